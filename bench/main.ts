@@ -1,0 +1,90 @@
+import { setImmediate } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import { batch } from "./measures/batch.ts";
+import { cli } from "./measures/cli.ts";
+import { harmless } from "./measures/harmless.ts";
+import { hook, hookWithManyRules, hookWithoutDaemon } from "./measures/hook.ts";
+import { memory } from "./measures/memory.ts";
+import { mustBlock } from "./measures/must-block.ts";
+import { real } from "./measures/real.ts";
+import { write } from "./measures/write.ts";
+import { formatMisses, formatTable } from "./report.ts";
+import type { Measure, Row } from "./row.ts";
+import { type Data, loadData } from "./setup/data.ts";
+import { requireBuild } from "./setup/sandbox.ts";
+
+const MEASURES: Record<string, Measure> = {
+  hook,
+  "hook-1000": hookWithManyRules,
+  write,
+  "no-daemon": hookWithoutDaemon,
+  batch,
+  memory,
+  "must-block": mustBlock,
+  harmless,
+  real,
+  cli,
+};
+
+const USAGE = `Usage: npm run bench -- FOLDER [--only NAME,NAME] [--misses]
+
+  FOLDER    holds data/commands/real.jsonl and data/commands/labelled.jsonl
+  --only    any of: ${Object.keys(MEASURES).join(", ")}
+  --misses  also list the commands that the accuracy rows got wrong`;
+
+interface Plan {
+  data: Data;
+  measures: [string, Measure][];
+  listMisses: boolean;
+}
+
+function readPlan(): Plan {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { only: { type: "string" }, misses: { type: "boolean", default: false } },
+  });
+  const [folder, ...extra] = positionals;
+  if (folder === undefined) throw new Error("Name the folder of benchmark data. It isn't part of this repository.");
+  if (extra.length > 0) throw new Error(`Expected one folder, but also got: ${extra.join(" ")}`);
+  const names = values.only?.split(",") ?? Object.keys(MEASURES);
+  const unknown = names.find((name) => !Object.hasOwn(MEASURES, name));
+  if (unknown !== undefined) throw new Error(`There is no measure called "${unknown}".`);
+  const data = loadData(folder);
+  requireBuild();
+  const measures = Object.entries(MEASURES).filter(([name]) => names.includes(name));
+  return { data, measures, listMisses: values.misses };
+}
+
+async function carryOut({ data, measures, listMisses }: Plan): Promise<void> {
+  const rows: Row[] = [];
+  for (const [name, measure] of measures) {
+    const start = performance.now();
+    process.stderr.write(`${name}... `);
+    try {
+      rows.push(...(await measure(data)));
+      console.error(`${((performance.now() - start) / 1000).toFixed(0)} s`);
+    } catch (error) {
+      console.error(`failed: ${messageOf(error)}`);
+      rows.push({ measure: name, ours: "not measured", met: false });
+      process.exitCode = 1;
+    }
+    // Most measures block, so a pending Ctrl-C needs this turn of the event loop.
+    await setImmediate();
+  }
+  console.log(formatTable(rows));
+  if (listMisses) console.log(formatMisses(rows));
+}
+
+function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+// Death by signal would skip the exit listeners that stop the daemon and remove the scratch folder.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(130));
+
+try {
+  await carryOut(readPlan());
+} catch (error) {
+  console.error(`${messageOf(error)}\n\n${USAGE}`);
+  process.exitCode = 2;
+}

@@ -1,0 +1,38 @@
+import type { Data } from "./setup/data.ts";
+
+export interface Row {
+  measure: string;
+  ours: string;
+  peer?: string;
+  ratio?: string;
+  target?: string;
+  met?: boolean;
+  note?: string;
+  misses?: string[];
+}
+
+export type Measure = (data: Data) => Promise<Row[]>;
+
+export function count(value: number): string {
+  return value.toLocaleString("en-US");
+}
+
+export function duration(ms: number): string {
+  return ms >= 1000 ? `${(ms / 1000).toFixed(2)} s` : `${ms.toFixed(1)} ms`;
+}
+
+export function share(part: number, whole: number): string {
+  return `${count(part)} (${((100 * part) / whole).toFixed(2)}%)`;
+}
+
+export function speedRow(measure: string, oursMs: number, peerMs: number, timesFaster: number): Row {
+  const ratio = peerMs / oursMs;
+  return {
+    measure,
+    ours: duration(oursMs),
+    peer: duration(peerMs),
+    ratio: ratio >= 1 ? `${ratio.toFixed(2)}× faster` : `${(1 / ratio).toFixed(2)}× slower`,
+    target: timesFaster === 1 ? "no slower" : `≥ ${timesFaster}× faster`,
+    met: ratio >= timesFaster,
+  };
+}

@@ -1,0 +1,34 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import type { Argv } from "../setup/sandbox.ts";
+
+export interface TimerJob {
+  subjects: Record<string, Argv>;
+  /** One round each. They are files so that only one is in memory at a time. */
+  inputFiles: string[];
+}
+
+/** Each subject's time in every round, in milliseconds. */
+export type TimerResult = Record<string, number[]>;
+
+const job: TimerJob = JSON.parse(readFileSync(process.argv[2] ?? "", "utf8"));
+const subjects = Object.entries(job.subjects).map(([name, argv]) => ({ name, argv, times: [] as number[] }));
+
+for (const file of job.inputFiles) {
+  const input = readFileSync(file);
+  for (const { name, argv, times } of subjects) {
+    const [program, ...args] = argv;
+    const start = performance.now();
+    const { status, signal, stdout, stderr } = spawnSync(program, args, { input, maxBuffer: 2 ** 26 });
+    times.push(performance.now() - start);
+    if (status !== 0) {
+      console.error(`${name} ended with ${status ?? signal}\n${`${stdout}${stderr}`.slice(-2000)}`);
+      process.exit(1);
+    }
+  }
+  // So that no subject always follows the same one.
+  subjects.reverse();
+}
+
+const result: TimerResult = Object.fromEntries(subjects.map(({ name, times }) => [name, times]));
+console.log(JSON.stringify(result));
