@@ -1,0 +1,71 @@
+// Prints nothing to standard output: `npm pack --silent` passes that on as the tarball's name.
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { type BuildOptions, build, type Metafile } from "esbuild";
+import { generateGrammar } from "./grammar.ts";
+import { thirdPartyLicences } from "./licences.ts";
+import { compilePacks } from "./packs.ts";
+import { jsonSchemas } from "./schemas.ts";
+
+const { version, dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const client = readFileSync("src/daemon/constraints-hook", "utf8");
+
+function options(entry: string, id: string, more: BuildOptions): BuildOptions {
+  return {
+    entryPoints: [entry],
+    bundle: true,
+    platform: "node",
+    target: "node20.19",
+    format: "cjs",
+    mainFields: ["module", "main"],
+    external: Object.keys(dependencies),
+    define: { BUILD_INFO: JSON.stringify({ version, id }) },
+    logLevel: "warning",
+    ...more,
+  };
+}
+
+/** One script in ASCII, as a function that the launcher calls. An `import()` in it only delays a module's set-up. */
+const MAIN: BuildOptions = {
+  outfile: "dist/main.cjs",
+  minify: true,
+  metafile: true,
+  legalComments: "none",
+  supported: { "dynamic-import": false, "template-literal": false },
+  banner: { js: "(function(require,__filename,__dirname){" },
+  footer: { js: "})" },
+};
+
+writeFileSync("src/shell/grammar/table.generated.json", JSON.stringify(await generateGrammar()));
+writeFileSync("src/rules/packs.generated.json", JSON.stringify(compilePacks()));
+mkdirSync("schema", { recursive: true });
+for (const [name, text] of jsonSchemas()) writeFileSync(`schema/${name}`, text);
+
+const draft = await build(options("src/main.ts", "", { ...MAIN, write: false }));
+const code = draft.outputFiles?.[0]?.text ?? "";
+if (/[^\0-\x7f]/.test(code))
+  throw new Error("The bundle must be ASCII: write other characters in a regex as \\u escapes.");
+const id = createHash("sha256").update(code).update(client).digest("hex").slice(0, 12);
+
+rmSync("dist", { recursive: true, force: true });
+await Promise.all([
+  build(options("src/main.ts", id, MAIN)),
+  build(options("src/launcher.ts", id, { outfile: "dist/constraints.cjs", banner: { js: "#!/usr/bin/env node" } })),
+  build(
+    options("src/engine/index.ts", id, {
+      outdir: "dist/library",
+      format: "esm",
+      splitting: true,
+      banner: { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);' },
+    }),
+  ),
+]);
+writeFileSync("dist/constraints-hook", client.replace("@BUILD@", id), { mode: 0o755 });
+writeFileSync(
+  "dist/THIRD-PARTY-LICENSES.txt",
+  thirdPartyLicences(draft.metafile as Metafile, ["@withfig/autocomplete"]),
+);
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "tsconfig.types.json"], {
+  stdio: ["ignore", 2, 2],
+});

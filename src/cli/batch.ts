@@ -1,0 +1,36 @@
+import { once } from "node:events";
+import type { Severity } from "../core/constraint.ts";
+import type { Engine } from "../engine/engine.ts";
+import { warn } from "./command.ts";
+
+/** The whole lines that have arrived so far, so a caller can wait for each verdict before sending more. */
+async function* arrivals(): AsyncGenerator<string[]> {
+  let rest = "";
+  for await (const chunk of process.stdin.setEncoding("utf8") as AsyncIterable<string>) {
+    const lines = chunk.split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop() ?? "";
+    yield lines;
+  }
+  yield [rest];
+}
+
+export async function checkBatch(engine: Engine, severity?: Severity): Promise<void> {
+  const told = new Set<string>();
+  let read = 0;
+  for await (const arrived of arrivals()) {
+    const lines = arrived.map((text) => ({ text, number: ++read })).filter(({ text }) => text.trim() !== "");
+    const { results, problems } = await engine.checkBatch(
+      lines.map(({ text }) => text),
+      { severity },
+    );
+    warn(problems.filter((problem) => !told.has(problem) && told.add(problem)));
+    for (const [index, { error }] of results.entries()) {
+      if (error === undefined) continue;
+      console.error(`error: standard input, line ${lines[index]?.number}: ${error}`);
+      process.exitCode = 2;
+    }
+    if (!process.stdout.write(results.map((result) => `${JSON.stringify(result)}\n`).join("")))
+      await once(process.stdout, "drain");
+  }
+}

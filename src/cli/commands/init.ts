@@ -1,0 +1,37 @@
+import { type Common, define, print, type Register, warn } from "../command.ts";
+
+export const init: Register = (parent, { engine }) => {
+  define(parent, "init", "install the hook in this project, and make the folders for its rules", [
+    "init",
+    "init --host claude",
+  ])
+    .option("--host <name>", "the agent to install for; may be repeated", (name: string, names: string[] = []) => [
+      ...names,
+      name.toLowerCase(),
+    ])
+    .action(async (options: Common & { host?: string[] }) => {
+      const result = await engine.init(options.host);
+      print(options, result, () => [
+        ...result.hosts.map(
+          ({ title, file, changed }) => `${title}: hook ${changed ? "added to" : "already in"} ${file}`,
+        ),
+        `Rules: the built-in packs are on. Put your own in ${result.directory}/active/, one Markdown file each.`,
+        "",
+        'Try it: constraints check --dry-run "git push --force"',
+      ]);
+      if (!result.reachable)
+        warn(["the hook won't find this package until it is installed, either globally or in this project."]);
+    });
+};
+
+export const uninstall: Register = (parent, { engine }) => {
+  define(parent, "uninstall", "remove the hook from this project; its rules and history stay", ["uninstall"]).action(
+    async (options: Common) => {
+      const hosts = await engine.uninstall();
+      const removed = hosts
+        .filter(({ changed }) => changed)
+        .map(({ title, file }) => `${title}: hook removed from ${file}`);
+      print(options, { hosts }, () => (removed.length > 0 ? removed : ["No hook was installed in this project."]));
+    },
+  );
+};

@@ -1,0 +1,39 @@
+import type { ConstraintSummary } from "../../engine/reports.ts";
+import { type Common, count, define, print, type Register, warn } from "../command.ts";
+
+export function summaryLine({ id, statement, severity, status, tier, enabled, origin }: ConstraintSummary): string {
+  const notes = [
+    status !== "active" && status,
+    tier === "unverified" && tier,
+    !enabled && "switched off",
+    origin === "personal" && origin,
+  ].filter(Boolean);
+  return `- ${id}: ${statement} [${severity.toUpperCase()}]${notes.length > 0 ? ` (${notes.join(", ")})` : ""}`;
+}
+
+export const list: Register = (parent, { engine }) => {
+  define(parent, "list [words...]", "list the constraints; with words, those that mention them", [
+    "list",
+    "list push",
+    "list --all",
+  ])
+    .option("--all", "include retired rules, and those that the config switches off")
+    .action(async (words: string[], options: Common & { all?: boolean }) => {
+      const { constraints, problems } = await engine.list();
+      const mentions = ({ id, statement }: ConstraintSummary) =>
+        words.every((word) => `${id} ${statement}`.toLowerCase().includes(word.toLowerCase()));
+      const shown = constraints.filter(
+        (each) => mentions(each) && (options.all || (each.enabled && each.status !== "retired")),
+      );
+      warn(problems);
+      print(options, shown, () => {
+        const headingOf = ({ pack, origin }: ConstraintSummary) =>
+          pack ? `Pack ${pack}` : origin === "project" ? "This project" : "Personal";
+        const groups = [...new Set(shown.map(headingOf))].map((heading) => {
+          const members = shown.filter((each) => headingOf(each) === heading);
+          return [`${heading} (${count(members.length, "rule")}):`, ...members.map(summaryLine)].join("\n");
+        });
+        return [groups.join("\n\n") || "No constraints match."];
+      });
+    });
+};

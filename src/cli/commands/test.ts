@@ -1,0 +1,29 @@
+import { describeProblem } from "../../core/constraint.ts";
+import type { ExampleResult } from "../../engine/examples.ts";
+import { type Common, count, define, print, type Register } from "../command.ts";
+
+function failure({ file, line, constraint_id, example, expected, observed }: ExampleResult): string {
+  const outcome =
+    expected === "stop" ? "should stop this, but passes it" : `should pass this, but stops it (${observed})`;
+  return `✗ ${describeProblem({ file, line, message: `${constraint_id} ${outcome}:` })}\n    ${example}`;
+}
+
+export const test: Register = (parent, { engine }) => {
+  define(parent, "test [constraints...]", "run the rules' own examples, and report broken rule files", [
+    "test",
+    "test CON-20260210-001",
+  ])
+    .option("--packs", "also run the examples of the built-in packs")
+    .action(async (ids: string[], options: Common & { packs?: boolean }) => {
+      const { results, untested, problems } = await engine.test(ids, options);
+      const failures = results.filter(({ passed }) => !passed);
+      const totals = { passed: results.length - failures.length, failed: failures.length };
+      print(options, { ...totals, failures, untested, problems }, () => [
+        ...problems.map((problem) => `✗ ${describeProblem(problem)}`),
+        ...failures.map(failure),
+        ...(untested.length > 0 ? [`No examples: ${untested.join(", ")}`] : []),
+        `Examples: ${totals.passed} passed, ${totals.failed} failed${problems.length > 0 ? `; ${count(problems.length, "problem")} in files` : ""}`,
+      ]);
+      process.exitCode = failures.length + problems.length > 0 ? 1 : 0;
+    });
+};

@@ -1,0 +1,55 @@
+import { accessSync, constants, mkdirSync, readSync, writeSync } from "node:fs";
+import { messageOf } from "../core/errors.ts";
+import { environmentOf, stateFolderOf } from "../engine/environment.ts";
+import { MOST_PAYLOAD, runHook } from "../engine/hook.ts";
+import { Runtime } from "../engine/runtime.ts";
+
+/** `process.stdin` and `process.stdout` take milliseconds to set up. A host's socket may be non-blocking, hence the retry. */
+function whenReady(transfer: () => number): number {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+function readPayload(): string {
+  const chunks: Buffer[] = [];
+  const buffer = Buffer.allocUnsafe(65_536);
+  for (let size = 0, count = 1; count > 0; size += count) {
+    count = whenReady(() => readSync(0, buffer));
+    if (size <= MOST_PAYLOAD * 4) chunks.push(Buffer.from(buffer.subarray(0, count)));
+  }
+  return Buffer.concat(chunks).toString();
+}
+
+async function startDaemon(stateFolder: string, program: string): Promise<void> {
+  mkdirSync(stateFolder, { recursive: true, mode: 0o700 });
+  accessSync(stateFolder, constants.W_OK);
+  await (await import("../engine/daemon-control.ts")).spawnDaemon(stateFolder, program);
+}
+
+/** The hook without a daemon: the same engine, in this process. */
+export async function hook([host = "", flag]: string[], program: string): Promise<void> {
+  const stateFolder = stateFolderOf(process.env);
+  try {
+    const reply = Buffer.from(
+      await runHook(
+        new Runtime(stateFolder),
+        environmentOf(process.env, process.env.PWD ?? process.cwd()),
+        host,
+        readPayload(),
+      ),
+    );
+    for (let sent = 0; sent < reply.length; ) sent += whenReady(() => writeSync(1, reply, sent));
+  } catch (error) {
+    console.error(messageOf(error));
+    process.exit(1);
+  }
+  // Without a daemon, the next call just takes this path again.
+  if (flag === "--start-daemon") await startDaemon(stateFolder, program).catch(() => {});
+  process.exit(0);
+}

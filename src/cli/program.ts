@@ -1,0 +1,44 @@
+import { Command, CommanderError } from "commander";
+import { BUILD } from "../core/build.ts";
+import { messageOf } from "../core/errors.ts";
+import { Engine } from "../engine/engine.ts";
+import type { Register } from "./command.ts";
+import { check } from "./commands/check.ts";
+import { daemon } from "./commands/daemon.ts";
+import { init, uninstall } from "./commands/init.ts";
+import { list } from "./commands/list.ts";
+import { show } from "./commands/show.ts";
+import { status } from "./commands/status.ts";
+import { test } from "./commands/test.ts";
+import { violations } from "./commands/violations.ts";
+
+const GROUPS: Record<string, Register[]> = {
+  "Set up:": [init, uninstall, daemon],
+  "Enforce:": [check, status, list, show, violations],
+  "Write rules:": [test],
+};
+
+/** Exit 0: fine. 1: a violation or a failed check. 2: wrong usage or bad input. */
+export async function main(argv: string[], program: string): Promise<void> {
+  // A reader that has seen enough, such as `head`, is no error.
+  process.stdout.on("error", () => process.exit());
+  const engine = new Engine();
+  const root = new Command("constraints")
+    .description("Makes AI coding agents keep a project's rules.")
+    .version(BUILD.version)
+    .helpCommand(false)
+    .exitOverride();
+  for (const [heading, commands] of Object.entries(GROUPS)) {
+    root.commandsGroup(heading);
+    for (const register of commands) register(root, { engine, program });
+  }
+  root.showHelpAfterError(`Sub-commands: ${root.commands.map((command) => command.name()).join(", ")}`);
+  try {
+    await root.parseAsync(argv);
+  } catch (error) {
+    if (!(error instanceof CommanderError)) console.error(`error: ${messageOf(error)}`);
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+  } finally {
+    engine.close();
+  }
+}

@@ -1,0 +1,29 @@
+/** One replacement in a file, as an editing tool or `sed` gives it. */
+export interface Replacement {
+  old: string;
+  new: string;
+  all?: boolean;
+}
+
+/** What an agent is about to do, in the same form for every host. Relative paths start at the caller's `cwd`. */
+export type Action =
+  | { kind: "shell"; command: string }
+  | { kind: "write"; path: string; content: string }
+  | { kind: "edit"; path: string; replacements: Replacement[] }
+  | { kind: "delete"; path: string }
+  | { kind: "read"; path: string; only?: string[] }
+  | { kind: "call"; tool: string; input?: unknown }
+  | { kind: "prompt"; text: string };
+
+/** Who acts, and where. */
+export interface Caller {
+  cwd: string;
+  host?: string;
+  session?: string;
+  /** The sub-agent's or worker's name. */
+  agent?: string;
+  /** The host's id for this call: one call delivered twice is recorded once. */
+  callId?: string;
+  /** The host's tool that carries the action, which `call` rules see. */
+  tool?: { name: string; input: unknown };
+}

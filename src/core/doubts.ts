@@ -1,0 +1,56 @@
+import type { Constraint } from "./constraint.ts";
+import type { Unresolved } from "./effect.ts";
+import { excerpt } from "./redact.ts";
+import { programsOf } from "./run-pattern.ts";
+import { type Violation, violationOf } from "./violation.ts";
+
+function doubt(id: string, statement: string, message: string, observed: string): Violation {
+  const evidence = { observed, expected: "an action that can be checked" };
+  return { constraint_id: id, statement, severity: "important", response: "ask", message, evidence };
+}
+
+export function pastLimit(cause: string): Violation {
+  const message = "Split it into smaller, simpler steps, and write large content with the file tools.";
+  return doubt("past-limits", "Keep each action small enough to check", message, cause);
+}
+
+export function engineFailure(cause: string): Violation {
+  const message =
+    "Tell the person: Constraint Engine failed, so no rule was checked. `constraints status` may say why.";
+  return doubt("engine-failure", "Every action must be checked", message, excerpt(cause));
+}
+
+/** A check that can't be evaluated asks if its rule is critical, and warns otherwise. */
+export function unevaluated(constraint: Constraint, cause: string): Violation {
+  const violation = violationOf(constraint, {
+    observed: `this rule couldn't be checked: ${cause}`,
+    expected: constraint.statement,
+  });
+  if (violation.response === "log" || violation.response === "warn") return violation;
+  return { ...violation, response: constraint.severity === "critical" ? "ask" : "warn" };
+}
+
+function guardedProgram(source: string, constraints: readonly Constraint[]): string | undefined {
+  const words = new Set(source.toLowerCase().match(/[\w.+-]+/g));
+  return constraints
+    .filter(({ severity }) => severity === "critical")
+    .flatMap(({ when }) => when.flatMap(({ run }) => run?.flatMap(programsOf) ?? []))
+    .find((program) => words.has(program));
+}
+
+/** What can't be resolved passes, except for these. */
+export function doubtAbout(
+  { kind, source, cause }: Unresolved,
+  constraints: readonly Constraint[],
+): Violation | undefined {
+  if (kind === "limit") return pastLimit(cause ?? "");
+  if (kind === "recursive-delete") {
+    const message = "Name the folder outright, or list it first and then delete what the listing shows.";
+    const observed = `\`${excerpt(source)}\` deletes a folder whose path isn't known until it runs`;
+    return doubt("unknown-delete", "Name what a recursive delete removes", message, observed);
+  }
+  const program = kind === "syntax" ? guardedProgram(source, constraints) : undefined;
+  if (!program) return undefined;
+  const observed = `\`${excerpt(source)}\` isn't valid shell (${excerpt(cause ?? "")}), and names ${program}`;
+  return doubt("unparseable", "Write commands that can be parsed", "Fix the syntax, then retry.", observed);
+}

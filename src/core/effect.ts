@@ -1,0 +1,124 @@
+import type { Replacement } from "./action.ts";
+
+export interface Option {
+  /** Every spelling of the option, dashes included. */
+  names: string[];
+  value?: string;
+  /** The program is known to take `value` for this option, so it is not an operand. */
+  bound?: boolean;
+}
+
+export interface Operand {
+  text: string;
+  /** The shell glob that expanded to this operand. */
+  glob?: string;
+}
+
+/** One reading of a command's arguments. `npm run test` has two: as typed, and as `npm test`. */
+export interface Form {
+  /** Each sub-command with all of its names. */
+  commands: string[][];
+  options: Option[];
+  operands: Operand[];
+  /** The operands are paths. */
+  files?: boolean;
+}
+
+/** Content that an effect would destroy, if it isn't saved in git. */
+export type Loss =
+  /** What lies at the path, whatever git thinks of it. */
+  | { kind: "path"; path: string; tree?: boolean; only?: string[] }
+  /** What git discards in a checkout. No `paths` means everywhere in it; no `dir`, that the checkout is unknown. */
+  | { kind: "changes"; dir: string | undefined; states: FileState[]; paths?: string[] }
+  /** Commits that only this branch holds. */
+  | { kind: "commits"; dir: string | undefined; branch: string };
+
+export type FileState = "staged" | "modified" | "untracked" | "ignored";
+
+/** The branch acted on: a name, the checkout's push destination, all of its branches, or one that is unknown. */
+export type BranchTarget = { name: string } | "pushed" | "all" | "unknown";
+
+interface BaseEffect {
+  /** The command that causes this effect, or that wraps this one. */
+  via?: RunEffect;
+  /** Absent: the branch that is checked out. */
+  branches?: BranchTarget[];
+  losses?: Loss[];
+}
+
+export interface RunEffect extends BaseEffect {
+  kind: "run";
+  /** The program's base name, then other names that it goes by. */
+  names: string[];
+  /** The program's absolute path, when it was run by one. */
+  path?: string;
+  forms: Form[];
+  args: string[];
+  env: Readonly<Record<string, string>>;
+  /** Undefined when it can't be worked out. */
+  cwd: string | undefined;
+  /** Text fed to the program, by standard input or a file that stands for an argument. */
+  input?: () => string | undefined;
+  /** The commands that this one wraps. */
+  inner: RunEffect[];
+  /** It runs on another machine, or in a repository that the same command line creates. */
+  elsewhere?: "machine" | "repository";
+  /** The command as typed. */
+  source: string;
+}
+
+export type TextChange =
+  | { kind: "replace"; text: string }
+  | { kind: "append"; text: string }
+  | { kind: "replacements"; replacements: Replacement[] };
+
+export interface FileEffect extends BaseEffect {
+  kind: "create" | "edit" | "delete" | "read";
+  path: string;
+  /** The path is, or may be, a folder, and all that it holds is affected. */
+  tree?: boolean;
+  /** In a tree, just the entries with one of these names (globs). */
+  only?: string[];
+  /** Absent when the new content can't be worked out. */
+  change?: TextChange;
+  /** The path that the content is copied or moved from. */
+  from?: string;
+  /** This is one end of a move. */
+  moved?: boolean;
+}
+
+export interface CallEffect extends BaseEffect {
+  kind: "call";
+  tool: string;
+  input: unknown;
+  cwd: string;
+}
+
+export interface PromptEffect extends BaseEffect {
+  kind: "prompt";
+  text: string;
+  cwd: string;
+}
+
+export type Effect = RunEffect | FileEffect | CallEffect | PromptEffect;
+
+/** A part of an action that couldn't be turned into effects. */
+export interface Unresolved {
+  kind: "program" | "path" | "recursive-delete" | "limit" | "syntax";
+  source: string;
+  cause?: string;
+}
+
+export interface Analysis {
+  effects: Effect[];
+  unresolved: Unresolved[];
+}
+
+export function isFileEffect(effect: Effect): effect is FileEffect {
+  return effect.kind === "create" || effect.kind === "edit" || effect.kind === "delete" || effect.kind === "read";
+}
+
+/** The file that an effect touches, or the directory where it happens. */
+export function placeOf(effect: Effect): string | undefined {
+  return isFileEffect(effect) ? effect.path : effect.cwd;
+}

@@ -1,0 +1,36 @@
+import type { BranchTarget, Loss } from "./effect.ts";
+
+export interface Entry {
+  path: string;
+  /** A folder whose content isn't listed: a regenerable one, or git's own. */
+  closed?: boolean;
+}
+
+/**
+ * What the core and the shell may ask about the world. Each is asked only once a decision depends on it.
+ * `undefined` means that the fact can't be read.
+ */
+export interface Facts {
+  readonly home: string;
+  readonly temp: string;
+  kind(path: string): "file" | "folder" | undefined;
+  /** Undefined too for a file of more than `most` bytes. */
+  text(path: string, most?: number): string | undefined;
+  /** The names in one folder. */
+  names(folder: string): string[];
+  /** The files under a folder, at any depth. */
+  contents(folder: string): Entry[] | undefined;
+  /** The path with its symbolic links followed. */
+  real(path: string): string;
+  /** The root of the git checkout that holds the path. */
+  checkout(path: string): string | undefined;
+  /** No target: the branch that is checked out, or none when HEAD is detached. */
+  branches(place: string, target?: Exclude<BranchTarget, object | "unknown">): string[] | undefined;
+  /** Names some of the unsaved work that would be lost; empty when there is none. */
+  unsaved(loss: Loss): string[] | undefined;
+  /** The file is tracked and unchanged. */
+  committed(path: string): boolean;
+  gitAlias(dir: string, name: string): string | undefined;
+  /** The workspace's packages, as name → folder. */
+  packages(dir: string): Map<string, string>;
+}

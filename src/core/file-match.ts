@@ -1,0 +1,62 @@
+import type { Trigger } from "./constraint.ts";
+import { basesOf, type Context } from "./context.ts";
+import type { FileEffect } from "./effect.ts";
+import type { Entry } from "./facts.ts";
+import { globsLieIn, matchesGlobs } from "./glob.ts";
+import { memo } from "./memo.ts";
+import { join } from "./paths.ts";
+import { anyWildcard } from "./wildcard.ts";
+
+const namesTest = memo(anyWildcard);
+
+/** Whether an entry of a tree, or a folder between the two, has one of the names. */
+export function isSelected(only: readonly string[] | undefined, tree: string, path: string): boolean {
+  return !only || path.slice(tree.length).split("/").some(namesTest(only));
+}
+
+export function triggers(trigger: Trigger, { kind }: FileEffect): boolean {
+  return trigger === kind || (trigger === "write" && kind !== "read");
+}
+
+export function matchesPath(globs: readonly string[], effect: FileEffect, context: Context): boolean {
+  return matchesGlobs(globs, effect.path, basesOf(effect.path, context), effect.tree);
+}
+
+function partOf(whole: FileEffect, { path, closed }: Entry): FileEffect {
+  const from = whole.from && whole.from + path.slice(whole.path.length);
+  const losses = whole.losses?.length ? [{ kind: "path" as const, path, tree: closed }] : undefined;
+  return { ...whole, path, tree: closed, only: undefined, from, losses };
+}
+
+const partsOf = memo((entries: Entry[]) =>
+  memo((whole: FileEffect) => {
+    const listed = whole.from ?? whole.path;
+    return entries
+      .filter(({ path }) => isSelected(whole.only, listed, path))
+      .map(({ path, closed }) => partOf(whole, { path: whole.path + path.slice(listed.length), closed }));
+  }),
+);
+
+/** The effects on a folder's content, or undefined when there is too much to list. */
+export function parts(effect: FileEffect, { facts }: Context): FileEffect[] | undefined {
+  const entries = facts.contents(effect.from ?? effect.path);
+  return entries && partsOf(entries)(effect);
+}
+
+/** The effect itself if its path matches, and otherwise its parts that do. */
+export function* matchingFiles(globs: readonly string[], effect: FileEffect, context: Context): Generator<FileEffect> {
+  if (matchesPath(globs, effect, context)) return yield effect;
+  if (!effect.tree) return;
+  for (const name of effect.only ?? []) {
+    const byName = [name, name.replaceAll("*", "")].map((each) => ({ ...effect, path: join(effect.path, each) }));
+    if (byName.some((part) => matchesPath(globs, part, context))) return yield effect;
+  }
+  // A search of the whole project isn't a read of each file in it: no search could pass a `read` rule otherwise.
+  if (effect.kind === "read") return;
+  const listed = parts(effect, context);
+  if (!listed) return yield effect;
+  const holdsGlob = ({ kind, path, tree, only }: FileEffect) =>
+    kind === "delete" && tree === true && !only && globsLieIn(globs, path, basesOf(path, context));
+  if (listed.length === 0 && holdsGlob(effect)) yield effect;
+  for (const part of listed) if (matchesPath(globs, part, context) || holdsGlob(part)) yield part;
+}

@@ -1,0 +1,73 @@
+import picomatch from "picomatch/posix.js";
+import { memo } from "./memo.ts";
+import { isWithin, join, within } from "./paths.ts";
+
+/** Where a glob's relative and `~` paths start. No `root`: the path is outside the rule's project. */
+export interface Bases {
+  root: string | undefined;
+  home: string;
+}
+
+/** A leading slash anchors a glob to the root, as in .gitignore, and also makes it absolute. These are only absolute. */
+const SYSTEM_FOLDER = /^\/(bin|boot|dev|etc|home|mnt|opt|proc|root|sbin|srv|sys|usr|var|Library|System|Users)(\/|$)/;
+
+class Glob {
+  readonly negated: boolean;
+  private readonly starts: ("root" | "home" | "/")[];
+  private readonly body: string;
+  private readonly folderOnly: boolean;
+  /** Text that every match contains. Most globs are ruled out by it, and never compiled. */
+  private readonly clue: string;
+  private readonly tests: (((path: string) => boolean) | undefined)[] = [];
+
+  constructor(source: string) {
+    this.negated = source.startsWith("!");
+    const glob = this.negated ? source.slice(1) : source;
+    if (glob === "~" || glob.startsWith("~/")) this.starts = ["home"];
+    else if (glob.startsWith("/")) this.starts = SYSTEM_FOLDER.test(glob) ? ["/"] : ["/", "root"];
+    else this.starts = ["root"];
+    const trimmed = glob.replace(/\/+$/, "");
+    const body = trimmed.replace(/^(~|\.)?(\/|$)/, "") || "**";
+    this.folderOnly = trimmed !== glob;
+    this.body = trimmed.includes("/") || body === "**" ? body : `**/${body}`;
+    const literals = body.replace(/\{.*\}|\[.*\]/g, "*").split(/[*?/\\]/);
+    this.clue = literals.reduce((longest, next) => (next.length > longest.length ? next : longest));
+  }
+
+  matches(path: string, bases: Bases, folder: boolean): boolean {
+    if (!path.includes(this.clue)) return false;
+    return this.folders(bases).some((start) => {
+      const relative = within(start, path);
+      return relative === "" ? this.body === "**" : relative !== undefined && this.test(folder)(relative);
+    });
+  }
+
+  /** Whatever the glob matches lies inside this folder. */
+  liesIn(folder: string, bases: Bases): boolean {
+    const fixed = this.body.replace(/(^|\/)[^/]*[*?[{].*$/, "");
+    return fixed !== "" && this.folders(bases).some((start) => isWithin(folder, join(start, fixed)));
+  }
+
+  private folders(bases: Bases): string[] {
+    return this.starts.flatMap((start) => (start === "/" ? "/" : (bases[start] ?? [])));
+  }
+
+  private test(folder: boolean): (path: string) => boolean {
+    const itself = folder || !this.folderOnly;
+    const body = this.body.replace(/(?<!\\)[()|]/g, "\\$&");
+    const patterns = itself ? [body, `${body}/**`] : [`${body}/**/*`];
+    this.tests[+itself] ??= picomatch(patterns, { dot: true, nonegate: true, noextglob: true });
+    return this.tests[+itself] as (path: string) => boolean;
+  }
+}
+
+const compile = memo((globs: readonly string[]) => globs.map((glob) => new Glob(glob)));
+
+/** Gitignore-style: a glob without a slash matches at any depth, a folder covers its content, and the last match wins. */
+export function matchesGlobs(globs: readonly string[], path: string, bases: Bases, folder = false): boolean {
+  return compile(globs).findLast((glob) => glob.matches(path, bases, folder))?.negated === false;
+}
+
+export function globsLieIn(globs: readonly string[], folder: string, bases: Bases): boolean {
+  return compile(globs).some((glob) => !glob.negated && glob.liesIn(folder, bases));
+}

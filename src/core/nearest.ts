@@ -1,0 +1,19 @@
+import { distance } from "fastest-levenshtein";
+
+/** The candidates that a misspelt word may have meant, best first. */
+export function nearest(word: string, candidates: readonly string[], most = 1): string[] {
+  const typed = word.toLowerCase().slice(0, 100);
+  const gap = (candidate: string) => (typed.length > 2 && candidate.includes(typed) ? 1 : distance(typed, candidate));
+  return candidates
+    .map((candidate) => ({ candidate, gap: gap(candidate.toLowerCase()) }))
+    .filter(({ gap }) => gap <= Math.max(2, typed.length / 3))
+    .sort((a, b) => a.gap - b.gap)
+    .slice(0, most)
+    .map(({ candidate }) => candidate);
+}
+
+/** The end of a message about a word that isn't one of the candidates. */
+export function suggestion(word: string, candidates: readonly string[]): string {
+  const [best] = nearest(word, candidates);
+  return best ? `Did you mean "${best}"?` : `Use one of: ${candidates.join(", ")}.`;
+}

@@ -1,0 +1,49 @@
+const MARK = "[redacted]";
+const SECRET_NAME = String.raw`[\w.-]{0,40}(?:token|secret|passw(?:or)?d|passphrase|pwd|pass(?![a-z])|credential|auth(?!or)|cookie|signature|(?:api|access|private|license|account)[_-]?key|_key(?![a-z]))[\w.-]{0,40}`;
+const VALUE = String.raw`(?:"[^"]*"?|'[^']*'?|[^\s"'&;|]+)`;
+
+/** Each keeps its first group, and loses the rest. */
+const SECRETS = [
+  /(-----BEGIN [A-Z ]*PRIVATE KEY-----)[\s\S]*?(?=-----END|$)/g,
+  /(:\/\/[^\s:/@]*:)[^\s/]+(?=@)/g,
+  /(https?:\/\/)[^\s:/@]{8,}(?=@)/g,
+  /((?:authorization|cookie)["']?\s*:\s*["']?)[^"'\n]+/gi,
+  /(\bbearer\s+)[\w.~+/=-]{6,}/gi,
+  new RegExp(String.raw`((?<![\w.-])${SECRET_NAME}\\?["']?\s*[=:]\s*\\?)${VALUE}`, "gi"),
+  new RegExp(String.raw`((?<![\w.-])(?:--?|aws_|_)${SECRET_NAME}\s+)(?!-)${VALUE}`, "gi"),
+  /((?:^|\s)(?:-u|--user)[\s=]*["']?[^\s:"']+:)[^\s"']+/g,
+  new RegExp(String.raw`(\b(?:mysql\w*|mariadb\S*)\b[^\n|;&]{0,300}?\s-p)${VALUE}`, "g"),
+  new RegExp(String.raw`(\b(?:sshpass|login|mongo\w*|sqlcmd)\b[^\n|;&]{0,300}?\s-p\s*)${VALUE}`, "gi"),
+  new RegExp(String.raw`(\bredis-cli\b[^\n|;&]{0,300}?\s-a\s*)${VALUE}`, "g"),
+  new RegExp(String.raw`(\bsecrets? set\b[^\n|;&]{0,300}?\s(?:-b|--body)[\s=]*)${VALUE}`, "g"),
+  new RegExp(
+    String.raw`(\b(?:echo|printf)\s+)${VALUE}(?=\s*\|[^\n|;&]{0,300}(?:-stdin|-token|login|sudo -S|secret))`,
+    "g",
+  ),
+  /()(?<![A-Za-z0-9])(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|[sr]k_(?:live|test)_|sk-(?=\S{16})|whsec_|npm_(?=[A-Za-z0-9]{20})|pypi-Ag|hf_(?=[A-Za-z0-9]{20})|gsk_|dop_v1_|shpat_|SG\.|AIza|ya29\.|eyJ|hvs\.)[\w.+/=-]{8,}/g,
+  /()\b(?:AKIA|ASIA)[A-Z0-9]{12,}/g,
+  /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]+/g,
+];
+
+/** Long and without words: a key of a kind that isn't listed. A 40-digit hash is taken for a git object's id. */
+function looksRandom(text: string): boolean {
+  if (/^[0-9a-f]+$/i.test(text)) return text.length >= 32 && text.length !== 40;
+  const switches = text.match(/[a-z][A-Z0-9]|[A-Z][0-9]|[0-9][A-Za-z]/g)?.length ?? 0;
+  return /\d/.test(text) && switches >= text.length / 5;
+}
+
+export function redact(text: string): string {
+  const named = SECRETS.reduce((current, secret) => current.replace(secret, `$1${MARK}`), text);
+  return named.replace(/[A-Za-z0-9+]{20,}/g, (word) => (looksRandom(word) ? MARK : word));
+}
+
+/** A short, single-line, redacted form of any text: fit to show, log and store. */
+export function excerpt(text: string, length = 240): string {
+  // Cutting first would split a secret and hide it from the patterns, so the cut is made well past the shown part.
+  const head = text.length > length * 8 ? text.slice(0, length * 8).replace(/\S{1,200}$/, "…") : text;
+  const line = redact(head)
+    .trim()
+    .replace(/\s*\n\s*/g, " ⏎ ")
+    .replace(/\p{Cc}/gu, " ");
+  return line.length > length ? `${line.slice(0, length - 1).toWellFormed()}…` : line;
+}

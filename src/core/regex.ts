@@ -1,0 +1,18 @@
+export interface Found {
+  index: number;
+  text: string;
+}
+
+/** Finds a regex's matches. The engine swaps in a linear-time one when the native one runs away. */
+export type Search = (regex: RegExp, text: string) => Iterable<Found>;
+
+export const nativeSearch: Search = function* (regex, text) {
+  for (const match of text.matchAll(regex)) yield { index: match.index, text: match[0] };
+};
+
+/** JavaScript's syntax, plus leading inline flags such as `(?i)`. Throws a SyntaxError. */
+export function compileRegex(source: string, flags = ""): RegExp {
+  const [prefix = "", inline = ""] = /^\(\?([ims]+)\)/.exec(source) ?? [];
+  const unicode = /\\[pP]\{|\\u\{/.test(source) ? "u" : "";
+  return new RegExp(source.slice(prefix.length), [...new Set(`g${flags}${inline}${unicode}`)].join(""));
+}

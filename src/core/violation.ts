@@ -1,0 +1,63 @@
+import type { Condition, Constraint, Response, Severity } from "./constraint.ts";
+import type { Context } from "./context.ts";
+import type { Effect } from "./effect.ts";
+import { lostWork } from "./filters.ts";
+import type { Match } from "./match.ts";
+import { displayPath } from "./paths.ts";
+import { excerpt } from "./redact.ts";
+
+export interface Violation {
+  constraint_id: string;
+  statement: string;
+  severity: Severity;
+  response: Response;
+  /** What to do instead. */
+  message: string;
+  evidence: { observed: string; expected: string };
+}
+
+const VERBS = { create: "creates", edit: "edits", delete: "deletes", read: "reads" };
+
+export function describeCondition(condition: Condition): string {
+  return Object.entries(condition)
+    .map(([key, value]) => `${key}: ${Array.isArray(value) ? value.join(", ") : value}`)
+    .join("; ");
+}
+
+export function showPath(path: string, { territory, facts }: Context): string {
+  return excerpt(displayPath(path, territory.rootOf(path), facts.home));
+}
+
+/** The first few items, as "a, b, c and 2 more". */
+export function listed(items: readonly string[], most = 3): string {
+  return items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
+}
+
+function describeEffect(effect: Effect, context: Context): string {
+  if (effect.kind === "run") return `runs \`${excerpt(effect.source)}\``;
+  if (effect.kind === "call") return `calls ${excerpt(effect.tool)}`;
+  if (effect.kind === "prompt") return "the prompt matches this rule";
+  const verb = effect.moved && effect.kind === "delete" ? "moves" : VERBS[effect.kind];
+  const subject = effect.via ? `\`${excerpt(effect.via.source)}\` ` : "";
+  return `${subject}${verb} ${showPath(effect.path, context)}`;
+}
+
+export function describeMatch({ condition, effect, line }: Match, context: Context): string {
+  const notes = [describeEffect(effect, context)];
+  if (line !== undefined && effect.kind !== "run") {
+    const verb = effect.kind === "call" ? "with" : condition.text ? "adding" : "removing";
+    notes.push(`${verb} \`${excerpt(line, 160)}\``);
+  }
+  if (condition.unsaved) {
+    const lost = lostWork(effect, context)?.map((each) => (each[0] === "/" ? showPath(each, context) : excerpt(each)));
+    notes.push(lost ? `which would lose ${listed(lost)}` : "and git can't show that what it destroys is saved");
+  }
+  return notes.join(", ");
+}
+
+export function violationOf(constraint: Constraint, evidence: Violation["evidence"]): Violation {
+  const { id, statement, severity, advice, state } = constraint;
+  const stops = constraint.response === "deny" || constraint.response === "ask";
+  const response = state === "retiring" && stops ? "warn" : constraint.response;
+  return { constraint_id: id, statement, severity, response, message: advice || statement, evidence };
+}

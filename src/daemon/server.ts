@@ -1,0 +1,58 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { rmSync, statSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { addressFile, askDaemon, publishAddress, readAddress } from "../engine/daemon-control.ts";
+import { environmentOf } from "../engine/environment.ts";
+import { runHook } from "../engine/hook.ts";
+import { Runtime } from "../engine/runtime.ts";
+import { type Handler, serveConnection } from "./connection.ts";
+
+const IDLE_MS = 30 * 60_000;
+const WATCH_MS = 1_000;
+
+function stampOf(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  return `${stats?.ino} ${stats?.mtimeMs}`;
+}
+
+/** Runs the daemon until it is idle, replaced or stopped, or until its package (`program`) changes. */
+export async function serve(stateFolder: string, program: string): Promise<void> {
+  if ((await askDaemon(stateFolder, "status")).running) return;
+  const runtime = new Runtime(stateFolder, { shared: true });
+  const server = createServer({ noDelay: true }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const token = () => randomBytes(16).toString("hex");
+  const address = { port: (server.address() as AddressInfo).port, clientToken: token(), daemonToken: token() };
+  const installed = stampOf(program);
+  let lastCall = performance.now();
+
+  const isCurrent = () => readAddress(stateFolder)?.daemonToken === address.daemonToken;
+  const stop = () => {
+    clearInterval(watch);
+    if (isCurrent()) rmSync(addressFile(stateFolder), { force: true });
+    server.close(() => runtime.close());
+    setTimeout(() => process.exit(), 15_000).unref();
+  };
+  const watch = setInterval(() => {
+    if (performance.now() - lastCall > IDLE_MS || !isCurrent() || stampOf(program) !== installed) stop();
+  }, WATCH_MS);
+
+  const handle: Handler = async ([
+    host = "",
+    cwd = "/",
+    HOME,
+    TMPDIR,
+    XDG_CONFIG_HOME,
+    CLAUDE_PROJECT_DIR,
+    payload = "",
+  ]) => {
+    if (host === "stop") stop();
+    if (host === "stop" || host === "status") return String(process.pid);
+    lastCall = performance.now();
+    return runHook(runtime, environmentOf({ HOME, TMPDIR, XDG_CONFIG_HOME, CLAUDE_PROJECT_DIR }, cwd), host, payload);
+  };
+  server.on("connection", (socket) => serveConnection(socket, address, handle));
+  process.on("SIGTERM", stop).on("SIGINT", stop);
+  publishAddress(stateFolder, address);
+}

@@ -1,0 +1,38 @@
+import { type Decision, decide } from "../core/decide.ts";
+import { engineFailure } from "../core/doubts.ts";
+import { InputError } from "../core/errors.ts";
+import { cached } from "../core/memo.ts";
+import { resolvePath } from "../core/paths.ts";
+import { claude } from "../hosts/claude/index.ts";
+import { parsePayload } from "../hosts/payload.ts";
+import { type CheckOptions, check } from "./check.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface BatchResult extends Decision {
+  /** Why the line couldn't be read. Its verdict is then `ask`. */
+  error?: string;
+}
+
+/** Judges lines of `{"tool_name", "tool_input", "cwd"}` against one view of the disk. Records nothing. */
+export async function checkLines(
+  lines: string[],
+  cwd: string,
+  open: (cwd: string) => Promise<Workspace>,
+  options: CheckOptions,
+): Promise<BatchResult[]> {
+  const workspaces = new Map<string, Promise<Workspace>>();
+  const results: BatchResult[] = [];
+  for (const line of lines) {
+    try {
+      const event = claude.parse(parsePayload(line), cwd);
+      if (event.kind !== "before") throw new InputError("it isn't a tool call or a prompt");
+      const caller = { ...event.caller, cwd: resolvePath(cwd, event.caller.cwd) };
+      const workspace = await cached(workspaces, caller.cwd, open);
+      results.push((await check(workspace, event.action, caller, { ...options, record: false })).decision);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      results.push({ ...decide([engineFailure(error.message)], 0), error: error.message });
+    }
+  }
+  return results;
+}

@@ -1,0 +1,53 @@
+import type { Action, Caller } from "../core/action.ts";
+import { type Analysis, type Effect, type FileEffect, isFileEffect } from "../core/effect.ts";
+import type { Facts } from "../core/facts.ts";
+import { basename, dirname, expandHome, join, resolvePath } from "../core/paths.ts";
+import { analyseCommand } from "../shell/analyse.ts";
+
+function fileEffect(action: Extract<Action, { path: string }>, cwd: string, facts: Facts): FileEffect {
+  const path = resolvePath(cwd, expandHome(action.path, facts.home));
+  const kind = facts.kind(path);
+  const losses = [{ kind: "path" as const, path, tree: kind === "folder" }];
+  switch (action.kind) {
+    case "read":
+      return { kind: "read", path, tree: kind === "folder" || (action.only !== undefined && !kind), only: action.only };
+    case "delete":
+      return { kind: "delete", path, tree: kind === "folder", losses };
+    case "edit": {
+      const creates = !kind && action.replacements[0]?.old === "";
+      return {
+        kind: creates ? "create" : "edit",
+        path,
+        change: { kind: "replacements", replacements: action.replacements },
+      };
+    }
+    default:
+      return { kind: kind ? "edit" : "create", path, change: { kind: "replace", text: action.content }, losses };
+  }
+}
+
+function analyse(action: Action, cwd: string, facts: Facts): Analysis {
+  if (action.kind === "shell") return analyseCommand(action.command, cwd, facts);
+  if (action.kind === "prompt") return { effects: [{ ...action, cwd }], unresolved: [] };
+  if (action.kind === "call")
+    return { effects: [{ kind: "call", tool: action.tool, input: action.input, cwd }], unresolved: [] };
+  return { effects: [fileEffect(action, cwd, facts)], unresolved: [] };
+}
+
+/** A file reached through a symbolic link is touched under both names. Deleting a link leaves its target alone. */
+function throughLinks(effect: Effect, facts: Facts): Effect[] {
+  if (!isFileEffect(effect)) {
+    effect.cwd &&= facts.real(effect.cwd);
+    return [effect];
+  }
+  const real =
+    effect.kind === "delete" ? join(facts.real(dirname(effect.path)), basename(effect.path)) : facts.real(effect.path);
+  return real === effect.path ? [effect] : [effect, { ...effect, path: real }];
+}
+
+export function effectsOf(action: Action, { cwd, tool }: Caller, facts: Facts): Analysis {
+  const real = facts.real(cwd);
+  const { effects, unresolved } = analyse(action, real, facts);
+  if (tool && action.kind !== "call") effects.push({ kind: "call", tool: tool.name, input: tool.input, cwd: real });
+  return { effects: effects.flatMap((effect) => throughLinks(effect, facts)), unresolved };
+}

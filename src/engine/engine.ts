@@ -1,0 +1,138 @@
+import { resolve } from "node:path";
+import type { Action, Caller } from "../core/action.ts";
+import { type Constraint, type Problem, STATES, type State } from "../core/constraint.ts";
+import type { Decision } from "../core/decide.ts";
+import { type BatchResult, checkLines } from "./batch.ts";
+import { type CheckOptions, check } from "./check.ts";
+import { type Environment, environmentOf, stateFolderOf, type Variables } from "./environment.ts";
+import { type ExampleResult, runExamples } from "./examples.ts";
+import type { HostChange, Installation } from "./install.ts";
+import { showProblem } from "./notices.ts";
+import * as reports from "./reports.ts";
+import { Runtime } from "./runtime.ts";
+import { Workspace } from "./workspace.ts";
+
+export interface EngineOptions {
+  /** A folder in the project. Defaults to the process's. */
+  cwd?: string;
+  /** Where `HOME` and the XDG variables are read from. Defaults to the process's. */
+  env?: Variables;
+  /** The clock, in milliseconds. */
+  now?: () => number;
+}
+
+export interface CheckResult extends Decision {
+  /** Broken rule files and failures to record. Absent when there are none. */
+  problems?: string[];
+}
+
+export interface TestReport {
+  results: ExampleResult[];
+  /** The ids of checked rules that have no examples. */
+  untested: string[];
+  problems: Problem[];
+}
+
+/** The use cases. Each call sees the rules and the disk as they are at that moment. */
+export class Engine {
+  private readonly runtime: Runtime;
+  private readonly environment: Environment;
+  private readonly variables: Variables;
+
+  constructor({ cwd = process.cwd(), env = process.env, now }: EngineOptions = {}) {
+    this.runtime = new Runtime(stateFolderOf(env), { now });
+    this.environment = environmentOf(env, resolve(cwd));
+    this.variables = env;
+  }
+
+  async check(action: Action, options: CheckOptions & Partial<Caller> = {}): Promise<CheckResult> {
+    const workspace = await this.open();
+    const caller = { ...options, cwd: resolve(this.environment.cwd, options.cwd ?? ".") };
+    const { decision, failures } = await check(workspace, action, caller, options);
+    const problems = [...workspace.problems.map((problem) => showProblem(problem, workspace)), ...failures];
+    return problems.length > 0 ? { ...decision, problems } : decision;
+  }
+
+  /** Judges lines of JSON in Claude Code's form, `{"tool_name", "tool_input", "cwd"}`, and records nothing. */
+  async checkBatch(
+    lines: string[],
+    options: CheckOptions = {},
+  ): Promise<{ results: BatchResult[]; problems: string[] }> {
+    const problems: string[] = [];
+    const open = async (cwd: string) => {
+      const workspace = await this.open(undefined, cwd);
+      problems.push(...workspace.problems.map((problem) => showProblem(problem, workspace)));
+      return workspace;
+    };
+    return { results: await checkLines(lines, this.environment.cwd, open, options), problems };
+  }
+
+  /** Every rule: the project's in all states, the person's, and the packs'. */
+  async list(): Promise<{ constraints: reports.ConstraintSummary[]; problems: Problem[] }> {
+    const workspace = await this.open(STATES);
+    return { constraints: reports.summaries(workspace), problems: reports.problemsOf(workspace) };
+  }
+
+  async show(
+    id: string,
+  ): Promise<
+    reports.ConstraintSummary &
+      Pick<Constraint, "advice" | "when" | "unless" | "examples" | "version" | "source" | "reviewed">
+  > {
+    const workspace = await this.open(STATES);
+    const constraint = reports.findConstraint(workspace, id);
+    const { advice, when, unless, examples, version, source, reviewed } = constraint;
+    return {
+      ...(reports.summaries(workspace, [constraint])[0] as reports.ConstraintSummary),
+      advice,
+      when,
+      unless,
+      examples,
+      version,
+      source,
+      reviewed,
+    };
+  }
+
+  async status(): Promise<reports.Status> {
+    return reports.status(await this.open(STATES));
+  }
+
+  /** Newest first. */
+  async violations(
+    query: { limit?: number; session?: string; rule?: string } = {},
+  ): Promise<reports.RecordedViolation[]> {
+    return reports.recordedViolations(await this.open([]), query);
+  }
+
+  /** Runs the examples of these rules; with no ids, of all that aren't retired or built in. */
+  async test(ids: string[] = [], { packs = false } = {}): Promise<TestReport> {
+    const workspace = await this.open(STATES);
+    const isTested = ({ state, origin }: Constraint) => state !== "retired" && (packs || origin !== "pack");
+    const constraints =
+      ids.length > 0 ? ids.map((id) => reports.findConstraint(workspace, id)) : workspace.known.filter(isTested);
+    const results: ExampleResult[] = [];
+    for (const constraint of constraints)
+      results.push(...(await runExamples({ ...constraint, file: reports.shortPath(workspace, constraint.file) })));
+    const untested = constraints.filter(
+      ({ when, examples }) => when.length > 0 && examples.stop.length + examples.pass.length === 0,
+    );
+    return { results, untested: untested.map(({ id }) => id), problems: reports.problemsOf(workspace) };
+  }
+
+  async init(hosts?: string[]): Promise<Installation> {
+    return (await import("./install.ts")).install(await this.open(), hosts, this.variables.PATH);
+  }
+
+  async uninstall(): Promise<HostChange[]> {
+    return (await import("./install.ts")).uninstall(await this.open([]));
+  }
+
+  close(): void {
+    this.runtime.close();
+  }
+
+  private open(states?: readonly State[], cwd = this.environment.cwd): Promise<Workspace> {
+    return Workspace.open(this.runtime, this.environment, cwd, states);
+  }
+}

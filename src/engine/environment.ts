@@ -1,0 +1,34 @@
+import { homedir } from "node:os";
+import { isAbsolute, join } from "node:path";
+
+export type Variables = Record<string, string | undefined>;
+
+/** All that a verdict may take from the caller's process. The daemon is sent the same, so both paths agree. */
+export interface Environment {
+  cwd: string;
+  home: string;
+  temp: string;
+  /** The person's own config and rules. */
+  configFolder: string;
+  /** Where the agent's session started, if its host says. */
+  projectFolder?: string;
+}
+
+function xdg(value: string | undefined, home: string, fallback: string): string {
+  return join(value && isAbsolute(value) ? value : join(home, fallback), "constraint-engine");
+}
+
+export function environmentOf(variables: Variables, cwd: string): Environment {
+  const home = variables.HOME || homedir();
+  return {
+    cwd,
+    home,
+    temp: variables.TMPDIR?.replace(/(?<=.)\/+$/, "") || "/tmp",
+    configFolder: xdg(variables.XDG_CONFIG_HOME, home, ".config"),
+    projectFolder: variables.CLAUDE_PROJECT_DIR || undefined,
+  };
+}
+
+export function stateFolderOf(variables: Variables): string {
+  return xdg(variables.XDG_STATE_HOME, variables.HOME || homedir(), ".local/state");
+}

@@ -1,0 +1,22 @@
+import { Engine, type EngineOptions } from "./engine.ts";
+
+export type { Action, Caller, Replacement } from "../core/action.ts";
+export type { Condition, Constraint, Example, Problem, Response, Severity, State } from "../core/constraint.ts";
+export type { Decision, Verdict } from "../core/decide.ts";
+export { InputError } from "../core/errors.ts";
+export type { Violation } from "../core/violation.ts";
+export type { CheckOptions } from "./check.ts";
+export type { CheckResult, Engine, EngineOptions, TestReport } from "./engine.ts";
+export type { ConstraintSummary, RecordedViolation, Status } from "./reports.ts";
+
+/**
+ * The engine for the project that holds `cwd`.
+ *
+ * @example
+ * const engine = createEngine({ cwd: "/path/to/project" });
+ * const { verdict, violations } = await engine.check({ kind: "shell", command: "git push --force" }, { record: false });
+ * engine.close();
+ */
+export function createEngine(options?: EngineOptions): Engine {
+  return new Engine(options);
+}

@@ -1,0 +1,31 @@
+import type { Caller } from "../core/action.ts";
+import { describeProblem, type Problem } from "../core/constraint.ts";
+import { displayPath } from "../core/paths.ts";
+import { excerpt } from "../core/redact.ts";
+import type { Workspace } from "./workspace.ts";
+
+const MOST_SHOWN = 5;
+
+export function showProblem(problem: Problem, { project, world }: Workspace): string {
+  return describeProblem({ ...problem, file: displayPath(problem.file, project.root, world.home) });
+}
+
+/** Those of the texts that this session hasn't been told yet. Where that can't be known, all of them. */
+export async function untold(workspace: Workspace, caller: Caller, texts: string[]): Promise<string[]> {
+  if (texts.length === 0 || !caller.session) return texts;
+  const { append } = await import("./journal.ts");
+  const fresh: string[] = [];
+  for (const text of texts) {
+    if (await append(workspace, caller, { kind: "notice", key: text, data: { text: excerpt(text) } }).catch(() => true))
+      fresh.push(text);
+  }
+  return fresh;
+}
+
+/** One message for the person. */
+export function noticeOf(texts: string[]): string | undefined {
+  const more = texts.length > MOST_SHOWN ? [`${texts.length - MOST_SHOWN} more: run \`constraints status\`.`] : [];
+  return texts.length === 0
+    ? undefined
+    : [...texts.slice(0, MOST_SHOWN), ...more].map((text) => `Constraint Engine: ${text}`).join("\n");
+}

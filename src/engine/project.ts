@@ -1,0 +1,73 @@
+import { CONFIG_FILES, DEFAULT_DIRECTORY } from "../core/config.ts";
+import type { Territory } from "../core/context.ts";
+import { type Effect, placeOf, type RunEffect } from "../core/effect.ts";
+import { ancestors, isWithin, join } from "../core/paths.ts";
+import type { Checkout } from "../facts/checkouts.ts";
+import type { World } from "../facts/live-facts.ts";
+
+/** A repository with all of its worktrees, or a folder that isn't under git. */
+export class Project {
+  readonly root: string;
+  /** What its events are filed under. */
+  readonly repository: string;
+  readonly checkout?: Checkout;
+  private readonly world: World;
+
+  constructor(world: World, root: string) {
+    this.world = world;
+    this.root = root;
+    this.checkout = world.checkouts.of(root);
+    this.repository = this.checkout?.repository ?? root;
+  }
+
+  /** The nearest folder that is a checkout or has rules; failing that, the folder itself. */
+  static find(world: World, start: string): Project {
+    const real = world.disk.real(start);
+    const top = world.checkouts.of(real)?.root;
+    return new Project(world, [...ancestors(real)].find((folder) => folder === top || hasRules(world, folder)) ?? real);
+  }
+
+  /** Where its rules are read from. A new worktree lacks rules that aren't committed yet, so it borrows them. */
+  get rulesRoot(): string {
+    const main = this.checkout?.main;
+    return main && !hasRules(this.world, this.root) && hasRules(this.world, main) ? main : this.root;
+  }
+
+  get hasRules(): boolean {
+    return hasRules(this.world, this.rulesRoot);
+  }
+
+  /** The project's root in whichever of its checkouts holds the path. */
+  rootOf(path: string): string | undefined {
+    const { checkouts } = this.world;
+    const below = this.root.slice(this.checkout?.root.length);
+    for (let at = this.checkout && checkouts.of(path); at; at = checkouts.above(at.root)) {
+      if (at.repository === this.repository) return isWithin(at.root + below, path) ? at.root + below : undefined;
+    }
+    return isWithin(this.root, path) ? this.root : undefined;
+  }
+
+  /** The session's own project also governs what happens outside any repository. Other projects govern only themselves. */
+  territory(isSessions: boolean): Territory {
+    const holds = (place: string | undefined) => place !== undefined && this.rootOf(place) !== undefined;
+    return {
+      rootOf: (path) => this.rootOf(path),
+      covers: (effect: Effect) =>
+        (isSessions || holds(placeOf(effect))) && (effect.kind !== "run" || !this.isForeign(effect)),
+    };
+  }
+
+  private isForeign({ cwd, elsewhere, names }: RunEffect): boolean {
+    if (elsewhere === "machine") return true;
+    if (cwd === undefined || cwd === this.root) return false;
+    const checkout = this.world.checkouts.of(cwd);
+    if (!elsewhere && (!checkout || checkout.repository === this.repository)) return false;
+    // A repository inside the project is still the project's folder, but its history is its own, unless it is a submodule.
+    const isSubmodule = !elsewhere && checkout !== undefined && isWithin(this.repository, checkout.repository);
+    return this.rootOf(cwd) === undefined || (names.includes("git") && this.checkout !== undefined && !isSubmodule);
+  }
+}
+
+function hasRules({ disk }: World, folder: string): boolean {
+  return [DEFAULT_DIRECTORY, ...CONFIG_FILES].some((name) => disk.kind(join(folder, name)) !== undefined);
+}

@@ -1,0 +1,48 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf } from "../core/errors.ts";
+import { RuleLoader } from "../rules/loader.ts";
+import type { Store } from "../store/store.ts";
+
+/** What outlives one call: the rule cache and the open store. */
+export class Runtime {
+  readonly stateFolder: string;
+  readonly storeFile: string;
+  readonly loader: RuleLoader;
+  /** Other callers wait on this process, so slow work must be handed back to its caller. */
+  readonly shared: boolean;
+  readonly now: () => number;
+  private opening?: Promise<Store>;
+
+  constructor(stateFolder: string, { shared = false, now = Date.now } = {}) {
+    this.stateFolder = stateFolder;
+    this.storeFile = join(stateFolder, "history.db");
+    this.loader = new RuleLoader(stateFolder);
+    this.shared = shared;
+    this.now = now;
+  }
+
+  /** Loading SQLite takes longer than a decision, so it happens only when there is something to store or look up. */
+  store(): Promise<Store> {
+    this.opening ??= import("../store/store.ts")
+      .then(({ Store }) => Store.open(this.storeFile))
+      .catch((error) => {
+        this.opening = undefined;
+        throw new Error(`the history at ${this.storeFile} can't be opened: ${messageOf(error)}`);
+      });
+    return this.opening;
+  }
+
+  /** Looking something up never creates the store. */
+  async existingStore(): Promise<Store | undefined> {
+    return this.opening || existsSync(this.storeFile) ? this.store() : undefined;
+  }
+
+  close(): void {
+    this.opening?.then(
+      (store) => store.close(),
+      () => {},
+    );
+    this.opening = undefined;
+  }
+}

@@ -1,0 +1,97 @@
+import type { Loss } from "../core/effect.ts";
+import type { Entry, Facts } from "../core/facts.ts";
+import { cached } from "../core/memo.ts";
+import { Checkouts } from "./checkouts.ts";
+import { DiskFacts, listContents } from "./disk.ts";
+import { GitFacts } from "./git.ts";
+import type { SessionFiles } from "./session-files.ts";
+import { Suspense } from "./suspense.ts";
+import { type Sources, Unsaved } from "./unsaved.ts";
+
+/** The machine as it is at one moment. Make a new one for each decision. */
+export class World {
+  readonly disk = new DiskFacts();
+  readonly checkouts = new Checkouts(this.disk);
+  readonly suspense = new Suspense();
+  readonly git: GitFacts;
+  readonly home: string;
+  readonly temp: string;
+
+  constructor(home: string, temp: string) {
+    this.home = this.disk.real(home);
+    this.temp = temp;
+    this.git = new GitFacts(this.disk, this.suspense, home);
+  }
+}
+
+/** The facts about the real world, as one session in one project sees them. */
+export class LiveFacts implements Facts {
+  readonly home: string;
+  readonly temp: string;
+  private readonly world: World;
+  private readonly unsavedWork: Unsaved;
+  private readonly losses = new Map<Loss, string[] | undefined>();
+
+  constructor(world: World, project: Sources["project"], session: () => SessionFiles | undefined) {
+    this.world = world;
+    this.home = world.home;
+    this.temp = world.temp;
+    this.unsavedWork = new Unsaved({ ...world, project, session, contents: (folder) => this.contents(folder) });
+  }
+
+  kind(path: string): "file" | "folder" | undefined {
+    return this.world.disk.kind(path);
+  }
+
+  text(path: string, most?: number): string | undefined {
+    return this.world.disk.text(path, most);
+  }
+
+  names(folder: string): string[] {
+    return this.world.disk.names(folder);
+  }
+
+  real(path: string): string {
+    return this.world.disk.real(path);
+  }
+
+  contents(folder: string): Entry[] | undefined {
+    if (!this.world.disk.stat(folder)?.isDirectory()) return [];
+    // There is no point in listing the whole disk to learn that it holds too much.
+    return folder === "/" ? undefined : this.world.suspense.get(`contents\0${folder}`, () => listContents(folder));
+  }
+
+  checkout(path: string): string | undefined {
+    return this.world.checkouts.of(path)?.root;
+  }
+
+  branches(place: string, target?: "pushed" | "all"): string[] | undefined {
+    const { checkouts, git } = this.world;
+    const checkout = checkouts.of(place);
+    if (!checkout) return undefined;
+    return target === "all"
+      ? git.allBranches(checkout)
+      : target
+        ? git.pushedBranches(checkout)
+        : git.currentBranch(checkout);
+  }
+
+  unsaved(loss: Loss): string[] | undefined {
+    return cached(this.losses, loss, () => this.unsavedWork.of(loss));
+  }
+
+  committed(path: string): boolean {
+    const real = this.real(path);
+    const root = this.checkout(real);
+    return root !== undefined && this.kind(real) !== undefined && this.world.git.committed(root, real);
+  }
+
+  gitAlias(dir: string, name: string): string | undefined {
+    return this.world.git.config(this.checkout(dir) ?? "/")?.get(`alias.${name.toLowerCase()}`);
+  }
+
+  packages(dir: string): Map<string, string> {
+    const root = this.checkout(dir);
+    return (root && this.world.git.packages(root)) || new Map();
+  }
+}

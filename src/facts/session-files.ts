@@ -1,0 +1,34 @@
+import type { Stats } from "node:fs";
+import type { StoredEvent } from "../core/events.ts";
+import { ancestors } from "../core/paths.ts";
+import { redact } from "../core/redact.ts";
+
+/** The file system's clock runs a little behind the process's. */
+const SLACK_MS = 20;
+
+/** Tells the files that an agent's session made from those that were there before, or that a person made meanwhile. */
+export class SessionFiles {
+  private readonly created = new Map<string, number>();
+  private readonly rewritten = new Set<string>();
+  private readonly commands: StoredEvent<"command">[];
+
+  constructor(files: StoredEvent<"files">[], commands: StoredEvent<"command">[]) {
+    for (const { time, data } of files) {
+      for (const path of data.created) this.created.set(path, time);
+      for (const path of data.rewritten) this.rewritten.add(path);
+    }
+    this.commands = commands;
+  }
+
+  made(path: string, { birthtimeMs: born }: Stats): boolean {
+    const stored = [...ancestors(redact(path))];
+    // A file that was moved into the session's folder is older than that folder.
+    if (
+      stored.some((each) => this.created.has(each) && (born === 0 || born >= (this.created.get(each) ?? 0) - SLACK_MS))
+    )
+      return true;
+    // What appeared while one of its commands ran is that command's output, unless it only replaced an older file.
+    if (stored.some((each) => this.rewritten.has(each))) return false;
+    return this.commands.some(({ time, data }) => born >= data.started - SLACK_MS && born <= time);
+  }
+}

@@ -1,0 +1,139 @@
+import type { FileState, Loss } from "../core/effect.ts";
+import type { Entry } from "../core/facts.ts";
+import { isSelected } from "../core/file-match.ts";
+import { basename, dirname, isWithin, within } from "../core/paths.ts";
+import { isRegenerable } from "../core/regenerable.ts";
+import { hasWildcard, wildcard } from "../core/wildcard.ts";
+import type { Checkouts } from "./checkouts.ts";
+import type { DiskFacts } from "./disk.ts";
+import type { Change, GitFacts } from "./git.ts";
+import type { SessionFiles } from "./session-files.ts";
+
+export interface Sources {
+  disk: DiskFacts;
+  checkouts: Checkouts;
+  git: GitFacts;
+  home: string;
+  temp: string;
+  /** The session's project, which is never scratch, wherever it lies. */
+  project: { root: string; repository: string };
+  contents(folder: string): Entry[] | undefined;
+  session(): SessionFiles | undefined;
+}
+
+const TEMP_FOLDERS = [
+  "/tmp",
+  "/var/tmp",
+  "/private/tmp",
+  "/private/var/tmp",
+  "/var/folders",
+  "/private/var/folders",
+  "/dev/shm",
+];
+const ALL_STATES: FileState[] = ["staged", "modified", "untracked", "ignored"];
+/** Enough names to show what is at stake. */
+const ENOUGH = 3;
+
+function take(found: Iterable<string>): string[] {
+  const names: string[] = [];
+  for (const name of found) if (names.push(name) === ENOUGH) break;
+  return names;
+}
+
+function regenerableBelow(folder: string, path: string): boolean {
+  return (within(folder, path) ?? "").split("/").some(isRegenerable);
+}
+
+/** Works out what an effect would destroy that git doesn't hold, and that is worth keeping. */
+export class Unsaved {
+  private readonly from: Sources;
+
+  constructor(sources: Sources) {
+    this.from = sources;
+  }
+
+  of(loss: Loss): string[] | undefined {
+    const { disk, checkouts, git } = this.from;
+    if (loss.kind === "path") return this.atPath(disk.realParent(loss.path), loss.tree, loss.only);
+    const checkout = loss.dir === undefined ? undefined : checkouts.of(disk.real(loss.dir));
+    if (!checkout) return undefined;
+    if (this.isTemporary(checkout.root)) return [];
+    if (loss.kind === "commits") return git.onlyOn(checkout.root, loss.branch);
+    const changes = git.changes(checkout.root);
+    const specs = loss.paths?.map((path) => disk.realParent(path)) ?? [checkout.root];
+    return changes && take(specs.flatMap((spec) => take(this.changed(checkout.root, changes, spec, loss.states))));
+  }
+
+  private atPath(path: string, tree = false, only?: string[]): string[] | undefined {
+    const { disk, checkouts, git, home, project } = this.from;
+    if (tree && !only && [project.root, home].some((dear) => isWithin(path, dear))) return [path];
+    if (this.isTemporary(path)) return [];
+    const stats = disk.stat(path);
+    if (stats?.isSymbolicLink()) return [];
+    const checkout = checkouts.of(path);
+    if (!checkout) {
+      const base = [project.root, home].find((folder) => isWithin(folder, path)) ?? "/";
+      if (regenerableBelow(base, path)) return [];
+      // Outside the project and outside git, nothing vouches for a folder, even one that isn't there yet.
+      if (!stats) return tree && base !== project.root ? undefined : [];
+      return stats.isDirectory() && !tree ? [] : take(this.worthKeeping(path, only));
+    }
+    if (!stats || (stats.isDirectory() && !tree)) return [];
+    const holdsHistory = isWithin(checkout.gitDir, path)
+      ? !path.endsWith(".lock")
+      : !only && isWithin(path, checkout.gitDir);
+    if (holdsHistory) return this.madeBySession(checkout.gitDir) ? [] : [path];
+    const changes = git.changes(checkout.root);
+    return changes && take(this.changed(checkout.root, changes, path, ALL_STATES, only));
+  }
+
+  /** The changes in these states under a path, which may be a pathspec with wildcards. */
+  private *changed(
+    root: string,
+    changes: Change[],
+    spec: string,
+    states: FileState[],
+    only?: string[],
+  ): Generator<string> {
+    const matches = hasWildcard(spec) ? wildcard(spec) : undefined;
+    for (const change of changes) {
+      const below = isWithin(spec, change.path) || matches?.(change.path);
+      if (
+        !(below || (change.folder && isWithin(change.path, spec))) ||
+        !change.states.some((state) => states.includes(state))
+      )
+        continue;
+      const path = below ? change.path : spec;
+      const selected = !only || isSelected(only, spec, path);
+      const [state] = change.states;
+      if (state === "staged" || state === "modified") {
+        if (selected) yield path;
+      } else if (!regenerableBelow(state === "ignored" ? root : dirname(change.path), path)) {
+        // An untracked file beside tracked ones is source, even under a folder that is called `build`.
+        yield* this.worthKeeping(path, selected ? undefined : only);
+      }
+    }
+  }
+
+  private *worthKeeping(top: string, only?: string[]): Generator<string> {
+    const entries = this.from.disk.stat(top)?.isDirectory() ? this.from.contents(top) : [{ path: top }];
+    if (!entries) return yield top;
+    for (const { path } of entries) {
+      const selected = isSelected(only, dirname(top), path);
+      if (selected && !isRegenerable(basename(path)) && this.from.disk.stat(path) && !this.madeBySession(path))
+        yield path;
+    }
+  }
+
+  private madeBySession(path: string): boolean {
+    const stats = this.from.disk.stat(path);
+    return stats !== undefined && this.from.session()?.made(path, stats) === true;
+  }
+
+  private isTemporary(path: string): boolean {
+    const { checkouts, disk, home, temp, project } = this.from;
+    const folder = [disk.real(temp), ...TEMP_FOLDERS].find((each) => each !== "/" && isWithin(each, path));
+    if (folder === undefined || checkouts.of(path)?.repository === project.repository) return false;
+    return ![project.root, home].some((dear) => isWithin(dear, path) && isWithin(folder, dear) && dear !== folder);
+  }
+}

@@ -1,0 +1,64 @@
+import { type Condition, type Example, FILE_TRIGGERS, TRIGGERS, type Trigger, triggerOf } from "../core/constraint.ts";
+
+/** Where in the front matter, and what. */
+export type Fault = [path: (string | number)[], message: string];
+
+const WRITES: Trigger[] = ["write", "create", "edit", "delete"];
+
+/** The triggers with which each filter can hold. */
+const GOES_WITH: Partial<Record<keyof Condition, Trigger[]>> = {
+  text: ["run", "write", "create", "edit", "call", "prompt"],
+  removes: ["write", "edit", "delete"],
+  unsaved: ["run", "write", "edit", "delete"],
+};
+
+function impossible(condition: Condition, trigger: Trigger | undefined): keyof Condition | undefined {
+  const keys = Object.keys(condition) as (keyof Condition)[];
+  return trigger && keys.find((key) => GOES_WITH[key]?.includes(trigger) === false);
+}
+
+/** Whether one effect can meet both triggers. A file effect also answers to the command that causes it. */
+function overlap(when: Trigger | undefined, unless: Trigger | undefined): boolean {
+  if (!when || !unless || when === unless) return true;
+  if (unless === "run") return (FILE_TRIGGERS as readonly Trigger[]).includes(when);
+  return WRITES.includes(when) && WRITES.includes(unless) && (when === "write" || unless === "write");
+}
+
+function triggerFaults(path: Fault[0], item: Condition | Example): Fault[] {
+  const [first, second] = TRIGGERS.filter((trigger) => item[trigger] !== undefined);
+  if (second)
+    return [
+      [
+        [...path, second],
+        `"${first}" and "${second}" are both triggers, and one effect can't be both. Use a list, with one in each item.`,
+      ],
+    ];
+  return Object.keys(item).length === 0
+    ? [[path, `${path[0]}: is empty. Give it a trigger, such as "run" or "write".`]]
+    : [];
+}
+
+/** Combinations that can never hold, and so would leave a rule silently dead. */
+export function conditionFaults(when: Condition[], unless: Condition[]): Fault[] {
+  const faults = when.flatMap((condition, index): Fault[] => {
+    const key = impossible(condition, triggerOf(condition));
+    const never: Fault[] = key
+      ? [[["when", index, key], `"${key}" can never hold together with "${triggerOf(condition)}".`]]
+      : [];
+    return [...triggerFaults(["when", index], condition), ...never];
+  });
+  for (const [index, excuse] of unless.entries()) {
+    faults.push(...triggerFaults(["unless", index], excuse));
+    const fits = (trigger: Trigger | undefined) => overlap(trigger, triggerOf(excuse)) && !impossible(excuse, trigger);
+    if (when.length === 0) faults.push([["unless"], '"unless" needs a "when".']);
+    else if (!when.map(triggerOf).some(fits))
+      faults.push([["unless", index], 'this "unless" can never hold for what "when" picks.']);
+  }
+  return faults;
+}
+
+export function exampleFaults(path: Fault[0], example: Example): Fault[] {
+  return triggerOf(example)
+    ? triggerFaults(path, example)
+    : [[path, `an example needs one of: ${TRIGGERS.join(", ")}.`]];
+}

@@ -1,0 +1,70 @@
+import { basename } from "node:path";
+import { type Condition, type Constraint, type Example, type State, triggerOf } from "../core/constraint.ts";
+import { conditionFaults, exampleFaults } from "./constraint-checks.ts";
+import { frontMatter } from "./constraint-schema.ts";
+import { sectionsOf } from "./markdown.ts";
+import { type Parsed, Yaml } from "./yaml.ts";
+
+/** What a rule's place on disk says about it. */
+export interface Placement {
+  file: string;
+  state: State;
+  origin: Constraint["origin"];
+}
+
+function withImpliedTrigger(condition: Condition): Condition {
+  return !triggerOf(condition) && (condition.text || condition.removes) ? { write: ["**"], ...condition } : condition;
+}
+
+export function parseConstraint(text: string, { file, state, origin }: Placement): Parsed<Constraint> {
+  const { front, heading, paragraph, fault } = sectionsOf(text);
+  if (fault) return { problems: [{ file, ...fault }] };
+  const yaml = new Yaml(front?.text ?? "", file, front?.linesAbove);
+  const { value, problems } = yaml.read(frontMatter);
+  if (!heading) {
+    const line = front ? front.linesAbove + front.text.split("\n").length + 2 : 1;
+    problems.push({
+      file,
+      line,
+      message: 'the rule has no heading. State it on a line such as "# Always run tests before commit".',
+    });
+  }
+  if (!value || !heading) return { problems };
+
+  const when = value.when?.map(withImpliedTrigger) ?? [];
+  const unless = value.unless ?? [];
+  const faults = conditionFaults(when, unless);
+  const examplesOf = (side: "stop" | "pass"): Example[] =>
+    (value.examples?.[side] ?? []).map((example, index) => {
+      faults.push(...exampleFaults(["examples", side, index], example));
+      return { ...example, line: yaml.lineOf(["examples", side, index]) };
+    });
+  const examples = { stop: examplesOf("stop"), pass: examplesOf("pass") };
+  if (faults.length > 0) return { problems: faults.map(([path, message]) => yaml.problem(path, message)) };
+
+  const {
+    id = basename(file).replace(/\.md$/i, ""),
+    severity = "important",
+    status,
+    version,
+    source,
+    reviewed,
+  } = value;
+  const constraint: Constraint = {
+    id,
+    statement: heading,
+    advice: paragraph ?? "",
+    severity,
+    response: value.response ?? (severity === "minor" ? "warn" : "deny"),
+    state: state === "active" && status === "retiring" ? status : state,
+    when,
+    unless,
+    examples,
+    version,
+    source,
+    reviewed,
+    origin,
+    file,
+  };
+  return { value: constraint, problems: [] };
+}

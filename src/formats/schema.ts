@@ -1,0 +1,49 @@
+import * as z from "zod";
+import { suggestion } from "../core/nearest.ts";
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** A mapping whose keys may be in any letter case. `hints` explain keys that people expect, but that don't exist. */
+export function mapping<Shape extends z.ZodRawShape>(shape: Shape, hints: Record<string, string> = {}) {
+  const keys = Object.keys(shape);
+  const explain = (key: string) =>
+    Object.hasOwn(hints, key)
+      ? `"${key}" ${hints[key]}`
+      : /\s/.test(key)
+        ? `"${key}: …" was read as a key. Put the whole text in quotes.`
+        : `unknown key "${key}". ${suggestion(key, keys)}`;
+  const strict = z.strictObject(shape, {
+    error: (issue) => (issue.code === "unrecognized_keys" ? issue.keys.map(explain).join(" Also: ") : undefined),
+  });
+  const respell = (value: Record<string, unknown>, typed: string) => {
+    const key = keys.find((each) => each.toLowerCase() === typed.toLowerCase());
+    return key === undefined || key in value ? typed : key;
+  };
+  return z.preprocess(
+    (value) =>
+      isRecord(value)
+        ? Object.fromEntries(Object.entries(value).map(([key, each]) => [respell(value, key), each]))
+        : value,
+    strict,
+  );
+}
+
+/** One of these words, in any letter case. */
+export function word<const Words extends readonly [string, ...string[]]>(words: Words) {
+  const spellings = words.flatMap((each) => [each, each.toUpperCase(), each[0]?.toUpperCase() + each.slice(1)]);
+  const choice = z.enum(words, { error: ({ input }) => `"${input}" isn't known. ${suggestion(String(input), words)}` });
+  return z.preprocess(
+    (value) => (typeof value === "string" ? value.toLowerCase() : value),
+    choice.meta({ enum: spellings }),
+  );
+}
+
+/** One item, or a list of them. Always read as a list. */
+export function oneOrMore<Item extends z.ZodType>(item: Item, least = 1) {
+  const list = z.array(item).min(least, "is an empty list, so nothing can match it");
+  return z.union([item, list]).transform((value) => (Array.isArray(value) ? value : [value]) as z.output<Item>[]);
+}
+
+/** Text, which YAML may have read as a number. */
+export const scalar = z.union([z.string(), z.number()]).transform(String);

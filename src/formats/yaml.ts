@@ -1,0 +1,111 @@
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
+import type * as z from "zod";
+import type { Problem } from "../core/constraint.ts";
+
+type Path = readonly PropertyKey[];
+
+export interface Parsed<Value> {
+  value?: Value;
+  problems: Problem[];
+}
+
+const KINDS: Record<string, string> = {
+  string: "text",
+  object: "keys with values",
+  array: "a list",
+  boolean: "true or false",
+  number: "a number",
+  int: "a whole number",
+};
+
+/** A union reports every branch. The one that the person meant is the one whose type fits. */
+function plain(issue: z.core.$ZodIssue, above: Path = []): { path: Path; message: string }[] {
+  const path = [...above, ...issue.path];
+  if (issue.code === "unrecognized_keys") return [{ path: [...path, issue.keys[0] ?? ""], message: issue.message }];
+  const key = path.findLast((step) => typeof step === "string");
+  const say = (text: string) => [{ path, message: key ? `${key}: ${text}` : text }];
+  if (issue.code === "invalid_type") return say(`expected ${KINDS[issue.expected] ?? issue.expected}`);
+  if (issue.code !== "invalid_union") return say(issue.message);
+  const wrongType = (each: z.core.$ZodIssue): boolean =>
+    each.path.length === 0 &&
+    (each.code === "invalid_type" || (each.code === "invalid_union" && each.errors.flat().every(wrongType)));
+  const meant = issue.errors.find((branch) => !branch.some(wrongType)) ?? issue.errors[0] ?? [];
+  return meant.flatMap((each) => plain(each, path));
+}
+
+/** YAML text from a file, which can say on which line each value stands. */
+export class Yaml {
+  private readonly lines = new LineCounter();
+  private readonly document: Document;
+  private readonly file: string;
+  private readonly linesAbove: number;
+
+  constructor(text: string, file: string, linesAbove = 0) {
+    this.document = parseDocument(text, { lineCounter: this.lines, prettyErrors: false });
+    this.file = file;
+    this.linesAbove = linesAbove;
+  }
+
+  read<Schema extends z.ZodType>(schema: Schema): Parsed<z.output<Schema>> {
+    const syntax = this.syntaxProblem();
+    if (syntax) return { problems: [syntax] };
+    const result = schema.safeParse(this.document.toJS() ?? {});
+    if (result.success) return { value: result.data, problems: [] };
+    return {
+      problems: result.error.issues
+        .flatMap((issue) => plain(issue))
+        .map(({ path, message }) => this.problem(path, message)),
+    };
+  }
+
+  problem(path: Path, message: string): Problem {
+    return { file: this.file, line: this.lineOf(path), message };
+  }
+
+  lineOf(path: Path): number {
+    let node: unknown = this.document.contents;
+    let offset = 0;
+    for (const step of path) {
+      const isStep = (key: unknown) => isScalar(key) && String(key.value).toLowerCase() === String(step).toLowerCase();
+      const pair = isMap(node) ? node.items.find(({ key }) => isStep(key)) : undefined;
+      const next = pair ? pair.key : isSeq(node) && typeof step === "number" ? node.items[step] : undefined;
+      if (!isNode(next)) continue;
+      offset = next.range?.[0] ?? offset;
+      node = pair ? pair.value : next;
+    }
+    return this.lineAt(offset);
+  }
+
+  private lineAt(offset: number): number {
+    return this.lines.linePos(offset).line + this.linesAbove;
+  }
+
+  private syntaxProblem(): Problem | undefined {
+    const { document, file } = this;
+    const quote = "If this is a glob, a regex or a command, put it in single quotes.";
+    const [error] = [...document.errors, ...document.warnings];
+    const hint =
+      error?.code === "DUPLICATE_KEY"
+        ? "To give several values, use a list."
+        : error?.code === "TAB_AS_INDENT"
+          ? "Use spaces."
+          : quote;
+    let problem = error && {
+      file,
+      line: this.lineAt(error.pos[0]),
+      message: `invalid YAML: ${error.message}. ${hint}`,
+    };
+    visit(document, {
+      Alias: (_, alias) => {
+        const message = `invalid YAML: *${alias.source} refers to no anchor. ${quote}`;
+        if (!alias.resolve(document)) problem ??= { file, line: this.lineAt(alias.range?.[0] ?? 0), message };
+      },
+      // `version: 1.10` and `branch: 2.0` mean what was typed.
+      Scalar: (_, node) => {
+        if (typeof node.value === "number" && node.source && String(node.value) !== node.source)
+          node.value = node.source;
+      },
+    });
+    return problem;
+  }
+}

@@ -1,0 +1,34 @@
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Script } from "node:vm";
+import { BUILD } from "./core/build.ts";
+import { stateFolderOf } from "./engine/environment.ts";
+
+// Compiling the bundle takes longer than a decision does, so V8's compiled code is kept between runs:
+// one file for each command, with the functions that this command used.
+const bundle = join(__dirname, "main.cjs");
+const command = /^[a-z]+$/.exec(process.argv[2] ?? "")?.[0] ?? "help";
+const cacheFile = join(stateFolderOf(process.env), "code", `${BUILD.id}-${process.version}-${process.arch}-${command}`);
+
+function readCache(): Buffer | undefined {
+  try {
+    return readFileSync(cacheFile);
+  } catch {
+    return undefined;
+  }
+}
+
+function writeCache(): void {
+  try {
+    mkdirSync(dirname(cacheFile), { recursive: true, mode: 0o700 });
+    writeFileSync(`${cacheFile}.${process.pid}`, script.createCachedData(), { mode: 0o600 });
+    renameSync(`${cacheFile}.${process.pid}`, cacheFile);
+  } catch {
+    // A cache that can't be written costs only time.
+  }
+}
+
+const cachedData = command === "serve" ? undefined : readCache();
+const script = new Script(readFileSync(bundle, "latin1"), { filename: bundle, cachedData });
+if (command !== "serve" && (!cachedData || script.cachedDataRejected)) process.once("exit", writeCache);
+script.runInThisContext()(require, __filename, __dirname);

@@ -1,0 +1,101 @@
+import { readFileSync, type Stats, statSync } from "node:fs";
+import { join } from "node:path";
+import { crc32 } from "node:zlib";
+import { BUILD } from "../core/build.ts";
+import type { Problem } from "../core/constraint.ts";
+import { messageOf } from "../core/errors.ts";
+import { readText, writeAtomically } from "../formats/files.ts";
+
+export interface Loaded<Value> {
+  /** With problems, this is the file's last good version, if it had one. */
+  value?: Value;
+  problems: Problem[];
+}
+
+interface Entry<Value> extends Loaded<Value> {
+  stamp?: [inode: number, size: number, changed: number];
+}
+
+type Parse<Value> = (text: string, file: string) => Promise<Loaded<Value>>;
+
+const MOST_BYTES = 1_000_000;
+/** File times are coarse, so a file that changed this recently could change again and look the same. */
+const SETTLED_MS = 20;
+
+function stat(file: string): Stats | undefined {
+  try {
+    return statSync(file);
+  } catch {
+    return undefined;
+  }
+}
+
+async function read<Value>(file: string, stats: Stats | undefined, parse: Parse<Value>): Promise<Loaded<Value>> {
+  try {
+    if (stats && (!stats.isFile() || stats.size > MOST_BYTES))
+      throw new Error("it must be a plain file of at most 1 MB");
+    return await parse(readText(file), file);
+  } catch (error) {
+    const encoding = (error as NodeJS.ErrnoException).code === "ERR_ENCODING_INVALID_ENCODED_DATA";
+    return {
+      problems: [
+        {
+          file,
+          line: 1,
+          message: encoding ? "the file isn't UTF-8. Save it as UTF-8." : `can't be read: ${messageOf(error)}`,
+        },
+      ],
+    };
+  }
+}
+
+/**
+ * Parsed files, kept in memory and on disk. Every file is looked at on every load, because watchers were seen to
+ * miss edits; only a file that changed is parsed again.
+ */
+export class FileCache<Value> {
+  private entries = new Map<string, Entry<Value>>();
+  private readonly path: string;
+
+  constructor(stateFolder: string, key: string) {
+    this.path = join(stateFolder, "rules", `${crc32(key).toString(16)}-${key.length}.json`);
+    try {
+      const { build, entries } = JSON.parse(readFileSync(this.path, "utf8"));
+      this.entries = new Map(entries);
+      if (build !== BUILD.id) for (const entry of this.entries.values()) entry.stamp = undefined;
+    } catch {
+      // Without a cache, every file is parsed.
+    }
+  }
+
+  async load(files: string[], parse: Parse<Value>): Promise<Loaded<Value>[]> {
+    const known = this.entries;
+    const loaded: Entry<Value>[] = [];
+    let parsed = 0;
+    for (const file of files) {
+      const stats = stat(file);
+      const old = known.get(file);
+      if (stats && old?.stamp?.[2] === stats.ctimeMs && old.stamp[1] === stats.size && old.stamp[0] === stats.ino) {
+        loaded.push(old);
+        continue;
+      }
+      const settled = stats && Math.abs(Date.now() - stats.ctimeMs) > SETTLED_MS;
+      const { value = old?.value, problems } = await read(file, stats, parse);
+      loaded.push({ value, problems, stamp: settled ? [stats.ino, stats.size, stats.ctimeMs] : undefined });
+      // The daemon's other callers get a turn.
+      if (++parsed % 10 === 0) await new Promise(setImmediate);
+    }
+    if (parsed > 0 || known.size !== files.length)
+      this.save(new Map(files.map((file, index) => [file, loaded[index] as Entry<Value>])));
+    return loaded;
+  }
+
+  private save(entries: Map<string, Entry<Value>>): void {
+    this.entries = entries;
+    try {
+      writeAtomically(this.path, JSON.stringify({ build: BUILD.id, entries: [...entries] }), 0o600);
+    } catch {
+      // A cache that can't be written costs only time.
+    }
+  }
+}

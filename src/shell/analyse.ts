@@ -1,0 +1,26 @@
+import type { Analysis } from "../core/effect.ts";
+import type { Facts } from "../core/facts.ts";
+import { withoutForgedHoles } from "./holes.ts";
+import { invoke } from "./invoke.ts";
+import { checkLength, LIMITS, PastLimit } from "./limits.ts";
+import { Line, type Runner } from "./line.ts";
+import { Scope } from "./scope.ts";
+import { Walker } from "./walk.ts";
+
+const runner: Runner = {
+  script: (line, text, scope, label) => new Walker(line).script(text, scope, label),
+  command: (line, argv, scope, source) => line.nested(() => invoke(line, argv, scope, source)),
+};
+
+/** What a shell command line would do. Nothing is run. */
+export function analyseCommand(command: string, cwd: string, facts: Facts): Analysis {
+  const line = new Line(facts, runner);
+  try {
+    runner.script(line, withoutForgedHoles(checkLength(command)), new Scope(cwd));
+  } catch (error) {
+    if (!(error instanceof PastLimit || error instanceof RangeError)) throw error;
+    const cause = error instanceof PastLimit ? error.message : `the command is nested more than ${LIMITS.depth} deep`;
+    line.giveUp("limit", command.slice(0, 2000), cause);
+  }
+  return { effects: line.effects, unresolved: line.unresolved };
+}

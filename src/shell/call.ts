@@ -1,0 +1,130 @@
+import type { Form, Option, RunEffect } from "../core/effect.ts";
+import { Files } from "./files.ts";
+import type { Arguments } from "./grammar/arguments.ts";
+import type { Line } from "./line.ts";
+import type { Output, Scope } from "./scope.ts";
+
+/** What a program does with its arguments. It returns what it prints, where that can be worked out. */
+export type Behaviour = ((call: Call) => Output | string | undefined) | ((call: Call) => void);
+
+export interface Program {
+  /** Options in the notation of `grammar/grammar.ts`, beyond those of the generated table. */
+  options?: string;
+  run?: Behaviour;
+}
+
+/** Rows of programs. A key lists the programs that behave alike, separated by spaces. */
+export type Programs = Record<string, Program>;
+
+/** One program being run. Its words still hold their holes; the effect's are as typed. */
+export class Call {
+  readonly line: Line;
+  readonly name: string;
+  readonly args: string[];
+  readonly commands: string[];
+  readonly options: Option[];
+  readonly operands: string[];
+  /** How many operands stand before `--`; undefined when there is no `--`. */
+  readonly beforeDashes: number | undefined;
+  readonly effect: RunEffect;
+  scope: Scope;
+
+  constructor(line: Line, scope: Scope, args: string[], parsed: Arguments, effect: RunEffect) {
+    this.line = line;
+    this.scope = scope;
+    this.args = args;
+    this.effect = effect;
+    this.name = effect.names.at(-1) ?? "";
+    this.commands = parsed.commands.map((names) => names[0] ?? "");
+    this.options = parsed.options;
+    this.operands = parsed.operands;
+    this.beforeDashes = parsed.beforeDashes;
+  }
+
+  get files(): Files {
+    return new Files(this.line, this.scope, this.effect.source, this.effect);
+  }
+
+  get form(): Form {
+    return this.effect.forms[0] as Form;
+  }
+
+  has(...names: string[]): boolean {
+    return this.options.some((option) => option.names.some((name) => names.includes(name)));
+  }
+
+  values(...names: string[]): string[] {
+    return this.options.flatMap((option) =>
+      option.names.some((name) => names.includes(name)) ? (option.value ?? []) : [],
+    );
+  }
+
+  value(...names: string[]): string | undefined {
+    return this.values(...names).at(-1);
+  }
+
+  /** The operands, which from here on match a rule's words as paths. */
+  paths(): string[] {
+    this.form.files = true;
+    return this.operands;
+  }
+
+  /** What was fed to the program, or a hole. */
+  stdin(): string {
+    return this.scope.stdin?.() ?? this.line.holes.make("");
+  }
+
+  /** The command also counts as having this option. */
+  imply(...names: string[]): void {
+    if (this.has(...names)) return;
+    this.options.push({ names });
+    this.form.options.push({ names });
+  }
+
+  /** The program works in another directory, as with `git -C`. */
+  moveTo(word: string | undefined): void {
+    if (word === undefined || word === "" || this.scope.remote) return;
+    this.scope = this.scope.fork({ cwd: this.line.path(word, this.scope.cwd) });
+    this.effect.cwd = this.scope.cwd;
+    this.effect.branches = undefined;
+    this.effect.elsewhere = this.line.elsewhere(this.scope);
+    this.line.placeOnBranch(this.effect);
+  }
+
+  /** The files' content is part of the command's text, as a commit message or SQL may be. */
+  feed(words: string[]): void {
+    const readers = words.map((word) => this.files.reader(word));
+    if (readers.length > 0)
+      this.effect.input = () => this.line.holes.show(readers.map((read) => read() ?? "").join("\n"));
+  }
+
+  /** Runs another program. */
+  exec(argv: string[], changes?: Partial<Scope>): Output | undefined {
+    if (argv.length === 0) return undefined;
+    const scope = Object.assign(this.scope.child(), { via: this.effect }, changes);
+    return this.line.runner.command(this.line, argv, scope, this.effect.source);
+  }
+
+  /** Runs the operands from `start` on as a command, which a rule's later words then match. */
+  wrap(start = 0, changes?: Partial<Scope>): Output | undefined {
+    this.form.operands = this.form.operands.slice(0, start);
+    return this.exec(this.operands.slice(start), changes);
+  }
+
+  /** Runs text in a new shell. */
+  shell(text: string, changes?: Partial<Scope>, label?: string): Output {
+    const scope = Object.assign(this.scope.child(), { via: this.effect }, changes);
+    if (scope.env !== this.scope.env)
+      for (const [name, value] of Object.entries(scope.env)) scope.assign(name, [value]);
+    return this.line.runner.script(this.line, text, scope, label);
+  }
+
+  /** Runs something in the current shell, as `eval` and `source` do. */
+  here(run: (scope: Scope) => Output): Output {
+    const { via } = this.scope;
+    this.scope.via = this.effect;
+    const output = run(this.scope);
+    this.scope.via = via;
+    return output;
+  }
+}

@@ -1,0 +1,81 @@
+import type { Facts } from "../core/facts.ts";
+import { ancestors, basename, dirname, isWithin } from "../core/paths.ts";
+import { withoutForgedHoles } from "./holes.ts";
+
+type Kind = "file" | "folder" | undefined;
+
+interface Entry {
+  kind: Kind;
+  text?: string;
+  /** The content was copied or moved from here. */
+  from?: string;
+  moved?: boolean;
+}
+
+/** The disk as it will be once the earlier commands of the line have run. */
+export class Disk {
+  private readonly changed = new Map<string, Entry>();
+  private readonly facts: Facts;
+  private readonly repositories: string[] = [];
+  /** Checkout → the branch that the line switched it to, or undefined for an unknown one. */
+  readonly branches = new Map<string, string | undefined>();
+  /** Checkouts whose changes the line has stashed or committed. */
+  readonly saved = new Map<string, "tracked" | "all">();
+  readonly aliases = new Map<string, string>();
+
+  constructor(facts: Facts) {
+    this.facts = facts;
+  }
+
+  entry(path: string): Entry | undefined {
+    if (this.changed.size === 0) return undefined;
+    for (const folder of ancestors(path)) {
+      const entry = this.changed.get(folder);
+      if (entry && (folder === path || entry.kind === undefined)) return entry;
+    }
+    return undefined;
+  }
+
+  kind(path: string): Kind {
+    const entry = this.entry(path);
+    return entry ? entry.kind : this.facts.kind(path);
+  }
+
+  /** The file's content as it is now, read only on demand. */
+  reader(path: string, most?: number): () => string | undefined {
+    const entry = this.entry(path);
+    const stored = entry ? entry.from : path;
+    if (stored === undefined) return () => entry?.text;
+    return () => {
+      const text = this.facts.text(stored, most);
+      return text && withoutForgedHoles(text);
+    };
+  }
+
+  names(folder: string): string[] {
+    const names = new Set(this.facts.names(folder));
+    for (const [path, { kind }] of this.changed) {
+      if (dirname(path) === folder) names[kind ? "add" : "delete"](basename(path));
+    }
+    return [...names].sort();
+  }
+
+  set(path: string, entry: Entry): void {
+    this.changed.set(path, entry);
+  }
+
+  addRepository(path: string): void {
+    if (this.kind(`${path}/.git`) !== undefined) return;
+    this.repositories.push(path);
+    this.set(path, { kind: "folder" });
+  }
+
+  /** The new repository that holds the path, if the line makes one. */
+  newRepository(path: string): string | undefined {
+    return this.repositories.findLast((root) => isWithin(root, path));
+  }
+
+  checkout(path: string): string {
+    return this.newRepository(path) ?? this.facts.checkout(path) ?? path;
+  }
+}

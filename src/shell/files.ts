@@ -1,0 +1,157 @@
+import type { FileEffect, Loss, RunEffect, TextChange } from "../core/effect.ts";
+import { basename, isWithin, join } from "../core/paths.ts";
+import { isKnown, type Target } from "./holes.ts";
+import type { Line } from "./line.ts";
+import type { Scope } from "./scope.ts";
+
+const STREAM = /^\/dev\/(null|zero|tty|std(in|out|err)|u?random|fd\/\d+|(tcp|udp)\/.*)$/;
+
+/** What an effect destroys counts against the command that causes it too. */
+export function addLosses(run: RunEffect, losses: Loss[] = []): void {
+  run.losses ??= [];
+  for (const loss of losses) run.losses.push(loss);
+}
+
+interface Writing {
+  /** The new content, holes included. */
+  text?: string;
+  append?: boolean;
+  /** The old content stays, apart from these changes, if they are known. */
+  inPlace?: TextChange | true;
+}
+
+/** Records what one command does to files, and keeps the line's picture of the disk in step. */
+export class Files {
+  private readonly line: Line;
+  private readonly scope: Scope;
+  private readonly source: string;
+  private readonly via: RunEffect | undefined;
+
+  constructor(line: Line, scope: Scope, source: string, via?: RunEffect) {
+    this.line = line;
+    this.scope = scope;
+    this.source = source;
+    this.via = via;
+  }
+
+  path(word: string): string | undefined {
+    return this.scope.remote ? undefined : this.line.path(word, this.scope.cwd);
+  }
+
+  kind(word: string): "file" | "folder" | undefined {
+    const path = this.path(word);
+    return path === undefined ? undefined : this.line.disk.kind(path);
+  }
+
+  /** The file's content as it is at this point of the line, read on demand. */
+  reader(word: string): () => string | undefined {
+    if (word === "-" || word === "/dev/stdin") return this.scope.stdin ?? (() => undefined);
+    const path = this.path(word);
+    return path === "/dev/null"
+      ? () => ""
+      : path === undefined
+        ? () => undefined
+        : this.line.disk.reader(path, 1_000_000);
+  }
+
+  read(word: string, search?: { only?: string[] }): void {
+    if (word === "-") return;
+    for (const { path, found, only } of this.targets(word)) {
+      this.add({ kind: "read", path, tree: found || search !== undefined, only: only ?? search?.only });
+    }
+  }
+
+  write(word: string, { text, append, inPlace }: Writing = {}): void {
+    const { disk, holes } = this.line;
+    for (const target of this.targets(word)) {
+      const { path, found, only } = target;
+      const exists = disk.kind(path) !== undefined;
+      const known = text === undefined ? undefined : holes.strip(text);
+      // With a part unknown, we can tell what is added, but not what is taken away.
+      const kind = append || known !== text ? "append" : "replace";
+      const change =
+        typeof inPlace === "object" ? inPlace : known === undefined ? undefined : ({ kind, text: known } as const);
+      const losses = exists && !append && !inPlace ? [this.loss(target)] : undefined;
+      this.add({ kind: exists || found || inPlace ? "edit" : "create", path, tree: found, only, change, losses });
+      if (found || inPlace) continue;
+      const earlier = append && exists ? (disk.entry(path)?.text ?? holes.make("")) : "";
+      disk.set(path, { kind: "file", text: text === undefined ? undefined : earlier + text });
+    }
+  }
+
+  /** Creates the file or folder if it is missing. */
+  make(word: string, kind: "file" | "folder"): void {
+    for (const { path } of this.targets(word)) {
+      if (this.line.disk.kind(path) !== undefined) continue;
+      this.add({ kind: "create", path, tree: kind === "folder" });
+      this.line.disk.set(path, { kind, text: "" });
+    }
+  }
+
+  remove(word: string, { recursive = false, recoverable = false } = {}): void {
+    const { disk, facts } = this.line;
+    for (const target of this.targets(word, recursive ? "recursive-delete" : "path")) {
+      const { path, found, only, partial } = target;
+      const inTemp = [facts.temp, "/tmp"].some((temp) => isWithin(temp, path)) && facts.checkout(path) === undefined;
+      if (partial && recursive && !inTemp) this.line.giveUp("recursive-delete", this.source);
+      const tree = found || (recursive && disk.kind(path) !== "file");
+      const losses = recoverable || partial ? undefined : [this.loss(target, tree)];
+      this.add({ kind: "delete", path, tree, only, losses });
+      if (!found) disk.set(path, { kind: undefined });
+    }
+  }
+
+  /** Copies or moves each source to the destination, or into it when that is a folder. */
+  transfer(sources: string[], destination: string, how: { move?: boolean; into?: boolean }): void {
+    const { disk } = this.line;
+    const into = how.into ?? (sources.length > 1 || destination.endsWith("/") || this.kind(destination) === "folder");
+    for (const word of sources) {
+      const from = this.path(word);
+      const tree = from !== undefined && disk.kind(from) !== "file";
+      const entry = from === undefined ? undefined : disk.entry(from);
+      const named = isKnown(basename(word)) ? basename(word) : this.line.holes.make("*");
+      for (const { path, found, only } of this.targets(word)) {
+        this.add({ kind: how.move ? "delete" : "read", path, tree: tree || found, only, moved: how.move });
+      }
+      for (const target of this.targets(into ? join(destination, named) : destination)) {
+        const exists = disk.kind(target.path);
+        const stored = entry ? entry.from : from;
+        const change = entry?.text
+          ? ({ kind: "replace", text: this.line.holes.strip(entry.text) } as const)
+          : undefined;
+        const losses = exists === "file" ? [this.loss(target)] : undefined;
+        const isFolder = from !== undefined && disk.kind(from) === "folder";
+        this.add({
+          kind: exists ? "edit" : "create",
+          path: target.path,
+          tree: isFolder,
+          from: stored,
+          moved: how.move,
+          change,
+          losses,
+        });
+        disk.set(target.path, { kind: isFolder ? "folder" : "file", text: entry?.text, from: stored, moved: how.move });
+      }
+      if (how.move && from !== undefined) disk.set(from, { kind: undefined });
+    }
+  }
+
+  /** What the line moved to a path is lost with that path. */
+  private loss({ path, found, only }: Target, tree = found): Loss {
+    const entry = this.line.disk.entry(path);
+    return { kind: "path", path: (entry?.moved && entry.from) || path, tree, only };
+  }
+
+  private targets(word: string, ifUnknown: "path" | "recursive-delete" = "path"): Target[] {
+    if (this.scope.remote) return [];
+    const targets = this.line.targets(word, this.scope.cwd);
+    if (!targets) this.line.giveUp(ifUnknown, this.source);
+    return targets?.filter(({ path }) => !STREAM.test(path)) ?? [];
+  }
+
+  private add(effect: FileEffect): void {
+    effect.via = this.via;
+    this.line.add(effect);
+    if (this.via) addLosses(this.via, effect.losses);
+  }
+}

@@ -1,0 +1,65 @@
+import type { Form, RunEffect } from "../core/effect.ts";
+import { programName } from "../core/run-pattern.ts";
+import { Call } from "./call.ts";
+import { addLosses } from "./files.ts";
+import { type Arguments, parseArguments } from "./grammar/arguments.ts";
+import { grammarOf } from "./grammar/grammar.ts";
+import { isKnown } from "./holes.ts";
+import type { Line } from "./line.ts";
+import { PROGRAMS } from "./programs/index.ts";
+import { runScriptFile } from "./programs/interpreters.ts";
+import type { Output, Scope } from "./scope.ts";
+
+/** The typed name first and the most general last: `pip3.12`, `pip3`, `pip`. */
+function namesOf(word: string): string[] {
+  const name = programName(word);
+  const [, family, major] = /^(python|pip|pypy|perl|ruby|php|node)(\d+)(?:\.\d+)*$/.exec(name) ?? [];
+  if (family) return [...new Set([name, family + major, family])];
+  // A package with its version, as runners take it: `prisma@5`.
+  return /^[^@]+@/.test(name) ? [name, name.slice(0, name.indexOf("@"))] : [name];
+}
+
+function formOf({ commands, options, operands }: Arguments, { holes, globs }: Line): Form {
+  return {
+    commands: commands.map((names) => names.map((name) => holes.show(name))),
+    options: options.map((option) => (option.value ? { ...option, value: holes.show(option.value) } : option)),
+    operands: operands.map((text) => ({ text: holes.show(text), glob: globs.get(text) })),
+  };
+}
+
+/** Records that a program runs, and lets its row say what else follows. */
+export function invoke(line: Line, [word = "", ...args]: string[], scope: Scope, typed: string): Output {
+  const { holes } = line;
+  const source = holes.show(typed);
+  const unknownOutput = () => holes.make(`$(${source.slice(0, 500)})`);
+  if (!isKnown(programName(word))) {
+    line.giveUp("program", source);
+    return unknownOutput;
+  }
+  const names = namesOf(word);
+  const name = names.at(-1) ?? "";
+  const program = PROGRAMS.get(name);
+  const parsed = parseArguments(grammarOf(name, program?.options), args);
+  const { stdin, cwd, via } = scope;
+  const effect: RunEffect = {
+    kind: "run",
+    names,
+    path: word.includes("/") && !scope.remote ? line.path(word, cwd) : undefined,
+    forms: [formOf(parsed, line)],
+    args: args.map((arg) => holes.show(arg)),
+    env: scope.env,
+    cwd,
+    input: stdin && (() => holes.show(stdin())),
+    inner: [],
+    elsewhere: line.elsewhere(scope),
+    source,
+    via,
+  };
+  line.add(effect);
+  via?.inner.push(effect);
+  if (parsed.help) return unknownOutput;
+  const call = new Call(line, scope, args, parsed, effect);
+  const output = (effect.path ? runScriptFile(call, effect.path, args) : undefined) ?? program?.run?.(call);
+  if (via) addLosses(via, effect.losses);
+  return typeof output === "string" ? () => output : (output ?? unknownOutput);
+}

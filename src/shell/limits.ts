@@ -1,0 +1,21 @@
+export const LIMITS = {
+  /** Characters in a command line, or in any text that it expands to. */
+  length: 1_000_000,
+  /** Bytes in a script that is run by its path. */
+  script: 256_000,
+  /** Commands and file effects in one line, with loops unrolled. */
+  steps: 20_000,
+  /** Levels of substitutions, functions, wrappers and shells inside one another. */
+  depth: 64,
+  /** Words that one glob or brace expression is expanded to. */
+  words: 2_000,
+  /** Rounds of a loop that are followed one by one. */
+  rounds: 200,
+} as const;
+
+export class PastLimit extends Error {}
+
+export function checkLength(text: string): string {
+  if (text.length <= LIMITS.length) return text;
+  throw new PastLimit(`the command is longer than ${LIMITS.length.toLocaleString("en")} characters`);
+}

@@ -1,0 +1,84 @@
+import type { Analysis, Effect, RunEffect, Unresolved } from "../core/effect.ts";
+import { placeOf } from "../core/effect.ts";
+import type { Facts } from "../core/facts.ts";
+import { resolvePath } from "../core/paths.ts";
+import { Disk } from "./disk.ts";
+import { Holes, isKnown, knownPrefix, type Target } from "./holes.ts";
+import { LIMITS, PastLimit } from "./limits.ts";
+import type { Output, Scope } from "./scope.ts";
+
+/** The walker's entry points, which programs that run other commands call back into. */
+export interface Runner {
+  script(line: Line, text: string, scope: Scope, label?: string): Output;
+  command(line: Line, argv: string[], scope: Scope, source: string): Output;
+}
+
+/** All that is shared while one command line is analysed. */
+export class Line implements Analysis {
+  readonly effects: Effect[] = [];
+  readonly unresolved: Unresolved[] = [];
+  readonly holes = new Holes();
+  /** Expanded word → the glob that it came from. */
+  readonly globs = new Map<string, string>();
+  readonly facts: Facts;
+  readonly disk: Disk;
+  readonly runner: Runner;
+  steps = 0;
+  private depth = 0;
+
+  constructor(facts: Facts, runner: Runner) {
+    this.facts = facts;
+    this.runner = runner;
+    this.disk = new Disk(facts);
+  }
+
+  step(): void {
+    if (++this.steps <= LIMITS.steps) return;
+    throw new PastLimit(`the command has more than ${LIMITS.steps.toLocaleString("en")} steps`);
+  }
+
+  nested<Result>(run: () => Result): Result {
+    if (++this.depth > LIMITS.depth) throw new PastLimit(`the command is nested more than ${LIMITS.depth} deep`);
+    const result = run();
+    this.depth--;
+    return result;
+  }
+
+  add(effect: Effect): void {
+    this.step();
+    this.effects.push(effect);
+    this.placeOnBranch(effect);
+  }
+
+  /** An effect that follows a `git switch` in the same line acts on the new branch. */
+  placeOnBranch(effect: Effect): void {
+    const place = this.disk.branches.size > 0 ? placeOf(effect) : undefined;
+    const checkout = place && this.disk.checkout(place);
+    if (!checkout || !this.disk.branches.has(checkout)) return;
+    const name = this.disk.branches.get(checkout);
+    effect.branches = [name === undefined ? "unknown" : { name }];
+  }
+
+  elsewhere({ remote, cwd }: Scope): RunEffect["elsewhere"] {
+    return remote ? "machine" : cwd !== undefined && this.disk.newRepository(cwd) ? "repository" : undefined;
+  }
+
+  giveUp(kind: Unresolved["kind"], source: string, cause?: string): void {
+    this.unresolved.push({ kind, source: this.holes.show(source), cause });
+  }
+
+  /** The absolute path that a word names, if it is fully known. */
+  path(word: string, cwd: string | undefined): string | undefined {
+    if (!isKnown(word) || word === "") return undefined;
+    return word[0] === "/" ? resolvePath("/", word) : cwd && resolvePath(cwd, word);
+  }
+
+  /** The files that a word stands for; undefined when not even their folder is known. */
+  targets(word: string, cwd: string | undefined): Target[] | undefined {
+    if (word === "") return [];
+    const partial = !isKnown(word);
+    if (partial && knownPrefix(word) === "") return this.holes.targets(word);
+    const path = this.path(partial ? this.holes.show(word).replaceAll("..", "…") : word, cwd);
+    return path === undefined ? undefined : [{ path, partial }];
+  }
+}

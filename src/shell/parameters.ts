@@ -1,0 +1,54 @@
+import type { ParameterExpansionPart, ParameterOperation, Word } from "unbash";
+import { wildcard } from "../core/wildcard.ts";
+import { isKnown } from "./holes.ts";
+import type { Line } from "./line.ts";
+import type { Scope } from "./scope.ts";
+
+/** A parameter's values: several for `$@` and arrays, and undefined when they aren't known. */
+export function parameter(name: string, scope: Scope, line: Line): string[] | undefined {
+  if (name === "@" || name === "*") return scope.parameters?.slice(1);
+  if (/^\d+$/.test(name)) return scope.parameters && [scope.parameters[Number(name)] ?? ""];
+  const set = scope.variables.get(name);
+  if (set || scope.remote) return set;
+  const given = { HOME: line.facts.home, TMPDIR: line.facts.temp, PWD: scope.cwd, BASH_SOURCE: scope.parameters?.[0] };
+  const value = Object.hasOwn(given, name) ? given[name as keyof typeof given] : undefined;
+  return value === undefined ? undefined : [value];
+}
+
+function trimmed(value: string, glob: string, operator: string): string {
+  const test = wildcard(glob);
+  const lengths = Array.from({ length: value.length + 1 }, (_, length) => length);
+  const fromEnd = operator[0] === "%";
+  const cut = (length: number) => test(fromEnd ? value.slice(value.length - length) : value.slice(0, length));
+  const length = (operator.length === 2 ? lengths.findLast(cut) : lengths.find(cut)) ?? 0;
+  return fromEnd ? value.slice(0, value.length - length) : value.slice(length);
+}
+
+function operate(value: string, operation: ParameterOperation, text: (word: Word) => string): string | undefined {
+  if (operation.type === "Default") {
+    const alternative = operation.operator.endsWith("+");
+    if (operation.operator.endsWith("?")) return value;
+    return (value === "") === alternative ? (alternative ? "" : value) : text(operation.operand);
+  }
+  if (!isKnown(value) || value.length > 4096) return undefined;
+  if (operation.type === "Remove") return trimmed(value, text(operation.operand), operation.operator);
+  if (operation.type !== "Replace" || !/^[^*?[\ufdd0]+$/.test(operation.pattern.text)) return undefined;
+  const [pattern, replacement] = [text(operation.pattern), text(operation.replacement)];
+  if (operation.operator === "//") return value.replaceAll(pattern, () => replacement);
+  return operation.operator === "/" && isKnown(pattern) ? value.replace(pattern, () => replacement) : undefined;
+}
+
+/** The values of a `${…}` expression, or undefined when they aren't known. */
+export function expansion(part: ParameterExpansionPart, scope: Scope, line: Line, text: (word: Word) => string) {
+  const { index, operation, prefix } = part;
+  const all = prefix ? undefined : parameter(part.parameter, scope, line);
+  const whole = /^[@*]$/.test(index?.text ?? part.parameter);
+  const values = whole
+    ? all
+    : /^\d+$/.test(index?.text ?? "0")
+      ? all?.slice(Number(index?.text ?? 0)).slice(0, 1)
+      : undefined;
+  if (!values || !operation) return values;
+  const results = (values.length > 0 ? values : [""]).map((value) => operate(value, operation, text));
+  return results.includes(undefined) ? undefined : (results as string[]);
+}

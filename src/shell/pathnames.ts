@@ -1,0 +1,53 @@
+import { join } from "../core/paths.ts";
+import { wildcard } from "../core/wildcard.ts";
+import { LIMITS } from "./limits.ts";
+import type { Line } from "./line.ts";
+
+const GLOB = /(?<!\\)[*?[]/;
+
+export function escapeGlob(text: string): string {
+  return text.replace(/[*?[\]{}\\]/g, "\\$&");
+}
+
+function unescapeGlob(glob: string): string {
+  return glob.replace(/\\(.)/gs, "$1");
+}
+
+/** The shell's pathname expansion. A glob that matches nothing stays as it is. */
+export function expandPathnames(glob: string, cwd: string | undefined, line: Line): string[] {
+  const typed = unescapeGlob(glob);
+  const start = glob[0] === "/" ? "/" : cwd;
+  if (start === undefined || !GLOB.test(glob)) return [typed];
+  const segments = glob.split("/");
+  let found = [""];
+  for (const [index, segment] of segments.entries()) {
+    const slash = index < segments.length - 1 ? "/" : "";
+    if (!GLOB.test(segment)) {
+      found = found.map((prefix) => prefix + unescapeGlob(segment) + slash);
+      continue;
+    }
+    const test = wildcard(segment.replaceAll("[^", "[!"));
+    const matches = (name: string) => (name[0] !== "." || segment[0] === ".") && test(name);
+    const next = found.flatMap((prefix) =>
+      line.disk.names(join(start, prefix, ".")).flatMap((name) => (matches(name) ? prefix + name + slash : [])),
+    );
+    if (next.length > LIMITS.words) {
+      const only = [segments.findLast(Boolean) ?? "*"];
+      return [
+        line.holes.make(
+          typed,
+          found.map((prefix) => ({ path: join(start, prefix, "."), found: true, only })),
+        ),
+      ];
+    }
+    found = next;
+  }
+  if (!GLOB.test(segments.at(-1) ?? "")) {
+    found = found.filter((path) => {
+      const kind = line.disk.kind(join(start, path, "."));
+      return path.endsWith("/") ? kind === "folder" : kind !== undefined;
+    });
+  }
+  for (const path of found) line.globs.set(path, typed);
+  return found.length > 0 ? found : [typed];
+}

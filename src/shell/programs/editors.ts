@@ -1,0 +1,62 @@
+import type { Behaviour, Call, Programs } from "../call.ts";
+import { applyPatch } from "./patches.ts";
+import { replacementsOf } from "./sed-script.ts";
+
+export function editInPlace(call: Call, words: string[], script: string): void {
+  const replacements = replacementsOf(call.line.holes.strip(script));
+  for (const word of words) call.files.write(word, { inPlace: { kind: "replacements", replacements } });
+}
+
+const sed: Behaviour = (call) => {
+  // BSD's `sed -i ''` gives the backup suffix a word of its own.
+  const operands = call
+    .paths()
+    .slice(
+      call.has("-i") && /^(\.\w+)?$/.test(call.operands[0] ?? "-") && call.operands.length > 2 - +call.has("-e")
+        ? 1
+        : 0,
+    );
+  const scripts = call.has("-e", "-f") ? call.values("-e") : operands.splice(0, 1);
+  if (call.has("-i")) editInPlace(call, operands, scripts.join("\n"));
+  else for (const word of operands) call.files.read(word);
+};
+
+const patch: Behaviour = (call) => {
+  call.moveTo(call.value("-d"));
+  const [original, diff = call.value("-i") ?? "-"] = call.paths();
+  if (call.has("--dry-run")) return;
+  if (original !== undefined) call.files.write(original, { inPlace: true });
+  else applyPatch(call, call.files.reader(diff)() ?? "", Number(call.value("-p") ?? 0), call.has("-R"));
+};
+
+const yq: Behaviour = (call) => {
+  const operands = call.paths().filter((word) => !/^(e|eval|ea|eval-all)$/.test(word));
+  for (const word of operands.slice(operands.length > 1 ? 1 : 0)) {
+    if (call.has("-i")) call.files.write(word, { inPlace: true });
+    else call.files.read(word);
+  }
+};
+
+export const editors: Programs = {
+  "sed gsed": {
+    options: "-i,-I,--in-place? -e,--expression= -f,--file= -n,--quiet,--silent -E,-r,--regexp-extended",
+    run: sed,
+  },
+  sd: {
+    options: "-F,-s,--fixed-strings -f,--flags= -p,--preview",
+    run(call) {
+      const [old = "", next = "", ...words] = call.paths();
+      if (call.has("-p")) return;
+      for (const word of words)
+        call.files.write(word, { inPlace: { kind: "replacements", replacements: [{ old, new: next, all: true }] } });
+    },
+  },
+  patch: { options: "-p,--strip= -i,--input= -d,--directory= -R,--reverse --dry-run", run: patch },
+  yq: { options: "-i,--inplace,--in-place -o,--output-format= -p=", run: yq },
+  "ed ex vi vim nvim nano emacs dos2unix unix2dos": {
+    options: "-c= -u= -S= --cmd= --eval=",
+    run(call) {
+      for (const word of call.paths()) if (word[0] !== "+") call.files.write(word, { inPlace: true });
+    },
+  },
+};

@@ -1,0 +1,86 @@
+import type { BranchTarget } from "../../core/effect.ts";
+import type { Behaviour, Call } from "../call.ts";
+import { isKnown } from "../holes.ts";
+import { checkoutOperands } from "./git-files.ts";
+
+function named(ref: string): BranchTarget {
+  return isKnown(ref) ? (ref.includes("*") ? "all" : { name: ref.replace(/^(refs\/)?heads\//, "") }) : "unknown";
+}
+
+/** The branch that is checked out at this point of the line. */
+function current({ effect, line, scope }: Call): string | undefined {
+  const [switched] = effect.branches ?? [];
+  if (switched) return typeof switched === "object" ? switched.name : undefined;
+  return scope.cwd === undefined || scope.remote ? undefined : line.facts.branches(scope.cwd)?.[0];
+}
+
+const push: Behaviour = (call) => {
+  const refspecs = call.operands.slice(call.has("--repo") ? 0 : 1);
+  if (refspecs.some((refspec) => /^\+|:\+/.test(refspec))) call.imply("--force", "-f");
+  if (refspecs.some((refspec) => /^\+?:./.test(refspec))) call.imply("--delete", "-d");
+  const destinations = refspecs.map((refspec) => refspec.slice(refspec.lastIndexOf(":") + 1).replace(/^\+/, ""));
+  const here = call.effect.branches;
+  if (call.has("--all", "--mirror")) call.effect.branches = ["all"];
+  else if (refspecs.length === 0) call.effect.branches = call.has("--tags") ? [] : (here ?? ["pushed"]);
+  else
+    call.effect.branches = destinations.map((ref) =>
+      named(/^(HEAD|@)$/.test(ref) ? (current(call) ?? call.line.holes.make(ref)) : ref),
+    );
+  // `git push origin main` also names `+main` and `HEAD:main`.
+  const operands = call.form.operands.map((operand, index) => {
+    const target = call.effect.branches?.[index - (call.operands.length - refspecs.length)];
+    return refspecs.length > 0 && typeof target === "object" ? { text: target.name } : operand;
+  });
+  if (operands.some(({ text }, index) => text !== call.form.operands[index]?.text))
+    call.effect.forms.push({ ...call.form, operands });
+};
+
+const branch: Behaviour = (call) => {
+  if (call.has("--show-current")) return () => current(call) ?? call.line.holes.make(`$(${call.effect.source})`);
+  for (const [forced, plain, short] of [
+    ["-D", "--delete", "-d"],
+    ["-M", "--move", "-m"],
+  ] as const) {
+    if (call.has(plain) && call.has("--force")) call.imply(forced);
+    if (!call.has(forced)) continue;
+    call.imply(plain, short);
+    call.imply("--force", "-f");
+  }
+  const targets = call.has("--delete")
+    ? call.operands
+    : call.has("--move") && call.operands.length < 2
+      ? []
+      : call.operands.slice(0, 1);
+  if (targets.length > 0) call.effect.branches = targets.map(named);
+  if (call.has("-D") && !call.has("--remotes")) {
+    const dir = call.scope.remote ? undefined : call.scope.cwd;
+    call.effect.losses = call.operands.map((name) => ({
+      kind: "commits",
+      dir: isKnown(name) ? dir : undefined,
+      branch: name,
+    }));
+  }
+  return undefined;
+};
+
+function switchTo(call: Call, name: string | undefined, folder = call.scope.cwd): void {
+  if (name === undefined || folder === undefined || call.scope.remote) return;
+  const known = isKnown(name) && name !== "-" && !call.has("--detach");
+  call.line.disk.branches.set(call.line.disk.checkout(folder), known ? name : undefined);
+}
+
+export const branchCommands: Record<string, Behaviour> = {
+  push,
+  branch,
+  switch: (call) => switchTo(call, call.value("-c", "-C", "--orphan") ?? call.operands[0]),
+  checkout(call) {
+    const { ref, paths } = checkoutOperands(call);
+    switchTo(call, call.value("-b", "-B", "--orphan") ?? (paths.length === 0 && ref !== "HEAD" ? ref : undefined));
+  },
+  "rev-parse"(call) {
+    const { cwd } = call.scope;
+    if (call.has("--show-toplevel") && cwd !== undefined) return call.line.disk.checkout(cwd);
+    return call.has("--abbrev-ref") && call.operands.join() === "HEAD" ? current(call) : undefined;
+  },
+  "symbolic-ref": (call) => (call.has("--short") && call.operands.join() === "HEAD" ? current(call) : undefined),
+};

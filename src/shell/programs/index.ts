@@ -1,0 +1,38 @@
+import type { Program } from "../call.ts";
+import { archivers } from "./archivers.ts";
+import { builtins } from "./builtins.ts";
+import { databases } from "./databases.ts";
+import { editors } from "./editors.ts";
+import { fanOut } from "./fan-out.ts";
+import { find } from "./find.ts";
+import { git } from "./git.ts";
+import { interpreters } from "./interpreters.ts";
+import { network } from "./network.ts";
+import { packageManagers } from "./package-managers.ts";
+import { printers } from "./printers.ts";
+import { readers } from "./readers.ts";
+import { wrappers } from "./wrappers.ts";
+import { writers } from "./writers.ts";
+
+const TABLES = [
+  archivers,
+  builtins,
+  databases,
+  editors,
+  fanOut,
+  find,
+  git,
+  interpreters,
+  network,
+  packageManagers,
+  printers,
+  readers,
+  wrappers,
+  writers,
+];
+
+export const PROGRAMS = new Map<string, Program>(
+  TABLES.flatMap((table) => Object.entries(table)).flatMap(([names, program]) =>
+    names.split(/\s+/).map((name): [string, Program] => [name, program]),
+  ),
+);

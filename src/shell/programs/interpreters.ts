@@ -1,0 +1,133 @@
+import { basename, within } from "../../core/paths.ts";
+import type { Behaviour, Call, Programs } from "../call.ts";
+import { applyCode, stepsOf } from "../code/code.ts";
+import type { Language } from "../code/languages.ts";
+import { isKnown } from "../holes.ts";
+import { LIMITS } from "../limits.ts";
+import type { Output } from "../scope.ts";
+import { editInPlace } from "./editors.ts";
+
+const INSTALLED =
+  /^\/(usr|bin|sbin|opt|etc|nix|snap|Library|System|Applications)\/|\/(node_modules|\.?venv|site-packages)\//;
+
+/** Committed scripts are their owners' business, and so are installed ones. */
+function isVouchedFor({ line: { disk, facts } }: Call, path: string): boolean {
+  if (disk.entry(path)) return false;
+  const inCheckout = within(facts.checkout(path) ?? "/nowhere", path);
+  if (inCheckout !== undefined) return INSTALLED.test(`./${inCheckout}`) || facts.committed(path);
+  return INSTALLED.test(path) || within(facts.home, path)?.[0] === ".";
+}
+
+function contentOf(call: Call, word: string): string | undefined {
+  const path = call.files.path(word);
+  if (path === undefined || path === "/dev/stdin" || word === "-") return call.files.reader(word)();
+  return call.line.disk.reader(path, LIMITS.script)();
+}
+
+/** A shell script's text, if it is ours to look at. */
+export function scriptText(call: Call, word: string): string | undefined {
+  const [path, text] = [call.files.path(word), contentOf(call, word)];
+  if (path?.startsWith("/dev/")) call.feed([word]);
+  return text === undefined || text.includes("\0") || (path !== undefined && isVouchedFor(call, path))
+    ? undefined
+    : text;
+}
+
+function runCodeFile(call: Call, language: Language, word: string): void {
+  const [path, text] = [call.files.path(word), contentOf(call, word)];
+  const steps = stepsOf(text ?? "", language, call.line.facts.home);
+  if (steps.length > 0 && !(path !== undefined && isVouchedFor(call, path))) applyCode(call, steps);
+}
+
+/** Looks inside a program that is run by its path. */
+export function runScriptFile(call: Call, path: string, args: string[]): Output | undefined {
+  if (INSTALLED.test(path) && call.line.facts.checkout(path) === undefined) return undefined;
+  const interpreter = call.effect.via?.names.at(-1) ?? "";
+  const shebang = /^#!.*/.exec(contentOf(call, path) ?? "")?.[0];
+  const named = /\b(python|node|ruby|perl|php)/.exec(shebang ?? "")?.[1] as Language | undefined;
+  const language = LANGUAGE_OF.get(interpreter) ?? named;
+  if (language) return void runCodeFile(call, language, path);
+  const text =
+    shebang === undefined || /sh\b/.test(shebang) || SHELLS.includes(interpreter) ? scriptText(call, path) : undefined;
+  return text === undefined ? undefined : call.shell(text, { parameters: [path, ...args] }, basename(path));
+}
+
+/** `bash deploy.sh` also counts as running `deploy.sh`. */
+function runOperand(call: Call): Output | undefined {
+  const [script = "", ...args] = call.operands;
+  if (/^\/dev\/fd\//.test(script)) call.feed([script]);
+  return call.exec([script.includes("/") || !isKnown(script) ? script : `./${script}`, ...args]);
+}
+
+const shell: Behaviour = (call) => {
+  const [first, ...rest] = call.operands;
+  const settings = new Set([...call.values("-o"), ...(call.has("-e") ? ["errexit"] : [])]);
+  if (call.has("-n")) return undefined;
+  if (call.has("-c")) return call.shell(first ?? "", { settings, parameters: rest.length > 0 ? rest : [call.name] });
+  if (first !== undefined && !call.has("-s") && first !== "-" && first !== "/dev/stdin") return runOperand(call);
+  return (
+    call.scope.stdin &&
+    call.shell(call.stdin(), { settings, stdin: undefined, parameters: [call.name, ...call.operands] })
+  );
+};
+
+const interpreter =
+  (language: Language, ...inline: string[]): Behaviour =>
+  (call) => {
+    const code = call.values(...inline);
+    if (language === "python" && call.has("-m")) return call.exec([...call.values("-m"), ...call.operands]);
+    if (code.length > 0 && /^(perl|ruby)$/.test(language)) {
+      if (call.has("-i")) editInPlace(call, call.operands, code.join("\n"));
+      else if (call.has("-n", "-p")) for (const word of call.operands) call.files.read(word);
+    }
+    if (code.length > 0) applyCode(call, stepsOf(code.join("\n"), language, call.line.facts.home));
+    else if (call.operands.length > 0 && call.operands[0] !== "-") return runOperand(call);
+    else if (call.scope.stdin) runCodeFile(call, language, "-");
+    return undefined;
+  };
+
+const awk: Behaviour = (call) => {
+  const words = call
+    .paths()
+    .slice(call.has("-f") ? 0 : 1)
+    .filter((word) => !/^\w+=/.test(word));
+  for (const word of words) {
+    if (call.value("-i") === "inplace") call.files.write(word, { inPlace: true });
+    else call.files.read(word);
+  }
+  if (!call.has("-f")) applyCode(call, stepsOf(call.operands[0] ?? "", "awk", call.line.facts.home));
+};
+
+const windowsShell: Behaviour = (call) => {
+  const start = call.args.findIndex((word) => /^(-c(ommand)?|\/[ck])$/i.test(word));
+  return start < 0 ? undefined : call.shell(call.args.slice(start + 1).join(" "));
+};
+
+const SHELLS = ["sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish"];
+const LANGUAGE_OF = new Map(
+  Object.entries<Language>({
+    python: "python",
+    pypy: "python",
+    node: "node",
+    tsx: "node",
+    "ts-node": "node",
+    bun: "node",
+    ruby: "ruby",
+    perl: "perl",
+    php: "php",
+  }),
+);
+
+export const interpreters: Programs = {
+  [SHELLS.join(" ")]: { options: "^ -c -e -l -n -s -x -u -i -o= -O= --rcfile= --init-file=", run: shell },
+  "python pypy py": { options: "^ -c= -m? -W= -X= -u -B -v", run: interpreter("python", "-c") },
+  "node nodejs tsx ts-node": {
+    options: "^ -e,--eval,-pe= -p,--print= -r,--require= --import= --loader= --env-file= --input-type=",
+    run: interpreter("node", "-e", "-p"),
+  },
+  ruby: { options: "^ -e= -i? -r= -I= -n -p -w", run: interpreter("ruby", "-e") },
+  perl: { options: "^ -e,-E= -i? -M? -I? -F? -n -p -w -l", run: interpreter("perl", "-e") },
+  php: { options: "^ -r= -d=", run: interpreter("php", "-r") },
+  "awk gawk mawk nawk": { options: "^ -F= -v= -f= -i=", run: awk },
+  "powershell pwsh cmd": { run: windowsShell },
+};

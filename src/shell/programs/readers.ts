@@ -1,0 +1,88 @@
+import type { Behaviour, Call, Programs } from "../call.ts";
+import { isKnown } from "../holes.ts";
+import type { Output } from "../scope.ts";
+
+function readAll(call: Call, words = call.paths(), search?: { only?: string[] }): void {
+  for (const word of words) call.files.read(word, search);
+}
+
+/** The content of the operands, or of standard input. */
+function content(call: Call): Output {
+  const readers = (call.operands.length > 0 ? call.operands : ["-"]).map((word) => call.files.reader(word));
+  return () => readers.map((read) => read() ?? call.line.holes.make(`$(${call.effect.source})`)).join("");
+}
+
+/** A filter lets through some of a search's results, so they still stand for the same files. */
+function filtered(call: Call): Output {
+  const { stdin } = call.scope;
+  const { holes } = call.line;
+  return () => holes.make(`$(${call.effect.source})`, holes.targets(stdin?.().trim() ?? ""));
+}
+
+const plain: Behaviour = (call) => readAll(call);
+
+const lineFilter: Behaviour = (call) => {
+  readAll(call);
+  return filtered(call);
+};
+
+const search: Behaviour = (call) => {
+  if (call.has("--files")) return undefined;
+  const paths = call.operands.slice(call.has("-e", "-f") ? 0 : 1);
+  const recursive = !call.name.endsWith("grep") || call.has("-r");
+  const globs = call.values("--include", "--glob", "--iglob").filter((glob) => glob[0] !== "!");
+  const only = globs.length > 0 ? globs : undefined;
+  const roots = paths.length === 0 && recursive && !call.scope.stdin ? ["."] : paths;
+  call.paths();
+  readAll(call, call.values("-f"));
+  readAll(call, roots, recursive ? { only } : undefined);
+  if (!call.has("-l")) return filtered(call);
+  const found = roots.flatMap((root) => call.line.targets(root, call.scope.cwd) ?? []);
+  const targets = found.map((target) => (recursive ? { ...target, found: true, only: target.only ?? only } : target));
+  return call.line.holes.make(`$(${call.effect.source})`, targets.length > 0 ? targets : undefined);
+};
+
+const base64: Behaviour = (call) => {
+  readAll(call, [...call.paths(), ...call.values("-i")]);
+  const read = content(call);
+  if (!call.has("-d")) return undefined;
+  return () => (isKnown(read()) ? Buffer.from(read(), "base64").toString() : read());
+};
+
+export const readers: Programs = {
+  cat: {
+    options: "-n,--number",
+    run(call) {
+      readAll(call);
+      return content(call);
+    },
+  },
+  "head tail": { options: "-n,--lines= -c,--bytes= -f,--follow?", run: lineFilter },
+  "uniq tac shuf": { options: "-n=", run: lineFilter },
+  sort: {
+    options: "-o,--output= -k,--key= -t,--field-separator= -S= -T=",
+    run(call) {
+      for (const word of call.values("-o"))
+        call.files.write(word, { inPlace: call.operands.includes(word) || undefined });
+      return lineFilter(call);
+    },
+  },
+  "less more bat batcat view zcat zless bzcat xzcat rev strings od hexdump hd diff sdiff cmp comm join fold fmt pr column expand wc md5 md5sum sha1sum sha256sum sha512sum shasum cksum iconv":
+    { options: "", run: plain },
+  nl: { options: "-b= -w= -s= -v= -n=", run: plain },
+  xxd: { options: "-l= -s= -c= -g=", run: plain },
+  "cut paste": { options: "-d,--delimiter= -f,--fields= -c,--characters= -b,--bytes=", run: plain },
+  base64: { options: "-d,-D,--decode -i= -w,--wrap=", run: base64 },
+  "grep egrep fgrep zgrep": { run: search },
+  "rg ag ack": {
+    options: "-e,--regexp= -f,--file= -g,--glob= --iglob= -t,--type= -A= -B= -C= -m= -l,--files-with-matches --files",
+    run: search,
+  },
+  jq: {
+    options: "-f,--from-file= --arg= --argjson= --slurpfile= --rawfile= --indent=",
+    // `--arg NAME VALUE` takes two words, so each leaves one among the operands.
+    run: (call) =>
+      readAll(call, call.operands.slice((call.has("-f") ? 0 : 1) + call.values("--arg", "--argjson").length)),
+  },
+  openssl: { run: (call) => readAll(call, call.values("-in")) },
+};

@@ -1,0 +1,110 @@
+import { ASSIGNMENT, splitPattern } from "../../core/run-pattern.ts";
+import type { Behaviour, Call, Program, Programs } from "../call.ts";
+
+/** Splits text that a program splits itself, such as a git alias. */
+export function words(text: string): string[] {
+  return splitPattern(text).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
+}
+
+/** Runs its operands as a command, after `own` operands of its own. */
+const wrapper = (options = "", own = 0): Program => ({ options: `^ ${options}`, run: (call) => call.wrap(own) });
+
+/** Leading `NAME=value` operands go into the command's environment. */
+const withEnvironment: Behaviour = (call) => {
+  call.moveTo(call.value("--chdir"));
+  call.operands.unshift(...call.values("--split-string").flatMap(words));
+  const count = call.operands.findIndex((word) => word !== "-" && !/^[^=]+=/.test(word));
+  if (count < 0) return undefined;
+  const unset = call.values("--unset");
+  const kept = Object.entries(call.scope.env).filter(
+    ([name]) => !call.has("--ignore-environment") && !unset.includes(name),
+  );
+  const added = call.operands
+    .slice(0, count)
+    .filter((word) => ASSIGNMENT.test(word))
+    .map((word) => word.split(/=(.*)/s));
+  return call.wrap(count, { env: Object.fromEntries([...kept, ...added]) });
+};
+
+/** Runs the operands after `--`, for one of these sub-commands. */
+const afterDashes = (...commands: string[]): Program => ({
+  run: (call) =>
+    call.beforeDashes !== undefined &&
+    (commands.length === 0 || commands.includes(call.commands[0] ?? call.operands[0] ?? ""))
+      ? call.wrap(call.beforeDashes)
+      : undefined,
+});
+
+const subCommand = (command: string, own = 0, options = ""): Program => ({
+  options: `${command} ${options}`,
+  run: (call) => (call.commands[0] === command ? call.exec(wordsAfter(call, own)) : undefined),
+});
+
+/** The words from an operand on, options included, for a grammar that doesn't stop at its first operand. */
+function wordsAfter(call: Call, own: number): string[] {
+  const first = call.operands[own];
+  call.form.operands = call.form.operands.slice(0, own);
+  return first === undefined
+    ? []
+    : call.args.slice(call.args.indexOf(first, call.args.indexOf(call.commands[0] ?? "") + own + 1));
+}
+
+const container: Behaviour = (call) => {
+  if (call.commands.at(-1) !== "exec") return undefined;
+  return call.wrap(call.name === "docker" || call.name === "podman" ? 1 : (call.beforeDashes ?? 1), {
+    remote: true,
+    env: {},
+  });
+};
+
+const commandOption: Behaviour = (call) => {
+  const text = call.value("--command");
+  return text === undefined ? undefined : call.shell(text);
+};
+
+export const wrappers: Programs = {
+  "sudo doas": { options: "^ -u,--user= -g,--group= -C= -D,--chdir= -h= -p= -r= -t= -T= -U=", run: withEnvironment },
+  "env cross-env": {
+    options: "^ -i,--ignore-environment -u,--unset= -C,--chdir= -S,--split-string= -P=",
+    run: withEnvironment,
+  },
+  "timeout gtimeout": wrapper("-s,--signal= -k,--kill-after=", 1),
+  "nohup setsid busybox toybox unbuffer chronic noglob corepack winpty": wrapper(),
+  "nice ionice": wrapper("-n,--adjustment= -c="),
+  exec: wrapper("-a="),
+  time: wrapper("-f,--format= -o,--output="),
+  stdbuf: wrapper("-i= -o= -e="),
+  caffeinate: wrapper("-t= -w="),
+  "strace ltrace": wrapper("-o= -e= -p= -s="),
+  "xvfb-run": wrapper("-s= -n= -e="),
+  sshpass: wrapper("-p= -f= -P="),
+  "taskset chrt chroot": wrapper("", 1),
+  flock: {
+    options: "^ -w,--timeout= -E=",
+    run: (call) => (call.operands[1] === "-c" ? call.shell(call.operands[2] ?? "") : call.wrap(1)),
+  },
+  watch: { options: "^ -n,--interval= -d,--differences?", run: (call) => call.shell(call.operands.join(" ")) },
+  "su runuser script": { options: "-c,--command=", run: commandOption },
+  "dotenv dotenvx op doppler infisical aws-vault": afterDashes(),
+  "mise rtx": afterDashes("exec", "x"),
+  "pipenv pdm hatch rye pipx pixi": subCommand("run", 0, "* --spec="),
+  "conda mamba micromamba": subCommand("run", 0, "* -n,--name= -p,--prefix="),
+  "asdf rbenv pyenv": subCommand("exec", 0, "*"),
+  direnv: subCommand("exec", 1, "*"),
+  "poetry constraints ce": { run: (call) => (call.commands[0] === "run" ? call.wrap() : undefined) },
+  bundle: { run: (call) => (call.commands[0] === "exec" ? call.wrap() : undefined) },
+  uvx: wrapper("--from= -w,--with= -p,--python="),
+  uv: {
+    run(call) {
+      call.moveTo(call.value("--directory"));
+      if (call.commands.at(-1) !== "run") return undefined;
+      return call.has("--module") || call.operands[0]?.endsWith(".py")
+        ? call.exec(["python", ...(call.has("--module") ? ["-m"] : []), ...call.operands])
+        : call.wrap();
+    },
+  },
+  "docker podman kubectl oc": { run: container },
+  "docker-compose": { run: (call) => call.exec(["docker", "compose", ...call.args]) },
+  "make gmake": { run: (call) => call.moveTo(call.value("-C")) },
+  "terraform tofu": { run: (call) => call.moveTo(call.value("-chdir")) },
+};

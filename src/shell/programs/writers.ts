@@ -1,0 +1,89 @@
+import type { Behaviour, Call, Programs } from "../call.ts";
+
+const TARGET = "-t,--target-directory= -T,--no-target-directory -S,--suffix=";
+const RECURSIVE = "-r,-R,--recursive";
+
+function transfer(call: Call, move: boolean): void {
+  const folder = call.value("-t");
+  const operands = call.paths();
+  const destination = folder ?? operands.at(-1);
+  const sources = folder === undefined ? operands.slice(0, -1) : operands;
+  if (move && destination === "/dev/null") for (const word of sources) call.files.remove(word, { recursive: true });
+  else if (destination !== undefined) {
+    call.files.transfer(sources, destination, {
+      move,
+      into: call.has("-T") ? false : folder === undefined ? undefined : true,
+    });
+  }
+}
+
+const link: Behaviour = (call) => {
+  const [target = "", name = "."] = call.paths();
+  const inFolder = call.files.kind(name) === "folder" && !call.has("-n", "-T");
+  call.files.write(inFolder ? `${name}/${target.split("/").at(-1)}` : name);
+};
+
+const dd: Behaviour = ({ operands, files }) => {
+  for (const operand of operands) {
+    if (operand.startsWith("if=")) files.read(operand.slice(3));
+    if (operand.startsWith("of=")) files.write(operand.slice(3));
+  }
+};
+
+/** A row for a program that does the same to each of its operands. */
+const each =
+  (act: (call: Call, word: string) => void): Behaviour =>
+  (call) => {
+    for (const word of call.paths()) act(call, word);
+    return "";
+  };
+
+export const writers: Programs = {
+  rm: {
+    options: `${RECURSIVE} -f,--force -d,--dir -v,--verbose -i --interactive? --no-preserve-root --preserve-root?`,
+    run: each((call, word) => call.files.remove(word, { recursive: call.has("-r") })),
+  },
+  "rimraf del-cli": { options: "", run: each(({ files }, word) => files.remove(word, { recursive: true })) },
+  unlink: { options: "", run: each(({ files }, word) => files.remove(word)) },
+  rmdir: { options: "-p,--parents", run: each(({ files }, word) => files.remove(word, { recoverable: true })) },
+  "trash trash-put": {
+    options: "",
+    run: each(({ files }, word) => files.remove(word, { recursive: true, recoverable: true })),
+  },
+  shred: {
+    options: "-n,--iterations= -s,--size= -u,--remove? -f,--force -z,--zero",
+    run: each((call, word) => (call.has("-u") ? call.files.remove(word) : call.files.write(word))),
+  },
+  truncate: {
+    options: "-s,--size= -r,--reference= -c,--no-create",
+    run: each((call, word) =>
+      call.files.write(word, {
+        text: call.value("-s") === "0" ? "" : undefined,
+        append: call.value("-s")?.[0] === "+",
+      }),
+    ),
+  },
+  touch: { options: "-d,--date= -t= -r,--reference=", run: each(({ files }, word) => files.make(word, "file")) },
+  mkdir: { options: "-p,--parents -m,--mode=", run: each(({ files }, word) => files.make(word, "folder")) },
+  "tee sponge": {
+    options: "-a,--append",
+    run(call) {
+      const text = call.stdin();
+      for (const word of call.paths()) call.files.write(word, { text, append: call.has("-a") });
+      return text;
+    },
+  },
+  cp: {
+    options: `${TARGET} ${RECURSIVE} -a,--archive -f,--force -n,--no-clobber`,
+    run: (call) => transfer(call, false),
+  },
+  mv: { options: `${TARGET} -f,--force -n,--no-clobber`, run: (call) => transfer(call, true) },
+  install: {
+    options: `${TARGET} -m,--mode= -o,--owner= -g,--group= -d,--directory`,
+    run: (call) =>
+      call.has("-d") ? each(({ files }, word) => files.make(word, "folder"))(call) : transfer(call, false),
+  },
+  ln: { options: `${TARGET} -s,--symbolic -f,--force -n,--no-dereference`, run: link },
+  dd: { options: "", run: dd },
+  "chmod chown chgrp": { options: "-R,--recursive --reference=", run: (call) => void call.paths() },
+};

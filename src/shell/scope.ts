@@ -1,0 +1,78 @@
+import type { Function as FunctionNode } from "unbash";
+import type { RunEffect } from "../core/effect.ts";
+
+/** What a command prints, worked out only if something reads it. */
+export type Output = () => string;
+
+/** An unknown directory is `undefined`. */
+type Directory = string | undefined;
+
+/** The state of one shell process. */
+export class Scope {
+  cwd: Directory;
+  /** Other directories that the shell may be in, after a `cd` that may not have happened. */
+  alternates: Directory[] = [];
+  /** Where the shell still is if its last `cd` failed. */
+  fallback?: string;
+  previous: Directory[] = [];
+  /** A plain variable is a list of one. A name that is absent has an unknown value. */
+  variables = new Map<string, string[]>();
+  env: Readonly<Record<string, string>> = {};
+  functions = new Map<string, { body: FunctionNode["body"]; source: string }>();
+  /** `$0`, `$1` and so on; undefined when unknown. */
+  parameters?: string[];
+  /** Options turned on with `set`. */
+  settings: ReadonlySet<string> = new Set();
+  stdin?: Output;
+  via?: RunEffect;
+  /** The text that the running commands were parsed from. */
+  source = "";
+  /** On another machine or in a container, where paths aren't ours. */
+  remote = false;
+  /** `exit` or `return` was reached. */
+  ended = false;
+
+  constructor(cwd: Directory) {
+    this.cwd = cwd;
+  }
+
+  /** A subshell, or one branch of a condition. */
+  fork(changes?: Partial<Scope>): Scope {
+    const copies = { variables: new Map(this.variables), functions: new Map(this.functions) };
+    return Object.assign(new Scope(this.cwd), this, copies, changes);
+  }
+
+  /** A new process, which inherits only the directory and the environment. */
+  child(): Scope {
+    const { env, stdin, via, remote, source } = this;
+    const variables = new Map(Object.entries(env).map(([name, value]) => [name, [value]]));
+    return Object.assign(new Scope(this.cwd), { env, stdin, via, remote, source, variables });
+  }
+
+  assign(name: string, values: string[], exported = false): void {
+    this.variables.set(name, values);
+    if (exported || Object.hasOwn(this.env, name)) this.env = { ...this.env, [name]: values[0] ?? "" };
+  }
+
+  mayAlsoBeIn(directories: Directory[]): void {
+    const all = [...new Set([...this.alternates, ...directories])].filter((each) => each !== this.cwd);
+    this.alternates = all.length > 3 ? [...all.slice(0, 2), undefined] : all;
+  }
+
+  /** Continues after branches, any one of which may have run. What they disagree on becomes unknown. */
+  join(branches: Scope[]): void {
+    const [first, ...others] = branches.filter(({ ended }) => !ended);
+    if (!first) return;
+    const { cwd, alternates, variables, env, functions, settings } = first;
+    Object.assign(this, { cwd, alternates, variables, env, functions, settings });
+    for (const other of others) {
+      this.mayAlsoBeIn([other.cwd, ...other.alternates]);
+      this.env = { ...other.env, ...this.env };
+      this.settings = new Set([...this.settings].filter((setting) => other.settings.has(setting)));
+      for (const [name, body] of other.functions) this.functions.set(name, body);
+      for (const [name, values] of variables) {
+        if (other.variables.get(name)?.join("\0") !== values.join("\0")) variables.delete(name);
+      }
+    }
+  }
+}

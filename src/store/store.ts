@@ -1,0 +1,112 @@
+import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
+import { dirname } from "node:path";
+import Database from "libsql";
+import { DAY, type EventKind, type EventQuery, RETENTION, type StoredEvent } from "../core/events.ts";
+import { cached } from "../core/memo.ts";
+import { migrate } from "./migrations.ts";
+
+/** Binding any other type aborts the process inside libsql. */
+type Bindable = string | number | null;
+
+const BUSY_MS = 2_000;
+const FILTERS = {
+  repository: "repository = ?",
+  kind: "kind = ?",
+  session: "session = ?",
+  rule: "rule = ?",
+  since: "time >= ?",
+};
+
+function connect(file: string): Database.Database {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  // SQLite would make it readable by all; its journal files copy this mode. Closing a file drops the process's locks on it, so an existing one is left alone.
+  if (!existsSync(file)) closeSync(openSync(file, "a", 0o600));
+  const database = new Database(file);
+  try {
+    database.exec(
+      `PRAGMA busy_timeout = ${BUSY_MS}; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -1000`,
+    );
+    migrate(database);
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+function where(query: EventQuery<EventKind>): [string, Bindable[]] {
+  const keys = (Object.keys(FILTERS) as (keyof typeof FILTERS)[]).filter((key) => query[key] !== undefined);
+  const index = query.session !== undefined ? "session" : query.rule !== undefined ? "rule" : "time";
+  return [
+    `events INDEXED BY events_by_${index} WHERE ${keys.map((key) => FILTERS[key]).join(" AND ")}`,
+    keys.map((key) => query[key] ?? null),
+  ];
+}
+
+/** The append-only history, in one SQLite file. */
+export class Store {
+  private readonly database: Database.Database;
+  private readonly statements = new Map<string, Database.Statement<[Bindable[]]>>();
+
+  private constructor(database: Database.Database) {
+    this.database = database;
+  }
+
+  /** Switching a new file to WAL ignores the busy timeout, so processes that open it together must retry. */
+  static async open(file: string): Promise<Store> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return new Store(connect(file));
+      } catch (error) {
+        if (attempt === 3 || !/locked|busy/i.test(String(error))) throw error;
+        await new Promise((resolve) => setTimeout(resolve, attempt * 25 * (1 + Math.random())));
+      }
+    }
+  }
+
+  /** False if the event was already there. */
+  append({ id, time, repository, kind, session, rule, data }: StoredEvent): boolean {
+    const sql =
+      "INSERT OR IGNORE INTO events (id, time, repository, kind, session, rule, data) VALUES (?, ?, ?, ?, ?, ?, ?)";
+    return (
+      this.statement(sql).run([id, time, repository, kind, session ?? null, rule ?? null, JSON.stringify(data)])
+        .changes > 0
+    );
+  }
+
+  /** Newest first. */
+  events<Kind extends EventKind>(query: EventQuery<Kind>): StoredEvent<Kind>[] {
+    const [from, values] = where(query);
+    const event =
+      "json_object('id', id, 'time', time, 'repository', repository, 'kind', kind, 'session', session, 'rule', rule, 'data', json(data))";
+    // One row of JSON: libsql's row cursors hold native memory until the next full garbage collection.
+    const sql = `SELECT json_group_array(${event}) AS value FROM (SELECT * FROM ${from} ORDER BY time DESC, seq DESC LIMIT ?)`;
+    const events: StoredEvent<Kind>[] = JSON.parse(this.value(sql, [...values, query.limit ?? -1]));
+    return events.map((each) => ({ ...each, session: each.session ?? undefined, rule: each.rule ?? undefined }));
+  }
+
+  count(query: EventQuery<EventKind>): number {
+    const [from, values] = where(query);
+    return this.value(`SELECT count(*) AS value FROM ${from}`, values);
+  }
+
+  /** Drops expired events, a bounded number at a time. */
+  prune(now: number): void {
+    const statement = this.statement(
+      "DELETE FROM events WHERE seq IN (SELECT seq FROM events WHERE kind = ? AND time < ? LIMIT 2000)",
+    );
+    for (const [kind, days] of Object.entries(RETENTION)) statement.run([kind, now - days * DAY]);
+  }
+
+  close(): void {
+    this.database.close();
+  }
+
+  private value<Value>(sql: string, values: Bindable[]): Value {
+    return (this.statement(sql).get(values) as { value: Value }).value;
+  }
+
+  private statement(sql: string): Database.Statement<[Bindable[]]> {
+    return cached(this.statements, sql, () => this.database.prepare<[Bindable[]]>(sql));
+  }
+}
