@@ -1,7 +1,7 @@
 // Prints nothing to standard output: `npm pack --silent` passes that on as the tarball's name.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { type BuildOptions, build, type Metafile } from "esbuild";
 import { generateGrammar } from "./grammar.ts";
 import { thirdPartyLicences } from "./licences.ts";
@@ -61,6 +61,7 @@ await Promise.all([
     }),
   ),
 ]);
+chmodSync("dist/constraints.cjs", 0o755);
 writeFileSync("dist/constraints-hook", client.replace("@BUILD@", id), { mode: 0o755 });
 writeFileSync(
   "dist/THIRD-PARTY-LICENSES.txt",

@@ -29,8 +29,11 @@ function namedPaths(commands: string[]): { files: string[]; folders: string[] } 
   const paths = new Set<string>();
   const folders = new Set<string>();
   for (const command of commands) {
-    for (const word of command.split(SEPARATORS)) {
-      if (!RELATIVE_PATH.test(word) || programs.has(word)) continue;
+    const words = command.split(SEPARATORS);
+    for (const [index, word] of words.entries()) {
+      // After `--`, a word is a file's name even if it starts with a dash.
+      const name = words.slice(0, index).includes("--") ? word.replace(/^-+/, "") : word;
+      if (!RELATIVE_PATH.test(name) || programs.has(word)) continue;
       const parts = normalize(word.replaceAll("*", "any")).split("/").filter(Boolean);
       if (parts.some((part) => [".", "..", ".git"].includes(part))) continue;
       // A file called `main` could make a switch of branches look like a discard.

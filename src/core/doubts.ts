@@ -1,8 +1,10 @@
 import type { Constraint } from "./constraint.ts";
 import type { Unresolved } from "./effect.ts";
+import { memo } from "./memo.ts";
 import { excerpt } from "./redact.ts";
-import { programsOf } from "./run-pattern.ts";
+import { programName, programsOf } from "./run-pattern.ts";
 import { type Violation, violationOf } from "./violation.ts";
+import { anyWildcard } from "./wildcard.ts";
 
 function doubt(id: string, statement: string, message: string, observed: string): Violation {
   const evidence = { observed, expected: "an action that can be checked" };
@@ -30,12 +32,14 @@ export function unevaluated(constraint: Constraint, cause: string): Violation {
   return { ...violation, response: constraint.severity === "critical" ? "ask" : "warn" };
 }
 
+const guardedPrograms = memo((constraints: readonly Constraint[]) => {
+  const critical = constraints.filter(({ severity }) => severity === "critical");
+  const programs = critical.flatMap(({ when }) => when.flatMap(({ run }) => run?.flatMap(programsOf) ?? []));
+  return anyWildcard([...new Set(programs)].filter((program) => /^\w/.test(program)));
+});
+
 function guardedProgram(source: string, constraints: readonly Constraint[]): string | undefined {
-  const words = new Set(source.toLowerCase().match(/[\w.+-]+/g));
-  return constraints
-    .filter(({ severity }) => severity === "critical")
-    .flatMap(({ when }) => when.flatMap(({ run }) => run?.flatMap(programsOf) ?? []))
-    .find((program) => words.has(program));
+  return [...new Set(source.toLowerCase().match(/[\w.+-]+/g))].map(programName).find(guardedPrograms(constraints));
 }
 
 /** What can't be resolved passes, except for these. */

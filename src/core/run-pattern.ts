@@ -57,3 +57,8 @@ export function programsOf(pattern: string): string[] {
   const word = splitPattern(pattern).find((word) => !ASSIGNMENT.test(word));
   return word?.split("|").map(programName) ?? [];
 }
+
+/** The programs that a command must run to match, or undefined if the pattern starts in a way that leaves that open. */
+export function leadingPrograms(pattern: string): string[] | undefined {
+  return /^([\w.+|-]+)(\s|$)/.exec(pattern)?.[1]?.split("|").map(programName);
+}

@@ -6,6 +6,7 @@ import { resolvePath } from "../core/paths.ts";
 import { claude } from "../hosts/claude/index.ts";
 import { parsePayload } from "../hosts/payload.ts";
 import { type CheckOptions, check } from "./check.ts";
+import { inGroups } from "./time-limit.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface BatchResult extends Decision {
@@ -21,18 +22,17 @@ export async function checkLines(
   options: CheckOptions,
 ): Promise<BatchResult[]> {
   const workspaces = new Map<string, Promise<Workspace>>();
-  const results: BatchResult[] = [];
-  for (const line of lines) {
+  const checkLine = async (line: string): Promise<BatchResult> => {
     try {
       const event = claude.parse(parsePayload(line), cwd);
       if (event.kind !== "before") throw new InputError("it isn't a tool call or a prompt");
       const caller = { ...event.caller, cwd: resolvePath(cwd, event.caller.cwd) };
       const workspace = await cached(workspaces, caller.cwd, open);
-      results.push((await check(workspace, event.action, caller, { ...options, record: false })).decision);
+      return (await check(workspace, event.action, caller, { ...options, record: false })).decision;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      results.push({ ...decide([engineFailure(error.message)], 0), error: error.message });
+      return { ...decide([engineFailure(error.message)], 0), error: error.message };
     }
-  }
-  return results;
+  };
+  return inGroups(lines, checkLine);
 }

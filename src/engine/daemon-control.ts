@@ -62,9 +62,22 @@ export async function askDaemon(stateFolder: string, request: "status" | "stop")
 export async function spawnDaemon(stateFolder: string, program: string): Promise<void> {
   const { spawn } = await import("node:child_process");
   const { PATH, HOME, SystemRoot } = process.env;
-  // A small young generation keeps it at a steady size; the default one grows by 30 MB.
-  const args = ["--max-semi-space-size=1", program, "serve", stateFolder];
-  spawn(process.execPath, args, { cwd: "/", env: { PATH, HOME, SystemRoot }, detached: true, stdio: "ignore" })
+  // These keep it 30 MB smaller, and steady. Its time goes to system calls, so the optimising compiler gains little.
+  const args = [
+    "--optimize-for-size",
+    "--max-semi-space-size=1",
+    "--no-opt",
+    "--v8-pool-size=1",
+    program,
+    "serve",
+    stateFolder,
+  ];
+  spawn(process.execPath, args, {
+    cwd: "/",
+    env: { PATH, HOME, SystemRoot, MALLOC_ARENA_MAX: "1" },
+    detached: true,
+    stdio: "ignore",
+  })
     .on("error", () => {})
     .unref();
 }

@@ -10,6 +10,7 @@ import type { HostChange, Installation } from "./install.ts";
 import { showProblem } from "./notices.ts";
 import * as reports from "./reports.ts";
 import { Runtime } from "./runtime.ts";
+import { inGroups } from "./time-limit.ts";
 import { Workspace } from "./workspace.ts";
 
 export interface EngineOptions {
@@ -111,9 +112,9 @@ export class Engine {
     const isTested = ({ state, origin }: Constraint) => state !== "retired" && (packs || origin !== "pack");
     const constraints =
       ids.length > 0 ? ids.map((id) => reports.findConstraint(workspace, id)) : workspace.known.filter(isTested);
-    const results: ExampleResult[] = [];
-    for (const constraint of constraints)
-      results.push(...(await runExamples({ ...constraint, file: reports.shortPath(workspace, constraint.file) })));
+    const results = (
+      await inGroups(constraints, (each) => runExamples({ ...each, file: reports.shortPath(workspace, each.file) }))
+    ).flat();
     const untested = constraints.filter(
       ({ when, examples }) => when.length > 0 && examples.stop.length + examples.pass.length === 0,
     );

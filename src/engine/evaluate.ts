@@ -1,4 +1,5 @@
 import type { Action, Caller } from "../core/action.ts";
+import { mayConcern } from "../core/candidates.ts";
 import { atLeast, type Constraint, inForce, type Severity } from "../core/constraint.ts";
 import type { Context } from "../core/context.ts";
 import { type Decision, decide, judge } from "../core/decide.ts";
@@ -116,16 +117,18 @@ export async function evaluate(action: Action, caller: Caller, setting: Setting)
   const { facts, severity = "minor", shared = false } = setting;
   const deadline = performance.now() + TIME.deadline;
   const analysis = await understand(action, caller, setting, deadline);
+  const concerns = mayConcern(analysis.effects);
+  const checked: Constraint[] = [];
   const cases: Case[] = [];
   for (const { constraints, territory } of await setting.governing(analysis.effects)) {
     const context: Context = { facts, territory, search: nativeSearch, agent: caller.agent };
     for (const constraint of constraints) {
-      if (inForce(constraint) && constraint.when.length > 0 && atLeast(constraint.severity, severity))
-        cases.push({ constraint, context });
+      if (!inForce(constraint) || constraint.when.length === 0 || !atLeast(constraint.severity, severity)) continue;
+      checked.push(constraint);
+      if (concerns(constraint)) cases.push({ constraint, context });
     }
   }
   const violations = await judgeAll(cases, analysis, shared, scaleOf(action), deadline);
-  const constraints = analysis.unresolved.length > 0 ? cases.map(({ constraint }) => constraint) : [];
-  const doubts = analysis.unresolved.flatMap((part) => doubtAbout(part, constraints) ?? []);
-  return { decision: decide([...violations, ...doubts], cases.length), analysis };
+  const doubts = analysis.unresolved.flatMap((part) => doubtAbout(part, checked) ?? []);
+  return { decision: decide([...violations, ...doubts], checked.length), analysis };
 }

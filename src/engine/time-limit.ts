@@ -3,20 +3,49 @@ import { Pending } from "../facts/suspense.ts";
 
 export class OutOfTime extends Error {}
 
+interface Job {
+  step(): unknown;
+  milliseconds: number;
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+}
+
+const GROUP = 16;
 const SLOT = Symbol.for("constraint-engine.step");
 const script = new Script(`globalThis[Symbol.for("constraint-engine.step")]()`);
+let queue: Job[] = [];
 
-/** Only V8 can interrupt a regex or a parser in the middle of its work. */
-function interruptible<Result>(step: () => Result, milliseconds: number): Result {
-  Reflect.set(globalThis, SLOT, step);
+/** Only V8 can interrupt a regex or a parser in the middle of its work. False if it had to. */
+function finishesWithin(milliseconds: number, work: () => void): boolean {
+  Reflect.set(globalThis, SLOT, work);
   try {
-    return script.runInThisContext({ timeout: Math.ceil(milliseconds), displayErrors: false });
-  } catch (error) {
-    throw (error as NodeJS.ErrnoException | undefined)?.code === "ERR_SCRIPT_EXECUTION_TIMEOUT"
-      ? new OutOfTime()
-      : error;
+    script.runInThisContext({ timeout: Math.ceil(milliseconds) });
+    return true;
+  } catch {
+    return false;
   } finally {
     Reflect.set(globalThis, SLOT, undefined);
+  }
+}
+
+/** Each time limit starts a thread, which costs more than most steps do, so steps that are due together share one. */
+function runQueue(): void {
+  const jobs = queue;
+  queue = [];
+  let next = 0;
+  for (let first = jobs[next]; first; first = jobs[next]) {
+    const { milliseconds } = first;
+    const finished = finishesWithin(milliseconds, () => {
+      for (let job = jobs[next]; job?.milliseconds === milliseconds; job = jobs[++next]) {
+        try {
+          job.resolve(job.step());
+        } catch (error) {
+          job.reject(error);
+        }
+      }
+    });
+    // A step that had only part of the time starts again with all of it.
+    if (!finished && jobs[next] === first) jobs[next++]?.reject(new OutOfTime());
   }
 }
 
@@ -28,11 +57,24 @@ export async function settle<Result>(
 ): Promise<Result> {
   while (performance.now() < deadline) {
     try {
-      return interruptible(step, milliseconds);
+      return await new Promise<Result>((resolve, reject) => {
+        if (queue.push({ step, milliseconds, resolve, reject }) === 1) process.nextTick(runQueue);
+      });
     } catch (error) {
       if (!(error instanceof Pending)) throw error;
       await error.ready;
     }
   }
   throw new OutOfTime();
+}
+
+/** Works on a few items at once, so that their steps share time limits, but not so many that they use up each other's deadline. */
+export async function inGroups<Item, Result>(
+  items: readonly Item[],
+  work: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (let at = 0; at < items.length; at += GROUP)
+    results.push(...(await Promise.all(items.slice(at, at + GROUP).map(work))));
+  return results;
 }

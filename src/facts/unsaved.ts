@@ -66,7 +66,9 @@ export class Unsaved {
 
   private atPath(path: string, tree = false, only?: string[]): string[] | undefined {
     const { disk, checkouts, git, home, project } = this.from;
-    if (tree && !only && [project.root, home].some((dear) => isWithin(path, dear))) return [path];
+    // The machine's temp folder as a whole holds other programs' files.
+    const isShared = TEMP_FOLDERS.includes(path) || [project.root, home].some((dear) => isWithin(path, dear));
+    if (tree && !only && isShared) return [path];
     if (this.isTemporary(path)) return [];
     const stats = disk.stat(path);
     if (stats?.isSymbolicLink()) return [];

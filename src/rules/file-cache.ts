@@ -1,10 +1,11 @@
-import { readFileSync, type Stats, statSync } from "node:fs";
+import { readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { BUILD } from "../core/build.ts";
 import type { Problem } from "../core/constraint.ts";
 import { messageOf } from "../core/errors.ts";
 import { readText, writeAtomically } from "../formats/files.ts";
+import { isUnchanged, type Stamp, stampOf, stat } from "./stamp.ts";
 
 export interface Loaded<Value> {
   /** With problems, this is the file's last good version, if it had one. */
@@ -13,22 +14,12 @@ export interface Loaded<Value> {
 }
 
 interface Entry<Value> extends Loaded<Value> {
-  stamp?: [inode: number, size: number, changed: number];
+  stamp?: Stamp;
 }
 
 type Parse<Value> = (text: string, file: string) => Promise<Loaded<Value>>;
 
 const MOST_BYTES = 1_000_000;
-/** File times are coarse, so a file that changed this recently could change again and look the same. */
-const SETTLED_MS = 20;
-
-function stat(file: string): Stats | undefined {
-  try {
-    return statSync(file);
-  } catch {
-    return undefined;
-  }
-}
 
 async function read<Value>(file: string, stats: Stats | undefined, parse: Parse<Value>): Promise<Loaded<Value>> {
   try {
@@ -75,13 +66,13 @@ export class FileCache<Value> {
     for (const file of files) {
       const stats = stat(file);
       const old = known.get(file);
-      if (stats && old?.stamp?.[2] === stats.ctimeMs && old.stamp[1] === stats.size && old.stamp[0] === stats.ino) {
+      if (old && isUnchanged(old.stamp, stats)) {
         loaded.push(old);
         continue;
       }
-      const settled = stats && Math.abs(Date.now() - stats.ctimeMs) > SETTLED_MS;
+      const stamp = stampOf(stats);
       const { value = old?.value, problems } = await read(file, stats, parse);
-      loaded.push({ value, problems, stamp: settled ? [stats.ino, stats.size, stats.ctimeMs] : undefined });
+      loaded.push({ value, problems, stamp });
       // The daemon's other callers get a turn.
       if (++parsed % 10 === 0) await new Promise(setImmediate);
     }

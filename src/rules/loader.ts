@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { CONFIG_FILES, type Config, DEFAULT_DIRECTORY } from "../core/config.ts";
 import type { Constraint, Problem, State } from "../core/constraint.ts";
 import { FileCache, type Loaded } from "./file-cache.ts";
-import { listRuleFiles } from "./rule-files.ts";
+import { isCurrent, type Listing, listRuleFiles } from "./rule-files.ts";
 
 /** The config and the constraints of one project, or of the person. */
 export interface RuleSet {
@@ -13,6 +13,8 @@ export interface RuleSet {
   constraints: Constraint[];
   problems: Problem[];
 }
+
+type Rules = Pick<RuleSet, "constraints" | "problems">;
 
 const MOST_CACHES = 64;
 
@@ -40,9 +42,26 @@ function duplicates(constraints: Constraint[]): Problem[] {
   return problems;
 }
 
+function rulesOf(listing: Listing, files: Loaded<Constraint>[]): Rules {
+  const constraints = files.flatMap(({ value }) => value ?? []);
+  const active = new Set(listing.files.get("active"));
+  const broken = files.flatMap((loaded) =>
+    active.has(loaded.problems[0]?.file ?? "") ? problemsOf(loaded, "The rule isn't enforced.") : loaded.problems,
+  );
+  return { constraints, problems: [...listing.problems, ...broken, ...duplicates(constraints)] };
+}
+
+/** Forgets the oldest, so that a daemon's memory doesn't grow with the projects that it has seen. */
+function keep<Value>(map: Map<string, Value>, key: string, value: Value): Value {
+  map.set(key, value);
+  if (map.size > MOST_CACHES) map.delete(map.keys().next().value as string);
+  return value;
+}
+
 /** Finds and loads rules. The parsers are imported only when a file has changed. */
 export class RuleLoader {
   private readonly caches = new Map<string, FileCache<unknown>>();
+  private readonly loads = new Map<string, { listing: Listing; files: Loaded<Constraint>[]; rules: Rules }>();
   private readonly stateFolder: string;
 
   constructor(stateFolder: string) {
@@ -54,7 +73,7 @@ export class RuleLoader {
     const directory = resolve(root, set.config.directory ?? DEFAULT_DIRECTORY);
     const { constraints, problems } = await this.constraints(directory, "project", states);
     if (set.configFile && set.config.directory && !existsSync(directory)) {
-      problems.push({
+      set.problems.push({
         file: set.configFile,
         message: `directory: ${set.config.directory} doesn't exist, so no project rule is loaded.`,
       });
@@ -83,34 +102,28 @@ export class RuleLoader {
     };
   }
 
-  private async constraints(directory: string, origin: Constraint["origin"], states: readonly State[]) {
-    const constraints: Constraint[] = [];
-    if (!existsSync(directory)) return { constraints, problems: [] as Problem[] };
-    const { files, problems } = listRuleFiles(directory, states, origin === "personal" ? "active" : undefined);
-    for (const [state, paths] of files) {
-      if (paths.length === 0) continue;
-      const all = await this.cache<Constraint>(`${directory}/${state}`).load(paths, async (text, file) =>
-        (await import("../formats/constraint.ts")).parseConstraint(text, { file, state, origin }),
-      );
-      for (const loaded of all) {
-        if (loaded.value) constraints.push(loaded.value);
-        if (loaded.problems.length > 0)
-          problems.push(
-            ...problemsOf(
-              state === "active" ? loaded : { ...loaded, value: undefined },
-              state === "active" ? "The rule isn't enforced." : "",
-            ),
-          );
-      }
+  private async constraints(directory: string, origin: Constraint["origin"], states: readonly State[]): Promise<Rules> {
+    if (!existsSync(directory)) return { constraints: [], problems: [] };
+    const key = `${directory}\0${states}`;
+    const last = this.loads.get(key);
+    const listing =
+      last && isCurrent(last.listing)
+        ? last.listing
+        : listRuleFiles(directory, states, origin === "personal" ? "active" : undefined);
+    let files: Loaded<Constraint>[] = [];
+    for (const [state, paths] of listing.files) {
+      const parse = async (text: string, file: string) =>
+        (await import("../formats/constraint.ts")).parseConstraint(text, { file, state, origin });
+      if (paths.length > 0)
+        files = files.concat(await this.cache<Constraint>(`${directory}/${state}`).load(paths, parse));
     }
-    return { constraints, problems: [...problems, ...duplicates(constraints)] };
+    if (last?.listing === listing && files.every((file, index) => file === last.files[index])) return last.rules;
+    const rules = rulesOf(listing, files);
+    keep(this.loads, key, { listing, files, rules });
+    return rules;
   }
 
   private cache<Value>(key: string): FileCache<Value> {
-    const cache = this.caches.get(key) ?? new FileCache(this.stateFolder, key);
-    this.caches.delete(key);
-    this.caches.set(key, cache);
-    if (this.caches.size > MOST_CACHES) this.caches.delete(this.caches.keys().next().value as string);
-    return cache as FileCache<Value>;
+    return (this.caches.get(key) ?? keep(this.caches, key, new FileCache(this.stateFolder, key))) as FileCache<Value>;
   }
 }

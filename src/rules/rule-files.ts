@@ -1,6 +1,7 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { type Problem, STATES, type State } from "../core/constraint.ts";
 import { messageOf } from "../core/errors.ts";
+import { isUnchanged, type Stamp, stampOf, stat } from "./stamp.ts";
 
 /** Files that sit beside rules without being meant as one: notes, editors' leftovers, and our own. */
 const NOT_A_RULE = /^(\.|#|readme(\.|$)|metadata\.json$|thumbs\.db$|desktop\.ini$)|(~|\.(swp|tmp|bak|orig|rej|lock))$/i;
@@ -9,6 +10,12 @@ export interface Listing {
   /** Rule files by state. */
   files: Map<State, string[]>;
   problems: Problem[];
+  folders: [path: string, stamp: Stamp | undefined][];
+}
+
+/** Adding, removing or renaming a file changes its folder. */
+export function isCurrent({ folders }: Listing): boolean {
+  return folders.every(([path, stamp]) => isUnchanged(stamp, stat(path)));
 }
 
 function entriesOf(folder: string, problems: Problem[]): Dirent[] {
@@ -27,8 +34,9 @@ function entriesOf(folder: string, problems: Problem[]): Dirent[] {
  * reported, as is a file with the wrong ending, so that no rule sits dead.
  */
 export function listRuleFiles(top: string, wanted: readonly State[], loose?: State): Listing {
-  const listing: Listing = { files: new Map(wanted.map((state) => [state, []])), problems: [] };
+  const listing: Listing = { files: new Map(wanted.map((state) => [state, []])), problems: [], folders: [] };
   const visit = (folder: string, state: State | undefined, depth: number) => {
+    listing.folders.push([folder, stampOf(stat(folder))]);
     for (const entry of entriesOf(folder, listing.problems)) {
       const file = `${folder}/${entry.name}`;
       const isRule = /\.md$/i.test(entry.name);

@@ -36,6 +36,7 @@ export function invoke(line: Line, [word = "", ...args]: string[], scope: Scope,
     line.giveUp("program", source);
     return unknownOutput;
   }
+  if (/^[\w-]*=/.test(word) && args.length > 0) line.giveUp("syntax", source, `${word} isn't a valid assignment`);
   const names = namesOf(word);
   const name = names.at(-1) ?? "";
   const program = PROGRAMS.get(name);

@@ -35,8 +35,11 @@ class Parser {
         if (literal) result.beforeDashes = result.operands.length;
       } else if (!literal && isOption(word)) this.option(word);
       else if (wantsCommand && !literal && word[0] !== "+") {
-        result.commands.push(this.grammar.commands.get(word) ?? [word]);
-        this.grammar = this.grammar.child(word);
+        // Git finds its sub-commands as files, which macOS and Windows match in any letter case.
+        const name =
+          this.grammar.program === "git" && this.grammar.commands.has(word.toLowerCase()) ? word.toLowerCase() : word;
+        result.commands.push(this.grammar.commands.get(name) ?? [name]);
+        this.grammar = this.grammar.child(name);
       } else if (!wantsCommand || literal) {
         result.operands.push(word);
         literal ||= this.grammar.stops;

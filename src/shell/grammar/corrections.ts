@@ -48,7 +48,7 @@ export const CORRECTIONS: Record<string, string> = {
   "git add": "--chmod=",
   "git apply": "-p= -R,--reverse --check --stat --numstat --summary --cached --apply",
   "git branch": "-d,--delete -D -m,--move -M -t,--track? --no-track --edit-description --abbrev? -u,--set-upstream-to=",
-  "git checkout": "--conflict= -t,--track? --recurse-submodules? -U,--unified= --inter-hunk-context=",
+  "git checkout": "--conflict= --recurse-submodules? -U,--unified= --inter-hunk-context=",
   "git commit": "--trailer=",
   "git config": "-f,--file= --global --local --unset --get -l,--list",
   "git diff": DIFF,

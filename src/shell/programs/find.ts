@@ -31,7 +31,7 @@ const findFiles: Behaviour = (call) => {
       [names, named, narrowed] = [[], false, true];
       at++;
     } else if (/^-or?$/.test(word) && !insideNegation(args, at)) [narrowed, named] = [narrowed && named, false];
-    else if (word === "-empty") empty = !negated;
+    else if (word === "-empty") empty = !negated && args[args.indexOf("-type") + 1] === "d";
     else if (word === "-delete") call.files.remove(found(), { recursive: true, recoverable: empty });
     else if (RUNS.test(word)) {
       const length = args

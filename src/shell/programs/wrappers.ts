@@ -83,7 +83,14 @@ export const wrappers: Programs = {
     options: "^ -w,--timeout= -E=",
     run: (call) => (call.operands[1] === "-c" ? call.shell(call.operands[2] ?? "") : call.wrap(1)),
   },
-  watch: { options: "^ -n,--interval= -d,--differences?", run: (call) => call.shell(call.operands.join(" ")) },
+  watch: {
+    options: "^ -n,--interval= -d,--differences?",
+    // It joins its words for a shell or, with -x, runs them as they are. Both readings are checked.
+    run(call) {
+      call.shell(call.operands.join(" "));
+      if (call.operands.slice(1).some((word) => word.includes(" "))) call.wrap();
+    },
+  },
   "su runuser script": { options: "-c,--command=", run: commandOption },
   "dotenv dotenvx op doppler infisical aws-vault": afterDashes(),
   "mise rtx": afterDashes("exec", "x"),
