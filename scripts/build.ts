@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { type BuildOptions, build, type Metafile } from "esbuild";
+import { type BuildOptions, build, type Plugin } from "esbuild";
 import { generateGrammar } from "./grammar.ts";
 import { thirdPartyLicences } from "./licences.ts";
 import { compilePacks } from "./packs.ts";
@@ -22,15 +22,28 @@ function options(entry: string, id: string, more: BuildOptions): BuildOptions {
     external: Object.keys(dependencies),
     define: { BUILD_INFO: JSON.stringify({ version, id }) },
     logLevel: "warning",
+    metafile: true,
     ...more,
   };
 }
+
+/** Libraries that a decision doesn't need are files of their own, so that the hook never reads them. */
+const SET_APART = ["yaml", "zod", "marked", "re2js", "jsonc-parser"];
+
+const setApart: Plugin = {
+  name: "set-apart",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: new RegExp(`^(${SET_APART.join("|")})$`) }, ({ path }) => ({
+      path: `./vendor/${path}.cjs`,
+      external: true,
+    })),
+};
 
 /** One script in ASCII, as a function that the launcher calls. An `import()` in it only delays a module's set-up. */
 const MAIN: BuildOptions = {
   outfile: "dist/main.cjs",
   minify: true,
-  metafile: true,
+  plugins: [setApart],
   legalComments: "none",
   supported: { "dynamic-import": false, "template-literal": false },
   banner: { js: "(function(require,__filename,__dirname){" },
@@ -49,7 +62,8 @@ if (/[^\0-\x7f]/.test(code))
 const id = createHash("sha256").update(code).update(client).digest("hex").slice(0, 12);
 
 rmSync("dist", { recursive: true, force: true });
-await Promise.all([
+const built = await Promise.all([
+  ...SET_APART.map((name) => build(options(name, id, { outfile: `dist/vendor/${name}.cjs`, minify: true }))),
   build(options("src/main.ts", id, MAIN)),
   build(options("src/launcher.ts", id, { outfile: "dist/constraints.cjs", banner: { js: "#!/usr/bin/env node" } })),
   build(
@@ -65,7 +79,10 @@ chmodSync("dist/constraints.cjs", 0o755);
 writeFileSync("dist/constraints-hook", client.replace("@BUILD@", id), { mode: 0o755 });
 writeFileSync(
   "dist/THIRD-PARTY-LICENSES.txt",
-  thirdPartyLicences(draft.metafile as Metafile, ["@withfig/autocomplete"]),
+  thirdPartyLicences(
+    built.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})),
+    ["@withfig/autocomplete"],
+  ),
 );
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "tsconfig.types.json"], {
   stdio: ["ignore", 2, 2],

@@ -1,9 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
-import type { Metafile } from "esbuild";
 
 /** The licences of the packages whose code or data is in the bundle. */
-export function thirdPartyLicences({ inputs }: Metafile, dataFrom: string[]): string {
-  const bundled = Object.keys(inputs).flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []);
+export function thirdPartyLicences(inputs: string[], dataFrom: string[]): string {
+  const bundled = inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []);
   const sections = [...new Set([...bundled, ...dataFrom.map((name) => `node_modules/${name}`)])]
     .sort()
     .map((folder) => {

@@ -10,7 +10,7 @@ import type { Facts } from "../core/facts.ts";
 import { nativeSearch } from "../core/regex.ts";
 import type { Violation } from "../core/violation.ts";
 import { effectsOf } from "./effects.ts";
-import { OutOfTime, settle } from "./time-limit.ts";
+import { elapsed, OutOfTime, settle } from "./time-limit.ts";
 import type { Jurisdiction } from "./workspace.ts";
 
 /** In milliseconds. */
@@ -93,10 +93,10 @@ async function judgeAll(
 ): Promise<Violation[]> {
   const found: (Violation | undefined)[] = [];
   const slice = () => {
-    const end = performance.now() + TIME.slice;
+    const end = elapsed() + TIME.slice;
     for (let next = cases[found.length]; next; next = cases[found.length]) {
       found.push(judge(next.constraint, analysis.effects, next.context));
-      if (performance.now() > end) return;
+      if (elapsed() > end) return;
     }
   };
   while (found.length < cases.length) {
@@ -115,7 +115,7 @@ async function judgeAll(
 /** The one path from an action to its verdict: hooks, `check` and examples all take it. */
 export async function evaluate(action: Action, caller: Caller, setting: Setting): Promise<Evaluation> {
   const { facts, severity = "minor", shared = false } = setting;
-  const deadline = performance.now() + TIME.deadline;
+  const deadline = elapsed() + TIME.deadline;
   const analysis = await understand(action, caller, setting, deadline);
   const concerns = mayConcern(analysis.effects);
   const checked: Constraint[] = [];

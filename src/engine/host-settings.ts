@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { crc32 } from "node:zlib";
-import { writeAtomically } from "../formats/files.ts";
+import { nameFor, writeAtomically } from "../formats/files.ts";
 import { type JsonPath, JsonText } from "../formats/json-edit.ts";
 import { CLIENT } from "../hosts/hook-command.ts";
 import type { HookSettings } from "../hosts/host.ts";
@@ -22,7 +21,7 @@ export class HostSettings {
   constructor(root: string, { file, events }: HookSettings, stateFolder: string) {
     this.file = join(root, file);
     this.events = events;
-    this.receipt = join(stateFolder, "installs", `${crc32(this.file).toString(16)}.json`);
+    this.receipt = join(stateFolder, "installs", nameFor(this.file));
   }
 
   get installed(): boolean {

@@ -15,6 +15,11 @@ const SLOT = Symbol.for("constraint-engine.step");
 const script = new Script(`globalThis[Symbol.for("constraint-engine.step")]()`);
 let queue: Job[] = [];
 
+/** Milliseconds on a clock that never jumps. `performance` would load a module for it. */
+export function elapsed(): number {
+  return process.uptime() * 1000;
+}
+
 /** Only V8 can interrupt a regex or a parser in the middle of its work. False if it had to. */
 function finishesWithin(milliseconds: number, work: () => void): boolean {
   Reflect.set(globalThis, SLOT, work);
@@ -55,7 +60,7 @@ export async function settle<Result>(
   milliseconds: number,
   deadline = Number.POSITIVE_INFINITY,
 ): Promise<Result> {
-  while (performance.now() < deadline) {
+  while (elapsed() < deadline) {
     try {
       return await new Promise<Result>((resolve, reject) => {
         if (queue.push({ step, milliseconds, resolve, reject }) === 1) process.nextTick(runQueue);

@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import MurmurHash3 from "imurmurhash";
 
 /** A file's text without its byte-order mark. Throws if it isn't UTF-8. */
 export function readText(file: string): string {
@@ -14,4 +15,9 @@ export function writeAtomically(file: string, content: string | Uint8Array, mode
   mkdirSync(dirname(target), { recursive: true, mode: mode === undefined ? undefined : 0o700 });
   writeFileSync(temporary, content, { mode: mode ?? old?.mode });
   renameSync(temporary, target);
+}
+
+/** A short file name for what is kept about a path. Node's own hashes take milliseconds to load. */
+export function nameFor(key: string): string {
+  return `${new MurmurHash3(key).result().toString(16)}-${key.length}.json`;
 }

@@ -1,10 +1,9 @@
 import { readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { crc32 } from "node:zlib";
 import { BUILD } from "../core/build.ts";
 import type { Problem } from "../core/constraint.ts";
 import { messageOf } from "../core/errors.ts";
-import { readText, writeAtomically } from "../formats/files.ts";
+import { nameFor, readText, writeAtomically } from "../formats/files.ts";
 import { isUnchanged, type Stamp, stampOf, stat } from "./stamp.ts";
 
 export interface Loaded<Value> {
@@ -49,7 +48,7 @@ export class FileCache<Value> {
   private readonly path: string;
 
   constructor(stateFolder: string, key: string) {
-    this.path = join(stateFolder, "rules", `${crc32(key).toString(16)}-${key.length}.json`);
+    this.path = join(stateFolder, "rules", nameFor(key));
     try {
       const { build, entries } = JSON.parse(readFileSync(this.path, "utf8"));
       this.entries = new Map(entries);
