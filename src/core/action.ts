@@ -7,13 +7,14 @@ export interface Replacement {
 
 /** What an agent is about to do, in the same form for every host. Relative paths start at the caller's `cwd`. */
 export type Action =
-  | { kind: "shell"; command: string }
+  | { kind: "shell"; command: string; background?: boolean }
   | { kind: "write"; path: string; content: string }
   | { kind: "edit"; path: string; replacements: Replacement[] }
   | { kind: "delete"; path: string }
   | { kind: "read"; path: string; only?: string[] }
   | { kind: "call"; tool: string; input?: unknown }
-  | { kind: "prompt"; text: string };
+  | { kind: "prompt"; text: string }
+  | { kind: "finish" };
 
 /** Who acts, and where. */
 export interface Caller {

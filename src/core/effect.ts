@@ -63,6 +63,16 @@ export interface RunEffect extends BaseEffect {
   inner: RunEffect[];
   /** It runs on another machine, or in a repository that the same command line creates. */
   elsewhere?: "machine" | "repository";
+  /** The shell's directory, before an option such as `-C` moved it. */
+  startedIn: string | undefined;
+  /** The runs that must have succeeded for this one to start. */
+  after: readonly RunEffect[];
+  /** Why the line's status says nothing of this run, where there is one plain reason. */
+  hidden?: "piped" | "background";
+  /** Changes that git sets aside, as with a stash: out of the working files, but not lost. */
+  shelves?: Loss[];
+  /** For a push: the remote, and the revisions that are sent. */
+  push?: { remote?: string; sources: string[] };
   /** The command as typed. */
   source: string;
 }
@@ -85,6 +95,8 @@ export interface FileEffect extends BaseEffect {
   from?: string;
   /** This is one end of a move. */
   moved?: boolean;
+  /** The file is affected only by the way, as by `chmod` or `git stash`. Just the guard looks at these. */
+  incidental?: boolean;
 }
 
 export interface CallEffect extends BaseEffect {
@@ -100,7 +112,12 @@ export interface PromptEffect extends BaseEffect {
   cwd: string;
 }
 
-export type Effect = RunEffect | FileEffect | CallEffect | PromptEffect;
+export interface FinishEffect extends BaseEffect {
+  kind: "finish";
+  cwd: string;
+}
+
+export type Effect = RunEffect | FileEffect | CallEffect | PromptEffect | FinishEffect;
 
 /** A part of an action that couldn't be turned into effects. */
 export interface Unresolved {
@@ -112,6 +129,8 @@ export interface Unresolved {
 export interface Analysis {
   effects: Effect[];
   unresolved: Unresolved[];
+  /** The runs that must have succeeded if the command line as a whole did. */
+  proven?: readonly RunEffect[];
 }
 
 export function isFileEffect(effect: Effect): effect is FileEffect {

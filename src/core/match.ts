@@ -59,6 +59,7 @@ function filtersHold(condition: Condition, effect: Effect, side: Side, context: 
 /** What the text filters found: "" when there are none, and undefined when they don't hold. */
 function foundText({ text, removes }: Condition, effect: Effect, excuses: Condition[], context: Context) {
   if (!text && !removes) return "";
+  if (effect.kind === "finish") return undefined;
   if (effect.kind === "prompt") return text && matchesText(text, effect.text, context) ? "" : undefined;
   if (!isFileEffect(effect)) return text && textsOf(effect).find((each) => matchesText(text, each, context));
   const find = (direction: "text" | "removes", sources: string[], file: FileEffect) =>

@@ -36,6 +36,7 @@ export function listed(items: readonly string[], most = 3): string {
 function describeEffect(effect: Effect, context: Context): string {
   if (effect.kind === "run") return `runs \`${excerpt(effect.source)}\``;
   if (effect.kind === "call") return `calls ${excerpt(effect.tool)}`;
+  if (effect.kind === "finish") return "ends the turn";
   if (effect.kind === "prompt") return "the prompt matches this rule";
   const verb = effect.moved && effect.kind === "delete" ? "moves" : VERBS[effect.kind];
   const subject = effect.via ? `\`${excerpt(effect.via.source)}\` ` : "";

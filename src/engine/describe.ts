@@ -9,7 +9,7 @@ const MOST_SHOWN = 5;
 /** An action in one redacted line. A prompt's text and a file's content are never kept. */
 export function describeAction(action: Action): string {
   if (action.kind === "shell") return excerpt(action.command, 500);
-  if (action.kind === "prompt") return "prompt";
+  if (action.kind === "prompt" || action.kind === "finish") return action.kind;
   return excerpt(action.kind === "call" ? `call ${action.tool}` : `${action.kind} ${action.path}`);
 }
 

@@ -15,12 +15,16 @@ const runner: Runner = {
 /** What a shell command line would do. Nothing is run. */
 export function analyseCommand(command: string, cwd: string, facts: Facts): Analysis {
   const line = new Line(facts, runner);
+  // Hosts run a line inside a list of their own, such as `eval LINE && pwd`, where `set -e` has no effect.
+  const scope = Object.assign(new Scope(cwd), { tested: true });
   try {
-    runner.script(line, withoutForgedHoles(checkLength(command)), new Scope(cwd));
+    runner.script(line, withoutForgedHoles(checkLength(command)), scope);
   } catch (error) {
     if (!(error instanceof PastLimit || error instanceof RangeError)) throw error;
     const cause = error instanceof PastLimit ? error.message : `the command is nested more than ${LIMITS.depth} deep`;
     line.giveUp("limit", command.slice(0, 2000), cause);
   }
-  return { effects: line.effects, unresolved: line.unresolved };
+  const { ifOk } = scope.finalStatus();
+  const complete = !line.unresolved.some(({ kind }) => kind === "limit" || kind === "syntax");
+  return { effects: line.effects, unresolved: line.unresolved, proven: complete && ifOk !== "never" ? ifOk : [] };
 }

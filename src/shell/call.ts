@@ -3,6 +3,7 @@ import { Files } from "./files.ts";
 import type { Arguments } from "./grammar/arguments.ts";
 import type { Line } from "./line.ts";
 import type { Output, Scope } from "./scope.ts";
+import type { Status } from "./success.ts";
 
 /** What a program does with its arguments. It returns what it prints, where that can be worked out. */
 export type Behaviour = ((call: Call) => Output | string | undefined) | ((call: Call) => void);
@@ -28,6 +29,8 @@ export class Call {
   readonly beforeDashes: number | undefined;
   readonly effect: RunEffect;
   scope: Scope;
+  /** The status of each thing that the program ran, by its output. A program that returns that output ends with it. */
+  readonly statuses = new Map<unknown, Status>();
 
   constructor(line: Line, scope: Scope, args: string[], parsed: Arguments, effect: RunEffect) {
     this.line = line;
@@ -102,7 +105,7 @@ export class Call {
   exec(argv: string[], changes?: Partial<Scope>): Output | undefined {
     if (argv.length === 0) return undefined;
     const scope = Object.assign(this.scope.child(), { via: this.effect }, changes);
-    return this.line.runner.command(this.line, argv, scope, this.effect.source);
+    return this.ran(this.line.runner.command(this.line, argv, scope, this.effect.source), scope.finalStatus());
   }
 
   /** Runs the operands from `start` on as a command, which a rule's later words then match. */
@@ -116,7 +119,7 @@ export class Call {
     const scope = Object.assign(this.scope.child(), { via: this.effect }, changes);
     if (scope.env !== this.scope.env)
       for (const [name, value] of Object.entries(scope.env)) scope.assign(name, [value]);
-    return this.line.runner.script(this.line, text, scope, label);
+    return this.ran(this.line.runner.script(this.line, text, scope, label), scope.finalStatus());
   }
 
   /** Runs something in the current shell, as `eval` and `source` do. */
@@ -125,6 +128,17 @@ export class Call {
     this.scope.via = this.effect;
     const output = run(this.scope);
     this.scope.via = via;
-    return output;
+    return this.ran(output, this.scope.status);
+  }
+
+  /** The shell itself ends with this status, as for `false` and `exit`. */
+  ends(status: Status): Output {
+    return this.ran(() => "", status);
+  }
+
+  private ran(output: Output, status: Status): Output {
+    const own = () => output();
+    this.statuses.set(own, status);
+    return own;
   }
 }

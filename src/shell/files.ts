@@ -79,6 +79,12 @@ export class Files {
     }
   }
 
+  /** The content stays, but something else about the file changes, such as who may read it. */
+  affect(word: string, tree = false): void {
+    for (const { path, found, only } of this.targets(word))
+      this.add({ kind: "edit", path, tree: tree || found, only, incidental: true });
+  }
+
   /** Creates the file or folder if it is missing. */
   make(word: string, kind: "file" | "folder"): void {
     for (const { path } of this.targets(word)) {

@@ -9,6 +9,7 @@ import type { Line } from "./line.ts";
 import { PROGRAMS } from "./programs/index.ts";
 import { runScriptFile } from "./programs/interpreters.ts";
 import type { Output, Scope } from "./scope.ts";
+import { knowing, plus, regardless } from "./success.ts";
 
 /** The typed name first and the most general last: `pip3.12`, `pip3`, `pip`. */
 function namesOf(word: string): string[] {
@@ -32,7 +33,9 @@ export function invoke(line: Line, [word = "", ...args]: string[], scope: Scope,
   const { holes } = line;
   const source = holes.show(typed);
   const unknownOutput = () => holes.make(`$(${source.slice(0, 500)})`);
+  const known = regardless(scope.status);
   if (!isKnown(programName(word))) {
+    scope.status = knowing(known);
     line.giveUp("program", source);
     return unknownOutput;
   }
@@ -52,15 +55,22 @@ export function invoke(line: Line, [word = "", ...args]: string[], scope: Scope,
     cwd,
     input: stdin && (() => holes.show(stdin())),
     inner: [],
+    startedIn: cwd,
+    after: known === "never" ? [] : known,
     elsewhere: line.elsewhere(scope),
     source,
     via,
   };
   line.add(effect);
   via?.inner.push(effect);
-  if (parsed.help) return unknownOutput;
   const call = new Call(line, scope, args, parsed, effect);
-  const output = (effect.path ? runScriptFile(call, effect.path, args) : undefined) ?? program?.run?.(call);
+  const output = parsed.help
+    ? undefined
+    : ((effect.path ? runScriptFile(call, effect.path, args) : undefined) ?? program?.run?.(call));
+  const status = call.statuses.get(output);
+  // A new process that fails doesn't end this shell; `exit` does.
+  const ends = status?.ifOk === "never" && effect.inner.length === 0;
+  scope.status = { ifOk: plus(status?.ifOk ?? known, effect), ifFailed: ends ? status.ifFailed : known };
   if (via) addLosses(via, effect.losses);
   return typeof output === "string" ? () => output : (output ?? unknownOutput);
 }

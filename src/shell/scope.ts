@@ -1,8 +1,11 @@
 import type { Function as FunctionNode } from "unbash";
 import type { RunEffect } from "../core/effect.ts";
+import { eitherStatus, knowing, regardless, type Status } from "./success.ts";
 
 /** What a command prints, worked out only if something reads it. */
 export type Output = () => string;
+
+export const SILENT: Output = () => "";
 
 /** An unknown directory is `undefined`. */
 type Directory = string | undefined;
@@ -29,24 +32,46 @@ export class Scope {
   source = "";
   /** On another machine or in a container, where paths aren't ours. */
   remote = false;
-  /** `exit` or `return` was reached. */
-  ended = false;
+  status: Status = knowing([]);
+  /** The status at each `exit` so far. Branches share the list; a new process has its own. */
+  exits: Status[] = [];
+  /** The same for `return`, inside a function. */
+  returns?: Status[];
+  /** Something looks at the status, so `set -e` has no effect. */
+  tested = false;
 
   constructor(cwd: Directory) {
     this.cwd = cwd;
   }
 
-  /** A subshell, or one branch of a condition. */
+  /** One branch of a condition. */
   fork(changes?: Partial<Scope>): Scope {
     const copies = { variables: new Map(this.variables), functions: new Map(this.functions) };
     return Object.assign(new Scope(this.cwd), this, copies, changes);
+  }
+
+  subshell(changes?: Partial<Scope>): Scope {
+    return this.fork({ exits: [], returns: undefined, ...changes });
+  }
+
+  /** The status of the whole process, whichever way it ends. */
+  finalStatus(): Status {
+    return eitherStatus([this.status, ...this.exits]);
   }
 
   /** A new process, which inherits only the directory and the environment. */
   child(): Scope {
     const { env, stdin, via, remote, source } = this;
     const variables = new Map(Object.entries(env).map(([name, value]) => [name, [value]]));
-    return Object.assign(new Scope(this.cwd), { env, stdin, via, remote, source, variables });
+    return Object.assign(new Scope(this.cwd), {
+      env,
+      stdin,
+      via,
+      remote,
+      source,
+      variables,
+      status: knowing(regardless(this.status)),
+    });
   }
 
   assign(name: string, values: string[], exported = false): void {
@@ -61,7 +86,8 @@ export class Scope {
 
   /** Continues after branches, any one of which may have run. What they disagree on becomes unknown. */
   join(branches: Scope[]): void {
-    const [first, ...others] = branches.filter(({ ended }) => !ended);
+    this.status = eitherStatus(branches.map(({ status }) => status));
+    const [first, ...others] = branches.filter(({ status }) => regardless(status) !== "never");
     if (!first) return;
     const { cwd, alternates, variables, env, functions, settings } = first;
     Object.assign(this, { cwd, alternates, variables, env, functions, settings });

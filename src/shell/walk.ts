@@ -1,24 +1,18 @@
-import type {
-  AndOr,
-  Assignment,
-  Command,
-  CompoundList,
-  For,
-  ParsedScript,
-  PipelineNode,
-  Select,
-  Statement,
-} from "unbash";
+import type { AndOr, CompoundList, For, If, ParsedScript, Pipeline, PipelineNode, Select, Statement } from "unbash";
 import { parse } from "unbash";
+import type { RunEffect } from "../core/effect.ts";
 import { Expander } from "./expand.ts";
 import { Files } from "./files.ts";
-import { invoke } from "./invoke.ts";
 import { checkLength, LIMITS, PastLimit } from "./limits.ts";
 import type { Line } from "./line.ts";
 import { Redirects } from "./redirects.ts";
-import type { Output, Scope } from "./scope.ts";
+import { type Output, type Scope, SILENT } from "./scope.ts";
+import { SimpleCommands, withStdin } from "./simple-command.ts";
+import { eitherStatus, knowing, regardless, type Succeeded } from "./success.ts";
 
-const SILENT: Output = () => "";
+function isNegated({ prefixes }: Pipeline): boolean {
+  return prefixes.filter(({ type }) => type === "Negation").length % 2 === 1;
+}
 
 function joined(outputs: Output[]): Output {
   return () => outputs.reduce((text, output) => checkLength(text + output()), "");
@@ -27,9 +21,11 @@ function joined(outputs: Output[]): Output {
 /** Follows a script's control flow. Every branch counts as taken. */
 export class Walker {
   private readonly line: Line;
+  private readonly commands: SimpleCommands;
 
   constructor(line: Line) {
     this.line = line;
+    this.commands = new SimpleCommands(line, this);
   }
 
   /** `label` names the text in messages, where it is a file's content. */
@@ -49,40 +45,90 @@ export class Walker {
     return this.line.nested(() => this.statements(script.commands, scope));
   }
 
-  private expander(scope: Scope): Expander {
+  expander(scope: Scope): Expander {
     return new Expander(this.line, scope, (script, outer) => {
       const source = script.source ?? outer.source;
-      return this.parsed(script, outer.fork({ source, alternates: [] }), source.slice(script.pos, script.end));
+      return this.parsed(script, outer.subshell({ source, alternates: [] }), source.slice(script.pos, script.end));
     });
   }
 
   private statements(statements: readonly Statement[], scope: Scope): Output {
     const outputs = statements.map(({ command, background }) => {
-      const own = background ? scope.fork() : scope;
-      const output = command.type === "AndOr" ? this.andOr(command, own) : this.node(command, own);
-      if (scope.fallback !== undefined && !scope.settings.has("errexit")) scope.mayAlsoBeIn([scope.fallback]);
+      const own = background ? scope.subshell() : scope;
+      const run = () => (command.type === "AndOr" ? this.andOr(command, own) : this.node(command, own));
+      const output = background ? this.hiding("background", run) : run();
+      const negated = command.type === "Pipeline" && isNegated(command);
+      const exitsOnFailure = scope.settings.has("errexit") && !scope.tested && command.type !== "AndOr" && !negated;
+      if (background) scope.status = knowing(regardless(scope.status));
+      else if (exitsOnFailure) scope.status = knowing(scope.status.ifOk);
+      if (scope.fallback !== undefined && !exitsOnFailure) scope.mayAlsoBeIn([scope.fallback]);
       scope.fallback = undefined;
       return output;
     });
     return joined(outputs);
   }
 
+  /** Notes why the line's status says nothing of these runs. */
+  private hiding(reason: RunEffect["hidden"], run: () => Output): Output {
+    const first = this.line.effects.length;
+    const output = run();
+    for (const effect of this.line.effects.slice(first)) if (effect.kind === "run") effect.hidden ??= reason;
+    return output;
+  }
+
+  /** A command whose status is looked at, so that `set -e` doesn't apply inside it. */
+  private tested(node: PipelineNode | CompoundList, scope: Scope): Output {
+    const { tested } = scope;
+    scope.tested = true;
+    const output = this.node(node, scope);
+    scope.tested = tested;
+    return output;
+  }
+
   private andOr({ commands, operators }: AndOr, scope: Scope): Output {
-    const outputs = commands.map((command, index) => {
-      if (operators[index - 1] !== "||") return this.node(command, scope);
-      const onFailure = scope.fork(scope.fallback === undefined ? {} : { cwd: scope.fallback, fallback: undefined });
-      this.node(command, onFailure);
+    const outputs = commands.map((command, index): Output => {
+      const run = (own: Scope) => (index < operators.length ? this.tested(command, own) : this.node(command, own));
+      if (index === 0) return run(scope);
+      const { ifOk, ifFailed } = scope.status;
+      if (operators[index - 1] === "&&") {
+        scope.status = { ifOk, ifFailed: "never" };
+        const output = run(scope);
+        scope.status = eitherStatus([scope.status, { ifOk: "never", ifFailed }]);
+        return output;
+      }
+      const cwd = scope.fallback ?? scope.cwd;
+      const onFailure = scope.fork({ cwd, fallback: undefined, status: { ifOk: "never", ifFailed } });
+      run(onFailure);
       scope.fallback = undefined;
-      scope.join([scope.fork(), onFailure]);
+      scope.join([scope.fork({ status: { ifOk, ifFailed: "never" } }), onFailure]);
       return () => this.line.holes.make("");
     });
-    // `test && exit` may not have exited.
-    scope.ended = false;
     return joined(outputs);
   }
 
-  private branches(bodies: (CompoundList | undefined)[], scope: Scope): Output {
-    const forks = bodies.map(() => scope.fork());
+  private pipeline(node: Pipeline, scope: Scope): Output {
+    const [only, second] = node.commands;
+    const known = regardless(scope.status);
+    let output = only && !second ? this.node(only, scope) : scope.stdin;
+    for (const [index, command] of (second ? node.commands : []).entries()) {
+      // With `pipefail`, a zero status needs every stage to succeed. Still, all of them start together.
+      const stage = scope.subshell({ stdin: output, status: knowing(known) });
+      const counts = index === node.commands.length - 1 || scope.settings.has("pipefail");
+      output = counts ? this.node(command, stage) : this.hiding("piped", () => this.node(command, stage));
+      const earlier = index === 0 ? known : scope.status.ifOk;
+      const own = counts ? stage.finalStatus().ifOk : known;
+      scope.status = {
+        ifOk: earlier === "never" || own === "never" ? "never" : [...new Set([...earlier, ...own])],
+        ifFailed: known,
+      };
+    }
+    if (isNegated(node)) scope.status = { ifOk: scope.status.ifFailed, ifFailed: scope.status.ifOk };
+    return output ?? SILENT;
+  }
+
+  /** `entries` says what is known on entering each branch. A missing body is a way past them all. */
+  private branches(bodies: (CompoundList | undefined)[], scope: Scope, entries: Succeeded[] = []): Output {
+    const forks = bodies.map((_, index) => scope.fork({ status: knowing(entries[index] ?? regardless(scope.status)) }));
     const outputs = bodies.map((body, index) =>
       body ? this.statements(body.commands, forks[index] as Scope) : SILENT,
     );
@@ -90,27 +136,36 @@ export class Walker {
     return joined([...outputs, () => this.line.holes.make("")]);
   }
 
-  private node(node: PipelineNode | CompoundList, scope: Scope): Output {
+  private conditional(node: If, scope: Scope): Output {
+    const arms = [node, ...node.elif];
+    const entries = arms.map(({ clause }) => {
+      this.tested(clause, scope);
+      const { ifOk, ifFailed } = scope.status;
+      scope.status = knowing(ifFailed);
+      return ifOk;
+    });
+    return this.branches([...arms.map((arm) => arm.then), node.else], scope, entries);
+  }
+
+  node(node: PipelineNode | CompoundList, scope: Scope): Output {
+    if (node.type !== "Command" && node.type !== "CompoundList") scope.status = knowing(regardless(scope.status));
     switch (node.type) {
       case "Command":
-        return this.everywhere(node, scope);
-      case "Pipeline": {
-        const [only, second] = node.commands;
-        if (only && !second) return this.node(only, scope);
-        return (
-          node.commands.reduce<Output | undefined>(
-            (stdin, each) => this.node(each, scope.fork({ stdin })),
-            scope.stdin,
-          ) ?? SILENT
-        );
-      }
+        return this.commands.run(node, scope);
+      case "Pipeline":
+        return this.pipeline(node, scope);
       case "CompoundList":
         return this.statements(node.commands, scope);
       case "BraceGroup":
         return this.node(node.body, scope);
-      case "Subshell":
       case "Coproc":
-        return this.node(node.body, scope.fork());
+        return this.hiding("background", () => this.node(node.body, scope.subshell()));
+      case "Subshell": {
+        const inner = scope.subshell();
+        const output = this.node(node.body, inner);
+        scope.status = { ...scope.status, ifOk: inner.finalStatus().ifOk };
+        return output;
+      }
       case "Redirected": {
         const files = new Files(this.line, scope.fork(), scope.source.slice(node.pos, node.end), scope.via);
         const redirects = new Redirects(node.redirects, this.expander(scope), files, this.line);
@@ -120,14 +175,13 @@ export class Walker {
         );
       }
       case "If":
-        for (const { clause } of [node, ...node.elif]) this.node(clause, scope);
-        return this.branches([node.then, ...node.elif.map((elif) => elif.then), node.else], scope);
+        return this.conditional(node, scope);
       case "Case":
         for (const word of [node.word, ...node.items.flatMap(({ pattern }) => pattern)])
           this.expander(scope).visit(word);
         return this.branches([...node.items.map(({ body }) => body), undefined], scope);
       case "While":
-        this.node(node.clause, scope);
+        this.tested(node.clause, scope);
         return this.branches([node.body, undefined], scope);
       case "For":
       case "Select":
@@ -150,80 +204,17 @@ export class Walker {
     const values = wordlist?.flatMap((word) => expander.fields(word)) ??
       scope.parameters?.slice(1) ?? [line.holes.make("$@")];
     const outputs: Output[] = [];
+    const { status } = scope;
     for (const [round, value] of values.entries()) {
       // The rest of a long loop is one round, over a value that stands for all of the remaining files.
       const last = round === LIMITS.rounds || line.steps > LIMITS.steps / 4;
       const rest = last ? values.slice(round).flatMap((each) => line.targets(each, scope.cwd) ?? []) : [];
       scope.assign(name.value, [last && round < values.length - 1 ? line.holes.make(`$${name.value}`, rest) : value]);
       outputs.push(this.node(body, scope));
+      // `break` and `continue` may skip any part of a round.
+      scope.status = status;
       if (last) break;
     }
     return joined(outputs);
   }
-
-  /** Runs a command in each directory that the shell may be in. */
-  private everywhere(node: Command, scope: Scope): Output {
-    const elsewhere = scope.alternates.map((cwd) => scope.fork({ cwd, alternates: [] }));
-    scope.alternates = [];
-    const output = this.command(node, scope);
-    for (const other of elsewhere) this.command(node, other);
-    if (elsewhere.length > 0) scope.mayAlsoBeIn(elsewhere.map(({ cwd }) => cwd));
-    return output;
-  }
-
-  private command(node: Command, scope: Scope): Output {
-    const { line } = this;
-    line.step();
-    const expander = this.expander(scope);
-    const source = scope.source.slice(node.pos, node.end);
-    const argv = (node.name ? [node.name, ...node.args] : []).flatMap((word) =>
-      word.type === "Word" ? expander.fields(word) : this.declaration(word, expander, scope),
-    );
-    const assignments = node.prefix.filter((item) => item.type === "Assignment");
-    const own = assignments.length > 0 && argv.length > 0 ? scope.fork() : scope;
-    for (const assignment of assignments) assign(assignment, this.expander(own), own, own !== scope);
-    const redirects = new Redirects(node.redirects, expander, new Files(line, scope, source), line);
-    const before = node.redirects.length > 0 ? scope.fork() : scope;
-    const firstEffect = line.effects.length;
-    // `$(< file)` is the file's content.
-    const run = () => (argv.length === 0 ? (redirects.stdin ?? SILENT) : this.call(argv, own, source));
-    const output = withStdin(own, redirects.stdin, run);
-    if (own !== scope && argv[0] === "read") scope.variables = own.variables;
-    const via = line.effects[firstEffect];
-    return redirects.apply(new Files(line, before, source, via?.kind === "run" ? via : scope.via), output);
-  }
-
-  /** An argument of `export` or `declare`. Arrays are assigned here, as a string can't carry them. */
-  private declaration(word: Assignment, expander: Expander, scope: Scope): string[] {
-    if (word.value.type === "Word" && !word.append) return [`${word.name}=${expander.text(word.value)}`];
-    assign(word, expander, scope, false);
-    return [];
-  }
-
-  private call(argv: string[], scope: Scope, source: string): Output {
-    const defined = scope.functions.get(argv[0] ?? "");
-    if (!defined) return invoke(this.line, argv, scope, source);
-    const { parameters, source: outer } = scope;
-    Object.assign(scope, { parameters: [parameters?.[0] ?? "bash", ...argv.slice(1)], source: defined.source });
-    const output = this.line.nested(() => this.node(defined.body, scope));
-    Object.assign(scope, { parameters, source: outer, ended: false });
-    return output;
-  }
-}
-
-function assign({ name, value, append, index }: Assignment, expander: Expander, scope: Scope, exported: boolean): void {
-  const values =
-    value.type === "Word" ? [expander.text(value)] : value.elements.flatMap((word) => expander.fields(word));
-  const old = append ? scope.variables.get(name) : [];
-  if (index || !old) scope.variables.delete(name);
-  else if (value.type === "Word") scope.assign(name, [checkLength((old[0] ?? "") + values[0])], exported);
-  else scope.assign(name, [...old, ...values]);
-}
-
-function withStdin(scope: Scope, stdin: Output | undefined, run: () => Output): Output {
-  const outer = scope.stdin;
-  scope.stdin = stdin ?? outer;
-  const output = run();
-  scope.stdin = outer;
-  return output;
 }

@@ -142,6 +142,6 @@ export const CORRECTIONS: Record<string, string> = {
   psql: "-c,--command= -f,--file= -h,--host=",
   mysql: "-e,--execute= -p,--password? -h,--host= -u,--user=",
   mongosh: "--eval= -f,--file=",
-  constraints: "run check --help",
+  constraints: "* run --help",
   "constraints run": "^",
 };

@@ -1,5 +1,6 @@
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { isKnown } from "../holes.ts";
+import { ENDED, knowing, regardless } from "../success.ts";
 import { scriptText } from "./interpreters.ts";
 
 function changeDirectory({ scope, line }: Call, word: string): string {
@@ -52,6 +53,20 @@ const set: Behaviour = ({ args, scope }) => {
   return "";
 };
 
+const exit: Behaviour = (call) => {
+  const { scope, name } = call;
+  const code = call.effect.args[0] ?? "$?";
+  const known = regardless(scope.status);
+  const status =
+    code === "$?"
+      ? scope.status
+      : /^[1-9]\d?$/.test(code)
+        ? { ifOk: "never" as const, ifFailed: known }
+        : knowing(known);
+  ((name === "return" && scope.returns) || scope.exits).push(status);
+  return call.ends(ENDED);
+};
+
 export const builtins: Programs = {
   "cd pushd": { options: "", run: (call) => changeDirectory(call, call.operands[0] ?? call.line.facts.home) },
   popd: {
@@ -75,13 +90,9 @@ export const builtins: Programs = {
       scope.parameters = scope.parameters?.toSpliced(1, Number(args[0] ?? 1));
     },
   },
-  "exit return": {
-    run({ scope }) {
-      scope.ended = true;
-      return "";
-    },
-  },
-  "true false :": { run: () => "" },
+  "exit return": { run: exit },
+  "true :": { run: () => "" },
+  false: { run: (call) => call.ends({ ifOk: "never", ifFailed: regardless(call.scope.status) }) },
   eval: { run: (call) => call.here((scope) => call.line.runner.script(call.line, call.args.join(" "), scope)) },
   trap: {
     options: "^",
@@ -95,9 +106,12 @@ export const builtins: Programs = {
       const [word = ""] = call.args;
       call.files.read(word);
       const text = scriptText(call, word);
-      return text === undefined
-        ? undefined
-        : call.here((scope) => call.line.runner.script(call.line, text, scope, word));
+      if (text === undefined) return;
+      // A `return` there ends just the file.
+      const { returns, status } = call.scope;
+      call.scope.returns = [];
+      call.here((scope) => call.line.runner.script(call.line, text, scope, word));
+      Object.assign(call.scope, { returns, status });
     },
   },
   "command builtin": {

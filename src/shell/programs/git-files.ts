@@ -24,8 +24,11 @@ function discards(call: Call, states: FileState[], pathspecs?: string[], folder 
 
 function restores(call: Call, pathspecs: string[], states: FileState[]): void {
   discards(call, states, call.has("--patch") && pathspecs.length === 0 ? undefined : pathspecs);
-  for (const word of pathspecs)
+  for (const word of pathspecs) {
     if (call.files.kind(word) !== "folder" && word !== ".") call.files.write(word, { inPlace: true });
+    else if (call.has("--source") || (call.beforeDashes ?? 0) > 0 || call.operands.length > pathspecs.length)
+      call.files.affect(word, true);
+  }
 }
 
 function saves(call: Call, what: "tracked" | "all"): void {
@@ -109,6 +112,16 @@ export const fileCommands: Record<string, Behaviour> = {
   stash(call) {
     if (call.commands.length === 1) call.effect.forms.push({ ...call.form, commands: [["stash"], ["push"]] });
     const pushes = ["push", "save", undefined].includes(call.commands[1]);
+    const states: FileState[] = [
+      ...TRACKED,
+      ...(call.has("-u", "-a") ? ["untracked" as const] : []),
+      ...(call.has("-a") ? ["ignored" as const] : []),
+    ];
+    const paths =
+      call.commands[1] !== "save" && call.operands.length > 0
+        ? call.operands.flatMap((word) => call.files.path(word) ?? [])
+        : undefined;
+    if (pushes && !call.scope.remote) call.effect.shelves = [{ kind: "changes", dir: call.scope.cwd, states, paths }];
     if (!pushes) call.line.disk.saved.clear();
     else if (!call.has("--keep-index", "--patch", "--staged")) saves(call, call.has("-u", "-a") ? "all" : "tracked");
   },

@@ -59,7 +59,7 @@ const container: Behaviour = (call) => {
 
 const commandOption: Behaviour = (call) => {
   const text = call.value("--command");
-  return text === undefined ? undefined : call.shell(text);
+  if (text !== undefined) call.shell(text);
 };
 
 export const wrappers: Programs = {
@@ -69,9 +69,18 @@ export const wrappers: Programs = {
     run: withEnvironment,
   },
   "timeout gtimeout": wrapper("-s,--signal= -k,--kill-after=", 1),
-  "nohup setsid busybox toybox unbuffer chronic noglob corepack winpty": wrapper(),
+  setsid: { options: "^", run: (call) => void call.wrap() },
+  "nohup busybox toybox unbuffer chronic noglob corepack winpty": wrapper(),
   "nice ionice": wrapper("-n,--adjustment= -c="),
-  exec: wrapper("-a="),
+  exec: {
+    options: "^ -a=",
+    run(call) {
+      const output = call.wrap();
+      const status = call.statuses.get(output);
+      if (status) call.scope.exits.push(status);
+      return output;
+    },
+  },
   time: wrapper("-f,--format= -o,--output="),
   stdbuf: wrapper("-i= -o= -e="),
   caffeinate: wrapper("-t= -w="),

@@ -19,6 +19,8 @@ function transfer(call: Call, move: boolean): void {
 
 const link: Behaviour = (call) => {
   const [target = "", name = "."] = call.paths();
+  // The new name is another way to write to the target.
+  call.files.affect(target);
   const inFolder = call.files.kind(name) === "folder" && !call.has("-n", "-T");
   call.files.write(inFolder ? `${name}/${target.split("/").at(-1)}` : name);
 };
@@ -85,5 +87,8 @@ export const writers: Programs = {
   },
   ln: { options: `${TARGET} -s,--symbolic -f,--force -n,--no-dereference`, run: link },
   dd: { options: "", run: dd },
-  "chmod chown chgrp": { options: "-R,--recursive --reference=", run: (call) => void call.paths() },
+  "chmod chown chgrp": {
+    options: "-R,--recursive --reference=",
+    run: each((call, word) => call.files.affect(word, call.has("-R"))),
+  },
 };

@@ -1,0 +1,103 @@
+import type { Assignment, Command, CompoundList, PipelineNode } from "unbash";
+import type { Expander } from "./expand.ts";
+import { Files } from "./files.ts";
+import { invoke } from "./invoke.ts";
+import { checkLength } from "./limits.ts";
+import type { Line } from "./line.ts";
+import { Redirects } from "./redirects.ts";
+import { type Output, type Scope, SILENT } from "./scope.ts";
+import { eitherStatus, knowing, regardless } from "./success.ts";
+
+interface Flow {
+  expander(scope: Scope): Expander;
+  node(node: PipelineNode | CompoundList, scope: Scope): Output;
+}
+
+/** A command with its assignments and redirections. */
+export class SimpleCommands {
+  private readonly line: Line;
+  private readonly walker: Flow;
+
+  constructor(line: Line, walker: Flow) {
+    this.line = line;
+    this.walker = walker;
+  }
+
+  /** Runs a command in each directory that the shell may be in. */
+  run(node: Command, scope: Scope): Output {
+    const elsewhere = scope.alternates.map((cwd) => scope.fork({ cwd, alternates: [] }));
+    scope.alternates = [];
+    const output = this.command(node, scope);
+    for (const other of elsewhere) this.command(node, other);
+    if (elsewhere.length === 0) return output;
+    scope.mayAlsoBeIn(elsewhere.map(({ cwd }) => cwd));
+    scope.status = eitherStatus([scope, ...elsewhere].map(({ status }) => status));
+    return output;
+  }
+
+  private command(node: Command, scope: Scope): Output {
+    const { line } = this;
+    line.step();
+    const expander = this.walker.expander(scope);
+    const source = scope.source.slice(node.pos, node.end);
+    const argv = (node.name ? [node.name, ...node.args] : []).flatMap((word) =>
+      word.type === "Word" ? expander.fields(word) : this.declaration(word, expander, scope),
+    );
+    const assignments = node.prefix.filter((item) => item.type === "Assignment");
+    const own = assignments.length > 0 && argv.length > 0 ? scope.fork() : scope;
+    for (const assignment of assignments) assign(assignment, this.walker.expander(own), own, own !== scope);
+    const redirects = new Redirects(node.redirects, expander, new Files(line, scope, source), line);
+    const before = node.redirects.length > 0 ? scope.fork() : scope;
+    const firstEffect = line.effects.length;
+    // `$(< file)` is the file's content.
+    const run = () => (argv.length === 0 ? (redirects.stdin ?? SILENT) : this.call(argv, own, source));
+    const output = withStdin(own, redirects.stdin, run);
+    if (argv[0] === "read") scope.variables = own.variables;
+    scope.status = argv.length > 0 ? own.status : knowing(regardless(scope.status));
+    const via = line.effects[firstEffect];
+    return redirects.apply(new Files(line, before, source, via?.kind === "run" ? via : scope.via), output);
+  }
+
+  /** An argument of `export` or `declare`. Arrays are assigned here, as a string can't carry them. */
+  private declaration(word: Assignment, expander: Expander, scope: Scope): string[] {
+    if (word.value.type === "Word" && !word.append) return [`${word.name}=${expander.text(word.value)}`];
+    assign(word, expander, scope, false);
+    return [];
+  }
+
+  private call(argv: string[], scope: Scope, source: string): Output {
+    const defined = scope.functions.get(argv[0] ?? "");
+    if (!defined) return invoke(this.line, argv, scope, source);
+    const { parameters, source: outer, returns } = scope;
+    Object.assign(scope, {
+      parameters: [parameters?.[0] ?? "bash", ...argv.slice(1)],
+      source: defined.source,
+      returns: [],
+    });
+    const output = this.line.nested(() => this.walker.node(defined.body, scope));
+    Object.assign(scope, {
+      parameters,
+      source: outer,
+      returns,
+      status: eitherStatus([scope.status, ...(scope.returns ?? [])]),
+    });
+    return output;
+  }
+}
+
+function assign({ name, value, append, index }: Assignment, expander: Expander, scope: Scope, exported: boolean): void {
+  const values =
+    value.type === "Word" ? [expander.text(value)] : value.elements.flatMap((word) => expander.fields(word));
+  const old = append ? scope.variables.get(name) : [];
+  if (index || !old) scope.variables.delete(name);
+  else if (value.type === "Word") scope.assign(name, [checkLength((old[0] ?? "") + values[0])], exported);
+  else scope.assign(name, [...old, ...values]);
+}
+
+export function withStdin(scope: Scope, stdin: Output | undefined, run: () => Output): Output {
+  const outer = scope.stdin;
+  scope.stdin = stdin ?? outer;
+  const output = run();
+  scope.stdin = outer;
+  return output;
+}

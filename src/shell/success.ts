@@ -1,0 +1,43 @@
+import type { RunEffect } from "../core/effect.ts";
+
+/** The runs that must have succeeded for the shell to get somewhere; "never" if it can't get there. */
+export type Succeeded = readonly RunEffect[] | "never";
+
+/** What is known at one point of a script, for each outcome of the last command. */
+export interface Status {
+  ifOk: Succeeded;
+  ifFailed: Succeeded;
+}
+
+export const ENDED: Status = { ifOk: "never", ifFailed: "never" };
+
+/** Forgetting a success is safe, and keeps a long chain linear. */
+const REMEMBERED = 100;
+
+export function plus(known: Succeeded, run: RunEffect): Succeeded {
+  return known === "never" ? known : [...known.slice(-REMEMBERED), run];
+}
+
+/** What holds whichever of these ways was taken. */
+export function either(...ways: Succeeded[]): Succeeded {
+  return ways.reduce(
+    (a, b) => (a === "never" || a === b ? b : b === "never" ? a : a.filter((run) => b.includes(run))),
+    "never",
+  );
+}
+
+export function regardless({ ifOk, ifFailed }: Status): Succeeded {
+  return either(ifOk, ifFailed);
+}
+
+/** The status of something whose outcome proves nothing new. */
+export function knowing(known: Succeeded): Status {
+  return { ifOk: known, ifFailed: known };
+}
+
+export function eitherStatus(statuses: Status[]): Status {
+  return {
+    ifOk: either(...statuses.map(({ ifOk }) => ifOk)),
+    ifFailed: either(...statuses.map(({ ifFailed }) => ifFailed)),
+  };
+}
