@@ -1,7 +1,7 @@
 // Prints nothing to standard output: `npm pack --silent` passes that on as the tarball's name.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { generateGrammar } from "./grammar.ts";
 import { thirdPartyLicences } from "./licences.ts";
@@ -52,6 +52,8 @@ const MAIN: BuildOptions = {
 
 writeFileSync("src/shell/grammar/table.generated.json", JSON.stringify(await generateGrammar()));
 writeFileSync("src/rules/packs.generated.json", JSON.stringify(compilePacks()));
+const skills = readdirSync("skills").map((name) => [name, readFileSync(`skills/${name}/SKILL.md`, "utf8")]);
+writeFileSync("src/engine/skills.generated.json", JSON.stringify(Object.fromEntries(skills)));
 mkdirSync("schema", { recursive: true });
 for (const [name, text] of jsonSchemas()) writeFileSync(`schema/${name}`, text);
 

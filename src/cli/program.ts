@@ -5,8 +5,11 @@ import { Engine } from "../engine/engine.ts";
 import type { Register } from "./command.ts";
 import { check } from "./commands/check.ts";
 import { daemon } from "./commands/daemon.ts";
+import { approve, circuit, override, threshold } from "./commands/decisions.ts";
 import { init, uninstall } from "./commands/init.ts";
+import { lifecycle, version } from "./commands/lifecycle.ts";
 import { list } from "./commands/list.ts";
+import { run } from "./commands/run.ts";
 import { show } from "./commands/show.ts";
 import { status } from "./commands/status.ts";
 import { test } from "./commands/test.ts";
@@ -14,8 +17,8 @@ import { violations } from "./commands/violations.ts";
 
 const GROUPS: Record<string, Register[]> = {
   "Set up:": [init, uninstall, daemon],
-  "Enforce:": [check, status, list, show, violations],
-  "Write rules:": [test],
+  "Enforce:": [check, status, list, show, violations, override, approve, run, circuit],
+  "Write rules:": [test, lifecycle, version, threshold],
 };
 
 /** Exit 0: fine. 1: a violation or a failed check. 2: wrong usage or bad input. */
@@ -26,6 +29,7 @@ export async function main(argv: string[], program: string): Promise<void> {
   const root = new Command("constraints")
     .description("Makes AI coding agents keep a project's rules.")
     .version(BUILD.version)
+    .enablePositionalOptions()
     .helpCommand(false)
     .exitOverride();
   for (const [heading, commands] of Object.entries(GROUPS)) {

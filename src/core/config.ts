@@ -1,12 +1,28 @@
-export const PACKS = ["git", "files", "secrets", "databases", "cloud"] as const;
+export const PACKS = ["git", "files", "secrets", "databases", "cloud", "guard"] as const;
 
-export interface Config {
+export const DEFAULTS = {
+  thresholds: { R: 3, C: 2, false_positive_max: 0.2 },
+  circuit_breaker: { critical_threshold: 3, important_threshold: 5, minor_threshold: 10, window_days: 30 },
+  lifecycle: { review_reminder_days: 80 },
+};
+
+export type Settings = typeof DEFAULTS;
+
+export type Config = { [Group in keyof Settings]?: Partial<Settings[Group]> } & {
   directory?: string;
   packs?: string[];
   disable?: string[];
+};
+
+/** Later configs win, key by key. */
+export function settingsOf(...configs: Config[]): Settings {
+  const group = <Name extends keyof Settings>(name: Name): Settings[Name] =>
+    Object.assign({}, DEFAULTS[name], ...configs.map((config) => config[name]));
+  return { thresholds: group("thresholds"), circuit_breaker: group("circuit_breaker"), lifecycle: group("lifecycle") };
 }
 
 export const DEFAULT_DIRECTORY = "output/constraints";
+export const LOG_FOLDER = "output/hooks";
 
 /** The first that exists is the project's config. */
 export const CONFIG_FILES = [".openclaw/constraint-engine.yaml", ".claude/constraint-engine.yaml"] as const;

@@ -9,13 +9,32 @@ export const STATES = ["draft", "active", "retiring", "retired"] as const;
 export type State = (typeof STATES)[number];
 
 export const FILE_TRIGGERS = ["write", "create", "edit", "delete", "read"] as const;
-export const TRIGGERS = ["run", ...FILE_TRIGGERS, "call", "prompt"] as const;
+export const TRIGGERS = ["run", ...FILE_TRIGGERS, "call", "prompt", "finish"] as const;
 export type Trigger = (typeof TRIGGERS)[number];
+type TextTrigger = Exclude<Trigger, "finish">;
 
 /** At most one trigger, and filters that must all hold for the same effect. Each list means any of its items. */
-export type Condition = { [Key in Trigger | "text" | "removes" | "in" | "branch" | "agent"]?: string[] } & {
+export type Condition = {
+  [Key in TextTrigger | "text" | "removes" | "in" | "branch" | "changed" | "agent"]?: string[];
+} & {
+  finish?: true;
   unsaved?: boolean;
 };
+
+/** One of these commands must have passed, in this directory, on the watched files as they are now. */
+export interface Ran {
+  any: string[];
+  in?: string;
+  watch?: string[];
+}
+
+/** Every key must be met: all of `ran` and `approval`, and any of `did` and `changed`. */
+export interface Requirement {
+  ran?: Ran[];
+  did?: Condition[];
+  changed?: string[];
+  approval?: string[];
+}
 
 /** The world in which an example is judged. */
 export interface Given {
@@ -24,9 +43,14 @@ export interface Given {
   agent?: string;
   in?: string;
   files?: Record<string, string>;
+  changed?: string[];
+  ran?: string[];
+  did?: boolean;
+  approval?: string[];
 }
 
-export type Example = { [Key in Trigger | "text" | "removes"]?: string } & {
+export type Example = { [Key in TextTrigger | "text" | "removes"]?: string } & {
+  finish?: true;
   input?: unknown;
   given?: Given;
   line?: number;
@@ -42,10 +66,13 @@ export interface Constraint {
   state: State;
   when: Condition[];
   unless: Condition[];
+  /** Absent: what `when` picks is forbidden. */
+  require?: Requirement;
   examples: { stop: Example[]; pass: Example[] };
   version?: string;
   source?: string;
   reviewed?: string;
+  created?: string;
   origin: "project" | "personal" | "pack";
   pack?: string;
   file: string;

@@ -1,6 +1,7 @@
-import type { Effect } from "./effect.ts";
+import type { Analysis, Effect } from "./effect.ts";
 import type { Facts } from "./facts.ts";
 import type { Bases } from "./glob.ts";
+import type { History } from "./history.ts";
 import type { Search } from "./regex.ts";
 
 /** The part of the disk that a set of rules speaks of. */
@@ -10,9 +11,13 @@ export interface Territory {
   covers(effect: Effect): boolean;
 }
 
-/** All that matching needs beside the constraint and the effects. */
+/** All that judging an action needs beside the constraint. */
 export interface Context {
+  analysis: Analysis;
   facts: Facts;
+  history: History;
+  /** The commands that any rule in force requires. They check files, so they are taken not to change them. */
+  required: readonly string[];
   territory: Territory;
   search: Search;
   agent?: string;

@@ -1,9 +1,5 @@
-import { type Constraint, RESPONSES, type Response, SEVERITIES } from "./constraint.ts";
-import type { Context } from "./context.ts";
-import type { Effect } from "./effect.ts";
-import { findMatch } from "./match.ts";
-import { excerpt } from "./redact.ts";
-import { describeCondition, describeMatch, type Violation, violationOf } from "./violation.ts";
+import { RESPONSES, type Response, SEVERITIES } from "./constraint.ts";
+import type { Violation } from "./violation.ts";
 
 export type Verdict = Response | "pass";
 
@@ -13,19 +9,16 @@ export interface Decision {
   checked: number;
   /** Strictest first. */
   violations: Violation[];
+  /** The requirements that were found met. Like the keys below, absent when there are none. */
+  met?: { constraint_id: string; requirement: string }[];
+  /** Violations that a person's override let through. */
+  overridden?: { constraint_id: string; reason: string }[];
+  /** Runs of required commands that won't count as evidence. */
+  notes?: string[];
 }
 
 export function stops(verdict: Verdict): boolean {
   return verdict === "deny" || verdict === "ask";
-}
-
-export function judge(constraint: Constraint, effects: readonly Effect[], context: Context): Violation | undefined {
-  return findMatch(constraint, effects, context, (match) =>
-    violationOf(constraint, {
-      observed: describeMatch(match, context),
-      expected: `nothing that matches ${excerpt(describeCondition(match.condition))}`,
-    }),
-  );
 }
 
 /** The strictest response of all. The order of the constraints never matters. */

@@ -11,6 +11,9 @@ function doubt(id: string, statement: string, message: string, observed: string)
   return { constraint_id: id, statement, severity: "important", response: "ask", message, evidence };
 }
 
+/** These come from no rule, so they can't be overridden, only allowed. */
+export const DOUBT_IDS = ["past-limits", "engine-failure", "unknown-delete", "unparseable"];
+
 export function pastLimit(cause: string): Violation {
   const message = "Split it into smaller, simpler steps, and write large content with the file tools.";
   return doubt("past-limits", "Keep each action small enough to check", message, cause);

@@ -1,8 +1,31 @@
+import type { BreakerStep } from "./breaker.ts";
+import type { RunRecord, Snapshot } from "./history.ts";
 import type { Violation } from "./violation.ts";
+import type { Duration } from "./voice.ts";
+
+/** A run of a required command whose outcome is still to come. */
+export interface StartedRun {
+  pattern: string;
+  command: string;
+  root: string;
+  dir: string;
+  snapshot: Snapshot;
+}
 
 /** What each kind of event carries. Text is redacted before it gets here. */
 export interface EventData {
-  violation: Violation & { action: string; verdict: string; host?: string; agent?: string };
+  violation: Violation & {
+    action: string;
+    verdict: string;
+    host?: string;
+    agent?: string;
+    /** Identifies the call, and the action, without holding either. */
+    call?: string;
+    digest?: string;
+    path?: string;
+    /** It may count towards the rule's circuit breaker. */
+    countable?: boolean;
+  };
   /** Parts of a command that couldn't be turned into effects. */
   unresolved: { parts: { kind: string; source: string }[] };
   /** Paths that an action created, and existing ones that a shell command rewrote. */
@@ -11,11 +34,38 @@ export interface EventData {
   command: { started: number };
   /** The person was told something, which needn't be repeated in this session. */
   notice: { text: string };
+  /** A call that matters to a requirement began. Its `rule` identifies the call. */
+  started: { runs: StartedRun[]; did: string[]; written: string[]; opaque: boolean };
+  /** Its `rule` is the required command. */
+  run: RunRecord;
+  /** Its `rule` identifies a `did` condition that was met. */
+  did: Record<string, never>;
+  /** The working files when the session began. */
+  baseline: Snapshot;
+  /** The agent's turn ended, or a finish was refused. */
+  turn: Record<string, never>;
+  refusal: Record<string, never>;
+  /** An action kept the rule, which puts right the turn's earlier violations of it. */
+  kept: { path?: string };
+  /** The person let a call through the host's own prompt. */
+  consented: { call: string };
+  breaker: { step: BreakerStep["step"] };
+  /** Its `rule` is the approval's name. */
+  approval: { snapshot: Snapshot; by: string };
+  override: { reason: string; duration: Duration; by: string };
+  /** The person let the action with this digest through, once. */
+  allowance: { digest: string; action: string };
+  /** An override or allowance was spent by a call, or claimed by a session. */
+  taken: { by: string };
+  /** An action went through under an override. */
+  overridden: { action: string; reason: string };
+  /** A person changed a rule, a setting or a circuit. */
+  change: { what: string; reason?: string; by: string };
 }
 
 export type EventKind = keyof EventData;
 
-export interface StoredEvent<Kind extends EventKind = EventKind> {
+export interface NewEvent<Kind extends EventKind = EventKind> {
   /** Globally unique. An event whose id is already stored is dropped. */
   id: string;
   time: number;
@@ -26,22 +76,37 @@ export interface StoredEvent<Kind extends EventKind = EventKind> {
   data: EventData[Kind];
 }
 
+export interface StoredEvent<Kind extends EventKind = EventKind> extends NewEvent<Kind> {
+  /** The order in which this machine stored it. */
+  seq: number;
+}
+
 export interface EventQuery<Kind extends EventKind> {
   repository: string;
   kind: Kind;
+  id?: string;
   session?: string;
   rule?: string;
   since?: number;
+  /** Only events stored after the one with this `seq`. */
+  after?: number;
   limit?: number;
 }
-
-export const DAY = 86_400_000;
 
 /** How long each kind is kept, in days. Kinds that aren't listed are audit entries, which are never dropped. */
 export const RETENTION: Partial<Record<EventKind, number>> = {
   violation: 400,
+  breaker: 400,
+  kept: 400,
+  consented: 400,
   unresolved: 30,
   files: 30,
   command: 30,
   notice: 30,
+  run: 30,
+  did: 30,
+  baseline: 30,
+  turn: 30,
+  refusal: 30,
+  started: 2,
 };

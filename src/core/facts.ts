@@ -28,6 +28,8 @@ export interface Facts {
   branches(place: string, target?: Exclude<BranchTarget, object | "unknown">): string[] | undefined;
   /** Names some of the unsaved work that would be lost; empty when there is none. */
   unsaved(loss: Loss): string[] | undefined;
+  /** The files, and whole folders, whose changes git would take away. */
+  swept(loss: Extract<Loss, { kind: "changes" }>): Entry[];
   /** The file is tracked and unchanged. */
   committed(path: string): boolean;
   gitAlias(dir: string, name: string): string | undefined;

@@ -1,3 +1,4 @@
+import { anyChanged } from "./changes.ts";
 import type { Condition } from "./constraint.ts";
 import { basesOf, type Context } from "./context.ts";
 import { type BranchTarget, type Effect, isFileEffect, placeOf } from "./effect.ts";
@@ -54,4 +55,8 @@ export function unsavedHolds({ unsaved }: Condition, effect: Effect, side: Side,
   if (unsaved === undefined) return true;
   const lost = lostWork(effect, context);
   return lost ? lost.length > 0 === unsaved : side === "when";
+}
+
+export function changedHolds({ changed }: Condition, effect: Effect, side: Side, context: Context): boolean {
+  return !changed || (anyChanged(changed, effect, context) ?? side === "when");
 }

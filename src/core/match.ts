@@ -2,7 +2,7 @@ import { type Condition, type Constraint, FILE_TRIGGERS, triggerOf } from "./con
 import type { Context } from "./context.ts";
 import { type Effect, type FileEffect, isFileEffect } from "./effect.ts";
 import { matchesPath, matchingFiles, parts, triggers } from "./file-match.ts";
-import { agentHolds, branchHolds, inHolds, type Side, unsavedHolds, wildcards } from "./filters.ts";
+import { agentHolds, branchHolds, changedHolds, inHolds, type Side, unsavedHolds, wildcards } from "./filters.ts";
 import { memo } from "./memo.ts";
 import { excusesRun, matchesRun } from "./run-match.ts";
 import { changedLine, matchesText, textsOf } from "./text-match.ts";
@@ -21,7 +21,7 @@ const trigger = memo((condition: Condition) => triggerOf(condition));
 /** The effects that a trigger picks: the one given or, for a folder, what it holds. */
 function picked(condition: Condition, effect: Effect, context: Context): Effect[] {
   const key = trigger(condition);
-  if (!key) return effect.kind === "prompt" ? NONE : [effect];
+  if (!key) return effect.kind === "prompt" || effect.kind === "finish" ? NONE : [effect];
   const values = condition[key] as string[];
   if (isFileEffect(effect)) {
     if (!triggers(key, effect)) return NONE;
@@ -30,6 +30,7 @@ function picked(condition: Condition, effect: Effect, context: Context): Effect[
     return readsText ? files.flatMap((file) => (file.tree ? (parts(file, context) ?? []) : file)) : files;
   }
   if (key !== effect.kind) return NONE;
+  if (effect.kind === "finish") return [effect];
   if (effect.kind === "run") return matchesRun(values, effect, context) ? [effect] : NONE;
   if (effect.kind === "call") return wildcards(values)(effect.tool) ? [effect] : NONE;
   return matchesText(values, effect.text, context) ? [effect] : NONE;
@@ -52,6 +53,7 @@ function filtersHold(condition: Condition, effect: Effect, side: Side, context: 
     agentHolds(condition, context) &&
     inHolds(condition, effect, side, context) &&
     branchHolds(condition, effect, side, context) &&
+    changedHolds(condition, effect, side, context) &&
     unsavedHolds(condition, effect, side, context)
   );
 }
@@ -102,8 +104,9 @@ export function findMatch<Result>(
 ): Result | undefined {
   for (const condition of when) {
     for (const whole of effects) {
+      if (!context.territory.covers(whole)) continue;
       for (const effect of picked(condition, whole, context)) {
-        const match = context.territory.covers(effect) ? matchEffect(condition, unless, effect, context) : undefined;
+        const match = matchEffect(condition, unless, effect, context);
         const result = match && judge(match);
         if (result !== undefined) return result;
       }

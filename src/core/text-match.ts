@@ -13,7 +13,7 @@ interface Versions {
 const wholeRegexes = memo((sources: readonly string[]) => sources.map((source) => compileRegex(source)));
 const lineRegexes = memo((sources: readonly string[]) => sources.map((source) => compileRegex(source, "m")));
 
-function applied(content: string | undefined, replacements: Replacement[]): Versions {
+export function applied(content: string | undefined, replacements: Replacement[]): Versions {
   let after = content;
   for (const { old, new: next, all } of replacements) {
     after = old && after?.includes(old) ? after[all ? "replaceAll" : "replace"](old, () => next) : undefined;

@@ -1,3 +1,4 @@
+import type { Circuit } from "./breaker.ts";
 import type { Condition, Constraint, Response, Severity } from "./constraint.ts";
 import type { Context } from "./context.ts";
 import type { Effect } from "./effect.ts";
@@ -14,6 +15,10 @@ export interface Violation {
   /** What to do instead. */
   message: string;
   evidence: { observed: string; expected: string };
+  /** The action isn't forbidden: `evidence.expected` says what would let it through. */
+  unmet?: boolean;
+  /** The rule's circuit breaker, if it has counted anything. */
+  circuit?: Circuit;
 }
 
 const VERBS = { create: "creates", edit: "edits", delete: "deletes", read: "reads" };

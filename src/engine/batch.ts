@@ -28,7 +28,7 @@ export async function checkLines(
       if (event.kind !== "before") throw new InputError("it isn't a tool call or a prompt");
       const caller = { ...event.caller, cwd: resolvePath(cwd, event.caller.cwd) };
       const workspace = await cached(workspaces, caller.cwd, open);
-      return (await check(workspace, event.action, caller, { ...options, record: false })).decision;
+      return await check(workspace, event.action, caller, { ...options, record: false });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       return { ...decide([engineFailure(error.message)], 0), error: error.message };

@@ -1,35 +1,66 @@
 import type { Action, Caller } from "../core/action.ts";
 import type { Severity } from "../core/constraint.ts";
-import type { Decision } from "../core/decide.ts";
+import { type Decision, decide } from "../core/decide.ts";
 import { evaluate } from "./evaluate.ts";
-import { record } from "./record.ts";
+import { begin, type Prospects, warningsOf } from "./evidence.ts";
+import { govern, type Ruling, standingViolations } from "./govern.ts";
+import { type Identity, identityOf } from "./identity.ts";
+import { record, tracesOf } from "./record.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface CheckOptions {
   /** The lowest severity that is checked. Defaults to all. */
   severity?: Severity;
-  /** False leaves no trace in the history or the log. */
+  /** False leaves no trace in the history or the log, and spends no override. */
   record?: boolean;
 }
 
-export interface Checked {
-  decision: Decision;
-  /** What went wrong while recording. */
-  failures: string[];
+function decisionOf(rulings: Ruling[], checked: number, prospects: Prospects | undefined): Decision {
+  const met = rulings.flatMap(({ constraint, met = [], violation }) =>
+    constraint && !violation ? met.map((requirement) => ({ constraint_id: constraint.id, requirement })) : [],
+  );
+  const overridden = rulings.flatMap(({ violation, leave }) =>
+    violation && leave ? { constraint_id: violation.constraint_id, reason: leave.reason } : [],
+  );
+  const decision = decide(standingViolations(rulings), checked);
+  const notes = prospects && decision.verdict !== "deny" ? warningsOf(prospects) : [];
+  return {
+    ...decision,
+    ...Object.fromEntries(Object.entries({ met, overridden, notes }).filter(([, list]) => list.length > 0)),
+  };
 }
 
+/** Judges an action, lets the breaker and the person's overrides have their say, and records what is worth keeping. */
 export async function check(
   workspace: Workspace,
   action: Action,
   caller: Caller,
   options: CheckOptions = {},
-): Promise<Checked> {
-  const evaluation = await evaluate(action, caller, {
-    facts: workspace.factsFor(caller.session),
-    governing: (effects) => workspace.governing(effects),
-    shared: workspace.runtime.shared,
-    severity: options.severity,
-  });
-  const failures = options.record === false ? [] : await record(workspace, action, caller, evaluation);
-  return { decision: evaluation.decision, failures };
+): Promise<Decision> {
+  const { journal } = workspace;
+  const recording = options.record !== false;
+  const setting = { ...workspace.settingFor(caller.session), severity: options.severity };
+  const { analysis, findings, doubts, checked, prospects } = await evaluate(action, caller, setting);
+  let rulings: Ruling[] = [...findings, ...doubts.map((violation) => ({ violation }))];
+  const identity: Identity | undefined =
+    rulings.length > 0 || (recording && prospects) ? await identityOf(action, caller) : undefined;
+  if (identity)
+    rulings = (await workspace.tolerate(govern(workspace, rulings, caller, identity, recording))) ?? rulings;
+  const { verdict } = decide(standingViolations(rulings), checked);
+  if (!recording) return decisionOf(rulings, checked, prospects);
+
+  for (const entry of tracesOf(analysis, workspace, caller, verdict)) await workspace.tolerate(journal.append(entry));
+  if (identity) await record(workspace, rulings, { action, caller, identity, verdict });
+  // Only a host will say how the action ended.
+  if (identity && prospects && caller.host && verdict !== "deny") {
+    const start = async () =>
+      journal.append({
+        kind: "started",
+        session: caller.session,
+        rule: identity.call,
+        data: await begin(workspace, setting.history, prospects, caller),
+      });
+    await workspace.tolerate(start());
+  }
+  return decisionOf(rulings, checked, prospects);
 }

@@ -45,9 +45,19 @@ function throughLinks(effect: Effect, facts: Facts): Effect[] {
   return real === effect.path ? [effect] : [effect, { ...effect, path: real }];
 }
 
+/** The files that git takes out of the working tree without naming them, as `git stash -u` and `git clean` do. */
+function sweptFiles(effect: Effect, facts: Facts): FileEffect[] {
+  if (effect.kind !== "run" || effect.inner.length > 0) return [];
+  const swept = [...(effect.losses ?? []), ...(effect.shelves ?? [])].flatMap((loss) =>
+    loss.kind === "changes" ? facts.swept(loss) : [],
+  );
+  return swept.map(({ path, closed }) => ({ kind: "delete", path, tree: closed, incidental: true, via: effect }));
+}
+
 export function effectsOf(action: Action, { cwd, tool }: Caller, facts: Facts): Analysis {
   const real = facts.real(cwd);
-  const { effects, unresolved } = analyse(action, real, facts);
+  const analysis = analyse(action, real, facts);
+  const effects = [...analysis.effects, ...analysis.effects.flatMap((effect) => sweptFiles(effect, facts))];
   if (tool && action.kind !== "call") effects.push({ kind: "call", tool: tool.name, input: tool.input, cwd: real });
-  return { effects: effects.flatMap((effect) => throughLinks(effect, facts)), unresolved };
+  return { ...analysis, effects: effects.flatMap((effect) => throughLinks(effect, facts)) };
 }

@@ -2,14 +2,21 @@ import { resolve } from "node:path";
 import type { Action, Caller } from "../core/action.ts";
 import { type Constraint, type Problem, STATES, type State } from "../core/constraint.ts";
 import type { Decision } from "../core/decide.ts";
+import type { Bump } from "../core/lifecycle.ts";
 import { type BatchResult, checkLines } from "./batch.ts";
 import { type CheckOptions, check } from "./check.ts";
+import { approve, resetCircuit, setThresholds, type Thresholds } from "./decisions.ts";
 import { type Environment, environmentOf, stateFolderOf, type Variables } from "./environment.ts";
 import { type ExampleResult, runExamples } from "./examples.ts";
+import { runHook } from "./hook.ts";
 import type { HostChange, Installation } from "./install.ts";
 import { showProblem } from "./notices.ts";
+import { grantOverride, type Override } from "./overrides.ts";
 import * as reports from "./reports.ts";
+import type { Move, Revision, RuleFile } from "./rule-edits.ts";
+import type { RunResult } from "./run.ts";
 import { Runtime } from "./runtime.ts";
+import type { Status } from "./status.ts";
 import { inGroups } from "./time-limit.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -49,8 +56,8 @@ export class Engine {
   async check(action: Action, options: CheckOptions & Partial<Caller> = {}): Promise<CheckResult> {
     const workspace = await this.open();
     const caller = { ...options, cwd: resolve(this.environment.cwd, options.cwd ?? ".") };
-    const { decision, failures } = await check(workspace, action, caller, options);
-    const problems = [...workspace.problems.map((problem) => showProblem(problem, workspace)), ...failures];
+    const decision = await check(workspace, action, caller, options);
+    const problems = [...workspace.problems.map((problem) => showProblem(problem, workspace)), ...workspace.failures];
     return problems.length > 0 ? { ...decision, problems } : decision;
   }
 
@@ -74,44 +81,62 @@ export class Engine {
     return { constraints: reports.summaries(workspace), problems: reports.problemsOf(workspace) };
   }
 
-  async show(
-    id: string,
-  ): Promise<
-    reports.ConstraintSummary &
-      Pick<Constraint, "advice" | "when" | "unless" | "examples" | "version" | "source" | "reviewed">
-  > {
-    const workspace = await this.open(STATES);
-    const constraint = reports.findConstraint(workspace, id);
-    const { advice, when, unless, examples, version, source, reviewed } = constraint;
-    return {
-      ...(reports.summaries(workspace, [constraint])[0] as reports.ConstraintSummary),
-      advice,
-      when,
-      unless,
-      examples,
-      version,
-      source,
-      reviewed,
-    };
+  /** A constraint as it is or, with `version`, as it was. */
+  async show(id: string, version?: string): Promise<reports.ConstraintDetails> {
+    return reports.detailsOf(await this.open(STATES), id, version);
   }
 
-  async status(): Promise<reports.Status> {
-    return reports.status(await this.open(STATES));
+  async status(): Promise<Status> {
+    return (await import("./status.ts")).status(await this.open(STATES));
   }
 
   /** Newest first. */
-  async violations(
-    query: { limit?: number; session?: string; rule?: string } = {},
-  ): Promise<reports.RecordedViolation[]> {
+  async violations(query: reports.ViolationQuery = {}): Promise<reports.RecordedViolation[]> {
     return reports.recordedViolations(await this.open([]), query);
+  }
+
+  /** Runs a command in `cwd`, and records it as evidence. Its output goes to this process's `stdout` descriptor. */
+  async run(argv: string[], stdout: 1 | 2 = 1): Promise<RunResult> {
+    return (await import("./run.ts")).runRecorded(await this.open(), () => this.open(), argv, this.variables, stdout);
+  }
+
+  /** `duration` is `session`, `once`, or a time such as `30m`. */
+  async override(id: string, reason: string, duration?: string): Promise<Override> {
+    const workspace = await this.open(STATES);
+    return grantOverride(workspace, workspace.find(id), reason, duration);
+  }
+
+  async approve(name: string): ReturnType<typeof approve> {
+    return approve(await this.open(STATES), name);
+  }
+
+  async resetCircuit(id: string, reason?: string): ReturnType<typeof resetCircuit> {
+    return resetCircuit(await this.open(STATES), id, reason);
+  }
+
+  /** Sets the given thresholds in the project's config, and returns them all. */
+  async thresholds(values: Partial<Thresholds> | "reset" = {}): Promise<Thresholds> {
+    return setThresholds(await this.open([]), values);
+  }
+
+  async lifecycle(id: string, state: State, options: { reason?: string; reviewed?: boolean } = {}): Promise<Move> {
+    return (await this.ruleFile(id)).move(state, options);
+  }
+
+  async version(id: string, { bump = "minor", restore }: { bump?: Bump; restore?: string } = {}): Promise<Revision> {
+    return (await this.ruleFile(id)).revise(bump, restore);
+  }
+
+  /** One hook call, as the installed hook would answer it: the host's payload in, its reply out. */
+  hook(host: string, payload: string): Promise<string> {
+    return runHook(this.runtime, this.environment, host, payload);
   }
 
   /** Runs the examples of these rules; with no ids, of all that aren't retired or built in. */
   async test(ids: string[] = [], { packs = false } = {}): Promise<TestReport> {
     const workspace = await this.open(STATES);
     const isTested = ({ state, origin }: Constraint) => state !== "retired" && (packs || origin !== "pack");
-    const constraints =
-      ids.length > 0 ? ids.map((id) => reports.findConstraint(workspace, id)) : workspace.known.filter(isTested);
+    const constraints = ids.length > 0 ? ids.map((id) => workspace.find(id)) : workspace.known.filter(isTested);
     const results = (
       await inGroups(constraints, (each) => runExamples({ ...each, file: reports.shortPath(workspace, each.file) }))
     ).flat();
@@ -131,6 +156,11 @@ export class Engine {
 
   close(): void {
     this.runtime.close();
+  }
+
+  private async ruleFile(id: string): Promise<RuleFile> {
+    const workspace = await this.open(STATES);
+    return new (await import("./rule-edits.ts")).RuleFile(workspace, workspace.find(id));
   }
 
   private open(states?: readonly State[], cwd = this.environment.cwd): Promise<Workspace> {

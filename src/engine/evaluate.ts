@@ -1,17 +1,19 @@
 import type { Action, Caller } from "../core/action.ts";
 import { mayConcern } from "../core/candidates.ts";
-import { atLeast, type Constraint, inForce, type Severity } from "../core/constraint.ts";
+import { atLeast, type Constraint, inForce, type Requirement, type Severity } from "../core/constraint.ts";
 import type { Context } from "../core/context.ts";
-import { type Decision, decide, judge } from "../core/decide.ts";
 import { doubtAbout, unevaluated } from "../core/doubts.ts";
 import type { Analysis } from "../core/effect.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Facts } from "../core/facts.ts";
+import type { History } from "../core/history.ts";
+import { type Finding, judge } from "../core/judge.ts";
 import { nativeSearch } from "../core/regex.ts";
 import type { Violation } from "../core/violation.ts";
 import { effectsOf } from "./effects.ts";
+import { type Prospects, prospectsOf } from "./evidence.ts";
+import type { Jurisdiction } from "./jurisdictions.ts";
 import { elapsed, OutOfTime, settle } from "./time-limit.ts";
-import type { Jurisdiction } from "./workspace.ts";
 
 /** In milliseconds. */
 const TIME = {
@@ -29,6 +31,7 @@ const TIME = {
 
 export interface Setting {
   facts: Facts;
+  history: History;
   governing(effects: Analysis["effects"]): Promise<Jurisdiction[]>;
   /** Throw OutOfTime rather than keep other callers waiting. */
   shared?: boolean;
@@ -37,8 +40,17 @@ export interface Setting {
 }
 
 export interface Evaluation {
-  decision: Decision;
   analysis: Analysis;
+  findings: Finding[];
+  /** Parts of the action that must be asked about because they can't be understood. */
+  doubts: Violation[];
+  checked: number;
+  prospects?: Prospects;
+}
+
+export interface Requiring {
+  require: Requirement;
+  context: Context;
 }
 
 interface Case {
@@ -70,32 +82,24 @@ async function understand(
 
 async function judgePatiently(
   { constraint, context }: Case,
-  { effects }: Analysis,
   milliseconds: number,
   deadline: number,
-) {
+): Promise<Finding | undefined> {
   const { linearSearch } = await import("./linear-search.ts");
   const linear = { ...context, search: linearSearch };
-  return settle(() => judge(constraint, effects, linear), milliseconds, deadline).catch((error) =>
-    unevaluated(
-      constraint,
-      error instanceof OutOfTime ? "it took too long; a regex in it may need simplifying" : messageOf(error),
-    ),
-  );
+  return settle(() => judge(constraint, linear), milliseconds, deadline).catch((error) => {
+    const cause =
+      error instanceof OutOfTime ? "it took too long; a regex in it may need simplifying" : messageOf(error);
+    return { constraint, violation: unevaluated(constraint, cause) };
+  });
 }
 
-async function judgeAll(
-  cases: Case[],
-  analysis: Analysis,
-  shared: boolean,
-  scale: number,
-  deadline: number,
-): Promise<Violation[]> {
-  const found: (Violation | undefined)[] = [];
+async function judgeAll(cases: Case[], shared: boolean, scale: number, deadline: number): Promise<Finding[]> {
+  const found: (Finding | undefined)[] = [];
   const slice = () => {
     const end = elapsed() + TIME.slice;
     for (let next = cases[found.length]; next; next = cases[found.length]) {
-      found.push(judge(next.constraint, analysis.effects, next.context));
+      found.push(judge(next.constraint, next.context));
       if (elapsed() > end) return;
     }
   };
@@ -103,32 +107,57 @@ async function judgeAll(
     try {
       await settle(slice, shared ? TIME.shared : TIME.rule * scale, deadline);
       if (shared && found.length < cases.length) await new Promise(setImmediate);
-    } catch (error) {
-      if (shared) throw error;
+    } catch {
+      if (shared) throw new OutOfTime();
       const slow = cases[found.length];
-      if (slow) found.push(await judgePatiently(slow, analysis, TIME.patient * scale, deadline));
+      if (slow) found.push(await judgePatiently(slow, TIME.patient * scale, deadline));
     }
   }
-  return found.filter((violation) => violation !== undefined);
+  return found.filter((finding) => finding !== undefined);
 }
 
-/** The one path from an action to its verdict: hooks, `check` and examples all take it. */
+/** The one path from an action to what the rules make of it: hooks, `check` and examples all take it. */
 export async function evaluate(action: Action, caller: Caller, setting: Setting): Promise<Evaluation> {
-  const { facts, severity = "minor", shared = false } = setting;
+  const { facts, history, severity = "minor", shared = false } = setting;
   const deadline = elapsed() + TIME.deadline;
   const analysis = await understand(action, caller, setting, deadline);
   const concerns = mayConcern(analysis.effects);
   const checked: Constraint[] = [];
   const cases: Case[] = [];
+  const requiring: Requiring[] = [];
+  const required: string[] = [];
   for (const { constraints, territory } of await setting.governing(analysis.effects)) {
-    const context: Context = { facts, territory, search: nativeSearch, agent: caller.agent };
+    const context: Context = {
+      analysis,
+      facts,
+      history,
+      required,
+      territory,
+      search: nativeSearch,
+      agent: caller.agent,
+    };
     for (const constraint of constraints) {
       if (!inForce(constraint) || constraint.when.length === 0 || !atLeast(constraint.severity, severity)) continue;
       checked.push(constraint);
       if (concerns(constraint)) cases.push({ constraint, context });
+      if (!constraint.require) continue;
+      requiring.push({ require: constraint.require, context });
+      for (const { any } of constraint.require.ran ?? []) required.push(...any);
     }
   }
-  const violations = await judgeAll(cases, analysis, shared, scaleOf(action), deadline);
+  const findings = await judgeAll(cases, shared, scaleOf(action), deadline);
   const doubts = analysis.unresolved.flatMap((part) => doubtAbout(part, checked) ?? []);
-  return { decision: decide([...violations, ...doubts], checked.length), analysis };
+  const foresee = () =>
+    settle(() => prospectsOf(requiring, action), shared ? TIME.shared : TIME.patient, deadline).catch(() => {
+      // An action that can't be foreseen proves nothing.
+      if (shared) throw new OutOfTime();
+      return undefined;
+    });
+  return {
+    analysis,
+    findings,
+    doubts,
+    checked: checked.length,
+    prospects: requiring.length > 0 ? await foresee() : undefined,
+  };
 }

@@ -1,10 +1,16 @@
 import type { Action, Caller } from "../core/action.ts";
+import { dirOf } from "../core/claims.ts";
+import { DEFAULT_DIRECTORY } from "../core/config.ts";
 import { type Constraint, type Example, type Given, triggerOf } from "../core/constraint.ts";
-import type { Territory } from "../core/context.ts";
-import { placeOf } from "../core/effect.ts";
+import { type Decision, decide } from "../core/decide.ts";
+import type { Effect } from "../core/effect.ts";
+import type { Facts } from "../core/facts.ts";
 import { isWithin, resolvePath } from "../core/paths.ts";
 import { IMAGINED_ROOT, ImaginedFacts } from "../facts/imagined-facts.ts";
+import { ImaginedHistory } from "../facts/imagined-history.ts";
 import { evaluate } from "./evaluate.ts";
+import { guardRules, sparesHooks } from "./guard.ts";
+import { type Jurisdiction, withoutIncidentals } from "./jurisdictions.ts";
 
 export interface ExampleResult {
   constraint_id: string;
@@ -20,6 +26,7 @@ export interface ExampleResult {
 function actionOf(example: Example): Action {
   const { text, removes, input } = example;
   const trigger = triggerOf(example) ?? "run";
+  if (trigger === "finish") return { kind: "finish" };
   const subject = example[trigger] ?? "";
   if (trigger === "run") return { kind: "shell", command: subject };
   if (trigger === "prompt") return { kind: "prompt", text: subject };
@@ -35,16 +42,22 @@ function worldOf({ given, edit, delete: deleted, write, removes }: Example): Giv
   return path === undefined ? { ...given } : { ...given, files: { [path]: removes ?? "", ...given?.files } };
 }
 
-function territoryOf({ origin }: Constraint): Territory {
-  const outside = origin === "project" ? undefined : "/";
-  return {
-    rootOf: (path) => (isWithin(IMAGINED_ROOT, path) ? IMAGINED_ROOT : outside),
-    covers: (effect) =>
-      origin !== "project" ||
-      effect.kind !== "run" ||
-      !effect.elsewhere ||
-      (effect.elsewhere === "repository" && placeOf(effect) === IMAGINED_ROOT),
-  };
+function jurisdictionOf(constraint: Constraint, facts: Facts): Jurisdiction {
+  const isProjects = constraint.origin === "project";
+  const rootOf = (path: string) => (isWithin(IMAGINED_ROOT, path) ? IMAGINED_ROOT : isProjects ? undefined : "/");
+  if (constraint.pack === "guard") {
+    const places = {
+      RULES: DEFAULT_DIRECTORY,
+      CONFIG: "~/.config/constraint-engine",
+      STATE: "~/.local/state/constraint-engine",
+    };
+    return {
+      constraints: guardRules(places).filter(({ id }) => id === constraint.id),
+      territory: { rootOf, covers: (effect) => !sparesHooks(effect, facts) },
+    };
+  }
+  const covers = (effect: Effect) => !isProjects || effect.kind !== "run" || !effect.elsewhere;
+  return { constraints: [{ ...constraint, state: "active" }], territory: withoutIncidentals({ rootOf, covers }) };
 }
 
 function describe(example: Example): string {
@@ -53,18 +66,17 @@ function describe(example: Example): string {
 }
 
 /** Judges one example as the hook would, in a world that exists only in memory. */
-export async function judgeExample(example: Example, constraints: Constraint[]) {
+export async function judgeExample(example: Example, constraints: Constraint[]): Promise<Decision> {
   const given = worldOf(example);
   const caller: Caller = { cwd: resolvePath(IMAGINED_ROOT, given.in ?? "."), agent: given.agent };
-  const jurisdictions = constraints.map((each) => ({
-    constraints: [{ ...each, state: "active" as const }],
-    territory: territoryOf(each),
-  }));
-  const { decision } = await evaluate(actionOf(example), caller, {
-    facts: new ImaginedFacts(given),
-    governing: async () => jurisdictions,
-  });
-  return decision;
+  const facts = new ImaginedFacts(given);
+  const history = new ImaginedHistory(
+    given,
+    constraints.flatMap(({ require }) => require?.ran?.map(dirOf) ?? []),
+  );
+  const governing = async () => constraints.map((constraint) => jurisdictionOf(constraint, facts));
+  const { findings, doubts, checked } = await evaluate(actionOf(example), caller, { facts, history, governing });
+  return decide([...findings.flatMap(({ violation }) => violation ?? []), ...doubts], checked);
 }
 
 export async function runExamples(constraint: Constraint): Promise<ExampleResult[]> {

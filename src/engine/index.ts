@@ -7,7 +7,8 @@ export { InputError } from "../core/errors.ts";
 export type { Violation } from "../core/violation.ts";
 export type { CheckOptions } from "./check.ts";
 export type { CheckResult, Engine, EngineOptions, TestReport } from "./engine.ts";
-export type { ConstraintSummary, RecordedViolation, Status } from "./reports.ts";
+export type { ConstraintDetails, ConstraintSummary, RecordedViolation } from "./reports.ts";
+export type { Status } from "./status.ts";
 
 /**
  * The engine for the project that holds `cwd`.

@@ -2,12 +2,13 @@ import { appendFileSync, existsSync, mkdirSync, readdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { CONFIG_FILES, DEFAULT_DIRECTORY } from "../core/config.ts";
 import { runGit } from "../facts/git.ts";
-import { writeAtomically } from "../formats/files.ts";
 import { CLIENT } from "../hosts/hook-command.ts";
 import type { Host } from "../hosts/host.ts";
 import { HOSTS, hostNamed } from "../hosts/index.ts";
+import { makeLogFolder } from "./blocked-log.ts";
 import { HostSettings } from "./host-settings.ts";
-import { makeLogFolder } from "./journal.ts";
+import { ignoreMetadata } from "./scores.ts";
+import { installSkills, removeSkills } from "./skills.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface HostChange {
@@ -23,6 +24,8 @@ export interface Installation {
   /** Where the project's rules go, from its root. */
   directory: string;
   hosts: HostChange[];
+  /** Skills of the same name as ours, which were left as they are. */
+  foreignSkills: string[];
   /** The hook command can find this package: it is installed in the project, or globally. */
   reachable: boolean;
 }
@@ -77,14 +80,24 @@ export async function install(workspace: Workspace, names: string[] = [], path?:
   const plans = hosts.map((host) => settingsOf(workspace, host).planInstall());
   const directory = await chooseDirectory(workspace);
   for (const state of ["draft", "active", "retired"]) mkdirSync(join(directory, state), { recursive: true });
-  if (!existsSync(join(directory, ".gitignore"))) writeAtomically(join(directory, ".gitignore"), "/metadata.json\n");
+  ignoreMetadata(directory);
   if (directory === join(root, DEFAULT_DIRECTORY)) makeLogFolder(root);
   for (const write of plans) write?.();
+  const foreignSkills = hosts.flatMap(({ settings }) =>
+    installSkills(join(root, settings.skills)).map((file) => relative(root, file)),
+  );
   const changes = hosts.map((host, index) => changeOf(host, plans[index] !== undefined));
-  return { root, directory: relative(root, directory), hosts: changes, reachable: isReachable(root, path) };
+  return {
+    root,
+    directory: relative(root, directory),
+    hosts: changes,
+    foreignSkills,
+    reachable: isReachable(root, path),
+  };
 }
 
 /** Removes the hooks. The rules and the history stay. */
 export function uninstall(workspace: Workspace): HostChange[] {
+  for (const { settings } of HOSTS) removeSkills(join(workspace.project.root, settings.skills));
   return HOSTS.map((host) => changeOf(host, settingsOf(workspace, host).uninstall()));
 }

@@ -1,75 +1,62 @@
-import { createHash, randomUUID } from "node:crypto";
-import {
-  appendFileSync,
-  closeSync,
-  constants,
-  existsSync,
-  mkdirSync,
-  openSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { join } from "node:path";
-import type { Caller } from "../core/action.ts";
-import type { EventData, EventKind } from "../core/events.ts";
-import type { Workspace } from "./workspace.ts";
-
-const LOG_FOLDER = "output/hooks";
-const MOST_LOG_BYTES = 5_000_000;
+import type { EventData, EventKind, EventQuery, NewEvent, StoredEvent } from "../core/events.ts";
+import type { Runtime } from "./runtime.ts";
 
 export interface Entry<Kind extends EventKind = EventKind> {
   kind: Kind;
   data: EventData[Kind];
+  session?: string;
   rule?: string;
-  /** Entries with the same key, kind and rule in one session are one event. */
+  time?: number;
+  /** Entries with the same key, kind, rule and session are one event. */
   key?: string;
 }
 
-/** Stores an event. False if it was stored before. */
-export async function append(
-  { runtime, project }: Workspace,
-  { session }: Pick<Caller, "session">,
-  entry: Entry,
-): Promise<boolean> {
-  const { kind, data, rule, key } = entry;
-  const identity = [project.repository, session, kind, rule, key];
-  const id =
-    key === undefined ? randomUUID() : createHash("sha256").update(JSON.stringify(identity)).digest("hex").slice(0, 32);
-  return (await runtime.store()).append({
-    id,
-    time: runtime.now(),
-    repository: project.repository,
-    kind,
-    session,
-    rule,
-    data,
-  });
+/** Identifies a text without holding it. Node's crypto module is slow to load, so only what is stored pays for it. */
+export async function digestOf(text: string): Promise<string> {
+  return (await import("node:crypto")).createHash("sha256").update(text).digest("hex").slice(0, 32);
 }
 
-/** The folder ignores itself, so the project's own .gitignore is never touched. */
-export function makeLogFolder(root: string): string {
-  const folder = join(root, LOG_FOLDER);
-  mkdirSync(folder, { recursive: true });
-  if (!existsSync(join(folder, ".gitignore")))
-    writeFileSync(join(folder, ".gitignore"), "/.gitignore\n/blocked.log*\n");
-  return folder;
-}
+/** One repository's part of the history. */
+export class Journal {
+  private readonly runtime: Runtime;
+  private readonly repository: string;
 
-/** Adds a line to `blocked.log`. Outside a project there is nowhere to put it. */
-export function logLine({ project, runtime }: Workspace, fields: object): void {
-  if (!project.checkout && !project.hasRules) return;
-  const file = join(makeLogFolder(project.root), "blocked.log");
-  if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MOST_LOG_BYTES) renameSync(file, `${file}.1`);
-  // A cloned repository could make the log a link to one of the person's own files.
-  const descriptor = openSync(
-    file,
-    constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | constants.O_NOFOLLOW,
-    0o600,
-  );
-  try {
-    appendFileSync(descriptor, `${JSON.stringify({ timestamp: new Date(runtime.now()).toISOString(), ...fields })}\n`);
-  } finally {
-    closeSync(descriptor);
+  constructor(runtime: Runtime, repository: string) {
+    this.runtime = runtime;
+    this.repository = repository;
+  }
+
+  /** False if it was stored before. */
+  async append<Kind extends EventKind>(entry: Entry<Kind>): Promise<boolean> {
+    return (await this.runtime.store()).append(await this.eventOf(entry));
+  }
+
+  async eventOf({ key, time = this.runtime.now(), ...entry }: Entry): Promise<NewEvent> {
+    const id = key === undefined ? (await import("node:crypto")).randomUUID() : await this.idOf({ ...entry, key });
+    return { ...entry, id, time, repository: this.repository };
+  }
+
+  /** Newest first. */
+  async events<Kind extends EventKind>(query: Omit<EventQuery<Kind>, "repository">): Promise<StoredEvent<Kind>[]> {
+    return (await this.runtime.existingStore())?.events({ ...query, repository: this.repository }) ?? [];
+  }
+
+  async last<Kind extends EventKind>(
+    query: Omit<EventQuery<Kind>, "repository">,
+  ): Promise<StoredEvent<Kind> | undefined> {
+    return (await this.events({ ...query, limit: 1 }))[0];
+  }
+
+  /** The event that was stored under a key. */
+  async keyed<Kind extends EventKind>(kind: Kind, key: string): Promise<StoredEvent<Kind> | undefined> {
+    return this.last({ kind, id: await this.idOf({ kind, key }) });
+  }
+
+  async tally(query: Omit<EventQuery<EventKind>, "repository">): Promise<Map<string, { count: number; last: number }>> {
+    return (await this.runtime.existingStore())?.tally({ ...query, repository: this.repository }) ?? new Map();
+  }
+
+  private idOf({ kind, session, rule, key }: Omit<Entry, "data">): Promise<string> {
+    return digestOf(JSON.stringify([this.repository, session, kind, rule, key]));
   }
 }

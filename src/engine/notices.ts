@@ -13,10 +13,13 @@ export function showProblem(problem: Problem, { project, world }: Workspace): st
 /** Those of the texts that this session hasn't been told yet. Where that can't be known, all of them. */
 export async function untold(workspace: Workspace, caller: Caller, texts: string[]): Promise<string[]> {
   if (texts.length === 0 || !caller.session) return texts;
-  const { append } = await import("./journal.ts");
   const fresh: string[] = [];
   for (const text of texts) {
-    if (await append(workspace, caller, { kind: "notice", key: text, data: { text: excerpt(text) } }).catch(() => true))
+    if (
+      await workspace.journal
+        .append({ kind: "notice", session: caller.session, key: text, data: { text: excerpt(text) } })
+        .catch(() => true)
+    )
       fresh.push(text);
   }
   return fresh;

@@ -1,70 +1,127 @@
 import type { Action, Caller } from "../core/action.ts";
-import { stops } from "../core/decide.ts";
-import { type Effect, isFileEffect } from "../core/effect.ts";
-import { messageOf } from "../core/errors.ts";
+import { stops, type Verdict } from "../core/decide.ts";
+import { type Analysis, isFileEffect } from "../core/effect.ts";
 import { excerpt, redact } from "../core/redact.ts";
+import { logLine } from "./blocked-log.ts";
+import { circuitOf, hasBreaker } from "./circuits.ts";
 import { describeAction } from "./describe.ts";
-import type { Evaluation } from "./evaluate.ts";
+import type { Ruling } from "./govern.ts";
+import type { Identity } from "./identity.ts";
 import type { Entry } from "./journal.ts";
 import type { Workspace } from "./workspace.ts";
 
 const MOST_PATHS = 500;
 
-/** What later tells the session's own scratch files from the person's work. A moved file isn't a new one. */
-function fileEntry(effects: Effect[], workspace: Workspace): Entry<"files">[] {
-  const files = effects.filter(isFileEffect).slice(0, MOST_PATHS);
-  const paths = (keep: (effect: (typeof files)[number]) => boolean) =>
-    files.filter(keep).map(({ path }) => redact(path));
-  const exists = (path: string) => workspace.world.disk.kind(path) !== undefined;
-  const created = paths(({ kind, moved, path }) => kind === "create" && !moved && !exists(path));
-  const rewritten = paths(({ kind, via, path }) => kind === "edit" && via !== undefined && exists(path));
-  return created.length + rewritten.length > 0 ? [{ kind: "files", data: { created, rewritten } }] : [];
+/** What an action leaves in the history even if no rule is about it. */
+export function tracesOf(
+  { effects, unresolved }: Analysis,
+  { world }: Workspace,
+  { session }: Caller,
+  verdict: Verdict,
+): Entry[] {
+  const parts = unresolved.slice(0, 10).map(({ kind, source }) => ({ kind, source: excerpt(source) }));
+  // These later tell the session's own scratch files from the person's work. A moved file isn't a new one.
+  const files =
+    session === undefined || verdict === "deny"
+      ? []
+      : effects
+          .filter(isFileEffect)
+          .filter(({ incidental }) => !incidental)
+          .slice(0, MOST_PATHS);
+  const exists = (path: string) => world.disk.kind(path) !== undefined;
+  const created = files
+    .filter(({ kind, moved, path }) => kind === "create" && !moved && !exists(path))
+    .map(({ path }) => redact(path));
+  const rewritten = files
+    .filter(({ kind, via, path }) => kind === "edit" && via && exists(path))
+    .map(({ path }) => redact(path));
+  return [
+    ...(parts.length > 0 ? [{ kind: "unresolved" as const, session, data: { parts } }] : []),
+    ...(created.length + rewritten.length > 0
+      ? [{ kind: "files" as const, session, data: { created, rewritten } }]
+      : []),
+  ];
 }
 
-/** Stores what a decision found. Returns what went wrong, if anything: a failure here never changes a verdict. */
-export async function record(
-  workspace: Workspace,
-  action: Action,
-  caller: Caller,
-  { decision, analysis }: Evaluation,
-): Promise<string[]> {
-  const { verdict, violations } = decision;
-  const { host, agent, session, callId } = caller;
-  const parts = analysis.unresolved.slice(0, 10).map(({ kind, source }) => ({ kind, source: excerpt(source) }));
-  const others: Entry[] = [
-    ...(parts.length > 0 ? [{ kind: "unresolved" as const, data: { parts } }] : []),
-    ...(session && verdict !== "deny" ? fileEntry(analysis.effects, workspace) : []),
-  ];
-  if (violations.length + others.length === 0) return [];
+export interface Judged {
+  action: Action;
+  caller: Caller;
+  identity: Identity;
+  verdict: Verdict;
+}
 
-  const { append, logLine } = await import("./journal.ts");
+async function recordViolation(
+  workspace: Workspace,
+  ruling: Ruling,
+  { action, caller, identity, verdict }: Judged,
+): Promise<void> {
+  const { violation, constraint, leave, held, path } = ruling;
+  if (!violation) return;
+  const { journal } = workspace;
+  const { host, agent, session } = caller;
+  const { constraint_id, statement, severity, response, evidence } = violation;
+  const entry = { session, rule: constraint_id, key: identity.delivery };
   const described = describeAction(action);
-  const key = callId && `${callId}\n${described}`;
-  const failures = new Set<string>();
-  const store = (entry: Entry) =>
-    append(workspace, caller, { ...entry, key }).catch((error) =>
-      failures.add(`Nothing is being recorded: ${messageOf(error)}`),
-    );
-  for (const entry of others) await store(entry);
-  for (const violation of violations) {
-    const { constraint_id, statement, severity, response, evidence } = violation;
-    const data = { ...violation, action: described, verdict, host, agent };
-    if (!(await store({ kind: "violation", rule: constraint_id, data })) || !stops(response)) continue;
-    try {
-      logLine(workspace, {
-        event: "blocked",
-        action: described,
-        constraint_id,
-        reason: statement,
-        severity,
-        response,
-        observed: evidence.observed,
-        host,
-        session,
-      });
-    } catch (error) {
-      failures.add(`blocked.log can't be written: ${messageOf(error)}`);
-    }
+  // The log is a second record, so it is written even when the store can't be.
+  const isNew = async (stored: Promise<boolean>) => (await workspace.tolerate(stored)) !== false;
+  if (leave) {
+    if (
+      verdict === "deny" ||
+      !(await isNew(
+        journal.append({ ...entry, kind: "overridden", data: { action: described, reason: leave.reason } }),
+      ))
+    )
+      return;
+    return logLine(workspace, {
+      event: "overridden",
+      action: described,
+      constraint_id,
+      reason: leave.reason,
+      host,
+      session,
+    });
   }
-  return [...failures];
+  const countable = constraint !== undefined && hasBreaker(constraint) && !held;
+  const data = {
+    ...violation,
+    action: described,
+    verdict,
+    host,
+    agent,
+    call: identity.call,
+    digest: identity.digest,
+    path: path && redact(path),
+    countable: countable && host !== undefined,
+  };
+  if (!(await isNew(journal.append({ ...entry, kind: "violation", data })))) return;
+  if (stops(response))
+    logLine(workspace, {
+      event: "blocked",
+      action: described,
+      constraint_id,
+      reason: statement,
+      severity,
+      response,
+      observed: evidence.observed,
+      host,
+      session,
+    });
+  // An agent has until the end of its turn to put a violation right. A check has no turn.
+  if (!countable || host !== undefined) return;
+  await workspace.tolerate(journal.append({ ...entry, kind: "breaker", data: { step: "check" } }));
+  ruling.circuit = await workspace.tolerate(circuitOf(workspace, constraint));
+}
+
+/** Stores what was found. A failure here is told to the person, and never changes a verdict. */
+export async function record(workspace: Workspace, rulings: Ruling[], judged: Judged): Promise<void> {
+  const { journal } = workspace;
+  for (const ruling of rulings) {
+    await recordViolation(workspace, ruling, judged);
+    const { constraint, violation, circuit } = ruling;
+    if (violation || !constraint || stops(judged.verdict)) continue;
+    const entry = { session: judged.caller.session, rule: constraint.id, key: judged.identity.delivery };
+    await workspace.tolerate(journal.append({ ...entry, kind: "kept", data: {} }));
+    if (circuit?.state === "HALF-OPEN")
+      await workspace.tolerate(journal.append({ ...entry, kind: "breaker", data: { step: "compliant" } }));
+  }
 }

@@ -1,30 +1,32 @@
-import { type Constraint, inForce, type Problem, type State } from "../core/constraint.ts";
-import type { Territory } from "../core/context.ts";
+import { LOG_FOLDER, type Settings, settingsOf } from "../core/config.ts";
+import { type Constraint, describeProblem, type Problem, type State } from "../core/constraint.ts";
 import { type Effect, placeOf } from "../core/effect.ts";
+import { InputError, messageOf } from "../core/errors.ts";
 import { cached } from "../core/memo.ts";
-import { suggestion } from "../core/nearest.ts";
+import { nearest } from "../core/nearest.ts";
+import { isWithin, join, within } from "../core/paths.ts";
 import { LiveFacts, World } from "../facts/live-facts.ts";
+import { LiveHistory } from "../facts/live-history.ts";
 import { SessionFiles } from "../facts/session-files.ts";
+import { HOSTS } from "../hosts/index.ts";
 import type { RuleSet } from "../rules/loader.ts";
-import { PACK_RULES } from "../rules/packs.ts";
 import type { Environment } from "./environment.ts";
+import type { Setting } from "./evaluate.ts";
+import { Journal } from "./journal.ts";
+import { type Jurisdiction, jurisdictionsOf, OPTIONAL_PACK_RULES, projectJurisdiction } from "./jurisdictions.ts";
 import { Project } from "./project.ts";
 import type { Runtime } from "./runtime.ts";
+import { OutOfTime } from "./time-limit.ts";
 
-/** Constraints, and the part of the disk that they speak of. */
-export interface Jurisdiction {
-  constraints: Constraint[];
-  territory: Territory;
-}
+const IN_FORCE: readonly State[] = ["active", "retiring"];
+/** These change as rules and hosts are used, not as the project's work does, so they void no evidence. */
+const OUR_FILES = [
+  LOG_FOLDER,
+  ".learnings",
+  ...HOSTS.flatMap(({ settings }) => settings.guarded.files.filter((file) => file.includes(".local."))),
+];
 
-const IN_FORCE: State[] = ["active", "retiring"];
-
-function enabled(constraints: Constraint[], ...lists: (string[] | undefined)[]): Constraint[] {
-  const disabled = lists.flatMap((list) => list ?? []);
-  return disabled.length === 0 ? constraints : constraints.filter(({ id }) => !disabled.includes(id));
-}
-
-/** One project's rules and the person's, as they are at one moment. */
+/** One project's rules and the person's, and the disk, as they are at one moment. */
 export class Workspace {
   readonly runtime: Runtime;
   readonly environment: Environment;
@@ -32,9 +34,13 @@ export class Workspace {
   readonly project: Project;
   readonly own: RuleSet;
   readonly personal: RuleSet;
+  readonly journal: Journal;
   readonly problems: Problem[];
-  private readonly jurisdictions: [Jurisdiction, Jurisdiction];
-  private readonly others = new Map<string, Promise<Jurisdiction | undefined>>();
+  /** What went wrong in passing, for the person to hear. */
+  readonly failures = new Set<string>();
+  private readonly jurisdictions: Jurisdiction[];
+  private readonly others = new Map<string, Promise<Jurisdiction[]>>();
+  private readonly sessions = new Map<string | undefined, Setting & { history: LiveHistory }>();
 
   private constructor(
     runtime: Runtime,
@@ -50,27 +56,12 @@ export class Workspace {
     this.project = project;
     this.own = own;
     this.personal = personal;
+    this.journal = new Journal(runtime, project.repository);
     this.problems = [...own.problems, ...personal.problems];
-    const packs = own.config.packs ?? personal.config.packs;
-    const builtIn = packs ? PACK_RULES.filter(({ pack }) => packs.includes(pack ?? "")) : PACK_RULES;
-    // A project's config can't switch off the person's own rules.
-    const anywhere = enabled(
-      [...personal.constraints, ...enabled(builtIn, own.config.disable)],
-      personal.config.disable,
-    );
-    const rootOf = (path: string) => project.rootOf(path) ?? world.checkouts.of(path)?.root ?? "/";
-    this.jurisdictions = [
-      { constraints: enabled(own.constraints, own.config.disable), territory: project.territory(true) },
-      { constraints: anywhere, territory: { rootOf, covers: () => true } },
-    ];
+    this.jurisdictions = jurisdictionsOf(project, own, personal, runtime.stateFolder, this.factsFor(undefined));
   }
 
-  static async open(
-    runtime: Runtime,
-    environment: Environment,
-    start: string,
-    states = IN_FORCE as readonly State[],
-  ): Promise<Workspace> {
+  static async open(runtime: Runtime, environment: Environment, start: string, states = IN_FORCE): Promise<Workspace> {
     const world = new World(environment.home, environment.temp);
     const project = Project.find(world, start);
     const own = await runtime.loader.project(project.rulesRoot, states);
@@ -80,44 +71,113 @@ export class Workspace {
 
   /** The project's, the person's and the packs', without those that are switched off. */
   get constraints(): Constraint[] {
-    return this.jurisdictions.flatMap(({ constraints }) => constraints);
+    return ([] as Constraint[]).concat(...this.jurisdictions.map(({ constraints }) => constraints));
   }
 
   /** Whatever is loaded or built in, switched off or not. */
   get known(): Constraint[] {
-    return [...this.own.constraints, ...this.personal.constraints, ...PACK_RULES];
+    return [
+      ...this.own.constraints,
+      ...this.personal.constraints,
+      ...OPTIONAL_PACK_RULES,
+      ...(this.jurisdictions.at(-1)?.constraints ?? []),
+    ];
   }
 
-  /** With all states loaded: the ids in `disable` that name nothing. */
-  get unknownIds(): Problem[] {
-    const ids = this.known.map(({ id }) => id);
-    return [this.own, this.personal].flatMap(({ config, configFile = "" }) =>
-      (config.disable ?? [])
-        .filter((id) => !ids.includes(id))
-        .map((id) => ({
-          file: configFile,
-          message: `disable: there is no rule "${id}". ${suggestion(id, ids).replace(/^Use one.*/, "See `constraints list`.")}`,
-        })),
+  get settings(): Settings {
+    return settingsOf(this.personal.config, this.own.config);
+  }
+
+  /** For the audit trail. */
+  get person(): string {
+    return process.env.USER ?? process.env.USERNAME ?? this.environment.home.split("/").at(-1) ?? "";
+  }
+
+  find(id: string): Constraint {
+    const { known } = this;
+    const found =
+      known.find((each) => each.id === id) ?? known.find((each) => each.id.toLowerCase() === id.toLowerCase());
+    if (found) return found;
+    const broken = this.problems.find(({ file }) => file.toLowerCase().endsWith(`/${id.toLowerCase()}.md`));
+    if (broken) throw new InputError(describeProblem(broken));
+    const near = nearest(
+      id,
+      known.map((each) => each.id),
+      3,
     );
+    const hint = near.length > 0 ? ` The nearest ids are: ${near.join(", ")}.` : "";
+    throw new InputError(`Unknown constraint "${id}".${hint} To search, run: constraints list --all WORDS`);
   }
 
-  factsFor(session: string | undefined): LiveFacts {
-    const { world, project, runtime } = this;
-    const load = async () => {
-      const store = await runtime.existingStore();
-      const query = { repository: project.repository, session };
-      return (
-        store &&
-        new SessionFiles(store.events({ ...query, kind: "files" }), store.events({ ...query, kind: "command" }))
+  /** All that judging one session's actions needs. */
+  settingFor(session: string | undefined): Setting & { history: LiveHistory } {
+    return cached(this.sessions, session, () => ({
+      facts: this.factsFor(session),
+      history: new LiveHistory({
+        world: this.world,
+        root: this.project.root,
+        session,
+        events: (query) => this.journal.events(query),
+        isOurs: this.isOurs(),
+      }),
+      governing: (effects) => this.governing(effects),
+      shared: this.runtime.shared,
+    }));
+  }
+
+  historyFor(session: string | undefined): LiveHistory {
+    return this.settingFor(session).history;
+  }
+
+  /** A failure of the store changes no verdict: the work is left undone, and the person is told. */
+  async tolerate<Value>(work: Promise<Value>): Promise<Value | undefined> {
+    try {
+      return await work;
+    } catch (error) {
+      if (error instanceof OutOfTime && this.runtime.shared) throw error;
+      this.failures.add(`Nothing is being recorded: ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+
+  /** Makes a person's change while no other process can, and keeps an entry of it for good. */
+  async audited<Result>(
+    rule: string | undefined,
+    reason: string | undefined,
+    change: () => [what: string, Result],
+  ): Promise<Result> {
+    const store = await this.runtime.store();
+    const event = await this.journal.eventOf({ kind: "change", rule, data: { what: "", by: this.person } });
+    return store.exclusively(() => {
+      const [what, result] = change();
+      store.append({ ...event, data: { what, reason, by: this.person } });
+      return result;
+    });
+  }
+
+  private factsFor(session: string | undefined): LiveFacts {
+    const { world, project, journal } = this;
+    const load = async () =>
+      new SessionFiles(
+        await journal.events({ kind: "files", session }),
+        await journal.events({ kind: "command", session }),
       );
-    };
     return new LiveFacts(world, project, () =>
       session === undefined ? undefined : world.suspense.get(`session\0${session}`, load),
     );
   }
 
+  private isOurs(): (path: string) => boolean {
+    const { project, own } = this;
+    const below = within(project.checkout?.root ?? project.root, project.root) ?? "";
+    const folders = [within(project.rulesRoot, own.directory) || [], ...OUR_FILES]
+      .flat()
+      .map((folder) => join(below, folder));
+    return (path) => folders.some((folder) => isWithin(folder, path));
+  }
+
   /** An action that reaches into another repository meets that one's rules too. */
-  async governing(effects: readonly Effect[]): Promise<Jurisdiction[]> {
+  private async governing(effects: readonly Effect[]): Promise<Jurisdiction[]> {
     const roots = new Set<string>();
     for (const effect of effects) {
       const place = placeOf(effect);
@@ -128,14 +188,14 @@ export class Workspace {
     }
     if (roots.size === 0) return this.jurisdictions;
     const others = await Promise.all([...roots].map((root) => cached(this.others, root, () => this.other(root))));
-    return [...this.jurisdictions, ...others.filter((other) => other !== undefined)];
+    return this.jurisdictions.concat(...others);
   }
 
-  private async other(root: string): Promise<Jurisdiction | undefined> {
+  private async other(root: string): Promise<Jurisdiction[]> {
     const project = new Project(this.world, root);
-    if (!project.hasRules) return undefined;
-    const { constraints, config, problems } = await this.runtime.loader.project(project.rulesRoot, IN_FORCE);
-    this.problems.push(...problems);
-    return { constraints: enabled(constraints.filter(inForce), config.disable), territory: project.territory(false) };
+    if (!project.hasRules) return [];
+    const rules = await this.runtime.loader.project(project.rulesRoot, IN_FORCE);
+    this.problems.push(...rules.problems);
+    return [projectJurisdiction(project, rules, false)];
   }
 }

@@ -59,6 +59,10 @@ export class ImaginedFacts implements Facts {
     return this.given.unsaved ? ["unsaved work"] : [];
   }
 
+  swept(): Entry[] {
+    return [];
+  }
+
   committed(): boolean {
     return false;
   }

@@ -1,6 +1,7 @@
 import type { Loss } from "../core/effect.ts";
 import type { Entry, Facts } from "../core/facts.ts";
 import { cached } from "../core/memo.ts";
+import { isWithin } from "../core/paths.ts";
 import { Checkouts } from "./checkouts.ts";
 import { DiskFacts, listContents } from "./disk.ts";
 import { GitFacts } from "./git.ts";
@@ -78,6 +79,18 @@ export class LiveFacts implements Facts {
 
   unsaved(loss: Loss): string[] | undefined {
     return cached(this.losses, loss, () => this.unsavedWork.of(loss));
+  }
+
+  swept({ dir, states, paths }: Extract<Loss, { kind: "changes" }>): Entry[] {
+    const root = dir === undefined ? undefined : this.checkout(this.real(dir));
+    const changes = (root && this.world.git.changes(root)) || [];
+    return changes
+      .filter((change) => change.states.some((state) => states.includes(state)))
+      .flatMap(({ path, folder }) =>
+        (paths ?? [path]).flatMap((spec) =>
+          isWithin(spec, path) ? { path, closed: folder } : isWithin(path, spec) ? { path: spec, closed: folder } : [],
+        ),
+      );
   }
 
   committed(path: string): boolean {

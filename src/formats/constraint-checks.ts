@@ -1,4 +1,12 @@
-import { type Condition, type Example, FILE_TRIGGERS, TRIGGERS, type Trigger, triggerOf } from "../core/constraint.ts";
+import {
+  type Condition,
+  type Example,
+  FILE_TRIGGERS,
+  type Requirement,
+  TRIGGERS,
+  type Trigger,
+  triggerOf,
+} from "../core/constraint.ts";
 
 /** Where in the front matter, and what. */
 export type Fault = [path: (string | number)[], message: string];
@@ -55,6 +63,19 @@ export function conditionFaults(when: Condition[], unless: Condition[]): Fault[]
       faults.push([["unless", index], 'this "unless" can never hold for what "when" picks.']);
   }
   return faults;
+}
+
+export function requirementFaults(when: Condition[], require: Requirement | undefined): Fault[] {
+  if (!require) {
+    const endless = when.findIndex((condition) => condition.finish && !condition.changed && !condition.branch);
+    return endless < 0
+      ? []
+      : [[["when", endless, "finish"], 'this would refuse every finish. Add a "require" or a "changed".']];
+  }
+  if (when.length === 0) return [[["require"], '"require" needs a "when", which says before what it is required.']];
+  if (Object.keys(require).length === 0)
+    return [[["require"], "require: is empty. Give it one of: ran, did, changed, approval."]];
+  return require.did?.flatMap((condition, index) => triggerFaults(["require", "did", index], condition)) ?? [];
 }
 
 export function exampleFaults(path: Fault[0], example: Example): Fault[] {

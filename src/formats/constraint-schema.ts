@@ -34,10 +34,15 @@ const condition = mapping(
     read: list(filled, "The content of a path matching the glob is read."),
     call: list(filled, "A tool whose name matches the glob is called."),
     prompt: list(regex, "A person's prompt matches the regex."),
+    finish: z.literal(true, "can only be true").optional().describe("The agent is about to end its turn."),
     text: list(regex, "The regex matches text that a write adds, or one argument or the input of a run or call."),
     removes: list(regex, "The regex matches text that a write takes away."),
     in: list(filled, "The directory where the command runs, or the file, is under the glob."),
     branch: list(filled, "The glob matches the branch acted on; for a push, the destination."),
+    changed: list(
+      filled,
+      "Files matching the glob differ: since the session began, in the commit or push, or else from HEAD.",
+    ),
     unsaved: z.boolean().optional().describe("The effect would destroy work that git doesn't hold."),
     agent: list(filled, "The acting sub-agent has this name."),
   },
@@ -45,12 +50,40 @@ const condition = mapping(
     pattern: `${LATER} Use "text" for written text, or "run" for a command.`,
     audit: LATER,
     code: LATER,
-    finish: LATER,
-    changed: LATER,
   },
 );
 
+const ran = z.union([
+  command.transform((pattern) => ({ any: [pattern] })),
+  mapping({
+    any: oneOrMore(command).describe("Any one of these commands."),
+    in: filled
+      .refine((dir) => !/^[/~]|^\.\.|[*?]/.test(dir), "must be one folder in the project, such as apps/web")
+      .optional()
+      .describe("Where it must run."),
+    watch: list(filled, "Only a change to these files voids the run."),
+  }),
+]);
+
+const requirement = mapping(
+  {
+    ran: list(ran, "The command provably succeeded on the files as they are now. A list means all."),
+    did: list(condition, "This happened earlier in the session. A list means any."),
+    changed: list(filled, "Files matching the glob changed too."),
+    approval: list(filled, "A person ran `constraints approve NAME` for these same files. A list means all."),
+  },
+  { passes: LATER, judge: LATER, invariant: LATER },
+);
+
+/** Keys of the prose-only Constraint Engine skill. They are kept in the file, and have no effect. */
+const SKILL_KEYS = `R C D r_count c_count d_count n_count c_unique_users sources tags scope intent slug type updated
+  source_observation auto_generated generator_version circuit_breaker`.split(/\s+/);
+
 const given = mapping({
+  changed: list(filled, "Files that have changed."),
+  ran: list(filled, "Required commands that have passed, spelt as in the rule."),
+  did: z.boolean().optional().describe("What `require.did` asks for has happened."),
+  approval: list(filled, "Approvals that have been given."),
   branch: filled.optional(),
   unsaved: z.boolean().optional(),
   agent: filled.optional(),
@@ -69,6 +102,7 @@ const example = z.union([
     read: filled.optional(),
     call: filled.optional(),
     prompt: filled.optional(),
+    finish: z.literal(true).optional(),
     text: scalar.optional().describe("The text that is written, or the call's input."),
     removes: scalar.optional().describe("The text that the write replaces."),
     input: z.unknown().optional().describe("The call's input."),
@@ -76,18 +110,27 @@ const example = z.union([
   }),
 ]);
 
-export const frontMatter = mapping(
-  {
-    id: filled.optional().describe("Defaults to the file's name."),
-    version: filled.optional(),
-    status: word(STATES).optional().describe("The folder gives the state; in active/, `retiring` only warns."),
-    severity: word(SEVERITIES).optional().describe("Defaults to important."),
-    response: word(RESPONSES).optional().describe("Defaults to deny, and to warn for a minor rule."),
-    when: list(condition, "What the rule is about. A list means any of them."),
-    unless: list(condition, "What is excused."),
-    examples: mapping({ stop: oneOrMore(example, 0).optional(), pass: oneOrMore(example, 0).optional() }).optional(),
-    source: filled.optional().describe("The observation or instruction line that the rule came from."),
-    reviewed: filled.optional().describe("The date of the last review."),
-  },
-  { require: LATER },
-);
+export const frontMatter = mapping({
+  id: filled.optional().describe("Defaults to the file's name."),
+  version: filled.optional(),
+  status: z
+    .union([word(STATES), z.string().regex(/^N=\d+$/)])
+    .optional()
+    .describe("The folder gives the state; in active/, `retiring` only warns."),
+  severity: word(SEVERITIES).optional().describe("Defaults to important."),
+  response: word(RESPONSES).optional().describe("Defaults to deny, and to warn for a minor rule."),
+  when: list(condition, "What the rule is about. A list means any of them."),
+  unless: list(condition, "What is excused."),
+  require: requirement.optional().describe("What must be true first. Without it, what `when` picks is forbidden."),
+  examples: mapping({ stop: oneOrMore(example, 0).optional(), pass: oneOrMore(example, 0).optional() }).optional(),
+  source: filled.optional().describe("The observation or instruction line that the rule came from."),
+  reviewed: filled
+    .refine(
+      (date) => /^\d{4}-\d\d-\d\d/.test(date) && !Number.isNaN(Date.parse(date)),
+      "must be a date such as 2026-02-10",
+    )
+    .optional()
+    .describe("The date of the last review."),
+  created: filled.optional(),
+  ...(Object.fromEntries(SKILL_KEYS.map((key) => [key, z.unknown().optional().meta({ deprecated: true })])) as object),
+});

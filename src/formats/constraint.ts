@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { type Condition, type Constraint, type Example, type State, triggerOf } from "../core/constraint.ts";
-import { conditionFaults, exampleFaults } from "./constraint-checks.ts";
+import { conditionFaults, exampleFaults, requirementFaults } from "./constraint-checks.ts";
 import { frontMatter } from "./constraint-schema.ts";
 import { sectionsOf } from "./markdown.ts";
 import { type Parsed, Yaml } from "./yaml.ts";
@@ -20,9 +20,18 @@ export function parseConstraint(text: string, { file, state, origin }: Placement
   const { front, heading, paragraph, fault } = sectionsOf(text);
   if (fault) return { problems: [{ file, ...fault }] };
   const yaml = new Yaml(front?.text ?? "", file, front?.linesAbove);
-  const { value, problems } = yaml.read(frontMatter);
+  const { value, problems } = yaml.read(frontMatter, [
+    "id",
+    "version",
+    "status",
+    "source",
+    "reviewed",
+    "created",
+    "unless",
+    "examples",
+  ]);
   if (!heading) {
-    const line = front ? front.linesAbove + front.text.split("\n").length + 2 : 1;
+    const line = front ? front.linesAbove + front.lines + 2 : 1;
     problems.push({
       file,
       line,
@@ -33,7 +42,11 @@ export function parseConstraint(text: string, { file, state, origin }: Placement
 
   const when = value.when?.map(withImpliedTrigger) ?? [];
   const unless = value.unless ?? [];
-  const faults = conditionFaults(when, unless);
+  const require = value.require && {
+    ...value.require,
+    ...(value.require.did && { did: value.require.did.map(withImpliedTrigger) }),
+  };
+  const faults = [...conditionFaults(when, unless), ...requirementFaults(when, require)];
   const examplesOf = (side: "stop" | "pass"): Example[] =>
     (value.examples?.[side] ?? []).map((example, index) => {
       faults.push(...exampleFaults(["examples", side, index], example));
@@ -49,6 +62,7 @@ export function parseConstraint(text: string, { file, state, origin }: Placement
     version,
     source,
     reviewed,
+    created,
   } = value;
   const constraint: Constraint = {
     id,
@@ -59,6 +73,8 @@ export function parseConstraint(text: string, { file, state, origin }: Placement
     state: state === "active" && status === "retiring" ? status : state,
     when,
     unless,
+    require,
+    created,
     examples,
     version,
     source,

@@ -2,7 +2,7 @@ import { Lexer } from "marked";
 
 export interface Sections {
   /** The YAML between the `---` lines, and the number of lines above it. */
-  front?: { text: string; linesAbove: number };
+  front?: { text: string; lines: number; linesAbove: number };
   heading?: string;
   /** The first paragraph or list below the heading. */
   paragraph?: string;
@@ -44,7 +44,10 @@ export function sectionsOf(text: string): Sections {
   const heading = tokens[at];
   const next = tokens.slice(at + 1).find(({ type }) => !["space", "html", "hr"].includes(type));
   return {
-    front: start < 0 ? undefined : { text: lines.slice(start + 1, end).join("\n"), linesAbove: start + 1 },
+    front:
+      start < 0
+        ? undefined
+        : { text: lines.slice(start + 1, end).join("\n"), lines: end - start - 1, linesAbove: start + 1 },
     heading: heading?.type === "heading" ? heading.text.trim() : undefined,
     paragraph:
       next && next.type !== "heading" ? next.raw.trim().replace(/\n(?!\s*([-*+]|\d+\.)\s)\s*/g, " ") : undefined,

@@ -12,7 +12,10 @@ export function mapping<Shape extends z.ZodRawShape>(shape: Shape, hints: Record
       ? `"${key}" ${hints[key]}`
       : /\s/.test(key)
         ? `"${key}: …" was read as a key. Put the whole text in quotes.`
-        : `unknown key "${key}". ${suggestion(key, keys)}`;
+        : `unknown key "${key}". ${suggestion(
+            key,
+            keys.filter((each) => !(shape[each] as z.ZodType).meta()?.deprecated),
+          )}`;
   const strict = z.strictObject(shape, {
     error: (issue) => (issue.code === "unrecognized_keys" ? issue.keys.map(explain).join(" Also: ") : undefined),
   });

@@ -7,6 +7,8 @@ type Path = readonly PropertyKey[];
 export interface Parsed<Value> {
   value?: Value;
   problems: Problem[];
+  /** What can be saved from a broken file, for when it has no last good version. */
+  fallback?: Value;
 }
 
 const KINDS: Record<string, string> = {
@@ -33,6 +35,11 @@ function plain(issue: z.core.$ZodIssue, above: Path = []): { path: Path; message
   return meant.flatMap((each) => plain(each, path));
 }
 
+function withoutBlanks(value: unknown, keys: string[]): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).filter(([key, each]) => each !== null || !keys.includes(key)));
+}
+
 /** YAML text from a file, which can say on which line each value stands. */
 export class Yaml {
   private readonly lines = new LineCounter();
@@ -46,10 +53,11 @@ export class Yaml {
     this.linesAbove = linesAbove;
   }
 
-  read<Schema extends z.ZodType>(schema: Schema): Parsed<z.output<Schema>> {
+  /** The `optional` keys may be left without a value, as when all that was under them is commented out. */
+  read<Schema extends z.ZodType>(schema: Schema, optional: string[] = []): Parsed<z.output<Schema>> {
     const syntax = this.syntaxProblem();
     if (syntax) return { problems: [syntax] };
-    const result = schema.safeParse(this.document.toJS() ?? {});
+    const result = schema.safeParse(withoutBlanks(this.document.toJS() ?? {}, optional));
     if (result.success) return { value: result.data, problems: [] };
     return {
       problems: result.error.issues

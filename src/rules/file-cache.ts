@@ -10,6 +10,7 @@ export interface Loaded<Value> {
   /** With problems, this is the file's last good version, if it had one. */
   value?: Value;
   problems: Problem[];
+  fallback?: Value;
 }
 
 interface Entry<Value> extends Loaded<Value> {
@@ -70,8 +71,8 @@ export class FileCache<Value> {
         continue;
       }
       const stamp = stampOf(stats);
-      const { value = old?.value, problems } = await read(file, stats, parse);
-      loaded.push({ value, problems, stamp });
+      const { value = old?.value, problems, fallback } = await read(file, stats, parse);
+      loaded.push({ value, problems, fallback, stamp });
       // The daemon's other callers get a turn.
       if (++parsed % 10 === 0) await new Promise(setImmediate);
     }

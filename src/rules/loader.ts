@@ -96,9 +96,9 @@ export class RuleLoader {
       (await import("../formats/config.ts")).parseConfig(text, file),
     );
     return {
-      config: loaded?.value ?? {},
+      config: loaded?.value ?? loaded?.fallback ?? {},
       configFile,
-      problems: loaded ? problemsOf(loaded, "The defaults are used.") : [],
+      problems: loaded ? problemsOf(loaded, "The default settings are used.") : [],
     };
   }
 

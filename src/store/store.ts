@@ -1,20 +1,23 @@
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import Database from "libsql";
-import { DAY, type EventKind, type EventQuery, RETENTION, type StoredEvent } from "../core/events.ts";
+import { type EventKind, type EventQuery, type NewEvent, RETENTION, type StoredEvent } from "../core/events.ts";
 import { cached } from "../core/memo.ts";
+import { DAY } from "../core/time.ts";
 import { migrate } from "./migrations.ts";
 
 /** Binding any other type aborts the process inside libsql. */
 type Bindable = string | number | null;
 
-const BUSY_MS = 2_000;
+const BUSY_MS = 5_000;
 const FILTERS = {
   repository: "repository = ?",
   kind: "kind = ?",
   session: "session = ?",
   rule: "rule = ?",
   since: "time >= ?",
+  after: "seq > ?",
+  id: "id = ?",
 };
 
 function connect(file: string): Database.Database {
@@ -38,7 +41,7 @@ function where(query: EventQuery<EventKind>): [string, Bindable[]] {
   const keys = (Object.keys(FILTERS) as (keyof typeof FILTERS)[]).filter((key) => query[key] !== undefined);
   const index = query.session !== undefined ? "session" : query.rule !== undefined ? "rule" : "time";
   return [
-    `events INDEXED BY events_by_${index} WHERE ${keys.map((key) => FILTERS[key]).join(" AND ")}`,
+    `events ${query.id === undefined ? `INDEXED BY events_by_${index}` : ""} WHERE ${keys.map((key) => FILTERS[key]).join(" AND ")}`,
     keys.map((key) => query[key] ?? null),
   ];
 }
@@ -65,7 +68,7 @@ export class Store {
   }
 
   /** False if the event was already there. */
-  append({ id, time, repository, kind, session, rule, data }: StoredEvent): boolean {
+  append({ id, time, repository, kind, session, rule, data }: NewEvent): boolean {
     const sql =
       "INSERT OR IGNORE INTO events (id, time, repository, kind, session, rule, data) VALUES (?, ?, ?, ?, ?, ?, ?)";
     return (
@@ -78,16 +81,24 @@ export class Store {
   events<Kind extends EventKind>(query: EventQuery<Kind>): StoredEvent<Kind>[] {
     const [from, values] = where(query);
     const event =
-      "json_object('id', id, 'time', time, 'repository', repository, 'kind', kind, 'session', session, 'rule', rule, 'data', json(data))";
+      "json_object('seq', seq, 'id', id, 'time', time, 'repository', repository, 'kind', kind, 'session', session, 'rule', rule, 'data', json(data))";
     // One row of JSON: libsql's row cursors hold native memory until the next full garbage collection.
     const sql = `SELECT json_group_array(${event}) AS value FROM (SELECT * FROM ${from} ORDER BY time DESC, seq DESC LIMIT ?)`;
     const events: StoredEvent<Kind>[] = JSON.parse(this.value(sql, [...values, query.limit ?? -1]));
     return events.map((each) => ({ ...each, session: each.session ?? undefined, rule: each.rule ?? undefined }));
   }
 
-  count(query: EventQuery<EventKind>): number {
+  /** For each rule: how many events it has, and when the last one was. */
+  tally(query: EventQuery<EventKind>): Map<string, { count: number; last: number }> {
     const [from, values] = where(query);
-    return this.value(`SELECT count(*) AS value FROM ${from}`, values);
+    const rules = `SELECT rule, count(*) AS count, max(time) AS last FROM ${from} GROUP BY rule`;
+    const sql = `SELECT json_group_array(json_array(rule, json_object('count', count, 'last', last))) AS value FROM (${rules})`;
+    return new Map(JSON.parse(this.value(sql, values)));
+  }
+
+  /** Runs `work` while no other process can write. The system frees the lock if this one dies. */
+  exclusively<Result>(work: () => Result): Result {
+    return this.database.transaction(work).immediate();
   }
 
   /** Drops expired events, a bounded number at a time. */

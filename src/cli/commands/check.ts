@@ -3,9 +3,10 @@ import { text } from "node:stream/consumers";
 import type { Action } from "../../core/action.ts";
 import { SEVERITIES, type Severity } from "../../core/constraint.ts";
 import { type Decision, stops } from "../../core/decide.ts";
+import { DOUBT_IDS } from "../../core/doubts.ts";
 import { InputError } from "../../core/errors.ts";
 import type { Violation } from "../../core/violation.ts";
-import { describeAction } from "../../engine/describe.ts";
+import { describeAction, describeCircuit } from "../../engine/describe.ts";
 import { checkBatch } from "../batch.ts";
 import { type Common, define, oneOf, print, type Register, warn } from "../command.ts";
 
@@ -25,27 +26,42 @@ async function fileAction(path: string, given: string | undefined): Promise<Acti
   return { kind: "edit", path, replacements: [{ old: "", new: readFileSync(path, "utf8") }] };
 }
 
-function violationLines({ constraint_id, statement, severity, response, message, evidence }: Violation): string[] {
+function violationLines(violation: Violation): string[] {
+  const { constraint_id, statement, severity, response, message, evidence, unmet } = violation;
   const label = { deny: "Constraint violated", ask: "Constraint violated", warn: "Warning", log: "Logged" }[response];
+  const details = {
+    Severity: severity.toUpperCase(),
+    Found: evidence.observed,
+    "What counts": unmet && evidence.expected,
+    Response: response === "ask" && "an agent must ask a person first",
+    Circuit: describeCircuit(violation),
+  };
   return [
     "",
     `${label}: ${constraint_id}`,
     `  "${statement}"`,
-    `  Severity: ${severity.toUpperCase()}`,
-    `  Found: ${evidence.observed}`,
-    ...(response === "ask" ? ["  An agent must ask a person first."] : []),
+    ...Object.entries(details).flatMap(([name, text]) => (text ? `  ${name}: ${text}` : [])),
     "",
     `Action: ${message}`,
+    ...(stops(response) && !DOUBT_IDS.includes(constraint_id)
+      ? [`Override: /ce override ${constraint_id} "emergency hotfix"`]
+      : []),
   ];
 }
 
-function report(action: Action, { verdict, checked, violations }: Decision): string[] {
-  const details = violations.flatMap(violationLines);
+function report(
+  action: Action,
+  { verdict, checked, violations, met = [], overridden = [], notes = [] }: Decision,
+): string[] {
+  const details = [...violations.flatMap(violationLines), ...notes.map((note) => `Note: ${note}`)];
   if (stops(verdict)) return [`[CHECK BLOCKED] ${describeAction(action)}`, ...details];
   return [
     `[CHECK PASSED] ${describeAction(action)}`,
     `Active constraints checked: ${checked}`,
-    ...(details.length > 0 ? details : ["All constraints satisfied."]),
+    ...met.map(({ constraint_id, requirement }) => `  ✓ ${constraint_id}: ${requirement}`),
+    ...overridden.map(({ constraint_id, reason }) => `  Overridden: ${constraint_id} (${reason})`),
+    ...(violations.length + overridden.length === 0 ? ["All constraints satisfied."] : []),
+    ...details,
   ];
 }
 
@@ -72,7 +88,11 @@ export const check: Register = (parent, { engine }) => {
       }
       if (batch) return checkBatch(engine, severity);
       const action: Action = file ? await fileAction(file, content) : { kind: "shell", command };
-      const result = await engine.check(action, { severity, record: !dryRun });
+      const result = await engine.check(action, {
+        severity,
+        record: !dryRun,
+        session: process.env.CLAUDE_CODE_SESSION_ID,
+      });
       warn(result.problems);
       print(options, result, () => report(action, result));
       process.exitCode = stops(result.verdict) ? 1 : 0;

@@ -19,6 +19,12 @@ export const init: Register = (parent, { engine }) => {
         "",
         'Try it: constraints check --dry-run "git push --force"',
       ]);
+      warn(
+        result.foreignSkills.map(
+          (file) =>
+            `${file} is someone else's skill, so it was left as it is. Remove it and run init again to get ours.`,
+        ),
+      );
       if (!result.reachable)
         warn(["the hook won't find this package until it is installed, either globally or in this project."]);
     });

@@ -1,4 +1,4 @@
-import { type Example, triggerOf } from "../../core/constraint.ts";
+import { type Condition, type Example, type Requirement, triggerOf } from "../../core/constraint.ts";
 import { describeCondition } from "../../core/violation.ts";
 import { type Common, define, print, type Register } from "../command.ts";
 
@@ -10,20 +10,36 @@ function exampleLine({ line: _, ...example }: Example): string {
   return triggerOf(example) === "run" && !example.given ? (example.run ?? "") : JSON.stringify(example);
 }
 
+function requirementLines({ ran = [], did = [], changed, approval = [] }: Requirement = {}): string[] {
+  return [
+    ...ran.map(({ any, ...rest }) =>
+      [`ran: ${any.join(" or ")}`, describeCondition(rest as Condition)].filter(Boolean).join("; "),
+    ),
+    ...(did.length > 0 ? [`did: ${did.map(describeCondition).join(" or ")}`] : []),
+    ...(changed ? [`changed: ${changed.join(", ")}`] : []),
+    ...approval.map((name) => `approval: ${name}`),
+  ];
+}
+
 export const show: Register = (parent, { engine }) => {
-  define(parent, "show <constraint>", "show one constraint in full", ["show git-force-push"]).action(
-    async (id: string, options: Common) => {
-      const rule = await engine.show(id);
+  define(parent, "show <constraint>", "show one constraint in full", [
+    "show git-force-push",
+    "show CON-20260210-001 --version 1.0.0",
+  ])
+    .option("--version <version>", "show an earlier version")
+    .action(async (id: string, options: Common & { version?: string }) => {
+      const rule = await engine.show(id, options.version);
       const facts = {
         Severity: rule.severity.toUpperCase(),
         Response: rule.response,
         Status: rule.enabled ? rule.status : `${rule.status}, switched off in the config`,
         Tier: rule.tier,
         Version: rule.version,
+        Versions: rule.versions.join(", "),
         Source: rule.source,
         Reviewed: rule.reviewed,
         File: rule.pack
-          ? `built in (pack ${rule.pack}); turn it off with "disable: [${rule.id}]" in the config`
+          ? `built in (pack ${rule.pack})${rule.pack === "guard" ? "" : `; turn it off with "disable: [${rule.id}]" in the config`}`
           : rule.file,
       };
       print(options, rule, () => [
@@ -33,9 +49,9 @@ export const show: Register = (parent, { engine }) => {
         ...Object.entries(facts).flatMap(([label, value]) => (value ? `${label}: ${value}` : [])),
         ...section("When", rule.when.map(describeCondition)),
         ...section("Unless", rule.unless.map(describeCondition)),
+        ...section("Require", requirementLines(rule.require)),
         ...section("Stops", rule.examples.stop.map(exampleLine)),
         ...section("Passes", rule.examples.pass.map(exampleLine)),
       ]);
-    },
-  );
+    });
 };

@@ -1,36 +1,87 @@
 import { describeProblem } from "../../core/constraint.ts";
+import { describeOverride } from "../../engine/describe.ts";
+import type { Status } from "../../engine/status.ts";
 import { type Common, define, print, type Register } from "../command.ts";
 import { summaryLine } from "./list.ts";
 
-export const status: Register = (parent, { engine }) => {
-  define(parent, "status", "show what is enforced here, and anything that is broken", [
-    "status",
-    "status --json",
-  ]).action(async (options: Common) => {
-    const result = await engine.status();
-    const { active, drafts, packs, hosts, problems } = result;
-    print(options, result, () => [
-      "=== Constraint Engine Status ===",
-      "",
-      `Active Constraints (${active.length}):`,
-      ...active.map(summaryLine),
-      "",
-      `Draft Constraints (${drafts.length}):`,
-      ...drafts.map(({ id }) => `- ${id}: Pending approval`),
-      "",
-      `Violations (30d): ${result.violations_30d}`,
-      "",
-      `Built-in packs: ${
-        Object.entries(packs)
-          .map(([pack, rules]) => `${pack} (${rules})`)
-          .join(", ") || "none"
-      }`,
+function circuitPart({ circuit: { state, constraints } }: Status): string[] {
+  const named = constraints
+    .filter((each) => each.state !== "CLOSED")
+    .map((each) => (each.state === state ? each.constraint_id : `${each.constraint_id} is ${each.state}`));
+  return [
+    `Circuit Breaker: ${state} (${named.join(", ") || "healthy"})`,
+    ...constraints.map(({ constraint_id: id, state, count, threshold }) => {
+      const recovery = state === "CLOSED" ? "" : `. To close it now: constraints circuit reset ${id}`;
+      return `- ${id}: ${count} of ${threshold} violations${recovery}`;
+    }),
+  ];
+}
+
+function activePart({ active }: Status): string[] {
+  return [`Active Constraints (${active.length}):`, ...active.map(summaryLine)];
+}
+
+function ifAny(heading: string, items: string[]): string[] {
+  return items.length > 0 ? [`${heading} (${items.length}):`, ...items.map((item) => `- ${item}`)] : [];
+}
+
+function otherParts(result: Status): string[][] {
+  const { drafts, overrides, reviews, suggestions, packs, hosts, directory } = result;
+  return [
+    [`Draft Constraints (${drafts.length}):`, ...drafts.map(({ id }) => `- ${id}: Pending approval`)],
+    [`Violations (30d): ${result.violations_30d}`],
+    ifAny("Overrides", overrides.map(describeOverride)),
+    ifAny(
+      "Reviews",
+      reviews.map(({ message }) => message),
+    ),
+    ifAny(
+      "Suggestions",
+      suggestions.map(
+        ({ constraint_id: id, recommendation }) =>
+          `${id}: ${recommendation}. Run: constraints lifecycle ${id} retiring`,
+      ),
+    ),
+    [
+      `Rules: ${directory}/active, with drafts in ${directory}/draft`,
+      `Built-in packs: ${Object.entries(packs)
+        .map(([pack, rules]) => `${pack} (${rules})`)
+        .join(", ")}`,
       ...hosts.map(
         ({ title, installed }) => `${title} hook: ${installed ? "installed" : "not installed. Run: constraints init"}`,
       ),
-      ...(problems.length > 0
-        ? ["", `Problems (${problems.length}):`, ...problems.map((problem) => `- ${describeProblem(problem)}`)]
-        : []),
-    ]);
-  });
+    ],
+  ];
+}
+
+export const status: Register = (parent, { engine }) => {
+  define(parent, "status", "show what is enforced here, and anything that needs a person", [
+    "status",
+    "status --circuit",
+  ])
+    .option("--circuit", "show only the circuit breakers")
+    .option("--active", "show only the active constraints")
+    .action(async (options: Common & { circuit?: boolean; active?: boolean }) => {
+      const result = await engine.status();
+      const whole = !options.circuit && !options.active;
+      const { circuit, active, problems } = result;
+      const value = whole
+        ? result
+        : { ...(options.circuit && { circuit }), ...(options.active && { active }), problems };
+      print(options, value, () => {
+        const parts = [
+          ["=== Constraint Engine Status ==="],
+          whole || options.circuit ? circuitPart(result) : [],
+          whole || options.active ? activePart(result) : [],
+          ...(whole ? otherParts(result) : []),
+          ifAny("Problems", problems.map(describeProblem)),
+        ];
+        return [
+          parts
+            .filter((part) => part.length > 0)
+            .map((part) => part.join("\n"))
+            .join("\n\n"),
+        ];
+      });
+    });
 };

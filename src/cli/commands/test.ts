@@ -2,7 +2,7 @@ import { describeProblem } from "../../core/constraint.ts";
 import type { ExampleResult } from "../../engine/examples.ts";
 import { type Common, count, define, print, type Register } from "../command.ts";
 
-function failure({ file, line, constraint_id, example, expected, observed }: ExampleResult): string {
+export function failureLine({ file, line, constraint_id, example, expected, observed }: ExampleResult): string {
   const outcome =
     expected === "stop" ? "should stop this, but passes it" : `should pass this, but stops it (${observed})`;
   return `✗ ${describeProblem({ file, line, message: `${constraint_id} ${outcome}:` })}\n    ${example}`;
@@ -20,7 +20,7 @@ export const test: Register = (parent, { engine }) => {
       const totals = { passed: results.length - failures.length, failed: failures.length };
       print(options, { ...totals, failures, untested, problems }, () => [
         ...problems.map((problem) => `✗ ${describeProblem(problem)}`),
-        ...failures.map(failure),
+        ...failures.map(failureLine),
         ...(untested.length > 0 ? [`No examples: ${untested.join(", ")}`] : []),
         `Examples: ${totals.passed} passed, ${totals.failed} failed${problems.length > 0 ? `; ${count(problems.length, "problem")} in files` : ""}`,
       ]);

@@ -5,12 +5,16 @@ function replacement(edit: Fields): Replacement {
   return { old: required(edit, "old_string"), new: required(edit, "new_string"), all: edit.replace_all === true };
 }
 
-const shell = (input: Fields): Action => ({ kind: "shell", command: required(input, "command") });
+const shell = (input: Fields): Action => ({
+  kind: "shell",
+  command: required(input, "command"),
+  background: input.run_in_background === true,
+});
 
 const TOOLS: Record<string, (input: Fields) => Action | undefined> = {
   Bash: shell,
   PowerShell: shell,
-  Monitor: (input) => (optional(input, "command") ? shell(input) : undefined),
+  Monitor: (input) => (optional(input, "command") ? shell({ ...input, run_in_background: true }) : undefined),
   Write: (input) => ({ kind: "write", path: required(input, "file_path"), content: required(input, "content") }),
   Edit: (input) => ({ kind: "edit", path: required(input, "file_path"), replacements: [replacement(input)] }),
   MultiEdit: (input) => ({

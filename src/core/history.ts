@@ -1,0 +1,43 @@
+import type { Condition } from "./constraint.ts";
+import type { FileState, RunEffect } from "./effect.ts";
+
+/** The content of a checkout's working files: a commit, and what differs from it. */
+export interface Snapshot {
+  head?: string;
+  /** Path from the checkout's root → an id of its content, or "" for a file that is gone. */
+  changed: Record<string, string>;
+  /** Untracked files that a run made. They aren't part of what it vouches for. */
+  byproducts?: string[];
+}
+
+/** One run of a required command. Only `passed` counts. */
+export interface RunRecord {
+  outcome: "passed" | "failed" | "unknown";
+  command: string;
+  /** Where it ran, from the project's root. */
+  dir: string;
+  /** Why the outcome is unknown, as the end of a sentence about the command. */
+  why?: string;
+  snapshot?: Snapshot;
+  /** Files that changed while it ran, from the checkout's root. */
+  disturbed?: string[];
+}
+
+/** Thrown where a requirement depends on something that can't be read. */
+export class Unreadable extends Error {}
+
+/** What happened before this action. Paths are absolute; `undefined` means that the fact can't be read. */
+export interface History {
+  /** The root of the session's project. */
+  readonly root: string;
+  /** Newest first. */
+  runs(pattern: string): RunRecord[];
+  approvals(name: string): Snapshot[];
+  did(condition: Condition): boolean;
+  /** The files whose content isn't what it was in the snapshot. */
+  changedSince(snapshot: Snapshot, root: string): string[];
+  uncommitted(root: string): { path: string; states: FileState[] }[] | undefined;
+  changedInSession(root: string): string[] | undefined;
+  /** The files in commits that the push's destination lacks. */
+  unpushed(root: string, push: RunEffect): string[] | undefined;
+}

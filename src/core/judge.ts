@@ -1,0 +1,59 @@
+import { type Constraint, triggerOf } from "./constraint.ts";
+import type { Context } from "./context.ts";
+import { unevaluated } from "./doubts.ts";
+import { isFileEffect } from "./effect.ts";
+import { Unreadable } from "./history.ts";
+import { findMatch, type Match } from "./match.ts";
+import { excerpt } from "./redact.ts";
+import { standings } from "./requirements.ts";
+import { describeCondition, describeMatch, type Violation, violationOf } from "./violation.ts";
+
+/** What one constraint makes of an action that it is about. */
+export interface Finding {
+  constraint: Constraint;
+  /** Absent when the action keeps the rule. */
+  violation?: Violation;
+  /** The requirements that were met. */
+  met?: string[];
+  /** The file at fault. */
+  path?: string;
+  /** The part of the action that keeps the rule, if it is a command or a call. */
+  compliant?: string;
+}
+
+function findingOf(constraint: Constraint, match: Match, context: Context): Finding {
+  const path = isFileEffect(match.effect) ? match.effect.path : undefined;
+  const observed = describeMatch(match, context);
+  if (!constraint.require) {
+    const expected = `nothing that matches ${excerpt(describeCondition(match.condition))}`;
+    return { constraint, path, violation: violationOf(constraint, { observed, expected }) };
+  }
+  const all = standings(constraint.require, match.effect, context);
+  const unmet = all.filter(({ lack }) => lack !== undefined);
+  const met = all.filter(({ lack }) => lack === undefined).map((each) => each.met);
+  const trigger = triggerOf(match.condition);
+  if (unmet.length === 0)
+    return { constraint, met, compliant: trigger === "run" || trigger === "call" ? observed : undefined };
+  const evidence = {
+    observed: `${observed}, but ${unmet.map(({ lack }) => lack).join("; ")}`,
+    expected: unmet.map(({ expected }) => expected).join("; "),
+  };
+  return { constraint, path, violation: { ...violationOf(constraint, evidence), unmet: true } };
+}
+
+/** The first violation; failing that, how the action keeps the rule; undefined if the rule isn't about it. */
+export function judge(constraint: Constraint, context: Context): Finding | undefined {
+  let kept: Finding | undefined;
+  try {
+    const broken = findMatch(constraint, context.analysis.effects, context, (match) => {
+      const finding = findingOf(constraint, match, context);
+      if (finding.violation) return finding;
+      kept ??= finding;
+      return undefined;
+    });
+    return broken ?? kept;
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    return { constraint, violation: unevaluated(constraint, error.message) };
+  }
+}

@@ -1,0 +1,123 @@
+import { earlier, writesAmong } from "./changes.ts";
+import { claimsOn, dirOf, rootFor, whyHidden } from "./claims.ts";
+import type { Ran } from "./constraint.ts";
+import { basesOf, type Context } from "./context.ts";
+import type { Effect, RunEffect } from "./effect.ts";
+import { matchesGlobs } from "./glob.ts";
+import type { RunRecord, Snapshot } from "./history.ts";
+import { isInert } from "./inert.ts";
+import { join } from "./paths.ts";
+import { excerpt } from "./redact.ts";
+import { matchesRun } from "./run-match.ts";
+import { listed, showPath } from "./violation.ts";
+
+/** Whether evidence still speaks of the files as they will be when one effect happens. */
+export class Proof {
+  private readonly effect: Effect;
+  private readonly context: Context;
+  private readonly root: string;
+  private readonly watch: string[] | undefined;
+
+  constructor(effect: Effect, context: Context, watch?: string[]) {
+    this.effect = effect;
+    this.context = context;
+    this.root = rootFor(effect, context);
+    this.watch = watch;
+  }
+
+  /** Why the command hasn't provably succeeded, or undefined if it has. */
+  lacksRun(ran: Ran): string | undefined {
+    const before = earlier(this.effect, this.context);
+    const after = (this.effect.kind === "run" ? this.effect : this.effect.via)?.after ?? [];
+    const inLine = claimsOn(ran, before, this.context)
+      .filter(({ root }) => root === this.root)
+      .map(({ run, narrowed }) => {
+        const why = narrowed ?? (after.includes(run) ? undefined : whyHidden(run));
+        return why
+          ? `\`${excerpt(run.source, 80)}\` ${why}`
+          : this.disturbance(before.slice(before.indexOf(run) + 1), run);
+      });
+    if (inLine.includes(undefined)) return undefined;
+    const stored = ran.any.map((pattern) => this.lacksRecord(pattern, dirOf(ran)));
+    if (stored.includes(undefined)) return this.disturbance(before);
+    return (
+      inLine.at(-1) ??
+      stored.find(Boolean) ??
+      `\`${ran.any[0]}\` hasn't been run (a command that only mentions it doesn't count)`
+    );
+  }
+
+  lacksApproval(name: string): string | undefined {
+    const changes = this.context.history.approvals(name).map((snapshot) => this.changedSince(snapshot));
+    if (changes.some((paths) => paths.length === 0)) return this.disturbance(earlier(this.effect, this.context));
+    return changes[0]
+      ? `${this.names(changes[0])} changed since the approval "${name}"`
+      : `no person has given the approval "${name}"`;
+  }
+
+  /** "" if it was never run. The newest run on these same files decides; otherwise the newest of all says why. */
+  private lacksRecord(pattern: string, dir: string): string | undefined {
+    let why = "";
+    for (const record of this.context.history.runs(pattern).filter((each) => each.dir === dir)) {
+      const command = `\`${excerpt(record.command, 80)}\``;
+      const doubt = record.snapshot ? this.disturbed(record) : record.why;
+      const changed = record.snapshot && !doubt ? this.changedSince(record.snapshot) : undefined;
+      if (changed?.length === 0) return record.outcome === "passed" ? undefined : `${command} failed`;
+      if (!changed) why ||= `${command} ${doubt}`;
+      else
+        why ||=
+          record.outcome === "passed"
+            ? `${this.names(changed)} changed since ${command} passed`
+            : `${command} failed, and hasn't passed since`;
+    }
+    return why;
+  }
+
+  private disturbed({ disturbed = [], outcome }: RunRecord): string | undefined {
+    const top = this.context.facts.checkout(this.root) ?? this.root;
+    const paths = outcome === "passed" ? this.watched(disturbed.map((path) => join(top, path))) : [];
+    return paths.length > 0 ? `passed, but ${this.names(paths)} changed while it ran` : undefined;
+  }
+
+  private changedSince(snapshot: Snapshot): string[] {
+    return this.watched(this.context.history.changedSince(snapshot, this.root));
+  }
+
+  /** Why these effects of the same line may change the files. What `proven` itself does is part of its run. */
+  private disturbance(effects: Effect[], proven?: RunEffect): string | undefined {
+    const { analysis, required } = this.context;
+    const isRequired = (run?: RunEffect): boolean =>
+      run !== undefined && (run === proven || matchesRun(required, run, this.context) || isRequired(run.via));
+    const isLog = ({ via, kind }: Effect) =>
+      isRequired(via) || (proven !== undefined && kind === "create" && via?.names.includes("tee"));
+    const written = this.watched(
+      writesAmong(
+        effects.filter((effect) => !isLog(effect)),
+        this.root,
+      ).map(({ path }) => path),
+    );
+    if (written.length > 0) return `${this.names(written)} would change first, in this same command`;
+    const wraps = (run: RunEffect, inner = this.effect.via): boolean =>
+      inner !== undefined && (inner === run || wraps(run, inner.via));
+    const opaque = effects.find(
+      (each): each is RunEffect =>
+        each.kind === "run" && !each.elsewhere && !isInert(each) && !isRequired(each) && !wraps(each),
+    );
+    const source = opaque?.source ?? analysis.unresolved.find(({ kind }) => kind === "program")?.source;
+    return source === undefined
+      ? undefined
+      : `\`${excerpt(source, 80)}\` may change files first: run it in a command of its own`;
+  }
+
+  private watched(paths: string[]): string[] {
+    const { watch, context } = this;
+    return watch ? paths.filter((path) => matchesGlobs(watch, path, basesOf(path, context))) : paths;
+  }
+
+  private names(paths: string[]): string {
+    return listed(
+      paths.map((path, index) => (index < 5 ? showPath(path, this.context) : path)),
+      5,
+    );
+  }
+}

@@ -1,0 +1,65 @@
+import { anyChanged, earlier } from "./changes.ts";
+import { countingForms } from "./claims.ts";
+import type { Condition, Requirement } from "./constraint.ts";
+import type { Context } from "./context.ts";
+import type { Effect } from "./effect.ts";
+import { Unreadable } from "./history.ts";
+import { findMatch } from "./match.ts";
+import { Proof } from "./proof.ts";
+import { describeCondition } from "./violation.ts";
+
+/** One thing that a rule requires, as it stands for one effect. */
+export interface Standing {
+  /** How it reads once it is met. */
+  met: string;
+  /** What would meet it. */
+  expected: string;
+  /** Why it isn't met, if it isn't. */
+  lack: string | undefined;
+}
+
+export function happensIn(condition: Condition, effects: readonly Effect[], context: Context): boolean {
+  return findMatch({ when: [condition], unless: [] }, effects, context, () => true) === true;
+}
+
+function did(conditions: Condition[], effect: Effect, context: Context): Standing {
+  const wanted = conditions.map((condition) => `{${describeCondition(condition)}}`).join(" or ");
+  const done = conditions.some(
+    (each) => happensIn(each, earlier(effect, context), context) || context.history.did(each),
+  );
+  return {
+    met: `${wanted} was done`,
+    expected: `first do ${wanted}`,
+    lack: done ? undefined : `${wanted} hasn't happened in this session`,
+  };
+}
+
+function changed(globs: string[], effect: Effect, context: Context): Standing {
+  const wanted = globs.join(" or ");
+  const found = anyChanged(globs, effect, context);
+  if (found === undefined) throw new Unreadable("git can't say which files changed");
+  return {
+    met: `${wanted} changed too`,
+    expected: `change ${wanted} too`,
+    lack: found ? undefined : `nothing in ${wanted} changed with it`,
+  };
+}
+
+export function standings(require: Requirement, effect: Effect, context: Context): Standing[] {
+  const runs = (require.ran ?? []).map((ran) => ({
+    met: `${ran.any.join(" or ")} passed`,
+    expected: `run ${countingForms(ran)}`,
+    lack: new Proof(effect, context, ran.watch).lacksRun(ran),
+  }));
+  const approvals = (require.approval ?? []).map((name) => ({
+    met: `${name} approved`,
+    expected: `ask a person to run \`constraints approve ${name}\``,
+    lack: new Proof(effect, context).lacksApproval(name),
+  }));
+  return [
+    ...runs,
+    ...(require.did ? [did(require.did, effect, context)] : []),
+    ...(require.changed ? [changed(require.changed, effect, context)] : []),
+    ...approvals,
+  ];
+}

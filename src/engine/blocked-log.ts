@@ -1,0 +1,54 @@
+import {
+  appendFileSync,
+  closeSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { LOG_FOLDER } from "../core/config.ts";
+import { messageOf } from "../core/errors.ts";
+import type { Workspace } from "./workspace.ts";
+
+const MOST_BYTES = 5_000_000;
+
+/** The folder ignores itself, so the project's own .gitignore is never touched. */
+export function makeLogFolder(root: string): string {
+  const folder = join(root, LOG_FOLDER);
+  mkdirSync(folder, { recursive: true });
+  if (!existsSync(join(folder, ".gitignore")))
+    writeFileSync(join(folder, ".gitignore"), "/.gitignore\n/blocked.log*\n");
+  return folder;
+}
+
+function appendLine(file: string, line: string): void {
+  if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MOST_BYTES) renameSync(file, `${file}.1`);
+  // A cloned repository could make the log a link to one of the person's own files.
+  const descriptor = openSync(
+    file,
+    constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | constants.O_NOFOLLOW,
+    0o600,
+  );
+  try {
+    appendFileSync(descriptor, `${line}\n`);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Adds a line to `blocked.log`. Outside a project there is nowhere to put it. */
+export function logLine({ project, runtime, failures }: Workspace, fields: object): void {
+  if (!project.checkout && !project.hasRules) return;
+  try {
+    appendLine(
+      join(makeLogFolder(project.root), "blocked.log"),
+      JSON.stringify({ timestamp: new Date(runtime.now()).toISOString(), ...fields }),
+    );
+  } catch (error) {
+    failures.add(`blocked.log can't be written: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,68 @@
+import type { Constraint } from "../core/constraint.ts";
+import { type Effect, type FileEffect, isFileEffect } from "../core/effect.ts";
+import type { Facts } from "../core/facts.ts";
+import { applied } from "../core/text-match.ts";
+import { attempt } from "../facts/disk.ts";
+import { HOSTS } from "../hosts/index.ts";
+import { fieldsOf } from "../hosts/payload.ts";
+import { PACK_RULES } from "../rules/packs.ts";
+import { escapeGlob } from "../shell/pathnames.ts";
+
+/** Where this project and this person keep what the guard protects. */
+export interface Places {
+  RULES: string;
+  CONFIG: string;
+  STATE: string;
+}
+
+const GUARDED = HOSTS.map(({ settings }) => settings.guarded);
+const HOOK_SETTINGS = GUARDED.flatMap(({ files }) => files.flatMap((file) => [`./${file}`, `~/${file}`]));
+/** The variables through which a host's settings could send the hook elsewhere. */
+const STEERS_HOOK =
+  /^(PATH|HOME|XDG_\w+|NODE_OPTIONS|BASH_ENV|CONSTRAINT_ENGINE\w*|CLAUDE_CODE_SIMPLE|CLAUDE_PROJECT_DIR|CLAUDE_CONFIG_DIR)$/;
+
+let last: { key: string; rules: Constraint[] } | undefined;
+
+/** The guard pack, with its `$NAME` placeholders filled in. */
+export function guardRules(places: Places): Constraint[] {
+  const key = JSON.stringify(places);
+  if (last?.key === key) return last.rules;
+  const fill = (globs: string[]) =>
+    globs.flatMap((glob) =>
+      glob === "$HOOK_SETTINGS"
+        ? HOOK_SETTINGS
+        : glob.replace(/\$(RULES|CONFIG|STATE)/, (_, name: keyof Places) => escapeGlob(places[name])),
+    );
+  const rules = PACK_RULES.filter(({ pack }) => pack === "guard").map((rule) => ({
+    ...rule,
+    when: rule.when.map((each) => ({
+      ...each,
+      ...(each.write && { write: fill(each.write) }),
+      ...(each.read && { read: fill(each.read) }),
+    })),
+  }));
+  last = { key, rules };
+  return rules;
+}
+
+/** The file's whole text after the effect, where that is certain. What we infer from `sed` or a script isn't. */
+function textAfter({ change, via, path }: FileEffect, facts: Facts): string | undefined {
+  if (change?.kind === "replace") return change.text;
+  return change?.kind === "replacements" && !via ? applied(facts.text(path), change.replacements).after : undefined;
+}
+
+function hookPart(text: string, keys: string[]): string {
+  const settings = fieldsOf(JSON.parse(text.trim() || "{}"));
+  const part = (key: string) =>
+    key === "env" ? Object.entries(fieldsOf(settings.env)).filter(([name]) => STEERS_HOOK.test(name)) : settings[key];
+  return JSON.stringify(keys.map(part));
+}
+
+/** An edit of a host's settings that leaves all that concerns hooks as it is. */
+export function sparesHooks(effect: Effect, facts: Facts): boolean {
+  if (!isFileEffect(effect) || !effect.change) return false;
+  const keys = GUARDED.find(({ files }) => files.some((file) => effect.path.endsWith(`/${file}`)))?.keys;
+  const after = keys && textAfter(effect, facts);
+  if (!keys || after === undefined) return false;
+  return attempt(() => hookPart(facts.text(effect.path) ?? "", keys) === hookPart(after, keys)) === true;
+}

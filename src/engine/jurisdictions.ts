@@ -1,0 +1,63 @@
+import type { Constraint } from "../core/constraint.ts";
+import type { Territory } from "../core/context.ts";
+import { type Effect, isFileEffect } from "../core/effect.ts";
+import type { Facts } from "../core/facts.ts";
+import { within } from "../core/paths.ts";
+import type { RuleSet } from "../rules/loader.ts";
+import { PACK_RULES } from "../rules/packs.ts";
+import { guardRules, sparesHooks } from "./guard.ts";
+import type { Project } from "./project.ts";
+
+/** Constraints, and the part of the disk that they speak of. */
+export interface Jurisdiction {
+  constraints: Constraint[];
+  territory: Territory;
+}
+
+export const OPTIONAL_PACK_RULES = PACK_RULES.filter(({ pack }) => pack !== "guard");
+
+function enabled(constraints: Constraint[], disabled: string[] = []): Constraint[] {
+  return disabled.length === 0 ? constraints : constraints.filter(({ id }) => !disabled.includes(id));
+}
+
+/** Only the guard cares what happens to a file by the way. */
+export function withoutIncidentals({ rootOf, covers }: Territory): Territory {
+  return { rootOf, covers: (effect: Effect) => !(isFileEffect(effect) && effect.incidental) && covers(effect) };
+}
+
+export function projectJurisdiction(
+  project: Project,
+  { constraints, config }: RuleSet,
+  isSessions: boolean,
+): Jurisdiction {
+  return {
+    constraints: enabled(constraints, config.disable),
+    territory: withoutIncidentals(project.territory(isSessions)),
+  };
+}
+
+/** The project's rules; the person's and the packs', which hold anywhere; and the guard. */
+export function jurisdictionsOf(
+  project: Project,
+  own: RuleSet,
+  personal: RuleSet,
+  stateFolder: string,
+  facts: Facts,
+): Jurisdiction[] {
+  const packs = own.config.packs ?? personal.config.packs;
+  const builtIn = packs ? OPTIONAL_PACK_RULES.filter(({ pack }) => packs.includes(pack ?? "")) : OPTIONAL_PACK_RULES;
+  // A project's config can't switch off the person's own rules.
+  const anywhere = enabled([...personal.constraints, ...enabled(builtIn, own.config.disable)], personal.config.disable);
+  const rootOf = (path: string) => project.rootOf(path) ?? facts.checkout(path) ?? "/";
+  const inProject = within(project.rulesRoot, own.directory);
+  const guard = guardRules({
+    RULES: inProject ? `./${inProject}` : own.directory,
+    CONFIG: facts.real(personal.directory),
+    STATE: facts.real(stateFolder),
+  });
+  return [
+    projectJurisdiction(project, own, true),
+    { constraints: anywhere, territory: withoutIncidentals({ rootOf, covers: () => true }) },
+    { constraints: guard, territory: { rootOf, covers: (effect) => !sparesHooks(effect, facts) } },
+  ];
+}

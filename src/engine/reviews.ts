@@ -1,0 +1,30 @@
+import { inForce } from "../core/constraint.ts";
+import { daysUnreviewed, REVIEW_DAYS } from "../core/lifecycle.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface Review {
+  constraint_id: string;
+  /** Negative when it is overdue. */
+  due_in_days: number;
+  message: string;
+}
+
+/** Nothing expires by itself: an overdue rule stays in force. */
+export function reviewsDue({ constraints, settings, runtime }: Workspace): Review[] {
+  return constraints.flatMap((constraint) => {
+    const days =
+      constraint.origin !== "pack" && inForce(constraint) ? daysUnreviewed(constraint, runtime.now()) : undefined;
+    if (days === undefined || days < settings.lifecycle.review_reminder_days) return [];
+    const { id, state } = constraint;
+    const left = REVIEW_DAYS - days;
+    const when =
+      left > 0
+        ? `is due for review in ${left} day${left === 1 ? "" : "s"}`
+        : `is due for review (last reviewed ${days} days ago)`;
+    return {
+      constraint_id: id,
+      due_in_days: left,
+      message: `${id} ${when}. If it still holds: constraints lifecycle ${id} ${state} --reviewed`,
+    };
+  });
+}

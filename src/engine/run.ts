@@ -1,0 +1,57 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { constants } from "node:os";
+import { InputError } from "../core/errors.ts";
+import type { RunRecord } from "../core/history.ts";
+import { listed } from "../core/violation.ts";
+import type { Variables } from "./environment.ts";
+import { evaluate } from "./evaluate.ts";
+import { begin, conclude, warningsOf } from "./evidence.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface RunResult {
+  exit_code: number;
+  /** One for each required command that the run stood for. */
+  evidence: { command: string; outcome: RunRecord["outcome"] }[];
+  /** Why it won't count, where it won't. */
+  notes: string[];
+}
+
+const quoted = (word: string) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+async function execute([program = "", ...args]: string[], cwd: string, env: Variables, stdout: 1 | 2): Promise<number> {
+  const child = spawn(program, args, { cwd, env, stdio: [0, stdout, 2] });
+  const [code, signal] = await once(child, "exit").catch((error) => {
+    throw new InputError(
+      `"${program}" can't be run: ${error.code === "ENOENT" ? "there is no such program" : error.message}.`,
+    );
+  });
+  return code ?? 128 + constants.signals[signal as NodeJS.Signals];
+}
+
+/** Runs a command and records it as evidence. A single word with spaces in it is a line for the shell. */
+export async function runRecorded(
+  workspace: Workspace,
+  open: () => Promise<Workspace>,
+  argv: string[],
+  env: Variables,
+  stdout: 1 | 2,
+): Promise<RunResult> {
+  const { cwd } = workspace.environment;
+  const line = argv.length === 1 && /\s/.test(argv[0] ?? "") ? argv[0] : undefined;
+  const setting = workspace.settingFor(undefined);
+  const { prospects } = await evaluate(
+    { kind: "shell", command: line ?? argv.map(quoted).join(" ") },
+    { cwd },
+    setting,
+  );
+  const started = prospects && (await begin(workspace, setting.history, { ...prospects, did: [] }, { cwd }));
+  const exit_code = await execute(line === undefined ? argv : ["bash", "-c", line], cwd, env, stdout);
+  const records = started ? await conclude(await open(), started, exit_code === 0 ? "ok" : "failed") : [];
+  const disturbed = records.find((record) => record.outcome === "passed" && record.disturbed?.length)?.disturbed;
+  const notes = [
+    ...(prospects?.claims.length ? warningsOf(prospects) : ["No rule requires this command, so nothing was recorded."]),
+    ...(disturbed ? [`${listed(disturbed)} changed while it ran. Run it again for it to count.`] : []),
+  ];
+  return { exit_code, evidence: records.map(({ command, outcome }) => ({ command, outcome })), notes };
+}

@@ -1,0 +1,79 @@
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { inForce } from "../core/constraint.ts";
+import { daysUnreviewed } from "../core/lifecycle.ts";
+import { DAY } from "../core/time.ts";
+import { componentsOf, retirementReason, scoreOf } from "../core/value.ts";
+import { attempt } from "../facts/disk.ts";
+import { writeAtomically } from "../formats/files.ts";
+import { fieldsOf } from "../hosts/payload.ts";
+import type { Workspace } from "./workspace.ts";
+
+const METADATA = "metadata.json";
+
+export type Score = ReturnType<typeof scoreOf> & {
+  constraint_id: string;
+  constraint_name: string;
+  state: string;
+  percentile: number;
+  /** "keep", or why the rule might be retired. */
+  recommendation: string;
+  timestamp: string;
+};
+
+export async function scoresOf({ journal, own, runtime }: Workspace): Promise<Score[]> {
+  const now = runtime.now();
+  const [violations, overridden, consented, kept] = await Promise.all(
+    (["violation", "overridden", "consented", "kept"] as const).map((kind) => journal.tally({ kind })),
+  );
+  const scores = own.constraints.filter(inForce).map((constraint) => {
+    const { id, statement, state, severity, response, when } = constraint;
+    const [broken = 0, passed = 0, approved = 0] = [violations, overridden, consented].map(
+      (tally) => tally?.get(id)?.count,
+    );
+    // An overridden action was usually stopped first, so the two are one attempt.
+    const attempted = Math.max(broken, passed + approved);
+    const usage = {
+      attempted,
+      dismissed: passed + approved,
+      prevented: response === "deny" || response === "ask" ? attempted - passed - approved : 0,
+    };
+    const lastUse = Math.max(...[violations, overridden, kept].map((tally) => tally?.get(id)?.last ?? 0));
+    const unreviewed = daysUnreviewed(constraint, now);
+    const idle =
+      lastUse > 0 ? Math.min(Math.floor((now - lastUse) / DAY), unreviewed ?? Number.POSITIVE_INFINITY) : unreviewed;
+    const reason = retirementReason(usage, when.length > 0 ? idle : undefined);
+    const recommendation = reason ? `consider retiring: ${reason}` : "keep";
+    return {
+      constraint_id: id,
+      constraint_name: statement,
+      state,
+      ...scoreOf(componentsOf(usage, severity)),
+      recommendation,
+      timestamp: new Date(now).toISOString(),
+    };
+  });
+  const sorted = scores.map(({ value_score }) => value_score).sort((a, b) => a - b);
+  const rank = new Map(sorted.map((score, index) => [score, index + 1]));
+  return scores.map((score) => ({
+    ...score,
+    percentile: Math.round((100 * (rank.get(score.value_score) ?? 0)) / sorted.length),
+  }));
+}
+
+/** The scores are this machine's, so they stay out of git. */
+export function ignoreMetadata(directory: string): void {
+  const file = join(directory, ".gitignore");
+  const text = attempt(() => readFileSync(file, "utf8")) ?? "";
+  if (!text.includes(METADATA)) appendFileSync(file, `${/[^\n]$/.test(text) ? "\n" : ""}/${METADATA}\n`);
+}
+
+/** Keys that others put in the file stay. A file that isn't JSON is left for its owner. */
+export function saveScores({ own: { directory } }: Workspace, scores: Score[]): void {
+  const file = join(directory, METADATA);
+  if (scores.length === 0 && !existsSync(file)) return;
+  const old = existsSync(file) ? fieldsOf(JSON.parse(readFileSync(file, "utf8").trim() || "{}")) : {};
+  ignoreMetadata(directory);
+  const constraints = Object.fromEntries(scores.map((score) => [score.constraint_id, score]));
+  writeAtomically(file, `${JSON.stringify({ ...old, schema_version: 1, constraints }, null, 2)}\n`);
+}

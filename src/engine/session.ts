@@ -1,0 +1,168 @@
+import type { Action, Caller } from "../core/action.ts";
+import { type Decision, stops } from "../core/decide.ts";
+import { InputError } from "../core/errors.ts";
+import { type Spoken, spokenIn } from "../core/voice.ts";
+import type { Answer, HookEvent } from "../hosts/host.ts";
+import { check } from "./check.ts";
+import { describeOverride, explain } from "./describe.ts";
+import { conclude } from "./evidence.ts";
+import { identityOf } from "./identity.ts";
+import { noticeOf, showProblem, untold } from "./notices.ts";
+import { openingContext } from "./opening.ts";
+import { allowLast, grantOverride } from "./overrides.ts";
+import { reviewsDue } from "./reviews.ts";
+import { settle } from "./time-limit.ts";
+import { endTurn, inThisTurn, noteSequel } from "./turns.ts";
+import type { Workspace } from "./workspace.ts";
+
+const MOST_REFUSALS = 2;
+/** The host's own time passes between a command's end and our hook. */
+const HOST_DELAY_MS = 250;
+/** These write files that were there before, so what appears while they run isn't the session's own. */
+const RESTORES = /\bgit\b.*\b(stash|checkout|restore|switch|reset|merge|rebase|pull|apply)\b/s;
+
+function troubles(workspace: Workspace): string[] {
+  return [...workspace.problems.map((problem) => showProblem(problem, workspace)), ...workspace.failures];
+}
+
+async function answerOf(
+  workspace: Workspace,
+  caller: Caller,
+  decision: Decision,
+  more: string[] = [],
+): Promise<Answer> {
+  const warnings = decision.violations
+    .filter(({ response }) => response === "warn")
+    .map((each) => `warning from ${each.constraint_id}: ${each.statement}`);
+  const notice = noticeOf([...more, ...(await untold(workspace, caller, troubles(workspace))), ...warnings]);
+  return { verdict: decision.verdict, reason: explain(decision), notice };
+}
+
+const hasFinishRules = ({ constraints }: Workspace) =>
+  constraints.some(({ when }) => when.some(({ finish }) => finish));
+
+/** Remembers the files as the session found them. Compaction and resuming keep the first. */
+async function keepBaseline(workspace: Workspace, session: string | undefined): Promise<void> {
+  const { journal, project } = workspace;
+  if (session === undefined || !hasFinishRules(workspace) || (await journal.last({ kind: "baseline", session })))
+    return;
+  const { snapshot } = await workspace.historyFor(session).state(project.root);
+  await journal.append({ kind: "baseline", session, key: "", data: snapshot });
+}
+
+async function start(workspace: Workspace, caller: Caller): Promise<Answer> {
+  const { runtime } = workspace;
+  await workspace.tolerate(runtime.existingStore().then((store) => store?.prune(runtime.now())));
+  await workspace.tolerate(keepBaseline(workspace, caller.session));
+  const reminders = await untold(
+    workspace,
+    caller,
+    reviewsDue(workspace).map(({ message }) => message),
+  );
+  return {
+    verdict: "pass",
+    reason: openingContext(workspace.constraints),
+    notice: noticeOf([...troubles(workspace), ...reminders]),
+  };
+}
+
+async function obey(workspace: Workspace, spoken: Spoken, session: string | undefined): Promise<string> {
+  try {
+    if (spoken.kind === "allow")
+      return `the person allows \`${await allowLast(workspace, session)}\` once. It can be retried, exactly as it was.`;
+    return describeOverride(
+      await grantOverride(workspace, workspace.find(spoken.id), spoken.reason, spoken.duration, session),
+    );
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return `nothing was changed. ${error.message}`;
+  }
+}
+
+async function prompt(
+  workspace: Workspace,
+  action: Extract<Action, { kind: "prompt" }>,
+  caller: Caller,
+): Promise<Answer> {
+  const { session } = caller;
+  const spoken = spokenIn(action.text);
+  const said: string[] = [];
+  // What the person lets through now doesn't count against the turn that their prompt ends, but a grant for one turn is for the next.
+  const forNextTurn = (each: Spoken) => each.kind === "override" && each.duration === "turn";
+  for (const each of spoken.filter((one) => !forNextTurn(one))) said.push(await obey(workspace, each, session));
+  if (session !== undefined && (await workspace.tolerate(workspace.runtime.existingStore())))
+    await workspace.tolerate(endTurn(workspace, session));
+  for (const each of spoken.filter(forNextTurn)) said.push(await obey(workspace, each, session));
+  await workspace.tolerate(keepBaseline(workspace, session));
+  const decision = await check(workspace, action, caller);
+  if (!stops(decision.verdict) && workspace.constraints.some(({ require }) => require?.did))
+    await after(workspace, { kind: "after", action, caller, outcome: "ok" });
+  const answer = await answerOf(workspace, caller, decision, said);
+  return { ...answer, reason: [noticeOf(said), answer.reason].filter(Boolean).join("\n\n") || undefined };
+}
+
+async function somethingChanged(workspace: Workspace, session: string | undefined): Promise<boolean> {
+  const history = workspace.historyFor(session);
+  return (
+    (await settle(() => history.changedInSession(workspace.project.root), 1_000).catch(() => undefined))?.length !== 0
+  );
+}
+
+/** A finish is refused only when something changed, and only so many times in a row. */
+async function finish(workspace: Workspace, caller: Caller): Promise<Answer> {
+  const { journal } = workspace;
+  const { session = "" } = caller;
+  const judged = hasFinishRules(workspace) && (await somethingChanged(workspace, caller.session));
+  const decision = judged ? await check(workspace, { kind: "finish" }, caller) : undefined;
+  const refuse = async () =>
+    (await inThisTurn(workspace, session, "refusal")).length < MOST_REFUSALS &&
+    journal.append({ kind: "refusal", session, data: {} });
+  // If refusals can't be counted, there is none: it could never end.
+  if (decision && stops(decision.verdict) && (await workspace.tolerate(refuse())))
+    return answerOf(workspace, caller, decision);
+  if (await workspace.tolerate(workspace.runtime.existingStore()))
+    await workspace.tolerate(endTurn(workspace, session));
+  const unmet = decision?.violations.filter(({ response }) => response !== "log") ?? [];
+  const notices = unmet.map(
+    ({ constraint_id, statement, evidence }) =>
+      `the agent finished without keeping ${constraint_id}, "${statement}": it ${evidence.observed}.`,
+  );
+  return { verdict: "pass", notice: noticeOf([...(await untold(workspace, caller, troubles(workspace))), ...notices]) };
+}
+
+async function after(
+  workspace: Workspace,
+  { action, caller, outcome, durationMs }: Extract<HookEvent, { kind: "after" }>,
+): Promise<Answer> {
+  const { journal, runtime } = workspace;
+  const { session } = caller;
+  const identify = async () => (await identityOf(action, caller)).call;
+  const note = async () => {
+    if (action.kind === "shell" && durationMs !== undefined && !RESTORES.test(action.command.slice(0, 2000))) {
+      await journal.append({
+        kind: "command",
+        session,
+        key: caller.callId,
+        data: { started: runtime.now() - durationMs - HOST_DELAY_MS },
+      });
+    }
+    const started = workspace.constraints.some(({ require }) => require)
+      ? await journal.last({ kind: "started", session, rule: await identify() })
+      : undefined;
+    if (started) await conclude(workspace, started.data, outcome, session, started.id);
+    if (session !== undefined && action.kind !== "prompt")
+      await noteSequel(workspace, action, { ...caller, session }, identify);
+  };
+  await workspace.tolerate(note());
+  return { verdict: "pass", notice: noticeOf(await untold(workspace, caller, [...workspace.failures])) };
+}
+
+/** What the engine does at each event of an agent's session. */
+export async function respond(workspace: Workspace, event: Exclude<HookEvent, { kind: "other" }>): Promise<Answer> {
+  const { caller } = event;
+  if (event.kind === "start") return start(workspace, caller);
+  if (event.kind === "after") return after(workspace, event);
+  if (event.action.kind === "prompt") return prompt(workspace, event.action, caller);
+  if (event.action.kind === "finish") return finish(workspace, caller);
+  return answerOf(workspace, caller, await check(workspace, event.action, caller));
+}

@@ -1,0 +1,97 @@
+import { CIRCUIT_STATES, type Circuit, type CircuitState } from "../core/breaker.ts";
+import { inForce, type Problem } from "../core/constraint.ts";
+import { messageOf } from "../core/errors.ts";
+import { DAY } from "../core/time.ts";
+import { HOSTS } from "../hosts/index.ts";
+import { allCircuits } from "./circuits.ts";
+import { settingsOf } from "./install.ts";
+import { activeOverrides, type Override } from "./overrides.ts";
+import { type ConstraintSummary, problemsOf, shortPath, summaries } from "./reports.ts";
+import { type Review, reviewsDue } from "./reviews.ts";
+import { saveScores, scoresOf } from "./scores.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface Status {
+  root: string;
+  /** Where the project's rules are. */
+  directory: string;
+  /** The worst state, and each circuit that has counted anything. */
+  circuit: { state: CircuitState; constraints: (Circuit & { constraint_id: string })[] };
+  /** The project's and the person's. */
+  active: (ConstraintSummary & { value_score?: number })[];
+  drafts: ConstraintSummary[];
+  violations_30d: number;
+  overrides: Override[];
+  reviews: Review[];
+  /** Rules that might be retired. */
+  suggestions: { constraint_id: string; recommendation: string }[];
+  /** Pack → how many of its rules are on. */
+  packs: Record<string, number>;
+  hosts: { host: string; title: string; installed: boolean }[];
+  problems: Problem[];
+}
+
+async function recorded(workspace: Workspace) {
+  const recent = await workspace.journal.tally({ kind: "violation", since: workspace.runtime.now() - 30 * DAY });
+  return {
+    circuits: [...(await allCircuits(workspace))].map(([constraint_id, circuit]) => ({ constraint_id, ...circuit })),
+    violations: [...recent.values()].reduce((sum, { count }) => sum + count, 0),
+    overrides: await activeOverrides(workspace),
+    scores: await scoresOf(workspace),
+  };
+}
+
+/** It also brings the value scores in `metadata.json` up to date. What can't be read becomes a problem in the report. */
+export async function status(workspace: Workspace): Promise<Status> {
+  const { constraints, project, own, runtime } = workspace;
+  const problems = problemsOf(workspace);
+  const orProblem = async <Value>(file: string, read: () => Value | Promise<Value>): Promise<Value | undefined> => {
+    try {
+      return await read();
+    } catch (error) {
+      problems.push({ file: shortPath(workspace, file), message: messageOf(error) });
+      return undefined;
+    }
+  };
+  const history = await orProblem(runtime.storeFile, () => recorded(workspace));
+  const { circuits = [], violations = 0, overrides = [], scores = [] } = history ?? {};
+  if (history) await orProblem(`${own.directory}/metadata.json`, () => saveScores(workspace, scores));
+  const values = new Map(scores.map((score) => [score.constraint_id, score.value_score]));
+  const written = constraints.filter(({ origin }) => origin !== "pack");
+  const packs: Status["packs"] = {};
+  for (const { pack } of constraints) if (pack) packs[pack] = (packs[pack] ?? 0) + 1;
+  const hosts: Status["hosts"] = [];
+  for (const host of HOSTS) {
+    const settings = settingsOf(workspace, host);
+    hosts.push({
+      host: host.name,
+      title: host.title,
+      installed: (await orProblem(settings.file, () => settings.installed)) ?? false,
+    });
+  }
+  return {
+    root: project.root,
+    directory: shortPath(workspace, own.directory),
+    circuit: {
+      state: CIRCUIT_STATES.findLast((state) => circuits.some((each) => each.state === state)) ?? "CLOSED",
+      constraints: circuits,
+    },
+    active: summaries(workspace, written.filter(inForce)).map((summary) => ({
+      ...summary,
+      value_score: values.get(summary.id),
+    })),
+    drafts: summaries(
+      workspace,
+      written.filter(({ state }) => state === "draft"),
+    ),
+    violations_30d: violations,
+    overrides,
+    reviews: reviewsDue(workspace),
+    suggestions: scores
+      .filter(({ recommendation }) => recommendation !== "keep")
+      .map(({ constraint_id, recommendation }) => ({ constraint_id, recommendation })),
+    packs,
+    hosts,
+    problems,
+  };
+}
