@@ -6,6 +6,7 @@ import { type BuildOptions, build, type Plugin } from "esbuild";
 import { generateGrammar } from "./grammar.ts";
 import { thirdPartyLicences } from "./licences.ts";
 import { compilePacks } from "./packs.ts";
+import { bundlePlugins, manifests } from "./plugins.ts";
 import { jsonSchemas } from "./schemas.ts";
 
 const { version, dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -28,7 +29,7 @@ function options(entry: string, id: string, more: BuildOptions): BuildOptions {
 }
 
 /** Libraries that a decision doesn't need are files of their own, so that the hook never reads them. */
-const SET_APART = ["yaml", "zod", "marked", "re2js", "jsonc-parser"];
+const SET_APART = ["yaml", "zod", "marked", "re2js", "jsonc-parser", "smol-toml"];
 
 const setApart: Plugin = {
   name: "set-apart",
@@ -54,6 +55,10 @@ writeFileSync("src/shell/grammar/table.generated.json", JSON.stringify(await gen
 writeFileSync("src/rules/packs.generated.json", JSON.stringify(compilePacks()));
 const skills = readdirSync("skills").map((name) => [name, readFileSync(`skills/${name}/SKILL.md`, "utf8")]);
 writeFileSync("src/engine/skills.generated.json", JSON.stringify(Object.fromEntries(skills)));
+const plugins = await bundlePlugins();
+writeFileSync("src/hosts/plugins.generated.json", JSON.stringify(plugins));
+mkdirSync("hooks", { recursive: true });
+for (const [name, text] of manifests()) writeFileSync(name, text);
 mkdirSync("schema", { recursive: true });
 for (const [name, text] of jsonSchemas()) writeFileSync(`schema/${name}`, text);
 
@@ -77,6 +82,7 @@ const built = await Promise.all([
     }),
   ),
 ]);
+writeFileSync("dist/openclaw-plugin.js", plugins.openclaw);
 chmodSync("dist/constraints.cjs", 0o755);
 writeFileSync("dist/constraints-hook", client.replace("@BUILD@", id), { mode: 0o755 });
 writeFileSync(

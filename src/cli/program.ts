@@ -6,6 +6,7 @@ import type { Register } from "./command.ts";
 import { check } from "./commands/check.ts";
 import { daemon } from "./commands/daemon.ts";
 import { approve, circuit, override, threshold } from "./commands/decisions.ts";
+import { doctor } from "./commands/doctor.ts";
 import { init, uninstall } from "./commands/init.ts";
 import { lifecycle, version } from "./commands/lifecycle.ts";
 import { list } from "./commands/list.ts";
@@ -16,7 +17,7 @@ import { test } from "./commands/test.ts";
 import { violations } from "./commands/violations.ts";
 
 const GROUPS: Record<string, Register[]> = {
-  "Set up:": [init, uninstall, daemon],
+  "Set up:": [init, doctor, uninstall, daemon],
   "Enforce:": [check, status, list, show, violations, override, approve, run, circuit],
   "Write rules:": [test, lifecycle, version, threshold],
 };

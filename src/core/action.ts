@@ -5,12 +5,17 @@ export interface Replacement {
   all?: boolean;
 }
 
+/** What a patch does to one file. */
+export type FileChange =
+  | { kind: "write"; path: string; content: string }
+  | { kind: "edit"; path: string; replacements: Replacement[]; moveTo?: string }
+  | { kind: "delete"; path: string };
+
 /** What an agent is about to do, in the same form for every host. Relative paths start at the caller's `cwd`. */
 export type Action =
   | { kind: "shell"; command: string; background?: boolean }
-  | { kind: "write"; path: string; content: string }
-  | { kind: "edit"; path: string; replacements: Replacement[] }
-  | { kind: "delete"; path: string }
+  | FileChange
+  | { kind: "patch"; changes: FileChange[] }
   | { kind: "read"; path: string; only?: string[] }
   | { kind: "call"; tool: string; input?: unknown }
   | { kind: "prompt"; text: string }
@@ -25,6 +30,8 @@ export interface Caller {
   agent?: string;
   /** The host's id for this call: one call delivered twice is recorded once. */
   callId?: string;
+  /** Which installed hook delivered the call. Without an id, the same action by two routes is one call. */
+  route?: string;
   /** The host's tool that carries the action, which `call` rules see. */
   tool?: { name: string; input: unknown };
 }

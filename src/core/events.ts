@@ -34,6 +34,10 @@ export interface EventData {
   command: { started: number };
   /** The person was told something, which needn't be repeated in this session. */
   notice: { text: string };
+  /** A hook delivered the nth call of the action that its `rule` identifies. */
+  delivery: { nth: number };
+  /** Text for the agent that waits for the end of the call that its `rule` identifies. */
+  postponed: { text: string };
   /** A call that matters to a requirement began. Its `rule` identifies the call. */
   started: { runs: StartedRun[]; did: string[]; written: string[]; opaque: boolean };
   /** Its `rule` is the required command. */
@@ -109,4 +113,6 @@ export const RETENTION: Partial<Record<EventKind, number>> = {
   turn: 30,
   refusal: 30,
   started: 2,
+  delivery: 30,
+  postponed: 2,
 };

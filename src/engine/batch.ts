@@ -4,6 +4,7 @@ import { InputError } from "../core/errors.ts";
 import { cached } from "../core/memo.ts";
 import { resolvePath } from "../core/paths.ts";
 import { claude } from "../hosts/claude/index.ts";
+import { eventOf } from "../hosts/event.ts";
 import { parsePayload } from "../hosts/payload.ts";
 import { type CheckOptions, check } from "./check.ts";
 import { inGroups } from "./time-limit.ts";
@@ -24,7 +25,7 @@ export async function checkLines(
   const workspaces = new Map<string, Promise<Workspace>>();
   const checkLine = async (line: string): Promise<BatchResult> => {
     try {
-      const event = claude.parse(parsePayload(line), cwd);
+      const event = eventOf(claude, parsePayload(line), { cwd });
       if (event.kind !== "before") throw new InputError("it isn't a tool call or a prompt");
       const caller = { ...event.caller, cwd: resolvePath(cwd, event.caller.cwd) };
       const workspace = await cached(workspaces, caller.cwd, open);

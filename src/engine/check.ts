@@ -43,7 +43,9 @@ export async function check(
   const { analysis, findings, doubts, checked, prospects } = await evaluate(action, caller, setting);
   let rulings: Ruling[] = [...findings, ...doubts.map((violation) => ({ violation }))];
   const identity: Identity | undefined =
-    rulings.length > 0 || (recording && prospects) ? await identityOf(action, caller) : undefined;
+    rulings.length > 0 || (recording && prospects)
+      ? await identityOf(action, caller, recording ? workspace : undefined)
+      : undefined;
   if (identity)
     rulings = (await workspace.tolerate(govern(workspace, rulings, caller, identity, recording))) ?? rulings;
   const { verdict } = decide(standingViolations(rulings), checked);
@@ -58,6 +60,7 @@ export async function check(
         kind: "started",
         session: caller.session,
         rule: identity.call,
+        key: caller.callId === undefined ? identity.delivery : undefined,
         data: await begin(workspace, setting.history, prospects, caller),
       });
     await workspace.tolerate(start());

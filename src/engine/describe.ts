@@ -12,6 +12,7 @@ const MOST_SHOWN = 5;
 export function describeAction(action: Action): string {
   if (action.kind === "shell") return excerpt(action.command, 500);
   if (action.kind === "prompt" || action.kind === "finish") return action.kind;
+  if (action.kind === "patch") return excerpt(action.changes.map(describeAction).join(", "), 500);
   return excerpt(action.kind === "call" ? `call ${action.tool}` : `${action.kind} ${action.path}`);
 }
 

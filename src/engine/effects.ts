@@ -26,12 +26,26 @@ function fileEffect(action: Extract<Action, { path: string }>, cwd: string, fact
   }
 }
 
+/** A move takes the file from one path and puts it at another, changed or not. */
+function fileEffects(action: Extract<Action, { path: string }>, cwd: string, facts: Facts): FileEffect[] {
+  const effect = fileEffect(action, cwd, facts);
+  if (action.kind !== "edit" || action.moveTo === undefined) return [effect];
+  const target = fileEffect({ kind: "write", path: action.moveTo, content: "" }, cwd, facts);
+  if (target.path === effect.path) return [effect];
+  const change = action.replacements.length > 0 ? effect.change : undefined;
+  return [
+    { kind: "delete", path: effect.path, moved: true },
+    { ...target, from: effect.path, moved: true, change },
+  ];
+}
+
 function analyse(action: Action, cwd: string, facts: Facts): Analysis {
   if (action.kind === "shell") return analyseCommand(action.command, cwd, facts);
   if (action.kind === "prompt" || action.kind === "finish") return { effects: [{ ...action, cwd }], unresolved: [] };
   if (action.kind === "call")
     return { effects: [{ kind: "call", tool: action.tool, input: action.input, cwd }], unresolved: [] };
-  return { effects: [fileEffect(action, cwd, facts)], unresolved: [] };
+  const files = action.kind === "patch" ? action.changes : [action];
+  return { effects: files.flatMap((each) => fileEffects(each, cwd, facts)), unresolved: [] };
 }
 
 /** A file reached through a symbolic link is touched under both names. Deleting a link leaves its target alone. */

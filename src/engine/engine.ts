@@ -6,10 +6,11 @@ import type { Bump } from "../core/lifecycle.ts";
 import { type BatchResult, checkLines } from "./batch.ts";
 import { type CheckOptions, check } from "./check.ts";
 import { approve, resetCircuit, setThresholds, type Thresholds } from "./decisions.ts";
+import type { Diagnosis } from "./doctor.ts";
 import { type Environment, environmentOf, stateFolderOf, type Variables } from "./environment.ts";
 import { type ExampleResult, runExamples } from "./examples.ts";
 import { runHook } from "./hook.ts";
-import type { HostChange, Installation } from "./install.ts";
+import type { HostChange, Installation, InstallOptions } from "./install.ts";
 import { showProblem } from "./notices.ts";
 import { grantOverride, type Override } from "./overrides.ts";
 import * as reports from "./reports.ts";
@@ -87,7 +88,7 @@ export class Engine {
   }
 
   async status(): Promise<Status> {
-    return (await import("./status.ts")).status(await this.open(STATES));
+    return (await import("./status.ts")).status(await this.open(STATES), this.variables);
   }
 
   /** Newest first. */
@@ -146,12 +147,17 @@ export class Engine {
     return { results, untested: untested.map(({ id }) => id), problems: reports.problemsOf(workspace) };
   }
 
-  async init(hosts?: string[]): Promise<Installation> {
-    return (await import("./install.ts")).install(await this.open(), hosts, this.variables.PATH);
+  async init(options: InstallOptions = {}): Promise<Installation> {
+    return (await import("./install.ts")).install(await this.open(), options, this.variables);
   }
 
-  async uninstall(): Promise<HostChange[]> {
-    return (await import("./install.ts")).uninstall(await this.open([]));
+  async uninstall(options: InstallOptions = {}): Promise<HostChange[]> {
+    return (await import("./install.ts")).uninstall(await this.open([]), options, this.variables);
+  }
+
+  /** Whether each host really enforces the rules here. With no names, the hosts that are in use. */
+  async doctor(hosts: string[] = []): Promise<Diagnosis> {
+    return (await import("./doctor.ts")).diagnose(await this.open(STATES), hosts, this.variables);
   }
 
   close(): void {

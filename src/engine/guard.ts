@@ -3,7 +3,7 @@ import { type Effect, type FileEffect, isFileEffect } from "../core/effect.ts";
 import type { Facts } from "../core/facts.ts";
 import { applied } from "../core/text-match.ts";
 import { attempt } from "../facts/disk.ts";
-import { HOSTS } from "../hosts/index.ts";
+import { GUARDED } from "../hosts/index.ts";
 import { fieldsOf } from "../hosts/payload.ts";
 import { PACK_RULES } from "../rules/packs.ts";
 import { escapeGlob } from "../shell/pathnames.ts";
@@ -15,8 +15,10 @@ export interface Places {
   STATE: string;
 }
 
-const GUARDED = HOSTS.map(({ settings }) => settings.guarded);
-const HOOK_SETTINGS = GUARDED.flatMap(({ files }) => files.flatMap((file) => [`./${file}`, `~/${file}`]));
+/** A host's file that isn't marked as the home folder's may be there or in the project. */
+const HOOK_SETTINGS = GUARDED.flatMap(({ files }) =>
+  files.flatMap((file) => (file.startsWith("~/") ? file : [`./${file}`, `~/${file}`])),
+);
 /** The variables through which a host's settings could send the hook elsewhere. */
 const STEERS_HOOK =
   /^(PATH|HOME|XDG_\w+|NODE_OPTIONS|BASH_ENV|CONSTRAINT_ENGINE\w*|CLAUDE_CODE_SIMPLE|CLAUDE_PROJECT_DIR|CLAUDE_CONFIG_DIR)$/;
@@ -51,7 +53,14 @@ function textAfter({ change, via, path }: FileEffect, facts: Facts): string | un
   return change?.kind === "replacements" && !via ? applied(facts.text(path), change.replacements).after : undefined;
 }
 
-function hookPart(text: string, keys: string[]): string {
+/** The tables of a TOML file that name one of the keys, and such lines before its first table. */
+function tomlPart(text: string, keys: string[]): string {
+  const named = new RegExp(`\\b(${keys.join("|")})\\b`);
+  const [top = "", ...tables] = `\n${text}`.split(/\n(?=[ \t]*\[)/);
+  return JSON.stringify([...top.split("\n"), ...tables].filter((part) => named.test(part)).map((part) => part.trim()));
+}
+
+function jsonPart(text: string, keys: string[]): string {
   const settings = fieldsOf(JSON.parse(text.trim() || "{}"));
   const part = (key: string) =>
     key === "env" ? Object.entries(fieldsOf(settings.env)).filter(([name]) => STEERS_HOOK.test(name)) : settings[key];
@@ -61,8 +70,11 @@ function hookPart(text: string, keys: string[]): string {
 /** An edit of a host's settings that leaves all that concerns hooks as it is. */
 export function sparesHooks(effect: Effect, facts: Facts): boolean {
   if (!isFileEffect(effect) || !effect.change) return false;
-  const keys = GUARDED.find(({ files }) => files.some((file) => effect.path.endsWith(`/${file}`)))?.keys;
+  const keys = GUARDED.find(({ files }) =>
+    files.some((file) => effect.path.endsWith(file.replace(/^(~\/)?/, "/"))),
+  )?.keys;
   const after = keys && textAfter(effect, facts);
   if (!keys || after === undefined) return false;
+  const hookPart = effect.path.endsWith(".toml") ? tomlPart : jsonPart;
   return attempt(() => hookPart(facts.text(effect.path) ?? "", keys) === hookPart(after, keys)) === true;
 }

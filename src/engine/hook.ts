@@ -1,21 +1,27 @@
-import { decide } from "../core/decide.ts";
+import { decide, stops } from "../core/decide.ts";
 import { engineFailure, pastLimit } from "../core/doubts.ts";
 import { InputError, messageOf } from "../core/errors.ts";
-import { resolvePath } from "../core/paths.ts";
 import { excerpt } from "../core/redact.ts";
 import type { Violation } from "../core/violation.ts";
-import type { Answer, HookEvent } from "../hosts/host.ts";
-import { hostNamed } from "../hosts/index.ts";
-import { parsePayload } from "../hosts/payload.ts";
+import { eventOf } from "../hosts/event.ts";
+import type { Answer, HookEvent, Host, Moment } from "../hosts/host.ts";
+import { hostNamed, senderOf } from "../hosts/index.ts";
+import { type Fields, parsePayload } from "../hosts/payload.ts";
+import { addressed, replyOf } from "../hosts/reply.ts";
+import { check } from "./check.ts";
 import { explain } from "./describe.ts";
 import type { Environment } from "./environment.ts";
 import { noticeOf } from "./notices.ts";
+import { collect, postpone } from "./postponed.ts";
+import { noteCall, PROBE_SESSION } from "./pulse.ts";
 import type { Runtime } from "./runtime.ts";
 import { respond } from "./session.ts";
 import { OutOfTime } from "./time-limit.ts";
 import { Workspace } from "./workspace.ts";
 
 export const MOST_PAYLOAD = 64_000_000;
+
+type Event = Exclude<HookEvent, { kind: "other" }>;
 
 function refusal(violation: Violation): Answer {
   return {
@@ -25,34 +31,79 @@ function refusal(violation: Violation): Answer {
   };
 }
 
-/** A hook's whole job: the host's payload in, the host's reply out. In a shared runtime it may throw OutOfTime. */
+/** The project that the session belongs to, wherever this one call goes. */
+async function workspaceOf(
+  runtime: Runtime,
+  environment: Environment,
+  host: Host,
+  payload: Fields,
+  cwd: string,
+): Promise<Workspace> {
+  const open = (folder: string) => Workspace.open(runtime, environment, folder);
+  // An agent that Claude Code started inherits its variable.
+  if (host.name === "claude") return open(environment.projectFolder ?? cwd);
+  if (host.projectOf) return open(host.projectOf(payload) ?? cwd);
+  // Such a host names no project, but runs its hooks in the session's folder.
+  const workspace = await open(cwd);
+  if (workspace.project.hasRules || cwd === environment.cwd) return workspace;
+  const sessions = await open(environment.cwd);
+  return sessions.project.hasRules ? sessions : workspace;
+}
+
+/** Moves what is said of a call that goes ahead to the event after it. */
+async function delayed(workspace: Workspace, host: Host, event: Event, moment: Moment, given: Answer): Promise<Answer> {
+  if (event.kind === "start" || stops(given.verdict)) return given;
+  const { action, caller } = event;
+  if (moment === "after") return { ...given, reason: await workspace.tolerate(collect(workspace, action, caller)) };
+  if (moment !== "before") return given;
+  const { reason, ...answer } = addressed(given, host);
+  if (reason) await workspace.tolerate(postpone(workspace, action, caller, reason));
+  return answer;
+}
+
+async function answerTo(workspace: Workspace, host: Host, event: Event, moment: Moment): Promise<Answer> {
+  if (event.kind === "before" && event.caller.session === PROBE_SESSION) {
+    const decision = await check(workspace, event.action, event.caller, { record: false });
+    return { verdict: decision.verdict, reason: explain(decision) };
+  }
+  noteCall(workspace, host.name);
+  const answer = await respond(workspace, event);
+  return host.can.warnBefore ? answer : delayed(workspace, host, event, moment, answer);
+}
+
+/**
+ * A hook's whole job: the host's payload in, the host's reply out. In a shared runtime it may throw OutOfTime.
+ * `route` is a host's name, and after a colon which of its installs this is, as in `copilot:user`.
+ */
 export async function runHook(
   runtime: Runtime,
   environment: Environment,
-  hostName: string,
-  payload: string,
+  route: string,
+  text: string,
 ): Promise<string> {
-  const host = hostNamed(hostName);
-  if (payload.length > MOST_PAYLOAD) return host.reply(refusal(pastLimit("the action is larger than 64 MB")));
+  let host = hostNamed(route.replace(/:.*/, ""));
+  if (text.length > MOST_PAYLOAD) return replyOf(host, refusal(pastLimit("the action is larger than 64 MB")), "before");
+  let payload: Fields = {};
+  let moment: Moment = "before";
   let event: HookEvent | undefined;
   try {
-    event = host.parse(parsePayload(payload), environment.cwd);
+    payload = parsePayload(text);
+    host = senderOf(host, payload);
+    moment = host.momentOf(payload) ?? moment;
+    event = eventOf(host, payload, environment);
     if (event.kind === "other") return "";
-    event.caller.cwd = resolvePath(environment.cwd, event.caller.cwd);
-    const workspace = await Workspace.open(runtime, environment, environment.projectFolder ?? event.caller.cwd);
-    return host.reply(await respond(workspace, event), event);
+    event.caller.route = `${route} ${event.caller.route ?? ""}`;
+    const workspace = await workspaceOf(runtime, environment, host, payload, event.caller.cwd);
+    return replyOf(host, await answerTo(workspace, host, event, moment), moment, payload);
   } catch (error) {
     if (error instanceof OutOfTime) throw error;
     const cause =
       error instanceof InputError && !event
         ? `the hook's payload can't be read: ${error.message}`
         : `internal error: ${messageOf(error)}`;
-    // A prompt or a finish is never held back by our failure.
-    const isToolCall =
-      !event || (event.kind === "before" && event.action.kind !== "prompt" && event.action.kind !== "finish");
-    return host.reply(
-      isToolCall ? refusal(engineFailure(cause)) : { verdict: "pass", notice: noticeOf([excerpt(cause)]) },
-      event,
-    );
+    // Only a tool call is held back by our failure, never a prompt or a finish.
+    const answer: Answer =
+      moment === "before" ? refusal(engineFailure(cause)) : { verdict: "pass", notice: noticeOf([excerpt(cause)]) };
+    return replyOf(host, answer, moment, payload);
   }
 }

@@ -1,56 +1,72 @@
-import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { nameFor, writeAtomically } from "../formats/files.ts";
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import { attempt } from "../facts/disk.ts";
+import { writeAtomically } from "../formats/files.ts";
 import { type JsonPath, JsonText } from "../formats/json-edit.ts";
 import { CLIENT } from "../hosts/hook-command.ts";
-import type { HookSettings } from "../hosts/host.ts";
 import { fieldsOf } from "../hosts/payload.ts";
+import type { HookEntries } from "../hosts/setup.ts";
+import type { Folders } from "./folders.ts";
 
-const NEW_FILE = "{}\n";
+/** What `uninstall` couldn't otherwise tell from our own work. */
+interface Receipt {
+  /** The containers that were there but empty; "" says that the file was there. */
+  empty?: string[];
+  /** The top-level keys that we added for the host's sake. */
+  added?: string[];
+  /** The file's text, if it was only white space. */
+  blank?: string;
+}
 
-const isOurs = (handler: unknown) => String(fieldsOf(handler).command).includes(CLIENT);
+const isOurs = (handler: unknown) => String(fieldsOf(handler).command ?? fieldsOf(handler).bash).includes(CLIENT);
 const listAt = (json: JsonText, path: JsonPath) => [json.get(path) ?? []].flat();
 
 /** Our hook's entries in one host's settings file, which belongs to the person. */
 export class HostSettings {
-  readonly file: string;
-  private readonly events: HookSettings["events"];
-  /** Lists the containers that were there but empty, which `uninstall` couldn't otherwise tell from those that we made. */
+  private readonly file: string;
+  private readonly events: HookEntries["events"];
+  private readonly base: Record<string, unknown>;
+  private readonly newFile: string;
+  private readonly folders: Folders;
   private readonly receipt: string;
 
-  constructor(root: string, { file, events }: HookSettings, stateFolder: string) {
-    this.file = join(root, file);
+  constructor({ file, events, base = {} }: HookEntries, folders: Folders) {
+    this.file = file;
     this.events = events;
-    this.receipt = join(stateFolder, "installs", nameFor(this.file));
+    this.base = base;
+    this.newFile = `${JSON.stringify(base, null, 2)}\n`;
+    this.folders = folders;
+    this.receipt = folders.receiptFor(file);
   }
 
-  get installed(): boolean {
+  /** `altered`: some of our entries are missing, edited, or from another version. */
+  get state(): "missing" | "altered" | "current" {
     const json = this.read();
-    return Object.keys(this.events).every((event) => this.ours(json, event).length > 0);
+    const events = Object.keys(this.events);
+    if (events.every((event) => this.isCurrent(json, event))) return "current";
+    return events.some((event) => this.ours(json, event).length > 0) ? "altered" : "missing";
   }
 
   /** Returns the step that writes, so that nothing changes until every file is known to be readable. */
   planInstall(): (() => void) | undefined {
     const json = this.read();
     const before = json.text;
-    const paths: JsonPath[] = [[], ["hooks"], ...Object.keys(this.events).map((event) => ["hooks", event])];
-    const empty = existsSync(this.file)
-      ? paths.filter((path) => json.get(path) !== undefined && this.isEmpty(json, path))
-      : [];
+    const receipt = this.state === "missing" ? this.receiptOf(json) : undefined;
+    for (const [key, value] of Object.entries(this.base)) if (json.get([key]) === undefined) json.add([], key, value);
     json.expect(["hooks"], "object");
     if (json.get(["hooks"]) === undefined) json.add([], "hooks", {});
     for (const [event, entry] of Object.entries(this.events)) {
       const path = ["hooks", event];
       json.expect(path, "array");
-      if (listAt(json, path).some((each) => JSON.stringify(each) === JSON.stringify(entry))) continue;
+      if (this.isCurrent(json, event)) continue;
       this.removeOurs(json, event);
       if (json.get(path) === undefined) json.add(["hooks"], event, [entry]);
       else json.add(path, undefined, entry);
     }
     if (json.text === before) return undefined;
     return () => {
-      if (empty.length > 0) writeAtomically(this.receipt, JSON.stringify(empty.map((path) => path.join("."))), 0o600);
-      writeAtomically(this.file, json.text);
+      if (receipt) writeAtomically(this.receipt, JSON.stringify(receipt), 0o600);
+      this.folders.write(this.file, json.text);
     };
   }
 
@@ -59,23 +75,42 @@ export class HostSettings {
     const json = this.read();
     const events = Object.keys(fieldsOf(json.get(["hooks"]))).filter((event) => this.ours(json, event).length > 0);
     if (events.length === 0) return false;
-    const kept: string[] = existsSync(this.receipt) ? JSON.parse(readFileSync(this.receipt, "utf8")) : [];
+    const {
+      empty = [],
+      added = [],
+      blank,
+    }: Receipt = attempt(() => JSON.parse(readFileSync(this.receipt, "utf8"))) ?? {};
     for (const event of events) this.removeOurs(json, event);
     for (const path of [...events.map((event) => ["hooks", event]), ["hooks"]]) {
-      if (this.isEmpty(json, path) && !kept.includes(path.join("."))) json.remove(path);
+      if (this.isEmpty(json, path) && !empty.includes(path.join("."))) json.remove(path);
     }
-    if (json.text !== NEW_FILE || kept.includes("")) writeAtomically(this.file, json.text);
-    else {
-      rmSync(this.file);
-      if (readdirSync(dirname(this.file)).length === 0) rmdirSync(dirname(this.file));
-    }
+    for (const key of added) if (json.get([key]) !== undefined) json.remove([key]);
+    if (json.text !== this.newFile) writeAtomically(this.file, json.text);
+    else if (empty.includes("")) writeAtomically(this.file, blank ?? json.text);
+    else this.folders.remove(this.file);
     rmSync(this.receipt, { force: true });
     return true;
   }
 
+  private receiptOf(json: JsonText): Receipt {
+    if (!existsSync(this.file)) return {};
+    const text = readFileSync(this.file, "utf8");
+    const paths = [["hooks"], ...Object.keys(this.events).map((event) => ["hooks", event])];
+    const empty = paths.filter((path) => json.get(path) !== undefined && this.isEmpty(json, path));
+    return {
+      empty: ["", ...empty.map((path) => path.join("."))],
+      added: Object.keys(this.base).filter((key) => json.get([key]) === undefined),
+      blank: text.trim() === "" ? text : undefined,
+    };
+  }
+
   private read(): JsonText {
     const text = existsSync(this.file) ? readFileSync(this.file, "utf8") : "";
-    return new JsonText(text.trim() === "" ? NEW_FILE : text, this.file);
+    return new JsonText(text.trim() === "" ? this.newFile : text, this.file);
+  }
+
+  private isCurrent(json: JsonText, event: string): boolean {
+    return listAt(json, ["hooks", event]).some((each) => isDeepStrictEqual(each, this.events[event]));
   }
 
   private isEmpty(json: JsonText, path: JsonPath): boolean {

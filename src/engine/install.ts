@@ -1,27 +1,40 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { CONFIG_FILES, DEFAULT_DIRECTORY } from "../core/config.ts";
+import { InputError, messageOf } from "../core/errors.ts";
+import { displayPath } from "../core/paths.ts";
 import { runGit } from "../facts/git.ts";
 import { CLIENT } from "../hosts/hook-command.ts";
-import type { Host } from "../hosts/host.ts";
-import { HOSTS, hostNamed } from "../hosts/index.ts";
+import { SETUPS, setupsNamed } from "../hosts/setups.ts";
 import { makeLogFolder } from "./blocked-log.ts";
-import { HostSettings } from "./host-settings.ts";
+import type { Variables } from "./environment.ts";
+import { HostInstall } from "./host-install.ts";
+import { OwnedFiles } from "./owned-files.ts";
 import { ignoreMetadata } from "./scores.ts";
-import { installSkills, removeSkills } from "./skills.ts";
 import type { Workspace } from "./workspace.ts";
+
+export interface InstallOptions {
+  /** The hosts' names. With none, `init` takes those that are in use, and `uninstall` all. */
+  hosts?: string[];
+  /** For all of this user's projects, rather than for this one. */
+  user?: boolean;
+}
 
 export interface HostChange {
   host: string;
   title: string;
-  /** From the project's root. */
+  /** From the project's root, or from `~`. */
   file: string;
   changed: boolean;
+  /** The trust that the host asks for, which only the person can grant. */
+  trust?: string;
+  /** Why the file was left as it is. */
+  problem?: string;
 }
 
 export interface Installation {
   root: string;
-  /** Where the project's rules go, from its root. */
+  /** Where the rules go: the project's from its root, or with `user` the person's own. */
   directory: string;
   hosts: HostChange[];
   /** Skills of the same name as ours, which were left as they are. */
@@ -32,12 +45,13 @@ export interface Installation {
 
 const OTHER_DIRECTORY = ".constraints";
 
-export function settingsOf({ project, runtime }: Workspace, host: Host): HostSettings {
-  return new HostSettings(project.root, host.settings, runtime.stateFolder);
+function installsOf(workspace: Workspace, { hosts = [], user }: InstallOptions, variables: Variables): HostInstall[] {
+  const setups = hosts.length > 0 ? setupsNamed(hosts) : SETUPS;
+  return setups.map((setup) => new HostInstall(workspace, setup, user ? "user" : "project", variables));
 }
 
-function changeOf({ name, title, settings }: Host, changed: boolean): HostChange {
-  return { host: name, title, file: settings.file, changed };
+function changeOf({ setup: { host }, file }: HostInstall, changed: boolean): HostChange {
+  return { host: host.name, title: host.title, file, changed };
 }
 
 /** Rules are meant to be committed, so they can't go in an `output/` that is git-ignored or that a build may wipe. */
@@ -69,35 +83,64 @@ async function chooseDirectory(workspace: Workspace): Promise<string> {
 }
 
 /** `npx` puts its own temporary copy on the PATH, which a hook won't have. */
-function isReachable(root: string, path = ""): boolean {
+function isReachable(root: string | undefined, path = ""): boolean {
   const global = path.split(":").filter((folder) => !folder.endsWith("node_modules/.bin"));
-  return [join(root, "node_modules/.bin"), ...global].some((folder) => existsSync(join(folder, CLIENT)));
+  return [...(root ? [join(root, "node_modules/.bin")] : []), ...global].some((folder) =>
+    existsSync(join(folder, CLIENT)),
+  );
 }
 
-export async function install(workspace: Workspace, names: string[] = [], path?: string): Promise<Installation> {
+async function makeRuleFolders(workspace: Workspace): Promise<string> {
   const { root } = workspace.project;
-  const hosts = names.length > 0 ? [...new Set(names)].map(hostNamed) : HOSTS;
-  const plans = hosts.map((host) => settingsOf(workspace, host).planInstall());
   const directory = await chooseDirectory(workspace);
   for (const state of ["draft", "active", "retired"]) mkdirSync(join(directory, state), { recursive: true });
   ignoreMetadata(directory);
   if (directory === join(root, DEFAULT_DIRECTORY)) makeLogFolder(root);
+  return relative(root, directory);
+}
+
+function planHook({ hook }: HostInstall): (() => void) | undefined {
+  const [taken] = hook instanceof OwnedFiles ? hook.foreign : [];
+  if (taken) throw new InputError(`${taken} is someone else's file. Move it away, then run this again.`);
+  return hook.planInstall();
+}
+
+export async function install(
+  workspace: Workspace,
+  options: InstallOptions,
+  variables: Variables,
+): Promise<Installation> {
+  const { project, personal, environment } = workspace;
+  const all = installsOf(workspace, options, variables);
+  const chosen = options.hosts?.length ? all : all.filter((each) => each.isHostInUse);
+  const installs = chosen.length > 0 ? chosen : all.slice(0, 1);
+  const plans = installs.map(planHook);
+  const directory = options.user
+    ? displayPath(personal.directory, undefined, environment.home)
+    : await makeRuleFolders(workspace);
   for (const write of plans) write?.();
-  const foreignSkills = hosts.flatMap(({ settings }) =>
-    installSkills(join(root, settings.skills)).map((file) => relative(root, file)),
-  );
-  const changes = hosts.map((host, index) => changeOf(host, plans[index] !== undefined));
+  for (const { skills } of installs) skills.planInstall()?.();
   return {
-    root,
-    directory: relative(root, directory),
-    hosts: changes,
-    foreignSkills,
-    reachable: isReachable(root, path),
+    root: project.root,
+    directory,
+    hosts: installs.map((each, index) => ({
+      ...changeOf(each, plans[index] !== undefined),
+      trust: each.setup.trustStep(each.place),
+    })),
+    foreignSkills: installs.flatMap((each) => each.skills.foreign.map((file) => each.show(file))),
+    reachable: isReachable(options.user ? undefined : project.root, variables.PATH),
   };
 }
 
-/** Removes the hooks. The rules and the history stay. */
-export function uninstall(workspace: Workspace): HostChange[] {
-  for (const { settings } of HOSTS) removeSkills(join(workspace.project.root, settings.skills));
-  return HOSTS.map((host) => changeOf(host, settingsOf(workspace, host).uninstall()));
+/** Removes the hooks and skills. The rules and the history stay. One host's broken file doesn't keep the others'. */
+export function uninstall(workspace: Workspace, options: InstallOptions, variables: Variables): HostChange[] {
+  return installsOf(workspace, options, variables).map((each) => {
+    try {
+      const changed = each.hook.uninstall();
+      each.skills.uninstall();
+      return changeOf(each, changed);
+    } catch (error) {
+      return { ...changeOf(each, false), problem: messageOf(error) };
+    }
+  });
 }

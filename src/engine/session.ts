@@ -6,7 +6,7 @@ import type { Answer, HookEvent } from "../hosts/host.ts";
 import { check } from "./check.ts";
 import { describeOverride, explain } from "./describe.ts";
 import { conclude } from "./evidence.ts";
-import { identityOf } from "./identity.ts";
+import { identityOf, isRepeat } from "./identity.ts";
 import { noticeOf, showProblem, untold } from "./notices.ts";
 import { openingContext } from "./opening.ts";
 import { allowLast, grantOverride } from "./overrides.ts";
@@ -21,6 +21,9 @@ const HOST_DELAY_MS = 250;
 /** These write files that were there before, so what appears while they run isn't the session's own. */
 const RESTORES = /\bgit\b.*\b(stash|checkout|restore|switch|reset|merge|rebase|pull|apply)\b/s;
 
+/** For a call whose repeats have been turned away already. */
+const once = (caller: Caller): Caller => ({ ...caller, route: undefined });
+
 function troubles(workspace: Workspace): string[] {
   return [...workspace.problems.map((problem) => showProblem(problem, workspace)), ...workspace.failures];
 }
@@ -34,8 +37,8 @@ async function answerOf(
   const warnings = decision.violations
     .filter(({ response }) => response === "warn")
     .map((each) => `warning from ${each.constraint_id}: ${each.statement}`);
-  const notice = noticeOf([...more, ...(await untold(workspace, caller, troubles(workspace))), ...warnings]);
-  return { verdict: decision.verdict, reason: explain(decision), notice };
+  const notice = noticeOf([...more, ...(await untold(workspace, caller, troubles(workspace)))]);
+  return { verdict: decision.verdict, reason: explain(decision), notice, echo: noticeOf(warnings) };
 }
 
 const hasFinishRules = ({ constraints }: Workspace) =>
@@ -87,6 +90,8 @@ async function prompt(
   const { session } = caller;
   const spoken = spokenIn(action.text);
   const said: string[] = [];
+  if (spoken.length > 0 && (await isRepeat(workspace, action, caller)))
+    return answerOf(workspace, caller, await check(workspace, action, caller, { record: false }));
   // What the person lets through now doesn't count against the turn that their prompt ends, but a grant for one turn is for the next.
   const forNextTurn = (each: Spoken) => each.kind === "override" && each.duration === "turn";
   for (const each of spoken.filter((one) => !forNextTurn(one))) said.push(await obey(workspace, each, session));
@@ -94,7 +99,7 @@ async function prompt(
     await workspace.tolerate(endTurn(workspace, session));
   for (const each of spoken.filter(forNextTurn)) said.push(await obey(workspace, each, session));
   await workspace.tolerate(keepBaseline(workspace, session));
-  const decision = await check(workspace, action, caller);
+  const decision = await check(workspace, action, spoken.length > 0 ? once(caller) : caller);
   if (!stops(decision.verdict) && workspace.constraints.some(({ require }) => require?.did))
     await after(workspace, { kind: "after", action, caller, outcome: "ok" });
   const answer = await answerOf(workspace, caller, decision, said);
@@ -112,8 +117,9 @@ async function somethingChanged(workspace: Workspace, session: string | undefine
 async function finish(workspace: Workspace, caller: Caller): Promise<Answer> {
   const { journal } = workspace;
   const { session = "" } = caller;
+  if (hasFinishRules(workspace) && (await isRepeat(workspace, { kind: "finish" }, caller))) return { verdict: "pass" };
   const judged = hasFinishRules(workspace) && (await somethingChanged(workspace, caller.session));
-  const decision = judged ? await check(workspace, { kind: "finish" }, caller) : undefined;
+  const decision = judged ? await check(workspace, { kind: "finish" }, once(caller)) : undefined;
   const refuse = async () =>
     (await inThisTurn(workspace, session, "refusal")).length < MOST_REFUSALS &&
     journal.append({ kind: "refusal", session, data: {} });

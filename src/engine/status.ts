@@ -2,9 +2,9 @@ import { CIRCUIT_STATES, type Circuit, type CircuitState } from "../core/breaker
 import { inForce, type Problem } from "../core/constraint.ts";
 import { messageOf } from "../core/errors.ts";
 import { DAY } from "../core/time.ts";
-import { HOSTS } from "../hosts/index.ts";
 import { allCircuits } from "./circuits.ts";
-import { settingsOf } from "./install.ts";
+import type { Variables } from "./environment.ts";
+import { hookStates } from "./host-install.ts";
 import { activeOverrides, type Override } from "./overrides.ts";
 import { type ConstraintSummary, problemsOf, shortPath, summaries } from "./reports.ts";
 import { type Review, reviewsDue } from "./reviews.ts";
@@ -42,7 +42,7 @@ async function recorded(workspace: Workspace) {
 }
 
 /** It also brings the value scores in `metadata.json` up to date. What can't be read becomes a problem in the report. */
-export async function status(workspace: Workspace): Promise<Status> {
+export async function status(workspace: Workspace, variables: Variables = {}): Promise<Status> {
   const { constraints, project, own, runtime } = workspace;
   const problems = problemsOf(workspace);
   const orProblem = async <Value>(file: string, read: () => Value | Promise<Value>): Promise<Value | undefined> => {
@@ -60,15 +60,7 @@ export async function status(workspace: Workspace): Promise<Status> {
   const written = constraints.filter(({ origin }) => origin !== "pack");
   const packs: Status["packs"] = {};
   for (const { pack } of constraints) if (pack) packs[pack] = (packs[pack] ?? 0) + 1;
-  const hosts: Status["hosts"] = [];
-  for (const host of HOSTS) {
-    const settings = settingsOf(workspace, host);
-    hosts.push({
-      host: host.name,
-      title: host.title,
-      installed: (await orProblem(settings.file, () => settings.installed)) ?? false,
-    });
-  }
+  const hosts = hookStates(workspace, variables);
   return {
     root: project.root,
     directory: shortPath(workspace, own.directory),

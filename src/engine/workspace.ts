@@ -8,7 +8,7 @@ import { isWithin, join, within } from "../core/paths.ts";
 import { LiveFacts, World } from "../facts/live-facts.ts";
 import { LiveHistory } from "../facts/live-history.ts";
 import { SessionFiles } from "../facts/session-files.ts";
-import { HOSTS } from "../hosts/index.ts";
+import { GUARDED } from "../hosts/index.ts";
 import type { RuleSet } from "../rules/loader.ts";
 import type { Environment } from "./environment.ts";
 import type { Setting } from "./evaluate.ts";
@@ -23,7 +23,7 @@ const IN_FORCE: readonly State[] = ["active", "retiring"];
 const OUR_FILES = [
   LOG_FOLDER,
   ".learnings",
-  ...HOSTS.flatMap(({ settings }) => settings.guarded.files.filter((file) => file.includes(".local."))),
+  ...GUARDED.flatMap(({ files }) => files.filter((file) => file.includes(".local."))),
 ];
 
 /** One project's rules and the person's, and the disk, as they are at one moment. */

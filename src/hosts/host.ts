@@ -1,8 +1,12 @@
 import type { Action, Caller } from "../core/action.ts";
 import type { Verdict } from "../core/decide.ts";
+import type { Fields } from "./payload.ts";
 
 /** How a call ended. For a shell command, `ok` must mean that the line's exit status was 0. */
 export type Outcome = "ok" | "failed" | "background" | "unknown";
+
+/** The points of a session at which we are called. `before` and `after` are a tool call's. */
+export type Moment = "start" | "prompt" | "before" | "after" | "finish";
 
 /** What a hook call is about, in the same form for every host. */
 export type HookEvent =
@@ -18,26 +22,54 @@ export interface Answer {
   reason?: string;
   /** For the person. */
   notice?: string;
+  /** For the person too, where the host can show it: the warnings in `reason`, in short. */
+  echo?: string;
 }
 
-/** The entries that put our hook into one of a host's settings files. */
-export interface HookSettings {
-  /** From the project's root. */
-  file: string;
-  /** Event name → the entry to add to that event's list. */
-  events: Record<string, unknown>;
-  /** The top-level keys that decide whether our hook runs, in this file and in the files that the host lays over it. */
-  guarded: { files: string[]; keys: string[] };
-  /** The folder for skills, from the project's root. */
-  skills: string;
+export interface ToolCall {
+  /** An MCP tool's is `mcp__<server>__<tool>`. */
+  name: string;
+  input: unknown;
+  action: Action;
+  /** Where a command runs, if the call names a folder. */
+  directory?: string;
 }
 
+/** Where the agent is, for the hosts whose settings must be read to make sense of a payload. */
+export interface Whereabouts {
+  cwd: string;
+  home?: string;
+}
+
+/** Files that decide whether our hook runs: in the project or the home folder, or just the latter after `~/`. */
+export interface Guarded {
+  files: string[];
+  /** The top-level keys that matter. Without them, the whole file does. */
+  keys?: string[];
+}
+
+/** One agent's hook protocol. Each reader throws an InputError if the payload lacks what it needs. */
 export interface Host {
   name: string;
   title: string;
-  /** Throws an InputError if the payload lacks what its event needs. */
-  parse(payload: Record<string, unknown>, cwd: string): HookEvent;
-  /** The hook's whole output. No event: the payload couldn't be read. */
-  reply(answer: Answer, event?: HookEvent): string;
-  settings: HookSettings;
+  can: {
+    /** It puts an `ask` to the person, and refuses when there is none. */
+    ask: boolean;
+    /** The agent gets text that is sent before a tool call that goes ahead. */
+    warnBefore: boolean;
+    /** It shows the person a message. */
+    tell: boolean;
+  };
+  guarded: Guarded[];
+  /** Undefined for an event that is none of our business. */
+  momentOf(payload: Fields): Moment | undefined;
+  callerOf(payload: Fields): Partial<Caller>;
+  /** The folder that the session started in, if the payload says. */
+  projectOf?(payload: Fields): string | undefined;
+  /** What the person typed; undefined for a prompt that a machine made. */
+  promptOf(payload: Fields): string | undefined;
+  toolOf(payload: Fields, where: Whereabouts): ToolCall;
+  endOf(payload: Fields, action: Action): { outcome: Outcome; durationMs?: number };
+  /** The hook's output. It gets only answers that `can` allows, and never says `allow`, which would skip the host's own prompt. */
+  reply(answer: Answer, moment: Moment, payload: Fields): Fields;
 }

@@ -28,3 +28,22 @@ export function parsePayload(text: string): Fields {
   if (value !== fieldsOf(value)) throw new InputError("it isn't a JSON object");
   return value as Fields;
 }
+
+export function numberIn(fields: Fields, name: string): number | undefined {
+  const value = fields[name];
+  return typeof value === "number" ? value : undefined;
+}
+
+/** Some hosts send a tool's input or output as a string of JSON. Anything else is returned as it is. */
+export function unpacked(value: unknown): unknown {
+  try {
+    return typeof value === "string" ? JSON.parse(value) : value;
+  } catch {
+    return value;
+  }
+}
+
+/** A table's row for a name that comes from a payload, and so may be `constructor`. */
+export function lookUp<Row>(table: Record<string, Row>, name: string | undefined): Row | undefined {
+  return name !== undefined && Object.hasOwn(table, name) ? table[name] : undefined;
+}

@@ -1,23 +1,42 @@
+import type { Command } from "commander";
+import type { HostChange } from "../../engine/install.ts";
 import { type Common, define, print, type Register, warn } from "../command.ts";
 
+export interface HostOptions extends Common {
+  host?: string[];
+  user?: boolean;
+}
+
+export function withHosts(command: Command, purpose: string): Command {
+  const collect = (name: string, names: string[] = []) => [...names, ...name.toLowerCase().split(",")];
+  const names = "claude, codex, gemini, copilot, opencode, openclaw or cursor";
+  return command.option("--host <name>", `${purpose}: ${names}; may be repeated`, collect);
+}
+
+function trustSteps(hosts: HostChange[]): string[] {
+  const steps = hosts.flatMap(({ title, trust }) => (trust ? `  ${title}: ${trust}` : []));
+  return steps.length > 0 ? ["", "An agent calls the hook only once you trust it. If you haven't yet:", ...steps] : [];
+}
+
 export const init: Register = (parent, { engine }) => {
-  define(parent, "init", "install the hook in this project, and make the folders for its rules", [
+  const command = define(parent, "init", "install the hook for the agents in use, and make the folders for rules", [
     "init",
-    "init --host claude",
-  ])
-    .option("--host <name>", "the agent to install for; may be repeated", (name: string, names: string[] = []) => [
-      ...names,
-      name.toLowerCase(),
-    ])
-    .action(async (options: Common & { host?: string[] }) => {
-      const result = await engine.init(options.host);
+    "init --host claude --host codex",
+    "init --user",
+  ]);
+  withHosts(command, "the agent to install for")
+    .option("--user", "install once for all of your projects")
+    .action(async (options: HostOptions) => {
+      const result = await engine.init({ hosts: options.host, user: options.user });
       print(options, result, () => [
         ...result.hosts.map(
           ({ title, file, changed }) => `${title}: hook ${changed ? "added to" : "already in"} ${file}`,
         ),
         `Rules: the built-in packs are on. Put your own in ${result.directory}/active/, one Markdown file each.`,
+        ...trustSteps(result.hosts),
         "",
         'Try it: constraints check --dry-run "git push --force"',
+        "See that the rules are live: constraints doctor",
       ]);
       warn(
         result.foreignSkills.map(
@@ -25,19 +44,31 @@ export const init: Register = (parent, { engine }) => {
             `${file} is someone else's skill, so it was left as it is. Remove it and run init again to get ours.`,
         ),
       );
-      if (!result.reachable)
-        warn(["the hook won't find this package until it is installed, either globally or in this project."]);
+      const where = options.user ? "globally" : "either globally or in this project";
+      if (!result.reachable) warn([`the hook won't find this package until it is installed, ${where}.`]);
     });
 };
 
 export const uninstall: Register = (parent, { engine }) => {
-  define(parent, "uninstall", "remove the hook from this project; its rules and history stay", ["uninstall"]).action(
-    async (options: Common) => {
-      const hosts = await engine.uninstall();
+  const command = define(parent, "uninstall", "remove the hook from this project; its rules and history stay", [
+    "uninstall",
+    "uninstall --host codex",
+    "uninstall --user",
+  ]);
+  withHosts(command, "the agent to remove it from")
+    .option("--user", "remove what `init --user` installed")
+    .action(async (options: HostOptions) => {
+      const hosts = await engine.uninstall({ hosts: options.host, user: options.user });
       const removed = hosts
         .filter(({ changed }) => changed)
         .map(({ title, file }) => `${title}: hook removed from ${file}`);
-      print(options, { hosts }, () => (removed.length > 0 ? removed : ["No hook was installed in this project."]));
-    },
-  );
+      const problems = hosts.flatMap(({ problem }) => problem ?? []);
+      const none = options.user
+        ? "No hook was installed for this user."
+        : "No hook was installed in this project. To remove your user-level hooks, add --user.";
+      if (options.json || removed.length > 0 || problems.length === 0)
+        print(options, { hosts }, () => (removed.length > 0 ? removed : [none]));
+      warn(problems);
+      if (problems.length > 0) process.exitCode = 2;
+    });
 };

@@ -1,26 +1,20 @@
-import type { Action, Replacement } from "../../core/action.ts";
+import type { Action } from "../../core/action.ts";
 import { type Fields, fieldsOf, optional, required } from "../payload.ts";
+import { patch, replacement, search, shell, type Tools, toolCall } from "../tools.ts";
 
-function replacement(edit: Fields): Replacement {
-  return { old: required(edit, "old_string"), new: required(edit, "new_string"), all: edit.replace_all === true };
-}
+const edit = (input: Fields) => replacement(input, "old_string", "new_string", input.replace_all);
+const command = (input: Fields) => shell(input, input.run_in_background === true);
 
-const shell = (input: Fields): Action => ({
-  kind: "shell",
-  command: required(input, "command"),
-  background: input.run_in_background === true,
-});
-
-const TOOLS: Record<string, (input: Fields) => Action | undefined> = {
-  Bash: shell,
-  PowerShell: shell,
-  Monitor: (input) => (optional(input, "command") ? shell({ ...input, run_in_background: true }) : undefined),
+export const TOOLS: Tools = {
+  Bash: command,
+  PowerShell: command,
+  Monitor: (input) => (optional(input, "command") ? shell(input, true) : undefined),
   Write: (input) => ({ kind: "write", path: required(input, "file_path"), content: required(input, "content") }),
-  Edit: (input) => ({ kind: "edit", path: required(input, "file_path"), replacements: [replacement(input)] }),
+  Edit: (input) => ({ kind: "edit", path: required(input, "file_path"), replacements: [edit(input)] }),
   MultiEdit: (input) => ({
     kind: "edit",
     path: required(input, "file_path"),
-    replacements: [input.edits].flat().map((edit) => replacement(fieldsOf(edit))),
+    replacements: [input.edits].flat().map((each) => edit(fieldsOf(each))),
   }),
   NotebookEdit: (input) => ({
     kind: "edit",
@@ -28,16 +22,11 @@ const TOOLS: Record<string, (input: Fields) => Action | undefined> = {
     replacements: input.edit_mode === "delete" ? [] : [{ old: "", new: required(input, "new_source") }],
   }),
   Read: (input) => ({ kind: "read", path: required(input, "file_path") }),
-  Grep: (input) => ({
-    kind: "read",
-    path: optional(input, "path") ?? ".",
-    only:
-      optional(input, "glob")
-        ?.split(/\s+|,(?![^{]*\})/)
-        .filter((glob) => glob && glob[0] !== "!") ?? [],
-  }),
+  Grep: (input) => search(optional(input, "path"), optional(input, "glob")),
+  // Not Claude Code's, but a batch of recorded calls may hold it.
+  apply_patch: (input) => patch(required(input, "command")),
 };
 
 export function actionOf(tool: string, input: unknown): Action {
-  return (Object.hasOwn(TOOLS, tool) ? TOOLS[tool]?.(fieldsOf(input)) : undefined) ?? { kind: "call", tool, input };
+  return toolCall(TOOLS, tool, input).action;
 }

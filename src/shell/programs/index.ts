@@ -1,4 +1,5 @@
 import type { Program } from "../call.ts";
+import { applyPatchTool } from "./apply-patch.ts";
 import { archivers } from "./archivers.ts";
 import { builtins } from "./builtins.ts";
 import { databases } from "./databases.ts";
@@ -15,6 +16,7 @@ import { wrappers } from "./wrappers.ts";
 import { writers } from "./writers.ts";
 
 const TABLES = [
+  applyPatchTool,
   archivers,
   builtins,
   databases,

@@ -1,0 +1,142 @@
+import { readFileSync } from "node:fs";
+import { describeProblem } from "../core/constraint.ts";
+import { messageOf } from "../core/errors.ts";
+import { attempt } from "../facts/disk.ts";
+import { readSettings } from "../formats/settings.ts";
+import type { Obstacle, Scope, Setup } from "../hosts/setup.ts";
+import { SETUPS, setupsNamed } from "../hosts/setups.ts";
+import type { Variables } from "./environment.ts";
+import { HostInstall, SCOPES } from "./host-install.ts";
+import { probe } from "./probe.ts";
+import { lastCall } from "./pulse.ts";
+import { problemsOf } from "./reports.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface Finding {
+  /** A `problem` means that rules aren't enforced; a `warning`, that they may not be. */
+  level: "problem" | "warning";
+  message: string;
+  fix: string;
+}
+
+export interface HostDiagnosis {
+  host: string;
+  title: string;
+  installed: boolean;
+  scope?: Scope;
+  file?: string;
+  /** Null where that can't be read. */
+  trusted: boolean | null;
+  /** When the host itself last called the hook for this repository. The probe doesn't count. */
+  last_called: string | null;
+  /** Whether the installed command stopped an action that it must stop. */
+  probe: "passed" | "failed" | "not run";
+  findings: Finding[];
+  /** What this host can't enforce. */
+  limits: Setup["limits"];
+}
+
+export interface Diagnosis {
+  root: string;
+  /** No finding is a problem. */
+  ok: boolean;
+  hosts: HostDiagnosis[];
+  /** Those that concern every host. */
+  findings: Finding[];
+}
+
+type Examination = Pick<HostDiagnosis, "installed" | "scope" | "file" | "trusted" | "probe" | "findings">;
+
+const ABSENT: Examination = { installed: false, trusted: null, probe: "not run", findings: [] };
+
+const problem = (message: string, fix: string): Finding => ({ level: "problem", message, fix });
+const isProblem = ({ level }: Finding) => level === "problem";
+
+function obstaclesOf({ setup, place, target, file }: HostInstall): Obstacle[] {
+  if ("events" in target && target.strictJson && !attempt(() => JSON.parse(readFileSync(target.file, "utf8")))) {
+    const message = `${setup.host.title} ignores ${file}, because it isn't plain JSON.`;
+    return [{ kind: "off", message, fix: "Remove its comments, trailing commas and byte-order mark." }];
+  }
+  try {
+    return setup.obstacles(place, readSettings);
+  } catch (error) {
+    const message = `Its settings can't be read: ${messageOf(error).replace(/ The file was left.*/, "")}`;
+    return [{ kind: "doubt", message, fix: "Check that file." }];
+  }
+}
+
+function examine(install: HostInstall): Examination {
+  const { hook, place, file, initCommand } = install;
+  let state: typeof hook.state;
+  try {
+    state = hook.state;
+  } catch (error) {
+    return { ...ABSENT, findings: [problem(messageOf(error), `Mend ${file}, then run: ${initCommand}`)] };
+  }
+  if (state === "missing") return ABSENT;
+  const obstacles = obstaclesOf(install);
+  const has = (kind: Obstacle["kind"]) => obstacles.some((each) => each.kind === kind);
+  const findings = obstacles.map(
+    ({ kind, message, fix }): Finding => ({ level: kind === "doubt" ? "warning" : "problem", message, fix }),
+  );
+  const trusted = has("trust") ? false : has("doubt") ? null : true;
+  const found = { installed: true, scope: place.scope, file, trusted, findings };
+  // An altered command could be anything that a cloned repository put there, so it isn't run.
+  if (state === "altered") {
+    findings.unshift(problem(`The hook in ${file} is incomplete, edited or out of date.`, `Run: ${initCommand}`));
+    return { ...found, probe: "not run" };
+  }
+  const failure = probe(install);
+  const fix =
+    "Install the npm package constraint-engine, globally or in the project, with Node 20.19 or later on the PATH.";
+  if (failure) findings.unshift(problem(`The installed command didn't stop a forbidden action: ${failure}`, fix));
+  return { ...found, probe: failure ? "failed" : "passed" };
+}
+
+function diagnoseHost(workspace: Workspace, installs: HostInstall[], isNamed: boolean): HostDiagnosis[] {
+  const [first] = installs;
+  const examined = installs.map(examine).filter((each) => each !== ABSENT);
+  if (!first || (examined.length === 0 && !isNamed && !first.isHostInUse)) return [];
+  const { host, limits } = first.setup;
+  // One working hook is enough.
+  const best = examined.find(({ findings }) => !findings.some(isProblem)) ?? examined[0] ?? ABSENT;
+  const called = lastCall(workspace, host.name);
+  const findings = [...best.findings];
+  if (best === ABSENT) {
+    const message = `The hook isn't installed, so no rule is enforced in ${host.title}.`;
+    findings.push({ level: isNamed ? "problem" : "warning", message, fix: `Run: ${first.initCommand}` });
+  } else if (best.installed && !called) {
+    const fix = `Start a new ${host.title} session here, send a prompt, then run this again.`;
+    findings.push({ level: "warning", message: `${host.title} has never called the hook in this project.`, fix });
+  }
+  // A real call settles what the settings leave open.
+  const isSettled = best.installed && best.trusted === null && called !== undefined;
+  return [
+    {
+      host: host.name,
+      title: host.title,
+      ...best,
+      last_called: called?.toISOString() ?? null,
+      findings: isSettled ? findings.filter(isProblem) : findings,
+      limits,
+    },
+  ];
+}
+
+export async function diagnose(workspace: Workspace, names: string[], variables: Variables): Promise<Diagnosis> {
+  const hosts = (names.length > 0 ? setupsNamed(names) : SETUPS).flatMap((setup) => {
+    const installs = SCOPES.map((scope) => new HostInstall(workspace, setup, scope, variables));
+    return diagnoseHost(workspace, installs, names.length > 0);
+  });
+  const findings = problemsOf(workspace).map((each) =>
+    problem(describeProblem(each), "Mend the file, then run: constraints test"),
+  );
+  if (names.length === 0 && !hosts.some(({ installed }) => installed))
+    findings.unshift(problem("No agent has the hook, so no rule is enforced.", "Run: constraints init"));
+  const { runtime } = workspace;
+  await runtime.existingStore().catch((error) => {
+    findings.push(problem(`Nothing is being recorded: ${messageOf(error)}`, `Move ${runtime.storeFile} away.`));
+  });
+  const ok = ![...findings, ...hosts.flatMap((host) => host.findings)].some(isProblem);
+  return { root: workspace.project.root, ok, hosts, findings };
+}

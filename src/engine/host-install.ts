@@ -1,0 +1,73 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { displayPath } from "../core/paths.ts";
+import { attempt } from "../facts/disk.ts";
+import type { HookEntries, HookPlugin, Place, Scope, Setup } from "../hosts/setup.ts";
+import { SETUPS } from "../hosts/setups.ts";
+import type { Variables } from "./environment.ts";
+import { Folders } from "./folders.ts";
+import { HostSettings } from "./host-settings.ts";
+import { OwnedFiles } from "./owned-files.ts";
+import { SKILLS } from "./skills.ts";
+import type { Workspace } from "./workspace.ts";
+
+export const SCOPES: Scope[] = ["project", "user"];
+
+/** One host's hook and skills, in the project or for the user. */
+export class HostInstall {
+  readonly setup: Setup;
+  readonly place: Place;
+  readonly target: HookEntries | HookPlugin;
+  readonly hook: HostSettings | OwnedFiles;
+  private readonly folders: Folders;
+
+  constructor({ project, environment, runtime }: Workspace, setup: Setup, scope: Scope, variables: Variables) {
+    this.setup = setup;
+    this.place = { scope, root: project.root, mainRoot: project.checkout?.main, home: environment.home, variables };
+    this.folders = new Folders(runtime.stateFolder, [project.root, environment.home]);
+    this.target = setup.hook(this.place);
+    this.hook =
+      "events" in this.target
+        ? new HostSettings(this.target, this.folders)
+        : new OwnedFiles(this.target.files, this.folders);
+  }
+
+  get skills(): OwnedFiles {
+    return new OwnedFiles(Object.fromEntries(SKILLS.map((skill) => this.setup.skill(skill, this.place))), this.folders);
+  }
+
+  /** The hook's file, as a person would write it. */
+  get file(): string {
+    return this.show(this.target.file);
+  }
+
+  /** The command that installs it. */
+  get initCommand(): string {
+    return `constraints init --host ${this.setup.host.name}${this.place.scope === "user" ? " --user" : ""}`;
+  }
+
+  get isHostInUse(): boolean {
+    const { setup, place } = this;
+    const folders = (place.variables.PATH ?? "").split(delimiter).filter(Boolean);
+    const programs = setup.programs.flatMap((name) => [name, `${name}.exe`, `${name}.cmd`]);
+    return [
+      setup.userFolder(place),
+      ...setup.signs.map((sign) => join(place.root, sign)),
+      ...folders.flatMap((folder) => programs.map((program) => join(folder, program))),
+    ].some(existsSync);
+  }
+
+  show(file: string): string {
+    return displayPath(file, this.place.scope === "project" ? this.place.root : undefined, this.place.home);
+  }
+}
+
+/** The hosts that have our hook here, or else Claude Code, which `init` falls back on. */
+export function hookStates(workspace: Workspace, variables: Variables) {
+  const states = SETUPS.map((setup) => {
+    const installs = SCOPES.map((scope) => new HostInstall(workspace, setup, scope, variables));
+    const installed = installs.some(({ hook }) => attempt(() => hook.state) === "current");
+    return { host: setup.host.name, title: setup.host.title, installed };
+  });
+  return states.some(({ installed }) => installed) ? states.filter(({ installed }) => installed) : states.slice(0, 1);
+}

@@ -1,0 +1,41 @@
+import { existsSync, readFileSync } from "node:fs";
+import { MARK } from "../hosts/mark.ts";
+import type { Folders } from "./folders.ts";
+
+/** Files that are wholly ours, such as skills and plugins. Someone else's file of the same name is left alone. */
+export class OwnedFiles {
+  private readonly files: { file: string; text: string; old?: string }[];
+  private readonly folders: Folders;
+
+  constructor(texts: Record<string, string>, folders: Folders) {
+    // Git may have checked a file out with other line ends.
+    const read = (file: string) => (existsSync(file) ? readFileSync(file, "utf8").replaceAll("\r\n", "\n") : undefined);
+    this.files = Object.entries(texts).map(([file, text]) => ({ file, text, old: read(file) }));
+    this.folders = folders;
+  }
+
+  get foreign(): string[] {
+    return this.files.filter(({ old }) => old !== undefined && !old.includes(MARK)).map(({ file }) => file);
+  }
+
+  get state(): "missing" | "altered" | "current" {
+    if (this.files.every(({ old, text }) => old === text)) return "current";
+    return this.files.some(({ old }) => old?.includes(MARK)) ? "altered" : "missing";
+  }
+
+  /** Returns the step that writes, if there is anything to write. */
+  planInstall(): (() => void) | undefined {
+    const due = this.files.filter(({ file, old, text }) => old !== text && !this.foreign.includes(file));
+    if (due.length === 0) return undefined;
+    return () => {
+      for (const { file, text } of due) this.folders.write(file, text);
+    };
+  }
+
+  /** False if none of them was there. */
+  uninstall(): boolean {
+    const ours = this.files.filter(({ old }) => old?.includes(MARK));
+    for (const { file } of ours) this.folders.remove(file);
+    return ours.length > 0;
+  }
+}

@@ -1,0 +1,64 @@
+import { join } from "node:path";
+import { ancestors } from "../../core/paths.ts";
+import type { CommandOptions } from "../hook-command.ts";
+import { fieldsOf } from "../payload.ts";
+import { commandFor, entriesFor, folderFrom, type Obstacle, type Place, type Read, type Setup } from "../setup.ts";
+import { claude } from "./index.ts";
+import { EVENTS } from "./protocol.ts";
+
+const TRUST = "Accept the folder-trust dialog when Claude Code next starts here.";
+
+const userFolder = (place: Place) => folderFrom(place, "CLAUDE_CONFIG_DIR", ".claude");
+const folderAt = (place: Place) => (place.scope === "user" ? userFolder(place) : join(place.root, ".claude"));
+
+function entries(route: string, options: CommandOptions = {}) {
+  const command = commandFor(claude, route, "before", { projectVariable: "CLAUDE_PROJECT_DIR", ...options });
+  return { command, events: entriesFor(EVENTS, () => ({ hooks: [{ type: "command", command, timeout: 30 }] })) };
+}
+
+/** The `hooks/hooks.json` of this package as a Claude Code plugin. */
+export function pluginHooks(): unknown {
+  const { events } = entries("claude:plugin", { lastResort: "$CLAUDE_PLUGIN_ROOT/dist" });
+  return { hooks: Object.fromEntries(Object.entries(events).map(([event, entry]) => [event, [entry]])) };
+}
+
+function obstacles(place: Place, read: Read): Obstacle[] {
+  const { root, home, variables } = place;
+  const layers = [".claude/settings.local.json", ".claude/settings.json"].map((file) => join(root, file));
+  const deciding = [...layers, join(userFolder(place), "settings.json")].find(
+    (file) => "disableAllHooks" in read(file),
+  );
+  if (deciding && read(deciding).disableAllHooks === true)
+    return [{ kind: "off", message: `${deciding} turns all hooks off.`, fix: 'Remove "disableAllHooks" from it.' }];
+  const projects = fieldsOf(read(join(variables.CLAUDE_CONFIG_DIR || home, ".claude.json")).projects);
+  if ([...ancestors(root)].some((folder) => fieldsOf(projects[folder]).hasTrustDialogAccepted === true)) return [];
+  const message =
+    "This folder isn't trusted yet. `claude -p` calls the hook anyway; an interactive session asks first.";
+  return [{ kind: "doubt", message, fix: TRUST }];
+}
+
+export const claudeSetup: Setup = {
+  host: claude,
+  programs: ["claude"],
+  // The folder itself may hold just our config.
+  signs: ["CLAUDE.md", ...["settings.json", "settings.local.json", "commands", "agents"].map((at) => `.claude/${at}`)],
+  userFolder,
+  // It runs a command once, however many of its settings files hold it, so both scopes have the same.
+  hook: (place) => ({ file: join(folderAt(place), "settings.json"), ...entries("claude") }),
+  skill: ({ name, text }, place) => [join(folderAt(place), "skills", name, "SKILL.md"), text],
+  trustStep: () => TRUST,
+  obstacles,
+  limits: [
+    {
+      message: "A session that starts in a sub-folder doesn't load the project's hooks, and `--bare` loads none.",
+      fix: "`constraints init --user` covers sub-folders.",
+    },
+  ],
+  probe: (command, cwd, session_id) => ({
+    hook_event_name: "PreToolUse",
+    session_id,
+    cwd,
+    tool_name: "Bash",
+    tool_input: { command },
+  }),
+};

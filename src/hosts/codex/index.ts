@@ -1,0 +1,52 @@
+import type { Action } from "../../core/action.ts";
+import { callerOf, momentOf, promptOf, reply } from "../claude/protocol.ts";
+import type { Host } from "../host.ts";
+import { type Fields, fieldsOf, numberIn, optional, required } from "../payload.ts";
+import { anyOf, outcomeOfStatus, patch, shell, type Tools, toolCall } from "../tools.ts";
+import { commandRecord } from "./transcript.ts";
+
+/** Codex delivers such a command again as a patch. Read as one both times, it is one call. */
+function patchOrShell(input: Fields): Action {
+  const [first = "", ...lines] = required(input, "command").trim().split("\n");
+  const delimiter = /^apply_patch <<\s*(['"])(\w+)\1$/.exec(first)?.[2];
+  const isWhole = delimiter !== undefined && lines.length > 0 && lines.indexOf(delimiter) === lines.length - 1;
+  return isWhole ? patch(lines.slice(0, -1).join("\n")) : shell(input);
+}
+
+const TOOLS: Tools = {
+  Bash: patchOrShell,
+  apply_patch: (input) => patch(anyOf(input, "command", "input", "patch")),
+  view_image: (input) => ({ kind: "read", path: required(input, "path") }),
+};
+
+/** PostToolUse fires for a failed command too, but not for another tool that fails. */
+const endOf: Host["endOf"] = (payload, action) => {
+  if (action.kind !== "shell") return { outcome: "ok" };
+  const record = commandRecord(optional(payload, "transcript_path"), optional(payload, "tool_use_id"));
+  const seconds = numberIn(fieldsOf(record.duration), "secs");
+  return {
+    outcome: outcomeOfStatus(record.exit_code),
+    durationMs: seconds === undefined ? undefined : (seconds + 1) * 1000,
+  };
+};
+
+export const codex: Host = {
+  name: "codex",
+  title: "Codex",
+  // An `ask` counts as a failed hook, and the call runs.
+  can: { ask: false, warnBefore: true, tell: true },
+  guarded: [
+    { files: [".codex/hooks.json"] },
+    { files: [".codex/config.toml"], keys: ["hooks", "codex_hooks", "projects", "trust_level", "trusted_hash"] },
+  ],
+  momentOf,
+  callerOf: (payload) => ({
+    ...callerOf(payload),
+    callId: optional(payload, "parent_tool_use_id") ?? optional(payload, "tool_use_id"),
+  }),
+  // A skill is called as `$ce`.
+  promptOf: (payload) => promptOf(payload)?.replace(/^\s*\$(?=ce\s)/, ""),
+  toolOf: (payload) => toolCall(TOOLS, required(payload, "tool_name"), payload.tool_input),
+  endOf,
+  reply,
+};

@@ -1,0 +1,80 @@
+import { join } from "node:path";
+import { EVENTS } from "../claude/protocol.ts";
+import { claudeSetup } from "../claude/setup.ts";
+import { fieldsOf } from "../payload.ts";
+import {
+  commandFor,
+  entriesFor,
+  folderFrom,
+  NO_ASK,
+  type Obstacle,
+  type Place,
+  plainSkill,
+  type Read,
+  routeOf,
+  type Setup,
+} from "../setup.ts";
+import { codex } from "./index.ts";
+import { handlersIn, trustsProject } from "./trust.ts";
+
+const TRUST_PROJECT = "Start `codex` here and trust the folder.";
+const APPROVE = "Start `codex` and approve the hooks when it asks, or with /hooks.";
+const { PostToolUseFailure: _, ...CODEX_EVENTS } = EVENTS;
+
+const userFolder = (place: Place) => folderFrom(place, "CODEX_HOME", ".codex");
+const fileAt = (place: Place) =>
+  join(place.scope === "user" ? userFolder(place) : `${place.root}/.codex`, "hooks.json");
+
+function obstacles(place: Place, read: Read): Obstacle[] {
+  const configs = [join(place.root, ".codex/config.toml"), join(userFolder(place), "config.toml")] as const;
+  const config = read(configs[1]);
+  const found: Obstacle[] = [];
+  const deciding = configs.find((file) => "hooks" in fieldsOf(read(file).features));
+  if (deciding && fieldsOf(read(deciding).features).hooks === false)
+    found.push({ kind: "off", message: `${deciding} turns hooks off.`, fix: "Remove `hooks = false` from it." });
+  if (place.scope === "project" && !trustsProject(config, [place.root, place.mainRoot ?? place.root]))
+    found.push({
+      kind: "trust",
+      message: "This folder isn't trusted, so its hooks aren't loaded.",
+      fix: TRUST_PROJECT,
+    });
+  const approvals = fieldsOf(fieldsOf(config.hooks).state);
+  const handlers = handlersIn(fileAt(place), read(fileAt(place)));
+  const states = handlers.map(({ key, hash }) => ({ hash, state: fieldsOf(approvals[key]) }));
+  if (states.some(({ state }) => state.enabled === false))
+    found.push({ kind: "off", message: "A hook is switched off in Codex.", fix: "Switch it on with /hooks." });
+  const unapproved = states.filter(({ hash, state }) => state.trusted_hash !== hash).length;
+  const message = `${unapproved} of the ${states.length} hooks aren't approved, and \`codex exec\` skips those without a word.`;
+  if (unapproved > 0) found.push({ kind: "trust", message, fix: APPROVE });
+  return found;
+}
+
+export const codexSetup: Setup = {
+  host: codex,
+  programs: ["codex"],
+  signs: [".codex"],
+  userFolder,
+  hook(place) {
+    const command = commandFor(codex, routeOf(codex, place), "before");
+    const events = entriesFor(CODEX_EVENTS, () => ({ hooks: [{ type: "command", command, timeout: 30 }] }));
+    return { file: fileAt(place), events, command, strictJson: true };
+  },
+  skill: (skill, { scope, root, home }) => plainSkill(skill, join(scope === "user" ? home : root, ".agents/skills")),
+  trustStep: ({ scope }) =>
+    scope === "user"
+      ? APPROVE
+      : "Start `codex` here, trust the folder, and approve the hooks when it asks (or /hooks).",
+  obstacles,
+  limits: [
+    NO_ASK,
+    {
+      message: "Text typed into a process that is already running, and hosted web search, call no hook.",
+      fix: "Keep Codex's own sandbox on.",
+    },
+    {
+      message: "With `--ephemeral` there is no transcript, and so no exit status to prove a required command.",
+      fix: "Run it as `constraints run -- COMMAND`.",
+    },
+  ],
+  probe: claudeSetup.probe,
+};

@@ -1,0 +1,77 @@
+import { stops } from "../../core/decide.ts";
+import * as claude from "../claude/protocol.ts";
+import type { Host, Moment, Outcome } from "../host.ts";
+import { type Fields, fieldsOf, optional, required, unpacked } from "../payload.ts";
+import { anyOf, outcomeOfStatus } from "../tools.ts";
+import { callOf } from "./tools.ts";
+
+/** A payload's keys are in camel case for Copilot's own hooks, and in snake case for Claude Code's. */
+function either(fields: Fields, name: string): unknown {
+  return fields[name] ?? fields[name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)];
+}
+
+function textOf(fields: Fields, name: string): string | undefined {
+  return optional({ value: either(fields, name) }, "value");
+}
+
+/** Its own hooks aren't told the event's name, but each event has a field of its own. */
+function eventIn(payload: Fields): Moment | undefined {
+  if (payload.hook_event_name !== undefined) return claude.momentOf(payload);
+  if ("toolName" in payload || "toolArgs" in payload)
+    return "toolResult" in payload || "error" in payload ? "after" : "before";
+  if ("stopReason" in payload) return "finish";
+  if ("source" in payload) return "start";
+  if ("prompt" in payload) return "prompt";
+  return "sessionId" in payload ? undefined : "before";
+}
+
+/** A failed command is a "success" too: its status is at the end of the text. */
+function commandOutcome(text: string): Outcome {
+  const last = /<[^<>]*>\s*$/.exec(text.slice(-500))?.[0] ?? "";
+  const status = /(?:completed|exited) with exit code (-?\d+)>/.exec(last)?.[1];
+  if (status !== undefined) return outcomeOfStatus(Number(status));
+  return /background|still running/.test(last) ? "background" : "unknown";
+}
+
+export const copilot: Host = {
+  name: "copilot",
+  title: "Copilot CLI",
+  can: { ask: true, warnBefore: true, tell: false },
+  guarded: [
+    { files: [".github/hooks/constraint-engine.json", "~/.copilot/hooks/constraint-engine.json"] },
+    {
+      files: [
+        ".github/copilot/settings.json",
+        ".github/copilot/settings.local.json",
+        "~/.copilot/settings.json",
+        "~/.copilot/config.json",
+      ],
+      keys: ["hooks", "disableAllHooks", "disabledHooks", "trustedFolders", "trusted_folders"],
+    },
+  ],
+  momentOf(payload) {
+    const moment = eventIn(payload);
+    return textOf(payload, "agentId") && moment !== "before" && moment !== "after" ? undefined : moment;
+  },
+  callerOf: (payload) => ({
+    cwd: optional(payload, "cwd"),
+    // A sub-agent has a session of its own, but the person speaks in its parent's.
+    session: textOf(payload, "parentAgentId") ?? textOf(payload, "sessionId"),
+    agent: textOf(payload, "agentType"),
+  }),
+  projectOf: (payload) => optional(payload, "cwd"),
+  promptOf: (payload) => required(payload, "prompt"),
+  toolOf: (payload, where) =>
+    callOf(anyOf(payload, "toolName", "tool_name"), unpacked(payload.toolArgs ?? payload.tool_input), where),
+  endOf(payload, action) {
+    const result = fieldsOf(either(payload, "toolResult"));
+    if (either(result, "resultType") !== "success") return { outcome: "failed" };
+    return { outcome: action.kind === "shell" ? commandOutcome(textOf(result, "textResultForLlm") ?? "") : "ok" };
+  },
+  reply({ verdict, reason }, moment) {
+    if (!stops(verdict)) return { additionalContext: reason };
+    return moment === "before"
+      ? { permissionDecision: verdict, permissionDecisionReason: reason }
+      : { decision: "block", reason };
+  },
+};

@@ -1,0 +1,83 @@
+import { join } from "node:path";
+import { isWithin } from "../../core/paths.ts";
+import { powershellCommand } from "../hook-command.ts";
+import type { Moment } from "../host.ts";
+import {
+  commandFor,
+  entriesFor,
+  folderFrom,
+  missingReply,
+  NO_DURATION,
+  type Obstacle,
+  type Place,
+  plainSkill,
+  type Read,
+  routeOf,
+  type Setup,
+} from "../setup.ts";
+import { copilot } from "./index.ts";
+
+const EVENTS: Record<string, Moment> = {
+  preToolUse: "before",
+  postToolUse: "after",
+  postToolUseFailure: "after",
+  userPromptSubmitted: "prompt",
+  sessionStart: "start",
+  agentStop: "finish",
+};
+const TRUST = "Start `copilot` here and trust the folder for future sessions. Headless, set COPILOT_ALLOW_ALL=true.";
+
+const userFolder = (place: Place) => folderFrom(place, "COPILOT_HOME", ".copilot");
+const folderAt = (place: Place) => (place.scope === "user" ? userFolder(place) : join(place.root, ".github"));
+const fileAt = (place: Place) => join(folderAt(place), "hooks/constraint-engine.json");
+
+function obstacles(place: Place, read: Read): Obstacle[] {
+  const own = ["settings.json", "config.json"].map((name) => join(userFolder(place), name));
+  const projects = ["settings.json", "settings.local.json"].map((name) => join(place.root, ".github/copilot", name));
+  const found = [fileAt(place), ...own, ...projects]
+    .filter((file) => read(file).disableAllHooks === true)
+    .map((file): Obstacle => ({ kind: "off", message: `${file} turns hooks off.`, fix: 'Remove "disableAllHooks".' }));
+  const folders = own.map(read).flatMap((config) => config.trustedFolders ?? config.trusted_folders ?? []);
+  const isTrusted =
+    place.variables.COPILOT_ALLOW_ALL === "true" || folders.some((folder) => isWithin(String(folder), place.root));
+  const message = "This folder isn't trusted, and `copilot -p` skips its hooks without a word.";
+  if (place.scope === "project" && !isTrusted) found.push({ kind: "trust", message, fix: TRUST });
+  return found;
+}
+
+export const copilotSetup: Setup = {
+  host: copilot,
+  programs: ["copilot"],
+  signs: [".github/hooks", ".github/copilot", ".github/copilot-instructions.md"],
+  userFolder,
+  hook(place) {
+    const route = routeOf(copilot, place);
+    const entry = (moment: Moment) => ({
+      type: "command",
+      bash: commandFor(copilot, route, moment),
+      powershell: powershellCommand(route, missingReply(copilot, moment)),
+      timeoutSec: 30,
+    });
+    return {
+      file: fileAt(place),
+      base: { version: 1 },
+      events: entriesFor(EVENTS, entry),
+      command: entry("before").bash,
+    };
+  },
+  skill: (skill, place) => plainSkill(skill, join(folderAt(place), "skills")),
+  trustStep: ({ scope }) => (scope === "project" ? TRUST : undefined),
+  obstacles,
+  limits: [
+    {
+      message: "It has no message for you, so the agent is asked to pass ours on.",
+      fix: "`constraints status` shows broken rules too.",
+    },
+    {
+      message: "Text typed into a shell that is already running isn't read as commands.",
+      fix: "Add a `call: write_bash` rule to forbid that.",
+    },
+    NO_DURATION,
+  ],
+  probe: (command, cwd, sessionId) => ({ sessionId, cwd, toolName: "bash", toolArgs: { command } }),
+};

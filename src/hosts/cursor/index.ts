@@ -1,0 +1,65 @@
+import { stops } from "../../core/decide.ts";
+import * as claude from "../claude/protocol.ts";
+import type { Host, Moment } from "../host.ts";
+import { type Fields, fieldsOf, lookUp, numberIn, optional, required, unpacked } from "../payload.ts";
+import { outcomeOfStatus } from "../tools.ts";
+import { callOf } from "./tools.ts";
+
+export const EVENTS: Record<string, Moment> = {
+  preToolUse: "before",
+  beforeMCPExecution: "before",
+  postToolUse: "after",
+  postToolUseFailure: "after",
+  beforeSubmitPrompt: "prompt",
+  sessionStart: "start",
+  stop: "finish",
+};
+
+/** `preToolUse` covers these, so `init` leaves them out, but a hook that is set up by hand may use them. */
+const NARROW_EVENTS: Record<string, Moment> = { beforeShellExecution: "before", beforeReadFile: "before" };
+
+const isMcp = (payload: Fields) => optional(payload, "tool_name")?.startsWith("MCP:") === true;
+const rootOf = ({ workspace_roots: roots }: Fields) => optional({ root: [roots].flat()[0] }, "root");
+
+export const cursor: Host = {
+  name: "cursor",
+  title: "Cursor",
+  // `preToolUse` doesn't enforce an `ask`.
+  can: { ask: false, warnBefore: false, tell: false },
+  guarded: [{ files: [".cursor/hooks.json"] }],
+  momentOf(payload) {
+    const event = optional(payload, "hook_event_name");
+    const moment = lookUp(EVENTS, event) ?? lookUp(NARROW_EVENTS, event) ?? claude.momentOf(payload);
+    // A turn that the person stopped isn't sent back to work.
+    return moment === "finish" && (payload.status ?? "completed") !== "completed" ? undefined : moment;
+  },
+  callerOf: (payload) => ({
+    cwd: optional(payload, "cwd") ?? rootOf(payload),
+    session:
+      optional(payload, "parent_conversation_id") ??
+      optional(payload, "conversation_id") ??
+      optional(payload, "session_id"),
+    agent: optional(payload, "subagent_type"),
+    // An MCP call comes as two events, and only one of them has its id.
+    callId: isMcp(payload) ? undefined : optional(payload, "tool_use_id"),
+    route: optional(payload, "hook_event_name"),
+  }),
+  projectOf: (payload) => ([payload.workspace_roots].flat().length === 1 ? rootOf(payload) : undefined),
+  promptOf: (payload) => (optional(payload, "parent_conversation_id") ? undefined : required(payload, "prompt")),
+  toolOf: callOf,
+  endOf(payload, action) {
+    const durationMs = numberIn(payload, "duration");
+    if (/Failure$/.test(optional(payload, "hook_event_name") ?? ""))
+      return { outcome: payload.is_interrupt === true ? "unknown" : "failed", durationMs };
+    const { exitCode } = fieldsOf(unpacked(payload.tool_output));
+    if (action.kind !== "shell") return { outcome: "ok", durationMs };
+    return { outcome: action.background ? "background" : outcomeOfStatus(exitCode), durationMs };
+  },
+  reply({ verdict, reason }, moment) {
+    if (!stops(verdict)) return moment === "start" || moment === "after" ? { additional_context: reason } : {};
+    if (moment === "finish") return { followup_message: reason };
+    return moment === "prompt"
+      ? { continue: false, user_message: reason }
+      : { permission: "deny", user_message: reason, agent_message: reason };
+  },
+};

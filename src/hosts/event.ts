@@ -1,0 +1,36 @@
+import type { Caller } from "../core/action.ts";
+import { resolvePath } from "../core/paths.ts";
+import type { HookEvent, Host, Whereabouts } from "./host.ts";
+import type { Fields } from "./payload.ts";
+
+/** Starts the text that refuses a finish, which some hosts hand back to us as the next prompt. */
+export const FEEDBACK = "[Constraint Engine] ";
+
+/** The wrappers in which hosts deliver a background task's result or another hook's feedback as a prompt. */
+const NOTIFICATION = /^\s*<((task|system|subagent)[-_](notification|reminder)|hook_prompt|teammate-message)\b/;
+
+function isMachineMade(prompt: string): boolean {
+  return prompt.trimStart().startsWith(FEEDBACK) || NOTIFICATION.test(prompt);
+}
+
+/** A host's payload in the form that the engine knows. */
+export function eventOf(host: Host, payload: Fields, where: Whereabouts): HookEvent {
+  const own = host.callerOf(payload);
+  const caller: Caller = { ...own, host: host.name, cwd: resolvePath(where.cwd, own.cwd ?? ".") };
+  const moment = host.momentOf(payload);
+  if (moment === undefined) return { kind: "other", caller };
+  if (moment === "start") return { kind: "start", caller };
+  if (moment === "finish") return { kind: "before", caller, action: { kind: "finish" } };
+  if (moment === "prompt") {
+    const text = host.promptOf(payload);
+    return text === undefined || isMachineMade(text)
+      ? { kind: "other", caller }
+      : { kind: "before", caller, action: { kind: "prompt", text } };
+  }
+  const { name, input, action, directory } = host.toolOf(payload, { ...where, cwd: caller.cwd });
+  caller.tool = { name, input };
+  if (directory) caller.cwd = resolvePath(caller.cwd, directory);
+  return moment === "before"
+    ? { kind: "before", caller, action }
+    : { kind: "after", caller, action, ...host.endOf(payload, action) };
+}

@@ -1,0 +1,81 @@
+import type { Action } from "../../core/action.ts";
+import { stops } from "../../core/decide.ts";
+import type { Host, Moment, Outcome } from "../host.ts";
+import { mcpName } from "../mcp.ts";
+import { type Fields, fieldsOf, lookUp, optional, required } from "../payload.ts";
+import { anyOf, replacement, search, shell, type Tools, toolCall } from "../tools.ts";
+
+export const EVENTS: Record<string, Moment> = {
+  BeforeTool: "before",
+  AfterTool: "after",
+  BeforeAgent: "prompt",
+  SessionStart: "start",
+  AfterAgent: "finish",
+};
+
+const grep = (input: Fields) =>
+  search(optional(input, "dir_path"), optional(input, "include_pattern") ?? optional(input, "include"));
+
+function readMany({ include }: Fields): Action {
+  const globs = [include].flat().filter((glob) => typeof glob === "string");
+  const [first = "."] = globs;
+  if (globs.length <= 1 && !/[*?{[]/.test(first)) return { kind: "read", path: first };
+  return { kind: "read", path: ".", only: globs.map((glob) => glob.replace(/.*\//, "")) };
+}
+
+const TOOLS: Tools = {
+  run_shell_command: (input) => shell(input, input.is_background === true),
+  write_file: (input) => ({ kind: "write", path: required(input, "file_path"), content: required(input, "content") }),
+  replace: (input) => ({
+    kind: "edit",
+    path: required(input, "file_path"),
+    replacements: [replacement(input, "old_string", "new_string", input.allow_multiple)],
+  }),
+  read_file: (input) => ({ kind: "read", path: anyOf(input, "file_path", "absolute_path") }),
+  read_many_files: readMany,
+  grep_search: grep,
+  search_file_content: grep,
+};
+
+/** The status is only in the result's last lines, after the command's own output, and success has no line. */
+function commandOutcome(result: string): Outcome {
+  const text = result.replace(/^<untrusted_context>\n/, "").replace(/\n<\/untrusted_context>\s*$/, "");
+  if (/^Command (moved to|is running in) (the )?background/.test(text)) return "background";
+  const lines = text.slice(-2000).split("\n");
+  if (!/^Process Group PGID: \d+$/.test(lines.pop() ?? "") || /^Command was /.test(text)) return "unknown";
+  const last = lines.findLast((line) => !line.startsWith("Background PIDs: ")) ?? "";
+  return /^Exit Code: -?[1-9]/.test(last) ? "failed" : /^Signal: /.test(last) ? "unknown" : "ok";
+}
+
+function toolName(payload: Fields): string {
+  const context = fieldsOf(payload.mcp_context);
+  const [server, tool] = [optional(context, "server_name"), optional(context, "tool_name")];
+  return server && tool ? mcpName(server, tool) : required(payload, "tool_name");
+}
+
+export const gemini: Host = {
+  name: "gemini",
+  title: "Gemini CLI",
+  // Headless, an `ask` hangs, and nothing tells a hook that the run is headless.
+  can: { ask: false, warnBefore: false, tell: true },
+  guarded: [
+    { files: [".gemini/settings.json"], keys: ["hooks", "hooksConfig", "security"] },
+    { files: ["~/.gemini/trustedFolders.json", "~/.gemini/trusted_hooks.json"] },
+  ],
+  momentOf: (payload) => lookUp(EVENTS, optional(payload, "hook_event_name") ?? "BeforeTool"),
+  callerOf: (payload) => ({ cwd: optional(payload, "cwd"), session: optional(payload, "session_id") }),
+  projectOf: (payload) => optional(payload, "cwd"),
+  // Headless, the opening context is put in front of the prompt.
+  promptOf: (payload) => required(payload, "prompt").replace(/^(<hook_context>.*?<\/hook_context>\s*)+/s, ""),
+  toolOf: (payload) => toolCall(TOOLS, toolName(payload), payload.tool_input, "dir_path"),
+  endOf(payload, action) {
+    const response = fieldsOf(payload.tool_response);
+    if (response.error) return { outcome: "failed" };
+    return { outcome: action.kind === "shell" ? commandOutcome(optional(response, "llmContent") ?? "") : "ok" };
+  },
+  reply({ verdict, reason, notice }, moment) {
+    if (stops(verdict)) return { decision: moment === "finish" ? "block" : "deny", reason, systemMessage: notice };
+    const hookEventName = Object.keys(EVENTS).find((event) => EVENTS[event] === moment);
+    return { systemMessage: notice, hookSpecificOutput: reason && { hookEventName, additionalContext: reason } };
+  },
+};

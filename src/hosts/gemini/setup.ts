@@ -1,0 +1,84 @@
+import { dirname, join } from "node:path";
+import { isWithin } from "../../core/paths.ts";
+import { fieldsOf } from "../payload.ts";
+import {
+  commandFor,
+  entriesFor,
+  folderFrom,
+  NO_ASK,
+  NO_DURATION,
+  type Obstacle,
+  type Place,
+  type Read,
+  type Setup,
+} from "../setup.ts";
+import { EVENTS, gemini } from "./index.ts";
+
+const NAME = "constraint-engine";
+const TRUST = "Start `gemini` here and trust the folder. Headless, set GEMINI_CLI_TRUST_WORKSPACE=true.";
+
+const userFolder = (place: Place) => join(folderFrom(place, "GEMINI_CLI_HOME", ""), ".gemini");
+const folderAt = (place: Place) => (place.scope === "user" ? userFolder(place) : join(place.root, ".gemini"));
+
+/** The rule with the longest path decides. */
+function isTrusted(place: Place, read: Read): boolean {
+  const { security } = read(join(userFolder(place), "settings.json"));
+  if (place.variables.GEMINI_CLI_TRUST_WORKSPACE === "true") return true;
+  if (fieldsOf(fieldsOf(security).folderTrust).enabled === false) return true;
+  const [rule] = Object.entries(read(join(userFolder(place), "trustedFolders.json")))
+    .filter(([path, level]) => isWithin(level === "TRUST_PARENT" ? dirname(path) : path, place.root))
+    .sort(([a], [b]) => b.length - a.length);
+  return rule !== undefined && rule[1] !== "DO_NOT_TRUST";
+}
+
+function obstacles(place: Place, read: Read): Obstacle[] {
+  const files = [join(place.root, ".gemini"), userFolder(place)].map((folder) => join(folder, "settings.json"));
+  const off = files.filter((file) => {
+    const { enabled, disabled } = fieldsOf(read(file).hooksConfig);
+    return enabled === false || [disabled].flat().includes(NAME);
+  });
+  const found = off.map(
+    (file): Obstacle => ({
+      kind: "off",
+      message: `${file} turns the hook off.`,
+      fix: 'Undo that in its "hooksConfig".',
+    }),
+  );
+  if (!isTrusted(place, read))
+    found.push({ kind: "trust", message: "This folder isn't trusted, so no hook is called in it.", fix: TRUST });
+  return found;
+}
+
+export const geminiSetup: Setup = {
+  host: gemini,
+  programs: ["gemini"],
+  signs: [".gemini", "GEMINI.md"],
+  userFolder,
+  // It runs a command once, however many of its settings files hold it. Its time limit is in milliseconds.
+  hook(place) {
+    const command = commandFor(gemini, "gemini", "before");
+    const events = entriesFor(EVENTS, () => ({ hooks: [{ name: NAME, type: "command", command, timeout: 30_000 }] }));
+    return { file: join(folderAt(place), "settings.json"), events, command };
+  },
+  // The hook sees a command only once it is expanded, so that starts with what the person typed.
+  skill({ name, description, body }, place) {
+    const prompt = `${name} {{args}}\n\n${body.replaceAll("$ARGUMENTS", "{{args}}")}`;
+    const text = `description = ${JSON.stringify(description)}\nprompt = '''\n${prompt}'''\n`;
+    return [join(folderAt(place), "commands", `${name}.toml`), text];
+  },
+  trustStep: () => TRUST,
+  obstacles,
+  limits: [
+    NO_ASK,
+    { message: "A sub-agent's calls don't name it, so `agent` never holds.", fix: "Write such rules for all agents." },
+    { message: "`--skip-trust` runs the agent without the project's hooks.", fix: "Trust the folder instead." },
+    NO_DURATION,
+  ],
+  probe: (command, cwd, session_id) => ({
+    hook_event_name: "BeforeTool",
+    session_id,
+    cwd,
+    tool_name: "run_shell_command",
+    tool_input: { command },
+  }),
+};

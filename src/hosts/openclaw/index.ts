@@ -1,0 +1,89 @@
+import type { Action } from "../../core/action.ts";
+import type { Host, Moment } from "../host.ts";
+import { splitMcpName } from "../mcp.ts";
+import { type Fields, fieldsOf, lookUp, numberIn, optional, required } from "../payload.ts";
+import { pluginReply } from "../plugin-protocol.ts";
+import { anyOf, outcomeOfStatus, patch, shell, type Tools, toolCall } from "../tools.ts";
+
+// A payload is a plugin hook's name and its two arguments, `event` and `context`, with the workspace as `cwd`.
+
+const EVENTS: Record<string, Moment> = {
+  before_tool_call: "before",
+  after_tool_call: "after",
+  before_prompt_build: "prompt",
+  session_start: "start",
+  before_agent_finalize: "finish",
+};
+
+const pathIn = (input: Fields) => anyOf(input, "path", "file_path");
+const command = (input: Fields) => shell(input, input.background === true);
+
+function edit(input: Fields): Action {
+  const edits = [input.edits ?? input].flat().map(fieldsOf);
+  const replacements = edits.map((each) => ({
+    old: anyOf(each, "oldText", "old_string"),
+    new: anyOf(each, "newText", "new_string"),
+  }));
+  return { kind: "edit", path: pathIn(input), replacements };
+}
+
+const TOOLS: Tools = {
+  exec: command,
+  bash: command,
+  write: (input) => ({ kind: "write", path: pathIn(input), content: required(input, "content") }),
+  edit,
+  apply_patch: (input) => patch(anyOf(input, "input", "patch", "command")),
+  read: (input) => ({ kind: "read", path: pathIn(input) }),
+};
+
+const isSubAgent = (context: Fields) => /(^|:)subagent:/.test(optional(context, "sessionKey") ?? "");
+
+export const openclaw: Host = {
+  name: "openclaw",
+  title: "OpenClaw",
+  // The plugin holds a warning until the call's result is there to carry it.
+  can: { ask: true, warnBefore: true, tell: true },
+  guarded: [
+    { files: ["~/.openclaw/openclaw.json"], keys: ["plugins"] },
+    { files: [".openclaw/extensions/constraint-engine"] },
+  ],
+  momentOf(payload) {
+    const moment = lookUp(EVENTS, optional(payload, "hook_event_name") ?? "before_tool_call");
+    return moment === "finish" && isSubAgent(fieldsOf(payload.context)) ? undefined : moment;
+  },
+  callerOf(payload) {
+    const context = fieldsOf(payload.context);
+    return {
+      cwd: optional(payload, "cwd"),
+      session: optional(context, "sessionId") ?? optional(context, "sessionKey"),
+      agent: optional(context, "agentId"),
+      callId: optional(fieldsOf(payload.event), "toolCallId"),
+    };
+  },
+  projectOf: (payload) => optional(payload, "cwd"),
+  /** Schedules, heartbeats and other sessions send prompts too. */
+  promptOf(payload) {
+    const [event, context] = [fieldsOf(payload.event), fieldsOf(payload.context)];
+    const source = fieldsOf(context.inputProvenance).kind ?? "external_user";
+    if (isSubAgent(context) || (context.trigger ?? "user") !== "user" || source !== "external_user") return undefined;
+    // The gateway puts the time in front of a message.
+    return anyOf(event, "currentUserMessage", "prompt").replace(/^\[\w{3} \d{4}-\d\d-\d\d [^\]\n]*\] /, "");
+  },
+  toolOf(payload) {
+    const event = fieldsOf(payload.event);
+    const name = required(event, "toolName");
+    // In code mode `exec` takes JavaScript, whose own tool calls are hooked one by one.
+    const isCode = (event.toolKind ?? fieldsOf(payload.context).toolKind) === "code_mode_exec";
+    const mcp = splitMcpName(name, "__", name.startsWith("mcp__") ? [] : name.split("__").slice(0, 1));
+    return toolCall(isCode ? {} : TOOLS, mcp ?? name, event.params, "workdir");
+  },
+  endOf(payload, action) {
+    const event = fieldsOf(payload.event);
+    const { status, exitCode } = fieldsOf(fieldsOf(event.result).details);
+    const durationMs = numberIn(event, "durationMs");
+    if (event.error) return { outcome: "failed", durationMs };
+    if (action.kind !== "shell") return { outcome: "ok", durationMs };
+    return { outcome: status === "running" ? "background" : outcomeOfStatus(exitCode), durationMs };
+  },
+  reply: pluginReply,
+};

@@ -1,0 +1,101 @@
+import { dirname } from "node:path";
+import { fileURLToPath } from "node:url";
+import { callHook, Recent } from "../plugin-client.ts";
+import type { PluginReply } from "../plugin-protocol.ts";
+import { ID, MANIFEST } from "./manifest.ts";
+
+// The build bundles this into one file, which OpenClaw loads from this package or from the copy that `init` makes.
+
+interface Context {
+  agentId?: string;
+  sessionKey?: string;
+  runId?: string;
+  workspaceDir?: string;
+}
+
+interface Event {
+  toolCallId?: string;
+  result?: { content?: unknown[]; details?: { status?: string; exitCode?: number } };
+}
+
+interface Api {
+  config?: { agents?: { defaults?: { workspace?: string } } };
+  logger?: { warn(message: string): void };
+  on(name: string, handler: (event: Event, context: Context) => unknown): void;
+  registerAgentToolResultMiddleware?(handler: (event: Event, context: Context) => unknown, options: object): void;
+}
+
+// OpenClaw may register a plugin more than once in a process, and call a different copy for each event.
+const workspaces = new Recent<string>();
+const openings = new Recent<PluginReply>();
+const refusedPrompts = new Recent<string | undefined>();
+/** By session: what the agent is told with its next result or prompt. */
+const pending = new Recent<string[]>();
+const told = new Set<string>();
+/** OpenClaw doesn't wait for `after_tool_call`, but the next call may depend on its evidence. */
+let recording: Promise<unknown> = Promise.resolve();
+
+function hold({ sessionKey }: Context, text: string | undefined): void {
+  if (text) pending.set(sessionKey, [...(pending.get(sessionKey) ?? []), text]);
+}
+
+function register(api: Api): void {
+  async function send(hook_event_name: string, event: object, context: Context = {}): Promise<PluginReply> {
+    const { sessionKey, workspaceDir } = context;
+    if (workspaceDir) workspaces.set(sessionKey, workspaceDir);
+    const cwd = workspaces.get(sessionKey) ?? api.config?.agents?.defaults?.workspace ?? process.cwd();
+    const payload = { hook_event_name, cwd, event: { ...event, messages: undefined }, context };
+    await recording;
+    const reply = await callHook("openclaw", payload, dirname(fileURLToPath(import.meta.url)));
+    const { systemMessage } = reply;
+    if (systemMessage && !told.has(systemMessage)) {
+      told.add(systemMessage);
+      api.logger?.warn(systemMessage);
+      hold(context, `Tell the person: ${systemMessage}`);
+    }
+    return reply;
+  }
+
+  api.on("before_prompt_build", async (event, context) => {
+    const opening = openings.get(context.sessionKey) ?? (await send("session_start", {}, context));
+    openings.set(context.sessionKey, opening);
+    const reply = await send("before_prompt_build", event, context);
+    refusedPrompts.set(context.sessionKey, reply.reason);
+    hold(context, reply.context);
+    return { appendSystemContext: opening.context, prependContext: pending.take(context.sessionKey)?.join("\n\n") };
+  });
+
+  api.on("before_agent_run", (_, context) => {
+    const reason = refusedPrompts.take(context.sessionKey);
+    return reason ? { outcome: "block", reason, message: reason } : { outcome: "pass" };
+  });
+
+  api.on("before_tool_call", async (event, context = {}) => {
+    const { decision, reason = "", context: warning } = await send("before_tool_call", event, context);
+    hold(context, warning);
+    if (decision !== "ask") return decision && { block: true, blockReason: reason };
+    const description = reason.slice(0, 256);
+    return { requireApproval: { title: MANIFEST.name, description, timeoutMs: 120_000, timeoutBehavior: "deny" } };
+  });
+
+  api.on("after_tool_call", (event, context) => {
+    const { status, exitCode } = event.result?.details ?? {};
+    recording = send("after_tool_call", { ...event, result: { details: { status, exitCode } } }, context);
+    return recording.then(() => undefined);
+  });
+
+  api.on("before_agent_finalize", async (_, context) => {
+    const { decision, reason } = await send("before_agent_finalize", {}, context);
+    return decision && { action: "revise", reason };
+  });
+
+  api.registerAgentToolResultMiddleware?.(
+    ({ result }, { sessionKey }) => {
+      const texts = pending.take(sessionKey)?.map((text) => ({ type: "text", text }));
+      return texts && { result: { ...result, content: [...(result?.content ?? []), ...texts] } };
+    },
+    { runtimes: MANIFEST.contracts.agentToolResultMiddleware },
+  );
+}
+
+export default { id: ID, name: MANIFEST.name, description: MANIFEST.description, register };

@@ -1,0 +1,74 @@
+import { join } from "node:path";
+import { MARK } from "../mark.ts";
+import { fieldsOf } from "../payload.ts";
+import { pluginCommand } from "../plugin-client.ts";
+import plugins from "../plugins.generated.json" with { type: "json" };
+import { folderFrom, type Obstacle, type Place, plainSkill, type Read, type Setup } from "../setup.ts";
+import { openclaw } from "./index.ts";
+import { ID, MANIFEST } from "./manifest.ts";
+
+const ENABLE = `openclaw plugins enable ${ID}`;
+const GRANT = `openclaw config set plugins.entries.${ID}.hooks.allowConversationAccess true`;
+
+const userFolder = (place: Place) => folderFrom(place, "OPENCLAW_STATE_DIR", ".openclaw");
+const folderAt = (place: Place) =>
+  join(place.scope === "user" ? userFolder(place) : join(place.root, ".openclaw"), "extensions", ID);
+const json = (value: object) => `${JSON.stringify(value, null, 2)}\n`;
+
+function obstacles(place: Place, read: Read): Obstacle[] {
+  const file = place.variables.OPENCLAW_CONFIG_PATH || join(userFolder(place), "openclaw.json");
+  const { enabled, allow = [], deny, entries } = fieldsOf(read(file).plugins);
+  const entry = fieldsOf(fieldsOf(entries)[ID]);
+  const allowed = [allow].flat();
+  const found: Obstacle[] = [];
+  if (enabled === false || [deny].flat().includes(ID) || (allowed.length > 0 && !allowed.includes(ID)))
+    found.push({ kind: "off", message: `${file} keeps the plugin out.`, fix: `Allow "${ID}" under its "plugins".` });
+  if (entry.enabled !== true)
+    found.push({ kind: "trust", message: "The plugin isn't enabled.", fix: `Run: ${ENABLE}` });
+  if (fieldsOf(entry.hooks).allowConversationAccess !== true)
+    found.push({ kind: "trust", message: "The plugin may not see prompts or finishes.", fix: `Run: ${GRANT}` });
+  return found;
+}
+
+export const openclawSetup: Setup = {
+  host: openclaw,
+  programs: ["openclaw"],
+  // The folder itself may hold just our config.
+  signs: [".openclaw/extensions"],
+  userFolder,
+  hook(place) {
+    const folder = folderAt(place);
+    const description = `${MANIFEST.description} ${MARK}.`;
+    const files = {
+      [join(folder, "index.js")]: plugins.openclaw,
+      [join(folder, "openclaw.plugin.json")]: json({ ...MANIFEST, description }),
+      [join(folder, "package.json")]: json({
+        name: ID,
+        description,
+        private: true,
+        type: "module",
+        openclaw: { extensions: ["./index.js"] },
+      }),
+    };
+    return { file: join(folder, "index.js"), files, command: pluginCommand("openclaw") };
+  },
+  skill: (skill, place) => plainSkill(skill, join(folderAt(place), "skills")),
+  trustStep: () => `Run \`${ENABLE}\` and \`${GRANT}\`, then restart the gateway.`,
+  obstacles,
+  limits: [
+    {
+      message: "A project's plugin is loaded only when the project is the agent's workspace.",
+      fix: "`constraints init --user` covers every workspace.",
+    },
+    {
+      message: "Anyone who may message the agent can type `ce override`.",
+      fix: "Limit who may, with the channel's allow list.",
+    },
+  ],
+  probe: (command, cwd, sessionId) => ({
+    hook_event_name: "before_tool_call",
+    cwd,
+    event: { toolName: "exec", params: { command } },
+    context: { sessionId },
+  }),
+};

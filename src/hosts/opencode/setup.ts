@@ -1,0 +1,48 @@
+import { join } from "node:path";
+import { pluginCommand } from "../plugin-client.ts";
+import plugins from "../plugins.generated.json" with { type: "json" };
+import { folderFrom, NO_ASK, type Place, type Setup } from "../setup.ts";
+import { opencode } from "./index.ts";
+
+const userFolder = (place: Place) => join(folderFrom(place, "XDG_CONFIG_HOME", ".config"), "opencode");
+const folderAt = (place: Place) => (place.scope === "user" ? userFolder(place) : join(place.root, ".opencode"));
+
+export const opencodeSetup: Setup = {
+  host: opencode,
+  programs: ["opencode"],
+  signs: [".opencode", "opencode.json", "opencode.jsonc"],
+  userFolder,
+  hook(place) {
+    const file = join(folderAt(place), "plugins/constraint-engine.js");
+    const route = `opencode:${place.scope}`;
+    return {
+      file,
+      files: { [file]: plugins.opencode.replace("opencode:project", route) },
+      command: pluginCommand(route),
+    };
+  },
+  // The plugin sees a command only once it is expanded, so that starts with what the person typed.
+  skill: ({ name, description, body }, place) => [
+    join(folderAt(place), "commands", `${name}.md`),
+    `---\ndescription: ${JSON.stringify(description)}\n---\n${name} $ARGUMENTS\n\n${body}`,
+  ],
+  trustStep: () => undefined,
+  obstacles: ({ variables }) =>
+    /^(1|true)$/i.test(variables.OPENCODE_PURE ?? "")
+      ? [{ kind: "off", message: "OPENCODE_PURE turns plugins off.", fix: "Unset it." }]
+      : [],
+  limits: [
+    NO_ASK,
+    {
+      message: "`opencode run` exits at the end of the turn, so a `finish` rule can't send the agent back to work.",
+      fix: "Put the same requirement on `git commit`.",
+    },
+    { message: "`--pure` runs the agent without plugins.", fix: "Leave that option out." },
+  ],
+  probe: (command, cwd, sessionID) => ({
+    hook_event_name: "tool.execute.before",
+    cwd,
+    input: { tool: "bash", sessionID },
+    output: { args: { command } },
+  }),
+};

@@ -1,0 +1,66 @@
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { hookCommand, MISSING } from "./hook-command.ts";
+import type { PluginReply } from "./plugin-protocol.ts";
+
+// This runs inside the host, as a part of our plugin.
+
+/** OpenClaw gives up on a plugin after 15 seconds. */
+const PATIENCE_MS = 14_000;
+const UNCHECKED: PluginReply = {
+  decision: "deny",
+  reason: "Constraint Engine took too long, so this action wasn't checked. Tell the person to run: constraints doctor",
+};
+
+/** `$0` is a folder that may hold the client, for a plugin that is loaded from this package itself. */
+export function pluginCommand(route: string): string {
+  return hookCommand(route, JSON.stringify({ systemMessage: MISSING }), { lastResort: "$0" });
+}
+
+function start(route: string, cwd: string, folder: string) {
+  const options = { cwd: existsSync(cwd) ? cwd : undefined, windowsHide: true };
+  if (process.platform !== "win32") return spawn("/bin/sh", ["-c", pluginCommand(route), folder], options);
+  const local = "node_modules\\.bin\\constraints.cmd";
+  return spawn(`${existsSync(`${cwd}\\${local}`) ? local : "constraints"} hook ${route}`, { ...options, shell: true });
+}
+
+/** Never rejects: an exception in a plugin would block the call. */
+export function callHook(route: string, payload: { cwd: string }, folder = "/"): Promise<PluginReply> {
+  return new Promise<PluginReply>((resolve, reject) => {
+    const child = start(route, payload.cwd, folder);
+    const timer = setTimeout(() => {
+      resolve(UNCHECKED);
+      child.kill();
+    }, PATIENCE_MS);
+    let output = "";
+    child.stdout.setEncoding("utf8").on("data", (text) => {
+      output += text;
+    });
+    child.stderr.resume();
+    child.on("error", reject).on("close", (status) => {
+      clearTimeout(timer);
+      try {
+        resolve(status === 0 ? JSON.parse(output.trim() || "{}") : { systemMessage: MISSING });
+      } catch (error) {
+        reject(error);
+      }
+    });
+    // The command doesn't read its input when the package is missing.
+    child.stdin.on("error", () => {}).end(JSON.stringify(payload));
+  }).catch(() => ({ systemMessage: MISSING }));
+}
+
+/** A map that forgets its oldest entries, for what a long-running host never reports the end of. */
+export class Recent<Value> extends Map<string | undefined, Value> {
+  override set(key: string | undefined, value: Value): this {
+    this.delete(key);
+    if (this.size >= 1000) this.delete(this.keys().next().value);
+    return super.set(key, value);
+  }
+
+  take(key: string | undefined): Value | undefined {
+    const value = this.get(key);
+    this.delete(key);
+    return value;
+  }
+}

@@ -1,0 +1,17 @@
+import { stops } from "../core/decide.ts";
+import type { Answer } from "./host.ts";
+
+/** What the hook tells our own plugins, which stand in for it in hosts that run no hook commands. */
+export type PluginReply = {
+  decision?: "deny" | "ask";
+  reason?: string;
+  /** For the agent, when the action goes ahead. */
+  context?: string;
+  /** For the person. */
+  systemMessage?: string;
+};
+
+export function pluginReply({ verdict, reason, notice }: Answer): PluginReply {
+  if (!stops(verdict)) return { context: reason, systemMessage: notice };
+  return { decision: verdict === "ask" ? "ask" : "deny", reason, systemMessage: notice };
+}

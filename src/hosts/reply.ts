@@ -1,0 +1,28 @@
+import { stops } from "../core/decide.ts";
+import { FEEDBACK } from "./event.ts";
+import type { Answer, Host, Moment } from "./host.ts";
+import type { Fields } from "./payload.ts";
+
+const CANNOT_ASK = "It was not run. Ask the person, and retry it unchanged once they have typed: ce allow";
+
+function joined(separator: string, ...texts: (string | undefined)[]): string | undefined {
+  return texts.filter(Boolean).join(separator) || undefined;
+}
+
+/** Puts what is for the person where this host can carry it: in its own field, or else in the agent's text. */
+export function addressed({ verdict, reason, notice, echo }: Answer, { can }: Host): Answer {
+  if (can.tell) return { verdict, reason, notice: joined("\n", notice, echo) };
+  return { verdict, reason: joined("\n\n", reason, notice && `Tell the person: ${notice}`) };
+}
+
+/** The hook's whole output. Where the host lacks a means, the nearest safe one is used. */
+export function replyOf(host: Host, given: Answer, moment: Moment, payload: Fields = {}): string {
+  const answer = addressed(given, host);
+  if (answer.verdict === "ask" && moment === "before" && !host.can.ask) {
+    answer.verdict = "deny";
+    answer.reason = joined("\n\n", answer.reason, CANNOT_ASK);
+  }
+  if (moment === "finish") answer.reason = stops(answer.verdict) ? FEEDBACK + answer.reason : undefined;
+  const text = JSON.stringify(host.reply(answer, moment, payload));
+  return text === "{}" ? "" : text;
+}

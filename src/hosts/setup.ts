@@ -1,0 +1,118 @@
+import { isAbsolute, join } from "node:path";
+import { type CommandOptions, hookCommand, MISSING } from "./hook-command.ts";
+import type { Host, Moment } from "./host.ts";
+import type { Fields } from "./payload.ts";
+import { replyOf } from "./reply.ts";
+
+export type Scope = "project" | "user";
+
+/** Where a hook is, or is to be, installed. */
+export interface Place {
+  scope: Scope;
+  root: string;
+  /** The checkout that this one is a worktree of. */
+  mainRoot?: string;
+  home: string;
+  variables: Record<string, string | undefined>;
+}
+
+/** Our entries in a settings file that belongs to the person. */
+export interface HookEntries {
+  file: string;
+  /** Event name → the entry to add to that event's list. */
+  events: Record<string, unknown>;
+  /** Top-level keys that the host insists on. */
+  base?: Fields;
+  /** The host drops a file that has comments or a byte-order mark. */
+  strictJson?: boolean;
+  /** What the host runs before a tool call. */
+  command: string;
+}
+
+/** A plugin that stands in for a hook command. Its files are wholly ours. */
+export interface HookPlugin {
+  file: string;
+  /** Path → text. `file` is one of them. */
+  files: Record<string, string>;
+  command: string;
+}
+
+export interface Skill {
+  name: string;
+  description: string;
+  /** The whole of `SKILL.md`, and that without its front matter. */
+  text: string;
+  body: string;
+}
+
+/** Something that keeps a host from calling an installed hook. */
+export interface Obstacle {
+  /** `trust` is for the person to grant. `doubt` may be one too, but that can't be seen from here. */
+  kind: "trust" | "off" | "doubt";
+  message: string;
+  fix: string;
+}
+
+/** A settings file in JSON or TOML; empty if it isn't there. */
+export type Read = (file: string) => Fields;
+
+/** How one agent is set up and looked after. No hook call needs any of it. */
+export interface Setup {
+  host: Host;
+  /** What shows that the agent is in use: a program on the PATH, a path in the project, or its user folder. */
+  programs: string[];
+  signs: string[];
+  userFolder(place: Place): string;
+  hook(place: Place): HookEntries | HookPlugin;
+  /** The skill's path and text in the host's own format. */
+  skill(skill: Skill, place: Place): [file: string, text: string];
+  /** The trust that the host asks for before it calls the hook. Only the person grants it. */
+  trustStep(place: Place): string | undefined;
+  obstacles(place: Place, read: Read): Obstacle[];
+  /** What can't be enforced on this host, each with what to do about it. */
+  limits: { message: string; fix: string }[];
+  /** The payload that the host sends before it runs a command. */
+  probe(command: string, cwd: string, session: string): Fields;
+}
+
+/** A folder that a variable may move. */
+export function folderFrom({ variables, home }: Place, variable: string, usual: string): string {
+  const value = variables[variable];
+  return value && isAbsolute(value) ? value : join(home, usual);
+}
+
+/** Hosts run both a project's hook and the user's, and the engine must tell the two apart to count the call once. */
+export function routeOf({ name }: Host, { scope }: Place): string {
+  return scope === "user" ? `${name}:user` : name;
+}
+
+export function missingReply(host: Host, moment: Moment): string {
+  return replyOf(host, { verdict: "pass", notice: MISSING }, moment);
+}
+
+export function commandFor(host: Host, route: string, moment: Moment, options?: CommandOptions): string {
+  return hookCommand(route, missingReply(host, moment), options);
+}
+
+export function entriesFor<Key extends string>(
+  events: Record<Key, Moment>,
+  entry: (moment: Moment) => unknown,
+): Record<string, unknown> {
+  return Object.fromEntries(Object.entries<Moment>(events).map(([event, moment]) => [event, entry(moment)]));
+}
+
+/** A skill for a host that doesn't fill in `$ARGUMENTS`. */
+export function plainSkill({ name, text }: Skill, folder: string): [string, string] {
+  const plain = text.replace(/`([^`\n]*)\$ARGUMENTS`/g, `\`$1WORDS\`, with the words that follow \`${name}\``);
+  return [join(folder, name, "SKILL.md"), plain.replace(/^argument-hint:.*\n/m, "")];
+}
+
+export const NO_DURATION = {
+  message: "It doesn't say when a command started, so files that a program made aren't known as the session's own.",
+  fix: "Deleting one is asked about: type `ce allow`, or keep scratch files in a temporary folder.",
+};
+
+export const NO_ASK = {
+  message: "It can't put a question to you, so an `ask` rule refuses the action.",
+  fix: "Type `ce allow` to let the action through once.",
+};

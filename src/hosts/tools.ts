@@ -1,0 +1,41 @@
+import type { Action, Replacement } from "../core/action.ts";
+import { changesIn } from "../core/patch.ts";
+import type { Outcome, ToolCall } from "./host.ts";
+import { type Fields, fieldsOf, lookUp, optional, required } from "./payload.ts";
+
+/** A host's tools by name, each with what its input means. Any other tool is just a call. */
+export type Tools = Record<string, (input: Fields) => Action | undefined>;
+
+export function toolCall(tools: Tools, name: string, input: unknown, directoryField?: string): ToolCall {
+  const fields = typeof input === "string" ? { input } : fieldsOf(input);
+  const action = lookUp(tools, name)?.(fields) ?? { kind: "call", tool: name, input };
+  const directory = action.kind === "shell" && directoryField ? optional(fields, directoryField) : undefined;
+  return { name, input, action, directory };
+}
+
+/** The first of the fields that is there, for an input that is spelled in several ways. */
+export function anyOf(input: Fields, ...names: [string, ...string[]]): string {
+  return required(input, names.find((name) => typeof input[name] === "string") ?? names[0]);
+}
+
+export function shell(input: Fields, background = false): Action {
+  return { kind: "shell", command: required(input, "command"), background };
+}
+
+export function replacement(input: Fields, old: string, next: string, all: unknown = false): Replacement {
+  return { old: required(input, old), new: required(input, next), all: all === true };
+}
+
+export function patch(text: string): Action {
+  return { kind: "patch", changes: changesIn(text) };
+}
+
+/** A search reads the files under a path, or those of them that match the globs. */
+export function search(path: string | undefined, globs: string | undefined): Action {
+  const only = globs?.split(/\s+|,(?![^{]*\})/).filter((glob) => glob && glob[0] !== "!") ?? [];
+  return { kind: "read", path: path ?? ".", only };
+}
+
+export function outcomeOfStatus(status: unknown): Outcome {
+  return typeof status !== "number" ? "unknown" : status === 0 ? "ok" : "failed";
+}
