@@ -49,7 +49,8 @@ export function guardRules(places: Places): Constraint[] {
 
 /** The file's whole text after the effect, where that is certain. What we infer from `sed` or a script isn't. */
 function textAfter({ change, via, path }: FileEffect, facts: Facts): string | undefined {
-  if (change?.kind === "replace") return change.text;
+  // A command's unknown output, moved into place, looks like no text at all.
+  if (change?.kind === "replace") return via && change.text.trim() === "" ? undefined : change.text;
   return change?.kind === "replacements" && !via ? applied(facts.text(path), change.replacements).after : undefined;
 }
 

@@ -87,7 +87,9 @@ export function routeOf({ name }: Host, { scope }: Place): string {
 }
 
 export function missingReply(host: Host, moment: Moment): string {
-  return replyOf(host, { verdict: "pass", notice: MISSING }, moment);
+  // A headless run shows no notices, so the agent is asked to pass this one on.
+  const reason = moment === "start" && host.can.tell ? `Tell the person: ${MISSING}` : undefined;
+  return replyOf(host, { verdict: "pass", reason, notice: MISSING }, moment);
 }
 
 export function commandFor(host: Host, route: string, moment: Moment, options?: CommandOptions): string {

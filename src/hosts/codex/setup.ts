@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { EVENTS } from "../claude/protocol.ts";
 import { claudeSetup } from "../claude/setup.ts";
+import type { Moment } from "../host.ts";
 import { fieldsOf } from "../payload.ts";
 import {
   commandFor,
@@ -55,9 +56,9 @@ export const codexSetup: Setup = {
   signs: [".codex"],
   userFolder,
   hook(place) {
-    const command = commandFor(codex, routeOf(codex, place), "before");
-    const events = entriesFor(CODEX_EVENTS, () => ({ hooks: [{ type: "command", command, timeout: 30 }] }));
-    return { file: fileAt(place), events, command, strictJson: true };
+    const command = (moment: Moment) => commandFor(codex, routeOf(codex, place), moment);
+    const entry = (moment: Moment) => ({ hooks: [{ type: "command", command: command(moment), timeout: 30 }] });
+    return { file: fileAt(place), events: entriesFor(CODEX_EVENTS, entry), command: command("before"), strictJson: true };
   },
   skill: (skill, { scope, root, home }) => plainSkill(skill, join(scope === "user" ? home : root, ".agents/skills")),
   trustStep: ({ scope }) =>
