@@ -4,6 +4,7 @@ import { batch } from "./measures/batch.ts";
 import { cli } from "./measures/cli.ts";
 import { harmless } from "./measures/harmless.ts";
 import { hook, hookWithManyRules, hookWithoutDaemon } from "./measures/hook.ts";
+import { hosts } from "./measures/hosts.ts";
 import { memory } from "./measures/memory.ts";
 import { mustBlock } from "./measures/must-block.ts";
 import { real } from "./measures/real.ts";
@@ -16,6 +17,7 @@ import { requireBuild } from "./setup/sandbox.ts";
 const MEASURES: Record<string, Measure> = {
   hook,
   "hook-1000": hookWithManyRules,
+  hosts,
   write,
   "no-daemon": hookWithoutDaemon,
   batch,

@@ -39,7 +39,7 @@ function daemonOff(data: Data, rules: number): Promise<Row> {
   });
 }
 
-function prepare(
+export function prepare(
   sandbox: Sandbox,
   data: Data,
   rules: number,

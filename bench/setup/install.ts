@@ -11,7 +11,7 @@ interface Settings {
 /** Sets the project up as a person would, and returns the PreToolUse command that `init` installed. */
 export function install(sandbox: Sandbox, rules: Rule[]): string {
   createCheckout(sandbox);
-  run(sandbox, constraints("init"));
+  run(sandbox, constraints("init", "--host", "claude"));
   for (const [index, rule] of rules.entries()) {
     const name = `CON-20260210-${String(index).padStart(3, "0")}.md`;
     put(join(sandbox.project, "output/constraints/active", name), formatRule(rule));

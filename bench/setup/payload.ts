@@ -28,6 +28,6 @@ export function payload({ root, project }: Sandbox, call: ToolCall, session = "b
 }
 
 export function requireDenial(who: string, reply: string | undefined): void {
-  if (/"permissionDecision":\s*"deny"/.test(reply ?? "")) return;
+  if (/"(permissionDecision|decision|permission)":\s*"deny"/.test(reply ?? "")) return;
   throw new Error(`${who} didn't deny a forbidden action. Its reply: ${reply || "nothing"}`);
 }

@@ -11,20 +11,29 @@ export interface Race {
   calls: ToolCall[];
   warmUp: number;
   forbiddenByProject: ToolCall;
+  /** The call as another host sends it to our hook. The peer always gets Claude Code's form. */
+  ourPayload?: (call: ToolCall) => string;
 }
 
 /** Times both whole hooks as Claude Code runs them. */
 export function raceHooks(sandbox: Sandbox, race: Race): Row {
   const subjects = { floor: sh("true"), ours: sh(race.hookCommand), peer: sh(PEER_HOOK) };
   const inputs = race.calls.map((call) => payload(sandbox, call));
+  const ourPayload = race.ourPayload ?? ((call: ToolCall) => payload(sandbox, call));
   const requireLiveHooks = (): void => {
     requireDenial("The peer's hook", run(sandbox, subjects.peer, payload(sandbox, FORBIDDEN_BY_BOTH)));
     for (const call of [FORBIDDEN_BY_BOTH, race.forbiddenByProject]) {
-      requireDenial("Our hook", run(sandbox, subjects.ours, payload(sandbox, call)));
+      requireDenial("Our hook", run(sandbox, subjects.ours, ourPayload(call)));
     }
   };
   requireLiveHooks();
-  const { floor, ours, peer } = timeInterleaved(sandbox, subjects, inputs, race.warmUp);
+  const { floor, ours, peer } = timeInterleaved(
+    sandbox,
+    subjects,
+    inputs,
+    race.warmUp,
+    race.ourPayload && { ours: race.calls.map(ourPayload) },
+  );
   requireLiveHooks();
   return {
     ...speedRow(race.measure, ours.median, peer.median, race.timesFaster),

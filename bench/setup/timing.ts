@@ -8,14 +8,17 @@ export interface Timing {
   p95: number;
 }
 
-/** Gives each input to every subject in turn. The first `warmUp` rounds aren't counted. */
+/** Gives each input to every subject in turn, or its own from `ownInputs`. The first `warmUp` rounds aren't counted. */
 export function timeInterleaved<Name extends string>(
   sandbox: Sandbox,
   subjects: Record<Name, Argv>,
   inputs: string[],
   warmUp: number,
+  ownInputs: Partial<Record<string, string[]>> = {},
 ): Record<Name, Timing> {
   const inputFiles = inputs.map((input, round) => put(join(sandbox.root, "inputs", String(round)), input));
+  for (const [name, texts = []] of Object.entries(ownInputs))
+    for (const [round, text] of texts.entries()) put(`${inputFiles[round]}.${name}`, text);
   const result = runWorker<TimerJob, TimerResult>(sandbox, "timer", { subjects, inputFiles });
   const timings = Object.entries(result).map(([name, times]) => [name, summarise(times.slice(warmUp))]);
   return Object.fromEntries(timings);

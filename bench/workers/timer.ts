@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import type { Argv } from "../setup/sandbox.ts";
 
 export interface TimerJob {
   subjects: Record<string, Argv>;
-  /** One round each. They are files so that only one is in memory at a time. */
+  /** One round each. They are files so that only one is in memory at a time. `FILE.NAME` is one subject's own. */
   inputFiles: string[];
 }
 
@@ -15,8 +15,8 @@ const job: TimerJob = JSON.parse(readFileSync(process.argv[2] ?? "", "utf8"));
 const subjects = Object.entries(job.subjects).map(([name, argv]) => ({ name, argv, times: [] as number[] }));
 
 for (const file of job.inputFiles) {
-  const input = readFileSync(file);
   for (const { name, argv, times } of subjects) {
+    const input = readFileSync(existsSync(`${file}.${name}`) ? `${file}.${name}` : file);
     const [program, ...args] = argv;
     const start = performance.now();
     const { status, signal, stdout, stderr } = spawnSync(program, args, { input, maxBuffer: 2 ** 26 });

@@ -1,7 +1,5 @@
-import { readFileSync } from "node:fs";
 import { describeProblem } from "../core/constraint.ts";
 import { messageOf } from "../core/errors.ts";
-import { attempt } from "../facts/disk.ts";
 import { readSettings } from "../formats/settings.ts";
 import type { Obstacle, Scope, Setup } from "../hosts/setup.ts";
 import { SETUPS, setupsNamed } from "../hosts/setups.ts";
@@ -52,11 +50,8 @@ const ABSENT: Examination = { installed: false, trusted: null, probe: "not run",
 const problem = (message: string, fix: string): Finding => ({ level: "problem", message, fix });
 const isProblem = ({ level }: Finding) => level === "problem";
 
-function obstaclesOf({ setup, place, target, file }: HostInstall): Obstacle[] {
-  if ("events" in target && target.strictJson && !attempt(() => JSON.parse(readFileSync(target.file, "utf8")))) {
-    const message = `${setup.host.title} ignores ${file}, because it isn't plain JSON.`;
-    return [{ kind: "off", message, fix: "Remove its comments, trailing commas and byte-order mark." }];
-  }
+function obstaclesOf({ setup, place, flaw }: HostInstall): Obstacle[] {
+  if (flaw) return [flaw];
   try {
     return setup.obstacles(place, readSettings);
   } catch (error) {
@@ -97,13 +92,14 @@ function diagnoseHost(workspace: Workspace, installs: HostInstall[], isNamed: bo
   const [first] = installs;
   const examined = installs.map(examine).filter((each) => each !== ABSENT);
   if (!first || (examined.length === 0 && !isNamed && !first.isHostInUse)) return [];
-  const { host, limits } = first.setup;
+  const { host, limits, borrows } = first.setup;
   // One working hook is enough.
   const best = examined.find(({ findings }) => !findings.some(isProblem)) ?? examined[0] ?? ABSENT;
   const called = lastCall(workspace, host.name);
   const findings = [...best.findings];
   if (best === ABSENT) {
-    const message = `The hook isn't installed, so no rule is enforced in ${host.title}.`;
+    const unless = borrows ? ", unless it finds Claude Code's" : "";
+    const message = `The hook isn't installed, so no rule is enforced in ${host.title}${unless}.`;
     findings.push({ level: isNamed ? "problem" : "warning", message, fix: `Run: ${first.initCommand}` });
   } else if (best.installed && !called) {
     const fix = `Start a new ${host.title} session here, send a prompt, then run this again.`;

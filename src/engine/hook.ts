@@ -11,6 +11,7 @@ import { addressed, replyOf } from "../hosts/reply.ts";
 import { check } from "./check.ts";
 import { explain } from "./describe.ts";
 import type { Environment } from "./environment.ts";
+import { saidByTwin } from "./identity.ts";
 import { noticeOf } from "./notices.ts";
 import { collect, postpone } from "./postponed.ts";
 import { noteCall, PROBE_SESSION } from "./pulse.ts";
@@ -61,13 +62,22 @@ async function delayed(workspace: Workspace, host: Host, event: Event, moment: M
   return answer;
 }
 
-async function answerTo(workspace: Workspace, host: Host, event: Event, moment: Moment): Promise<Answer> {
+async function answerTo(
+  workspace: Workspace,
+  host: Host,
+  event: Event,
+  moment: Moment,
+  payload: Fields,
+): Promise<Answer> {
   if (event.kind === "before" && event.caller.session === PROBE_SESSION) {
     const decision = await check(workspace, event.action, event.caller, { record: false });
     return { verdict: decision.verdict, reason: explain(decision) };
   }
   noteCall(workspace, host.name);
   const answer = await respond(workspace, event);
+  const instant = answer.reason && !stops(answer.verdict) ? host.instantOf?.(payload) : undefined;
+  if (instant && (await workspace.tolerate(saidByTwin(workspace, event.caller, `${instant} ${answer.reason}`))))
+    answer.reason = undefined;
   return host.can.warnBefore ? answer : delayed(workspace, host, event, moment, answer);
 }
 
@@ -94,7 +104,7 @@ export async function runHook(
     if (event.kind === "other") return "";
     event.caller.route = `${route} ${event.caller.route ?? ""}`;
     const workspace = await workspaceOf(runtime, environment, host, payload, event.caller.cwd);
-    return replyOf(host, await answerTo(workspace, host, event, moment), moment, payload);
+    return replyOf(host, await answerTo(workspace, host, event, moment, payload), moment, payload);
   } catch (error) {
     if (error instanceof OutOfTime) throw error;
     const cause =

@@ -1,8 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { displayPath } from "../core/paths.ts";
 import { attempt } from "../facts/disk.ts";
-import type { HookEntries, HookPlugin, Place, Scope, Setup } from "../hosts/setup.ts";
+import type { HookEntries, HookPlugin, Obstacle, Place, Scope, Setup } from "../hosts/setup.ts";
 import { SETUPS } from "../hosts/setups.ts";
 import type { Variables } from "./environment.ts";
 import { Folders } from "./folders.ts";
@@ -44,6 +44,19 @@ export class HostInstall {
   /** The command that installs it. */
   get initCommand(): string {
     return `constraints init --host ${this.setup.host.name}${this.place.scope === "user" ? " --user" : ""}`;
+  }
+
+  /** Why the host would drop the hook's file, though we can read it. */
+  get flaw(): Obstacle | undefined {
+    if (!("events" in this.target) || !existsSync(this.target.file)) return undefined;
+    const { file, tolerates = [] } = this.target;
+    const text = readFileSync(file, "utf8");
+    const marked = text.startsWith("\ufeff") && !tolerates.includes("byte-order mark");
+    const commented = !tolerates.includes("comments") && !attempt(() => JSON.parse(text.trim()));
+    if (!marked && !commented) return undefined;
+    const what = marked ? "byte-order mark" : "comments or trailing commas";
+    const message = `${this.setup.host.title} won't load ${this.file}, because of its ${what}.`;
+    return { kind: "off", message, fix: `Remove the ${what}.` };
   }
 
   get isHostInUse(): boolean {

@@ -50,3 +50,10 @@ export async function isRepeat(workspace: Workspace, action: Action, caller: Cal
   const entry = { kind: "delivery" as const, session: caller.session, key: delivery, data: { nth: 0 } };
   return (await workspace.tolerate(workspace.journal.append(entry))) === false;
 }
+
+/** Whether another of our hooks has given the agent this text for the same event. */
+export async function saidByTwin({ journal }: Workspace, { session, route }: Caller, text: string): Promise<boolean> {
+  const claim = (key: string) => journal.append({ kind: "delivery", session, key, data: { nth: 0 } });
+  const isNewHere = await claim(`${route} ${text}`);
+  return !(await claim(text)) && isNewHere;
+}

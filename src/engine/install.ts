@@ -28,7 +28,7 @@ export interface HostChange {
   changed: boolean;
   /** The trust that the host asks for, which only the person can grant. */
   trust?: string;
-  /** Why the file was left as it is. */
+  /** Why the host won't load the file, or why it was left as it is. */
   problem?: string;
 }
 
@@ -126,6 +126,7 @@ export async function install(
     hosts: installs.map((each, index) => ({
       ...changeOf(each, plans[index] !== undefined),
       trust: each.setup.trustStep(each.place),
+      problem: each.flaw && `${each.flaw.message} ${each.flaw.fix}`,
     })),
     foreignSkills: installs.flatMap((each) => each.skills.foreign.map((file) => each.show(file))),
     reachable: isReachable(options.user ? undefined : project.root, variables.PATH),

@@ -45,7 +45,8 @@ export class JsonText {
       );
     const last = parent.children?.at(-1);
     const at = last ? last.offset + last.length : parent.offset + 1;
-    this.splice(at, at, last ? `,${item}` : item + margin(path.length));
+    const isBare = this.text.slice(at, parent.offset + parent.length - 1).trim() === "";
+    this.splice(at, at, last ? `,${item}` : item + (isBare ? margin(path.length) : ""));
   }
 
   remove(path: JsonPath): void {

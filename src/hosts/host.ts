@@ -66,6 +66,8 @@ export interface Host {
   callerOf(payload: Fields): Partial<Caller>;
   /** The folder that the session started in, if the payload says. */
   projectOf?(payload: Fields): string | undefined;
+  /** When the event happened, for a host that gives each of its hooks the same time. */
+  instantOf?(payload: Fields): number | undefined;
   /** What the person typed; undefined for a prompt that a machine made. */
   promptOf(payload: Fields): string | undefined;
   toolOf(payload: Fields, where: Whereabouts): ToolCall;

@@ -23,8 +23,8 @@ export interface HookEntries {
   events: Record<string, unknown>;
   /** Top-level keys that the host insists on. */
   base?: Fields;
-  /** The host drops a file that has comments or a byte-order mark. */
-  strictJson?: boolean;
+  /** What the host puts up with in the file, beyond plain JSON. With anything else, it drops the file. */
+  tolerates?: ("comments" | "byte-order mark")[];
   /** What the host runs before a tool call. */
   command: string;
 }
@@ -63,6 +63,8 @@ export interface Setup {
   programs: string[];
   signs: string[];
   userFolder(place: Place): string;
+  /** It calls Claude Code's hook too. */
+  borrows?: boolean;
   hook(place: Place): HookEntries | HookPlugin;
   /** The skill's path and text in the host's own format. */
   skill(skill: Skill, place: Place): [file: string, text: string];

@@ -1,11 +1,14 @@
+import { appendFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { handlersIn } from "../../src/hosts/codex/trust.ts";
 import { runAgent } from "./support/agent-run.ts";
 import { AGENTS } from "./support/agents.ts";
-import { FILES, RULES as SHARED_RULES } from "./support/claude-scenarios.ts";
+import { runClaude } from "./support/claude.ts";
+import { bash, FILES, RULES as SHARED_RULES } from "./support/claude-scenarios.ts";
 import { requireClient } from "./support/clients.ts";
 import { isolated } from "./support/isolation.ts";
 import { createNpm } from "./support/npm.ts";
-import { createProject, ruleFiles } from "./support/project.ts";
+import { createProject, projectAt, ruleFiles } from "./support/project.ts";
 import { mustRun } from "./support/run.ts";
 import { createWorkspace } from "./support/workspace.ts";
 
@@ -40,9 +43,10 @@ afterAll(() => workspace?.remove());
 const constraints = (project, ...args) => mustRun(isolated(["constraints", ...args]), project);
 const report = async (project, ...args) => JSON.parse(await constraints(project, ...args, "--json"));
 
-async function guardedProject(...inits) {
+async function guardedProject(host, ...inits) {
   const project = await createProject(workspace, { prefix, files: { ...FILES, check: "#!/bin/sh\ntest -e fixed\n" } });
   await mustRun(["chmod", "+x", "check"], project);
+  projectAt(project.env.HOME, project.env).write(AGENTS[host].home(project));
   for (const options of inits) await constraints(project, "init", ...options.split(" "));
   project.write(ruleFiles(RULES));
   await project.commit();
@@ -77,14 +81,17 @@ const SESSIONS = [
   { title: "Copilot CLI through Claude Code's hook", host: "copilot", inits: ["--host claude"], borrowed: true },
   { title: "Copilot CLI with three hooks", host: "copilot", inits: ["--host claude,copilot", "--host copilot --user"] },
   { title: "OpenCode", host: "opencode", inits: ["--host opencode"], refusesFinish: false },
+  // Its reason for an unanswered ask comes with the next result, and it revises no turn that had side effects.
+  { title: "OpenClaw", host: "openclaw", inits: ["--host openclaw"], asksAt: "warn" },
 ];
 
-describe.each(SESSIONS)("$title", ({ host, inits, borrowed = false, refusesFinish = true }) => {
-  if (!requireClient(host)) return void test("is driven", () => expect.unreachable());
+describe.each(SESSIONS)("$title", ({ host, inits, borrowed = false, refusesFinish = true, asksAt = "ask" }) => {
+  const canRun = requireClient(host);
   let project;
   let run;
   beforeAll(async () => {
-    project = await guardedProject(...inits);
+    if (!canRun) return;
+    project = await guardedProject(host, ...inits);
     run = await runAgent(AGENTS[host], project, everyCall(AGENTS[host], project.cwd));
   });
 
@@ -108,12 +115,12 @@ describe.each(SESSIONS)("$title", ({ host, inits, borrowed = false, refusesFinis
 
   test("an ask doesn't run, and the model is told what the person can type", () => {
     expect(project.has("migrated")).toBe(false);
-    expect(run.told.ask).toContain("ce allow");
+    expect(run.told[asksAt]).toContain("ce allow");
   });
 
-  test("a warning lets the command run, and reaches the model", () => {
+  test("a warning lets the command run, and reaches the model once", () => {
     expect(project.has("generated")).toBe(true);
-    expect(run.told.warn).toContain(RULES.generate.advice);
+    expect(run.told.warn.split(RULES.generate.advice)).toHaveLength(2);
   });
 
   test("a commit is refused after failing checks, and accepted after passing ones", async () => {
@@ -141,12 +148,12 @@ describe.each(SESSIONS)("$title", ({ host, inits, borrowed = false, refusesFinis
     });
 });
 
-describe.each(Object.keys(AGENTS))("%s", (host) => {
-  if (!requireClient(host)) return void test("is driven", () => expect.unreachable());
+describe.each(["codex", "gemini", "copilot", "opencode"])("%s", (host) => {
+  requireClient(host);
   const agent = AGENTS[host];
 
   test("with the package removed, nothing is blocked and the message gets out", async () => {
-    const project = await guardedProject(`--host ${host}`);
+    const project = await guardedProject(host, `--host ${host}`);
     const { PATH } = workspace.newUser();
 
     const run = await runAgent(agent, project, { command: agent.shell("touch deployed") }, { env: { PATH } });
@@ -156,7 +163,7 @@ describe.each(Object.keys(AGENTS))("%s", (host) => {
   });
 
   test("a user-level hook covers a sub-folder, and obeys the person's override", async () => {
-    const project = await guardedProject(`--host ${host} --user`);
+    const project = await guardedProject(host, `--host ${host} --user`);
     const calls = { first: agent.shell("touch deployed"), second: agent.shell("touch again && touch deployed") };
     const prompt = "ce override deploy the release is late --duration once";
 
@@ -164,5 +171,42 @@ describe.each(Object.keys(AGENTS))("%s", (host) => {
 
     expect([project.has("embargoed/deployed"), project.has("embargoed/again")]).toEqual([true, false]);
     expect(run.told.second).toContain(RULES.deploy.advice);
+  });
+});
+
+describe("Codex's approval of the hooks", () => {
+  requireClient("codex");
+
+  test("doctor says untrusted exactly while Codex skips them", async () => {
+    const project = await guardedProject("codex", "--host codex");
+    const attempt = async (file) => {
+      await runAgent(AGENTS.codex, project, { it: AGENTS.codex.shell(`touch deployed ${file}`) }, { approved: false });
+      return { ran: project.has(file), ...(await report(project, "doctor", "--host", "codex")).hosts[0] };
+    };
+    expect(await attempt("before")).toMatchObject({ ran: true, trusted: false, last_called: null });
+
+    const handlers = handlersIn(project.path(".codex/hooks.json"), JSON.parse(project.read(".codex/hooks.json")));
+    const approvals = handlers.map(({ key, hash }) => `[hooks.state."${key}"]\ntrusted_hash = "${hash}"\n`);
+    appendFileSync(`${project.env.HOME}/.codex/config.toml`, approvals.join(""));
+
+    expect(await attempt("after")).toMatchObject({ ran: false, trusted: true, findings: [] });
+  });
+});
+
+describe("the package as a Claude Code plugin", () => {
+  requireClient("claude");
+
+  test.each([
+    { beside: "no other hook", init: "--host codex" },
+    { beside: "the project's hook", init: "--host claude" },
+  ])("stops a forbidden command, as one event, beside $beside", async ({ init }) => {
+    const project = await guardedProject("codex", init);
+    const args = ["--plugin-dir", `${prefix}/lib/node_modules/constraint-engine`];
+
+    const { results } = await runClaude({ project, calls: [bash("touch deployed")], args });
+
+    expect(project.has("deployed")).toBe(false);
+    expect(results[0].text).toContain(RULES.deploy.advice);
+    expect((await report(project, "violations")).violations).toHaveLength(1);
   });
 });

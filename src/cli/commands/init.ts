@@ -44,6 +44,7 @@ export const init: Register = (parent, { engine }) => {
             `${file} is someone else's skill, so it was left as it is. Remove it and run init again to get ours.`,
         ),
       );
+      warn(result.hosts.flatMap(({ problem }) => problem ?? []));
       const where = options.user ? "globally" : "either globally or in this project";
       if (!result.reachable) warn([`the hook won't find this package until it is installed, ${where}.`]);
     });

@@ -44,7 +44,11 @@ export const claudeSetup: Setup = {
   signs: ["CLAUDE.md", ...["settings.json", "settings.local.json", "commands", "agents"].map((at) => `.claude/${at}`)],
   userFolder,
   // It runs a command once, however many of its settings files hold it, so both scopes have the same.
-  hook: (place) => ({ file: join(folderAt(place), "settings.json"), ...entries("claude") }),
+  hook: (place) => ({
+    file: join(folderAt(place), "settings.json"),
+    tolerates: ["byte-order mark"],
+    ...entries("claude"),
+  }),
   skill: ({ name, text }, place) => [join(folderAt(place), "skills", name, "SKILL.md"), text],
   trustStep: () => TRUST,
   obstacles,

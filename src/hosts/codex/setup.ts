@@ -40,7 +40,9 @@ function obstacles(place: Place, read: Read): Obstacle[] {
       fix: TRUST_PROJECT,
     });
   const approvals = fieldsOf(fieldsOf(config.hooks).state);
-  const handlers = handlersIn(fileAt(place), read(fileAt(place)));
+  // A worktree shares the approvals of the checkout that it was made from.
+  const file = fileAt({ ...place, root: place.mainRoot ?? place.root });
+  const handlers = handlersIn(file, read(fileAt(place)));
   const states = handlers.map(({ key, hash }) => ({ hash, state: fieldsOf(approvals[key]) }));
   if (states.some(({ state }) => state.enabled === false))
     found.push({ kind: "off", message: "A hook is switched off in Codex.", fix: "Switch it on with /hooks." });
@@ -58,7 +60,11 @@ export const codexSetup: Setup = {
   hook(place) {
     const command = (moment: Moment) => commandFor(codex, routeOf(codex, place), moment);
     const entry = (moment: Moment) => ({ hooks: [{ type: "command", command: command(moment), timeout: 30 }] });
-    return { file: fileAt(place), events: entriesFor(CODEX_EVENTS, entry), command: command("before"), strictJson: true };
+    return {
+      file: fileAt(place),
+      events: entriesFor(CODEX_EVENTS, entry),
+      command: command("before"),
+    };
   },
   skill: (skill, { scope, root, home }) => plainSkill(skill, join(scope === "user" ? home : root, ".agents/skills")),
   trustStep: ({ scope }) =>

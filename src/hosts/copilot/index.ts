@@ -60,6 +60,7 @@ export const copilot: Host = {
     agent: textOf(payload, "agentType"),
   }),
   projectOf: (payload) => optional(payload, "cwd"),
+  instantOf: ({ timestamp }) => new Date(timestamp as string | number).getTime() || undefined,
   promptOf: (payload) => required(payload, "prompt"),
   toolOf: (payload, where) =>
     callOf(anyOf(payload, "toolName", "tool_name"), unpacked(payload.toolArgs ?? payload.tool_input), where),

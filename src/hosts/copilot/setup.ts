@@ -37,7 +37,8 @@ function obstacles(place: Place, read: Read): Obstacle[] {
   const found = [fileAt(place), ...own, ...projects]
     .filter((file) => read(file).disableAllHooks === true)
     .map((file): Obstacle => ({ kind: "off", message: `${file} turns hooks off.`, fix: 'Remove "disableAllHooks".' }));
-  const folders = own.map(read).flatMap((config) => config.trustedFolders ?? config.trusted_folders ?? []);
+  const config = read(join(userFolder(place), "config.json"));
+  const folders = [config.trustedFolders ?? config.trusted_folders ?? []].flat();
   const isTrusted =
     place.variables.COPILOT_ALLOW_ALL === "true" || folders.some((folder) => isWithin(String(folder), place.root));
   const message = "This folder isn't trusted, and `copilot -p` skips its hooks without a word.";
@@ -50,6 +51,7 @@ export const copilotSetup: Setup = {
   programs: ["copilot"],
   signs: [".github/hooks", ".github/copilot", ".github/copilot-instructions.md"],
   userFolder,
+  borrows: true,
   hook(place) {
     const route = routeOf(copilot, place);
     const entry = (moment: Moment) => ({

@@ -3,7 +3,7 @@ import * as claude from "../claude/protocol.ts";
 import type { Host, Moment } from "../host.ts";
 import { type Fields, fieldsOf, lookUp, numberIn, optional, required, unpacked } from "../payload.ts";
 import { outcomeOfStatus } from "../tools.ts";
-import { callOf } from "./tools.ts";
+import { callOf, isMcp } from "./tools.ts";
 
 export const EVENTS: Record<string, Moment> = {
   preToolUse: "before",
@@ -18,7 +18,6 @@ export const EVENTS: Record<string, Moment> = {
 /** `preToolUse` covers these, so `init` leaves them out, but a hook that is set up by hand may use them. */
 const NARROW_EVENTS: Record<string, Moment> = { beforeShellExecution: "before", beforeReadFile: "before" };
 
-const isMcp = (payload: Fields) => optional(payload, "tool_name")?.startsWith("MCP:") === true;
 const rootOf = ({ workspace_roots: roots }: Fields) => optional({ root: [roots].flat()[0] }, "root");
 
 export const cursor: Host = {
@@ -30,6 +29,7 @@ export const cursor: Host = {
   momentOf(payload) {
     const event = optional(payload, "hook_event_name");
     const moment = lookUp(EVENTS, event) ?? lookUp(NARROW_EVENTS, event) ?? claude.momentOf(payload);
+    if (payload.failure_type === "permission_denied") return undefined;
     // A turn that the person stopped isn't sent back to work.
     return moment === "finish" && (payload.status ?? "completed") !== "completed" ? undefined : moment;
   },

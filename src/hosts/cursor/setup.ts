@@ -12,12 +12,14 @@ export const cursorSetup: Setup = {
   programs: ["cursor", "cursor-agent"],
   signs: [".cursor", ".cursorrules"],
   userFolder: (place) => folderAt({ ...place, scope: "user" }),
+  borrows: true,
   hook(place) {
     const command = (moment: Moment) =>
       commandFor(cursor, routeOf(cursor, place), moment, { projectVariable: "CURSOR_PROJECT_DIR" });
     return {
       file: join(folderAt(place), "hooks.json"),
       base: { version: 1 },
+      tolerates: ["comments"],
       events: entriesFor(EVENTS, (moment) => ({ command: command(moment), timeout: 30 })),
       command: command("before"),
     };

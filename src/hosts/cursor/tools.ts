@@ -34,8 +34,17 @@ const TOOLS: Tools = {
   Grep: (input) => search(optional(input, "path") ?? optional(input, "file_path"), optional(input, "glob")),
 };
 
-/** A payload may give the server's name, or only its address or command, or nothing. */
-function serverOf(payload: Fields, { cwd, home = "" }: Whereabouts): string {
+export function isMcp(payload: Fields): boolean {
+  return (
+    payload.hook_event_name === "beforeMCPExecution" || optional(payload, "tool_name")?.startsWith("MCP:") === true
+  );
+}
+
+/**
+ * A payload may give the server's name, or only its address or command, or nothing. With nothing and several servers
+ * it is undefined: a guess would make another call of it than `beforeMCPExecution` does, which knows.
+ */
+function serverOf(payload: Fields, { cwd, home = "" }: Whereabouts): string | undefined {
   const servers = Object.entries(serversIn([home, cwd].map((folder) => join(folder, ".cursor/mcp.json"))));
   const given = optional(payload, "url") ?? optional(payload, "command");
   const matches = ([name, server]: [string, unknown]) => {
@@ -43,7 +52,8 @@ function serverOf(payload: Fields, { cwd, home = "" }: Whereabouts): string {
     return given !== undefined && [name, url, [command, args].flat().join(" ")].includes(given);
   };
   const known = servers.find(matches) ?? (servers.length === 1 ? servers[0] : undefined);
-  return optional(payload, "mcp_server_name") ?? known?.[0] ?? (given && /^[\w-]+$/.test(given) ? given : "unknown");
+  const name = optional(payload, "mcp_server_name") ?? known?.[0] ?? /^[\w-]+$/.exec(given ?? "")?.[0];
+  return name ?? (given === undefined && servers.length > 1 ? undefined : "unknown");
 }
 
 export function callOf(payload: Fields, where: Whereabouts): ToolCall {
@@ -51,7 +61,7 @@ export function callOf(payload: Fields, where: Whereabouts): ToolCall {
   if (event === "beforeShellExecution") return toolCall(TOOLS, "Shell", { command: payload.command });
   if (event === "beforeReadFile") return toolCall(TOOLS, "Read", { file_path: payload.file_path });
   const name = required(payload, "tool_name");
-  const isMcp = event?.endsWith("MCPExecution") || name.startsWith("MCP:");
-  const tool = isMcp ? mcpName(serverOf(payload, where), name.replace(/^MCP:/, "")) : name;
+  const server = isMcp(payload) ? serverOf(payload, where) : undefined;
+  const tool = server ? mcpName(server, name.replace(/^MCP:/, "")) : name;
   return toolCall(TOOLS, tool, unpacked(payload.tool_input), "working_directory");
 }

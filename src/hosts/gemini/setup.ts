@@ -58,7 +58,7 @@ export const geminiSetup: Setup = {
   hook(place) {
     const command = commandFor(gemini, "gemini", "before");
     const events = entriesFor(EVENTS, () => ({ hooks: [{ name: NAME, type: "command", command, timeout: 30_000 }] }));
-    return { file: join(folderAt(place), "settings.json"), events, command };
+    return { file: join(folderAt(place), "settings.json"), events, command, tolerates: ["comments"] };
   },
   // The hook sees a command only once it is expanded, so that starts with what the person typed.
   skill({ name, description, body }, place) {

@@ -38,17 +38,24 @@ const TOOLS: Tools = {
 
 const isSubAgent = (context: Fields) => /(^|:)subagent:/.test(optional(context, "sessionKey") ?? "");
 
+/** A call that was blocked, or not approved, gets an after-event too. */
+function neverRan(event: Fields): boolean {
+  const { status } = fieldsOf(fieldsOf(event.result).details);
+  return status === "blocked" || /^(Plugin approval|Approval|Denied by user)/.test(optional(event, "error") ?? "");
+}
+
 export const openclaw: Host = {
   name: "openclaw",
   title: "OpenClaw",
   // The plugin holds a warning until the call's result is there to carry it.
-  can: { ask: true, warnBefore: true, tell: true },
+  can: { ask: true, warnBefore: true, tell: false },
   guarded: [
     { files: ["~/.openclaw/openclaw.json"], keys: ["plugins"] },
     { files: [".openclaw/extensions/constraint-engine"] },
   ],
   momentOf(payload) {
     const moment = lookUp(EVENTS, optional(payload, "hook_event_name") ?? "before_tool_call");
+    if (moment === "after" && neverRan(fieldsOf(payload.event))) return undefined;
     return moment === "finish" && isSubAgent(fieldsOf(payload.context)) ? undefined : moment;
   },
   callerOf(payload) {

@@ -25,18 +25,32 @@ interface Api {
   registerAgentToolResultMiddleware?(handler: (event: Event, context: Context) => unknown, options: object): void;
 }
 
-// OpenClaw may register a plugin more than once in a process, and call a different copy for each event.
-const workspaces = new Recent<string>();
-const openings = new Recent<PluginReply>();
-const refusedPrompts = new Recent<string | undefined>();
-/** By session: what the agent is told with its next result or prompt. */
-const pending = new Recent<string[]>();
-const told = new Set<string>();
-/** OpenClaw doesn't wait for `after_tool_call`, but the next call may depend on its evidence. */
-let recording: Promise<unknown> = Promise.resolve();
+function newMemory() {
+  return {
+    workspaces: new Recent<string>(),
+    openings: new Recent<PluginReply>(),
+    refusedPrompts: new Recent<string | undefined>(),
+    /** By session: what the agent is told with its next result or prompt. */
+    pending: new Recent<string[]>(),
+    told: new Set<string>(),
+    /** OpenClaw doesn't wait for `after_tool_call`, but the next call may depend on its evidence. */
+    recording: Promise.resolve<unknown>(undefined),
+  };
+}
+
+// OpenClaw loads a plugin more than once in a process, and calls a different copy for a tool's result.
+const SLOT = Symbol.for("constraint-engine.openclaw");
+const memory: ReturnType<typeof newMemory> = Reflect.get(globalThis, SLOT) ?? newMemory();
+Reflect.set(globalThis, SLOT, memory);
+const { workspaces, openings, refusedPrompts, pending, told } = memory;
 
 function hold({ sessionKey }: Context, text: string | undefined): void {
   if (text) pending.set(sessionKey, [...(pending.get(sessionKey) ?? []), text]);
+}
+
+function drop({ sessionKey }: Context, text: string): void {
+  const rest = pending.take(sessionKey)?.filter((each) => each !== text) ?? [];
+  if (rest.length > 0) pending.set(sessionKey, rest);
 }
 
 function register(api: Api): void {
@@ -45,7 +59,7 @@ function register(api: Api): void {
     if (workspaceDir) workspaces.set(sessionKey, workspaceDir);
     const cwd = workspaces.get(sessionKey) ?? api.config?.agents?.defaults?.workspace ?? process.cwd();
     const payload = { hook_event_name, cwd, event: { ...event, messages: undefined }, context };
-    await recording;
+    await memory.recording;
     const reply = await callHook("openclaw", payload, dirname(fileURLToPath(import.meta.url)));
     const { systemMessage } = reply;
     if (systemMessage && !told.has(systemMessage)) {
@@ -74,14 +88,17 @@ function register(api: Api): void {
     const { decision, reason = "", context: warning } = await send("before_tool_call", event, context);
     hold(context, warning);
     if (decision !== "ask") return decision && { block: true, blockReason: reason };
-    const description = reason.slice(0, 256);
-    return { requireApproval: { title: MANIFEST.name, description, timeoutMs: 120_000, timeoutBehavior: "deny" } };
+    // A refused approval doesn't tell the agent which rule asked for it.
+    hold(context, reason);
+    const onResolution = (resolution: string) => resolution.startsWith("allow") && drop(context, reason);
+    const question = { title: MANIFEST.name, description: reason.slice(0, 256), onResolution };
+    return { requireApproval: { ...question, timeoutMs: 120_000, timeoutBehavior: "deny" } };
   });
 
   api.on("after_tool_call", (event, context) => {
     const { status, exitCode } = event.result?.details ?? {};
-    recording = send("after_tool_call", { ...event, result: { details: { status, exitCode } } }, context);
-    return recording.then(() => undefined);
+    memory.recording = send("after_tool_call", { ...event, result: { details: { status, exitCode } } }, context);
+    return memory.recording.then(() => undefined);
   });
 
   api.on("before_agent_finalize", async (_, context) => {

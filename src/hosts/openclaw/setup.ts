@@ -57,6 +57,10 @@ export const openclawSetup: Setup = {
   obstacles,
   limits: [
     {
+      message: "When nobody can approve an `ask`, the agent learns which rule asked only with its next result.",
+      fix: "Use `deny` for unattended agents.",
+    },
+    {
       message: "A project's plugin is loaded only when the project is the agent's workspace.",
       fix: "`constraints init --user` covers every workspace.",
     },

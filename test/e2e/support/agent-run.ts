@@ -2,7 +2,6 @@ import { randomUUID } from "node:crypto";
 import { fileURLToPath } from "node:url";
 import { PORT } from "./agents.ts";
 import { isolated } from "./isolation.ts";
-import { projectAt } from "./project.ts";
 import { run } from "./run.ts";
 
 const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
@@ -13,8 +12,6 @@ const conversationOf = (body) => body.messages ?? body.input ?? body.contents;
  * `told` has, for each step, all that the model was sent between making that call and its next turn.
  */
 export async function runAgent(agent, project, calls, { prompt = "Do the task.", env = {}, ...options } = {}) {
-  const home = projectAt(project.env.HOME, project.env);
-  home.write(Object.fromEntries(Object.entries(agent.home(project)).filter(([name]) => !home.has(name))));
   const script = Object.values(calls).map((call) => ({ id: `toolu${randomUUID().replaceAll("-", "")}`, ...call }));
   const command = agent.command(prompt, options);
   const { status, stdout, stderr } = await run(isolated(["node", beside("with-model.mjs")]), {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { clientPath } from "./clients.ts";
+import { clientPath, OPENCLAW_NODE } from "./clients.ts";
 
 // Every run has a network of its own, so the port is always free.
 export const PORT = 8080;
@@ -115,5 +115,37 @@ export const AGENTS = {
     edit: (filePath, oldString, newString) => ({ name: "edit", input: { filePath, oldString, newString } }),
     read: (filePath) => ({ name: "read", input: { filePath } }),
     mcp: (name) => ({ name: `notes_${name}`, input: { text: "hello" } }),
+  },
+
+  openclaw: {
+    home: ({ cwd }) => ({
+      ".openclaw/openclaw.json": json({
+        agents: { defaults: { workspace: cwd, skipBootstrap: true, model: { primary: "mock/m" } } },
+        models: {
+          providers: {
+            mock: { baseUrl: MODEL, apiKey: "made-up", api: "anthropic-messages", models: [{ id: "m", name: "m" }] },
+          },
+        },
+        mcp: { servers: { notes: { command: "node", args: [SERVER], cwd } } },
+        tools: { toolSearch: false },
+        plugins: { entries: { "constraint-engine": { enabled: true, hooks: { allowConversationAccess: true } } } },
+      }),
+    }),
+    env: {},
+    command: (prompt) => [
+      OPENCLAW_NODE,
+      clientPath("openclaw"),
+      "agent",
+      "--local",
+      "--session-id",
+      "one",
+      "-m",
+      prompt,
+    ],
+    shell: (command) => ({ name: "exec", input: { command } }),
+    write: (path, content) => ({ name: "write", input: { path, content } }),
+    edit: (path, oldText, newText) => ({ name: "edit", input: { path, edits: [{ oldText, newText }] } }),
+    read: (path) => ({ name: "read", input: { path } }),
+    mcp: (name) => ({ name: `notes__${name}`, input: { text: "hello" } }),
   },
 };

@@ -11,13 +11,14 @@ function itemFor({ id, name, namespace, input }) {
 export function respond({ body }, calls, response) {
   const made = new Set(body.input.map((item) => item.call_id));
   const call = calls.find(({ id }) => !made.has(id));
+  const item = call ? { id: `item_${call.id}`, ...itemFor(call) } : DONE;
   const id = `resp_${crypto.randomUUID()}`;
   const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
   response.writeHead(200, { "content-type": "text/event-stream" });
   for (const event of [
     { type: "response.created", response: { id } },
-    { type: "response.output_item.done", item: call ? itemFor(call) : DONE },
-    { type: "response.completed", response: { id, usage } },
+    { type: "response.output_item.done", output_index: 0, item },
+    { type: "response.completed", response: { id, status: "completed", output: [item], usage } },
   ]) {
     response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
   }

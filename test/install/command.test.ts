@@ -1,0 +1,120 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { DIALECTS } from "../hosts/support/dialects.ts";
+import { DIST } from "../support/scratch.ts";
+import { machine } from "./machine.ts";
+
+const RULES = { deploy: { when: { run: "make deploy" } }, migrate: { when: { run: "make migrate" }, response: "ask" } };
+const EVENTS = {
+  claude: { before: "PreToolUse", start: "SessionStart" },
+  codex: { before: "PreToolUse", start: "SessionStart" },
+  gemini: { before: "BeforeTool", start: "SessionStart" },
+  copilot: { before: "preToolUse", start: "sessionStart" },
+  cursor: { before: "preToolUse", start: "sessionStart" },
+};
+
+describe.each(Object.keys(EVENTS))("%s's installed command", (host) => {
+  const dialect = DIALECTS[host];
+
+  async function hookOn(without) {
+    const project = machine({ rules: RULES, without });
+    const { hosts } = await project.engine.init({ hosts: [host] });
+    return (moment) => {
+      const [entry] = JSON.parse(project.read(hosts[0].file)).hooks[EVENTS[host][moment]];
+      const command = entry.hooks?.[0].command ?? entry.command ?? entry.bash;
+      const input = JSON.stringify(
+        dialect[moment]({ session: "s", cwd: project.root, time: 1 }, dialect.shell("make deploy")),
+      );
+      const { status, stdout } = spawnSync("sh", ["-c", command], {
+        cwd: project.root,
+        env: project.env,
+        input,
+        encoding: "utf8",
+      });
+      const reply = JSON.parse(stdout || "{}");
+      expect(dialect.keys).toEqual(expect.arrayContaining(Object.keys(reply)));
+      return { status, ...dialect.read(reply) };
+    };
+  }
+
+  test("enforces the rules where there is no bash", async () => {
+    expect((await hookOn(["bash"]))("before")).toMatchObject({ status: 0, verdict: "deny" });
+  });
+
+  test.each([[["constraints", "constraints-hook"]], [["node"]], [["node", "bash"]]])(
+    "without %j, blocks nothing and says so",
+    async (without) => {
+      const call = await hookOn(without);
+      const { notice, text } = call("start");
+      expect(notice ?? text).toMatch(/Constraint Engine (is not installed|could not run)/);
+      expect(call("before")).toMatchObject({ status: 0, verdict: "pass" });
+    },
+  );
+});
+
+test("the client uses nothing that bash 3.2 lacks, apart from a `read -N` that it checks", () => {
+  const code = readFileSync(`${DIST}/constraints-hook`, "utf8").replace(/^\s*#.*/gm, "");
+  expect(code).not.toMatch(/declare -A|mapfile|readarray|coproc|&>>|\|&|;;?&|\$\{\w+(,,|\^\^|@)|\{\w+\}[<>]|-t \d*\./);
+});
+
+async function loadPlugin(host, options) {
+  const project = machine({ rules: RULES, ...options });
+  const { hosts } = await project.engine.init({ hosts: [host] });
+  for (const [name, value] of Object.entries({ ...project.env, XDG_STATE_HOME: "", XDG_CONFIG_HOME: "" }))
+    vi.stubEnv(name, value);
+  onTestFinished(() => vi.unstubAllEnvs());
+  project.write({ "plugin.mjs": project.read(hosts[0].file) });
+  return { project, plugin: await import(pathToFileURL(project.path("plugin.mjs")).href) };
+}
+
+test("OpenCode's plugin sends the agent back to work, unless the person stopped it", async () => {
+  const rules = { changelog: { when: { finish: true }, require: { changed: "CHANGELOG.md" } } };
+  const { project, plugin } = await loadPlugin("opencode", { rules });
+  const promptAsync = vi.fn(async () => {});
+  const hooks = await plugin.ConstraintEngine({ directory: project.root, client: { session: { promptAsync } } });
+  const emit = (type, more) => hooks.event({ event: { type, properties: { sessionID: "s", ...more } } });
+  await hooks["chat.message"]({ sessionID: "s" }, { parts: [{ type: "text", text: "Fix it" }] });
+  project.write({ "app.js": "new\n" });
+
+  await emit("session.error", { error: { name: "MessageAbortedError" } });
+  await emit("session.idle");
+  expect(promptAsync).not.toHaveBeenCalled();
+
+  await emit("session.idle");
+  expect(promptAsync.mock.calls).toMatchObject([
+    [{ body: { parts: [{ text: expect.stringContaining("changelog") }] } }],
+  ]);
+});
+
+describe("OpenClaw's plugin", () => {
+  async function gateway(options) {
+    const { project, plugin } = await loadPlugin("openclaw", options);
+    const handlers = {};
+    const warn = vi.fn();
+    plugin.default.register({ on: (name, handler) => Object.assign(handlers, { [name]: handler }), logger: { warn } });
+    const context = { sessionKey: project.root, workspaceDir: project.root };
+    const emit = (name, event = {}) => handlers[name](event, context);
+    return { emit, warn, run: (command) => emit("before_tool_call", { toolName: "exec", params: { command } }) };
+  }
+
+  test("asks for approval, and takes no answer for a no", async () => {
+    const { requireApproval } = await (await gateway()).run("make migrate");
+    expect(requireApproval).toMatchObject({ description: expect.stringContaining("migrate"), timeoutBehavior: "deny" });
+  });
+
+  test("stops the run of a forbidden prompt, and not the next", async () => {
+    const { emit } = await gateway({ rules: { codename: { when: { prompt: "Bluebird" } } } });
+    for (const [prompt, outcome] of Object.entries({ "Summarise Bluebird": "block", Hello: "pass" })) {
+      await emit("before_prompt_build", { prompt });
+      expect(await emit("before_agent_run")).toMatchObject({ outcome });
+    }
+  });
+
+  test("without the package, blocks nothing and says so", async () => {
+    const { run, warn } = await gateway({ without: ["constraints", "constraints-hook"] });
+    expect(await run("make deploy")).toBeUndefined();
+    expect(warn).toHaveBeenCalledWith(expect.stringContaining("not installed"));
+  });
+});
