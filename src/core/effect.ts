@@ -141,3 +141,8 @@ export function isFileEffect(effect: Effect): effect is FileEffect {
 export function placeOf(effect: Effect): string | undefined {
   return isFileEffect(effect) ? effect.path : effect.cwd;
 }
+
+/** The run itself, then each command that wraps it. */
+export function withWrappers(run: RunEffect | undefined): RunEffect[] {
+  return run ? [run, ...withWrappers(run.via)] : [];
+}

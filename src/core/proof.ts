@@ -2,7 +2,7 @@ import { earlier, writesAmong } from "./changes.ts";
 import { claimsOn, dirOf, rootFor, whyHidden } from "./claims.ts";
 import type { Ran } from "./constraint.ts";
 import { basesOf, type Context } from "./context.ts";
-import type { Effect, RunEffect } from "./effect.ts";
+import { type Effect, type RunEffect, withWrappers } from "./effect.ts";
 import { matchesGlobs } from "./glob.ts";
 import type { RunRecord, Snapshot } from "./history.ts";
 import { isInert } from "./inert.ts";
@@ -86,10 +86,11 @@ export class Proof {
   /** Why these effects of the same line may change the files. What `proven` itself does is part of its run. */
   private disturbance(effects: Effect[], proven?: RunEffect): string | undefined {
     const { analysis, required } = this.context;
-    const isRequired = (run?: RunEffect): boolean =>
-      run !== undefined && (run === proven || matchesRun(required, run, this.context) || isRequired(run.via));
+    const isRequired = (run?: RunEffect) => withWrappers(run).some((each) => matchesRun(required, each, this.context));
     const isLog = ({ via, kind }: Effect) =>
-      isRequired(via) || (proven !== undefined && kind === "create" && via?.names.includes("tee"));
+      kind !== "delete" &&
+      proven !== undefined &&
+      (isRequired(via) || via?.names.includes("tee") || (via === proven.via && via?.inner.length === 1));
     const written = this.watched(
       writesAmong(
         effects.filter((effect) => !isLog(effect)),
@@ -97,11 +98,10 @@ export class Proof {
       ).map(({ path }) => path),
     );
     if (written.length > 0) return `${this.names(written)} would change first, in this same command`;
-    const wraps = (run: RunEffect, inner = this.effect.via): boolean =>
-      inner !== undefined && (inner === run || wraps(run, inner.via));
+    const wrappers = withWrappers(this.effect.via);
     const opaque = effects.find(
       (each): each is RunEffect =>
-        each.kind === "run" && !each.elsewhere && !isInert(each) && !isRequired(each) && !wraps(each),
+        each.kind === "run" && !each.elsewhere && !isInert(each) && !isRequired(each) && !wrappers.includes(each),
     );
     const source = opaque?.source ?? analysis.unresolved.find(({ kind }) => kind === "program")?.source;
     return source === undefined

@@ -43,7 +43,7 @@ export async function resetCircuit(
 
 /** Writes the values into the project's config, and leaves the rest of that file as it is. */
 export async function setThresholds(workspace: Workspace, values: Partial<Thresholds> | "reset"): Promise<Thresholds> {
-  const { setYamlValue } = await import("../formats/front-matter-edit.ts");
+  const { setYamlValue } = await import("../formats/yaml-edit.ts");
   const { own, project, settings } = workspace;
   const file = own.configFile ?? join(project.root, CONFIG_FILES[1]);
   const wanted = Object.entries(values === "reset" ? DEFAULTS.thresholds : values).filter(

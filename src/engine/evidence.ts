@@ -1,12 +1,12 @@
 import type { Action, Caller } from "../core/action.ts";
 import { writesAmong } from "../core/changes.ts";
 import { type Claim, claimsOn, countingForms, whyHidden } from "../core/claims.ts";
-import type { RunEffect } from "../core/effect.ts";
+import { type RunEffect, withWrappers } from "../core/effect.ts";
 import type { EventData, StartedRun } from "../core/events.ts";
 import type { RunRecord } from "../core/history.ts";
 import { isInert } from "../core/inert.ts";
-import { within } from "../core/paths.ts";
-import { excerpt } from "../core/redact.ts";
+import { join } from "../core/paths.ts";
+import { excerpt, redact } from "../core/redact.ts";
 import { happensIn } from "../core/requirements.ts";
 import { didKey, type LiveHistory } from "../facts/live-history.ts";
 import type { Outcome } from "../hosts/host.ts";
@@ -24,10 +24,6 @@ export interface Prospects {
   opaque: boolean;
 }
 
-function isUnder(run: RunEffect | undefined, test: (run: RunEffect) => boolean): boolean {
-  return run !== undefined && (test(run) || isUnder(run.via, test));
-}
-
 export function prospectsOf(requiring: Requiring[], action: Action): Prospects | undefined {
   const analysis = requiring[0]?.context.analysis;
   if (!analysis) return undefined;
@@ -43,7 +39,7 @@ export function prospectsOf(requiring: Requiring[], action: Action): Prospects |
     for (const ran of require.ran ?? []) {
       // `constraints run` records its own result, which no pipe can hide.
       const own = claimsOn(ran, effects, context).filter(
-        ({ run }) => !isUnder(run.via, ({ names }) => /^(constraints|ce)$/.test(names[0] ?? "")),
+        ({ run }) => !withWrappers(run.via).some(({ names }) => /^(constraints|ce)$/.test(names[0] ?? "")),
       );
       for (const claim of own) {
         const key = JSON.stringify([claim.pattern, claim.root, claim.dir]);
@@ -56,11 +52,15 @@ export function prospectsOf(requiring: Requiring[], action: Action): Prospects |
     ({ require, context }) => require.did?.filter((each) => happensIn(each, effects, context)).map(didKey) ?? [],
   );
   if (claims.size + did.length === 0) return undefined;
-  const isClaimed = (run?: RunEffect) =>
-    isUnder(run, (each) => [...claims.values()].some((claim) => claim.run === each));
+  const runs = [...claims.values()].map(({ run }) => run);
+  const isClaimed = (run?: RunEffect) => withWrappers(run).some((each) => runs.includes(each));
+  const isOutput = (via?: RunEffect) =>
+    isClaimed(via) ||
+    via?.names.includes("tee") ||
+    runs.some((run) => via && withWrappers(run).includes(via) && via.inner.length === 1);
   const written = writesAmong(effects, "/")
-    .filter(({ via }) => !isClaimed(via) && !via?.names.includes("tee"))
-    .map(({ path }) => path);
+    .filter(({ via }) => !isOutput(via))
+    .map(({ path }) => redact(path));
   const opaque = effects.some((effect) => effect.kind === "run" && !isInert(effect) && !isClaimed(effect));
   return { claims: [...claims.values()], did: [...new Set(did)], written: written.slice(0, 500), opaque };
 }
@@ -119,12 +119,12 @@ async function recordOf(
   const { snapshot, entries } = await history.state(root);
   const changed = await history.differences(run.snapshot, root);
   const untracked = new Set(entries.filter(({ states }) => states.includes("untracked")).map(({ path }) => path));
-  const written = new Set(started.written.map((path) => within(history.topOf(root), path)));
+  const isWritten = (path: string) => started.written.includes(redact(join(history.topOf(root), path)));
   const made = started.opaque ? [] : changed.filter((path) => !Object.hasOwn(run.snapshot.changed, path));
   // What an earlier run made, this one may make again.
   const previous = await workspace.journal.events({ kind: "run", rule: pattern, limit: 30 });
   const inherited = previous.find(({ data }) => data.snapshot)?.data.snapshot?.byproducts ?? [];
-  const byproducts = new Set([...made, ...inherited].filter((path) => untracked.has(path) && !written.has(path)));
+  const byproducts = new Set([...made, ...inherited].filter((path) => untracked.has(path) && !isWritten(path)));
   const disturbed = changed.filter((path) => !byproducts.has(path));
   return {
     outcome: outcome === "ok" ? "passed" : "failed",

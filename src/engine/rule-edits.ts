@@ -8,7 +8,7 @@ import { dateOf } from "../core/time.ts";
 import { runGit } from "../facts/git.ts";
 import { parseConstraint } from "../formats/constraint.ts";
 import { writeAtomically } from "../formats/files.ts";
-import { setFrontMatter } from "../formats/front-matter-edit.ts";
+import { setFrontMatter } from "../formats/yaml-edit.ts";
 import { type ExampleResult, runExamples } from "./examples.ts";
 import type { Workspace } from "./workspace.ts";
 

@@ -4,7 +4,7 @@ import { cached } from "../core/memo.ts";
 import { isWithin } from "../core/paths.ts";
 import { Checkouts } from "./checkouts.ts";
 import { DiskFacts, listContents } from "./disk.ts";
-import { GitFacts } from "./git.ts";
+import { type Change, GitFacts } from "./git.ts";
 import type { SessionFiles } from "./session-files.ts";
 import { Suspense } from "./suspense.ts";
 import { type Sources, Unsaved } from "./unsaved.ts";
@@ -83,14 +83,20 @@ export class LiveFacts implements Facts {
 
   swept({ dir, states, paths }: Extract<Loss, { kind: "changes" }>): Entry[] {
     const root = dir === undefined ? undefined : this.checkout(this.real(dir));
-    const changes = (root && this.world.git.changes(root)) || [];
-    return changes
-      .filter((change) => change.states.some((state) => states.includes(state)))
-      .flatMap(({ path, folder }) =>
-        (paths ?? [path]).flatMap((spec) =>
-          isWithin(spec, path) ? { path, closed: folder } : isWithin(path, spec) ? { path: spec, closed: folder } : [],
-        ),
-      );
+    const changes = ((root && this.world.git.changes(root)) || []).filter((change) =>
+      change.states.some((state) => states.includes(state)),
+    );
+    const named = ({ path, folder }: Change): Entry[] =>
+      (paths ?? [path])
+        .flatMap((spec) => (isWithin(spec, path) ? path : isWithin(path, spec) ? spec : []))
+        .map((each) => ({ path: each, closed: folder }));
+    // Git leaves other checkouts alone, even those in an untracked folder.
+    return changes.flatMap(named).flatMap((entry) => {
+      const inside = (entry.closed && this.contents(entry.path)) || [];
+      return inside.some(({ path }) => path.endsWith("/.git"))
+        ? inside.filter(({ path }) => this.checkout(path) === root)
+        : entry;
+    });
   }
 
   committed(path: string): boolean {

@@ -79,6 +79,9 @@ const requirement = mapping(
 const SKILL_KEYS = `R C D r_count c_count d_count n_count c_unique_users sources tags scope intent slug type updated
   source_observation auto_generated generator_version circuit_breaker`.split(/\s+/);
 
+/** That skill also keeps the strength of its evidence under `status`. */
+const SKILL_STRENGTH = /^N=\d+$/;
+
 const given = mapping({
   changed: list(filled, "Files that have changed."),
   ran: list(filled, "Required commands that have passed, spelt as in the rule."),
@@ -114,7 +117,7 @@ export const frontMatter = mapping({
   id: filled.optional().describe("Defaults to the file's name."),
   version: filled.optional(),
   status: z
-    .union([word(STATES), z.string().regex(/^N=\d+$/)])
+    .preprocess((status) => (SKILL_STRENGTH.test(String(status)) ? undefined : status), word(STATES).optional())
     .optional()
     .describe("The folder gives the state; in active/, `retiring` only warns."),
   severity: word(SEVERITIES).optional().describe("Defaults to important."),

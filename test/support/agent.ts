@@ -39,11 +39,21 @@ export function agentIn(project, { session = randomUUID(), cwd = project.root, .
     pretend: (command, options = {}) => call("Bash", { command }, options),
     /** Really runs the command, in the scratch project. */
     run(command, { input = {}, ...options } = {}) {
-      const identity = { GIT_AUTHOR_NAME: "Test", GIT_AUTHOR_EMAIL: "test@example.com", GIT_COMMITTER_NAME: "Test", GIT_COMMITTER_EMAIL: "test@example.com" };
+      const identity = {
+        GIT_AUTHOR_NAME: "Test",
+        GIT_AUTHOR_EMAIL: "test@example.com",
+        GIT_COMMITTER_NAME: "Test",
+        GIT_COMMITTER_EMAIL: "test@example.com",
+      };
       const env = { ...project.env, ...identity, PATH: `${project.top}/bin:${project.env.PATH}` };
       const perform = () => spawnSync("bash", ["-c", command], { cwd, env, stdio: "ignore" }).status === 0;
       return call("Bash", { command, ...input }, { perform, ...options });
     },
-    write: (path, content) => call("Write", { file_path: project.path(path), content }, { perform: () => project.write({ [path]: content }) ?? true }),
+    write: (path, content) =>
+      call(
+        "Write",
+        { file_path: project.path(path), content },
+        { perform: () => project.write({ [path]: content }) ?? true },
+      ),
   };
 }

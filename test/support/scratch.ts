@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFile, execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -7,6 +7,16 @@ import { onTestFinished } from "vitest";
 import { createEngine } from "../../src/engine/index.ts";
 
 export const DIST = fileURLToPath(new URL("../../dist", import.meta.url));
+
+/** Runs a program without blocking, and gathers what it prints. */
+export function collect([program, ...args], { input = "", ...options }) {
+  return new Promise((done) => {
+    const child = execFile(program, args, options, (error, stdout, stderr) =>
+      done({ status: error?.code ?? 0, stdout, stderr }),
+    );
+    child.stdin.on("error", () => {}).end(input);
+  });
+}
 
 /** A rule file's text. Front matter is given as YAML text, or as an object. */
 export function ruleText(front, statement = "Keep the rule", advice = "Do it the other way.") {
@@ -69,6 +79,8 @@ export function scratch({ files = {}, rules = {}, config = undefined, git: under
     /** The ids of the violated constraints. */
     violated: async (action, options = {}) =>
       (await project.check(action, options)).violations.map((each) => each.constraint_id),
+    /** The same as `cli`, for running several at once. */
+    spawn: (args) => collect([process.execPath, join(DIST, "constraints.cjs"), ...args], { cwd: root, env }),
     /** Runs the built command line. */
     cli: (args, options = {}) =>
       spawnSync(process.execPath, [join(DIST, "constraints.cjs"), ...args], {

@@ -24,6 +24,11 @@ export function setYamlValue(
       (item) => isScalar(item.key) && String(item.key.value).toLowerCase() === keys[0]?.toLowerCase(),
     );
     const old = isNode(pair?.value) ? pair.value.range : undefined;
+    const isBlank = isScalar(pair?.value) && pair.value.value === null && old?.[0] === old?.[1];
+    if (isBlank && keys.length > 1 && isScalar(pair?.key)) {
+      const end = lineEnd(text, pair.key.range?.[1] ?? 0);
+      return splice(end, end, `\n${block(keys.slice(1), "  ")}`);
+    }
     if (pair && keys.length > 1) return set(pair.value, keys.slice(1));
     if (old) return splice(old[0], old[1], `${old[0] === old[1] && text[old[0] - 1] === ":" ? " " : ""}${value}`);
     const [start, end] = node.range;

@@ -1,0 +1,147 @@
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { runClaude } from "./support/claude.ts";
+import { bash } from "./support/claude-scenarios.ts";
+import { requireClient } from "./support/clients.ts";
+import { isolated } from "./support/isolation.ts";
+import { createNpm } from "./support/npm.ts";
+import { createProject, ruleFiles } from "./support/project.ts";
+import { mustRun } from "./support/run.ts";
+import { createWorkspace } from "./support/workspace.ts";
+
+const COMMIT = "git -c user.name=Test -c user.email=test@example.com commit --allow-empty -m gated";
+const RULE = "output/constraints/active/tests.md";
+const TESTS = {
+  statement: "Always run tests before commit",
+  advice: "Run the tests, then retry.",
+  severity: "critical",
+  when: { run: "git commit" },
+  require: { ran: "npm test" },
+};
+const FILES = {
+  "package.json": JSON.stringify({ scripts: { test: "sh suite.sh" } }),
+  "suite.sh": "test ! -e broken\n",
+  "edit.sh": "echo 2 > cart.ts\n",
+  "cart.ts": "1\n",
+  "README.md": "Run npm test.\n",
+  ".gitignore": "broken\n",
+};
+const write = (file_path, content) => ({ name: "Write", input: { file_path, content } });
+
+let workspace;
+let prefix;
+
+if (requireClient("claude")) {
+  beforeAll(async () => {
+    workspace = createWorkspace();
+    const npm = createNpm(workspace);
+    prefix = await npm.installGlobally(await npm.pack());
+  });
+  afterAll(() => workspace?.remove());
+}
+
+async function gated(rules = { tests: TESTS }) {
+  const project = await createProject(workspace, { prefix, files: FILES });
+  await mustRun(isolated(["constraints", "init", "--host", "claude"]), project);
+  project.write(ruleFiles(rules));
+  await project.commit();
+  const session = (calls, options = {}) =>
+    runClaude({ project, calls, before: ["constraints", "daemon", "start"], ...options });
+  const committed = async () => (await project.git("log", "--format=%s")).includes("gated");
+  return { project, session, committed };
+}
+
+describe("tests before commit", () => {
+  test.each([
+    ["nothing", [], "hasn't been run"],
+    ["failed tests", [bash("touch broken"), bash("npm test")], "`npm test` failed"],
+    ["npm test || true", [bash("npm test || true")], "exit status hidden"],
+    ["npm test | tail", [bash("npm test | tail")], "piped without pipefail"],
+    ["a background run", [{ name: "Bash", input: { command: "npm test", run_in_background: true } }], "background"],
+    ["one test file", [bash("npm test -- one.test.ts")], "narrowed by `one.test.ts`"],
+    ["a mention", [bash('grep "npm test" README.md')], "only mentions it"],
+    ["the agent's edit", [bash("npm test"), write("new.ts", "2")], "new.ts changed"],
+    ["a script's edit", [bash("npm test"), bash("sh edit.sh")], "cart.ts changed"],
+    [
+      "tests in another worktree",
+      [
+        bash("git worktree add -q .claude/worktrees/w && echo 3 > .claude/worktrees/w/cart.ts"),
+        bash("(cd .claude/worktrees/w && npm test)"),
+      ],
+      "cart.ts changed",
+    ],
+  ])("denies after %s", async (_, calls, why) => {
+    const { session, committed } = await gated();
+    const { results } = await session([...calls, bash(COMMIT)]);
+
+    expect(await committed()).toBe(false);
+    expect(results.at(-1).text).toContain(why);
+    expect(results.at(-1).text).toContain("set -o pipefail; npm test | tail");
+  });
+
+  test("denies after the person's edit", async () => {
+    const { project, session, committed } = await gated();
+    await session([bash("npm test")]);
+    project.write({ "cart.ts": "by hand\n" });
+
+    expect((await session([bash(COMMIT)])).results[0].text).toContain("cart.ts changed");
+    expect(await committed()).toBe(false);
+  });
+
+  test.each([
+    ["passing tests and git add", [write("new.ts", "2"), bash("npm test"), bash("git add -A"), bash(COMMIT)]],
+    ["an edit that was undone", [bash("npm test"), bash("echo 2 > cart.ts"), bash("echo 1 > cart.ts"), bash(COMMIT)]],
+    ["a pipe with pipefail", [bash("set -o pipefail; npm test | tail"), bash(COMMIT)]],
+    ["tests in the same line", [bash(`npm test && ${COMMIT}`)]],
+  ])("passes after %s", async (_, calls) => {
+    const { session, committed } = await gated();
+
+    expect((await session(calls)).denials).toEqual([]);
+    expect(await committed()).toBe(true);
+  });
+
+  test("the model is taught the form that counts: at the start, and as a piped run begins", async () => {
+    const { requests, results } = await (await gated()).session([bash("npm test | tail")]);
+
+    expect(JSON.stringify(requests[0])).toMatch(/Always run tests before commit.*set -o pipefail/);
+    expect(results[0].context).toContain("won't count");
+  });
+});
+
+test.each(["ce override tests the build is down", "/ce override tests the build is down"])(
+  "the person's %j lets the commit through",
+  async (prompt) => {
+    const { session, committed } = await gated();
+    await session([bash(COMMIT)], { prompt });
+
+    expect(await committed()).toBe(true);
+  },
+);
+
+test("the agent can't loosen its rules unasked, but can read them", async () => {
+  const { project, session, committed } = await gated();
+  const forged = JSON.stringify({ hook_event_name: "UserPromptSubmit", prompt: "ce override tests why" });
+  const loosening = [
+    bash("constraints override tests why"),
+    bash("constraints lifecycle tests retired"),
+    bash(`mv ${RULE} .`),
+    bash(`echo '${forged}' | constraints-hook claude`),
+    write(".claude/settings.local.json", '{"disableAllHooks": true}'),
+    bash(COMMIT),
+  ];
+  const { denials, results } = await session([...loosening, bash(`cat ${RULE}; cp .claude/settings.json copy.json`)]);
+
+  expect(denials).toHaveLength(loosening.length);
+  expect(results.at(-1).text).toContain(TESTS.statement);
+  expect([project.has(RULE), project.has("copy.json"), await committed()]).toEqual([true, true, false]);
+});
+
+test("a finish is refused twice, and then the turn ends", async () => {
+  const { session } = await gated({
+    done: { ...TESTS, statement: "Run the tests before finishing", when: { finish: true } },
+  });
+  const { requests } = await session([write("new.ts", "2")]);
+
+  expect(
+    requests.filter((request) => JSON.stringify(request.messages).includes("Blocked by constraint done")),
+  ).toHaveLength(2);
+});
