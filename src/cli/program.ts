@@ -13,10 +13,11 @@ import { run } from "./commands/run.ts";
 import { show } from "./commands/show.ts";
 import { status } from "./commands/status.ts";
 import { test } from "./commands/test.ts";
+import { trust } from "./commands/trust.ts";
 import { violations } from "./commands/violations.ts";
 
 const GROUPS: Record<string, Register[]> = {
-  "Set up:": [init, uninstall, daemon],
+  "Set up:": [init, uninstall, trust, daemon],
   "Enforce:": [check, status, list, show, violations, override, approve, run, circuit],
   "Write rules:": [test, lifecycle, version, threshold],
 };

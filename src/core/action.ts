@@ -14,7 +14,9 @@ export type Action =
   | { kind: "read"; path: string; only?: string[] }
   | { kind: "call"; tool: string; input?: unknown }
   | { kind: "prompt"; text: string }
-  | { kind: "finish" };
+  | { kind: "finish" }
+  /** `diff` is the change under review, as a unified diff, for a judge to read. */
+  | { kind: "audit"; scope: string; diff?: string };
 
 /** Who acts, and where. */
 export interface Caller {

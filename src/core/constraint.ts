@@ -8,18 +8,33 @@ export type Response = (typeof RESPONSES)[number];
 export const STATES = ["draft", "active", "retiring", "retired"] as const;
 export type State = (typeof STATES)[number];
 
+export const AUDIT_SCOPES = ["pr", "weekly", "manual"] as const;
+export type AuditScope = (typeof AUDIT_SCOPES)[number];
+
 export const FILE_TRIGGERS = ["write", "create", "edit", "delete", "read"] as const;
-export const TRIGGERS = ["run", ...FILE_TRIGGERS, "call", "prompt", "finish"] as const;
+export const TRIGGERS = ["run", ...FILE_TRIGGERS, "call", "prompt", "pattern", "finish", "audit"] as const;
 export type Trigger = (typeof TRIGGERS)[number];
 type TextTrigger = Exclude<Trigger, "finish">;
 
 /** At most one trigger, and filters that must all hold for the same effect. Each list means any of its items. */
 export type Condition = {
-  [Key in TextTrigger | "text" | "removes" | "in" | "branch" | "changed" | "agent"]?: string[];
+  [Key in TextTrigger | "text" | "removes" | "code" | "in" | "branch" | "changed" | "agent"]?: string[];
 } & {
   finish?: true;
   unsaved?: boolean;
+  /** Set by the reader of Constraint Monitor's files. */
+  limits?: PatternLimits;
 };
+
+/** What narrows a Constraint Monitor rule. */
+export interface PatternLimits {
+  /** Claude Code's tool names. A write through the shell counts as `Write` or `Edit`. */
+  tools?: string[];
+  /** A regex on the path, where the action has one. */
+  file?: string;
+  /** What the pattern is tried on, if not the action's whole text. */
+  on?: "path" | "prompt";
+}
 
 /** One of these commands must have passed, in this directory, on the watched files as they are now. */
 export interface Ran {
@@ -34,6 +49,11 @@ export interface Requirement {
   did?: Condition[];
   changed?: string[];
   approval?: string[];
+  passes?: string[];
+  /** What a model must find true of the action. */
+  judge?: string;
+  /** The model can only dismiss what `when` found, so without a model that finding stands. */
+  findingStands?: boolean;
 }
 
 /** The world in which an example is judged. */
@@ -46,10 +66,12 @@ export interface Given {
   changed?: string[];
   ran?: string[];
   did?: boolean;
+  passes?: boolean;
+  judge?: boolean;
   approval?: string[];
 }
 
-export type Example = { [Key in TextTrigger | "text" | "removes"]?: string } & {
+export type Example = { [Key in Exclude<TextTrigger, "pattern"> | "text" | "removes"]?: string } & {
   finish?: true;
   input?: unknown;
   given?: Given;
@@ -75,6 +97,11 @@ export interface Constraint {
   created?: string;
   origin: "project" | "personal" | "pack";
   pack?: string;
+  /** It is read in place, from another tool's file, where it starts at `line`. */
+  format?: "monitor" | "harness";
+  line?: number;
+  /** Its severity in Constraint Monitor's words. */
+  level?: string;
   file: string;
 }
 
@@ -89,7 +116,7 @@ export function describeProblem({ file, line, message }: Problem): string {
   return `${file}${line ? `:${line}` : ""}: ${message}`;
 }
 
-export function triggerOf(condition: Condition | Example): Trigger | undefined {
+export function triggerOf(condition: { [Key in Trigger]?: unknown }): Trigger | undefined {
   return TRIGGERS.find((trigger) => condition[trigger] !== undefined);
 }
 
@@ -97,8 +124,11 @@ export function inForce({ state }: Constraint): boolean {
   return state === "active" || state === "retiring";
 }
 
-export function tierOf(constraint: Constraint): "deterministic" | "unverified" {
-  return constraint.when.length > 0 ? "deterministic" : "unverified";
+export const TIERS = ["unverified", "agent", "deterministic"] as const;
+export type Tier = (typeof TIERS)[number];
+
+export function tierOf({ when, require }: Constraint): Tier {
+  return when.length === 0 ? "unverified" : require?.judge === undefined ? "deterministic" : "agent";
 }
 
 export function atLeast(severity: Severity, lowest: Severity): boolean {

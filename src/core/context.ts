@@ -1,3 +1,4 @@
+import type { Checks } from "./checks.ts";
 import type { Analysis, Effect } from "./effect.ts";
 import type { Facts } from "./facts.ts";
 import type { Bases } from "./glob.ts";
@@ -15,6 +16,7 @@ export interface Territory {
 export interface Context {
   analysis: Analysis;
   facts: Facts;
+  checks: Checks;
   history: History;
   /** The commands that any rule in force requires. They check files, so they are taken not to change them. */
   required: readonly string[];

@@ -117,7 +117,21 @@ export interface FinishEffect extends BaseEffect {
   cwd: string;
 }
 
-export type Effect = RunEffect | FileEffect | CallEffect | PromptEffect | FinishEffect;
+export interface AuditEffect extends BaseEffect {
+  kind: "audit";
+  scope: string;
+  diff?: string;
+  cwd: string;
+}
+
+/** A shell command line as it was typed, which only `pattern` looks at. */
+export interface LineEffect extends BaseEffect {
+  kind: "line";
+  text: string;
+  cwd: string;
+}
+
+export type Effect = RunEffect | FileEffect | CallEffect | PromptEffect | FinishEffect | AuditEffect | LineEffect;
 
 /** A part of an action that couldn't be turned into effects. */
 export interface Unresolved {

@@ -59,6 +59,8 @@ export interface EventData {
   taken: { by: string };
   /** An action went through under an override. */
   overridden: { action: string; reason: string };
+  /** Its `rule` identifies the text of a command, or of a question to a model. */
+  trust: { trusted: boolean; by: string };
   /** A person changed a rule, a setting or a circuit. */
   change: { what: string; reason?: string; by: string };
 }

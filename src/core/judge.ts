@@ -15,6 +15,8 @@ export interface Finding {
   violation?: Violation;
   /** The requirements that were met. */
   met?: string[];
+  /** Why the rule couldn't be checked. `violation` then holds what that calls for. */
+  unchecked?: string;
   /** The file at fault. */
   path?: string;
   /** The part of the action that keeps the rule, if it is a command or a call. */
@@ -28,7 +30,7 @@ function findingOf(constraint: Constraint, match: Match, context: Context): Find
     const expected = `nothing that matches ${excerpt(describeCondition(match.condition))}`;
     return { constraint, path, violation: violationOf(constraint, { observed, expected }) };
   }
-  const all = standings(constraint.require, match.effect, context);
+  const all = standings(constraint, match, context);
   const unmet = all.filter(({ lack }) => lack !== undefined);
   const met = all.filter(({ lack }) => lack === undefined).map((each) => each.met);
   const trigger = triggerOf(match.condition);
@@ -54,6 +56,6 @@ export function judge(constraint: Constraint, context: Context): Finding | undef
     return broken ?? kept;
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
-    return { constraint, violation: unevaluated(constraint, error.message) };
+    return { constraint, unchecked: error.message, violation: unevaluated(constraint, error.message) };
   }
 }

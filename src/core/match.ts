@@ -21,7 +21,7 @@ const trigger = memo((condition: Condition) => triggerOf(condition));
 /** The effects that a trigger picks: the one given or, for a folder, what it holds. */
 function picked(condition: Condition, effect: Effect, context: Context): Effect[] {
   const key = trigger(condition);
-  if (!key) return effect.kind === "prompt" || effect.kind === "finish" ? NONE : [effect];
+  if (!key) return isFileEffect(effect) || effect.kind === "run" || effect.kind === "call" ? [effect] : NONE;
   const values = condition[key] as string[];
   if (isFileEffect(effect)) {
     if (!triggers(key, effect)) return NONE;
@@ -31,6 +31,7 @@ function picked(condition: Condition, effect: Effect, context: Context): Effect[
   }
   if (key !== effect.kind) return NONE;
   if (effect.kind === "finish") return [effect];
+  if (effect.kind === "audit") return values.includes(effect.scope) ? [effect] : NONE;
   if (effect.kind === "run") return matchesRun(values, effect, context) ? [effect] : NONE;
   if (effect.kind === "call") return wildcards(values)(effect.tool) ? [effect] : NONE;
   return matchesText(values, effect.text, context) ? [effect] : NONE;
@@ -61,7 +62,7 @@ function filtersHold(condition: Condition, effect: Effect, side: Side, context: 
 /** What the text filters found: "" when there are none, and undefined when they don't hold. */
 function foundText({ text, removes }: Condition, effect: Effect, excuses: Condition[], context: Context) {
   if (!text && !removes) return "";
-  if (effect.kind === "finish") return undefined;
+  if (effect.kind === "finish" || effect.kind === "audit" || effect.kind === "line") return undefined;
   if (effect.kind === "prompt") return text && matchesText(text, effect.text, context) ? "" : undefined;
   if (!isFileEffect(effect)) return text && textsOf(effect).find((each) => matchesText(text, each, context));
   const find = (direction: "text" | "removes", sources: string[], file: FileEffect) =>

@@ -1,11 +1,12 @@
 import { anyChanged, earlier } from "./changes.ts";
-import { countingForms } from "./claims.ts";
-import type { Condition, Requirement } from "./constraint.ts";
+import { countingForms, rootFor } from "./claims.ts";
+import type { Condition, Constraint, Requirement } from "./constraint.ts";
 import type { Context } from "./context.ts";
 import type { Effect } from "./effect.ts";
 import { Unreadable } from "./history.ts";
-import { findMatch } from "./match.ts";
+import { findMatch, type Match } from "./match.ts";
 import { Proof } from "./proof.ts";
+import { excerpt } from "./redact.ts";
 import { describeCondition } from "./violation.ts";
 
 /** One thing that a rule requires, as it stands for one effect. */
@@ -45,7 +46,7 @@ function changed(globs: string[], effect: Effect, context: Context): Standing {
   };
 }
 
-export function standings(require: Requirement, effect: Effect, context: Context): Standing[] {
+function factualStandings(require: Requirement, effect: Effect, context: Context): Standing[] {
   const runs = (require.ran ?? []).map((ran) => ({
     met: `${ran.any.join(" or ")} passed`,
     expected: `run ${countingForms(ran)}`,
@@ -62,4 +63,32 @@ export function standings(require: Requirement, effect: Effect, context: Context
     ...(require.changed ? [changed(require.changed, effect, context)] : []),
     ...approvals,
   ];
+}
+
+function judged(constraint: Constraint, criterion: string, match: Match, context: Context): Standing {
+  const standing = { met: "the judge agrees", expected: criterion };
+  try {
+    const { ok, detail } = context.checks.judge(constraint, criterion, match, context);
+    return { ...standing, lack: ok ? undefined : `the judge objects: ${detail}` };
+  } catch (error) {
+    if (!(error instanceof Unreadable && constraint.require?.findingStands)) throw error;
+    return { ...standing, lack: "no model could say whether that is harmless" };
+  }
+}
+
+/** From the cheapest to the dearest: a tool runs, and then a model is asked, only while all else is met. */
+export function standings(constraint: Constraint, match: Match, context: Context): Standing[] {
+  const { require = {} } = constraint;
+  const all = factualStandings(require, match.effect, context);
+  const allMet = () => all.every(({ lack }) => lack === undefined);
+  for (const command of allMet() ? (require.passes ?? []) : []) {
+    const { ok, detail } = context.checks.passes(constraint, command, rootFor(match.effect, context));
+    const shown = `\`${excerpt(command, 120)}\``;
+    all.push({
+      met: `${excerpt(command, 120)} passes`,
+      expected: `make ${shown} pass`,
+      lack: ok ? undefined : `${shown} fails (${detail})`,
+    });
+  }
+  return require.judge !== undefined && allMet() ? [...all, judged(constraint, require.judge, match, context)] : all;
 }

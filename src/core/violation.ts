@@ -42,6 +42,8 @@ function describeEffect(effect: Effect, context: Context): string {
   if (effect.kind === "run") return `runs \`${excerpt(effect.source)}\``;
   if (effect.kind === "call") return `calls ${excerpt(effect.tool)}`;
   if (effect.kind === "finish") return "ends the turn";
+  if (effect.kind === "audit") return `the ${effect.scope} audit runs`;
+  if (effect.kind === "line") return `runs \`${excerpt(effect.text)}\``;
   if (effect.kind === "prompt") return "the prompt matches this rule";
   const verb = effect.moved && effect.kind === "delete" ? "moves" : VERBS[effect.kind];
   const subject = effect.via ? `\`${excerpt(effect.via.source)}\` ` : "";

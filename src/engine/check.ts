@@ -13,6 +13,8 @@ export interface CheckOptions {
   severity?: Severity;
   /** False leaves no trace in the history or the log, and spends no override. */
   record?: boolean;
+  /** True lets the project's rules run their commands and ask a model, without `constraints trust`. */
+  trust?: boolean;
 }
 
 function decisionOf(rulings: Ruling[], checked: number, prospects: Prospects | undefined): Decision {
@@ -38,6 +40,7 @@ export async function check(
   options: CheckOptions = {},
 ): Promise<Decision> {
   const { journal } = workspace;
+  workspace.trustsAll = options.trust === true;
   const recording = options.record !== false;
   const setting = { ...workspace.settingFor(caller.session), severity: options.severity };
   const { analysis, findings, doubts, checked, prospects } = await evaluate(action, caller, setting);

@@ -4,8 +4,8 @@ import type { StoredEvent } from "../core/events.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Only a project's own rules have a breaker, and not while they just log or are on their way out. */
-export function hasBreaker({ origin, response, state }: Constraint): boolean {
-  return origin === "project" && response !== "log" && state === "active";
+export function hasBreaker({ origin, format, response, state }: Constraint): boolean {
+  return origin === "project" && !format && response !== "log" && state === "active";
 }
 
 function replay(

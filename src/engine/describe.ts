@@ -11,6 +11,7 @@ const MOST_SHOWN = 5;
 /** An action in one redacted line. A prompt's text and a file's content are never kept. */
 export function describeAction(action: Action): string {
   if (action.kind === "shell") return excerpt(action.command, 500);
+  if (action.kind === "audit") return `${action.scope} audit`;
   if (action.kind === "prompt" || action.kind === "finish") return action.kind;
   return excerpt(action.kind === "call" ? `call ${action.tool}` : `${action.kind} ${action.path}`);
 }

@@ -28,7 +28,8 @@ function fileEffect(action: Extract<Action, { path: string }>, cwd: string, fact
 
 function analyse(action: Action, cwd: string, facts: Facts): Analysis {
   if (action.kind === "shell") return analyseCommand(action.command, cwd, facts);
-  if (action.kind === "prompt" || action.kind === "finish") return { effects: [{ ...action, cwd }], unresolved: [] };
+  if (action.kind === "prompt" || action.kind === "finish" || action.kind === "audit")
+    return { effects: [{ ...action, cwd }], unresolved: [] };
   if (action.kind === "call")
     return { effects: [{ kind: "call", tool: action.tool, input: action.input, cwd }], unresolved: [] };
   return { effects: [fileEffect(action, cwd, facts)], unresolved: [] };

@@ -18,6 +18,7 @@ import type { RunResult } from "./run.ts";
 import { Runtime } from "./runtime.ts";
 import type { Status } from "./status.ts";
 import { inGroups } from "./time-limit.ts";
+import { type Power, projectPowers, setTrust } from "./trust.ts";
 import { Workspace } from "./workspace.ts";
 
 export interface EngineOptions {
@@ -48,7 +49,7 @@ export class Engine {
   private readonly variables: Variables;
 
   constructor({ cwd = process.cwd(), env = process.env, now }: EngineOptions = {}) {
-    this.runtime = new Runtime(stateFolderOf(env), { now });
+    this.runtime = new Runtime(stateFolderOf(env), { now, variables: env });
     this.environment = environmentOf(env, resolve(cwd));
     this.variables = env;
   }
@@ -104,6 +105,13 @@ export class Engine {
   async override(id: string, reason: string, duration?: string): Promise<Override> {
     const workspace = await this.open(STATES);
     return grantOverride(workspace, workspace.find(id), reason, duration);
+  }
+
+  /** Gives or takes back trust in what the rules in force would run. With no argument, only reports. */
+  async trust(trusted?: boolean): Promise<(Power & { trusted: boolean })[]> {
+    const workspace = await this.open();
+    if (trusted !== undefined) await setTrust(workspace, await projectPowers(workspace), trusted);
+    return projectPowers(workspace);
   }
 
   async approve(name: string): ReturnType<typeof approve> {

@@ -1,5 +1,6 @@
 import type { Action, Caller } from "../core/action.ts";
 import { mayConcern } from "../core/candidates.ts";
+import type { Checks } from "../core/checks.ts";
 import { atLeast, type Constraint, inForce, type Requirement, type Severity } from "../core/constraint.ts";
 import type { Context } from "../core/context.ts";
 import { doubtAbout, unevaluated } from "../core/doubts.ts";
@@ -26,12 +27,15 @@ const TIME = {
   /** For that second try, and for understanding a command. */
   patient: 1_000,
   /** For the whole decision. The host's own timeout is 30 seconds. */
-  deadline: 10_000,
+  deadline: 25_000,
 };
 
 export interface Setting {
   facts: Facts;
   history: History;
+  checks: Checks;
+  /** Milliseconds for the whole decision, where no host is waiting for it. */
+  patience?: number;
   governing(effects: Analysis["effects"]): Promise<Jurisdiction[]>;
   /** Throw OutOfTime rather than keep other callers waiting. */
   shared?: boolean;
@@ -90,7 +94,7 @@ async function judgePatiently(
   return settle(() => judge(constraint, linear), milliseconds, deadline).catch((error) => {
     const cause =
       error instanceof OutOfTime ? "it took too long; a regex in it may need simplifying" : messageOf(error);
-    return { constraint, violation: unevaluated(constraint, cause) };
+    return { constraint, unchecked: cause, violation: unevaluated(constraint, cause) };
   });
 }
 
@@ -118,8 +122,8 @@ async function judgeAll(cases: Case[], shared: boolean, scale: number, deadline:
 
 /** The one path from an action to what the rules make of it: hooks, `check` and examples all take it. */
 export async function evaluate(action: Action, caller: Caller, setting: Setting): Promise<Evaluation> {
-  const { facts, history, severity = "minor", shared = false } = setting;
-  const deadline = elapsed() + TIME.deadline;
+  const { facts, history, checks, severity = "minor", shared = false } = setting;
+  const deadline = elapsed() + (setting.patience ?? TIME.deadline);
   const analysis = await understand(action, caller, setting, deadline);
   const concerns = mayConcern(analysis.effects);
   const checked: Constraint[] = [];
@@ -131,6 +135,7 @@ export async function evaluate(action: Action, caller: Caller, setting: Setting)
       analysis,
       facts,
       history,
+      checks,
       required,
       territory,
       search: nativeSearch,

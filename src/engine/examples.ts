@@ -6,6 +6,7 @@ import { type Decision, decide } from "../core/decide.ts";
 import type { Effect } from "../core/effect.ts";
 import type { Facts } from "../core/facts.ts";
 import { isWithin, resolvePath } from "../core/paths.ts";
+import { ImaginedChecks } from "../facts/imagined-checks.ts";
 import { IMAGINED_ROOT, ImaginedFacts } from "../facts/imagined-facts.ts";
 import { ImaginedHistory } from "../facts/imagined-history.ts";
 import { evaluate } from "./evaluate.ts";
@@ -27,7 +28,8 @@ function actionOf(example: Example): Action {
   const { text, removes, input } = example;
   const trigger = triggerOf(example) ?? "run";
   if (trigger === "finish") return { kind: "finish" };
-  const subject = example[trigger] ?? "";
+  const subject = (trigger !== "pattern" && example[trigger]) || "";
+  if (trigger === "audit") return { kind: "audit", scope: subject };
   if (trigger === "run") return { kind: "shell", command: subject };
   if (trigger === "prompt") return { kind: "prompt", text: subject };
   if (trigger === "call") return { kind: "call", tool: subject, input: input ?? text };
@@ -75,7 +77,12 @@ export async function judgeExample(example: Example, constraints: Constraint[]):
     constraints.flatMap(({ require }) => require?.ran?.map(dirOf) ?? []),
   );
   const governing = async () => constraints.map((constraint) => jurisdictionOf(constraint, facts));
-  const { findings, doubts, checked } = await evaluate(actionOf(example), caller, { facts, history, governing });
+  const { findings, doubts, checked } = await evaluate(actionOf(example), caller, {
+    facts,
+    history,
+    governing,
+    checks: new ImaginedChecks(given),
+  });
   return decide([...findings.flatMap(({ violation }) => violation ?? []), ...doubts], checked);
 }
 

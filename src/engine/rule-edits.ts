@@ -51,6 +51,10 @@ export class RuleFile {
       throw new InputError(
         `${id} is built in, so it has no file to change. To turn it off, list it under "disable:" in the config.`,
       );
+    if (constraint.format)
+      throw new InputError(
+        `${id} is read in place from ${basename(file)}, which has no states or versions. Edit it there.`,
+      );
     this.workspace = workspace;
     this.loaded = constraint;
     this.directory = (origin === "project" ? workspace.own : workspace.personal).directory;

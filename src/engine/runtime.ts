@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { messageOf } from "../core/errors.ts";
 import { RuleLoader } from "../rules/loader.ts";
 import type { Store } from "../store/store.ts";
+import type { Variables } from "./environment.ts";
 
 /** What outlives one call: the rule cache and the open store. */
 export class Runtime {
@@ -12,14 +13,17 @@ export class Runtime {
   /** Other callers wait on this process, so slow work must be handed back to its caller. */
   readonly shared: boolean;
   readonly now: () => number;
+  /** The environment in which a rule's tools run. */
+  readonly variables: Variables;
   private opening?: Promise<Store>;
 
-  constructor(stateFolder: string, { shared = false, now = Date.now } = {}) {
+  constructor(stateFolder: string, { shared = false, now = Date.now, variables = process.env as Variables } = {}) {
     this.stateFolder = stateFolder;
     this.storeFile = join(stateFolder, "history.db");
     this.loader = new RuleLoader(stateFolder);
     this.shared = shared;
     this.now = now;
+    this.variables = variables;
   }
 
   /** Loading SQLite takes longer than a decision, so it happens only when there is something to store or look up. */

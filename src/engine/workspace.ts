@@ -10,6 +10,7 @@ import { LiveHistory } from "../facts/live-history.ts";
 import { SessionFiles } from "../facts/session-files.ts";
 import { HOSTS } from "../hosts/index.ts";
 import type { RuleSet } from "../rules/loader.ts";
+import { LiveChecks } from "./checks.ts";
 import type { Environment } from "./environment.ts";
 import type { Setting } from "./evaluate.ts";
 import { Journal } from "./journal.ts";
@@ -36,6 +37,9 @@ export class Workspace {
   readonly personal: RuleSet;
   readonly journal: Journal;
   readonly problems: Problem[];
+  readonly checks = new LiveChecks(this);
+  /** The person gave `--trust`, as CI does. */
+  trustsAll = false;
   /** What went wrong in passing, for the person to hear. */
   readonly failures = new Set<string>();
   private readonly jurisdictions: Jurisdiction[];
@@ -113,6 +117,7 @@ export class Workspace {
   settingFor(session: string | undefined): Setting & { history: LiveHistory } {
     return cached(this.sessions, session, () => ({
       facts: this.factsFor(session),
+      checks: this.checks,
       history: new LiveHistory({
         world: this.world,
         root: this.project.root,

@@ -16,6 +16,7 @@ const WRITES: Trigger[] = ["write", "create", "edit", "delete"];
 /** The triggers with which each filter can hold. */
 const GOES_WITH: Partial<Record<keyof Condition, Trigger[]>> = {
   text: ["run", "write", "create", "edit", "call", "prompt"],
+  code: ["write", "create", "edit"],
   removes: ["write", "edit", "delete"],
   unsaved: ["run", "write", "edit", "delete"],
 };
@@ -28,11 +29,12 @@ function impossible(condition: Condition, trigger: Trigger | undefined): keyof C
 /** Whether one effect can meet both triggers. A file effect also answers to the command that causes it. */
 function overlap(when: Trigger | undefined, unless: Trigger | undefined): boolean {
   if (!when || !unless || when === unless) return true;
+  if (when === "pattern") return unless !== "finish" && unless !== "audit";
   if (unless === "run") return (FILE_TRIGGERS as readonly Trigger[]).includes(when);
   return WRITES.includes(when) && WRITES.includes(unless) && (when === "write" || unless === "write");
 }
 
-function triggerFaults(path: Fault[0], item: Condition | Example): Fault[] {
+function triggerFaults(path: Fault[0], item: { [Key in Trigger]?: unknown }): Fault[] {
   const [first, second] = TRIGGERS.filter((trigger) => item[trigger] !== undefined);
   if (second)
     return [
@@ -74,7 +76,7 @@ export function requirementFaults(when: Condition[], require: Requirement | unde
   }
   if (when.length === 0) return [[["require"], '"require" needs a "when", which says before what it is required.']];
   if (Object.keys(require).length === 0)
-    return [[["require"], "require: is empty. Give it one of: ran, did, changed, approval."]];
+    return [[["require"], "require: is empty. Give it one of: ran, did, changed, approval, passes, judge."]];
   return require.did?.flatMap((condition, index) => triggerFaults(["require", "did", index], condition)) ?? [];
 }
 

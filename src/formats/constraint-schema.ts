@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { RESPONSES, SEVERITIES, STATES } from "../core/constraint.ts";
+import { AUDIT_SCOPES, RESPONSES, SEVERITIES, STATES } from "../core/constraint.ts";
 import { compileRegex } from "../core/regex.ts";
 import { splitPattern } from "../core/run-pattern.ts";
 import { mapping, oneOrMore, scalar, word } from "./schema.ts";
@@ -24,34 +24,30 @@ const list = <Item extends z.ZodType>(item: Item, description: string) =>
 
 const LATER = "isn't available in this version.";
 
-const condition = mapping(
-  {
-    run: list(command, "A program runs with these words."),
-    write: list(filled, "A path matching the glob is created, edited, moved or deleted."),
-    create: list(filled, "A path matching the glob is created."),
-    edit: list(filled, "An existing file matching the glob is changed."),
-    delete: list(filled, "A path matching the glob is deleted or moved away."),
-    read: list(filled, "The content of a path matching the glob is read."),
-    call: list(filled, "A tool whose name matches the glob is called."),
-    prompt: list(regex, "A person's prompt matches the regex."),
-    finish: z.literal(true, "can only be true").optional().describe("The agent is about to end its turn."),
-    text: list(regex, "The regex matches text that a write adds, or one argument or the input of a run or call."),
-    removes: list(regex, "The regex matches text that a write takes away."),
-    in: list(filled, "The directory where the command runs, or the file, is under the glob."),
-    branch: list(filled, "The glob matches the branch acted on; for a push, the destination."),
-    changed: list(
-      filled,
-      "Files matching the glob differ: since the session began, in the commit or push, or else from HEAD.",
-    ),
-    unsaved: z.boolean().optional().describe("The effect would destroy work that git doesn't hold."),
-    agent: list(filled, "The acting sub-agent has this name."),
-  },
-  {
-    pattern: `${LATER} Use "text" for written text, or "run" for a command.`,
-    audit: LATER,
-    code: LATER,
-  },
-);
+const condition = mapping({
+  run: list(command, "A program runs with these words."),
+  write: list(filled, "A path matching the glob is created, edited, moved or deleted."),
+  create: list(filled, "A path matching the glob is created."),
+  edit: list(filled, "An existing file matching the glob is changed."),
+  delete: list(filled, "A path matching the glob is deleted or moved away."),
+  read: list(filled, "The content of a path matching the glob is read."),
+  call: list(filled, "A tool whose name matches the glob is called."),
+  prompt: list(regex, "A person's prompt matches the regex."),
+  pattern: list(regex, "The regex matches the action's raw text, as in Constraint Monitor."),
+  audit: list(word(AUDIT_SCOPES), "`constraints audit` runs for this scope."),
+  finish: z.literal(true, "can only be true").optional().describe("The agent is about to end its turn."),
+  text: list(regex, "The regex matches text that a write adds, or one argument or the input of a run or call."),
+  removes: list(regex, "The regex matches text that a write takes away."),
+  code: list(filled, "The ast-grep pattern matches code that a write adds."),
+  in: list(filled, "The directory where the command runs, or the file, is under the glob."),
+  branch: list(filled, "The glob matches the branch acted on; for a push, the destination."),
+  changed: list(
+    filled,
+    "Files matching the glob differ: since the session began, in the commit or push, or else from HEAD.",
+  ),
+  unsaved: z.boolean().optional().describe("The effect would destroy work that git doesn't hold."),
+  agent: list(filled, "The acting sub-agent has this name."),
+});
 
 const ran = z.union([
   command.transform((pattern) => ({ any: [pattern] })),
@@ -71,8 +67,15 @@ const requirement = mapping(
     did: list(condition, "This happened earlier in the session. A list means any."),
     changed: list(filled, "Files matching the glob changed too."),
     approval: list(filled, "A person ran `constraints approve NAME` for these same files. A list means all."),
+    passes: list(filled, "This shell command exits 0. It needs `constraints trust`. A list means all."),
+    judge: z
+      .union([filled, z.literal(true)])
+      .optional()
+      .describe(
+        "What a model must find true of the action; true means the rule's own statement. It needs `constraints trust`.",
+      ),
   },
-  { passes: LATER, judge: LATER, invariant: LATER },
+  { invariant: LATER },
 );
 
 /** Keys of the prose-only Constraint Engine skill. They are kept in the file, and have no effect. */
@@ -86,6 +89,8 @@ const given = mapping({
   changed: list(filled, "Files that have changed."),
   ran: list(filled, "Required commands that have passed, spelt as in the rule."),
   did: z.boolean().optional().describe("What `require.did` asks for has happened."),
+  passes: z.boolean().optional().describe("The required tools pass."),
+  judge: z.boolean().optional().describe("The judge agrees."),
   approval: list(filled, "Approvals that have been given."),
   branch: filled.optional(),
   unsaved: z.boolean().optional(),
@@ -106,6 +111,7 @@ const example = z.union([
     call: filled.optional(),
     prompt: filled.optional(),
     finish: z.literal(true).optional(),
+    audit: word(AUDIT_SCOPES).optional(),
     text: scalar.optional().describe("The text that is written, or the call's input."),
     removes: scalar.optional().describe("The text that the write replaces."),
     input: z.unknown().optional().describe("The call's input."),

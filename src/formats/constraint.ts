@@ -13,7 +13,9 @@ export interface Placement {
 }
 
 function withImpliedTrigger(condition: Condition): Condition {
-  return !triggerOf(condition) && (condition.text || condition.removes) ? { write: ["**"], ...condition } : condition;
+  return !triggerOf(condition) && (condition.text || condition.removes || condition.code)
+    ? { write: ["**"], ...condition }
+    : condition;
 }
 
 export function parseConstraint(text: string, { file, state, origin }: Placement): Parsed<Constraint> {
@@ -42,9 +44,12 @@ export function parseConstraint(text: string, { file, state, origin }: Placement
 
   const when = value.when?.map(withImpliedTrigger) ?? [];
   const unless = value.unless ?? [];
+  const { did, judge, ...rest } = value.require ?? {};
+  const criterion = judge === true ? [heading, paragraph].filter(Boolean).join(". ") : judge;
   const require = value.require && {
-    ...value.require,
-    ...(value.require.did && { did: value.require.did.map(withImpliedTrigger) }),
+    ...rest,
+    ...(did && { did: did.map(withImpliedTrigger) }),
+    ...(criterion && { judge: criterion }),
   };
   const faults = [...conditionFaults(when, unless), ...requirementFaults(when, require)];
   const examplesOf = (side: "stop" | "pass"): Example[] =>

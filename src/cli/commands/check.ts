@@ -16,6 +16,7 @@ interface Options extends Common {
   batch?: boolean;
   severity?: Severity;
   dryRun?: boolean;
+  trust?: boolean;
 }
 
 async function fileAction(path: string, given: string | undefined): Promise<Action> {
@@ -76,8 +77,9 @@ export const check: Register = (parent, { engine }) => {
     .option("--batch", 'read one {"tool_name", "tool_input", "cwd"} a line, and print one verdict a line')
     .option("--severity <lowest>", `the lowest severity checked: ${SEVERITIES.join(", ")}`, oneOf(SEVERITIES))
     .option("--dry-run", "record nothing")
+    .option("--trust", "let the rules run their commands and ask a model, as in CI")
     .action(async (words: string[], options: Options) => {
-      const { file, content, batch, severity, dryRun } = options;
+      const { file, content, batch, severity, dryRun, trust } = options;
       const command = words.join(" ").trim();
       if (content !== undefined && file === undefined)
         throw new InputError("--content needs --file, the path that the text would be written to.");
@@ -91,6 +93,7 @@ export const check: Register = (parent, { engine }) => {
       const result = await engine.check(action, {
         severity,
         record: !dryRun,
+        trust,
         session: process.env.CLAUDE_CODE_SESSION_ID,
       });
       warn(result.problems);

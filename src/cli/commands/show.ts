@@ -10,7 +10,14 @@ function exampleLine({ line: _, ...example }: Example): string {
   return triggerOf(example) === "run" && !example.given ? (example.run ?? "") : JSON.stringify(example);
 }
 
-function requirementLines({ ran = [], did = [], changed, approval = [] }: Requirement = {}): string[] {
+function requirementLines({
+  ran = [],
+  did = [],
+  changed,
+  approval = [],
+  passes = [],
+  judge,
+}: Requirement = {}): string[] {
   return [
     ...ran.map(({ any, ...rest }) =>
       [`ran: ${any.join(" or ")}`, describeCondition(rest as Condition)].filter(Boolean).join("; "),
@@ -18,6 +25,8 @@ function requirementLines({ ran = [], did = [], changed, approval = [] }: Requir
     ...(did.length > 0 ? [`did: ${did.map(describeCondition).join(" or ")}`] : []),
     ...(changed ? [`changed: ${changed.join(", ")}`] : []),
     ...approval.map((name) => `approval: ${name}`),
+    ...passes.map((command) => `passes: ${command}`),
+    ...(judge ? [`judge: ${judge}`] : []),
   ];
 }
 

@@ -1,0 +1,18 @@
+import type { Constraint } from "./constraint.ts";
+import type { Context } from "./context.ts";
+import type { Match } from "./match.ts";
+import type { Found } from "./regex.ts";
+
+export interface Opinion {
+  ok: boolean;
+  /** Why not: the end of a tool's output, or a model's reason. */
+  detail: string;
+}
+
+/** Checks that a program or a model makes. `passes` and `judge` throw Unreadable when they can't, or may not, run. */
+export interface Checks {
+  passes(constraint: Constraint, command: string, root: string): Opinion;
+  judge(constraint: Constraint, criterion: string, match: Match, context: Context): Opinion;
+  /** Where ast-grep patterns match a file's text. In a language that isn't supported, nowhere. */
+  code(patterns: readonly string[], path: string, text: string): Found[];
+}

@@ -1,0 +1,88 @@
+import type { Checks, Opinion } from "../core/checks.ts";
+import type { Constraint } from "../core/constraint.ts";
+import { messageOf } from "../core/errors.ts";
+import { Unreadable } from "../core/history.ts";
+import { cached } from "../core/memo.ts";
+import { excerpt } from "../core/redact.ts";
+import type { Found } from "../core/regex.ts";
+import { CodeSearch } from "../facts/code-search.ts";
+import type { ToolRun } from "../facts/tool.ts";
+import { OutOfTime } from "./time-limit.ts";
+import { isTrusted, type Power } from "./trust.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** A host waits 30 seconds for its hook. */
+const HOOK_TOOL_MS = 20_000;
+
+/** Runs a project's tools and asks its judge, each once, and only with the person's trust. */
+export class LiveChecks implements Checks {
+  /** The longest that a tool may run. */
+  toolLimit = HOOK_TOOL_MS;
+  private readonly workspace: Workspace;
+  private readonly search = new CodeSearch();
+  private readonly runs = new Map<string, Promise<ToolRun>>();
+
+  constructor(workspace: Workspace) {
+    this.workspace = workspace;
+  }
+
+  code(patterns: readonly string[], path: string, text: string): Found[] {
+    return this.search.find(patterns, path, text);
+  }
+
+  passes(constraint: Constraint, command: string, root: string): Opinion {
+    return this.ask(constraint, { kind: "passes", text: command }, root, async () => {
+      const { status, timedOut, output } = await this.run(command, root);
+      if (timedOut)
+        throw new Unreadable(`\`${excerpt(command, 80)}\` didn't end within ${this.toolLimit / 1000} seconds`);
+      const lastLines = output.trimEnd().split("\n").slice(-8).join("\n");
+      const ending = status === 127 ? "tool not found" : `exit ${status ?? "by a signal"}`;
+      return { ok: status === 0, detail: lastLines ? `${ending}: ${excerpt(lastLines, 600)}` : ending };
+    });
+  }
+
+  judge(constraint: Constraint, criterion: string): Opinion {
+    return this.ask(constraint, { kind: "judge", text: criterion }, "", async () => {
+      throw new Unreadable("no model is set up");
+    });
+  }
+
+  /** The caller must have checked trust. Rules that share a command share its run. */
+  run(command: string, root: string): Promise<ToolRun> {
+    const { shared, variables } = this.workspace.runtime;
+    // The command needs the caller's environment, which the daemon lacks.
+    if (shared) throw new OutOfTime();
+    return cached(this.runs, `${root}\0${command}`, async () =>
+      (await import("../facts/tool.ts")).runTool(command, root, variables, this.toolLimit),
+    );
+  }
+
+  /** `subject` tells one question of a rule from the next. */
+  private ask(
+    constraint: Constraint,
+    power: Pick<Power, "kind" | "text">,
+    subject: string,
+    consult: () => Promise<Opinion>,
+  ): Opinion {
+    const { workspace } = this;
+    const fetch = async (): Promise<Opinion | Error> => {
+      try {
+        if (await isTrusted(workspace, constraint, power)) return await consult();
+        const what = power.kind === "passes" ? `runs \`${excerpt(power.text, 80)}\`` : "asks a model";
+        throw new Unreadable(
+          `it ${what}, which needs the person's trust. They can review and give it with: constraints trust`,
+        );
+      } catch (error) {
+        if (error instanceof OutOfTime) return error;
+        workspace.failures.add(`${constraint.id} couldn't be fully checked: ${messageOf(error)}`);
+        return new Unreadable(messageOf(error));
+      }
+    };
+    const answer = workspace.world.suspense.get(
+      JSON.stringify([constraint.file, constraint.id, power, subject]),
+      fetch,
+    ) as Opinion | Error;
+    if (answer instanceof Error) throw answer;
+    return answer;
+  }
+}

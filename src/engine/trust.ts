@@ -1,0 +1,53 @@
+import { type Constraint, inForce } from "../core/constraint.ts";
+import { digestOf } from "./journal.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** Something that a rule would run, or send to a model. */
+export interface Power {
+  constraint_id: string;
+  kind: "passes" | "judge";
+  text: string;
+}
+
+export function powersOf({ id, require }: Constraint): Power[] {
+  const commands = (require?.passes ?? []).map((text): Power => ({ constraint_id: id, kind: "passes", text }));
+  return require?.judge === undefined
+    ? commands
+    : [...commands, { constraint_id: id, kind: "judge", text: require.judge }];
+}
+
+const keyOf = ({ kind, text }: Pick<Power, "kind" | "text">) => digestOf(`${kind}\n${text}`);
+
+/** Trust is bound to the text, and is shared by a repository's worktrees. The person's own rules need none. */
+export async function isTrusted(
+  workspace: Workspace,
+  { origin, file }: Constraint,
+  power: Pick<Power, "kind" | "text">,
+): Promise<boolean> {
+  if (origin !== "project") return true;
+  // Another repository's rule, met by an action that reaches into it, isn't covered by trust in this one.
+  if (!workspace.own.constraints.some((each) => each.file === file)) return false;
+  return (
+    workspace.trustsAll ||
+    (await workspace.journal.last({ kind: "trust", rule: await keyOf(power) }))?.data.trusted === true
+  );
+}
+
+/** What the project's rules in force would run, each with whether it is trusted. A draft is never among them. */
+export async function projectPowers(workspace: Workspace): Promise<(Power & { trusted: boolean })[]> {
+  const rules = workspace.constraints.filter((each) => each.origin === "project" && inForce(each));
+  return Promise.all(
+    rules.flatMap((rule) =>
+      powersOf(rule).map(async (power) => ({ ...power, trusted: await isTrusted(workspace, rule, power) })),
+    ),
+  );
+}
+
+export async function setTrust(workspace: Workspace, powers: Power[], trusted: boolean): Promise<void> {
+  for (const power of powers)
+    await workspace.journal.append({
+      kind: "trust",
+      rule: await keyOf(power),
+      data: { trusted, by: workspace.person },
+    });
+}
