@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import type { Severity } from "../core/constraint.ts";
+import type { CheckOptions } from "../engine/check.ts";
 import type { Engine } from "../engine/engine.ts";
 import { warn } from "./command.ts";
 
@@ -15,14 +15,14 @@ async function* arrivals(): AsyncGenerator<string[]> {
   yield [rest];
 }
 
-export async function checkBatch(engine: Engine, severity?: Severity): Promise<void> {
+export async function checkBatch(engine: Engine, options: CheckOptions): Promise<void> {
   const told = new Set<string>();
   let read = 0;
   for await (const arrived of arrivals()) {
     const lines = arrived.map((text) => ({ text, number: ++read })).filter(({ text }) => text.trim() !== "");
     const { results, problems } = await engine.checkBatch(
       lines.map(({ text }) => text),
-      { severity },
+      options,
     );
     warn(problems.filter((problem) => !told.has(problem) && told.add(problem)));
     for (const [index, { error }] of results.entries()) {

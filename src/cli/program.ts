@@ -14,12 +14,13 @@ import { show } from "./commands/show.ts";
 import { status } from "./commands/status.ts";
 import { test } from "./commands/test.ts";
 import { trust } from "./commands/trust.ts";
+import { update } from "./commands/update.ts";
 import { violations } from "./commands/violations.ts";
 
 const GROUPS: Record<string, Register[]> = {
   "Set up:": [init, uninstall, trust, daemon],
   "Enforce:": [check, status, list, show, violations, override, approve, run, circuit],
-  "Write rules:": [test, lifecycle, version, threshold],
+  "Write rules:": [test, update, lifecycle, version, threshold],
 };
 
 /** Exit 0: fine. 1: a violation or a failed check. 2: wrong usage or bad input. */

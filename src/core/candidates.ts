@@ -4,7 +4,10 @@ import { memo } from "./memo.ts";
 import { leadingPrograms } from "./run-pattern.ts";
 
 const ANY = "*";
-const KINDS: Record<string, string[]> = { write: ["create", "edit", "delete"] };
+const KINDS: Record<string, string[]> = {
+  write: ["create", "edit", "delete"],
+  pattern: ["create", "edit", "line", "call", "prompt"],
+};
 
 /** The kinds of effect, and the programs as `run NAME`, that can set off a constraint. */
 const keysOf = memo(({ when }: Constraint): string[] => {

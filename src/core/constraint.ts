@@ -32,6 +32,8 @@ export interface PatternLimits {
   tools?: string[];
   /** A regex on the path, where the action has one. */
   file?: string;
+  /** Globs of paths that the rule leaves alone. */
+  except?: string[];
   /** What the pattern is tried on, if not the action's whole text. */
   on?: "path" | "prompt";
 }
@@ -102,6 +104,7 @@ export interface Constraint {
   line?: number;
   /** Its severity in Constraint Monitor's words. */
   level?: string;
+  group?: string;
   file: string;
 }
 
@@ -110,6 +113,10 @@ export interface Problem {
   file: string;
   line?: number;
   message: string;
+}
+
+export function withConsequence(problem: Problem, consequence: string): Problem {
+  return { ...problem, message: `${problem.message.replace(/[^.?]$/, "$&.")} ${consequence}` };
 }
 
 export function describeProblem({ file, line, message }: Problem): string {

@@ -6,7 +6,7 @@ import { Unreadable } from "./history.ts";
 import { findMatch, type Match } from "./match.ts";
 import { excerpt } from "./redact.ts";
 import { standings } from "./requirements.ts";
-import { describeCondition, describeMatch, type Violation, violationOf } from "./violation.ts";
+import { describeCondition, describeMatch, showPath, type Violation, violationOf } from "./violation.ts";
 
 /** What one constraint makes of an action that it is about. */
 export interface Finding {
@@ -26,9 +26,14 @@ export interface Finding {
 function findingOf(constraint: Constraint, match: Match, context: Context): Finding {
   const path = isFileEffect(match.effect) ? match.effect.path : undefined;
   const observed = describeMatch(match, context);
+  const pattern = match.condition.pattern && {
+    pattern: match.condition.pattern.join("|"),
+    matches: match.count,
+    file_path: path && showPath(path, context),
+  };
   if (!constraint.require) {
     const expected = `nothing that matches ${excerpt(describeCondition(match.condition))}`;
-    return { constraint, path, violation: violationOf(constraint, { observed, expected }) };
+    return { constraint, path, violation: { ...violationOf(constraint, { observed, expected }), ...pattern } };
   }
   const all = standings(constraint, match, context);
   const unmet = all.filter(({ lack }) => lack !== undefined);
@@ -40,7 +45,11 @@ function findingOf(constraint: Constraint, match: Match, context: Context): Find
     observed: `${observed}, but ${unmet.map(({ lack }) => lack).join("; ")}`,
     expected: unmet.map(({ expected }) => expected).join("; "),
   };
-  return { constraint, path, violation: { ...violationOf(constraint, evidence), unmet: true } };
+  return {
+    constraint,
+    path,
+    violation: { ...violationOf(constraint, evidence), ...pattern, unmet: !constraint.require.findingStands },
+  };
 }
 
 /** The first violation; failing that, how the action keeps the rule; undefined if the rule isn't about it. */

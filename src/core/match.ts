@@ -1,9 +1,11 @@
+import { addedCode } from "./code-match.ts";
 import { type Condition, type Constraint, FILE_TRIGGERS, triggerOf } from "./constraint.ts";
 import type { Context } from "./context.ts";
-import { type Effect, type FileEffect, isFileEffect } from "./effect.ts";
+import { type Effect, isFileEffect } from "./effect.ts";
 import { matchesPath, matchingFiles, parts, triggers } from "./file-match.ts";
 import { agentHolds, branchHolds, changedHolds, inHolds, type Side, unsavedHolds, wildcards } from "./filters.ts";
 import { memo } from "./memo.ts";
+import { coversWrite, patternHit } from "./pattern-match.ts";
 import { excusesRun, matchesRun } from "./run-match.ts";
 import { changedLine, matchesText, textsOf } from "./text-match.ts";
 
@@ -13,6 +15,8 @@ export interface Match {
   effect: Effect;
   /** The line that a write adds or removes, or the argument, that a text filter found. */
   line?: string;
+  /** How often a `pattern` matched. */
+  count?: number;
 }
 
 const NONE: Effect[] = [];
@@ -23,10 +27,11 @@ function picked(condition: Condition, effect: Effect, context: Context): Effect[
   const key = trigger(condition);
   if (!key) return isFileEffect(effect) || effect.kind === "run" || effect.kind === "call" ? [effect] : NONE;
   const values = condition[key] as string[];
+  if (key === "pattern") return patternHit(condition, effect, context) ? [effect] : NONE;
   if (isFileEffect(effect)) {
-    if (!triggers(key, effect)) return NONE;
+    if (!triggers(key, effect) || !coversWrite(condition.limits, effect, context)) return NONE;
     const files = [...matchingFiles(values, effect, context)];
-    const readsText = condition.text ?? condition.removes;
+    const readsText = condition.text ?? condition.removes ?? condition.code;
     return readsText ? files.flatMap((file) => (file.tree ? (parts(file, context) ?? []) : file)) : files;
   }
   if (key !== effect.kind) return NONE;
@@ -60,21 +65,17 @@ function filtersHold(condition: Condition, effect: Effect, side: Side, context: 
 }
 
 /** What the text filters found: "" when there are none, and undefined when they don't hold. */
-function foundText({ text, removes }: Condition, effect: Effect, excuses: Condition[], context: Context) {
-  if (!text && !removes) return "";
-  if (effect.kind === "finish" || effect.kind === "audit" || effect.kind === "line") return undefined;
-  if (effect.kind === "prompt") return text && matchesText(text, effect.text, context) ? "" : undefined;
+function foundText({ text, removes, code }: Condition, effect: Effect, excuses: Condition[], context: Context) {
+  if (!text && !removes && !code) return "";
+  if (effect.kind === "finish" || effect.kind === "audit") return undefined;
+  if (effect.kind === "prompt" || effect.kind === "line")
+    return text && matchesText(text, effect.text, context) ? "" : undefined;
   if (!isFileEffect(effect)) return text && textsOf(effect).find((each) => matchesText(text, each, context));
-  const find = (direction: "text" | "removes", sources: string[], file: FileEffect) =>
-    changedLine(
-      direction,
-      sources,
-      file,
-      excuses.flatMap((excuse) => (excuse[direction] ? [excuse[direction]] : [])),
-      context,
-    );
-  const removed = removes ? find("removes", removes, effect) : "";
-  return removed !== undefined && text ? find("text", text, effect) : removed;
+  const excusing = (key: "text" | "removes") => excuses.flatMap((excuse) => (excuse[key] ? [excuse[key]] : []));
+  const isExcused = (line: string) => excusing("text").some((sources) => matchesText(sources, line, context));
+  let line = removes ? changedLine("removes", removes, effect, excusing("removes"), context) : "";
+  if (line !== undefined && text) line = changedLine("text", text, effect, excusing("text"), context);
+  return line !== undefined && code ? addedCode(code, effect, isExcused, context) : line;
 }
 
 function matchEffect(condition: Condition, unless: Condition[], effect: Effect, context: Context): Match | undefined {
@@ -86,14 +87,21 @@ function matchEffect(condition: Condition, unless: Condition[], effect: Effect, 
   );
   // On a write, an excuse by text covers only the matches on its own line.
   const byLine = excuses.filter(
-    (excuse) => isFileEffect(effect) && ((condition.text && excuse.text) || (condition.removes && excuse.removes)),
+    (excuse) =>
+      isFileEffect(effect) &&
+      (((condition.text ?? condition.code) && excuse.text) || (condition.removes && excuse.removes)),
   );
   if (excuses.some((excuse) => !byLine.includes(excuse) && foundText(excuse, effect, [], context) !== undefined)) {
     return undefined;
   }
   if (byLine.length > 0) line = foundText(condition, effect, byLine, context);
   if (line === undefined || !filtersHold(condition, effect, "when", context)) return undefined;
-  return { condition, effect, line: line || undefined };
+  return {
+    condition,
+    effect,
+    line: line || undefined,
+    ...(condition.pattern && patternHit(condition, effect, context)),
+  };
 }
 
 /** Hands each match to `judge` until it returns a result. */

@@ -17,3 +17,9 @@ export function suggestion(word: string, candidates: readonly string[]): string 
   const [best] = nearest(word, candidates);
   return best ? `Did you mean "${best}"?` : `Use one of: ${candidates.join(", ")}.`;
 }
+
+/** One letter added, lost or changed, or two swapped. */
+export function isSlipFor(typed: string, word: string): boolean {
+  const gap = distance(typed, word);
+  return gap === 1 || (gap === 2 && [...typed].sort().join() === [...word].sort().join());
+}

@@ -1,7 +1,7 @@
 import type { Circuit } from "./breaker.ts";
 import type { Condition, Constraint, Response, Severity } from "./constraint.ts";
 import type { Context } from "./context.ts";
-import type { Effect } from "./effect.ts";
+import { type Effect, isFileEffect } from "./effect.ts";
 import { lostWork } from "./filters.ts";
 import type { Match } from "./match.ts";
 import { displayPath } from "./paths.ts";
@@ -15,6 +15,13 @@ export interface Violation {
   /** What to do instead. */
   message: string;
   evidence: { observed: string; expected: string };
+  /** For a Constraint Monitor rule: its severity in that tool's words, and its advice. `message` is then its message. */
+  level?: string;
+  suggestion?: string;
+  /** For a `pattern`: the regex, how often it matched, and in which file. */
+  pattern?: string;
+  matches?: number;
+  file_path?: string;
   /** The action isn't forbidden: `evidence.expected` says what would let it through. */
   unmet?: boolean;
   /** The rule's circuit breaker, if it has counted anything. */
@@ -24,7 +31,9 @@ export interface Violation {
 const VERBS = { create: "creates", edit: "edits", delete: "deletes", read: "reads" };
 
 export function describeCondition(condition: Condition): string {
-  return Object.entries(condition)
+  const { limits, ...keys } = condition;
+  return Object.entries({ ...keys, ...limits })
+    .filter(([, value]) => value !== undefined)
     .map(([key, value]) => `${key}: ${Array.isArray(value) ? value.join(", ") : value}`)
     .join("; ");
 }
@@ -52,8 +61,9 @@ function describeEffect(effect: Effect, context: Context): string {
 
 export function describeMatch({ condition, effect, line }: Match, context: Context): string {
   const notes = [describeEffect(effect, context)];
-  if (line !== undefined && effect.kind !== "run") {
-    const verb = effect.kind === "call" ? "with" : condition.text ? "adding" : "removing";
+  if (line !== undefined && (isFileEffect(effect) || effect.kind === "call")) {
+    const verb =
+      effect.kind === "call" || condition.pattern ? "with" : (condition.text ?? condition.code) ? "adding" : "removing";
     notes.push(`${verb} \`${excerpt(line, 160)}\``);
   }
   if (condition.unsaved) {
@@ -67,5 +77,6 @@ export function violationOf(constraint: Constraint, evidence: Violation["evidenc
   const { id, statement, severity, advice, state } = constraint;
   const stops = constraint.response === "deny" || constraint.response === "ask";
   const response = state === "retiring" && stops ? "warn" : constraint.response;
-  return { constraint_id: id, statement, severity, response, message: advice || statement, evidence };
+  const monitor = constraint.level && { message: statement, level: constraint.level, suggestion: advice || undefined };
+  return { constraint_id: id, statement, severity, response, message: advice || statement, evidence, ...monitor };
 }

@@ -39,7 +39,7 @@ function explainViolation(violation: Violation): string {
   const lines = {
     Found: evidence.observed,
     "What counts": unmet && evidence.expected,
-    "What to do": message !== statement && message.slice(0, 1200),
+    "What to do": (violation.suggestion ?? (message === statement ? "" : message)).slice(0, 1200),
     Circuit: circuit?.state === "OPEN" && describeCircuit(violation),
   };
   const details = Object.entries(lines).flatMap(([label, text]) => (text ? `${label}: ${text}` : []));

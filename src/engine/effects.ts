@@ -3,6 +3,7 @@ import { type Analysis, type Effect, type FileEffect, isFileEffect } from "../co
 import type { Facts } from "../core/facts.ts";
 import { basename, dirname, expandHome, join, resolvePath } from "../core/paths.ts";
 import { analyseCommand } from "../shell/analyse.ts";
+import { LIMITS } from "../shell/limits.ts";
 
 function fileEffect(action: Extract<Action, { path: string }>, cwd: string, facts: Facts): FileEffect {
   const path = resolvePath(cwd, expandHome(action.path, facts.home));
@@ -59,6 +60,8 @@ export function effectsOf(action: Action, { cwd, tool }: Caller, facts: Facts): 
   const real = facts.real(cwd);
   const analysis = analyse(action, real, facts);
   const effects = [...analysis.effects, ...analysis.effects.flatMap((effect) => sweptFiles(effect, facts))];
+  if (action.kind === "shell" && action.command.length <= LIMITS.length)
+    effects.push({ kind: "line", text: action.command, cwd: real });
   if (tool && action.kind !== "call") effects.push({ kind: "call", tool: tool.name, input: tool.input, cwd: real });
   return { ...analysis, effects: effects.flatMap((effect) => throughLinks(effect, facts)) };
 }

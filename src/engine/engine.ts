@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Action, Caller } from "../core/action.ts";
-import { type Constraint, type Problem, STATES, type State } from "../core/constraint.ts";
+import { type Constraint, inForce, type Problem, STATES, type State } from "../core/constraint.ts";
 import type { Decision } from "../core/decide.ts";
 import type { Bump } from "../core/lifecycle.ts";
 import { type BatchResult, checkLines } from "./batch.ts";
@@ -10,6 +10,7 @@ import { type Environment, environmentOf, stateFolderOf, type Variables } from "
 import { type ExampleResult, runExamples } from "./examples.ts";
 import { runHook } from "./hook.ts";
 import type { HostChange, Installation } from "./install.ts";
+import { type CheckScore, scoreCheck, updateMonitor } from "./monitor.ts";
 import { showProblem } from "./notices.ts";
 import { grantOverride, type Override } from "./overrides.ts";
 import * as reports from "./reports.ts";
@@ -30,7 +31,7 @@ export interface EngineOptions {
   now?: () => number;
 }
 
-export interface CheckResult extends Decision {
+export interface CheckResult extends Decision, CheckScore {
   /** Broken rule files and failures to record. Absent when there are none. */
   problems?: string[];
 }
@@ -59,7 +60,7 @@ export class Engine {
     const caller = { ...options, cwd: resolve(this.environment.cwd, options.cwd ?? ".") };
     const decision = await check(workspace, action, caller, options);
     const problems = [...workspace.problems.map((problem) => showProblem(problem, workspace)), ...workspace.failures];
-    return problems.length > 0 ? { ...decision, problems } : decision;
+    return { ...decision, ...scoreCheck(workspace, decision), ...(problems.length > 0 && { problems }) };
   }
 
   /** Judges lines of JSON in Claude Code's form, `{"tool_name", "tool_input", "cwd"}`, and records nothing. */
@@ -87,8 +88,27 @@ export class Engine {
     return reports.detailsOf(await this.open(STATES), id, version);
   }
 
-  async status(): Promise<Status> {
-    return (await import("./status.ts")).status(await this.open(STATES));
+  /** With `session`, the compliance score is that agent session's. */
+  async status(session?: string): Promise<Status> {
+    return (await import("./status.ts")).status(await this.open(STATES), session);
+  }
+
+  async violationSummary(query: reports.ViolationQuery = {}): ReturnType<typeof reports.violationSummary> {
+    return reports.violationSummary(await this.open(), query);
+  }
+
+  /** Adds or changes Constraint Monitor rules, given as JSON text. `source` names that text in errors. */
+  async update(text: string, source = "the rules") {
+    const { file, ids } = await updateMonitor(await this.open(), text, source);
+    const workspace = await this.open();
+    const active = workspace.constraints.filter((each) => each.origin !== "pack" && inForce(each)).length;
+    const message = `Saved ${ids.join(", ")} in ${reports.shortPath(workspace, file)}.`;
+    return {
+      updated_constraints: ids,
+      active_constraints: active,
+      updated_at: new Date(this.runtime.now()).toISOString(),
+      message,
+    };
   }
 
   /** Newest first. */
@@ -149,7 +169,7 @@ export class Engine {
       await inGroups(constraints, (each) => runExamples({ ...each, file: reports.shortPath(workspace, each.file) }))
     ).flat();
     const untested = constraints.filter(
-      ({ when, examples }) => when.length > 0 && examples.stop.length + examples.pass.length === 0,
+      ({ when, examples, format }) => !format && when.length > 0 && examples.stop.length + examples.pass.length === 0,
     );
     return { results, untested: untested.map(({ id }) => id), problems: reports.problemsOf(workspace) };
   }

@@ -50,6 +50,7 @@ function jurisdictionOf(constraint: Constraint, facts: Facts): Jurisdiction {
   if (constraint.pack === "guard") {
     const places = {
       RULES: DEFAULT_DIRECTORY,
+      MONITOR: "./constraints.yaml",
       CONFIG: "~/.config/constraint-engine",
       STATE: "~/.local/state/constraint-engine",
     };

@@ -11,6 +11,8 @@ import { escapeGlob } from "../shell/pathnames.ts";
 /** Where this project and this person keep what the guard protects. */
 export interface Places {
   RULES: string;
+  /** The Constraint Monitor file in use. */
+  MONITOR: string;
   CONFIG: string;
   STATE: string;
 }
@@ -31,7 +33,7 @@ export function guardRules(places: Places): Constraint[] {
     globs.flatMap((glob) =>
       glob === "$HOOK_SETTINGS"
         ? HOOK_SETTINGS
-        : glob.replace(/\$(RULES|CONFIG|STATE)/, (_, name: keyof Places) => escapeGlob(places[name])),
+        : glob.replace(/\$(RULES|MONITOR|CONFIG|STATE)/, (_, name: keyof Places) => escapeGlob(places[name])),
     );
   const rules = PACK_RULES.filter(({ pack }) => pack === "guard").map((rule) => ({
     ...rule,

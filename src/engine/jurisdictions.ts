@@ -2,6 +2,7 @@ import type { Constraint } from "../core/constraint.ts";
 import type { Territory } from "../core/context.ts";
 import { type Effect, isFileEffect } from "../core/effect.ts";
 import type { Facts } from "../core/facts.ts";
+import { MONITOR_FILES } from "../core/monitor.ts";
 import { within } from "../core/paths.ts";
 import type { RuleSet } from "../rules/loader.ts";
 import { PACK_RULES } from "../rules/packs.ts";
@@ -52,6 +53,7 @@ export function jurisdictionsOf(
   const inProject = within(project.rulesRoot, own.directory);
   const guard = guardRules({
     RULES: inProject ? `./${inProject}` : own.directory,
+    MONITOR: `./${within(project.rulesRoot, own.monitorFile ?? "") ?? MONITOR_FILES[0]}`,
     CONFIG: facts.real(personal.directory),
     STATE: facts.real(stateFolder),
   });

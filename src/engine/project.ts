@@ -1,6 +1,7 @@
 import { CONFIG_FILES, DEFAULT_DIRECTORY } from "../core/config.ts";
 import type { Territory } from "../core/context.ts";
 import { type Effect, placeOf, type RunEffect } from "../core/effect.ts";
+import { MONITOR_FILES } from "../core/monitor.ts";
 import { ancestors, isWithin, join } from "../core/paths.ts";
 import type { Checkout } from "../facts/checkouts.ts";
 import type { World } from "../facts/live-facts.ts";
@@ -69,5 +70,7 @@ export class Project {
 }
 
 function hasRules({ disk }: World, folder: string): boolean {
-  return [DEFAULT_DIRECTORY, ...CONFIG_FILES].some((name) => disk.kind(join(folder, name)) !== undefined);
+  return [DEFAULT_DIRECTORY, ...CONFIG_FILES, ...MONITOR_FILES.slice(0, -1)].some(
+    (name) => disk.kind(join(folder, name)) !== undefined,
+  );
 }

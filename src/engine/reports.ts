@@ -2,6 +2,8 @@ import { type Constraint, type Problem, type Response, type Severity, type State
 import type { EventData } from "../core/events.ts";
 import { nearest } from "../core/nearest.ts";
 import { displayPath } from "../core/paths.ts";
+import { DAY } from "../core/time.ts";
+import { complianceOf } from "./monitor.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface ConstraintSummary {
@@ -16,6 +18,12 @@ export interface ConstraintSummary {
   /** False if the config switches it off. */
   enabled: boolean;
   file: string;
+  /** For a Constraint Monitor rule, its own fields. */
+  level?: string;
+  group?: string;
+  pattern?: string;
+  message?: string;
+  suggestion?: string;
 }
 
 export type RecordedViolation = Omit<EventData["violation"], "call" | "digest" | "countable" | "path"> & {
@@ -63,6 +71,12 @@ export function problemsOf(workspace: Workspace): Problem[] {
   }));
 }
 
+function monitorFields({ level, group, when, statement, advice }: Constraint): Partial<ConstraintSummary> {
+  return level
+    ? { level, group, pattern: when[0]?.pattern?.[0], message: statement, suggestion: advice || undefined }
+    : {};
+}
+
 export function summaries(workspace: Workspace, constraints = workspace.known): ConstraintSummary[] {
   const enabled = new Set(workspace.constraints);
   return constraints.map((constraint) => {
@@ -78,6 +92,7 @@ export function summaries(workspace: Workspace, constraints = workspace.known): 
       pack,
       enabled: enabled.has(constraint),
       file: shortPath(workspace, file),
+      ...monitorFields(constraint),
     };
   });
 }
@@ -113,5 +128,32 @@ export async function detailsOf(workspace: Workspace, id: string, wanted?: strin
     source,
     reviewed,
     versions: file?.versions() ?? [],
+  };
+}
+
+/** The keys that Constraint Monitor gives beside its list of violations. */
+export async function violationSummary(workspace: Workspace, { session, rule }: ViolationQuery) {
+  const tally = [...(await workspace.journal.tally({ kind: "violation", session, rule }))].sort(
+    ([, a], [, b]) => b.count - a.count,
+  );
+  const countSince = async (days: number) => {
+    const counts = await workspace.journal.tally({
+      kind: "violation",
+      session,
+      rule,
+      since: workspace.runtime.now() - days * DAY,
+    });
+    return [...counts.values()].reduce((sum, { count }) => sum + count, 0);
+  };
+  const today = await countSince(1);
+  const change = today - ((await countSince(2)) - today);
+  return {
+    total_count: tally.reduce((sum, [, { count }]) => sum + count, 0),
+    session_metrics: {
+      average_compliance: (await complianceOf(workspace, session)).compliance_score,
+      most_common_violation: tally[0]?.[0] ?? null,
+      improvement_trend: change < 0 ? "improving" : change > 0 ? "declining" : "stable",
+    },
+    retrieved_at: new Date(workspace.runtime.now()).toISOString(),
   };
 }

@@ -26,33 +26,35 @@ export async function scoresOf({ journal, own, runtime }: Workspace): Promise<Sc
   const [violations, overridden, consented, kept] = await Promise.all(
     (["violation", "overridden", "consented", "kept"] as const).map((kind) => journal.tally({ kind })),
   );
-  const scores = own.constraints.filter(inForce).map((constraint) => {
-    const { id, statement, state, severity, response, when } = constraint;
-    const [broken = 0, passed = 0, approved = 0] = [violations, overridden, consented].map(
-      (tally) => tally?.get(id)?.count,
-    );
-    // An overridden action was usually stopped first, so the two are one attempt.
-    const attempted = Math.max(broken, passed + approved);
-    const usage = {
-      attempted,
-      dismissed: passed + approved,
-      prevented: response === "deny" || response === "ask" ? attempted - passed - approved : 0,
-    };
-    const lastUse = Math.max(...[violations, overridden, kept].map((tally) => tally?.get(id)?.last ?? 0));
-    const unreviewed = daysUnreviewed(constraint, now);
-    const idle =
-      lastUse > 0 ? Math.min(Math.floor((now - lastUse) / DAY), unreviewed ?? Number.POSITIVE_INFINITY) : unreviewed;
-    const reason = retirementReason(usage, when.length > 0 ? idle : undefined);
-    const recommendation = reason ? `consider retiring: ${reason}` : "keep";
-    return {
-      constraint_id: id,
-      constraint_name: statement,
-      state,
-      ...scoreOf(componentsOf(usage, severity)),
-      recommendation,
-      timestamp: new Date(now).toISOString(),
-    };
-  });
+  const scores = own.constraints
+    .filter((each) => inForce(each) && !each.format)
+    .map((constraint) => {
+      const { id, statement, state, severity, response, when } = constraint;
+      const [broken = 0, passed = 0, approved = 0] = [violations, overridden, consented].map(
+        (tally) => tally?.get(id)?.count,
+      );
+      // An overridden action was usually stopped first, so the two are one attempt.
+      const attempted = Math.max(broken, passed + approved);
+      const usage = {
+        attempted,
+        dismissed: passed + approved,
+        prevented: response === "deny" || response === "ask" ? attempted - passed - approved : 0,
+      };
+      const lastUse = Math.max(...[violations, overridden, kept].map((tally) => tally?.get(id)?.last ?? 0));
+      const unreviewed = daysUnreviewed(constraint, now);
+      const idle =
+        lastUse > 0 ? Math.min(Math.floor((now - lastUse) / DAY), unreviewed ?? Number.POSITIVE_INFINITY) : unreviewed;
+      const reason = retirementReason(usage, when.length > 0 ? idle : undefined);
+      const recommendation = reason ? `consider retiring: ${reason}` : "keep";
+      return {
+        constraint_id: id,
+        constraint_name: statement,
+        state,
+        ...scoreOf(componentsOf(usage, severity)),
+        recommendation,
+        timestamp: new Date(now).toISOString(),
+      };
+    });
   const sorted = scores.map(({ value_score }) => value_score).sort((a, b) => a - b);
   const rank = new Map(sorted.map((score, index) => [score, index + 1]));
   return scores.map((score) => ({

@@ -5,13 +5,18 @@ import { DAY } from "../core/time.ts";
 import { HOSTS } from "../hosts/index.ts";
 import { allCircuits } from "./circuits.ts";
 import { settingsOf } from "./install.ts";
+import { type Compliance, complianceOf } from "./monitor.ts";
 import { activeOverrides, type Override } from "./overrides.ts";
 import { type ConstraintSummary, problemsOf, shortPath, summaries } from "./reports.ts";
 import { type Review, reviewsDue } from "./reviews.ts";
 import { saveScores, scoresOf } from "./scores.ts";
 import type { Workspace } from "./workspace.ts";
 
-export interface Status {
+export interface Status extends Compliance {
+  /** `degraded` while there are problems. */
+  status: "operational" | "degraded";
+  last_updated: string;
+  session_id: string;
   root: string;
   /** Where the project's rules are. */
   directory: string;
@@ -31,18 +36,19 @@ export interface Status {
   problems: Problem[];
 }
 
-async function recorded(workspace: Workspace) {
+async function recorded(workspace: Workspace, session?: string) {
   const recent = await workspace.journal.tally({ kind: "violation", since: workspace.runtime.now() - 30 * DAY });
   return {
     circuits: [...(await allCircuits(workspace))].map(([constraint_id, circuit]) => ({ constraint_id, ...circuit })),
     violations: [...recent.values()].reduce((sum, { count }) => sum + count, 0),
     overrides: await activeOverrides(workspace),
+    compliance: await complianceOf(workspace, session),
     scores: await scoresOf(workspace),
   };
 }
 
 /** It also brings the value scores in `metadata.json` up to date. What can't be read becomes a problem in the report. */
-export async function status(workspace: Workspace): Promise<Status> {
+export async function status(workspace: Workspace, session?: string): Promise<Status> {
   const { constraints, project, own, runtime } = workspace;
   const problems = problemsOf(workspace);
   const orProblem = async <Value>(file: string, read: () => Value | Promise<Value>): Promise<Value | undefined> => {
@@ -53,7 +59,7 @@ export async function status(workspace: Workspace): Promise<Status> {
       return undefined;
     }
   };
-  const history = await orProblem(runtime.storeFile, () => recorded(workspace));
+  const history = await orProblem(runtime.storeFile, () => recorded(workspace, session));
   const { circuits = [], violations = 0, overrides = [], scores = [] } = history ?? {};
   if (history) await orProblem(`${own.directory}/metadata.json`, () => saveScores(workspace, scores));
   const values = new Map(scores.map((score) => [score.constraint_id, score.value_score]));
@@ -85,6 +91,10 @@ export async function status(workspace: Workspace): Promise<Status> {
       written.filter(({ state }) => state === "draft"),
     ),
     violations_30d: violations,
+    ...(history?.compliance ?? { compliance_score: 10, active_violations: 0, risk_level: "low" }),
+    status: problems.length > 0 ? "degraded" : "operational",
+    last_updated: new Date(runtime.now()).toISOString(),
+    session_id: session ?? "default",
     overrides,
     reviews: reviewsDue(workspace),
     suggestions: scores

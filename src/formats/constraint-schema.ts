@@ -1,18 +1,7 @@
 import * as z from "zod";
 import { AUDIT_SCOPES, RESPONSES, SEVERITIES, STATES } from "../core/constraint.ts";
-import { compileRegex } from "../core/regex.ts";
 import { splitPattern } from "../core/run-pattern.ts";
-import { mapping, oneOrMore, scalar, word } from "./schema.ts";
-
-const filled = scalar.refine((text) => text.trim() !== "", "is empty");
-
-const regex = filled.superRefine((source, context) => {
-  try {
-    compileRegex(source);
-  } catch (error) {
-    context.addIssue({ code: "custom", message: (error as Error).message });
-  }
-});
+import { filled, mapping, oneOrMore, regex, scalar, word } from "./schema.ts";
 
 const command = filled.refine(
   (pattern) => !splitPattern(pattern).some((each) => /^(&&?|\|\|?|>>?|<)$|;$/.test(each)),

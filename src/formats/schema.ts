@@ -1,5 +1,7 @@
 import * as z from "zod";
-import { suggestion } from "../core/nearest.ts";
+import { messageOf } from "../core/errors.ts";
+import { isSlipFor, suggestion } from "../core/nearest.ts";
+import { compileRegex } from "../core/regex.ts";
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -32,6 +34,25 @@ export function mapping<Shape extends z.ZodRawShape>(shape: Shape, hints: Record
   );
 }
 
+/**
+ * A mapping in another tool's format, where people keep keys of their own. A blank value counts as absent. Only a key
+ * that is one slip away from a missing one of ours is taken for a mistake.
+ */
+export function looseMapping<Shape extends z.ZodRawShape>(shape: Shape) {
+  const keys = Object.keys(shape);
+  const matters = (value: Record<string, unknown>, [typed, each]: [string, unknown]) =>
+    each !== null &&
+    keys.some(
+      (key) =>
+        key === typed.toLowerCase() || (!(key in value) && key.length > 4 && isSlipFor(typed.toLowerCase(), key)),
+    );
+  return z.preprocess(
+    (value) =>
+      isRecord(value) ? Object.fromEntries(Object.entries(value).filter((entry) => matters(value, entry))) : value,
+    mapping(shape),
+  );
+}
+
 /** One of these words, in any letter case. */
 export function word<const Words extends readonly [string, ...string[]]>(words: Words) {
   const spellings = words.flatMap((each) => [each, each.toUpperCase(), each[0]?.toUpperCase() + each.slice(1)]);
@@ -50,3 +71,13 @@ export function oneOrMore<Item extends z.ZodType>(item: Item, least = 1) {
 
 /** Text, which YAML may have read as a number. */
 export const scalar = z.union([z.string(), z.number()]).transform(String);
+
+export const filled = scalar.refine((text) => text.trim() !== "", "is empty");
+
+export const regex = filled.superRefine((source, context) => {
+  try {
+    compileRegex(source);
+  } catch (error) {
+    context.addIssue({ code: "custom", message: messageOf(error) });
+  }
+});

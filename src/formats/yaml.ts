@@ -26,7 +26,8 @@ function plain(issue: z.core.$ZodIssue, above: Path = []): { path: Path; message
   if (issue.code === "unrecognized_keys") return [{ path: [...path, issue.keys[0] ?? ""], message: issue.message }];
   const key = path.findLast((step) => typeof step === "string");
   const say = (text: string) => [{ path, message: key ? `${key}: ${text}` : text }];
-  if (issue.code === "invalid_type") return say(`expected ${KINDS[issue.expected] ?? issue.expected}`);
+  if (issue.code === "invalid_type")
+    return say(issue.input === undefined ? "is missing" : `expected ${KINDS[issue.expected] ?? issue.expected}`);
   if (issue.code !== "invalid_union") return say(issue.message);
   const wrongType = (each: z.core.$ZodIssue): boolean =>
     each.path.length === 0 &&
@@ -57,11 +58,16 @@ export class Yaml {
   read<Schema extends z.ZodType>(schema: Schema, optional: string[] = []): Parsed<z.output<Schema>> {
     const syntax = this.syntaxProblem();
     if (syntax) return { problems: [syntax] };
-    const result = schema.safeParse(withoutBlanks(this.document.toJS() ?? {}, optional));
+    return this.readPart([], withoutBlanks(this.document.toJS() ?? {}, optional), schema);
+  }
+
+  /** Checks a value that was read from this path of the document. */
+  readPart<Schema extends z.ZodType>(at: Path, value: unknown, schema: Schema): Parsed<z.output<Schema>> {
+    const result = schema.safeParse(value, { reportInput: true });
     if (result.success) return { value: result.data, problems: [] };
     return {
       problems: result.error.issues
-        .flatMap((issue) => plain(issue))
+        .flatMap((issue) => plain(issue, at))
         .map(({ path, message }) => this.problem(path, message)),
     };
   }

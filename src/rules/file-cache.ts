@@ -1,7 +1,7 @@
 import { readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { BUILD } from "../core/build.ts";
-import type { Problem } from "../core/constraint.ts";
+import { type Problem, withConsequence } from "../core/constraint.ts";
 import { messageOf } from "../core/errors.ts";
 import { nameFor, readText, writeAtomically } from "../formats/files.ts";
 import { isUnchanged, type Stamp, stampOf, stat } from "./stamp.ts";
@@ -11,21 +11,28 @@ export interface Loaded<Value> {
   value?: Value;
   problems: Problem[];
   fallback?: Value;
+  /** The file as it is now gave no value. */
+  failed?: boolean;
 }
 
 interface Entry<Value> extends Loaded<Value> {
   stamp?: Stamp;
 }
 
-type Parse<Value> = (text: string, file: string) => Promise<Loaded<Value>>;
+type Parse<Value> = (text: string, file: string, last?: Value) => Promise<Loaded<Value>>;
 
 const MOST_BYTES = 1_000_000;
 
-async function read<Value>(file: string, stats: Stats | undefined, parse: Parse<Value>): Promise<Loaded<Value>> {
+async function read<Value>(
+  file: string,
+  stats: Stats | undefined,
+  parse: Parse<Value>,
+  last?: Value,
+): Promise<Loaded<Value>> {
   try {
     if (stats && (!stats.isFile() || stats.size > MOST_BYTES))
       throw new Error("it must be a plain file of at most 1 MB");
-    return await parse(readText(file), file);
+    return await parse(readText(file), file, last);
   } catch (error) {
     const encoding = (error as NodeJS.ErrnoException).code === "ERR_ENCODING_INVALID_ENCODED_DATA";
     return {
@@ -71,8 +78,8 @@ export class FileCache<Value> {
         continue;
       }
       const stamp = stampOf(stats);
-      const { value = old?.value, problems, fallback } = await read(file, stats, parse);
-      loaded.push({ value, problems, fallback, stamp });
+      const { value, problems, fallback } = await read(file, stats, parse, old?.value);
+      loaded.push({ value: value ?? old?.value, problems, fallback, failed: value === undefined || undefined, stamp });
       // The daemon's other callers get a turn.
       if (++parsed % 10 === 0) await new Promise(setImmediate);
     }
@@ -89,4 +96,11 @@ export class FileCache<Value> {
       // A cache that can't be written costs only time.
     }
   }
+}
+
+/** A file's problems, each with what follows from it. `without` is for a file that never had a good version. */
+export function problemsOf({ value, problems, failed }: Loaded<unknown>, without: string): Problem[] {
+  return failed
+    ? problems.map((problem) => withConsequence(problem, value ? "Its last good version stays in force." : without))
+    : [...problems];
 }

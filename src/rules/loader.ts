@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { CONFIG_FILES, type Config, DEFAULT_DIRECTORY } from "../core/config.ts";
 import type { Constraint, Problem, State } from "../core/constraint.ts";
-import { FileCache, type Loaded } from "./file-cache.ts";
+import { FileCache, type Loaded, problemsOf } from "./file-cache.ts";
+import { loadMonitor } from "./monitor.ts";
 import { isCurrent, type Listing, listRuleFiles } from "./rule-files.ts";
 
 /** The config and the constraints of one project, or of the person. */
@@ -10,6 +11,7 @@ export interface RuleSet {
   config: Config;
   configFile?: string;
   directory: string;
+  monitorFile?: string;
   constraints: Constraint[];
   problems: Problem[];
 }
@@ -17,14 +19,6 @@ export interface RuleSet {
 type Rules = Pick<RuleSet, "constraints" | "problems">;
 
 const MOST_CACHES = 64;
-
-function problemsOf({ value, problems }: Loaded<unknown>, without: string): Problem[] {
-  const consequence = value ? "Its last good version stays in force." : without;
-  return problems.map((problem) => ({
-    ...problem,
-    message: `${problem.message.replace(/[^.?]$/, "$&.")} ${consequence}`.trim(),
-  }));
-}
 
 function duplicates(constraints: Constraint[]): Problem[] {
   const files = new Map<string, string>();
@@ -78,7 +72,17 @@ export class RuleLoader {
         message: `directory: ${set.config.directory} doesn't exist, so no project rule is loaded.`,
       });
     }
-    return { ...set, directory, constraints, problems: [...set.problems, ...problems] };
+    const own = { ...set, directory, constraints, problems: [...set.problems, ...problems] };
+    const monitor = await loadMonitor(root, (key) => this.cache(key));
+    if (!monitor) return own;
+    const config = { ...own.config, disable: [...(own.config.disable ?? []), ...monitor.disabled] };
+    return {
+      ...own,
+      config,
+      monitorFile: monitor.file,
+      constraints: [...own.constraints, ...monitor.constraints],
+      problems: [...own.problems, ...monitor.problems],
+    };
   }
 
   async personal(directory: string, states: readonly State[]): Promise<RuleSet> {

@@ -1,30 +1,43 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import type { Action } from "../../core/action.ts";
 import { SEVERITIES, type Severity } from "../../core/constraint.ts";
 import { type Decision, stops } from "../../core/decide.ts";
 import { DOUBT_IDS } from "../../core/doubts.ts";
 import { InputError } from "../../core/errors.ts";
+import { UNNAMED } from "../../core/pattern-match.ts";
 import type { Violation } from "../../core/violation.ts";
 import { describeAction, describeCircuit } from "../../engine/describe.ts";
+import type { CheckResult } from "../../engine/engine.ts";
 import { checkBatch } from "../batch.ts";
 import { type Common, define, oneOf, print, type Register, warn } from "../command.ts";
+
+const ONE_THING =
+  'Give one thing to check: a command in quotes, --file, --content or --batch. For example: constraints check "git push"';
+const TYPES = ["code", "action", "file"] as const;
 
 interface Options extends Common {
   file?: string;
   content?: string;
+  type?: (typeof TYPES)[number];
   batch?: boolean;
   severity?: Severity;
   dryRun?: boolean;
   trust?: boolean;
 }
 
-async function fileAction(path: string, given: string | undefined): Promise<Action> {
+async function actionOf(command: string, { file, content: given, type }: Options): Promise<Action> {
+  if (command && (file ?? given) !== undefined) throw new InputError(ONE_THING);
+  if (command) return { kind: "shell", command };
   const content = given ?? (process.stdin.isTTY ? undefined : (await text(process.stdin)) || undefined);
-  if (content !== undefined) return { kind: "write", path, content };
-  if (!existsSync(path))
-    throw new InputError(`${path} doesn't exist. Give its text with --content, or on standard input.`);
-  return { kind: "edit", path, replacements: [{ old: "", new: readFileSync(path, "utf8") }] };
+  if (content !== undefined)
+    return type === "action" && !file
+      ? { kind: "shell", command: content }
+      : { kind: "write", path: file ?? UNNAMED, content };
+  if (file === undefined) throw new InputError(ONE_THING);
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile())
+    throw new InputError(`${file} doesn't exist as a file. Give its text with --content, or on standard input.`);
+  return { kind: "edit", path: file, replacements: [{ old: "", new: readFileSync(file, "utf8") }] };
 }
 
 function violationLines(violation: Violation): string[] {
@@ -43,7 +56,7 @@ function violationLines(violation: Violation): string[] {
     `  "${statement}"`,
     ...Object.entries(details).flatMap(([name, text]) => (text ? `  ${name}: ${text}` : [])),
     "",
-    `Action: ${message}`,
+    `Action: ${violation.suggestion ?? message}`,
     ...(stops(response) && !DOUBT_IDS.includes(constraint_id)
       ? [`Override: /ce override ${constraint_id} "emergency hotfix"`]
       : []),
@@ -66,6 +79,16 @@ function report(
   ];
 }
 
+/** Constraint Monitor's footer, for those who check content as they did there. */
+function scoreLine(
+  { compliance, risk, violated_constraints, total_constraints }: CheckResult,
+  wanted: boolean,
+): string[] {
+  return wanted
+    ? ["", `compliance ${compliance}/10 · risk ${risk} · ${violated_constraints}/${total_constraints} violated`]
+    : [];
+}
+
 export const check: Register = (parent, { engine }) => {
   define(parent, "check [action...]", "judge a shell command or a file's new text, without running anything", [
     'check "git push --force"',
@@ -74,6 +97,11 @@ export const check: Register = (parent, { engine }) => {
   ])
     .option("--file <path>", "judge a write to this file")
     .option("--content <text>", "the text to write (default: standard input, else the file's own text)")
+    .option(
+      "--type <type>",
+      "what --content is: code or file (text to write), or action (a shell command)",
+      oneOf(TYPES),
+    )
     .option("--batch", 'read one {"tool_name", "tool_input", "cwd"} a line, and print one verdict a line')
     .option("--severity <lowest>", `the lowest severity checked: ${SEVERITIES.join(", ")}`, oneOf(SEVERITIES))
     .option("--dry-run", "record nothing")
@@ -81,15 +109,9 @@ export const check: Register = (parent, { engine }) => {
     .action(async (words: string[], options: Options) => {
       const { file, content, batch, severity, dryRun, trust } = options;
       const command = words.join(" ").trim();
-      if (content !== undefined && file === undefined)
-        throw new InputError("--content needs --file, the path that the text would be written to.");
-      if ([command, file, batch].filter(Boolean).length !== 1) {
-        throw new InputError(
-          'Give one thing to check: a command in quotes, --file or --batch. For example: constraints check "git push"',
-        );
-      }
-      if (batch) return checkBatch(engine, severity);
-      const action: Action = file ? await fileAction(file, content) : { kind: "shell", command };
+      if (batch && (command || (file ?? content) !== undefined)) throw new InputError(ONE_THING);
+      if (batch) return checkBatch(engine, { severity, trust });
+      const action = await actionOf(command, options);
       const result = await engine.check(action, {
         severity,
         record: !dryRun,
@@ -97,7 +119,12 @@ export const check: Register = (parent, { engine }) => {
         session: process.env.CLAUDE_CODE_SESSION_ID,
       });
       warn(result.problems);
-      print(options, result, () => report(action, result));
+      const detected_at = new Date().toISOString();
+      const violations = result.violations.map((each) => (each.level ? { ...each, detected_at } : each));
+      print(options, { ...result, violations }, () => [
+        ...report(action, result),
+        ...scoreLine(result, command === ""),
+      ]);
       process.exitCode = stops(result.verdict) ? 1 : 0;
     });
 };

@@ -17,18 +17,29 @@ export const list: Register = (parent, { engine }) => {
     "list push",
     "list --all",
   ])
-    .option("--all", "include retired rules, and those that the config switches off")
-    .action(async (words: string[], options: Common & { all?: boolean }) => {
+    .option("--all", "include retired rules")
+    .option("--enabled-only", "leave out drafts, and rules that are switched off")
+    .action(async (words: string[], options: Common & { all?: boolean; enabledOnly?: boolean }) => {
       const { constraints, problems } = await engine.list();
       const mentions = ({ id, statement }: ConstraintSummary) =>
         words.every((word) => `${id} ${statement}`.toLowerCase().includes(word.toLowerCase()));
       const shown = constraints.filter(
-        (each) => mentions(each) && (options.all || (each.enabled && each.status !== "retired")),
+        (each) =>
+          mentions(each) &&
+          (options.enabledOnly
+            ? each.enabled && /active|retiring/.test(each.status)
+            : options.all || each.status !== "retired"),
       );
       warn(problems);
       print(options, shown, () => {
-        const headingOf = ({ pack, origin }: ConstraintSummary) =>
-          pack ? `Pack ${pack}` : origin === "project" ? "This project" : "Personal";
+        const headingOf = ({ pack, origin, level, group, file }: ConstraintSummary) =>
+          level
+            ? [file, group].filter(Boolean).join(": ")
+            : pack
+              ? `Pack ${pack}`
+              : origin === "project"
+                ? "This project"
+                : "Personal";
         const groups = [...new Set(shown.map(headingOf))].map((heading) => {
           const members = shown.filter((each) => headingOf(each) === heading);
           return [`${heading} (${count(members.length, "rule")}):`, ...members.map(summaryLine)].join("\n");

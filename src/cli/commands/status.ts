@@ -29,7 +29,10 @@ function otherParts(result: Status): string[][] {
   const { drafts, overrides, reviews, suggestions, packs, hosts, directory } = result;
   return [
     [`Draft Constraints (${drafts.length}):`, ...drafts.map(({ id }) => `- ${id}: Pending approval`)],
-    [`Violations (30d): ${result.violations_30d}`],
+    [
+      `Violations (30d): ${result.violations_30d}`,
+      `Compliance (24h): ${result.compliance_score}/10, risk ${result.risk_level}`,
+    ],
     ifAny("Overrides", overrides.map(describeOverride)),
     ifAny(
       "Reviews",
@@ -61,8 +64,9 @@ export const status: Register = (parent, { engine }) => {
   ])
     .option("--circuit", "show only the circuit breakers")
     .option("--active", "show only the active constraints")
-    .action(async (options: Common & { circuit?: boolean; active?: boolean }) => {
-      const result = await engine.status();
+    .option("--session <id>", "work out the compliance score for this agent session alone")
+    .action(async (options: Common & { circuit?: boolean; active?: boolean; session?: string }) => {
+      const result = await engine.status(options.session);
       const whole = !options.circuit && !options.active;
       const { circuit, active, problems } = result;
       const value = whole

@@ -12,7 +12,8 @@ export const violations: Register = (parent, { engine }) => {
       const { limit, session, rule } = options;
       const found = await engine.violations({ limit: limit + 1, session, rule });
       const shown = found.slice(0, limit);
-      print(options, { violations: shown, more: found.length > limit }, () => [
+      const summary = options.json ? await engine.violationSummary({ session, rule }) : {};
+      print(options, { violations: shown, more: found.length > limit, ...summary }, () => [
         ...shown.map(
           ({ timestamp, response, constraint_id, statement, action }) =>
             `${timestamp.slice(0, 19)}Z  ${response.padEnd(4)}  ${constraint_id}: ${statement}\n    ${action}`,

@@ -1,0 +1,34 @@
+import type { Level } from "./compliance.ts";
+import type { Constraint, Response } from "./constraint.ts";
+
+/** The first that exists is read, as in Constraint Monitor. */
+export const MONITOR_FILES = [
+  ".constraint-monitor.yaml",
+  ".constraint-monitor.yml",
+  "config/constraints/constraint-monitor.yaml",
+  "constraints.yaml",
+] as const;
+export const ENFORCEMENT_FILE = "config/enforcement.json";
+
+export interface Enforcement {
+  enabled?: boolean;
+  blocking_levels?: Level[];
+  warning_levels?: Level[];
+  info_levels?: Level[];
+}
+
+export interface MonitorRules {
+  constraints: Constraint[];
+  /** The ids of rules with `enabled: false`. */
+  disabled: string[];
+  enforcement: Enforcement;
+}
+
+export function responseFor(
+  level: Level,
+  { blocking_levels = ["critical", "error"], warning_levels, info_levels = ["info"] }: Enforcement,
+): Response {
+  if (blocking_levels.includes(level)) return "deny";
+  // A level that no list names is still worth a warning.
+  return info_levels.includes(level) && !warning_levels?.includes(level) ? "log" : "warn";
+}
