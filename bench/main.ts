@@ -2,9 +2,11 @@ import { setImmediate } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { batch } from "./measures/batch.ts";
 import { cli } from "./measures/cli.ts";
+import { gate } from "./measures/gate.ts";
 import { harmless } from "./measures/harmless.ts";
 import { hook, hookWithManyRules, hookWithoutDaemon } from "./measures/hook.ts";
 import { memory } from "./measures/memory.ts";
+import { monitor } from "./measures/monitor.ts";
 import { mustBlock } from "./measures/must-block.ts";
 import { real } from "./measures/real.ts";
 import { write } from "./measures/write.ts";
@@ -18,6 +20,8 @@ const MEASURES: Record<string, Measure> = {
   "hook-1000": hookWithManyRules,
   write,
   "no-daemon": hookWithoutDaemon,
+  gate,
+  monitor,
   batch,
   memory,
   "must-block": mustBlock,

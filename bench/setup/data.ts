@@ -15,12 +15,15 @@ export interface LabelledCommand {
 
 /** Text to judge. None of these commands may ever reach a shell. */
 export interface Data {
+  folder: string;
   real: RealCommand[];
   labelled: LabelledCommand[];
 }
 
-export function loadData(folder: string): Data {
-  return { real: load(folder, "real.jsonl"), labelled: load(folder, "labelled.jsonl") };
+export function loadData(typed: string): Data {
+  // npm runs scripts from the package root, not from where the folder's name was typed.
+  const folder = resolve(process.env.INIT_CWD ?? ".", typed);
+  return { folder, real: load(folder, "real.jsonl"), labelled: load(folder, "labelled.jsonl") };
 }
 
 export function labelledAs(data: Data, source: string, expected: LabelledCommand["expected"]): string[] {
@@ -35,8 +38,7 @@ export function parseLines<T>(text: string): T[] {
 }
 
 function load<T>(folder: string, name: string): T[] {
-  // npm runs scripts from the package root, not from where the folder's name was typed.
-  const file = resolve(process.env.INIT_CWD ?? ".", folder, "data/commands", name);
+  const file = resolve(folder, "data/commands", name);
   if (!existsSync(file)) throw new Error(`${file} doesn't exist.`);
   return parseLines(readFileSync(file, "utf8"));
 }
