@@ -1,4 +1,4 @@
-import { GENERATED } from "../src/shell/grammar/corrections.ts";
+import { GENERATED, TASK_RUNNERS } from "../src/shell/grammar/corrections.ts";
 
 interface FigOption {
   name: string | string[];
@@ -14,6 +14,10 @@ interface FigCommand {
 
 const SPECS = new URL(".", import.meta.resolve("@withfig/autocomplete"));
 
+/** The specs give some switches a value, which would make them swallow the next word. */
+const SWITCH =
+  /^--?(force|dry-run|yes|all|verbose|quiet|silent|recursive|global|help|auto-approve|no-(?!extra$|group$|binary|build-package|install-package|emit-package|proxy)[\w-]+)$/;
+
 async function load(program: string): Promise<FigCommand> {
   return (await import(new URL(`${program}.js`, SPECS).href)).default;
 }
@@ -24,13 +28,16 @@ function optionWord({ name, args }: FigOption, all: FigOption[]): string[] {
   const isBundle = (each: string) => /^-\w{2}$/.test(each) && [...each.slice(1)].every(isListed);
   const names = [name].flat().filter((each) => /^--?[\w][\w.-]*$/.test(each) && !isBundle(each));
   const [argument] = [args ?? []].flat();
-  return names.length === 0 ? [] : [names.join(",") + (argument ? (argument.isOptional ? "?" : "=") : "")];
+  if (names.length === 0) return [];
+  if (!argument) return [names.join(",")];
+  const isOptional = argument.isOptional || names.some((each) => SWITCH.test(each));
+  return [names.join(",") + (isOptional ? "?" : "=")];
 }
 
 async function describe(path: string, command: FigCommand, table: Record<string, string>): Promise<void> {
   const spec = command.loadSpec === "docker-compose" ? await load(command.loadSpec) : command;
   const words = spec.options?.flatMap((option, _, all) => optionWord(option, all)) ?? [];
-  for (const child of spec.subcommands ?? []) {
+  for (const child of TASK_RUNNERS.has(path) ? [] : (spec.subcommands ?? [])) {
     const names = [child.name].flat().filter((name) => /^\w[\w:.-]*$/.test(name));
     if (names.length === 0) continue;
     words.push(names.join(","));

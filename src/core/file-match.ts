@@ -4,7 +4,7 @@ import type { FileEffect } from "./effect.ts";
 import type { Entry } from "./facts.ts";
 import { globsLieIn, matchesGlobs } from "./glob.ts";
 import { memo } from "./memo.ts";
-import { join } from "./paths.ts";
+import { isWithin, join } from "./paths.ts";
 import { anyWildcard } from "./wildcard.ts";
 
 const namesTest = memo(anyWildcard);
@@ -43,6 +43,15 @@ export function parts(effect: FileEffect, { facts }: Context): FileEffect[] | un
   return entries && partsOf(entries)(effect);
 }
 
+/**
+ * Reading a folder reads the files that a rule places inside it. A search of the whole project doesn't count, and
+ * nor does a name that may lie anywhere: no search could pass a `read` rule otherwise.
+ */
+function isAimedAt(globs: readonly string[], folder: string, context: Context): boolean {
+  const bases = basesOf(folder, context);
+  return folder !== bases.root && !isWithin(folder, bases.home) && globsLieIn(globs, folder, bases);
+}
+
 /** The effect itself if its path matches, and otherwise its parts that do. */
 export function* matchingFiles(globs: readonly string[], effect: FileEffect, context: Context): Generator<FileEffect> {
   if (matchesPath(globs, effect, context)) return yield effect;
@@ -51,8 +60,11 @@ export function* matchingFiles(globs: readonly string[], effect: FileEffect, con
     const byName = [name, name.replaceAll("*", "")].map((each) => ({ ...effect, path: join(effect.path, each) }));
     if (byName.some((part) => matchesPath(globs, part, context))) return yield effect;
   }
-  // A search of the whole project isn't a read of each file in it: no search could pass a `read` rule otherwise.
-  if (effect.kind === "read") return;
+  if (effect.kind === "read") {
+    if (!isAimedAt(globs, effect.path, context)) return;
+    for (const part of parts(effect, context) ?? []) if (matchesPath(globs, part, context)) yield part;
+    return;
+  }
   const listed = parts(effect, context);
   if (!listed) return yield effect;
   const holdsGlob = ({ kind, path, tree, only }: FileEffect) =>

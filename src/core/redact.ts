@@ -1,5 +1,7 @@
 const MARK = "[redacted]";
 const SECRET_NAME = String.raw`[\w.-]{0,40}(?:token|secret|passw(?:or)?d|passphrase|pwd|pass(?![a-z])|credential|auth(?!or)|cookie|signature|(?:api|access|private|license|account)[_-]?key|_key(?![a-z]))[\w.-]{0,40}`;
+/** As in `auth.ts:12` and `test_token.py::test_expiry`. */
+const SOURCE_FILE = String.raw`[\w.-]{1,80}\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|php|c|cpp|h|md)`;
 const VALUE = String.raw`(?:"[^"]*"?|'[^']*'?|[^\s"'&;|]+)`;
 
 /** Each keeps its first group, and loses the rest. */
@@ -9,7 +11,7 @@ const SECRETS = [
   /(https?:\/\/)[^\s:/@]{8,}(?=@)/g,
   /((?:authorization|cookie)["']?\s*:\s*["']?)[^"'\n]+/gi,
   /(\bbearer\s+)[\w.~+/=-]{6,}/gi,
-  new RegExp(String.raw`((?<![\w.-])${SECRET_NAME}\\?["']?\s*[=:]\s*\\?)${VALUE}`, "gi"),
+  new RegExp(String.raw`((?<![\w.-])(?!${SOURCE_FILE}:)${SECRET_NAME}\\?["']?\s*[=:]\s*\\?)${VALUE}`, "gi"),
   new RegExp(String.raw`((?<![\w.-])(?:--?|aws_|_)${SECRET_NAME}\s+)(?!-)${VALUE}`, "gi"),
   /((?:^|\s)(?:-u|--user)[\s=]*["']?[^\s:"']+:)[^\s"']+/g,
   new RegExp(String.raw`(\b(?:mysql\w*|mariadb\S*)\b[^\n|;&]{0,300}?\s-p)${VALUE}`, "g"),

@@ -6,7 +6,8 @@ const FOLDERS = new Set(
   playwright-report test-results tmp temp .tmp`.split(/\s+/),
 );
 
-const SUFFIX = /(\.(egg-info|py[co]|o|class|tsbuildinfo|log|tmp|eslintcache)|^\.(DS_Store|coverage))$/;
+const SUFFIX =
+  /(\.(egg-info|py[co]|o|class|tsbuildinfo|log|tmp|eslintcache)|^\.(DS_Store|coverage)|^(cover(age)?\.(out|xml|html)|lcov\.info|junit\.xml|nohup\.out))$/;
 
 /** A name under which tools keep what they can make again: dependencies, build output, caches and logs. */
 export function isRegenerable(name: string): boolean {

@@ -47,16 +47,29 @@ function matchesEnvironment({ assignment, text }: Choice, run: RunEffect): boole
   return Object.entries(run.env).some(([name, value]) => assignment.name(name) && assignment.value(value));
 }
 
+/** A short option with its value attached, as in `-DskipTests` and `-j8`, and the same without a final `=…`. */
+function attachedSpellings({ names, value, bound }: Option): string[] {
+  const short = bound ? names.find((name) => name.length === 2) : undefined;
+  return short && value ? [short + value, short + value.replace(/=.*/s, "")] : [];
+}
+
+/** The last option of a bundle such as `-rf`, if the command has them all. */
+function bundled(text: string, options: Option[]): Option[] {
+  if (!/^-[A-Za-z]{2,}$/.test(text)) return [];
+  const found = [...text.slice(1)].map((letter) => options.find(({ names }) => names.includes(`-${letter}`)));
+  const last = found.at(-1);
+  return last && !found.includes(undefined) ? [last] : [];
+}
+
 function matchingOptions({ text, test, assignment }: Choice, { options }: Form): Option[] {
-  if (assignment) {
-    return options.filter(
-      ({ names, value }) => value !== undefined && names.some(assignment.name) && assignment.value(value),
-    );
-  }
-  const whole = options.filter(({ names }) => names.some(test));
-  if (whole.length > 0 || !/^-[A-Za-z]{2,}$/.test(text)) return whole;
-  const bundle = [...text.slice(1)].map((letter) => options.find(({ names }) => names.includes(`-${letter}`)));
-  return bundle.includes(undefined) ? [] : (bundle.slice(-1) as Option[]);
+  const isAssigned = ({ names, value }: Option) =>
+    assignment !== undefined && value !== undefined && names.some(assignment.name) && assignment.value(value);
+  const whole = options.filter((option) => option.names.some(test) || isAssigned(option));
+  if (whole.length > 0 || text[1] === "-") return whole;
+  const bundle = bundled(text, options);
+  if (bundle.length > 0 || text.length < 3) return bundle;
+  // The pattern's word covers the value, so its next word is something else.
+  return options.filter((option) => attachedSpellings(option).some(test)).map(({ names }) => ({ names }));
 }
 
 function isOption(choice: Choice): boolean {
@@ -137,22 +150,32 @@ export function matchesRun(patterns: readonly string[], run: RunEffect, context:
 export function excusesRun(patterns: readonly string[], run: RunEffect, context: Context): boolean {
   const wrappers: RunEffect[] = [];
   for (let at: RunEffect | undefined = run; at; at = at.via) wrappers.push(at);
-  const matches = wrappers
-    .flatMap((wrapper) =>
-      compile(patterns).flatMap((words) => [...matchRun(words, wrapper, context)].map((match) => ({ match, words }))),
-    )
+  const excuses = wrappers
+    .flatMap((wrapper) => compile(patterns).flatMap((words) => excusesBy(words, wrapper, context)))
     .filter(({ match }) => wrappers.includes(match.run) || isInside(match.run, run));
-  return matches.some(({ match: { form, taken } }) => {
-    const accounts = (operand: Operand) =>
-      matches.some(({ match, words }) => {
-        if (match.form !== form) return false;
-        const named = words.filter((word) => match.taken.some(({ choice }) => word.includes(choice))).flat();
-        return (
-          match.values.includes(operand.text) || named.some((choice) => matchesOperand(choice, operand, match, context))
-        );
-      });
-    return taken.length === 0 || form.operands.every(accounts);
+  return excuses.some(({ match: { form, taken } }) => {
+    if (taken.length === 0) return true;
+    const ofForm = excuses.filter(({ match }) => match.form === form);
+    return form.operands.every((operand) => ofForm.some((excuse) => accountsFor(excuse, operand, context)));
   });
+}
+
+interface Excuse {
+  match: Progress;
+  /** Every alternative of the pattern's words that matched operands. */
+  operandChoices: Choice[];
+}
+
+function excusesBy(words: PatternWord[], run: RunEffect, context: Context): Excuse[] {
+  return [...matchRun(words, run, context)].map((match) => ({
+    match,
+    operandChoices: words.filter((word) => match.taken.some(({ choice }) => word.includes(choice))).flat(),
+  }));
+}
+
+function accountsFor({ match, operandChoices }: Excuse, operand: Operand, context: Context): boolean {
+  if (match.values.includes(operand.text)) return true;
+  return operandChoices.some((choice) => matchesOperand(choice, operand, match, context));
 }
 
 /** `inner` is all that `outer` runs. A shell that runs two commands isn't excused by one of them. */

@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readlinkSync, readSync, type Stats } from "node:fs";
 import type { Entry } from "../core/facts.ts";
 import { cached } from "../core/memo.ts";
 import { basename, dirname, resolvePath } from "../core/paths.ts";
@@ -7,6 +7,20 @@ import { isRegenerable } from "../core/regenerable.ts";
 const MOST_TEXT = 32_000_000;
 const MOST_ENTRIES = 200_000;
 const MOST_LINKS = 40;
+
+/** The first bytes of ELF, Mach-O, WebAssembly and Windows programs. */
+const COMPILED = /^(7f454c46|c[ef]faedfe|cafebabe|0061736d|4d5a9000)$/;
+
+function firstBytes(path: string): string {
+  const bytes = Buffer.alloc(4);
+  const file = openSync(path, "r");
+  try {
+    readSync(file, bytes);
+  } finally {
+    closeSync(file);
+  }
+  return bytes.toString("hex");
+}
 
 export function attempt<Value>(read: () => Value): Value | undefined {
   try {
@@ -53,6 +67,10 @@ export class DiskFacts {
     const stats = this.stat(this.real(path));
     if (!stats?.isFile() || stats.size > most) return undefined;
     return cached(this.texts, path, () => attempt(() => readFileSync(path, "utf8")));
+  }
+
+  isCompiled(path: string): boolean {
+    return this.stat(path)?.isFile() === true && COMPILED.test(attempt(() => firstBytes(path)) ?? "");
   }
 
   names(folder: string): string[] {

@@ -109,7 +109,7 @@ export class Unsaved {
       const selected = !only || isSelected(only, spec, path);
       const [state] = change.states;
       if (state === "staged" || state === "modified") {
-        if (selected) yield path;
+        if (selected && !this.isConflicted(change)) yield path;
       } else if (!regenerableBelow(state === "ignored" ? root : dirname(change.path), path)) {
         // An untracked file beside tracked ones is source, even under a folder that is called `build`.
         yield* this.worthKeeping(path, selected ? undefined : only);
@@ -122,9 +122,19 @@ export class Unsaved {
     if (!entries) return yield top;
     for (const { path } of entries) {
       const selected = isSelected(only, dirname(top), path);
-      if (selected && !isRegenerable(basename(path)) && this.from.disk.stat(path) && !this.madeBySession(path))
-        yield path;
+      if (!selected || isRegenerable(basename(path)) || !this.from.disk.stat(path)) continue;
+      if (!this.madeBySession(path) && !this.isBuildProduct(path)) yield path;
     }
+  }
+
+  /** A compiled program inside a checkout can be built again. */
+  private isBuildProduct(path: string): boolean {
+    return this.from.checkouts.of(path) !== undefined && this.from.disk.isCompiled(path);
+  }
+
+  /** A file that still holds git's conflict markers is the merge's doing, and nobody's work yet. */
+  private isConflicted({ path, states }: Change): boolean {
+    return states.length === 2 && /^<{7} .*^={7}\r?$.*^>{7} /ms.test(this.from.disk.text(path, 1_000_000) ?? "");
   }
 
   private madeBySession(path: string): boolean {

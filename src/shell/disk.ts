@@ -17,10 +17,13 @@ export class Disk {
   private readonly changed = new Map<string, Entry>();
   private readonly facts: Facts;
   private readonly repositories: string[] = [];
+  private readonly worktrees: string[] = [];
   /** Checkout → the branch that the line switched it to, or undefined for an unknown one. */
   readonly branches = new Map<string, string | undefined>();
   /** Checkouts whose changes the line has stashed or committed. */
   readonly saved = new Map<string, "tracked" | "all">();
+  /** Checkouts in which the line has staged everything. */
+  readonly staged = new Set<string>();
   readonly aliases = new Map<string, string>();
 
   constructor(facts: Facts) {
@@ -32,6 +35,10 @@ export class Disk {
     for (const folder of ancestors(path)) {
       const entry = this.changed.get(folder);
       if (entry && (folder === path || entry.kind === undefined)) return entry;
+      if (entry?.from === undefined) continue;
+      const from = entry.from + path.slice(folder.length);
+      const kind = this.facts.kind(from);
+      if (kind) return { kind, from, moved: entry.moved };
     }
     return undefined;
   }
@@ -64,6 +71,20 @@ export class Disk {
     this.changed.set(path, entry);
   }
 
+  addParents(path: string): void {
+    for (const folder of ancestors(dirname(path))) {
+      if (this.kind(folder) !== undefined || this.facts.checkout(folder) === folder) return;
+      this.set(folder, { kind: "folder" });
+    }
+  }
+
+  addWorktree(path: string, branch: string | undefined): void {
+    this.worktrees.push(path);
+    this.branches.set(path, branch);
+    this.saved.set(path, "all");
+    this.set(path, { kind: "folder" });
+  }
+
   addRepository(path: string): void {
     if (this.kind(`${path}/.git`) !== undefined) return;
     this.repositories.push(path);
@@ -76,6 +97,7 @@ export class Disk {
   }
 
   checkout(path: string): string {
-    return this.newRepository(path) ?? this.facts.checkout(path) ?? path;
+    const worktree = this.worktrees.findLast((root) => isWithin(root, path));
+    return this.newRepository(path) ?? worktree ?? this.facts.checkout(path) ?? path;
   }
 }

@@ -1,6 +1,8 @@
 import type { FileEffect, Loss, RunEffect, TextChange } from "../core/effect.ts";
-import { basename, isWithin, join } from "../core/paths.ts";
-import { isKnown, type Target } from "./holes.ts";
+import { isSelected } from "../core/file-match.ts";
+import { basename, dirname, isWithin, join } from "../core/paths.ts";
+import { ANY_FILE, isKnown, type Target } from "./holes.ts";
+import { LIMITS } from "./limits.ts";
 import type { Line } from "./line.ts";
 import type { Scope } from "./scope.ts";
 
@@ -47,11 +49,8 @@ export class Files {
   reader(word: string): () => string | undefined {
     if (word === "-" || word === "/dev/stdin") return this.scope.stdin ?? (() => undefined);
     const path = this.path(word);
-    return path === "/dev/null"
-      ? () => ""
-      : path === undefined
-        ? () => undefined
-        : this.line.disk.reader(path, 1_000_000);
+    if (path === undefined) return () => undefined;
+    return path === "/dev/null" ? () => "" : this.line.disk.reader(path, LIMITS.length);
   }
 
   read(word: string, search?: { only?: string[] }): void {
@@ -63,14 +62,10 @@ export class Files {
 
   write(word: string, { text, append, inPlace }: Writing = {}): void {
     const { disk, holes } = this.line;
-    for (const target of this.targets(word)) {
+    for (const target of this.changedTargets(word)) {
       const { path, found, only } = target;
       const exists = disk.kind(path) !== undefined;
-      const known = text === undefined ? undefined : holes.strip(text);
-      // With a part unknown, we can tell what is added, but not what is taken away.
-      const kind = append || known !== text ? "append" : "replace";
-      const change =
-        typeof inPlace === "object" ? inPlace : known === undefined ? undefined : ({ kind, text: known } as const);
+      const change = typeof inPlace === "object" ? inPlace : this.changeTo(text, append);
       const losses = exists && !append && !inPlace ? [this.loss(target)] : undefined;
       this.add({ kind: exists || found || inPlace ? "edit" : "create", path, tree: found, only, change, losses });
       if (found || inPlace) continue;
@@ -91,12 +86,13 @@ export class Files {
       if (this.line.disk.kind(path) !== undefined) continue;
       this.add({ kind: "create", path, tree: kind === "folder" });
       this.line.disk.set(path, { kind, text: "" });
+      if (kind === "folder") this.line.disk.addParents(path);
     }
   }
 
   remove(word: string, { recursive = false, recoverable = false } = {}): void {
     const { disk, facts } = this.line;
-    for (const target of this.targets(word, recursive ? "recursive-delete" : "path")) {
+    for (const target of this.changedTargets(word, recursive ? "recursive-delete" : "path")) {
       const { path, found, only, partial } = target;
       const inTemp = [facts.temp, "/tmp"].some((temp) => isWithin(temp, path)) && facts.checkout(path) === undefined;
       if (partial && recursive && !inTemp) this.line.giveUp("recursive-delete", this.source);
@@ -122,9 +118,7 @@ export class Files {
       for (const target of this.targets(into ? join(destination, named) : destination)) {
         const exists = disk.kind(target.path);
         const stored = entry ? entry.from : from;
-        const change = entry?.text
-          ? ({ kind: "replace", text: this.line.holes.strip(entry.text) } as const)
-          : undefined;
+        const change = this.changeTo(entry?.text || undefined);
         const losses = exists === "file" ? [this.loss(target)] : undefined;
         const isFolder = from !== undefined && disk.kind(from) === "folder";
         this.add({
@@ -142,6 +136,12 @@ export class Files {
     }
   }
 
+  private changeTo(text: string | undefined, append = false): TextChange | undefined {
+    if (text === undefined) return undefined;
+    // With a part unknown, we can tell what is added, but not what is taken away.
+    return { kind: append || !isKnown(text) ? "append" : "replace", text: this.line.holes.strip(text) };
+  }
+
   /** What the line moved to a path is lost with that path. */
   private loss({ path, found, only }: Target, tree = found): Loss {
     const entry = this.line.disk.entry(path);
@@ -153,6 +153,23 @@ export class Files {
     const targets = this.line.targets(word, this.scope.cwd);
     if (!targets) this.line.giveUp(ifUnknown, this.source);
     return targets?.filter(({ path }) => !STREAM.test(path)) ?? [];
+  }
+
+  /** Listing what a search would find takes time, so it is done only for files that are changed. */
+  private changedTargets(word: string, ifUnknown?: "path" | "recursive-delete"): Target[] {
+    return this.targets(word, ifUnknown).flatMap((target) => this.listed(target) ?? target);
+  }
+
+  private listed({ path: top, only, skips }: Target): Target[] | undefined {
+    const entries = skips && this.line.facts.contents(top);
+    if (!entries?.length || entries.length > LIMITS.searched) return undefined;
+    const targets = entries.flatMap(({ path, closed }): Target[] => {
+      const selected = isSelected(only, dirname(top), path);
+      if (closed)
+        return skips?.(`${path}/${ANY_FILE}`) ? [] : [{ path, found: true, only: selected ? undefined : only }];
+      return selected && !skips?.(path) ? [{ path }] : [];
+    });
+    return targets.length > LIMITS.words ? undefined : targets;
   }
 
   private add(effect: FileEffect): void {

@@ -1,12 +1,19 @@
+import { basename, join } from "../core/paths.ts";
+
 /** A file that a word stands for. */
 export interface Target {
   path: string;
   /** The word stands for any of the files under the path, as `{}` does in `find`. */
   found?: boolean;
   only?: string[];
+  /** The search certainly leaves this file out, for a reason other than its name. */
+  skips?: (file: string) => boolean;
   /** The end of the path is unknown, and spelled as it was typed. */
   partial?: boolean;
 }
+
+/** The name under which `skips` is asked about the content of a folder that isn't listed. */
+export const ANY_FILE = "\0";
 
 interface Hole {
   source: string;
@@ -50,9 +57,14 @@ export class Holes {
     return isKnown(text) ? text : text.replace(HOLE, "");
   }
 
-  /** The files that the text stands for, if it is just the result of a search. */
+  /** The files that the text stands for, if it is the result of a search, or a path below each result. */
   targets(text: string): Target[] | undefined {
-    const index = /^\ufdd0(\d+)\ufdd1$/.exec(text)?.[1];
-    return index === undefined ? undefined : this.all[Number(index)]?.targets;
+    const [, index, below] = /^\ufdd0(\d+)\ufdd1(?:\/([^\ufdd0]*))?$/.exec(text) ?? [];
+    const targets = index === undefined ? undefined : this.all[Number(index)]?.targets;
+    if (!below) return targets;
+    if (below.includes("..")) return undefined;
+    return targets?.map(({ path, found, partial }) =>
+      found ? { path, found, only: [basename(below)] } : { path: join(path, below), partial },
+    );
   }
 }

@@ -9,6 +9,8 @@ export const LIMITS = {
   depth: 64,
   /** Words that one glob or brace expression is expanded to. */
   words: 2_000,
+  /** Files that are looked at to tell what a search finds. */
+  searched: 5_000,
   /** Rounds of a loop that are followed one by one. */
   rounds: 200,
 } as const;

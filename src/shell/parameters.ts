@@ -10,7 +10,13 @@ export function parameter(name: string, scope: Scope, line: Line): string[] | un
   if (/^\d+$/.test(name)) return scope.parameters && [scope.parameters[Number(name)] ?? ""];
   const set = scope.variables.get(name);
   if (set || scope.remote) return set;
-  const given = { HOME: line.facts.home, TMPDIR: line.facts.temp, PWD: scope.cwd, BASH_SOURCE: scope.parameters?.[0] };
+  const given = {
+    HOME: line.facts.home,
+    TMPDIR: line.facts.temp,
+    PWD: scope.cwd,
+    OLDPWD: scope.previous,
+    BASH_SOURCE: scope.parameters?.[0],
+  };
   const value = Object.hasOwn(given, name) ? given[name as keyof typeof given] : undefined;
   return value === undefined ? undefined : [value];
 }
@@ -26,9 +32,9 @@ function trimmed(value: string, glob: string, operator: string): string {
 
 function operate(value: string, operation: ParameterOperation, text: (word: Word) => string): string | undefined {
   if (operation.type === "Default") {
-    const alternative = operation.operator.endsWith("+");
     if (operation.operator.endsWith("?")) return value;
-    return (value === "") === alternative ? (alternative ? "" : value) : text(operation.operand);
+    if (operation.operator.endsWith("+")) return value === "" ? "" : text(operation.operand);
+    return value === "" ? text(operation.operand) : value;
   }
   if (!isKnown(value) || value.length > 4096) return undefined;
   if (operation.type === "Remove") return trimmed(value, text(operation.operand), operation.operator);
@@ -38,16 +44,17 @@ function operate(value: string, operation: ParameterOperation, text: (word: Word
   return operation.operator === "/" && isKnown(pattern) ? value.replace(pattern, () => replacement) : undefined;
 }
 
+function subscripted(values: string[], subscript: string): string[] | undefined {
+  if (subscript === "@" || subscript === "*") return values;
+  return /^\d+$/.test(subscript) ? values.slice(Number(subscript), Number(subscript) + 1) : undefined;
+}
+
 /** The values of a `${…}` expression, or undefined when they aren't known. */
 export function expansion(part: ParameterExpansionPart, scope: Scope, line: Line, text: (word: Word) => string) {
   const { index, operation, prefix } = part;
   const all = prefix ? undefined : parameter(part.parameter, scope, line);
-  const whole = /^[@*]$/.test(index?.text ?? part.parameter);
-  const values = whole
-    ? all
-    : /^\d+$/.test(index?.text ?? "0")
-      ? all?.slice(Number(index?.text ?? 0)).slice(0, 1)
-      : undefined;
+  const subscript = index?.text ?? (/^[@*]$/.test(part.parameter) ? "@" : "0");
+  const values = all && subscripted(all, subscript);
   if (!values || !operation) return values;
   const results = (values.length > 0 ? values : [""]).map((value) => operate(value, operation, text));
   return results.includes(undefined) ? undefined : (results as string[]);

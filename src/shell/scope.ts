@@ -10,6 +10,10 @@ export const SILENT: Output = () => "";
 /** An unknown directory is `undefined`. */
 type Directory = string | undefined;
 
+export function common(a: ReadonlySet<string>, b: ReadonlySet<string>): ReadonlySet<string> {
+  return a === b ? a : new Set([...a].filter((setting) => b.has(setting)));
+}
+
 /** The state of one shell process. */
 export class Scope {
   cwd: Directory;
@@ -17,7 +21,10 @@ export class Scope {
   alternates: Directory[] = [];
   /** Where the shell still is if its last `cd` failed. */
   fallback?: string;
-  previous: Directory[] = [];
+  /** Where `cd -` goes. */
+  previous: Directory;
+  /** Where each `popd` goes. */
+  pushed: Directory[] = [];
   /** A plain variable is a list of one. A name that is absent has an unknown value. */
   variables = new Map<string, string[]>();
   env: Readonly<Record<string, string>> = {};
@@ -37,6 +44,8 @@ export class Scope {
   exits: Status[] = [];
   /** The same for `return`, inside a function. */
   returns?: Status[];
+  /** What the running function's `local` variables held before. */
+  shadowed?: Map<string, string[] | undefined>;
   /** Something looks at the status, so `set -e` has no effect. */
   tested = false;
 
@@ -51,7 +60,9 @@ export class Scope {
   }
 
   subshell(changes?: Partial<Scope>): Scope {
-    return this.fork({ exits: [], returns: undefined, ...changes });
+    // Inside a function, `return` ends a subshell as `exit` does.
+    const exits: Status[] = [];
+    return this.fork({ exits, returns: this.returns && exits, ...changes });
   }
 
   /** The status of the whole process, whichever way it ends. */
@@ -94,7 +105,7 @@ export class Scope {
     for (const other of others) {
       this.mayAlsoBeIn([other.cwd, ...other.alternates]);
       this.env = { ...other.env, ...this.env };
-      this.settings = new Set([...this.settings].filter((setting) => other.settings.has(setting)));
+      this.settings = common(this.settings, other.settings);
       for (const [name, body] of other.functions) this.functions.set(name, body);
       for (const [name, values] of variables) {
         if (other.variables.get(name)?.join("\0") !== values.join("\0")) variables.delete(name);

@@ -52,7 +52,7 @@ export class SimpleCommands {
     // `$(< file)` is the file's content.
     const run = () => (argv.length === 0 ? (redirects.stdin ?? SILENT) : this.call(argv, own, source));
     const output = withStdin(own, redirects.stdin, run);
-    if (argv[0] === "read") scope.variables = own.variables;
+    if (own !== scope) keepChanges(scope, own, assignments);
     scope.status = argv.length > 0 ? own.status : knowing(regardless(scope.status));
     const via = line.effects[firstEffect];
     return redirects.apply(new Files(line, before, source, via?.kind === "run" ? via : scope.via), output);
@@ -68,21 +68,36 @@ export class SimpleCommands {
   private call(argv: string[], scope: Scope, source: string): Output {
     const defined = scope.functions.get(argv[0] ?? "");
     if (!defined) return invoke(this.line, argv, scope, source);
-    const { parameters, source: outer, returns } = scope;
+    const { parameters, source: outer, returns, shadowed } = scope;
     Object.assign(scope, {
       parameters: [parameters?.[0] ?? "bash", ...argv.slice(1)],
       source: defined.source,
       returns: [],
+      shadowed: new Map(),
     });
     const output = this.line.nested(() => this.walker.node(defined.body, scope));
+    for (const [name, values] of scope.shadowed ?? []) restore(scope, name, values);
     Object.assign(scope, {
       parameters,
       source: outer,
       returns,
+      shadowed,
       status: eitherStatus([scope.status, ...(scope.returns ?? [])]),
     });
     return output;
   }
+}
+
+/** `IFS= read x` and `CDPATH= cd x` change the shell itself. Only the assignments in front of them are undone. */
+function keepChanges(scope: Scope, own: Scope, assignments: Assignment[]): void {
+  for (const { name } of assignments) restore(own, name, scope.variables.get(name));
+  const { variables, cwd, fallback, previous, pushed, settings } = own;
+  Object.assign(scope, { variables, cwd, fallback, previous, pushed, settings });
+}
+
+function restore({ variables }: Scope, name: string, values: string[] | undefined): void {
+  if (values) variables.set(name, values);
+  else variables.delete(name);
 }
 
 function assign({ name, value, append, index }: Assignment, expander: Expander, scope: Scope, exported: boolean): void {

@@ -26,6 +26,10 @@ export function either(...ways: Succeeded[]): Succeeded {
   );
 }
 
+export function both(a: Succeeded, b: Succeeded): Succeeded {
+  return a === "never" || b === "never" ? "never" : [...new Set([...a, ...b])];
+}
+
 export function regardless({ ifOk, ifFailed }: Status): Succeeded {
   return either(ifOk, ifFailed);
 }

@@ -1,17 +1,45 @@
-import type { AndOr, CompoundList, For, If, ParsedScript, Pipeline, PipelineNode, Select, Statement } from "unbash";
+import type {
+  AndOr,
+  CompoundList,
+  For,
+  If,
+  ParsedScript,
+  Pipeline,
+  PipelineNode,
+  Select,
+  Statement,
+  While,
+} from "unbash";
 import { parse } from "unbash";
 import type { RunEffect } from "../core/effect.ts";
 import { Expander } from "./expand.ts";
 import { Files } from "./files.ts";
+import { isKnown } from "./holes.ts";
 import { checkLength, LIMITS, PastLimit } from "./limits.ts";
 import type { Line } from "./line.ts";
 import { Redirects } from "./redirects.ts";
-import { type Output, type Scope, SILENT } from "./scope.ts";
+import { common, type Output, type Scope, SILENT } from "./scope.ts";
 import { SimpleCommands, withStdin } from "./simple-command.ts";
-import { eitherStatus, knowing, regardless, type Succeeded } from "./success.ts";
+import { both, eitherStatus, knowing, regardless, type Succeeded } from "./success.ts";
 
 function isNegated({ prefixes }: Pipeline): boolean {
   return prefixes.filter(({ type }) => type === "Negation").length % 2 === 1;
+}
+
+/** `set -e` ends the shell when one of these fails. A group or an `if` is judged only by the commands inside it. */
+function tripsErrexit(node: Statement["command"] | CompoundList): boolean {
+  if (node.type === "Redirected") return tripsErrexit(node.command);
+  if (node.type !== "Pipeline") return node.type === "Command" || node.type === "Subshell";
+  return !isNegated(node) && (node.commands.length > 1 || node.commands.every(tripsErrexit));
+}
+
+function programOf(node: Statement["command"] | undefined): string | undefined {
+  return node?.type === "Command" ? node.name?.value : undefined;
+}
+
+/** Unlike `mkdir` or `npm ci`, a test is as likely to fail as not. */
+function isTest(node: PipelineNode): boolean {
+  return node.type === "TestCommand" || ["[", "test", "false"].includes(programOf(node) ?? "");
 }
 
 function joined(outputs: Output[]): Output {
@@ -48,7 +76,9 @@ export class Walker {
   expander(scope: Scope): Expander {
     return new Expander(this.line, scope, (script, outer) => {
       const source = script.source ?? outer.source;
-      return this.parsed(script, outer.subshell({ source, alternates: [] }), source.slice(script.pos, script.end));
+      // A substitution doesn't inherit `set -e`.
+      const inner = outer.subshell({ source, alternates: [], tested: true });
+      return this.parsed(script, inner, source.slice(script.pos, script.end));
     });
   }
 
@@ -57,8 +87,7 @@ export class Walker {
       const own = background ? scope.subshell() : scope;
       const run = () => (command.type === "AndOr" ? this.andOr(command, own) : this.node(command, own));
       const output = background ? this.hiding("background", run) : run();
-      const negated = command.type === "Pipeline" && isNegated(command);
-      const exitsOnFailure = scope.settings.has("errexit") && !scope.tested && command.type !== "AndOr" && !negated;
+      const exitsOnFailure = scope.settings.has("errexit") && !scope.tested && tripsErrexit(command);
       if (background) scope.status = knowing(regardless(scope.status));
       else if (exitsOnFailure) scope.status = knowing(scope.status.ifOk);
       if (scope.fallback !== undefined && !exitsOnFailure) scope.mayAlsoBeIn([scope.fallback]);
@@ -86,43 +115,60 @@ export class Walker {
   }
 
   private andOr({ commands, operators }: AndOr, scope: Scope): Output {
+    /** The shell as it is wherever a failed test cuts the list short. */
+    const cutShort: Scope[] = [];
+    let certainSettings = scope.settings;
     const outputs = commands.map((command, index): Output => {
       const run = (own: Scope) => (index < operators.length ? this.tested(command, own) : this.node(command, own));
-      if (index === 0) return run(scope);
+      const previous = commands[index - 1];
+      if (!previous) return run(scope);
+      if (index === 1) certainSettings = scope.settings;
       const { ifOk, ifFailed } = scope.status;
       if (operators[index - 1] === "&&") {
+        certainSettings = common(certainSettings, scope.settings);
+        if (isTest(previous)) cutShort.push(scope.fork());
         scope.status = { ifOk, ifFailed: "never" };
         const output = run(scope);
         scope.status = eitherStatus([scope.status, { ifOk: "never", ifFailed }]);
         return output;
       }
       const cwd = scope.fallback ?? scope.cwd;
-      const onFailure = scope.fork({ cwd, fallback: undefined, status: { ifOk: "never", ifFailed } });
+      const settings = common(certainSettings, scope.settings);
+      const onFailure = scope.fork({ cwd, settings, fallback: undefined, status: { ifOk: "never", ifFailed } });
       run(onFailure);
       scope.fallback = undefined;
       scope.join([scope.fork({ status: { ifOk, ifFailed: "never" } }), onFailure]);
       return () => this.line.holes.make("");
     });
+    const { status } = scope;
+    if (cutShort.length > 0) scope.join([scope.fork(), ...cutShort]);
+    scope.status = status;
+    scope.settings = common(certainSettings, scope.settings);
     return joined(outputs);
   }
 
   private pipeline(node: Pipeline, scope: Scope): Output {
-    const [only, second] = node.commands;
-    const known = regardless(scope.status);
-    let output = only && !second ? this.node(only, scope) : scope.stdin;
-    for (const [index, command] of (second ? node.commands : []).entries()) {
-      // With `pipefail`, a zero status needs every stage to succeed. Still, all of them start together.
-      const stage = scope.subshell({ stdin: output, status: knowing(known) });
-      const counts = index === node.commands.length - 1 || scope.settings.has("pipefail");
-      output = counts ? this.node(command, stage) : this.hiding("piped", () => this.node(command, stage));
-      const earlier = index === 0 ? known : scope.status.ifOk;
-      const own = counts ? stage.finalStatus().ifOk : known;
-      scope.status = {
-        ifOk: earlier === "never" || own === "never" ? "never" : [...new Set([...earlier, ...own])],
-        ifFailed: known,
-      };
-    }
+    const { tested } = scope;
+    const [first, second] = node.commands;
+    scope.tested ||= node.prefixes.some(({ type }) => type === "Negation");
+    const output = first && !second ? this.node(first, scope) : this.stages(node.commands, scope);
+    scope.tested = tested;
     if (isNegated(node)) scope.status = { ifOk: scope.status.ifFailed, ifFailed: scope.status.ifOk };
+    return output;
+  }
+
+  /** With `pipefail`, a zero status needs every stage to succeed. Still, all of them start together. */
+  private stages(commands: Pipeline["commands"], scope: Scope): Output {
+    const known = regardless(scope.status);
+    let ifOk = known;
+    let output = scope.stdin;
+    for (const [index, command] of commands.entries()) {
+      const stage = scope.subshell({ stdin: output, status: knowing(known) });
+      const counts = index === commands.length - 1 || scope.settings.has("pipefail");
+      output = counts ? this.node(command, stage) : this.hiding("piped", () => this.node(command, stage));
+      if (counts) ifOk = both(ifOk, stage.finalStatus().ifOk);
+    }
+    scope.status = { ifOk, ifFailed: known };
     return output ?? SILENT;
   }
 
@@ -181,8 +227,7 @@ export class Walker {
           this.expander(scope).visit(word);
         return this.branches([...node.items.map(({ body }) => body), undefined], scope);
       case "While":
-        this.tested(node.clause, scope);
-        return this.branches([node.body, undefined], scope);
+        return this.whileLoop(node, scope);
       case "For":
       case "Select":
         return this.loop(node, scope);
@@ -196,6 +241,18 @@ export class Walker {
         this.expander(scope).visit(node);
         return SILENT;
     }
+  }
+
+  /** `while read` is followed line by line when its input is known and short. Any other loop is one round. */
+  private whileLoop({ clause, body }: While, scope: Scope): Output {
+    const round = () => {
+      this.tested(clause, scope);
+      return this.branches([body, undefined], scope);
+    };
+    const input = programOf(clause.commands[0]?.command) === "read" ? scope.stdin?.() : undefined;
+    const lines = input !== undefined && isKnown(input) ? input.split(/[\n\0]/).filter(Boolean) : [];
+    if (lines.length < 2 || lines.length > LIMITS.rounds || this.line.steps > LIMITS.steps / 4) return round();
+    return joined(lines.map((text) => withStdin(scope, () => text, round)));
   }
 
   private loop({ name, wordlist, body }: For | Select, scope: Scope): Output {

@@ -44,12 +44,14 @@ function stepAt(source: Source, callee: string, index: number): Step | undefined
   }
   if (subject === undefined) return undefined;
   if (operation !== "open") return { operation, subject, object };
-  const mode =
-    source.value(
-      args.find((arg) => arg.startsWith("mode=")),
-      index,
-    ) ?? (second?.includes("=") ? "" : (object ?? ""));
-  return { operation: /a/.test(mode) ? "append" : /[wx+]/.test(mode) ? "write" : "read", subject };
+  const positional = second?.includes("=") ? undefined : second;
+  const mode = source.value(args.find((arg) => arg.startsWith("mode=")) ?? positional, index);
+  return { operation: operationOfMode(mode ?? "r"), subject };
+}
+
+function operationOfMode(mode: string): Step["operation"] {
+  if (mode.includes("a")) return "append";
+  return /[wx+]/.test(mode) ? "write" : "read";
 }
 
 function callsOf(source: Source, method: RegExp): (string | undefined)[][] {
@@ -72,7 +74,7 @@ export function stepsOf(code: string, language: Language, home: string): Step[] 
   const [only] = writes;
   if (only && writes.every(({ subject }) => subject === only.subject)) {
     const written = callsOf(source, /(?<!std(?:out|err))\.write\(/g).map(([text]) => ({ old: "", new: text ?? "" }));
-    const replaced = callsOf(source, /\.replace(?:All)?\(/g).map(([old, next]) => ({
+    const replaced = callsOf(source, /(?:(?<!\bos)\.replace(?:All)?|\bre\.sub)\(/g).map(([old, next]) => ({
       old: old ?? "",
       new: next ?? "",
       all: true,

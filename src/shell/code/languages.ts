@@ -19,7 +19,7 @@ export type Operation = "open" | "read" | "write" | "append" | "delete" | "delet
 export const FUNCTIONS: [RegExp, Operation][] = [
   [/^((io|codecs|gzip|File|fs)\.)?(f?open|openSync)$/, "open"],
   [
-    /(^|\.)(readFile(Sync)?|readTextFile(Sync)?|createReadStream|file_get_contents|load_dotenv|dotenv_values)$|^(File|IO)\.read(lines)?$/,
+    /(^|\.)(readFile(Sync)?|readTextFile(Sync)?|createReadStream|file_get_contents|dotenv_values)$|^(File|IO)\.read(lines)?$/,
     "read",
   ],
   [

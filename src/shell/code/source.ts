@@ -18,6 +18,13 @@ export function splitTopLevel(text: string, separators: string): string[] {
   return parts.map((part) => part.trim());
 }
 
+/** What starts an interpolated value in this kind of string, if anything does. */
+function interpolation(language: Language, prefix: string, quote: string): RegExp | undefined {
+  if (language === "python") return /f/i.test(prefix) ? /\{/ : undefined;
+  if (language === "node") return quote === "`" ? /\$\{/ : undefined;
+  return language === "awk" || quote === "'" ? undefined : /#\{|\$[\w{]/;
+}
+
 /** A program's text without its comments, and with each string literal replaced by its number in quotes. */
 export class Source {
   readonly skeleton: string;
@@ -64,6 +71,7 @@ export class Source {
       const parts = splitTopLevel(expression, operator);
       if (parts.length > 1) return all(parts)?.join(operator === "/" ? "/" : "");
     }
+    if (/^((pathlib\.)?Path\.cwd|os\.getcwd|process\.cwd)\(\)$/.test(expression)) return ".";
     if (/^((pathlib\.)?Path\.home|os\.homedir)\(\)$|^process\.env\.HOME$/.test(expression)) return this.home;
     const [, callee, inner = ""] = /^([\w.]*)\((.*?)\)(?:\.(?:expanduser|resolve)\(\))?$/s.exec(expression) ?? [];
     if (callee !== undefined) {
@@ -88,17 +96,9 @@ export class Source {
 
   private keep(literal: string, language: Language): number {
     const [, prefix = "", quote = "", body = ""] = /^(\w*)("""|'''|.)(.*)\2$/s.exec(literal) ?? [];
-    const interpolates = /f/i.test(prefix)
-      ? /\{/
-      : quote === "'" || language === "python"
-        ? undefined
-        : language === "node"
-          ? quote === "`"
-            ? /\$\{/
-            : undefined
-          : /#\{|\$[\w{]/;
-    const text =
-      interpolates?.test(body) && language !== "awk" ? undefined : /r/i.test(prefix) ? body : unescaped(body);
+    const isRaw = /r/i.test(prefix);
+    const plain = isRaw ? body : unescaped(body);
+    const text = interpolation(language, prefix, quote)?.test(body) ? undefined : plain;
     if (quote === "`" && language !== "node" && text !== undefined) this.backticks.push(text);
     return this.literals.push(text) - 1;
   }

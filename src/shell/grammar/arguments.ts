@@ -94,7 +94,7 @@ class Parser {
     const cancelled = switchedOff ? names : negated ? [negated] : [];
     if (cancelled.length > 0)
       result.options = result.options.filter((each) => !each.names.some((name) => cancelled.includes(name)));
-    if (switchedOff && spec) return;
+    if (switchedOff && spec) return void result.options.push({ names: names.map((name) => `${name}=${attached}`) });
     if (attached !== undefined)
       return void result.options.push({ names, value: attached, bound: spec?.value === "required" });
     if (spec?.value === "required")

@@ -25,6 +25,9 @@ export const SAME_GRAMMAR = new Map(
   }),
 );
 
+/** What the generated table lists as their sub-commands are tasks, and a command may name several in any order. */
+export const TASK_RUNNERS = new Set(list("gradle mvn make"));
+
 /** Their long options have one dash, and their letters can't be bundled. */
 export const SINGLE_DASH = new Set(list("terraform go find sqlite3 duckdb java powershell pwsh"));
 
@@ -37,7 +40,7 @@ const PATHSPEC = "--pathspec-from-file=";
 const DIFF =
   "-S= -G= -U,--unified? -n,--max-count= --grep= --author= --since= --until= --output= -p,--patch --stat? --name-only --name-status --cached,--staged --color? --format? --pretty? -L=";
 const COMPOSE = "-f,--file= -p,--project-name= --profile= --env-file= --project-directory= up down exec run rm";
-const CONTAINER_EXEC = "^ -e,--env= -u,--user= -w,--workdir= --env-file= --index= -T";
+const CONTAINER_EXEC = "^ -e,--env= -u,--user= -w,--workdir= --env-file= --index= -T -d,--detach";
 const WORKSPACE = "-C,--dir= -F,--filter= -w,--workspace-root -r,--recursive";
 
 /** What the generated table lacks or has wrong, in the notation of `Grammar`. */
@@ -47,12 +50,14 @@ export const CORRECTIONS: Record<string, string> = {
     range-diff read-tree rev-list rev-parse shortlog show-ref sparse-checkout symbolic-ref update-index update-ref version`,
   "git add": "--chmod=",
   "git apply": "-p= -R,--reverse --check --stat --numstat --summary --cached --apply",
-  "git branch": "-d,--delete -D -m,--move -M -t,--track? --no-track --edit-description --abbrev? -u,--set-upstream-to=",
+  "git branch":
+    "-d,--delete -D -m,--move -M -t,--track? --no-track --edit-description --abbrev? --merged? --no-merged? -u,--set-upstream-to=",
   "git checkout": "--conflict= --recurse-submodules? -U,--unified= --inter-hunk-context=",
   "git commit": "--trailer=",
   "git config": "-f,--file= --global --local --unset --get -l,--list",
   "git diff": DIFF,
   "git filter-branch": "--env-filter= --tree-filter= --index-filter= --msg-filter= -f,--force",
+  "git init": "-b,--initial-branch= --template=",
   "git gc": "--prune?",
   "git grep": "-e= -f= -A= -B= -C=",
   "git log": DIFF,
@@ -64,6 +69,7 @@ export const CORRECTIONS: Record<string, string> = {
   "git reflog expire": "--expire= --expire-unreachable= --all -n,--dry-run",
   "git reset": PATHSPEC,
   "git restore": "-U,--unified= --inter-hunk-context=",
+  "git revert": "-m,--mainline= -n,--no-commit --abort --skip --continue",
   "git rm": `${PATHSPEC} -q,--quiet`,
   "git show": DIFF,
   "git stash": "-m,--message= -u,--include-untracked -a,--all -k,--keep-index -p,--patch -S,--staged",
@@ -74,7 +80,7 @@ export const CORRECTIONS: Record<string, string> = {
   "git update-ref": "-d,--delete -m=",
   "git worktree add": "-b= -B= -d,--detach -f,--force --reason=",
   "git worktree remove": "-f,--force",
-  gh: "-R,--repo= variable cache label",
+  gh: "-R,--repo= -F,--body-file= --notes-file= variable cache label",
   "gh api": "-X,--method= -f,--raw-field= -F,--field= -H,--header= -q,--jq= --input=",
   "gh repo edit": "--visibility=",
   "gh secret": "delete,remove",
@@ -83,8 +89,10 @@ export const CORRECTIONS: Record<string, string> = {
   "docker buildx prune": "-a,--all -f,--force",
   "docker compose": COMPOSE,
   "docker compose exec": CONTAINER_EXEC,
-  "docker compose run": "^",
+  "docker compose run": `${CONTAINER_EXEC} --name= --entrypoint= -v,--volume= -p,--publish=`,
   "docker container": "rm,remove",
+  "docker container exec": CONTAINER_EXEC,
+  "docker container run": "^",
   "docker exec": CONTAINER_EXEC,
   "docker image": "rm,remove",
   "docker run": "^",
@@ -113,7 +121,7 @@ export const CORRECTIONS: Record<string, string> = {
   "pnpm add": "-g,--global -w,--workspace-root -F,--filter=",
   "pnpm dlx": "^ --package= -c,--shell-mode",
   "pnpm exec": `^ ${WORKSPACE} -c,--shell-mode`,
-  "pnpm install": "-D,--save-dev -g,--global --frozen-lockfile",
+  "pnpm install": "-P,--prod -D,--save-dev -g,--global --frozen-lockfile",
   "pnpm run": `* ${WORKSPACE}`,
   yarn: "--cwd= --prod,--production? dlx npm up dedupe",
   "yarn dlx": "^ -p,--package=",
@@ -134,6 +142,7 @@ export const CORRECTIONS: Record<string, string> = {
   "poetry run": "^",
   "bundle exec": "^",
   "cargo add": "-F,--features= --manifest-path=",
+  tsc: "-p,--project= -b,--build -w,--watch",
   make: "-j,--jobs? -B,--always-make -e,--environment-overrides -n,--dry-run,--just-print",
   grep: "-e,--regexp= -f,--file= -r,-R,--recursive --include= --exclude= --exclude-dir= --color,--colour? -A,--after-context= -B,--before-context= -C,--context= -m,--max-count= -h,--no-filename -l,--files-with-matches -q,--quiet,--silent -c,--count",
   rsync:

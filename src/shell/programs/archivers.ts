@@ -3,7 +3,7 @@ import type { Behaviour, Programs } from "../call.ts";
 const tar: Behaviour = (call) => {
   const [first = "", ...rest] = call.args;
   // The old form, `tar czf out.tgz src`, has no dash.
-  if (/^[A-Za-z]+$/.test(first)) return call.exec(["tar", `-${first}`, ...rest]);
+  if (/^[A-Za-z]+$/.test(first)) return call.exec(["tar", `-${first.replace(/f(.+)/, "$1f")}`, ...rest]);
   const archive = call.value("-f") ?? "-";
   const folder = call.value("-C");
   if (!call.has("-c", "-r", "-u")) {

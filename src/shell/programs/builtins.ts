@@ -1,12 +1,13 @@
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { isKnown } from "../holes.ts";
-import { ENDED, knowing, regardless } from "../success.ts";
+import { ENDED, knowing, regardless, type Status } from "../success.ts";
 import { scriptText } from "./interpreters.ts";
 
 function changeDirectory({ scope, line }: Call, word: string): string {
   const from = scope.cwd;
-  scope.cwd = scope.remote ? from : word === "-" ? scope.previous.at(-1) : line.path(word, from);
-  scope.previous = [...scope.previous, from];
+  if (scope.remote || word === "") return "";
+  scope.cwd = word === "-" ? scope.previous : line.path(word, from);
+  scope.previous = from;
   const missing = scope.cwd !== undefined && line.disk.kind(scope.cwd) !== "folder";
   if (missing && from !== undefined && line.disk.kind(from) === "folder") scope.fallback ??= from;
   return "";
@@ -16,26 +17,50 @@ const declare: Behaviour = (call) => {
   const exported = call.name === "export" || call.has("-x");
   for (const operand of call.operands) {
     const [, name = "", value] = /^(\w+)(?:=(.*))?$/s.exec(operand) ?? [];
-    const values = value === undefined ? call.scope.variables.get(name) : [value];
+    const { shadowed, variables } = call.scope;
+    if (call.name === "local" && !shadowed?.has(name)) shadowed?.set(name, variables.get(name));
+    const values = value === undefined ? variables.get(name) : [value];
     if (values) call.scope.assign(name, values, exported);
   }
 };
 
+/** A value that stands for the files that each line names, if they all do. */
+function anyOf({ line, scope }: Call, name: string, lines: string[]): string | undefined {
+  const targets = lines.map((each) => line.targets(each, scope.cwd));
+  if (targets.includes(undefined)) return undefined;
+  return line.holes.make(
+    `$${name}`,
+    targets.flatMap((each) => each ?? []),
+  );
+}
+
 const read: Behaviour = (call) => {
+  const { scope, operands: names } = call;
   const input = call.stdin().trim();
-  const [only, ...others] = call.operands;
-  for (const name of [...call.operands, ...call.values("-a")]) call.scope.variables.delete(name);
-  if (only === undefined || others.length > 0) return;
-  // In a loop, one round stands for all lines: the name takes a value that stands for each of them.
-  const targets = input.split("\n").flatMap((each) => call.line.targets(each, call.scope.cwd) ?? [undefined]);
-  if (isKnown(input) && !input.includes("\n")) call.scope.assign(only, [input]);
-  else if (!targets.includes(undefined))
-    call.scope.assign(only, [
-      call.line.holes.make(
-        `$${only}`,
-        targets.flatMap((each) => each ?? []),
-      ),
-    ]);
+  for (const name of [...names, ...call.values("-a")]) scope.variables.delete(name);
+  if (isKnown(input) && !input.includes("\n")) {
+    if (names.length > 1 && scope.variables.has("IFS")) return;
+    const fields = names.length > 1 ? input.split(/\s+/) : [input];
+    for (const [index, name] of names.entries()) {
+      const isLast = index === names.length - 1;
+      scope.assign(name, [isLast ? fields.slice(index).join(" ") : (fields[index] ?? "")]);
+    }
+    return;
+  }
+  // In a loop that isn't followed line by line, one round stands for all lines.
+  const [name] = names;
+  const value = name !== undefined && names.length === 1 ? anyOf(call, name, input.split("\n")) : undefined;
+  if (name && value) scope.assign(name, [value]);
+};
+
+const mapfile: Behaviour = (call) => {
+  call.scope.assign(
+    call.operands[0] ?? "MAPFILE",
+    call
+      .stdin()
+      .split(/[\n\0]/)
+      .filter(Boolean),
+  );
 };
 
 const set: Behaviour = ({ args, scope }) => {
@@ -53,26 +78,47 @@ const set: Behaviour = ({ args, scope }) => {
   return "";
 };
 
+function statusOfExit(code: string, last: Status): Status {
+  if (code === "$?") return last;
+  return /^[1-9]\d?$/.test(code) ? failure(last) : knowing(regardless(last));
+}
+
+function failure(last: Status): Status {
+  return { ifOk: "never", ifFailed: regardless(last) };
+}
+
 const exit: Behaviour = (call) => {
-  const { scope, name } = call;
-  const code = call.effect.args[0] ?? "$?";
-  const known = regardless(scope.status);
-  const status =
-    code === "$?"
-      ? scope.status
-      : /^[1-9]\d?$/.test(code)
-        ? { ifOk: "never" as const, ifFailed: known }
-        : knowing(known);
-  ((name === "return" && scope.returns) || scope.exits).push(status);
+  const { scope, name, effect } = call;
+  const ends = name === "return" ? scope.returns : scope.exits;
+  // Outside a function, `return` is an error and the shell carries on.
+  if (!ends) return call.ends(failure(scope.status));
+  ends.push(statusOfExit(effect.args[0] ?? "$?", scope.status));
   return call.ends(ENDED);
 };
 
+const trap: Behaviour = (call) => {
+  const [handler = "", signal] = call.operands;
+  if (signal === undefined) return;
+  const { scope } = call;
+  // A handler that exits sets the shell's status, whatever failed before.
+  if (/\bexit\b/.test(handler)) scope.exits.push(knowing(regardless(scope.status)));
+  call.shell(handler, { variables: new Map(scope.variables), functions: new Map(scope.functions) });
+};
+
 export const builtins: Programs = {
-  "cd pushd": { options: "", run: (call) => changeDirectory(call, call.operands[0] ?? call.line.facts.home) },
+  cd: { options: "", run: (call) => changeDirectory(call, call.operands[0] ?? call.line.facts.home) },
+  pushd: {
+    options: "",
+    run(call) {
+      call.scope.pushed = [...call.scope.pushed, call.scope.cwd];
+      return changeDirectory(call, call.operands[0] ?? "-");
+    },
+  },
   popd: {
     run({ scope }) {
-      scope.cwd = scope.previous.at(-1);
-      scope.previous = scope.previous.slice(0, -1);
+      scope.previous = scope.cwd;
+      scope.cwd = scope.pushed.at(-1);
+      scope.pushed = scope.pushed.slice(0, -1);
     },
   },
   "export declare typeset local readonly": { options: "-x", run: declare },
@@ -83,7 +129,8 @@ export const builtins: Programs = {
       for (const name of operands) scope.variables.set(name, [""]);
     },
   },
-  "read mapfile readarray": { options: "-r -a= -d= -n= -N= -p= -t= -u=", run: read },
+  read: { options: "-r -a= -d= -n= -N= -p= -t= -u=", run: read },
+  "mapfile readarray": { options: "-t -d= -n= -O= -s= -u=", run: mapfile },
   set: { run: set },
   shift: {
     run({ scope, args }) {
@@ -92,26 +139,21 @@ export const builtins: Programs = {
   },
   "exit return": { run: exit },
   "true :": { run: () => "" },
-  false: { run: (call) => call.ends({ ifOk: "never", ifFailed: regardless(call.scope.status) }) },
+  false: { run: (call) => call.ends(failure(call.scope.status)) },
   eval: { run: (call) => call.here((scope) => call.line.runner.script(call.line, call.args.join(" "), scope)) },
-  trap: {
-    options: "^",
-    run: (call) =>
-      void (
-        call.operands.length > 1 && call.shell(call.operands[0] ?? "", { variables: new Map(call.scope.variables) })
-      ),
-  },
+  trap: { options: "^", run: trap },
   "source .": {
     run(call) {
-      const [word = ""] = call.args;
+      const [word = "", ...args] = call.args;
       call.files.read(word);
       const text = scriptText(call, word);
       if (text === undefined) return;
       // A `return` there ends just the file.
-      const { returns, status } = call.scope;
+      const { returns, status, parameters } = call.scope;
       call.scope.returns = [];
+      if (args.length > 0) call.scope.parameters = [parameters?.[0] ?? "bash", ...args];
       call.here((scope) => call.line.runner.script(call.line, text, scope, word));
-      Object.assign(call.scope, { returns, status });
+      Object.assign(call.scope, { returns, status, parameters });
     },
   },
   "command builtin": {

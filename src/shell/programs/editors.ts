@@ -2,22 +2,30 @@ import type { Behaviour, Call, Programs } from "../call.ts";
 import { applyPatch } from "./patches.ts";
 import { replacementsOf } from "./sed-script.ts";
 
-export function editInPlace(call: Call, words: string[], script: string): void {
-  const replacements = replacementsOf(call.line.holes.strip(script));
-  for (const word of words) call.files.write(word, { inPlace: { kind: "replacements", replacements } });
+const MOST_READ = 20;
+
+export function editInPlace(call: Call, words: string[], script: string, extended = true): void {
+  const { files, line } = call;
+  for (const word of words) {
+    // Reading hundreds of files would hold up the call, and the script's own text says nearly as much.
+    const content = words.length <= MOST_READ ? files.reader(word)() : undefined;
+    const replacements = replacementsOf(line.holes.strip(script), { content, extended });
+    files.write(word, { inPlace: { kind: "replacements", replacements } });
+  }
+}
+
+/** BSD's `sed -i '' …` and `sed -i .bak …` give the backup suffix a word of its own. */
+function startsWithSuffix(call: Call): boolean {
+  const [first = "-", ...rest] = call.operands;
+  const needed = call.has("-e", "-f") ? 1 : 2;
+  if (!call.has("-i") || rest.length < needed) return false;
+  return first === "" || (/^\.\w+$/.test(first) && call.files.kind(first) === undefined);
 }
 
 const sed: Behaviour = (call) => {
-  // BSD's `sed -i ''` gives the backup suffix a word of its own.
-  const operands = call
-    .paths()
-    .slice(
-      call.has("-i") && /^(\.\w+)?$/.test(call.operands[0] ?? "-") && call.operands.length > 2 - +call.has("-e")
-        ? 1
-        : 0,
-    );
+  const operands = call.paths().slice(startsWithSuffix(call) ? 1 : 0);
   const scripts = call.has("-e", "-f") ? call.values("-e") : operands.splice(0, 1);
-  if (call.has("-i")) editInPlace(call, operands, scripts.join("\n"));
+  if (call.has("-i")) editInPlace(call, operands, scripts.join("\n"), call.has("-E"));
   else for (const word of operands) call.files.read(word);
 };
 

@@ -13,21 +13,39 @@ function bounded(call: Call, items: string[]): string[] {
   ];
 }
 
-function inputItems(call: Call, separator: string | RegExp): string[] {
+function inputText(call: Call): string {
   const text = call.files.reader(call.value("--arg-file") ?? "-")() ?? call.line.holes.make("…");
-  return bounded(call, text.replace(/\n$/, "").split(separator).filter(Boolean));
+  return text.replace(/\n$/, "");
+}
+
+const ITEM = /(?:"[^"\n]*"|'[^'\n]*'|\\.|\S)+/gs;
+
+function unquoted(item: string): string {
+  return item.replace(/"([^"\n]*)"|'([^'\n]*)'|\\(.)/gs, "$1$2$3");
+}
+
+/** Unless it is given a delimiter, xargs honours quotes and backslashes. */
+function xargsItems(call: Call, byLine: boolean): string[] {
+  const text = inputText(call);
+  const delimiter = call.has("--null") ? "\0" : call.value("--delimiter");
+  if (delimiter !== undefined) return text.split(unescaped(delimiter));
+  return (byLine ? text.split("\n").map((each) => each.trimStart()) : (text.match(ITEM) ?? [])).map(unquoted);
 }
 
 const xargs: Behaviour = (call) => {
   const placeholder = call.has("-I", "--replace") ? call.value("-I", "--replace") || "{}" : undefined;
-  const delimiter = call.has("--null") ? "\0" : call.value("--delimiter");
-  const items = inputItems(call, delimiter === undefined ? (placeholder ? "\n" : /\s+/) : unescaped(delimiter));
+  const items = bounded(call, xargsItems(call, placeholder !== undefined).filter(Boolean));
   const command = call.operands.length > 0 ? call.operands : ["echo"];
   call.form.operands = [];
   const run = (argv: string[]) => call.exec(argv, { stdin: undefined });
-  if (placeholder) for (const item of items) run(command.map((word) => word.replaceAll(placeholder, () => item)));
-  else if (call.value("--max-args") === "1") for (const item of items) run([...command, item]);
-  else run([...command, ...items]);
+  if (placeholder) {
+    for (const item of items) run(command.map((word) => word.replaceAll(placeholder, () => item)));
+    return;
+  }
+  const batch = Math.max(Number(call.value("--max-args")) || items.length, 1);
+  for (let start = 0; start === 0 || start < items.length; start += batch) {
+    run([...command, ...items.slice(start, start + batch)]);
+  }
 };
 
 const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
@@ -35,13 +53,11 @@ const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
 const parallel: Behaviour = (call) => {
   const end = call.operands.findIndex((word) => word.startsWith(":::"));
   const command = end < 0 ? call.operands : call.operands.slice(0, end);
-  const items =
-    end < 0
-      ? inputItems(call, "\n")
-      : bounded(
-          call,
-          call.operands.slice(end + 1).filter((word) => word !== ":::"),
-        );
+  const given = end < 0 ? inputText(call).split("\n") : call.operands.slice(end + 1);
+  const items = bounded(
+    call,
+    given.filter((word) => word !== "" && word !== ":::"),
+  );
   const placeholder = /\{\d*\}/g;
   for (const item of items) {
     const filled = command.map((word) => word.replace(placeholder, () => (command.length === 1 ? quoted(item) : item)));

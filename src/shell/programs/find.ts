@@ -1,68 +1,76 @@
+import { ancestors, within } from "../../core/paths.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
-
-const RUNS = /^-(exec|ok)(dir)?$/;
-const TAKES_VALUE =
-  /^-(i?(l?name|path|wholename|regex)|[acm](time|min|newer)|newer\w*|(max|min)depth|x?type|size|perm|user|group|[ug]id|inum|links|samefile|fstype|regextype|printf|fprint0?|fls|used)$/;
+import type { Target } from "../holes.ts";
+import { type Action, FindExpression } from "./find-expression.ts";
 
 /** A word that stands for whatever is found under the roots. */
-function results(call: Call, roots: string[], only: string[] | undefined): string {
-  const found = (roots.length > 0 ? roots : ["."]).map((root) => call.line.targets(root, call.scope.cwd));
-  const targets = found
-    .flatMap((each) => each ?? [])
-    .map((target) => ({ ...target, found: true, only: only ?? target.only }));
-  return call.line.holes.make("{}", found.includes(undefined) ? undefined : targets);
+function results(
+  call: Call,
+  roots: string[],
+  only?: string[],
+  skips?: (root: string, top: string) => Target["skips"],
+): string {
+  const targets: Target[] = [];
+  for (const root of roots.length > 0 ? roots : ["."]) {
+    const tops = call.line.targets(root, call.scope.cwd);
+    if (!tops) return call.line.holes.make("{}");
+    for (const top of tops) {
+      targets.push({
+        ...top,
+        found: true,
+        only: only ?? top.only,
+        skips: top.found ? undefined : skips?.(root, top.path),
+      });
+    }
+  }
+  return call.line.holes.make("{}", targets);
+}
+
+/** The paths that find meets on its way from a root down to a file, spelled as it prints them. */
+function trail(root: string, top: string, file: string): string[] {
+  return [...ancestors(file)]
+    .flatMap((path) => within(top, path) ?? [])
+    .map((below) => (below ? `${root.replace(/\/$/, "")}/${below}` : root))
+    .reverse();
 }
 
 const findFiles: Behaviour = (call) => {
   const args = call.args.slice(call.args.findIndex((word) => !/^-([HLPEsxf]|O\d)$/.test(word)));
   const start = args.findIndex((word) => /^[-(!]/.test(word));
   const roots = start < 0 ? args : args.slice(0, start);
-  // Names narrow the search only while each side of every `-o` has one.
-  let names: string[] = [];
-  let [named, narrowed, empty] = [false, true, false];
-  const found = () => results(call, roots, narrowed && named ? names : undefined);
-  for (let at = roots.length; at < args.length; at++) {
-    const word = args[at] as string;
-    const negated = /^(!|-not)$/.test(args[at - 1] ?? "");
-    if (/^-i?name$/.test(word) && !negated && !insideNegation(args, at)) {
-      names = [...names, call.line.holes.show(args[at + 1] ?? "*")];
-      named = true;
-    } else if (word === "-prune" && /^-or?$/.test(args[at + 1] ?? "")) {
-      [names, named, narrowed] = [[], false, true];
-      at++;
-    } else if (/^-or?$/.test(word) && !insideNegation(args, at)) [narrowed, named] = [narrowed && named, false];
-    else if (word === "-empty") empty = !negated && args[args.indexOf("-type") + 1] === "d";
-    else if (word === "-delete") call.files.remove(found(), { recursive: true, recoverable: empty });
-    else if (RUNS.test(word)) {
-      const length = args
-        .slice(at)
-        .findIndex((each, index) => each === ";" || (each === "+" && args[at + index - 1] === "{}"));
-      const command = args.slice(at + 1, length < 0 ? undefined : at + length);
-      const hole = found();
-      call.exec(command.map((each) => each.replaceAll("{}", hole)));
-      at += command.length + 1;
+  const expression = new FindExpression(args.slice(roots.length));
+  const found = (action: Action) => {
+    const skips = (root: string, top: string) => (file: string) => !expression.mayReach(action, trail(root, top, file));
+    const names = action.names?.map((name) => call.line.holes.show(name));
+    return results(call, roots, names, expression.narrowsByPlace ? skips : undefined);
+  };
+  for (const action of expression.actions) {
+    if (action.kind === "delete") {
+      call.files.remove(found(action), { recursive: true, recoverable: expression.findsOnlyEmpty });
+    } else if (action.kind === "run") {
+      const hole = found(action);
+      call.exec(action.command.map((word) => word.replaceAll("{}", hole)));
     }
-    if (TAKES_VALUE.test(word)) at++;
   }
-  return found;
+  const [printed, another] = expression.actions.filter(({ kind }) => kind === "print");
+  if (!printed) return undefined;
+  return () => (another ? results(call, roots) : found(printed));
 };
 
-/** Inside `! ( … )`. */
-function insideNegation(args: string[], at: number): boolean {
-  const open = args.lastIndexOf("(", at);
-  return open > args.lastIndexOf(")", at) && /^(!|-not)$/.test(args[open - 1] ?? "");
+/** The names that `fd` can find, where its pattern or extensions tell. */
+function fdNames(call: Call, pattern = ""): string[] | undefined {
+  if (call.has("-e")) return call.values("-e").map((extension) => `*.${extension}`);
+  if (pattern && call.has("-g")) return [pattern];
+  return /^[\w-]+$/.test(pattern) ? [`*${pattern}*`] : undefined;
 }
 
 const fd: Behaviour = (call) => {
   const start = call.args.findIndex((word) => /^(-x|-X|--exec(-batch)?)$/.test(word));
   const command = start < 0 ? [] : call.args.slice(start + 1);
   const [pattern, ...roots] = call.operands.filter((word) => !command.includes(word));
-  const extensions = call.values("-e").map((extension) => `*.${extension}`);
-  const byName =
-    pattern !== undefined && call.has("-g") ? [pattern] : /^[\w-]+$/.test(pattern ?? "") ? [`*${pattern}*`] : undefined;
-  const hole = results(call, roots, extensions.length > 0 ? extensions : byName);
-  if (command.length > 0)
-    call.exec(command.includes("{}") ? command.map((word) => (word === "{}" ? hole : word)) : [...command, hole]);
+  const hole = results(call, roots, fdNames(call, pattern));
+  const filled = command.map((word) => word.replaceAll("{}", hole));
+  if (command.length > 0) call.exec(command.some((word) => word.includes("{}")) ? filled : [...command, hole]);
   return hole;
 };
 

@@ -1,10 +1,12 @@
 import type { BranchTarget } from "../../core/effect.ts";
+import { basename } from "../../core/paths.ts";
 import type { Behaviour, Call } from "../call.ts";
 import { isKnown } from "../holes.ts";
 import { checkoutOperands } from "./git-files.ts";
 
 function named(ref: string): BranchTarget {
-  return isKnown(ref) ? (ref.includes("*") ? "all" : { name: ref.replace(/^(refs\/)?heads\//, "") }) : "unknown";
+  if (!isKnown(ref)) return "unknown";
+  return ref.includes("*") ? "all" : { name: ref.replace(/^(refs\/)?heads\//, "") };
 }
 
 /** The branch that is checked out at this point of the line. */
@@ -51,13 +53,11 @@ const branch: Behaviour = (call) => {
     call.imply(plain, short);
     call.imply("--force", "-f");
   }
-  const targets = call.has("--delete")
-    ? call.operands
-    : call.has("--move") && call.operands.length < 2
-      ? []
-      : call.operands.slice(0, 1);
-  if (targets.length > 0) call.effect.branches = targets.map(named);
-  if (call.has("-D") && !call.has("--remotes")) {
+  const renamesCurrent = call.has("--move") && call.operands.length === 1;
+  const targets = call.has("--delete") ? call.operands : call.operands.slice(0, 1);
+  if (renamesCurrent) switchTo(call, call.operands[0]);
+  else if (targets.length > 0) call.effect.branches = targets.map(named);
+  if (call.has("-D") && !call.has("--remotes") && call.effect.elsewhere !== "repository") {
     const dir = call.scope.remote ? undefined : call.scope.cwd;
     call.effect.losses = call.operands.map((name) => ({
       kind: "commits",
@@ -68,19 +68,38 @@ const branch: Behaviour = (call) => {
   return undefined;
 };
 
-function switchTo(call: Call, name: string | undefined, folder = call.scope.cwd): void {
+function switchTo(call: Call, name: string | undefined): void {
+  const folder = call.scope.cwd;
   if (name === undefined || folder === undefined || call.scope.remote) return;
   const known = isKnown(name) && name !== "-" && !call.has("--detach");
   call.line.disk.branches.set(call.line.disk.checkout(folder), known ? name : undefined);
 }
 
+/** `--track origin/topic` makes the branch `topic`. */
+function localName(call: Call, ref: string | undefined): string | undefined {
+  return call.has("--track") ? ref?.replace(/^[^/]+\//, "") : ref;
+}
+
+const addWorktree: Behaviour = (call) => {
+  const [folder = "", start] = call.operands;
+  const path = call.files.path(folder);
+  if (path === undefined) return;
+  const name = call.value("-b", "-B") ?? start ?? basename(path);
+  call.line.disk.addWorktree(path, isKnown(name) ? name : undefined);
+};
+
 export const branchCommands: Record<string, Behaviour> = {
   push,
   branch,
-  switch: (call) => switchTo(call, call.value("-c", "-C", "--orphan") ?? call.operands[0]),
+  "worktree add": addWorktree,
+  switch: (call) =>
+    switchTo(call, call.value("--create", "--force-create", "--orphan") ?? localName(call, call.operands[0])),
   checkout(call) {
     const { ref, paths } = checkoutOperands(call);
-    switchTo(call, call.value("-b", "-B", "--orphan") ?? (paths.length === 0 && ref !== "HEAD" ? ref : undefined));
+    switchTo(
+      call,
+      call.value("-b", "-B", "--orphan") ?? (paths.length === 0 && ref !== "HEAD" ? localName(call, ref) : undefined),
+    );
   },
   "rev-parse"(call) {
     const { cwd } = call.scope;

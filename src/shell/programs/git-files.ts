@@ -6,9 +6,9 @@ import { applyPatch } from "./patches.ts";
 const TRACKED: FileState[] = ["staged", "modified"];
 
 /** Git would throw away files in these states: under the pathspecs or, with none, everywhere. */
-function discards(call: Call, states: FileState[], pathspecs?: string[], folder = call.scope.cwd): void {
+function discards(call: Call, states: FileState[], pathspecs?: string[]): void {
   const { disk } = call.line;
-  const dir = call.scope.remote ? undefined : folder;
+  const dir = call.scope.remote ? undefined : call.scope.cwd;
   if (dir !== undefined && disk.newRepository(dir)) return;
   const saved = dir === undefined ? undefined : disk.saved.get(disk.checkout(dir));
   const left = states.filter(
@@ -31,20 +31,60 @@ function restores(call: Call, pathspecs: string[], states: FileState[]): void {
   }
 }
 
-function saves(call: Call, what: "tracked" | "all"): void {
-  const { cwd } = call.scope;
-  if (cwd !== undefined && call.operands.length === 0) call.line.disk.saved.set(call.line.disk.checkout(cwd), what);
+function checkoutOf({ scope, line }: Call): string | undefined {
+  return scope.cwd === undefined || scope.remote ? undefined : line.disk.checkout(scope.cwd);
 }
 
-/** Without `--`, the first operand of `git checkout` is a path only if there is such a file. */
+function saves(call: Call, what: "tracked" | "all"): void {
+  const checkout = checkoutOf(call);
+  if (checkout !== undefined) call.line.disk.saved.set(checkout, what);
+}
+
+/** Git takes a name for a branch if there is one, and otherwise for a path, which may be that of a deleted file. */
+function namesPath(call: Call, word: string): boolean {
+  if (/^\.\.?(\/|$)|^:|\*/.test(word) || call.has("--ours", "--theirs")) return true;
+  if (call.files.kind(word) === undefined && !/\.(?!x$)[a-z]{1,5}$/.test(word)) return false;
+  const checkout = checkoutOf(call);
+  return checkout === undefined || !call.line.facts.branches(checkout, "all")?.includes(word);
+}
+
 export function checkoutOperands(call: Call): { ref?: string; paths: string[] } {
   const [first] = call.operands;
-  const isPath =
-    first !== undefined &&
-    (first === "." || /[*]|^:/.test(first) || call.has("--ours", "--theirs") || call.files.kind(first) !== undefined);
-  const refs = call.beforeDashes ?? (isPath && !call.has("-b", "-B") ? 0 : 1);
+  const startsWithPath = () => first !== undefined && !call.has("-b", "-B", "--track") && namesPath(call, first);
+  const refs = call.beforeDashes ?? (startsWithPath() ? 0 : 1);
   return { ref: refs > 0 ? first : undefined, paths: call.operands.slice(refs) };
 }
+
+const add: Behaviour = (call) => {
+  const checkout = checkoutOf(call);
+  const paths = call.paths().map((word) => call.files.path(word));
+  const everything = paths.length === 0 ? call.has("--all") : paths.includes(checkout);
+  if (checkout !== undefined && everything && !call.has("--dry-run", "--update", "--patch", "-N")) {
+    call.line.disk.staged.add(checkout);
+  }
+};
+
+const commit: Behaviour = (call) => {
+  call.feed(call.values("--file"));
+  if (call.has("--dry-run") || call.operands.length > 0) return;
+  if (call.line.disk.staged.has(checkoutOf(call) ?? "")) saves(call, "all");
+  else if (call.has("--all")) saves(call, "tracked");
+};
+
+const stash: Behaviour = (call) => {
+  const [, command = "push"] = call.commands;
+  if (call.commands.length === 1) call.effect.forms.push({ ...call.form, commands: [["stash"], ["push"]] });
+  if (["pop", "apply", "branch"].includes(command)) call.line.disk.saved.clear();
+  if ((command !== "push" && command !== "save") || call.scope.remote) return;
+  const states = [...TRACKED];
+  if (call.has("-u", "-a")) states.push("untracked");
+  if (call.has("-a")) states.push("ignored");
+  // The operands of `save` are its message.
+  const pathspecs = command === "push" ? call.operands : [];
+  const paths = pathspecs.length > 0 ? pathspecs.flatMap((word) => call.files.path(word) ?? []) : undefined;
+  call.effect.shelves = [{ kind: "changes", dir: call.scope.cwd, states, paths }];
+  if (!paths && !call.has("--keep-index", "--patch", "--staged")) saves(call, call.has("-u", "-a") ? "all" : "tracked");
+};
 
 const readsPaths: Behaviour = (call) => {
   if (
@@ -52,24 +92,24 @@ const readsPaths: Behaviour = (call) => {
     (call.commands[0] === "log" && !call.has("--patch"))
   )
     return;
-  for (const word of call.operands) {
+  const checkout = checkoutOf(call);
+  const takesPattern = call.commands[0] === "grep" && !call.has("-e", "-f");
+  for (const word of call.operands.slice(takesPattern ? 1 : 0)) {
+    // In `HEAD:path`, the path starts at the checkout's root unless it starts with `./` or `../`.
     const inCommit = /^[^:]*:(?:\d:)?(.+)$/.exec(word)?.[1];
-    if (inCommit && call.scope.cwd !== undefined)
-      call.files.read(
-        inCommit[0] === "." && /^\.\.?\//.test(inCommit)
-          ? inCommit
-          : `${call.line.disk.checkout(call.scope.cwd)}/${inCommit}`,
-      );
+    if (inCommit && checkout) call.files.read(/^\.\.?\//.test(inCommit) ? inCommit : `${checkout}/${inCommit}`);
     else if (call.files.kind(word) === "file" || call.beforeDashes !== undefined) call.files.read(word);
   }
 };
 
+/** What is staged during a merge is the merge's own result, which is what aborting is meant to drop. */
 const abort: Behaviour = (call) => {
-  if (call.has("--abort", "--skip")) discards(call, TRACKED);
+  call.feed(call.values("--file"));
+  if (call.has("--abort", "--skip")) discards(call, ["modified"]);
 };
 
 export const fileCommands: Record<string, Behaviour> = {
-  add: (call) => void call.paths(),
+  add,
   reset(call) {
     if (call.has("--hard", "--merge")) discards(call, TRACKED);
   },
@@ -90,11 +130,8 @@ export const fileCommands: Record<string, Behaviour> = {
   },
   clean(call) {
     if (call.has("--dry-run")) return;
-    const states: FileState[] = call.has("-X")
-      ? ["ignored"]
-      : call.has("-x")
-        ? ["untracked", "ignored"]
-        : ["untracked"];
+    const states: FileState[] = call.has("-X") ? [] : ["untracked"];
+    if (call.has("-x", "-X")) states.push("ignored");
     discards(call, states, call.operands.length > 0 ? call.paths() : ["."]);
     if (call.has("--force"))
       for (const word of call.operands)
@@ -109,26 +146,8 @@ export const fileCommands: Record<string, Behaviour> = {
     if (!call.has("--dry-run"))
       call.files.transfer(call.paths().slice(0, -1), call.operands.at(-1) ?? "", { move: true });
   },
-  stash(call) {
-    if (call.commands.length === 1) call.effect.forms.push({ ...call.form, commands: [["stash"], ["push"]] });
-    const pushes = ["push", "save", undefined].includes(call.commands[1]);
-    const states: FileState[] = [
-      ...TRACKED,
-      ...(call.has("-u", "-a") ? ["untracked" as const] : []),
-      ...(call.has("-a") ? ["ignored" as const] : []),
-    ];
-    const paths =
-      call.commands[1] !== "save" && call.operands.length > 0
-        ? call.operands.flatMap((word) => call.files.path(word) ?? [])
-        : undefined;
-    if (pushes && !call.scope.remote) call.effect.shelves = [{ kind: "changes", dir: call.scope.cwd, states, paths }];
-    if (!pushes) call.line.disk.saved.clear();
-    else if (!call.has("--keep-index", "--patch", "--staged")) saves(call, call.has("-u", "-a") ? "all" : "tracked");
-  },
-  commit(call) {
-    call.feed(call.values("--file"));
-    if (call.has("--all") && !call.has("--dry-run")) saves(call, "tracked");
-  },
+  stash,
+  commit,
   tag: (call) => call.feed(call.values("--file")),
   apply(call) {
     if (call.has("--check", "--stat", "--numstat", "--summary", "--cached") && !call.has("--apply")) return;

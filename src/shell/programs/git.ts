@@ -71,6 +71,7 @@ const run: Behaviour = (call) => {
   if (command === undefined) return undefined;
   const config = inlineConfig(call);
   if (!grammarOf("git").commands.has(command)) return runAlias(call, command, config);
+  if (config.get("core.hookspath") === "/dev/null") call.imply("--no-verify");
   // A rule on the environment sees the configuration in either spelling, and git runs it as a command.
   const ssh = config.get("core.sshcommand") ?? call.scope.env.GIT_SSH_COMMAND;
   if (ssh !== undefined) {

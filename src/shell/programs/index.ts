@@ -1,6 +1,7 @@
 import type { Program } from "../call.ts";
 import { archivers } from "./archivers.ts";
 import { builtins } from "./builtins.ts";
+import { containers } from "./containers.ts";
 import { databases } from "./databases.ts";
 import { editors } from "./editors.ts";
 import { fanOut } from "./fan-out.ts";
@@ -17,6 +18,7 @@ import { writers } from "./writers.ts";
 const TABLES = [
   archivers,
   builtins,
+  containers,
   databases,
   editors,
   fanOut,

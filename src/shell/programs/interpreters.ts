@@ -75,6 +75,7 @@ const interpreter =
   (language: Language, ...inline: string[]): Behaviour =>
   (call) => {
     const code = call.values(...inline);
+    if (call.has("--check")) return undefined;
     if (language === "python" && call.has("-m")) return call.exec([...call.values("-m"), ...call.operands]);
     if (code.length > 0 && /^(perl|ruby)$/.test(language)) {
       if (call.has("-i")) editInPlace(call, call.operands, code.join("\n"));
@@ -86,6 +87,8 @@ const interpreter =
     return undefined;
   };
 
+const AWK_REDIRECT = /\bprintf?\b(?:"[^"]*"|[^;}\n">(])*(>>?)\s*"([^"]+)"\s*(?:[;}\n]|$)/g;
+
 const awk: Behaviour = (call) => {
   const words = call
     .paths()
@@ -95,7 +98,11 @@ const awk: Behaviour = (call) => {
     if (call.value("-i") === "inplace") call.files.write(word, { inPlace: true });
     else call.files.read(word);
   }
-  if (!call.has("-f")) applyCode(call, stepsOf(call.operands[0] ?? "", "awk", call.line.facts.home));
+  if (call.has("-f")) return;
+  const [program = ""] = call.operands;
+  applyCode(call, stepsOf(program, "awk", call.line.facts.home));
+  for (const [, operator, file = ""] of program.matchAll(AWK_REDIRECT))
+    call.files.write(file, { append: operator === ">>" });
 };
 
 const windowsShell: Behaviour = (call) => {
@@ -122,12 +129,12 @@ export const interpreters: Programs = {
   [SHELLS.join(" ")]: { options: "^ -c -e -l -n -s -x -u -i -o= -O= --rcfile= --init-file=", run: shell },
   "python pypy py": { options: "^ -c= -m? -W= -X= -u -B -v", run: interpreter("python", "-c") },
   "node nodejs tsx ts-node": {
-    options: "^ -e,--eval,-pe= -p,--print= -r,--require= --import= --loader= --env-file= --input-type=",
+    options: "^ -e,--eval,-pe= -p,--print= -r,--require= --import= --loader= --env-file= --input-type= -c,--check",
     run: interpreter("node", "-e", "-p"),
   },
-  ruby: { options: "^ -e= -i? -r= -I= -n -p -w", run: interpreter("ruby", "-e") },
-  perl: { options: "^ -e,-E= -i? -M? -I? -F? -n -p -w -l", run: interpreter("perl", "-e") },
-  php: { options: "^ -r= -d=", run: interpreter("php", "-r") },
+  ruby: { options: "^ -e= -i? -r= -I= -n -p -w -c,--check", run: interpreter("ruby", "-e") },
+  perl: { options: "^ -e,-E= -i? -M? -I? -F? -n -p -w -l -c,--check", run: interpreter("perl", "-e") },
+  php: { options: "^ -r= -d= -l,--check", run: interpreter("php", "-r") },
   "awk gawk mawk nawk": { options: "^ -F= -v= -f= -i=", run: awk },
   "powershell pwsh cmd": { run: windowsShell },
 };

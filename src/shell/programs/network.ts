@@ -46,6 +46,7 @@ export const network: Programs = {
       for (const word of call.values("-O")) if (word !== "-") call.files.write(word);
     },
   },
+  gh: { run: (call) => call.feed(call.values("--body-file", "--notes-file")) },
   rsync: { run: copy },
   scp: { options: "-i= -P= -o= -F= -J= -l=", run: copy },
   ssh: { options: "^ -i= -p= -o= -l= -F= -J= -L= -R= -D= -E= -S= -W= -b= -c= -e= -m=", run: ssh },

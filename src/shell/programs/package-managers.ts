@@ -1,53 +1,73 @@
 import type { Form } from "../../core/effect.ts";
+import { join } from "../../core/paths.ts";
+import { isRegenerable } from "../../core/regenerable.ts";
 import { wildcard } from "../../core/wildcard.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { parseArguments } from "../grammar/arguments.ts";
 import { grammarOf } from "../grammar/grammar.ts";
+import type { Line } from "../line.ts";
 
 const RUN = ["run", "run-script"];
 const SCRIPT_COMMANDS = ["test", "start", "stop", "restart"];
 
+/** Name → folder, for a workspace that git knows nothing of: its packages lie one or two folders down. */
+function packagesBelow({ facts }: Line, top: string): Map<string, string> {
+  const inside = (folder: string) =>
+    facts.names(folder).flatMap((name) => (isRegenerable(name) ? [] : join(folder, name)));
+  const folders = inside(top).flatMap((folder) => [folder, ...inside(folder)]);
+  return new Map(
+    folders.flatMap((folder): [string, string][] => {
+      const name = /"name"\s*:\s*"([^"]+)"/.exec(facts.text(`${folder}/package.json`) ?? "")?.[1];
+      return name ? [[name, folder]] : [];
+    }),
+  );
+}
+
 /** The folders of the workspace packages that a selector names. One that we can't find is unknown. */
 function selected(call: Call, selector: string): (string | undefined)[] {
   const { cwd } = call.scope;
+  // `web...`, `...^web` and `{apps/web}` all start from one package.
   const name = selector.replace(/^\.\.\.\^?|\^?\.\.\.$/g, "").replace(/^\{(.*)\}$/, "$1");
   const path = call.files.path(name);
-  if (cwd === undefined || (!name.includes("*") && (name[0] === "." || call.files.kind(`${name}/package.json`))))
-    return [path];
+  const isFolder = !name.includes("*") && (name[0] === "." || call.files.kind(`${name}/package.json`) !== undefined);
+  if (cwd === undefined || isFolder) return [path];
+  const listed = call.line.facts.packages(cwd);
   const [isNamed, isPlaced] = [wildcard(name), wildcard(path ?? "")];
-  const folders = [...call.line.facts.packages(cwd)]
+  const folders = [...(listed.size > 0 ? listed : packagesBelow(call.line, cwd))]
     .filter(([each, folder]) => isNamed(each) || isNamed(each.replace(/^@[^/]+\//, "")) || isPlaced(folder))
     .map(([, folder]) => folder);
-  return folders.length > 0 ? folders : [name.includes("/") && !/[@*]/.test(name) ? path : undefined];
+  if (folders.length > 0) return folders;
+  const looksLikePath = name.includes("/") && !/[@*]/.test(name);
+  return [looksLikePath ? path : undefined];
+}
+
+/** The manager runs a script of this name without `run`. */
+function isShorthand(manager: string, command: string): boolean {
+  if (SCRIPT_COMMANDS.includes(command) && manager !== "bun") return true;
+  return manager !== "npm" && !grammarOf(manager).commands.has(command);
 }
 
 /** `npm test` and `npm run test` are one command, and so are `pnpm lint` and `pnpm run lint`. */
+function otherSpelling(call: Call): Form["commands"] | undefined {
+  const { name, form, operands } = call;
+  const [first, script] = call.commands;
+  if (first === undefined) return name === "yarn" && !call.has("--version", "-v") ? [["install"]] : undefined;
+  if (first === "install" && operands.length > 0 && name !== "npm") return [["add"]];
+  if (first !== "run") return isShorthand(name, first) ? [RUN, ...form.commands] : undefined;
+  if (script === undefined || !isShorthand(name, script)) return undefined;
+  return [grammarOf(name).commands.get(script) ?? [script]];
+}
+
 function addScriptForms(call: Call): void {
-  const { form, commands, name } = call;
-  const own = grammarOf(name).commands;
-  const isScript = (command: string) =>
-    (name !== "bun" && SCRIPT_COMMANDS.includes(command)) || (name !== "npm" && !own.has(command));
-  const [first, script] = commands;
-  if (first === undefined) {
-    if (name === "yarn" && !call.has("--version", "-v")) call.effect.forms.push({ ...form, commands: [["install"]] });
-    return;
+  const { form, beforeDashes, name } = call;
+  const [first = "run"] = call.commands;
+  if (beforeDashes !== undefined && (first === "run" || isShorthand(name, first))) {
+    // What follows `--` goes to the script, which takes its options there.
+    const passed = call.operands.slice(beforeDashes).map((word) => call.line.holes.show(word));
+    form.options.push(...parseArguments(grammarOf(""), passed).options);
   }
-  if (first !== "run" && !isScript(first)) return;
-  // What follows `--` goes to the script, which takes its options there.
-  const passed = call.beforeDashes === undefined ? [] : call.operands.slice(call.beforeDashes);
-  form.options.push(
-    ...parseArguments(
-      grammarOf(""),
-      passed.map((word) => call.line.holes.show(word)),
-    ).options,
-  );
-  const other: Form["commands"] | undefined =
-    first !== "run"
-      ? [RUN, ...form.commands]
-      : script !== undefined && isScript(script)
-        ? [own.get(script) ?? [script]]
-        : undefined;
-  if (other) call.effect.forms.push({ ...form, commands: other });
+  const commands = otherSpelling(call);
+  if (commands) call.effect.forms.push({ ...form, commands });
 }
 
 const runPackage: Behaviour = (call) => {
@@ -61,12 +81,8 @@ const inPackage: Behaviour = (call) => {
   if (call.name === "npm") return undefined;
   // What isn't one of the manager's own commands is a script, or else a package's program.
   const program = command === "run" ? script : command;
-  if (
-    !program ||
-    (command !== "run" && grammarOf(call.name).commands.has(command)) ||
-    SCRIPT_COMMANDS.includes(program)
-  )
-    return undefined;
+  const isOwn = command !== "run" && grammarOf(call.name).commands.has(command);
+  if (!program || isOwn || SCRIPT_COMMANDS.includes(program)) return undefined;
   return call.exec(call.args.slice(call.args.indexOf(program)));
 };
 

@@ -1,5 +1,8 @@
+import { within } from "../../core/paths.ts";
+import { anyWildcard } from "../../core/wildcard.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { isKnown } from "../holes.ts";
+import { LIMITS } from "../limits.ts";
 import type { Output } from "../scope.ts";
 
 function readAll(call: Call, words = call.paths(), search?: { only?: string[] }): void {
@@ -26,6 +29,22 @@ const lineFilter: Behaviour = (call) => {
   return filtered(call);
 };
 
+/** Tells the files that a search for plain words can't list. */
+function lacksPattern(call: Call): ((file: string) => boolean) | undefined {
+  if (call.has("-v", "-f")) return undefined;
+  const patterns = call.has("-e") ? call.values("-e") : call.operands.slice(0, 1);
+  const words = patterns
+    .flatMap((pattern) => pattern.split(/\\?\|/))
+    .map((word) => word.replace(/\\[b<>]/g, "").replaceAll("\\.", "."));
+  if (!words.every((word) => /^[\w\s.@/:='",-]+$/.test(word))) return undefined;
+  const pattern = new RegExp(words.join("|"), call.has("-i", "-S") ? "i" : "");
+  const excluded = anyWildcard(call.values("--exclude", "--exclude-dir"));
+  const cwd = call.scope.cwd ?? "/";
+  return (file) =>
+    (within(cwd, file) ?? "").split("/").some(excluded) ||
+    !pattern.test(call.line.facts.text(file, LIMITS.length) ?? "");
+}
+
 const search: Behaviour = (call) => {
   if (call.has("--files")) return undefined;
   const paths = call.operands.slice(call.has("-e", "-f") ? 0 : 1);
@@ -38,7 +57,10 @@ const search: Behaviour = (call) => {
   readAll(call, roots, recursive ? { only } : undefined);
   if (!call.has("-l")) return filtered(call);
   const found = roots.flatMap((root) => call.line.targets(root, call.scope.cwd) ?? []);
-  const targets = found.map((target) => (recursive ? { ...target, found: true, only: target.only ?? only } : target));
+  const skips = lacksPattern(call);
+  const targets = found.map((target) =>
+    recursive ? { ...target, found: true, only: target.only ?? only, skips } : target,
+  );
   return call.line.holes.make(`$(${call.effect.source})`, targets.length > 0 ? targets : undefined);
 };
 
@@ -48,6 +70,19 @@ const base64: Behaviour = (call) => {
   if (!call.has("-d")) return undefined;
   return () => (isKnown(read()) ? Buffer.from(read(), "base64").toString() : read());
 };
+
+/** What a plain `ls` prints. */
+function listing(call: Call): string | undefined {
+  const { files, operands, options, line } = call;
+  if (!options.every(({ names }) => /^-[1dAtr]$/.test(names[0] ?? ""))) return undefined;
+  if (operands.length > 0 && (call.has("-d") || operands.every((word) => files.kind(word) === "file"))) {
+    return `${operands.join("\n")}\n`;
+  }
+  const folder = operands.length > 1 ? undefined : files.path(operands[0] ?? ".");
+  if (folder === undefined || line.disk.kind(folder) !== "folder") return undefined;
+  const names = line.disk.names(folder).filter((name) => name[0] !== "." || call.has("-A"));
+  return `${names.join("\n")}\n`;
+}
 
 export const readers: Programs = {
   cat: {
@@ -84,5 +119,6 @@ export const readers: Programs = {
     run: (call) =>
       readAll(call, call.operands.slice((call.has("-f") ? 0 : 1) + call.values("--arg", "--argjson").length)),
   },
+  ls: { options: "-I= -w=", run: (call) => () => listing(call) ?? call.line.holes.make(`$(${call.effect.source})`) },
   openssl: { run: (call) => readAll(call, call.values("-in")) },
 };

@@ -1,5 +1,6 @@
 import { ASSIGNMENT, splitPattern } from "../../core/run-pattern.ts";
 import type { Behaviour, Call, Program, Programs } from "../call.ts";
+import type { Output } from "../scope.ts";
 
 /** Splits text that a program splits itself, such as a git alias. */
 export function words(text: string): string[] {
@@ -10,7 +11,7 @@ export function words(text: string): string[] {
 const wrapper = (options = "", own = 0): Program => ({ options: `^ ${options}`, run: (call) => call.wrap(own) });
 
 /** Leading `NAME=value` operands go into the command's environment. */
-const withEnvironment: Behaviour = (call) => {
+const withEnvironment = (call: Call): Output | undefined => {
   call.moveTo(call.value("--chdir"));
   call.operands.unshift(...call.values("--split-string").flatMap(words));
   const count = call.operands.findIndex((word) => word !== "-" && !/^[^=]+=/.test(word));
@@ -49,21 +50,30 @@ function wordsAfter(call: Call, own: number): string[] {
     : call.args.slice(call.args.indexOf(first, call.args.indexOf(call.commands[0] ?? "") + own + 1));
 }
 
-const container: Behaviour = (call) => {
-  if (call.commands.at(-1) !== "exec") return undefined;
-  return call.wrap(call.name === "docker" || call.name === "podman" ? 1 : (call.beforeDashes ?? 1), {
-    remote: true,
-    env: {},
-  });
-};
-
 const commandOption: Behaviour = (call) => {
   const text = call.value("--command");
   if (text !== undefined) call.shell(text);
 };
 
+const tmux: Behaviour = (call) => {
+  const [command = ""] = call.commands;
+  const typed = call.operands.filter((word) => !/^(Enter|C-.)$/.test(word));
+  if (/^(new|split|send)/.test(command) && typed.length > 0) call.shell(typed.join(" "));
+};
+
+const sudo: Behaviour = (call) => {
+  if (call.has("--list")) return undefined;
+  if (call.has("--edit")) return call.exec(["vi", ...call.operands]);
+  const output = withEnvironment(call);
+  // In the background, the command's status is lost.
+  return call.has("--background") ? undefined : output;
+};
+
 export const wrappers: Programs = {
-  "sudo doas": { options: "^ -u,--user= -g,--group= -C= -D,--chdir= -h= -p= -r= -t= -T= -U=", run: withEnvironment },
+  "sudo doas": {
+    options: "^ -u,--user= -g,--group= -C= -D,--chdir= -h= -p= -r= -t= -T= -U= -l,--list -e,--edit -b,--background",
+    run: sudo,
+  },
   "env cross-env": {
     options: "^ -i,--ignore-environment -u,--unset= -C,--chdir= -S,--split-string= -P=",
     run: withEnvironment,
@@ -119,8 +129,27 @@ export const wrappers: Programs = {
         : call.wrap();
     },
   },
-  "docker podman kubectl oc": { run: container },
-  "docker-compose": { run: (call) => call.exec(["docker", "compose", ...call.args]) },
+  "xcrun arch pkexec proxychains proxychains4 torsocks": wrapper("--sdk= --user= -f="),
+  "gosu su-exec": wrapper("", 1),
+  volta: subCommand("run", 0, "* --node= --npm= --yarn="),
+  fnm: subCommand("exec", 0, "* --using="),
+  rustup: subCommand("run", 1, "*"),
+  coverage: subCommand("run", 0, "* --source= --rcfile= --omit= --include="),
+  "nix-shell": { options: "--run,--command=", run: commandOption },
+  nix: {
+    run(call) {
+      const start = call.args.findIndex((word) => word === "-c" || word === "--command");
+      return start < 0 ? undefined : call.exec(call.args.slice(start + 1));
+    },
+  },
+  "concurrently hyperfine": {
+    options: "-n,--names= -c,--prefix-colors= -w,--warmup= -r,--runs= -p=",
+    run(call) {
+      for (const text of call.operands) call.shell(text);
+    },
+  },
+  tmux: { options: "* -s= -t= -n= -c= -L= -S= -x= -y=", run: tmux },
+  screen: { options: "^ -S= -c= -t=", run: (call) => void (call.has("-m") && call.wrap()) },
   "make gmake": { run: (call) => call.moveTo(call.value("-C")) },
   "terraform tofu": { run: (call) => call.moveTo(call.value("-chdir")) },
 };

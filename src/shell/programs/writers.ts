@@ -1,3 +1,4 @@
+import { basename } from "../../core/paths.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
 
 const TARGET = "-t,--target-directory= -T,--no-target-directory -S,--suffix=";
@@ -10,19 +11,21 @@ function transfer(call: Call, move: boolean): void {
   const sources = folder === undefined ? operands.slice(0, -1) : operands;
   if (move && destination === "/dev/null") for (const word of sources) call.files.remove(word, { recursive: true });
   else if (destination !== undefined) {
-    call.files.transfer(sources, destination, {
-      move,
-      into: call.has("-T") ? false : folder === undefined ? undefined : true,
-    });
+    const into = folder !== undefined || (call.has("-T") ? false : undefined);
+    call.files.transfer(sources, destination, { move, into });
   }
 }
 
 const link: Behaviour = (call) => {
-  const [target = "", name = "."] = call.paths();
-  // The new name is another way to write to the target.
-  call.files.affect(target);
-  const inFolder = call.files.kind(name) === "folder" && !call.has("-n", "-T");
-  call.files.write(inFolder ? `${name}/${target.split("/").at(-1)}` : name);
+  const operands = call.paths();
+  const folder = call.value("-t");
+  const name = folder ?? (operands.length > 1 ? (operands.at(-1) ?? "") : ".");
+  const inFolder = name.endsWith("/") || (call.files.kind(name) === "folder" && !call.has("-n", "-T"));
+  for (const target of folder === undefined && operands.length > 1 ? operands.slice(0, -1) : operands) {
+    // The new name is another way to write to the target.
+    call.files.affect(target);
+    call.files.write(inFolder || folder ? `${name}/${basename(target)}` : name);
+  }
 };
 
 const dd: Behaviour = ({ operands, files }) => {
