@@ -1,4 +1,4 @@
-import { GENERATED, TASK_RUNNERS } from "../src/shell/grammar/corrections.ts";
+import { GENERATED, WITHOUT_COMMANDS } from "../src/shell/grammar/corrections.ts";
 
 interface FigOption {
   name: string | string[];
@@ -37,7 +37,7 @@ function optionWord({ name, args }: FigOption, all: FigOption[]): string[] {
 async function describe(path: string, command: FigCommand, table: Record<string, string>): Promise<void> {
   const spec = command.loadSpec === "docker-compose" ? await load(command.loadSpec) : command;
   const words = spec.options?.flatMap((option, _, all) => optionWord(option, all)) ?? [];
-  for (const child of TASK_RUNNERS.has(path) ? [] : (spec.subcommands ?? [])) {
+  for (const child of WITHOUT_COMMANDS.has(path) ? [] : (spec.subcommands ?? [])) {
     const names = [child.name].flat().filter((name) => /^\w[\w:.-]*$/.test(name));
     if (names.length === 0) continue;
     words.push(names.join(","));

@@ -38,7 +38,9 @@ function matchesOperand(choice: Choice, operand: Operand, { run, form }: Progres
   const bases = basesOf(path, context);
   const relative = bases.root === undefined ? undefined : within(bases.root, path);
   if (relative === undefined) return false;
-  if (choice.test(relative || ".")) return true;
+  // In the folder `deploy`, the target of `make build` is still not `deploy*`.
+  const isComparable = form.files || choice.text.includes("/") || !relative.includes("/");
+  if (isComparable && choice.test(relative || ".")) return true;
   return form.files === true && !/^\.\/?$/.test(choice.text) && matchesGlobs(choice.globs, path, bases, true);
 }
 

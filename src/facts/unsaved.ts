@@ -81,12 +81,15 @@ export class Unsaved {
       return stats.isDirectory() && !tree ? [] : take(this.worthKeeping(path, only));
     }
     if (!stats || (stats.isDirectory() && !tree)) return [];
-    const holdsHistory = isWithin(checkout.gitDir, path)
-      ? !path.endsWith(".lock")
-      : !only && isWithin(path, checkout.gitDir);
-    if (holdsHistory) return this.madeBySession(checkout.gitDir) ? [] : [path];
+    if (this.holdsHistory(checkout.gitDir, path, only)) return this.madeBySession(checkout.gitDir) ? [] : [path];
     const changes = git.changes(checkout.root);
     return changes && take(this.changed(checkout.root, changes, path, ALL_STATES, only));
+  }
+
+  private holdsHistory(gitDir: string, path: string, only?: string[]): boolean {
+    if (!isWithin(gitDir, path)) return !only && isWithin(path, gitDir);
+    const files = only ? this.from.contents(path)?.filter((each) => isSelected(only, path, each.path)) : [{ path }];
+    return files?.some((file) => !file.path.endsWith(".lock")) ?? true;
   }
 
   /** The changes in these states under a path, which may be a pathspec with wildcards. */

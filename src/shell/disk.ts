@@ -6,8 +6,9 @@ type Kind = "file" | "folder" | undefined;
 
 interface Entry {
   kind: Kind;
+  /** The content or, with `from`, what was appended to it. */
   text?: string;
-  /** The content was copied or moved from here. */
+  /** The content was copied or moved from here, or was here before. */
   from?: string;
   moved?: boolean;
 }
@@ -55,7 +56,7 @@ export class Disk {
     if (stored === undefined) return () => entry?.text;
     return () => {
       const text = this.facts.text(stored, most);
-      return text && withoutForgedHoles(text);
+      return text === undefined ? entry?.text : withoutForgedHoles(text) + (entry?.text ?? "");
     };
   }
 

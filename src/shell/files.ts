@@ -69,8 +69,13 @@ export class Files {
       const losses = exists && !append && !inPlace ? [this.loss(target)] : undefined;
       this.add({ kind: exists || found || inPlace ? "edit" : "create", path, tree: found, only, change, losses });
       if (found || inPlace) continue;
-      const earlier = append && exists ? (disk.entry(path)?.text ?? holes.make("")) : "";
-      disk.set(path, { kind: "file", text: text === undefined ? undefined : earlier + text });
+      const earlier = append && exists ? (disk.entry(path) ?? { from: path, text: "" }) : { text: "" };
+      const added = text ?? (append ? holes.make("") : undefined);
+      disk.set(path, {
+        ...earlier,
+        kind: "file",
+        text: added === undefined ? undefined : (earlier.text ?? "") + added,
+      });
     }
   }
 
@@ -118,7 +123,7 @@ export class Files {
       for (const target of this.targets(into ? join(destination, named) : destination)) {
         const exists = disk.kind(target.path);
         const stored = entry ? entry.from : from;
-        const change = this.changeTo(entry?.text || undefined);
+        const change = this.changeTo(entry?.text ? disk.reader(from ?? "")() : undefined);
         const losses = exists === "file" ? [this.loss(target)] : undefined;
         const isFolder = from !== undefined && disk.kind(from) === "folder";
         this.add({

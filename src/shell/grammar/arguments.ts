@@ -79,7 +79,8 @@ class Parser {
       const [name, rest] = [`-${word[index]}`, word.slice(index + 1)];
       const spec = this.grammar.option(name);
       const takesRest = spec?.value !== undefined || rest[0] === "=";
-      if (takesRest) this.add([name], spec, rest.replace(/^=/, "") || undefined);
+      // In `-n=5` the sign isn't part of the value, but in `cut -d=` it is all of it.
+      if (takesRest) this.add([name], spec, rest.replace(/^=(?=.)/, "") || undefined);
       else this.add([name], rest ? (spec ?? { names: [] }) : spec);
       if (takesRest) break;
     }

@@ -25,8 +25,8 @@ export const SAME_GRAMMAR = new Map(
   }),
 );
 
-/** What the generated table lists as their sub-commands are tasks, and a command may name several in any order. */
-export const TASK_RUNNERS = new Set(list("gradle mvn make"));
+/** What the specs list as their sub-commands are really operands, such as tasks, or options without a dash. */
+export const WITHOUT_COMMANDS = new Set(list("gradle mvn make tar"));
 
 /** Their long options have one dash, and their letters can't be bundled. */
 export const SINGLE_DASH = new Set(list("terraform go find sqlite3 duckdb java powershell pwsh"));
@@ -38,7 +38,7 @@ export const ABBREVIATING = new Set(
 
 const PATHSPEC = "--pathspec-from-file=";
 const DIFF =
-  "-S= -G= -U,--unified? -n,--max-count= --grep= --author= --since= --until= --output= -p,--patch --stat? --name-only --name-status --cached,--staged --color? --format? --pretty? -L=";
+  "-S= -G= -U,--unified? -n,--max-count= --grep= --author= --since= --until= --output= -p,--patch --stat? --name-only --name-status --cached,--staged --color? --format? --pretty? -L= --follow";
 const COMPOSE = "-f,--file= -p,--project-name= --profile= --env-file= --project-directory= up down exec run rm";
 const CONTAINER_EXEC = "^ -e,--env= -u,--user= -w,--workdir= --env-file= --index= -T -d,--detach";
 const WORKSPACE = "-C,--dir= -F,--filter= -w,--workspace-root -r,--recursive";
@@ -54,7 +54,7 @@ export const CORRECTIONS: Record<string, string> = {
     "-d,--delete -D -m,--move -M -t,--track? --no-track --edit-description --abbrev? --merged? --no-merged? -u,--set-upstream-to=",
   "git checkout": "--conflict= --recurse-submodules? -U,--unified= --inter-hunk-context=",
   "git commit": "--trailer=",
-  "git config": "-f,--file= --global --local --unset --get -l,--list",
+  "git config": "-f,--file= --global --local --unset --get --get-regexp -l,--list",
   "git diff": DIFF,
   "git filter-branch": "--env-filter= --tree-filter= --index-filter= --msg-filter= -f,--force",
   "git init": "-b,--initial-branch= --template=",
@@ -142,11 +142,12 @@ export const CORRECTIONS: Record<string, string> = {
   "poetry run": "^",
   "bundle exec": "^",
   "cargo add": "-F,--features= --manifest-path=",
+  jest: "-b,--bail?",
   tsc: "-p,--project= -b,--build -w,--watch",
   make: "-j,--jobs? -B,--always-make -e,--environment-overrides -n,--dry-run,--just-print",
   grep: "-e,--regexp= -f,--file= -r,-R,--recursive --include= --exclude= --exclude-dir= --color,--colour? -A,--after-context= -B,--before-context= -C,--context= -m,--max-count= -h,--no-filename -l,--files-with-matches -q,--quiet,--silent -c,--count",
   rsync:
-    "-n,--dry-run -e,--rsh= --exclude= --include= -f,--filter= -h,--human-readable --delete,--del,--delete-before,--delete-during,--delete-delay,--delete-after,--delete-excluded",
+    "-n,--dry-run -d,--dirs -O,--omit-dir-times -F -e,--rsh= --exclude= --include= -f,--filter= -h,--human-readable --delete,--del,--delete-before,--delete-during,--delete-delay,--delete-after,--delete-excluded",
   tar: "-f,--file= -C,--directory= -c,--create -x,--extract -t,--list -r,--append -u,--update -z,--gzip -v,--verbose -j,--bzip2 -J,--xz --exclude= --remove-files",
   psql: "-c,--command= -f,--file= -h,--host=",
   mysql: "-e,--execute= -p,--password? -h,--host= -u,--user=",

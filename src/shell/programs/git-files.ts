@@ -94,11 +94,12 @@ const readsPaths: Behaviour = (call) => {
     return;
   const checkout = checkoutOf(call);
   const takesPattern = call.commands[0] === "grep" && !call.has("-e", "-f");
-  for (const word of call.operands.slice(takesPattern ? 1 : 0)) {
+  for (const [index, word] of call.operands.entries()) {
+    if (takesPattern && index === 0) continue;
     // In `HEAD:path`, the path starts at the checkout's root unless it starts with `./` or `../`.
     const inCommit = /^[^:]*:(?:\d:)?(.+)$/.exec(word)?.[1];
     if (inCommit && checkout) call.files.read(/^\.\.?\//.test(inCommit) ? inCommit : `${checkout}/${inCommit}`);
-    else if (call.files.kind(word) === "file" || call.beforeDashes !== undefined) call.files.read(word);
+    else if (call.files.kind(word) === "file" || index >= (call.beforeDashes ?? Infinity)) call.files.read(word);
   }
 };
 
