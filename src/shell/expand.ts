@@ -39,7 +39,8 @@ export class Expander {
         for (const variant of variants) variant.push(piece);
         continue;
       }
-      const choices = expandBraces(piece.text, { max: LIMITS.words + 1 });
+      // On its own, `{,.bak}` would lose its empty choice.
+      const choices = expandBraces(`_${piece.text}`, { max: LIMITS.words + 1 }).map((choice) => choice.slice(1));
       const texts = choices.length * variants.length > LIMITS.words ? [this.line.holes.make(piece.text)] : choices;
       variants = variants.flatMap((variant) => texts.map((text): Piece[] => [...variant, { mode: "glob", text }]));
     }

@@ -147,6 +147,14 @@ test("a branch or a worktree is unsaved while it alone holds something", async (
   });
 });
 
+test("a session may delete its own scratch file, and another session may not", async () => {
+  const project = withChanges({});
+  await project.check("echo 1 > try.js", { session: "maker", record: true });
+  project.write({ "try.js": "1\n" });
+  await expectRule(project, "rule", { pass: ["rm try.js", "git clean -f"] }, { session: "maker" });
+  await expectRule(project, "rule", { stop: ["rm try.js"] }, { session: "other" });
+});
+
 test("a file is the session's own if the session created it, or it appeared during one of its commands", () => {
   const stats = { ...statSync("."), birthtimeMs: 5_000 };
   const wrote = (time, created, rewritten = []) => [{ time, data: { created, rewritten } }];

@@ -28,7 +28,7 @@ export const FUNCTIONS: [RegExp, Operation][] = [
   ],
   [/(^|\.)appendFile(Sync)?$/, "append"],
   [
-    /^(os\.(remove|unlink)|File\.(delete|unlink)|FileUtils\.rm(_f)?|(fs\.|promises\.)*unlink)$|(^|\.)unlinkSync$/,
+    /^((os\.)?remove|os\.unlink|File\.(delete|unlink)|FileUtils\.rm(_f)?|(fs\.|promises\.)*unlink)$|(^|\.)unlinkSync$/,
     "delete",
   ],
   [/(^|\.)(rmtree|remove_tree|rm(dir)?Sync|removeSync|rm_rf?)$|(^|fs\.|promises\.)rm$/, "delete-tree"],

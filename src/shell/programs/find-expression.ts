@@ -69,9 +69,10 @@ export class FindExpression {
     this.whole = { test: listOf([typed, ...print], false) };
   }
 
-  get findsOnlyEmpty(): boolean {
+  get findsOnlyEmptyFolders(): boolean {
     const { words } = this;
-    return words.includes("-empty") && !words.some((word) => /^(!|-not|-or?)$/.test(word));
+    const findsFolders = words[words.indexOf("-type") + 1] === "d";
+    return findsFolders && words.includes("-empty") && !words.some((word) => /^(!|-not|-or?)$/.test(word));
   }
 
   /** Whether the action may be applied to the last of these paths, or to one of the folders that lead to it. */

@@ -46,7 +46,7 @@ const findFiles: Behaviour = (call) => {
   };
   for (const action of expression.actions) {
     if (action.kind === "delete") {
-      call.files.remove(found(action), { recursive: true, recoverable: expression.findsOnlyEmpty });
+      call.files.remove(found(action), { recursive: true, recoverable: expression.findsOnlyEmptyFolders });
     } else if (action.kind === "run") {
       const hole = found(action);
       call.exec(action.command.map((word) => word.replaceAll("{}", hole)));

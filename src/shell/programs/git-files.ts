@@ -1,4 +1,5 @@
 import type { FileState } from "../../core/effect.ts";
+import { basename } from "../../core/paths.ts";
 import type { Behaviour, Call } from "../call.ts";
 import { addLosses } from "../files.ts";
 import { applyPatch } from "./patches.ts";
@@ -109,8 +110,23 @@ const abort: Behaviour = (call) => {
   if (call.has("--abort", "--skip")) discards(call, ["modified"]);
 };
 
+/** A word that stands for the listed files: by name where the pathspecs are globs, and otherwise by folder. */
+const listFiles: Behaviour = (call) => {
+  const { operands, options, line, scope } = call;
+  const isPlain = options.every(({ names }) => /^(-[Cczo]|--(others|exclude-standard)?)$/.test(names[0] ?? ""));
+  if (!isPlain || operands.some((word) => word[0] === ":")) return undefined;
+  const skips = call.has("-o", "--others") ? (file: string) => line.facts.committed(file) : undefined;
+  const targets = (operands.length > 0 ? operands : ["."]).flatMap((word) => {
+    const only = word.includes("*") ? [basename(word)] : undefined;
+    const folder = only ? word.replace(/[^/]*\*.*/, "") || "." : word;
+    return line.targets(folder, scope.cwd)?.map((target) => ({ ...target, found: true, only, skips })) ?? [];
+  });
+  return line.holes.make(`$(${call.effect.source})`, targets.length > 0 ? targets : undefined);
+};
+
 export const fileCommands: Record<string, Behaviour> = {
   add,
+  "ls-files": listFiles,
   reset(call) {
     if (call.has("--hard", "--merge")) discards(call, TRACKED);
   },

@@ -33,6 +33,10 @@ export function scriptText(call: Call, word: string): string | undefined {
     : text;
 }
 
+export function runInline(call: Call, language: Language, code: string): void {
+  applyCode(call, stepsOf(code, language, call.line.facts.home));
+}
+
 function runCodeFile(call: Call, language: Language, word: string): void {
   const [path, text] = [call.files.path(word), contentOf(call, word)];
   const steps = stepsOf(text ?? "", language, call.line.facts.home);
@@ -61,6 +65,10 @@ function runOperand(call: Call): Output | undefined {
 
 const shell: Behaviour = (call) => {
   const [first, ...rest] = call.operands;
+  if (first && /^\+[a-z]+$/.test(first)) {
+    // Options that are turned off come before the ones that matter. Dropping `-e` with them only proves less.
+    return call.exec([call.name, ...(call.has("-c") ? ["-c"] : []), ...rest.slice(first.endsWith("o") ? 1 : 0)]);
+  }
   const settings = new Set([...call.values("-o"), ...(call.has("-e") ? ["errexit"] : [])]);
   if (call.has("-n")) return undefined;
   if (call.has("-c")) return call.shell(first ?? "", { settings, parameters: rest.length > 0 ? rest : [call.name] });
@@ -81,7 +89,7 @@ const interpreter =
       if (call.has("-i")) editInPlace(call, call.operands, code.join("\n"));
       else if (call.has("-n", "-p")) for (const word of call.operands) call.files.read(word);
     }
-    if (code.length > 0) applyCode(call, stepsOf(code.join("\n"), language, call.line.facts.home));
+    if (code.length > 0) runInline(call, language, code.join("\n"));
     else if (call.operands.length > 0 && call.operands[0] !== "-") return runOperand(call);
     else if (call.scope.stdin) runCodeFile(call, language, "-");
     return undefined;
@@ -100,9 +108,13 @@ const awk: Behaviour = (call) => {
   }
   if (call.has("-f")) return;
   const [program = ""] = call.operands;
-  applyCode(call, stepsOf(program, "awk", call.line.facts.home));
+  runInline(call, "awk", program);
   for (const [, operator, file = ""] of program.matchAll(AWK_REDIRECT))
     call.files.write(file, { append: operator === ">>" });
+};
+
+const deno: Behaviour = (call) => {
+  if (call.commands[0] === "eval") runInline(call, "node", call.operands[0] ?? "");
 };
 
 const windowsShell: Behaviour = (call) => {
@@ -132,6 +144,7 @@ export const interpreters: Programs = {
     options: "^ -e,--eval,-pe= -p,--print= -r,--require= --import= --loader= --env-file= --input-type= -c,--check",
     run: interpreter("node", "-e", "-p"),
   },
+  deno: { run: deno },
   ruby: { options: "^ -e= -i? -r= -I= -n -p -w -c,--check", run: interpreter("ruby", "-e") },
   perl: { options: "^ -e,-E= -i? -M? -I? -F? -n -p -w -l -c,--check", run: interpreter("perl", "-e") },
   php: { options: "^ -r= -d= -l,--check", run: interpreter("php", "-r") },

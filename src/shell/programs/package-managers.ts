@@ -6,6 +6,7 @@ import type { Behaviour, Call, Programs } from "../call.ts";
 import { parseArguments } from "../grammar/arguments.ts";
 import { grammarOf } from "../grammar/grammar.ts";
 import type { Line } from "../line.ts";
+import { runInline } from "./interpreters.ts";
 
 const RUN = ["run", "run-script"];
 const SCRIPT_COMMANDS = ["test", "start", "stop", "restart"];
@@ -88,6 +89,7 @@ const inPackage: Behaviour = (call) => {
 
 const manager: Behaviour = (call) => {
   call.moveTo(call.value("--prefix", "--dir", "--cwd"));
+  if (call.name === "bun") for (const code of call.values("--eval")) runInline(call, "node", code);
   addScriptForms(call);
   const workspace = call.name === "yarn" && call.commands[0] === "workspace" ? call.operands.slice(0, 1) : [];
   const selectors = [...workspace, ...call.values("--filter", "--workspace")].filter((selector) => selector[0] !== "!");

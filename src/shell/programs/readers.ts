@@ -1,9 +1,10 @@
 import { within } from "../../core/paths.ts";
 import { anyWildcard } from "../../core/wildcard.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
-import { isKnown } from "../holes.ts";
+import { isKnown, type Target } from "../holes.ts";
 import { LIMITS } from "../limits.ts";
 import type { Output } from "../scope.ts";
+import { regexOf } from "./sed-script.ts";
 
 function readAll(call: Call, words = call.paths(), search?: { only?: string[] }): void {
   for (const word of words) call.files.read(word, search);
@@ -15,11 +16,29 @@ function content(call: Call): Output {
   return () => readers.map((read) => read() ?? call.line.holes.make(`$(${call.effect.source})`)).join("");
 }
 
-/** A filter lets through some of a search's results, so they still stand for the same files. */
-function filtered(call: Call): Output {
+/** A filter lets through some of a search's results, so they still stand for the same files, less those it drops. */
+function filtered(call: Call, drops?: Target["skips"]): Output {
   const { stdin } = call.scope;
   const { holes } = call.line;
-  return () => holes.make(`$(${call.effect.source})`, holes.targets(stdin?.().trim() ?? ""));
+  const narrowed = (target: Target): Target =>
+    drops && target.found ? { ...target, skips: (file) => drops(file) || target.skips?.(file) === true } : target;
+  return () => holes.make(`$(${call.effect.source})`, holes.targets(stdin?.().trim() ?? "")?.map(narrowed));
+}
+
+function patternsOf(call: Call): string[] {
+  return call.has("-e") ? call.values("-e") : call.operands.slice(0, 1);
+}
+
+/** Tells the paths that `grep` drops from a list. How they start depends on who printed them, so `^` tells nothing. */
+function droppedPaths(call: Call): Target["skips"] {
+  const [pattern, another] = patternsOf(call);
+  const { cwd } = call.scope;
+  if (!pattern || another || !cwd || !isKnown(pattern) || pattern.includes("^") || call.has("-f")) return undefined;
+  const extended = call.name !== "grep" || call.has("-E", "-P");
+  return (file) => {
+    const matches = regexOf(pattern, extended, call.has("-i") ? "i" : "")?.test(`./${within(cwd, file) ?? file}`);
+    return matches === call.has("-v");
+  };
 }
 
 const plain: Behaviour = (call) => readAll(call);
@@ -32,8 +51,7 @@ const lineFilter: Behaviour = (call) => {
 /** Tells the files that a search for plain words can't list. */
 function lacksPattern(call: Call): ((file: string) => boolean) | undefined {
   if (call.has("-v", "-f")) return undefined;
-  const patterns = call.has("-e") ? call.values("-e") : call.operands.slice(0, 1);
-  const words = patterns
+  const words = patternsOf(call)
     .flatMap((pattern) => pattern.split(/\\?\|/))
     .map((word) => word.replace(/\\[b<>]/g, "").replaceAll("\\.", "."));
   if (!words.every((word) => /^[\w\s.@/:='",-]+$/.test(word))) return undefined;
@@ -55,7 +73,7 @@ const search: Behaviour = (call) => {
   call.paths();
   readAll(call, call.values("-f"));
   readAll(call, roots, recursive ? { only } : undefined);
-  if (!call.has("-l")) return filtered(call);
+  if (!call.has("-l")) return filtered(call, droppedPaths(call));
   const found = roots.flatMap((root) => call.line.targets(root, call.scope.cwd) ?? []);
   const skips = lacksPattern(call);
   const targets = found.map((target) =>

@@ -32,7 +32,7 @@ function literal(pattern: string): string {
     .replace(/\\(.)/g, "$1");
 }
 
-function regexOf(pattern: string, extended: boolean, flags = ""): RegExp | undefined {
+export function regexOf(pattern: string, extended: boolean, flags = ""): RegExp | undefined {
   const swapped = (token: string) => (token.length > 1 ? token.slice(1) : `\\${token}`);
   const source = (extended ? pattern : pattern.replace(/\\?[(){}+?|]/g, swapped))
     .replace(/\[:(\w+):\]/g, (typed, name: string) => CLASSES[name] ?? typed)

@@ -124,9 +124,9 @@ export const wrappers: Programs = {
     run(call) {
       call.moveTo(call.value("--directory"));
       if (call.commands.at(-1) !== "run") return undefined;
-      return call.has("--module") || call.operands[0]?.endsWith(".py")
-        ? call.exec(["python", ...(call.has("--module") ? ["-m"] : []), ...call.operands])
-        : call.wrap();
+      if (call.has("--module")) return call.exec(["python", "-m", ...call.operands]);
+      const isScript = /^-$|\.py$/.test(call.operands[0] ?? "");
+      return isScript ? call.exec(["python", ...call.operands]) : call.wrap();
     },
   },
   "xcrun arch pkexec proxychains proxychains4 torsocks": wrapper("--sdk= --user= -f="),
