@@ -93,12 +93,12 @@ const readsPaths: Behaviour = (call) => {
     (call.commands[0] === "log" && !call.has("--patch"))
   )
     return;
-  const checkout = checkoutOf(call);
   const takesPattern = call.commands[0] === "grep" && !call.has("-e", "-f");
   for (const [index, word] of call.operands.entries()) {
     if (takesPattern && index === 0) continue;
     // In `HEAD:path`, the path starts at the checkout's root unless it starts with `./` or `../`.
     const inCommit = /^[^:]*:(?:\d:)?(.+)$/.exec(word)?.[1];
+    const checkout = inCommit && checkoutOf(call);
     if (inCommit && checkout) call.files.read(/^\.\.?\//.test(inCommit) ? inCommit : `${checkout}/${inCommit}`);
     else if (call.files.kind(word) === "file" || index >= (call.beforeDashes ?? Infinity)) call.files.read(word);
   }

@@ -17,12 +17,11 @@ function content(call: Call): Output {
 }
 
 /** A filter lets through some of a search's results, so they still stand for the same files, less those it drops. */
-function filtered(call: Call, drops?: Target["skips"]): Output {
-  const { stdin } = call.scope;
+function filtered(call: Call, stdin: Output | undefined, drops?: Target["skips"]): string {
   const { holes } = call.line;
   const narrowed = (target: Target): Target =>
     drops && target.found ? { ...target, skips: (file) => drops(file) || target.skips?.(file) === true } : target;
-  return () => holes.make(`$(${call.effect.source})`, holes.targets(stdin?.().trim() ?? "")?.map(narrowed));
+  return holes.make(`$(${call.effect.source})`, holes.targets(stdin?.().trim() ?? "")?.map(narrowed));
 }
 
 function patternsOf(call: Call): string[] {
@@ -45,7 +44,8 @@ const plain: Behaviour = (call) => readAll(call);
 
 const lineFilter: Behaviour = (call) => {
   readAll(call);
-  return filtered(call);
+  const { stdin } = call.scope;
+  return () => filtered(call, stdin);
 };
 
 /** Tells the files that a search for plain words can't list. */
@@ -68,12 +68,13 @@ const search: Behaviour = (call) => {
   const paths = call.operands.slice(call.has("-e", "-f") ? 0 : 1);
   const recursive = !call.name.endsWith("grep") || call.has("-r");
   const globs = call.values("--include", "--glob", "--iglob").filter((glob) => glob[0] !== "!");
+  const { stdin } = call.scope;
   const only = globs.length > 0 ? globs : undefined;
-  const roots = paths.length === 0 && recursive && !call.scope.stdin ? ["."] : paths;
+  const roots = paths.length === 0 && recursive && !stdin ? ["."] : paths;
   call.paths();
   readAll(call, call.values("-f"));
   readAll(call, roots, recursive ? { only } : undefined);
-  if (!call.has("-l")) return filtered(call, droppedPaths(call));
+  if (!call.has("-l")) return () => filtered(call, stdin, droppedPaths(call));
   const found = roots.flatMap((root) => call.line.targets(root, call.scope.cwd) ?? []);
   const skips = lacksPattern(call);
   const targets = found.map((target) =>
