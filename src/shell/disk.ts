@@ -6,8 +6,9 @@ type Kind = "file" | "folder" | undefined;
 
 interface Entry {
   kind: Kind;
+  /** The content or, with `from`, what was appended to it. */
   text?: string;
-  /** The content was copied or moved from here. */
+  /** The content was copied or moved from here, or was here before. */
   from?: string;
   moved?: boolean;
 }
@@ -17,10 +18,13 @@ export class Disk {
   private readonly changed = new Map<string, Entry>();
   private readonly facts: Facts;
   private readonly repositories: string[] = [];
+  private readonly worktrees: string[] = [];
   /** Checkout → the branch that the line switched it to, or undefined for an unknown one. */
   readonly branches = new Map<string, string | undefined>();
   /** Checkouts whose changes the line has stashed or committed. */
   readonly saved = new Map<string, "tracked" | "all">();
+  /** Checkouts in which the line has staged everything. */
+  readonly staged = new Set<string>();
   readonly aliases = new Map<string, string>();
 
   constructor(facts: Facts) {
@@ -32,6 +36,10 @@ export class Disk {
     for (const folder of ancestors(path)) {
       const entry = this.changed.get(folder);
       if (entry && (folder === path || entry.kind === undefined)) return entry;
+      if (entry?.from === undefined) continue;
+      const from = entry.from + path.slice(folder.length);
+      const kind = this.facts.kind(from);
+      if (kind) return { kind, from, moved: entry.moved };
     }
     return undefined;
   }
@@ -48,7 +56,7 @@ export class Disk {
     if (stored === undefined) return () => entry?.text;
     return () => {
       const text = this.facts.text(stored, most);
-      return text && withoutForgedHoles(text);
+      return text === undefined ? entry?.text : withoutForgedHoles(text) + (entry?.text ?? "");
     };
   }
 
@@ -64,6 +72,20 @@ export class Disk {
     this.changed.set(path, entry);
   }
 
+  addParents(path: string): void {
+    for (const folder of ancestors(dirname(path))) {
+      if (this.kind(folder) !== undefined || this.facts.checkout(folder) === folder) return;
+      this.set(folder, { kind: "folder" });
+    }
+  }
+
+  addWorktree(path: string, branch: string | undefined): void {
+    this.worktrees.push(path);
+    this.branches.set(path, branch);
+    this.saved.set(path, "all");
+    this.set(path, { kind: "folder" });
+  }
+
   addRepository(path: string): void {
     if (this.kind(`${path}/.git`) !== undefined) return;
     this.repositories.push(path);
@@ -76,6 +98,7 @@ export class Disk {
   }
 
   checkout(path: string): string {
-    return this.newRepository(path) ?? this.facts.checkout(path) ?? path;
+    const worktree = this.worktrees.findLast((root) => isWithin(root, path));
+    return this.newRepository(path) ?? worktree ?? this.facts.checkout(path) ?? path;
   }
 }
