@@ -26,5 +26,5 @@ export interface Context {
 }
 
 export function basesOf(path: string, { territory, facts }: Context): Bases {
-  return { root: territory.rootOf(path), home: facts.home };
+  return { root: territory.rootOf(path), home: facts.home, ignoresCase: facts.ignoresCase };
 }

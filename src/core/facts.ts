@@ -13,6 +13,8 @@ export interface Entry {
 export interface Facts {
   readonly home: string;
   readonly temp: string;
+  /** The project's file system ignores letter case, as on macOS and Windows. */
+  readonly ignoresCase?: boolean;
   kind(path: string): "file" | "folder" | undefined;
   /** Undefined too for a file of more than `most` bytes. */
   text(path: string, most?: number): string | undefined;

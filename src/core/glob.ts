@@ -1,11 +1,13 @@
 import picomatch from "picomatch/posix.js";
 import { memo } from "./memo.ts";
-import { isWithin, join, within } from "./paths.ts";
+import { hasDrive, isWithin, resolvePath, within } from "./paths.ts";
 
 /** Where a glob's relative and `~` paths start. No `root`: the path is outside the rule's project. */
 export interface Bases {
   root: string | undefined;
   home: string;
+  /** The file system takes `.ENV` for `.env`. */
+  ignoresCase?: boolean;
 }
 
 /** A leading slash anchors a glob to the root, as in .gitignore, and also makes it absolute. These are only absolute. */
@@ -22,8 +24,10 @@ class Glob {
 
   constructor(source: string) {
     this.negated = source.startsWith("!");
-    const glob = this.negated ? source.slice(1) : source;
+    const typed = this.negated ? source.slice(1) : source;
+    const glob = hasDrive(typed) ? resolvePath("/", typed) : typed;
     if (glob === "~" || glob.startsWith("~/")) this.starts = ["home"];
+    else if (hasDrive(glob)) this.starts = ["/"];
     else if (glob.startsWith("/")) this.starts = SYSTEM_FOLDER.test(glob) ? ["/"] : ["/", "root"];
     else this.starts = ["root"];
     const trimmed = glob.replace(/\/+$/, "");
@@ -45,7 +49,7 @@ class Glob {
   /** Whatever the glob matches lies inside this folder. */
   liesIn(folder: string, bases: Bases): boolean {
     const fixed = this.body.replace(/(^|\/)[^/]*[*?[{].*$/, "");
-    return fixed !== "" && this.folders(bases).some((start) => isWithin(folder, join(start, fixed)));
+    return fixed !== "" && this.folders(bases).some((start) => isWithin(folder, resolvePath(start, fixed)));
   }
 
   private folders(bases: Bases): string[] {
@@ -62,12 +66,22 @@ class Glob {
 }
 
 const compile = memo((globs: readonly string[]) => globs.map((glob) => new Glob(glob)));
+const lowered = memo((globs: readonly string[]) => globs.map((glob) => glob.toLowerCase()));
+
+/** Where letter case is ignored, everything is compared in lower case. */
+function comparable(globs: readonly string[], path: string, bases: Bases): [Glob[], string, Bases] {
+  if (!bases.ignoresCase) return [compile(globs), path, bases];
+  const lower = (text: string) => resolvePath("/", text.toLowerCase());
+  return [compile(lowered(globs)), lower(path), { root: bases.root && lower(bases.root), home: lower(bases.home) }];
+}
 
 /** Gitignore-style: a glob without a slash matches at any depth, a folder covers its content, and the last match wins. */
 export function matchesGlobs(globs: readonly string[], path: string, bases: Bases, folder = false): boolean {
-  return compile(globs).findLast((glob) => glob.matches(path, bases, folder))?.negated === false;
+  const [compiled, subject, from] = comparable(globs, path, bases);
+  return compiled.findLast((glob) => glob.matches(subject, from, folder))?.negated === false;
 }
 
 export function globsLieIn(globs: readonly string[], folder: string, bases: Bases): boolean {
-  return compile(globs).some((glob) => !glob.negated && glob.liesIn(folder, bases));
+  const [compiled, subject, from] = comparable(globs, folder, bases);
+  return compiled.some((glob) => !glob.negated && glob.liesIn(subject, from));
 }

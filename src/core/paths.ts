@@ -1,9 +1,26 @@
 import { posix } from "node:path";
 
-export const { basename, dirname, join } = posix;
+// Paths have forward slashes everywhere. On Windows they start with a drive, as in `C:/work`, and `/` is above all drives.
+
+export const { basename, join } = posix;
+
+const DRIVE = /^[A-Za-z]:(?=$|[\\/])/;
+
+export function hasDrive(path: string): boolean {
+  return path[1] === ":" && DRIVE.test(path);
+}
+
+export function isAbsolute(path: string): boolean {
+  return path[0] === "/" || hasDrive(path);
+}
+
+export function dirname(path: string): string {
+  return path.length === 2 && hasDrive(path) ? "/" : posix.dirname(path);
+}
 
 /** `path` relative to `folder`; "" for the folder itself, and undefined when it lies outside. */
 export function within(folder: string, path: string): string | undefined {
+  if (folder === "/" && hasDrive(path)) return path;
   if (!path.startsWith(folder)) return undefined;
   if (path.length === folder.length) return "";
   if (folder === "/") return path.slice(1);
@@ -14,8 +31,18 @@ export function isWithin(folder: string, path: string): boolean {
   return within(folder, path) !== undefined;
 }
 
+function onDrive(path: string): string {
+  const rest = posix.normalize(`/${path.slice(2).replaceAll("\\", "/")}`);
+  return `${path[0]?.toUpperCase()}:${rest.replace(/\/$/, "")}`;
+}
+
+/** On a drive, a backslash separates folders too, and Git Bash's `/c/work` is `C:/work`. */
 export function resolvePath(cwd: string, path: string): string {
-  return posix.resolve(cwd, path);
+  if (hasDrive(path)) return onDrive(path);
+  if (path[0] !== "/" && hasDrive(cwd)) return onDrive(`${cwd}/${path}`);
+  if (hasDrive(cwd) && /^\/[A-Za-z](\/|$)/.test(path)) return onDrive(`${path[1]}:${path.slice(2)}`);
+  // Not `resolve`, which may consult this process's own directory.
+  return posix.normalize(path[0] === "/" ? path : `${cwd}/${path}`).replace(/(?<=.)\/$/, "");
 }
 
 export function expandHome(path: string, home: string): string {

@@ -2,7 +2,7 @@ import { basesOf, type Context } from "./context.ts";
 import type { Form, Operand, Option, RunEffect } from "./effect.ts";
 import { matchesGlobs } from "./glob.ts";
 import { memo } from "./memo.ts";
-import { expandHome, resolvePath, within } from "./paths.ts";
+import { expandHome, isAbsolute, resolvePath, within } from "./paths.ts";
 import { ASSIGNMENT, type Choice, type PatternWord, parsePattern } from "./run-pattern.ts";
 import { wildcard } from "./wildcard.ts";
 
@@ -27,9 +27,9 @@ function matchesOperand(choice: Choice, operand: Operand, { run, form }: Progres
   if (choice.text === text) return true;
   // `build/../src` is not under `build/*`.
   if (!(form.files && text.includes("../")) && choice.test(text)) return true;
-  if (text === "" || (run.cwd === undefined && text[0] !== "/")) return false;
+  if (text === "" || (run.cwd === undefined && !isAbsolute(text))) return false;
   const cwd = run.cwd ?? "/";
-  if (choice.text[0] === "/" || choice.text[0] === "~") {
+  if (isAbsolute(choice.text) || choice.text[0] === "~") {
     const test = wildcard(resolvePath("/", expandHome(choice.text, context.facts.home)));
     return test(resolvePath(cwd, text)) || (glob !== undefined && test(resolvePath(cwd, glob)));
   }

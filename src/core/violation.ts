@@ -4,7 +4,7 @@ import type { Context } from "./context.ts";
 import { type Effect, isFileEffect } from "./effect.ts";
 import { lostWork } from "./filters.ts";
 import type { Match } from "./match.ts";
-import { displayPath } from "./paths.ts";
+import { displayPath, isAbsolute } from "./paths.ts";
 import { excerpt } from "./redact.ts";
 
 export interface Violation {
@@ -67,7 +67,7 @@ export function describeMatch({ condition, effect, line }: Match, context: Conte
     notes.push(`${verb} \`${excerpt(line, 160)}\``);
   }
   if (condition.unsaved) {
-    const lost = lostWork(effect, context)?.map((each) => (each[0] === "/" ? showPath(each, context) : excerpt(each)));
+    const lost = lostWork(effect, context)?.map((each) => (isAbsolute(each) ? showPath(each, context) : excerpt(each)));
     notes.push(lost ? `which would lose ${listed(lost)}` : "and git can't show that what it destroys is saved");
   }
   return notes.join(", ");

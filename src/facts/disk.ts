@@ -1,7 +1,17 @@
-import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readlinkSync, readSync, type Stats } from "node:fs";
+import {
+  closeSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  type Stats,
+} from "node:fs";
 import type { Entry } from "../core/facts.ts";
 import { cached } from "../core/memo.ts";
-import { basename, dirname, resolvePath } from "../core/paths.ts";
+import { basename, dirname, hasDrive, resolvePath } from "../core/paths.ts";
 import { isRegenerable } from "../core/regenerable.ts";
 
 const MOST_TEXT = 32_000_000;
@@ -43,12 +53,13 @@ export class DiskFacts {
   }
 
   real(path: string, links = 0): string {
+    if (hasDrive(path) && path !== resolvePath("/", path)) return this.real(resolvePath("/", path), links);
     if (path.length > 4096 || dirname(path) === path) return path;
     return cached(this.reals, path, () => {
       const own = this.realParent(path, links);
       const target =
         links < MOST_LINKS && this.stat(own)?.isSymbolicLink() ? attempt(() => readlinkSync(own)) : undefined;
-      return target === undefined ? own : this.real(resolvePath(dirname(own), target), links + 1);
+      return target === undefined ? this.asSpelt(own) : this.real(resolvePath(dirname(own), target), links + 1);
     });
   }
 
@@ -56,6 +67,12 @@ export class DiskFacts {
   realParent(path: string, links = 0): string {
     const parent = this.real(dirname(path), links);
     return parent === dirname(path) ? path : resolvePath(parent, basename(path));
+  }
+
+  ignoresCase(folder: string): boolean {
+    const name = basename(folder);
+    const other = name === name.toUpperCase() ? name.toLowerCase() : name.toUpperCase();
+    return hasDrive(folder) || (other !== name && this.real(resolvePath(dirname(folder), other)) === folder);
   }
 
   kind(path: string): "file" | "folder" | undefined {
@@ -77,8 +94,15 @@ export class DiskFacts {
     return cached(
       this.listings,
       folder,
-      () => (this.kind(folder) === "folder" && attempt(() => readdirSync(folder))) || [],
+      () => (this.kind(folder) === "folder" && attempt(() => readdirSync(`${folder}/`))) || [],
     );
+  }
+
+  /** On macOS and Windows a file answers to any letter case, and only the system knows its own. */
+  private asSpelt(path: string): string {
+    const spelt =
+      process.platform !== "linux" && this.stat(path) ? attempt(() => realpathSync.native(path)) : undefined;
+    return spelt?.length === path.length ? resolvePath("/", spelt) : path;
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Loss } from "../core/effect.ts";
 import type { Entry, Facts } from "../core/facts.ts";
 import { cached } from "../core/memo.ts";
-import { isWithin } from "../core/paths.ts";
+import { isWithin, resolvePath } from "../core/paths.ts";
 import { Checkouts } from "./checkouts.ts";
 import { DiskFacts, listContents } from "./disk.ts";
 import { type Change, GitFacts } from "./git.ts";
@@ -20,7 +20,7 @@ export class World {
 
   constructor(home: string, temp: string) {
     this.home = this.disk.real(home);
-    this.temp = temp;
+    this.temp = resolvePath("/", temp);
     this.git = new GitFacts(this.disk, this.suspense, home);
   }
 }
@@ -29,6 +29,7 @@ export class World {
 export class LiveFacts implements Facts {
   readonly home: string;
   readonly temp: string;
+  readonly ignoresCase: boolean;
   private readonly world: World;
   private readonly unsavedWork: Unsaved;
   private readonly losses = new Map<Loss, string[] | undefined>();
@@ -37,6 +38,7 @@ export class LiveFacts implements Facts {
     this.world = world;
     this.home = world.home;
     this.temp = world.temp;
+    this.ignoresCase = world.disk.ignoresCase(project.root);
     this.unsavedWork = new Unsaved({ ...world, project, session, contents: (folder) => this.contents(folder) });
   }
 

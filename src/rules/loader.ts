@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { CONFIG_FILES, type Config, DEFAULT_DIRECTORY } from "../core/config.ts";
 import type { Constraint, Problem, State } from "../core/constraint.ts";
+import { resolvePath } from "../core/paths.ts";
 import { FileCache, type Loaded, problemsOf } from "./file-cache.ts";
 import { loadMonitor } from "./monitor.ts";
 import { isCurrent, type Listing, listRuleFiles } from "./rule-files.ts";
@@ -64,7 +64,7 @@ export class RuleLoader {
 
   async project(root: string, states: readonly State[]): Promise<RuleSet> {
     const set = await this.config(CONFIG_FILES.map((name) => `${root}/${name}`));
-    const directory = resolve(root, set.config.directory ?? DEFAULT_DIRECTORY);
+    const directory = resolvePath(root, set.config.directory ?? DEFAULT_DIRECTORY);
     const { constraints, problems } = await this.constraints(directory, "project", states);
     if (set.configFile && set.config.directory && !existsSync(directory)) {
       set.problems.push({

@@ -1,7 +1,7 @@
 import type { Analysis, Effect, RunEffect, Unresolved } from "../core/effect.ts";
 import { placeOf } from "../core/effect.ts";
 import type { Facts } from "../core/facts.ts";
-import { resolvePath } from "../core/paths.ts";
+import { isAbsolute, resolvePath } from "../core/paths.ts";
 import { Disk } from "./disk.ts";
 import { Holes, isKnown, knownPrefix, type Target } from "./holes.ts";
 import { LIMITS, PastLimit } from "./limits.ts";
@@ -70,7 +70,7 @@ export class Line implements Analysis {
   /** The absolute path that a word names, if it is fully known. */
   path(word: string, cwd: string | undefined): string | undefined {
     if (!isKnown(word) || word === "") return undefined;
-    return word[0] === "/" ? resolvePath("/", word) : cwd && resolvePath(cwd, word);
+    return isAbsolute(word) ? resolvePath(cwd ?? "/", word) : cwd && resolvePath(cwd, word);
   }
 
   /** The files that a word stands for; undefined when not even their folder is known. */

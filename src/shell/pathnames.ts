@@ -1,4 +1,4 @@
-import { join } from "../core/paths.ts";
+import { isAbsolute, resolvePath } from "../core/paths.ts";
 import { wildcard } from "../core/wildcard.ts";
 import { LIMITS } from "./limits.ts";
 import type { Line } from "./line.ts";
@@ -16,7 +16,7 @@ function unescapeGlob(glob: string): string {
 /** The shell's pathname expansion. A glob that matches nothing stays as it is. */
 export function expandPathnames(glob: string, cwd: string | undefined, line: Line): string[] {
   const typed = unescapeGlob(glob);
-  const start = glob[0] === "/" ? "/" : cwd;
+  const start = isAbsolute(glob) ? "/" : cwd;
   if (start === undefined || !GLOB.test(glob)) return [typed];
   const segments = glob.split("/");
   let found = [""];
@@ -29,14 +29,16 @@ export function expandPathnames(glob: string, cwd: string | undefined, line: Lin
     const test = wildcard(segment.replaceAll("[^", "[!"));
     const matches = (name: string) => (name[0] !== "." || segment[0] === ".") && test(name);
     const next = found.flatMap((prefix) =>
-      line.disk.names(join(start, prefix, ".")).flatMap((name) => (matches(name) ? prefix + name + slash : [])),
+      line.disk
+        .names(resolvePath(start, prefix || "."))
+        .flatMap((name) => (matches(name) ? prefix + name + slash : [])),
     );
     if (next.length > LIMITS.words) {
       const only = [segments.findLast(Boolean) ?? "*"];
       return [
         line.holes.make(
           typed,
-          found.map((prefix) => ({ path: join(start, prefix, "."), found: true, only })),
+          found.map((prefix) => ({ path: resolvePath(start, prefix || "."), found: true, only })),
         ),
       ];
     }
@@ -44,7 +46,7 @@ export function expandPathnames(glob: string, cwd: string | undefined, line: Lin
   }
   if (!GLOB.test(segments.at(-1) ?? "")) {
     found = found.filter((path) => {
-      const kind = line.disk.kind(join(start, path, "."));
+      const kind = line.disk.kind(resolvePath(start, path || "."));
       return path.endsWith("/") ? kind === "folder" : kind !== undefined;
     });
   }

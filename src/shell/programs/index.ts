@@ -12,6 +12,7 @@ import { network } from "./network.ts";
 import { packageManagers } from "./package-managers.ts";
 import { printers } from "./printers.ts";
 import { readers } from "./readers.ts";
+import { windows } from "./windows.ts";
 import { wrappers } from "./wrappers.ts";
 import { writers } from "./writers.ts";
 
@@ -29,6 +30,7 @@ const TABLES = [
   packageManagers,
   printers,
   readers,
+  windows,
   wrappers,
   writers,
 ];

@@ -117,11 +117,6 @@ const deno: Behaviour = (call) => {
   if (call.commands[0] === "eval") runInline(call, "node", call.operands[0] ?? "");
 };
 
-const windowsShell: Behaviour = (call) => {
-  const start = call.args.findIndex((word) => /^(-c(ommand)?|\/[ck])$/i.test(word));
-  return start < 0 ? undefined : call.shell(call.args.slice(start + 1).join(" "));
-};
-
 const SHELLS = ["sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish"];
 const LANGUAGE_OF = new Map(
   Object.entries<Language>({
@@ -149,5 +144,4 @@ export const interpreters: Programs = {
   perl: { options: "^ -e,-E= -i? -M? -I? -F? -n -p -w -l -c,--check", run: interpreter("perl", "-e") },
   php: { options: "^ -r= -d= -l,--check", run: interpreter("php", "-r") },
   "awk gawk mawk nawk": { options: "^ -F= -v= -f= -i=", run: awk },
-  "powershell pwsh cmd": { run: windowsShell },
 };
