@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { type Config, DEFAULTS, PACKS } from "../core/config.ts";
-import { mapping, oneOrMore, scalar, word } from "./schema.ts";
+import { mapping, numeric, oneOrMore, scalar, word } from "./schema.ts";
 import { type Parsed, Yaml } from "./yaml.ts";
 
 const count = (fallback: number, description: string) =>
-  z.int().min(1, "must be 1 or more").optional().describe(`${description} Defaults to ${fallback}.`);
+  numeric(z.int().min(1, "must be 1 or more")).optional().describe(`${description} Defaults to ${fallback}.`);
 
 const { thresholds, circuit_breaker: breaker, lifecycle } = DEFAULTS;
 
@@ -22,10 +22,7 @@ const KEYS = {
   thresholds: mapping({
     R: count(thresholds.R, "Recurrences that make an observation eligible."),
     C: count(thresholds.C, "Confirmations that make an observation eligible."),
-    false_positive_max: z
-      .number()
-      .min(0)
-      .max(1)
+    false_positive_max: numeric(z.number().min(0).max(1))
       .optional()
       .describe(`The share of dismissals that makes it ineligible. Defaults to ${thresholds.false_positive_max}.`),
   }).optional(),

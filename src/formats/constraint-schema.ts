@@ -3,7 +3,13 @@ import { AUDIT_SCOPES, RESPONSES, SEVERITIES, STATES } from "../core/constraint.
 import { splitPattern } from "../core/run-pattern.ts";
 import { filled, mapping, oneOrMore, regex, scalar, word } from "./schema.ts";
 
-const command = filled.refine(
+/** `dist/, build/` would be one glob that matches nothing. */
+const single = filled.refine(
+  (text) => !/,\s/.test(text.replace(/"[^"]*"|'[^']*'|\{[^}]*\}/g, "")),
+  "has a comma. To give several, use a list: [a, b]",
+);
+
+const command = single.refine(
   (pattern) => !splitPattern(pattern).some((each) => /^(&&?|\|\|?|>>?|<)$|;$/.test(each)),
   "names one command, so it can't hold &&, |, ; or a redirection. For several commands, use a list",
 );
@@ -15,12 +21,12 @@ const LATER = "isn't available in this version.";
 
 const condition = mapping({
   run: list(command, "A program runs with these words."),
-  write: list(filled, "A path matching the glob is created, edited, moved or deleted."),
-  create: list(filled, "A path matching the glob is created."),
-  edit: list(filled, "An existing file matching the glob is changed."),
-  delete: list(filled, "A path matching the glob is deleted or moved away."),
-  read: list(filled, "The content of a path matching the glob is read."),
-  call: list(filled, "A tool whose name matches the glob is called."),
+  write: list(single, "A path matching the glob is created, edited, moved or deleted."),
+  create: list(single, "A path matching the glob is created."),
+  edit: list(single, "An existing file matching the glob is changed."),
+  delete: list(single, "A path matching the glob is deleted or moved away."),
+  read: list(single, "The content of a path matching the glob is read."),
+  call: list(single, "A tool whose name matches the glob is called."),
   prompt: list(regex, "A person's prompt matches the regex."),
   pattern: list(regex, "The regex matches the action's raw text, as in Constraint Monitor."),
   audit: list(word(AUDIT_SCOPES), "`constraints audit` runs for this scope."),
@@ -28,10 +34,10 @@ const condition = mapping({
   text: list(regex, "The regex matches text that a write adds, or one argument or the input of a run or call."),
   removes: list(regex, "The regex matches text that a write takes away."),
   code: list(filled, "The ast-grep pattern matches code that a write adds."),
-  in: list(filled, "The directory where the command runs, or the file, is under the glob."),
-  branch: list(filled, "The glob matches the branch acted on; for a push, the destination."),
+  in: list(single, "The directory where the command runs, or the file, is under the glob."),
+  branch: list(single, "The glob matches the branch acted on; for a push, the destination."),
   changed: list(
-    filled,
+    single,
     "Files matching the glob differ: since the session began, in the commit or push, or else from HEAD.",
   ),
   unsaved: z.boolean().optional().describe("The effect would destroy work that git doesn't hold."),
@@ -46,7 +52,7 @@ const ran = z.union([
       .refine((dir) => !/^[/~]|^\.\.|[*?]/.test(dir), "must be one folder in the project, such as apps/web")
       .optional()
       .describe("Where it must run."),
-    watch: list(filled, "Only a change to these files voids the run."),
+    watch: list(single, "Only a change to these files voids the run."),
   }),
 ]);
 
@@ -54,7 +60,7 @@ const requirement = mapping(
   {
     ran: list(ran, "The command provably succeeded on the files as they are now. A list means all."),
     did: list(condition, "This happened earlier in the session. A list means any."),
-    changed: list(filled, "Files matching the glob changed too."),
+    changed: list(single, "Files matching the glob changed too."),
     approval: list(filled, "A person ran `constraints approve NAME` for these same files. A list means all."),
     passes: list(filled, "This shell command exits 0. It needs `constraints trust`. A list means all."),
     judge: z
@@ -75,7 +81,7 @@ const SKILL_KEYS = `R C D r_count c_count d_count n_count c_unique_users sources
 const SKILL_STRENGTH = /^N=\d+$/;
 
 const given = mapping({
-  changed: list(filled, "Files that have changed."),
+  changed: list(single, "Files that have changed."),
   ran: list(filled, "Required commands that have passed, spelt as in the rule."),
   did: z.boolean().optional().describe("What `require.did` asks for has happened."),
   passes: z.boolean().optional().describe("The required tools pass."),

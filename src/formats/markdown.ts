@@ -23,7 +23,7 @@ function opening(lines: string[]): number {
 
 /** Splits a Markdown file into its front matter, its first heading and the paragraph below that. */
 export function sectionsOf(text: string): Sections {
-  const lines = text.split(/\r\n?|\n/);
+  const lines = text.replace(/^(#+)\u00a0/gm, "$1 ").split(/\r\n?|\n/);
   const start = opening(lines);
   const end =
     start < 0 ? -1 : lines.findIndex((line, index) => index > start && (FENCE.test(line) || /^\.\.\.\s*$/.test(line)));

@@ -76,8 +76,15 @@ export const filled = scalar.refine((text) => text.trim() !== "", "is empty");
 
 export const regex = filled.superRefine((source, context) => {
   try {
+    if (source.includes("\b"))
+      throw new Error("in double quotes, YAML reads \\b as a backspace. Put the regex in single quotes");
     compileRegex(source);
   } catch (error) {
     context.addIssue({ code: "custom", message: messageOf(error) });
   }
 });
+
+/** A number, which may be in quotes or have a trailing zero. */
+export function numeric(number: z.ZodNumber) {
+  return z.preprocess((value) => (typeof value === "string" && /^[\d.]+$/.test(value) ? Number(value) : value), number);
+}

@@ -49,7 +49,11 @@ export class Yaml {
   private readonly linesAbove: number;
 
   constructor(text: string, file: string, linesAbove = 0) {
-    this.document = parseDocument(text, { lineCounter: this.lines, prettyErrors: false });
+    // Old Mac line ends, and the no-break spaces that come with text copied from a web page.
+    const plainText = text
+      .replace(/\r(?!\n)/g, "\n")
+      .replace(/^[ \u00a0]+|(?<=[:-])\u00a0/gm, (spaces) => " ".repeat(spaces.length));
+    this.document = parseDocument(plainText, { lineCounter: this.lines, prettyErrors: false });
     this.file = file;
     this.linesAbove = linesAbove;
   }

@@ -21,7 +21,9 @@ describe.each(PACK_RULES)("$id", (rule) => {
     expect(results.filter(({ passed }) => !passed)).toEqual([]);
   });
 
-  test.skipIf(rule.pack === "guard")("recommends nothing that a pack stops", async () => {
+  // The guard's advice quotes commands that are for the person to type.
+  if (rule.pack === "guard") return;
+  test("recommends nothing that a pack stops", async () => {
     expect(rule.advice).not.toBe("");
     for (const [, text] of rule.advice.matchAll(/`([^`]+)`/g)) {
       expect([text, await verdict(WHOLE[text] ?? text, { unsaved: true })]).toEqual([text, "pass"]);

@@ -17,6 +17,8 @@ const RULE = {
 test.each([
   ["as it is", CLEAN],
   ["with CRLF", CLEAN.replaceAll("\n", "\r\n")],
+  ["with CR alone", CLEAN.replaceAll("\n", "\r")],
+  ["with no-break spaces", CLEAN.replace(/(?<=[:#]) |^ {2}/gm, (spaces) => "\u00a0".repeat(spaces.length))],
   ["with a BOM", `\ufeff${CLEAN}`],
   ["with blank lines and a comment on top", `\n\n<!-- ours -->\n${CLEAN}`],
   ["with the title on top", `# Use uv\n\n${CLEAN.replace("# Use uv\n", "")}`],
@@ -91,6 +93,9 @@ test.each([
   ["when: { run: git commit }\nrequire: { run: npm test }", 3, 'Did you mean "ran"?'],
   ['when: { run: git }\nexamples:\n  stop:\n    - git commit -m "fix: it"', 5, "Put the whole text in quotes"],
   ["when: { run: git }\nexamples:\n  stop: [{ text: x }]", 4, "an example needs one of"],
+  ["when:\n  write: dist/, build/", 3, "use a list"],
+  ["when:\n  run: npm, yarn", 3, "use a list"],
+  ['when:\n  text: "\\bvar\\b"', 3, "backspace"],
   ["reviewed: last week", 2, "must be a date"],
 ])("%j is refused, naming line %i and the cause", (front, line, cause) => {
   expect(parse(ruleText(front))).toEqual({
