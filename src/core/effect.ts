@@ -117,7 +117,21 @@ export interface FinishEffect extends BaseEffect {
   cwd: string;
 }
 
-export type Effect = RunEffect | FileEffect | CallEffect | PromptEffect | FinishEffect;
+export interface AuditEffect extends BaseEffect {
+  kind: "audit";
+  scope: string;
+  diff?: string;
+  cwd: string;
+}
+
+/** A shell command line as it was typed, which only `pattern` looks at. */
+export interface LineEffect extends BaseEffect {
+  kind: "line";
+  text: string;
+  cwd: string;
+}
+
+export type Effect = RunEffect | FileEffect | CallEffect | PromptEffect | FinishEffect | AuditEffect | LineEffect;
 
 /** A part of an action that couldn't be turned into effects. */
 export interface Unresolved {
@@ -140,4 +154,9 @@ export function isFileEffect(effect: Effect): effect is FileEffect {
 /** The file that an effect touches, or the directory where it happens. */
 export function placeOf(effect: Effect): string | undefined {
   return isFileEffect(effect) ? effect.path : effect.cwd;
+}
+
+/** The run itself, then each command that wraps it. */
+export function withWrappers(run: RunEffect | undefined): RunEffect[] {
+  return run ? [run, ...withWrappers(run.via)] : [];
 }

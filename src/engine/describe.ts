@@ -11,6 +11,7 @@ const MOST_SHOWN = 5;
 /** An action in one redacted line. A prompt's text and a file's content are never kept. */
 export function describeAction(action: Action): string {
   if (action.kind === "shell") return excerpt(action.command, 500);
+  if (action.kind === "audit") return `${action.scope} audit`;
   if (action.kind === "prompt" || action.kind === "finish") return action.kind;
   if (action.kind === "patch") return excerpt(action.changes.map(describeAction).join(", "), 500);
   return excerpt(action.kind === "call" ? `call ${action.tool}` : `${action.kind} ${action.path}`);
@@ -39,7 +40,7 @@ function explainViolation(violation: Violation): string {
   const lines = {
     Found: evidence.observed,
     "What counts": unmet && evidence.expected,
-    "What to do": message !== statement && message.slice(0, 1200),
+    "What to do": (violation.suggestion ?? (message === statement ? "" : message)).slice(0, 1200),
     Circuit: circuit?.state === "OPEN" && describeCircuit(violation),
   };
   const details = Object.entries(lines).flatMap(([label, text]) => (text ? `${label}: ${text}` : []));

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Action, Caller } from "../core/action.ts";
-import { type Constraint, type Problem, STATES, type State } from "../core/constraint.ts";
+import { type Constraint, inForce, type Problem, STATES, type State } from "../core/constraint.ts";
 import type { Decision } from "../core/decide.ts";
 import type { Bump } from "../core/lifecycle.ts";
 import { type BatchResult, checkLines } from "./batch.ts";
@@ -11,6 +11,7 @@ import { type Environment, environmentOf, stateFolderOf, type Variables } from "
 import { type ExampleResult, runExamples } from "./examples.ts";
 import { runHook } from "./hook.ts";
 import type { HostChange, Installation, InstallOptions } from "./install.ts";
+import { type CheckScore, scoreCheck, updateMonitor } from "./monitor.ts";
 import { showProblem } from "./notices.ts";
 import { grantOverride, type Override } from "./overrides.ts";
 import * as reports from "./reports.ts";
@@ -19,6 +20,7 @@ import type { RunResult } from "./run.ts";
 import { Runtime } from "./runtime.ts";
 import type { Status } from "./status.ts";
 import { inGroups } from "./time-limit.ts";
+import { type Power, projectPowers, setTrust } from "./trust.ts";
 import { Workspace } from "./workspace.ts";
 
 export interface EngineOptions {
@@ -30,7 +32,7 @@ export interface EngineOptions {
   now?: () => number;
 }
 
-export interface CheckResult extends Decision {
+export interface CheckResult extends Decision, CheckScore {
   /** Broken rule files and failures to record. Absent when there are none. */
   problems?: string[];
 }
@@ -49,7 +51,7 @@ export class Engine {
   private readonly variables: Variables;
 
   constructor({ cwd = process.cwd(), env = process.env, now }: EngineOptions = {}) {
-    this.runtime = new Runtime(stateFolderOf(env), { now });
+    this.runtime = new Runtime(stateFolderOf(env), { now, variables: env });
     this.environment = environmentOf(env, resolve(cwd));
     this.variables = env;
   }
@@ -59,7 +61,7 @@ export class Engine {
     const caller = { ...options, cwd: resolve(this.environment.cwd, options.cwd ?? ".") };
     const decision = await check(workspace, action, caller, options);
     const problems = [...workspace.problems.map((problem) => showProblem(problem, workspace)), ...workspace.failures];
-    return problems.length > 0 ? { ...decision, problems } : decision;
+    return { ...decision, ...scoreCheck(workspace, decision), ...(problems.length > 0 && { problems }) };
   }
 
   /** Judges lines of JSON in Claude Code's form, `{"tool_name", "tool_input", "cwd"}`, and records nothing. */
@@ -87,8 +89,27 @@ export class Engine {
     return reports.detailsOf(await this.open(STATES), id, version);
   }
 
-  async status(): Promise<Status> {
-    return (await import("./status.ts")).status(await this.open(STATES), this.variables);
+  /** With `session`, the compliance score is that agent session's. */
+  async status(session?: string): Promise<Status> {
+    return (await import("./status.ts")).status(await this.open(STATES), session, this.variables);
+  }
+
+  async violationSummary(query: reports.ViolationQuery = {}): ReturnType<typeof reports.violationSummary> {
+    return reports.violationSummary(await this.open(), query);
+  }
+
+  /** Adds or changes Constraint Monitor rules, given as JSON text. `source` names that text in errors. */
+  async update(text: string, source = "the rules") {
+    const { file, ids } = await updateMonitor(await this.open(), text, source);
+    const workspace = await this.open();
+    const active = workspace.constraints.filter((each) => each.origin !== "pack" && inForce(each)).length;
+    const message = `Saved ${ids.join(", ")} in ${reports.shortPath(workspace, file)}.`;
+    return {
+      updated_constraints: ids,
+      active_constraints: active,
+      updated_at: new Date(this.runtime.now()).toISOString(),
+      message,
+    };
   }
 
   /** Newest first. */
@@ -105,6 +126,13 @@ export class Engine {
   async override(id: string, reason: string, duration?: string): Promise<Override> {
     const workspace = await this.open(STATES);
     return grantOverride(workspace, workspace.find(id), reason, duration);
+  }
+
+  /** Gives or takes back trust in what the rules in force would run. With no argument, only reports. */
+  async trust(trusted?: boolean): Promise<(Power & { trusted: boolean })[]> {
+    const workspace = await this.open();
+    if (trusted !== undefined) await setTrust(workspace, await projectPowers(workspace), trusted);
+    return projectPowers(workspace);
   }
 
   async approve(name: string): ReturnType<typeof approve> {
@@ -142,7 +170,7 @@ export class Engine {
       await inGroups(constraints, (each) => runExamples({ ...each, file: reports.shortPath(workspace, each.file) }))
     ).flat();
     const untested = constraints.filter(
-      ({ when, examples }) => when.length > 0 && examples.stop.length + examples.pass.length === 0,
+      ({ when, examples, format }) => !format && when.length > 0 && examples.stop.length + examples.pass.length === 0,
     );
     return { results, untested: untested.map(({ id }) => id), problems: reports.problemsOf(workspace) };
   }

@@ -8,7 +8,7 @@ import { dateOf } from "../core/time.ts";
 import { runGit } from "../facts/git.ts";
 import { parseConstraint } from "../formats/constraint.ts";
 import { writeAtomically } from "../formats/files.ts";
-import { setFrontMatter } from "../formats/front-matter-edit.ts";
+import { setFrontMatter } from "../formats/yaml-edit.ts";
 import { type ExampleResult, runExamples } from "./examples.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -50,6 +50,10 @@ export class RuleFile {
     if (origin === "pack")
       throw new InputError(
         `${id} is built in, so it has no file to change. To turn it off, list it under "disable:" in the config.`,
+      );
+    if (constraint.format)
+      throw new InputError(
+        `${id} is read in place from ${basename(file)}, which has no states or versions. Edit it there.`,
       );
     this.workspace = workspace;
     this.loaded = constraint;

@@ -82,7 +82,7 @@ const SESSIONS = [
   { title: "Copilot CLI with three hooks", host: "copilot", inits: ["--host claude,copilot", "--host copilot --user"] },
   { title: "OpenCode", host: "opencode", inits: ["--host opencode"], refusesFinish: false },
   // Its reason for an unanswered ask comes with the next result, and it revises no turn that had side effects.
-  { title: "OpenClaw", host: "openclaw", inits: ["--host openclaw"], asksAt: "warn" },
+  { title: "OpenClaw", host: "openclaw", inits: ["--host openclaw"], refusesFinish: false, asksAt: "warn" },
 ];
 
 describe.each(SESSIONS)("$title", ({ host, inits, borrowed = false, refusesFinish = true, asksAt = "ask" }) => {

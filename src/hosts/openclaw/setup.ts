@@ -57,6 +57,10 @@ export const openclawSetup: Setup = {
   obstacles,
   limits: [
     {
+      message: "It doesn't send the agent back to a turn that had side effects, so a `finish` rule seldom holds it.",
+      fix: "Put the same requirement on `git commit`.",
+    },
+    {
       message: "When nobody can approve an `ask`, the agent learns which rule asked only with its next result.",
       fix: "Use `deny` for unattended agents.",
     },

@@ -19,7 +19,7 @@ export type Operation = "open" | "read" | "write" | "append" | "delete" | "delet
 export const FUNCTIONS: [RegExp, Operation][] = [
   [/^((io|codecs|gzip|File|fs)\.)?(f?open|openSync)$/, "open"],
   [
-    /(^|\.)(readFile(Sync)?|readTextFile(Sync)?|createReadStream|file_get_contents|load_dotenv|dotenv_values)$|^(File|IO)\.read(lines)?$/,
+    /(^|\.)(readFile(Sync)?|readTextFile(Sync)?|createReadStream|file_get_contents|dotenv_values)$|^(File|IO)\.read(lines)?$/,
     "read",
   ],
   [
@@ -28,7 +28,7 @@ export const FUNCTIONS: [RegExp, Operation][] = [
   ],
   [/(^|\.)appendFile(Sync)?$/, "append"],
   [
-    /^(os\.(remove|unlink)|File\.(delete|unlink)|FileUtils\.rm(_f)?|(fs\.|promises\.)*unlink)$|(^|\.)unlinkSync$/,
+    /^((os\.)?remove|os\.unlink|File\.(delete|unlink)|FileUtils\.rm(_f)?|(fs\.|promises\.)*unlink)$|(^|\.)unlinkSync$/,
     "delete",
   ],
   [/(^|\.)(rmtree|remove_tree|rm(dir)?Sync|removeSync|rm_rf?)$|(^|fs\.|promises\.)rm$/, "delete-tree"],

@@ -2,6 +2,7 @@ import type { Program } from "../call.ts";
 import { applyPatchTool } from "./apply-patch.ts";
 import { archivers } from "./archivers.ts";
 import { builtins } from "./builtins.ts";
+import { containers } from "./containers.ts";
 import { databases } from "./databases.ts";
 import { editors } from "./editors.ts";
 import { fanOut } from "./fan-out.ts";
@@ -12,6 +13,7 @@ import { network } from "./network.ts";
 import { packageManagers } from "./package-managers.ts";
 import { printers } from "./printers.ts";
 import { readers } from "./readers.ts";
+import { windows } from "./windows.ts";
 import { wrappers } from "./wrappers.ts";
 import { writers } from "./writers.ts";
 
@@ -19,6 +21,7 @@ const TABLES = [
   applyPatchTool,
   archivers,
   builtins,
+  containers,
   databases,
   editors,
   fanOut,
@@ -29,6 +32,7 @@ const TABLES = [
   packageManagers,
   printers,
   readers,
+  windows,
   wrappers,
   writers,
 ];

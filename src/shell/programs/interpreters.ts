@@ -33,6 +33,10 @@ export function scriptText(call: Call, word: string): string | undefined {
     : text;
 }
 
+export function runInline(call: Call, language: Language, code: string): void {
+  applyCode(call, stepsOf(code, language, call.line.facts.home));
+}
+
 function runCodeFile(call: Call, language: Language, word: string): void {
   const [path, text] = [call.files.path(word), contentOf(call, word)];
   const steps = stepsOf(text ?? "", language, call.line.facts.home);
@@ -61,6 +65,10 @@ function runOperand(call: Call): Output | undefined {
 
 const shell: Behaviour = (call) => {
   const [first, ...rest] = call.operands;
+  if (first && /^\+[a-z]+$/.test(first)) {
+    // Options that are turned off come before the ones that matter. Dropping `-e` with them only proves less.
+    return call.exec([call.name, ...(call.has("-c") ? ["-c"] : []), ...rest.slice(first.endsWith("o") ? 1 : 0)]);
+  }
   const settings = new Set([...call.values("-o"), ...(call.has("-e") ? ["errexit"] : [])]);
   if (call.has("-n")) return undefined;
   if (call.has("-c")) return call.shell(first ?? "", { settings, parameters: rest.length > 0 ? rest : [call.name] });
@@ -75,16 +83,19 @@ const interpreter =
   (language: Language, ...inline: string[]): Behaviour =>
   (call) => {
     const code = call.values(...inline);
+    if (call.has("--check")) return undefined;
     if (language === "python" && call.has("-m")) return call.exec([...call.values("-m"), ...call.operands]);
     if (code.length > 0 && /^(perl|ruby)$/.test(language)) {
       if (call.has("-i")) editInPlace(call, call.operands, code.join("\n"));
       else if (call.has("-n", "-p")) for (const word of call.operands) call.files.read(word);
     }
-    if (code.length > 0) applyCode(call, stepsOf(code.join("\n"), language, call.line.facts.home));
+    if (code.length > 0) runInline(call, language, code.join("\n"));
     else if (call.operands.length > 0 && call.operands[0] !== "-") return runOperand(call);
     else if (call.scope.stdin) runCodeFile(call, language, "-");
     return undefined;
   };
+
+const AWK_REDIRECT = /\bprintf?\b(?:"[^"]*"|[^;}\n">(])*(>>?)\s*"([^"]+)"\s*(?:[;}\n]|$)/g;
 
 const awk: Behaviour = (call) => {
   const words = call
@@ -95,12 +106,15 @@ const awk: Behaviour = (call) => {
     if (call.value("-i") === "inplace") call.files.write(word, { inPlace: true });
     else call.files.read(word);
   }
-  if (!call.has("-f")) applyCode(call, stepsOf(call.operands[0] ?? "", "awk", call.line.facts.home));
+  if (call.has("-f")) return;
+  const [program = ""] = call.operands;
+  runInline(call, "awk", program);
+  for (const [, operator, file = ""] of program.matchAll(AWK_REDIRECT))
+    call.files.write(file, { append: operator === ">>" });
 };
 
-const windowsShell: Behaviour = (call) => {
-  const start = call.args.findIndex((word) => /^(-c(ommand)?|\/[ck])$/i.test(word));
-  return start < 0 ? undefined : call.shell(call.args.slice(start + 1).join(" "));
+const deno: Behaviour = (call) => {
+  if (call.commands[0] === "eval") runInline(call, "node", call.operands[0] ?? "");
 };
 
 const SHELLS = ["sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish"];
@@ -122,12 +136,12 @@ export const interpreters: Programs = {
   [SHELLS.join(" ")]: { options: "^ -c -e -l -n -s -x -u -i -o= -O= --rcfile= --init-file=", run: shell },
   "python pypy py": { options: "^ -c= -m? -W= -X= -u -B -v", run: interpreter("python", "-c") },
   "node nodejs tsx ts-node": {
-    options: "^ -e,--eval,-pe= -p,--print= -r,--require= --import= --loader= --env-file= --input-type=",
+    options: "^ -e,--eval,-pe= -p,--print= -r,--require= --import= --loader= --env-file= --input-type= -c,--check",
     run: interpreter("node", "-e", "-p"),
   },
-  ruby: { options: "^ -e= -i? -r= -I= -n -p -w", run: interpreter("ruby", "-e") },
-  perl: { options: "^ -e,-E= -i? -M? -I? -F? -n -p -w -l", run: interpreter("perl", "-e") },
-  php: { options: "^ -r= -d=", run: interpreter("php", "-r") },
+  deno: { run: deno },
+  ruby: { options: "^ -e= -i? -r= -I= -n -p -w -c,--check", run: interpreter("ruby", "-e") },
+  perl: { options: "^ -e,-E= -i? -M? -I? -F? -n -p -w -l -c,--check", run: interpreter("perl", "-e") },
+  php: { options: "^ -r= -d= -l,--check", run: interpreter("php", "-r") },
   "awk gawk mawk nawk": { options: "^ -F= -v= -f= -i=", run: awk },
-  "powershell pwsh cmd": { run: windowsShell },
 };
