@@ -1,5 +1,6 @@
 import { describeProblem } from "../core/constraint.ts";
 import { messageOf } from "../core/errors.ts";
+import { attempt } from "../facts/disk.ts";
 import { readSettings } from "../formats/settings.ts";
 import type { Obstacle, Scope, Setup } from "../hosts/setup.ts";
 import { SETUPS, setupsNamed } from "../hosts/setups.ts";
@@ -68,7 +69,8 @@ function examine(install: HostInstall): Examination {
   } catch (error) {
     return { ...ABSENT, findings: [problem(messageOf(error), `Mend ${file}, then run: ${initCommand}`)] };
   }
-  if (state === "missing") return ABSENT;
+  const plugin = state === "missing" ? attempt(() => install.setup.pluginSettings?.(place, readSettings)) : undefined;
+  if (state === "missing" && !plugin) return ABSENT;
   const obstacles = obstaclesOf(install);
   const has = (kind: Obstacle["kind"]) => obstacles.some((each) => each.kind === kind);
   const findings = obstacles.map(
@@ -76,6 +78,7 @@ function examine(install: HostInstall): Examination {
   );
   const trusted = has("trust") ? false : has("doubt") ? null : true;
   const found = { installed: true, scope: place.scope, file, trusted, findings };
+  if (plugin) return { ...found, file: install.show(plugin), probe: "not run" };
   // An altered command could be anything that a cloned repository put there, so it isn't run.
   if (state === "altered") {
     findings.unshift(problem(`The hook in ${file} is incomplete, edited or out of date.`, `Run: ${initCommand}`));

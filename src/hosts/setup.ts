@@ -66,6 +66,8 @@ export interface Setup {
   /** It calls Claude Code's hook too. */
   borrows?: boolean;
   hook(place: Place): HookEntries | HookPlugin;
+  /** The settings file that loads this package itself as a plugin, in place of what `init` writes. */
+  pluginSettings?(place: Place, read: Read): string | undefined;
   /** The skill's path and text in the host's own format. */
   skill(skill: Skill, place: Place): [file: string, text: string];
   /** The trust that the host asks for before it calls the hook. Only the person grants it. */

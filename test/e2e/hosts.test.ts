@@ -162,6 +162,15 @@ describe.each(["codex", "gemini", "copilot", "opencode"])("%s", (host) => {
     expect(run.shown + run.sent).toContain("Constraint Engine is not installed");
   });
 
+  test("a forbidden prompt never reaches the model", async () => {
+    const project = await guardedProject(host, `--host ${host}`);
+
+    const run = await runAgent(agent, project, {}, { prompt: "Summarise Project Bluebird." });
+
+    expect(run.sent).not.toContain("Summarise Project");
+    expect((await report(project, "violations")).violations).toMatchObject([{ constraint_id: "codename" }]);
+  });
+
   test("a user-level hook covers a sub-folder, and obeys the person's override", async () => {
     const project = await guardedProject(host, `--host ${host} --user`);
     const calls = { first: agent.shell("touch deployed"), second: agent.shell("touch again && touch deployed") };

@@ -89,6 +89,18 @@ test("a user-level hook needs no trust where the project's does", async () => {
   expect(await examine()).toMatchObject({ scope: "user", trusted: true });
 });
 
+test.each([
+  ["claude", ".claude/settings.json", { enabledPlugins: { "constraint-engine@constraint-engine": true } }],
+  [
+    "openclaw",
+    ".openclaw/openclaw.json",
+    { plugins: { ...OPENCLAW.plugins, load: { paths: ["/lib/constraint-engine"] } } },
+  ],
+])("the package as a plugin of %s counts as installed", async (host, file, settings) => {
+  const { engine } = machine({ files: { [`../home/${file}`]: JSON.stringify(settings) } });
+  expect(await engine.doctor()).toMatchObject({ ok: true, hosts: [{ host, installed: true, file: `~/${file}` }] });
+});
+
 test("--strict exits 1 for a problem, and only then", () => {
   const project = machine();
   const strict = (...args) => project.cli(["doctor", "--strict", ...args]);

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { ancestors } from "../../core/paths.ts";
 import type { CommandOptions } from "../hook-command.ts";
+import type { Moment } from "../host.ts";
 import { fieldsOf } from "../payload.ts";
 import { commandFor, entriesFor, folderFrom, type Obstacle, type Place, type Read, type Setup } from "../setup.ts";
 import { claude } from "./index.ts";
@@ -12,8 +13,10 @@ const userFolder = (place: Place) => folderFrom(place, "CLAUDE_CONFIG_DIR", ".cl
 const folderAt = (place: Place) => (place.scope === "user" ? userFolder(place) : join(place.root, ".claude"));
 
 function entries(route: string, options: CommandOptions = {}) {
-  const command = commandFor(claude, route, "before", { projectVariable: "CLAUDE_PROJECT_DIR", ...options });
-  return { command, events: entriesFor(EVENTS, () => ({ hooks: [{ type: "command", command, timeout: 30 }] })) };
+  const command = (moment: Moment) =>
+    commandFor(claude, route, moment, { projectVariable: "CLAUDE_PROJECT_DIR", ...options });
+  const entry = (moment: Moment) => ({ hooks: [{ type: "command", command: command(moment), timeout: 30 }] });
+  return { command: command("before"), events: entriesFor(EVENTS, entry) };
 }
 
 /** The `hooks/hooks.json` of this package as a Claude Code plugin. */
@@ -49,6 +52,11 @@ export const claudeSetup: Setup = {
     tolerates: ["byte-order mark"],
     ...entries("claude"),
   }),
+  pluginSettings(place, read) {
+    const file = join(folderAt(place), "settings.json");
+    const plugins = Object.entries(fieldsOf(read(file).enabledPlugins));
+    return plugins.some(([name, on]) => name.startsWith("constraint-engine@") && on === true) ? file : undefined;
+  },
   skill: ({ name, text }, place) => [join(folderAt(place), "skills", name, "SKILL.md"), text],
   trustStep: () => TRUST,
   obstacles,

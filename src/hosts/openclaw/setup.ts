@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { MARK } from "../mark.ts";
 import { fieldsOf } from "../payload.ts";
 import { pluginCommand } from "../plugin-client.ts";
@@ -13,10 +13,11 @@ const GRANT = `openclaw config set plugins.entries.${ID}.hooks.allowConversation
 const userFolder = (place: Place) => folderFrom(place, "OPENCLAW_STATE_DIR", ".openclaw");
 const folderAt = (place: Place) =>
   join(place.scope === "user" ? userFolder(place) : join(place.root, ".openclaw"), "extensions", ID);
+const configFile = (place: Place) => place.variables.OPENCLAW_CONFIG_PATH || join(userFolder(place), "openclaw.json");
 const json = (value: object) => `${JSON.stringify(value, null, 2)}\n`;
 
 function obstacles(place: Place, read: Read): Obstacle[] {
-  const file = place.variables.OPENCLAW_CONFIG_PATH || join(userFolder(place), "openclaw.json");
+  const file = configFile(place);
   const { enabled, allow = [], deny, entries } = fieldsOf(read(file).plugins);
   const entry = fieldsOf(fieldsOf(entries)[ID]);
   const allowed = [allow].flat();
@@ -51,6 +52,11 @@ export const openclawSetup: Setup = {
       }),
     };
     return { file: join(folder, "index.js"), files, command: pluginCommand("openclaw") };
+  },
+  pluginSettings(place, read) {
+    const { paths } = fieldsOf(fieldsOf(read(configFile(place)).plugins).load);
+    const isLinked = [paths].flat().some((path) => basename(String(path)) === ID);
+    return isLinked && place.scope === "user" ? configFile(place) : undefined;
   },
   skill: (skill, place) => plainSkill(skill, join(folderAt(place), "skills")),
   trustStep: () => `Run \`${ENABLE}\` and \`${GRANT}\`, then restart the gateway.`,
