@@ -1,6 +1,6 @@
 import { rootFor } from "./claims.ts";
 import { basesOf, type Context } from "./context.ts";
-import { type Effect, type FileEffect, type FileState, isFileEffect, type RunEffect } from "./effect.ts";
+import { type Effect, type FileEffect, type FileState, hasOption, isFileEffect, type RunEffect } from "./effect.ts";
 import { matchesGlobs } from "./glob.ts";
 import { isWithin, resolvePath } from "./paths.ts";
 import { hasWildcard, wildcard } from "./wildcard.ts";
@@ -16,7 +16,7 @@ export function earlier(effect: Effect, { analysis: { effects } }: Context): Eff
   return effects.slice(0, Math.max(index, 0));
 }
 
-export function writesAmong(effects: Effect[], root: string): FileEffect[] {
+export function writesAmong(effects: readonly Effect[], root: string): FileEffect[] {
   return effects
     .filter(isFileEffect)
     .filter(({ kind, path, incidental }) => kind !== "read" && !incidental && isWithin(root, path));
@@ -28,18 +28,34 @@ function isGit(effect: Effect, command: string): effect is RunEffect {
   );
 }
 
-function has({ forms }: RunEffect, ...names: string[]): boolean {
-  return forms[0]?.options.some((option) => option.names.some((name) => names.includes(name))) ?? false;
-}
-
 /** Whether a command's pathspecs take in a path; undefined if it has none. */
 function pathspecs({ forms, cwd }: RunEffect): ((path: string) => boolean) | undefined {
-  const tests = (forms[0]?.operands ?? []).map(({ text }) => {
-    if (cwd === undefined || /^[:$]/.test(text)) return () => true;
-    const spec = resolvePath(cwd, text);
-    return hasWildcard(text) ? wildcard(spec) : (path: string) => isWithin(spec, path);
+  const specs = (forms[0]?.operands ?? []).map(({ text }) => {
+    const [, excluding, name = ""] = /^(:[!^]|:\(exclude\))?(.*)/s.exec(text) ?? [];
+    const spec = cwd === undefined || /^[:$]/.test(name) ? undefined : resolvePath(cwd, name);
+    const test =
+      spec === undefined
+        ? () => !excluding
+        : hasWildcard(name)
+          ? wildcard(spec)
+          : (path: string) => isWithin(spec, path);
+    return { excluding, test };
   });
-  return tests.length > 0 ? (path) => tests.some((test) => test(path)) : undefined;
+  const [included, excluded] = [
+    specs.filter(({ excluding }) => !excluding),
+    specs.filter(({ excluding }) => excluding),
+  ];
+  if (specs.length === 0) return undefined;
+  return (path) =>
+    (included.length === 0 || included.some(({ test }) => test(path))) && !excluded.some(({ test }) => test(path));
+}
+
+/** Whether one of these git commands runs first, and leaves the index or the commits in a state that we can't foresee. */
+function follows(effect: Effect, commands: string[], context: Context): boolean {
+  const startsBranch = (run: RunEffect) => hasOption(run, "-b", "-c") && run.forms[0]?.operands.length === 0;
+  return earlier(effect, context).some((each) =>
+    commands.some((command) => isGit(each, command) && !startsBranch(each)),
+  );
 }
 
 function uncommitted(effect: Effect, context: Context): Change[] | undefined {
@@ -51,31 +67,36 @@ function uncommitted(effect: Effect, context: Context): Change[] | undefined {
 }
 
 function committedBy(commit: RunEffect, context: Context): string[] | undefined {
+  if (follows(commit, ["reset", "restore", "stash", "checkout", "apply", "merge", "cherry-pick", "revert"], context))
+    return undefined;
+  const amended = hasOption(commit, "--amend") ? context.history.lastCommit(rootFor(commit, context)) : [];
   const adds = earlier(commit, context).filter((effect) => isGit(effect, "add"));
   const added = ({ path, states }: Change) =>
     adds.some(
       (add) =>
-        (pathspecs(add)?.(path) ?? has(add, "--all", "--update")) &&
-        !(has(add, "--update") && states.includes("untracked")),
+        (pathspecs(add)?.(path) ?? hasOption(add, "--all", "--update")) &&
+        !(hasOption(add, "--update") && states.includes("untracked")),
     );
   const only = pathspecs(commit);
   const holds = (change: Change) => {
     const staged = change.states.includes("staged") || added(change);
     if (only)
-      return only(change.path) ? staged || change.states.includes("modified") : staged && has(commit, "--include");
-    return staged || (has(commit, "--all") && change.states.includes("modified"));
+      return only(change.path)
+        ? staged || change.states.includes("modified")
+        : staged && hasOption(commit, "--include");
+    return staged || (hasOption(commit, "--all") && change.states.includes("modified"));
   };
   // `git rm` and `git mv` stage what they do.
   const moved = writesAmong(earlier(commit, context), "/").filter(
     ({ via }) => via && (isGit(via, "rm") || isGit(via, "mv")),
   );
-  return uncommitted(commit, context)
-    ?.filter(holds)
-    .concat(moved.map(({ path }) => ({ path, states: [] })))
-    .map(({ path }) => path);
+  const held = uncommitted(commit, context)?.filter(holds);
+  return held && amended && [...held, ...moved].map(({ path }) => path).concat(amended);
 }
 
 function pushedBy(push: RunEffect, context: Context): string[] | undefined {
+  if (push.push?.sources.length === 0) return [];
+  if (follows(push, ["merge", "checkout", "switch", "cherry-pick", "revert", "reset", "am"], context)) return undefined;
   const commits = earlier(push, context).filter((effect) => isGit(effect, "commit"));
   const lists = [
     context.history.unpushed(rootFor(push, context), push),

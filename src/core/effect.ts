@@ -69,6 +69,8 @@ export interface RunEffect extends BaseEffect {
   after: readonly RunEffect[];
   /** Why the line's status says nothing of this run, where there is one plain reason. */
   hidden?: "piped" | "background";
+  /** The same object for all runs of one pipeline. */
+  pipeline?: object;
   /** Changes that git sets aside, as with a stash: out of the working files, but not lost. */
   shelves?: Loss[];
   /** For a push: the remote, and the revisions that are sent. */
@@ -138,6 +140,8 @@ export interface Unresolved {
   kind: "program" | "path" | "recursive-delete" | "limit" | "syntax";
   source: string;
   cause?: string;
+  /** How many effects come before it. */
+  position?: number;
 }
 
 export interface Analysis {
@@ -159,4 +163,8 @@ export function placeOf(effect: Effect): string | undefined {
 /** The run itself, then each command that wraps it. */
 export function withWrappers(run: RunEffect | undefined): RunEffect[] {
   return run ? [run, ...withWrappers(run.via)] : [];
+}
+
+export function hasOption({ forms }: RunEffect, ...names: string[]): boolean {
+  return forms[0]?.options.some((option) => option.names.some((name) => names.includes(name))) ?? false;
 }

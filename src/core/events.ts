@@ -1,5 +1,6 @@
 import type { BreakerStep } from "./breaker.ts";
 import type { RunRecord, Snapshot } from "./history.ts";
+import type { Surroundings } from "./prospects.ts";
 import type { Violation } from "./violation.ts";
 import type { Duration } from "./voice.ts";
 
@@ -10,6 +11,8 @@ export interface StartedRun {
   root: string;
   dir: string;
   snapshot: Snapshot;
+  doubt?: string;
+  answerable: boolean;
 }
 
 /** What each kind of event carries. Text is redacted before it gets here. */
@@ -35,7 +38,9 @@ export interface EventData {
   /** The person was told something, which needn't be repeated in this session. */
   notice: { text: string };
   /** A call that matters to a requirement began. Its `rule` identifies the call. */
-  started: { runs: StartedRun[]; did: string[]; written: string[]; opaque: boolean };
+  started: Surroundings & { runs: StartedRun[]; did: string[] };
+  /** Files that required commands made, each as it was left. Its `rule` is the checkout. */
+  byproducts: { files: Snapshot["changed"] };
   /** Its `rule` is the required command. */
   run: RunRecord;
   /** Its `rule` identifies a `did` condition that was met. */
@@ -106,6 +111,7 @@ export const RETENTION: Partial<Record<EventKind, number>> = {
   command: 30,
   notice: 30,
   run: 30,
+  byproducts: 30,
   did: 30,
   baseline: 30,
   turn: 30,

@@ -6,8 +6,6 @@ export interface Snapshot {
   head?: string;
   /** Path from the checkout's root → an id of its content, or "" for a file that is gone. */
   changed: Record<string, string>;
-  /** Untracked files that a run made. They aren't part of what it vouches for. */
-  byproducts?: string[];
 }
 
 /** One run of a required command. Only `passed` counts. */
@@ -37,6 +35,9 @@ export interface History {
   /** The files whose content isn't what it was in the snapshot. */
   changedSince(snapshot: Snapshot, root: string): string[];
   uncommitted(root: string): { path: string; states: FileState[] }[] | undefined;
+  /** Those of the paths that a fingerprint covers. */
+  fingerprinted(paths: string[], root: string): string[];
+  lastCommit(root: string): string[] | undefined;
   changedInSession(root: string): string[] | undefined;
   /** The files in commits that the push's destination lacks. */
   unpushed(root: string, push: RunEffect): string[] | undefined;

@@ -25,7 +25,9 @@ export interface Finding {
 
 function findingOf(constraint: Constraint, match: Match, context: Context): Finding {
   const path = isFileEffect(match.effect) ? match.effect.path : undefined;
-  const observed = describeMatch(match, context);
+  // What a rule about secrets finds is one, in whatever shape.
+  const findsSecrets = /secret|passw|token|credential|\bkeys?\b/i.test(`${constraint.id} ${constraint.statement}`);
+  const observed = describeMatch(findsSecrets ? { ...match, line: undefined } : match, context);
   const pattern = match.condition.pattern && {
     pattern: match.condition.pattern.join("|"),
     matches: match.count,

@@ -1,5 +1,5 @@
 import { earlier, writesAmong } from "./changes.ts";
-import { claimsOn, dirOf, rootFor, whyHidden } from "./claims.ts";
+import { claimsOn, dirOf, isLogOf, rootFor, whyHidden } from "./claims.ts";
 import type { Ran } from "./constraint.ts";
 import { basesOf, type Context } from "./context.ts";
 import { type Effect, type RunEffect, withWrappers } from "./effect.ts";
@@ -25,14 +25,14 @@ export class Proof {
     this.watch = watch;
   }
 
-  /** Why the command hasn't provably succeeded, or undefined if it has. */
-  lacksRun(ran: Ran): string | undefined {
+  /** Why the command hasn't provably succeeded, or undefined if it has. A hint is given only for a rule's `first`. */
+  lacksRun(ran: Ran, first: boolean): string | undefined {
     const before = earlier(this.effect, this.context);
     const after = (this.effect.kind === "run" ? this.effect : this.effect.via)?.after ?? [];
     const inLine = claimsOn(ran, before, this.context)
       .filter(({ root }) => root === this.root)
       .map(({ run, narrowed }) => {
-        const why = narrowed ?? (after.includes(run) ? undefined : whyHidden(run));
+        const why = narrowed ?? (after.includes(run) ? undefined : whyHidden(run.hidden));
         return why
           ? `\`${excerpt(run.source, 80)}\` ${why}`
           : this.disturbance(before.slice(before.indexOf(run) + 1), run);
@@ -43,7 +43,7 @@ export class Proof {
     return (
       inLine.at(-1) ??
       stored.find(Boolean) ??
-      `\`${ran.any[0]}\` hasn't been run (a command that only mentions it doesn't count)`
+      `\`${ran.any[0]}\` hasn't been run${first ? " (a command that only mentions it doesn't count)" : ""}`
     );
   }
 
@@ -85,25 +85,23 @@ export class Proof {
 
   /** Why these effects of the same line may change the files. What `proven` itself does is part of its run. */
   private disturbance(effects: Effect[], proven?: RunEffect): string | undefined {
-    const { analysis, required } = this.context;
+    const { analysis, history, required } = this.context;
     const isRequired = (run?: RunEffect) => withWrappers(run).some((each) => matchesRun(required, each, this.context));
-    const isLog = ({ via, kind }: Effect) =>
-      kind !== "delete" &&
-      proven !== undefined &&
-      (isRequired(via) || via?.names.includes("tee") || (via === proven.via && via?.inner.length === 1));
-    const written = this.watched(
-      writesAmong(
-        effects.filter((effect) => !isLog(effect)),
-        this.root,
-      ).map(({ path }) => path),
-    );
+    const paths = writesAmong(effects, this.root)
+      .filter((write) => !(proven && isLogOf(proven, write)))
+      .map(({ path }) => path);
+    const written = history.fingerprinted(this.watched(paths), this.root);
     if (written.length > 0) return `${this.names(written)} would change first, in this same command`;
     const wrappers = withWrappers(this.effect.via);
     const opaque = effects.find(
       (each): each is RunEffect =>
         each.kind === "run" && !each.elsewhere && !isInert(each) && !isRequired(each) && !wrappers.includes(each),
     );
-    const source = opaque?.source ?? analysis.unresolved.find(({ kind }) => kind === "program")?.source;
+    const end = earlier(this.effect, this.context).length;
+    const unknown = analysis.unresolved.find(
+      ({ kind, position = 0 }) => kind === "program" && position <= end && position >= end - effects.length,
+    );
+    const source = (opaque ?? unknown)?.source;
     return source === undefined
       ? undefined
       : `\`${excerpt(source, 80)}\` may change files first: run it in a command of its own`;

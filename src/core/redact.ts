@@ -1,5 +1,5 @@
 const MARK = "[redacted]";
-const SECRET_NAME = String.raw`[\w.-]{0,40}(?:token|secret|passw(?:or)?d|passphrase|pwd|pass(?![a-z])|credential|auth(?!or)|cookie|signature|(?:api|access|private|license|account)[_-]?key|_key(?![a-z]))[\w.-]{0,40}`;
+const SECRET_NAME = String.raw`[\w.-]{0,40}(?:token|secret|passw(?:or)?d|passphrase|pwd|pass(?![a-z])|credential|auth(?!or)|cookie|signature|(?:api|access|private|license|account)[_-]?key|_(?:key|pat|pw)(?![a-z]))[\w.-]{0,40}`;
 /** As in `auth.ts:12` and `test_token.py::test_expiry`. */
 const SOURCE_FILE = String.raw`[\w.-]{1,80}\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|php|c|cpp|h|md)`;
 const VALUE = String.raw`(?:"[^"]*"?|'[^']*'?|[^\s"'&;|]+)`;
@@ -10,6 +10,9 @@ const SECRETS = [
   /(:\/\/[^\s:/@]*:)[^\s/]+(?=@)/g,
   /(https?:\/\/)[^\s:/@]{8,}(?=@)/g,
   /((?:authorization|cookie)["']?\s*:\s*["']?)[^"'\n]+/gi,
+  /([?&](?:key|sig|code|jwt)=)[^\s&"']+/gi,
+  // A declaration with a type between the name and its value, or Go's `:=`.
+  new RegExp(String.raw`((?<![\w.-])${SECRET_NAME}[\s:][\w\s:<>[\]|?&*]{0,40}=\s*)(?=["'\x60])${VALUE}`, "gi"),
   /(\bbearer\s+)[\w.~+/=-]{6,}/gi,
   new RegExp(String.raw`((?<![\w.-])(?!${SOURCE_FILE}:)${SECRET_NAME}\\?["']?\s*[=:]\s*\\?)${VALUE}`, "gi"),
   new RegExp(String.raw`((?<![\w.-])(?:--?|aws_|_)${SECRET_NAME}\s+)(?!-)${VALUE}`, "gi"),

@@ -47,10 +47,10 @@ function changed(globs: string[], effect: Effect, context: Context): Standing {
 }
 
 function factualStandings(require: Requirement, effect: Effect, context: Context): Standing[] {
-  const runs = (require.ran ?? []).map((ran) => ({
+  const runs = (require.ran ?? []).map((ran, index) => ({
     met: `${ran.any.join(" or ")} passed`,
     expected: `run ${countingForms(ran)}`,
-    lack: new Proof(effect, context, ran.watch).lacksRun(ran),
+    lack: new Proof(effect, context, ran.watch).lacksRun(ran, index === 0),
   }));
   const approvals = (require.approval ?? []).map((name) => ({
     met: `${name} approved`,

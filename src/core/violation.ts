@@ -50,7 +50,7 @@ export function listed(items: readonly string[], most = 3): string {
 function describeEffect(effect: Effect, context: Context): string {
   if (effect.kind === "run") return `runs \`${excerpt(effect.source)}\``;
   if (effect.kind === "call") return `calls ${excerpt(effect.tool)}`;
-  if (effect.kind === "finish") return "ends the turn";
+  if (effect.kind === "finish") return "the turn is ending";
   if (effect.kind === "audit") return `the ${effect.scope} audit runs`;
   if (effect.kind === "line") return `runs \`${excerpt(effect.text)}\``;
   if (effect.kind === "prompt") return "the prompt matches this rule";

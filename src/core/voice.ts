@@ -29,7 +29,11 @@ export function spokenIn(prompt: string): Spoken[] {
     ([, id = ""]): Spoken => ({ kind: "override", id, reason: "OVERRIDE_CONSTRAINT in the prompt", duration: "turn" }),
   );
   if (verb === undefined) return spoken;
-  if (verb.toLowerCase() === "allow") return [{ kind: "allow" }, ...spoken];
+  // "ce allow me to explain" allows nothing.
+  if (verb.toLowerCase() === "allow")
+    return /^\s*($|[^\w\s]|(and|then|please|it|that|this|once|now)\b)/i.test(rest)
+      ? [{ kind: "allow" }, ...spoken]
+      : spoken;
   const [option = "", duration] = /\s--duration[\s=]+(\S+)/.exec(rest) ?? [];
   const [, id = "", reason = ""] = /^\s*(\S*)\s*(.*)/.exec(rest.replace(option, "")) ?? [];
   return [

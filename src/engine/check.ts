@@ -1,8 +1,9 @@
 import type { Action, Caller } from "../core/action.ts";
 import type { Severity } from "../core/constraint.ts";
 import { type Decision, decide } from "../core/decide.ts";
+import { type Prospects, warningsOf } from "../core/prospects.ts";
 import { evaluate } from "./evaluate.ts";
-import { begin, type Prospects, warningsOf } from "./evidence.ts";
+import { begin } from "./evidence.ts";
 import { govern, type Ruling, standingViolations } from "./govern.ts";
 import { type Identity, identityOf } from "./identity.ts";
 import { record, tracesOf } from "./record.ts";
@@ -61,7 +62,7 @@ export async function check(
         kind: "started",
         session: caller.session,
         rule: identity.call,
-        data: await begin(workspace, setting.history, prospects, caller),
+        data: await begin(setting.history, prospects),
       });
     await workspace.tolerate(start());
   }

@@ -1,7 +1,7 @@
 import type { Action, Caller } from "../core/action.ts";
 import { mayConcern } from "../core/candidates.ts";
 import type { Checks } from "../core/checks.ts";
-import { atLeast, type Constraint, inForce, type Requirement, type Severity } from "../core/constraint.ts";
+import { atLeast, type Constraint, inForce, type Severity } from "../core/constraint.ts";
 import type { Context } from "../core/context.ts";
 import { doubtAbout, unevaluated } from "../core/doubts.ts";
 import type { Analysis } from "../core/effect.ts";
@@ -9,10 +9,10 @@ import { messageOf } from "../core/errors.ts";
 import type { Facts } from "../core/facts.ts";
 import type { History } from "../core/history.ts";
 import { type Finding, judge } from "../core/judge.ts";
+import { type Prospects, prospectsOf, type Requiring } from "../core/prospects.ts";
 import { nativeSearch } from "../core/regex.ts";
 import type { Violation } from "../core/violation.ts";
 import { effectsOf } from "./effects.ts";
-import { type Prospects, prospectsOf } from "./evidence.ts";
 import type { Jurisdiction } from "./jurisdictions.ts";
 import { elapsed, OutOfTime, settle } from "./time-limit.ts";
 
@@ -50,11 +50,6 @@ export interface Evaluation {
   doubts: Violation[];
   checked: number;
   prospects?: Prospects;
-}
-
-export interface Requiring {
-  require: Requirement;
-  context: Context;
 }
 
 interface Case {

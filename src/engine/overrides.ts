@@ -126,7 +126,9 @@ export async function allowLast(workspace: Workspace, session: string | undefine
   const { journal } = workspace;
   const recent = await journal.events({ kind: "violation", session, since: workspace.runtime.now() - DAY, limit: 100 });
   const asked = recent.find(({ data }) => data.verdict === "ask" || data.verdict === "deny");
-  if (!asked?.data.digest) throw new InputError("No action is waiting to be allowed in this session.");
+  const hasRun =
+    asked && (await journal.last({ kind: "consented", session, after: asked.seq }))?.data.call === asked.data.call;
+  if (!asked?.data.digest || hasRun) throw new InputError("No action is waiting to be allowed in this session.");
   const { action, digest, verdict } = asked.data;
   const denial = recent.find(({ data }) => data.digest === digest && data.response === "deny");
   if (verdict === "deny")

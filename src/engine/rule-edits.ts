@@ -123,7 +123,19 @@ export class RuleFile {
       if (restored && readFileSync(this.versionFile(from), "utf8") !== setFrontMatter(text, { version: from }, file))
         save(text, next());
       const to = next();
-      writeAtomically(file, save(restored ? setFrontMatter(restored.text, { status: rule.state }, file) : text, to));
+      writeAtomically(
+        file,
+        save(
+          restored
+            ? setFrontMatter(
+                restored.text,
+                { status: rule.state, ...(rule.reviewed && { reviewed: rule.reviewed }) },
+                file,
+              )
+            : text,
+          to,
+        ),
+      );
       return [
         `version ${from} → ${to}${restore ? `, restoring ${restore}` : ""}`,
         { id: rule.id, from, to, failures: [] },

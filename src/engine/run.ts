@@ -3,10 +3,12 @@ import { once } from "node:events";
 import { constants } from "node:os";
 import { InputError } from "../core/errors.ts";
 import type { RunRecord } from "../core/history.ts";
+import { warningsOf } from "../core/prospects.ts";
+import { ASSIGNMENT } from "../core/run-pattern.ts";
 import { listed } from "../core/violation.ts";
 import type { Variables } from "./environment.ts";
 import { evaluate } from "./evaluate.ts";
-import { begin, conclude, warningsOf } from "./evidence.ts";
+import { begin, conclude } from "./evidence.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface RunResult {
@@ -33,10 +35,11 @@ async function execute([program = "", ...args]: string[], cwd: string, env: Vari
 export async function runRecorded(
   workspace: Workspace,
   open: () => Promise<Workspace>,
-  argv: string[],
+  typed: string[],
   env: Variables,
   stdout: 1 | 2,
 ): Promise<RunResult> {
+  const argv = typed.length > 1 && ASSIGNMENT.test(typed[0] ?? "") ? ["env", ...typed] : typed;
   const { cwd } = workspace.environment;
   const line = argv.length === 1 && /\s/.test(argv[0] ?? "") ? argv[0] : undefined;
   const setting = workspace.settingFor(undefined);
@@ -45,7 +48,10 @@ export async function runRecorded(
     { cwd },
     setting,
   );
-  const started = prospects && (await begin(workspace, setting.history, { ...prospects, did: [] }, { cwd }));
+  const started = prospects && {
+    time: workspace.runtime.now(),
+    data: await begin(setting.history, { ...prospects, did: [] }),
+  };
   const exit_code = await execute(line === undefined ? argv : ["bash", "-c", line], cwd, env, stdout);
   const records = started ? await conclude(await open(), started, exit_code === 0 ? "ok" : "failed") : [];
   const disturbed = records.find((record) => record.outcome === "passed" && record.disturbed?.length)?.disturbed;
@@ -53,5 +59,11 @@ export async function runRecorded(
     ...(prospects?.claims.length ? warningsOf(prospects) : ["No rule requires this command, so nothing was recorded."]),
     ...(disturbed ? [`${listed(disturbed)} changed while it ran. Run it again for it to count.`] : []),
   ];
-  return { exit_code, evidence: records.map(({ command, outcome }) => ({ command, outcome })), notes };
+  return {
+    exit_code,
+    evidence: records
+      .filter(({ outcome }) => outcome !== "unknown")
+      .map(({ command, outcome }) => ({ command, outcome })),
+    notes,
+  };
 }

@@ -63,11 +63,15 @@ export async function scoresOf({ journal, own, runtime }: Workspace): Promise<Sc
   }));
 }
 
-/** The scores are this machine's, so they stay out of git. */
-export function ignoreMetadata(directory: string): void {
+/** The scores are this machine's, so they stay out of git. `unseen` keeps a new .gitignore out of it too. */
+export function ignoreMetadata(directory: string, unseen = false): void {
   const file = join(directory, ".gitignore");
   const text = attempt(() => readFileSync(file, "utf8")) ?? "";
-  if (!text.includes(METADATA)) appendFileSync(file, `${/[^\n]$/.test(text) ? "\n" : ""}/${METADATA}\n`);
+  if (!text.includes(METADATA))
+    appendFileSync(
+      file,
+      `${/[^\n]$/.test(text) ? "\n" : ""}/${METADATA}\n${unseen && text === "" ? "/.gitignore\n" : ""}`,
+    );
 }
 
 /** Keys that others put in the file stay. A file that isn't JSON is left for its owner. */
@@ -75,7 +79,7 @@ export function saveScores({ own: { directory } }: Workspace, scores: Score[]): 
   const file = join(directory, METADATA);
   if (scores.length === 0 && !existsSync(file)) return;
   const old = existsSync(file) ? fieldsOf(JSON.parse(readFileSync(file, "utf8").trim() || "{}")) : {};
-  ignoreMetadata(directory);
+  ignoreMetadata(directory, true);
   const constraints = Object.fromEntries(scores.map((score) => [score.constraint_id, score]));
   writeAtomically(file, `${JSON.stringify({ ...old, schema_version: 1, constraints }, null, 2)}\n`);
 }

@@ -125,7 +125,7 @@ async function finish(workspace: Workspace, caller: Caller): Promise<Answer> {
   const unmet = decision?.violations.filter(({ response }) => response !== "log") ?? [];
   const notices = unmet.map(
     ({ constraint_id, statement, evidence }) =>
-      `the agent finished without keeping ${constraint_id}, "${statement}": it ${evidence.observed}.`,
+      `the agent finished without keeping ${constraint_id}, "${statement}": ${evidence.observed}.`,
   );
   return { verdict: "pass", notice: noticeOf([...(await untold(workspace, caller, troubles(workspace))), ...notices]) };
 }
@@ -149,7 +149,7 @@ async function after(
     const started = workspace.constraints.some(({ require }) => require)
       ? await journal.last({ kind: "started", session, rule: await identify() })
       : undefined;
-    if (started) await conclude(workspace, started.data, outcome, session, started.id);
+    if (started) await conclude(workspace, started, outcome, session);
     if (session !== undefined && action.kind !== "prompt")
       await noteSequel(workspace, action, { ...caller, session }, identify);
   };

@@ -1,5 +1,5 @@
 import { LOG_FOLDER, type Settings, settingsOf } from "../core/config.ts";
-import { type Constraint, describeProblem, type Problem, type State } from "../core/constraint.ts";
+import { type Constraint, describeProblem, inForce, type Problem, type State } from "../core/constraint.ts";
 import { type Effect, placeOf } from "../core/effect.ts";
 import { InputError, messageOf } from "../core/errors.ts";
 import { cached } from "../core/memo.ts";
@@ -99,8 +99,10 @@ export class Workspace {
 
   find(id: string): Constraint {
     const { known } = this;
-    const found =
-      known.find((each) => each.id === id) ?? known.find((each) => each.id.toLowerCase() === id.toLowerCase());
+    const exact = known.filter((each) => each.id === id);
+    const named = exact.length > 0 ? exact : known.filter((each) => each.id.toLowerCase() === id.toLowerCase());
+    // A draft may be a proposal to replace the rule of that id.
+    const found = named.find(inForce) ?? named[0];
     if (found) return found;
     const broken = this.problems.find(({ file }) => file.toLowerCase().endsWith(`/${id.toLowerCase()}.md`));
     if (broken) throw new InputError(describeProblem(broken));

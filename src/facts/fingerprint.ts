@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { lstatSync, readFileSync, readlinkSync } from "node:fs";
+import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import type { FileState } from "../core/effect.ts";
 import type { Snapshot } from "../core/history.ts";
 import { Checkouts } from "./checkouts.ts";
@@ -10,6 +10,11 @@ import { mayHideFiles } from "./git-index.ts";
 /** A larger file is told from its next version by its size and time, since reading it would hold up the hook. */
 const MOST_HASHED = 20_000_000;
 const BYTES_PER_TURN = 2_000_000;
+
+/** Untracked files are hashed for every fingerprint, so a daemon remembers those that have stopped changing. */
+const HASHES = new Map<string, { stamp: string; id: string }>();
+const MOST_REMEMBERED = 20_000;
+const SETTLED_MS = 2_000;
 
 /** A file that may differ from the commit. */
 interface Candidate {
@@ -86,10 +91,9 @@ export class Fingerprints {
   async differences(root: string, then: Snapshot, now: Snapshot): Promise<string[]> {
     const commits = await this.between(root, then.head, now.head);
     const [before, after] = [new Map(Object.entries(then.changed)), new Map(Object.entries(now.changed))];
-    const ignored = new Set(then.byproducts);
     const different: string[] = [];
     for (const path of new Set([...before.keys(), ...after.keys(), ...commits.keys()])) {
-      if (ignored.has(path) || this.isOurs(path)) continue;
+      if (this.isOurs(path)) continue;
       const [old, next] = commits.get(path) ?? [];
       // A committed id may have been through git's filters, so a file that was hashed is compared with its own hash.
       const current = after.get(path) ?? (before.has(path) ? await this.idOf(`${root}/${path}`, then.head) : next);
@@ -147,10 +151,20 @@ export class Fingerprints {
   }
 
   /** The id that git would give the content, so the file's mode plays no part. */
-  private async idOf(file: string, head: string | undefined): Promise<string> {
+  async idOf(file: string, head: string | undefined): Promise<string> {
     const stats = attempt(() => lstatSync(file));
     if (stats?.isDirectory()) return this.idOfSubmodule(file);
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return "";
+    const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs} ${head?.length}`;
+    const known = HASHES.get(file);
+    if (known?.stamp === stamp) return known.id;
+    const id = await this.hash(file, stats, head);
+    if (HASHES.size === MOST_REMEMBERED) HASHES.clear();
+    if (Date.now() - stats.ctimeMs > SETTLED_MS) HASHES.set(file, { stamp, id });
+    return id;
+  }
+
+  private async hash(file: string, stats: Stats, head: string | undefined): Promise<string> {
     const read = () => (stats.isFile() ? readFileSync(file) : readlinkSync(file, "buffer"));
     const content = stats.size > MOST_HASHED ? undefined : attempt(read);
     if (!content) return `${stats.size}@${stats.mtimeMs}`;

@@ -41,6 +41,14 @@ export class ImaginedHistory implements History {
     return this.given.changed?.map((path) => resolvePath(IMAGINED_ROOT, path)) ?? [];
   }
 
+  fingerprinted(paths: string[]): string[] {
+    return paths;
+  }
+
+  lastCommit(): string[] {
+    return [];
+  }
+
   unpushed(): string[] {
     return this.changedInSession();
   }

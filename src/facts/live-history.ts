@@ -3,9 +3,12 @@ import type { RunEffect } from "../core/effect.ts";
 import type { EventKind, EventQuery, StoredEvent } from "../core/events.ts";
 import { type History, type RunRecord, type Snapshot, Unreadable } from "../core/history.ts";
 import { cached } from "../core/memo.ts";
-import { join } from "../core/paths.ts";
+import { isWithin, join, within } from "../core/paths.ts";
+import { didKey } from "../core/prospects.ts";
 import type { Fingerprints, WorkingState } from "./fingerprint.ts";
+import { runGit } from "./git.ts";
 import type { World } from "./live-facts.ts";
+import { Suspense } from "./suspense.ts";
 
 /** More runs than this ago, evidence is no longer looked for. */
 const MOST_RECORDS = 30;
@@ -19,10 +22,6 @@ export interface HistorySources {
   isOurs(path: string): boolean;
 }
 
-export function didKey(condition: Condition): string {
-  return JSON.stringify(condition);
-}
-
 function known<Value>(value: Value | undefined, cause: string): Value {
   if (value === undefined) throw new Unreadable(cause);
   return value;
@@ -32,6 +31,7 @@ function known<Value>(value: Value | undefined, cause: string): Value {
 export class LiveHistory implements History {
   readonly root: string;
   private readonly from: HistorySources;
+  private readonly comparisons = new Map<Snapshot, Suspense>();
   private readonly states = new Map<string, Promise<WorkingState>>();
 
   constructor(sources: HistorySources) {
@@ -53,6 +53,45 @@ export class LiveHistory implements History {
     return (await this.fingerprints()).differences(this.topOf(root), snapshot, (await this.state(root)).snapshot);
   }
 
+  /** Path → its id, as the last run of a required command left it. */
+  async byproducts(root: string): Promise<Map<string, string>> {
+    const [latest] = await this.from.events({ kind: "byproducts", rule: this.topOf(root), limit: 1 });
+    return new Map(Object.entries(latest?.data.files ?? {}));
+  }
+
+  /** A by-product may come and go, but an edit of one is work like any other. */
+  private async workChanged(snapshot: Snapshot, root: string): Promise<string[]> {
+    const [paths, byproducts, fingerprints] = await Promise.all([
+      this.differences(snapshot, root),
+      this.byproducts(root),
+      this.fingerprints(),
+    ]);
+    const work: string[] = [];
+    for (const path of paths) {
+      const id = byproducts.has(path)
+        ? await fingerprints.idOf(join(this.topOf(root), path), snapshot.head)
+        : undefined;
+      if (id === undefined || (id !== "" && id !== byproducts.get(path))) work.push(path);
+    }
+    return work;
+  }
+
+  fingerprinted(paths: string[], root: string): string[] {
+    const top = this.topOf(root);
+    const names = paths
+      .map((path) => within(top, path) ?? "")
+      .filter((name) => !isWithin(".git", name) && !this.from.isOurs(name));
+    if (names.length === 0) return [];
+    const ask = () =>
+      runGit(top, ["--no-literal-pathspecs", "check-ignore", "-z", "--stdin"], this.from.world.home, names.join("\0"));
+    const ignored = new Set(this.from.world.suspense.get(`ignored\0${top}\0${names.join("\0")}`, ask)?.split("\0"));
+    return names.filter((name) => name === "" || !ignored.has(name)).map((name) => join(top, name));
+  }
+
+  lastCommit(root: string): string[] | undefined {
+    return this.filesIn(root, ["-1", "HEAD"]);
+  }
+
   runs(pattern: string): RunRecord[] {
     return this.events({ kind: "run", rule: pattern, limit: MOST_RECORDS }).map(({ data }) => data);
   }
@@ -68,8 +107,8 @@ export class LiveHistory implements History {
 
   changedSince(snapshot: Snapshot, root: string): string[] {
     known(this.uncommitted(root), "the working files can't be fingerprinted");
-    const paths = this.from.world.suspense.get(`since\0${root}\0${JSON.stringify(snapshot)}`, () =>
-      this.differences(snapshot, root),
+    const paths = cached(this.comparisons, snapshot, () => new Suspense()).get(root, () =>
+      this.workChanged(snapshot, root),
     );
     // If its commit is gone, the snapshot can't be shown to match anything.
     return (paths ?? ["."]).map((path) => join(this.topOf(root), path));
@@ -106,19 +145,16 @@ export class LiveHistory implements History {
           )
         : [];
     // A new branch lacks just what no branch of the remote has.
-    const args = [
-      "log",
-      "-z",
-      "--name-only",
-      "--no-renames",
-      "--format=",
-      ...push.sources,
-      "--not",
-      ...(tips?.length ? tips.slice(0, 1) : ["--remotes"]),
-      "--",
-    ];
-    return git.ask(root, args, (output) =>
-      [...new Set(output.split("\0"))].filter(Boolean).map((path) => `${checkout.root}/${path}`),
+    return this.filesIn(root, [...push.sources, "--not", tips?.[0] ?? "--remotes"]);
+  }
+
+  private filesIn(root: string, commits: string[]): string[] | undefined {
+    const paths = (output: string) =>
+      [...new Set(output.split("\0"))].filter(Boolean).map((path) => `${this.topOf(root)}/${path}`);
+    return this.from.world.git.ask(
+      root,
+      ["log", "-z", "--name-only", "--no-renames", "--format=", ...commits, "--"],
+      paths,
     );
   }
 

@@ -30,6 +30,8 @@ const TEMP_FOLDERS = [
   "/private/var/folders",
   "/dev/shm",
 ];
+/** We write these again whenever they are needed. */
+const OUR_LEAVINGS = /\/(output\/hooks|\.?constraints)\/(\.gitignore|metadata\.json|blocked\.log\.1)$/;
 const ALL_STATES: FileState[] = ["staged", "modified", "untracked", "ignored"];
 /** Enough names to show what is at stake. */
 const ENOUGH = 3;
@@ -125,7 +127,7 @@ export class Unsaved {
     if (!entries) return yield top;
     for (const { path } of entries) {
       const selected = isSelected(only, dirname(top), path);
-      if (!selected || isRegenerable(basename(path)) || !this.from.disk.stat(path)) continue;
+      if (!selected || isRegenerable(basename(path)) || OUR_LEAVINGS.test(path) || !this.from.disk.stat(path)) continue;
       if (!this.madeBySession(path) && !this.isBuildProduct(path)) yield path;
     }
   }

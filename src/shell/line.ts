@@ -64,7 +64,7 @@ export class Line implements Analysis {
   }
 
   giveUp(kind: Unresolved["kind"], source: string, cause?: string): void {
-    this.unresolved.push({ kind, source: this.holes.show(source), cause });
+    this.unresolved.push({ kind, source: this.holes.show(source), cause, position: this.effects.length });
   }
 
   /** The absolute path that a word names, if it is fully known. */

@@ -160,6 +160,7 @@ export class Walker {
   /** With `pipefail`, a zero status needs every stage to succeed. Still, all of them start together. */
   private stages(commands: Pipeline["commands"], scope: Scope): Output {
     const known = regardless(scope.status);
+    const first = this.line.effects.length;
     let ifOk = known;
     let output = scope.stdin;
     for (const [index, command] of commands.entries()) {
@@ -168,6 +169,8 @@ export class Walker {
       output = counts ? this.node(command, stage) : this.hiding("piped", () => this.node(command, stage));
       if (counts) ifOk = both(ifOk, stage.finalStatus().ifOk);
     }
+    const pipeline = {};
+    for (const effect of this.line.effects.slice(first)) if (effect.kind === "run") effect.pipeline ??= pipeline;
     scope.status = { ifOk, ifFailed: known };
     return output ?? SILENT;
   }

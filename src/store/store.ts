@@ -1,4 +1,4 @@
-import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, renameSync } from "node:fs";
 import { dirname } from "node:path";
 import Database from "libsql";
 import { type EventKind, type EventQuery, type NewEvent, RETENTION, type StoredEvent } from "../core/events.ts";
@@ -37,6 +37,13 @@ function connect(file: string): Database.Database {
   }
 }
 
+/** A damaged file is never deleted. The next call starts a new one. */
+function setAside(file: string): never {
+  const kept = `${file}.damaged-${Date.now()}`;
+  for (const ending of ["-wal", "-shm", ""]) if (existsSync(file + ending)) renameSync(file + ending, kept + ending);
+  throw new Error(`it is damaged, and was moved to ${kept}. A new one will be started`);
+}
+
 function where(query: EventQuery<EventKind>): [string, Bindable[]] {
   const keys = (Object.keys(FILTERS) as (keyof typeof FILTERS)[]).filter((key) => query[key] !== undefined);
   const index = query.session !== undefined ? "session" : query.rule !== undefined ? "rule" : "time";
@@ -61,6 +68,7 @@ export class Store {
       try {
         return new Store(connect(file));
       } catch (error) {
+        if (/not a database|malformed/.test(String(error))) setAside(file);
         if (attempt === 3 || !/locked|busy/i.test(String(error))) throw error;
         await new Promise((resolve) => setTimeout(resolve, attempt * 25 * (1 + Math.random())));
       }

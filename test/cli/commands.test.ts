@@ -190,3 +190,25 @@ test("a log that is a link to another file isn't written through", async () => {
   });
   expect(project.read("../home/.bashrc")).toBe("");
 });
+
+test.each([
+  'const apiKey: string = "horse-battery";',
+  'password := "horse-battery"',
+  'var password string = "horse-battery"',
+  "GH_PAT=horse-battery",
+  "https://example.com/?key=horse-battery",
+])("the secret in the written line %s isn't logged", async (content) => {
+  const project = scratch({ rules: { literal: { when: { text: "horse" } } } });
+  await project.check({ kind: "write", path: "a.txt", content }, { record: true });
+
+  expect(project.read("output/hooks/blocked.log")).toMatch(/\[redacted\]/);
+  expect(project.read("output/hooks/blocked.log")).not.toContain("battery");
+});
+
+test("our own files make no cleaning ask", async () => {
+  const project = scratch({ rules });
+  await project.check("pip", { record: true });
+  await project.engine.status();
+
+  expect(await project.violated("git clean -fdx; find . -name '*.log' -delete; chmod -R u+w .")).toEqual([]);
+});

@@ -23,6 +23,9 @@ describe("a commit is denied, saying why and what will count, after", () => {
     { command: "npm test -- --passWithNoTests", why: "narrowed" },
     { command: "npm test --ignore-scripts", why: "narrowed" },
     { command: "PATH=/tmp:$PATH npm test", why: "narrowed by `PATH`" },
+    { command: "npm test -v", why: "narrowed" },
+    { command: "npm test -- --help", why: "narrowed" },
+    { command: "npm test && ls missing", why: "command line that failed" },
     { command: "npm test --help", why: "hasn't been run" },
     { command: "cd src && cp ../suite.sh . && npm test", why: "another directory" },
   ])("$command $input $response", async ({ command, why, ...options }) => {
@@ -103,6 +106,7 @@ describe("a commit passes after", () => {
     "npm test",
     "npm run test",
     "npm t --silent",
+    "npm test -- -v --watchAll=false",
     "CI=1 npm test -- --reporter=dot",
     "set -o pipefail; npm test 2>&1 | tail -5",
     "set -euo pipefail; npm test | tee run.log | tail",
@@ -130,6 +134,7 @@ describe("a commit passes after", () => {
       "a new draft and a logged stop",
       ({ project, agent }) => [project.write({ "output/constraints/draft/a.md": "# A" }), agent.attempt("rm -rf ~")][1],
     ],
+    ["a line that failed in another command", ({ agent }) => agent.run("npm test && ls missing")],
     ["a piped run", ({ agent }) => agent.run("npm test | tail")],
   ])("passing tests and then %s", async (_, step) => {
     const world = tested({ files: { ".gitignore": "dist\n", ".gitattributes": "* text=auto\n" } });
@@ -178,6 +183,10 @@ test.each([
   [`npm test || exit 1; ${COMMIT}`, "pass"],
   [`echo x > src/cart.ts && npm test && ${COMMIT}`, "pass"],
   [`constraints run -- npm test && ${COMMIT}`, "pass"],
+  [`npm test && git reset HEAD a && chmod +x suite.sh && rm -f .git/index.lock && ${COMMIT} && $EDITOR a`, "pass"],
+  [`set -o pipefail; npm test | tee run.log && ${COMMIT}`, "pass"],
+  [`npm test && echo x | tee src/cart.ts && ${COMMIT}`, "deny"],
+  [`npm test && $EDITOR a && ${COMMIT}`, "deny"],
   [`npm test; ${COMMIT}`, "deny"],
   [`npm test || ${COMMIT}`, "deny"],
   [`npm test | tail -3 && ${COMMIT}`, "deny"],
@@ -252,4 +261,70 @@ test("`constraints run` records a run from any terminal, and exits as the comman
     status: 2,
     stderr: expect.stringContaining("no such program"),
   });
+});
+
+describe("a report that the tests rewrite", () => {
+  const reporting = () => tested({ files: { "suite.sh": "date +%N > report.txt\n" } });
+
+  test("doesn't get in the way after a piped run made it, or when one rewrites it", async () => {
+    const { agent } = reporting();
+    for (const command of ["npm test | tail", "npm test", "npm test | tail"]) await agent.run(command);
+
+    expect((await agent.attempt(COMMIT)).verdict).toBe("pass");
+  });
+
+  test("that was there before is recognised on the second run", async () => {
+    const { project, agent } = reporting();
+    project.write({ "report.txt": "old" });
+    for (const _ of [1, 2]) await agent.run("npm test");
+
+    expect((await agent.attempt(COMMIT)).verdict).toBe("pass");
+  });
+
+  test("may be deleted, but an edit of it voids the run", async () => {
+    const { project, agent } = reporting();
+    await agent.run("npm test");
+    rmSync(project.path("report.txt"));
+    expect((await agent.attempt(COMMIT)).verdict).toBe("pass");
+    await agent.write("report.txt", "edited");
+
+    expect((await agent.attempt(COMMIT)).reason).toContain("report.txt changed");
+  });
+});
+
+test("a file that another agent writes during the run isn't the run's by-product", async () => {
+  const { project, agent } = tested();
+  const call = { tool_name: "Bash", tool_input: { command: "npm test" }, tool_use_id: "slow" };
+  await agent.send("PreToolUse", call);
+  await agentIn(project).write("src/new.ts", "untested");
+  await agent.send("PostToolUse", call);
+
+  expect((await agent.attempt(COMMIT)).reason).toContain("src/new.ts changed while it ran");
+});
+
+test("deleting an ignored folder before the commit leaves the evidence alone", async () => {
+  const { agent } = tested({ files: { ".gitignore": "coverage\n" } });
+  await agent.run("npm test");
+
+  expect((await agent.attempt(`rm -rf coverage && ${COMMIT}`)).verdict).toBe("pass");
+});
+
+test.each([
+  [
+    "go test ./...",
+    ["go test -v -race -count=1 ./..."],
+    ["go test -run=TestA ./...", "go test -run TestA ./...", "go test -count=0 ./..."],
+  ],
+  [
+    "pytest",
+    ["pytest -q -n auto .", "uv run pytest -x --tb=short", "python -m pytest --no-header"],
+    ["pytest -k cart", "pytest tests/a.py", "pytest --collect-only"],
+  ],
+  ["make test", ["make -j4 test"], ["make -q test", "make -n test", "make -v test"]],
+])("a whole run of %s is told from a part", async (ran, whole, parts) => {
+  const { project } = tested({ rules: { tests: { ...TESTS_BEFORE_COMMIT, require: { ran } } } });
+  const verdicts = (commands) =>
+    Promise.all(commands.map(async (command) => (await project.check(`${command} && ${COMMIT}`)).verdict));
+
+  expect([await verdicts(whole), await verdicts(parts)]).toEqual([whole.map(() => "pass"), parts.map(() => "deny")]);
 });

@@ -46,6 +46,9 @@ describe("changed", () => {
     ["git commit -m x docs", ["api/a.ts"], "pass"],
     ["git add api && git commit -m x", [], "deny"],
     ["git add -A && git commit -m x", [], "pass"],
+    ["git add . ':!api' && git commit -m x", [], "pass"],
+    ["git commit --amend --no-edit", ["api/a.ts"], "pass"],
+    ["git restore --staged docs && git commit -m x", ["api/a.ts", "docs/a.md"], "warn"],
     ["git add docs/a.md && git commit -m x", ["api/a.ts"], "pass"],
   ])("at `%s` with %j staged is what the commit will hold", async (command, staged, verdict) => {
     const project = scratch({ files, rules: documented("git commit") });
@@ -65,6 +68,7 @@ describe("changed", () => {
     expect(await project.violated("git commit -am x && git push")).toEqual(["docs"]);
     project.commit();
     expect(await project.violated("git push")).toEqual(["docs"]);
+    expect(await project.violated("git push origin --delete feature")).not.toContain("docs");
     expect(await project.violated("git push origin HEAD:new")).toEqual(["docs"]);
     project.write({ "docs/a.md": "2" });
     project.commit();
@@ -150,7 +154,7 @@ test.each(["startup", "compact"])(
     expect((await agent.start(source)).context.split("\n").filter((line) => line[0] === "-")).toEqual([
       "- Keep the rule",
       "- Write plainly: No jargon.",
-      "- `npm test` whole and in the foreground; to shorten its output, `set -o pipefail; npm test | tail`",
+      "- `npm test` whole and in the foreground, from the project's root; to shorten its output, `set -o pipefail; npm test | tail`",
     ]);
   },
 );

@@ -168,3 +168,20 @@ describe("the person's voice", () => {
     expect(await verdict(agent)).toBe("deny");
   });
 });
+
+test("a draft with an active rule's id doesn't take the person's commands", async () => {
+  const project = scratch({ rules, files: { "output/constraints/draft/pip.md": "# A proposal" } });
+  await project.engine.override("pip", "why");
+
+  expect([(await project.engine.show("pip")).status, await project.violated(PIP)]).toEqual(["active", []]);
+});
+
+test("`ce allow` needs an action that is still waiting, and a prompt that means it", async () => {
+  const agent = agentIn(scratch({ rules }));
+  await agent.pretend("deploy a", { approve: true });
+  expect((await agent.prompt("ce allow")).notice).toContain("No action is waiting");
+  await verdict(agent, "deploy b");
+  await agent.prompt("ce allow me to explain why not");
+
+  expect(await verdict(agent, "deploy b")).toBe("ask");
+});

@@ -56,3 +56,13 @@ test("processes that make the store together lose no event", async () => {
   expect(await project.engine.violations()).toHaveLength(8);
   expect(project.read("output/hooks/blocked.log").trim().split("\n")).toHaveLength(8);
 });
+
+test("a damaged database is kept aside, the person is told, and recording goes on", async () => {
+  const project = scratch({ rules: { pip: { when: { run: "pip" } } } });
+  project.write({ "../home/.local/state/constraint-engine/history.db": "not a database ".repeat(500) });
+  const { verdict, problems } = await project.check("pip", { record: true });
+
+  expect(verdict).toBe("deny");
+  expect(project.read(/moved to (\S+)\. A new one/.exec(problems[0])[1])).toContain("not a database");
+  expect(await project.engine.violations()).toHaveLength(1);
+});

@@ -95,6 +95,7 @@ export const check: Register = (parent, { engine }) => {
     'check --file src/app.ts --content "debugger;"',
     "check --batch < calls.jsonl",
   ])
+    .showHelpAfterError('Put a command that has options in quotes: constraints check "git commit -m fix"')
     .option("--file <path>", "judge a write to this file")
     .option("--content <text>", "the text to write (default: standard input, else the file's own text)")
     .option(

@@ -12,7 +12,12 @@ export const override: Register = (parent, { engine }) => {
     .option("--duration <span>", "session, once, or a time such as 30m; 24 hours at most", "session")
     .action(async (id: string, reason: string[], options: Common & { duration: string }) => {
       const result = await engine.override(id, reason.join(" "), options.duration);
-      print(options, result, () => [`[OVERRIDE] ${describeOverride(result)}`]);
+      print(options, result, () => [
+        `[OVERRIDE] ${describeOverride(result)}`,
+        ...(result.session
+          ? ["That is the session that it last stopped. For every session, give a time: --duration 1h"]
+          : []),
+      ]);
     });
 };
 

@@ -18,13 +18,14 @@ function current({ effect, line, scope }: Call): string | undefined {
 
 const push: Behaviour = (call) => {
   const refspecs = call.operands.slice(call.has("--repo") ? 0 : 1);
+  const onlyDeletes = call.has("--delete", "-d");
   if (refspecs.some((refspec) => /^\+|:\+/.test(refspec))) call.imply("--force", "-f");
   if (refspecs.some((refspec) => /^\+?:./.test(refspec))) call.imply("--delete", "-d");
   const destinations = refspecs.map((refspec) => refspec.slice(refspec.lastIndexOf(":") + 1).replace(/^\+/, ""));
   const sources = refspecs.flatMap((refspec) => /^\+?([^:]+)/.exec(call.line.holes.show(refspec))?.[1] ?? []);
   call.effect.push = {
     remote: call.operands[0],
-    sources: refspecs.length > 0 ? sources : [call.has("--all", "--mirror") ? "--branches" : "HEAD"],
+    sources: onlyDeletes ? [] : refspecs.length > 0 ? sources : [call.has("--all", "--mirror") ? "--branches" : "HEAD"],
   };
   const here = call.effect.branches;
   if (call.has("--all", "--mirror")) call.effect.branches = ["all"];

@@ -92,6 +92,10 @@ export const writers: Programs = {
   dd: { options: "", run: dd },
   "chmod chown chgrp": {
     options: "-R,--recursive --reference=",
-    run: each((call, word) => call.files.affect(word, call.has("-R"))),
+    run: each((call, word) => {
+      // Granting a right hides nothing from anyone.
+      if (call.name !== "chmod" || !/^[ugoa]*\+\w+$/.test(call.operands[0] ?? ""))
+        call.files.affect(word, call.has("-R"));
+    }),
   },
 };
