@@ -32,11 +32,13 @@ const SET_APART = ["yaml", "zod", "marked", "re2js", "jsonc-parser"];
 
 const setApart: Plugin = {
   name: "set-apart",
-  setup: ({ onResolve }) =>
+  setup: ({ onResolve }) => {
+    onResolve({ filter: /^\.\/sdk\.ts$/ }, () => ({ path: "./vendor/ai-sdk.cjs", external: true }));
     onResolve({ filter: new RegExp(`^(${SET_APART.join("|")})$`) }, ({ path }) => ({
       path: `./vendor/${path}.cjs`,
       external: true,
-    })),
+    }));
+  },
 };
 
 /** One script in ASCII, as a function that the launcher calls. An `import()` in it only delays a module's set-up. */
@@ -66,6 +68,7 @@ const id = createHash("sha256").update(code).update(client).digest("hex").slice(
 rmSync("dist", { recursive: true, force: true });
 const built = await Promise.all([
   ...SET_APART.map((name) => build(options(name, id, { outfile: `dist/vendor/${name}.cjs`, minify: true }))),
+  build(options("src/model/sdk.ts", id, { outfile: "dist/vendor/ai-sdk.cjs", minify: true })),
   build(options("src/main.ts", id, MAIN)),
   build(options("src/launcher.ts", id, { outfile: "dist/constraints.cjs", banner: { js: "#!/usr/bin/env node" } })),
   build(

@@ -22,7 +22,7 @@ export function writesAmong(effects: Effect[], root: string): FileEffect[] {
     .filter(({ kind, path, incidental }) => kind !== "read" && !incidental && isWithin(root, path));
 }
 
-function isGit(effect: Effect, command: string): effect is RunEffect {
+export function isGit(effect: Effect, command: string): effect is RunEffect {
   return (
     effect.kind === "run" && effect.names.includes("git") && effect.forms[0]?.commands[0]?.includes(command) === true
   );
@@ -84,7 +84,13 @@ function pushedBy(push: RunEffect, context: Context): string[] | undefined {
   return lists.includes(undefined) ? undefined : (lists as string[][]).flat();
 }
 
-function changedFiles(effect: Effect, context: Context): string[] | undefined {
+/** Whether the effect is a commit of just what is staged now. */
+export function commitsIndex(effect: Effect, context: Context): boolean {
+  if (!isGit(effect, "commit") || has(effect, "--all") || pathspecs(effect)) return false;
+  return !earlier(effect, context).some((each) => ["add", "rm", "mv"].some((command) => isGit(each, command)));
+}
+
+export function changedFiles(effect: Effect, context: Context): string[] | undefined {
   if (effect.kind === "finish") return context.history.changedInSession(rootFor(effect, context));
   if (isGit(effect, "commit")) return committedBy(effect, context);
   return isGit(effect, "push") ? pushedBy(effect, context) : uncommitted(effect, context)?.map(({ path }) => path);

@@ -7,6 +7,8 @@ export interface Opinion {
   ok: boolean;
   /** Why not: the end of a tool's output, or a model's reason. */
   detail: string;
+  /** How much a model was shown, if it wasn't all of the action. */
+  cut?: string;
 }
 
 /** Checks that a program or a model makes. `passes` and `judge` throw Unreadable when they can't, or may not, run. */

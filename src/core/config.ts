@@ -8,10 +8,33 @@ export const DEFAULTS = {
 
 export type Settings = typeof DEFAULTS;
 
+export const MODEL_PROVIDERS = [
+  "agent",
+  "claude",
+  "codex",
+  "gemini-cli",
+  "anthropic",
+  "gemini",
+  "groq",
+  "ollama",
+  "openai-compatible",
+  "none",
+] as const;
+
+export interface ModelConfig {
+  provider?: (typeof MODEL_PROVIDERS)[number];
+  name?: string;
+  base_url?: string;
+  api_key_env?: string;
+  timeout_seconds?: number;
+}
+
 export type Config = { [Group in keyof Settings]?: Partial<Settings[Group]> } & {
   directory?: string;
   packs?: string[];
   disable?: string[];
+  /** Only the person's own is used. */
+  model?: ModelConfig;
 };
 
 /** Later configs win, key by key. */

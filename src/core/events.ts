@@ -61,6 +61,10 @@ export interface EventData {
   overridden: { action: string; reason: string };
   /** Its `rule` identifies the text of a command, or of a question to a model. */
   trust: { trusted: boolean; by: string };
+  /** A model's answer. Its id stands for the rule, the model and the content. */
+  judgement: { keeps: boolean; reason: string };
+  /** A model was asked. Its `rule` identifies the model. */
+  model: { failure?: string };
   /** A person changed a rule, a setting or a circuit. */
   change: { what: string; reason?: string; by: string };
 }
@@ -110,5 +114,7 @@ export const RETENTION: Partial<Record<EventKind, number>> = {
   baseline: 30,
   turn: 30,
   refusal: 30,
+  judgement: 14,
+  model: 2,
   started: 2,
 };

@@ -40,7 +40,8 @@ function findingOf(constraint: Constraint, match: Match, context: Context): Find
     observed: `${observed}, but ${unmet.map(({ lack }) => lack).join("; ")}`,
     expected: unmet.map(({ expected }) => expected).join("; "),
   };
-  return { constraint, path, violation: { ...violationOf(constraint, evidence), unmet: true } };
+  const judged = unmet.some((each) => each.judged) && { judged: true };
+  return { constraint, path, violation: { ...violationOf(constraint, evidence), unmet: true, ...judged } };
 }
 
 /** The first violation; failing that, how the action keeps the rule; undefined if the rule isn't about it. */

@@ -17,6 +17,8 @@ export interface Standing {
   expected: string;
   /** Why it isn't met, if it isn't. */
   lack: string | undefined;
+  /** A model gave this opinion. */
+  judged?: boolean;
 }
 
 export function happensIn(condition: Condition, effects: readonly Effect[], context: Context): boolean {
@@ -68,8 +70,10 @@ function factualStandings(require: Requirement, effect: Effect, context: Context
 function judged(constraint: Constraint, criterion: string, match: Match, context: Context): Standing {
   const standing = { met: "the judge agrees", expected: criterion };
   try {
-    const { ok, detail } = context.checks.judge(constraint, criterion, match, context);
-    return { ...standing, lack: ok ? undefined : `the judge objects: ${detail}` };
+    const { ok, detail, cut } = context.checks.judge(constraint, criterion, match, context);
+    const caveat = cut ? ` (${cut})` : "";
+    const lack = ok ? undefined : `the judge objects: ${detail}${caveat}`;
+    return { ...standing, met: standing.met + caveat, lack, judged: true };
   } catch (error) {
     if (!(error instanceof Unreadable && constraint.require?.findingStands)) throw error;
     return { ...standing, lack: "no model could say whether that is harmless" };

@@ -38,7 +38,7 @@ function compare(effect: FileEffect, facts: Facts): Versions {
   return copied === undefined ? { before: "", after: "" } : { before: before(), after: copied };
 }
 
-const versionsIn = memo((facts: Facts) => memo((effect: FileEffect) => compare(effect, facts)));
+export const versionsIn = memo((facts: Facts) => memo((effect: FileEffect) => compare(effect, facts)));
 
 export function matchesText(sources: readonly string[], text: string, { search }: Context): boolean {
   for (const regex of wholeRegexes(sources)) for (const _ of search(regex, text)) return true;

@@ -17,6 +17,8 @@ export interface Violation {
   evidence: { observed: string; expected: string };
   /** The action isn't forbidden: `evidence.expected` says what would let it through. */
   unmet?: boolean;
+  /** It is a model's opinion. */
+  judged?: boolean;
   /** The rule's circuit breaker, if it has counted anything. */
   circuit?: Circuit;
 }

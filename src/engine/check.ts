@@ -41,6 +41,7 @@ export async function check(
 ): Promise<Decision> {
   const { journal } = workspace;
   workspace.trustsAll = options.trust === true;
+  workspace.checks.begin(action, caller);
   const recording = options.record !== false;
   const setting = { ...workspace.settingFor(caller.session), severity: options.severity };
   const { analysis, findings, doubts, checked, prospects } = await evaluate(action, caller, setting);

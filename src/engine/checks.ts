@@ -1,29 +1,47 @@
+import type { Action, Caller } from "../core/action.ts";
 import type { Checks, Opinion } from "../core/checks.ts";
 import type { Constraint } from "../core/constraint.ts";
+import type { Context } from "../core/context.ts";
 import { messageOf } from "../core/errors.ts";
 import { Unreadable } from "../core/history.ts";
+import type { Match } from "../core/match.ts";
 import { cached } from "../core/memo.ts";
 import { excerpt } from "../core/redact.ts";
 import type { Found } from "../core/regex.ts";
 import { CodeSearch } from "../facts/code-search.ts";
 import type { ToolRun } from "../facts/tool.ts";
-import { OutOfTime } from "./time-limit.ts";
+import { Judge } from "./judge.ts";
+import { exhibitOf } from "./judge-exhibit.ts";
+import { elapsed, OutOfTime } from "./time-limit.ts";
 import { isTrusted, type Power } from "./trust.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** A host waits 30 seconds for its hook. */
 const HOOK_TOOL_MS = 20_000;
+/** The most characters that a model is sent. */
+const ROOM = { action: 60_000, audit: 200_000 };
+const NO_OBJECTION: Opinion = { ok: true, detail: "" };
 
 /** Runs a project's tools and asks its judge, each once, and only with the person's trust. */
 export class LiveChecks implements Checks {
-  /** The longest that a tool may run. */
+  /** The longest that a tool or a model may take. */
   toolLimit = HOOK_TOOL_MS;
   private readonly workspace: Workspace;
   private readonly search = new CodeSearch();
   private readonly runs = new Map<string, Promise<ToolRun>>();
+  private readonly model: Judge;
+  private caller?: Caller;
+  private deadline = Number.POSITIVE_INFINITY;
 
   constructor(workspace: Workspace) {
     this.workspace = workspace;
+    this.model = new Judge(workspace);
+  }
+
+  /** An action's checks share one time limit, so that it is decided before its host gives up. An audit's each have it. */
+  begin(action: Action, caller: Caller): void {
+    this.caller = caller;
+    this.deadline = action.kind === "audit" ? Number.POSITIVE_INFINITY : elapsed() + this.toolLimit;
   }
 
   code(patterns: readonly string[], path: string, text: string): Found[] {
@@ -41,9 +59,33 @@ export class LiveChecks implements Checks {
     });
   }
 
-  judge(constraint: Constraint, criterion: string): Opinion {
-    return this.ask(constraint, { kind: "judge", text: criterion }, "", async () => {
-      throw new Unreadable("no model is set up");
+  judge(constraint: Constraint, criterion: string, match: Match, context: Context): Opinion {
+    const { id, statement, version, require } = constraint;
+    const { workspace, caller } = this;
+    const power = { kind: "judge", text: criterion } as const;
+    // Trust comes first, since gathering the exhibit may run git.
+    this.ask(constraint, power, "", async () => NO_OBJECTION);
+    const exhibit = exhibitOf(match, context, workspace, caller?.session);
+    const isAudit = match.effect.kind === "audit";
+    if (isAudit && exhibit.diff === "") return NO_OBJECTION;
+    const matter = {
+      rule: { title: statement, requirement: criterion },
+      exhibit,
+      flagged: require?.findingStands === true,
+      room: isAudit ? ROOM.audit : ROOM.action,
+    };
+    return this.ask(constraint, power, JSON.stringify(exhibit), async () => {
+      const opinion = await this.model.opinion(matter, {
+        version,
+        host: caller?.host,
+        timeLeft: () => this.timeLeft(),
+      });
+      if (!opinion.ok || !opinion.cut) return opinion;
+      const partly = `the model didn't see all of the change: ${opinion.cut}`;
+      // What a pattern found may lie in the part that was left out.
+      if (matter.flagged) throw new Unreadable(partly);
+      workspace.failures.add(`${id} couldn't be fully checked: ${partly}`);
+      return opinion;
     });
   }
 
@@ -53,8 +95,12 @@ export class LiveChecks implements Checks {
     // The command needs the caller's environment, which the daemon lacks.
     if (shared) throw new OutOfTime();
     return cached(this.runs, `${root}\0${command}`, async () =>
-      (await import("../facts/tool.ts")).runTool(command, root, variables, this.toolLimit),
+      (await import("../facts/tool.ts")).runTool(command, root, variables, this.timeLeft()),
     );
+  }
+
+  private timeLeft(): number {
+    return Math.max(Math.min(this.toolLimit, this.deadline - elapsed()), 0);
   }
 
   /** `subject` tells one question of a rule from the next. */
@@ -67,6 +113,7 @@ export class LiveChecks implements Checks {
     const { workspace } = this;
     const fetch = async (): Promise<Opinion | Error> => {
       try {
+        if (workspace.runtime.insideJudge) throw new Unreadable("nothing is run or asked from inside a judge");
         if (await isTrusted(workspace, constraint, power)) return await consult();
         const what = power.kind === "passes" ? `runs \`${excerpt(power.text, 80)}\`` : "asks a model";
         throw new Unreadable(

@@ -3,6 +3,9 @@ import { isAbsolute, join } from "node:path";
 
 export type Variables = Record<string, string | undefined>;
 
+/** Set for an agent's client that we run as a model, so that it can't come back into our checks. */
+export const JUDGING = "CONSTRAINT_ENGINE_JUDGING";
+
 /** All that a verdict may take from the caller's process. The daemon is sent the same, so both paths agree. */
 export interface Environment {
   cwd: string;

@@ -120,6 +120,12 @@ async function judgeAll(cases: Case[], shared: boolean, scale: number, deadline:
   return found.filter((finding) => finding !== undefined);
 }
 
+/** A rule that asks a model is judged beside the others, so that a slow model uses up no other rule's time. */
+function apartFromModels(cases: Case[]): Case[][] {
+  const asksModel = ({ constraint }: Case) => constraint.require?.judge !== undefined;
+  return [cases.filter((each) => !asksModel(each)), ...cases.filter(asksModel).map((each) => [each])];
+}
+
 /** The one path from an action to what the rules make of it: hooks, `check` and examples all take it. */
 export async function evaluate(action: Action, caller: Caller, setting: Setting): Promise<Evaluation> {
   const { facts, history, checks, severity = "minor", shared = false } = setting;
@@ -150,7 +156,8 @@ export async function evaluate(action: Action, caller: Caller, setting: Setting)
       for (const { any } of constraint.require.ran ?? []) required.push(...any);
     }
   }
-  const findings = await judgeAll(cases, shared, scaleOf(action), deadline);
+  const batches = apartFromModels(cases).map((batch) => judgeAll(batch, shared, scaleOf(action), deadline));
+  const findings = (await Promise.all(batches)).flat();
   const doubts = analysis.unresolved.flatMap((part) => doubtAbout(part, checked) ?? []);
   const foresee = () =>
     settle(() => prospectsOf(requiring, action), shared ? TIME.shared : TIME.patient, deadline).catch(() => {

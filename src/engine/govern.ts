@@ -4,6 +4,7 @@ import { decide } from "../core/decide.ts";
 import type { Finding } from "../core/judge.ts";
 import { type Violation, violationOf } from "../core/violation.ts";
 import { circuitOf } from "./circuits.ts";
+import { escalated } from "./escalation.ts";
 import type { Identity } from "./identity.ts";
 import { allowanceFor, type Leave, overrideFor } from "./overrides.ts";
 import type { Workspace } from "./workspace.ts";
@@ -59,6 +60,7 @@ export async function govern(
     const ruling = each.constraint
       ? withCircuit(each as Finding, await circuitOf(workspace, each.constraint))
       : { ...each };
+    ruling.violation &&= await escalated(workspace, ruling.violation, session, identity);
     if (ruling.violation && ruling.constraint)
       ruling.leave = await overrideFor(workspace, ruling.constraint.id, session, identity.delivery);
     rulings.push(ruling);

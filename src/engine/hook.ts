@@ -32,6 +32,7 @@ export async function runHook(
   hostName: string,
   payload: string,
 ): Promise<string> {
+  if (runtime.insideJudge) return "";
   const host = hostNamed(hostName);
   if (payload.length > MOST_PAYLOAD) return host.reply(refusal(pastLimit("the action is larger than 64 MB")));
   let event: HookEvent | undefined;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { messageOf } from "../core/errors.ts";
 import { RuleLoader } from "../rules/loader.ts";
 import type { Store } from "../store/store.ts";
-import type { Variables } from "./environment.ts";
+import { JUDGING, type Variables } from "./environment.ts";
 
 /** What outlives one call: the rule cache and the open store. */
 export class Runtime {
@@ -24,6 +24,11 @@ export class Runtime {
     this.shared = shared;
     this.now = now;
     this.variables = variables;
+  }
+
+  /** This process was started by a client that we run as a model. The daemon's variables aren't its callers'. */
+  get insideJudge(): boolean {
+    return !this.shared && Boolean(this.variables[JUDGING]);
   }
 
   /** Loading SQLite takes longer than a decision, so it happens only when there is something to store or look up. */

@@ -43,11 +43,9 @@ export async function projectPowers(workspace: Workspace): Promise<(Power & { tr
   );
 }
 
+/** Taking trust back covers every text that ever had it, since another branch may still hold one. */
 export async function setTrust(workspace: Workspace, powers: Power[], trusted: boolean): Promise<void> {
-  for (const power of powers)
-    await workspace.journal.append({
-      kind: "trust",
-      rule: await keyOf(power),
-      data: { trusted, by: workspace.person },
-    });
+  const { journal, person } = workspace;
+  const keys = trusted ? await Promise.all(powers.map(keyOf)) : (await journal.tally({ kind: "trust" })).keys();
+  for (const rule of keys) await journal.append({ kind: "trust", rule, data: { trusted, by: person } });
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { type Config, DEFAULTS, PACKS } from "../core/config.ts";
+import { modelSchema } from "./model-config.ts";
 import { mapping, oneOrMore, scalar, word } from "./schema.ts";
 import { type Parsed, Yaml } from "./yaml.ts";
 
@@ -38,13 +39,23 @@ const KEYS = {
   lifecycle: mapping({
     review_reminder_days: count(lifecycle.review_reminder_days, "Days after a review until the reminder."),
   }).optional(),
+  model: modelSchema.optional(),
 };
 
 export const configSchema = mapping(KEYS);
 
-export function parseConfig(text: string, file: string): Parsed<Config> {
+/** A project's `model` is ignored, so whatever it holds spoils nothing else. */
+const projectSchema = mapping({
+  ...KEYS,
+  model: z
+    .unknown()
+    .transform(() => ({}))
+    .optional(),
+});
+
+export function parseConfig(text: string, file: string, personal = false): Parsed<Config> {
   const yaml = new Yaml(text, file);
-  const parsed = yaml.read(configSchema, Object.keys(KEYS));
+  const parsed = yaml.read(personal ? configSchema : projectSchema, Object.keys(KEYS));
   if (parsed.value) return parsed;
   // A mistake elsewhere in the file mustn't hide the project's rules.
   const directory = yaml.read(z.object({ directory: KEYS.directory })).value;

@@ -78,22 +78,30 @@ export class RuleLoader {
         message: `directory: ${set.config.directory} doesn't exist, so no project rule is loaded.`,
       });
     }
+    if (set.configFile && set.config.model) {
+      const message =
+        "model: is ignored, because a project can't choose where code is sent. Set it in ~/.config/constraint-engine/config.yaml.";
+      set.problems.push({ file: set.configFile, message });
+    }
     return { ...set, directory, constraints, problems: [...set.problems, ...problems] };
   }
 
   async personal(directory: string, states: readonly State[]): Promise<RuleSet> {
-    const set = await this.config([`${directory}/config.yaml`]);
+    const set = await this.config([`${directory}/config.yaml`], true);
     const { constraints, problems } = await this.constraints(directory, "personal", states);
     return { ...set, directory, constraints, problems: [...set.problems, ...problems] };
   }
 
-  private async config(candidates: string[]): Promise<Pick<RuleSet, "config" | "configFile" | "problems">> {
+  private async config(
+    candidates: string[],
+    personal = false,
+  ): Promise<Pick<RuleSet, "config" | "configFile" | "problems">> {
     const configFile = candidates
       .flatMap((file) => [file, file.replace(/yaml$/, "yml")])
       .find((file) => existsSync(file));
     if (!configFile) return { config: {}, problems: [] };
     const [loaded] = await this.cache<Config>(configFile).load([configFile], async (text, file) =>
-      (await import("../formats/config.ts")).parseConfig(text, file),
+      (await import("../formats/config.ts")).parseConfig(text, file, personal),
     );
     return {
       config: loaded?.value ?? loaded?.fallback ?? {},

@@ -1,5 +1,12 @@
 import { type Common, count, define, print, type Register } from "../command.ts";
 
+/** A person must see all that they trust, and a control character could hide a part of it on a terminal. */
+function visible(text: string): string {
+  return text
+    .replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)
+    .replaceAll("\n", "\n    ");
+}
+
 export const trust: Register = (parent, { engine }) => {
   define(
     parent,
@@ -14,7 +21,7 @@ export const trust: Register = (parent, { engine }) => {
       print(options, powers, () => [
         ...powers.map(
           ({ constraint_id, kind, text, trusted }) =>
-            `${trusted ? "✓" : "○"} ${constraint_id} ${kind === "passes" ? "runs" : "asks a model"}: ${text}`,
+            `${trusted ? "✓" : "○"} ${visible(constraint_id)} ${kind === "passes" ? "runs" : "asks a model"}: ${visible(text)}`,
         ),
         powers.length === 0
           ? "No rule in force runs a command or asks a model."

@@ -1,0 +1,86 @@
+import { join } from "node:path";
+import type { Opinion } from "../core/checks.ts";
+import type { ModelConfig } from "../core/config.ts";
+import { messageOf } from "../core/errors.ts";
+import { Unreadable } from "../core/history.ts";
+import { excerpt } from "../core/redact.ts";
+import { JUDGING } from "./environment.ts";
+import { digestOf } from "./journal.ts";
+import { type Case, cutOf, type Judgement, questionOf } from "./judge-question.ts";
+import { ModelHealth } from "./model-health.ts";
+import { OutOfTime } from "./time-limit.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** Each question may be a whole agent client's process. */
+const MOST_AT_ONCE = 4;
+/** With less time than this, the fault wouldn't be the model's. */
+const LEAST_MS = 1_000;
+
+export interface Hearing {
+  version?: string;
+  host?: string;
+  /** Milliseconds that a question may take, if it is asked now. */
+  timeLeft(): number;
+}
+
+/** Gives a model's judgement: a stored one if there is one, else a new one. */
+export class Judge {
+  private readonly workspace: Workspace;
+  private readonly lanes: Promise<unknown>[] = [];
+
+  constructor(workspace: Workspace) {
+    this.workspace = workspace;
+  }
+
+  async opinion(matter: Case, hearing: Hearing): Promise<Opinion> {
+    const { workspace } = this;
+    const config = this.config();
+    // The daemon can't see the caller's PATH, so the default model is known by the host that it answers for.
+    const model = JSON.stringify([config, (config.provider ?? "agent") === "agent" && hearing.host]);
+    const key = await digestOf(JSON.stringify([model, hearing.version, matter]));
+    const stored = await workspace.tolerate(workspace.journal.keyed("judgement", key));
+    const health = new ModelHealth(workspace, model);
+    const data = stored?.data ?? (await this.inTurn(() => this.consult(matter, config, health, hearing)));
+    if (!stored) await workspace.tolerate(workspace.journal.append({ kind: "judgement", key, data }));
+    return { ok: data.keeps, detail: `"${data.reason || "no reason given"}"`, cut: cutOf(matter) };
+  }
+
+  private config(): ModelConfig {
+    const { config, configFile, problems } = this.workspace.personal;
+    // The person may have chosen a local model to keep their code private, so a mistake mustn't fall back to another.
+    if (!config.model && problems.some(({ file }) => file === configFile))
+      throw new Unreadable("the user's config has a mistake, so it isn't known which model to ask");
+    return config.model ?? {};
+  }
+
+  private inTurn(work: () => Promise<Judgement>): Promise<Judgement> {
+    const earlier = this.lanes.length < MOST_AT_ONCE ? undefined : this.lanes.shift();
+    const result = Promise.resolve(earlier).then(work, work);
+    this.lanes.push(result);
+    return result;
+  }
+
+  private async consult(matter: Case, config: ModelConfig, health: ModelHealth, hearing: Hearing): Promise<Judgement> {
+    const { shared, variables, stateFolder } = this.workspace.runtime;
+    await health.requireReady();
+    // The client and the key are in the caller's environment, which the daemon lacks.
+    if (shared) throw new OutOfTime();
+    const { ask, findModel } = await import("../model/index.ts");
+    const model = findModel(config, {
+      variables: { ...variables, [JUDGING]: "1", CONSTRAINT_ENGINE_DAEMON: "off" },
+      folder: join(stateFolder, "model"),
+      host: hearing.host,
+    });
+    const time = hearing.timeLeft();
+    if (time < LEAST_MS) throw new Unreadable("other checks left no time to ask the model");
+    try {
+      const judgement = await ask(model, questionOf(matter), Math.min(time, (config.timeout_seconds ?? time) * 1000));
+      await health.note(undefined);
+      return judgement;
+    } catch (error) {
+      const failure = excerpt(messageOf(error), 300);
+      await health.note(failure);
+      throw new Unreadable(failure);
+    }
+  }
+}

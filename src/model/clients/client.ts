@@ -1,0 +1,27 @@
+import type { Variables } from "../model.ts";
+import type { Ending } from "../program.ts";
+
+export interface Request {
+  instructions: string;
+  /** The model, if the person named one. */
+  name?: string;
+  /** Puts a file in the folder where the client runs, and returns its path. */
+  put(name: string, text: string): string;
+  /** What the same program prints for other arguments. */
+  query(args: string[]): Promise<string>;
+}
+
+export interface Reply {
+  text?: string;
+  /** The client's own words for a failure. */
+  error?: string;
+}
+
+/** An agent's command line, used as a bare model: no tools, no hooks, and the data on standard input. */
+export interface Client {
+  program: string;
+  /** The agent sets this variable for the commands that it runs. */
+  marker: string;
+  command(request: Request): Promise<{ args: string[]; env?: Variables }>;
+  read(ending: Ending): Reply;
+}

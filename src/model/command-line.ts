@@ -1,0 +1,86 @@
+import { randomUUID } from "node:crypto";
+import { accessSync, constants, mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { claude } from "./clients/claude.ts";
+import type { Client } from "./clients/client.ts";
+import { codex } from "./clients/codex.ts";
+import { gemini } from "./clients/gemini.ts";
+import { type Model, ModelError, TimedOut, type Variables } from "./model.ts";
+import { runProgram } from "./program.ts";
+
+export const CLIENTS = { claude, codex, "gemini-cli": gemini };
+
+export interface Surroundings {
+  /** The environment in which a client runs, and from which keys are read. */
+  variables: Variables;
+  /** A private folder, outside any project, for clients to run in. */
+  folder: string;
+  /** The program of the agent that is calling. */
+  host?: string;
+}
+
+function isProgram(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** A relative folder on the PATH would let the current project supply the program. */
+function locate({ program }: Client, { PATH = "" }: Variables): string | undefined {
+  return PATH.split(delimiter)
+    .filter(isAbsolute)
+    .map((folder) => join(folder, program))
+    .find(isProgram);
+}
+
+/** Another question may be reading the same file, so it is replaced in one step. */
+function put(file: string, text: string): string {
+  const draft = `${file}.${randomUUID()}`;
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(draft, text);
+  renameSync(draft, file);
+  return file;
+}
+
+function modelOf(client: Client, path: string, name: string | undefined, surroundings: Surroundings): Model {
+  const cwd = join(surroundings.folder, client.program);
+  return {
+    label: `\`${client.program}\``,
+    async complete({ instructions, data }, milliseconds) {
+      const end = Date.now() + milliseconds;
+      const run = async (args: string[], variables: Variables = {}, input?: string) => {
+        const env = { ...surroundings.variables, ...variables, PWD: cwd };
+        const ending = await runProgram(path, args, { cwd, env, input, limit: end - Date.now() });
+        if (ending.timedOut) throw new TimedOut();
+        return ending;
+      };
+      mkdirSync(cwd, { recursive: true, mode: 0o700 });
+      const { args, env } = await client.command({
+        instructions,
+        name,
+        put: (file, text) => put(join(cwd, file), text),
+        query: async (query) => (await run(query)).stdout,
+      });
+      // Clients replace `@path` in a prompt with the file, even with no tools.
+      const ending = await run(args, env, data.replaceAll("@", "\\u0040"));
+      const { text, error } = client.read(ending);
+      if (ending.status === 0 && error === undefined) return text ?? ending.stdout;
+      throw new Error(error ?? (ending.stderr.trim() || ending.stdout.trim()).split("\n").at(-1));
+    },
+  };
+}
+
+/** The first of these clients that is installed, starting with the calling agent's. */
+export function commandLineModel(clients: Client[], name: string | undefined, surroundings: Surroundings): Model {
+  const { host, variables } = surroundings;
+  const isCalling = ({ program, marker }: Client) => (host ? program === host : Boolean(variables[marker]));
+  for (const client of [...clients.filter(isCalling), ...clients]) {
+    const path = locate(client, variables);
+    if (path) return modelOf(client, path, name, surroundings);
+  }
+  const programs = clients.map(({ program }) => `\`${program}\``).join(" or ");
+  throw new ModelError(`there is no model to ask: no ${programs} is on the PATH`);
+}

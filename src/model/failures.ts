@@ -1,0 +1,24 @@
+import { parseJson } from "./json.ts";
+
+/** The first that matches says what went wrong. */
+const CAUSES: [RegExp, string][] = [
+  [/credit|billing|insufficient_quota|usage limit|hit your limit|payment|\b402\b/i, "is out of credit"],
+  [/rate.?limit|quota|too many requests|\b429\b/i, "is over its rate limit or quota"],
+  [/api.?key|unauthori[sz]ed|authenticat|auth method|log.?in\b|logged in|\b40[13]\b/i, "refused the key or login"],
+  [/cannot connect|ECONN|ENOTFOUND|EAI_AGAIN|fetch failed|connection (error|refused)/i, "can't be reached"],
+  [/overloaded|unavailable|\b5\d\d\b/i, "is unavailable"],
+];
+
+/** Providers and clients wrap a message in JSON, some of them twice. */
+function unwrapped(text: string): string {
+  const inner = /"message"\s*:\s*("(?:[^"\\]|\\.)*")/.exec(text)?.[1];
+  return inner ? unwrapped(parseJson<string>(inner) ?? "") : text;
+}
+
+/** What a provider or a client said, as the end of a sentence about the model. */
+export function plainCause(said: string): string {
+  const cause = CAUSES.find(([pattern]) => pattern.test(said))?.[1] ?? "failed";
+  const words = unwrapped(said).trim();
+  const isReadable = words !== "" && !/[{<]|\bJSON\b|\n\s+at /.test(words);
+  return isReadable ? `${cause} (${words.replace(/\s+/g, " ")})` : cause;
+}

@@ -1,0 +1,19 @@
+export type Variables = Record<string, string | undefined>;
+
+export interface Prompt {
+  instructions: string;
+  /** JSON, in which all that came from elsewhere is inside strings. */
+  data: string;
+}
+
+export interface Model {
+  /** As the person knows it. */
+  label: string;
+  /** The model's reply. It rejects with the provider's own words, and with TimedOut at the limit. */
+  complete(prompt: Prompt, milliseconds: number): Promise<string>;
+}
+
+/** Its message says, in plain words, why there is no answer. */
+export class ModelError extends Error {}
+
+export class TimedOut extends Error {}
