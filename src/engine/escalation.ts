@@ -1,5 +1,6 @@
 import type { Violation } from "../core/violation.ts";
 import type { Identity } from "./identity.ts";
+import { allowanceFor } from "./overrides.ts";
 import { inThisTurn } from "./turns.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -10,9 +11,11 @@ export async function escalated(
   workspace: Workspace,
   violation: Violation,
   session: string | undefined,
-  { delivery }: Identity,
+  { digest, delivery }: Identity,
 ): Promise<Violation> {
   if (!violation.judged || violation.response !== "deny" || session === undefined) return violation;
+  // The person's `ce allow` begins a new turn, but it answers the question of the last one.
+  if (await allowanceFor(workspace, session, digest, delivery)) return { ...violation, response: "ask" };
   const objections = (await inThisTurn(workspace, session, "violation")).filter(
     ({ rule, data }) => rule === violation.constraint_id && data.judged && data.call !== delivery,
   );
