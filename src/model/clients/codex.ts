@@ -1,5 +1,5 @@
 import { jsonLines, parseJson } from "../json.ts";
-import type { Client } from "./client.ts";
+import type { Client, Request } from "./client.ts";
 
 interface Event {
   type?: string;
@@ -24,20 +24,32 @@ const FEATURES_OFF = [
   "daemon_auto_start",
 ];
 
+const NEWER_SWITCHES = ["agents.enabled=false", "tools.experimental_request_user_input.enabled=false"];
+
 const overrides = (settings: string[]) => settings.flatMap((setting) => ["-c", setting]);
+
+/**
+ * Codex refuses a setting that its version lacks, so it is asked which it has. The person's config is kept, since it
+ * may name their provider, so its MCP servers are turned off one by one.
+ */
+async function toolsOff(query: Request["query"]): Promise<string[]> {
+  const known = new Set((await query(["features", "list"])).match(/^\w+/gm));
+  const features = FEATURES_OFF.filter((feature) => known.has(feature)).map((feature) => `features.${feature}=false`);
+  for (const switches of known.size > 0 ? [NEWER_SWITCHES, []] : []) {
+    const off = overrides([...features, ...switches, 'web_search="disabled"']);
+    const servers = parseJson<{ name: string }[]>(await query(["mcp", "list", "--json", ...off]));
+    if (servers) return [...off, ...overrides(servers.map(({ name }) => `mcp_servers.${name}.enabled=false`))];
+  }
+  throw new Error("its tools can't be turned off; check that `codex features list` and `codex mcp list` work");
+}
 
 export const codex: Client = {
   program: "codex",
   marker: "CODEX_THREAD_ID",
 
-  // The person's config is kept, since it may name their provider, so its MCP servers are turned off one by one.
   async command({ instructions, name, query }) {
-    const features = overrides(FEATURES_OFF.map((feature) => `features.${feature}=false`));
-    const servers = parseJson<{ name: string }[]>(await query(["mcp", "list", "--json", ...features])) ?? [];
+    const off = await toolsOff(query);
     const settings = overrides([
-      ...servers.map((server) => `mcp_servers.${server.name}.enabled=false`),
-      "agents.enabled=false",
-      'web_search="disabled"',
       'approval_policy="never"',
       'model_reasoning_effort="low"',
       "notify=[]",
@@ -47,7 +59,7 @@ export const codex: Client = {
       args: [
         ...["exec", "--json", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only"],
         ...(name ? ["--model", name] : []),
-        ...features,
+        ...off,
         ...settings,
         "-",
       ],
