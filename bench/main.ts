@@ -4,6 +4,7 @@ import { batch } from "./measures/batch.ts";
 import { cli } from "./measures/cli.ts";
 import { harmless } from "./measures/harmless.ts";
 import { hook, hookWithManyRules, hookWithoutDaemon } from "./measures/hook.ts";
+import { judge } from "./measures/judge.ts";
 import { memory } from "./measures/memory.ts";
 import { mustBlock } from "./measures/must-block.ts";
 import { real } from "./measures/real.ts";
@@ -18,6 +19,7 @@ const MEASURES: Record<string, Measure> = {
   "hook-1000": hookWithManyRules,
   write,
   "no-daemon": hookWithoutDaemon,
+  judge,
   batch,
   memory,
   "must-block": mustBlock,
