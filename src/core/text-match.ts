@@ -5,7 +5,7 @@ import type { Facts } from "./facts.ts";
 import { memo } from "./memo.ts";
 import { compileRegex } from "./regex.ts";
 
-interface Versions {
+export interface Versions {
   before: string;
   after: string;
 }

@@ -12,11 +12,11 @@ const DAY = 86_400_000;
 const JUNK = "replied, but not with an answer in the form asked for";
 const silent = () => {};
 
-/** Checks an action after `adjust` has changed what no rule file can. */
-async function checkAdjusted(project, action, adjust) {
+/** Checks an action with a shorter time limit than a hook has. */
+async function checkWithin(project, action, milliseconds) {
   const runtime = new Runtime(stateFolderOf(project.env), { variables: project.env });
   const workspace = await Workspace.open(runtime, environmentOf(project.env, project.root), project.root);
-  adjust(workspace);
+  workspace.checks.toolLimit = milliseconds;
   return check(workspace, action, { cwd: project.root }, { record: false }).finally(() => runtime.close());
 }
 
@@ -91,9 +91,7 @@ describe("a model that fails", () => {
   test("uses up no other rule's time", async () => {
     const tool = { when: JUDGED.when, require: { passes: "sleep 0.3; false" } };
     const { project } = await judged({ reply: silent, rules: { a: JUDGED, tool } });
-    const { violations } = await checkAdjusted(project, write("one"), ({ checks }) => {
-      checks.toolLimit = 2500;
-    });
+    const { violations } = await checkWithin(project, write("one"), 2500);
     expect(violations).toMatchObject([
       { constraint_id: "tool", response: "deny" },
       { constraint_id: "a", response: "warn" },
@@ -119,11 +117,11 @@ describe("a model that fails", () => {
     ["fails", "?", "x", "deny"],
     ["dismisses it unseen", AGREES, "word\n".repeat(20_000), "deny"],
   ])("leaves a pattern's finding standing unless it is dismissed: the model %s", async (_, reply, text, verdict) => {
-    const { project } = await judged({ reply });
-    const decision = await checkAdjusted(project, write(text), ({ own }) => {
-      own.constraints[0].require.findingStands = true;
-    });
-    expect(decision.verdict).toBe(verdict);
+    const rule = { id: "no-eval", pattern: "eval", message: "No eval", severity: "error", semantic_validation: true };
+    const files = { ".constraint-monitor.yaml": JSON.stringify({ constraints: [rule] }) };
+    const { project, sent } = await judged({ reply, rules: {}, files });
+    expect((await project.check(write(`// Never eval.\n${text}`))).verdict).toBe(verdict);
+    expect(sent().action.matched).toBe("// Never eval.");
   });
 });
 

@@ -79,7 +79,8 @@ class Parser {
       const [name, rest] = [`-${word[index]}`, word.slice(index + 1)];
       const spec = this.grammar.option(name);
       const takesRest = spec?.value !== undefined || rest[0] === "=";
-      if (takesRest) this.add([name], spec, rest.replace(/^=/, "") || undefined);
+      // In `-n=5` the sign isn't part of the value, but in `cut -d=` it is all of it.
+      if (takesRest) this.add([name], spec, rest.replace(/^=(?=.)/, "") || undefined);
       else this.add([name], rest ? (spec ?? { names: [] }) : spec);
       if (takesRest) break;
     }
@@ -94,7 +95,7 @@ class Parser {
     const cancelled = switchedOff ? names : negated ? [negated] : [];
     if (cancelled.length > 0)
       result.options = result.options.filter((each) => !each.names.some((name) => cancelled.includes(name)));
-    if (switchedOff && spec) return;
+    if (switchedOff && spec) return void result.options.push({ names: names.map((name) => `${name}=${attached}`) });
     if (attached !== undefined)
       return void result.options.push({ names, value: attached, bound: spec?.value === "required" });
     if (spec?.value === "required")

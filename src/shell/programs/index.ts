@@ -1,6 +1,7 @@
 import type { Program } from "../call.ts";
 import { archivers } from "./archivers.ts";
 import { builtins } from "./builtins.ts";
+import { containers } from "./containers.ts";
 import { databases } from "./databases.ts";
 import { editors } from "./editors.ts";
 import { fanOut } from "./fan-out.ts";
@@ -11,12 +12,14 @@ import { network } from "./network.ts";
 import { packageManagers } from "./package-managers.ts";
 import { printers } from "./printers.ts";
 import { readers } from "./readers.ts";
+import { windows } from "./windows.ts";
 import { wrappers } from "./wrappers.ts";
 import { writers } from "./writers.ts";
 
 const TABLES = [
   archivers,
   builtins,
+  containers,
   databases,
   editors,
   fanOut,
@@ -27,6 +30,7 @@ const TABLES = [
   packageManagers,
   printers,
   readers,
+  windows,
   wrappers,
   writers,
 ];
