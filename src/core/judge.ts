@@ -47,10 +47,16 @@ function findingOf(constraint: Constraint, match: Match, context: Context): Find
     observed: `${observed}, but ${unmet.map(({ lack }) => lack).join("; ")}`,
     expected: unmet.map(({ expected }) => expected).join("; "),
   };
+  const judged = unmet.some((each) => each.judged) && { judged: true };
   return {
     constraint,
     path,
-    violation: { ...violationOf(constraint, evidence), ...pattern, unmet: !constraint.require.findingStands },
+    violation: {
+      ...violationOf(constraint, evidence),
+      ...pattern,
+      ...judged,
+      unmet: !constraint.require.findingStands,
+    },
   };
 }
 

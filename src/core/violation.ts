@@ -24,6 +24,8 @@ export interface Violation {
   file_path?: string;
   /** The action isn't forbidden: `evidence.expected` says what would let it through. */
   unmet?: boolean;
+  /** It is a model's opinion. */
+  judged?: boolean;
   /** The rule's circuit breaker, if it has counted anything. */
   circuit?: Circuit;
 }
