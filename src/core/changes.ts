@@ -107,7 +107,7 @@ function pushedBy(push: RunEffect, context: Context): string[] | undefined {
 
 /** Whether the effect is a commit of just what is staged now. */
 export function commitsIndex(effect: Effect, context: Context): boolean {
-  if (!isGit(effect, "commit") || has(effect, "--all") || pathspecs(effect)) return false;
+  if (!isGit(effect, "commit") || hasOption(effect, "--all") || pathspecs(effect)) return false;
   return !earlier(effect, context).some((each) => ["add", "rm", "mv"].some((command) => isGit(each, command)));
 }
 
