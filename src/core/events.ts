@@ -1,5 +1,6 @@
 import type { BreakerStep } from "./breaker.ts";
 import type { RunRecord, Snapshot } from "./history.ts";
+import type { Surroundings } from "./prospects.ts";
 import type { Violation } from "./violation.ts";
 import type { Duration } from "./voice.ts";
 
@@ -10,6 +11,8 @@ export interface StartedRun {
   root: string;
   dir: string;
   snapshot: Snapshot;
+  doubt?: string;
+  answerable: boolean;
 }
 
 /** What each kind of event carries. Text is redacted before it gets here. */
@@ -39,7 +42,9 @@ export interface EventData {
   /** Text for the agent that waits for the end of the call that its `rule` identifies. */
   postponed: { text: string };
   /** A call that matters to a requirement began. Its `rule` identifies the call. */
-  started: { runs: StartedRun[]; did: string[]; written: string[]; opaque: boolean };
+  started: Surroundings & { runs: StartedRun[]; did: string[] };
+  /** Files that required commands made, each as it was left. Its `rule` is the checkout. */
+  byproducts: { files: Snapshot["changed"] };
   /** Its `rule` is the required command. */
   run: RunRecord;
   /** Its `rule` identifies a `did` condition that was met. */
@@ -65,6 +70,10 @@ export interface EventData {
   overridden: { action: string; reason: string };
   /** Its `rule` identifies the text of a command, or of a question to a model. */
   trust: { trusted: boolean; by: string };
+  /** A model's answer. Its id stands for the rule, the model and the content. */
+  judgement: { keeps: boolean; reason: string };
+  /** A model was asked. Its `rule` identifies the model. */
+  model: { failure?: string };
   /** A person changed a rule, a setting or a circuit. */
   change: { what: string; reason?: string; by: string };
 }
@@ -110,10 +119,13 @@ export const RETENTION: Partial<Record<EventKind, number>> = {
   command: 30,
   notice: 30,
   run: 30,
+  byproducts: 30,
   did: 30,
   baseline: 30,
   turn: 30,
   refusal: 30,
+  judgement: 14,
+  model: 2,
   started: 2,
   delivery: 30,
   postponed: 2,

@@ -25,7 +25,9 @@ export interface Finding {
 
 function findingOf(constraint: Constraint, match: Match, context: Context): Finding {
   const path = isFileEffect(match.effect) ? match.effect.path : undefined;
-  const observed = describeMatch(match, context);
+  // What a rule about secrets finds is one, in whatever shape.
+  const findsSecrets = /secret|passw|token|credential|\bkeys?\b/i.test(`${constraint.id} ${constraint.statement}`);
+  const observed = describeMatch(findsSecrets ? { ...match, line: undefined } : match, context);
   const pattern = match.condition.pattern && {
     pattern: match.condition.pattern.join("|"),
     matches: match.count,
@@ -45,10 +47,16 @@ function findingOf(constraint: Constraint, match: Match, context: Context): Find
     observed: `${observed}, but ${unmet.map(({ lack }) => lack).join("; ")}`,
     expected: unmet.map(({ expected }) => expected).join("; "),
   };
+  const judged = unmet.some((each) => each.judged) && { judged: true };
   return {
     constraint,
     path,
-    violation: { ...violationOf(constraint, evidence), ...pattern, unmet: !constraint.require.findingStands },
+    violation: {
+      ...violationOf(constraint, evidence),
+      ...pattern,
+      ...judged,
+      unmet: !constraint.require.findingStands,
+    },
   };
 }
 

@@ -91,6 +91,7 @@ export async function runHook(
   route: string,
   text: string,
 ): Promise<string> {
+  if (runtime.insideJudge) return "";
   let host = hostNamed(route.replace(/:.*/, ""));
   if (text.length > MOST_PAYLOAD) return replyOf(host, refusal(pastLimit("the action is larger than 64 MB")), "before");
   let payload: Fields = {};
