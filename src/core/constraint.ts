@@ -1,3 +1,5 @@
+import type { Declaration } from "./harness.ts";
+
 export const SEVERITIES = ["critical", "important", "minor"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
@@ -100,6 +102,7 @@ export interface Constraint {
   /** It is read in place, from another tool's file, where it starts at `line`. */
   format?: "monitor" | "harness";
   line?: number;
+  declared?: Declaration;
   /** Its severity in Constraint Monitor's words. */
   level?: string;
   file: string;
@@ -110,6 +113,8 @@ export interface Problem {
   file: string;
   line?: number;
   message: string;
+  /** No check is lost by it, so it doesn't fail an audit. */
+  harmless?: true;
 }
 
 export function describeProblem({ file, line, message }: Problem): string {
@@ -127,7 +132,8 @@ export function inForce({ state }: Constraint): boolean {
 export const TIERS = ["unverified", "agent", "deterministic"] as const;
 export type Tier = (typeof TIERS)[number];
 
-export function tierOf({ when, require }: Constraint): Tier {
+export function tierOf({ when, require, declared }: Constraint): Tier {
+  if (declared) return declared.tier;
   return when.length === 0 ? "unverified" : require?.judge === undefined ? "deterministic" : "agent";
 }
 

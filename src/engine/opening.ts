@@ -15,14 +15,18 @@ function within(budget: number, lines: string[], more: (count: number) => string
 
 /** What an agent is told as its session starts, and again after compaction. */
 export function openingContext(all: Constraint[]): string | undefined {
-  const rules = all.filter((each) => each.origin !== "pack" && inForce(each));
+  const rules = all.filter(
+    (each) => each.origin !== "pack" && inForce(each) && each.declared?.section !== "garbage-collection",
+  );
   if (rules.length === 0) return undefined;
   // An unverified rule has only this text to work with, so it comes before others of its severity.
   const ranked = rules.toSorted(
     (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || a.when.length - b.when.length,
   );
-  const line = ({ statement, advice, when }: Constraint) =>
-    `- ${statement}${when.length === 0 && advice ? `: ${advice}` : ""}`.replace(/\s+/g, " ").slice(0, 300);
+  const line = ({ statement, advice, when, declared }: Constraint) =>
+    `- ${statement}${(when.length === 0 || declared) && advice ? `: ${advice}` : ""}`
+      .replace(/\s+/g, " ")
+      .slice(0, 300);
   const commands = [
     ...new Set(ranked.flatMap(({ require }) => require?.ran?.map((ran) => `- ${countingForms(ran)}`) ?? [])),
   ];

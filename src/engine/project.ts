@@ -1,7 +1,8 @@
 import { CONFIG_FILES, DEFAULT_DIRECTORY } from "../core/config.ts";
 import type { Territory } from "../core/context.ts";
 import { type Effect, placeOf, type RunEffect } from "../core/effect.ts";
-import { ancestors, isWithin, join } from "../core/paths.ts";
+import { HARNESS_FILES } from "../core/harness.ts";
+import { ancestors, basename, isWithin, join } from "../core/paths.ts";
 import type { Checkout } from "../facts/checkouts.ts";
 import type { World } from "../facts/live-facts.ts";
 
@@ -24,7 +25,11 @@ export class Project {
   static find(world: World, start: string): Project {
     const real = world.disk.real(start);
     const top = world.checkouts.of(real)?.root;
-    return new Project(world, [...ancestors(real)].find((folder) => folder === top || hasRules(world, folder)) ?? real);
+    // Many an unrelated page is called HARNESS.md, so one in a subfolder never hides the checkout's own rules.
+    const isRoot = (folder: string) =>
+      hasRuleFiles(world, folder) ||
+      (hasHarness(world, folder) && basename(folder) !== ".claude" && !(top && hasRules(world, top)));
+    return new Project(world, [...ancestors(real)].find((folder) => folder === top || isRoot(folder)) ?? real);
   }
 
   /** Where its rules are read from. A new worktree lacks rules that aren't committed yet, so it borrows them. */
@@ -68,6 +73,14 @@ export class Project {
   }
 }
 
-function hasRules({ disk }: World, folder: string): boolean {
+function hasRules(world: World, folder: string): boolean {
+  return hasRuleFiles(world, folder) || hasHarness(world, folder);
+}
+
+function hasHarness({ disk }: World, folder: string): boolean {
+  return HARNESS_FILES.some((name) => disk.kind(join(folder, name)) === "file");
+}
+
+function hasRuleFiles({ disk }: World, folder: string): boolean {
   return [DEFAULT_DIRECTORY, ...CONFIG_FILES].some((name) => disk.kind(join(folder, name)) !== undefined);
 }

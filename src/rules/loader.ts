@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { CONFIG_FILES, type Config, DEFAULT_DIRECTORY } from "../core/config.ts";
 import type { Constraint, Problem, State } from "../core/constraint.ts";
 import { FileCache, type Loaded } from "./file-cache.ts";
+import { loadHarness } from "./harness.ts";
 import { isCurrent, type Listing, listRuleFiles } from "./rule-files.ts";
 
 /** The config and the constraints of one project, or of the person. */
@@ -78,7 +79,13 @@ export class RuleLoader {
         message: `directory: ${set.config.directory} doesn't exist, so no project rule is loaded.`,
       });
     }
-    return { ...set, directory, constraints, problems: [...set.problems, ...problems] };
+    const harness = await loadHarness(root, states, (file) => this.cache(file));
+    return {
+      ...set,
+      directory,
+      constraints: constraints.concat(harness.constraints),
+      problems: [...set.problems, ...problems, ...harness.problems],
+    };
   }
 
   async personal(directory: string, states: readonly State[]): Promise<RuleSet> {

@@ -1,0 +1,105 @@
+/** What a Tool field holds. Where it is unclear, it is prose: backticks settle it. */
+export type Tool =
+  { kind: "commands"; commands: string[] } | { kind: "workflow"; path: string } | { kind: "prose" | "none" };
+
+const words = (list: string) => new Set(list.split(" "));
+
+/** English that joins a sentence, and that a command has only in quotes. */
+const JOINERS = words(
+  "a an the in on at of or and via with from by to for against between is are that which when if using sure + plus per",
+);
+/** What people call a check when they describe it. */
+const NOUNS = words(
+  "tool tools hook hooks workflow agent review reviewer reviewers comparison inspection rule rules plugin job script " +
+    "action pipeline gate checklist suite protection manual manually human custom linter formatter scanner compiler " +
+    "dependabot renovate codeowners see compare",
+);
+/** Programs whose arguments are often plain words. */
+const RUNNERS = words(
+  "npm npx pnpm yarn bun bunx deno node make just task go cargo uv uvx poetry pipenv hatch pdm python python3 bundle " +
+    "rake mix mvn gradle sbt dotnet composer php swift dart flutter zig docker git gh bazel terraform bash sh echo exit " +
+    "pre-commit lefthook mise nx turbo ruff black mypy pytest eslint biome constraints",
+);
+
+const NONE =
+  /^$|^(none|tbd|todo|n\/?a|not yet|pending)\b(?![-./])|^[-\u2013\u2014?]+$|^(<[^>]*>|\[[^\] ][^\]]*\]|\{\{.*\}\})$/i;
+const AGENT = /^harness-(enforcer|gc)\b|^agent\b/i;
+const DOCUMENT = /^\S+\.(ya?ml|jsonc?|toml|md|xml|ini|cfg)$/i;
+const WORKFLOW = /^`?((?:\.\/)?\.github\/workflows\/[\w.-]+\.ya?ml)/;
+const PLACEHOLDER = /(^|\s)<[a-z][\w -]*\w>|\{\{[A-Z_]+\}\}/;
+const OPERATOR = /&&|\|\|?|\$[({]|\d?>[&/>]|; *(do|then)\b/;
+const FENCED = /^(`{3,}|~{3,})[^`\n]*\n([\s\S]*?)\n\s*\1/;
+const SPAN = /^(`+)(?!`)(.+?)(?<!`)\1(?!`)/;
+const AND = /^\s*(?:\([^()]*\))?\s*(?:[,;]?\s*(?:and then|and|then|\+|&&)|[,;])\s*(?=`)/;
+const REMARK = /\s+(\([A-Za-z][^|&]*\)\.?|[\u2013\u2014]\s.*)$/;
+
+const unquoted = (text: string) => text.replace(/"(?:\\.|[^"\\])*"|'[^']*'/g, (quoted) => "_".repeat(quoted.length));
+
+function couldRun(command: string): boolean {
+  const [program = ""] = command.split(" ");
+  return !(NONE.test(command) || AGENT.test(command) || DOCUMENT.test(program) || PLACEHOLDER.test(unquoted(command)));
+}
+
+function readsAsCommand(text: string): boolean {
+  const bare = unquoted(text);
+  const all = bare.split(/\s+/).filter((word) => !/^(!|[A-Z_][A-Z_\d]*=.*)$/.test(word));
+  const [program = "", ...args] = all;
+  const isPath = /^[\w.~$"{}/-]*\/[\w.-]+$/.test(program) && program !== "CI/CD";
+  if (bare.includes("`") || !(isPath || /^\(?[a-z_][\w.+-]*;?$|^[[({]+$/.test(program))) return false;
+  if (OPERATOR.test(bare)) return true;
+  if (/[(),](\s|$)|[a-z]\.$/.test(bare.replace(/\\[()]/g, ""))) return false;
+  if (args.some((word, index) => JOINERS.has(word) && !/^(-.*|\{\})$/.test(args[index - 1] ?? ""))) return false;
+  if (isPath || args.some((word) => /^--?\w/.test(word))) return true;
+  if (RUNNERS.has(program))
+    return args.at(-2) === "run" || args.length === 1 ? args[0] !== "hook" : !NOUNS.has(args.at(-1) ?? "");
+  if (program === "ci" || all.some((word) => NOUNS.has(word.toLowerCase()))) return false;
+  return args.filter((word) => /^[a-z-]+$/i.test(word)).length <= 1;
+}
+
+/** Commands in backticks, at the start or after a word or two that introduce them. */
+function quotedCommands(text: string): string[] {
+  let rest = text.replace(
+    /^(?:runs?:? |[\w -]{1,30}(?:: | \(| [\u2013\u2014] | via )(?=`\S+ [^`]*`\)?\.?$))(?=`)/i,
+    "",
+  );
+  const commands: string[] = [];
+  for (let span = SPAN.exec(rest); span; span = SPAN.exec(rest)) {
+    const command = (span[2] ?? "").trim();
+    rest = rest.slice(span[0].length);
+    // In "`no-console` rule of ESLint", the backticks hold a name.
+    const isName = !/[ /]/.test(command) && /^ (?!and\b|then\b)\w/.test(rest);
+    if (isName || !couldRun(command)) break;
+    commands.push(command);
+    if (!AND.test(rest)) break;
+    rest = rest.replace(AND, "");
+  }
+  return commands;
+}
+
+function commandsOf(value: string): string[] {
+  const script = FENCED.exec(value)?.[2];
+  if (script !== undefined) {
+    const indent = /^[ \t]*/.exec(script)?.[0] ?? "";
+    return [script.replace(new RegExp(`^${indent}`, "gm"), "")];
+  }
+  if (/^[-*+] /.test(value)) return value.split(/^\s*[-*+] /m).flatMap((item) => commandsOf(item.trim()));
+  const text = value.replace(/(?: \\)?\s*\n\s*/g, " ");
+  const quoted = quotedCommands(text);
+  const bare = text.slice(0, REMARK.exec(unquoted(text))?.index);
+  return quoted.length > 0 ? quoted : couldRun(bare) && readsAsCommand(bare) ? [bare] : [];
+}
+
+export function toolOf(value: string): Tool {
+  const commands = commandsOf(value);
+  if (commands.length > 0) return { kind: "commands", commands };
+  const path = WORKFLOW.exec(value.replace(/^[-*+] /, ""))?.[1];
+  if (path) return { kind: "workflow", path };
+  return { kind: NONE.test(value.replaceAll("`", "")) ? "none" : "prose" };
+}
+
+/** A command as a Tool field that reads back as that command. */
+export function toolText(command: string): string {
+  const ticks = "`".repeat(Math.max(0, ...(command.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  const space = ticks.length > 1 ? " " : "";
+  return ticks + space + command + space + ticks;
+}
