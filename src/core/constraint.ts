@@ -34,6 +34,8 @@ export interface PatternLimits {
   tools?: string[];
   /** A regex on the path, where the action has one. */
   file?: string;
+  /** Globs of paths that the rule leaves alone. */
+  except?: string[];
   /** What the pattern is tried on, if not the action's whole text. */
   on?: "path" | "prompt";
 }
@@ -105,6 +107,7 @@ export interface Constraint {
   declared?: Declaration;
   /** Its severity in Constraint Monitor's words. */
   level?: string;
+  group?: string;
   file: string;
 }
 
@@ -115,6 +118,10 @@ export interface Problem {
   message: string;
   /** No check is lost by it, so it doesn't fail an audit. */
   harmless?: true;
+}
+
+export function withConsequence(problem: Problem, consequence: string): Problem {
+  return { ...problem, message: `${problem.message.replace(/[^.?]$/, "$&.")} ${consequence}` };
 }
 
 export function describeProblem({ file, line, message }: Problem): string {
