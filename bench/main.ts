@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { parseArgs } from "node:util";
+import { audit } from "./measures/audit.ts";
 import { batch } from "./measures/batch.ts";
 import { cli } from "./measures/cli.ts";
 import { gate } from "./measures/gate.ts";
@@ -28,6 +29,7 @@ const MEASURES: Record<string, Measure> = {
   harmless,
   real,
   cli,
+  audit,
 };
 
 const USAGE = `Usage: npm run bench -- FOLDER [--only NAME,NAME] [--misses]

@@ -28,7 +28,7 @@ function options(entry: string, id: string, more: BuildOptions): BuildOptions {
 }
 
 /** Libraries that a decision doesn't need are files of their own, so that the hook never reads them. */
-const SET_APART = ["yaml", "zod", "marked", "re2js", "jsonc-parser"];
+const SET_APART = ["yaml", "zod", "marked", "re2js", "jsonc-parser", "@clack/prompts"];
 
 const setApart: Plugin = {
   name: "set-apart",

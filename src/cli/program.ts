@@ -3,12 +3,15 @@ import { BUILD } from "../core/build.ts";
 import { messageOf } from "../core/errors.ts";
 import { Engine } from "../engine/engine.ts";
 import type { Register } from "./command.ts";
+import { add } from "./commands/add.ts";
+import { audit } from "./commands/audit.ts";
 import { check } from "./commands/check.ts";
 import { daemon } from "./commands/daemon.ts";
 import { approve, circuit, override, threshold } from "./commands/decisions.ts";
 import { init, uninstall } from "./commands/init.ts";
 import { lifecycle, version } from "./commands/lifecycle.ts";
 import { list } from "./commands/list.ts";
+import { promote } from "./commands/promote.ts";
 import { run } from "./commands/run.ts";
 import { show } from "./commands/show.ts";
 import { status } from "./commands/status.ts";
@@ -19,8 +22,8 @@ import { violations } from "./commands/violations.ts";
 
 const GROUPS: Record<string, Register[]> = {
   "Set up:": [init, uninstall, trust, daemon],
-  "Enforce:": [check, status, list, show, violations, override, approve, run, circuit],
-  "Write rules:": [test, update, lifecycle, version, threshold],
+  "Enforce:": [check, status, list, show, violations, override, approve, run, circuit, audit],
+  "Write rules:": [add, promote, test, update, lifecycle, version, threshold],
 };
 
 /** Exit 0: fine. 1: a violation or a failed check. 2: wrong usage or bad input. */

@@ -7,6 +7,8 @@ export const HARNESS_FILES = [...NAMES, ...NAMES.map((name) => `.claude/${name}`
 export const HARNESS_SCOPES = ["commit", "pr", "weekly", "manual"] as const;
 export type HarnessScope = (typeof HARNESS_SCOPES)[number];
 
+export const NO_TOOL = "it names no Tool";
+
 /** What HARNESS.md says of a rule, which may be more than can be checked here. */
 export interface Declaration {
   section: "constraints" | "garbage-collection";

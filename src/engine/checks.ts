@@ -57,6 +57,11 @@ export class LiveChecks implements Checks {
     );
   }
 
+  /** The run of a command, if a rule has needed it. */
+  started(command: string, root: string): Promise<ToolRun> | undefined {
+    return this.runs.get(`${root}\0${command}`);
+  }
+
   /** `subject` tells one question of a rule from the next. */
   private ask(
     constraint: Constraint,

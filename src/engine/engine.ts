@@ -3,11 +3,18 @@ import type { Action, Caller } from "../core/action.ts";
 import { type Constraint, inForce, type Problem, STATES, type State } from "../core/constraint.ts";
 import type { Decision } from "../core/decide.ts";
 import type { Bump } from "../core/lifecycle.ts";
+import type { AuditOptions } from "./audit/audit.ts";
+import type { AuditReport } from "./audit/report.ts";
 import { type BatchResult, checkLines } from "./batch.ts";
 import { type CheckOptions, check } from "./check.ts";
+import type { WorkflowChange } from "./ci-workflow.ts";
 import { approve, resetCircuit, setThresholds, type Thresholds } from "./decisions.ts";
 import { type Environment, environmentOf, stateFolderOf, type Variables } from "./environment.ts";
 import { type ExampleResult, runExamples } from "./examples.ts";
+import type { GitHookChange } from "./git-hook.ts";
+import type { Added, NewConstraint } from "./harness/add.ts";
+import type { PromoteOptions, Promotion } from "./harness/promote.ts";
+import type { HarnessStatus } from "./harness/status.ts";
 import { runHook } from "./hook.ts";
 import type { HostChange, Installation } from "./install.ts";
 import { type CheckScore, scoreCheck, updateMonitor } from "./monitor.ts";
@@ -41,6 +48,11 @@ export interface TestReport {
   /** The ids of checked rules that have no examples. */
   untested: string[];
   problems: Problem[];
+}
+
+export interface Gates {
+  workflow?: WorkflowChange;
+  git_hook?: GitHookChange;
 }
 
 /** The use cases. Each call sees the rules and the disk as they are at that moment. */
@@ -109,6 +121,37 @@ export class Engine {
       updated_at: new Date(this.runtime.now()).toISOString(),
       message,
     };
+  }
+
+  /** Runs the tools of the rules in scope, and applies the content rules to a change. Nothing is recorded. */
+  async audit(options: AuditOptions = {}): Promise<AuditReport> {
+    return (await import("./audit/audit.ts")).audit(await this.open(), options);
+  }
+
+  async harnessStatus(): Promise<HarnessStatus> {
+    return (await import("./harness/status.ts")).harnessStatus(await this.open());
+  }
+
+  async addToHarness(constraint: NewConstraint): Promise<Added> {
+    return (await import("./harness/add.ts")).addToHarness(await this.open(STATES), constraint);
+  }
+
+  async promote(id: string, options: PromoteOptions = {}): Promise<Promotion> {
+    return (await import("./harness/promote.ts")).promote(await this.open(STATES), id, options);
+  }
+
+  /** Sets up audits outside any agent: in GitHub's CI, and before each commit. */
+  async installGates({ ci, gitHooks }: { ci?: boolean; gitHooks?: boolean }): Promise<Gates> {
+    const workspace = await this.open([]);
+    return {
+      git_hook: gitHooks ? await (await import("./git-hook.ts")).installGitHook(workspace) : undefined,
+      workflow: ci ? (await import("./ci-workflow.ts")).writeWorkflow(workspace) : undefined,
+    };
+  }
+
+  /** The file that the pre-commit hook was taken out of, if there was one. */
+  async removeGitHook(): Promise<string | undefined> {
+    return (await import("./git-hook.ts")).removeGitHook(await this.open([]));
   }
 
   /** Newest first. */

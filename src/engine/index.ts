@@ -5,6 +5,8 @@ export type { Condition, Constraint, Example, Problem, Response, Severity, State
 export type { Decision, Verdict } from "../core/decide.ts";
 export { InputError } from "../core/errors.ts";
 export type { Violation } from "../core/violation.ts";
+export type { AuditOptions } from "./audit/audit.ts";
+export type { AuditReport, AuditResult } from "./audit/report.ts";
 export type { CheckOptions } from "./check.ts";
 export type { CheckResult, Engine, EngineOptions, TestReport } from "./engine.ts";
 export type { ConstraintDetails, ConstraintSummary, RecordedViolation } from "./reports.ts";

@@ -13,6 +13,8 @@ export interface ConstraintSummary {
   response: Response;
   status: State;
   tier: string;
+  /** Why the Tool that HARNESS.md gives it can't be run. */
+  not_runnable?: string;
   origin: Constraint["origin"];
   pack?: string;
   /** False if the config switches it off. */
@@ -88,6 +90,7 @@ export function summaries(workspace: Workspace, constraints = workspace.known): 
       response,
       status: state,
       tier: tierOf(constraint),
+      not_runnable: constraint.declared?.not_runnable,
       origin,
       pack,
       enabled: enabled.has(constraint),

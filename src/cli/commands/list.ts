@@ -1,10 +1,20 @@
 import type { ConstraintSummary } from "../../engine/reports.ts";
 import { type Common, count, define, print, type Register, warn } from "../command.ts";
 
-export function summaryLine({ id, statement, severity, status, tier, enabled, origin }: ConstraintSummary): string {
+export function summaryLine({
+  id,
+  statement,
+  severity,
+  status,
+  tier,
+  enabled,
+  origin,
+  not_runnable,
+}: ConstraintSummary): string {
   const notes = [
     status !== "active" && status,
     tier === "unverified" && tier,
+    not_runnable && "not runnable",
     !enabled && "switched off",
     origin === "personal" && origin,
   ].filter(Boolean);

@@ -43,6 +43,7 @@ export const show: Register = (parent, { engine }) => {
         Response: rule.response,
         Status: rule.enabled ? rule.status : `${rule.status}, switched off in the config`,
         Tier: rule.tier,
+        "Not runnable": rule.not_runnable,
         Version: rule.version,
         Versions: rule.versions.join(", "),
         Source: rule.source,

@@ -1,5 +1,5 @@
 import { type Condition, type Constraint, type Problem, TIERS, type Tier } from "../../core/constraint.ts";
-import { type Declaration, HARNESS_SCOPES, type HarnessScope } from "../../core/harness.ts";
+import { type Declaration, HARNESS_SCOPES, type HarnessScope, NO_TOOL } from "../../core/harness.ts";
 import { nearest, suggestion } from "../../core/nearest.ts";
 import { excerpt } from "../../core/redact.ts";
 import { documentOf, type Entry } from "./document.ts";
@@ -7,7 +7,7 @@ import { isRuler } from "./lines.ts";
 import { fieldOf, oneLine } from "./outline.ts";
 import { type Tool, toolOf } from "./tool.ts";
 
-export const UNRELATED =
+const UNRELATED =
   "this file isn't read: it has no constraints in the harness format (a heading, then Rule, Enforcement, Tool and Scope).";
 
 const SCOPE_WORDS: Record<HarnessScope, RegExp> = {
@@ -78,7 +78,7 @@ function checkFieldNames(entry: Entry, report: Report): void {
 function whyNotRunnable(tool: Tool, value: string): string | undefined {
   if (tool.kind === "commands") return undefined;
   if (tool.kind === "workflow") return `its Tool is the workflow ${tool.path}, which only GitHub runs`;
-  return tool.kind === "none" ? "it names no Tool" : `its Tool isn't a command: "${excerpt(oneLine(value), 80)}"`;
+  return tool.kind === "none" ? NO_TOOL : `its Tool isn't a command: "${excerpt(oneLine(value), 80)}"`;
 }
 
 function constraintOf(entry: Entry, file: string, report: Report): Constraint {

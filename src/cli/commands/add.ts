@@ -1,0 +1,50 @@
+import { TIERS } from "../../core/constraint.ts";
+import { InputError } from "../../core/errors.ts";
+import { HARNESS_SCOPES, type HarnessScope } from "../../core/harness.ts";
+import type { Added, NewConstraint } from "../../engine/harness/add.ts";
+import { type Common, define, oneOf, print, type Register } from "../command.ts";
+import { canPrompt } from "../terminal.ts";
+import { scopeList } from "./audit.ts";
+
+type Options = Common & Partial<NewConstraint> & { harness?: boolean; scope?: HarnessScope[] };
+
+export function nextStep({ id, tier }: Pick<Added, "id" | "tier">): string {
+  if (tier === "unverified") return `Nothing checks it yet. When something can: constraints promote ${id}`;
+  return tier === "agent" ? "To let it ask a model: constraints trust" : "To run it: constraints audit";
+}
+
+async function completed(options: Options, words: string | undefined): Promise<NewConstraint> {
+  const given = { ...options, name: options.name ?? words, scopes: options.scope };
+  if (!(given.name && given.rule) && canPrompt(options))
+    return (await import("../harness-prompts.ts")).askForConstraint(given);
+  const { name = given.rule, rule = words ?? given.name } = given;
+  if (!name || !rule)
+    throw new InputError('Say what to add: constraints add --harness --name "NAME" --rule "WHAT MUST BE TRUE"');
+  return { ...given, name, rule };
+}
+
+export const add: Register = (parent, { engine }) => {
+  define(parent, "add [words...]", "add a constraint to HARNESS.md; on a terminal, it asks for what is missing", [
+    "add --harness",
+    'add --harness --name "Lint passes" --rule "ESLint finds nothing" --tool "npm run lint" --scope commit,pr',
+  ])
+    .option("--harness", "write it to HARNESS.md, which is made if need be")
+    .option("--name <text>", "its heading")
+    .option("--rule <text>", "what must be true")
+    .option(
+      "--enforcement <tier>",
+      `${TIERS.join(", ")} (default: deterministic with --tool, else unverified)`,
+      oneOf(TIERS),
+    )
+    .option("--tool <command>", "the command that checks it")
+    .option("--scope <scope>", `${HARNESS_SCOPES.join(", ")} (default: pr)`, scopeList)
+    .action(async (words: string[], options: Options) => {
+      if (!options.harness)
+        throw new InputError(
+          `Drafting a rule from plain words isn't available yet. Write it as a Markdown file in ${(await engine.status()).directory}/draft/, or add it to HARNESS.md with: constraints add --harness`,
+        );
+      const added = await engine.addToHarness(await completed(options, words.join(" ") || undefined));
+      const { id, tier, scopes, file } = added;
+      print(options, added, () => [`[ADDED] ${id} to ${file}: ${tier}, ${scopes.join(" + ")}`, nextStep(added)]);
+    });
+};

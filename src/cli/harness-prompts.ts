@@ -1,0 +1,58 @@
+import { cancel, confirm, intro, isCancel, multiselect, select, text } from "@clack/prompts";
+import type { Tier } from "../core/constraint.ts";
+import { messageOf } from "../core/errors.ts";
+import type { HarnessScope } from "../core/harness.ts";
+import { type NewConstraint, toolField } from "../engine/harness/add.ts";
+
+const TIER_CHOICES: { value: Tier; hint: string }[] = [
+  { value: "unverified", hint: "the agent is told, and nothing checks it" },
+  { value: "agent", hint: "a model reviews the change" },
+  { value: "deterministic", hint: "a command must exit with 0" },
+];
+const SCOPE_CHOICES: { value: HarnessScope; hint: string }[] = [
+  { value: "commit", hint: "warns at git commit" },
+  { value: "pr", hint: "fails a pull request's audit" },
+  { value: "weekly", hint: "runs in the scheduled audit" },
+  { value: "manual", hint: "runs when a person asks" },
+];
+
+function giveUp(): never {
+  cancel("Nothing was changed.");
+  process.exit(130);
+}
+
+async function answer<Value>(question: Promise<Value>): Promise<Exclude<Value, symbol>> {
+  const value = await question;
+  return isCancel(value) ? giveUp() : (value as Exclude<Value, symbol>);
+}
+
+function askText(message: string, placeholder: string, check?: (typed: string) => unknown): Promise<string> {
+  const validate = (typed = "") => {
+    try {
+      if (!typed.trim()) return "This can't be empty.";
+      check?.(typed);
+      return undefined;
+    } catch (error) {
+      return messageOf(error);
+    }
+  };
+  return answer(text({ message, placeholder, validate }));
+}
+
+/** Asks for whatever the flags left out. */
+export async function askForConstraint(given: Partial<NewConstraint>): Promise<NewConstraint> {
+  intro("Add a constraint to HARNESS.md");
+  const name = given.name ?? (await askText("What is it called?", "No secrets in source"));
+  const rule = given.rule ?? (await askText("What must be true?", "No API key appears in a committed file"));
+  const enforcement =
+    given.enforcement ??
+    (given.tool ? "deterministic" : await answer(select({ message: "How is it checked?", options: TIER_CHOICES })));
+  const needsTool = enforcement === "deterministic";
+  const tool =
+    given.tool ?? (needsTool ? await askText("Which command checks it?", "npm run lint", toolField) : undefined);
+  const scopes =
+    given.scopes ??
+    (await answer(multiselect<HarnessScope>({ message: "When?", options: SCOPE_CHOICES, initialValues: ["pr"] })));
+  if (!(await answer(confirm({ message: "Write it to HARNESS.md?" })))) giveUp();
+  return { name, rule, enforcement, tool, scopes };
+}

@@ -1,0 +1,82 @@
+import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { InputError, messageOf } from "../../core/errors.ts";
+import { join } from "../../core/paths.ts";
+import { DIFF_FORM, type FileDiff, parseDiff } from "../../formats/diff.ts";
+import type { Workspace } from "../workspace.ts";
+
+export interface Range {
+  /** What the next commit would hold. */
+  staged?: boolean;
+  /** What the working files have that they didn't when they branched from this revision. */
+  since?: string;
+}
+
+const PLAIN = ["--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--ignore-submodules"];
+
+/** Git gets the caller's variables: in a hook of `git commit -a`, they name the index that is being committed. */
+export function git({ project, runtime }: Workspace, ...args: string[]): Promise<string> {
+  const env = { ...runtime.variables, GIT_DIFF_OPTS: undefined, GIT_OPTIONAL_LOCKS: "0" };
+  const options = { cwd: project.checkout?.root, env, maxBuffer: 500_000_000, encoding: "buffer" as const };
+  return new Promise((resolve, reject) =>
+    execFile("git", ["-c", "core.quotePath=false", "--literal-pathspecs", ...args], options, (error, stdout, stderr) =>
+      error ? reject(new Error(String(stderr).trim().split("\n")[0] || error.message)) : resolve(String(stdout)),
+    ),
+  );
+}
+
+/** The change under review. With no range, that is whatever isn't committed yet. */
+export class Change {
+  files: FileDiff[] = [];
+  private readonly workspace: Workspace;
+  private readonly range: Range;
+
+  private constructor(workspace: Workspace, range: Range) {
+    this.workspace = workspace;
+    this.range = range;
+  }
+
+  static async read(workspace: Workspace, range: Range): Promise<Change> {
+    const change = new Change(workspace, range);
+    change.files = parseDiff(await change.diff(DIFF_FORM));
+    return change;
+  }
+
+  pathOf({ path }: Pick<FileDiff, "path">): string {
+    return join(this.workspace.project.checkout?.root ?? "", path);
+  }
+
+  /** With the lines around each change, for a judge. */
+  unified(): Promise<string> {
+    return this.diff([]);
+  }
+
+  async before({ kind, blobs }: FileDiff): Promise<string> {
+    return kind === "create" || !blobs.before ? "" : git(this.workspace, "cat-file", "blob", blobs.before);
+  }
+
+  async after(file: FileDiff): Promise<string> {
+    if (file.kind !== "edit" || !file.blobs.after) return file.added[0]?.text ?? "";
+    return this.range.staged
+      ? git(this.workspace, "cat-file", "blob", file.blobs.after)
+      : readFileSync(this.pathOf(file), "utf8");
+  }
+
+  private async diff(form: string[]): Promise<string> {
+    const { workspace } = this;
+    const { staged, since } = this.range;
+    const { checkout, root } = workspace.project;
+    if (!checkout && !staged && since === undefined) return "";
+    if (!checkout) throw new InputError(`${root} isn't in a git repository, so there is no change to audit.`);
+    const run = (...base: string[]) => git(workspace, "diff", ...PLAIN, ...form, ...base, "--", root);
+    if (staged) return run("--cached");
+    // Before the first commit there is no HEAD.
+    if (since === undefined) return run("HEAD").catch(() => run("--cached"));
+    if (!/^[^-]/.test(since)) throw new InputError("--since needs a branch, a tag or a commit, such as origin/main.");
+    return run("--merge-base", since).catch((error) => {
+      throw new InputError(
+        `Can't compare with "${since}" (${messageOf(error)}). Name a branch, a tag or a commit; in CI, check out with fetch-depth: 0.`,
+      );
+    });
+  }
+}

@@ -1,0 +1,34 @@
+import { memo } from "../../core/memo.ts";
+import { compileRegex, type Found, type Search } from "../../core/regex.ts";
+import type { Hunk } from "../../formats/diff.ts";
+
+export const joined = memo((hunks: Hunk[]) => hunks.map(({ text }) => text).join("\n"));
+
+const regexes = memo((sources: string[]) => sources.map((source) => compileRegex(source, "m")));
+
+export function lastLineOf({ line, text }: Hunk): number {
+  return line + text.split("\n").length - 1;
+}
+
+/** The whole lines that hold each match, once each. The matches must be in order. */
+export function linesHolding(matches: Iterable<Found>, { line, text }: Hunk): Hunk[] {
+  const lineEnd = (from: number) => text.indexOf("\n", from) + 1 || text.length + 1;
+  const found: Hunk[] = [];
+  let start = 0;
+  let next = lineEnd(start);
+  for (const match of matches) {
+    for (; next <= match.index; line++) [start, next] = [next, lineEnd(next)];
+    if (found.at(-1)?.line === line) continue;
+    found.push({ line, text: text.slice(start, lineEnd(match.index + Math.max(match.text.length - 1, 0)) - 1) });
+  }
+  return found;
+}
+
+/** Most files hold no match at all, and one search of all their hunks together shows that. */
+export function linesMatching(sources: string[], hunks: Hunk[], search: Search): Hunk[] {
+  if (hunks.length === 0) return [];
+  return regexes(sources).flatMap((regex) => {
+    const [any] = search(regex, joined(hunks));
+    return any ? hunks.flatMap((hunk) => linesHolding(search(regex, hunk.text), hunk)) : [];
+  });
+}

@@ -1,0 +1,70 @@
+/** Consecutive lines of one version of a file. */
+export interface Hunk {
+  line: number;
+  text: string;
+}
+
+export interface FileDiff {
+  kind: "create" | "edit" | "delete";
+  /** From the top of the checkout. */
+  path: string;
+  /** The path before a rename. */
+  from?: string;
+  /** Git's ids of the two versions. */
+  blobs: { before?: string; after?: string };
+  added: Hunk[];
+  removed: Hunk[];
+}
+
+/** The options that make git print what `parseDiff` reads, whatever the person's config says. */
+export const DIFF_FORM = ["--unified=0", "--inter-hunk-context=0", "--no-prefix", "--full-index", "--find-renames"];
+
+const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", t: "\t", n: "\n", v: "\v", f: "\f", r: "\r" };
+
+function unquote(path: string): string {
+  if (path[0] !== '"') return path;
+  const plain = (_: string, code: string) =>
+    code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code);
+  return path.slice(1, -1).replace(/\\([0-7]{3}|.)/g, plain);
+}
+
+/** `lines` is a run of lines that each follow a newline and the sign. */
+function hunkOf(line: string | undefined, lines: string, sign: string): Hunk {
+  const note = lines.lastIndexOf("\n");
+  const text = lines[note + 1] === "\\" ? lines.slice(0, note) : lines;
+  return { line: Number(line), text: text.slice(2).replaceAll(`\n${sign}`, "\n") };
+}
+
+function fileOf(section: string): FileDiff {
+  const [header = "", ...hunks] = section.split("\n@@ ");
+  const [names = ""] = header.split("\n", 1);
+  const [, from, to] = /\nrename from ([^\n]*)\nrename to ([^\n]*)/.exec(header) ?? [];
+  const [, before, after] = /\nindex (\w+)\.\.(\w+)/.exec(header) ?? [];
+  const file: FileDiff = {
+    kind: header.includes("\nnew file") ? "create" : header.includes("\ndeleted file") ? "delete" : "edit",
+    // Without a rename, the first line has the same name twice.
+    path: unquote(to ?? names.slice(0, (names.length - 1) / 2)),
+    from: from && unquote(from),
+    blobs: { before, after },
+    added: [],
+    removed: [],
+  };
+  for (const hunk of hunks) {
+    const [, oldLine, newLine] = /^-(\d+)\S* \+(\d+)/.exec(hunk) ?? [];
+    const [start, plus] = [hunk.indexOf("\n"), hunk.indexOf("\n+")];
+    if (plus !== start) file.removed.push(hunkOf(oldLine, hunk.slice(start, plus < 0 ? undefined : plus), "-"));
+    if (plus >= 0) file.added.push(hunkOf(newLine, hunk.slice(plus), "+"));
+  }
+  return file;
+}
+
+export function parseDiff(diff: string): FileDiff[] {
+  const marker = "diff --git ";
+  const start = diff.indexOf(marker);
+  return start < 0
+    ? []
+    : diff
+        .slice(start + marker.length, -1)
+        .split(`\n${marker}`)
+        .map(fileOf);
+}
