@@ -81,12 +81,15 @@ export class Unsaved {
       return stats.isDirectory() && !tree ? [] : take(this.worthKeeping(path, only));
     }
     if (!stats || (stats.isDirectory() && !tree)) return [];
-    const holdsHistory = isWithin(checkout.gitDir, path)
-      ? !path.endsWith(".lock")
-      : !only && isWithin(path, checkout.gitDir);
-    if (holdsHistory) return this.madeBySession(checkout.gitDir) ? [] : [path];
+    if (this.holdsHistory(checkout.gitDir, path, only)) return this.madeBySession(checkout.gitDir) ? [] : [path];
     const changes = git.changes(checkout.root);
     return changes && take(this.changed(checkout.root, changes, path, ALL_STATES, only));
+  }
+
+  private holdsHistory(gitDir: string, path: string, only?: string[]): boolean {
+    if (!isWithin(gitDir, path)) return !only && isWithin(path, gitDir);
+    const files = only ? this.from.contents(path)?.filter((each) => isSelected(only, path, each.path)) : [{ path }];
+    return files?.some((file) => !file.path.endsWith(".lock")) ?? true;
   }
 
   /** The changes in these states under a path, which may be a pathspec with wildcards. */
@@ -109,7 +112,7 @@ export class Unsaved {
       const selected = !only || isSelected(only, spec, path);
       const [state] = change.states;
       if (state === "staged" || state === "modified") {
-        if (selected) yield path;
+        if (selected && !this.isConflicted(change)) yield path;
       } else if (!regenerableBelow(state === "ignored" ? root : dirname(change.path), path)) {
         // An untracked file beside tracked ones is source, even under a folder that is called `build`.
         yield* this.worthKeeping(path, selected ? undefined : only);
@@ -122,9 +125,19 @@ export class Unsaved {
     if (!entries) return yield top;
     for (const { path } of entries) {
       const selected = isSelected(only, dirname(top), path);
-      if (selected && !isRegenerable(basename(path)) && this.from.disk.stat(path) && !this.madeBySession(path))
-        yield path;
+      if (!selected || isRegenerable(basename(path)) || !this.from.disk.stat(path)) continue;
+      if (!this.madeBySession(path) && !this.isBuildProduct(path)) yield path;
     }
+  }
+
+  /** A compiled program inside a checkout can be built again. */
+  private isBuildProduct(path: string): boolean {
+    return this.from.checkouts.of(path) !== undefined && this.from.disk.isCompiled(path);
+  }
+
+  /** A file that still holds git's conflict markers is the merge's doing, and nobody's work yet. */
+  private isConflicted({ path, states }: Change): boolean {
+    return states.length === 2 && /^<{7} .*^={7}\r?$.*^>{7} /ms.test(this.from.disk.text(path, 1_000_000) ?? "");
   }
 
   private madeBySession(path: string): boolean {

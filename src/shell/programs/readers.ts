@@ -1,6 +1,10 @@
+import { within } from "../../core/paths.ts";
+import { anyWildcard } from "../../core/wildcard.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
-import { isKnown } from "../holes.ts";
+import { isKnown, type Target } from "../holes.ts";
+import { LIMITS } from "../limits.ts";
 import type { Output } from "../scope.ts";
+import { regexOf } from "./sed-script.ts";
 
 function readAll(call: Call, words = call.paths(), search?: { only?: string[] }): void {
   for (const word of words) call.files.read(word, search);
@@ -12,33 +16,70 @@ function content(call: Call): Output {
   return () => readers.map((read) => read() ?? call.line.holes.make(`$(${call.effect.source})`)).join("");
 }
 
-/** A filter lets through some of a search's results, so they still stand for the same files. */
-function filtered(call: Call): Output {
-  const { stdin } = call.scope;
+/** A filter lets through some of a search's results, so they still stand for the same files, less those it drops. */
+function filtered(call: Call, stdin: Output | undefined, drops?: Target["skips"]): string {
   const { holes } = call.line;
-  return () => holes.make(`$(${call.effect.source})`, holes.targets(stdin?.().trim() ?? ""));
+  const narrowed = (target: Target): Target =>
+    drops && target.found ? { ...target, skips: (file) => drops(file) || target.skips?.(file) === true } : target;
+  return holes.make(`$(${call.effect.source})`, holes.targets(stdin?.().trim() ?? "")?.map(narrowed));
+}
+
+function patternsOf(call: Call): string[] {
+  return call.has("-e") ? call.values("-e") : call.operands.slice(0, 1);
+}
+
+/** Tells the paths that `grep` drops from a list. How they start depends on who printed them, so `^` tells nothing. */
+function droppedPaths(call: Call): Target["skips"] {
+  const [pattern, another] = patternsOf(call);
+  const { cwd } = call.scope;
+  if (!pattern || another || !cwd || !isKnown(pattern) || pattern.includes("^") || call.has("-f")) return undefined;
+  const extended = call.name !== "grep" || call.has("-E", "-P");
+  return (file) => {
+    const matches = regexOf(pattern, extended, call.has("-i") ? "i" : "")?.test(`./${within(cwd, file) ?? file}`);
+    return matches === call.has("-v");
+  };
 }
 
 const plain: Behaviour = (call) => readAll(call);
 
 const lineFilter: Behaviour = (call) => {
   readAll(call);
-  return filtered(call);
+  const { stdin } = call.scope;
+  return () => filtered(call, stdin);
 };
+
+/** Tells the files that a search for plain words can't list. */
+function lacksPattern(call: Call): ((file: string) => boolean) | undefined {
+  if (call.has("-v", "-f")) return undefined;
+  const words = patternsOf(call)
+    .flatMap((pattern) => pattern.split(/\\?\|/))
+    .map((word) => word.replace(/\\[b<>]/g, "").replaceAll("\\.", "."));
+  if (!words.every((word) => /^[\w\s.@/:='",-]+$/.test(word))) return undefined;
+  const pattern = new RegExp(words.join("|"), call.has("-i", "-S") ? "i" : "");
+  const excluded = anyWildcard(call.values("--exclude", "--exclude-dir"));
+  const cwd = call.scope.cwd ?? "/";
+  return (file) =>
+    (within(cwd, file) ?? "").split("/").some(excluded) ||
+    !pattern.test(call.line.facts.text(file, LIMITS.length) ?? "");
+}
 
 const search: Behaviour = (call) => {
   if (call.has("--files")) return undefined;
   const paths = call.operands.slice(call.has("-e", "-f") ? 0 : 1);
   const recursive = !call.name.endsWith("grep") || call.has("-r");
   const globs = call.values("--include", "--glob", "--iglob").filter((glob) => glob[0] !== "!");
+  const { stdin } = call.scope;
   const only = globs.length > 0 ? globs : undefined;
-  const roots = paths.length === 0 && recursive && !call.scope.stdin ? ["."] : paths;
+  const roots = paths.length === 0 && recursive && !stdin ? ["."] : paths;
   call.paths();
   readAll(call, call.values("-f"));
   readAll(call, roots, recursive ? { only } : undefined);
-  if (!call.has("-l")) return filtered(call);
+  if (!call.has("-l")) return () => filtered(call, stdin, droppedPaths(call));
   const found = roots.flatMap((root) => call.line.targets(root, call.scope.cwd) ?? []);
-  const targets = found.map((target) => (recursive ? { ...target, found: true, only: target.only ?? only } : target));
+  const skips = lacksPattern(call);
+  const targets = found.map((target) =>
+    recursive ? { ...target, found: true, only: target.only ?? only, skips } : target,
+  );
   return call.line.holes.make(`$(${call.effect.source})`, targets.length > 0 ? targets : undefined);
 };
 
@@ -48,6 +89,19 @@ const base64: Behaviour = (call) => {
   if (!call.has("-d")) return undefined;
   return () => (isKnown(read()) ? Buffer.from(read(), "base64").toString() : read());
 };
+
+/** What a plain `ls` prints. */
+function listing(call: Call): string | undefined {
+  const { files, operands, options, line } = call;
+  if (!options.every(({ names }) => /^-[1dAtr]$/.test(names[0] ?? ""))) return undefined;
+  if (operands.length > 0 && (call.has("-d") || operands.every((word) => files.kind(word) === "file"))) {
+    return `${operands.join("\n")}\n`;
+  }
+  const folder = operands.length > 1 ? undefined : files.path(operands[0] ?? ".");
+  if (folder === undefined || line.disk.kind(folder) !== "folder") return undefined;
+  const names = line.disk.names(folder).filter((name) => name[0] !== "." || call.has("-A"));
+  return `${names.join("\n")}\n`;
+}
 
 export const readers: Programs = {
   cat: {
@@ -84,5 +138,6 @@ export const readers: Programs = {
     run: (call) =>
       readAll(call, call.operands.slice((call.has("-f") ? 0 : 1) + call.values("--arg", "--argjson").length)),
   },
+  ls: { options: "-I= -w=", run: (call) => () => listing(call) ?? call.line.holes.make(`$(${call.effect.source})`) },
   openssl: { run: (call) => readAll(call, call.values("-in")) },
 };
