@@ -1,7 +1,8 @@
-import { describeProblem } from "../../core/constraint.ts";
+import { describeProblem, TIERS } from "../../core/constraint.ts";
 import { describeOverride } from "../../engine/describe.ts";
 import type { Status } from "../../engine/status.ts";
 import { type Common, define, print, type Register } from "../command.ts";
+import { harnessLines } from "../harness-status.ts";
 import { summaryLine } from "./list.ts";
 
 function circuitPart({ circuit: { state, constraints } }: Status): string[] {
@@ -21,6 +22,14 @@ function activePart({ active }: Status): string[] {
   return [`Active Constraints (${active.length}):`, ...active.map(summaryLine)];
 }
 
+function tierPart({ active }: Status): string[] {
+  const lines = TIERS.toReversed().map((tier) => {
+    const ids = active.filter((each) => each.tier === tier).map(({ id }) => id);
+    return `- ${tier} (${ids.length})${ids.length > 0 ? `: ${ids.join(", ")}` : ""}`;
+  });
+  return active.length > 0 ? ["Enforcement Tiers:", ...lines] : [];
+}
+
 function ifAny(heading: string, items: string[]): string[] {
   return items.length > 0 ? [`${heading} (${items.length}):`, ...items.map((item) => `- ${item}`)] : [];
 }
@@ -33,6 +42,7 @@ function otherParts(result: Status): string[][] {
       `Violations (30d): ${result.violations_30d}`,
       `Compliance (24h): ${result.compliance_score}/10, risk ${result.risk_level}`,
     ],
+    tierPart(result),
     ifAny("Overrides", overrides.map(describeOverride)),
     ifAny(
       "Reviews",
@@ -65,7 +75,12 @@ export const status: Register = (parent, { engine }) => {
     .option("--circuit", "show only the circuit breakers")
     .option("--active", "show only the active constraints")
     .option("--session <id>", "work out the compliance score for this agent session alone")
-    .action(async (options: Common & { circuit?: boolean; active?: boolean; session?: string }) => {
+    .option("--harness", "show only how much of HARNESS.md is enforced")
+    .action(async (options: Common & { circuit?: boolean; active?: boolean; harness?: boolean; session?: string }) => {
+      if (options.harness) {
+        const harness = await engine.harnessStatus();
+        return print(options, harness, () => harnessLines(harness));
+      }
       const result = await engine.status(options.session);
       const whole = !options.circuit && !options.active;
       const { circuit, active, problems } = result;

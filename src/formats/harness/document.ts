@@ -53,7 +53,8 @@ function sectionsOf(blocks: Block[]): Section[] {
     const last = sections.at(-1);
     const name = isRule(block) ? undefined : nameOf(block);
     const inside = holdsRules(last?.name) && (isRule(block) || has(block, "rule", "whatitchecks"));
-    const starts = block.level <= 2 ? !inside : name !== undefined && last?.blocks[0].level === 1 && !last.name;
+    const depth = last?.blocks[0].level ?? 1;
+    const starts = block.level <= Math.max(2, depth) ? !inside : name !== undefined && depth === 1 && !last?.name;
     if (last && !starts) last.blocks.push(block);
     else sections.push({ name, blocks: [block] });
   }

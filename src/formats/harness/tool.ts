@@ -12,12 +12,16 @@ const JOINERS = words(
 const NOUNS = words(
   "tool tools hook hooks workflow agent review reviewer reviewers comparison inspection rule rules plugin job script " +
     "action pipeline gate checklist suite protection manual manually human custom linter formatter scanner compiler " +
-    "dependabot renovate codeowners see compare",
+    "dependabot renovate codeowners see compare config configuration",
 );
+/** Programs that are also the first word of many a description. */
+const AMBIGUOUS = words("test file find date type time read check ci");
+const NEED_ARGUMENTS = words("bash sh node python python3 grep git npm npx");
+const TASK_RUNNERS = words("npm pnpm yarn bun make just task rake");
 /** Programs whose arguments are often plain words. */
 const RUNNERS = words(
-  "npm npx pnpm yarn bun bunx deno node make just task go cargo uv uvx poetry pipenv hatch pdm python python3 bundle " +
-    "rake mix mvn gradle sbt dotnet composer php swift dart flutter zig docker git gh bazel terraform bash sh echo exit " +
+  "npx bunx deno node go cargo uv uvx poetry pipenv hatch pdm python python3 bundle " +
+    "mix mvn gradle sbt dotnet composer php swift dart flutter zig docker git gh bazel terraform bash sh echo exit " +
     "pre-commit lefthook mise nx turbo ruff black mypy pytest eslint biome constraints",
 );
 
@@ -40,20 +44,26 @@ function couldRun(command: string): boolean {
   return !(NONE.test(command) || AGENT.test(command) || DOCUMENT.test(program) || PLACEHOLDER.test(unquoted(command)));
 }
 
+/** With no option or operator to go by, "npm test" must be told from "test coverage", which would exit with 0. */
+function isPlainCommand(program: string, args: string[]): boolean {
+  const last = args.at(-1)?.toLowerCase();
+  if (last === undefined) return !NOUNS.has(program) && !AMBIGUOUS.has(program) && !NEED_ARGUMENTS.has(program);
+  if (args.at(-2) === "run" || (args.length === 1 && TASK_RUNNERS.has(program))) return true;
+  if (RUNNERS.has(program) || TASK_RUNNERS.has(program)) return !NOUNS.has(last);
+  if (AMBIGUOUS.has(program) || [program, ...args].some((word) => NOUNS.has(word.toLowerCase()))) return false;
+  return args.filter((word) => /^[a-z-]+$/i.test(word)).length <= 1;
+}
+
 function readsAsCommand(text: string): boolean {
   const bare = unquoted(text);
   const all = bare.split(/\s+/).filter((word) => !/^(!|[A-Z_][A-Z_\d]*=.*)$/.test(word));
   const [program = "", ...args] = all;
   const isPath = /^[\w.~$"{}/-]*\/[\w.-]+$/.test(program) && program !== "CI/CD";
-  if (bare.includes("`") || !(isPath || /^\(?[a-z_][\w.+-]*;?$|^[[({]+$/.test(program))) return false;
+  if (bare.includes("`") || !(isPath || /^\(?[a-z_][\w.+-]*;?$|^Rscript$|^[[({]+$/.test(program))) return false;
   if (OPERATOR.test(bare)) return true;
-  if (/[(),](\s|$)|[a-z]\.$/.test(bare.replace(/\\[()]/g, ""))) return false;
+  if (/[(),%](\s|$)|[a-z]\.$|\s[<>]=? ?\d/.test(bare.replace(/\\[()]/g, ""))) return false;
   if (args.some((word, index) => JOINERS.has(word) && !/^(-.*|\{\})$/.test(args[index - 1] ?? ""))) return false;
-  if (isPath || args.some((word) => /^--?\w/.test(word))) return true;
-  if (RUNNERS.has(program))
-    return args.at(-2) === "run" || args.length === 1 ? args[0] !== "hook" : !NOUNS.has(args.at(-1) ?? "");
-  if (program === "ci" || all.some((word) => NOUNS.has(word.toLowerCase()))) return false;
-  return args.filter((word) => /^[a-z-]+$/i.test(word)).length <= 1;
+  return isPath || args.some((word) => /^--?\w/.test(word)) || isPlainCommand(program, args);
 }
 
 /** Commands in backticks, at the start or after a word or two that introduce them. */
