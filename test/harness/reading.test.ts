@@ -18,6 +18,7 @@ test.each([
   ["without bold", (text) => text.replaceAll("**", "")],
   ["with other bullets", (text) => text.replace(/^- /gm, "* ")],
   ["with fields in capitals", (text) => text.replace(/\*\*.*\*\*|^##.*|deterministic/gm, (all) => all.toUpperCase())],
+  ["with no-break spaces", (text) => text.replaceAll(" ", "\u00a0")],
   ["with trailing spaces", (text) => text.replaceAll("\n", "  \n")],
 ])("the live rules load %s", (_, save) => {
   expect(outline(save(SAMPLE))).toEqual([

@@ -78,11 +78,12 @@ export async function audit(workspace: Workspace, options: AuditOptions): Promis
   // The change is read before any tool can alter the files.
   const trial = new Trial(workspace, await Change.read(workspace, options));
   const content = await auditContent(trial, rules);
-  const isJudged = scoped.some(({ constraint }) => constraint.require?.judge);
-  const diff = isJudged ? await trial.change.unified() : undefined;
+  const diffs = new Map<HarnessScope | undefined, string | undefined>();
+  for (const scope of new Set(scoped.filter(({ constraint }) => constraint.require?.judge).map(scopeFor)))
+    diffs.set(scope, await trial.change.forReview(scope === "weekly"));
   const advisory = options.staged === true && !options.scopes && !options.strict;
   const checked = await inParallel(scoped, options, (rule) =>
-    auditScoped(trial, rule, { scope: scopeFor(rule) ?? "", diff, advisory }),
+    auditScoped(trial, rule, { scope: scopeFor(rule) ?? "", diff: diffs.get(scopeFor(rule)), advisory }),
   );
 
   const results = [...checked, ...content].map((result) =>

@@ -46,9 +46,12 @@ export class Change {
     return join(this.workspace.project.checkout?.root ?? "", path);
   }
 
-  /** With the lines around each change, for a judge. */
-  unified(): Promise<string> {
-    return this.diff([]);
+  /** What a judge reads. With no range, a weekly audit reviews the week's work, and an empty diff is no review at all. */
+  async forReview(isWeekly: boolean): Promise<string | undefined> {
+    const { staged, since } = this.range;
+    if (staged || since !== undefined) return this.diff([]);
+    const week = isWeekly && this.workspace.project.checkout && (await this.weekAgo());
+    return (await this.diff([], week || undefined)) || undefined;
   }
 
   async before({ kind, blobs }: FileDiff): Promise<string> {
@@ -62,9 +65,16 @@ export class Change {
       : readFileSync(this.pathOf(file), "utf8");
   }
 
-  private async diff(form: string[]): Promise<string> {
+  /** The last commit that is a week old or, in a younger repository, its first. */
+  private async weekAgo(): Promise<string> {
+    const find = (filter: string) =>
+      git(this.workspace, "rev-list", "-1", "--first-parent", filter, "HEAD").catch(() => "");
+    return ((await find("--before=1.week")) || (await find("--max-parents=0"))).trim();
+  }
+
+  private async diff(form: string[], since = this.range.since): Promise<string> {
     const { workspace } = this;
-    const { staged, since } = this.range;
+    const { staged } = this.range;
     const { checkout, root } = workspace.project;
     if (!checkout && !staged && since === undefined) return "";
     if (!checkout) throw new InputError(`${root} isn't in a git repository, so there is no change to audit.`);

@@ -63,7 +63,8 @@ export async function auditScoped(trial: Trial, rule: Rule, { scope, diff, advis
   const output = failed && tailOf(failed);
   if (finding.unchecked) {
     // A tool that didn't run fails the gate. Few CI jobs have a model, so a judge's absence does so only for a critical rule.
-    const blocking = gates && (stopped !== undefined || constraint.severity === "critical");
+    const blocking =
+      gates && (stopped !== undefined || !constraint.require?.judge || constraint.severity === "critical");
     return { ...result, status: "unchecked", blocking, reason: stopped ?? notRunnable ?? finding.unchecked, output };
   }
   if (finding.violation)
