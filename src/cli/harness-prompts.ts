@@ -1,7 +1,7 @@
 import { cancel, confirm, intro, isCancel, multiselect, select, text } from "@clack/prompts";
 import type { Tier } from "../core/constraint.ts";
 import { messageOf } from "../core/errors.ts";
-import type { HarnessScope } from "../core/harness.ts";
+import { HARNESS_SCOPES, type HarnessScope } from "../core/harness.ts";
 import { type NewConstraint, toolField } from "../engine/harness/add.ts";
 
 const TIER_CHOICES: { value: Tier; hint: string }[] = [
@@ -54,5 +54,5 @@ export async function askForConstraint(given: Partial<NewConstraint>): Promise<N
     given.scopes ??
     (await answer(multiselect<HarnessScope>({ message: "When?", options: SCOPE_CHOICES, initialValues: ["pr"] })));
   if (!(await answer(confirm({ message: "Write it to HARNESS.md?" })))) giveUp();
-  return { name, rule, enforcement, tool, scopes };
+  return { name, rule, enforcement, tool, scopes: HARNESS_SCOPES.filter((scope) => scopes.includes(scope)) };
 }

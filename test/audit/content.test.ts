@@ -120,3 +120,8 @@ test("a rule's own file may quote what it forbids", async () => {
   project.rule("todo", { when: { text: "TODO" } });
   expect(await found(project, { "a.ts": "TODO\n" })).toEqual(["fail todo a.ts:1"]);
 });
+
+test("a regex that runs away on one line still finds the others", { timeout: 20_000 }, async () => {
+  const project = withoutModels({ rules: { slow: { when: { text: "^(a+)+$" } } } });
+  expect(await found(project, { "a.txt": `${"a".repeat(60)}!\naaa\n` })).toEqual(["fail slow a.txt:2"]);
+});

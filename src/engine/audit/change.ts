@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { join } from "../../core/paths.ts";
+import { attempt } from "../../facts/disk.ts";
 import { DIFF_FORM, type FileDiff, parseDiff } from "../../formats/diff.ts";
 import type { Workspace } from "../workspace.ts";
 
@@ -62,7 +63,7 @@ export class Change {
     if (file.kind !== "edit" || !file.blobs.after) return file.added[0]?.text ?? "";
     return this.range.staged
       ? git(this.workspace, "cat-file", "blob", file.blobs.after)
-      : readFileSync(this.pathOf(file), "utf8");
+      : (attempt(() => readFileSync(this.pathOf(file), "utf8")) ?? "");
   }
 
   /** The last commit that is a week old or, in a younger repository, its first. */

@@ -1,164 +1,9 @@
-import type { Condition } from "../../core/constraint.ts";
-import { stops } from "../../core/decide.ts";
-import { messageOf } from "../../core/errors.ts";
-import { matchesGlobs } from "../../core/glob.ts";
-import type { Finding } from "../../core/judge.ts";
 import { isWithin } from "../../core/paths.ts";
-import { excerpt } from "../../core/redact.ts";
-import { nativeSearch, type Search } from "../../core/regex.ts";
-import type { FileDiff, Hunk } from "../../formats/diff.ts";
-import { shortPath } from "../reports.ts";
-import { inGroups, OutOfTime, settle } from "../time-limit.ts";
+import { inGroups } from "../time-limit.ts";
 import { contentForms, readsContent } from "./content-rules.ts";
-import { joined, lastLineOf, linesHolding, linesMatching } from "./lines.ts";
+import { FileAudit, type Form } from "./file-audit.ts";
 import { type AuditResult, resultOf, type Spot } from "./report.ts";
 import type { Rule, Trial } from "./trial.ts";
-
-/** For searching one file. */
-const SEARCH_MS = 2_000;
-const ANYTHING = ["[\\s\\S]+"];
-
-/** One condition of a rule, and the result that it adds to. */
-interface Form extends Rule {
-  condition: Condition;
-  result: AuditResult;
-}
-
-/** A form that a file may break. No `lines`: as a whole. */
-interface Suspicion {
-  form: Form;
-  lines?: Hunk[];
-}
-
-/** Finds the lines of one changed file that the rules may object to, then lets `evaluate` say whether they do. */
-class FileAudit {
-  private readonly trial: Trial;
-  private readonly file: FileDiff;
-  private readonly path: string;
-  private whole = "";
-
-  constructor(trial: Trial, file: FileDiff) {
-    this.trial = trial;
-    this.file = file;
-    this.path = trial.change.pathOf(file);
-  }
-
-  async check(all: Form[]): Promise<void> {
-    const forms = all.filter((form) => this.concerns(form));
-    if (this.file.added.length > 0 && forms.some(({ condition }) => condition.code))
-      this.whole = await this.trial.change.after(this.file);
-    const suspicions = await settle(() => forms.flatMap((form) => this.suspect(form, nativeSearch)), SEARCH_MS).catch(
-      async () => (await inGroups(forms, (form) => this.suspectPatiently(form))).flat(),
-    );
-    for (const suspicion of suspicions) await this.decide(suspicion);
-  }
-
-  private concerns({ condition, territory }: Form): boolean {
-    const globs = condition.write ?? condition.create ?? condition.edit ?? condition.delete;
-    const bases = { root: territory.rootOf(this.path), home: this.trial.workspace.world.home };
-    return !globs || this.file.from !== undefined || matchesGlobs(globs, this.path, bases);
-  }
-
-  private suspect(form: Form, search: Search): Suspicion[] {
-    const { code, pattern, removes, text = pattern } = form.condition;
-    const { added, removed, path, kind } = this.file;
-    if (!readsContent(form.condition)) return [{ form }];
-    const lines = code
-      ? this.addedCode(code)
-      : form.condition.limits?.on === "path"
-        ? []
-        : linesMatching(text ?? removes ?? [], text ? added : removed, search);
-    if (lines.length > 0) return [{ form, lines }];
-    const names =
-      pattern && kind !== "delete"
-        ? [{ line: 1, text: `/${path}\n${shortPath(this.trial.workspace, this.path)}` }]
-        : [];
-    return pattern && linesMatching(pattern, names, search).length > 0 ? [{ form }] : [];
-  }
-
-  private async suspectPatiently(form: Form): Promise<Suspicion[]> {
-    const { linearSearch } = await import("../linear-search.ts");
-    const attempt = (search: Search) => settle(() => this.suspect(form, search), SEARCH_MS);
-    try {
-      return await attempt(nativeSearch).catch(() => attempt(linearSearch));
-    } catch (error) {
-      const cause = error instanceof OutOfTime ? "it took too long; a regex may need simplifying" : messageOf(error);
-      this.leaveUnchecked(form, cause, stops(form.constraint.response));
-      return [];
-    }
-  }
-
-  private addedCode(patterns: string[]): Hunk[] {
-    const matches = this.trial.workspace.checks.code(patterns, this.path, this.whole);
-    const added = matches.length > 0 ? this.file.added.map((hunk) => [hunk.line, lastLineOf(hunk)] as const) : [];
-    return linesHolding(
-      matches.toSorted((a, b) => a.index - b.index),
-      { line: 1, text: this.whole },
-    ).filter((found) => added.some(([first, last]) => found.line <= last && lastLineOf(found) >= first));
-  }
-
-  private async judge(form: Form): Promise<Finding | undefined> {
-    const { trial, file, path } = this;
-    if (file.from !== undefined && !readsContent(form.condition)) {
-      const moved = await trial.judgeWrite(form, trial.change.pathOf({ path: file.from }), "");
-      return moved?.violation ? moved : trial.judgeWrite(form, path, undefined, joined(file.added));
-    }
-    const [before, after] = form.condition.code
-      ? [await trial.change.before(file), this.whole]
-      : [joined(file.removed), joined(file.added)];
-    const { kind } = file;
-    return trial.judgeWrite(form, path, kind === "create" ? undefined : before, kind === "delete" ? undefined : after);
-  }
-
-  private async decide({ form, lines }: Suspicion): Promise<void> {
-    const { violation, unchecked } = (await this.judge(form)) ?? {};
-    if (!violation) return;
-    if (unchecked) {
-      const blocking = stops(form.constraint.require?.judge ? violation.response : form.constraint.response);
-      return this.leaveUnchecked(form, unchecked, blocking);
-    }
-    const { result } = form;
-    result.blocking ||= stops(violation.response);
-    if (result.status !== "fail") result.status = stops(violation.response) ? "fail" : "warn";
-    const file = shortPath(this.trial.workspace, this.path);
-    const spots: Spot[] = lines ? await this.spots(form, lines, file) : [];
-    if (spots.length === 0) spots.push({ file, line: this.file.added[0]?.line, text: violation.evidence.observed });
-    for (const spot of spots) result.findings.push(spot);
-  }
-
-  /** Without the lines that were only moved, and those that `unless` excuses. */
-  private async spots(form: Form, lines: Hunk[], file: string): Promise<Spot[]> {
-    const { condition, constraint } = form;
-    const adds = (condition.text ?? condition.code ?? condition.pattern) !== undefined;
-    const others = new Set(
-      joined(adds ? this.file.removed : this.file.added)
-        .split(/\s*\n\s*/)
-        .map((each) => each.trim()),
-    );
-    const fresh = lines.filter(({ text }) => !others.has(text.trim()));
-    const anyLine: Rule = {
-      ...form,
-      constraint: {
-        ...constraint,
-        require: undefined,
-        when: [{ write: ["**"], [adds ? "text" : "removes"]: ANYTHING }],
-      },
-    };
-    const byLine = constraint.unless.some(({ text, removes }) => text ?? removes);
-    const spots = await inGroups(fresh.length > 0 ? fresh : lines, async ({ line, text }) => {
-      const [before, after] = adds ? ["", text] : [text, ""];
-      const excused = byLine && !(await this.trial.judgeWrite(anyLine, this.path, before, after));
-      return excused ? [] : { file, line, text: `${adds ? "" : "removes "}${excerpt(text, 160)}` };
-    });
-    return spots.flat();
-  }
-
-  private leaveUnchecked({ result }: Form, cause: string, blocking: boolean): void {
-    if (result.status === "pass") result.status = "unchecked";
-    result.reason ??= `${shortPath(this.trial.workspace, this.path)} couldn't be checked: ${cause}`;
-    result.blocking ||= blocking;
-  }
-}
 
 function inOrder(spots: Spot[]): Spot[] {
   const distinct = new Map(spots.map((spot) => [`${spot.file}:${spot.line}`, spot]));
@@ -180,9 +25,13 @@ export async function auditContent(trial: Trial, rules: Rule[]): Promise<AuditRe
   const ruleFiles = new Set(workspace.own.constraints.map(({ file }) => file));
   const isRuleFile = (path: string) => ruleFiles.has(path) || isWithin(workspace.own.directory, path);
   const forRuleFiles = forms.filter(({ constraint, condition }) => constraint.pack || !readsContent(condition));
-  await inGroups(change.files, (file) =>
-    new FileAudit(trial, file).check(isRuleFile(change.pathOf(file)) ? forRuleFiles : forms),
+  const files = change.files.map(
+    (file) => new FileAudit(trial, file, isRuleFile(change.pathOf(file)) ? forRuleFiles : forms),
   );
+  await inGroups(files, (file) => file.read());
+  // All at once, so that the searches share the thread that times them.
+  await Promise.all(files.map((file) => file.search()));
+  await inGroups(files, (file) => file.confirm());
   return [...new Set(forms.map(({ result }) => result))].map((result) => ({
     ...result,
     findings: inOrder(result.findings),

@@ -65,11 +65,9 @@ async function toolFor(workspace: Workspace, constraint: Constraint, { tool }: P
 }
 
 /** The first run that fails, or else the last. */
-async function tryTool({ project, runtime }: Workspace, [command = "", ...more]: string[]): Promise<ToolRun> {
-  let run = await runTool(command, project.root, runtime.variables, DEFAULTS.timeout * 1000);
-  for (const next of more)
-    if (run.status === 0) run = await runTool(next, project.root, runtime.variables, DEFAULTS.timeout * 1000);
-  return run;
+async function tryTool(workspace: Workspace, [command = "", ...more]: string[]): Promise<ToolRun> {
+  const run = await runTool(command, workspace.project.root, workspace.runtime.variables, DEFAULTS.timeout * 1000);
+  return run.status === 0 && more.length > 0 ? tryTool(workspace, more) : run;
 }
 
 /** 126 and 127 are the shell's: the tool never started. */
