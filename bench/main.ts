@@ -6,6 +6,7 @@ import { cli } from "./measures/cli.ts";
 import { gate } from "./measures/gate.ts";
 import { harmless } from "./measures/harmless.ts";
 import { hook, hookWithManyRules, hookWithoutDaemon } from "./measures/hook.ts";
+import { judge } from "./measures/judge.ts";
 import { memory } from "./measures/memory.ts";
 import { monitor } from "./measures/monitor.ts";
 import { mustBlock } from "./measures/must-block.ts";
@@ -23,6 +24,7 @@ const MEASURES: Record<string, Measure> = {
   "no-daemon": hookWithoutDaemon,
   gate,
   monitor,
+  judge,
   batch,
   memory,
   "must-block": mustBlock,

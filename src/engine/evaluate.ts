@@ -1,7 +1,7 @@
 import type { Action, Caller } from "../core/action.ts";
 import { mayConcern } from "../core/candidates.ts";
 import type { Checks } from "../core/checks.ts";
-import { atLeast, type Constraint, inForce, type Requirement, type Severity } from "../core/constraint.ts";
+import { atLeast, type Constraint, inForce, type Severity } from "../core/constraint.ts";
 import type { Context } from "../core/context.ts";
 import { doubtAbout, unevaluated } from "../core/doubts.ts";
 import type { Analysis } from "../core/effect.ts";
@@ -9,10 +9,10 @@ import { messageOf } from "../core/errors.ts";
 import type { Facts } from "../core/facts.ts";
 import type { History } from "../core/history.ts";
 import { type Finding, judge } from "../core/judge.ts";
+import { type Prospects, prospectsOf, type Requiring } from "../core/prospects.ts";
 import { nativeSearch } from "../core/regex.ts";
 import type { Violation } from "../core/violation.ts";
 import { effectsOf } from "./effects.ts";
-import { type Prospects, prospectsOf } from "./evidence.ts";
 import type { Jurisdiction } from "./jurisdictions.ts";
 import { elapsed, OutOfTime, settle } from "./time-limit.ts";
 
@@ -50,11 +50,6 @@ export interface Evaluation {
   doubts: Violation[];
   checked: number;
   prospects?: Prospects;
-}
-
-export interface Requiring {
-  require: Requirement;
-  context: Context;
 }
 
 interface Case {
@@ -120,6 +115,12 @@ async function judgeAll(cases: Case[], shared: boolean, scale: number, deadline:
   return found.filter((finding) => finding !== undefined);
 }
 
+/** A rule that asks a model is judged beside the others, so that a slow model uses up no other rule's time. */
+function apartFromModels(cases: Case[]): Case[][] {
+  const asksModel = ({ constraint }: Case) => constraint.require?.judge !== undefined;
+  return [cases.filter((each) => !asksModel(each)), ...cases.filter(asksModel).map((each) => [each])];
+}
+
 /** The one path from an action to what the rules make of it: hooks, `check` and examples all take it. */
 export async function evaluate(action: Action, caller: Caller, setting: Setting): Promise<Evaluation> {
   const { facts, history, checks, severity = "minor", shared = false } = setting;
@@ -150,7 +151,8 @@ export async function evaluate(action: Action, caller: Caller, setting: Setting)
       for (const { any } of constraint.require.ran ?? []) required.push(...any);
     }
   }
-  const findings = await judgeAll(cases, shared, scaleOf(action), deadline);
+  const batches = apartFromModels(cases).map((batch) => judgeAll(batch, shared, scaleOf(action), deadline));
+  const findings = (await Promise.all(batches)).flat();
   const doubts = analysis.unresolved.flatMap((part) => doubtAbout(part, checked) ?? []);
   const foresee = () =>
     settle(() => prospectsOf(requiring, action), shared ? TIME.shared : TIME.patient, deadline).catch(() => {
