@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withoutModels } from "../harness/support.ts";
+import { secluded } from "../judge/support/project.ts";
 
 const LOG = { when: { write: "src/**", text: "console\\.log" }, unless: { text: "allow-log" } };
 
@@ -15,7 +15,7 @@ async function found(project, files, options = { staged: true }) {
 }
 
 test("every added match is found with its line; old, excused and out-of-scope ones aren't", async () => {
-  const project = withoutModels({ rules: { log: LOG }, files: { "src/a.ts": "console.log(0)\nkeep\nkeep too\nend" } });
+  const project = secluded({ rules: { log: LOG }, files: { "src/a.ts": "console.log(0)\nkeep\nkeep too\nend" } });
   const files = {
     "src/a.ts": "console.log(0)\nnew\nconsole.log(1)\nkeep\nconsole.log(2) // allow-log\nkeep too\nend\nconsole.log(3)",
     "src/b.ts": "++ b/other\r\n@@ -1 +9 @@\r\ndiff --git a b\r\nconsole.log(4)\r\n",
@@ -26,7 +26,7 @@ test("every added match is found with its line; old, excused and out-of-scope on
 
 test("moving a line, re-indenting it or renaming its file adds nothing", async () => {
   const long = `console.log(1)\n${"other\n".repeat(20)}`;
-  const project = withoutModels({
+  const project = secluded({
     rules: { log: LOG },
     files: { "src/a.ts": "console.log(0)\nb\nc\n", "src/old.ts": long },
   });
@@ -36,7 +36,7 @@ test("moving a line, re-indenting it or renaming its file adds nothing", async (
 });
 
 test("odd file names and the person's diff settings change nothing", async () => {
-  const project = withoutModels({ rules: { log: LOG } });
+  const project = secluded({ rules: { log: LOG } });
   const settings = {
     "color.ui": "always",
     "diff.mnemonicPrefix": "true",
@@ -53,7 +53,7 @@ test("odd file names and the person's diff settings change nothing", async () =>
 });
 
 test("--staged reads the index, and --since leaves out what the base did later", async () => {
-  const project = withoutModels({ rules: { log: LOG }, files: { "src/base.ts": "console.log(0)\n" } });
+  const project = secluded({ rules: { log: LOG }, files: { "src/base.ts": "console.log(0)\n" } });
   project.git("switch", "--create", "main");
   project.write({ "src/base.ts": "" });
   project.commit();
@@ -67,7 +67,7 @@ test("--staged reads the index, and --since leaves out what the base did later",
 });
 
 test("removed lines, code patterns, Monitor's patterns and the secrets pack all apply", async () => {
-  const project = withoutModels({
+  const project = secluded({
     rules: { tests: { when: { removes: "^test\\(" } }, eval: { when: { code: "eval($A)" }, unless: { text: "safe" } } },
     files: {
       "a.js": "eval(old);\n/*\n*/\n",
@@ -99,7 +99,7 @@ test("rules about paths: a bare ban on writing warns, others fail, and those abo
     met: { when: { write: "*.js" }, require: { changed: "lock.json" } },
     read: { when: { write: "*.js" }, require: { did: { read: "README.md" } } },
   };
-  const project = withoutModels({ rules, files: { "lock.json": "1\n", "migrations/1.sql": "create\n" } });
+  const project = secluded({ rules, files: { "lock.json": "1\n", "migrations/1.sql": "create\n" } });
   const files = {
     "a.js": "a\n",
     "lock.json": "2\n",
@@ -116,12 +116,12 @@ test("rules about paths: a bare ban on writing warns, others fail, and those abo
 });
 
 test("a rule's own file may quote what it forbids", async () => {
-  const project = withoutModels();
+  const project = secluded();
   project.rule("todo", { when: { text: "TODO" } });
   expect(await found(project, { "a.ts": "TODO\n" })).toEqual(["fail todo a.ts:1"]);
 });
 
 test("a regex that runs away on one line still finds the others", { timeout: 20_000 }, async () => {
-  const project = withoutModels({ rules: { slow: { when: { text: "^(a+)+$" } } } });
+  const project = secluded({ rules: { slow: { when: { text: "^(a+)+$" } } } });
   expect(await found(project, { "a.txt": `${"a".repeat(60)}!\naaa\n` })).toEqual(["fail slow a.txt:2"]);
 });

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
-import { entry, harness, withoutModels } from "../harness/support.ts";
+import { entry, harness } from "../harness/support.ts";
+import { secluded } from "../judge/support/project.ts";
 
 function audited(format) {
-  const project = withoutModels({
+  const project = secluded({
     files: {
       "web/HARNESS.md": harness(entry("Noisy", { tool: "sh noisy.sh" })),
       "web/noisy.sh": "echo one; echo '::warning::100% two'; exit 1",

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { withoutModels } from "../harness/support.ts";
+import { secluded } from "../judge/support/project.ts";
 import { DIST, ruleText } from "../support/scratch.ts";
 
 const WORKFLOW = ".github/workflows/constraints.yml";
@@ -10,7 +10,7 @@ const HOOK = ".git/hooks/pre-commit";
 const TODO = { when: { text: "TODO" } };
 
 function guarded(files = {}) {
-  const project = withoutModels({ rules: { todo: TODO }, files: { "a.ts": "", ...files } });
+  const project = secluded({ rules: { todo: TODO }, files: { "a.ts": "", ...files } });
   symlinkSync(`${DIST}/constraints.cjs`, `${project.top}/bin/constraints`);
   return project;
 }
@@ -75,7 +75,7 @@ test("a hooks folder outside the repository is left alone", async () => {
 });
 
 test("the workflow audits pull requests and runs weekly, and edits to it are kept", async () => {
-  const project = withoutModels({ files: { "package-lock.json": "{}", "node_modules/.bin/constraints": "" } });
+  const project = secluded({ files: { "package-lock.json": "{}", "node_modules/.bin/constraints": "" } });
   expect(project.cli(["init", "--host", "claude", "--ci"]).stdout).toContain(`written to ${WORKFLOW}`);
   const { on, jobs } = parse(project.read(WORKFLOW));
   expect(Object.keys(on)).toEqual(["pull_request", "schedule", "workflow_dispatch"]);
@@ -93,7 +93,7 @@ test("the workflow audits pull requests and runs weekly, and edits to it are kep
 
 test("actionlint accepts the workflows", ({ skip }) => {
   skip(!process.env.CI && spawnSync("actionlint", ["--version"]).status !== 0, "actionlint isn't on the PATH");
-  const project = withoutModels({ files: { "pnpm-lock.yaml": "" } });
+  const project = secluded({ files: { "pnpm-lock.yaml": "" } });
   mkdirSync(project.path("web: app/output/constraints"), { recursive: true });
   for (const folder of [".", "web: app"])
     project.cli(["init", "--host", "claude", "--ci"], { cwd: project.path(folder) });

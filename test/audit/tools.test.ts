@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { entry, harness, withHarness, withoutModels } from "../harness/support.ts";
+import { entry, harness, withHarness } from "../harness/support.ts";
+import { secluded } from "../judge/support/project.ts";
 
 const statuses = ({ results }) =>
   Object.fromEntries(results.map(({ constraint_id, status }) => [constraint_id, status]));
@@ -102,7 +103,7 @@ test("a tool that runs out of time fails the gate", async () => {
 
 test("a rule file's audit trigger keeps its own response, with or without git", async () => {
   const rule = (severity) => ({ severity, when: { audit: "weekly" }, require: { passes: "exit 1" } });
-  const { engine } = withoutModels({ git: false, rules: { hard: rule("important"), soft: rule("minor") } });
+  const { engine } = secluded({ git: false, rules: { hard: rule("important"), soft: rule("minor") } });
   expect(statuses(await engine.audit({ trust: true }))).toEqual({ hard: "fail", soft: "warn" });
 });
 
@@ -113,5 +114,5 @@ test.each([
   [["--scope", "weakly"], /Did you mean "weekly"/],
   [["--write-status"], /No HARNESS.md found/],
 ])("audit %j is wrong usage", (args, message) => {
-  expect(withoutModels().cli(["audit", ...args])).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+  expect(secluded().cli(["audit", ...args])).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
 });

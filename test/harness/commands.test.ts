@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { entry, harness, SAMPLE, withHarness, withoutModels } from "./support.ts";
+import { secluded } from "../judge/support/project.ts";
+import { entry, harness, SAMPLE, withHarness } from "./support.ts";
 
 const UNVERIFIED = harness(entry("No TODO", { enforcement: "unverified" }));
 
@@ -29,7 +30,7 @@ Last audit: never
 ### Next Steps
 `);
   expect(project.cli(["status"]).stdout).toContain("- agent (0)\n- unverified (1): tests-must-pass\n");
-  expect(withoutModels().cli(["status", "--harness"]).stdout).toMatch(/^No HARNESS.md found/);
+  expect(secluded().cli(["status", "--harness"]).stdout).toMatch(/^No HARNESS.md found/);
 });
 
 test("--write-status rewrites the four lines, and nothing else", async () => {
@@ -43,7 +44,7 @@ test("--write-status rewrites the four lines, and nothing else", async () => {
 });
 
 test("add makes the file, and the tool that the person typed is trusted", () => {
-  const project = withoutModels();
+  const project = secluded();
   const flags = [
     "--name",
     "Has a licence",

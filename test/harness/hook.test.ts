@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { secluded } from "../judge/support/project.ts";
 import { agentIn } from "../support/agent.ts";
-import { entry, harness, SAMPLE, withHarness, withoutModels } from "./support.ts";
+import { entry, harness, SAMPLE, withHarness } from "./support.ts";
 
 test("a commit-scope tool runs only once trusted, and then warns without stopping the commit", async () => {
   const project = withHarness(SAMPLE, { "lint.sh": "touch ran; echo untidy; exit 1" });
@@ -26,7 +27,7 @@ test("the agent is told the constraints as its session starts, but not the perio
 test.each(["HARNESS.md", "harness.md", ".claude/HARNESS.md"])(
   "%s is read, guarded, and reread when it changes",
   async (name) => {
-    const project = withoutModels({ files: { [name]: harness(entry("First")) } });
+    const project = secluded({ files: { [name]: harness(entry("First")) } });
     const ids = async () => (await project.engine.harnessStatus()).constraints.tiers.deterministic;
     expect(await ids()).toEqual(["first"]);
     expect(await project.violated(`echo x > ${name}`)).toContain("guard-rules");
@@ -36,7 +37,7 @@ test.each(["HARNESS.md", "harness.md", ".claude/HARNESS.md"])(
 );
 
 test("a HARNESS.md in a subfolder doesn't hide the checkout's rules", () => {
-  const project = withoutModels({
+  const project = secluded({
     files: { "docs/HARNESS.md": "# Our test harness" },
     rules: { pip: "when: { run: pip }" },
   });

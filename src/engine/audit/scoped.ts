@@ -78,6 +78,8 @@ export async function auditScoped(trial: Trial, rule: Rule, { scope, diff, advis
       findings: failed ? spotsIn(failed, workspace) : [],
     };
   if (notRunnable) return { ...result, status: "unchecked", reason: `${notRunnable}. The judge found nothing wrong` };
+  const partly = [...workspace.failures].find((failure) => failure.startsWith(`${constraint.id} `));
+  if (partly) return { ...result, status: "unchecked", reason: partly };
   const hiding = runs.find(hidesFailure);
   const reason = "its tool reports a failure but exits with 0, so it can't fail the audit";
   return hiding ? { ...result, status: "warn", reason, output: tailOf(hiding), drift: declared && reason } : result;

@@ -3,7 +3,7 @@ import { chmodSync, mkdirSync, symlinkSync } from "node:fs";
 import { onTestFinished } from "vitest";
 import { collect, DIST, scratch } from "../../support/scratch.ts";
 
-const PROGRAMS = ["bash", "sh", "git", "cat", "sleep", "touch"];
+const PROGRAMS = ["bash", "sh", "git", "cat", "grep", "sleep", "touch"];
 const LOCATIONS = execFileSync("bash", ["-c", `type -P ${PROGRAMS.join(" ")}`], { encoding: "utf8" }).split("\n");
 
 export const CRITERION = "No function does more than one thing.";
