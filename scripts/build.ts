@@ -29,7 +29,7 @@ function options(entry: string, id: string, more: BuildOptions): BuildOptions {
 }
 
 /** Libraries that a decision doesn't need are files of their own, so that the hook never reads them. */
-const SET_APART = ["yaml", "zod", "marked", "re2js", "jsonc-parser", "smol-toml"];
+const SET_APART = ["yaml", "zod", "marked", "re2js", "jsonc-parser", "smol-toml", "@clack/prompts"];
 
 const setApart: Plugin = {
   name: "set-apart",

@@ -99,6 +99,11 @@ export class LiveChecks implements Checks {
     );
   }
 
+  /** The run of a command, if a rule has needed it. */
+  started(command: string, root: string): Promise<ToolRun> | undefined {
+    return this.runs.get(`${root}\0${command}`);
+  }
+
   private timeLeft(): number {
     return Math.max(Math.min(this.toolLimit, this.deadline - elapsed()), 0);
   }

@@ -3,6 +3,7 @@ import { CONFIG_FILES, type Config, DEFAULT_DIRECTORY } from "../core/config.ts"
 import type { Constraint, Problem, State } from "../core/constraint.ts";
 import { resolvePath } from "../core/paths.ts";
 import { FileCache, type Loaded, problemsOf } from "./file-cache.ts";
+import { loadHarness } from "./harness.ts";
 import { loadMonitor } from "./monitor.ts";
 import { isCurrent, type Listing, listRuleFiles } from "./rule-files.ts";
 
@@ -77,7 +78,13 @@ export class RuleLoader {
         "model: is ignored, because a project can't choose where code is sent. Set it in ~/.config/constraint-engine/config.yaml.";
       set.problems.push({ file: set.configFile, message });
     }
-    const own = { ...set, directory, constraints, problems: [...set.problems, ...problems] };
+    const harness = await loadHarness(root, states, (file) => this.cache(file));
+    const own = {
+      ...set,
+      directory,
+      constraints: constraints.concat(harness.constraints),
+      problems: [...set.problems, ...problems, ...harness.problems],
+    };
     const monitor = await loadMonitor(root, (key) => this.cache(key));
     if (!monitor) return own;
     const config = { ...own.config, disable: [...(own.config.disable ?? []), ...monitor.disabled] };

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { HostChange } from "../../engine/install.ts";
 import { type Common, define, print, type Register, warn } from "../command.ts";
+import { gateLines, withGates } from "../gates.ts";
 
 export interface HostOptions extends Common {
   host?: string[];
@@ -24,14 +25,16 @@ export const init: Register = (parent, { engine }) => {
     "init --host claude --host codex",
     "init --user",
   ]);
-  withHosts(command, "the agent to install for")
+  withHosts(withGates(command), "the agent to install for")
     .option("--user", "install once for all of your projects")
     .action(async (options: HostOptions) => {
       const result = await engine.init({ hosts: options.host, user: options.user });
-      print(options, result, () => [
+      const gates = await engine.installGates(command.opts());
+      print(options, { ...result, ...gates }, () => [
         ...result.hosts.map(
           ({ title, file, changed }) => `${title}: hook ${changed ? "added to" : "already in"} ${file}`,
         ),
+        ...gateLines(gates),
         `Rules: the built-in packs are on. Put your own in ${result.directory}/active/, one Markdown file each.`,
         ...trustSteps(result.hosts),
         "",
@@ -63,12 +66,14 @@ export const uninstall: Register = (parent, { engine }) => {
       const removed = hosts
         .filter(({ changed }) => changed)
         .map(({ title, file }) => `${title}: hook removed from ${file}`);
+      const gitHook = options.user || options.host ? undefined : await engine.removeGitHook();
+      if (gitHook) removed.push(`Git: hook removed from ${gitHook}`);
       const problems = hosts.flatMap(({ problem }) => problem ?? []);
       const none = options.user
         ? "No hook was installed for this user."
         : "No hook was installed in this project. To remove your user-level hooks, add --user.";
       if (options.json || removed.length > 0 || problems.length === 0)
-        print(options, { hosts }, () => (removed.length > 0 ? removed : [none]));
+        print(options, { hosts, git_hook: gitHook }, () => (removed.length > 0 ? removed : [none]));
       warn(problems);
       if (problems.length > 0) process.exitCode = 2;
     });
