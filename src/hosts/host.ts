@@ -60,6 +60,8 @@ export interface Host {
     /** It shows the person a message. */
     tell: boolean;
   };
+  /** It can ask, but would run this one call unasked. */
+  dropsAsk?(payload: Fields): boolean;
   guarded: Guarded[];
   /** Undefined for an event that is none of our business. */
   momentOf(payload: Fields): Moment | undefined;

@@ -18,7 +18,7 @@ export function addressed({ verdict, reason, notice, echo }: Answer, { can }: Ho
 /** The hook's whole output. Where the host lacks a means, the nearest safe one is used. */
 export function replyOf(host: Host, given: Answer, moment: Moment, payload: Fields = {}): string {
   const answer = addressed(given, host);
-  if (answer.verdict === "ask" && moment === "before" && !host.can.ask) {
+  if (answer.verdict === "ask" && moment === "before" && (!host.can.ask || host.dropsAsk?.(payload))) {
     answer.verdict = "deny";
     answer.reason = joined("\n\n", answer.reason, CANNOT_ASK);
   }

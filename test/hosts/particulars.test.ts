@@ -80,6 +80,20 @@ test.each([
   expect(parse("gemini", { ...after(AT, shell("make"), 0), tool_response: { llmContent } })).toMatchObject({ outcome });
 });
 
+test.each([
+  ["bypassPermissions", DIALECTS.claude.write(".husky/pre-commit", ""), "deny"],
+  ["bypassPermissions", DIALECTS.claude.shell("echo x >~/.npmrc"), "deny"],
+  ["bypassPermissions", DIALECTS.claude.write(".github/ci.yml", ""), "ask"],
+  ["bypassPermissions", DIALECTS.claude.write(".claude/worktrees/topic/a.ts", ""), "ask"],
+  ["default", DIALECTS.claude.write(".husky/pre-commit", ""), "ask"],
+])("in Claude Code's %s mode, an ask about %j is sent as %s", async (permission_mode, tool, verdict) => {
+  const project = scratch({ rules: { all: { when: { write: ["**", "~/**"] }, response: "ask" } } });
+  const { before, read } = DIALECTS.claude;
+  const payload = { ...before({ ...AT, cwd: project.root }, tool), permission_mode };
+  const reply = JSON.parse(await project.engine.hook("claude", JSON.stringify(payload)));
+  expect(read(reply)).toMatchObject({ verdict, text: expect.stringContaining("ce allow") });
+});
+
 test("Codex's rules hold for a command whose folder is outside the project", async () => {
   const project = scratch({ rules: { deploy: { when: { run: "make deploy" } } } });
   const answer = await sessionIn(project, "codex").attempt(DIALECTS.codex.shell("make deploy"), { cwd: project.home });

@@ -12,7 +12,7 @@ async function guarded(options = {}) {
     config: "packs: []",
     ...options,
   });
-  await project.engine.init(["claude"]);
+  await project.engine.init({ hosts: ["claude"] });
   return project;
 }
 

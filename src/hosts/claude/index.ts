@@ -1,6 +1,7 @@
 import type { Host, Outcome } from "../host.ts";
 import { type Fields, fieldsOf, numberIn, required } from "../payload.ts";
 import { toolCall } from "../tools.ts";
+import { dropsAsk } from "./protected.ts";
 import { callerOf, momentOf, promptOf, reply } from "./protocol.ts";
 import { TOOLS } from "./tools.ts";
 
@@ -20,6 +21,7 @@ export const claude: Host = {
   name: "claude",
   title: "Claude Code",
   can: { ask: true, warnBefore: true, tell: true },
+  dropsAsk,
   guarded: [
     {
       files: [".claude/settings.json", ".claude/settings.local.json"],
