@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { duration, type Row } from "../row.ts";
-import { commitAll, createCheckout, git } from "../setup/checkout.ts";
+import { commitAll, createCheckout, git, settleIndex } from "../setup/checkout.ts";
 import { type Argv, attempt, constraints, inSandbox, put } from "../setup/sandbox.ts";
 import { timeInterleaved } from "../setup/timing.ts";
 
@@ -33,7 +33,7 @@ export async function audit(): Promise<Row[]> {
 }
 
 function measure(name: string, shape: (typeof SHAPES)[string]): Promise<Row> {
-  return inSandbox((sandbox) => {
+  return inSandbox(async (sandbox) => {
     const write = (path: string, text?: string) => text && put(join(sandbox.project, path), text);
     createCheckout(sandbox);
     for (const [index, pattern] of PATTERNS.entries())
@@ -43,6 +43,7 @@ function measure(name: string, shape: (typeof SHAPES)[string]): Promise<Row> {
       commitAll(sandbox);
       if (version === 0) git(sandbox, "tag", "base");
     }
+    await settleIndex(sandbox);
     const times = timeInterleaved(sandbox, SUBJECTS, Array<string>(16).fill(""), 2);
     write("src/file-1.ts", "debugger;\n");
     if (attempt(sandbox, SUBJECTS.audit).status !== 1) throw new Error("audit passed a change that breaks a rule.");

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { count, duration, type Row } from "../row.ts";
 import { projectRules } from "../rules/project.ts";
-import { commitAll, git } from "../setup/checkout.ts";
+import { commitAll, git, settleIndex } from "../setup/checkout.ts";
 import { withDaemon } from "../setup/daemon.ts";
 import { install } from "../setup/install.ts";
 import { bash, payload, requireDenial } from "../setup/payload.ts";
@@ -40,9 +40,7 @@ function gatedCommit(files: number, rounds: number): Promise<Row> {
       requireDenial("The gate", run(sandbox, subjects.gated));
       run(sandbox, constraints("run", "--", "git", "fsck"));
       git(sandbox, "add", "--all");
-      // Git reads a file again while it is as new as the index.
-      await new Promise((resolve) => setTimeout(resolve, 1500));
-      git(sandbox, "status");
+      await settleIndex(sandbox);
       if (run(sandbox, subjects.gated) !== "") throw new Error("The gate stopped a checked commit.");
       const { status, plain, gated } = timeInterleaved(sandbox, subjects, Array(rounds).fill(""), 5);
       const ratio = (gated.median - plain.median) / status.median;

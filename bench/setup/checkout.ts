@@ -23,3 +23,9 @@ export function createCheckout(sandbox: Sandbox): void {
   git(sandbox, "remote", "add", "origin", remote);
   git(sandbox, "push", "--set-upstream", "origin", "main", "feature");
 }
+
+/** Git reads a file again while it is as new as the index, which would make git look slow beside us. */
+export async function settleIndex(sandbox: Sandbox): Promise<void> {
+  await new Promise((resolve) => setTimeout(resolve, 1500));
+  git(sandbox, "status");
+}

@@ -7,6 +7,8 @@ export interface Found {
 export type Search = (regex: RegExp, text: string) => Iterable<Found>;
 
 export const nativeSearch: Search = function* (regex, text) {
+  // Most texts have no match, and `matchAll` starts by copying the regex.
+  if (text.search(regex) < 0) return;
   for (const match of text.matchAll(regex)) yield { index: match.index, text: match[0] };
 };
 

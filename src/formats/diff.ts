@@ -29,10 +29,11 @@ function unquote(path: string): string {
 }
 
 /** `lines` is a run of lines that each follow a newline and the sign. */
-function hunkOf(line: string | undefined, lines: string, sign: string): Hunk {
+function hunkOf(line: string | undefined, lines: string): Hunk {
   const note = lines.lastIndexOf("\n");
   const text = lines[note + 1] === "\\" ? lines.slice(0, note) : lines;
-  return { line: Number(line), text: text.slice(2).replaceAll(`\n${sign}`, "\n") };
+  // With a regex, V8 builds one flat string; with a text, a rope of every line.
+  return { line: Number(line), text: text.slice(2).replace(/\n[+-]/g, "\n") };
 }
 
 function fileOf(section: string): FileDiff {
@@ -52,8 +53,8 @@ function fileOf(section: string): FileDiff {
   for (const hunk of hunks) {
     const [, oldLine, newLine] = /^-(\d+)\S* \+(\d+)/.exec(hunk) ?? [];
     const [start, plus] = [hunk.indexOf("\n"), hunk.indexOf("\n+")];
-    if (plus !== start) file.removed.push(hunkOf(oldLine, hunk.slice(start, plus < 0 ? undefined : plus), "-"));
-    if (plus >= 0) file.added.push(hunkOf(newLine, hunk.slice(plus), "+"));
+    if (plus !== start) file.removed.push(hunkOf(oldLine, hunk.slice(start, plus < 0 ? undefined : plus)));
+    if (plus >= 0) file.added.push(hunkOf(newLine, hunk.slice(plus)));
   }
   return file;
 }
