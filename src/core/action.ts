@@ -13,7 +13,7 @@ export type FileChange =
 
 /** What an agent is about to do, in the same form for every host. Relative paths start at the caller's `cwd`. */
 export type Action =
-  | { kind: "shell"; command: string; background?: boolean }
+  | { kind: "shell"; command: string; background?: boolean; powershell?: boolean }
   | FileChange
   | { kind: "patch"; changes: FileChange[] }
   | { kind: "read"; path: string; only?: string[] }

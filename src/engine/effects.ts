@@ -4,6 +4,8 @@ import type { Facts } from "../core/facts.ts";
 import { basename, dirname, expandHome, join, resolvePath } from "../core/paths.ts";
 import { analyseCommand } from "../shell/analyse.ts";
 import { LIMITS } from "../shell/limits.ts";
+import { fromWindowsShell } from "../shell/programs/windows.ts";
+import { actionsOfCall } from "./tool-effects.ts";
 
 function fileEffect(action: Extract<Action, { path: string }>, cwd: string, facts: Facts): FileEffect {
   const path = resolvePath(cwd, expandHome(action.path, facts.home));
@@ -41,11 +43,15 @@ function fileEffects(action: Extract<Action, { path: string }>, cwd: string, fac
 }
 
 function analyse(action: Action, cwd: string, facts: Facts): Analysis {
-  if (action.kind === "shell") return analyseCommand(action.command, cwd, facts);
+  if (action.kind === "shell")
+    return analyseCommand(action.powershell ? fromWindowsShell(action.command) : action.command, cwd, facts);
   if (action.kind === "prompt" || action.kind === "finish" || action.kind === "audit")
     return { effects: [{ ...action, cwd }], unresolved: [] };
-  if (action.kind === "call")
-    return { effects: [{ kind: "call", tool: action.tool, input: action.input, cwd }], unresolved: [] };
+  if (action.kind === "call") {
+    // That the tool does these is a guess, so what can't be read of them is no reason to ask.
+    const implied = actionsOfCall(action.tool, action.input).flatMap((each) => analyse(each, cwd, facts).effects);
+    return { effects: [{ kind: "call", tool: action.tool, input: action.input, cwd }, ...implied], unresolved: [] };
+  }
   const files = action.kind === "patch" ? action.changes : [action];
   return { effects: files.flatMap((each) => fileEffects(each, cwd, facts)), unresolved: [] };
 }

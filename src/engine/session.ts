@@ -106,11 +106,11 @@ async function prompt(
   return { ...answer, reason: [noticeOf(said), answer.reason].filter(Boolean).join("\n\n") || undefined };
 }
 
-async function somethingChanged(workspace: Workspace, session: string | undefined): Promise<boolean> {
+async function somethingChanged(workspace: Workspace, { session, cwd }: Caller): Promise<boolean> {
+  const { project, world } = workspace;
   const history = workspace.historyFor(session);
-  return (
-    (await settle(() => history.changedInSession(workspace.project.root), 1_000).catch(() => undefined))?.length !== 0
-  );
+  const root = project.rootOf(world.disk.real(cwd)) ?? project.root;
+  return (await settle(() => history.changedInSession(root), 1_000).catch(() => undefined))?.length !== 0;
 }
 
 /** A finish is refused only when something changed, and only so many times in a row. */
@@ -118,7 +118,7 @@ async function finish(workspace: Workspace, caller: Caller): Promise<Answer> {
   const { journal } = workspace;
   const { session = "" } = caller;
   if (hasFinishRules(workspace) && (await isRepeat(workspace, { kind: "finish" }, caller))) return { verdict: "pass" };
-  const judged = hasFinishRules(workspace) && (await somethingChanged(workspace, caller.session));
+  const judged = hasFinishRules(workspace) && (await somethingChanged(workspace, caller));
   const decision = judged ? await check(workspace, { kind: "finish" }, once(caller)) : undefined;
   const refuse = async () =>
     (await inThisTurn(workspace, session, "refusal")).length < MOST_REFUSALS &&

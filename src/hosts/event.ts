@@ -1,7 +1,8 @@
 import type { Caller } from "../core/action.ts";
-import { resolvePath } from "../core/paths.ts";
+import { hasDrive, resolvePath } from "../core/paths.ts";
 import type { HookEvent, Host, Whereabouts } from "./host.ts";
 import type { Fields } from "./payload.ts";
+import { fromWindows } from "./windows-paths.ts";
 
 /** Starts the text that refuses a finish, which some hosts hand back to us as the next prompt. */
 export const FEEDBACK = "[Constraint Engine] ";
@@ -16,7 +17,9 @@ function isMachineMade(prompt: string): boolean {
 /** A host's payload in the form that the engine knows. */
 export function eventOf(host: Host, payload: Fields, where: Whereabouts): HookEvent {
   const own = host.callerOf(payload);
-  const caller: Caller = { ...own, host: host.name, cwd: resolvePath(where.cwd, own.cwd ?? ".") };
+  const theirs = resolvePath(where.cwd, own.cwd ?? ".");
+  const isAcross = hasDrive(theirs) && !hasDrive(where.cwd);
+  const caller: Caller = { ...own, host: host.name, cwd: isAcross ? where.cwd : theirs };
   const moment = host.momentOf(payload);
   if (moment === undefined) return { kind: "other", caller };
   if (moment === "start") return { kind: "start", caller };
@@ -27,7 +30,8 @@ export function eventOf(host: Host, payload: Fields, where: Whereabouts): HookEv
       ? { kind: "other", caller }
       : { kind: "before", caller, action: { kind: "prompt", text } };
   }
-  const { name, input, action, directory } = host.toolOf(payload, { ...where, cwd: caller.cwd });
+  const call = host.toolOf(payload, { ...where, cwd: caller.cwd });
+  const { name, input, action, directory } = isAcross ? fromWindows(call, theirs) : call;
   caller.tool = { name, input };
   if (directory) caller.cwd = resolvePath(caller.cwd, directory);
   return moment === "before"

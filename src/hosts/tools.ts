@@ -18,7 +18,7 @@ export function anyOf(input: Fields, ...names: [string, ...string[]]): string {
   return required(input, names.find((name) => typeof input[name] === "string") ?? names[0]);
 }
 
-export function shell(input: Fields, background = false): Action {
+export function shell(input: Fields, background = false): Extract<Action, { kind: "shell" }> {
   return { kind: "shell", command: required(input, "command"), background };
 }
 

@@ -158,3 +158,59 @@ describe("the guard", () => {
       ]);
   });
 });
+
+describe("Claude Code's", () => {
+  const rules = { dist: { when: { write: "dist/" } }, deploy: { when: { run: "make deploy" } } };
+
+  async function verdictOf(tool_name, tool_input, cwd = undefined) {
+    const project = scratch({ rules, files: { "dist/app.js": "", "src/app.js": "" } });
+    const payload = JSON.stringify({ cwd: cwd ?? project.root, tool_name, tool_input });
+    return DIALECTS.claude.read(JSON.parse((await project.engine.hook("claude", payload)) || "{}")).verdict;
+  }
+
+  test.each([
+    ["C:\\work\\shop\\dist\\app.js", "deny"],
+    ["c:/Work/Shop/dist/app.js", "deny"],
+    ["dist\\app.js", "deny"],
+    ["C:\\work\\shop\\src\\app.js", "pass"],
+    ["C:\\work\\shopping\\dist\\app.js", "pass"],
+  ])("write to %s from Windows, with the hook in WSL: %s", async (file_path, verdict) => {
+    expect(await verdictOf("Write", { file_path, content: "x" }, "C:\\work\\shop")).toBe(verdict);
+  });
+
+  test.each([
+    ["Set-Content .\\dist\\app.js 'x'", "deny"],
+    ["if (Test-Path Makefile) { make deploy }", "deny"],
+    ["Get-ChildItem src\\ | ForEach-Object { $_.Name }", "pass"],
+  ])("PowerShell command %s: %s", async (command, verdict) => {
+    expect(await verdictOf("PowerShell", { command })).toBe(verdict);
+  });
+
+  test.each([
+    ["mcp__fs__write_file", { path: "dist/app.js", content: "x" }, "deny"],
+    ["mcp__fs__move_file", { source: "src/app.js", destination: "dist/it's.js" }, "deny"],
+    ["mcp__terminal__start_process", { command: "cd . && make deploy" }, "deny"],
+    ["mcp__fs__edit_file", { path: "output/constraints/active/dist.md", edits: [{ newText: "x" }] }, "ask"],
+    ["mcp__fs__read_file", { path: "dist/app.js" }, "pass"],
+    ["mcp__github__create_or_update_file", { owner: "a", repo: "b", path: "dist/app.js", content: "x" }, "pass"],
+    ["mcp__debugger__run_command", { command: "print (a" }, "pass"],
+  ])("call of %s with %j: %s", async (tool, input, verdict) => {
+    expect(await verdictOf(tool, input)).toBe(verdict);
+  });
+});
+
+test("a finish is judged in the worktree where the agent works", async () => {
+  const rules = { changelog: { when: { finish: true }, require: { changed: "CHANGELOG.md" } } };
+  const project = scratch({ rules, files: { ".gitignore": "trees/\n" } });
+  const send = async (hook_event_name, cwd) =>
+    JSON.parse(
+      (await project.engine.hook("claude", JSON.stringify({ hook_event_name, session_id: "s", cwd }))) || "{}",
+    );
+  await send("SessionStart", project.root);
+  project.git("worktree", "add", "trees/topic");
+  const tree = project.path("trees/topic");
+  expect((await send("Stop", tree)).decision).toBeUndefined();
+
+  project.write({ "trees/topic/app.js": "new\n" });
+  expect((await send("Stop", tree)).decision).toBe("block");
+});

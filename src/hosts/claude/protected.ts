@@ -1,16 +1,19 @@
 import { type Fields, fieldsOf, optional } from "../payload.ts";
 
 const NAMES = String.raw`\.(claude(?!/worktrees/)|git|vscode|idea|husky|devcontainer|cargo|yarn|mvn|config|local)
-  \.(gitconfig|gitmodules|\w*profile|\w+rc|bash_\w+|z(shenv|login|logout)|pnp|pnpmfile|mcp\.json|pre-commit-config)
-  \.?(lefthook|bunfig)|(gradle|maven)-wrapper`.replace(/\s+/g, "|");
+  \.(gitconfig|gitmodules|\w*profile|\w+rc|bash_\w+|z(shenv|login|logout)|pnp|pnpmfile|mcp\.json|pre-commit-config|bazel\w+)
+  \.?(lefthook|bunfig)|(gradle|maven)-wrapper|pyrightconfig`.replace(/\s+/g, "|");
 const PROTECTED = new RegExp(String.raw`(^|[\s/\\'"=<>])(${NAMES})(?![\w-])`, "i");
 
 /**
  * Claude Code has a question of its own for a write to its protected paths, which takes the place of a hook's `ask`.
- * When permissions are skipped, that question is too, and the write goes ahead.
+ * In the modes that answer its own questions for the person, the write then goes ahead unasked.
  */
 export function dropsAsk(payload: Fields): boolean {
-  if (payload.permission_mode !== "bypassPermissions" || /^(Read|Grep|Glob)$/.test(`${payload.tool_name}`))
+  if (
+    !/^(bypassPermissions|auto)$/.test(`${payload.permission_mode}`) ||
+    /^(Read|Grep|Glob)$/.test(`${payload.tool_name}`)
+  )
     return false;
   const input = fieldsOf(payload.tool_input);
   const command = optional(input, "command");

@@ -7,7 +7,7 @@ const command = (input: Fields) => shell(input, input.run_in_background === true
 
 export const TOOLS: Tools = {
   Bash: command,
-  PowerShell: command,
+  PowerShell: (input) => ({ ...command(input), powershell: true }),
   Monitor: (input) => (optional(input, "command") ? shell(input, true) : undefined),
   Write: (input) => ({ kind: "write", path: required(input, "file_path"), content: required(input, "content") }),
   Edit: (input) => ({ kind: "edit", path: required(input, "file_path"), replacements: [edit(input)] }),

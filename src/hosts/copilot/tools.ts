@@ -35,7 +35,7 @@ const editor = (input: Fields) =>
 /** Hooks from Claude Code's settings get its names for the tools, but Copilot's for their arguments. */
 const TOOLS: Tools = {
   bash: command,
-  powershell: command,
+  powershell: (input) => ({ ...command(input), powershell: true }),
   Bash: command,
   create,
   Write: create,
