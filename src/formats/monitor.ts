@@ -26,6 +26,16 @@ const AST_PATTERNS = {
 };
 const SCRIPTS = ["*.{js,jsx,mjs,cjs,ts,tsx,mts,cts}"];
 
+const TOOLS =
+  "Bash Write Edit MultiEdit NotebookEdit Read Grep Glob WebFetch WebSearch Task Skill UserPromptSubmit".split(" ");
+
+/** `write` and `Edit|Write`, as a hook's matcher has it, would otherwise name no tool and so never match. */
+const toolNames = oneOrMore(z.string(), 0).transform((names) =>
+  names
+    .flatMap((name) => name.split(/[\s,|]+/).filter(Boolean))
+    .map((name) => TOOLS.find((tool) => tool.toLowerCase() === name.toLowerCase()) ?? name),
+);
+
 const yesOrNo = z.preprocess(
   (value) =>
     typeof value === "string"
@@ -58,7 +68,7 @@ export const monitorRule = looseMapping({
     .regex(/^[dgimsuy]*$/, "takes JavaScript's regex flags, such as i, m or s")
     .optional(),
   applies_to: oneOrMore(z.string()).optional(),
-  tool_filter: oneOrMore(z.string(), 0).optional(),
+  tool_filter: toolNames.optional(),
   file_pattern: regex.optional(),
   exceptions: paths,
   whitelist: paths,
@@ -79,6 +89,12 @@ const top = looseMapping({
   enforcement: z.unknown().optional(),
 });
 const group = looseMapping({ id: scalar, name: scalar.optional() });
+
+/** With the fields that it takes from others through YAML's `<<` key. */
+function merged(raw: unknown): unknown {
+  const { "<<": bases, ...own } = Object(raw);
+  return bases ? Object.assign({}, ...[bases].flat().reverse().map(merged), own) : raw;
+}
 
 function withFlags(pattern: string, flags = ""): string {
   const [inline = "", letters = ""] = /^\(\?([ims]+)\)/.exec(pattern) ?? [];
@@ -146,7 +162,7 @@ export function parseMonitor(text: string, file: string, last?: MonitorRules): P
   const rules = new Map<string, { constraint: Constraint; enabled: boolean }>();
   for (const [index, raw] of whole.value.constraints.entries()) {
     const path = ["constraints", index];
-    const { value, problems: own } = yaml.readPart(path, raw, monitorRule);
+    const { value, problems: own } = yaml.readPart(path, merged(raw), monitorRule);
     const id = value?.id ?? String(Object(raw).id);
     const constraint = value
       ? constraintOf(value, file, yaml.lineOf(path), groups)
