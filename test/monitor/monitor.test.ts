@@ -254,3 +254,8 @@ test("its commands have Constraint Monitor's keys, with real scores", () => {
     ["r", "var", "x"],
   ]);
 });
+
+test.each(["check --content x", "status", "violations", "list", "update -"])("%s takes --verbose", (command) => {
+  const input = JSON.stringify([rule({})]);
+  expect(monitored([rule({})]).cli([...command.split(" "), "--verbose"], { input }).status).toBe(0);
+});

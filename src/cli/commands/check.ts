@@ -11,6 +11,7 @@ import { describeAction, describeCircuit } from "../../engine/describe.ts";
 import type { CheckResult } from "../../engine/engine.ts";
 import { checkBatch } from "../batch.ts";
 import { type Common, define, oneOf, print, type Register, warn } from "../command.ts";
+import { verbose } from "../verbose.ts";
 
 const ONE_THING =
   'Give one thing to check: a command in quotes, --file, --content or --batch. For example: constraints check "git push"';
@@ -107,6 +108,7 @@ export const check: Register = (parent, { engine }) => {
     .option("--severity <lowest>", `the lowest severity checked: ${SEVERITIES.join(", ")}`, oneOf(SEVERITIES))
     .option("--dry-run", "record nothing")
     .option("--trust", "let the rules run their commands and ask a model, as in CI")
+    .addOption(verbose())
     .action(async (words: string[], options: Options) => {
       const { file, content, batch, severity, dryRun, trust } = options;
       const command = words.join(" ").trim();

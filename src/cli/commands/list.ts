@@ -1,5 +1,6 @@
 import type { ConstraintSummary } from "../../engine/reports.ts";
 import { type Common, count, define, print, type Register, warn } from "../command.ts";
+import { verbose } from "../verbose.ts";
 
 export function summaryLine({
   id,
@@ -29,6 +30,7 @@ export const list: Register = (parent, { engine }) => {
   ])
     .option("--all", "include retired rules")
     .option("--enabled-only", "leave out drafts, and rules that are switched off")
+    .addOption(verbose())
     .action(async (words: string[], options: Common & { all?: boolean; enabledOnly?: boolean }) => {
       const { constraints, problems } = await engine.list();
       const mentions = ({ id, statement }: ConstraintSummary) =>

@@ -3,6 +3,7 @@ import { describeOverride } from "../../engine/describe.ts";
 import type { Status } from "../../engine/status.ts";
 import { type Common, define, print, type Register } from "../command.ts";
 import { harnessLines } from "../harness-status.ts";
+import { verbose } from "../verbose.ts";
 import { summaryLine } from "./list.ts";
 
 function circuitPart({ circuit: { state, constraints } }: Status): string[] {
@@ -76,6 +77,7 @@ export const status: Register = (parent, { engine }) => {
     .option("--active", "show only the active constraints")
     .option("--session <id>", "work out the compliance score for this agent session alone")
     .option("--harness", "show only how much of HARNESS.md is enforced")
+    .addOption(verbose())
     .action(async (options: Common & { circuit?: boolean; active?: boolean; harness?: boolean; session?: string }) => {
       if (options.harness) {
         const harness = await engine.harnessStatus();

@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { text } from "node:stream/consumers";
 import { InputError } from "../../core/errors.ts";
 import { type Common, define, print, type Register } from "../command.ts";
+import { verbose } from "../verbose.ts";
 
 export const update: Register = (parent, { engine }) => {
   define(
@@ -13,12 +14,14 @@ export const update: Register = (parent, { engine }) => {
       "update rules.json",
       `update - <<< '[{"id": "no-debugger", "pattern": "debugger", "message": "Remove it", "severity": "error"}]'`,
     ],
-  ).action(async (file: string, options: Common) => {
-    if (file !== "-" && !existsSync(file)) throw new InputError(`${file} doesn't exist.`);
-    const result = await engine.update(
-      file === "-" ? await text(process.stdin) : await readFile(file, "utf8"),
-      file === "-" ? "standard input" : file,
-    );
-    print(options, result, () => [result.message]);
-  });
+  )
+    .addOption(verbose())
+    .action(async (file: string, options: Common) => {
+      if (file !== "-" && !existsSync(file)) throw new InputError(`${file} doesn't exist.`);
+      const result = await engine.update(
+        file === "-" ? await text(process.stdin) : await readFile(file, "utf8"),
+        file === "-" ? "standard input" : file,
+      );
+      print(options, result, () => [result.message]);
+    });
 };

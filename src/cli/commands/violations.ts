@@ -1,4 +1,5 @@
 import { type Common, define, positive, print, type Register } from "../command.ts";
+import { verbose } from "../verbose.ts";
 
 export const violations: Register = (parent, { engine }) => {
   define(parent, "violations", "show this project's recent violations, newest first", [
@@ -8,6 +9,7 @@ export const violations: Register = (parent, { engine }) => {
     .option("--limit <n>", "how many to show", positive, 20)
     .option("--session <id>", "only this agent session's")
     .option("--rule <id>", "only this constraint's")
+    .addOption(verbose())
     .action(async (options: Common & { limit: number; session?: string; rule?: string }) => {
       const { limit, session, rule } = options;
       const found = await engine.violations({ limit: limit + 1, session, rule });
