@@ -65,6 +65,7 @@ test.each([
   [harness(entry("A", { enforcement: "determinstic" })), /^8: .*"determinstic".*Did you mean "deterministic"/],
   [harness(entry("A", { enforcement: "deterministic + agnet" })), /^8: .*Did you mean "agent"/],
   [harness(entry("A", { scope: "comit" })), /^10: .*Did you mean "commit"/],
+  [harness(entry("A", { scope: "comit + pr" })), /^10: .*Did you mean "commit"/],
   [harness(entry("A").replace("Scope", "Scpoe")), /^10: the field "Scpoe"/],
   [harness(`${entry("A")}- **Tool**: true\n`), /^11: .*second Tool/],
   [harness(entry("A"), "<!-- later\n", entry("B")), /^12: this comment is never closed/],
@@ -115,7 +116,9 @@ test.each([
   ["ESLint (`npm run lint`)", ["npm run lint"]],
   ["npm run lint (also in CI)", ["npm run lint"]],
   ["npm test — the whole suite", ["npm test"]],
-  ["```sh\n  cd web\n  make a\n  ```", ["cd web\nmake a"]],
+  ["```sh\n  cd web\n  make a\n  ```", ["set -e\ncd web\nmake a"]],
+  ["`make a`\n  `make b`", ["make a", "make b"]],
+  ["`make a` (client) and also `make b` (server)", ["make a", "make b"]],
 ])("commands are picked out of %j", (value, commands) => {
   expect(toolOf(value)).toEqual({ kind: "commands", commands });
 });

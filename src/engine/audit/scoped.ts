@@ -77,7 +77,12 @@ export async function auditScoped(trial: Trial, rule: Rule, { scope, diff, advis
       drift: failed?.status === 127 && declared ? "its tool wasn't found" : result.drift,
       findings: failed ? spotsIn(failed, workspace) : [],
     };
-  if (notRunnable) return { ...result, status: "unchecked", reason: `${notRunnable}. The judge found nothing wrong` };
+  if (notRunnable)
+    return {
+      ...result,
+      status: "unchecked",
+      reason: `${notRunnable}. ${constraint.require?.judge ? "The judge" : "The rest"} found nothing wrong`,
+    };
   const partly = [...workspace.failures].find((failure) => failure.startsWith(`${constraint.id} `));
   if (partly) return { ...result, status: "unchecked", reason: partly };
   const hiding = runs.find(hidesFailure);

@@ -1,6 +1,6 @@
 import { type Condition, type Constraint, type Problem, TIERS, type Tier } from "../../core/constraint.ts";
 import { type Declaration, HARNESS_SCOPES, type HarnessScope, NO_TOOL } from "../../core/harness.ts";
-import { nearest, suggestion } from "../../core/nearest.ts";
+import { isSlipFor, nearest, suggestion } from "../../core/nearest.ts";
 import { excerpt } from "../../core/redact.ts";
 import { documentOf, type Entry } from "./document.ts";
 import { isRuler } from "./lines.ts";
@@ -53,7 +53,15 @@ function scopesOf(entry: Entry, report: Report): HarnessScope[] {
   const field = fieldOf(entry, "scope") ?? fieldOf(entry, "frequency");
   const words = gist(field?.value ?? "");
   const scopes = HARNESS_SCOPES.filter((scope) => SCOPE_WORDS[scope].test(words));
-  if (scopes.length > 0) return scopes;
+  if (scopes.length > 0) {
+    for (const word of words.match(/[a-z]{4,}/g) ?? []) {
+      const meant = HARNESS_SCOPES.find(
+        (scope) => !scopes.includes(scope) && isSlipFor(word, scope) && word[0] === scope[0],
+      );
+      if (field && meant) report(field.line, `Scope "${word}" isn't known. Did you mean "${meant}"?`);
+    }
+    return scopes;
+  }
   if (entry.section === "garbage-collection") return ["weekly"];
   if (!field) return ["pr"];
   const message = `Scope "${excerpt(words, 60)}" isn't known. ${suggestion(words, HARNESS_SCOPES)}`;
@@ -76,7 +84,8 @@ function checkFieldNames(entry: Entry, report: Report): void {
 }
 
 function whyNotRunnable(tool: Tool, value: string): string | undefined {
-  if (tool.kind === "commands") return undefined;
+  if (tool.kind === "commands")
+    return tool.unread && `part of its Tool isn't a command: "${excerpt(oneLine(tool.unread), 80)}"`;
   if (tool.kind === "workflow") return `its Tool is the workflow ${tool.path}, which only GitHub runs`;
   return tool.kind === "none" ? NO_TOOL : `its Tool isn't a command: "${excerpt(oneLine(value), 80)}"`;
 }

@@ -1,6 +1,8 @@
-/** What a Tool field holds. Where it is unclear, it is prose: backticks settle it. */
+/** What a Tool field holds. Where it is unclear, it is prose: backticks settle it. `unread` is prose in a list of commands. */
 export type Tool =
-  { kind: "commands"; commands: string[] } | { kind: "workflow"; path: string } | { kind: "prose" | "none" };
+  | { kind: "commands"; commands: string[]; unread?: string }
+  | { kind: "workflow"; path: string }
+  | { kind: "prose" | "none" };
 
 const words = (list: string) => new Set(list.split(" "));
 
@@ -34,7 +36,8 @@ const PLACEHOLDER = /(^|\s)<[a-z][\w -]*\w>|\{\{[A-Z_]+\}\}/;
 const OPERATOR = /&&|\|\|?|\$[({]|\d?>[&/>]|; *(do|then)\b/;
 const FENCED = /^(`{3,}|~{3,})[^`\n]*\n([\s\S]*?)\n\s*\1/;
 const SPAN = /^(`+)(?!`)(.+?)(?<!`)\1(?!`)/;
-const AND = /^\s*(?:\([^()]*\))?\s*(?:[,;]?\s*(?:and then|and|then|\+|&&)|[,;])\s*(?=`)/;
+const AND =
+  /^\s*(?:\([^()]*\))?\s*(?:[,;]?\s*(?:and then|and also|and|then|plus|as well as|followed by|\+|&&)|[,;])\s*(?=`)/;
 const REMARK = /\s+(\([A-Za-z][^|&]*\)\.?|[\u2013\u2014]\s.*)$/;
 
 const unquoted = (text: string) => text.replace(/"(?:\\.|[^"\\])*"|'[^']*'/g, (quoted) => "_".repeat(quoted.length));
@@ -86,14 +89,32 @@ function quotedCommands(text: string): string[] {
   return commands;
 }
 
+/** Bash reports only a script's last command, and `set -e` passes over a line that starts with `!`. */
+function failingEarly(script: string): string {
+  const lines = script.trimEnd().split("\n");
+  const isNegated = (line: string) => /^! [^'"`#<(]*[\w./*]$/.test(unquoted(line));
+  return lines.length === 1
+    ? script
+    : ["set -e", ...lines.map((line) => (isNegated(line) ? `${line} || exit 1` : line))].join("\n");
+}
+
+const itemsOf = (value: string) =>
+  /^[-*+] /.test(value)
+    ? value
+        .split(/^\s*[-*+] /m)
+        .slice(1)
+        .map((item) => item.trim())
+    : [];
+
 function commandsOf(value: string): string[] {
   const script = FENCED.exec(value)?.[2];
   if (script !== undefined) {
     const indent = /^[ \t]*/.exec(script)?.[0] ?? "";
-    return [script.replace(new RegExp(`^${indent}`, "gm"), "")];
+    return [failingEarly(script.replace(new RegExp(`^${indent}`, "gm"), ""))];
   }
-  if (/^[-*+] /.test(value)) return value.split(/^\s*[-*+] /m).flatMap((item) => commandsOf(item.trim()));
-  const text = value.replace(/(?: \\)?\s*\n\s*/g, " ");
+  const items = itemsOf(value);
+  if (items.length > 0) return items.flatMap(commandsOf);
+  const text = value.replace(/`\n\s*`/g, "`; `").replace(/(?: \\)?\s*\n\s*/g, " ");
   const quoted = quotedCommands(text);
   const bare = text.slice(0, REMARK.exec(unquoted(text))?.index);
   return quoted.length > 0 ? quoted : couldRun(bare) && readsAsCommand(bare) ? [bare] : [];
@@ -101,7 +122,8 @@ function commandsOf(value: string): string[] {
 
 export function toolOf(value: string): Tool {
   const commands = commandsOf(value);
-  if (commands.length > 0) return { kind: "commands", commands };
+  const unread = itemsOf(value).find((item) => commandsOf(item).length === 0);
+  if (commands.length > 0) return { kind: "commands", commands, unread };
   const path = WORKFLOW.exec(value.replace(/^[-*+] /, ""))?.[1];
   if (path) return { kind: "workflow", path };
   return { kind: NONE.test(value.replaceAll("`", "")) ? "none" : "prose" };
