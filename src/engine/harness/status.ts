@@ -1,7 +1,7 @@
 import { type Constraint, type Problem, TIERS, type Tier, tierOf } from "../../core/constraint.ts";
 import { DAY, dateOf } from "../../core/time.ts";
 import { documentOf } from "../../formats/harness/document.ts";
-import { setStatus, statusValue } from "../../formats/harness/write.ts";
+import { type Fields, setStatus, statusValue } from "../../formats/harness/write.ts";
 import { findHarness } from "../../rules/harness.ts";
 import type { AuditResult } from "../audit/report.ts";
 import { problemsOf, shortPath } from "../reports.ts";
@@ -25,6 +25,8 @@ export interface HarnessStatus {
   untrusted: string[];
   problems: Problem[];
 }
+
+const DRIFT = "Drift detected";
 
 const idsOf = (rules: Constraint[]) => rules.map(({ id }) => id);
 
@@ -71,7 +73,7 @@ export async function harnessStatus(workspace: Workspace): Promise<HarnessStatus
     last_audit: date && !Number.isNaN(age) ? { date, days_ago: Math.round(age / DAY) } : undefined,
     ...countsOf(workspace),
     affordances: affordances?.filter((block) => !isExample(block)).length,
-    drift_detected: statusValue(text, "Drift detected")?.replace(/\s*\(.*/, ""),
+    drift_detected: statusValue(text, DRIFT)?.replace(/\s*\(.*/, ""),
     drift: declaredDrift(workspace),
     not_runnable: idsOf(rules.filter(({ declared }) => declared?.not_runnable)),
     untrusted: idsOf(rules).filter((id) => untrusted.includes(id)),
@@ -82,12 +84,23 @@ export async function harnessStatus(workspace: Workspace): Promise<HarnessStatus
 export function writeStatus(workspace: Workspace, results: AuditResult[]): Promise<string> {
   const { constraints, garbage_collection: chores } = countsOf(workspace);
   const drifted = results.some(({ drift }) => drift) || declaredDrift(workspace).length > 0;
+  const ranAll = workspace.constraints.every(({ declared, require }) => {
+    const [first] = (declared && require?.passes) || [];
+    return first === undefined || workspace.checks.started(first, workspace.project.root);
+  });
+  // A tool that wasn't run may have drifted, so the earlier finding stands.
+  const drift = (text: string): Fields =>
+    drifted || ranAll
+      ? { [DRIFT]: drifted ? "yes" : "no" }
+      : statusValue(text, DRIFT) === undefined
+        ? { [DRIFT]: "not yet audited" }
+        : {};
   return editHarness(workspace, harnessFile(workspace), { what: "refreshed the Status block of HARNESS.md" }, (text) =>
     setStatus(text, {
       "Last audit": dateOf(workspace.runtime.now()),
       "Constraints enforced": `${constraints.enforced}/${constraints.total}`,
       "Garbage collection active": `${chores.active}/${chores.total}`,
-      "Drift detected": drifted ? "yes" : "no",
+      ...drift(text),
     }),
   );
 }
