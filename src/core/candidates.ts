@@ -9,14 +9,18 @@ const KINDS: Record<string, string[]> = {
   pattern: ["create", "edit", "line", "call", "prompt"],
 };
 
+const runOf = (program: string) => `run ${program}`;
+
 /** The kinds of effect, and the programs as `run NAME`, that can set off a constraint. */
 const keysOf = memo(({ when }: Constraint): string[] => {
-  const keys = when.flatMap((condition) => {
-    const trigger = triggerOf(condition);
-    if (trigger !== "run") return trigger ? (KINDS[trigger] ?? trigger) : ANY;
-    return condition.run?.flatMap((pattern) => leadingPrograms(pattern)?.map((name) => `run ${name}`) ?? "run") ?? [];
-  });
-  return [...new Set(keys)];
+  // Plain loops: without the daemon, this runs for every rule before V8 has optimised anything.
+  const keys: string[] = [];
+  for (const condition of when) {
+    const trigger = triggerOf(condition) ?? ANY;
+    if (trigger !== "run") keys.push(...(KINDS[trigger] ?? [trigger]));
+    else for (const pattern of condition.run ?? []) keys.push(...(leadingPrograms(pattern)?.map(runOf) ?? ["run"]));
+  }
+  return keys;
 });
 
 /** A quick test that rules out most constraints without compiling them. */
@@ -24,7 +28,7 @@ export function mayConcern(effects: readonly Effect[]): (constraint: Constraint)
   const present = new Set([ANY]);
   for (const effect of effects) {
     present.add(effect.kind);
-    if (effect.kind === "run") for (const name of effect.names) present.add(`run ${name}`);
+    if (effect.kind === "run") for (const name of effect.names) present.add(runOf(name));
   }
   return (constraint) => keysOf(constraint).some((key) => present.has(key));
 }

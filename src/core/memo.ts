@@ -4,6 +4,17 @@ export function memo<Key extends object, Value>(compute: (key: Key) => Value): (
   return (key) => cached(known, key, compute);
 }
 
+const MOST_TEXTS = 2000;
+
+/** The same for texts, which can't be held weakly, so it starts afresh when it has many. */
+export function memoText<Value>(compute: (text: string) => Value): (text: string) => Value {
+  const known = new Map<string, Value>();
+  return (text) => {
+    if (known.size > MOST_TEXTS) known.clear();
+    return cached(known, text, compute);
+  };
+}
+
 interface Cache<Key, Value> {
   has(key: Key): boolean;
   get(key: Key): Value | undefined;

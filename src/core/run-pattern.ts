@@ -1,3 +1,4 @@
+import { memoText } from "./memo.ts";
 import { basename } from "./paths.ts";
 import { hasWildcard, wildcard } from "./wildcard.ts";
 
@@ -40,16 +41,21 @@ export function splitPattern(pattern: string): string[] {
   return pattern.match(WORD) ?? [];
 }
 
-export function parsePattern(pattern: string): PatternWord[] {
-  return splitPattern(pattern).map((word) => {
-    const parts = word.match(/(?:"[^"]*"|'[^']*'|[^|])+/g) ?? [word];
-    // In `NAME=a|b` and `--name=a|b` the alternatives are values.
-    const name = /^-{0,2}[\w-]+=/.exec(word)?.[0];
-    return parts.map((part) => {
-      const text = part.replace(/"([^"]*)"|'([^']*)'/g, "$1$2");
-      return choice(name && !/^-|=/.test(text) ? name + text : text);
-    });
+function parseWord(word: string): PatternWord {
+  const parts = word.match(/(?:"[^"]*"|'[^']*'|[^|])+/g) ?? [word];
+  // In `NAME=a|b` and `--name=a|b` the alternatives are values.
+  const name = /^-{0,2}[\w-]+=/.exec(word)?.[0];
+  return parts.map((part) => {
+    const text = part.replace(/"([^"]*)"|'([^']*)'/g, "$1$2");
+    return choice(name && !/^-|=/.test(text) ? name + text : text);
   });
+}
+
+/** Many rules share their words, such as `git` and `push`. */
+const sharedWord = memoText(parseWord);
+
+export function parsePattern(pattern: string): PatternWord[] {
+  return splitPattern(pattern).map(sharedWord);
 }
 
 /** The programs that a pattern names outright. */
@@ -58,7 +64,10 @@ export function programsOf(pattern: string): string[] {
   return word?.split("|").map(programName) ?? [];
 }
 
+const programsIn = memoText((word) => word.split("|").map(programName));
+
 /** The programs that a command must run to match, or undefined if the pattern starts in a way that leaves that open. */
 export function leadingPrograms(pattern: string): string[] | undefined {
-  return /^([\w.+|-]+)(\s|$)/.exec(pattern)?.[1]?.split("|").map(programName);
+  const word = /^[\w.+|-]+(?!\S)/.exec(pattern)?.[0];
+  return word === undefined ? undefined : programsIn(word);
 }
