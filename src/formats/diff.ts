@@ -28,12 +28,21 @@ function unquote(path: string): string {
   return path.slice(1, -1).replace(/\\([0-7]{3}|.)/g, plain);
 }
 
-/** `lines` is a run of lines that each follow a newline and the sign. */
-function hunkOf(line: string | undefined, lines: string): Hunk {
-  const note = lines.lastIndexOf("\n");
-  const text = lines[note + 1] === "\\" ? lines.slice(0, note) : lines;
-  // With a regex, V8 builds one flat string; with a text, a rope of every line.
-  return { line: Number(line), text: text.slice(2).replace(/\n[+-]/g, "\n") };
+/** Its text is made on each use: to keep a second copy of a large diff costs more in garbage collection. */
+class SignedHunk implements Hunk {
+  readonly line: number;
+  private readonly signed: string;
+
+  /** `lines` is a run of lines that each follow a newline and the sign. */
+  constructor(line: string | undefined, lines: string) {
+    const note = lines.lastIndexOf("\n");
+    this.line = Number(line);
+    this.signed = lines[note + 1] === "\\" ? lines.slice(0, note) : lines;
+  }
+
+  get text(): string {
+    return this.signed.slice(2).replace(/\n[+-]/g, "\n");
+  }
 }
 
 function fileOf(section: string): FileDiff {
@@ -53,8 +62,8 @@ function fileOf(section: string): FileDiff {
   for (const hunk of hunks) {
     const [, oldLine, newLine] = /^-(\d+)\S* \+(\d+)/.exec(hunk) ?? [];
     const [start, plus] = [hunk.indexOf("\n"), hunk.indexOf("\n+")];
-    if (plus !== start) file.removed.push(hunkOf(oldLine, hunk.slice(start, plus < 0 ? undefined : plus)));
-    if (plus >= 0) file.added.push(hunkOf(newLine, hunk.slice(plus)));
+    if (plus !== start) file.removed.push(new SignedHunk(oldLine, hunk.slice(start, plus < 0 ? undefined : plus)));
+    if (plus >= 0) file.added.push(new SignedHunk(newLine, hunk.slice(plus)));
   }
   return file;
 }

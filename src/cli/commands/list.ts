@@ -19,7 +19,7 @@ export function summaryLine({
     !enabled && "switched off",
     origin === "personal" && origin,
   ].filter(Boolean);
-  return `- ${id}: ${statement} [${severity.toUpperCase()}]${notes.length > 0 ? ` (${notes.join(", ")})` : ""}`;
+  return `- ${id}: ${statement.replace(/\s*\n\s*/g, " ")} [${severity.toUpperCase()}]${notes.length > 0 ? ` (${notes.join(", ")})` : ""}`;
 }
 
 export const list: Register = (parent, { engine }) => {

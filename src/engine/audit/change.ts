@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmdirSync, unlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { join } from "../../core/paths.ts";
@@ -32,9 +32,10 @@ async function gitDiff(workspace: Workspace, ...args: string[]): Promise<string>
   const folder = mkdtempSync(join(tmpdir(), "constraints-"));
   try {
     await git(workspace, "diff", `--output=${folder}/diff`, ...PLAIN, ...args);
-    return readFileSync(`${folder}/diff`, "utf8");
+    return readFileSync(`${folder}/diff`).toString();
   } finally {
-    rmSync(folder, { recursive: true });
+    attempt(() => unlinkSync(`${folder}/diff`));
+    rmdirSync(folder);
   }
 }
 
@@ -56,7 +57,7 @@ export class Change {
   }
 
   pathOf({ path }: Pick<FileDiff, "path">): string {
-    return join(this.workspace.project.checkout?.root ?? "", path);
+    return `${this.workspace.project.checkout?.root}/${path}`;
   }
 
   /** What a judge reads. With no range, a weekly audit reviews the week's work, and an empty diff is no review at all. */

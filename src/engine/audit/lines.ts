@@ -2,7 +2,13 @@ import { memo } from "../../core/memo.ts";
 import { compileRegex, type Found, type Search } from "../../core/regex.ts";
 import type { Hunk } from "../../formats/diff.ts";
 
-export const joined = memo((hunks: Hunk[]) => hunks.map(({ text }) => text).join("\n"));
+let last: { hunks: Hunk[]; text: string } | undefined;
+
+/** All rules search one file before the next, so only the last file's text is kept. */
+export function joined(hunks: Hunk[]): string {
+  if (last?.hunks !== hunks) last = { hunks, text: hunks.map(({ text }) => text).join("\n") };
+  return last.text;
+}
 
 const regexes = memo((sources: string[]) => sources.map((source) => compileRegex(source, "m")));
 
