@@ -39,6 +39,11 @@ const MOST_PATHS = 500;
 /** These all but never fail. */
 const SURE = /^(cd|pushd|popd|set|export|unset|echo|printf|true|:|tail|head|tee|cat|exit)$/;
 
+/** Whether an earlier action can meet the requirement, so that actions must be watched for it. */
+export function needsHistory(require: Requirement | undefined): require is Requirement {
+  return (require?.ran ?? require?.did) !== undefined;
+}
+
 export function didKey(condition: Condition): string {
   return JSON.stringify(condition);
 }

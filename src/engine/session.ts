@@ -1,6 +1,7 @@
 import type { Action, Caller } from "../core/action.ts";
 import { type Decision, stops } from "../core/decide.ts";
 import { InputError } from "../core/errors.ts";
+import { needsHistory } from "../core/prospects.ts";
 import { type Spoken, spokenIn } from "../core/voice.ts";
 import type { Answer, HookEvent } from "../hosts/host.ts";
 import { check } from "./check.ts";
@@ -152,7 +153,7 @@ async function after(
         data: { started: runtime.now() - durationMs - HOST_DELAY_MS },
       });
     }
-    const started = workspace.constraints.some(({ require }) => require)
+    const started = workspace.constraints.some(({ require }) => needsHistory(require))
       ? await journal.last({ kind: "started", session, rule: await identify() })
       : undefined;
     if (started) await conclude(workspace, started, outcome, session);
