@@ -5,13 +5,11 @@ import type { Entry } from "./facts.ts";
 import { globsLieIn, matchesGlobs } from "./glob.ts";
 import { memo } from "./memo.ts";
 import { isWithin, join } from "./paths.ts";
-import { anyWildcard } from "./wildcard.ts";
-
-const namesTest = memo(anyWildcard);
+import { wildcards } from "./wildcard.ts";
 
 /** Whether an entry of a tree, or a folder between the two, has one of the names. */
 export function isSelected(only: readonly string[] | undefined, tree: string, path: string): boolean {
-  return !only || path.slice(tree.length).split("/").some(namesTest(only));
+  return !only || path.slice(tree.length).split("/").some(wildcards(only));
 }
 
 export function triggers(trigger: Trigger, { kind }: FileEffect): boolean {

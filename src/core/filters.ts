@@ -3,13 +3,10 @@ import type { Condition } from "./constraint.ts";
 import { basesOf, type Context } from "./context.ts";
 import { type BranchTarget, type Effect, isFileEffect, placeOf } from "./effect.ts";
 import { matchesGlobs } from "./glob.ts";
-import { memo } from "./memo.ts";
-import { anyWildcard } from "./wildcard.ts";
+import { wildcards } from "./wildcard.ts";
 
 /** Which side a filter is on. A fact that can't be read holds in `when` and fails in `unless`. */
 export type Side = "when" | "unless";
-
-export const wildcards = memo(anyWildcard);
 
 export function agentHolds({ agent }: Condition, context: Context): boolean {
   return !agent || (context.agent !== undefined && wildcards(agent)(context.agent));

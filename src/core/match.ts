@@ -3,11 +3,12 @@ import { type Condition, type Constraint, FILE_TRIGGERS, triggerOf } from "./con
 import type { Context } from "./context.ts";
 import { type Effect, isFileEffect } from "./effect.ts";
 import { matchesPath, matchingFiles, parts, triggers } from "./file-match.ts";
-import { agentHolds, branchHolds, changedHolds, inHolds, type Side, unsavedHolds, wildcards } from "./filters.ts";
+import { agentHolds, branchHolds, changedHolds, inHolds, type Side, unsavedHolds } from "./filters.ts";
 import { memo } from "./memo.ts";
 import { coversWrite, patternHit } from "./pattern-match.ts";
 import { excusesRun, matchesRun } from "./run-match.ts";
 import { changedLine, matchesText, textsOf } from "./text-match.ts";
+import { wildcards } from "./wildcard.ts";
 
 /** An effect that meets a `when` condition and that no `unless` excuses. */
 export interface Match {

@@ -4,7 +4,7 @@ import { type CallEffect, type Effect, type FileEffect, isFileEffect, type LineE
 import { matchesGlobs } from "./glob.ts";
 import { memo } from "./memo.ts";
 import { basename, resolvePath, within } from "./paths.ts";
-import { compileRegex } from "./regex.ts";
+import { wholeRegexes } from "./regex.ts";
 import { matchesText } from "./text-match.ts";
 
 /** The file name of text that is checked without a path. No limit by path or by tool applies to it. */
@@ -13,7 +13,6 @@ export const UNNAMED = "(content)";
 const EDIT_TOOLS = ["Edit", "MultiEdit", "NotebookEdit"];
 const MOST_COUNTED = 10_000;
 
-const regexes = memo((sources: readonly string[]) => sources.map((source) => compileRegex(source)));
 const fileRegex = memo(({ file }: PatternLimits) => (file === undefined ? undefined : [file]));
 
 /** From the project's root, so that no folder above it can match; with and without a slash, as patterns expect either. */
@@ -98,7 +97,7 @@ export interface PatternHit {
 /** Tries `pattern` on an effect's raw text, as Constraint Monitor's latest version does. */
 export function patternHit(condition: Condition, effect: Effect, context: Context): PatternHit | undefined {
   for (const text of rawTexts(condition, effect, context)) {
-    for (const regex of regexes(condition.pattern ?? [])) {
+    for (const regex of wholeRegexes(condition.pattern ?? [])) {
       let [count, first] = [0, 0];
       for (const { index } of context.search(regex, text)) {
         if (count === 0) first = index;

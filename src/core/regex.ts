@@ -1,3 +1,5 @@
+import { memo } from "./memo.ts";
+
 export interface Found {
   index: number;
   text: string;
@@ -18,3 +20,7 @@ export function compileRegex(source: string, flags = ""): RegExp {
   const unicode = /\\[pP]\{|\\u\{/.test(source) ? "u" : "";
   return new RegExp(source.slice(prefix.length), [...new Set(`g${flags}${inline}${unicode}`)].join(""));
 }
+
+/** A rule's regexes, compiled once: for a whole text, and with `^` and `$` at each line. */
+export const wholeRegexes = memo((sources: readonly string[]) => sources.map((source) => compileRegex(source)));
+export const lineRegexes = memo((sources: readonly string[]) => sources.map((source) => compileRegex(source, "m")));

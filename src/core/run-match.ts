@@ -1,5 +1,6 @@
 import { basesOf, type Context } from "./context.ts";
 import type { Form, Operand, Option, RunEffect } from "./effect.ts";
+import { withWrappers } from "./effect.ts";
 import { matchesGlobs } from "./glob.ts";
 import { memo } from "./memo.ts";
 import { expandHome, isAbsolute, resolvePath, within } from "./paths.ts";
@@ -150,8 +151,7 @@ export function matchesRun(patterns: readonly string[], run: RunEffect, context:
  * them: `rm node_modules` doesn't excuse `rm node_modules src`.
  */
 export function excusesRun(patterns: readonly string[], run: RunEffect, context: Context): boolean {
-  const wrappers: RunEffect[] = [];
-  for (let at: RunEffect | undefined = run; at; at = at.via) wrappers.push(at);
+  const wrappers = withWrappers(run);
   const excuses = wrappers
     .flatMap((wrapper) => compile(patterns).flatMap((words) => excusesBy(words, wrapper, context)))
     .filter(({ match }) => wrappers.includes(match.run) || isInside(match.run, run));

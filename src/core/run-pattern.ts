@@ -58,13 +58,13 @@ export function parsePattern(pattern: string): PatternWord[] {
   return splitPattern(pattern).map(sharedWord);
 }
 
+const programsIn = memoText((word) => word.split("|").map(programName));
+
 /** The programs that a pattern names outright. */
 export function programsOf(pattern: string): string[] {
   const word = splitPattern(pattern).find((word) => !ASSIGNMENT.test(word));
-  return word?.split("|").map(programName) ?? [];
+  return word === undefined ? [] : programsIn(word);
 }
-
-const programsIn = memoText((word) => word.split("|").map(programName));
 
 /** The programs that a command must run to match, or undefined if the pattern starts in a way that leaves that open. */
 export function leadingPrograms(pattern: string): string[] | undefined {

@@ -3,15 +3,12 @@ import type { Context } from "./context.ts";
 import type { CallEffect, FileEffect, RunEffect } from "./effect.ts";
 import type { Facts } from "./facts.ts";
 import { memo } from "./memo.ts";
-import { compileRegex } from "./regex.ts";
+import { lineRegexes, wholeRegexes } from "./regex.ts";
 
 export interface Versions {
   before: string;
   after: string;
 }
-
-const wholeRegexes = memo((sources: readonly string[]) => sources.map((source) => compileRegex(source)));
-const lineRegexes = memo((sources: readonly string[]) => sources.map((source) => compileRegex(source, "m")));
 
 export function applied(content: string | undefined, replacements: Replacement[]): Versions {
   let after = content;

@@ -1,6 +1,7 @@
 import type { Circuit } from "./breaker.ts";
 import type { Condition, Constraint, Response, Severity } from "./constraint.ts";
 import type { Context } from "./context.ts";
+import { stops } from "./decide.ts";
 import { type Effect, isFileEffect } from "./effect.ts";
 import { lostWork } from "./filters.ts";
 import type { Match } from "./match.ts";
@@ -77,8 +78,7 @@ export function describeMatch({ condition, effect, line }: Match, context: Conte
 
 export function violationOf(constraint: Constraint, evidence: Violation["evidence"]): Violation {
   const { id, statement, severity, advice, state } = constraint;
-  const stops = constraint.response === "deny" || constraint.response === "ask";
-  const response = state === "retiring" && stops ? "warn" : constraint.response;
+  const response = state === "retiring" && stops(constraint.response) ? "warn" : constraint.response;
   const monitor = constraint.level && { message: statement, level: constraint.level, suggestion: advice || undefined };
   return { constraint_id: id, statement, severity, response, message: advice || statement, evidence, ...monitor };
 }

@@ -1,3 +1,5 @@
+import { memo } from "./memo.ts";
+
 const TOKENS = /\\(.)|\*+|\?|\[(!?)([^\]]+)\]|\{([^{}]*,[^{}]*)\}|[^\w\s]/gs;
 
 function toSource(glob: string): string {
@@ -29,3 +31,6 @@ export function anyWildcard(globs: readonly string[]): (text: string) => boolean
   const tests = globs.map(wildcard);
   return (text) => tests.some((test) => test(text));
 }
+
+/** For a rule's own list, which is compiled once. */
+export const wildcards = memo(anyWildcard);

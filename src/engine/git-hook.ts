@@ -2,6 +2,7 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, wri
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { isWithin } from "../core/paths.ts";
+import { quoted } from "../shell/quote.ts";
 import { git } from "./audit/change.ts";
 import { shortPath } from "./reports.ts";
 import type { Workspace } from "./workspace.ts";
@@ -28,7 +29,7 @@ function marksOf({ project }: Workspace): { folder: string; start: string; end: 
 function blockOf(workspace: Workspace): string {
   const { folder, start, end } = marksOf(workspace);
   return `${start}(
-  folder='${folder.replaceAll("'", "'\\''")}'
+  folder=${quoted(folder)}
   main=$(cd "$(git rev-parse --git-common-dir)/.." && pwd)
   PATH="$PWD/$folder/node_modules/.bin:$PWD/node_modules/.bin:$main/$folder/node_modules/.bin:$PATH"
   if ! command -v constraints >/dev/null || ! command -v node >/dev/null; then

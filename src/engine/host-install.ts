@@ -84,3 +84,8 @@ export function hookStates(workspace: Workspace, variables: Variables) {
   });
   return states.some(({ installed }) => installed) ? states.filter(({ installed }) => installed) : states.slice(0, 1);
 }
+
+/** The PATH without the folders that `npx` and `npm run` put on it, which a hook won't have. */
+export function hookPath(path: string): string[] {
+  return path.split(":").filter((folder) => !folder.endsWith("node_modules/.bin"));
+}

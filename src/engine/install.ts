@@ -8,7 +8,7 @@ import { CLIENT } from "../hosts/hook-command.ts";
 import { SETUPS, setupsNamed } from "../hosts/setups.ts";
 import { makeLogFolder } from "./blocked-log.ts";
 import type { Variables } from "./environment.ts";
-import { HostInstall } from "./host-install.ts";
+import { HostInstall, hookPath } from "./host-install.ts";
 import { OwnedFiles } from "./owned-files.ts";
 import { ignoreMetadata } from "./scores.ts";
 import type { Workspace } from "./workspace.ts";
@@ -82,10 +82,8 @@ async function chooseDirectory(workspace: Workspace): Promise<string> {
   return join(project.root, OTHER_DIRECTORY);
 }
 
-/** `npx` puts its own temporary copy on the PATH, which a hook won't have. */
 function isReachable(root: string | undefined, path = ""): boolean {
-  const global = path.split(":").filter((folder) => !folder.endsWith("node_modules/.bin"));
-  return [...(root ? [join(root, "node_modules/.bin")] : []), ...global].some((folder) =>
+  return [...(root ? [join(root, "node_modules/.bin")] : []), ...hookPath(path)].some((folder) =>
     existsSync(join(folder, CLIENT)),
   );
 }

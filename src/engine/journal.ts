@@ -16,6 +16,11 @@ export async function digestOf(text: string): Promise<string> {
   return (await import("node:crypto")).createHash("sha256").update(text).digest("hex").slice(0, 32);
 }
 
+/** How many events a tally holds. */
+export function totalOf(tally: Map<string, { count: number }>): number {
+  return [...tally.values()].reduce((sum, { count }) => sum + count, 0);
+}
+
 /** One repository's part of the history. */
 export class Journal {
   private readonly runtime: Runtime;

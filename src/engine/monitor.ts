@@ -6,6 +6,7 @@ import type { Decision } from "../core/decide.ts";
 import { MONITOR_FILES } from "../core/monitor.ts";
 import { DAY } from "../core/time.ts";
 import { writeAtomically } from "../formats/files.ts";
+import { totalOf } from "./journal.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The keys that Constraint Monitor's `check --json` has. */
@@ -46,7 +47,7 @@ export async function complianceOf(
 ): Promise<Compliance> {
   const query = { kind: "violation" as const, session, since: runtime.now() - DAY };
   const tally = await journal.tally(query);
-  const count = [...tally.values()].reduce((sum, each) => sum + each.count, 0);
+  const count = totalOf(tally);
   const rules = constraints.filter((each) => inForce(each) && (each.origin !== "pack" || tally.has(each.id)));
   const recent = await journal.events({ ...query, limit: 1000 });
   return {

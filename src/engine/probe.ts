@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { excerpt } from "../core/redact.ts";
 import type { HostInstall } from "./host-install.ts";
+import { hookPath } from "./host-install.ts";
 import { PROBE_SESSION } from "./pulse.ts";
 
 /** The guard can't be switched off, so this is stopped in every project. It is judged, never run. */
@@ -10,10 +11,7 @@ const RULE = "guard-commands";
 /** Calls the hook as its host would. Returns what went wrong, or undefined if the action was stopped. */
 export function probe({ setup, place, target }: HostInstall): string | undefined {
   const { root, variables } = place;
-  // `npx` and `npm run` put folders on the PATH that a hook won't have.
-  const PATH = variables.PATH?.split(":")
-    .filter((folder) => !folder.endsWith("node_modules/.bin"))
-    .join(":");
+  const PATH = variables.PATH && hookPath(variables.PATH).join(":");
   const { stdout, stderr, status, error } = spawnSync("sh", ["-c", target.command], {
     cwd: root,
     env: { ...variables, PATH, PWD: root, CLAUDE_PROJECT_DIR: root, CURSOR_PROJECT_DIR: root },

@@ -3,7 +3,7 @@ import type { Territory } from "../core/context.ts";
 import { type Effect, placeOf, type RunEffect } from "../core/effect.ts";
 import { HARNESS_FILES } from "../core/harness.ts";
 import { MONITOR_FILES } from "../core/monitor.ts";
-import { ancestors, basename, isWithin, join } from "../core/paths.ts";
+import { ancestors, basename, isWithin, join, within } from "../core/paths.ts";
 import type { Checkout } from "../facts/checkouts.ts";
 import type { World } from "../facts/live-facts.ts";
 
@@ -37,6 +37,11 @@ export class Project {
   get rulesRoot(): string {
     const main = this.checkout?.main;
     return main && !hasRules(this.world, this.root) && hasRules(this.world, main) ? main : this.root;
+  }
+
+  /** Its root, from the top of its checkout. */
+  get folder(): string {
+    return within(this.checkout?.root ?? this.root, this.root) ?? "";
   }
 
   get hasRules(): boolean {

@@ -3,6 +3,7 @@ import type { EventData } from "../core/events.ts";
 import { nearest } from "../core/nearest.ts";
 import { displayPath } from "../core/paths.ts";
 import { DAY } from "../core/time.ts";
+import { totalOf } from "./journal.ts";
 import { complianceOf } from "./monitor.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -146,7 +147,7 @@ export async function violationSummary(workspace: Workspace, { session, rule }: 
       rule,
       since: workspace.runtime.now() - days * DAY,
     });
-    return [...counts.values()].reduce((sum, { count }) => sum + count, 0);
+    return totalOf(counts);
   };
   const today = await countSince(1);
   const change = today - ((await countSince(2)) - today);

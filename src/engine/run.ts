@@ -6,6 +6,7 @@ import type { RunRecord } from "../core/history.ts";
 import { warningsOf } from "../core/prospects.ts";
 import { ASSIGNMENT } from "../core/run-pattern.ts";
 import { listed } from "../core/violation.ts";
+import { quoted } from "../shell/quote.ts";
 import type { Variables } from "./environment.ts";
 import { evaluate } from "./evaluate.ts";
 import { begin, conclude } from "./evidence.ts";
@@ -19,7 +20,7 @@ export interface RunResult {
   notes: string[];
 }
 
-const quoted = (word: string) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+const asTyped = (word: string) => (/^[\w@%+:,./-]+$/.test(word) ? word : quoted(word));
 
 async function execute([program = "", ...args]: string[], cwd: string, env: Variables, stdout: 1 | 2): Promise<number> {
   const child = spawn(program, args, { cwd, env, stdio: [0, stdout, 2] });
@@ -44,7 +45,7 @@ export async function runRecorded(
   const line = argv.length === 1 && /\s/.test(argv[0] ?? "") ? argv[0] : undefined;
   const setting = workspace.settingFor(undefined);
   const { prospects } = await evaluate(
-    { kind: "shell", command: line ?? argv.map(quoted).join(" ") },
+    { kind: "shell", command: line ?? argv.map(asTyped).join(" ") },
     { cwd },
     setting,
   );

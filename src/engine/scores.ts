@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { inForce } from "../core/constraint.ts";
+import { stops } from "../core/decide.ts";
 import { daysUnreviewed } from "../core/lifecycle.ts";
 import { DAY } from "../core/time.ts";
 import { componentsOf, retirementReason, scoreOf } from "../core/value.ts";
@@ -38,7 +39,7 @@ export async function scoresOf({ journal, own, runtime }: Workspace): Promise<Sc
       const usage = {
         attempted,
         dismissed: passed + approved,
-        prevented: response === "deny" || response === "ask" ? attempted - passed - approved : 0,
+        prevented: stops(response) ? attempted - passed - approved : 0,
       };
       const lastUse = Math.max(...[violations, overridden, kept].map((tally) => tally?.get(id)?.last ?? 0));
       const unreviewed = daysUnreviewed(constraint, now);

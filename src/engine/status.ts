@@ -5,6 +5,7 @@ import { DAY } from "../core/time.ts";
 import { allCircuits } from "./circuits.ts";
 import type { Variables } from "./environment.ts";
 import { hookStates } from "./host-install.ts";
+import { totalOf } from "./journal.ts";
 import { type Compliance, complianceOf } from "./monitor.ts";
 import { activeOverrides, type Override } from "./overrides.ts";
 import { type ConstraintSummary, problemsOf, shortPath, summaries } from "./reports.ts";
@@ -40,7 +41,7 @@ async function recorded(workspace: Workspace, session?: string) {
   const recent = await workspace.journal.tally({ kind: "violation", since: workspace.runtime.now() - 30 * DAY });
   return {
     circuits: [...(await allCircuits(workspace))].map(([constraint_id, circuit]) => ({ constraint_id, ...circuit })),
-    violations: [...recent.values()].reduce((sum, { count }) => sum + count, 0),
+    violations: totalOf(recent),
     overrides: await activeOverrides(workspace),
     compliance: await complianceOf(workspace, session),
     scores: await scoresOf(workspace),

@@ -1,5 +1,6 @@
 import type { Action } from "../core/action.ts";
 import { type Fields, fieldsOf, optional } from "../hosts/payload.ts";
+import { quoted } from "../shell/quote.ts";
 
 const PATH_KEYS = ["path", "file_path", "filePath", "filepath", "relative_path", "pathInProject", "file", "filename"];
 const TEXT_KEYS = ["content", "text", "new_string", "newText", "repl", "body"];
@@ -32,8 +33,9 @@ export function actionsOfCall(tool: string, given: unknown): Action[] {
     first(input, ["destination", "to", "new_path"]),
   ];
   if (source && destination && says(/^(move|rename|copy)$/)) {
-    const quoted = [source, destination].map((path) => `'${path.replaceAll("'", "'\\''")}'`);
-    return [{ kind: "shell", command: `${says(/^copy$/) ? "cp -r" : "mv"} -- ${quoted.join(" ")}` }];
+    return [
+      { kind: "shell", command: `${says(/^copy$/) ? "cp -r" : "mv"} -- ${quoted(source)} ${quoted(destination)}` },
+    ];
   }
   const paths = [first(input, PATH_KEYS) ?? input.paths].flat().filter((path) => typeof path === "string");
   if (says(/^(write|create|edit|replace|insert|append|patch)$/) || (says(/^delete$/) && says(/^(lines?|symbol)$/)))

@@ -176,10 +176,9 @@ export class Workspace {
 
   private isOurs(): (path: string) => boolean {
     const { project, own } = this;
-    const below = within(project.checkout?.root ?? project.root, project.root) ?? "";
     const folders = [within(project.rulesRoot, own.directory) || [], ...OUR_FILES]
       .flat()
-      .map((folder) => join(below, folder));
+      .map((folder) => join(project.folder, folder));
     return (path) => folders.some((folder) => isWithin(folder, path));
   }
 

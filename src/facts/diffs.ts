@@ -4,18 +4,27 @@ import { runGit } from "./git.ts";
 import type { World } from "./live-facts.ts";
 
 /** A repository's config can name programs that make its diffs. */
-const PLAIN = ["--no-color", "--no-ext-diff", "--no-textconv"];
+export const PLAIN_DIFF = ["--no-color", "--no-ext-diff", "--no-textconv"];
 const PATHS_AT_ONCE = 500;
 const MOST_BYTES = 1_000_000;
 
 export function stagedDiff({ home }: World, root: string): Promise<string> {
-  return runGit(root, ["diff", ...PLAIN, "--cached"], home);
+  return runGit(root, ["diff", ...PLAIN_DIFF, "--cached"], home);
 }
 
 /** The commits that no remote has, with their messages. */
 export function outgoingDiff({ home }: World, root: string, sources: string[]): Promise<string> {
   if (sources.length === 0) return Promise.resolve("");
-  const args = ["log", ...PLAIN, "--patch", "--max-count=200", "--format=commit %h%n%B", "--not", "--remotes", "--not"];
+  const args = [
+    "log",
+    ...PLAIN_DIFF,
+    "--patch",
+    "--max-count=200",
+    "--format=commit %h%n%B",
+    "--not",
+    "--remotes",
+    "--not",
+  ];
   return runGit(root, [...args, "--end-of-options", ...sources, "--"], home);
 }
 
@@ -36,7 +45,7 @@ export async function workingDiff(world: World, root: string, paths: string[], c
   for (let at = 0; at < paths.length; at += PATHS_AT_ONCE) {
     const some = paths.slice(at, at + PATHS_AT_ONCE);
     const [changes, untracked] = await Promise.all([
-      git("diff", ...PLAIN, base.trim(), "--", ...some),
+      git("diff", ...PLAIN_DIFF, base.trim(), "--", ...some),
       git("ls-files", "-z", "--others", "--exclude-standard", "--", ...some),
     ]);
     diff += changes;

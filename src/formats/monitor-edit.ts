@@ -5,6 +5,7 @@ import { describeProblem } from "../core/constraint.ts";
 import { InputError } from "../core/errors.ts";
 import { monitorRule } from "./monitor.ts";
 import { Yaml } from "./yaml.ts";
+import { lineEnd } from "./yaml-edit.ts";
 
 type Fields = Record<string, unknown> & { id: string };
 
@@ -42,8 +43,7 @@ const endOf = (text: string, node: unknown) => text.slice(0, rangeOf(node)[1]).t
 function extend(text: string, node: unknown, yaml: string): string {
   const [start] = rangeOf(node);
   const indent = " ".repeat(start - text.slice(0, start).lastIndexOf("\n") - 1);
-  const end = endOf(text, node);
-  const at = end + text.slice(end).search(/\r?\n|$/);
+  const at = lineEnd(text, endOf(text, node));
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
   return text.slice(0, at) + `\n${yaml.trimEnd()}`.replaceAll("\n", newline + indent) + text.slice(at);
 }

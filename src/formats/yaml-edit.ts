@@ -50,7 +50,7 @@ export function setYamlValue(
   return splice(text.length, text.length, `${/[^\n\ufeff]$/.test(text) ? "\n" : ""}${block([key, ...below], "")}\n`);
 }
 
-function lineEnd(text: string, from: number): number {
+export function lineEnd(text: string, from: number): number {
   return from + text.slice(from).search(/\r?\n|$/);
 }
 

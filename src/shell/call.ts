@@ -1,6 +1,7 @@
 import type { Form, Option, RunEffect } from "../core/effect.ts";
 import { Files } from "./files.ts";
 import type { Arguments } from "./grammar/arguments.ts";
+import type { Target } from "./holes.ts";
 import type { Line } from "./line.ts";
 import type { Output, Scope } from "./scope.ts";
 import type { Status } from "./success.ts";
@@ -75,6 +76,11 @@ export class Call {
   /** What was fed to the program, or a hole. */
   stdin(): string {
     return this.scope.stdin?.() ?? this.line.holes.make("");
+  }
+
+  /** A hole for what the program prints. `targets` are the files that it names. */
+  unknownOutput(targets?: Target[]): string {
+    return this.line.holes.make(`$(${this.effect.source})`, targets);
   }
 
   /** The command also counts as having this option. */

@@ -1,6 +1,5 @@
 import { inForce } from "../../core/constraint.ts";
 import { HARNESS_SCOPES, type HarnessScope } from "../../core/harness.ts";
-import { within } from "../../core/paths.ts";
 import { harnessFile } from "../harness/file.ts";
 import { problemsOf } from "../reports.ts";
 import type { Workspace } from "../workspace.ts";
@@ -96,7 +95,7 @@ export async function audit(workspace: Workspace, options: AuditOptions): Promis
   return {
     passed: !results.some(({ blocking }) => blocking) && problems.every(({ harmless }) => harmless),
     scopes,
-    folder: within(project.checkout?.root ?? project.root, project.root) ?? "",
+    folder: project.folder,
     changed_files: trial.change.files.length,
     results,
     summary: { passed: count("pass"), failed: count("fail"), warned: count("warn"), unchecked: count("unchecked") },

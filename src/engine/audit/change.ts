@@ -3,6 +3,7 @@ import { mkdtempSync, readFileSync, rmdirSync, unlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { join } from "../../core/paths.ts";
+import { PLAIN_DIFF } from "../../facts/diffs.ts";
 import { attempt } from "../../facts/disk.ts";
 import { DIFF_FORM, type FileDiff, parseDiff } from "../../formats/diff.ts";
 import type { Workspace } from "../workspace.ts";
@@ -14,7 +15,7 @@ export interface Range {
   since?: string;
 }
 
-const PLAIN = ["--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--ignore-submodules"];
+const PLAIN = [...PLAIN_DIFF, "--no-relative", "--ignore-submodules"];
 
 /** Git gets the caller's variables: in a hook of `git commit -a`, they name the index that is being committed. */
 export function git({ project, runtime }: Workspace, ...args: string[]): Promise<string> {

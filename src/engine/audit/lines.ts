@@ -1,5 +1,4 @@
-import { memo } from "../../core/memo.ts";
-import { compileRegex, type Found, type Search } from "../../core/regex.ts";
+import { type Found, lineRegexes, type Search } from "../../core/regex.ts";
 import type { Hunk } from "../../formats/diff.ts";
 
 let last: { hunks: Hunk[]; text: string } | undefined;
@@ -9,8 +8,6 @@ export function joined(hunks: Hunk[]): string {
   if (last?.hunks !== hunks) last = { hunks, text: hunks.map(({ text }) => text).join("\n") };
   return last.text;
 }
-
-const regexes = memo((sources: string[]) => sources.map((source) => compileRegex(source, "m")));
 
 export function lastLineOf({ line, text }: Hunk): number {
   return line + text.split("\n").length - 1;
@@ -33,7 +30,7 @@ export function linesHolding(matches: Iterable<Found>, { line, text }: Hunk): Hu
 /** Most files hold no match at all, and one search of all their hunks together shows that. */
 export function linesMatching(sources: string[], hunks: Hunk[], search: Search): Hunk[] {
   if (hunks.length === 0) return [];
-  return regexes(sources).flatMap((regex) => {
+  return lineRegexes(sources).flatMap((regex) => {
     const [any] = search(regex, joined(hunks));
     return any ? hunks.flatMap((hunk) => linesHolding(search(regex, hunk.text), hunk)) : [];
   });

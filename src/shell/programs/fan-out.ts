@@ -1,5 +1,6 @@
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { LIMITS } from "../limits.ts";
+import { quoted } from "../quote.ts";
 import { unescaped } from "./printers.ts";
 
 /** Too many items to follow one by one become a single word that stands for them all. */
@@ -47,8 +48,6 @@ const xargs: Behaviour = (call) => {
     run([...command, ...items.slice(start, start + batch)]);
   }
 };
-
-const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
 
 const parallel: Behaviour = (call) => {
   const end = call.operands.findIndex((word) => word.startsWith(":::"));

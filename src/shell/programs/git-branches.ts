@@ -44,7 +44,7 @@ const push: Behaviour = (call) => {
 };
 
 const branch: Behaviour = (call) => {
-  if (call.has("--show-current")) return () => current(call) ?? call.line.holes.make(`$(${call.effect.source})`);
+  if (call.has("--show-current")) return () => current(call) ?? call.unknownOutput();
   for (const [forced, plain, short] of [
     ["-D", "--delete", "-d"],
     ["-M", "--move", "-m"],

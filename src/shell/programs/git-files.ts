@@ -121,7 +121,7 @@ const listFiles: Behaviour = (call) => {
     const folder = only ? word.replace(/[^/]*\*.*/, "") || "." : word;
     return line.targets(folder, scope.cwd)?.map((target) => ({ ...target, found: true, only, skips })) ?? [];
   });
-  return line.holes.make(`$(${call.effect.source})`, targets.length > 0 ? targets : undefined);
+  return call.unknownOutput(targets.length > 0 ? targets : undefined);
 };
 
 export const fileCommands: Record<string, Behaviour> = {

@@ -13,7 +13,7 @@ function readAll(call: Call, words = call.paths(), search?: { only?: string[] })
 /** The content of the operands, or of standard input. */
 function content(call: Call): Output {
   const readers = (call.operands.length > 0 ? call.operands : ["-"]).map((word) => call.files.reader(word));
-  return () => readers.map((read) => read() ?? call.line.holes.make(`$(${call.effect.source})`)).join("");
+  return () => readers.map((read) => read() ?? call.unknownOutput()).join("");
 }
 
 /** A filter lets through some of a search's results, so they still stand for the same files, less those it drops. */
@@ -21,7 +21,7 @@ function filtered(call: Call, stdin: Output | undefined, drops?: Target["skips"]
   const { holes } = call.line;
   const narrowed = (target: Target): Target =>
     drops && target.found ? { ...target, skips: (file) => drops(file) || target.skips?.(file) === true } : target;
-  return holes.make(`$(${call.effect.source})`, holes.targets(stdin?.().trim() ?? "")?.map(narrowed));
+  return call.unknownOutput(holes.targets(stdin?.().trim() ?? "")?.map(narrowed));
 }
 
 function patternsOf(call: Call): string[] {
@@ -80,7 +80,7 @@ const search: Behaviour = (call) => {
   const targets = found.map((target) =>
     recursive ? { ...target, found: true, only: target.only ?? only, skips } : target,
   );
-  return call.line.holes.make(`$(${call.effect.source})`, targets.length > 0 ? targets : undefined);
+  return call.unknownOutput(targets.length > 0 ? targets : undefined);
 };
 
 const base64: Behaviour = (call) => {
@@ -138,6 +138,6 @@ export const readers: Programs = {
     run: (call) =>
       readAll(call, call.operands.slice((call.has("-f") ? 0 : 1) + call.values("--arg", "--argjson").length)),
   },
-  ls: { options: "-I= -w=", run: (call) => () => listing(call) ?? call.line.holes.make(`$(${call.effect.source})`) },
+  ls: { options: "-I= -w=", run: (call) => () => listing(call) ?? call.unknownOutput() },
   openssl: { run: (call) => readAll(call, call.values("-in")) },
 };
