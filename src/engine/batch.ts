@@ -2,7 +2,6 @@ import { type Decision, decide } from "../core/decide.ts";
 import { engineFailure } from "../core/doubts.ts";
 import { InputError } from "../core/errors.ts";
 import { cached } from "../core/memo.ts";
-import { resolvePath } from "../core/paths.ts";
 import { claude } from "../hosts/claude/index.ts";
 import { eventOf } from "../hosts/event.ts";
 import { parsePayload } from "../hosts/payload.ts";
@@ -27,7 +26,7 @@ export async function checkLines(
     try {
       const event = eventOf(claude, parsePayload(line), { cwd });
       if (event.kind !== "before") throw new InputError("it isn't a tool call or a prompt");
-      const caller = { ...event.caller, cwd: resolvePath(cwd, event.caller.cwd) };
+      const { caller } = event;
       const workspace = await cached(workspaces, caller.cwd, open);
       return await check(workspace, event.action, caller, { ...options, record: false });
     } catch (error) {

@@ -4,7 +4,6 @@ import { attempt } from "../facts/disk.ts";
 import { readSettings } from "../formats/settings.ts";
 import type { Obstacle, Scope, Setup } from "../hosts/setup.ts";
 import { SETUPS, setupsNamed } from "../hosts/setups.ts";
-import type { Variables } from "./environment.ts";
 import { HostInstall, SCOPES } from "./host-install.ts";
 import { probe } from "./probe.ts";
 import { lastCall } from "./pulse.ts";
@@ -122,9 +121,9 @@ function diagnoseHost(workspace: Workspace, installs: HostInstall[], isNamed: bo
   ];
 }
 
-export async function diagnose(workspace: Workspace, names: string[], variables: Variables): Promise<Diagnosis> {
+export async function diagnose(workspace: Workspace, names: string[]): Promise<Diagnosis> {
   const hosts = (names.length > 0 ? setupsNamed(names) : SETUPS).flatMap((setup) => {
-    const installs = SCOPES.map((scope) => new HostInstall(workspace, setup, scope, variables));
+    const installs = SCOPES.map((scope) => new HostInstall(workspace, setup, scope));
     return diagnoseHost(workspace, installs, names.length > 0);
   });
   const findings = problemsOf(workspace).map((each) =>

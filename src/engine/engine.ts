@@ -60,12 +60,10 @@ export interface Gates {
 export class Engine {
   private readonly runtime: Runtime;
   private readonly environment: Environment;
-  private readonly variables: Variables;
 
   constructor({ cwd = process.cwd(), env = process.env, now }: EngineOptions = {}) {
     this.runtime = new Runtime(stateFolderOf(env), { now, variables: env });
     this.environment = environmentOf(env, resolve(cwd));
-    this.variables = env;
   }
 
   async check(action: Action, options: CheckOptions & Partial<Caller> = {}): Promise<CheckResult> {
@@ -103,7 +101,7 @@ export class Engine {
 
   /** With `session`, the compliance score is that agent session's. */
   async status(session?: string): Promise<Status> {
-    return (await import("./status.ts")).status(await this.open(STATES), session, this.variables);
+    return (await import("./status.ts")).status(await this.open(STATES), session);
   }
 
   async violationSummary(query: reports.ViolationQuery = {}): ReturnType<typeof reports.violationSummary> {
@@ -162,7 +160,7 @@ export class Engine {
 
   /** Runs a command in `cwd`, and records it as evidence. Its output goes to this process's `stdout` descriptor. */
   async run(argv: string[], stdout: 1 | 2 = 1): Promise<RunResult> {
-    return (await import("./run.ts")).runRecorded(await this.open(), () => this.open(), argv, this.variables, stdout);
+    return (await import("./run.ts")).runRecorded(await this.open(), () => this.open(), argv, stdout);
   }
 
   /** `duration` is `session`, `once`, or a time such as `30m`. */
@@ -219,16 +217,16 @@ export class Engine {
   }
 
   async init(options: InstallOptions = {}): Promise<Installation> {
-    return (await import("./install.ts")).install(await this.open(), options, this.variables);
+    return (await import("./install.ts")).install(await this.open(), options);
   }
 
   async uninstall(options: InstallOptions = {}): Promise<HostChange[]> {
-    return (await import("./install.ts")).uninstall(await this.open([]), options, this.variables);
+    return (await import("./install.ts")).uninstall(await this.open([]), options);
   }
 
   /** Whether each host really enforces the rules here. With no names, the hosts that are in use. */
   async doctor(hosts: string[] = []): Promise<Diagnosis> {
-    return (await import("./doctor.ts")).diagnose(await this.open(STATES), hosts, this.variables);
+    return (await import("./doctor.ts")).diagnose(await this.open(STATES), hosts);
   }
 
   close(): void {

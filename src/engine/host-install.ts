@@ -4,7 +4,6 @@ import { displayPath } from "../core/paths.ts";
 import { attempt } from "../facts/disk.ts";
 import type { HookEntries, HookPlugin, Obstacle, Place, Scope, Setup } from "../hosts/setup.ts";
 import { SETUPS } from "../hosts/setups.ts";
-import type { Variables } from "./environment.ts";
 import { Folders } from "./folders.ts";
 import { HostSettings } from "./host-settings.ts";
 import { OwnedFiles } from "./owned-files.ts";
@@ -21,7 +20,8 @@ export class HostInstall {
   readonly hook: HostSettings | OwnedFiles;
   private readonly folders: Folders;
 
-  constructor({ project, environment, runtime }: Workspace, setup: Setup, scope: Scope, variables: Variables) {
+  constructor({ project, environment, runtime }: Workspace, setup: Setup, scope: Scope) {
+    const { variables } = runtime;
     this.setup = setup;
     this.place = { scope, root: project.root, mainRoot: project.checkout?.main, home: environment.home, variables };
     this.folders = new Folders(runtime.stateFolder, [project.root, environment.home]);
@@ -76,9 +76,9 @@ export class HostInstall {
 }
 
 /** The hosts that have our hook here, or else Claude Code, which `init` falls back on. */
-export function hookStates(workspace: Workspace, variables: Variables) {
+export function hookStates(workspace: Workspace) {
   const states = SETUPS.map((setup) => {
-    const installs = SCOPES.map((scope) => new HostInstall(workspace, setup, scope, variables));
+    const installs = SCOPES.map((scope) => new HostInstall(workspace, setup, scope));
     const installed = installs.some(({ hook }) => attempt(() => hook.state) === "current");
     return { host: setup.host.name, title: setup.host.title, installed };
   });

@@ -7,7 +7,6 @@ import { runGit } from "../facts/git.ts";
 import { CLIENT } from "../hosts/hook-command.ts";
 import { SETUPS, setupsNamed } from "../hosts/setups.ts";
 import { makeLogFolder } from "./blocked-log.ts";
-import type { Variables } from "./environment.ts";
 import { HostInstall, hookPath } from "./host-install.ts";
 import { OwnedFiles } from "./owned-files.ts";
 import { ignoreMetadata } from "./scores.ts";
@@ -45,9 +44,9 @@ export interface Installation {
 
 const OTHER_DIRECTORY = ".constraints";
 
-function installsOf(workspace: Workspace, { hosts = [], user }: InstallOptions, variables: Variables): HostInstall[] {
+function installsOf(workspace: Workspace, { hosts = [], user }: InstallOptions): HostInstall[] {
   const setups = hosts.length > 0 ? setupsNamed(hosts) : SETUPS;
-  return setups.map((setup) => new HostInstall(workspace, setup, user ? "user" : "project", variables));
+  return setups.map((setup) => new HostInstall(workspace, setup, user ? "user" : "project"));
 }
 
 function changeOf({ setup: { host }, file }: HostInstall, changed: boolean): HostChange {
@@ -103,13 +102,9 @@ function planHook({ hook }: HostInstall): (() => void) | undefined {
   return hook.planInstall();
 }
 
-export async function install(
-  workspace: Workspace,
-  options: InstallOptions,
-  variables: Variables,
-): Promise<Installation> {
+export async function install(workspace: Workspace, options: InstallOptions): Promise<Installation> {
   const { project, personal, environment } = workspace;
-  const all = installsOf(workspace, options, variables);
+  const all = installsOf(workspace, options);
   const chosen = options.hosts?.length ? all : all.filter((each) => each.isHostInUse);
   const installs = chosen.length > 0 ? chosen : all.slice(0, 1);
   const plans = installs.map(planHook);
@@ -127,13 +122,13 @@ export async function install(
       problem: each.flaw && `${each.flaw.message} ${each.flaw.fix}`,
     })),
     foreignSkills: installs.flatMap((each) => each.skills.foreign.map((file) => each.show(file))),
-    reachable: isReachable(options.user ? undefined : project.root, variables.PATH),
+    reachable: isReachable(options.user ? undefined : project.root, workspace.runtime.variables.PATH),
   };
 }
 
 /** Removes the hooks and skills. The rules and the history stay. One host's broken file doesn't keep the others'. */
-export function uninstall(workspace: Workspace, options: InstallOptions, variables: Variables): HostChange[] {
-  return installsOf(workspace, options, variables).map((each) => {
+export function uninstall(workspace: Workspace, options: InstallOptions): HostChange[] {
+  return installsOf(workspace, options).map((each) => {
     try {
       const changed = each.hook.uninstall();
       each.skills.uninstall();

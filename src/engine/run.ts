@@ -37,7 +37,6 @@ export async function runRecorded(
   workspace: Workspace,
   open: () => Promise<Workspace>,
   typed: string[],
-  env: Variables,
   stdout: 1 | 2,
 ): Promise<RunResult> {
   const argv = typed.length > 1 && ASSIGNMENT.test(typed[0] ?? "") ? ["env", ...typed] : typed;
@@ -53,7 +52,12 @@ export async function runRecorded(
     time: workspace.runtime.now(),
     data: await begin(setting.history, { ...prospects, did: [] }),
   };
-  const exit_code = await execute(line === undefined ? argv : ["bash", "-c", line], cwd, env, stdout);
+  const exit_code = await execute(
+    line === undefined ? argv : ["bash", "-c", line],
+    cwd,
+    workspace.runtime.variables,
+    stdout,
+  );
   const records = started ? await conclude(await open(), started, exit_code === 0 ? "ok" : "failed") : [];
   const disturbed = records.find((record) => record.outcome === "passed" && record.disturbed?.length)?.disturbed;
   const notes = [

@@ -118,8 +118,9 @@ async function somethingChanged(workspace: Workspace, { session, cwd }: Caller):
 async function finish(workspace: Workspace, caller: Caller): Promise<Answer> {
   const { journal } = workspace;
   const { session = "" } = caller;
-  if (hasFinishRules(workspace) && (await isRepeat(workspace, { kind: "finish" }, caller))) return { verdict: "pass" };
-  const judged = hasFinishRules(workspace) && (await somethingChanged(workspace, caller));
+  const hasRules = hasFinishRules(workspace);
+  if (hasRules && (await isRepeat(workspace, { kind: "finish" }, caller))) return { verdict: "pass" };
+  const judged = hasRules && (await somethingChanged(workspace, caller));
   const decision = judged ? await check(workspace, { kind: "finish" }, once(caller)) : undefined;
   const refuse = async () =>
     (await inThisTurn(workspace, session, "refusal")).length < MOST_REFUSALS &&

@@ -3,7 +3,6 @@ import { inForce, type Problem } from "../core/constraint.ts";
 import { messageOf } from "../core/errors.ts";
 import { DAY } from "../core/time.ts";
 import { allCircuits } from "./circuits.ts";
-import type { Variables } from "./environment.ts";
 import { hookStates } from "./host-install.ts";
 import { totalOf } from "./journal.ts";
 import { type Compliance, complianceOf } from "./monitor.ts";
@@ -49,7 +48,7 @@ async function recorded(workspace: Workspace, session?: string) {
 }
 
 /** It also brings the value scores in `metadata.json` up to date. What can't be read becomes a problem in the report. */
-export async function status(workspace: Workspace, session?: string, variables: Variables = {}): Promise<Status> {
+export async function status(workspace: Workspace, session?: string): Promise<Status> {
   const { constraints, project, own, runtime } = workspace;
   const problems = problemsOf(workspace);
   const orProblem = async <Value>(file: string, read: () => Value | Promise<Value>): Promise<Value | undefined> => {
@@ -67,7 +66,7 @@ export async function status(workspace: Workspace, session?: string, variables: 
   const written = constraints.filter(({ origin }) => origin !== "pack");
   const packs: Status["packs"] = {};
   for (const { pack } of constraints) if (pack) packs[pack] = (packs[pack] ?? 0) + 1;
-  const hosts = hookStates(workspace, variables);
+  const hosts = hookStates(workspace);
   return {
     root: project.root,
     directory: shortPath(workspace, own.directory),

@@ -6,12 +6,10 @@ export interface ToolRun {
   timedOut: boolean;
   /** The end of what it printed, on either stream. */
   output: string;
-  milliseconds: number;
 }
 
 /** Runs a project's command in bash. At the time limit, it is ended with all that it started. */
 export async function runTool(command: string, cwd: string, env: NodeJS.ProcessEnv, limit: number): Promise<ToolRun> {
-  const started = Date.now();
   const { status, timedOut, output } = await runProgram("bash", ["-c", command], { cwd, env, limit });
-  return { status, timedOut, output, milliseconds: Date.now() - started };
+  return { status, timedOut, output };
 }

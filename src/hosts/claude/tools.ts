@@ -1,6 +1,5 @@
-import type { Action } from "../../core/action.ts";
 import { type Fields, fieldsOf, optional, required } from "../payload.ts";
-import { patch, replacement, search, shell, type Tools, toolCall } from "../tools.ts";
+import { patch, replacement, search, shell, type Tools } from "../tools.ts";
 
 const edit = (input: Fields) => replacement(input, "old_string", "new_string", input.replace_all);
 const command = (input: Fields) => shell(input, input.run_in_background === true);
@@ -26,7 +25,3 @@ export const TOOLS: Tools = {
   // Not Claude Code's, but a batch of recorded calls may hold it.
   apply_patch: (input) => patch(required(input, "command")),
 };
-
-export function actionOf(tool: string, input: unknown): Action {
-  return toolCall(TOOLS, tool, input).action;
-}
