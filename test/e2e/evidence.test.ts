@@ -3,7 +3,7 @@ import { runClaude } from "./support/claude.ts";
 import { bash } from "./support/claude-scenarios.ts";
 import { requireClient } from "./support/clients.ts";
 import { isolated } from "./support/isolation.ts";
-import { createNpm } from "./support/npm.ts";
+import { installPacked } from "./support/npm.ts";
 import { createProject, ruleFiles } from "./support/project.ts";
 import { mustRun } from "./support/run.ts";
 import { createWorkspace } from "./support/workspace.ts";
@@ -33,8 +33,7 @@ let prefix;
 if (requireClient("claude")) {
   beforeAll(async () => {
     workspace = createWorkspace();
-    const npm = createNpm(workspace);
-    prefix = await npm.installGlobally(await npm.pack());
+    prefix = await installPacked(workspace);
   });
   afterAll(() => workspace?.remove());
 }

@@ -48,3 +48,9 @@ export function createNpm(workspace) {
     },
   };
 }
+
+/** Packs this checkout and installs it as a person would. Resolves to the prefix that holds it. */
+export async function installPacked(workspace) {
+  const npm = createNpm(workspace);
+  return npm.installGlobally(await npm.pack());
+}
