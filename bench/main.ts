@@ -3,15 +3,21 @@ import { parseArgs } from "node:util";
 import { audit } from "./measures/audit.ts";
 import { batch } from "./measures/batch.ts";
 import { cli } from "./measures/cli.ts";
+import { dashboard } from "./measures/dashboard.ts";
+import { drafting } from "./measures/drafting.ts";
 import { gate } from "./measures/gate.ts";
 import { harmless } from "./measures/harmless.ts";
 import { hook, hookWithManyRules, hookWithoutDaemon } from "./measures/hook.ts";
 import { hosts } from "./measures/hosts.ts";
+import { invariants } from "./measures/invariants.ts";
 import { judge } from "./measures/judge.ts";
+import { learning } from "./measures/learning.ts";
 import { memory } from "./measures/memory.ts";
 import { monitor } from "./measures/monitor.ts";
 import { mustBlock } from "./measures/must-block.ts";
 import { real } from "./measures/real.ts";
+import { remembering } from "./measures/remembering.ts";
+import { serving } from "./measures/serving.ts";
 import { write } from "./measures/write.ts";
 import { formatMisses, formatTable } from "./report.ts";
 import type { Measure, Row } from "./row.ts";
@@ -34,6 +40,12 @@ const MEASURES: Record<string, Measure> = {
   real,
   cli,
   audit,
+  drafting,
+  learning,
+  remembering,
+  invariants,
+  dashboard,
+  serving,
 };
 
 const USAGE = `Usage: npm run bench -- FOLDER [--only NAME,NAME] [--misses]

@@ -1,7 +1,9 @@
 // Prints nothing to standard output: `npm pack --silent` passes that on as the tarball's name.
+
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { generateGrammar } from "./grammar.ts";
 import { thirdPartyLicences } from "./licences.ts";
@@ -31,9 +33,16 @@ function options(entry: string, id: string, more: BuildOptions): BuildOptions {
 /** Libraries that a decision doesn't need are files of their own, so that the hook never reads them. */
 const SET_APART = ["yaml", "zod", "marked", "re2js", "jsonc-parser", "smol-toml", "@clack/prompts"];
 
+/** A source file named `NAME.bundle.ts` is built on its own, with all that it imports, as `dist/NAME.cjs`. */
+const BUNDLES = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".bundle.ts"));
+const bundleName = (file: string) => `${basename(file, ".bundle.ts")}.cjs`;
+
 const setApart: Plugin = {
   name: "set-apart",
   setup: ({ onResolve }) => {
+    onResolve({ filter: /\.bundle\.ts$/ }, ({ path, kind }) =>
+      kind === "entry-point" ? undefined : { path: `./${bundleName(path)}`, external: true },
+    );
     onResolve({ filter: /^\.\/sdk\.ts$/ }, () => ({ path: "./vendor/ai-sdk.cjs", external: true }));
     onResolve({ filter: new RegExp(`^(${SET_APART.join("|")})$`) }, ({ path }) => ({
       path: `./vendor/${path}.cjs`,
@@ -75,6 +84,16 @@ const built = await Promise.all([
   ...SET_APART.map((name) => build(options(name, id, { outfile: `dist/vendor/${name}.cjs`, minify: true }))),
   build(options("src/model/sdk.ts", id, { outfile: "dist/vendor/ai-sdk.cjs", minify: true })),
   build(options("src/main.ts", id, MAIN)),
+  ...BUNDLES.map((file) =>
+    build(
+      options(`src/${file}`, id, {
+        outfile: `dist/${bundleName(file)}`,
+        minify: true,
+        plugins: [setApart],
+        supported: { "dynamic-import": false },
+      }),
+    ),
+  ),
   build(options("src/launcher.ts", id, { outfile: "dist/constraints.cjs", banner: { js: "#!/usr/bin/env node" } })),
   build(
     options("src/engine/index.ts", id, {

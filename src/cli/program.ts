@@ -7,13 +7,18 @@ import { add } from "./commands/add.ts";
 import { audit } from "./commands/audit.ts";
 import { check } from "./commands/check.ts";
 import { daemon } from "./commands/daemon.ts";
+import { dashboard } from "./commands/dashboard/index.ts";
 import { approve, circuit, override, threshold } from "./commands/decisions.ts";
 import { doctor } from "./commands/doctor.ts";
 import { init, uninstall } from "./commands/init.ts";
+import { invariants } from "./commands/invariants/index.ts";
+import { learning } from "./commands/learning/index.ts";
 import { lifecycle, version } from "./commands/lifecycle.ts";
 import { list } from "./commands/list.ts";
+import { memory } from "./commands/memory/index.ts";
 import { promote } from "./commands/promote.ts";
 import { run } from "./commands/run.ts";
+import { serving } from "./commands/serving/index.ts";
 import { show } from "./commands/show.ts";
 import { status } from "./commands/status.ts";
 import { test } from "./commands/test.ts";
@@ -24,7 +29,11 @@ import { violations } from "./commands/violations.ts";
 const GROUPS: Record<string, Register[]> = {
   "Set up:": [init, doctor, uninstall, trust, daemon],
   "Enforce:": [check, status, list, show, violations, override, approve, run, circuit, audit],
-  "Write rules:": [add, promote, test, update, lifecycle, version, threshold],
+  "Write rules:": [add, promote, test, update, lifecycle, version],
+  "Learn:": [...learning, threshold],
+  "Remember:": memory,
+  "Invariants:": invariants,
+  "Serve:": [...dashboard, ...serving],
 };
 
 /** Exit 0: fine. 1: a violation or a failed check. 2: wrong usage or bad input. */

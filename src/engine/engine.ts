@@ -10,6 +10,7 @@ import { type CheckOptions, check } from "./check.ts";
 import type { WorkflowChange } from "./ci-workflow.ts";
 import { approve, resetCircuit, setThresholds, type Thresholds } from "./decisions.ts";
 import type { Diagnosis } from "./doctor.ts";
+import { Drafting } from "./drafting/index.ts";
 import { type Environment, environmentOf, stateFolderOf, type Variables } from "./environment.ts";
 import { type ExampleResult, runExamples } from "./examples.ts";
 import type { GitHookChange } from "./git-hook.ts";
@@ -17,7 +18,11 @@ import type { Added, NewConstraint } from "./harness/add.ts";
 import type { PromoteOptions, Promotion } from "./harness/promote.ts";
 import type { HarnessStatus } from "./harness/status.ts";
 import { runHook } from "./hook.ts";
+import { Insights } from "./insights/index.ts";
 import type { HostChange, Installation, InstallOptions } from "./install.ts";
+import { Invariants } from "./invariants/index.ts";
+import { Learning } from "./learning/index.ts";
+import { Memory } from "./memory/index.ts";
 import { type CheckScore, scoreCheck, updateMonitor } from "./monitor.ts";
 import { showProblem } from "./notices.ts";
 import { grantOverride, type Override } from "./overrides.ts";
@@ -28,7 +33,8 @@ import { Runtime } from "./runtime.ts";
 import type { Status } from "./status.ts";
 import { inGroups } from "./time-limit.ts";
 import { type Power, projectPowers, setTrust } from "./trust.ts";
-import { Workspace } from "./workspace.ts";
+import { Workers } from "./workers/index.ts";
+import { type Open, Workspace } from "./workspace.ts";
 
 export interface EngineOptions {
   /** A folder in the project. Defaults to the process's. */
@@ -58,6 +64,14 @@ export interface Gates {
 
 /** The use cases. Each call sees the rules and the disk as they are at that moment. */
 export class Engine {
+  private readonly open: Open = (states, cwd = this.environment.cwd) =>
+    Workspace.open(this.runtime, this.environment, cwd, states);
+  readonly drafting = new Drafting(this.open);
+  readonly learning = new Learning(this.open);
+  readonly memory = new Memory(this.open);
+  readonly workers = new Workers(this.open);
+  readonly invariants = new Invariants(this.open);
+  readonly insights = new Insights(this.open);
   private readonly runtime: Runtime;
   private readonly environment: Environment;
 
@@ -236,9 +250,5 @@ export class Engine {
   private async ruleFile(id: string): Promise<RuleFile> {
     const workspace = await this.open(STATES);
     return new (await import("./rule-edits.ts")).RuleFile(workspace, workspace.find(id));
-  }
-
-  private open(states?: readonly State[], cwd = this.environment.cwd): Promise<Workspace> {
-    return Workspace.open(this.runtime, this.environment, cwd, states);
   }
 }

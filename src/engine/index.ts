@@ -8,9 +8,15 @@ export type { Violation } from "../core/violation.ts";
 export type { AuditOptions } from "./audit/audit.ts";
 export type { AuditReport, AuditResult } from "./audit/report.ts";
 export type { CheckOptions } from "./check.ts";
+export type * from "./drafting/index.ts";
 export type { CheckResult, Engine, EngineOptions, TestReport } from "./engine.ts";
+export type * from "./insights/index.ts";
+export type * from "./invariants/index.ts";
+export type * from "./learning/index.ts";
+export type * from "./memory/index.ts";
 export type { ConstraintDetails, ConstraintSummary, RecordedViolation } from "./reports.ts";
 export type { Status } from "./status.ts";
+export type * from "./workers/index.ts";
 
 /**
  * The engine for the project that holds `cwd`.

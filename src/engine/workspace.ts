@@ -205,3 +205,6 @@ export class Workspace {
     return [projectJurisdiction(project, rules, false)];
   }
 }
+
+/** Opens the project afresh, with its rules in these states; by default, those in force. */
+export type Open = (states?: readonly State[], cwd?: string) => Promise<Workspace>;

@@ -1,4 +1,6 @@
 import type Database from "libsql";
+import { INSIGHT_TABLES } from "./insights-schema.ts";
+import { MEMORY_TABLES } from "./memory-schema.ts";
 
 /** The nth entry takes the database from version n to n + 1. Released entries never change. */
 export const MIGRATIONS = [
@@ -16,6 +18,8 @@ export const MIGRATIONS = [
    CREATE INDEX events_by_session ON events (session, kind, time) WHERE session IS NOT NULL;
    CREATE INDEX events_by_rule ON events (repository, rule, kind, time) WHERE rule IS NOT NULL;
    CREATE INDEX events_by_age ON events (kind, time);`,
+  MEMORY_TABLES,
+  INSIGHT_TABLES,
 ];
 
 export function migrate(database: Database.Database, migrations = MIGRATIONS): void {

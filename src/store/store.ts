@@ -7,7 +7,7 @@ import { DAY } from "../core/time.ts";
 import { migrate } from "./migrations.ts";
 
 /** Binding any other type aborts the process inside libsql. */
-type Bindable = string | number | null;
+export type Bindable = string | number | null;
 
 const BUSY_MS = 5_000;
 const FILTERS = {
@@ -121,11 +121,12 @@ export class Store {
     this.database.close();
   }
 
-  private value<Value>(sql: string, values: Bindable[]): Value {
+  /** The column `value` of a query's one row. */
+  value<Value>(sql: string, values: Bindable[]): Value {
     return (this.statement(sql).get(values) as { value: Value }).value;
   }
 
-  private statement(sql: string): Database.Statement<[Bindable[]]> {
+  statement(sql: string): Database.Statement<[Bindable[]]> {
     return cached(this.statements, sql, () => this.database.prepare<[Bindable[]]>(sql));
   }
 }

@@ -1,0 +1,5 @@
+import type { Row } from "../row.ts";
+
+export async function learning(): Promise<Row[]> {
+  return [];
+}

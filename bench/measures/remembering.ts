@@ -1,0 +1,5 @@
+import type { Row } from "../row.ts";
+
+export async function remembering(): Promise<Row[]> {
+  return [];
+}

@@ -1,0 +1,4 @@
+import { Area } from "../area.ts";
+
+/** Turns plain words into tested drafts. */
+export class Drafting extends Area {}

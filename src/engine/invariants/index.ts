@@ -1,0 +1,4 @@
+import { Area } from "../area.ts";
+
+/** Checks over a history of states. */
+export class Invariants extends Area {}

@@ -1,0 +1,4 @@
+import { Area } from "../area.ts";
+
+/** Turns recurring mistakes into observations, and those into drafts. */
+export class Learning extends Area {}

@@ -1,0 +1,4 @@
+import { Area } from "../area.ts";
+
+/** Remembered preferences. */
+export class Memory extends Area {}
