@@ -1,0 +1,114 @@
+import { createReadStream, readdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { InputError, messageOf } from "../core/errors.ts";
+import { isWithin } from "../core/paths.ts";
+import type { Step } from "../core/transcript.ts";
+import { attempt } from "../facts/disk.ts";
+import { claudeTranscripts } from "../hosts/claude/sessions.ts";
+import { codexTranscripts } from "../hosts/codex/sessions.ts";
+import { geminiTranscripts } from "../hosts/gemini/sessions.ts";
+import { type Fields, fieldsOf, unpacked } from "../hosts/payload.ts";
+import type { StepReader } from "../hosts/steps.ts";
+import type { Workspace } from "./workspace.ts";
+
+const HOSTS = [claudeTranscripts, codexTranscripts, geminiTranscripts];
+const LONGEST_LINE = 32_000_000;
+
+const namesIn = (folder: string) => attempt(() => readdirSync(folder)) ?? [];
+
+function transcriptsUnder(folder: string): string[] {
+  return (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    return entry.isDirectory() ? transcriptsUnder(path) : /\.jsonl$/i.test(path) ? [path] : [];
+  });
+}
+
+/** The project's root in each of its checkouts. */
+function rootsOf({ project }: Workspace): string[] {
+  const worktrees = join(project.repository, "worktrees");
+  const links = namesIn(worktrees).flatMap(
+    (name) => attempt(() => readFileSync(join(worktrees, name, "gitdir"), "utf8")) ?? [],
+  );
+  const others = [project.checkout?.main ?? [], links.map((link) => dirname(link.trim()))].flat();
+  return [project.root, ...others.map((checkout) => join(checkout, project.folder))];
+}
+
+/** A file's lines, a batch at a time. One that is too long to hold comes as text that isn't JSON. */
+async function* linesOf(file: string, highWaterMark = 1 << 18): AsyncGenerator<string[]> {
+  let parts: Buffer[] = [];
+  let size = 0;
+  const line = () => (size > LONGEST_LINE ? "\u2026" : Buffer.concat(parts).toString());
+  for await (const chunk of createReadStream(file, { highWaterMark }) as AsyncIterable<Buffer>) {
+    const lines: string[] = [];
+    let start = 0;
+    for (let end = chunk.indexOf(10); end >= 0; start = end + 1, end = chunk.indexOf(10, start)) {
+      parts.push(chunk.subarray(start, end));
+      lines.push(size === 0 ? chunk.toString("utf8", start, end) : line());
+      [parts, size] = [[], 0];
+    }
+    size += chunk.length - start;
+    parts = size > LONGEST_LINE ? [] : [...parts, chunk.subarray(start)];
+    yield lines;
+  }
+  yield [line()];
+}
+
+async function firstCwd(file: string): Promise<string | undefined> {
+  for await (const lines of linesOf(file, 1 << 15))
+    for (const text of lines) {
+      const line = fieldsOf(unpacked(text.trim()));
+      const cwd = line.cwd ?? fieldsOf(line.payload).cwd;
+      if (typeof cwd === "string") return cwd;
+    }
+  return undefined;
+}
+
+/** The transcripts in these files and folders; by default, those of this project's sessions in any of its worktrees. */
+export async function findTranscripts(workspace: Workspace, paths: string[] = []): Promise<string[]> {
+  const { environment, runtime, project, world } = workspace;
+  const found = paths.flatMap((typed) => {
+    const path = resolve(environment.cwd, typed);
+    const stats = attempt(() => statSync(path));
+    if (!stats) throw new InputError(`${typed} doesn't exist. Name a transcript (.jsonl), or a folder of them.`);
+    return stats.isDirectory() ? transcriptsUnder(path) : [path];
+  });
+  const roots = rootsOf(workspace);
+  for (const host of paths.length > 0 ? [] : HOSTS) {
+    const folder = host.folder({
+      scope: "user",
+      root: project.root,
+      home: environment.home,
+      variables: runtime.variables,
+    });
+    const names = namesIn(folder).filter((name) => host.mayHold?.(name, roots) ?? true);
+    for (const file of names.flatMap((name) => transcriptsUnder(join(folder, name)))) {
+      const cwd = host.cwdOf ? host.cwdOf(file) : await firstCwd(file).catch(() => undefined);
+      if (cwd && roots.some((root) => isWithin(root, world.disk.real(cwd)))) found.push(file);
+    }
+  }
+  return [...new Set(found)].sort();
+}
+
+/**
+ * The steps of a Claude Code, Codex or Gemini transcript, in batches, in the order in which they ended.
+ * `tally.skipped` grows by one for each line that is cut short or unknown.
+ */
+export async function* readSteps(file: string, tally = { skipped: 0 }): AsyncGenerator<Step[]> {
+  let readers: StepReader[] = HOSTS.map((host) => host.reader(file));
+  const read = (line: Fields) => {
+    for (const reader of readers) {
+      const steps = reader.read(line);
+      if (steps?.length) readers = [reader];
+      if (steps) return steps;
+    }
+    tally.skipped++;
+    return [];
+  };
+  try {
+    for await (const lines of linesOf(file))
+      yield lines.map((text) => text.trim()).flatMap((text) => (text ? read(fieldsOf(unpacked(text))) : []));
+  } catch (error) {
+    throw new InputError(`${file} can't be read: ${messageOf(error)}`);
+  }
+  yield readers.flatMap((reader) => reader.end());
+}
