@@ -56,6 +56,8 @@ export interface EventData {
   refusal: Record<string, never>;
   /** An action kept the rule, which puts right the turn's earlier violations of it. */
   kept: { path?: string };
+  /** The first action that went through after a stop in its session. */
+  sequel: { action: string };
   /** The person let a call through the host's own prompt. */
   consented: { call: string };
   breaker: { step: BreakerStep["step"] };
@@ -113,6 +115,7 @@ export const RETENTION: Partial<Record<EventKind, number>> = {
   violation: 400,
   breaker: 400,
   kept: 400,
+  sequel: 400,
   consented: 400,
   unresolved: 30,
   files: 30,
