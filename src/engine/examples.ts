@@ -12,6 +12,7 @@ import { ImaginedHistory } from "../facts/imagined-history.ts";
 import { evaluate } from "./evaluate.ts";
 import { guardRules, sparesHooks } from "./guard.ts";
 import { type Jurisdiction, withoutIncidentals } from "./jurisdictions.ts";
+import { inGroups } from "./time-limit.ts";
 
 export interface ExampleResult {
   constraint_id: string;
@@ -63,7 +64,7 @@ function jurisdictionOf(constraint: Constraint, facts: Facts): Jurisdiction {
   return { constraints: [{ ...constraint, state: "active" }], territory: withoutIncidentals({ rootOf, covers }) };
 }
 
-function describe(example: Example): string {
+export function describeExample(example: Example): string {
   const { line: _, ...fields } = example;
   return Object.keys(fields).join() === "run" ? (fields.run ?? "") : JSON.stringify(fields);
 }
@@ -87,23 +88,34 @@ export async function judgeExample(example: Example, constraints: Constraint[]):
   return decide([...findings.flatMap(({ violation }) => violation ?? []), ...doubts], checked);
 }
 
-export async function runExamples(constraint: Constraint): Promise<ExampleResult[]> {
-  const results: ExampleResult[] = [];
-  for (const expected of ["stop", "pass"] as const) {
-    for (const example of constraint.examples[expected]) {
-      const { violations } = await judgeExample(example, [constraint]);
-      const observed = violations.find(({ constraint_id }) => constraint_id === constraint.id)?.evidence.observed;
-      const passed = (observed !== undefined) === (expected === "stop");
-      results.push({
-        constraint_id: constraint.id,
-        file: constraint.file,
-        line: example.line,
-        example: describe(example),
-        expected,
-        passed,
-        observed,
-      });
-    }
-  }
-  return results;
+/** What the rule finds wrong with the example, if anything. */
+async function observed(constraint: Constraint, example: Example): Promise<string | undefined> {
+  const { violations } = await judgeExample(example, [constraint]);
+  return violations.find(({ constraint_id }) => constraint_id === constraint.id)?.evidence.observed;
+}
+
+export async function stopsExample(constraint: Constraint, example: Example): Promise<boolean> {
+  return (await observed(constraint, example)) !== undefined;
+}
+
+export function describeFailure({ expected, observed }: ExampleResult): string {
+  return expected === "stop" ? "should stop this, but passes it" : `should pass this, but stops it (${observed})`;
+}
+
+export function runExamples(constraint: Constraint): Promise<ExampleResult[]> {
+  const cases = (["stop", "pass"] as const).flatMap((expected) =>
+    constraint.examples[expected].map((example) => ({ expected, example })),
+  );
+  return inGroups(cases, async ({ expected, example }) => {
+    const found = await observed(constraint, example);
+    return {
+      constraint_id: constraint.id,
+      file: constraint.file,
+      line: example.line,
+      example: describeExample(example),
+      expected,
+      passed: (found !== undefined) === (expected === "stop"),
+      observed: found,
+    };
+  });
 }

@@ -1,11 +1,10 @@
 import { describeProblem } from "../../core/constraint.ts";
-import type { ExampleResult } from "../../engine/examples.ts";
+import { describeFailure, type ExampleResult } from "../../engine/examples.ts";
 import { type Common, count, define, print, type Register } from "../command.ts";
 
-export function failureLine({ file, line, constraint_id, example, expected, observed }: ExampleResult): string {
-  const outcome =
-    expected === "stop" ? "should stop this, but passes it" : `should pass this, but stops it (${observed})`;
-  return `✗ ${describeProblem({ file, line, message: `${constraint_id} ${outcome}:` })}\n    ${example}`;
+export function failureLine(result: ExampleResult): string {
+  const { file, line, constraint_id, example } = result;
+  return `✗ ${describeProblem({ file, line, message: `${constraint_id} ${describeFailure(result)}:` })}\n    ${example}`;
 }
 
 export const test: Register = (parent, { engine }) => {
