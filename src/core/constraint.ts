@@ -54,6 +54,8 @@ export interface Requirement {
   changed?: string[];
   approval?: string[];
   passes?: string[];
+  /** Files of invariants that must hold over the session's history. */
+  invariant?: string[];
   /** What a model must find true of the action. */
   judge?: string;
   /** The model can only dismiss what `when` found, so without a model that finding stands. */
@@ -71,6 +73,7 @@ export interface Given {
   ran?: string[];
   did?: boolean;
   passes?: boolean;
+  invariant?: boolean;
   judge?: boolean;
   approval?: string[];
 }
@@ -99,7 +102,7 @@ export interface Constraint {
   source?: string;
   reviewed?: string;
   created?: string;
-  origin: "project" | "personal" | "pack";
+  origin: "project" | "personal" | "pack" | "team";
   pack?: string;
   /** It is read in place, from another tool's file, where it starts at `line`. */
   format?: "monitor" | "harness";

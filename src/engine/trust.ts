@@ -16,6 +16,8 @@ export function powersOf({ id, require }: Constraint): Power[] {
     : [...commands, { constraint_id: id, kind: "judge", text: require.judge }];
 }
 
+const needsTrust = (origin: Constraint["origin"]) => origin !== "personal" && origin !== "pack";
+
 const keyOf = ({ kind, text }: Pick<Power, "kind" | "text">) => digestOf(`${kind}\n${text}`);
 
 /** Trust is bound to the text, and is shared by a repository's worktrees. The person's own rules need none. */
@@ -24,9 +26,9 @@ export async function isTrusted(
   { origin, file }: Constraint,
   power: Pick<Power, "kind" | "text">,
 ): Promise<boolean> {
-  if (origin !== "project") return true;
+  if (!needsTrust(origin)) return true;
   // Another repository's rule, met by an action that reaches into it, isn't covered by trust in this one.
-  if (!workspace.own.constraints.some((each) => each.file === file)) return false;
+  if (origin === "project" && !workspace.own.constraints.some((each) => each.file === file)) return false;
   return (
     workspace.trustsAll ||
     (await workspace.journal.last({ kind: "trust", rule: await keyOf(power) }))?.data.trusted === true
@@ -35,7 +37,7 @@ export async function isTrusted(
 
 /** What the project's rules in force would run, each with whether it is trusted. A draft is never among them. */
 export async function projectPowers(workspace: Workspace): Promise<(Power & { trusted: boolean })[]> {
-  const rules = workspace.constraints.filter((each) => each.origin === "project" && inForce(each));
+  const rules = workspace.constraints.filter((each) => needsTrust(each.origin) && inForce(each));
   return Promise.all(
     rules.flatMap((rule) =>
       powersOf(rule).map(async (power) => ({ ...power, trusted: await isTrusted(workspace, rule, power) })),
