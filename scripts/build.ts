@@ -5,6 +5,7 @@ import { createHash } from "node:crypto";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
+import { buildApp } from "./app.ts";
 import { generateGrammar } from "./grammar.ts";
 import { thirdPartyLicences } from "./licences.ts";
 import { compilePacks } from "./packs.ts";
@@ -31,7 +32,7 @@ function options(entry: string, id: string, more: BuildOptions): BuildOptions {
 }
 
 /** Libraries that a decision doesn't need are files of their own, so that the hook never reads them. */
-const SET_APART = ["yaml", "zod", "marked", "re2js", "jsonc-parser", "smol-toml", "@clack/prompts"];
+const SET_APART = ["yaml", "zod", "marked", "re2js", "jsonc-parser", "smol-toml", "@clack/prompts", "kysely"];
 
 /** A source file named `NAME.bundle.ts` is built on its own, with all that it imports, as `dist/NAME.cjs`. */
 const BUNDLES = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".bundle.ts"));
@@ -94,6 +95,7 @@ const built = await Promise.all([
       }),
     ),
   ),
+  buildApp(),
   build(options("src/launcher.ts", id, { outfile: "dist/constraints.cjs", banner: { js: "#!/usr/bin/env node" } })),
   build(
     options("src/engine/index.ts", id, {

@@ -14,10 +14,14 @@ export function levelOf({ level, severity, response }: Pick<Violation, "level" |
   );
 }
 
-export function riskOf(violations: readonly Violation[]): Risk {
-  const count = (level: Level) => violations.filter((violation) => levelOf(violation) === level).length;
+/** `count` gives the violations of one level or, without one, of all. */
+export function riskOfLevels(count: (level?: Level) => number): Risk {
   if (count("critical") > 0) return "critical";
-  return count("error") > 2 ? "high" : violations.length > 5 ? "medium" : "low";
+  return count("error") > 2 ? "high" : count() > 5 ? "medium" : "low";
+}
+
+export function riskOf(violations: readonly Violation[]): Risk {
+  return riskOfLevels((level) => violations.filter((violation) => !level || levelOf(violation) === level).length);
 }
 
 const oneDecimal = (value: number) => Math.round(value * 10) / 10;

@@ -1,10 +1,11 @@
-import { mkdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { attempt } from "../facts/disk.ts";
 import { nameFor } from "../formats/files.ts";
 import type { Workspace } from "./workspace.ts";
 
 // When each host last called the hook is a file's time, because opening the store takes longer than a decision.
+// The file holds the project's root.
 
 /** The session of `doctor`'s own call, which is judged but leaves no trace. */
 export const PROBE_SESSION = "constraints-doctor-probe";
@@ -21,11 +22,19 @@ export function noteCall(workspace: Workspace, host: string): void {
   } catch {
     attempt(() => {
       mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-      writeFileSync(file, "", { mode: 0o600 });
+      const { checkout, root, folder } = workspace.project;
+      writeFileSync(file, checkout?.main ? join(checkout.main, folder) : root, { mode: 0o600 });
     });
   }
 }
 
 export function lastCall(workspace: Workspace, host: string): Date | undefined {
   return attempt(() => statSync(fileFor(workspace, host)).mtime);
+}
+
+/** The roots of the projects in which a hook has been called. */
+export function calledRoots({ runtime }: Workspace): string[] {
+  const folder = join(runtime.stateFolder, "calls");
+  const names = attempt(() => readdirSync(folder)) ?? [];
+  return names.flatMap((name) => attempt(() => readFileSync(join(folder, name), "utf8")) || []);
 }

@@ -109,12 +109,18 @@ export class Store {
     return this.database.transaction(work).immediate();
   }
 
-  /** Drops expired events, a bounded number at a time. */
+  /** Drops expired events, a bounded number at a time. The newest stays, so that no `seq` is used twice. */
   prune(now: number): void {
     const statement = this.statement(
-      "DELETE FROM events WHERE seq IN (SELECT seq FROM events WHERE kind = ? AND time < ? LIMIT 2000)",
+      "DELETE FROM events WHERE seq IN (SELECT seq FROM events WHERE kind = ? AND time < ? AND +seq < ? LIMIT 2000)",
     );
-    for (const [kind, days] of Object.entries(RETENTION)) statement.run([kind, now - days * DAY]);
+    const newest = this.newest();
+    for (const [kind, days] of Object.entries(RETENTION)) statement.run([kind, now - days * DAY, newest]);
+  }
+
+  /** The `seq` of the event that was stored last. */
+  newest(): number {
+    return this.value("SELECT coalesce(max(seq), 0) AS value FROM events", []);
   }
 
   close(): void {
@@ -127,6 +133,11 @@ export class Store {
   }
 
   statement(sql: string): Database.Statement<[Bindable[]]> {
-    return cached(this.statements, sql, () => this.database.prepare<[Bindable[]]>(sql));
+    return cached(this.statements, sql, () => this.prepare(sql));
+  }
+
+  /** For SQL whose text varies too much to be kept. */
+  prepare(sql: string): Database.Statement<[Bindable[]]> {
+    return this.database.prepare<[Bindable[]]>(sql);
   }
 }

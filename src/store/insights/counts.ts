@@ -1,0 +1,121 @@
+import { sql } from "kysely";
+import { levelOf, periodScore, riskOfLevels } from "../../core/compliance.ts";
+import type { Severity } from "../../core/constraint.ts";
+import type { EventKind } from "../../core/events.ts";
+import type { DayScore, Scope, SeverityCounts, Tally, Trends } from "../../core/insights.ts";
+import { DAY, dateOf } from "../../core/time.ts";
+import type { Violation } from "../../core/violation.ts";
+import { type Database, eventsIn, field, talliesIn } from "./tables.ts";
+import { dayOf, HOUR, hourOf } from "./tallies.ts";
+
+const CHARTED_RULES = 5;
+const LISTED_RULES = 50;
+
+const total = sql<number>`sum(count)`.as("total");
+const none = (): SeverityCounts => ({ critical: 0, important: 0, minor: 0 });
+
+export async function tally(db: Database, scope: Scope, kind: EventKind): Promise<Tally> {
+  const rows = await talliesIn(db, scope, "all", kind)
+    .select(({ fn }) => ["rule", total, fn.max("last").as("last")])
+    .groupBy("rule")
+    .execute();
+  return new Map(rows.map((row) => [row.rule, { count: Number(row.total), last: Number(row.last) }]));
+}
+
+export async function severities(db: Database, scope: Scope): Promise<SeverityCounts> {
+  const rows = await talliesIn(db, scope, "all").select(["severity", total]).groupBy("severity").execute();
+  return { ...none(), ...Object.fromEntries(rows.map((row) => [row.severity, Number(row.total)])) };
+}
+
+export async function trends(db: Database, scope: Scope, days: number, now: number): Promise<Trends> {
+  const [span, length, last] = days === 1 ? (["hour", 24, hourOf(now)] as const) : (["day", days, dayOf(now)] as const);
+  const first = last - length + 1;
+  const rows = talliesIn(db, scope, span).where((eb) => eb.between("period", first, last));
+  const ranked = await rows
+    .select(["rule", total])
+    .groupBy("rule")
+    .orderBy("total", "desc")
+    .orderBy("rule")
+    .limit(LISTED_RULES)
+    .execute();
+  const charted = ranked.slice(0, CHARTED_RULES).map(({ rule }) => rule);
+  const sumWhere = (column: string, value: string, name: string) =>
+    sql<number>`sum(case when ${sql.ref(column)} = ${value} then count else 0 end)`.as(name);
+  const sums = await rows
+    .select("period")
+    .select(Object.keys(none()).map((severity) => sumWhere("severity", severity, severity)))
+    .select(charted.map((rule, index) => sumWhere("rule", rule, `rule${index}`)))
+    .groupBy("period")
+    .execute();
+  const byPeriod = new Map(sums.map((row) => [Number(row.period), row]));
+  const buckets = Array.from({ length }, (_, index) => {
+    const period = first + index;
+    const count = (name: Severity | `rule${number}`) => Number(byPeriod.get(period)?.[name] ?? 0);
+    return {
+      start: span === "hour" ? new Date(period * HOUR).toISOString() : dateOf(period * DAY),
+      critical: count("critical"),
+      important: count("important"),
+      minor: count("minor"),
+      rules: charted.map((_, at) => count(`rule${at}`)),
+    };
+  });
+  return { span, buckets, rules: ranked.map((row) => ({ constraint_id: row.rule, count: Number(row.total) })) };
+}
+
+/** Whole hours come from the tallies, and the part of an hour before them from the events. */
+async function lastDay(db: Database, scope: Scope, now: number) {
+  const hour = hourOf(now - DAY) + 1;
+  const whole = await talliesIn(db, scope, "hour")
+    .where("period", ">=", hour)
+    .select(["rule", "level", total])
+    .groupBy(["rule", "level"])
+    .execute();
+  const keys = ["level", "severity", "response"] as const;
+  const part = await eventsIn(db, scope, "violation")
+    .where((eb) => eb.between("time", now - DAY, hour * HOUR - 1))
+    .select(({ fn }) => ["rule", fn.countAll().as("total"), ...keys.map((key) => field(key).as(key))])
+    .groupBy(["rule", ...keys])
+    .execute();
+  return [...whole, ...part.map((row) => ({ ...row, level: levelOf(row as unknown as Violation) }))];
+}
+
+export async function score(
+  db: Database,
+  scope: Scope,
+  now: number,
+  enabled?: (broken: Set<string>) => number,
+): Promise<DayScore> {
+  const rows = await lastDay(db, scope, now);
+  const count = (level?: string) =>
+    rows.reduce((sum, row) => sum + (level === undefined || row.level === level ? Number(row.total) : 0), 0);
+  const broken = new Set(rows.map(({ rule }) => rule ?? ""));
+  const rules =
+    enabled?.(broken) ??
+    new Set([...(await tally(db, scope, "violation")).keys(), ...(await tally(db, scope, "kept")).keys()]).size;
+  return {
+    compliance_score: periodScore(rules, broken.size, count()),
+    active_violations: count(),
+    risk_level: riskOfLevels(count),
+    rules_broken: broken.size,
+    rules_enabled: rules,
+  };
+}
+
+/** One step of the index for each repository, however many events it has. */
+export async function repositories(db: Database): Promise<string[]> {
+  const found = await db
+    .withRecursive("found(name)", (query) =>
+      query
+        .selectNoFrom(sql<string | null>`(select min(repository) from events)`.as("name"))
+        .unionAll(
+          query
+            .selectFrom("found")
+            .where("name", "is not", null)
+            .select(sql<string | null>`(select min(repository) from events where repository > name)`.as("name")),
+        ),
+    )
+    .selectFrom("found")
+    .select("name")
+    .execute();
+  return found.flatMap(({ name }) => name ?? []);
+}

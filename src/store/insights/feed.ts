@@ -1,0 +1,114 @@
+import { type SqlBool, sql } from "kysely";
+import type { EventData } from "../../core/events.ts";
+import type { FeedPage, FeedQuery, Stop } from "../../core/insights.ts";
+import { type Following, SEQUEL_KINDS, sequelOf } from "../../core/sequel.ts";
+import { type Database, eventsIn, field } from "./tables.ts";
+import { HOUR } from "./tallies.ts";
+
+/** A page looks through this many violations at most, so that a rare match costs no more in a long history. */
+const WINDOW = 5_000;
+
+type Place = { time: number; seq: number };
+
+const dataText = sql<string>`cast(events.data as text)`.as("data");
+const cursorOf = ({ time, seq }: Place) => `${time}-${seq}`;
+
+/** The bound on `time` alone is what an index can use. */
+const olderThan = (time: number, seq: number) => sql<SqlBool>`(time <= ${time} and (time < ${time} or seq < ${seq}))`;
+const asNewAs = ({ time, seq }: Place) => sql<SqlBool>`(time >= ${time} and (time > ${time} or seq >= ${seq}))`;
+
+function holds(word: string) {
+  const parts = [sql`rule`, field("action"), field("statement"), sql`events.data -> 'evidence' ->> 'observed'`];
+  const text = sql.join(
+    parts.map((part) => sql`coalesce(${part}, '')`),
+    sql` || ' ' || `,
+  );
+  return sql<SqlBool>`lower(${text}) like lower(${`%${word.replace(/[!%_]/g, "!$&")}%`}) escape '!'`;
+}
+
+/** The first event of a kind in the hour after a stop, in its session. Other violations of the same call don't follow it. */
+function following(kind: (typeof SEQUEL_KINDS)[number]) {
+  const sameRule = sql`coalesce(later.rule, '') = events.rule`;
+  const also = {
+    violation: sql`coalesce(${field("call", "later")}, '') <> coalesce(${field("call")}, '')`,
+    kept: sameRule,
+    overridden: sameRule,
+  }[kind as string];
+  return sql<number | null>`(
+    select later.seq from events as later
+    where later.session = events.session and later.kind = ${sql.lit(kind)}
+      and later.time between events.time and events.time + ${sql.lit(HOUR)} and later.seq > events.seq
+      and ${also ?? sql`true`}
+    order by later.time, later.seq limit 1)`.as(kind);
+}
+
+async function eventsAt(db: Database, seqs: unknown[]) {
+  const wanted = [...new Set(seqs.filter((seq) => seq !== null).map(Number))];
+  const query = db.selectFrom("events").select(["seq", "rule", dataText]).where("seq", "in", wanted);
+  const rows = wanted.length > 0 ? await query.execute() : [];
+  return new Map(rows.map(({ seq, rule, data }) => [Number(seq), { seq: Number(seq), rule, data: JSON.parse(data) }]));
+}
+
+/** `people` says that the events have a person, as a hub's do. */
+export async function feed(db: Database, query: FeedQuery, people: boolean): Promise<FeedPage> {
+  const { rule, session, severity, response, search = "", cursor, limit = 50 } = query;
+  const [time = 0, seq = 0] = cursor?.split("-").map(Number) ?? [];
+  const indexed = eventsIn(db, query, "violation")
+    .where((eb) => eb.and({ rule, session }))
+    .$if(cursor !== undefined, (all) => all.where(olderThan(time, seq)))
+    .orderBy("time", "desc")
+    .orderBy("seq", "desc");
+  const filters = [
+    ...Object.entries({ severity, response }).flatMap(([key, value]) =>
+      value ? sql<SqlBool>`${field(key)} = ${value}` : [],
+    ),
+    ...(search.match(/\S+/g) ?? []).map(holds),
+  ];
+  const edge =
+    filters.length > 0 ? await indexed.select(["time", "seq"]).limit(1).offset(WINDOW).executeTakeFirst() : undefined;
+  const found = await indexed
+    .where((eb) => eb.and(edge ? [asNewAs(edge), ...filters] : filters))
+    .select(["time", "seq"])
+    .limit(limit + 1)
+    .execute();
+  const shown = found.slice(0, limit);
+  const end = found.length > limit ? shown.at(-1) : edge;
+  return { stops: shown.length > 0 ? await stopsAt(db, shown, people) : [], next: end && cursorOf(end) };
+}
+
+async function stopsAt(db: Database, places: Place[], people: boolean): Promise<Stop[]> {
+  const rows = await db
+    .selectFrom("events")
+    .where(
+      "seq",
+      "in",
+      places.map(({ seq }) => seq),
+    )
+    .select(["id", "time", "repository", "session", "rule", dataText, ...SEQUEL_KINDS.map(following)])
+    .$if(people, (all) => all.select("person"))
+    .orderBy("time", "desc")
+    .orderBy("seq", "desc")
+    .execute();
+  const later = await eventsAt(
+    db,
+    rows.flatMap((row) => SEQUEL_KINDS.map((kind) => row[kind])),
+  );
+  return rows.map((row) => {
+    const data: EventData["violation"] = JSON.parse(row.data);
+    const after: Following = Object.fromEntries(SEQUEL_KINDS.map((kind) => [kind, later.get(Number(row[kind]))]));
+    const { call, digest, countable, path, ...shown } = data;
+    return {
+      ...shown,
+      // A hub isn't sent these.
+      message: data.message ?? data.statement,
+      evidence: data.evidence ?? { observed: "", expected: "" },
+      constraint_id: row.rule ?? "",
+      id: row.id,
+      timestamp: new Date(Number(row.time)).toISOString(),
+      repository: row.repository,
+      session: row.session ?? undefined,
+      person: row.person,
+      next: sequelOf({ rule: row.rule ?? undefined, data }, after),
+    };
+  });
+}

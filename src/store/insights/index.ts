@@ -1,0 +1,28 @@
+import type { Insight } from "../../core/insights.ts";
+import { repositories, score, severities, tally, trends } from "./counts.ts";
+import { feed } from "./feed.ts";
+import type { Database } from "./tables.ts";
+
+export interface InsightOptions {
+  now?: () => number;
+  /** The events have a `person`. */
+  people?: boolean;
+  /** Brings the tallies up to date, where they aren't written together with the events. */
+  refresh?: () => Promise<void>;
+}
+
+/** The history's queries, on SQLite or PostgreSQL. */
+export function insightOn(db: Database, { now = Date.now, people = false, refresh }: InsightOptions = {}): Insight {
+  const fresh = async <Result>(query: () => Promise<Result>) => {
+    await refresh?.();
+    return query();
+  };
+  return {
+    feed: (query) => feed(db, query, people),
+    trends: (scope, days) => fresh(() => trends(db, scope, days, now())),
+    score: (scope, enabled) => fresh(() => score(db, scope, now(), enabled)),
+    tally: (scope, kind) => fresh(() => tally(db, scope, kind)),
+    severities: (scope) => fresh(() => severities(db, scope)),
+    repositories: () => repositories(db),
+  };
+}

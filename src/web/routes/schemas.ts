@@ -1,0 +1,47 @@
+import * as z from "zod";
+import { RESPONSES, SEVERITIES } from "../../core/constraint.ts";
+
+/** A database can't hold a NUL. */
+export const text = (most: number) =>
+  z
+    .string()
+    .max(most)
+    .regex(/^[^\0]*$/, "can't hold a NUL");
+
+export const inProject = z.object({
+  project: text(4096).optional().describe("A project's id or name, also read from the header x-project-name"),
+});
+
+export const severity = z.enum(SEVERITIES);
+export const response = z.enum(RESPONSES);
+export const verdict = z.enum([...RESPONSES, "pass"]);
+export const risk = z.enum(["critical", "high", "medium", "low"]);
+export const severityCounts = z.object({ critical: z.int(), important: z.int(), minor: z.int() });
+
+export const violation = z.object({
+  constraint_id: z.string(),
+  statement: z.string(),
+  severity,
+  response,
+  message: z.string(),
+  evidence: z.object({ observed: z.string(), expected: z.string() }),
+});
+
+export const stop = violation.extend({
+  id: z.string(),
+  timestamp: z.string(),
+  repository: z.string(),
+  action: z.string(),
+  host: z.string().optional(),
+  session: z.string().optional(),
+  person: z.string().optional(),
+  next: z.object({ outcome: z.string(), action: z.string().optional(), reason: z.string().optional() }).optional(),
+});
+
+export const dayScore = z.object({
+  compliance_score: z.number().describe("From 4 to 10, over the last 24 hours"),
+  active_violations: z.int(),
+  risk_level: risk,
+  rules_broken: z.int(),
+  rules_enabled: z.int(),
+});
