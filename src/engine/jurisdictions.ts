@@ -7,6 +7,7 @@ import { within } from "../core/paths.ts";
 import type { RuleSet } from "../rules/loader.ts";
 import { PACK_RULES } from "../rules/packs.ts";
 import { guardRules, sparesHooks } from "./guard.ts";
+import { guardingInvariants } from "./invariants/files.ts";
 import type { Project } from "./project.ts";
 
 /** Constraints, and the part of the disk that they speak of. */
@@ -57,9 +58,11 @@ export function jurisdictionsOf(
     CONFIG: facts.real(personal.directory),
     STATE: facts.real(stateFolder),
   });
+  const roots = { project: project.rulesRoot, personal: personal.directory };
+  const guarding = guardingInvariants(guard, [own.constraints, personal.constraints], roots, facts);
   return [
     projectJurisdiction(project, own, true),
     { constraints: anywhere, territory: withoutIncidentals({ rootOf, covers: () => true }) },
-    { constraints: guard, territory: { rootOf, covers: (effect) => !sparesHooks(effect, facts) } },
+    { constraints: guarding, territory: { rootOf, covers: (effect) => !sparesHooks(effect, facts) } },
   ];
 }
