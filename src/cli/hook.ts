@@ -1,8 +1,10 @@
 import { accessSync, constants, mkdirSync, readSync, writeSync } from "node:fs";
 import { messageOf } from "../core/errors.ts";
+import { debug, debugToFile } from "../engine/debug.ts";
 import { environmentOf, stateFolderOf } from "../engine/environment.ts";
-import { MOST_PAYLOAD, runHook } from "../engine/hook.ts";
+import { MOST_PAYLOAD } from "../engine/hook.ts";
 import { Runtime } from "../engine/runtime.ts";
+import { answerCall } from "../engine/serving/call.ts";
 
 /** `process.stdin` and `process.stdout` take milliseconds to set up. A host's socket may be non-blocking, hence the retry. */
 function whenReady(transfer: () => number): number {
@@ -35,9 +37,10 @@ async function startDaemon(stateFolder: string, program: string): Promise<void> 
 /** The hook without a daemon: the same engine, in this process. */
 export async function hook([host = "", flag]: string[], program: string): Promise<void> {
   const stateFolder = stateFolderOf(process.env);
+  debugToFile(stateFolder);
   try {
     const reply = Buffer.from(
-      await runHook(
+      await answerCall(
         new Runtime(stateFolder),
         environmentOf(process.env, process.env.PWD ?? process.cwd()),
         host,
@@ -46,6 +49,7 @@ export async function hook([host = "", flag]: string[], program: string): Promis
     );
     for (let sent = 0; sent < reply.length; ) sent += whenReady(() => writeSync(1, reply, sent));
   } catch (error) {
+    debug("hook failed", { error: messageOf(error) });
     console.error(messageOf(error));
     process.exit(1);
   }

@@ -1,4 +1,5 @@
 import { Option } from "commander";
+import { startDebugging } from "../engine/debug.ts";
 
-/** Constraint Monitor's commands all take it, so scripts written for them may pass it. It changes nothing. */
-export const verbose = () => new Option("--verbose").hideHelp();
+/** Constraint Monitor's commands all take it. It does what `LOG_LEVEL=debug` does. */
+export const verbose = () => new Option("--verbose").hideHelp().argParser(() => Boolean(startDebugging()));

@@ -2,10 +2,12 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { rmSync, statSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
+import { messageOf } from "../core/errors.ts";
 import { addressFile, askDaemon, publishAddress, readAddress } from "../engine/daemon-control.ts";
+import { debug, debugToFile, isDebug, startDebugging } from "../engine/debug.ts";
 import { environmentOf } from "../engine/environment.ts";
-import { runHook } from "../engine/hook.ts";
 import { Runtime } from "../engine/runtime.ts";
+import { answerCall } from "../engine/serving/call.ts";
 import { type Handler, serveConnection } from "./connection.ts";
 
 const IDLE_MS = 30 * 60_000;
@@ -19,6 +21,7 @@ function stampOf(file: string): string {
 /** Runs the daemon until it is idle, replaced or stopped, or until its package (`program`) changes. */
 export async function serve(stateFolder: string, program: string): Promise<void> {
   if ((await askDaemon(stateFolder, "status")).running) return;
+  debugToFile(stateFolder);
   const runtime = new Runtime(stateFolder, { shared: true });
   const server = createServer({ noDelay: true }).listen(0, "127.0.0.1");
   await once(server, "listening");
@@ -29,6 +32,7 @@ export async function serve(stateFolder: string, program: string): Promise<void>
 
   const isCurrent = () => readAddress(stateFolder)?.daemonToken === address.daemonToken;
   const stop = () => {
+    debug("daemon stopping");
     clearInterval(watch);
     if (isCurrent()) rmSync(addressFile(stateFolder), { force: true });
     server.close(() => runtime.close());
@@ -50,9 +54,24 @@ export async function serve(stateFolder: string, program: string): Promise<void>
     if (host === "stop") stop();
     if (host === "stop" || host === "status") return String(process.pid);
     lastCall = performance.now();
-    return runHook(runtime, environmentOf({ HOME, TMPDIR, XDG_CONFIG_HOME, CLAUDE_PROJECT_DIR }, cwd), host, payload);
+    // The client puts its LOG_LEVEL after the route.
+    const [route = "", level] = host.split(" ");
+    const stopDebugging = isDebug(level) ? startDebugging() : undefined;
+    try {
+      const environment = environmentOf({ HOME, TMPDIR, XDG_CONFIG_HOME, CLAUDE_PROJECT_DIR }, cwd);
+      return await answerCall(runtime, environment, route, payload);
+    } catch (error) {
+      debug("handed back to the caller", {
+        route,
+        cause: messageOf(error) || "it needs time, or the caller's environment",
+      });
+      throw error;
+    } finally {
+      stopDebugging?.();
+    }
   };
   server.on("connection", (socket) => serveConnection(socket, address, handle));
   process.on("SIGTERM", stop).on("SIGINT", stop);
   publishAddress(stateFolder, address);
+  debug("daemon listening", { port: address.port });
 }

@@ -2,6 +2,7 @@ import type { Action, Caller } from "../core/action.ts";
 import type { Severity } from "../core/constraint.ts";
 import { type Decision, decide } from "../core/decide.ts";
 import { type Prospects, warningsOf } from "../core/prospects.ts";
+import { debug } from "./debug.ts";
 import { evaluate } from "./evaluate.ts";
 import { begin } from "./evidence.ts";
 import { govern, type Ruling, standingViolations } from "./govern.ts";
@@ -9,11 +10,16 @@ import { type Identity, identityOf } from "./identity.ts";
 import { record, tracesOf } from "./record.ts";
 import type { Workspace } from "./workspace.ts";
 
+/** The `host` of what an advisory check records. It has no turns, so no breaker counts its violations. */
+export const ADVISER = "mcp";
+
 export interface CheckOptions {
   /** The lowest severity that is checked. Defaults to all. */
   severity?: Severity;
   /** False leaves no trace in the history or the log, and spends no override. */
   record?: boolean;
+  /** True is an agent asking beforehand: its violations are kept, but spend no override and open no circuit. */
+  advisory?: boolean;
   /** True lets the project's rules run their commands and ask a model, without `constraints trust`. */
   trust?: boolean;
 }
@@ -52,9 +58,25 @@ export async function check(
       ? await identityOf(action, caller, recording ? workspace : undefined)
       : undefined;
   if (identity)
-    rulings = (await workspace.tolerate(govern(workspace, rulings, caller, identity, recording))) ?? rulings;
+    rulings =
+      (await workspace.tolerate(govern(workspace, rulings, caller, identity, recording && !options.advisory))) ??
+      rulings;
   const { verdict } = decide(standingViolations(rulings), checked);
-  if (!recording) return decisionOf(rulings, checked, prospects);
+  debug("judged", {
+    action: action.kind,
+    host: caller.host,
+    project: workspace.project.root,
+    effects: analysis.effects.length,
+    unresolved: analysis.unresolved.length,
+    checked,
+    verdict,
+    violated: rulings.flatMap(({ violation }) => violation?.constraint_id ?? []).join() || undefined,
+  });
+  if (recording && identity && options.advisory) {
+    const standing = rulings.filter(({ violation, leave }) => violation && !leave);
+    await record(workspace, standing, { action, caller: { ...caller, host: ADVISER }, identity, verdict });
+  }
+  if (!recording || options.advisory) return decisionOf(rulings, checked, prospects);
 
   for (const entry of tracesOf(analysis, workspace, caller, verdict)) await workspace.tolerate(journal.append(entry));
   if (identity) await record(workspace, rulings, { action, caller, identity, verdict });

@@ -49,6 +49,12 @@ export class JsonText {
     this.splice(at, at, last ? `,${item}` : item + (isBare ? margin(path.length) : ""));
   }
 
+  /** Replaces the value at the path, which must be there. */
+  set(path: JsonPath, value: string): void {
+    const { offset, length } = this.node(path) as Node;
+    this.splice(offset, offset + length, JSON.stringify(value));
+  }
+
   remove(path: JsonPath): void {
     const value = this.node(path) as Node;
     const node = value.parent?.type === "property" ? value.parent : value;

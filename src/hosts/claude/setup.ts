@@ -25,13 +25,22 @@ export function pluginHooks(): unknown {
   return { hooks: Object.fromEntries(Object.entries(events).map(([event, entry]) => [event, [entry]])) };
 }
 
+/** Each takes precedence over the next. */
+export function settingsLayers(place: Place): [local: string, project: string, user: string] {
+  const folder = join(place.root, ".claude");
+  return [join(folder, "settings.local.json"), join(folder, "settings.json"), join(userFolder(place), "settings.json")];
+}
+
+/** The settings file that turns all hooks off, if one does. */
+export function hooksOffIn(place: Place, read: Read): string | undefined {
+  const deciding = settingsLayers(place).find((file) => "disableAllHooks" in read(file));
+  return deciding && read(deciding).disableAllHooks === true ? deciding : undefined;
+}
+
 function obstacles(place: Place, read: Read): Obstacle[] {
   const { root, home, variables } = place;
-  const layers = [".claude/settings.local.json", ".claude/settings.json"].map((file) => join(root, file));
-  const deciding = [...layers, join(userFolder(place), "settings.json")].find(
-    (file) => "disableAllHooks" in read(file),
-  );
-  if (deciding && read(deciding).disableAllHooks === true)
+  const deciding = hooksOffIn(place, read);
+  if (deciding)
     return [{ kind: "off", message: `${deciding} turns all hooks off.`, fix: 'Remove "disableAllHooks" from it.' }];
   const projects = fieldsOf(read(join(variables.CLAUDE_CONFIG_DIR || home, ".claude.json")).projects);
   if ([...ancestors(root)].some((folder) => fieldsOf(projects[folder]).hasTrustDialogAccepted === true)) return [];

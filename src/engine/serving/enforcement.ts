@@ -1,0 +1,54 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { memoText } from "../../core/memo.ts";
+import { attempt } from "../../facts/disk.ts";
+import { claudeSetup, hooksOffIn, settingsLayers } from "../../hosts/claude/setup.ts";
+import { fieldsOf } from "../../hosts/payload.ts";
+import type { HookEntries, Place } from "../../hosts/setup.ts";
+import { isUnchanged, type Stamp, stampOf, stat } from "../../rules/stamp.ts";
+import { Folders } from "../folders.ts";
+import { HostSettings } from "../host-settings.ts";
+import type { Workspace } from "../workspace.ts";
+
+const UNREADABLE = "Claude Code's settings can't be read";
+
+function readObstacle({ runtime, project }: Workspace, place: Place): string | undefined {
+  const layers = settingsLayers(place);
+  const target = claudeSetup.hook(place) as HookEntries;
+  const folders = new Folders(runtime.stateFolder, []);
+  // Claude Code drops a file that isn't plain JSON, and keeps the others.
+  const parse = (file: string) => attempt(() => JSON.parse(readFileSync(file, "utf8").trim() || "{}"));
+  const read = (file: string) => fieldsOf(parse(file));
+  const present = layers.filter(existsSync);
+  const loaded = present.filter(parse);
+  if (hooksOffIn(place, read)) return "disableAllHooks is set";
+  const states = loaded.map((file) => new HostSettings({ ...target, file }, folders).state);
+  const asPlugin = (["project", "user"] as const).some((scope) =>
+    claudeSetup.pluginSettings?.({ ...place, scope }, read),
+  );
+  if (states.includes("current") || asPlugin) return undefined;
+  if (states.includes("altered")) return "the hook is incomplete or out of date";
+  if (loaded.length < present.length) return UNREADABLE;
+  return place.root === project.root ? "the hook isn't installed" : "this session began outside the project's root";
+}
+
+const lastRead = memoText((): { stamps?: (Stamp | "absent" | undefined)[]; obstacle?: string } => ({}));
+
+/** Why a Claude Code session that began in `root` doesn't call the hook, as far as its settings show. */
+export function obstacleIn(workspace: Workspace, root: string, userFolder?: string): string | undefined {
+  const { environment, runtime } = workspace;
+  const variables = { CLAUDE_CONFIG_DIR: userFolder ?? runtime.variables.CLAUDE_CONFIG_DIR };
+  const place: Place = { scope: "project", root, home: environment.home, variables };
+  const layers = settingsLayers(place);
+  const last = lastRead(join(...layers));
+  const stats = layers.map(stat);
+  const isSame = last.stamps?.every((stamp, at) => (stamp === "absent" ? !stats[at] : isUnchanged(stamp, stats[at])));
+  if (isSame) return last.obstacle;
+  last.stamps = stats.map((each) => (each ? stampOf(each) : "absent"));
+  try {
+    last.obstacle = readObstacle(workspace, place);
+  } catch {
+    last.obstacle = UNREADABLE;
+  }
+  return last.obstacle;
+}

@@ -1,0 +1,36 @@
+import { inForce } from "../../core/constraint.ts";
+import { allCircuits } from "../circuits.ts";
+import { type Compliance, complianceOf } from "../monitor.ts";
+import { showProblem } from "../notices.ts";
+import type { Workspace } from "../workspace.ts";
+
+/** The part of `status` that is quick to read, and short enough for an agent's context. */
+export interface Standing extends Compliance {
+  /** `degraded` while there are problems. */
+  status: "operational" | "degraded";
+  project: string;
+  active_constraints: number;
+  open_circuits: string[];
+  problems: string[];
+  last_updated: string;
+  session_id: string;
+}
+
+/** Without the built-in rules. */
+export function activeCount({ constraints }: Workspace): number {
+  return constraints.filter((each) => each.origin !== "pack" && inForce(each)).length;
+}
+
+export async function standingOf(workspace: Workspace, session?: string): Promise<Standing> {
+  const problems = workspace.problems.map((problem) => showProblem(problem, workspace));
+  return {
+    status: problems.length > 0 ? "degraded" : "operational",
+    ...(await complianceOf(workspace, session)),
+    project: workspace.project.root,
+    active_constraints: activeCount(workspace),
+    open_circuits: [...(await allCircuits(workspace))].flatMap(([id, { state }]) => (state === "OPEN" ? id : [])),
+    problems,
+    last_updated: new Date(workspace.runtime.now()).toISOString(),
+    session_id: session ?? "default",
+  };
+}

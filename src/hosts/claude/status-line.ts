@@ -1,0 +1,34 @@
+import { hookCommand } from "../hook-command.ts";
+
+export const STATUS_LINE_ROUTE = "statusline";
+
+const MISSING = "Rules OFF: Constraint Engine is not installed. Install the npm package constraint-engine.";
+
+/** The status line that a person had before ours: in the same settings file, or in one that this file overrides. */
+export interface Kept {
+  command: string;
+  from: "here" | "elsewhere";
+}
+
+/** Claude Code has room for one command, so ours holds the person's, and shows its output on the rows above. */
+export function statusLineCommand(kept?: Kept): string {
+  const ours = hookCommand(STATUS_LINE_ROUTE, MISSING, { projectVariable: "CLAUDE_PROJECT_DIR" });
+  if (!kept) return ours;
+  const input = String.raw`printf '%s\n' "$ce_input"`;
+  return [
+    `ce_from_${kept.from}='${kept.command.replaceAll("'", String.raw`'\''`)}'`,
+    "ce_input=$(cat)",
+    `ce_shown=$(${input} | eval "$ce_from_${kept.from}")`,
+    String.raw`[ -z "$ce_shown" ] || printf '%s\n' "$ce_shown"`,
+    `${input} | { ${ours}; }`,
+  ].join("; ");
+}
+
+export function isOurStatusLine(command: string): boolean {
+  return command.includes(`hook ${STATUS_LINE_ROUTE} && exit`);
+}
+
+export function keptIn(command: string): Kept | undefined {
+  const [, from, text = ""] = /^ce_from_(here|elsewhere)='([^']*(?:'\\''[^']*)*)'; /.exec(command) ?? [];
+  return from ? { from: from as Kept["from"], command: text.replaceAll(String.raw`'\''`, "'") } : undefined;
+}
