@@ -23,6 +23,7 @@ export interface Context {
   territory: Territory;
   search: Search;
   agent?: string;
+  worker?: string;
 }
 
 export function basesOf(path: string, { territory, facts }: Context): Bases {

@@ -9,7 +9,7 @@ import { wildcards } from "./wildcard.ts";
 export type Side = "when" | "unless";
 
 export function agentHolds({ agent }: Condition, context: Context): boolean {
-  return !agent || (context.agent !== undefined && wildcards(agent)(context.agent));
+  return !agent || [context.agent, context.worker].some((name) => name !== undefined && wildcards(agent)(name));
 }
 
 export function inHolds(condition: Condition, effect: Effect, side: Side, context: Context): boolean {

@@ -15,6 +15,10 @@ export interface Environment {
   configFolder: string;
   /** Where the agent's session started, if its host says. */
   projectFolder?: string;
+  /** The key of the session or user whose remembered entries this caller gets. */
+  scope?: string;
+  /** The worker that this caller acts as. */
+  worker?: string;
 }
 
 function xdg(value: string | undefined, home: string, fallback: string): string {
@@ -29,6 +33,8 @@ export function environmentOf(variables: Variables, cwd: string): Environment {
     temp: variables.TMPDIR?.replace(/(?<=.)\/+$/, "") || "/tmp",
     configFolder: xdg(variables.XDG_CONFIG_HOME, home, ".config"),
     projectFolder: variables.CLAUDE_PROJECT_DIR || undefined,
+    scope: variables.CONSTRAINT_ENGINE_SCOPE || undefined,
+    worker: variables.CONSTRAINT_ENGINE_WORKER || undefined,
   };
 }
 

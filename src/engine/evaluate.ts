@@ -41,6 +41,8 @@ export interface Setting {
   shared?: boolean;
   /** The lowest severity that is checked. */
   severity?: Severity;
+  /** The worker whose session this is. Its rules hold for its sub-agents too. */
+  worker?: string;
 }
 
 export interface Evaluation {
@@ -141,6 +143,7 @@ export async function evaluate(action: Action, caller: Caller, setting: Setting)
       territory,
       search: nativeSearch,
       agent: caller.agent,
+      worker: setting.worker,
     };
     for (const constraint of constraints) {
       if (!inForce(constraint) || constraint.when.length === 0 || !atLeast(constraint.severity, severity)) continue;

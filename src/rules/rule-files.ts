@@ -1,10 +1,12 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { type Problem, STATES, type State } from "../core/constraint.ts";
 import { messageOf } from "../core/errors.ts";
+import { WORKERS_FOLDER } from "../core/worker.ts";
 import { isUnchanged, type Stamp, stampOf, stat } from "./stamp.ts";
 
 /** Files that sit beside rules without being meant as one: notes, editors' leftovers, and our own. */
 const NOT_A_RULE = /^(\.|#|readme(\.|$)|metadata\.json$|thumbs\.db$|desktop\.ini$)|(~|\.(swp|tmp|bak|orig|rej|lock))$/i;
+const NOT_RULES = ["versions", WORKERS_FOLDER];
 
 export interface Listing {
   /** Rule files by state. */
@@ -42,7 +44,8 @@ export function listRuleFiles(top: string, wanted: readonly State[], loose?: Sta
       const isRule = /\.md$/i.test(entry.name);
       if (entry.isDirectory() || (entry.isSymbolicLink() && !entry.name.includes("."))) {
         const inner = state ?? STATES.find((each) => each === entry.name.toLowerCase());
-        if (depth < 8 && (inner ? wanted.includes(inner) : entry.name !== "versions")) visit(file, inner, depth + 1);
+        if (depth < 8 && (inner ? wanted.includes(inner) : !NOT_RULES.includes(entry.name)))
+          visit(file, inner, depth + 1);
       } else if (isRule && (state ?? loose)) listing.files.get((state ?? loose) as State)?.push(file);
       else if (isRule)
         listing.problems.push({ file, message: "this rule isn't loaded. Move it into active/, draft/ or retired/." });

@@ -1,0 +1,180 @@
+import { InputError, messageOf } from "../../core/errors.ts";
+import {
+  type Author,
+  type MemoryEntry,
+  type MemoryVersion,
+  scopeNamed,
+  scopesOfSession,
+} from "../../core/remembered.ts";
+import { Memories, type StoredEntry } from "../../store/memories.ts";
+import type { Store } from "../../store/store.ts";
+import type { Workspace } from "../workspace.ts";
+import { checkEntry } from "./checked.ts";
+import type { Acting, Imported } from "./index.ts";
+
+/** What each host sets for the commands that its agent runs. */
+const AGENT_VARIABLES = {
+  CODEX_THREAD_ID: "codex",
+  CODEX_SANDBOX: "codex",
+  GEMINI_CLI: "gemini",
+  COPILOT_CLI: "copilot",
+  OPENCODE: "opencode",
+  OPENCLAW_SHELL: "openclaw",
+  CURSOR_AGENT: "cursor",
+  CLAUDECODE: "claude",
+};
+const UNWRITABLE = /readonly|read-only|unable to open|EACCES|EPERM|EROFS|disk I\/O/i;
+const ASK_FIRST = "If the person wants this, run it again with --force, and they will be asked to confirm.";
+
+function entryOf({ scope, key, value, updated_at, saved_by, name }: MemoryEntry): MemoryEntry {
+  return { scope, key, value, updated_at, saved_by, name };
+}
+
+/** Reads and changes remembered entries for one caller, within what that caller may do. */
+export class Keeper {
+  private readonly workspace: Workspace;
+  private readonly author: Author;
+
+  constructor(workspace: Workspace, { by, force }: Acting) {
+    const host = Object.entries(AGENT_VARIABLES).find(([variable]) => workspace.runtime.variables[variable])?.[1];
+    const isAgent = !force && (by ? by === "agent" : host !== undefined);
+    this.workspace = workspace;
+    this.author = isAgent
+      ? { saved_by: "agent", name: host ?? "agent" }
+      : { saved_by: "person", name: workspace.person };
+  }
+
+  /** With no scope, all that the caller may see. */
+  list(scope?: string): Promise<MemoryEntry[]> {
+    const named = scope === undefined ? this.ownScopes : [this.allowed(scope)];
+    return this.reading([], (memories) => memories.list(named ?? memories.scopes()).map(entryOf));
+  }
+
+  async get(scope: string, key: string): Promise<MemoryEntry | undefined> {
+    const named = this.allowed(scope);
+    const found = await this.reading(undefined, (memories) => memories.find(named, key));
+    return found && found.value !== null ? entryOf({ ...found, value: found.value }) : undefined;
+  }
+
+  history(scope: string, key: string): Promise<MemoryVersion[]> {
+    const named = this.allowed(scope);
+    return this.reading([], (memories) => {
+      const found = memories.find(named, key);
+      return found ? memories.history(found) : [];
+    });
+  }
+
+  save(scope: string, key: string, value: string): Promise<void> {
+    checkEntry({ scope, key, value });
+    const named = this.allowed(scope);
+    return this.writing((memories) => this.change(memories, named, key, value));
+  }
+
+  /** False if there was nothing to delete. */
+  async delete(scope: string, key: string, purge = false): Promise<boolean> {
+    if (!scope || !key) throw new InputError("scope and key are required");
+    if (purge && this.author.saved_by === "agent") throw new InputError(`Purging can't be undone. ${ASK_FIRST}`);
+    const named = this.allowed(scope);
+    return this.writing((memories) => {
+      const old = memories.find(named, key);
+      if (old && old.value !== null) this.change(memories, named, key, null);
+      if (old && purge) memories.eraseValues(old);
+      return old !== undefined && old.value !== null;
+    });
+  }
+
+  /** Brings back an earlier value: by default, the one before the last change. */
+  restore(scope: string, key: string, revision?: number): Promise<string> {
+    const named = this.allowed(scope);
+    return this.writing((memories) => {
+      const old = memories.find(named, key);
+      const isWanted = (each: MemoryVersion) =>
+        each.value !== null && (revision === undefined ? each.value !== old?.value : each.revision === revision);
+      const value = old && memories.history(old).find(isWanted)?.value;
+      if (!value)
+        throw new InputError(
+          `"${key}" in scope "${named}" has no ${revision === undefined ? "earlier value" : `value at revision ${revision}`}. To see what it had, run: constraints memory history`,
+        );
+      this.change(memories, named, key, value);
+      return value;
+    });
+  }
+
+  /** All or nothing. An entry stays as it is if it is newer than the file's, or a person's where the file's isn't. */
+  import(entries: (Pick<MemoryEntry, "scope" | "key" | "value"> & Partial<MemoryEntry>)[]): Promise<Imported> {
+    const now = this.workspace.runtime.now();
+    const isPerson = this.author.saved_by === "person";
+    const incoming = entries.map(({ scope, key, value, updated_at = now, saved_by, name }) => ({
+      ...{ scope: this.allowed(scope), key, value, updated_at: Math.min(updated_at, now) },
+      ...(isPerson && saved_by ? { saved_by, name: name ?? saved_by } : this.author),
+    }));
+    return this.writing((memories) => {
+      const result: Imported = { imported: 0, unchanged: 0, kept: [] };
+      for (const entry of incoming) {
+        const old = memories.find(entry.scope, entry.key);
+        if (old?.value === entry.value) result.unchanged++;
+        else if (old && old.value !== null && (old.updated_at > entry.updated_at || outranks(old, entry)))
+          result.kept.push({ scope: entry.scope, key: entry.key });
+        else {
+          memories.write(old, entry, !isPerson);
+          result.imported++;
+        }
+      }
+      return result;
+    });
+  }
+
+  /** An agent in a session that has a scope is kept to the scopes of that session. */
+  private get ownScopes(): string[] | undefined {
+    const { scope } = this.workspace.environment;
+    return this.author.saved_by === "agent" && scope !== undefined ? scopesOfSession(scope) : undefined;
+  }
+
+  private allowed(scope: string): string {
+    if (!scope) throw new InputError("scope is required");
+    const [named, own] = [scopeNamed(scope), this.ownScopes];
+    if (own && !own.includes(named))
+      throw new InputError(`The scope "${scope}" belongs to another session. This one has: ${own.join(", ")}.`);
+    return named;
+  }
+
+  private change(memories: Memories, scope: string, key: string, value: string | null): void {
+    const { author } = this;
+    const old = memories.find(scope, key);
+    const updated_at = this.workspace.runtime.now();
+    if (old && outranks(old, author)) {
+      if (old.value === value) return;
+      throw new InputError(`A person saved "${key}", so an agent can't change or delete it unasked. ${ASK_FIRST}`);
+    }
+    if (old?.value === value && old.saved_by === author.saved_by) memories.touch(old, updated_at);
+    else memories.write(old, { scope, key, value, updated_at, ...author }, author.saved_by === "agent");
+  }
+
+  private async reading<Result>(none: Result, work: (memories: Memories) => Result): Promise<Result> {
+    const store = await this.workspace.runtime.existingStore().catch((error) => this.fail(error));
+    return store ? work(this.memoriesIn(store)) : none;
+  }
+
+  private writing<Result>(work: (memories: Memories) => Result): Promise<Result> {
+    return this.workspace.runtime
+      .store()
+      .then((store) => store.exclusively(() => work(this.memoriesIn(store))))
+      .catch((error) => this.fail(error));
+  }
+
+  private memoriesIn(store: Store): Memories {
+    return new Memories(store, this.workspace.project.repository);
+  }
+
+  private fail(error: unknown): never {
+    if (error instanceof InputError || !UNWRITABLE.test(messageOf(error))) throw error;
+    const folder = this.workspace.runtime.stateFolder;
+    throw new InputError(
+      `Nothing was read or changed, because ${folder} can't be written. In an agent's sandbox, ask to run this command outside it, or give the command to the person. To allow it for good, add that folder to the sandbox's writable folders (Codex: sandbox_workspace_write.writable_roots; Claude Code: sandbox.filesystem.allowWrite).`,
+    );
+  }
+}
+
+function outranks(old: StoredEntry, { saved_by }: Author): boolean {
+  return old.value !== null && old.saved_by === "person" && saved_by === "agent";
+}

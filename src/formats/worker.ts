@@ -1,0 +1,38 @@
+import { parseDocument } from "yaml";
+import * as z from "zod";
+import { WORKER_LIMITS, type WorkerText } from "../core/worker.ts";
+import { mapping, scalar } from "./schema.ts";
+import { type Parsed, Yaml } from "./yaml.ts";
+
+export type WorkerFields = Omit<WorkerText, "name">;
+
+const upTo = (most: number) => z.string().max(most, `is longer than ${most} characters`).default("");
+const bullets = z.array(scalar).transform((items) => items.map((item) => `- ${item}`).join("\n"));
+
+const SCHEMA = mapping(
+  {
+    description: scalar.optional().pipe(upTo(WORKER_LIMITS.description)),
+    constraints: z.union([scalar, bullets]).optional().pipe(upTo(WORKER_LIMITS.constraints)),
+  },
+  { name: "isn't a key: a worker has the name of its file." },
+);
+
+export function parseWorker(text: string, file: string): Parsed<WorkerFields> {
+  return new Yaml(text, file).read(SCHEMA, ["description", "constraints"]);
+}
+
+/** The file's new text. Its comments are kept. */
+export function formatWorker(fields: WorkerFields, old = ""): string {
+  const document = parseDocument(old);
+  const spelling = (key: string) =>
+    Object.keys(document.toJS() ?? {}).find((each) => each.toLowerCase() === key) ?? key;
+  for (const [key, value] of Object.entries(fields)) document.set(spelling(key), document.createNode(value));
+  const text = document.toString({ lineWidth: 0 });
+  const { value } = parseWorker(text, "");
+  if (value?.description === fields.description && value.constraints === fields.constraints) return text;
+  // The reader tidies what people paste, such as no-break spaces, so a text that has those is written with escapes.
+  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return Object.entries(fields)
+    .map(([key, each]) => `${key}: ${JSON.stringify(each).replace(/[\x7f-\xa0\u2028\u2029\ufeff]/g, escaped)}\n`)
+    .join("");
+}
