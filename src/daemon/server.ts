@@ -50,6 +50,8 @@ export async function serve(stateFolder: string, program: string): Promise<void>
     XDG_CONFIG_HOME,
     CLAUDE_PROJECT_DIR,
     payload = "",
+    CONSTRAINT_ENGINE_SCOPE,
+    CONSTRAINT_ENGINE_WORKER,
   ]) => {
     if (host === "stop") stop();
     if (host === "stop" || host === "status") return String(process.pid);
@@ -58,7 +60,10 @@ export async function serve(stateFolder: string, program: string): Promise<void>
     const [route = "", level] = host.split(" ");
     const stopDebugging = isDebug(level) ? startDebugging() : undefined;
     try {
-      const environment = environmentOf({ HOME, TMPDIR, XDG_CONFIG_HOME, CLAUDE_PROJECT_DIR }, cwd);
+      const environment = environmentOf(
+        { HOME, TMPDIR, XDG_CONFIG_HOME, CLAUDE_PROJECT_DIR, CONSTRAINT_ENGINE_SCOPE, CONSTRAINT_ENGINE_WORKER },
+        cwd,
+      );
       return await answerCall(runtime, environment, route, payload);
     } catch (error) {
       debug("handed back to the caller", {

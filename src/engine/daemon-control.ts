@@ -50,7 +50,7 @@ export async function askDaemon(stateFolder: string, request: "status" | "stop")
     received += text;
     if (received.length > 1000) socket.destroy();
   });
-  socket.write(`${address.clientToken}\0${request}${"\0".repeat(7)}`);
+  socket.write(`${address.clientToken}\0${request}${"\0".repeat(9)}`);
   await new Promise((resolve) => socket.on("close", resolve));
   const [, token, pid] = /^(\w+)\n *=(\d+)\n/.exec(received) ?? [];
   return token === address.daemonToken
