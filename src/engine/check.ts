@@ -50,7 +50,11 @@ export async function check(
   workspace.trustsAll = options.trust === true;
   workspace.checks.begin(action, caller);
   const recording = options.record !== false;
-  const setting = { ...workspace.settingFor(caller.session), severity: options.severity };
+  const setting = {
+    ...workspace.settingFor(caller.session),
+    severity: options.severity,
+    worker: workspace.environment.worker,
+  };
   const { analysis, findings, doubts, checked, prospects } = await evaluate(action, caller, setting);
   let rulings: Ruling[] = [...findings, ...doubts.map((violation) => ({ violation }))];
   const identity: Identity | undefined =
