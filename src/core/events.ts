@@ -15,6 +15,18 @@ export interface StartedRun {
   answerable: boolean;
 }
 
+export type StepOutcome = "passed" | "failed" | "unknown" | "pending";
+
+/** An action as invariants see it. Only a project with a `require.invariant` rule records these. */
+export interface Step {
+  /** The command line, or the name of the tool. */
+  command?: string;
+  tool?: string;
+  outcome: StepOutcome;
+  commands: { text: string; outcome: StepOutcome }[];
+  files: { path: string; effect: "read" | "write" | "delete" }[];
+}
+
 /** What each kind of event carries. Text is redacted before it gets here. */
 export interface EventData {
   violation: Violation & {
@@ -76,6 +88,7 @@ export interface EventData {
   judgement: { keeps: boolean; reason: string };
   /** A model was asked. Its `rule` identifies the model. */
   model: { failure?: string };
+  step: Step;
   /** A person changed a rule, a setting or a circuit. */
   change: { what: string; reason?: string; by: string };
 }
@@ -124,6 +137,7 @@ export const RETENTION: Partial<Record<EventKind, number>> = {
   run: 30,
   byproducts: 30,
   did: 30,
+  step: 30,
   baseline: 30,
   turn: 30,
   refusal: 30,
