@@ -1,0 +1,52 @@
+import { idiomOf, type Needle } from "./idioms.ts";
+import { LANGUAGES } from "./places.ts";
+
+const raw = String.raw;
+const GAP = /\.\.\.|\u2026|<[a-z][\w -]*>(?!$)|(?<=[\w.:])\*/;
+/** Everyday keywords and types: "not `float`" is about one case, and these have no syntax that sets a bad use apart. */
+const EVERYDAY =
+  /^(as|is|if|else|for|while|switch|try|catch|throw|return|new|this|self|let|const|class|function|async|await|type|interface|struct|record|null|nil|none|undefined|true|false|string|str|number|int|float|double|bool|boolean|object|unknown|void|list|dict|map|set|array|error|exception|id|name|data|default|static|public|private|import|export|main|master|test|div|span)$/i;
+
+const escaped = (text: string) =>
+  text
+    .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
+    .replace(/["']/g, `["']`)
+    .replace(/(?<=\w)\s+(?=\w)/g, "\0")
+    .replace(/\s+/g, raw`\s*`)
+    .replaceAll("\0", raw`\s+`);
+
+/** Where a library is imported, in the usual languages. */
+export function importOf(name: string): Needle {
+  const module = escaped(name.replace(/\/?\*$|\/$/, ""));
+  return {
+    name: `\`${name}\``,
+    regex: raw`\b(from|import|require\(|import\()\s*["']${module}["'/]|^\s*(from|import|use|using)\s+${module}\b(?!\s+from)|^\s*(\w+ )?"${module}"$`,
+    sample: `import value from "${name.replace(/\/?\*$|\/$/, "")}";`,
+  };
+}
+
+/** How to find a literal in source text; undefined if it would be found everywhere. */
+export function needleOf(literal: string, isCall: boolean): Needle | undefined {
+  const idiom = idiomOf(literal);
+  if (idiom) return idiom;
+  const name = `\`${literal}\``;
+  if (EVERYDAY.test(literal) || !/[A-Za-z]{2}/.test(literal)) return undefined;
+  if (/^@?[a-z][a-z\d-]*(\/[\w/*-]+)?$/.test(literal) && !/^@[^/]*$|^(eslint|biome|pylint|prettier)-|^no(qa|lint|sec)/.test(literal)) {
+    const { regex, sample } = importOf(literal);
+    const used = raw`(?<![\w.$/-])${escaped(literal)}(\(|\.\w+\()`;
+    return { name, regex: isCall ? used : `${regex}|${used}`, sample: isCall ? `${literal}(value)` : sample };
+  }
+  const tag = /^<([\w.-]+) ?\/?>$/.exec(literal)?.[1];
+  if (tag) return { name, regex: raw`<${escaped(tag)}(?![\w.-])`, sample: `<${tag} />`, common: /^(div|span|p)$/.test(tag) };
+  // What follows a call's bracket is an example of its arguments.
+  const text = literal.replace(/^(\/\/|#) +(?=\S)/, "").replace(/\((\.\.\.|\u2026|[a-z]\w*)?\);?$/, "(");
+  const parts = text.split(GAP);
+  const body = parts.map(escaped).join(".*").replace(/(\.\*)+$/, "");
+  const [start, end] = [/^\w/.test(text) ? raw`(?<![\w$])` : "", /\w$/.test(text) ? raw`(?![\w$])` : ""];
+  const sample = parts.join("example") + (text.endsWith("(") ? ")" : "");
+  // Python's typing names are imported bare.
+  const bare = /^typing\.(\w+)/.exec(text)?.[1];
+  if (bare) return { name, regex: raw`(?<![\w.])(typing\.)?${bare}\b(?<!\bimport .*)${/^[a-z]/.test(bare) ? raw`\(` : ""}`, sample: `value = ${bare}(int, raw)`, files: LANGUAGES.python };
+  const inComments = text !== literal.replace(/\(.*\);?$/, "(") || /^(@ts-|eslint|biome|pylint|prettier|no(qa|lint|sec)|type: ?ignore|pragma|TODO|FIXME|XXX|HACK|\/[/*])/.test(text);
+  return { name, regex: start + body + end, sample: inComments && !/^\/[/*]/.test(sample) ? `// ${sample}` : sample, inComments, common: /^[A-Z]?[a-z]+$/.test(literal) };
+}

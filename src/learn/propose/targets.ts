@@ -1,0 +1,42 @@
+import { actTarget, branchTarget } from "./acts.ts";
+import { codeTarget, removalTarget } from "./code.ts";
+import { commandTarget } from "./commands.ts";
+import { fileTarget } from "./files.ts";
+import { firstOf, type Instruction, merged, type Target } from "./target.ts";
+
+/** Words of emphasis, which leave the action as it is. */
+const MANNER =
+  /\b(directly|manually|by hand|straight|yourself|automatically|proactively|blindly|ever|at all( costs)?|anymore|here|(?<!code )anywhere(?! (outside|except|in|other))|in any way|for any reason|under any circumstances|on your own( initiative)?|(in|on|for) (this|the) (project|repo|repository|monorepo|workspace)|attempt to|try to|instead)(?![\w-])/g;
+const LIST = / (?:, )?(?:or|and|nor) | , /;
+const VERB = /^(run|use|edit|modify|change|touch|commit|read|add|create|delete|import|execute|call)\b/;
+/** A phrase that ends in one of these may narrow every item of its list. */
+const NARROWS = /\b(in|on|to|for|from|with|when|if|unless|until|that|which|during|against|without|before|after|while|where|except)\b/;
+
+const FORMS = [branchTarget, actTarget, commandTarget, fileTarget, removalTarget, codeTarget];
+
+export function withoutManner(phrase: string): string {
+  return phrase.replace(MANNER, "").replace(/\s+/g, " ").replace(/^[ ,]+|[ ,]+$/g, "");
+}
+
+/** The actions that a verb phrase names, and whether that is all of them. Undefined when in doubt. */
+export function targetOf(written: string, instruction: Instruction): { target: Target; whole: boolean } | undefined {
+  const phrase = withoutManner(written);
+  const single = firstOf(FORMS, phrase, instruction);
+  if (single) return { target: single, whole: true };
+  const items = phrase.split(LIST);
+  if (items.length < 2) return undefined;
+  // An item without a verb has the one before it.
+  let verb = "";
+  const found = items.map((item) => {
+    const own = VERB.exec(item)?.[0];
+    const target = firstOf(FORMS, own || !verb ? item : `${verb} ${item}`, instruction) ?? (own ? undefined : firstOf([actTarget], item, instruction));
+    verb = own ?? verb;
+    return target;
+  });
+  const whole = !found.includes(undefined);
+  // In "commit or share secrets" and "X or Y in tests", the end belongs to every item.
+  const sharesEnd = NARROWS.test(items.at(-1) ?? "") || items.slice(0, -1).some((item) => !item.includes(" ") && !item.includes("<") && !whole);
+  if (sharesEnd && !(whole && items.slice(0, -1).every((item) => VERB.test(item) && item.includes(" ")))) return undefined;
+  const target = merged(found.flatMap((each) => each ?? []));
+  return target && { target, whole };
+}
