@@ -28,7 +28,7 @@ export function define(parent: Command, usage: string, description: string, exam
 }
 
 /** A rule's text can't move the cursor or recolour the terminal. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, " ");
 }
 

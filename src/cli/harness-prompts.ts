@@ -1,6 +1,6 @@
-import { cancel, confirm, intro, isCancel, multiselect, select, text } from "@clack/prompts";
+import { confirm, intro, multiselect, select } from "@clack/prompts";
 import type { Tier } from "../core/constraint.ts";
-import { messageOf } from "../core/errors.ts";
+import { answer, askText, giveUp } from "./prompts.ts";
 import { HARNESS_SCOPES, type HarnessScope } from "../core/harness.ts";
 import { type NewConstraint, toolField } from "../engine/harness/add.ts";
 
@@ -15,29 +15,6 @@ const SCOPE_CHOICES: { value: HarnessScope; hint: string }[] = [
   { value: "weekly", hint: "runs in the scheduled audit" },
   { value: "manual", hint: "runs when a person asks" },
 ];
-
-function giveUp(): never {
-  cancel("Nothing was changed.");
-  process.exit(130);
-}
-
-async function answer<Value>(question: Promise<Value>): Promise<Exclude<Value, symbol>> {
-  const value = await question;
-  return isCancel(value) ? giveUp() : (value as Exclude<Value, symbol>);
-}
-
-function askText(message: string, placeholder: string, check?: (typed: string) => unknown): Promise<string> {
-  const validate = (typed = "") => {
-    try {
-      if (!typed.trim()) return "This can't be empty.";
-      check?.(typed);
-      return undefined;
-    } catch (error) {
-      return messageOf(error);
-    }
-  };
-  return answer(text({ message, placeholder, validate }));
-}
 
 /** Asks for whatever the flags left out. */
 export async function askForConstraint(given: Partial<NewConstraint>): Promise<NewConstraint> {

@@ -1,3 +1,6 @@
+import { debug } from "../engine/debug.ts";
+import { backtest } from "./commands/backtest.ts";
+import { importFiles } from "./commands/import.ts";
 import { Command, CommanderError } from "commander";
 import { BUILD } from "../core/build.ts";
 import { messageOf } from "../core/errors.ts";
@@ -29,7 +32,7 @@ import { violations } from "./commands/violations.ts";
 const GROUPS: Record<string, Register[]> = {
   "Set up:": [init, doctor, uninstall, trust, daemon],
   "Enforce:": [check, status, list, show, violations, override, approve, run, circuit, audit],
-  "Write rules:": [add, promote, test, update, lifecycle, version],
+  "Write rules:": [add, importFiles, promote, test, backtest, update, lifecycle, version],
   "Learn:": [...learning, threshold],
   "Remember:": memory,
   "Invariants:": invariants,
@@ -55,7 +58,10 @@ export async function main(argv: string[], program: string): Promise<void> {
   try {
     await root.parseAsync(argv);
   } catch (error) {
-    if (!(error instanceof CommanderError)) console.error(`error: ${messageOf(error)}`);
+    if (!(error instanceof CommanderError)) {
+ debug("failed", { at: (error as Error).stack?.split("\n    at ").slice(1, 4).join(" < ") });
+ console.error(`error: ${messageOf(error)}`);
+}
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
   } finally {
     engine.close();

@@ -1,6 +1,7 @@
+import { Serving } from "./serving/index.ts";
 import { resolve } from "node:path";
 import type { Action, Caller } from "../core/action.ts";
-import { type Constraint, inForce, type Problem, STATES, type State } from "../core/constraint.ts";
+import { inForce, type Problem, STATES, type State } from "../core/constraint.ts";
 import type { Decision } from "../core/decide.ts";
 import type { Bump } from "../core/lifecycle.ts";
 import type { AuditOptions } from "./audit/audit.ts";
@@ -71,7 +72,8 @@ export class Engine {
   readonly memory = new Memory(this.open);
   readonly workers = new Workers(this.open);
   readonly invariants = new Invariants(this.open);
-  readonly insights = new Insights(this.open);
+  readonly serving = new Serving(this.open);
+ readonly insights = new Insights(this.open);
   private readonly runtime: Runtime;
   private readonly environment: Environment;
 
@@ -219,8 +221,7 @@ export class Engine {
   /** Runs the examples of these rules; with no ids, of all that aren't retired or built in. */
   async test(ids: string[] = [], { packs = false } = {}): Promise<TestReport> {
     const workspace = await this.open(STATES);
-    const isTested = ({ state, origin }: Constraint) => state !== "retired" && (packs || origin !== "pack");
-    const constraints = ids.length > 0 ? ids.map((id) => workspace.find(id)) : workspace.known.filter(isTested);
+    const constraints = workspace.chosen(ids, packs);
     const results = (
       await inGroups(constraints, (each) => runExamples({ ...each, file: reports.shortPath(workspace, each.file) }))
     ).flat();

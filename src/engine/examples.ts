@@ -40,7 +40,7 @@ function actionOf(example: Example): Action {
 }
 
 /** A file that an example edits or deletes exists, and holds the text that the example removes. */
-function worldOf({ given, edit, delete: deleted, write, removes }: Example): Given {
+export function worldOf({ given, edit, delete: deleted, write, removes }: Example): Given {
   const path = edit ?? deleted ?? (removes === undefined ? undefined : write);
   return path === undefined ? { ...given } : { ...given, files: { [path]: removes ?? "", ...given?.files } };
 }

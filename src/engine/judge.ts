@@ -1,10 +1,9 @@
-import { join } from "node:path";
 import type { Opinion } from "../core/checks.ts";
 import type { ModelConfig } from "../core/config.ts";
 import { messageOf } from "../core/errors.ts";
 import { Unreadable } from "../core/history.ts";
 import { excerpt } from "../core/redact.ts";
-import { JUDGING } from "./environment.ts";
+import { modelConfigOf, modelOf } from "./own-model.ts";
 import { digestOf } from "./journal.ts";
 import { type Case, cutOf, type Judgement, questionOf } from "./judge-question.ts";
 import { ModelHealth } from "./model-health.ts";
@@ -34,7 +33,7 @@ export class Judge {
 
   async opinion(matter: Case, hearing: Hearing): Promise<Opinion> {
     const { workspace } = this;
-    const config = this.config();
+    const config = modelConfigOf(workspace);
     // The daemon can't see the caller's PATH, so the default model is known by the host that it answers for.
     const model = JSON.stringify([config, (config.provider ?? "agent") === "agent" && hearing.host]);
     const key = await digestOf(JSON.stringify([model, hearing.version, matter]));
@@ -45,14 +44,6 @@ export class Judge {
     return { ok: data.keeps, detail: `"${data.reason || "no reason given"}"`, cut: cutOf(matter) };
   }
 
-  private config(): ModelConfig {
-    const { config, configFile, problems } = this.workspace.personal;
-    // The person may have chosen a local model to keep their code private, so a mistake mustn't fall back to another.
-    if (!config.model && problems.some(({ file }) => file === configFile))
-      throw new Unreadable("the user's config has a mistake, so it isn't known which model to ask");
-    return config.model ?? {};
-  }
-
   private inTurn(work: () => Promise<Judgement>): Promise<Judgement> {
     const earlier = this.lanes.length < MOST_AT_ONCE ? undefined : this.lanes.shift();
     const result = Promise.resolve(earlier).then(work, work);
@@ -61,16 +52,11 @@ export class Judge {
   }
 
   private async consult(matter: Case, config: ModelConfig, health: ModelHealth, hearing: Hearing): Promise<Judgement> {
-    const { shared, variables, stateFolder } = this.workspace.runtime;
-    await health.requireReady();
+        await health.requireReady();
     // The client and the key are in the caller's environment, which the daemon lacks.
-    if (shared) throw new OutOfTime();
-    const { ask, findModel } = await import("../model/index.ts");
-    const model = findModel(config, {
-      variables: { ...variables, [JUDGING]: "1", CONSTRAINT_ENGINE_DAEMON: "off" },
-      folder: join(stateFolder, "model"),
-      host: hearing.host,
-    });
+    if (this.workspace.runtime.shared) throw new OutOfTime();
+    const { ask } = await import("../model/index.ts");
+    const model = await modelOf(this.workspace, config, hearing.host);
     const time = hearing.timeLeft();
     if (time < LEAST_MS) throw new Unreadable("other checks left no time to ask the model");
     try {

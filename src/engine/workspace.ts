@@ -1,3 +1,4 @@
+import { debug } from "./debug.ts";
 import { LOG_FOLDER, type Settings, settingsOf } from "../core/config.ts";
 import { type Constraint, describeProblem, inForce, type Problem, type State } from "../core/constraint.ts";
 import { type Effect, placeOf } from "../core/effect.ts";
@@ -70,7 +71,8 @@ export class Workspace {
     const project = Project.find(world, start);
     const own = await runtime.loader.project(project.rulesRoot, states);
     const personal = await runtime.loader.personal(environment.configFolder, states);
-    return new Workspace(runtime, environment, world, project, own, personal);
+    debug("rules loaded", { root: project.root, own: own.constraints.length, personal: personal.constraints.length });
+ return new Workspace(runtime, environment, world, project, own, personal);
   }
 
   /** The project's, the person's and the packs', without those that are switched off. */
@@ -113,6 +115,12 @@ export class Workspace {
     );
     const hint = near.length > 0 ? ` The nearest ids are: ${near.join(", ")}.` : "";
     throw new InputError(`Unknown constraint "${id}".${hint} To search, run: constraints list --all WORDS`);
+  }
+
+  /** The rules of these ids; with none, all that aren't retired or, without `packs`, built in. */
+  chosen(ids: string[], packs: boolean): Constraint[] {
+    if (ids.length > 0) return ids.map((id) => this.find(id));
+    return this.known.filter(({ state, origin }) => state !== "retired" && (packs || origin !== "pack"));
   }
 
   /** All that judging one session's actions needs. */

@@ -9,7 +9,9 @@ export interface Definition {
 /** package.json's scripts. The placeholder that `npm init` writes tests nothing. */
 export function packageScripts(text: string): Definition[] {
   const scripts = Object.entries(Object(JSON.parse(text).scripts));
-  return scripts.flatMap(([name, line]) => (typeof line === "string" && !line.includes("no test specified") ? { name, needs: [], lines: [line] } : []));
+  return scripts.flatMap(([name, line]) =>
+    typeof line === "string" && !line.includes("no test specified") ? { name, needs: [], lines: [line] } : [],
+  );
 }
 
 /** A Makefile's targets, or a justfile's recipes. */
@@ -18,7 +20,10 @@ export function recipes(text: string): Definition[] {
   return [...found].map(([, name = "", needs = "", body = ""]) => ({
     name,
     needs: needs.match(/[\w-]+/g) ?? [],
-    lines: body.split("\n").map((line) => line.trim().replace(/^@/, "")).filter((line) => /^[^#]/.test(line)),
+    lines: body
+      .split("\n")
+      .map((line) => line.trim().replace(/^@/, ""))
+      .filter((line) => /^[^#]/.test(line)),
   }));
 }
 

@@ -59,7 +59,11 @@ export function equivalentsOf(command: string, tasks: Task[]): string[] {
   const found = new Map([command, ...only].map((each) => [canonical(each), each]));
   for (const held of found.keys())
     for (const task of tasks)
-      if (task.steps.some((step) => canonical(step) === held) && !found.has(canonical(task.command)) && !/^(pre|post)|deploy|release|publish/.test(task.name))
+      if (
+        task.steps.some((step) => canonical(step) === held) &&
+        !found.has(canonical(task.command)) &&
+        !/^(pre|post)|deploy|release|publish/.test(task.name)
+      )
         found.set(canonical(task.command), task.command);
   return [...found.values()].slice(1);
 }
@@ -67,8 +71,23 @@ export function equivalentsOf(command: string, tasks: Task[]): string[] {
 /** The project's commands for a job: its tasks, or else its toolchain's; and those that its agents really use. */
 export function commandsFor(role: Role, tasks: Task[], usual: string[], used: string[]): string[] {
   const named = tasks.filter(({ name }) => TASK_NAMES[role].test(name)).sort((a, b) => a.name.length - b.name.length);
-  const own = named.length > 0 ? named.map(({ command }) => command) : usual.filter((each) => doesJob(role, each) || (role === "format" && /fmt/.test(each)));
+  const own =
+    named.length > 0
+      ? named.map(({ command }) => command)
+      : usual.filter((each) => doesJob(role, each) || (role === "format" && /fmt/.test(each)));
   const isCheck = ROLE_WORDS.some(([each]) => each === role);
-  const all = [...own, ...(isCheck ? own.flatMap((each) => equivalentsOf(each, tasks)) : []), ...used.filter((each) => doesJob(role, each))];
-  return [...new Map(all.toReversed().map((each) => [canonical(each), each])).values()].sort((a, b) => all.indexOf(a) - all.indexOf(b));
+  const all = [
+    ...own,
+    ...(isCheck ? own.flatMap((each) => equivalentsOf(each, tasks)) : []),
+    ...used.filter((each) => doesJob(role, each)),
+  ];
+  return [...new Map(all.toReversed().map((each) => [canonical(each), each])).values()].sort(
+    (a, b) => all.indexOf(a) - all.indexOf(b),
+  );
+}
+
+/** The other commands with which agents here do the job that this one does. */
+export function alternativesTo(command: string, used: string[]): string[] {
+  const roles = ROLES.filter((role) => doesJob(role, command));
+  return used.filter((each) => canonical(each) !== canonical(command) && roles.some((role) => doesJob(role, each)));
 }

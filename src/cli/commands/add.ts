@@ -1,50 +1,77 @@
-import { TIERS } from "../../core/constraint.ts";
-import { InputError } from "../../core/errors.ts";
-import { HARNESS_SCOPES, type HarnessScope } from "../../core/harness.ts";
-import type { Added, NewConstraint } from "../../engine/harness/add.ts";
-import { type Common, define, oneOf, print, type Register } from "../command.ts";
+import { readFileSync } from "node:fs";
+import { RESPONSES, SEVERITIES } from "../../core/constraint.ts";
+import { InputError, messageOf } from "../../core/errors.ts";
+import type { AddOptions, Draft, Drafted } from "../../engine/drafting/index.ts";
+import type { Engine } from "../../engine/engine.ts";
+import { addToHarness, type HarnessOptions, withHarnessOptions } from "../add-harness.ts";
+import { define, oneOf, print, type Register } from "../command.ts";
 import { canPrompt } from "../terminal.ts";
-import { scopeList } from "./audit.ts";
 
-type Options = Common & Partial<NewConstraint> & { harness?: boolean; scope?: HarnessScope[] };
+type Options = HarnessOptions & AddOptions & { from?: string };
 
-export function nextStep({ id, tier }: Pick<Added, "id" | "tier">): string {
-  if (tier === "unverified") return `Nothing checks it yet. When something can: constraints promote ${id}`;
-  return tier === "agent" ? "To let it ask a model: constraints trust" : "To run it: constraints audit";
+function draftLines({ id, statement, severity, response, state, file, existed }: Draft): string[] {
+  return [
+    existed ? "[CONSTRAINT EXISTS]" : "[CONSTRAINT DRAFTED]",
+    "",
+    `ID: ${id}`,
+    `Text: "${statement}"`,
+    `Severity: ${severity.toUpperCase()}`,
+    `Response: ${response}`,
+    `Status: ${state}`,
+    `File: ${file}`,
+    ...(state === "draft" ? ["", `Next: Review and approve with /ce lifecycle ${id} active`] : []),
+  ];
 }
 
-async function completed(options: Options, words: string | undefined): Promise<NewConstraint> {
-  const given = { ...options, name: options.name ?? words, scopes: options.scope };
-  if (!(given.name && given.rule) && canPrompt(options))
-    return (await import("../harness-prompts.ts")).askForConstraint(given);
-  const { name = given.rule, rule = words ?? given.name } = given;
-  if (!name || !rule)
-    throw new InputError('Say what to add: constraints add --harness --name "NAME" --rule "WHAT MUST BE TRUE"');
-  return { ...given, name, rule };
+function textOf({ status, drafts, partly, why }: Drafted): string[] {
+  if (status === "drafted") return [drafts.map((draft) => draftLines(draft).join("\n")).join("\n\n"), ...(partly ? ["This enforces only a part of the instruction."] : [])];
+  return [
+    `[NOT DRAFTED] ${why ? why.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, ".") : "No rule that the built-in proposer knows can check this."}`,
+    "",
+    "Put commands, paths and code in backticks, in a form such as:",
+    "  Never run `X`; Use `X`, not `Y`; Don't edit `PATH`; No `TEXT` in `PATH`; Run `X` before committing;",
+    "  After changing `PATH`, run `X`; Ask before running `X`",
+    "Or add --model (your model writes the rule), --as judge (a model judges each commit), --as guidance (the agent is told),",
+    "or write the rule yourself: constraints add --from FILE",
+  ];
+}
+
+async function addFile(engine: Engine, file: string, options: Options): Promise<void> {
+  let text: string;
+  try {
+    text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file === "-" ? 0 : file));
+  } catch (error) {
+    throw new InputError(`${file} can't be read as UTF-8 text: ${messageOf(error)}`);
+  }
+  const { draft, faults } = await engine.drafting.addText(text, file === "-" ? "stdin" : file);
+  const result = { status: draft ? "drafted" : "refused", drafts: draft ? [draft] : [], faults };
+  print(options, result, () => (draft ? draftLines(draft) : ["[NOT DRAFTED] The rule fails its tests. Mend it, and add it again:", ...faults.map((fault) => `  ✗ ${fault}`)]));
+  process.exitCode = draft ? 0 : 1;
 }
 
 export const add: Register = (parent, { engine }) => {
-  define(parent, "add [words...]", "add a constraint to HARNESS.md; on a terminal, it asks for what is missing", [
-    "add --harness",
+  const command = define(parent, "add [words...]", "draft a rule from plain words; on a terminal, it asks for what is missing", [
+    'add "Never push to main"',
+    "add 'Run `make check` before committing' --severity critical",
+    "add --from rule.md",
     'add --harness --name "Lint passes" --rule "ESLint finds nothing" --tool "npm run lint" --scope commit,pr',
   ])
-    .option("--harness", "write it to HARNESS.md, which is made if need be")
-    .option("--name <text>", "its heading")
-    .option("--rule <text>", "what must be true")
-    .option(
-      "--enforcement <tier>",
-      `${TIERS.join(", ")} (default: deterministic with --tool, else unverified)`,
-      oneOf(TIERS),
-    )
-    .option("--tool <command>", "the command that checks it")
-    .option("--scope <scope>", `${HARNESS_SCOPES.join(", ")} (default: pr)`, scopeList)
-    .action(async (words: string[], options: Options) => {
-      if (!options.harness)
-        throw new InputError(
-          `Drafting a rule from plain words isn't available yet. Write it as a Markdown file in ${(await engine.status()).directory}/draft/, or add it to HARNESS.md with: constraints add --harness`,
-        );
-      const added = await engine.addToHarness(await completed(options, words.join(" ") || undefined));
-      const { id, tier, scopes, file } = added;
-      print(options, added, () => [`[ADDED] ${id} to ${file}: ${tier}, ${scopes.join(" + ")}`, nextStep(added)]);
-    });
+    .option("--from <file>", "take a rule that someone else wrote; - is standard input")
+    .option("--model", "have the configured model write the rule")
+    .option("--as <tier>", "keep the words, as a rule for a judge or as guidance", oneOf(["judge", "guidance"]))
+    .option("--severity <severity>", SEVERITIES.join(", "), oneOf(SEVERITIES))
+    .option("--response <response>", RESPONSES.join(", "), oneOf(RESPONSES));
+  withHarnessOptions(command).action(async (typed: string[], options: Options) => {
+    const words = typed.join(" ");
+    if (options.harness) return addToHarness(engine, words, options);
+    const stray = (["name", "rule", "enforcement", "tool", "scope"] as const).find((key) => options[key] !== undefined);
+    if (stray) throw new InputError(`--${stray} is for a rule in HARNESS.md. Add --harness.`);
+    if (options.from !== undefined) {
+      if (words || options.model || options.as || options.severity || options.response) throw new InputError("--from takes the file as it is, with no words or other options.");
+      return addFile(engine, options.from, options);
+    }
+    const result = canPrompt(options) ? await (await import("../draft-prompts.ts")).askForDraft(engine, words, options) : await engine.drafting.add(words, options);
+    print(options, result, () => textOf(result));
+    process.exitCode = result.status === "drafted" ? 0 : 1;
+  });
 };

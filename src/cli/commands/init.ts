@@ -1,3 +1,4 @@
+import { canPrompt } from "../terminal.ts";
 import type { Command } from "commander";
 import type { HostChange } from "../../engine/install.ts";
 import { type Common, define, print, type Register, warn } from "../command.ts";
@@ -35,7 +36,8 @@ export const init: Register = (parent, { engine }) => {
           ({ title, file, changed }) => `${title}: hook ${changed ? "added to" : "already in"} ${file}`,
         ),
         ...gateLines(gates),
-        `Rules: the built-in packs are on. Put your own in ${result.directory}/active/, one Markdown file each.`,
+        `Rules: the built-in packs are on. Your own go in ${result.directory}/, one Markdown file each.`,
+ 'To draft them: constraints import, or constraints add "Never push to main"',
         ...trustSteps(result.hosts),
         "",
         'Try it: constraints check --dry-run "git push --force"',
@@ -50,6 +52,7 @@ export const init: Register = (parent, { engine }) => {
       warn(result.hosts.flatMap(({ problem }) => problem ?? []));
       const where = options.user ? "globally" : "either globally or in this project";
       if (!result.reachable) warn([`the hook won't find this package until it is installed, ${where}.`]);
+ if (canPrompt(options) && !options.user) await (await import("../draft-prompts.ts")).reviewInstructions(engine);
     });
 };
 
@@ -62,18 +65,20 @@ export const uninstall: Register = (parent, { engine }) => {
   withHosts(command, "the agent to remove it from")
     .option("--user", "remove what `init --user` installed")
     .action(async (options: HostOptions) => {
-      const hosts = await engine.uninstall({ hosts: options.host, user: options.user });
+      const line = !options.host || options.host.includes("claude") ? await engine.serving.uninstallStatusLine(options).catch(() => undefined) : undefined;
+ const hosts = await engine.uninstall({ hosts: options.host, user: options.user });
       const removed = hosts
         .filter(({ changed }) => changed)
         .map(({ title, file }) => `${title}: hook removed from ${file}`);
-      const gitHook = options.user || options.host ? undefined : await engine.removeGitHook();
+      if (line?.changed) removed.push(`Claude Code: status line removed from ${line.file}`);
+ const gitHook = options.user || options.host ? undefined : await engine.removeGitHook();
       if (gitHook) removed.push(`Git: hook removed from ${gitHook}`);
       const problems = hosts.flatMap(({ problem }) => problem ?? []);
       const none = options.user
         ? "No hook was installed for this user."
         : "No hook was installed in this project. To remove your user-level hooks, add --user.";
       if (options.json || removed.length > 0 || problems.length === 0)
-        print(options, { hosts, git_hook: gitHook }, () => (removed.length > 0 ? removed : [none]));
+        print(options, { hosts, git_hook: gitHook, status_line: line }, () => (removed.length > 0 ? removed : [none]));
       warn(problems);
       if (problems.length > 0) process.exitCode = 2;
     });

@@ -1,3 +1,5 @@
+import { backtestLines } from "../backtest-text.ts";
+import { withProgress } from "../terminal.ts";
 import { relative } from "node:path";
 import { STATES, type State } from "../../core/constraint.ts";
 import { BUMPS, type Bump } from "../../core/lifecycle.ts";
@@ -28,7 +30,12 @@ export const lifecycle: Register = (parent, { engine }) => {
       const result = await engine.lifecycle(typed, state, options);
       const { id, from, to, file } = result;
       const stayed = options.reviewed ? `[REVIEWED] ${id} stays ${to}.` : `${id} is already ${to}.`;
-      report(options, result, from === to ? stayed : `[LIFECYCLE] ${id}: ${from} → ${to} (${relative(".", file)})`);
+      const moved = from === to ? stayed : `[LIFECYCLE] ${id}: ${from} → ${to} (${relative(".", file)})`;
+      const activated = from === "draft" && to === "active" && result.failures.length === 0;
+      // The rule is in force already, so a transcript that can't be read costs only the report.
+      const [backtest] = activated ? await withProgress((onProgress) => engine.drafting.backtest([id], { onProgress })).catch(() => []) : [];
+      const shown = { ...result, backtest };
+      report(options, shown, [moved, ...(backtest ? backtestLines(backtest, 3) : [])].join("\n"));
     });
 };
 

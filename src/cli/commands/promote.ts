@@ -4,7 +4,7 @@ import type { PromoteOptions } from "../../engine/harness/promote.ts";
 import { indented } from "../audit/text.ts";
 import { type Common, define, oneOf, print, type Register } from "../command.ts";
 import { exitOnSignals } from "../terminal.ts";
-import { nextStep } from "./add.ts";
+import { nextStep } from "../add-harness.ts";
 
 type Options = Common & Omit<PromoteOptions, "sample"> & { sample?: string; content?: string };
 

@@ -23,7 +23,7 @@ export interface Draft {
 }
 
 export type Admission =
-  { draft: Draft; constraint: Constraint; faults?: undefined } | { draft?: undefined; faults: string[] };
+  { draft: Draft; constraint: Constraint; faults?: undefined } | { draft?: undefined; constraint?: undefined; faults: string[] };
 
 /** The project's rules by what they check, with those saved since it was opened. */
 const ledgerOf = memo(({ own }: Workspace) => ({
@@ -44,7 +44,7 @@ function freshId(workspace: Workspace): string {
 
 export function draftOf(workspace: Workspace, rule: Constraint, existed: boolean): Draft {
   const { id, statement, severity, response, state, file } = rule;
-  return { id, statement, severity, response, state, file: shortPath(workspace, file), existed };
+  return { id, statement, severity, response, state, file: file && shortPath(workspace, file), existed };
 }
 
 /** The project's rule that checks what this one would. */
@@ -70,13 +70,13 @@ function write(workspace: Workspace, rule: Constraint, text: string, ownId?: str
   return saved;
 }
 
-async function admit(workspace: Workspace, rule: Constraint, text: string, ownId?: string): Promise<Admission> {
+async function admit(workspace: Workspace, rule: Constraint, text: string | undefined, ownId?: string): Promise<Admission> {
   const faults = await faultsOf(rule);
   if (faults.length > 0) return { faults };
   const twin = twinOf(workspace, rule);
   if (!twin && ownId && workspace.known.some(({ id }) => id === ownId))
     throw new InputError(`${rule.file}: the id ${ownId} is taken by another rule. Remove the "id" line, or change it.`);
-  const constraint = twin ?? write(workspace, rule, text, ownId);
+  const constraint = twin ?? (text === undefined ? rule : write(workspace, rule, text, ownId));
   return { draft: draftOf(workspace, constraint, twin !== undefined), constraint };
 }
 
@@ -84,6 +84,11 @@ async function admit(workspace: Workspace, rule: Constraint, text: string, ownId
 export function saveDraft(workspace: Workspace, proposal: Proposal): Promise<Admission> {
   const text = constraintText({ ...proposal, created: dateOf(workspace.runtime.now()) });
   return admit(workspace, constraintOf(proposal, "proposal"), text);
+}
+
+/** What `saveDraft` would say, with nothing written. A new draft has no id or file. */
+export function previewDraft(workspace: Workspace, proposal: Proposal): Promise<Admission> {
+  return admit(workspace, constraintOf(proposal, "", ""), undefined);
 }
 
 /** The same for a rule file's text, which is kept as it was written. `file` names it in messages. */

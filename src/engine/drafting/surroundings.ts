@@ -5,7 +5,7 @@ import { attempt } from "../../facts/disk.ts";
 import { readText } from "../../formats/files.ts";
 import { type Definition, miseTasks, packageScripts, recipes } from "../../formats/tasks.ts";
 import type { Surroundings } from "../../learn/propose/index.ts";
-import { commandsFor, equivalentsOf, type Role, type Task } from "../../learn/roles.ts";
+import { alternativesTo, commandsFor, equivalentsOf, type Role, type Task } from "../../learn/roles.ts";
 import type { Workspace } from "../workspace.ts";
 
 const LOCKFILES = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun" };
@@ -41,13 +41,16 @@ function stepsIn(line: string): string[] {
 
 async function tasksIn(folder: string, root: string): Promise<Task[]> {
   const textOf = (name: string) => attempt(() => readText(join(folder, name)));
-  const locked = Object.entries(LOCKFILES).find(([name]) => [folder, root].some((each) => existsSync(join(each, name))))?.[1];
+  const locked = Object.entries(LOCKFILES).find(([name]) =>
+    [folder, root].some((each) => existsSync(join(each, name))),
+  )?.[1];
   const manager = /"packageManager"\s*:\s*"(pnpm|yarn|bun)@/.exec(textOf("package.json") ?? "")?.[1] ?? locked ?? "npm";
   const tasks: Task[] = [];
   for (const [files, runner, read] of RUNNERS) {
     const text = files.map(textOf).find((each) => each !== undefined);
     // `bun test` is Bun's own runner, not the script.
-    const commandOf = (name: string) => `${runner.replace("npm", manager)} ${name}`.replace(/^(npm|pnpm|yarn) run test$/, "$1 test");
+    const commandOf = (name: string) =>
+      `${runner.replace("npm", manager)} ${name}`.replace(/^(npm|pnpm|yarn) run test$/, "$1 test");
     // A file that can't be read defines no task, and the instructions that need one say so.
     const definitions = text === undefined ? [] : await (async () => read(text))().catch(() => []);
     for (const { name, needs, lines } of definitions)
@@ -61,15 +64,17 @@ const known = memo((_: Workspace) => new Map<string, Promise<Surroundings>>());
 /** What the proposer may know of a folder of the project. Nothing is run. `used` are commands from past sessions. */
 export function surroundingsOf(workspace: Workspace, folder: string, used: string[]): Promise<Surroundings> {
   const { root } = workspace.project;
-  return cached(known(workspace), `${folder}\0${used}`, async () => {
+  return cached(known(workspace), `${folder}\0${used}`, async (): Promise<Surroundings> => {
     const tasks = await tasksIn(join(root, folder), root);
-    const usual = TOOLCHAINS.flatMap(([file, word, commands]) => (attempt(() => readText(join(root, folder, file)))?.includes(word) ? commands : []));
+    const usual = TOOLCHAINS.flatMap(([file, word, commands]) =>
+      attempt(() => readText(join(root, folder, file)))?.includes(word) ? commands : [],
+    );
     const roles = new Map<Role, string[]>();
     return {
       folder,
       exists: (path) => existsSync(join(root, path)),
       commandsFor: (role) => cached(roles, role, () => commandsFor(role, tasks, usual, folder ? [] : used)),
-      equivalentsOf: (command) => equivalentsOf(command, tasks),
+      equivalentsOf: (command) => [...new Set([...equivalentsOf(command, tasks), ...alternativesTo(command, folder ? [] : used)])],
     };
   });
 }

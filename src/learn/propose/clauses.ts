@@ -1,17 +1,22 @@
 import { onlyWords } from "./words.ts";
 
 const isList = onlyWords("ie for example");
-const EMPHASIS = /^(very )?(important|critical|note|rule|warning|caution|mandatory|require|remember|reminder|hard rule|always|must|do)( do| rule)?$/;
+const EMPHASIS =
+  /^(very )?(important|critical|note|rule|warning|caution|mandatory|require|remember|reminder|hard rule|always|must|do)( do| rule)?$/;
 const NEVER =
   /^(strictly |absolutely )?(never( ever)?( do)?( this| these)?|do not( do)?( this| these)?|don'?ts|must not|avoid|forbid|prohibit|ban|disallow|not allow|what not to do|what to avoid|things to avoid|things you must not do)( (action|actions|command|operations|patterns|practices|list))?$/;
-const KEEP_OUT = /^(off limits|read only( file| directory| folder)?|protected (file|paths|directory)|(file|directory) (you )?(must |should )?(not|never) (to )?(edit|modify|touch))$/;
-const ASK = /^(always )?(ask( me| the user)? first|ask before( doing)?|(require|need) (explicit )?(user |human )?(approval|permission|confirmation)( first)?)$/;
+const KEEP_OUT =
+  /^(off limits|read only( file| directory| folder)?|protected (file|paths|directory)|(file|directory) (you )?(must |should )?(not|never) (to )?(edit|modify|touch))$/;
+const ASK =
+  /^(always )?(ask( me| the user)? first|ask before( doing)?|(require|need) (explicit )?(user |human )?(approval|permission|confirmation)( first)?)$/;
 /** What is said under these holds only sometimes, or is shown as a mistake. */
 const CONDITIONAL = /^(when|whenever|if|unless|during|while|before|after|once|in|inside|outside|for|on|only)\b/;
 const ANY_TIME =
   /^(when|while|for|in|on) (you )?(make |write |work (on|in|with) |edit |do )?(any |all |this |the |a |every )?(new )?(code|change|commit|pr|project|repo|repository|codebase|general|(ai |coding )?(agent|assistants?)|claude( code)?|contributing|<c\d+>)$/;
-const SPECIMEN = /\b(bad|wrong|incorrect|examples?|anti-?patterns?|mistakes?|deprecated|legacy|troubleshooting|changelog|history)\b/;
-const PURE_LEAD = /^(never|do not|must not) (use|run|edit|modify|touch|change|commit|read|delete|import)( (any of )?(these|the following)( \w+)?)?$/;
+const SPECIMEN =
+  /\b(bad|wrong|incorrect|examples?|anti-?patterns?|mistakes?|deprecated|legacy|troubleshooting|changelog|history)\b/;
+const PURE_LEAD =
+  /^(never|do not|must not) (use|run|edit|modify|touch|change|commit|read|delete|import)( (any of )?(these|the following)( \w+)?)?$/;
 const CONTRAST = /\b(instead|rather than|not|never|no|avoid|always|prefer|only|must)\b/;
 
 /**
@@ -19,7 +24,10 @@ const CONTRAST = /\b(instead|rather than|not|never|no|avoid|always|prefer|only|m
  * Undefined if the label leaves its meaning in doubt.
  */
 export function underLabel(label: string, clause: string): string | undefined {
-  const lead = label.replace(/\([^)]*\)|^\W*\d*\W*|[^\w>]+$/g, "").replace(/^(you|agent|claude) /, "").trim();
+  const lead = label
+    .replace(/\([^)]*\)|^\W*\d*\W*|[^\w>]+$/g, "")
+    .replace(/^(you|agent|claude) /, "")
+    .trim();
   const isOwnMood = /^(never|do not|no|avoid)\b/.test(clause);
   const prefixed = (prefix: string) => (isOwnMood ? clause : CONTRAST.test(clause) ? undefined : `${prefix} ${clause}`);
   if (NEVER.test(lead)) return prefixed("never");
@@ -27,15 +35,20 @@ export function underLabel(label: string, clause: string): string | undefined {
   if (PURE_LEAD.test(lead)) return prefixed(lead.replace(/ (any of )?(these|the following).*/, ""));
   if (ASK.test(lead)) return prefixed("ask before")?.replace("before before", "before");
   if (EMPHASIS.test(lead) || ANY_TIME.test(lead)) return clause;
-  if (/^pre-?(commit|push|pr)( check| checklist)?$/.test(lead)) return `before ${lead.replace(/^pre-?| .*/g, "")} , ${clause}`;
+  if (/^pre-?(commit|push|pr)( check| checklist)?$/.test(lead))
+    return `before ${lead.replace(/^pre-?| .*/g, "")} , ${clause}`;
   if (CONDITIONAL.test(lead)) return `${lead.replace(/ (,|always|you must).*| (checklist|check)$/, "")} , ${clause}`;
   return SPECIMEN.test(lead) && !isOwnMood ? undefined : clause;
 }
 
-const OPENER = /^((please|also|and|but|so|then|just|therefore|thus|you|we|(ai |coding )?agent|claude|the (agent|ai|assistant)|remember to|make sure to|be sure to|,|\d+|\[ ?x? ?\]) )+/;
-const REASON = / (, )?(because|since|as (it|this|that|they|these)|so that|so (it|the|we|you)|otherwise|or (it|the|you) |to (avoid|prevent|ensure|keep|catch|make sure|verify|confirm))\b.*| , (which|as|it|they|so) .*/;
-const BREAK = / [.;!] | , (?:and |but |so )?(?=never \w|do not |always |use |run <|ask )| (?:and|but) (?=never |do not |always )/;
-const STARTS_CLAUSE = /^(when|whenever|if|unless|before|after|once|in|inside|outside|for|instead of|rather than)\b[^,]*$/;
+const OPENER =
+  /^((please|also|and|but|so|then|just|therefore|thus|you|we|(ai |coding )?agent|claude|the (agent|ai|assistant)|remember to|make sure to|be sure to|,|\d+|\[ ?x? ?\]) )+/;
+const REASON =
+  / (, )?(because|since|as (it|this|that|they|these)|so that|so (it|the|we|you)|otherwise|or (it|the|you) |to (avoid|prevent|ensure|keep|catch|make sure|verify|confirm))\b.*| , (which|as|it|they|so) .*/;
+const BREAK =
+  / [.;!] | , (?:and |but |so )?(?=never \w|do not |always |use |run <|ask )| (?:and|but) (?=never |do not |always )/;
+const STARTS_CLAUSE =
+  /^(when|whenever|if|unless|before|after|once|in|inside|outside|for|instead of|rather than)\b[^,]*$/;
 
 /** Puts back together what belongs together: "after a change , run X", and "use X , never Y". */
 function sentences(text: string): string[] {
@@ -70,7 +83,8 @@ export function clausesOf(text: string): string[] {
   const question = text.replace(/(^|[.;!] )([^.;!?]+) \? (?=\w)/g, "$1if $2 , ");
   const remarks: string[] = [];
   const flat = question.replace(/ ?\( ([^()]*?) ?\)/g, (_, inside: string) => {
-    if (isList(inside) || /^(except|unless|not|never|outside) /.test(inside)) return ` ${/^n/.test(inside) ? ", " : ""}${inside}`;
+    if (isList(inside) || /^(except|unless|not|never|outside) /.test(inside))
+      return ` ${/^n/.test(inside) ? ", " : ""}${inside}`;
     return ` [${remarks.push(inside) - 1}]`;
   });
   return sentences(`${flat} `)

@@ -13,9 +13,13 @@ const isNeedleList = onlyWords(
   "type statement call function method keyword comment directive annotation decorator macro attribute tag element import library package module api global operator cast assertion class hook usage use of raw bare plain direct explicit new native built-in builtin deprecated legacy old stray leftover debug typescript python workflow trigger event block loop from with node",
 );
 /** These purposes leave no other use of the thing. */
-const PURPOSE = / (for|as|to) (log|debug|debugging|output|diagnostics|type|typing|an escape hatch|(silence|suppress|hide|bypass|fix|work around|get around)( [\w-]+){1,3})$/;
-const SCOPE = / (?:, )?(in|inside|within|throughout|to|into|under|(?:anywhere )?(?:outside(?: of)?|except(?: for| in| inside)?|other than in))(?: anywhere in)? (?=\S)/g;
-const SECRET_WORDS = onlyWords("secret credential api key token password private access sensitive real plaintext hardcode other auth");
+const PURPOSE =
+  / (for|as|to) (log|debug|debugging|output|diagnostics|type|typing|an escape hatch|(silence|suppress|hide|bypass|fix|work around|get around)( [\w-]+){1,3})$/;
+const SCOPE =
+  / (?:, )?(in|inside|within|throughout|to|into|under|(?:anywhere )?(?:outside(?: of)?|except(?: for| in| inside)?|other than in))(?: anywhere in)? (?=\S)/g;
+const SECRET_WORDS = onlyWords(
+  "secret credential api key token password private access sensitive real plaintext hardcode other auth",
+);
 const PLACED = { root: "/", home: "/" };
 
 /** The files that a rule about text covers: none, one or both of a place and its exceptions. */
@@ -41,7 +45,10 @@ export function scoped(phrase: string, instruction: Instruction): [rest: string,
 
 /** Where another clause says that the thing is fine: "it is only for tests". */
 function sparedPlace(instruction: Instruction): Place | undefined {
-  const clause = /(?:fine|ok|okay|allow|acceptable|permit|only)(?: [\w-]+){0,3} (?:in|for) ([^.;!()]+?)(?: only)?(?: [.;!)]|$)|(?:^|[.;(] )([^.;!()]+?) (?:may|can|is exempt|is the exception|is fine|is ok)\b/.exec(instruction.sentence.text);
+  const clause =
+    /(?:fine|ok|okay|allow|acceptable|permit|only)(?: [\w-]+){0,3} (?:in|for) ([^.;!()]+?)(?: only)?(?: [.;!)]|$)|(?:^|[.;(] )([^.;!()]+?) (?:may|can|is exempt|is the exception|is fine|is ok)\b/.exec(
+      instruction.sentence.text,
+    );
   const phrase = clause?.[1] ?? clause?.[2];
   return phrase === undefined ? undefined : placesOf(phrase, instruction);
 }
@@ -56,15 +63,25 @@ export function writing(needles: Needle[], { inside, outside }: Scope, instructi
     const kinds = files ? [files] : isForDocs ? ["**"] : ["**", ...except(DOCS)];
     const when: Condition = { write: [...kinds, ...except(spared)], ...(limited && { in: limited }), text: [regex] };
     const extension = /\.\{?(\w+)/.exec(files ?? "")?.[1];
-    const candidates = [...(limited ?? []), ...(spared.length > 0 ? ["lib/"] : []), "src/"].filter((glob) => glob[0] !== "!");
-    const paths = candidates.flatMap((glob) => [fileIn(glob, here.folder, extension), fileIn(glob.replace(/\{.*/, extension ?? ""), here.folder, extension)]);
-    const holds = (path: string) => [when.write, when.in].every((globs) => !globs || matchesGlobs(globs, `/${path}`, PLACED));
+    const candidates = [...(limited ?? []), ...(spared.length > 0 ? ["lib/"] : []), "src/"].filter(
+      (glob) => glob[0] !== "!",
+    );
+    const paths = candidates.flatMap((glob) => [
+      fileIn(glob, here.folder, extension),
+      fileIn(glob.replace(/\{.*/, extension ?? ""), here.folder, extension),
+    ]);
+    const holds = (path: string) =>
+      [when.write, when.in].every((globs) => !globs || matchesGlobs(globs, `/${path}`, PLACED));
     return { when, inComments, stop: { write: paths.find(holds) ?? paths[0], text: sample } };
   });
   const [{ stop: first } = { stop: {} as { write?: string; text?: string } }] = parts;
-  const offered = sentence.literalsIn(allowed, "tw").filter((each) => !needles.some(({ name }) => name === `\`${each}\``));
+  const offered = sentence
+    .literalsIn(allowed, "tw")
+    .filter((each) => !needles.some(({ name }) => name === `\`${each}\``));
   const skipsComments = !isForDocs && parts.every(({ inComments }) => !inComments);
-  const elsewhere = [spared[0], limited && limited[0] !== "**" ? "other/" : limited && TESTS[0]].flatMap((glob) => glob ?? []);
+  const elsewhere = [spared[0], limited && limited[0] !== "**" ? "other/" : limited && TESTS[0]].flatMap(
+    (glob) => glob ?? [],
+  );
   const extension = first.write?.split(".").at(-1);
   const where = `${inside?.name ?? "the code"}${outside ? ` outside ${outside.name}` : ""}`;
   const names = needles.map(({ name }) => name).join(" and ");
@@ -82,14 +99,19 @@ export function writing(needles: Needle[], { inside, outside }: Scope, instructi
         .map((write) => ({ write, text: first.text })),
     ],
     doing: `adding ${names} to ${where}`,
-    keeping: offered.length > 0 ? `use ${listed(offered)} in place of ${names}${inside || outside ? ` in ${where}` : ""}` : `keep ${where} free of ${names}`,
+    keeping:
+      offered.length > 0
+        ? `use ${listed(offered)} in place of ${names}${inside || outside ? ` in ${where}` : ""}`
+        : `keep ${where} free of ${names}`,
   };
 }
 
 /** The things that a noun phrase names in source text. All must be understood. */
 export function needlesIn(phrase: string, isImport: boolean, { sentence }: Instruction): Needle[] | undefined {
   const spelt = phrase.replace(/<\w\d+>/g, (mark) => sentence.literalsIn(mark)[0] ?? "");
-  const idiom = idiomOf(spelt.replace(/^(the|an?|use of) /, "")) ?? (phrase.includes("<") ? undefined : idiomOf(phrase.replace(/^any | (statement|call|keyword|type)$/g, "")));
+  const idiom =
+    idiomOf(spelt.replace(/^(the|an?|use of) /, "")) ??
+    (phrase.includes("<") ? undefined : idiomOf(phrase.replace(/^any | (statement|call|keyword|type)$/g, "")));
   if (idiom) return [idiom];
   if (!phrase.includes("<")) {
     const parts = phrase.split(/ (?:, )?(?:or|and) | , /).map(idiomOf);
@@ -98,9 +120,17 @@ export function needlesIn(phrase: string, isImport: boolean, { sentence }: Instr
   const literals = sentence.literalsIn(phrase);
   const isModule = isImport || /\b(import|library|package|module)\b/.test(phrase);
   // "`A` from `b`" and "`A` with `b`" are one thing, which two searches would overstate.
-  if (!isNeedleList(phrase) || /> (from|with|of) /.test(phrase) || /<[co]/.test(phrase) || (!isModule && phrase.includes("<p"))) return undefined;
+  if (
+    !isNeedleList(phrase) ||
+    /> (from|with|of) /.test(phrase) ||
+    /<[co]/.test(phrase) ||
+    (!isModule && phrase.includes("<p"))
+  )
+    return undefined;
   const needles = literals.map((literal) =>
-    isModule && /^[@a-z~.][\w./@:*-]*$/.test(literal) && !/[A-Z]/.test(literal) ? importOf(literal) : needleOf(literal, /\b(call|function)\b/.test(phrase)),
+    isModule && /^[@a-z~.][\w./@:*-]*$/.test(literal) && !/[A-Z]/.test(literal)
+      ? importOf(literal)
+      : needleOf(literal, /\b(call|function)\b/.test(phrase)),
   );
   return needles.includes(undefined) ? undefined : (needles as Needle[]);
 }
@@ -111,19 +141,30 @@ export function codeTarget(phrase: string, instruction: Instruction): Target | u
   const [object, scope] = scoped(phrase.slice(verb.length).replace(PURPOSE, ""), instruction) ?? [];
   if (object === undefined || !scope) return undefined;
   const noun = object.replace(PURPOSE, "");
-  if (SECRET_WORDS(noun.replace(/^(store|embed|expose) /, "")) && /secret|credential|api key|password/.test(noun) && !noun.includes("<")) {
+  if (
+    SECRET_WORDS(noun.replace(/^(store|embed|expose) /, "")) &&
+    /secret|credential|api key|password/.test(noun) &&
+    !noun.includes("<")
+  ) {
     if (!/hardcode|^commit/.test(phrase) && !scope.inside) return undefined;
     const outside = { name: "`.env` files and tests", globs: [".env*", ...TESTS] };
-    return { ...writing([SECRETS], { outside }, { ...instruction, allowed: "" }), keeping: "keep secrets out of the code" };
+    return {
+      ...writing([SECRETS], { outside }, { ...instruction, allowed: "" }),
+      keeping: "keep secrets out of the code",
+    };
   }
   const needles = needlesIn(noun, imports !== undefined, instruction);
-  if (!needles?.length || (needles.some(({ inComments, common }) => inComments && common) && !scope.inside)) return undefined;
+  if (!needles?.length || (needles.some(({ inComments, common }) => inComments && common) && !scope.inside))
+    return undefined;
   return writing(needles, scope, instruction);
 }
 
 /** "remove `X` from `FILE`". */
 export function removalTarget(phrase: string, instruction: Instruction): Target | undefined {
-  const [, object = "", where = ""] = /^(?:remove|delete|change|drop) (?:the )?(<t\d+>)(?: line| setting| option| call)? (?:from|in) (.*<p\d+>)$/.exec(phrase) ?? [];
+  const [, object = "", where = ""] =
+    /^(?:remove|delete|change|drop) (?:the )?(<t\d+>)(?: line| setting| option| call)? (?:from|in) (.*<p\d+>)$/.exec(
+      phrase,
+    ) ?? [];
   const place = where ? placesOf(where, instruction) : undefined;
   const [needle] = needlesIn(object, false, instruction) ?? [];
   if (!place || !needle) return undefined;

@@ -11,15 +11,22 @@ const NO_VERIFY = "git commit|push|merge";
 
 /** A written command as a `run` pattern; undefined for a whole line of shell. `blank` stands for its placeholders. */
 export function patternOf(command: string, blank = ""): string | undefined {
-  const words = splitPattern(command.replace(/<[^<>]+>|\[[^\]]+\]/g, (each) => each.replace(/\s/g, "-")).replace(/\s#.*/, ""));
-  const kept = words.map((word) => (PLACEHOLDER.test(word) ? (/^[[.\u2026]/.test(word) ? "" : blank) : word.replace(/<[^<>]+>/g, "*")));
-  if (kept.some((word) => /^(&&?|\|\|?|\d?>.*|<.*)$|[;,]$|\$\(|`/.test(word)) || /^(\*|$)/.test(kept[0] ?? "")) return undefined;
+  const words = splitPattern(
+    command.replace(/<[^<>]+>|\[[^\]]+\]/g, (each) => each.replace(/\s/g, "-")).replace(/\s#.*/, ""),
+  );
+  const kept = words.map((word) =>
+    PLACEHOLDER.test(word) ? (/^[[.\u2026]/.test(word) ? "" : blank) : word.replace(/<[^<>]+>/g, "*"),
+  );
+  if (kept.some((word) => /^(&&?|\|\|?|\d?>.*|<.*)$|[;,]$|\$\(|`/.test(word)) || /^(\*|$)/.test(kept[0] ?? ""))
+    return undefined;
   return kept.filter(Boolean).join(" ");
 }
 
 /** A command that the pattern matches. */
 export function commandFor(pattern: string): string {
-  return splitPattern(pattern).map((word) => (/^["']/.test(word) ? word : (word.split("|")[0] ?? "").replaceAll("*", "example"))).join(" ");
+  return splitPattern(pattern)
+    .map((word) => (/^["']/.test(word) ? word : (word.split("|")[0] ?? "").replaceAll("*", "example")))
+    .join(" ");
 }
 
 /** The commands that a phrase marks. A bare word or a path is one only where the phrase says that it is run. */
@@ -27,18 +34,26 @@ export function commandsIn(phrase: string, isRun: boolean, { sentence }: Instruc
   const all = sentence.literalsIn(phrase);
   const sure = sentence.literalsIn(phrase, "c");
   const isCommand = (text: string) =>
-    sure.includes(text) || WORDLIKE_PROGRAMS.has(text) || (isRun && /^[\w./][\w./-]*( [^()]*)?$/.test(text) && !/\.(md|json|ya?ml|toml)$|\/$/.test(text));
+    sure.includes(text) ||
+    WORDLIKE_PROGRAMS.has(text) ||
+    (isRun && /^[\w./][\w./-]*( [^()]*)?$/.test(text) && !/\.(md|json|ya?ml|toml)$|\/$/.test(text));
   return all.length > 0 && all.every(isCommand) ? all : undefined;
 }
 
 /** What the instruction recommends must pass, though it may run the very program that is forbidden. */
-function allowances(patterns: string[], { sentence, allowed }: Instruction): Pick<Target, "pass"> & { excuses: string[]; names: string[] } {
+function allowances(
+  patterns: string[],
+  { sentence, allowed }: Instruction,
+): Pick<Target, "pass"> & { excuses: string[]; names: string[] } {
   const names = sentence.literalsIn(allowed, "c").filter((each) => !patterns.includes(patternOf(each, "*") ?? ""));
   const offered = names.flatMap((each) => patternOf(each, "*") ?? []);
-  const overlaps = (offer: string) => patterns.some((pattern) => splitPattern(pattern).every((word) => splitPattern(offer).includes(word)));
+  const overlaps = (offer: string) =>
+    patterns.some((pattern) => splitPattern(pattern).every((word) => splitPattern(offer).includes(word)));
   // `uv run pytest` is offered for its wrapper, and `uv run` for whatever follows it.
-  const isWrapper = (offer: string) => /^(uv|poetry|pdm|pipenv|hatch|bundle|pnpm|mise|docker compose|nix) (run|exec|develop)\b/.exec(offer)?.[0];
-  const runsIt = (offer: string) => overlaps(offer) || (/ (run|exec)( \*)?$/.test(offer) && patterns.every((pattern) => !pattern.includes(" ")));
+  const isWrapper = (offer: string) =>
+    /^(uv|poetry|pdm|pipenv|hatch|bundle|pnpm|mise|docker compose|nix) (run|exec|develop)\b/.exec(offer)?.[0];
+  const runsIt = (offer: string) =>
+    overlaps(offer) || (/ (run|exec)( \*)?$/.test(offer) && patterns.every((pattern) => !pattern.includes(" ")));
   const excuses = offered.filter(runsIt).map((offer) => {
     const wrapper = isWrapper(offer);
     return wrapper && !patterns.some((pattern) => pattern.startsWith(wrapper.split(" ")[0] ?? "")) ? wrapper : offer;
@@ -57,16 +72,26 @@ export function running(patterns: string[], instruction: Instruction, names = pa
     when: [{ run: patterns }],
     unless: excuses.length > 0 ? [{ run: excuses }] : [],
     stop,
-    pass: [...offer.pass, ...lookups.map((each) => ({ run: commandFor(each) })), { run: `git log --grep ${quoted(stop[0]?.run ?? "")}` }].filter(
-      ({ run }) => !(patterns.some((each) => /^git( log)?$/.test(each)) && run?.startsWith("git log")),
-    ).concat(patterns.includes("git") ? [{ run: "echo git" }] : []),
+    pass: [
+      ...offer.pass,
+      ...lookups.map((each) => ({ run: commandFor(each) })),
+      { run: `git log --grep ${quoted(stop[0]?.run ?? "")}` },
+    ]
+      .filter(({ run }) => !(patterns.some((each) => /^git( log)?$/.test(each)) && run?.startsWith("git log")))
+      .concat(patterns.includes("git") ? [{ run: "echo git" }] : []),
     doing: `running ${listed(names)}`,
-    keeping: offer.names.length > 0 ? `use ${listed(offer.names)} in place of ${listed(names)}` : `work without ${listed(names, "and")}`,
+    keeping:
+      offer.names.length > 0
+        ? `use ${listed(offer.names)} in place of ${listed(names)}`
+        : `work without ${listed(names, "and")}`,
   };
 }
 
-const isCommandList = onlyWords("command cli tool flag option argument bare plain raw direct system global full whole with on to when run use pass");
-const PURPOSE = / (for|to|when) (install|add|manage|package|dependency|python|node|js|anything|run|script|test|search|project|this|the|new|update|remove|management|any|and|or| )+$/;
+const isCommandList = onlyWords(
+  "command cli tool flag option argument bare plain raw direct system global full whole with on to when run use pass",
+);
+const PURPOSE =
+  / (for|to|when) (install|add|manage|package|dependency|python|node|js|anything|run|script|test|search|project|this|the|new|update|remove|management|any|and|or| )+$/;
 
 /** An option by itself is forbidden to the command that the phrase names, or else to any. */
 function optionPatterns(phrase: string, instruction: Instruction): string[] | undefined {
@@ -87,21 +112,32 @@ function optionPatterns(phrase: string, instruction: Instruction): string[] | un
           : option.startsWith("--")
             ? [/\bpush\b/.test(sentence.text) && option.startsWith("--force") ? "git push" : "*"]
             : [];
-  return [...(isJoined ? [] : commands), ...options.flatMap((option) => ownerOf(option).map((owner) => `${owner} ${option}`))];
+  return [
+    ...(isJoined ? [] : commands),
+    ...options.flatMap((option) => ownerOf(option).map((owner) => `${owner} ${option}`)),
+  ];
 }
 
 /** "run `X`", "use `--force` with `git push`", "run `X` without `--flag`", "run `X` in `folder/`", or just "`X`". */
 export function commandTarget(phrase: string, instruction: Instruction): Target | undefined {
   const { sentence, here } = instruction;
   const [, verb, object = "", needed, folder] =
-    /^(?:(run|execute|invoke|start|use|call|pass|do|add) )?(.*?)(?: without (?:the |an? )?(<o\d+>)(?: flag| option)?)?(?: (?:in|inside|from|under) (.*))?$/.exec(phrase.replace(PURPOSE, "")) ?? [];
+    /^(?:(run|execute|invoke|start|use|call|pass|do|add) )?(.*?)(?: without (?:the |an? )?(<o\d+>)(?: flag| option)?)?(?: (?:in|inside|from|under) (.*))?$/.exec(
+      phrase.replace(PURPOSE, ""),
+    ) ?? [];
   if (!isCommandList(object)) return undefined;
-  const written = object.includes("<o") ? optionPatterns(object, instruction) : commandsIn(object, /^(run|execute|invoke)$/.test(verb ?? ""), instruction);
+  const written = object.includes("<o")
+    ? optionPatterns(object, instruction)
+    : commandsIn(object, /^(run|execute|invoke)$/.test(verb ?? ""), instruction);
   const patterns = written?.map((each) => (each.startsWith("* ") ? each : patternOf(each)));
   if (!written || !patterns?.length || patterns.includes(undefined)) return undefined;
   const found = [...new Set(patterns as string[])];
   const [option] = sentence.literalsIn(needed ?? "");
-  const target = running(found, option ? { ...instruction, allowed: "" } : instruction, written.map((each) => each.replace(/^(\*|git commit\|push\|merge) /, "")));
+  const target = running(
+    found,
+    option ? { ...instruction, allowed: "" } : instruction,
+    written.map((each) => each.replace(/^(\*|git commit\|push\|merge) /, "")),
+  );
   if (option) return { ...target, ...requiringOption(found, option) };
   if (folder === undefined) return target;
   const place = sentence.literalsIn(folder, "p").length > 0 ? placeOf(folder, instruction) : undefined;
@@ -123,7 +159,14 @@ export function requiringOption(patterns: string[], option: string): Target {
   return {
     when: [{ run: patterns }],
     // An excuse that names operands must name them all.
-    unless: [{ run: excuses.flatMap((each) => [each, ...(/^(git|gh|npm|pnpm|yarn|cargo|uv|docker|pytest) /.test(each) ? [] : [`${each} *`])]) }],
+    unless: [
+      {
+        run: excuses.flatMap((each) => [
+          each,
+          ...(/^(git|gh|npm|pnpm|yarn|cargo|uv|docker|pytest) /.test(each) ? [] : [`${each} *`]),
+        ]),
+      },
+    ],
     stop: patterns.map((pattern) => ({ run: commandFor(pattern) })),
     pass: patterns.map((pattern) => ({ run: commandFor(patternOf(`${pattern} ${option}`, "*") ?? pattern) })),
     doing: `running ${listed(patterns)} without \`${option}\``,

@@ -9,7 +9,9 @@ import { listed, onlyWords } from "./words.ts";
 const raw = String.raw;
 const TYPES = "feat fix docs style refactor perf test build ci chore revert".split(" ");
 const AGENTS = "claude|anthropic|copilot|codex|chatgpt|openai|gemini|cursor|\\bai\\b";
-const commit = (...messages: string[]) => ({ run: `git commit${messages.map((each) => ` -m ${quoted(each)}`).join("")}` });
+const commit = (...messages: string[]) => ({
+  run: `git commit${messages.map((each) => ` -m ${quoted(each)}`).join("")}`,
+});
 const NEGATIVE = /\b(never|not|no|avoid|without|omit)\b/;
 const IS_HEDGED = /\b(if|when (?!you commit|commit|write|create|make)|unless|except|optional|may|can)\b/;
 
@@ -18,10 +20,21 @@ type Convention = (clause: string, instruction: Instruction) => Target | undefin
 
 const conventionalCommits: Convention = (clause, { sentence }) => {
   const shown = sentence.literalsIn(clause);
-  const hasForm = shown.some((each) => /^<?type>?(\[?\(.*\)\]?)?!?: /i.test(each)) || shown.filter((each) => /^(feat|fix)(\(.*\))?!?:/.test(each)).length > 1;
-  const isAbout = /\b(conventional|semantic) commit/.test(clause) || (hasForm && /\b(commit|pr titles?)\b/.test(clause));
-  if (!isAbout || NEGATIVE.test(clause) || IS_HEDGED.test(clause) || /\b(changelog|release|generate|derive)/.test(clause)) return undefined;
-  const own = sentence.literalsIn(sentence.text).flatMap((each) => /^(?!type\b|scope\b)([a-z]+)(\(.*\))?!?:/.exec(each)?.[1] ?? []);
+  const hasForm =
+    shown.some((each) => /^<?type>?(\[?\(.*\)\]?)?!?: /i.test(each)) ||
+    shown.filter((each) => /^(feat|fix)(\(.*\))?!?:/.test(each)).length > 1;
+  const isAbout =
+    /\b(conventional|semantic) commit/.test(clause) || (hasForm && /\b(commit|pr titles?)\b/.test(clause));
+  if (
+    !isAbout ||
+    NEGATIVE.test(clause) ||
+    IS_HEDGED.test(clause) ||
+    /\b(changelog|release|generate|derive)/.test(clause)
+  )
+    return undefined;
+  const own = sentence
+    .literalsIn(sentence.text)
+    .flatMap((each) => /^(?!type\b|scope\b)([a-z]+)(\(.*\))?!?:/.exec(each)?.[1] ?? []);
   const form = raw`^(${[...new Set([...TYPES, ...own])].join("|")})(\([^)]+\))?!?: \S`;
   const isTitle = /\bpr titles?\b/.test(clause);
   const isMessage = !isTitle || /\bcommit (message|and)|and commit/.test(clause);
@@ -40,14 +53,28 @@ const conventionalCommits: Convention = (clause, { sentence }) => {
 const messageContent: Convention = (clause, { sentence, here }) => {
   const spelt = clause.replace(/<\w\d+>/g, (mark) => sentence.literalsIn(mark)[0]?.toLowerCase() ?? "");
   const isCoAuthor = /co-?author/.test(spelt);
-  const isCredit = isCoAuthor || /generated? (with|by)|attribution/.test(spelt) || /\b(mention|credit|reference|sign|attribute)\b.*\b(ai|claude|llm|assistant|agent|yourself)\b|\b(ai|claude)\b.*\b(mention|credit|signatures?|footer|references?)\b/.test(spelt);
+  const isCredit =
+    isCoAuthor ||
+    /generated? (with|by)|attribution/.test(spelt) ||
+    /\b(mention|credit|reference|sign|attribute)\b.*\b(ai|claude|llm|assistant|agent|yourself)\b|\b(ai|claude)\b.*\b(mention|credit|signatures?|footer|references?)\b/.test(
+      spelt,
+    );
   const isOfCommits = isCoAuthor || /\b(commit|pr)\b/.test(clause) || /\bcommit/i.test(here.leads?.at(-1) ?? "");
   const emoji = /\bemoji\b/.test(clause) && /\bcommit\b/.test(clause) ? idiomOf("emoji") : undefined;
-  if (!NEGATIVE.test(clause) || IS_HEDGED.test(clause) || /\b(remove|forget|omit|strip|without)\b/.test(clause) || !isOfCommits || !(isCredit || emoji)) return undefined;
+  if (
+    !NEGATIVE.test(clause) ||
+    IS_HEDGED.test(clause) ||
+    /\b(remove|forget|omit|strip|without)\b/.test(clause) ||
+    !isOfCommits ||
+    !(isCredit || emoji)
+  )
+    return undefined;
   const run = ["git commit", ...(/\bpr\b/.test(clause) ? ["gh pr create|edit"] : [])];
   const anyAuthor = isCoAuthor && !new RegExp(`${AGENTS}|agent|yourself|assistant`).test(spelt);
   const credit = raw`(?i)co-authored-by:${anyAuthor ? "" : `.*(${AGENTS})`}|(generated|written|created|made) (with|by) \W*(${AGENTS})`;
-  const [regex, sample, what] = emoji ? [emoji.regex, emoji.sample, "emoji"] : [credit, "Co-Authored-By: Claude <noreply@example.com>", "AI attribution"];
+  const [regex, sample, what] = emoji
+    ? [emoji.regex, emoji.sample, "emoji"]
+    : [credit, "Co-Authored-By: Claude <noreply@example.com>", "AI attribution"];
   return {
     when: [{ run, text: [regex] }],
     stop: [commit("Fix the parser", sample)],
@@ -58,19 +85,34 @@ const messageContent: Convention = (clause, { sentence, here }) => {
 };
 
 const signOff: Convention = (clause) =>
-  /^(always )?sign(-| )off (on )?(all |every |your )*commit|^(all |every )?commit (must|should|need to) (be sign(-| )off|(have|include|carry) an? (dco )?sign-off)/.test(clause)
-    ? { ...requiringOption(["git commit"], "--signoff"), unless: [{ run: ["git commit --signoff"] }, { text: ["(?m)^Signed-off-by: "] }], pass: [{ run: "git commit -s -m fix" }, commit("fix", "Signed-off-by: A <a@example.com>")] }
+  /^(always )?sign(-| )off (on )?(all |every |your )*commit|^(all |every )?commit (must|should|need to) (be sign(-| )off|(have|include|carry) an? (dco )?sign-off)/.test(
+    clause,
+  )
+    ? {
+        ...requiringOption(["git commit"], "--signoff"),
+        unless: [{ run: ["git commit --signoff"] }, { text: ["(?m)^Signed-off-by: "] }],
+        pass: [{ run: "git commit -s -m fix" }, commit("fix", "Signed-off-by: A <a@example.com>")],
+      }
     : undefined;
 
 const featureBranch: Convention = (clause) =>
-  /^(always )?((create|use|make) an? (new |separate |dedicated )?(feature |topic )?branch( for (all|every|each|any) (new )?(change|work|task|feature))?( first| before .*(change|work|start|commit))?|(work|develop|commit) (on|in|from) (an? )?(feature|topic|separate) branch|(all|every) change (must |should )?go (through|via) (an? )?pr|create (an? )?pr for main change)$/.test(clause)
+  /^(always )?((create|use|make) an? (new |separate |dedicated )?(feature |topic )?branch( for (all|every|each|any) (new )?(change|work|task|feature))?( first| before .*(change|work|start|commit))?|(work|develop|commit) (on|in|from) (an? )?(feature|topic|separate) branch|(all|every) change (must |should )?go (through|via) (an? )?pr|create (an? )?pr for main change)$/.test(
+    clause,
+  )
     ? onBranches(clause.includes("pr") ? ["push"] : ["commit"], ["main", "master"])
     : undefined;
 
 const branchNames: Convention = (clause, { sentence }) => {
   const prefixes = sentence.literalsIn(clause).map((each) => /^[a-z][\w-]*\//.exec(each)?.[0]);
   const isAbout = /^(always )?((name|prefix) (all |your |new )*branch|branch (name|prefix)\b)/.test(clause);
-  if (!isAbout || NEGATIVE.test(clause) || /\b(eg|example|like|such)\b/.test(clause) || prefixes.length === 0 || prefixes.includes(undefined)) return undefined;
+  if (
+    !isAbout ||
+    NEGATIVE.test(clause) ||
+    /\b(eg|example|like|such)\b/.test(clause) ||
+    prefixes.length === 0 ||
+    prefixes.includes(undefined)
+  )
+    return undefined;
   const names = [...new Set(prefixes as string[])];
   return {
     when: [{ run: ["git checkout -b", "git switch -c"] }],
@@ -83,18 +125,38 @@ const branchNames: Convention = (clause, { sentence }) => {
 };
 
 const pullRequests: Convention = (clause, { sentence }) => {
-  if (/^(always )?(open|create) (all |new |every )*pr (as|in) (an? )?draft( mode| pr)?( first| by default)?$|^always (open|create) draft pr$/.test(clause))
+  if (
+    /^(always )?(open|create) (all |new |every )*pr (as|in) (an? )?draft( mode| pr)?( first| by default)?$|^always (open|create) draft pr$/.test(
+      clause,
+    )
+  )
     return requiringOption(["gh pr create"], "--draft");
   const [, never, first, second] =
-    /^(?:always |(never|do not) )?(?:(?:open|create|send|submit|make|base|target) (?:an? |all )?pr (?:against|to|into|on|at)|(?:all )?pr (?:must |should |always )*target) (?:the )?(\S+)(?: branch)?(?: , not \S+)?$|^(?:never|do not) target (?:the )?(\S+)(?: branch)? with an? pr$/.exec(clause) ?? [];
+    /^(?:always |(never|do not) )?(?:(?:open|create|send|submit|make|base|target) (?:an? |all )?pr (?:against|to|into|on|at)|(?:all )?pr (?:must |should |always )*target) (?:the )?(\S+)(?: branch)?(?: , not \S+)?$|^(?:never|do not) target (?:the )?(\S+)(?: branch)? with an? pr$/.exec(
+      clause,
+    ) ?? [];
   const word = first ?? second;
-  const base = word && (sentence.literalsIn(word)[0] ?? /^(main|master|dev|develop|staging|release|next)$/.exec(word)?.[0]);
+  const base =
+    word && (sentence.literalsIn(word)[0] ?? /^(main|master|dev|develop|staging|release|next)$/.exec(word)?.[0]);
   if (!base || !/^[\w./-]+$/.test(base)) return undefined;
   const open = (branch: string) => [{ run: `gh pr create --base ${branch}` }];
   const doing = "opening a PR against that branch";
   return never || second
-    ? { when: [{ run: [`gh pr create --base ${base}`] }], stop: open(base), pass: open("other"), doing, keeping: `open PRs against a branch other than ${base}` }
-    : { when: [{ run: ["gh pr create --base"] }], unless: [{ run: [`gh pr create --base ${base}`] }], stop: open("other"), pass: open(base), doing, keeping: `open PRs against ${base}` };
+    ? {
+        when: [{ run: [`gh pr create --base ${base}`] }],
+        stop: open(base),
+        pass: open("other"),
+        doing,
+        keeping: `open PRs against a branch other than ${base}`,
+      }
+    : {
+        when: [{ run: ["gh pr create --base"] }],
+        unless: [{ run: [`gh pr create --base ${base}`] }],
+        stop: open("other"),
+        pass: open(base),
+        doing,
+        keeping: `open PRs against ${base}`,
+      };
 };
 
 const isManagerTalk = onlyWords(
@@ -103,30 +165,52 @@ const isManagerTalk = onlyWords(
 
 const packageManager: Convention = (clause, instruction) => {
   const [tool = "", ...others] = instruction.sentence.literalsIn(clause);
-  const isOrder = /^(always |only |must )*use |\b(only|exclusively|always|must)\b/.test(clause) || /^(manage|install) /.test(clause);
+  const isOrder =
+    /^(always |only |must )*use |\b(only|exclusively|always|must)\b/.test(clause) || /^(manage|install) /.test(clause);
   if (others.length > 0 || !Object.hasOwn(RIVALS, tool) || !isOrder || !isManagerTalk(clause)) return undefined;
   // A line that names several managers gives each its own job.
   const named = instruction.sentence.literalsIn(instruction.allowed, "c").map((each) => each.split(" ")[0]);
   const rivals = RIVALS[tool]?.filter((pattern) => !named.includes(pattern.split(" ")[0])) ?? [];
   if (rivals.length === 0) return undefined;
   const target = running(rivals, { ...instruction, allowed: "" });
-  return { ...target, pass: [{ run: `${tool} install` }, ...target.pass], keeping: `use \`${tool}\` as the package manager` };
+  return {
+    ...target,
+    pass: [{ run: `${tool} install` }, ...target.pass],
+    keeping: `use \`${tool}\` as the package manager`,
+  };
 };
 
 /** "Always pass `--locked` to `cargo build`", "always run `pytest` through `uv run`". */
 const wayOfRunning: Convention = (clause, instruction) => {
   const { sentence } = instruction;
-  const [, option, command] = /^(?:always |must )*(?:use|pass|add|include) (?:the )?(<o\d+>)(?: flag| option)? (?:with|to|for|on|when (?:you )?(?:run|use|call)) (?:the |every |all )?(<[cw]\d+>)(?: command)?$/.exec(clause) ?? [];
-  const [, inner, way] = /^(?:always |must |only )*(?:run|invoke|call|execute|use) (?:all )?(<[cw]\d+>(?: (?:,|and|or) <[cw]\d+>)*|python)(?: command| script)? (?:only )?(?:with|through|via) (?:the )?(<[oc]\d+>)(?: flag| option)?$/.exec(clause) ?? [];
+  const [, option, command] =
+    /^(?:always |must )*(?:use|pass|add|include) (?:the )?(<o\d+>)(?: flag| option)? (?:with|to|for|on|when (?:you )?(?:run|use|call)) (?:the |every |all )?(<[cw]\d+>)(?: command)?$/.exec(
+      clause,
+    ) ?? [];
+  const [, inner, way] =
+    /^(?:always |must |only )*(?:run|invoke|call|execute|use) (?:all )?(<[cw]\d+>(?: (?:,|and|or) <[cw]\d+>)*|python)(?: command| script)? (?:only )?(?:with|through|via) (?:the )?(<[oc]\d+>)(?: flag| option)?$/.exec(
+      clause,
+    ) ?? [];
   const subject = command ?? inner ?? "";
-  const patterns = (subject === "python" ? [subject] : commandsIn(subject, true, instruction))?.flatMap((each) => patternOf(each) ?? []);
+  const patterns = (subject === "python" ? [subject] : commandsIn(subject, true, instruction))?.flatMap(
+    (each) => patternOf(each) ?? [],
+  );
   const [given] = sentence.literalsIn(option ?? way ?? "");
   if (!patterns?.length || given === undefined) return undefined;
   if (given[0] === "-") return requiringOption(patterns, given);
   return given.includes(" ") ? running(patterns, { ...instruction, allowed: way ?? "" }) : undefined;
 };
 
-const CONVENTIONS = [conventionalCommits, messageContent, signOff, featureBranch, branchNames, pullRequests, packageManager, wayOfRunning];
+const CONVENTIONS = [
+  conventionalCommits,
+  messageContent,
+  signOff,
+  featureBranch,
+  branchNames,
+  pullRequests,
+  packageManager,
+  wayOfRunning,
+];
 
 export function conventionTarget(clause: string, instruction: Instruction): Target | undefined {
   return firstOf(CONVENTIONS, clause, instruction);

@@ -6,15 +6,23 @@ import { type Instruction, merged, type Target } from "./target.ts";
 type Access = "write" | "edit" | "create" | "delete" | "read" | "commit";
 
 const VERBS: [string, Access[]][] = [
-  ["hand edit|edit|modify|change|touch|alter|update|overwrite|patch|rewrite|mess with|make (?:any )?(?:change|edit|modification) (?:to|in)|(?:change|edit|modification) (?:to|in|of)|write(?: (?:file|anything|code))?(?: to| in| into| under)?", ["write"]],
-  ["(?:create|add|put|place|save)(?: any| new)*(?: file| anything| code)(?: to| in| into| under)|create(?: an?)?(?: new)?|add(?: an?)?(?: new)?|new file (?:in|under)", ["create"]],
+  [
+    "hand edit|edit|modify|change|touch|alter|update|overwrite|patch|rewrite|mess with|make (?:any )?(?:change|edit|modification) (?:to|in)|(?:change|edit|modification) (?:to|in|of)|write(?: (?:file|anything|code))?(?: to| in| into| under)?",
+    ["write"],
+  ],
+  [
+    "(?:create|add|put|place|save)(?: any| new)*(?: file| anything| code)(?: to| in| into| under)|create(?: an?)?(?: new)?|add(?: an?)?(?: new)?|new file (?:in|under)",
+    ["create"],
+  ],
   ["delete|remove|move|rename", ["delete"]],
   ["read(?: from)?|open|view|inspect|look (?:at|in|into|inside)|cat|print|display|output|expose|show", ["read"]],
   ["access", ["read", "write"]],
   ["commit|stage|check in|track|push", ["commit"]],
 ];
 const VERB = `(?:${VERBS.map(([source]) => source).join("|")})`;
-const PHRASE = new RegExp(`^(${VERB}(?: (?:, or|, and|,|or|and|/) ${VERB})*)(?: (?!or |and |, )(.*?))?(?: (?:to|into|in) (?:<c\\d+>|the repo|the repository|version control|source control))?$`);
+const PHRASE = new RegExp(
+  `^(${VERB}(?: (?:, or|, and|,|or|and|/) ${VERB})*)(?: (?!or |and |, )(.*?))?(?: (?:to|into|in) (?:<c\\d+>|the repo|the repository|version control|source control))?$`,
+);
 const EXACT = VERBS.map(([source, access]) => [new RegExp(`^(?:${source})$`), access] as const);
 const PRONOUN = /^((it|them|these|those|this|that)( file| directory| folder)?|(file|anything) (in it|there|here))?$/;
 
@@ -42,14 +50,18 @@ export function accessing(access: Access, { globs, name }: Place, folder: string
   // Someone who may not edit migrations may still add one.
   const triggers = access === "edit" ? (["edit", "delete"] as const) : [access];
   const stop = triggers.flatMap((trigger) => files.map((path): Example => ({ [trigger]: path })));
-  const pass: Example[] = access === "read" ? [{ read: other }] : [access === "edit" ? { create: file } : { write: other }];
+  const pass: Example[] =
+    access === "read" ? [{ read: other }] : [access === "edit" ? { create: file } : { write: other }];
   return { when: triggers.map((trigger) => ({ [trigger]: globs })), stop, pass, doing, keeping };
 }
 
 /** The files that an earlier clause named, for "it" and "them". */
 function antecedent(instruction: Instruction): Place | undefined {
   const first = instruction.earlier.find((clause) => clause.includes("<p")) ?? "";
-  const subject = /^(.*?<p\d+>(?: (?:,|and|, and|or) <p\d+>)*)(?: file| directory| folder)?(?:$| (?:is|contain|holds?|gets?|comes?|generate|autogenerate)\b)/.exec(first)?.[1];
+  const subject =
+    /^(.*?<p\d+>(?: (?:,|and|, and|or) <p\d+>)*)(?: file| directory| folder)?(?:$| (?:is|contain|holds?|gets?|comes?|generate|autogenerate)\b)/.exec(
+      first,
+    )?.[1];
   return subject === undefined ? undefined : placesOf(subject, instruction);
 }
 
@@ -58,15 +70,23 @@ export function fileTarget(phrase: string, instruction: Instruction): Target | u
   const [, verbs, rest = ""] = PHRASE.exec(phrase) ?? [];
   if (verbs === undefined) return undefined;
   const [object = "", spared] = rest.split(/ (?:, )?(?:except(?: for| in)?|other than) /);
-  const isOld = /\b(existing|old|previous|past)\b|\bmigration\b/.test(object) || /migrat/.test(instruction.sentence.literalsIn(object).join());
-  const noun = object.replace(/\b(old|previous|past|applied|already|merge|commit) (?=\w)| (that|once|after) (have|is|they)\b.*(applied|merge|commit|run|release|deploy)$/g, (each) => (isOld ? "" : each));
+  const isOld =
+    /\b(existing|old|previous|past)\b|\bmigration\b/.test(object) ||
+    /migrat/.test(instruction.sentence.literalsIn(object).join());
+  const noun = object.replace(
+    /\b(old|previous|past|applied|already|merge|commit) (?=\w)| (that|once|after) (have|is|they)\b.*(applied|merge|commit|run|release|deploy)$/g,
+    (each) => (isOld ? "" : each),
+  );
   const place = PRONOUN.test(object) ? antecedent(instruction) : placesOf(noun, instruction);
   const exception = spared === undefined ? { globs: [] } : placesOf(spared, instruction);
   if (!place || !exception || place.globs[0] === "**") return undefined;
   const globs = [...place.globs, ...exception.globs.map((glob) => `!${glob}`)];
-  const accesses = verbs.split(/ (?:, or|, and|,|or|and|\/) /).flatMap((verb) => EXACT.find(([regex]) => regex.test(verb))?.[1] ?? []);
+  const accesses = verbs
+    .split(/ (?:, or|, and|,|or|and|\/) /)
+    .flatMap((verb) => EXACT.find(([regex]) => regex.test(verb))?.[1] ?? []);
   // "Never add tests" and "never write docs" are about content.
-  if (!object.includes("<") && !PRONOUN.test(object) && /^(add|write|push|show|print|output)$/.test(verbs)) return undefined;
+  if (!object.includes("<") && !PRONOUN.test(object) && /^(add|write|push|show|print|output)$/.test(verbs))
+    return undefined;
   const distinct = new Set(accesses.map((access) => (access === "write" && isOld ? "edit" : access)));
   if (distinct.has("write")) for (const part of ["create", "delete"] as const) distinct.delete(part);
   if (distinct.has("edit")) distinct.delete("delete");

@@ -11,18 +11,33 @@ import { onlyWords } from "./words.ts";
 const isFinishTalk = onlyWords(
   "you it task work change turn session job is be to as done finish complete completion completing end hand back off over wrap up mark declare report consider considering call claim claiming say stop stopping return returning finalizing concluding success ready feature implementation",
 );
-const FINISH = /\b(done|finish|complete|completion|completing|end|hand|wrap|stop|stopping|finalizing|concluding|success)\b/;
-const EDITING = /^(?:(?:start|begin|beginning)(?: any| a| to)?(?: work| task| coding)?|(?:make|do) (?:any )?(?:code )?(?:change|edit|work)(?: (?:to|in) (.+))?|(?:edit|change|modify|touch|write|work (?:on|in))(?: (.+))?)$/;
+const FINISH =
+  /\b(done|finish|complete|completion|completing|end|hand|wrap|stop|stopping|finalizing|concluding|success)\b/;
+const EDITING =
+  /^(?:(?:start|begin|beginning)(?: any| a| to)?(?: work| task| coding)?|(?:make|do) (?:any )?(?:code )?(?:change|edit|work)(?: (?:to|in) (.+))?|(?:edit|change|modify|touch|write|work (?:on|in))(?: (.+))?)$/;
 const CHANGE = "(?:edit|change|modify|touch|update|alter|write|add|modification|remove|rename)";
 const CHANGING = new RegExp(
   `^(?:you |have |finish |is done |make |any |every |each |all |an? |your |set of |series of )*(?:${CHANGE}(?: (?:or|and|/|,) ${CHANGE})*(?: (?:to|in|of|under))?(?: (.+))?|(.+?) (?:is |have |have been |gets? )?${CHANGE})$`,
 );
-const SHORT: Record<string, string> = { committing: "commit", pushing: "push", deploying: "deployment", "publishing a release": "release" };
+const SHORT: Record<string, string> = {
+  committing: "commit",
+  pushing: "push",
+  deploying: "deployment",
+  "publishing a release": "release",
+};
 
 function finishing(place?: Place, folder = ""): Target {
   const changed = [fileIn(place?.globs[0] ?? "**", folder)];
-  const other: Example[] = place ? [{ finish: true, given: { changed: [place.globs[0] === "**" ? "NOTES.md" : "other.txt"] } }] : [];
-  return { when: [{ finish: true, ...(place && { changed: place.globs }) }], stop: [{ finish: true, given: { changed } }], pass: other, doing: "finishing", keeping: "" };
+  const other: Example[] = place
+    ? [{ finish: true, given: { changed: [place.globs[0] === "**" ? "NOTES.md" : "other.txt"] } }]
+    : [];
+  return {
+    when: [{ finish: true, ...(place && { changed: place.globs }) }],
+    stop: [{ finish: true, given: { changed } }],
+    pass: other,
+    doing: "finishing",
+    keeping: "",
+  };
 }
 
 function editing(phrase: string, instruction: Instruction): Target | undefined {
@@ -46,18 +61,26 @@ function momentOf(written: string, instruction: Instruction): Target | undefined
   if (FINISH.test(phrase) && isFinishTalk(phrase)) return finishing(undefined, instruction.here.folder);
   // "One PR per branch: look before you create one."
   const isOfPr = /^(open|create) one$/.test(phrase) && /\bpr\b/.test(instruction.earlier.join(" "));
-  const named = isOfPr ? "open pr" : phrase.replace(/^(submit|submission|send)( work| code| for review)?$/, "push or open pr").replace(/ (open|create) or update /, " open ");
+  const named = isOfPr
+    ? "open pr"
+    : phrase
+        .replace(/^(submit|submission|send)( work| code| for review)?$/, "push or open pr")
+        .replace(/ (open|create) or update /, " open ");
   const forms = [branchTarget, actTarget, testing, commandTarget, editing];
   const plain = { ...instruction, allowed: "" };
   const whole = firstOf(forms, named, plain);
-  const parts = whole ? [whole] : named.split(/ (?:, )?(?:or|and|\/) | , /).map((part) => (part === named ? undefined : momentOf(part, plain)));
+  const parts = whole
+    ? [whole]
+    : named.split(/ (?:, )?(?:or|and|\/) | , /).map((part) => (part === named ? undefined : momentOf(part, plain)));
   return parts.includes(undefined) ? undefined : merged(parts as Target[]);
 }
 
 /** The files whose change follows "after" or "when". */
 function changeOf(phrase: string, instruction: Instruction): Place | undefined {
   const found = CHANGING.exec(phrase);
-  const object = (found?.[1] ?? found?.[2] ?? "anything").replace(/^(an? |any )?(key|value|line|something|anything) (in|under) /, "").replace(/^(any |a )?(file|change)$/, "anything");
+  const object = (found?.[1] ?? found?.[2] ?? "anything")
+    .replace(/^(an? |any )?(key|value|line|something|anything) (in|under) /, "")
+    .replace(/^(any |a )?(file|change)$/, "anything");
   if (!found) return /^(you is )?(done|finish)( work)?$/.test(phrase) ? { globs: ["**"], name: "anything" } : undefined;
   // Adding something to a file is only one way of changing it.
   if (/^(you )?(add|remove|rename)\b/.test(phrase) && !/\b(edit|change|modify|update)\b/.test(phrase)) return undefined;
@@ -71,7 +94,11 @@ function ruleOf(moment: Target, step: Step, timing: string, place?: Place): Rule
   const ran = step.require.ran?.map((each) => ({ ...each, watch }));
   const met = moment.stop.slice(0, 1).map((each) => ({
     ...each,
-    given: { ...each.given, ...step.given, ...(step.given.changed && { changed: [...(each.given?.changed ?? []), ...step.given.changed] }) },
+    given: {
+      ...each.given,
+      ...step.given,
+      ...(step.given.changed && { changed: [...(each.given?.changed ?? []), ...step.given.changed] }),
+    },
   }));
   return {
     target: { ...moment, pass: [...met, ...moment.pass] },
@@ -87,10 +114,17 @@ function before(written: string, doing: string, instruction: Instruction, place?
   const changed = place && place.globs[0] !== "**" ? place.globs : undefined;
   const given = changed && { changed: [fileIn(changed[0] ?? "", instruction.here.folder)] };
   const narrowed: Target = given
-    ? { ...moment, when: moment.when.map((each): Condition => ({ ...each, changed })), stop: moment.stop.map((each) => ({ ...each, given: { ...each.given, ...given } })), pass: moment.stop.slice(0, 1) }
+    ? {
+        ...moment,
+        when: moment.when.map((each): Condition => ({ ...each, changed })),
+        stop: moment.stop.map((each) => ({ ...each, given: { ...each.given, ...given } })),
+        pass: moment.stop.slice(0, 1),
+      }
     : moment;
   const timing = `before ${moment.doing.replace(/committing|pushing(?! t)|deploying|publishing a release/g, (each) => SHORT[each] ?? each)}`;
-  return stepsOf(doing, instruction).map((step) => ruleOf(narrowed, step, changed ? `${timing}, once ${place?.name} has changed` : timing, place));
+  return stepsOf(doing, instruction).map((step) =>
+    ruleOf(narrowed, step, changed ? `${timing}, once ${place?.name} has changed` : timing, place),
+  );
 }
 
 function after(written: string, doing: string, instruction: Instruction): Rule[] {
@@ -102,24 +136,56 @@ function after(written: string, doing: string, instruction: Instruction): Rule[]
   if (moment !== undefined) return before(moment, order, instruction, place);
   const isAnything = place.globs[0] === "**" && place.globs.length === 1;
   const target = finishing(isAnything ? undefined : place, instruction.here.folder);
-  const steps = stepsOf(order.replace(/^the same (pr|commit|change) /, "").replace(/ in the same (pr|commit|change)$/, ""), instruction);
-  return steps.filter(({ require }) => !require.did?.[0]?.read).map((step) => ruleOf(target, step, `after changing ${place.name}`, place));
+  const steps = stepsOf(
+    order.replace(/^the same (pr|commit|change) /, "").replace(/ in the same (pr|commit|change)$/, ""),
+    instruction,
+  );
+  return steps
+    .filter(({ require }) => !require.did?.[0]?.read)
+    .map((step) => ruleOf(target, step, `after changing ${place.name}`, place));
 }
 
 const AFTER = "(?:after|when|whenever|if|once|any time|every time|following)";
 const FORMS: [RegExp, (parts: string[], instruction: Instruction) => Rule[]][] = [
-  [new RegExp(`^${AFTER} (.+?) (?:, (?!<|or |and )|(?=(?:always |you must )?(?:run|rerun) )|, (?=<c))(.+)`), ([trigger = "", step = ""], it) => after(trigger, step, it)],
-  [/^(?:before|prior to) (.+?) (?:, (?!or |and |push|open|commit)|(?=(?:always )?run <))(.+)/, ([moment = "", step = ""], it) => before(moment, step, it)],
+  [
+    new RegExp(`^${AFTER} (.+?) (?:, (?!<|or |and )|(?=(?:always |you must )?(?:run|rerun) )|, (?=<c))(.+)`),
+    ([trigger = "", step = ""], it) => after(trigger, step, it),
+  ],
+  [
+    /^(?:before|prior to) (.+?) (?:, (?!or |and |push|open|commit)|(?=(?:always )?run <))(.+)/,
+    ([moment = "", step = ""], it) => before(moment, step, it),
+  ],
   [new RegExp(`^(.+?) (?:, )?${AFTER} (.+)`), ([step = "", trigger = ""], it) => after(trigger, step, it)],
-  [/^(?:never|do not|must not|no) (.+?) (?:, )?(?:without(?: first)?|until|unless|before) (.+)/, ([moment = "", step = ""], it) => before(moment, /^(the )?(test|lint)$/.test(step) ? `run ${step}` : step, it)],
-  [/^(?:never|do not|must not|no) (commit|push|merge)(?: code)? (?:with|if|when|while|that) (?:fail|break|broken) (.+)/, ([moment = "", step = ""], it) => before(moment, `run ${step}`, it)],
-  [/^(?:never|do not|must not) (commit|push|merge) (?:if|when|while) (.+?) (?:is )?fail$/, ([moment = "", step = ""], it) => before(moment, `run ${step}`, it)],
+  [
+    /^(?:never|do not|must not|no) (.+?) (?:, )?(?:without(?: first)?|until|unless|before) (.+)/,
+    ([moment = "", step = ""], it) => before(moment, /^(the )?(test|lint)$/.test(step) ? `run ${step}` : step, it),
+  ],
+  [
+    /^(?:never|do not|must not|no) (commit|push|merge)(?: code)? (?:with|if|when|while|that) (?:fail|break|broken) (.+)/,
+    ([moment = "", step = ""], it) => before(moment, `run ${step}`, it),
+  ],
+  [
+    /^(?:never|do not|must not) (commit|push|merge) (?:if|when|while) (.+?) (?:is )?fail$/,
+    ([moment = "", step = ""], it) => before(moment, `run ${step}`, it),
+  ],
   [/^only (.+?) (?:after|once|when|if) (.+)/, ([moment = "", step = ""], it) => before(moment, step, it)],
-  [/^(?!never|do not|avoid)(.+?) (?:, )?(?:before|prior to) (.+)/, ([step = "", moment = ""], it) => before(moment, step, it)],
-  [/^(?:every|each|all) (commit|pr) (?:must |should )?(pass .+|(?:need|require|include|have|update|add) .+)/, ([moment = "", step = ""], it) => before(moment === "pr" ? "open pr" : moment, step, it)],
-  [/^((?:any |every |all )?change (?:to|in) .+?) (?:must |should )?(?:require|need|be follow by) (.+)/, ([trigger = "", step = ""], it) => after(trigger, step, it)],
+  [
+    /^(?!never|do not|avoid)(.+?) (?:, )?(?:before|prior to) (.+)/,
+    ([step = "", moment = ""], it) => before(moment, step, it),
+  ],
+  [
+    /^(?:every|each|all) (commit|pr) (?:must |should )?(pass .+|(?:need|require|include|have|update|add) .+)/,
+    ([moment = "", step = ""], it) => before(moment === "pr" ? "open pr" : moment, step, it),
+  ],
+  [
+    /^((?:any |every |all )?change (?:to|in) .+?) (?:must |should )?(?:require|need|be follow by) (.+)/,
+    ([trigger = "", step = ""], it) => after(trigger, step, it),
+  ],
   // Migrations matter at one moment, so the instruction needn't name it.
-  [/^(?:never|do not) skip (?:the )?((?:database |db )?migration)$/, ([step = ""], it) => before("release", `run ${step}`, it)],
+  [
+    /^(?:never|do not) skip (?:the )?((?:database |db )?migration)$/,
+    ([step = ""], it) => before("release", `run ${step}`, it),
+  ],
 ];
 
 /** A clause that says what must be done before something, or after a change. */
@@ -127,7 +193,10 @@ export function gatesIn(written: string, instruction: Instruction): Rule[] {
   const clause = withoutManner(written);
   for (const [regex, read] of FORMS) {
     const parts = regex.exec(clause)?.slice(1);
-    const rules = parts && !/^(never|do not|avoid|no) /.test(parts[1] ?? "") && !/^(never|do not|avoid|no) /.test(parts[0] ?? "") ? read(parts, instruction) : [];
+    const rules =
+      parts && !/^(never|do not|avoid|no) /.test(parts[1] ?? "") && !/^(never|do not|avoid|no) /.test(parts[0] ?? "")
+        ? read(parts, instruction)
+        : [];
     if (rules.length > 0) return rules;
   }
   return [];

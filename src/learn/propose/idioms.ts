@@ -18,30 +18,122 @@ const raw = String.raw;
 
 /** Each has the literals and the words that name it. A keyword needs its syntax, or any sentence with that word would match. */
 const IDIOMS: [RegExp, Needle][] = [
-  [/^(: ?)?any( type)?$/, { name: "`any`", regex: raw`(:|\bas|[<,|&]|=>?)\s*any\b(?![\w(-]|\s+[a-z])`, sample: "let value: any;", files: TS }],
+  [
+    /^(: ?)?any( type)?$/,
+    { name: "`any`", regex: raw`(:|\bas|[<,|&]|=>?)\s*any\b(?![\w(-]|\s+[a-z])`, sample: "let value: any;", files: TS },
+  ],
   [/^var$/, { name: "`var`", regex: raw`(^|[;({])\s*(export\s+)?var\s+[\w$[{]`, sample: "var total = 0;", files: JS }],
   [/^(typescript )?enum$/, { name: "`enum`", regex: raw`\benum\s+\w+\s*\{`, sample: "enum Colour { Red }", files: TS }],
-  [/^namespace$/, { name: "`namespace`", regex: raw`\bnamespace\s+[\w.]+\s*\{`, sample: "namespace Shapes {}", files: TS }],
-  [/^(require(\(\))?|commonjs)$/, { name: "`require`", regex: raw`(?<![\w.])require\(|\bmodule\.exports\b`, sample: 'const fs = require("fs");', files: JS }],
-  [/^(default export|export default)$/, { name: "default exports", regex: raw`^\s*export\s+default\b`, sample: "export default page;", files: JS }],
-  [/^console(\.\*| statement| call| log| method)?$/, { name: "`console`", regex: raw`\bconsole\.\w+\(`, sample: "console.log(value);", files: JS }],
+  [
+    /^namespace$/,
+    { name: "`namespace`", regex: raw`\bnamespace\s+[\w.]+\s*\{`, sample: "namespace Shapes {}", files: TS },
+  ],
+  [
+    /^(require(\(\))?|commonjs)$/,
+    {
+      name: "`require`",
+      regex: raw`(?<![\w.])require\(|\bmodule\.exports\b`,
+      sample: 'const fs = require("fs");',
+      files: JS,
+    },
+  ],
+  [
+    /^(default export|export default)$/,
+    { name: "default exports", regex: raw`^\s*export\s+default\b`, sample: "export default page;", files: JS },
+  ],
+  [
+    /^console(\.\*| statement| call| log| method)?$/,
+    { name: "`console`", regex: raw`\bconsole\.\w+\(`, sample: "console.log(value);", files: JS },
+  ],
   [/^debugger$/, { name: "`debugger`", regex: raw`^\s*debugger\b`, sample: "debugger;", files: JS }],
   [/^==$/, { name: "`==`", regex: raw`[^=!<>]==(?!=)`, sample: "if (a == b) stop();", files: JS }],
-  [/^non-null assertion$/, { name: "non-null assertions", regex: raw`[\w)\]]![.[);,]`, sample: "user!.name;", files: TS }],
-  [/^inline style$/, { name: "inline styles", regex: raw`\sstyle=["{]`, sample: "<p style={{ margin: 0 }} />", files: "*.{tsx,jsx,html,vue,svelte}" }],
-  [/^class component$/, { name: "class components", regex: raw`\bextends\s+(React\.)?(Pure)?Component\b`, sample: "class Page extends Component {}", files: JS }],
-  [/^(barrel (file|export)|export \*( from)?)$/, { name: "`export *`", regex: raw`^\s*export\s+\*`, sample: 'export * from "./a";', files: JS }],
-  [/^!important$/, { name: "`!important`", regex: raw`!\s*important\b`, sample: "p { margin: 0 !important; }", files: `${CSS?.slice(0, -1)},vue,svelte,tsx,jsx,html}` }],
-  [/^print(\(\))?$/, { name: "`print`", regex: raw`(?<![\w.]|def )print\(`, sample: "print(value)", files: "*.{py,swift,dart}" }],
+  [
+    /^non-null assertion$/,
+    { name: "non-null assertions", regex: raw`[\w)\]]![.[);,]`, sample: "user!.name;", files: TS },
+  ],
+  [
+    /^inline style$/,
+    {
+      name: "inline styles",
+      regex: raw`\sstyle=["{]`,
+      sample: "<p style={{ margin: 0 }} />",
+      files: "*.{tsx,jsx,html,vue,svelte}",
+    },
+  ],
+  [
+    /^class component$/,
+    {
+      name: "class components",
+      regex: raw`\bextends\s+(React\.)?(Pure)?Component\b`,
+      sample: "class Page extends Component {}",
+      files: JS,
+    },
+  ],
+  [
+    /^(barrel (file|export)|export \*( from)?)$/,
+    { name: "`export *`", regex: raw`^\s*export\s+\*`, sample: 'export * from "./a";', files: JS },
+  ],
+  [
+    /^!important$/,
+    {
+      name: "`!important`",
+      regex: raw`!\s*important\b`,
+      sample: "p { margin: 0 !important; }",
+      files: `${CSS?.slice(0, -1)},vue,svelte,tsx,jsx,html}`,
+    },
+  ],
+  [
+    /^print(\(\))?$/,
+    { name: "`print`", regex: raw`(?<![\w.]|def )print\(`, sample: "print(value)", files: "*.{py,swift,dart}" },
+  ],
   [/^(bare except:?|except:)$/, { name: "bare `except:`", regex: raw`^\s*except\s*:`, sample: "except:", files: PY }],
-  [/^((wildcard|star) import|(from \S+ )?import \*)$/, { name: "wildcard imports", regex: raw`^\s*(from\s+\S+\s+import\s+\*|import\s+[\w.]+\.\*|import\s+\*\s+as\b)`, sample: "from os import *", files: "*.{py,java,kt,ts,tsx,js}" }],
-  [/^relative import$/, { name: "relative imports", regex: raw`^\s*from\s+\.+[\w.]*\s+import\b|\bfrom\s+["']\.\.?/`, sample: "from .models import User", files: "*.{py,ts,tsx,js,jsx}" }],
-  [/^\.?unwrap(\(\))?$/, { name: "`unwrap()`", regex: raw`\.unwrap\(\)`, sample: "let value = result.unwrap();", files: RS }],
-  [/^\.?expect\((\.\.\.|"[^"]*")?\)$/, { name: "`expect()`", regex: raw`\.expect\(`, sample: 'let value = result.expect("set");', files: RS }],
-  [/^unsafe( block| code| rust)?$/, { name: "`unsafe`", regex: raw`\bunsafe\s*(\{|fn\b|impl\b)`, sample: "unsafe { run() }", files: RS }],
-  [/^panic(\(\))?$/, { name: "`panic`", regex: raw`(?<![\w.])panic!?\(`, sample: 'panic("no")', files: `*.{${GO?.slice(2)},${RS?.slice(2)}}` }],
-  [/^emoji$/, { name: "emoji", regex: raw`\p{Emoji_Presentation}`, sample: "done \u2705", inComments: true, common: true }],
-  [/^em[ -]?dash(es)?$/, { name: "em dashes", regex: raw`\u2014`, sample: "one \u2014 two", inComments: true, common: true }],
+  [
+    /^((wildcard|star) import|(from \S+ )?import \*)$/,
+    {
+      name: "wildcard imports",
+      regex: raw`^\s*(from\s+\S+\s+import\s+\*|import\s+[\w.]+\.\*|import\s+\*\s+as\b)`,
+      sample: "from os import *",
+      files: "*.{py,java,kt,ts,tsx,js}",
+    },
+  ],
+  [
+    /^relative import$/,
+    {
+      name: "relative imports",
+      regex: raw`^\s*from\s+\.+[\w.]*\s+import\b|\bfrom\s+["']\.\.?/`,
+      sample: "from .models import User",
+      files: "*.{py,ts,tsx,js,jsx}",
+    },
+  ],
+  [
+    /^\.?unwrap(\(\))?$/,
+    { name: "`unwrap()`", regex: raw`\.unwrap\(\)`, sample: "let value = result.unwrap();", files: RS },
+  ],
+  [
+    /^\.?expect\((\.\.\.|"[^"]*")?\)$/,
+    { name: "`expect()`", regex: raw`\.expect\(`, sample: 'let value = result.expect("set");', files: RS },
+  ],
+  [
+    /^unsafe( block| code| rust)?$/,
+    { name: "`unsafe`", regex: raw`\bunsafe\s*(\{|fn\b|impl\b)`, sample: "unsafe { run() }", files: RS },
+  ],
+  [
+    /^panic(\(\))?$/,
+    {
+      name: "`panic`",
+      regex: raw`(?<![\w.])panic!?\(`,
+      sample: 'panic("no")',
+      files: `*.{${GO?.slice(2)},${RS?.slice(2)}}`,
+    },
+  ],
+  [
+    /^emoji$/,
+    { name: "emoji", regex: raw`\p{Emoji_Presentation}`, sample: "done \u2705", inComments: true, common: true },
+  ],
+  [
+    /^em[ -]?dash(es)?$/,
+    { name: "em dashes", regex: raw`\u2014`, sample: "one \u2014 two", inComments: true, common: true },
+  ],
 ];
 
 export function idiomOf(name: string): Needle | undefined {

@@ -16,7 +16,8 @@ const MOST_PASSES = 4;
 const CUE =
   /\b(never|n[o']t|no|don|avoid|must|should|always|only|before|after|when(ever)?|once|if|ask|use[sd]?|prefer|instead|rather|forbidden|banned|prohibited|disallowed|limits|immutable|frozen|requires?|needs?|keep|conventional|semantic|commits?|branch(es)?|prs?|pull|pre|run|manage|protected|refrain|cannot|prior)\b|n['\u2019]t\b|\?|[\u274c\u26d4]|\ud83d\udeab/i;
 const CROSSED = /^[\s*_]*(?:[\u274c\u26d4\u2717\u2718]|\ud83d\udeab)/;
-const DEMANDS = /\b(never|do not|must|should|avoid|always|prefer|forbid|ban|only|no|not|require|need|have to)\b|^(use|keep|write|add|put|name|update|make|follow|include|document|handle|remove|validate)\b/;
+const DEMANDS =
+  /\b(never|do not|must|should|avoid|always|prefer|forbid|ban|only|no|not|require|need|have to)\b|^(use|keep|write|add|put|name|update|make|follow|include|document|handle|remove|validate)\b/;
 /** What a reviewer could hold a change or a command to. */
 const CHECKABLE_MATTER =
   /<\w\d+>|\b(code|file|function|class|type|test|comment|doc|documentation|import|dependency|error|log|commit|pr|api|component|variables?|name|naming|module|secret|migration|method|query|queries|schema|string|strings|endpoints?|branch)\b/;
@@ -26,7 +27,8 @@ const ELSEWHERE = /\b(unless|except|exceptions?|only (if|when)|if (you|the|it)|h
 function isForeign(text: string): boolean {
   const prose = text.replace(/`[^`]*`/g, "");
   const foreign = prose.match(/(?![A-Za-z])\p{L}/gu)?.length ?? 0;
-  const words = /\b(nunca|siempre|sempre|usar|uses? (el|la|o)|antes|depois|jamais|toujours|pas|avec|avant|nicht|niemals|immer|und|kein\w*|mai|nooit|niet|en|el|los|para|com|sin|sem|les|des|der|die|das|que|del|ni)\b/i;
+  const words =
+    /\b(nunca|siempre|sempre|usar|uses? (el|la|o)|antes|depois|jamais|toujours|pas|avec|avant|nicht|niemals|immer|und|kein\w*|mai|nooit|niet|en|el|los|para|com|sin|sem|les|des|der|die|das|que|del|ni)\b/i;
   return foreign * 12 > prose.replace(/\P{L}/gu, "").length || words.test(prose);
 }
 
@@ -42,26 +44,48 @@ function inContext(clause: string, leads: string[], sentence: Sentence): string 
 
 /** The marks that the instruction names without forbidding them. */
 function allowedIn(clauses: string[]): string {
-  const offers = clauses.filter((clause) => /^(always |only |just )?(use|run|prefer|call|instead|try|go through)\b|\b(instead|is (fine|ok|okay|allow))$/.test(clause));
+  const offers = clauses.filter((clause) =>
+    /^(always |only |just )?(use|run|prefer|call|instead|try|go through)\b|\b(instead|is (fine|ok|okay|allow))$/.test(
+      clause,
+    ),
+  );
   return offers.map((clause) => clause.replace(/ (not|never|instead of|rather than|over) .*/, "")).join(" ");
 }
 
 /** A rule from a sub-folder's file holds in that folder: for a commit or a finish, when files there have changed. */
 function inFolder(proposal: Proposal, folder: string): Proposal {
   const globs = [`/${folder}/`];
-  const byChange = ({ finish, run }: Condition) => finish || (proposal.require && run?.every((each) => /^(git|gh) /.test(each)));
+  const byChange = ({ finish, run }: Condition) =>
+    finish || (proposal.require && run?.every((each) => /^(git|gh) /.test(each)));
   const when = proposal.when.map((each): Condition => {
-    if (byChange(each)) return { ...each, changed: each.changed?.map((glob) => glob.replace(/^(!?)(\*\*\/|(?=[^/]*\/?$))/, `$1${folder}/**/`)) ?? globs };
+    if (byChange(each))
+      return {
+        ...each,
+        changed: each.changed?.map((glob) => glob.replace(/^(!?)(\*\*\/|(?=[^/]*\/?$))/, `$1${folder}/**/`)) ?? globs,
+      };
     // Each of the two filters holds one list, so a place of the rule's own moves into the folder.
-    return { ...each, in: each.in?.map((glob) => glob.replace(/^(!?)(\*\*\/|(?=[^/]*\/?$))/, `$1${folder}/**/`)) ?? globs };
+    return {
+      ...each,
+      in: each.in?.map((glob) => glob.replace(/^(!?)(\*\*\/|(?=[^/]*\/?$))/, `$1${folder}/**/`)) ?? globs,
+    };
   });
   const isByChange = proposal.when.some(byChange);
   const moved = (example: Example): Example =>
-    example.run === undefined ? example : { ...example, given: { ...(isByChange ? { changed: [`${folder}/example.ts`] } : { in: folder }), ...example.given } };
+    example.run === undefined
+      ? example
+      : {
+          ...example,
+          given: { ...(isByChange ? { changed: [`${folder}/example.ts`] } : { in: folder }), ...example.given },
+        };
   const { stop, pass } = proposal.examples;
   const [first] = stop;
   const outside = first?.run === undefined ? [] : [{ run: first.run }];
-  return { ...proposal, when, statement: `${proposal.statement} (in ${folder}/)`, examples: { stop: stop.map(moved), pass: [...pass.map(moved), ...outside] } };
+  return {
+    ...proposal,
+    when,
+    statement: `${proposal.statement} (in ${folder}/)`,
+    examples: { stop: stop.map(moved), pass: [...pass.map(moved), ...outside] },
+  };
 }
 
 function proposalOf({ target, statement, response, require }: Rule, text: string, { folder }: Surroundings): Proposal {
@@ -92,8 +116,21 @@ export function readInstruction(text: string, here: Surroundings): Reading {
   const sentence = new Sentence([...written, text].join(" ||| "));
   const leads = sentence.text.split(/ ?\|\|\| ?/);
   const own = clausesOf(leads.splice(written.length).join(" "));
-  const clauses = own.map((clause, index) => (index === 0 ? inContext(clause, leads, sentence) : inContext(clause, leads.filter((lead) => /^(when|if|in|for|during|on|only)\b/.test(lead)), sentence)));
-  const instruction: Instruction = { sentence, here, earlier: [], allowed: allowedIn(clauses.flatMap((each) => each ?? [])) };
+  const clauses = own.map((clause, index) =>
+    index === 0
+      ? inContext(clause, leads, sentence)
+      : inContext(
+          clause,
+          leads.filter((lead) => /^(when|if|in|for|during|on|only)\b/.test(lead)),
+          sentence,
+        ),
+  );
+  const instruction: Instruction = {
+    sentence,
+    here,
+    earlier: [],
+    allowed: allowedIn(clauses.flatMap((each) => each ?? [])),
+  };
   const found = clauses.map((clause, index) => {
     instruction.earlier = own.slice(0, index);
     if (clause === undefined) return [];
@@ -103,11 +140,19 @@ export function readInstruction(text: string, here: Surroundings): Reading {
   const unread = own.filter((_, index) => found[index]?.length === 0);
   const rules = found.flat();
   // An exception that wasn't understood would make the rule stop what the person allows.
-  if (rules.length > 0 && !unread.some((clause) => ELSEWHERE.test(clause) && !/^(use|run|ask|if (you|it) (need|must|fail))/.test(clause))) {
-    const partly = rules.some(({ whole }) => !whole) || unread.some((clause) => /^(never|do not|no|avoid)\b|\bmust\b/.test(clause));
+  if (
+    rules.length > 0 &&
+    !unread.some((clause) => ELSEWHERE.test(clause) && !/^(use|run|ask|if (you|it) (need|must|fail))/.test(clause))
+  ) {
+    const partly =
+      rules.some(({ whole }) => !whole) || unread.some((clause) => /^(never|do not|no|avoid)\b|\bmust\b/.test(clause));
     return { kind: "checkable", partly, proposals: rules.map((rule) => proposalOf(rule, text, here)) };
   }
   const { missing } = instruction;
   if (missing) return { kind: "guidance", missing, why: `no command for "${missing}" was found in the project` };
-  return { kind: clauses.some((clause) => clause && DEMANDS.test(clause) && CHECKABLE_MATTER.test(clause)) ? "judge" : "guidance" };
+  return {
+    kind: clauses.some((clause) => clause && DEMANDS.test(clause) && CHECKABLE_MATTER.test(clause))
+      ? "judge"
+      : "guidance",
+  };
 }

@@ -31,22 +31,43 @@ export function needleOf(literal: string, isCall: boolean): Needle | undefined {
   if (idiom) return idiom;
   const name = `\`${literal}\``;
   if (EVERYDAY.test(literal) || !/[A-Za-z]{2}/.test(literal)) return undefined;
-  if (/^@?[a-z][a-z\d-]*(\/[\w/*-]+)?$/.test(literal) && !/^@[^/]*$|^(eslint|biome|pylint|prettier)-|^no(qa|lint|sec)/.test(literal)) {
+  if (
+    /^@?[a-z][a-z\d-]*(\/[\w/*-]+)?$/.test(literal) &&
+    !/^@[^/]*$|^(eslint|biome|pylint|prettier)-|^no(qa|lint|sec)/.test(literal)
+  ) {
     const { regex, sample } = importOf(literal);
     const used = raw`(?<![\w.$/-])${escaped(literal)}(\(|\.\w+\()`;
     return { name, regex: isCall ? used : `${regex}|${used}`, sample: isCall ? `${literal}(value)` : sample };
   }
   const tag = /^<([\w.-]+) ?\/?>$/.exec(literal)?.[1];
-  if (tag) return { name, regex: raw`<${escaped(tag)}(?![\w.-])`, sample: `<${tag} />`, common: /^(div|span|p)$/.test(tag) };
+  if (tag)
+    return { name, regex: raw`<${escaped(tag)}(?![\w.-])`, sample: `<${tag} />`, common: /^(div|span|p)$/.test(tag) };
   // What follows a call's bracket is an example of its arguments.
   const text = literal.replace(/^(\/\/|#) +(?=\S)/, "").replace(/\((\.\.\.|\u2026|[a-z]\w*)?\);?$/, "(");
   const parts = text.split(GAP);
-  const body = parts.map(escaped).join(".*").replace(/(\.\*)+$/, "");
+  const body = parts
+    .map(escaped)
+    .join(".*")
+    .replace(/(\.\*)+$/, "");
   const [start, end] = [/^\w/.test(text) ? raw`(?<![\w$])` : "", /\w$/.test(text) ? raw`(?![\w$])` : ""];
   const sample = parts.join("example") + (text.endsWith("(") ? ")" : "");
   // Python's typing names are imported bare.
   const bare = /^typing\.(\w+)/.exec(text)?.[1];
-  if (bare) return { name, regex: raw`(?<![\w.])(typing\.)?${bare}\b(?<!\bimport .*)${/^[a-z]/.test(bare) ? raw`\(` : ""}`, sample: `value = ${bare}(int, raw)`, files: LANGUAGES.python };
-  const inComments = text !== literal.replace(/\(.*\);?$/, "(") || /^(@ts-|eslint|biome|pylint|prettier|no(qa|lint|sec)|type: ?ignore|pragma|TODO|FIXME|XXX|HACK|\/[/*])/.test(text);
-  return { name, regex: start + body + end, sample: inComments && !/^\/[/*]/.test(sample) ? `// ${sample}` : sample, inComments, common: /^[A-Z]?[a-z]+$/.test(literal) };
+  if (bare)
+    return {
+      name,
+      regex: raw`(?<![\w.])(typing\.)?${bare}\b(?<!\bimport .*)${/^[a-z]/.test(bare) ? raw`\(` : ""}`,
+      sample: `value = ${bare}(int, raw)`,
+      files: LANGUAGES.python,
+    };
+  const inComments =
+    text !== literal.replace(/\(.*\);?$/, "(") ||
+    /^(@ts-|eslint|biome|pylint|prettier|no(qa|lint|sec)|type: ?ignore|pragma|TODO|FIXME|XXX|HACK|\/[/*])/.test(text);
+  return {
+    name,
+    regex: start + body + end,
+    sample: inComments && !/^\/[/*]/.test(sample) ? `// ${sample}` : sample,
+    inComments,
+    common: /^[A-Z]?[a-z]+$/.test(literal),
+  };
 }

@@ -9,7 +9,14 @@ export interface Place {
 }
 
 export const DOCS = ["*.{md,mdx,rst,txt,adoc}", "docs/"];
-export const TESTS = ["{test,tests,__tests__,spec,e2e}/", "*.{test,spec}.*", "{test_*,conftest}.py", "*_{test,spec}.*", "*{Test,Tests}.{java,kt,cs,swift,php}", "*.Tests/"];
+export const TESTS = [
+  "{test,tests,__tests__,spec,e2e}/",
+  "*.{test,spec}.*",
+  "{test_*,conftest}.py",
+  "*_{test,spec}.*",
+  "*{Test,Tests}.{java,kt,cs,swift,php}",
+  "*.Tests/",
+];
 const TOOLING = ["{scripts,examples,benches}/"];
 const ENV = [".env", ".env.*", "!.env.{example,sample,template}"];
 
@@ -37,24 +44,43 @@ export const LANGUAGES: Record<string, string> = {
 /** Files that people name by what they are. */
 const NAMED: [RegExp, string, string[]][] = [
   [/^(unit |integration |e2e )?test( file| code| suite)?$/, "tests", TESTS],
-  [/^((production|prod|non-test|library|application|app|runtime|shipped)( source)?( code| file| paths)?|(package )?source( code| file)?)$/, "production code", ["**", ...except([...TESTS, ...TOOLING, ...DOCS])]],
+  [
+    /^((production|prod|non-test|library|application|app|runtime|shipped)( source)?( code| file| paths)?|(package )?source( code| file)?)$/,
+    "production code",
+    ["**", ...except([...TESTS, ...TOOLING, ...DOCS])],
+  ],
   [/^(new |commit |final )?(code|codebase|project|repo|repository|anything|anywhere)$/, "the code", NOT_DOCS],
   [/^(doc|documentation)( file)?$/, "the docs", DOCS],
   [/^(react |ui )?component( file| code)?$/, "components", ["*.{tsx,jsx,vue,svelte}"]],
   [/^lock ?(file)?$/, "lockfiles", ["{package-lock.json,pnpm-lock.yaml,bun.lockb,go.sum,*.lock}"]],
   [/^(database |db )?migration( file)?$/, "migrations", ["{migrations,migrate}/", "**/alembic/versions/"]],
-  [/^(ci( \/ cd)?|github actions?|github)( workflow| config| configuration| pipelines?)( file)?$|^workflow file$/, "CI workflows", [".github/workflows/", ".gitlab-ci.yml"]],
+  [
+    /^(ci( \/ cd)?|github actions?|github)( workflow| config| configuration| pipelines?)( file)?$|^workflow file$/,
+    "CI workflows",
+    [".github/workflows/", ".gitlab-ci.yml"],
+  ],
   [/^(env|environment|dotenv) file$/, "`.env` files", ENV],
   [/^vendored( code| file| dependency)$/, "vendored code", ["{vendor,third_party}/"]],
-  [/^(auto)?generate (file|code)$/, "generated files", ["{generated,__generated__}/", "*.{generated,gen,pb,g}.*", "*_pb2.py"]],
+  [
+    /^(auto)?generate (file|code)$/,
+    "generated files",
+    ["{generated,__generated__}/", "*.{generated,gen,pb,g}.*", "*_pb2.py"],
+  ],
   [/^(test )?snapshots?( file)?$/, "snapshots", ["*.snap", "__snapshots__/"]],
   [/^changeset( file)?$/, "a changeset", [".changeset/"]],
-  ...Object.entries(LANGUAGES).map(([name, glob]): [RegExp, string, string[]] => [new RegExp(`^${name}( code| file| source| script| module)?$`), `${name} files`, [glob]]),
+  ...Object.entries(LANGUAGES).map(([name, glob]): [RegExp, string, string[]] => [
+    new RegExp(`^${name}( code| file| source| script| module)?$`),
+    `${name} files`,
+    [glob],
+  ]),
 ];
 
 /** A path that isn't where the instruction's folder or the root has it may be at any depth. */
 function globsOf(path: string, { folder, exists }: Surroundings): string[] {
-  const glob = path.replace(/<[^>]*>|\{\w+\}|\.\.\./g, "*").replace(/^\.?\/(?=.)/, "").replace(/\/\*{1,2}(\/\*)?$/, "/");
+  const glob = path
+    .replace(/<[^>]*>|\{\w+\}|\.\.\./g, "*")
+    .replace(/^\.?\/(?=.)/, "")
+    .replace(/\/\*{1,2}(\/\*)?$/, "/");
   if (/^\.env\.?\*$/.test(glob)) return ENV;
   if (/^(~|\/(etc|usr|var|home|opt)\/)/.test(path)) return [path];
   if (!/\/./.test(glob) || glob.startsWith("**")) return [/^\.?\//.test(path) ? `/${join(folder, glob)}` : glob];
@@ -67,7 +93,8 @@ const isPathList = onlyWords(
   "file folder directory dir package module anything everything code source content contents in inside within under of from at root this that these those ending matching name itself compiled build output autogenerate generate vendored existing lock lockfile migration config configuration test workflow script",
 );
 /** "Generated code in `src/`" is a part of that folder, not all of it. */
-const SOME_OF = /\b(generate|autogenerate|vendored|compiled|config|configuration|test|migration)\b.* (in|inside|within|under) </;
+const SOME_OF =
+  /\b(generate|autogenerate|vendored|compiled|config|configuration|test|migration)\b.* (in|inside|within|under) </;
 const BROAD = /^(\*\*\/)?(src|lib|app|apps|packages)\/?$/;
 /** A bare word in code style is a path if the phrase says so, or if it is one of these. */
 const FOLDER = /^(dist|build|vendor|target|out|generated|migrations|public|src|lib|tests?|docs|scripts|coverage)$/;
@@ -85,9 +112,13 @@ export function placeOf(phrase: string, { sentence, here }: Instruction): Place 
   if (paths.length === 0 || !paths.every(isPath) || !isPathList(phrase)) return undefined;
   const isKind = /> file\b/.test(phrase);
   const globs = paths.flatMap((path) =>
-    isKind && path === ".env" ? ENV : globsOf(isKind && /^\.[a-z.]+$/.test(path) && !/ignore|rc$|^\.env/.test(path) ? `*${path}` : path, here),
+    isKind && path === ".env"
+      ? ENV
+      : globsOf(isKind && /^\.[a-z.]+$/.test(path) && !/ignore|rc$|^\.env/.test(path) ? `*${path}` : path, here),
   );
-  return SOME_OF.test(phrase) && globs.some((glob) => BROAD.test(glob)) ? undefined : { globs, name: listed(paths, "and") };
+  return SOME_OF.test(phrase) && globs.some((glob) => BROAD.test(glob))
+    ? undefined
+    : { globs, name: listed(paths, "and") };
 }
 
 /** Several noun phrases, such as "tests or `scripts/`". All must be understood. */

@@ -6,21 +6,33 @@ export type LiteralKind = "c" | "o" | "p" | "t" | "w";
 
 const EXTENSIONS =
   "[cm]?[jt]sx?|json[c5l]?|ya?ml|toml|mdx?|mdc|txt|rst|lockb?|py|pyi|rs|go|mod|sum|rb|java|kts?|swift|php|cs|csproj|c|h|cpp|hpp|sh|sql|s?css|html|vue|svelte|xml|ini|cfg|conf|proto|prisma|graphql|snap|pem|tf|tfvars|tfstate|csv|db|sqlite3?|gradle|pbxproj|xcodeproj|plist|dart|exs?|ipynb|po";
-const FILE = new RegExp(`^[\\w.*{},<>@[\\]-]*\\.(${EXTENSIONS}|\\{[\\w,]+\\})$|^(Makefile|Dockerfile|Gemfile|LICENSE|VERSION|CODEOWNERS|CHANGELOG|README|CONTRIBUTING|node_modules)$`);
+const FILE = new RegExp(
+  `^[\\w.*{},<>@[\\]-]*\\.(${EXTENSIONS}|\\{[\\w,]+\\})$|^(Makefile|Dockerfile|Gemfile|LICENSE|VERSION|CODEOWNERS|CHANGELOG|README|CONTRIBUTING|node_modules)$`,
+);
 /** `.env` is a file, but `.only` and `.unwrap` are code. */
-const DOTFILE = /^\.(env|git|\w*(rc|ignore|config)\b|\w+-version|claude|cursor|venv|vscode|idea|husky|changeset|next|DS_Store|ssh|aws)[\w.*-]*$/;
-const PRODUCT = /^(node|next|nuxt|vue|react|three|express|moment|d3|chart)\.js$|^(res|response|req|request|resp)\.\w+$/i;
+const DOTFILE =
+  /^\.(env|git|\w*(rc|ignore|config)\b|\w+-version|claude|cursor|venv|vscode|idea|husky|changeset|next|DS_Store|ssh|aws)[\w.*-]*$/;
+const PRODUCT =
+  /^(node|next|nuxt|vue|react|three|express|moment|d3|chart)\.js$|^(res|response|req|request|resp)\.\w+$/i;
 
 function kindOf(text: string): LiteralKind {
   const [first = "", ...rest] = text.replace(/^([A-Z_]+=\S*\s+)+/, "").split(/\s+/);
   const isProgram = PROGRAMS.has(first) || WORDLIKE_PROGRAMS.has(first);
   if (/^--?[A-Za-z][\w-]*(=\S*)?$/.test(first)) return "o";
-  if (/^(\.\/[\w./-]+|[\w./-]+\.sh)$/.test(first) && (rest.length > 0 || /^\.\/.*(\.sh|\/[\w-]+)$|^\.\/[\w-]+$/.test(first))) return "c";
+  if (
+    /^(\.\/[\w./-]+|[\w./-]+\.sh)$/.test(first) &&
+    (rest.length > 0 || /^\.\/.*(\.sh|\/[\w-]+)$|^\.\/[\w-]+$/.test(first))
+  )
+    return "c";
   if (rest.length > 0) return isProgram && !/\(|^go func\b| = /.test(text.replace(/"[^"]*"|'[^']*'/g, "")) ? "c" : "t";
   if (PROGRAMS.has(text)) return "c";
   if (PRODUCT.test(text)) return "t";
   if (FILE.test(text) || DOTFILE.test(text) || /^\*\.\w+$/.test(text)) return "p";
-  if (/^(?!@|\.\.\/|\/[/*])[\w.~*{},<>[\]-]*\/[\w./*{},<>[\]@-]*$/.test(text) && !/^<|>$/.test(text.replace(/<\w+>/g, ""))) return "p";
+  if (
+    /^(?!@|\.\.\/|\/[/*])[\w.~*{},<>[\]-]*\/[\w./*{},<>[\]@-]*$/.test(text) &&
+    !/^<|>$/.test(text.replace(/<\w+>/g, ""))
+  )
+    return "p";
   return /^[a-z][a-z\d-]*$/.test(text) ? "w" : "t";
 }
 
@@ -50,9 +62,12 @@ export class Sentence {
       .replaceAll("\0", "")
       .replace(/[\u2018\u2019]/g, "'")
       .replace(/[\u201c\u201d]/g, '"')
-      .replace(/\[`?([^\][]*?)`?\]\((?:\.\/)?([^)\s#]*)[^)]*\)/g, (_, label, to) => (/^[\w./-]+\.\w+$/.test(to) ? `\`${to}\`` : label))
-      .replace(/(`+)(.+?)\1|(?<=^|[\s(])"([^"`]{2,60})"|(?<=^|[\s(])'([^'`\s]{2,60})'/g, (_, __, code, double, single) =>
-        hide((code ?? double ?? single).trim().replace(/^\$ /, "")),
+      .replace(/\[`?([^\][]*?)`?\]\((?:\.\/)?([^)\s#]*)[^)]*\)/g, (_, label, to) =>
+        /^[\w./-]+\.\w+$/.test(to) ? `\`${to}\`` : label,
+      )
+      .replace(
+        /(`+)(.+?)\1|(?<=^|[\s(])"([^"`]{2,60})"|(?<=^|[\s(])'([^'`\s]{2,60})'/g,
+        (_, __, code, double, single) => hide((code ?? double ?? single).trim().replace(/^\$ /, "")),
       )
       .replace(/(?<![\w/*.])(\*{1,3}|_{1,2})(?=[^\s*./])|(?<=[^\s*/])(\*{1,3}|_{1,2})(?![\w/*]|\.\w)/g, "")
       .replace(/<\/?[a-z][\w-]*>/gi, (tag) => hide(tag))

@@ -14,7 +14,8 @@ export interface Step {
   doing: string;
 }
 
-const ORDER = /^(?:always |must |should |first |need to |have to |make sure (?:that )?(?:you )?|ensure (?:that )?(?:you )?|verify (?:that )?|confirm (?:that )?|check that |you |have )*/;
+const ORDER =
+  /^(?:always |must |should |first |need to |have to |make sure (?:that )?(?:you )?|ensure (?:that )?(?:you )?|verify (?:that )?|confirm (?:that )?|check that |you |have )*/;
 const isRunTalk = onlyWords(
   "run rerun execute use with via then first again locally once command script suite full entire complete whole project check must should need to have always pass succeed successfully clean cleanly green is be it they them that this these no without error warning fix issue failures make sure ensure verify confirm regenerate rebuild code everything unit database db at least minimum from root repo of in please",
 );
@@ -22,7 +23,13 @@ const isRunTalk = onlyWords(
 const PARTIAL = /\b(relevant|affected|related|targeted|appropriate|applicable)\b/;
 /** These look something up, and prove nothing about the files. */
 const LOOKS = /^(git|gh|glab|ls|cat|grep|rg|bd)\b/;
-const SHOWN: Record<string, string> = { test: "tests", build: "the build", format: "the formatter", typecheck: "the type check", migrate: "database migrations" };
+const SHOWN: Record<string, string> = {
+  test: "tests",
+  build: "the build",
+  format: "the formatter",
+  typecheck: "the type check",
+  migrate: "database migrations",
+};
 
 function ranOf(commands: string[], instruction: Instruction): Ran[] | undefined {
   const { here } = instruction;
@@ -31,7 +38,9 @@ function ranOf(commands: string[], instruction: Instruction): Ran[] | undefined 
     const folder = [here.folder, dir].filter(Boolean).join("/");
     return rest.split(" && ").map((part) => {
       const pattern = patternOf(part, "*");
-      return pattern === undefined ? undefined : { any: [pattern, ...(dir ? [] : here.equivalentsOf(pattern))], ...(folder && { in: folder }) };
+      return pattern === undefined
+        ? undefined
+        : { any: [pattern, ...(dir ? [] : here.equivalentsOf(pattern))], ...(folder && { in: folder }) };
     });
   });
   return all.includes(undefined) ? undefined : (all as Ran[]);
@@ -40,16 +49,26 @@ function ranOf(commands: string[], instruction: Instruction): Ran[] | undefined 
 function ranForRoles(roles: Role[], instruction: Instruction): Ran[] | undefined {
   const { here } = instruction;
   instruction.missing = roles.find((role) => here.commandsFor(role).length === 0);
-  return instruction.missing ? undefined : roles.map((role) => ({ any: here.commandsFor(role), ...(here.folder && { in: here.folder }) }));
+  return instruction.missing
+    ? undefined
+    : roles.map((role) => ({ any: here.commandsFor(role), ...(here.folder && { in: here.folder }) }));
 }
 
 /** "run `X` and `Y`", "the tests must pass", "regenerate the table with `X`". */
 function runStep(phrase: string, instruction: Instruction): Step | undefined {
   // Whatever is done "with `X`", it is done by running X.
-  const talk = phrase.replace(/^(?!.*\b(?:if|when|unless|only)\b)\w+(?: [\w-]+){0,5} (?:with|by run|via|use) (?=<c)/, "run ").replace(/(?<=>) (to|so|for) (?!.*\b(?:if|when|unless|only)\b)[^<]*$/, "");
+  const talk = phrase
+    .replace(/^(?!.*\b(?:if|when|unless|only)\b)\w+(?: [\w-]+){0,5} (?:with|by run|via|use) (?=<c)/, "run ")
+    .replace(/(?<=>) (to|so|for) (?!.*\b(?:if|when|unless|only)\b)[^<]*$/, "");
   const roles = ROLE_WORDS.filter(([, words]) => words.test(talk)).map(([role]) => role);
-  const rest = ROLE_WORDS.reduce((text, [, words]) => text.replace(new RegExp(words, "g"), ""), talk).replace(PARTIAL, "");
-  const isOrder = /\b(run|rerun|execute|pass|succeed|green|clean|rebuild|regenerate)\b|^(lint|format|typecheck|test|build|<c)/.test(talk);
+  const rest = ROLE_WORDS.reduce((text, [, words]) => text.replace(new RegExp(words, "g"), ""), talk).replace(
+    PARTIAL,
+    "",
+  );
+  const isOrder =
+    /\b(run|rerun|execute|pass|succeed|green|clean|rebuild|regenerate)\b|^(lint|format|typecheck|test|build|<c)/.test(
+      talk,
+    );
   if (!isOrder || !isRunTalk(rest)) return undefined;
   const written = talk.includes("<") ? commandsIn(talk, true, instruction) : [];
   const ran = written && (written.length > 0 ? ranOf(written, instruction) : ranForRoles(roles, instruction));
@@ -59,13 +78,20 @@ function runStep(phrase: string, instruction: Instruction): Step | undefined {
   const doing = `run ${written.length > 0 ? listed(written, joint) : roles.map((role) => SHOWN[role] ?? role).join(` ${joint} `)}`;
   const any = [...new Set(ran.flatMap((each) => each.any))];
   if (PARTIAL.test(talk) || any.every((each) => LOOKS.test(each) || each.includes("*")))
-    return { require: { did: [{ run: any.map((each) => each.replace(/ (--?[\w-]+ )?\*/g, "")) }] }, given: { did: true }, doing };
+    return {
+      require: { did: [{ run: any.map((each) => each.replace(/ (--?[\w-]+ )?\*/g, "")) }] },
+      given: { did: true },
+      doing,
+    };
   const all = isEither ? [{ ...ran[0], any }] : ran;
   return { require: { ran: all }, given: { ran: all.flatMap((each) => each.any.slice(0, 1)) }, doing };
 }
 
 function readStep(phrase: string, instruction: Instruction): Step | undefined {
-  const object = /^(?:read|review|consult|see|check)(?: and (?:follow|understand))? (.*<p\d+>.*?)(?: first| in full| completely| carefully)?$/.exec(phrase)?.[1];
+  const object =
+    /^(?:read|review|consult|see|check)(?: and (?:follow|understand))? (.*<p\d+>.*?)(?: first| in full| completely| carefully)?$/.exec(
+      phrase,
+    )?.[1];
   const place = object === undefined ? undefined : placeOf(object, instruction);
   const did: Condition[] = [{ read: place?.globs }];
   return place && { require: { did }, given: { did: true }, doing: `read ${place.name}` };
@@ -73,8 +99,12 @@ function readStep(phrase: string, instruction: Instruction): Step | undefined {
 
 /** "update `CHANGELOG.md`", "add a changeset". With several files named, each is a step. */
 function changeSteps(phrase: string, instruction: Instruction): Step[] | undefined {
-  const object = /^(?:also )?(?:update|revise|bump|edit|(?:add|include|have|write|create|need|require)(?: an?)?(?: (?:entry|line|note) (?:to|in|under))?) (?:the version in )?(.+?)(?: entry| too| as well| accordingly)?$/.exec(phrase)?.[1];
-  if (object === undefined || !/<p|changeset/.test(object) || /\b(if|when|as need|where)\b/.test(object)) return undefined;
+  const object =
+    /^(?:also )?(?:update|revise|bump|edit|(?:add|include|have|write|create|need|require)(?: an?)?(?: (?:entry|line|note) (?:to|in|under))?) (?:the version in )?(.+?)(?: entry| too| as well| accordingly)?$/.exec(
+      phrase,
+    )?.[1];
+  if (object === undefined || !/<p|changeset/.test(object) || /\b(if|when|as need|where)\b/.test(object))
+    return undefined;
   return (/\bor\b/.test(object) ? [object] : object.replace(/^both /, "").split(/ (?:, )?and | , /)).flatMap((part) => {
     const place = placeOf(part, instruction);
     const changed = place && [fileIn(place.globs[0] ?? "", instruction.here.folder)];
@@ -83,7 +113,9 @@ function changeSteps(phrase: string, instruction: Instruction): Step[] | undefin
 }
 
 export function stepsOf(written: string, instruction: Instruction): Step[] {
-  const phrase = written.replace(ORDER, "").replace(/^(.+?) (?:must|should|need to|have to) (?:also )?be (update|run|read)$/, "$2 $1");
+  const phrase = written
+    .replace(ORDER, "")
+    .replace(/^(.+?) (?:must|should|need to|have to) (?:also )?be (update|run|read)$/, "$2 $1");
   const step = readStep(phrase, instruction) ?? runStep(phrase, instruction);
   return step ? [step] : (changeSteps(phrase, instruction) ?? []);
 }

@@ -44,13 +44,27 @@ export interface Target {
 export function merged(targets: Target[]): Target | undefined {
   if (targets.length < 2) return targets[0];
   const all = <Key extends "when" | "unless" | "stop" | "pass">(key: Key) =>
-    [...new Map(targets.flatMap((each) => (each[key] ?? []) as object[]).map((each) => [JSON.stringify(each), each])).values()] as NonNullable<Target[Key]>;
+    [
+      ...new Map(
+        targets.flatMap((each) => (each[key] ?? []) as object[]).map((each) => [JSON.stringify(each), each]),
+      ).values(),
+    ] as NonNullable<Target[Key]>;
   const words = (key: "doing" | "keeping", joint: string) => [...new Set(targets.map((each) => each[key]))].join(joint);
-  return { when: all("when"), unless: all("unless"), stop: all("stop"), pass: all("pass"), doing: words("doing", " or "), keeping: words("keeping", ", and ") };
+  return {
+    when: all("when"),
+    unless: all("unless"),
+    stop: all("stop"),
+    pass: all("pass"),
+    doing: words("doing", " or "),
+    keeping: words("keeping", ", and "),
+  };
 }
 
 /** The first that applies. */
-export function firstOf<Input extends unknown[], Result>(forms: ((...input: Input) => Result | undefined)[], ...input: Input): Result | undefined {
+export function firstOf<Input extends unknown[], Result>(
+  forms: ((...input: Input) => Result | undefined)[],
+  ...input: Input
+): Result | undefined {
   for (const form of forms) {
     const result = form(...input);
     if (result !== undefined) return result;

@@ -10,12 +10,16 @@ const MANNER =
 const LIST = / (?:, )?(?:or|and|nor) | , /;
 const VERB = /^(run|use|edit|modify|change|touch|commit|read|add|create|delete|import|execute|call)\b/;
 /** A phrase that ends in one of these may narrow every item of its list. */
-const NARROWS = /\b(in|on|to|for|from|with|when|if|unless|until|that|which|during|against|without|before|after|while|where|except)\b/;
+const NARROWS =
+  /\b(in|on|to|for|from|with|when|if|unless|until|that|which|during|against|without|before|after|while|where|except)\b/;
 
 const FORMS = [branchTarget, actTarget, commandTarget, fileTarget, removalTarget, codeTarget];
 
 export function withoutManner(phrase: string): string {
-  return phrase.replace(MANNER, "").replace(/\s+/g, " ").replace(/^[ ,]+|[ ,]+$/g, "");
+  return phrase
+    .replace(MANNER, "")
+    .replace(/\s+/g, " ")
+    .replace(/^[ ,]+|[ ,]+$/g, "");
 }
 
 /** The actions that a verb phrase names, and whether that is all of them. Undefined when in doubt. */
@@ -29,14 +33,19 @@ export function targetOf(written: string, instruction: Instruction): { target: T
   let verb = "";
   const found = items.map((item) => {
     const own = VERB.exec(item)?.[0];
-    const target = firstOf(FORMS, own || !verb ? item : `${verb} ${item}`, instruction) ?? (own ? undefined : firstOf([actTarget], item, instruction));
+    const target =
+      firstOf(FORMS, own || !verb ? item : `${verb} ${item}`, instruction) ??
+      (own ? undefined : firstOf([actTarget], item, instruction));
     verb = own ?? verb;
     return target;
   });
   const whole = !found.includes(undefined);
   // In "commit or share secrets" and "X or Y in tests", the end belongs to every item.
-  const sharesEnd = NARROWS.test(items.at(-1) ?? "") || items.slice(0, -1).some((item) => !item.includes(" ") && !item.includes("<") && !whole);
-  if (sharesEnd && !(whole && items.slice(0, -1).every((item) => VERB.test(item) && item.includes(" ")))) return undefined;
+  const sharesEnd =
+    NARROWS.test(items.at(-1) ?? "") ||
+    items.slice(0, -1).some((item) => !item.includes(" ") && !item.includes("<") && !whole);
+  if (sharesEnd && !(whole && items.slice(0, -1).every((item) => VERB.test(item) && item.includes(" "))))
+    return undefined;
   const target = merged(found.flatMap((each) => each ?? []));
   return target && { target, whole };
 }

@@ -42,10 +42,12 @@ export const stem = memoText((word): string => {
     ? (IRREGULAR[word] as string)
     : root === word
       ? word
-      : (candidates.find((each) => STEMS.has(each) && (each !== root.slice(0, -1) || root.at(-1) === root.at(-2))) ?? word);
+      : (candidates.find((each) => STEMS.has(each) && (each !== root.slice(0, -1) || root.at(-1) === root.at(-2))) ??
+        word);
 });
 
-const ALWAYS = "a an the any all and or nor both either also ever even your our its their e.g. eg such as like etc own , /";
+const ALWAYS =
+  "a an the any all and or nor both either also ever even your our its their e.g. eg such as like etc own , /";
 
 /** A test that a phrase holds nothing but literals and these words. An unknown word may narrow a rule, so it fails. */
 export function onlyWords(words: string): (phrase: string) => boolean {

@@ -1,0 +1,176 @@
+import type { Action } from "../../core/action.ts";
+import { mayConcern } from "../../core/candidates.ts";
+import type { Checks } from "../../core/checks.ts";
+import type { Constraint } from "../../core/constraint.ts";
+import { basesOf, type Context } from "../../core/context.ts";
+import type { Analysis } from "../../core/effect.ts";
+import { matchesGlobs } from "../../core/glob.ts";
+import { Unreadable } from "../../core/history.ts";
+import { judge } from "../../core/judge.ts";
+import { cached } from "../../core/memo.ts";
+import { isWithin } from "../../core/paths.ts";
+import { needsHistory, prospectsOf } from "../../core/prospects.ts";
+import { nativeSearch } from "../../core/regex.ts";
+import type { CallStep, Step } from "../../core/transcript.ts";
+import { ImaginedChecks } from "../../facts/imagined-checks.ts";
+import { ReplayedSession } from "../../facts/replayed-session.ts";
+import { describeAction } from "../describe.ts";
+import { effectsOf } from "../effects.ts";
+import { withoutIncidentals } from "../jurisdictions.ts";
+import { elapsed, OutOfTime, settle } from "../time-limit.ts";
+import type { Workspace } from "../workspace.ts";
+
+export interface Hit {
+  time: string;
+  session: string;
+  action: string;
+  observed: string;
+  /** How the action really ended. */
+  outcome?: CallStep["outcome"];
+}
+
+/** What a rule would have done in past sessions. */
+export interface Backtest {
+  id: string;
+  sessions: number;
+  actions: number;
+  /** The actions that it is about: those that kept it, and those that it fired on. */
+  relevant: number;
+  fired: number;
+  /** Of those, the ones that had succeeded. */
+  fired_on_success: number;
+  /** The newest that it fired on. */
+  hits: Hit[];
+  /** What it needed to know and the record doesn't say, with the number of actions. */
+  unknown: { what: string; count: number }[];
+}
+
+const MOST_HITS = 20;
+/** In milliseconds. One time limit covers many steps, since each limit costs a thread. */
+const TIME = { slice: 100, limit: 1_500 };
+
+function unrecorded(what: string): never {
+  throw new Unreadable(what);
+}
+
+/** Runs rules over the steps of past sessions, through the same matching as the hook. No tool runs, and no model is asked. */
+export class Replay {
+  private readonly workspace: Workspace;
+  private readonly results: Map<Constraint, Backtest>;
+  private readonly sessions = new Map<string, { world: ReplayedSession; context: Omit<Context, "analysis">; last?: Step }>();
+  private readonly checks: Checks;
+  private readonly required: string[];
+  private actions = 0;
+
+  constructor(workspace: Workspace, rules: Constraint[]) {
+    const empty = { sessions: 0, actions: 0, relevant: 0, fired: 0, fired_on_success: 0 };
+    const imagined = new ImaginedChecks({});
+    this.workspace = workspace;
+    this.results = new Map(rules.map((rule) => [rule, { id: rule.id, ...empty, hits: [], unknown: [] }]));
+    this.required = rules.flatMap(({ require }) => require?.ran?.flatMap(({ any }) => any) ?? []);
+    this.checks = new Proxy(imagined, {
+      get: (_, key) => (key === "code" ? imagined.code.bind(imagined) : () => unrecorded(`what its "${String(key)}" check would have said`)),
+    });
+  }
+
+  async take(steps: readonly Step[]): Promise<void> {
+    let next = 0;
+    const slice = () => {
+      for (const end = elapsed() + TIME.slice; next < steps.length && (next % 64 > 0 || elapsed() < end); next++) this.step(steps[next] as Step);
+    };
+    while (next < steps.length) {
+      await settle(slice, TIME.limit).catch((error) => {
+        if (!(error instanceof OutOfTime)) throw error;
+        for (const result of this.results.values()) this.countUnknown(result, "what an action that took too long to judge did");
+        next++;
+      });
+    }
+  }
+
+  /** Ends the last turn of each session. */
+  async end(): Promise<Backtest[]> {
+    await this.take([...this.sessions.values()].flatMap(({ last }) => (last ? { ...last, kind: "prompt" as const, text: "" } : [])));
+    return [...this.results.values()].map((result) => ({
+      ...result,
+      sessions: this.sessions.size,
+      actions: this.actions,
+      hits: newest(result.hits),
+    }));
+  }
+
+  private step(step: Step): void {
+    const session = cached(this.sessions, step.session, () => this.begin(step));
+    const { world, context, last } = session;
+    world.branch = step.branch;
+    if (step.kind === "call") this.judge(step.action, step, world, context);
+    else {
+      if (last && world.endTurn()) this.judge({ kind: "finish" }, { ...step, time: last.time }, world, context);
+      if (step.text) this.judge({ kind: "prompt", text: step.text }, step, world, context);
+    }
+    // Just where and when: a step holds whole files.
+    session.last = { kind: "prompt", text: "", id: "", host: step.host, session: step.session, cwd: step.cwd, time: step.time, branch: step.branch };
+  }
+
+  private begin({ cwd }: Step): { world: ReplayedSession; context: Omit<Context, "analysis"> } {
+    const { project, environment } = this.workspace;
+    // A transcript from another machine has the project where its session began.
+    const root = project.rootOf(cwd) ?? cwd;
+    const world = new ReplayedSession(root, environment.home);
+    const territory = withoutIncidentals({
+      rootOf: (path) => (isWithin(root, path) ? root : undefined),
+      covers: (effect) => effect.kind !== "run" || !effect.elsewhere,
+    });
+    return { world, context: { facts: world, history: world, checks: this.checks, required: this.required, territory, search: nativeSearch } };
+  }
+
+  /** Nothing is counted until all is judged, as the step starts again when it has to wait for a parser. */
+  private judge(action: Action, step: Step, world: ReplayedSession, base: Omit<Context, "analysis">): void {
+    const call = step.kind === "call" ? step : undefined;
+    const analysis = orNothing(() => effectsOf(action, { cwd: step.cwd, tool: call?.tool }, world)) ?? NOTHING;
+    const context: Context = { ...base, analysis, agent: step.agent };
+    const concerns = mayConcern(analysis.effects);
+    const rules = [...this.results.keys()];
+    const findings = rules.flatMap((rule) => (concerns(rule) && judge(rule, context)) || []);
+    const requiring = rules.flatMap(({ require }) => (needsHistory(require) ? { require, context } : []));
+    const prospects = requiring.length > 0 ? orNothing(() => prospectsOf(requiring, action)) : undefined;
+    for (const { constraint, violation, unchecked } of findings) {
+      const result = this.results.get(constraint) as Backtest;
+      const doubt = unchecked ?? (violation && predates(constraint, world, context) ? "whether the required commands had passed before the session" : undefined);
+      if (doubt) this.countUnknown(result, doubt);
+      else result.relevant++;
+      if (doubt || !violation) continue;
+      result.fired++;
+      if (call?.outcome === "ok") result.fired_on_success++;
+      const time = new Date(step.time || 0).toISOString();
+      result.hits.push({ time, session: step.session, action: describeAction(action), observed: violation.evidence.observed, outcome: call?.outcome });
+      if (result.hits.length > MOST_HITS * 10) result.hits = newest(result.hits);
+    }
+    world.note(analysis, prospects, call?.outcome ?? "ok");
+    if (call) this.actions++;
+  }
+
+  private countUnknown({ unknown }: Backtest, what: string): void {
+    const entry = unknown.find((each) => each.what === what);
+    if (entry) entry.count++;
+    else unknown.push({ what, count: 1 });
+  }
+}
+
+const NOTHING: Analysis = { effects: [], unresolved: [] };
+
+const newest = (hits: Hit[]) => hits.sort((a, b) => (a.time < b.time ? 1 : -1)).slice(0, MOST_HITS);
+
+function orNothing<Value>(work: () => Value): Value | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Unreadable) return undefined;
+    throw error;
+  }
+}
+
+/** Evidence outlives a session, so one that ran nothing and changed no watched file may have had it. */
+function predates({ require }: Constraint, world: ReplayedSession, context: Context): boolean {
+  const isUntouched = (watch?: string[]) => !world.writes.some((path) => !watch || matchesGlobs(watch, path, basesOf(path, context)));
+  return require?.ran?.every(({ any, watch }) => any.every((each) => world.runs(each).length === 0) && isUntouched(watch)) ?? false;
+}

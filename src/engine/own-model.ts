@@ -1,0 +1,22 @@
+import { join } from "node:path";
+import type { ModelConfig } from "../core/config.ts";
+import { Unreadable } from "../core/history.ts";
+import type { Model } from "../model/model.ts";
+import { JUDGING } from "./environment.ts";
+import type { Workspace } from "./workspace.ts";
+
+export function modelConfigOf({ personal: { config, configFile, problems } }: Workspace): ModelConfig {
+  // The person may have chosen a local model to keep their code private, so a mistake mustn't fall back to another.
+  if (!config.model && problems.some(({ file }) => file === configFile))
+    throw new Unreadable("the user's config has a mistake, so it isn't known which model to ask");
+  return config.model ?? {};
+}
+
+/** The person's model. An agent's client that serves as one is kept from calling our hook. */
+export async function modelOf({ runtime }: Workspace, config: ModelConfig, host?: string): Promise<Model> {
+  return (await import("../model/index.ts")).findModel(config, {
+    variables: { ...runtime.variables, [JUDGING]: "1", CONSTRAINT_ENGINE_DAEMON: "off" },
+    folder: join(runtime.stateFolder, "model"),
+    host,
+  });
+}
