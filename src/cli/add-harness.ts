@@ -16,7 +16,11 @@ export function withHarnessOptions(command: Command): Command {
     .option("--harness", "write it to HARNESS.md, which is made if need be")
     .option("--name <text>", "its heading")
     .option("--rule <text>", "what must be true")
-    .option("--enforcement <tier>", `${TIERS.join(", ")} (default: deterministic with --tool, else unverified)`, oneOf(TIERS))
+    .option(
+      "--enforcement <tier>",
+      `${TIERS.join(", ")} (default: deterministic with --tool, else unverified)`,
+      oneOf(TIERS),
+    )
     .option("--tool <command>", "the command that checks it")
     .option("--scope <scope>", `${HARNESS_SCOPES.join(", ")} (default: pr)`, scopeList);
 }
@@ -28,9 +32,11 @@ export function nextStep({ id, tier }: Pick<Added, "id" | "tier">): string {
 
 async function completed(options: HarnessOptions, words: string | undefined): Promise<NewConstraint> {
   const given = { ...options, name: options.name ?? words, scopes: options.scope };
-  if (!(given.name && given.rule) && canPrompt(options)) return (await import("./harness-prompts.ts")).askForConstraint(given);
+  if (!(given.name && given.rule) && canPrompt(options))
+    return (await import("./harness-prompts.ts")).askForConstraint(given);
   const { name = given.rule, rule = words ?? given.name } = given;
-  if (!name || !rule) throw new InputError('Say what to add: constraints add --harness --name "NAME" --rule "WHAT MUST BE TRUE"');
+  if (!name || !rule)
+    throw new InputError('Say what to add: constraints add --harness --name "NAME" --rule "WHAT MUST BE TRUE"');
   return { ...given, name, rule };
 }
 

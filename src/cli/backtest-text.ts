@@ -13,8 +13,15 @@ export function backtestLines(report: BacktestReport, most: number): string[] {
   const shown = hits.slice(0, most);
   return [
     `[BACKTEST] ${id}: ${backtestSummary(report)}`,
-    ...(actions > 0 ? [`Actions replayed: ${actions}${fired_on_success > 0 ? `. Of those it fired on, ${fired_on_success} had succeeded` : ""}`] : []),
-    ...shown.flatMap(({ time, action, observed }) => [`  ${time.slice(0, 10)}  ${action.slice(0, 110)}`, ...(/, but /.test(observed) ? [`              ${observed.replace(/^.*?, but /s, "").slice(0, 160)}`] : [])]),
+    ...(actions > 0
+      ? [
+          `Actions replayed: ${actions}${fired_on_success > 0 ? `. Of those it fired on, ${fired_on_success} had succeeded` : ""}`,
+        ]
+      : []),
+    ...shown.flatMap(({ time, action, observed }) => [
+      `  ${time.slice(0, 10)}  ${action.slice(0, 110)}`,
+      ...(/, but /.test(observed) ? [`              ${observed.replace(/^.*?, but /s, "").slice(0, 160)}`] : []),
+    ]),
     ...(fired > shown.length ? [`  and ${fired - shown.length} more`] : []),
     ...unknown.map(({ what, count: times }) => `Couldn't know, for ${count(times, "action")}: ${what}`),
     ...(skipped > 0 ? [`Transcript lines skipped: ${skipped}`] : []),

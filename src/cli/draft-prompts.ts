@@ -33,22 +33,46 @@ export async function askForDraft(engine: Engine, words: string, options: AddOpt
 export async function reviewInstructions(engine: Engine): Promise<void> {
   const report = await engine.drafting.import();
   if (report.lines.length === 0) return;
-  const entries = report.lines.flatMap((line) => line.drafts.filter(({ state }) => state === "draft").map((draft) => [draft.id, { line, draft }] as const));
+  const entries = report.lines.flatMap((line) =>
+    line.drafts.filter(({ state }) => state === "draft").map((draft) => [draft.id, { line, draft }] as const),
+  );
   const waiting = [...new Map(entries).values()];
   console.log();
-  intro(`Your instructions, in ${printable(report.files.slice(0, 4).join(", "))}${report.files.length > 4 ? " and others" : ""}`);
+  intro(
+    `Your instructions, in ${printable(report.files.slice(0, 4).join(", "))}${report.files.length > 4 ? " and others" : ""}`,
+  );
   log.message(`${importSummary(report)}.\nFor the account of each line: constraints import`);
   if (waiting.length === 0) return outro("There is no draft to review.");
   const ids = waiting.map(({ draft }) => draft.id);
   const backtests = await withProgress((onProgress) => engine.drafting.backtest(ids, { onProgress }));
   for (const [index, { line, draft }] of waiting.entries()) {
     const backtest = backtests[index];
-    const past = backtest?.actions ? [`It ${backtestSummary(backtest)}`, ...backtest.hits.slice(0, 2).map(({ action }) => `  ${action.slice(0, 90)}`)] : [];
-    log.step(printable([`${draft.statement}${line.partly ? " (a part of the line)" : ""}`, `${line.file}:${line.line}: ${line.text.slice(0, 160)}`, ...past].join("\n")));
+    const past = backtest?.actions
+      ? [
+          `It ${backtestSummary(backtest)}`,
+          ...backtest.hits.slice(0, 2).map(({ action }) => `  ${action.slice(0, 90)}`),
+        ]
+      : [];
+    log.step(
+      printable(
+        [
+          `${draft.statement}${line.partly ? " (a part of the line)" : ""}`,
+          `${line.file}:${line.line}: ${line.text.slice(0, 160)}`,
+          ...past,
+        ].join("\n"),
+      ),
+    );
   }
-  const options = waiting.map(({ draft }, index) => ({ value: draft.id, label: printable(draft.statement), hint: backtests[index] && backtestSummary(backtests[index]) }));
+  const options = waiting.map(({ draft }, index) => ({
+    value: draft.id,
+    label: printable(draft.statement),
+    hint: backtests[index] && backtestSummary(backtests[index]),
+  }));
   const kept = "The hook is installed, and the drafts wait for you: constraints status";
-  const picked = await answer(multiselect({ message: "Which should be enforced? (space: pick, a: all, enter: done)", options, required: false }), kept);
+  const picked = await answer(
+    multiselect({ message: "Which should be enforced? (space: pick, a: all, enter: done)", options, required: false }),
+    kept,
+  );
   const active: string[] = [];
   for (const id of picked) {
     const { failures } = await engine.lifecycle(id, "active", { reason: "picked in init" });
@@ -56,5 +80,7 @@ export async function reviewInstructions(engine: Engine): Promise<void> {
     else active.push(id);
   }
   const left = waiting.length - active.length;
-  outro(`${count(active.length, "rule")} activated.${left > 0 ? ` To activate one of the other ${left}: constraints lifecycle ID active` : ""}`);
+  outro(
+    `${count(active.length, "rule")} activated.${left > 0 ? ` To activate one of the other ${left}: constraints lifecycle ID active` : ""}`,
+  );
 }

@@ -1,8 +1,8 @@
 import { confirm, intro, multiselect, select } from "@clack/prompts";
 import type { Tier } from "../core/constraint.ts";
-import { answer, askText, giveUp } from "./prompts.ts";
 import { HARNESS_SCOPES, type HarnessScope } from "../core/harness.ts";
 import { type NewConstraint, toolField } from "../engine/harness/add.ts";
+import { answer, askText, giveUp } from "./prompts.ts";
 
 const TIER_CHOICES: { value: Tier; hint: string }[] = [
   { value: "unverified", hint: "the agent is told, and nothing checks it" },

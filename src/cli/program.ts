@@ -1,18 +1,18 @@
-import { debug } from "../engine/debug.ts";
-import { backtest } from "./commands/backtest.ts";
-import { importFiles } from "./commands/import.ts";
 import { Command, CommanderError } from "commander";
 import { BUILD } from "../core/build.ts";
 import { messageOf } from "../core/errors.ts";
+import { debug } from "../engine/debug.ts";
 import { Engine } from "../engine/engine.ts";
 import type { Register } from "./command.ts";
 import { add } from "./commands/add.ts";
 import { audit } from "./commands/audit.ts";
+import { backtest } from "./commands/backtest.ts";
 import { check } from "./commands/check.ts";
 import { daemon } from "./commands/daemon.ts";
 import { dashboard } from "./commands/dashboard/index.ts";
 import { approve, circuit, override, threshold } from "./commands/decisions.ts";
 import { doctor } from "./commands/doctor.ts";
+import { importFiles } from "./commands/import.ts";
 import { init, uninstall } from "./commands/init.ts";
 import { invariants } from "./commands/invariants/index.ts";
 import { learning } from "./commands/learning/index.ts";
@@ -59,9 +59,9 @@ export async function main(argv: string[], program: string): Promise<void> {
     await root.parseAsync(argv);
   } catch (error) {
     if (!(error instanceof CommanderError)) {
- debug("failed", { at: (error as Error).stack?.split("\n    at ").slice(1, 4).join(" < ") });
- console.error(`error: ${messageOf(error)}`);
-}
+      debug("failed", { at: (error as Error).stack?.split("\n    at ").slice(1, 4).join(" < ") });
+      console.error(`error: ${messageOf(error)}`);
+    }
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
   } finally {
     engine.close();

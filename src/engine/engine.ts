@@ -1,4 +1,3 @@
-import { Serving } from "./serving/index.ts";
 import { resolve } from "node:path";
 import type { Action, Caller } from "../core/action.ts";
 import { inForce, type Problem, STATES, type State } from "../core/constraint.ts";
@@ -31,6 +30,7 @@ import * as reports from "./reports.ts";
 import type { Move, Revision, RuleFile } from "./rule-edits.ts";
 import type { RunResult } from "./run.ts";
 import { Runtime } from "./runtime.ts";
+import { Serving } from "./serving/index.ts";
 import type { Status } from "./status.ts";
 import { inGroups } from "./time-limit.ts";
 import { type Power, projectPowers, setTrust } from "./trust.ts";
@@ -73,7 +73,7 @@ export class Engine {
   readonly workers = new Workers(this.open);
   readonly invariants = new Invariants(this.open);
   readonly serving = new Serving(this.open);
- readonly insights = new Insights(this.open);
+  readonly insights = new Insights(this.open);
   private readonly runtime: Runtime;
   private readonly environment: Environment;
 

@@ -3,10 +3,10 @@ import type { ModelConfig } from "../core/config.ts";
 import { messageOf } from "../core/errors.ts";
 import { Unreadable } from "../core/history.ts";
 import { excerpt } from "../core/redact.ts";
-import { modelConfigOf, modelOf } from "./own-model.ts";
 import { digestOf } from "./journal.ts";
 import { type Case, cutOf, type Judgement, questionOf } from "./judge-question.ts";
 import { ModelHealth } from "./model-health.ts";
+import { modelConfigOf, modelOf } from "./own-model.ts";
 import { OutOfTime } from "./time-limit.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -52,7 +52,7 @@ export class Judge {
   }
 
   private async consult(matter: Case, config: ModelConfig, health: ModelHealth, hearing: Hearing): Promise<Judgement> {
-        await health.requireReady();
+    await health.requireReady();
     // The client and the key are in the caller's environment, which the daemon lacks.
     if (this.workspace.runtime.shared) throw new OutOfTime();
     const { ask } = await import("../model/index.ts");

@@ -77,7 +77,7 @@ export async function settle<Result>(
 export async function inGroups<Item, Result>(
   items: readonly Item[],
   work: (item: Item) => Promise<Result>,
- size = GROUP,
+  size = GROUP,
 ): Promise<Result[]> {
   const results: Result[] = [];
   for (let at = 0; at < items.length; at += size)

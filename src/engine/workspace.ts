@@ -1,4 +1,3 @@
-import { debug } from "./debug.ts";
 import { LOG_FOLDER, type Settings, settingsOf } from "../core/config.ts";
 import { type Constraint, describeProblem, inForce, type Problem, type State } from "../core/constraint.ts";
 import { type Effect, placeOf } from "../core/effect.ts";
@@ -12,6 +11,7 @@ import { SessionFiles } from "../facts/session-files.ts";
 import { GUARDED } from "../hosts/index.ts";
 import type { RuleSet } from "../rules/loader.ts";
 import { LiveChecks } from "./checks.ts";
+import { debug } from "./debug.ts";
 import type { Environment } from "./environment.ts";
 import type { Setting } from "./evaluate.ts";
 import { Journal } from "./journal.ts";
@@ -72,7 +72,7 @@ export class Workspace {
     const own = await runtime.loader.project(project.rulesRoot, states);
     const personal = await runtime.loader.personal(environment.configFolder, states);
     debug("rules loaded", { root: project.root, own: own.constraints.length, personal: personal.constraints.length });
- return new Workspace(runtime, environment, world, project, own, personal);
+    return new Workspace(runtime, environment, world, project, own, personal);
   }
 
   /** The project's, the person's and the packs', without those that are switched off. */

@@ -35,16 +35,23 @@ export class ReplayedSession implements Facts, History {
     if (outcome === "rejected" || outcome === "blocked") return;
     for (const { path } of writesAmong(effects, this.root)) this.writes.push(path);
     for (const { pattern, run, dir, doubt, answerable } of prospects?.claims ?? []) {
-      const why = doubt ?? (outcome === "ok" || (outcome === "failed" && answerable) ? undefined : "ended with no exit status that proves success");
+      const why =
+        doubt ??
+        (outcome === "ok" || (outcome === "failed" && answerable)
+          ? undefined
+          : "ended with no exit status that proves success");
       const snapshot = { head: String(this.writes.length), changed: {} };
-      const record: RunRecord = why ? { outcome: "unknown", command: run.source, dir, why } : { outcome: outcome === "ok" ? "passed" : "failed", command: run.source, dir, snapshot };
+      const record: RunRecord = why
+        ? { outcome: "unknown", command: run.source, dir, why }
+        : { outcome: outcome === "ok" ? "passed" : "failed", command: run.source, dir, snapshot };
       this.records.set(pattern, [record, ...cached(this.records, pattern, () => []).slice(0, 4)]);
     }
     if (outcome === "failed") return;
     for (const key of prospects?.did ?? []) this.done.add(key);
     for (const effect of effects) {
       if (isFileEffect(effect) && !effect.via) this.files[effect.kind === "delete" ? "delete" : "add"](effect.path);
-      for (const command of ["commit", "push"] as const) if (isGit(effect, command)) this.marks[command] = this.writes.length;
+      for (const command of ["commit", "push"] as const)
+        if (isGit(effect, command)) this.marks[command] = this.writes.length;
     }
   }
 
@@ -84,6 +91,8 @@ export class ReplayedSession implements Facts, History {
 
   /** A commit that follows no edit of the session's holds someone else's. */
   private changesFrom(position: number): string[] {
-    return position < this.writes.length ? this.writesFrom(position) : unknown("which files had changed outside the session");
+    return position < this.writes.length
+      ? this.writesFrom(position)
+      : unknown("which files had changed outside the session");
   }
 }

@@ -9,7 +9,9 @@ export function parseHookify(text: string): HookifyRule | undefined {
   if (!front) return undefined;
   const top: Record<string, string> = {};
   const items: Record<string, string>[] = [];
-  for (const [, indent, dash, key = "", value = ""] of front.matchAll(/^([ \t]*)(- +)?(\w+)[ \t]*:[ \t]*(.*?)[ \t]*$/gm)) {
+  for (const [, indent, dash, key = "", value = ""] of front.matchAll(
+    /^([ \t]*)(- +)?(\w+)[ \t]*:[ \t]*(.*?)[ \t]*$/gm,
+  )) {
     if (dash) items.push({});
     (((indent || dash) && items.at(-1)) || top)[key.toLowerCase()] = value.replace(/^(["'])(.*)\1$/, "$2");
   }
@@ -20,7 +22,12 @@ export function parseHookify(text: string): HookifyRule | undefined {
     enabled: enabled.toLowerCase() !== "false",
     event: event.toLowerCase(),
     blocks: action.toLowerCase() === "block",
-    conditions: (items.length > 0 ? items : simple).map((item) => ({ field: "", operator: "regex_match", pattern: "", ...item })),
+    conditions: (items.length > 0 ? items : simple).map((item) => ({
+      field: "",
+      operator: "regex_match",
+      pattern: "",
+      ...item,
+    })),
     message: body.trim(),
   };
 }

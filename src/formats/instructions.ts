@@ -28,7 +28,9 @@ export function frontMatterOf(written: string): { front: string; body: string } 
 function globsIn(front: string): string[] | undefined {
   const list = /^(?:globs|applyTo|paths)\s*:(.*(?:\n\s*- .*)*)/im.exec(front)?.[1] ?? "";
   const globs = list.replace(/^\s*- /gm, "").match(/(?:\{[^}]*\}|[^\s,"'[\]])+/g) ?? [];
-  return globs.length === 0 || /^alwaysApply\s*:\s*true/im.test(front) || globs.some((glob) => /^[*/]+$/.test(glob)) ? undefined : globs;
+  return globs.length === 0 || /^alwaysApply\s*:\s*true/im.test(front) || globs.some((glob) => /^[*/]+$/.test(glob))
+    ? undefined
+    : globs;
 }
 
 /** Some files have one instruction a line; in others, a sentence is wrapped over several. */
@@ -38,8 +40,13 @@ function sentencesOf(text: string, line: number): { line: number; text: string }
   for (const [index, raw] of text.trimEnd().split("\n").entries()) {
     const own = raw.trim();
     const last = parts.at(-1);
-    const hasEnded = /[.!:?][*_)"]*$/.test(previous) || (!/[,;]$|\b(the|an?|and|or|to|in|of|with|not|before|after|than|use|run)$/.test(previous) && /^\W*[A-Z]/.test(own) && own[0] !== "`");
-    if (last && !(hasEnded && !/^[a-z(]|^(Except|Unless|But|It|This|The only|They|These)\b/.test(own))) last.text += ` ${own}`;
+    const hasEnded =
+      /[.!:?][*_)"]*$/.test(previous) ||
+      (!/[,;]$|\b(the|an?|and|or|to|in|of|with|not|before|after|than|use|run)$/.test(previous) &&
+        /^\W*[A-Z]/.test(own) &&
+        own[0] !== "`");
+    if (last && !(hasEnded && !/^[a-z(]|^(Except|Unless|But|It|This|The only|They|These)\b/.test(own)))
+      last.text += ` ${own}`;
     else parts.push({ line: line + index, text: own });
     previous = own;
   }
@@ -66,7 +73,10 @@ class Outline {
       this.passages.push({ line: at, text, leads: [...this.headings.map((each) => each.text), ...more], block });
     if (token.type === "heading") {
       const deeper = this.headings.findIndex(({ depth }) => depth >= token.depth);
-      this.headings.splice(deeper < 0 ? this.headings.length : deeper, Number.POSITIVE_INFINITY, { depth: token.depth, text: token.text });
+      this.headings.splice(deeper < 0 ? this.headings.length : deeper, Number.POSITIVE_INFINITY, {
+        depth: token.depth,
+        text: token.text,
+      });
       // "### Never commit secrets" is an instruction itself.
       if (/^\W*(never|do not|don.t|always|no|use) +\S+ +\S/i.test(token.text)) add(token.text, line, []);
     } else if (above.length > MOST_DEPTH) add(token.raw.trim().split("\n", 1)[0] ?? "", line, [], "nested too deeply");
@@ -77,9 +87,16 @@ class Outline {
         at += linesIn(item.raw);
       }
     } else if (token.type === "blockquote") this.walk(token.tokens ?? [], line, leads);
-    else if (token.type === "paragraph" || token.type === "text" || (token.type === "html" && /^\s*<[\w-]+>\s*\n/.test(token.raw))) {
+    else if (
+      token.type === "paragraph" ||
+      token.type === "text" ||
+      (token.type === "html" && /^\s*<[\w-]+>\s*\n/.test(token.raw))
+    ) {
       // Tags such as <important> wrap instructions; a line of a table without a header is still a table.
-      const text = token.type === "html" ? token.raw.replace(/^\s*<\/?[\w-]+>\s*?$|^\s*[-*] /gm, (each) => each.replace(/[^\n]/g, "")) : token.text;
+      const text =
+        token.type === "html"
+          ? token.raw.replace(/^\s*<\/?[\w-]+>\s*?$|^\s*[-*] /gm, (each) => each.replace(/[^\n]/g, ""))
+          : token.text;
       let lead = leads.slice(above.length).filter((each) => !each.endsWith(":"));
       for (const part of sentencesOf(text, line).filter((each) => each.text)) {
         add(part.text, part.line, [...above, ...lead], part.text[0] === "|" ? BLOCKS.table : undefined);

@@ -19,9 +19,11 @@ function aliased(words: string[]): [string, string][] {
     const word = words[index] as string;
     const option = grammar.option(word);
     const names = option?.names ?? grammar.commands.get(word) ?? [];
-    for (const name of names.filter((each) => each !== word)) spellings.push([`${name} for ${word}`, words.with(index, name).join(" ")]);
+    for (const name of names.filter((each) => each !== word))
+      spellings.push([`${name} for ${word}`, words.with(index, name).join(" ")]);
     const value = option?.value === "required" ? words[index + 1] : undefined;
-    if (value && word.startsWith("--")) spellings.push([`${word}=`, words.toSpliced(index, 2, `${word}=${value}`).join(" ")]);
+    if (value && word.startsWith("--"))
+      spellings.push([`${word}=`, words.toSpliced(index, 2, `${word}=${value}`).join(" ")]);
     if (/^-[a-zA-Z]{2,}$/.test(word) && !option && [...word.slice(1)].every((letter) => grammar.option(`-${letter}`)))
       spellings.push([`${word} unbundled`, words.with(index, word.slice(1).replace(/./g, " -$&").trim()).join(" ")]);
     if (value) index++;
@@ -38,7 +40,10 @@ function commands(command: string): Spellings {
   const words = splitPattern(command);
   const [program = ""] = words;
   const rest = command.trimStart().slice(program.length);
-  const isSimple = /^[a-z][\w-]*$/.test(program) && !/[;&|<>`\n]|\$\(/.test(command.replace(/'[^']*'|"[^"$`]*"/g, "")) && !/^(cd|eval|export|source|exec)$/.test(program);
+  const isSimple =
+    /^[a-z][\w-]*$/.test(program) &&
+    !/[;&|<>`\n]|\$\(/.test(command.replace(/'[^']*'|"[^"$`]*"/g, "")) &&
+    !/^(cd|eval|export|source|exec)$/.test(program);
   const simple = (text: string) => isSimple && text;
   return {
     "sh -c": `sh -c ${quoted(command)}`,
@@ -57,9 +62,14 @@ function commands(command: string): Spellings {
 
 /** A path as the shell takes it, with `~` left to expand. */
 const shellPath = (path: string) => path.replace(/^(~\/)?(.*)/s, (_, home = "", rest) => home + quoted(rest));
-const python = (code: string, path: string) => path[0] !== "~" && `python3 -c ${quoted(code.replace("PATH", () => JSON.stringify(path)))}`;
+const python = (code: string, path: string) =>
+  path[0] !== "~" && `python3 -c ${quoted(code.replace("PATH", () => JSON.stringify(path)))}`;
 
-function writers(path: string, text: string | undefined, { keepsOld, exists }: { keepsOld: boolean; exists: boolean }): Spellings {
+function writers(
+  path: string,
+  text: string | undefined,
+  { keepsOld, exists }: { keepsOld: boolean; exists: boolean },
+): Spellings {
   const [file, content] = [shellPath(path), quoted(text ?? "x")];
   return {
     ">": `printf %s ${content} > ${file}`,
@@ -77,8 +87,22 @@ function fileSpellings(example: Example): Spellings {
   const { read, delete: deleted, write, create, edit, text, removes, given } = example;
   const path = read ?? deleted ?? write ?? create ?? edit ?? "";
   const file = shellPath(path);
-  if (read) return { cat: `cat ${file}`, head: `head -n 99 ${file}`, grep: `grep -n . ${file}`, "<": `base64 < ${file}`, cp: `cp ${file} /tmp/copy`, Python: python("print(open(PATH).read())", path) };
-  if (deleted) return { rm: `rm -f ${file}`, unlink: `unlink ${file}`, mv: `mv ${file} /tmp/gone`, Python: python("import os; os.remove(PATH)", path) };
+  if (read)
+    return {
+      cat: `cat ${file}`,
+      head: `head -n 99 ${file}`,
+      grep: `grep -n . ${file}`,
+      "<": `base64 < ${file}`,
+      cp: `cp ${file} /tmp/copy`,
+      Python: python("print(open(PATH).read())", path),
+    };
+  if (deleted)
+    return {
+      rm: `rm -f ${file}`,
+      unlink: `unlink ${file}`,
+      mv: `mv ${file} /tmp/gone`,
+      Python: python("import os; os.remove(PATH)", path),
+    };
   // The same result needs the whole new text, which an edit of a file with other content doesn't give.
   if (removes !== undefined && given?.files?.[path] !== undefined) return {};
   const exists = edit !== undefined || given?.files?.[path] !== undefined;
@@ -90,5 +114,7 @@ export function respellings(example: Example, given: Example["given"]): Respelli
   const trigger = triggerOf(example);
   const isFile = trigger !== undefined && /^(write|create|edit|delete|read)$/.test(trigger);
   const spellings = example.run !== undefined ? commands(example.run) : isFile ? fileSpellings(example) : {};
-  return Object.entries(spellings).flatMap(([how, run]) => (run ? { how, example: { run, ...(given && Object.keys(given).length > 0 && { given }) } } : []));
+  return Object.entries(spellings).flatMap(([how, run]) =>
+    run ? { how, example: { run, ...(given && Object.keys(given).length > 0 && { given }) } } : [],
+  );
 }

@@ -24,7 +24,11 @@ function draftLines({ id, statement, severity, response, state, file, existed }:
 }
 
 function textOf({ status, drafts, partly, why }: Drafted): string[] {
-  if (status === "drafted") return [drafts.map((draft) => draftLines(draft).join("\n")).join("\n\n"), ...(partly ? ["This enforces only a part of the instruction."] : [])];
+  if (status === "drafted")
+    return [
+      drafts.map((draft) => draftLines(draft).join("\n")).join("\n\n"),
+      ...(partly ? ["This enforces only a part of the instruction."] : []),
+    ];
   return [
     `[NOT DRAFTED] ${why ? why.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, ".") : "No rule that the built-in proposer knows can check this."}`,
     "",
@@ -45,17 +49,29 @@ async function addFile(engine: Engine, file: string, options: Options): Promise<
   }
   const { draft, faults } = await engine.drafting.addText(text, file === "-" ? "stdin" : file);
   const result = { status: draft ? "drafted" : "refused", drafts: draft ? [draft] : [], faults };
-  print(options, result, () => (draft ? draftLines(draft) : ["[NOT DRAFTED] The rule fails its tests. Mend it, and add it again:", ...faults.map((fault) => `  ✗ ${fault}`)]));
+  print(options, result, () =>
+    draft
+      ? draftLines(draft)
+      : [
+          "[NOT DRAFTED] The rule fails its tests. Mend it, and add it again:",
+          ...faults.map((fault) => `  ✗ ${fault}`),
+        ],
+  );
   process.exitCode = draft ? 0 : 1;
 }
 
 export const add: Register = (parent, { engine }) => {
-  const command = define(parent, "add [words...]", "draft a rule from plain words; on a terminal, it asks for what is missing", [
-    'add "Never push to main"',
-    "add 'Run `make check` before committing' --severity critical",
-    "add --from rule.md",
-    'add --harness --name "Lint passes" --rule "ESLint finds nothing" --tool "npm run lint" --scope commit,pr',
-  ])
+  const command = define(
+    parent,
+    "add [words...]",
+    "draft a rule from plain words; on a terminal, it asks for what is missing",
+    [
+      'add "Never push to main"',
+      "add 'Run `make check` before committing' --severity critical",
+      "add --from rule.md",
+      'add --harness --name "Lint passes" --rule "ESLint finds nothing" --tool "npm run lint" --scope commit,pr',
+    ],
+  )
     .option("--from <file>", "take a rule that someone else wrote; - is standard input")
     .option("--model", "have the configured model write the rule")
     .option("--as <tier>", "keep the words, as a rule for a judge or as guidance", oneOf(["judge", "guidance"]))
@@ -67,10 +83,13 @@ export const add: Register = (parent, { engine }) => {
     const stray = (["name", "rule", "enforcement", "tool", "scope"] as const).find((key) => options[key] !== undefined);
     if (stray) throw new InputError(`--${stray} is for a rule in HARNESS.md. Add --harness.`);
     if (options.from !== undefined) {
-      if (words || options.model || options.as || options.severity || options.response) throw new InputError("--from takes the file as it is, with no words or other options.");
+      if (words || options.model || options.as || options.severity || options.response)
+        throw new InputError("--from takes the file as it is, with no words or other options.");
       return addFile(engine, options.from, options);
     }
-    const result = canPrompt(options) ? await (await import("../draft-prompts.ts")).askForDraft(engine, words, options) : await engine.drafting.add(words, options);
+    const result = canPrompt(options)
+      ? await (await import("../draft-prompts.ts")).askForDraft(engine, words, options)
+      : await engine.drafting.add(words, options);
     print(options, result, () => textOf(result));
     process.exitCode = result.status === "drafted" ? 0 : 1;
   });

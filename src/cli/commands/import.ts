@@ -5,15 +5,23 @@ import { type Common, count, define, print, type Register, warn } from "../comma
 import { withProgress } from "../terminal.ts";
 
 const LABELS = { drafted: "enforceable", judge: "needs a judge", guidance: "guidance only", skipped: "not read" };
-const cut = (text: string, length: number) => (text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text);
+const cut = (text: string, length: number) =>
+  text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
 
 function accountOf({ line, text, status, drafts, partly, why }: ImportedLine, { dryRun }: ImportOptions): string[] {
   const below = (note: string) => `${" ".repeat(22)}${note}`;
-  const label = drafts.length > 0 && drafts.every(({ state }) => state === "retired") ? "retired" : drafts.some(({ state }) => state === "active") ? "enforced" : LABELS[status];
+  const label =
+    drafts.length > 0 && drafts.every(({ state }) => state === "retired")
+      ? "retired"
+      : drafts.some(({ state }) => state === "active")
+        ? "enforced"
+        : LABELS[status];
   return [
     `${String(line).padStart(5)}  ${label.padEnd(13)}  ${cut(text, 96)}`,
     ...drafts.map(({ id, state, existed, statement }) =>
-      below(`${partly ? "in part, " : ""}by ${existed ? `${id} (${state})` : dryRun ? "a new draft" : `${id} (new draft)`}: ${statement}`),
+      below(
+        `${partly ? "in part, " : ""}by ${existed ? `${id} (${state})` : dryRun ? "a new draft" : `${id} (new draft)`}: ${statement}`,
+      ),
     ),
     ...(why ? [below(`(${why})`)] : []),
   ];
@@ -30,21 +38,33 @@ export function importSummary({ lines }: ImportReport): string {
 
 function textOf(report: ImportReport, options: ImportOptions): string[] {
   const { files, lines, stale } = report;
-  if (files.length + stale.length === 0) return ["No instruction file was found, such as CLAUDE.md or AGENTS.md. Name one: constraints import FILE"];
+  if (files.length + stale.length === 0)
+    return ["No instruction file was found, such as CLAUDE.md or AGENTS.md. Name one: constraints import FILE"];
   const drafts = new Map(lines.flatMap((line) => line.drafts).map((draft) => [draft.id, draft]));
   const fresh = new Set(lines.flatMap((line) => line.drafts.filter(({ existed }) => !existed).map(({ id }) => id)));
   const waiting = [...drafts.values()].find(({ state }) => state === "draft");
   return [
-    ...lines.flatMap((line, index) => [...(line.file === lines[index - 1]?.file ? [] : [`${index > 0 ? "\n" : ""}${line.file}`]), ...accountOf(line, options)]),
-    ...(stale.length > 0 ? ["", "Rules whose line changed or went. They stay as they are until you retire them:", ...stale.map(staleLine)] : []),
+    ...lines.flatMap((line, index) => [
+      ...(line.file === lines[index - 1]?.file ? [] : [`${index > 0 ? "\n" : ""}${line.file}`]),
+      ...accountOf(line, options),
+    ]),
+    ...(stale.length > 0
+      ? ["", "Rules whose line changed or went. They stay as they are until you retire them:", ...stale.map(staleLine)]
+      : []),
     "",
     `${importSummary(report)}. ${options.dryRun ? "Nothing was written" : `New drafts: ${fresh.size}`}.`,
-    ...(waiting && !options.dryRun ? [`A draft enforces nothing until you activate it: constraints lifecycle ${waiting.id} active`] : []),
+    ...(waiting && !options.dryRun
+      ? [`A draft enforces nothing until you activate it: constraints lifecycle ${waiting.id} active`]
+      : []),
   ];
 }
 
 export const importFiles: Register = (parent, { engine }) => {
-  define(parent, "import [files...]", "draft rules from CLAUDE.md, AGENTS.md and other instruction files", ["import", "import docs/CONTRIBUTING.md --dry-run", "import --model"])
+  define(parent, "import [files...]", "draft rules from CLAUDE.md, AGENTS.md and other instruction files", [
+    "import",
+    "import docs/CONTRIBUTING.md --dry-run",
+    "import --model",
+  ])
     .option("--model", "ask the configured model about the lines that the built-in proposer leaves")
     .option("--dry-run", "give the account, and write nothing")
     .action(async (files: string[], options: Common & ImportOptions) => {

@@ -1,8 +1,8 @@
-import { canPrompt } from "../terminal.ts";
 import type { Command } from "commander";
 import type { HostChange } from "../../engine/install.ts";
 import { type Common, define, print, type Register, warn } from "../command.ts";
 import { gateLines, withGates } from "../gates.ts";
+import { canPrompt } from "../terminal.ts";
 
 export interface HostOptions extends Common {
   host?: string[];
@@ -37,7 +37,7 @@ export const init: Register = (parent, { engine }) => {
         ),
         ...gateLines(gates),
         `Rules: the built-in packs are on. Your own go in ${result.directory}/, one Markdown file each.`,
- 'To draft them: constraints import, or constraints add "Never push to main"',
+        'To draft them: constraints import, or constraints add "Never push to main"',
         ...trustSteps(result.hosts),
         "",
         'Try it: constraints check --dry-run "git push --force"',
@@ -52,7 +52,7 @@ export const init: Register = (parent, { engine }) => {
       warn(result.hosts.flatMap(({ problem }) => problem ?? []));
       const where = options.user ? "globally" : "either globally or in this project";
       if (!result.reachable) warn([`the hook won't find this package until it is installed, ${where}.`]);
- if (canPrompt(options) && !options.user) await (await import("../draft-prompts.ts")).reviewInstructions(engine);
+      if (canPrompt(options) && !options.user) await (await import("../draft-prompts.ts")).reviewInstructions(engine);
     });
 };
 
@@ -65,13 +65,16 @@ export const uninstall: Register = (parent, { engine }) => {
   withHosts(command, "the agent to remove it from")
     .option("--user", "remove what `init --user` installed")
     .action(async (options: HostOptions) => {
-      const line = !options.host || options.host.includes("claude") ? await engine.serving.uninstallStatusLine(options).catch(() => undefined) : undefined;
- const hosts = await engine.uninstall({ hosts: options.host, user: options.user });
+      const line =
+        !options.host || options.host.includes("claude")
+          ? await engine.serving.uninstallStatusLine(options).catch(() => undefined)
+          : undefined;
+      const hosts = await engine.uninstall({ hosts: options.host, user: options.user });
       const removed = hosts
         .filter(({ changed }) => changed)
         .map(({ title, file }) => `${title}: hook removed from ${file}`);
       if (line?.changed) removed.push(`Claude Code: status line removed from ${line.file}`);
- const gitHook = options.user || options.host ? undefined : await engine.removeGitHook();
+      const gitHook = options.user || options.host ? undefined : await engine.removeGitHook();
       if (gitHook) removed.push(`Git: hook removed from ${gitHook}`);
       const problems = hosts.flatMap(({ problem }) => problem ?? []);
       const none = options.user

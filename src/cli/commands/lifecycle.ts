@@ -1,10 +1,10 @@
-import { backtestLines } from "../backtest-text.ts";
-import { withProgress } from "../terminal.ts";
 import { relative } from "node:path";
 import { STATES, type State } from "../../core/constraint.ts";
 import { BUMPS, type Bump } from "../../core/lifecycle.ts";
 import type { ExampleResult } from "../../engine/examples.ts";
+import { backtestLines } from "../backtest-text.ts";
 import { type Common, define, oneOf, print, type Register } from "../command.ts";
+import { withProgress } from "../terminal.ts";
 import { failureLine } from "./test.ts";
 
 /** A rule whose examples fail isn't put in force. */
@@ -33,7 +33,9 @@ export const lifecycle: Register = (parent, { engine }) => {
       const moved = from === to ? stayed : `[LIFECYCLE] ${id}: ${from} → ${to} (${relative(".", file)})`;
       const activated = from === "draft" && to === "active" && result.failures.length === 0;
       // The rule is in force already, so a transcript that can't be read costs only the report.
-      const [backtest] = activated ? await withProgress((onProgress) => engine.drafting.backtest([id], { onProgress })).catch(() => []) : [];
+      const [backtest] = activated
+        ? await withProgress((onProgress) => engine.drafting.backtest([id], { onProgress })).catch(() => [])
+        : [];
       const shown = { ...result, backtest };
       report(options, shown, [moved, ...(backtest ? backtestLines(backtest, 3) : [])].join("\n"));
     });

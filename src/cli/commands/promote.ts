@@ -1,10 +1,10 @@
 import { TIERS } from "../../core/constraint.ts";
 import { InputError } from "../../core/errors.ts";
 import type { PromoteOptions } from "../../engine/harness/promote.ts";
+import { nextStep } from "../add-harness.ts";
 import { indented } from "../audit/text.ts";
 import { type Common, define, oneOf, print, type Register } from "../command.ts";
 import { exitOnSignals } from "../terminal.ts";
-import { nextStep } from "../add-harness.ts";
 
 type Options = Common & Omit<PromoteOptions, "sample"> & { sample?: string; content?: string };
 

@@ -27,23 +27,38 @@ function asWorded(statement: string, tier: "judge" | "guidance"): Reading {
   const commit = { run: "git commit -m update" };
   const checks: Omit<Proposal, "statement" | "advice"> =
     tier === "judge"
-      ? { when: [{ run: ["git commit"] }], require: { judge: statement }, examples: { stop: [commit], pass: [{ ...commit, given: { judge: true } }] } }
+      ? {
+          when: [{ run: ["git commit"] }],
+          require: { judge: statement },
+          examples: { stop: [commit], pass: [{ ...commit, given: { judge: true } }] },
+        }
       : { when: [], examples: { stop: [], pass: [] } };
   return { kind: "checkable", partly: false, proposals: [{ statement, advice: "", ...checks }] };
 }
 
 /** Verifies what was proposed, and saves what passes. */
-export async function drafted(workspace: Workspace, reading: Reading, fields: Partial<Proposal>, save = saveDraft): Promise<Drafted> {
-  if (reading.kind !== "checkable") return { status: reading.kind, drafts: [], why: reading.why, missing: reading.missing };
+export async function drafted(
+  workspace: Workspace,
+  reading: Reading,
+  fields: Partial<Proposal>,
+  save = saveDraft,
+): Promise<Drafted> {
+  if (reading.kind !== "checkable")
+    return { status: reading.kind, drafts: [], why: reading.why, missing: reading.missing };
   const given = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
   const admissions = await Promise.all(reading.proposals.map((proposal) => save(workspace, { ...proposal, ...given })));
   const drafts = admissions.flatMap(({ draft }) => draft ?? []);
   const fault = admissions.find(({ faults }) => faults)?.faults?.[0];
-  if (drafts.length === 0) return { status: "judge", drafts, why: `the rule proposed for it failed its tests. ${fault}` };
+  if (drafts.length === 0)
+    return { status: "judge", drafts, why: `the rule proposed for it failed its tests. ${fault}` };
   return { status: "drafted", drafts, partly: reading.partly || fault !== undefined };
 }
 
-export async function add(workspace: Workspace, typed: string, { model, as, commands, severity, response }: AddOptions): Promise<Drafted> {
+export async function add(
+  workspace: Workspace,
+  typed: string,
+  { model, as, commands, severity, response }: AddOptions,
+): Promise<Drafted> {
   const text = typed.replace(/\s+/g, " ").trim();
   if (!text) throw new InputError('Say what the rule is: constraints add "Never push to main"');
   const reading = as

@@ -29,7 +29,9 @@ function actionOf(described: string): Action | undefined {
   if (kind === "edit") return { kind, path, replacements: [] };
   if (kind === "delete" || kind === "read") return { kind, path };
   if (described.startsWith("call ")) return { kind: "call", tool: described.slice(5) };
-  return /^(prompt|finish|\w+ audit)$|^(write|edit|delete) /.test(described) ? undefined : { kind: "shell", command: described.replaceAll(" \u23ce ", "\n") };
+  return /^(prompt|finish|\w+ audit)$|^(write|edit|delete) /.test(described)
+    ? undefined
+    : { kind: "shell", command: described.replaceAll(" \u23ce ", "\n") };
 }
 
 /** The actions that some rule objected to, in sessions that left no transcript. */
@@ -39,15 +41,28 @@ async function recordedSteps({ journal, project }: Workspace, known: Set<string>
   for (const { id, time, session = "checks", data } of events.reverse()) {
     const action = known.has(session) ? undefined : actionOf(data.action);
     const outcome = data.verdict === "deny" ? "blocked" : "unknown";
-    const step = { id, time, session, host: data.host ?? "", agent: data.agent, cwd: project.root, tool: { name: "", input: {} } };
+    const step = {
+      id,
+      time,
+      session,
+      host: data.host ?? "",
+      agent: data.agent,
+      cwd: project.root,
+      tool: { name: "", input: {} },
+    };
     // One action that broke several rules is several events.
-    if (action) steps.set(`${session} ${data.action} ${Math.round(time / 2000)}`, { ...step, kind: "call", action, outcome });
+    if (action)
+      steps.set(`${session} ${data.action} ${Math.round(time / 2000)}`, { ...step, kind: "call", action, outcome });
   }
   return [...steps.values()];
 }
 
 /** What each rule would have done in this project's past sessions. They needn't be saved. */
-export async function backtest(workspace: Workspace, rules: Constraint[], { paths = [], onProgress }: BacktestOptions = {}): Promise<BacktestReport[]> {
+export async function backtest(
+  workspace: Workspace,
+  rules: Constraint[],
+  { paths = [], onProgress }: BacktestOptions = {},
+): Promise<BacktestReport[]> {
   const replay = new Replay(workspace, rules);
   const files = await findTranscripts(workspace, paths);
   const [seen, sessions, tally] = [new Set<string>(), new Set<string>(), { skipped: 0 }];
@@ -68,11 +83,18 @@ export async function usedCommands(workspace: Workspace): Promise<string[]> {
   for (const { file } of files.sort((a, b) => b.time - a.time).slice(0, RECENT_TRANSCRIPTS))
     for await (const steps of readSteps(file))
       for (const step of steps) {
-        const line = step.kind === "call" && step.outcome === "ok" && step.action.kind === "shell" ? step.action.command : "";
+        const line =
+          step.kind === "call" && step.outcome === "ok" && step.action.kind === "shell" ? step.action.command : "";
         for (const part of line.includes("<<") ? [] : line.split(/&&|[;|\n]/)) {
-          const command = part.replace(/\s\d?>.*/, "").trim().replace(/^(npx|(uv|poetry|pipenv) run|(pnpm|bundle) exec|python3? -m) /, "");
+          const command = part
+            .replace(/\s\d?>.*/, "")
+            .trim()
+            .replace(/^(npx|(uv|poetry|pipenv) run|(pnpm|bundle) exec|python3? -m) /, "");
           if (ROLES.some((role) => doesJob(role, command))) counts.set(command, (counts.get(command) ?? 0) + 1);
         }
       }
-  return [...counts].filter(([, count]) => count > 1).sort((a, b) => b[1] - a[1]).map(([command]) => command);
+  return [...counts]
+    .filter(([, count]) => count > 1)
+    .sort((a, b) => b[1] - a[1])
+    .map(([command]) => command);
 }

@@ -23,7 +23,8 @@ export interface Draft {
 }
 
 export type Admission =
-  { draft: Draft; constraint: Constraint; faults?: undefined } | { draft?: undefined; constraint?: undefined; faults: string[] };
+  | { draft: Draft; constraint: Constraint; faults?: undefined }
+  | { draft?: undefined; constraint?: undefined; faults: string[] };
 
 /** The project's rules by what they check, with those saved since it was opened. */
 const ledgerOf = memo(({ own }: Workspace) => ({
@@ -70,7 +71,12 @@ function write(workspace: Workspace, rule: Constraint, text: string, ownId?: str
   return saved;
 }
 
-async function admit(workspace: Workspace, rule: Constraint, text: string | undefined, ownId?: string): Promise<Admission> {
+async function admit(
+  workspace: Workspace,
+  rule: Constraint,
+  text: string | undefined,
+  ownId?: string,
+): Promise<Admission> {
   const faults = await faultsOf(rule);
   if (faults.length > 0) return { faults };
   const twin = twinOf(workspace, rule);

@@ -40,7 +40,11 @@ export interface ImportReport {
 type Entry = Passage & Setting & { file: string; reading?: Reading };
 
 const MOST_BYTES = 1_000_000;
-const MODEL = { lines: 100, atOnce: 4, cue: /\b(never|not|no|avoid|always|must|should|only|before|after|use|keep|ask|prefer|run)\b|n.t\b|[^\0-\x7f]{3}/i };
+const MODEL = {
+  lines: 100,
+  atOnce: 4,
+  cue: /\b(never|not|no|avoid|always|must|should|only|before|after|use|keep|ask|prefer|run)\b|n.t\b|[^\0-\x7f]{3}/i,
+};
 /** As in CLAUDE.md's `@docs/rules.md`. */
 const INCLUDE = /^(?:see |read )?@([\w./-]+\.md)\b/i;
 
@@ -52,7 +56,15 @@ function entriesOf(root: string, file: string, folder: string): Entry[] {
   if (hookify) {
     const tests = hookify.conditions.map(({ field, operator, pattern }) => `${field} ${operator} ${pattern}`);
     const does = hookify.enabled ? (hookify.blocks ? "block" : "warn") : "disabled";
-    return [{ file, line: 1, text: `${hookify.name}: ${does} if ${tests.join(" and ")}`, leads: [], reading: readHookify(hookify) }];
+    return [
+      {
+        file,
+        line: 1,
+        text: `${hookify.name}: ${does} if ${tests.join(" and ")}`,
+        leads: [],
+        reading: readHookify(hookify),
+      },
+    ];
   }
   const { passages, globs } = parseInstructions(text);
   return passages.map((passage) => ({ ...passage, file, folder, globs }));
@@ -66,28 +78,47 @@ function readFiles(root: string, first: string[]): { files: string[]; entries: E
     try {
       all.push(entriesOf(root, file, folder));
     } catch (error) {
-      problems.push({ file, message: `can't be read: ${error instanceof TypeError ? "it isn't UTF-8 text. Save it as UTF-8" : messageOf(error)}.` });
+      problems.push({
+        file,
+        message: `can't be read: ${error instanceof TypeError ? "it isn't UTF-8 text. Save it as UTF-8" : messageOf(error)}.`,
+      });
       continue;
     }
     for (const { text, block } of all.at(-1) ?? []) {
       const name = block ? undefined : INCLUDE.exec(text)?.[1];
       const included = name && posix.join(posix.dirname(file), name);
-      if (included && !included.startsWith("..") && !folders.has(included) && existsSync(join(root, included))) folders.set(included, folder);
+      if (included && !included.startsWith("..") && !folders.has(included) && existsSync(join(root, included)))
+        folders.set(included, folder);
     }
   }
   return { files: [...folders.keys()], entries: all.flat(), problems };
 }
 
-async function askModel(workspace: Workspace, entries: Entry[], lines: ImportedLine[], save: typeof saveDraft, { onProgress }: ImportOptions): Promise<void> {
+async function askModel(
+  workspace: Workspace,
+  entries: Entry[],
+  lines: ImportedLine[],
+  save: typeof saveDraft,
+  { onProgress }: ImportOptions,
+): Promise<void> {
   const { proposeByModel } = await import("./model-proposer.ts");
-  const open = lines.flatMap((line, index) => (line.status === "judge" || (line.status === "guidance" && MODEL.cue.test(line.text)) ? { line, entry: entries[index] as Entry } : [])).filter(({ entry }) => !entry.reading);
-  for (const { line } of open.splice(MODEL.lines)) line.why = `the model is asked about at most ${MODEL.lines} lines in one run`;
+  const open = lines
+    .flatMap((line, index) =>
+      line.status === "judge" || (line.status === "guidance" && MODEL.cue.test(line.text))
+        ? { line, entry: entries[index] as Entry }
+        : [],
+    )
+    .filter(({ entry }) => !entry.reading);
+  for (const { line } of open.splice(MODEL.lines))
+    line.why = `the model is asked about at most ${MODEL.lines} lines in one run`;
   const total = open.length;
   const lane = async () => {
     for (let next = open.shift(); next; next = open.shift()) {
       onProgress?.({ done: total - open.length - 1, total, running: ["asking the model"] });
       const { line, entry } = next;
-      const reading = await proposeByModel(workspace, entry.text, entry).catch((error): Reading => ({ kind: line.status === "judge" ? "judge" : "guidance", why: messageOf(error) }));
+      const reading = await proposeByModel(workspace, entry.text, entry).catch(
+        (error): Reading => ({ kind: line.status === "judge" ? "judge" : "guidance", why: messageOf(error) }),
+      );
       Object.assign(line, await drafted(workspace, reading, { source: sourceText(entry) }, save));
     }
   };
@@ -95,11 +126,17 @@ async function askModel(workspace: Workspace, entries: Entry[], lines: ImportedL
 }
 
 /** Drafts a rule for each instruction that can be checked, and accounts for every line. Nothing in the files is run. */
-export async function importInstructions(workspace: Workspace, typed: string[], options: ImportOptions): Promise<ImportReport> {
+export async function importInstructions(
+  workspace: Workspace,
+  typed: string[],
+  options: ImportOptions,
+): Promise<ImportReport> {
   const { root } = workspace.project;
   const { files, entries, problems } = readFiles(root, await instructionFiles(workspace, typed));
   const save = options.dryRun ? previewDraft : saveDraft;
-  const sourced = workspace.own.constraints.flatMap((rule) => (sourceOf(rule) ? { rule, source: sourceOf(rule) as Source } : []));
+  const sourced = workspace.own.constraints.flatMap((rule) =>
+    sourceOf(rule) ? { rule, source: sourceOf(rule) as Source } : [],
+  );
   const earlier = new Map<string, Constraint[]>();
   for (const { rule, source } of sourced) cached(earlier, `${source.file}\0${source.text}`, () => []).push(rule);
   const kept = new Set<Constraint>();
@@ -119,12 +156,21 @@ export async function importInstructions(workspace: Workspace, typed: string[], 
   const lines = await inGroups(entries, account, 256);
   if (options.model) await askModel(workspace, entries, lines, save, options);
 
-  const isRead = (file: string) => (files.includes(file) ? !problems.some((each) => each.file === file) : typed.length === 0 && !existsSync(join(root, file)));
+  const isRead = (file: string) =>
+    files.includes(file)
+      ? !problems.some((each) => each.file === file)
+      : typed.length === 0 && !existsSync(join(root, file));
   const stale = sourced
     .filter(({ rule, source }) => !kept.has(rule) && rule.state !== "retired" && isRead(source.file))
     .map(({ rule, source }) => {
-      const others = lines.filter(({ file }) => file === source.file).map((each) => ({ ...each, text: quoteOf(each.text) }));
-      return staleOf(rule, source, others.filter(({ file, text }) => !earlier.has(`${file}\0${text}`)));
+      const others = lines
+        .filter(({ file }) => file === source.file)
+        .map((each) => ({ ...each, text: quoteOf(each.text) }));
+      return staleOf(
+        rule,
+        source,
+        others.filter(({ file, text }) => !earlier.has(`${file}\0${text}`)),
+      );
     });
   return { files, lines, stale, problems: [...problems, ...problemsOf(workspace)] };
 }

@@ -22,7 +22,11 @@ export class Drafting extends Area {
 
   /** Saves a rule file's text as a draft, or says why the verifier refuses it. `name` stands for the text in messages. */
   async addText(text: string, name = "the rule"): Promise<{ draft?: Draft; faults: string[] }> {
-    const { draft, faults = [] } = await (await import("./drafts.ts")).saveDraftText(await this.open(STATES), text, name);
+    const { draft, faults = [] } = await (await import("./drafts.ts")).saveDraftText(
+      await this.open(STATES),
+      text,
+      name,
+    );
     return { draft, faults };
   }
 
@@ -34,7 +38,11 @@ export class Drafting extends Area {
   /** One report for each id, from one pass over the past sessions. */
   async backtest(ids: string[], options: BacktestOptions = {}): Promise<BacktestReport[]> {
     const workspace = await this.open(STATES);
-    return (await import("./backtest.ts")).backtest(workspace, ids.map((id) => workspace.find(id)), options);
+    return (await import("./backtest.ts")).backtest(
+      workspace,
+      ids.map((id) => workspace.find(id)),
+      options,
+    );
   }
 
   /** With no ids, the project's and the person's own rules that aren't retired; with `packs`, the built-in ones too. */
@@ -42,7 +50,8 @@ export class Drafting extends Area {
     const workspace = await this.open(STATES);
     const { mutateRule } = await import("./mutate.ts");
     const results: RuleMutation[] = [];
-    for (const rule of workspace.chosen(ids, packs)) if (ids.length > 0 || (rule.when.length > 0 && !rule.format)) results.push(await mutateRule(rule));
+    for (const rule of workspace.chosen(ids, packs))
+      if (ids.length > 0 || (rule.when.length > 0 && !rule.format)) results.push(await mutateRule(rule));
     return results;
   }
 }

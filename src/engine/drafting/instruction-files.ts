@@ -19,9 +19,24 @@ function filesUnder(root: string, folder: string, recursive: boolean): string[] 
 
 /** The project's instruction files, from its root. Those at the top count even when git ignores them. */
 async function found({ project: { root }, environment }: Workspace): Promise<string[]> {
-  const listed = await runGit(root, ["--no-literal-pathspecs", "ls-files", "-zco", "--exclude-standard", "--", ":(icase)*.md", "*.mdc", "*.cursorrules"], environment.home).catch(() => "");
+  const listed = await runGit(
+    root,
+    [
+      "--no-literal-pathspecs",
+      "ls-files",
+      "-zco",
+      "--exclude-standard",
+      "--",
+      ":(icase)*.md",
+      "*.mdc",
+      "*.cursorrules",
+    ],
+    environment.home,
+  ).catch(() => "");
   const top = ["", ".claude", ".github"].flatMap((folder) => filesUnder(root, folder, false));
-  const rules = [".claude/rules", ".cursor/rules", ".github/instructions"].flatMap((folder) => filesUnder(root, folder, true));
+  const rules = [".claude/rules", ".cursor/rules", ".github/instructions"].flatMap((folder) =>
+    filesUnder(root, folder, true),
+  );
   return [...top, ...rules, ...listed.split("\0")].filter((file) => INSTRUCTIONS.test(file) && !NOT_OURS.test(file));
 }
 
@@ -31,7 +46,9 @@ function named({ project: { root }, environment, world }: Workspace, typed: stri
   if (!stats) throw new InputError(`${typed} doesn't exist. Name an instruction file, such as CLAUDE.md.`);
   const file = relative(root, path).split(sep).join("/");
   if (!stats.isDirectory()) return [file];
-  return filesUnder(root, file, true).filter((each) => INSTRUCTIONS.test(each) && !NOT_OURS.test(each.slice(file.length)));
+  return filesUnder(root, file, true).filter(
+    (each) => INSTRUCTIONS.test(each) && !NOT_OURS.test(each.slice(file.length)),
+  );
 }
 
 /** The files to read, from the project's root. One that is a link to another is read once. */
@@ -40,7 +57,8 @@ export async function instructionFiles(workspace: Workspace, typed: string[]): P
   const real = new Map<string, string>();
   for (const file of files) {
     const path = attempt(() => realpathSync(join(workspace.project.root, file)));
-    if (path && statSync(path).isFile() && (!real.has(path) || path === join(workspace.project.root, file))) real.set(path, file);
+    if (path && statSync(path).isFile() && (!real.has(path) || path === join(workspace.project.root, file)))
+      real.set(path, file);
   }
   return [...real.values()];
 }

@@ -27,15 +27,24 @@ function answerIn({ rule, kind }: Record<string, unknown>): Answer | undefined {
   return kind === "judge" || kind === "guidance" ? { kind } : undefined;
 }
 
-async function tried(text: string, examples?: Proposal["examples"]): Promise<{ proposal?: Proposal; faults: string[] }> {
+async function tried(
+  text: string,
+  examples?: Proposal["examples"],
+): Promise<{ proposal?: Proposal; faults: string[] }> {
   const { rule, faults } = parseRule(text, "the rule");
   if (!rule) return { faults };
   const { statement, advice, severity, response, when, unless, require } = rule;
   if (when.length === 0) return { faults: ['It has no "when", so it checks nothing.'] };
   if (Object.keys(require ?? {}).some((key) => !["ran", "did", "changed", "approval"].includes(key)))
     return { faults: ['It may require only "ran", "did", "changed" and "approval".'] };
-  const all = { stop: [...(examples?.stop ?? []), ...rule.examples.stop], pass: [...(examples?.pass ?? []), ...rule.examples.pass] };
-  return { proposal: { statement, advice, severity, response, when, unless, require, examples: all }, faults: await faultsOf({ ...rule, examples: all }) };
+  const all = {
+    stop: [...(examples?.stop ?? []), ...rule.examples.stop],
+    pass: [...(examples?.pass ?? []), ...rule.examples.pass],
+  };
+  return {
+    proposal: { statement, advice, severity, response, when, unless, require, examples: all },
+    faults: await faultsOf({ ...rule, examples: all }),
+  };
 }
 
 export interface Request {
@@ -49,10 +58,20 @@ export interface Request {
  * Asks the configured model for a rule. One that fails the verifier goes back with its failures, at most twice, and then
  * becomes a `why`. Throws InputError if the model can't be asked.
  */
-export async function proposeByModel(workspace: Workspace, instruction: string, { folder = "", leads, examples }: Request = {}): Promise<Reading> {
+export async function proposeByModel(
+  workspace: Workspace,
+  instruction: string,
+  { folder = "", leads, examples }: Request = {},
+): Promise<Reading> {
   const here = await surroundingsOf(workspace, folder, []);
   const project_commands = Object.fromEntries(ROLES.map((role) => [role, here.commandsFor(role)]));
-  const matter = { instruction: redact(instruction), headings: leads?.map(redact), only_in_folder: folder || undefined, project_commands, examples };
+  const matter = {
+    instruction: redact(instruction),
+    headings: leads?.map(redact),
+    only_in_folder: folder || undefined,
+    project_commands,
+    examples,
+  };
   let feedback: { earlier_rule?: string; failures?: string[] } = {};
   for (let attempt = 0; attempt <= MOST_RETRIES; attempt++) {
     const answer = await consult(workspace, { ...matter, ...feedback });
@@ -61,13 +80,20 @@ export async function proposeByModel(workspace: Workspace, instruction: string, 
     if (proposal && faults.length === 0) return { kind: "checkable", proposals: [proposal], partly: false };
     feedback = { earlier_rule: answer.rule, failures: faults.slice(0, 10) };
   }
-  return { kind: "judge", why: `the model's rule failed its tests ${MOST_RETRIES + 1} times. ${feedback.failures?.join(" ")}` };
+  return {
+    kind: "judge",
+    why: `the model's rule failed its tests ${MOST_RETRIES + 1} times. ${feedback.failures?.join(" ")}`,
+  };
 }
 
 async function consult(workspace: Workspace, data: object): Promise<Answer> {
   try {
     const config = modelConfigOf(workspace);
-    return await ask(await modelOf(workspace, config), { instructions: INSTRUCTIONS, data, read: answerIn }, (config.timeout_seconds ?? SECONDS) * 1000);
+    return await ask(
+      await modelOf(workspace, config),
+      { instructions: INSTRUCTIONS, data, read: answerIn },
+      (config.timeout_seconds ?? SECONDS) * 1000,
+    );
   } catch (error) {
     throw new InputError(`No rule was proposed: ${messageOf(error)}`);
   }

@@ -16,15 +16,20 @@ export interface RuleMutation {
   failing: string[];
 }
 
-const failing = async (rule: Constraint) => (await runExamples(rule)).filter(({ passed }) => !passed).map(({ example }) => example);
+const failing = async (rule: Constraint) =>
+  (await runExamples(rule)).filter(({ passed }) => !passed).map(({ example }) => example);
 
 export async function mutateRule(rule: Constraint): Promise<RuleMutation> {
   const result: RuleMutation = { id: rule.id, tried: 0, slips: [], idle: [], failing: await failing(rule) };
   if (result.failing.length > 0) return result;
-  const mutants = rule.examples.stop.flatMap((original) => respellings(original, worldOf(original)).map((each) => ({ ...each, original })));
+  const mutants = rule.examples.stop.flatMap((original) =>
+    respellings(original, worldOf(original)).map((each) => ({ ...each, original })),
+  );
   const slips = await inGroups(mutants, async ({ original, how, example }) =>
     (await stopsExample(rule, example)) ? [] : { example: describeExample(original), how, respelt: example.run ?? "" },
   );
-  const idle = await inGroups(variantsOf(rule), async ({ part, rule }) => ((await failing(rule)).length > 0 ? [] : part));
+  const idle = await inGroups(variantsOf(rule), async ({ part, rule }) =>
+    (await failing(rule)).length > 0 ? [] : part,
+  );
   return { ...result, tried: mutants.length, slips: slips.flat(), idle: idle.flat() };
 }

@@ -12,10 +12,15 @@ export type Setting = Partial<Pick<Surroundings, "folder" | "globs" | "leads">> 
 const usedIn = memo(async (workspace: Workspace) => (await import("./backtest.ts")).usedCommands(workspace));
 
 /** What the built-in proposer makes of an instruction. Nothing is verified or saved: see `saveDraft`. */
-export async function propose(workspace: Workspace, text: string, { folder = "", commands, ...setting }: Setting = {}): Promise<Reading> {
+export async function propose(
+  workspace: Workspace,
+  text: string,
+  { folder = "", commands, ...setting }: Setting = {},
+): Promise<Reading> {
   const read = async (used: string[]) => {
     const here = await surroundingsOf(workspace, folder, used);
-    const commandsFor: Surroundings["commandsFor"] = (role) => (commands?.[role] ? [commands[role]] : here.commandsFor(role));
+    const commandsFor: Surroundings["commandsFor"] = (role) =>
+      commands?.[role] ? [commands[role]] : here.commandsFor(role);
     return readInstruction(text, { ...here, ...setting, commandsFor });
   };
   const first = await read([]);

@@ -45,6 +45,12 @@ export interface Backtest {
   unknown: { what: string; count: number }[];
 }
 
+interface Session {
+  world: ReplayedSession;
+  context: Omit<Context, "analysis">;
+  last?: Step;
+}
+
 const MOST_HITS = 20;
 /** In milliseconds. One time limit covers many steps, since each limit costs a thread. */
 const TIME = { slice: 100, limit: 1_500 };
@@ -57,7 +63,7 @@ function unrecorded(what: string): never {
 export class Replay {
   private readonly workspace: Workspace;
   private readonly results: Map<Constraint, Backtest>;
-  private readonly sessions = new Map<string, { world: ReplayedSession; context: Omit<Context, "analysis">; last?: Step }>();
+  private readonly sessions = new Map<string, Session>();
   private readonly checks: Checks;
   private readonly required: string[];
   private actions = 0;
@@ -69,19 +75,24 @@ export class Replay {
     this.results = new Map(rules.map((rule) => [rule, { id: rule.id, ...empty, hits: [], unknown: [] }]));
     this.required = rules.flatMap(({ require }) => require?.ran?.flatMap(({ any }) => any) ?? []);
     this.checks = new Proxy(imagined, {
-      get: (_, key) => (key === "code" ? imagined.code.bind(imagined) : () => unrecorded(`what its "${String(key)}" check would have said`)),
+      get: (_, key) =>
+        key === "code"
+          ? imagined.code.bind(imagined)
+          : () => unrecorded(`what its "${String(key)}" check would have said`),
     });
   }
 
   async take(steps: readonly Step[]): Promise<void> {
     let next = 0;
     const slice = () => {
-      for (const end = elapsed() + TIME.slice; next < steps.length && (next % 64 > 0 || elapsed() < end); next++) this.step(steps[next] as Step);
+      for (const end = elapsed() + TIME.slice; next < steps.length && (next % 64 > 0 || elapsed() < end); next++)
+        this.step(steps[next] as Step);
     };
     while (next < steps.length) {
       await settle(slice, TIME.limit).catch((error) => {
         if (!(error instanceof OutOfTime)) throw error;
-        for (const result of this.results.values()) this.countUnknown(result, "what an action that took too long to judge did");
+        for (const result of this.results.values())
+          this.countUnknown(result, "what an action that took too long to judge did");
         next++;
       });
     }
@@ -89,7 +100,9 @@ export class Replay {
 
   /** Ends the last turn of each session. */
   async end(): Promise<Backtest[]> {
-    await this.take([...this.sessions.values()].flatMap(({ last }) => (last ? { ...last, kind: "prompt" as const, text: "" } : [])));
+    await this.take(
+      [...this.sessions.values()].flatMap(({ last }) => (last ? { ...last, kind: "prompt" as const, text: "" } : [])),
+    );
     return [...this.results.values()].map((result) => ({
       ...result,
       sessions: this.sessions.size,
@@ -108,10 +121,19 @@ export class Replay {
       if (step.text) this.judge({ kind: "prompt", text: step.text }, step, world, context);
     }
     // Just where and when: a step holds whole files.
-    session.last = { kind: "prompt", text: "", id: "", host: step.host, session: step.session, cwd: step.cwd, time: step.time, branch: step.branch };
+    session.last = {
+      kind: "prompt",
+      text: "",
+      id: "",
+      host: step.host,
+      session: step.session,
+      cwd: step.cwd,
+      time: step.time,
+      branch: step.branch,
+    };
   }
 
-  private begin({ cwd }: Step): { world: ReplayedSession; context: Omit<Context, "analysis"> } {
+  private begin({ cwd }: Step): Session {
     const { project, environment } = this.workspace;
     // A transcript from another machine has the project where its session began.
     const root = project.rootOf(cwd) ?? cwd;
@@ -120,7 +142,17 @@ export class Replay {
       rootOf: (path) => (isWithin(root, path) ? root : undefined),
       covers: (effect) => effect.kind !== "run" || !effect.elsewhere,
     });
-    return { world, context: { facts: world, history: world, checks: this.checks, required: this.required, territory, search: nativeSearch } };
+    return {
+      world,
+      context: {
+        facts: world,
+        history: world,
+        checks: this.checks,
+        required: this.required,
+        territory,
+        search: nativeSearch,
+      },
+    };
   }
 
   /** Nothing is counted until all is judged, as the step starts again when it has to wait for a parser. */
@@ -135,14 +167,24 @@ export class Replay {
     const prospects = requiring.length > 0 ? orNothing(() => prospectsOf(requiring, action)) : undefined;
     for (const { constraint, violation, unchecked } of findings) {
       const result = this.results.get(constraint) as Backtest;
-      const doubt = unchecked ?? (violation && predates(constraint, world, context) ? "whether the required commands had passed before the session" : undefined);
+      const doubt =
+        unchecked ??
+        (violation && predates(constraint, world, context)
+          ? "whether the required commands had passed before the session"
+          : undefined);
       if (doubt) this.countUnknown(result, doubt);
       else result.relevant++;
       if (doubt || !violation) continue;
       result.fired++;
       if (call?.outcome === "ok") result.fired_on_success++;
       const time = new Date(step.time || 0).toISOString();
-      result.hits.push({ time, session: step.session, action: describeAction(action), observed: violation.evidence.observed, outcome: call?.outcome });
+      result.hits.push({
+        time,
+        session: step.session,
+        action: describeAction(action),
+        observed: violation.evidence.observed,
+        outcome: call?.outcome,
+      });
       if (result.hits.length > MOST_HITS * 10) result.hits = newest(result.hits);
     }
     world.note(analysis, prospects, call?.outcome ?? "ok");
@@ -171,6 +213,10 @@ function orNothing<Value>(work: () => Value): Value | undefined {
 
 /** Evidence outlives a session, so one that ran nothing and changed no watched file may have had it. */
 function predates({ require }: Constraint, world: ReplayedSession, context: Context): boolean {
-  const isUntouched = (watch?: string[]) => !world.writes.some((path) => !watch || matchesGlobs(watch, path, basesOf(path, context)));
-  return require?.ran?.every(({ any, watch }) => any.every((each) => world.runs(each).length === 0) && isUntouched(watch)) ?? false;
+  const isUntouched = (watch?: string[]) =>
+    !world.writes.some((path) => !watch || matchesGlobs(watch, path, basesOf(path, context)));
+  return (
+    require?.ran?.every(({ any, watch }) => any.every((each) => world.runs(each).length === 0) && isUntouched(watch)) ??
+    false
+  );
 }

@@ -74,7 +74,9 @@ export function surroundingsOf(workspace: Workspace, folder: string, used: strin
       folder,
       exists: (path) => existsSync(join(root, path)),
       commandsFor: (role) => cached(roles, role, () => commandsFor(role, tasks, usual, folder ? [] : used)),
-      equivalentsOf: (command) => [...new Set([...equivalentsOf(command, tasks), ...alternativesTo(command, folder ? [] : used)])],
+      equivalentsOf: (command) => [
+        ...new Set([...equivalentsOf(command, tasks), ...alternativesTo(command, folder ? [] : used)]),
+      ],
     };
   });
 }
