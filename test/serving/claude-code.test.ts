@@ -1,0 +1,44 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { runClaude } from "../e2e/support/claude.ts";
+import { requireClient } from "../e2e/support/clients.ts";
+import { isolated } from "../e2e/support/isolation.ts";
+import { installPacked } from "../e2e/support/npm.ts";
+import { createProject, ruleFiles } from "../e2e/support/project.ts";
+import { mustRun } from "../e2e/support/run.ts";
+import { createWorkspace } from "../e2e/support/workspace.ts";
+
+let workspace;
+let prefix;
+
+if (requireClient("claude")) {
+  beforeAll(async () => {
+    workspace = createWorkspace();
+    prefix = await installPacked(workspace);
+  });
+  afterAll(() => workspace?.remove());
+}
+
+const START_SERVER =
+  "constraints mcp --http >/dev/null 2>&1 & until (: </dev/tcp/127.0.0.1/3849) 2>/dev/null; do sleep 0.1; done";
+
+test.each([
+  { command: "constraints", args: ["mcp"] },
+  { type: "http", url: "http://localhost:3849/mcp" },
+])("the real Claude Code calls the tools of the packed build, through %j", async (server) => {
+  const files = ruleFiles({ pip: { statement: "Use uv", advice: "Run uv add.", when: { run: "pip" } } });
+  const project = await createProject(workspace, { prefix, files });
+  await mustRun(isolated(["constraints", "init", "--host", "claude"]), project);
+  expect(project.has(".mcp.json")).toBe(false);
+  const { results } = await runClaude({
+    project,
+    before: server.url && ["bash", "-c", START_SERVER],
+    args: ["--mcp-config", JSON.stringify({ mcpServers: { "constraint-monitor": server } })],
+    calls: [
+      { name: "Bash", input: { command: "pip --version" } },
+      { name: "mcp__constraint-monitor__get_violation_history", input: {} },
+      { name: "mcp__constraint-monitor__check_constraints", input: { content: "pip list", type: "action" } },
+    ],
+  });
+  expect(results[1].text).toContain('"action": "pip --version"');
+  expect(results[2].text).toMatch(/"verdict": "deny"[\s\S]*Run uv add/);
+});
