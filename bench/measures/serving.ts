@@ -1,5 +1,117 @@
-import type { Row } from "../row.ts";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { count, duration, type Row } from "../row.ts";
+import { FORBIDDEN_COMMAND, projectRules } from "../rules/project.ts";
+import { withDaemon } from "../setup/daemon.ts";
+import { seedHistory } from "../setup/history.ts";
+import { install } from "../setup/install.ts";
+import { bash, payload } from "../setup/payload.ts";
+import { type Argv, constraints, inSandbox, run, type Sandbox } from "../setup/sandbox.ts";
+import { summarise, timeInterleaved } from "../setup/timing.ts";
 
-export async function serving(): Promise<Row[]> {
-  return [];
+const [FEW, MANY] = [10_000, 1_000_000];
+const RULES = 100;
+const ROUNDS = 40;
+const WARM_UP = 10;
+const SOURCE = "export const total = items.reduce((sum, item) => sum + item.price, 0);\n";
+
+const CALLS: Record<string, (round: number) => [tool: string, input: Record<string, unknown>]> = {
+  "`check_constraints`, a forbidden command": () => ["check_constraints", { content: FORBIDDEN_COMMAND, type: "action" }],
+  "`check_constraints`, 1 MB of code": () => ["check_constraints", { content: SOURCE.repeat(14_000), filePath: "src/big.ts" }],
+  "`get_constraint_status`": () => ["get_constraint_status", {}],
+  "`get_violation_history`": () => ["get_violation_history", {}],
+  "`update_constraints`": (round) => [
+    "update_constraints",
+    { constraints: [{ id: `no-call-${round}`, pattern: `call${round}\\(`, message: "Use its successor" }] },
+  ],
+};
+
+export function serving(): Promise<Row[]> {
+  return withHistory(FEW, (few) => withHistory(MANY, async (many) => [statusLine(few, many), ...(await mcp(few, many))]));
+}
+
+interface Project extends Sandbox {
+  hookCommand: string;
+}
+
+function withHistory<Result>(events: number, work: (project: Project) => Promise<Result>): Promise<Result> {
+  return inSandbox(async (sandbox) => {
+    const hookCommand = install(sandbox, projectRules(RULES));
+    run(sandbox, constraints("statusline", "install"));
+    await seedHistory(sandbox, events);
+    return withDaemon(sandbox, () => work({ ...sandbox, hookCommand }));
+  });
+}
+
+function growthRow(measure: string, few: number, many: number, note?: string): Row {
+  return {
+    measure: `${measure}, ${count(MANY)} events`,
+    ours: duration(many),
+    ratio: `${(many / few).toFixed(1)}× its time with ${count(FEW)} (${duration(few)})`,
+    target: "≤ 3×",
+    met: many <= 3 * few,
+    note,
+  };
+}
+
+function statusLine(few: Project, many: Project): Row {
+  const inputFor = ({ project }: Sandbox) => JSON.stringify({ workspace: { project_dir: project } });
+  const shell = ({ env }: Sandbox, command: string): Argv => ["env", `HOME=${env.HOME}`, "sh", "-c", command];
+  const lineOf = (sandbox: Sandbox): Argv => {
+    const settings = JSON.parse(readFileSync(join(sandbox.project, ".claude/settings.local.json"), "utf8"));
+    const argv = shell(sandbox, settings.statusLine.command);
+    const shown = run(sandbox, argv, inputFor(sandbox));
+    if (!/\d%/.test(shown)) throw new Error(`The status line shows no score: ${shown}`);
+    return argv;
+  };
+  const rounds = (input: string) => Array<string>(2 * ROUNDS).fill(input);
+  const times = timeInterleaved(
+    many,
+    { few: lineOf(few), many: lineOf(many), hook: shell(many, many.hookCommand) },
+    rounds(inputFor(many)),
+    WARM_UP,
+    { few: rounds(inputFor(few)), hook: rounds(payload(many, bash("ls"))) },
+  );
+  const note = `p95 ${duration(times.many.p95)}; the hook takes ${duration(times.hook.median)} beside it.`;
+  return growthRow("Status line through the fast client", times.few.median, times.many.median, note);
+}
+
+async function connect({ project, env }: Sandbox): Promise<Client> {
+  const [command, ...args] = constraints("mcp");
+  const client = new Client({ name: "bench", version: "1" });
+  await client.connect(new StdioClientTransport({ command, args, env, cwd: project }));
+  return client;
+}
+
+async function timeCall(client: Client, [name, input]: [string, Record<string, unknown>]): Promise<number> {
+  const started = performance.now();
+  const { isError, content } = await client.callTool({ name, arguments: input });
+  if (isError) throw new Error(`${name} failed: ${JSON.stringify(content)}`);
+  return performance.now() - started;
+}
+
+async function mcp(few: Sandbox, many: Sandbox): Promise<Row[]> {
+  const [small, large] = [await connect(few), await connect(many)];
+  const rows: Row[] = [];
+  try {
+    for (const [name, call] of Object.entries(CALLS)) {
+      const times: [number, number][] = [];
+      for (let round = 0; round < ROUNDS; round++)
+        times.push([await timeCall(small, call(round)), await timeCall(large, call(round))]);
+      const median = (side: 0 | 1) => summarise(times.slice(WARM_UP).map((pair) => pair[side])).median;
+      rows.push(growthRow(`MCP ${name}`, median(0), median(1), `The first call takes ${duration(times[0]?.[1] ?? 0)}.`));
+    }
+  } finally {
+    await Promise.all([small.close(), large.close()]);
+  }
+  const { node, server } = timeInterleaved(
+    few,
+    { node: [process.execPath, "-e", "0"], server: constraints("mcp") },
+    Array<string>(8).fill(`${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/list" })}\n`),
+    1,
+  );
+  const ratio = `${(server.median / node.median).toFixed(1)}× \`node -e 0\` (${duration(node.median)})`;
+  return [...rows, { measure: "MCP server, from its start to its list of tools", ours: duration(server.median), ratio }];
 }

@@ -24,7 +24,7 @@ export function timeInterleaved<Name extends string>(
   return Object.fromEntries(timings);
 }
 
-function summarise(times: number[]): Timing {
+export function summarise(times: number[]): Timing {
   const sorted = times.toSorted((a, b) => a - b);
   const quantile = (fraction: number): number => sorted[Math.floor(sorted.length * fraction)] ?? Number.NaN;
   return { median: quantile(0.5), p95: quantile(0.95) };
