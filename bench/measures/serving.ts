@@ -18,8 +18,14 @@ const WARM_UP = 10;
 const SOURCE = "export const total = items.reduce((sum, item) => sum + item.price, 0);\n";
 
 const CALLS: Record<string, (round: number) => [tool: string, input: Record<string, unknown>]> = {
-  "`check_constraints`, a forbidden command": () => ["check_constraints", { content: FORBIDDEN_COMMAND, type: "action" }],
-  "`check_constraints`, 1 MB of code": () => ["check_constraints", { content: SOURCE.repeat(14_000), filePath: "src/big.ts" }],
+  "`check_constraints`, a forbidden command": () => [
+    "check_constraints",
+    { content: FORBIDDEN_COMMAND, type: "action" },
+  ],
+  "`check_constraints`, 1 MB of code": () => [
+    "check_constraints",
+    { content: SOURCE.repeat(14_000), filePath: "src/big.ts" },
+  ],
   "`get_constraint_status`": () => ["get_constraint_status", {}],
   "`get_violation_history`": () => ["get_violation_history", {}],
   "`update_constraints`": (round) => [
@@ -29,7 +35,9 @@ const CALLS: Record<string, (round: number) => [tool: string, input: Record<stri
 };
 
 export function serving(): Promise<Row[]> {
-  return withHistory(FEW, (few) => withHistory(MANY, async (many) => [statusLine(few, many), ...(await mcp(few, many))]));
+  return withHistory(FEW, (few) =>
+    withHistory(MANY, async (many) => [statusLine(few, many), ...(await mcp(few, many))]),
+  );
 }
 
 interface Project extends Sandbox {
@@ -101,7 +109,9 @@ async function mcp(few: Sandbox, many: Sandbox): Promise<Row[]> {
       for (let round = 0; round < ROUNDS; round++)
         times.push([await timeCall(small, call(round)), await timeCall(large, call(round))]);
       const median = (side: 0 | 1) => summarise(times.slice(WARM_UP).map((pair) => pair[side])).median;
-      rows.push(growthRow(`MCP ${name}`, median(0), median(1), `The first call takes ${duration(times[0]?.[1] ?? 0)}.`));
+      rows.push(
+        growthRow(`MCP ${name}`, median(0), median(1), `The first call takes ${duration(times[0]?.[1] ?? 0)}.`),
+      );
     }
   } finally {
     await Promise.all([small.close(), large.close()]);
@@ -113,5 +123,8 @@ async function mcp(few: Sandbox, many: Sandbox): Promise<Row[]> {
     1,
   );
   const ratio = `${(server.median / node.median).toFixed(1)}× \`node -e 0\` (${duration(node.median)})`;
-  return [...rows, { measure: "MCP server, from its start to its list of tools", ours: duration(server.median), ratio }];
+  return [
+    ...rows,
+    { measure: "MCP server, from its start to its list of tools", ours: duration(server.median), ratio },
+  ];
 }

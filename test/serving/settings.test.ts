@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { refusalOf } from "../../src/engine/serving/access.ts";
 import { portOf } from "../../src/engine/serving/ports.ts";
-import { DIST, collect, scratch } from "../support/scratch.ts";
+import { collect, DIST, scratch } from "../support/scratch.ts";
 import { connected, httpServer, stdio } from "./support.ts";
 
 test.each([
@@ -30,7 +30,11 @@ test.each([
   [{ host: "127.0.0.1:3031", origin: "http://localhost:3030" }, { pagePorts: [3030] }, undefined],
   [{ host: "127.0.0.1:3031", origin: "http://localhost:8080" }, { pagePorts: [3030] }, 403],
   [{ host: "build:3031", authorization: "bearer t" }, { host: "0.0.0.0", token: "t" }, undefined],
-  [{ host: "build:3031", origin: "http://other:3031", authorization: "Bearer t" }, { host: "0.0.0.0", token: "t" }, 403],
+  [
+    { host: "build:3031", origin: "http://other:3031", authorization: "Bearer t" },
+    { host: "0.0.0.0", token: "t" },
+    403,
+  ],
   [{ host: "localhost", authorization: "Bearer " }, { token: "" }, 401],
 ])("a request with %j to a server with %j gets %s", (headers, access, status) => {
   expect(refusalOf({ headers, url: "/" }, access)?.status).toBe(status);
@@ -53,7 +57,12 @@ test("the command line logs to standard error, without its arguments", () => {
 test.each(["node", "daemon"])("the hook logs to a private file when %s answers, for those who ask", async (by) => {
   const project = scratch();
   const log = `${project.home}/.local/state/constraint-engine/debug.log`;
-  const call = { hook_event_name: "PreToolUse", cwd: project.root, tool_name: "Bash", tool_input: { command: COMMAND } };
+  const call = {
+    hook_event_name: "PreToolUse",
+    cwd: project.root,
+    tool_name: "Bash",
+    tool_input: { command: COMMAND },
+  };
   const env = { ...project.env, CONSTRAINT_ENGINE_DAEMON: by === "node" ? "off" : "" };
   const hook = (more) =>
     collect([`${DIST}/constraints-hook`, "claude"], { env: { ...env, ...more }, input: JSON.stringify(call) });

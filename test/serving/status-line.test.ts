@@ -9,7 +9,8 @@ import { DIST, scratch } from "../support/scratch.ts";
 const LOCAL = ".claude/settings.local.json";
 const USER = "../home/.claude/settings.json";
 const THEIRS = `read -r line; echo "it's mine: \${#line}" # a comment`;
-const settings = (command) => `{\r\n\t"statusLine": {"command": ${JSON.stringify(command)}, "type": "command", "padding": 2}\r\n}`;
+const settings = (command) =>
+  `{\r\n\t"statusLine": {"command": ${JSON.stringify(command)}, "type": "command", "padding": 2}\r\n}`;
 
 async function hooked(files = {}) {
   const project = scratch({ rules: { pip: { severity: "critical", when: { run: "pip" } } }, files });
@@ -44,7 +45,10 @@ test.each([
   ["the hook isn't installed", { ".claude/settings.json": "{}" }],
   ["disableAllHooks is set", { [LOCAL]: '{"disableAllHooks": true}' }],
   ["Claude Code's settings can't be read", { ".claude/settings.json": "{,}" }],
-  ["the hook is incomplete or out of date", { ".claude/settings.json": '{"hooks": {"Stop": [{"command": "constraints-hook"}]}}' }],
+  [
+    "the hook is incomplete or out of date",
+    { ".claude/settings.json": '{"hooks": {"Stop": [{"command": "constraints-hook"}]}}' },
+  ],
 ])("it says at once that rules are off when %s", async (reason, files) => {
   const { project, line } = await hooked();
   await new Promise((done) => setTimeout(done, 30));
@@ -126,7 +130,10 @@ test("a project's command is never copied into the user's settings", async () =>
 
 test("a broken settings file is named, and left as it is", async () => {
   const { project } = await hooked({ [LOCAL]: '{\n"a": }' });
-  expect(project.cli(["statusline", "install"])).toMatchObject({ status: 2, stderr: expect.stringContaining(`${LOCAL}:2`) });
+  expect(project.cli(["statusline", "install"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(`${LOCAL}:2`),
+  });
   expect(project.read(LOCAL)).toBe('{\n"a": }');
 });
 

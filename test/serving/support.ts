@@ -24,7 +24,10 @@ export async function httpServer(project, { args = [], env = {} } = {}) {
     return log;
   };
   onTestFinished(stop);
-  const [output] = await Promise.race([once(child.stdout, "data"), log.then((said) => Promise.reject(new Error(said)))]);
+  const [output] = await Promise.race([
+    once(child.stdout, "data"),
+    log.then((said) => Promise.reject(new Error(said))),
+  ]);
   const { origin, port } = new URL(JSON.parse(output).url);
   return { origin, port, stop };
 }

@@ -4,7 +4,8 @@ import { agentIn } from "../support/agent.ts";
 import { scratch } from "../support/scratch.ts";
 import { connected, stdio } from "./support.ts";
 
-const MONITOR = "constraints:\n  - {id: no-eval, pattern: 'eval\\(', message: No eval, severity: error, suggestion: Parse it}\n";
+const MONITOR =
+  "constraints:\n  - {id: no-eval, pattern: 'eval\\(', message: No eval, severity: error, suggestion: Parse it}\n";
 const PIP = { content: "pip install x", type: "action" };
 
 async function served() {
@@ -12,13 +13,16 @@ async function served() {
   const project = scratch({ rules, files: { ".constraint-monitor.yaml": MONITOR } });
   const { call } = await connected(stdio(project));
   const update = (...constraints) => call("update_constraints", { constraints });
-  const drafts = () => (project.has("output/constraints/draft") ? readdirSync(project.path("output/constraints/draft")) : []);
+  const drafts = () =>
+    project.has("output/constraints/draft") ? readdirSync(project.path("output/constraints/draft")) : [];
   return { project, call, update, drafts };
 }
 
 test("a check has Constraint Monitor's keys, and writes nothing", async () => {
   const { project, call } = await served();
-  expect(await call("check_constraints", { content: "eval(a); eval(b)", type: "Code", filePath: "a.js" })).toMatchObject({
+  expect(
+    await call("check_constraints", { content: "eval(a); eval(b)", type: "Code", filePath: "a.js" }),
+  ).toMatchObject({
     verdict: "deny",
     violations: [{ constraint_id: "no-eval", message: "No eval", level: "error", matches: 2, file_path: "a.js" }],
     compliance_score: 5,
@@ -33,9 +37,15 @@ test("asking beforehand opens no circuit, and spends no override", async () => {
   for (let time = 0; time < 4; time++) await call("check_constraints", PIP);
   expect(await call("get_constraint_status")).toMatchObject({ active_violations: 4, open_circuits: [] });
   await project.engine.override("pip", "a test", "once");
-  expect(await call("check_constraints", PIP)).toMatchObject({ verdict: "pass", overridden: [{ constraint_id: "pip" }] });
+  expect(await call("check_constraints", PIP)).toMatchObject({
+    verdict: "pass",
+    overridden: [{ constraint_id: "pip" }],
+  });
   const agent = agentIn(project);
-  expect([(await agent.attempt("pip list")).verdict, (await agent.attempt("pip list")).verdict]).toEqual(["pass", "deny"]);
+  expect([(await agent.attempt("pip list")).verdict, (await agent.attempt("pip list")).verdict]).toEqual([
+    "pass",
+    "deny",
+  ]);
 });
 
 test("the hook lets an agent ask about what it would stop", async () => {
@@ -76,7 +86,10 @@ test("an update is a draft until a person activates it, and may be sent again", 
   const { project, call, update, drafts } = await served();
   const rule = { id: "no-var", pattern: "\\blet\\s", message: "Use const", severity: "ERROR" };
   await update(rule);
-  expect(await update({ ...rule, pattern: "\\bvar\\s+\\w" })).toMatchObject({ updated_constraints: ["no-var"], active_constraints: 2 });
+  expect(await update({ ...rule, pattern: "\\bvar\\s+\\w" })).toMatchObject({
+    updated_constraints: ["no-var"],
+    active_constraints: 2,
+  });
   expect(drafts()).toEqual(["no-var.md"]);
   const verdict = async (content) => (await call("check_constraints", { content })).verdict;
   expect(await verdict("var a")).toBe("pass");

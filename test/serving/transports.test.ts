@@ -119,7 +119,12 @@ test("the proxy says when the token is missing", async () => {
 test.each([[[]], [["--proxy"]]])("mcp %j answers what it was sent, then ends with its input", async (args) => {
   const project = scratch();
   const env = { ...project.env, CONSTRAINT_MONITOR_SSE_URL: (await httpServer(project)).origin };
-  const call = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "get_constraint_status", arguments: {} } };
+  const call = {
+    jsonrpc: "2.0",
+    id: 1,
+    method: "tools/call",
+    params: { name: "get_constraint_status", arguments: {} },
+  };
   const input = `password=hunter2\n${JSON.stringify(call)}\r\n`;
   const { status, stdout, stderr } = project.cli(["mcp", ...args], { env, input, timeout: 20_000 });
   expect([status, stderr]).toEqual([0, "error: a line of input isn't a JSON-RPC message.\n"]);
