@@ -1,5 +1,6 @@
 import type { BreakerStep } from "./breaker.ts";
 import type { RunRecord, Snapshot } from "./history.ts";
+import type { Occurrence, SharedOccurrence, Trace, Vote } from "./observation.ts";
 import type { Surroundings } from "./prospects.ts";
 import type { Violation } from "./violation.ts";
 import type { Duration } from "./voice.ts";
@@ -89,6 +90,18 @@ export interface EventData {
   /** A model was asked. Its `rule` identifies the model. */
   model: { failure?: string };
   step: Step;
+  /** A step of a live session, in which mistakes are looked for. */
+  trace: Trace;
+  occurrence: Occurrence;
+  vote: Vote;
+  /** A teammate's occurrence. */
+  shared: SharedOccurrence;
+  /** An address of the form in its `rule` answered this command. */
+  answered: { command: string };
+  /** The transcript that its `rule` names was read, as it was when it had this stamp. */
+  transcript: { stamp: string };
+  /** The observation that its `rule` names was drafted, and the person was told. */
+  drafted: Record<string, never>;
   /** A person changed a rule, a setting or a circuit. */
   change: { what: string; reason?: string; by: string };
 }
@@ -146,4 +159,7 @@ export const RETENTION: Partial<Record<EventKind, number>> = {
   started: 2,
   delivery: 30,
   postponed: 2,
+  trace: 2,
+  transcript: 400,
+  answered: 400,
 };

@@ -1,0 +1,94 @@
+import MurmurHash3 from "imurmurhash";
+import type { Occurrence, Sheet, Vote } from "../core/observation.ts";
+
+// ERRORS.md and LEARNINGS.md, as the failure-memory and self-improving-agent skills write them.
+
+const ID = /\b(?:ERR|LRN)-\d{8}-\w+/gi;
+const HEADING = /^#{2,3}\s+\[((?:ERR|LRN)-(\d{4})(\d\d)(\d\d)-\w+)\]\s*(.*)/i;
+const LABEL = /^(?:#{3,4}\s+([\w ]+)$|(?:[-*]\s+)?\*\*([\w /-]+?):?\*\*:?(.*)|[-*]\s+(See Also|Pattern-Key|Recurrence-Count):(.*))/i;
+const MOST_COUNT = 1000;
+
+interface Tally {
+  id: string;
+  subject: string;
+  time: number;
+  r: number;
+  c: number;
+  d: number;
+  sources: string[];
+}
+
+/** Occurrences and verdicts for bare counts. No occurrence gets more than one verdict. */
+export function tallied({ id, subject, time, r, c, d, sources }: Tally): Pick<Sheet, "occurrences" | "votes"> {
+  const occurrences = Array.from(
+    { length: Math.min(r, MOST_COUNT) },
+    (_, at): Occurrence => ({ id: `${id}-${at + 1}`, signal: "note", subject, time, source: sources[at % sources.length] ?? "" }),
+  );
+  const votes = occurrences
+    .slice(0, c + d)
+    .map(({ id, source }, at): Vote => ({ occurrence: id, verdict: at < d ? "dismissed" : "confirmed", by: source, time }));
+  return { occurrences, votes };
+}
+
+/** Templates nest their fences wrongly, so a ruler ends a fence too. */
+function withoutFenced(lines: string[]): string[] {
+  let fence: string | undefined;
+  return lines.filter((line, at) => {
+    const mark = /^\s*(`{3,}|~{3,})(?!.*`)/.exec(line)?.[1];
+    if (fence === undefined) fence = mark;
+    else if (mark?.startsWith(fence) || (line === "---" && lines[at - 1] === "")) fence = undefined;
+    return fence === undefined && !mark;
+  });
+}
+
+/** Each label's first line of text. */
+function fieldsOf(lines: string[]): Map<string, string> {
+  const fields = new Map<string, string>();
+  let label = "";
+  for (const line of lines) {
+    const [matched, ...parts] = LABEL.exec(line) ?? [];
+    const [name = label, value = ""] = matched ? parts.filter((part) => part !== undefined) : [label, line];
+    label = name.toLowerCase();
+    if (!fields.get(label)) fields.set(label, value.trim());
+  }
+  return fields;
+}
+
+function sheetOf([heading = "", ...lines]: string[], name: string): Sheet {
+  const [, typed = "", year, month, day, title = ""] = HEADING.exec(heading) ?? [];
+  const fields = fieldsOf(lines);
+  // An entry's counts stand above its body, which may quote any tool's output.
+  const body = lines.findIndex((line) => /^(#|\*\*(error|description|context))/i.test(line));
+  const counts = fieldsOf(body < 0 ? lines : lines.slice(0, body)).get("r/c/d") ?? "";
+  const [r = 1, c = 0, d = 0] = ["R", "C", "D"].map((letter) => Number(new RegExp(`${letter}\\s*=\\s*(\\d+)`, "i").exec(counts)?.[1]) || undefined);
+  // A self-improving-agent entry's title is only a category or a command's name.
+  const isCategory = fields.has("logged") || fields.has("summary");
+  const subject = (isCategory && (fields.get("summary") || fields.get("details"))) || (isCategory ? `${typed} ${title}` : title || typed);
+  const id = typed.toUpperCase();
+  const key = fields.get("pattern-key");
+  return {
+    names: [id],
+    links: [...(fields.get("see also")?.toUpperCase().match(ID) ?? []), ...(key ? [`Pattern-Key ${key}`] : [])],
+    ...tallied({
+      id: `${id}-${new MurmurHash3(title).result().toString(16)}`,
+      subject,
+      time: Date.parse(`${year}-${month}-${day}`) || 0,
+      r: Math.max(r, Number.parseInt(fields.get("recurrence-count") ?? "", 10) || 1),
+      c,
+      d,
+      sources: [`file ${name}`],
+    }),
+  };
+}
+
+/** One sheet for each entry. `name` is the file's. */
+export function parseLearnings(text: string, name: string): Sheet[] {
+  const entries: string[][] = [];
+  let entry: string[] = [];
+  for (const line of withoutFenced(text.split(/\r\n?|\n/).map((each) => each.trimEnd()))) {
+    if (HEADING.test(line) || /^(---$|##? )/.test(line)) entry = [];
+    if (HEADING.test(line)) entries.push(entry);
+    entry.push(line);
+  }
+  return entries.map((lines) => sheetOf(lines, name));
+}

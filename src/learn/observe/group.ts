@@ -1,0 +1,101 @@
+import MurmurHash3 from "imurmurhash";
+import { cached } from "../../core/memo.ts";
+import { keyOf, type Occurrence, type Sheet, type Vote } from "../../core/observation.ts";
+import { dateOf } from "../../core/time.ts";
+import { patternOf } from "./pattern.ts";
+import { alikePairs } from "./words.ts";
+
+/** All that is known of one mistake, from whichever sheets. */
+export interface Group {
+  id: string;
+  /** Its id, those of the observations that were merged into it, and those of its entries in other tools' files. */
+  names: string[];
+  pattern: string;
+  /** Oldest first. */
+  occurrences: Occurrence[];
+  votes: Vote[];
+  /** Its observation files. The first is the one that is added to. */
+  files: Sheet[];
+}
+
+/** Joins names that stand for one thing. */
+class Kin {
+  private readonly parents = new Map<string, string>();
+
+  eldest(name: string): string {
+    let top = name;
+    for (let up = this.parents.get(top); up !== undefined; up = this.parents.get(top)) top = up;
+    if (top !== name) this.parents.set(name, top);
+    return top;
+  }
+
+  join([first = "", ...others]: string[]): void {
+    const top = this.eldest(first);
+    for (const other of others) if (this.eldest(other) !== top) this.parents.set(this.eldest(other), top);
+  }
+}
+
+const namesOf = ({ names, occurrences }: Sheet) => [...names, ...occurrences.map(keyOf)];
+
+function kinOf(sheets: Sheet[]): Kin {
+  const kin = new Kin();
+  for (const sheet of sheets) kin.join([...namesOf(sheet), ...sheet.links]);
+  const mistakes = [...new Map(sheets.flatMap(({ occurrences }) => occurrences).map((each) => [keyOf(each), each]))];
+  // Detected mistakes differ in one word and yet are different. A person's words may describe any of them.
+  const notes = mistakes.map(([, { signal }]) => signal === "note");
+  const joined = new Set<number>();
+  for (const pair of notes.includes(true) ? alikePairs(mistakes.map(([, each]) => patternOf(each))) : []) {
+    const [note, ...more] = pair.filter((at) => notes[at]);
+    if (note === undefined || (more.length === 0 && joined.has(note))) continue;
+    if (more.length === 0) joined.add(note);
+    kin.join(pair.map((at) => mistakes[at]?.[0] ?? ""));
+  }
+  return kin;
+}
+
+/** The digits come from the mistake, so teammates who meet it on one day write one file. */
+function freeId(time: number, key: string, taken: Set<string>): string {
+  for (let attempt = 0; ; attempt++) {
+    const digits = Math.min(3 + Math.floor(attempt / 10), 9);
+    const number = new MurmurHash3(`${attempt} ${key}`).result() % 10 ** digits;
+    const id = `OBS-${dateOf(time).replaceAll("-", "")}-${String(number).padStart(digits, "0")}`;
+    if (!taken.has(id)) return id;
+  }
+}
+
+function groupOf(sheets: Sheet[], taken: Set<string>): Group[] {
+  const byId = new Map<string, Occurrence>();
+  for (const each of sheets.flatMap(({ occurrences }) => occurrences)) cached(byId, each.id, () => each);
+  const [first] = byId.values();
+  if (!first) return [];
+  const merged = new Set(sheets.flatMap(({ names }) => names.slice(1)));
+  const isMerged = ({ names: [name = ""] }: Sheet) => Number(merged.has(name));
+  const files = sheets.filter(({ file }) => file).sort((a, b) => isMerged(a) - isMerged(b));
+  const id = files[0]?.names[0] ?? freeId(sheets[0]?.noted ?? first.time, keyOf(first), taken);
+  taken.add(id);
+  return [
+    {
+      id,
+      names: [...new Set([id, ...sheets.flatMap(({ names }) => names)])],
+      pattern: files[0]?.title ?? patternOf(first),
+      occurrences: [...byId.values()].sort((a, b) => a.time - b.time),
+      votes: sheets.flatMap(({ votes }) => votes),
+      files,
+    },
+  ];
+}
+
+/** Merging is a union of sets: an occurrence that is on several sheets counts once. Earlier sheets have the first pick of ids. */
+export function groupsOf(sheets: Sheet[]): Group[] {
+  const kin = kinOf(sheets);
+  const families = new Map<string, Sheet[]>();
+  for (const sheet of sheets) cached(families, kin.eldest(namesOf(sheet)[0] ?? ""), () => []).push(sheet);
+  const taken = new Set(sheets.flatMap(({ names }) => names));
+  return [...families.values()].flatMap((family) => groupOf(family, taken));
+}
+
+/** The verdict that stands for each occurrence. At the same moment, a dismissal wins. */
+export function standing(votes: Vote[]): Map<string, Vote> {
+  const ordered = votes.toSorted((a, b) => a.time - b.time || a.verdict.localeCompare(b.verdict));
+  return new Map(ordered.map((vote) => [vote.occurrence, vote]));
+}
