@@ -54,7 +54,7 @@ function fieldsOf(lines: string[]): Map<string, string> {
   return fields;
 }
 
-function sheetOf([heading = "", ...lines]: string[], name: string): Sheet {
+function sheetOf([heading = "", ...lines]: string[], name: string, clean: (text: string) => string): Sheet {
   const [, typed = "", year, month, day, title = ""] = HEADING.exec(heading) ?? [];
   const fields = fieldsOf(lines);
   // An entry's counts stand above its body, which may quote any tool's output.
@@ -71,7 +71,7 @@ function sheetOf([heading = "", ...lines]: string[], name: string): Sheet {
     links: [...(fields.get("see also")?.toUpperCase().match(ID) ?? []), ...(key ? [`Pattern-Key ${key}`] : [])],
     ...tallied({
       id: `${id}-${new MurmurHash3(title).result().toString(16)}`,
-      subject,
+      subject: clean(subject),
       time: Date.parse(`${year}-${month}-${day}`) || 0,
       r: Math.max(r, Number.parseInt(fields.get("recurrence-count") ?? "", 10) || 1),
       c,
@@ -81,8 +81,8 @@ function sheetOf([heading = "", ...lines]: string[], name: string): Sheet {
   };
 }
 
-/** One sheet for each entry. `name` is the file's. */
-export function parseLearnings(text: string, name: string): Sheet[] {
+/** One sheet for each entry. `name` is the file's, and `clean` redacts an entry's summary. */
+export function parseLearnings(text: string, name: string, clean: (text: string) => string): Sheet[] {
   const entries: string[][] = [];
   let entry: string[] = [];
   for (const line of withoutFenced(text.split(/\r\n?|\n/).map((each) => each.trimEnd()))) {
@@ -90,5 +90,5 @@ export function parseLearnings(text: string, name: string): Sheet[] {
     if (HEADING.test(line)) entries.push(entry);
     entry.push(line);
   }
-  return entries.map((lines) => sheetOf(lines, name));
+  return entries.map((lines) => sheetOf(lines, name, clean));
 }

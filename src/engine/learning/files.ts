@@ -1,0 +1,78 @@
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Problem } from "../../core/constraint.ts";
+import { messageOf } from "../../core/errors.ts";
+import type { Sheet } from "../../core/observation.ts";
+import { attempt } from "../../facts/disk.ts";
+import { readText } from "../../formats/files.ts";
+import { parseLearnings } from "../../formats/learnings.ts";
+import { headingOf, mergedLine, occurrenceLine, parseObservation, voteLine } from "../../formats/observation.ts";
+import type { Group } from "../../learn/observe/group.ts";
+import { scrubbed } from "../../learn/observe/privacy.ts";
+import type { Workspace } from "../workspace.ts";
+import { observationsFolder } from "./places.ts";
+
+const MOST_BYTES = 20_000_000;
+
+function textOf(file: string): string {
+  if (statSync(file).size > MOST_BYTES) throw new Error("it is larger than 20 MB");
+  return readText(file);
+}
+
+function entriesIn(folder: string, name: RegExp) {
+  const entries = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries.filter((entry) => name.test(entry.name)).sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+/** What `.learnings/` holds: observation files, and the entries of other tools. */
+export function readSheets(workspace: Workspace): { files: Sheet[]; entries: Sheet[]; problems: Problem[] } {
+  const folder = observationsFolder(workspace);
+  const problems: Problem[] = [];
+  const unread = (file: string, error: unknown) => {
+    const message = `it can't be read, so it is left alone: ${messageOf(error)}`;
+    problems.push({ file, message });
+    return message;
+  };
+  const files = entriesIn(folder, /^OBS-.*\.md$/i).map((entry): Sheet => {
+    const [file, id] = [join(folder, entry.name), entry.name.slice(0, -3).toUpperCase()];
+    try {
+      // A cloned repository's link could have us add lines to any file.
+      if (!entry.isFile()) throw new Error("it isn't a plain file");
+      const parsed = parseObservation(textOf(file), file, id);
+      problems.push(...parsed.problems);
+      return parsed.sheet;
+    } catch (error) {
+      return { names: [id], links: [], occurrences: [], votes: [], file, locked: unread(file, error) };
+    }
+  });
+  const place = { cwd: workspace.project.root, home: workspace.environment.home };
+  const entries = entriesIn(join(folder, ".."), /^(ERRORS|LEARNINGS)\.md$/i).flatMap(({ name }) => {
+    const file = join(folder, "..", name);
+    try {
+      return parseLearnings(textOf(file), name, (text) => scrubbed(text, place));
+    } catch (error) {
+      unread(file, error);
+      return [];
+    }
+  });
+  return { files, entries, problems };
+}
+
+/** Adds to the observation's file whatever none of its files has. Nothing that is there is ever rewritten. */
+export function writeGroup(workspace: Workspace, { id, pattern, occurrences, votes, files }: Group, merged: string[] = []): void {
+  const written = new Set(files.flatMap((sheet) => [...sheet.occurrences.map((each) => each.id), ...sheet.votes.map(voteLine)]));
+  const lines = new Set([
+    ...occurrences.filter((each) => !written.has(each.id)).map(occurrenceLine),
+    ...votes.map(voteLine).filter((line) => !written.has(line)),
+    ...merged.map(mergedLine),
+  ]);
+  if (lines.size === 0) return;
+  const text = [...lines].join("");
+  const file = files[0]?.file;
+  const folder = observationsFolder(workspace);
+  const attributes = join(folder, ".gitattributes");
+  mkdirSync(folder, { recursive: true });
+  if (!existsSync(attributes)) attempt(() => writeFileSync(attributes, "OBS-*.md merge=union\n", { flag: "wx" }));
+  if (file) appendFileSync(file, readFileSync(file).at(-1) === 10 ? text : `\n${text}`);
+  else writeFileSync(join(folder, `${id}.md`), headingOf(pattern) + text, { flag: "wx" });
+}

@@ -1,0 +1,42 @@
+import { keyOf, type Occurrence } from "../../core/observation.ts";
+import { IMAGINED_ROOT, ImaginedFacts } from "../../facts/imagined-facts.ts";
+import type { Finding } from "../../learn/observe/detector.ts";
+import { scrubbed } from "../../learn/observe/privacy.ts";
+import type { Analyse } from "../../learn/observe/runs.ts";
+import type { Watcher } from "../../learn/observe/watcher.ts";
+import { analyseCommand } from "../../shell/analyse.ts";
+import type { Workspace } from "../workspace.ts";
+import { digest } from "./book.ts";
+
+const NO_FILES = new ImaginedFacts({});
+
+/** The disk is no longer as a past command found it, so commands are read without it. */
+export const analyse: Analyse = (command) => analyseCommand(command, IMAGINED_ROOT, NO_FILES);
+
+/** False if it was known. */
+export function keep({ journal }: Workspace, data: Occurrence): Promise<boolean> {
+  return journal.append({ kind: "occurrence", rule: keyOf(data), key: data.id, data });
+}
+
+/** Stores what was found in a session, and returns the occurrences that are new. */
+export async function keepFindings(
+  workspace: Workspace,
+  session: string,
+  { findings, answered, trail }: Pick<Watcher, "findings" | "answered" | "trail">,
+): Promise<Occurrence[]> {
+  const { home } = workspace.environment;
+  const occurrenceOf = ({ trace: { call, cwd, time }, signal, ...texts }: Finding): Occurrence => {
+    const clean = (text?: string) => (text && scrubbed(text, { cwd, home })) || undefined;
+    const subject = clean(texts.subject) ?? "";
+    const evidence = { action: clean(texts.action), error: clean(texts.error), said: clean(texts.said), fix: clean(texts.fix) };
+    return { id: digest(`${call} ${signal} ${subject}`), signal, subject, time, source: `session ${clean(session)}`, ...evidence };
+  };
+  const place = { cwd: trail.at(-1)?.cwd ?? "/", home };
+  for (const [address, command] of answered) {
+    const data = { command: scrubbed(command, place) };
+    await workspace.journal.append({ kind: "answered", session, rule: scrubbed(address, place), key: "", data });
+  }
+  const fresh: Occurrence[] = [];
+  for (const occurrence of findings.map(occurrenceOf)) if (await keep(workspace, occurrence)) fresh.push(occurrence);
+  return fresh;
+}

@@ -1,0 +1,80 @@
+import { statSync } from "node:fs";
+import { basename } from "node:path";
+import { BUILD } from "../../core/build.ts";
+import type { Problem } from "../../core/constraint.ts";
+import { InputError } from "../../core/errors.ts";
+import { cached } from "../../core/memo.ts";
+import { attempt } from "../../facts/disk.ts";
+import { tracesOf } from "../../learn/observe/trace.ts";
+import { Watcher } from "../../learn/observe/watcher.ts";
+import { findTranscripts, readSteps } from "../transcripts.ts";
+import type { Workspace } from "../workspace.ts";
+import { Book } from "./book.ts";
+import { analyse, keepFindings } from "./findings.ts";
+import type { Learned, LearnOptions } from "./index.ts";
+import { ranked, settle } from "./observations.ts";
+
+/** One file may hold any number of sessions, but only a few are interleaved. */
+const MOST_WATCHED = 32;
+
+type Tally = Pick<Learned, "steps" | "skipped" | "occurrences">;
+
+async function learnFrom(workspace: Workspace, file: string, tally: Tally): Promise<void> {
+  const watched = new Map<string, { session: string; watcher: Watcher }>();
+  const close = async (most: number) => {
+    for (const [name, { session, watcher }] of watched) {
+      if (watched.size <= most) return;
+      watched.delete(name);
+      watcher.endTurn();
+      tally.occurrences += (await keepFindings(workspace, session, watcher)).length;
+    }
+  };
+  for await (const steps of readSteps(file, tally)) {
+    tally.steps += steps.length;
+    for (const step of steps) {
+      const { session, agent } = step;
+      const { watcher } = cached(watched, `${session} ${agent}`, () => ({ session, watcher: new Watcher(analyse) }));
+      for (const trace of tracesOf(step)) watcher.see(trace);
+    }
+    await close(MOST_WATCHED);
+  }
+  await close(0);
+}
+
+/** The transcripts that were learned from, and are still there. */
+export async function learnedFrom({ journal }: Workspace): Promise<string[]> {
+  return [...(await journal.tally({ kind: "transcript" })).keys()].filter((file) => attempt(() => statSync(file)));
+}
+
+/** Reads the transcripts that are new or have changed. An occurrence that is read again counts once. */
+export async function learn(workspace: Workspace, { paths, again, onProgress }: LearnOptions): Promise<Learned> {
+  const { journal } = workspace;
+  const files = await findTranscripts(workspace, paths);
+  const tally = { transcripts: files.length, unchanged: 0, bytes: 0, steps: 0, skipped: 0, occurrences: 0 };
+  const problems: Problem[] = [];
+  for (const [done, file] of files.entries()) {
+    onProgress?.({ done, total: files.length, running: [basename(file)] });
+    const stats = attempt(() => statSync(file));
+    const stamp = `${stats?.size} ${stats?.mtimeMs} ${BUILD.version}`;
+    if (!again && stats?.isFile() && (await journal.last({ kind: "transcript", rule: file }))?.data.stamp === stamp) {
+      tally.unchanged++;
+      continue;
+    }
+    const { steps, skipped } = tally;
+    try {
+      await learnFrom(workspace, file, tally);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      problems.push({ file, message: error.message.replace(file, "it") });
+      continue;
+    }
+    tally.bytes += stats?.size ?? 0;
+    if (tally.steps === steps && tally.skipped > skipped)
+      problems.push({ file, message: "it has no step of a Claude Code, Codex or Gemini session." });
+    else await journal.append({ kind: "transcript", rule: file, data: { stamp } });
+  }
+  const book = await Book.open(workspace);
+  const drafts = await settle(book, book.groups);
+  const observations = ranked(await Book.open(workspace)).filter(({ r }) => r > 1);
+  return { ...tally, observations, drafts, problems: [...problems, ...book.problems] };
+}
