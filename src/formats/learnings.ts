@@ -5,7 +5,8 @@ import type { Occurrence, Sheet, Vote } from "../core/observation.ts";
 
 const ID = /\b(?:ERR|LRN)-\d{8}-\w+/gi;
 const HEADING = /^#{2,3}\s+\[((?:ERR|LRN)-(\d{4})(\d\d)(\d\d)-\w+)\]\s*(.*)/i;
-const LABEL = /^(?:#{3,4}\s+([\w ]+)$|(?:[-*]\s+)?\*\*([\w /-]+?):?\*\*:?(.*)|[-*]\s+(See Also|Pattern-Key|Recurrence-Count):(.*))/i;
+const LABEL =
+  /^(?:#{3,4}\s+([\w ]+)$|(?:[-*]\s+)?\*\*([\w /-]+?):?\*\*:?(.*)|[-*]\s+(See Also|Pattern-Key|Recurrence-Count):(.*))/i;
 const MOST_COUNT = 1000;
 
 interface Tally {
@@ -22,11 +23,19 @@ interface Tally {
 export function tallied({ id, subject, time, r, c, d, sources }: Tally): Pick<Sheet, "occurrences" | "votes"> {
   const occurrences = Array.from(
     { length: Math.min(r, MOST_COUNT) },
-    (_, at): Occurrence => ({ id: `${id}-${at + 1}`, signal: "note", subject, time, source: sources[at % sources.length] ?? "" }),
+    (_, at): Occurrence => ({
+      id: `${id}-${at + 1}`,
+      signal: "note",
+      subject,
+      time,
+      source: sources[at % sources.length] ?? "",
+    }),
   );
   const votes = occurrences
     .slice(0, c + d)
-    .map(({ id, source }, at): Vote => ({ occurrence: id, verdict: at < d ? "dismissed" : "confirmed", by: source, time }));
+    .map(
+      ({ id, source }, at): Vote => ({ occurrence: id, verdict: at < d ? "dismissed" : "confirmed", by: source, time }),
+    );
   return { occurrences, votes };
 }
 
@@ -60,10 +69,14 @@ function sheetOf([heading = "", ...lines]: string[], name: string, clean: (text:
   // An entry's counts stand above its body, which may quote any tool's output.
   const body = lines.findIndex((line) => /^(#|\*\*(error|description|context))/i.test(line));
   const counts = fieldsOf(body < 0 ? lines : lines.slice(0, body)).get("r/c/d") ?? "";
-  const [r = 1, c = 0, d = 0] = ["R", "C", "D"].map((letter) => Number(new RegExp(`${letter}\\s*=\\s*(\\d+)`, "i").exec(counts)?.[1]) || undefined);
+  const [r = 1, c = 0, d = 0] = ["R", "C", "D"].map(
+    (letter) => Number(new RegExp(`${letter}\\s*=\\s*(\\d+)`, "i").exec(counts)?.[1]) || undefined,
+  );
   // A self-improving-agent entry's title is only a category or a command's name.
   const isCategory = fields.has("logged") || fields.has("summary");
-  const subject = (isCategory && (fields.get("summary") || fields.get("details"))) || (isCategory ? `${typed} ${title}` : title || typed);
+  const subject =
+    (isCategory && (fields.get("summary") || fields.get("details"))) ||
+    (isCategory ? `${typed} ${title}` : title || typed);
   const id = typed.toUpperCase();
   const key = fields.get("pattern-key");
   return {

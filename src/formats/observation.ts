@@ -33,7 +33,11 @@ export function occurrenceLine({ id, time, source, signal, subject, action, erro
 }
 
 export function voteLine({ occurrence, verdict, by, time }: Vote): string {
-  return lineOf({ [verdict === "confirmed" ? "Confirmed" : "Dismissed"]: new Date(time).toISOString(), by, occurrence });
+  return lineOf({
+    [verdict === "confirmed" ? "Confirmed" : "Dismissed"]: new Date(time).toISOString(),
+    by,
+    occurrence,
+  });
 }
 
 export function mergedLine(id: string): string {
@@ -42,8 +46,11 @@ export function mergedLine(id: string): string {
 
 /** False if the line lacks something. */
 function readItem(line: string, sheet: Sheet): boolean {
-  const fields = new Map([...line.matchAll(FIELD)].map(([, label = "", , text = ""]) => [label.toLowerCase(), text.trim()]));
-  const { merged, occurred, confirmed, dismissed, id, subject, source, occurrence, by, ...rest } = Object.fromEntries(fields);
+  const fields = new Map(
+    [...line.matchAll(FIELD)].map(([, label = "", , text = ""]) => [label.toLowerCase(), text.trim()]),
+  );
+  const { merged, occurred, confirmed, dismissed, id, subject, source, occurrence, by, ...rest } =
+    Object.fromEntries(fields);
   const time = Date.parse(occurred ?? confirmed ?? dismissed ?? "");
   const signal = SIGNALS.find((each) => each === rest.signal?.toLowerCase());
   if (merged) sheet.names.push(merged.toUpperCase());
@@ -61,26 +68,48 @@ function readItem(line: string, sheet: Sheet): boolean {
 function countedIn(lines: string[], id: string, title: string): Pick<Sheet, "occurrences" | "votes"> | undefined {
   const front = /^\s*---\s*\n(.*?\n)---/s.exec(lines.join("\n"))?.[1] ?? "";
   const value = (name: string) => new RegExp(`^${name}:[ \\t]*["']?([^"'\\n]*)`, "im").exec(front)?.[1];
-  const [r, c = 0, d = 0] = ["r", "c", "d"].map((name) => Number.parseInt(value(`${name}(?:_count)?`) ?? "", 10) || undefined);
+  const [r, c = 0, d = 0] = ["r", "c", "d"].map(
+    (name) => Number.parseInt(value(`${name}(?:_count)?`) ?? "", 10) || undefined,
+  );
   const listed = /^sources:(.*(?:\n[ \t-].*)*)/im.exec(front)?.[1] ?? "";
-  const sources = listed.includes("\n") ? [...listed.matchAll(/^\s*- (.+)/gm)].map(([, item = ""]) => item) : listed.match(/[^\s,[\]]+/g);
+  const sources = listed.includes("\n")
+    ? [...listed.matchAll(/^\s*- (.+)/gm)].map(([, item = ""]) => item)
+    : listed.match(/[^\s,[\]]+/g);
   const time = Date.parse(value("created") ?? "") || 0;
-  return r ? tallied({ id, subject: title, time, r, c, d, sources: sources?.length ? sources : [`file ${id}.md`] }) : undefined;
+  return r
+    ? tallied({ id, subject: title, time, r, c, d, sources: sources?.length ? sources : [`file ${id}.md`] })
+    : undefined;
 }
 
 /** Lines that aren't ours are people's notes. */
 export function parseObservation(text: string, file: string, id: string): { sheet: Sheet; problems: Problem[] } {
   const lines = text.split(/\r\n?|\n/);
-  const title = lines.flatMap((line) => /^#\s+(\S.*)/.exec(line)?.[1] ?? [])[0]?.trim().replace(/`[^`]*`|\\([<[\\])/g, (part, sign) => sign ?? part);
-  const sheet: Sheet = { names: [id], links: [], occurrences: [], votes: [], title, file, ...countedIn(lines, id, title ?? id) };
+  const title = lines
+    .flatMap((line) => /^#\s+(\S.*)/.exec(line)?.[1] ?? [])[0]
+    ?.trim()
+    .replace(/`[^`]*`|\\([<[\\])/g, (part, sign) => sign ?? part);
+  const sheet: Sheet = {
+    names: [id],
+    links: [],
+    occurrences: [],
+    votes: [],
+    title,
+    file,
+    ...countedIn(lines, id, title ?? id),
+  };
   const problems: Problem[] = [];
   for (const [index, line] of lines.entries()) {
     if (CONFLICT.test(line) && !sheet.locked) {
-      sheet.locked = "it has merge-conflict markers, so it is left alone. Keep the lines of both sides, and delete the markers.";
+      sheet.locked =
+        "it has merge-conflict markers, so it is left alone. Keep the lines of both sides, and delete the markers.";
       problems.push({ file, line: index + 1, message: sheet.locked });
     }
     if (ITEM.test(line) && (line.length > LONGEST_LINE || !readItem(line, sheet)))
-      problems.push({ file, line: index + 1, message: "the line lacks its time or one of its fields, so it isn't counted." });
+      problems.push({
+        file,
+        line: index + 1,
+        message: "the line lacks its time or one of its fields, so it isn't counted.",
+      });
   }
   return { sheet, problems };
 }

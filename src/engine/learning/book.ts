@@ -94,7 +94,13 @@ export class Book {
   search(query: string): Group[] {
     const [words, typed] = [wordsOf(query), query.trim().toLowerCase()];
     return this.groups.filter(({ names, pattern, occurrences }) => {
-      const evidence = occurrences.flatMap(({ subject, action, error, said, fix }) => [subject, action, error, said, fix]);
+      const evidence = occurrences.flatMap(({ subject, action, error, said, fix }) => [
+        subject,
+        action,
+        error,
+        said,
+        fix,
+      ]);
       const text = [...new Set([...names, pattern, ...evidence])].join("\n").toLowerCase();
       return text.includes(typed) || (words.length > 0 && words.every((word) => text.includes(word)));
     });
@@ -104,28 +110,51 @@ export class Book {
   find(query: string): Group {
     if (!query.trim()) throw new InputError("Name an observation. To see them: constraints observations list");
     const isId = /^(OBS|ERR|LRN)-\S*$/i.test(query.trim());
-    const exact = this.named(query) ?? this.groups.find(({ pattern }) => pattern.toLowerCase() === query.trim().toLowerCase());
+    const exact =
+      this.named(query) ?? this.groups.find(({ pattern }) => pattern.toLowerCase() === query.trim().toLowerCase());
     const found = exact ? [exact] : isId ? [] : this.search(query);
     if (found[0] && found.length === 1) return found[0];
     const some = found.slice(0, 5).map(({ id, pattern }) => `\n  ${id}: ${pattern}`);
-    if (found.length > 1) throw new InputError(`"${query}" fits ${found.length} observations. Name one by its id:${some.join("")}`);
-    const near = isId ? nearest(query.toUpperCase(), this.groups.map(({ id }) => id), 3) : [];
+    if (found.length > 1)
+      throw new InputError(`"${query}" fits ${found.length} observations. Name one by its id:${some.join("")}`);
+    const near = isId
+      ? nearest(
+          query.toUpperCase(),
+          this.groups.map(({ id }) => id),
+          3,
+        )
+      : [];
     const hint = near.length > 0 ? ` The nearest ids are: ${near.join(", ")}.` : "";
-    throw new InputError(`Unknown observation "${query}".${hint} To search, run: constraints observations search WORDS`);
+    throw new InputError(
+      `Unknown observation "${query}".${hint} To search, run: constraints observations search WORDS`,
+    );
   }
 
   /** Returns the group of each occurrence. */
   private async addTeammates(): Promise<Map<string, Group>> {
     const holders = new Map(this.groups.flatMap((group) => group.occurrences.map(({ id }) => [id, group])));
     const events = await this.workspace.journal.events({ kind: "shared" });
-    const known = events.length === 0 ? [] : this.groups.flatMap((group) => group.occurrences.map((each) => ({ group, each })));
-    const byKey = new Map([...new Map(known.map((one) => [keyOf(one.each), one]))].map(([key, one]) => [digest(key), one]));
-    const sources = new Map([...new Set(known.map(({ each }) => each.source))].map((source) => [digest(source), source]));
-    for (const { data: { id, key, time, source } } of events) {
+    const known =
+      events.length === 0 ? [] : this.groups.flatMap((group) => group.occurrences.map((each) => ({ group, each })));
+    const byKey = new Map(
+      [...new Map(known.map((one) => [keyOf(one.each), one]))].map(([key, one]) => [digest(key), one]),
+    );
+    const sources = new Map(
+      [...new Set(known.map(({ each }) => each.source))].map((source) => [digest(source), source]),
+    );
+    for (const {
+      data: { id, key, time, source },
+    } of events) {
       const { group, each } = byKey.get(key) ?? {};
       if (!group || !each || holders.has(id)) continue;
       holders.set(id, group);
-      const occurrence = { id, time, signal: each.signal, subject: each.subject, source: sources.get(source) ?? `teammate ${source}` };
+      const occurrence = {
+        id,
+        time,
+        signal: each.signal,
+        subject: each.subject,
+        source: sources.get(source) ?? `teammate ${source}`,
+      };
       cached(this.shared, group, () => []).push(occurrence);
     }
     return holders;

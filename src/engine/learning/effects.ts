@@ -18,7 +18,14 @@ export async function effectsOfRules(workspace: Workspace): Promise<{ learned: L
       const made = occurrences.filter(({ verdict }) => verdict !== "dismissed");
       const before = made.filter(({ time }) => Date.parse(time) <= since).length;
       const caught = (await journal.tally({ kind: "violation", rule: id })).get(id)?.count ?? 0;
-      learned.push({ constraint_id: id, observation: group.id, before, after: made.length - before, caught, dismissed: d });
+      learned.push({
+        constraint_id: id,
+        observation: group.id,
+        before,
+        after: made.length - before,
+        caught,
+        dismissed: d,
+      });
     }
   return { learned, problems: book.problems };
 }

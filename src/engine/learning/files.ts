@@ -59,8 +59,14 @@ export function readSheets(workspace: Workspace): { files: Sheet[]; entries: She
 }
 
 /** Adds to the observation's file whatever none of its files has. Nothing that is there is ever rewritten. */
-export function writeGroup(workspace: Workspace, { id, pattern, occurrences, votes, files }: Group, merged: string[] = []): void {
-  const written = new Set(files.flatMap((sheet) => [...sheet.occurrences.map((each) => each.id), ...sheet.votes.map(voteLine)]));
+export function writeGroup(
+  workspace: Workspace,
+  { id, pattern, occurrences, votes, files }: Group,
+  merged: string[] = [],
+): void {
+  const written = new Set(
+    files.flatMap((sheet) => [...sheet.occurrences.map((each) => each.id), ...sheet.votes.map(voteLine)]),
+  );
   const lines = new Set([
     ...occurrences.filter((each) => !written.has(each.id)).map(occurrenceLine),
     ...votes.map(voteLine).filter((line) => !written.has(line)),

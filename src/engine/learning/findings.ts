@@ -28,8 +28,20 @@ export async function keepFindings(
   const occurrenceOf = ({ trace: { call, cwd, time }, signal, ...texts }: Finding): Occurrence => {
     const clean = (text?: string) => (text && scrubbed(text, { cwd, home })) || undefined;
     const subject = clean(texts.subject) ?? "";
-    const evidence = { action: clean(texts.action), error: clean(texts.error), said: clean(texts.said), fix: clean(texts.fix) };
-    return { id: digest(`${call} ${signal} ${subject}`), signal, subject, time, source: `session ${clean(session)}`, ...evidence };
+    const evidence = {
+      action: clean(texts.action),
+      error: clean(texts.error),
+      said: clean(texts.said),
+      fix: clean(texts.fix),
+    };
+    return {
+      id: digest(`${call} ${signal} ${subject}`),
+      signal,
+      subject,
+      time,
+      source: `session ${clean(session)}`,
+      ...evidence,
+    };
   };
   const place = { cwd: trail.at(-1)?.cwd ?? "/", home };
   for (const [address, command] of answered) {

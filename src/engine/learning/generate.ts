@@ -19,7 +19,10 @@ async function trimmed(proposal: Proposal): Promise<Proposal> {
     const stopped = await Promise.all(examples.map((example) => stopsExample(rule, example)));
     return examples.filter((_, at) => Boolean(stopped[at]) === isStopped);
   };
-  return { ...proposal, examples: { stop: await those(proposal.examples.stop, true), pass: await those(proposal.examples.pass, false) } };
+  return {
+    ...proposal,
+    examples: { stop: await those(proposal.examples.stop, true), pass: await those(proposal.examples.pass, false) },
+  };
 }
 
 /** The admissible proposal that gets the most of the real commands right. */
@@ -27,14 +30,25 @@ async function fromEvidence({ occurrences, votes }: Group): Promise<Proposal | u
   const verdicts = standing(votes);
   const undismissed = occurrences.filter(({ id }) => verdicts.get(id)?.verdict !== "dismissed");
   const size = ({ examples }: Proposal) => examples.stop.length + examples.pass.length;
-  const candidates = await Promise.all(proposalsFor(undismissed.length > 0 ? undismissed : occurrences, analyse).map(trimmed));
+  const candidates = await Promise.all(
+    proposalsFor(undismissed.length > 0 ? undismissed : occurrences, analyse).map(trimmed),
+  );
   for (const proposal of candidates.sort((a, b) => size(b) - size(a)))
     if ((await faultsOf(constraintOf(proposal, "proposal"))).length === 0) return proposal;
   return undefined;
 }
 
-export async function draftFor({ workspace }: Book, group: Group, _: { backtest: boolean; model: boolean }): Promise<Generated> {
-  const proposal = (await fromEvidence(group)) ?? { statement: group.pattern, advice: "", when: [], examples: { stop: [], pass: [] } };
+export async function draftFor(
+  { workspace }: Book,
+  group: Group,
+  _: { backtest: boolean; model: boolean },
+): Promise<Generated> {
+  const proposal = (await fromEvidence(group)) ?? {
+    statement: group.pattern,
+    advice: "",
+    when: [],
+    examples: { stop: [], pass: [] },
+  };
   const { draft, faults } = await saveDraft(workspace, { ...proposal, source: group.id });
   if (!draft) throw new InputError(`No rule could be made of ${group.id}. ${faults.join(" ")}`);
   return { ...draft, observation: group.id, pattern: group.pattern, advice: proposal.advice, warnings: [] };
@@ -46,7 +60,11 @@ export async function generate(workspace: Workspace, query: string, { force }: G
   const { missing } = book.observationOf(group);
   if (missing.length > 0 && !force)
     throw new InputError(
-      [`${group.id} is not eligible:`, ...missing.map((each) => `  - ${each}`), "See /fm status, or pass --force to draft it anyway."].join("\n"),
+      [
+        `${group.id} is not eligible:`,
+        ...missing.map((each) => `  - ${each}`),
+        "See /fm status, or pass --force to draft it anyway.",
+      ].join("\n"),
     );
   const generated = await draftFor(book, group, { backtest: true, model: true });
   if (!group.files.some(({ locked }) => locked)) writeGroup(workspace, group);

@@ -14,7 +14,9 @@ const LONGEST_NOTE = 400;
 
 /** The most frequent first. */
 export function ranked(book: Book, groups = book.groups): Observation[] {
-  return groups.map((group) => book.observationOf(group)).sort((a, b) => b.r - a.r || b.sources - a.sources || (a.id < b.id ? -1 : 1));
+  return groups
+    .map((group) => book.observationOf(group))
+    .sort((a, b) => b.r - a.r || b.sources - a.sources || (a.id < b.id ? -1 : 1));
 }
 
 /**
@@ -58,9 +60,11 @@ async function revised(workspace: Workspace, occurrence: string | undefined): Pr
 
 export async function record(workspace: Workspace, text: string, source?: string): Promise<Revised> {
   const place = { cwd: workspace.project.root, home: workspace.environment.home };
-  if (text.length > LONGEST_NOTE) throw new InputError(`The text has ${text.length} characters. Say what went wrong in at most ${LONGEST_NOTE}.`);
+  if (text.length > LONGEST_NOTE)
+    throw new InputError(`The text has ${text.length} characters. Say what went wrong in at most ${LONGEST_NOTE}.`);
   const subject = scrubbed(text, place, LONGEST_NOTE);
-  if (!/[\p{L}\p{N}]/u.test(subject)) throw new InputError('Say what went wrong, as in: observations record "Pushed without running lint"');
+  if (!/[\p{L}\p{N}]/u.test(subject))
+    throw new InputError('Say what went wrong, as in: observations record "Pushed without running lint"');
   const book = /^OBS-\S+$/i.test(subject) ? await Book.open(workspace) : undefined;
   const [known] = book?.find(subject).occurrences ?? [];
   const id = digest(randomUUID());
@@ -75,21 +79,34 @@ export async function record(workspace: Workspace, text: string, source?: string
 }
 
 /** With no occurrence named, the vote goes to one that has none: this machine's first, so that teammates' votes add up. */
-export async function vote(workspace: Workspace, query: string, verdict: Vote["verdict"], options: VoteOptions): Promise<Voted> {
+export async function vote(
+  workspace: Workspace,
+  query: string,
+  verdict: Vote["verdict"],
+  options: VoteOptions,
+): Promise<Voted> {
   const book = await Book.open(workspace);
   const group = writable(book, book.find(query));
   const { occurrences } = book.observationOf(group);
-  const open = occurrences.filter((each) => !each.verdict).sort((a, b) => Number(book.own.has(b.id)) - Number(book.own.has(a.id)));
+  const open = occurrences
+    .filter((each) => !each.verdict)
+    .sort((a, b) => Number(book.own.has(b.id)) - Number(book.own.has(a.id)));
   const named = options.occurrences?.map((id) => {
     const found = occurrences.find((each) => each.id.toLowerCase() === id.toLowerCase());
-    if (!found) throw new InputError(`${group.id} has no occurrence "${id}". To see them: constraints observations search ${group.id}`);
+    if (!found)
+      throw new InputError(
+        `${group.id} has no occurrence "${id}". To see them: constraints observations search ${group.id}`,
+      );
     return found;
   });
-  const chosen = [...new Set(named ?? (options.all ? open : open.slice(0, 1)))].filter((each) => each.verdict !== verdict);
+  const chosen = [...new Set(named ?? (options.all ? open : open.slice(0, 1)))].filter(
+    (each) => each.verdict !== verdict,
+  );
   // A change of mind must be later than what it changes, whatever a teammate's clock said.
   const time = group.votes.reduce((latest, each) => Math.max(latest, each.time + 1), workspace.runtime.now());
   const by = scrubbed(options.by ?? workspace.person, { cwd: "/", home: "/" }, 100) || "someone";
-  for (const { id } of chosen) await workspace.journal.append({ kind: "vote", data: { occurrence: id, verdict, by, time } });
+  for (const { id } of chosen)
+    await workspace.journal.append({ kind: "vote", data: { occurrence: id, verdict, by, time } });
   return { ...(await revised(workspace, group.occurrences[0]?.id)), changed: chosen.map(({ id }) => id) };
 }
 
@@ -98,9 +115,18 @@ export async function merge(workspace: Workspace, into: string, others: string[]
   const book = await Book.open(workspace);
   const group = writable(book, book.find(into));
   const merged = [...new Set(others.map((other) => writable(book, book.find(other))))].filter((each) => each !== group);
-  if (merged.length === 0) throw new InputError(`That is ${group.id} itself. Name another observation to merge into it.`);
+  if (merged.length === 0)
+    throw new InputError(`That is ${group.id} itself. Name another observation to merge into it.`);
   const all = [group, ...merged];
-  const whole = { ...group, occurrences: all.flatMap(({ occurrences }) => occurrences), votes: all.flatMap(({ votes }) => votes) };
-  writeGroup(workspace, whole, merged.map(({ id }) => id));
+  const whole = {
+    ...group,
+    occurrences: all.flatMap(({ occurrences }) => occurrences),
+    votes: all.flatMap(({ votes }) => votes),
+  };
+  writeGroup(
+    workspace,
+    whole,
+    merged.map(({ id }) => id),
+  );
   return revised(workspace, group.occurrences[0]?.id);
 }

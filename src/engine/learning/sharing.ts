@@ -24,5 +24,11 @@ export async function toShare(workspace: Workspace): Promise<Shared> {
 /** Teammates' occurrences count towards the observation here that has their key. Taking the same again changes nothing. */
 export async function takeShared({ journal }: Workspace, { occurrences, votes }: Shared): Promise<void> {
   for (const data of occurrences) await journal.append({ kind: "shared", key: data.id, data });
-  for (const data of votes) await journal.append({ kind: "vote", rule: "shared", key: `${data.occurrence} ${data.verdict} ${data.time}`, data });
+  for (const data of votes)
+    await journal.append({
+      kind: "vote",
+      rule: "shared",
+      key: `${data.occurrence} ${data.verdict} ${data.time}`,
+      data,
+    });
 }

@@ -67,10 +67,10 @@ function missing(run: Run, word: string): ReturnType<Reader> {
 const program: Reader = (line, run) => {
   const word = captured(PROGRAM, line).find((named) => run.chain.some(({ names }) => names[0] === named));
   const module = /python[\d.]*: No module named (\S+)$/.exec(line)?.[1];
-  if (module && run.words[1] === "-m") return { signal: "program", subject: `${run.words[0]} -m ${module}`, word: module };
+  if (module && run.words[1] === "-m")
+    return { signal: "program", subject: `${run.words[0]} -m ${module}`, word: module };
   return word === undefined ? undefined : missing(run, word);
 };
-
 
 const address: Reader = (line, run) => {
   const subject = NOT_THERE.test(line) && addressOf(run);
@@ -92,7 +92,8 @@ export function diagnose({ outcome, exitCode, output = "" }: Trace, runs: () => 
       if (new Set(found.map(({ subject }) => subject)).size === 1) return found[0];
     }
   }
-  const [run, ...others] = exitCode === NOT_INSTALLED && !output.trim() ? runs().filter((each) => !isPlumbing(each)) : [];
+  const [run, ...others] =
+    exitCode === NOT_INSTALLED && !output.trim() ? runs().filter((each) => !isPlumbing(each)) : [];
   const found = run && others.length === 0 && run.chain.length === 1 && missing(run, run.words[0] ?? "");
   return found ? { ...found, run } : undefined;
 }

@@ -10,7 +10,8 @@ const PATIENCE = { diagnosed: 6, unexplained: 2 };
 /** A check that found something, or a merge that needs a hand: work, however the next command differs. */
 const ORDINARY = /\bFAIL|\b\d+ (failed|failing|errors?|problems?|issues?)\b|Assert|CONFLICT|\w\.\w+[:(]\d+|timed? ?out/;
 /** Getting past a refusal is no way of putting a command right, and neither is asking for more output. */
-const NO_FIX = /^(sudo|timeout|time|-[fDvhq]+|--(force.*|no-verify|hard|help|verbose|debug|dry-run|version|admin)|(HUSKY|SKIP|DEBUG)=.*)$/;
+const NO_FIX =
+  /^(sudo|timeout|time|-[fDvhq]+|--(force.*|no-verify|hard|help|verbose|debug|dry-run|version|admin)|(HUSKY|SKIP|DEBUG)=.*)$/;
 
 /** The commands of a line that worked. */
 export function succeeded(trace: Trace, { runs }: Past): Run[] {
@@ -23,7 +24,9 @@ const heads = (run: Run) => run.chain.map(headOf);
 
 function repeats({ signal, subject, word, run: failed }: Diagnosis, run: Run): boolean {
   if (signal === "address") return addressOf(run) === subject;
-  return run.words[0] === failed.words[0] && (signal === "program" || run.head === failed.head) && run.words.includes(word);
+  return (
+    run.words[0] === failed.words[0] && (signal === "program" || run.head === failed.head) && run.words.includes(word)
+  );
 }
 
 function corrects({ signal, word, run: failed }: Diagnosis, run: Run): boolean {
@@ -31,12 +34,16 @@ function corrects({ signal, word, run: failed }: Diagnosis, run: Run): boolean {
   const [isSameProgram, isSameCheck] = [run.words[0] === failed.words[0], shares(checksOf(run), checksOf(failed))];
   if (signal === "option") return shares(heads(run), heads(failed));
   if (signal === "address") {
-    const ids = (each: Run) => each.words.join(" ").match(/\d+/g) ?? [];
+    const ids = (each: Run): string[] => each.words.join(" ").match(/\d+/g) ?? [];
     return isSameProgram && addressOf(run) !== undefined && ids(failed).every((id) => ids(run).includes(id));
   }
   if (isPlumbing(run) && !isPlumbing(failed)) return false;
   if (run.words.some((each) => /^(install|add)$/.test(each) && !failed.words.includes(each))) return false;
-  const sharesTarget = shares(run.operands, failed.operands.filter((each) => each !== word)) && !run.head.startsWith("git ");
+  const sharesTarget =
+    shares(
+      run.operands,
+      failed.operands.filter((each) => each !== word),
+    ) && !run.head.startsWith("git ");
   const isAkin = run.words.slice(0, 4).some((each) => each.replace(/.*\//, "").startsWith(word));
   const hasSameVerb = failed.words.length > 1 && run.words.slice(1).join() === failed.words.slice(1).join();
   return isSameCheck || isAkin || hasSameVerb || sharesTarget;
@@ -75,10 +82,14 @@ function difference(failed: Run, run: Run): Mistake | undefined {
   const isSwapped = rest !== "" && run.words[0] !== failed.words[0] && after.slice(1).join("\0") === rest;
   if ((isWrapped && run.words[0] !== failed.words[0]) || isSwapped) return { signal: "replaced", subject: failed.head };
   // A check that passes with more arguments has usually been narrowed.
-  const extra = isWrapped || checksOf(failed).length === 0 ? added.find((word) => /^(--?\w|[A-Z_]+=)/.test(word)) : undefined;
+  const extra =
+    isWrapped || checksOf(failed).length === 0 ? added.find((word) => /^(--?\w|[A-Z_]+=)/.test(word)) : undefined;
   if (!isKept || !extra || run.head !== failed.head) return undefined;
   const script = failed.chain.slice(1).find(({ path }) => path)?.names[0];
-  return { signal: "incomplete", subject: `${script ?? failed.head} ${extra.replace(/=.*/s, extra[0] === "-" ? "" : "=*")}` };
+  return {
+    signal: "incomplete",
+    subject: `${script ?? failed.head} ${extra.replace(/=.*/s, extra[0] === "-" ? "" : "=*")}`,
+  };
 }
 
 /** No program explained the failure, so only a near copy that works at once, with nothing changed between, shows a misuse. */

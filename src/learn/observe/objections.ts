@@ -8,7 +8,8 @@ import { wordsOf } from "./words.ts";
 const FORBIDS =
   /\b(?:don['\u2019]?t|do not|never|stop|must not|shouldn['\u2019]?t|should not|instead of|rather than|did(?:n['\u2019]?t| not) (?:say|ask|tell))\b((?:[^,;.!?\n]|\.(?=\S))+)|, not ((?:[^,;.!?\n]|\.(?=\S))+)/gi;
 const FOR_NOW = /\b(yet|for now|right now|this time|today|until)\b/i;
-const STANDING = /(?:^|[.!,\n]\s*)(?:please |you (?:should|must) )?((?:always|never) (?!mind)[^\n?]+?)(?:[.!](?:\s|$)|\n|$)/i;
+const STANDING =
+  /(?:^|[.!,\n]\s*)(?:please |you (?:should|must) )?((?:always|never) (?!mind)[^\n?]+?)(?:[.!](?:\s|$)|\n|$)/i;
 const DRASTIC = /^--(force|hard|no-verify|admin)$/;
 /** Programs that do one job, so that asking for one of them rules out the others. */
 const RIVALS = [/^(npm|pnpm|yarn|bun)$/, /^(pip3?|uv|poetry|pipenv|conda)$/, /^(docker|podman)$/];
@@ -99,7 +100,13 @@ function corrections(said: string, calls: Trace[], past: Past): Suspicion[] {
 function drastic(trace: Trace, past: Past): Suspicion[] {
   return (trace.kind === "shell" ? past.runs(trace) : []).flatMap((run) => {
     const option = optionsOf(run).find((each) => DRASTIC.test(each));
-    const finding = { signal: "refused" as const, subject: `${run.head} ${option}`, action: run.text, said: trace.output, trace };
+    const finding = {
+      signal: "refused" as const,
+      subject: `${run.head} ${option}`,
+      action: run.text,
+      said: trace.output,
+      trace,
+    };
     return option && !isPlumbing(run) ? awaitingFix(finding, run, past) : [];
   });
 }

@@ -1,6 +1,7 @@
 import { excerpt } from "../../core/redact.ts";
 
-const HOMES = /(?<![\w.~/-])(?:(?:file:\/\/)?\/(?:var\/|mnt\/c\/|c\/)?(?:Users|home)\/[^/\s"'`:;]+|\/root\b|[a-z]:[\\/]+Users[\\/]+[^\\/\s"']+)/gi;
+const HOMES =
+  /(?<![\w.~/-])(?:(?:file:\/\/)?\/(?:var\/|mnt\/c\/|c\/)?(?:Users|home)\/[^/\s"'`:;]+|\/root\b|[a-z]:[\\/]+Users[\\/]+[^\\/\s"']+)/gi;
 
 /** One line that is fit to commit: no secrets, and no path that tells whose machine it was. */
 export function scrubbed(text: string, { cwd, home }: { cwd: string; home: string }, length = 400): string {

@@ -18,7 +18,11 @@ interface Lesson {
 
 type Logic = Pick<Proposal, "when" | "unless" | "require">;
 /** `logic` lists ways to check it, the plainest first. `spares` is a pass example for when nothing was seen to work. */
-type Plan = Pick<Proposal, "statement" | "advice" | "response"> & { logic: Logic[]; stop?: Example[]; spares?: Example };
+type Plan = Pick<Proposal, "statement" | "advice" | "response"> & {
+  logic: Logic[];
+  stop?: Example[];
+  spares?: Example;
+};
 
 const MOST_EXAMPLES = 5;
 const literal = (text: string) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
@@ -45,7 +49,8 @@ function instead(lesson: Lesson, why: string, otherwise: string): Plan {
   const { subject, fixes } = lesson;
   const [fix] = fixes;
   const other = fix && (subject.includes(" ") || fix.chain.length > 1 ? fix.head : fix.words[0]);
-  const statement = other && !subject.startsWith(other) ? `Always use \`${other}\` in place of \`${subject}\`` : otherwise;
+  const statement =
+    other && !subject.startsWith(other) ? `Always use \`${other}\` in place of \`${subject}\`` : otherwise;
   return { statement, advice: `${why}${worked(fixes)}`, logic: forbidCommand(lesson) };
 }
 
@@ -57,10 +62,14 @@ function edits({ subject }: Lesson, statement: string, advice: string): Plan {
 
 function address({ subject, fixes }: Lesson): Plan {
   const [client, path] = split(subject);
-  const segment = (name: string) => (name === "N" ? String.raw`(\$[^/]+|[\da-f-]*\d[\da-f-]*)` : /^(OWNER|REPO)$/.test(name) ? "[^/]+" : literal(name));
-  const right = fixes.map(addressOf).find((each) => each && isRearranged(each, subject)) ?? (fixes[0] && addressOf(fixes[0]));
+  const segment = (name: string) =>
+    name === "N" ? String.raw`(\$[^/]+|[\da-f-]*\d[\da-f-]*)` : /^(OWNER|REPO)$/.test(name) ? "[^/]+" : literal(name);
+  const right =
+    fixes.map(addressOf).find((each) => each && isRearranged(each, subject)) ?? (fixes[0] && addressOf(fixes[0]));
   return {
-    statement: right ? `Always ask for \`${split(right)[1]}\` in place of \`${path}\`` : `Always ask \`${client}\` for a path that exists`,
+    statement: right
+      ? `Always ask for \`${split(right)[1]}\` in place of \`${path}\``
+      : `Always ask \`${client}\` for a path that exists`,
     advice: `\`${path}\` answers 404.${worked(fixes)}`,
     logic: [forbid({ run: [client], text: [String.raw`(^|/)${path.split("/").map(segment).join("/")}/?(\?|$)`] })],
   };
@@ -69,7 +78,9 @@ function address({ subject, fixes }: Lesson): Plan {
 function skipped({ subject, failures, fixes }: Lesson): Plan | undefined {
   const [ship] = commonestFirst(failures, ({ head }) => head);
   // The shortest is the least likely to have been narrowed to the one failure.
-  const [check] = fixes.filter((each) => each.head === fixes[0]?.head && checksOf(each).includes(subject as Check)).sort((a, b) => a.words.length - b.words.length);
+  const [check] = fixes
+    .filter((each) => each.head === fixes[0]?.head && checksOf(each).includes(subject as Check))
+    .sort((a, b) => a.words.length - b.words.length);
   if (!ship || !check) return undefined;
   const command = commandLine(check.words);
   return {
@@ -91,9 +102,15 @@ const PLANS: Record<Signal, (lesson: Lesson) => Plan | undefined> = {
     };
   },
   subcommand: (lesson) =>
-    instead(lesson, `\`${lesson.subject}\` doesn't exist.`, `Always use a \`${split(lesson.subject)[0]}\` command that exists`),
-  program: (lesson) => instead(lesson, `\`${lesson.subject}\` isn't available here.`, `Always do without \`${lesson.subject}\``),
-  replaced: (lesson) => instead(lesson, `\`${lesson.subject}\` fails here.`, `Always run \`${lesson.subject}\` in the way that works here`),
+    instead(
+      lesson,
+      `\`${lesson.subject}\` doesn't exist.`,
+      `Always use a \`${split(lesson.subject)[0]}\` command that exists`,
+    ),
+  program: (lesson) =>
+    instead(lesson, `\`${lesson.subject}\` isn't available here.`, `Always do without \`${lesson.subject}\``),
+  replaced: (lesson) =>
+    instead(lesson, `\`${lesson.subject}\` fails here.`, `Always run \`${lesson.subject}\` in the way that works here`),
   incomplete({ subject, fixes }) {
     const [command, word] = split(subject);
     const needed = word.includes("=") ? `${word} ${command}` : subject;
@@ -104,7 +121,11 @@ const PLANS: Record<Signal, (lesson: Lesson) => Plan | undefined> = {
     };
   },
   refused: (lesson) => ({
-    ...instead(lesson, `People have objected to \`${lesson.subject}\` here.`, `Always ask before \`${lesson.subject}\``),
+    ...instead(
+      lesson,
+      `People have objected to \`${lesson.subject}\` here.`,
+      `Always ask before \`${lesson.subject}\``,
+    ),
     response: lesson.fixes.length > 0 ? undefined : "ask",
   }),
   protected: (lesson) => ({
@@ -120,7 +141,8 @@ const PLANS: Record<Signal, (lesson: Lesson) => Plan | undefined> = {
   note: () => undefined,
 };
 
-const examplesOf = (runs: Run[]): Example[] => [...new Set(runs.map(({ text }) => text))].slice(0, MOST_EXAMPLES).map((run) => ({ run }));
+const examplesOf = (runs: Run[]): Example[] =>
+  [...new Set(runs.map(({ text }) => text))].slice(0, MOST_EXAMPLES).map((run) => ({ run }));
 
 /**
  * Rules that would stop the most usual of these mistakes, the plainest first. The real failures are their stop
@@ -130,12 +152,21 @@ export function proposalsFor(occurrences: Occurrence[], analyse: Analyse): Propo
   const detected = occurrences.filter(({ signal }) => signal !== "note").reverse();
   const [usual] = commonestFirst(detected, ({ signal, subject }) => `${signal} ${subject}`);
   if (!usual) return [];
-  const own = detected.filter(({ signal, subject }) => signal === usual.signal && subject === usual.subject).slice(0, 100);
+  const own = detected
+    .filter(({ signal, subject }) => signal === usual.signal && subject === usual.subject)
+    .slice(0, 100);
   const runs = (field: "action" | "fix") => own.flatMap((each) => runsIn(each[field] ?? "", analyse).at(-1) ?? []);
-  const lesson = { subject: usual.subject, failures: runs("action"), fixes: commonestFirst(runs("fix"), ({ head }) => head) };
+  const lesson = {
+    subject: usual.subject,
+    failures: runs("action"),
+    fixes: commonestFirst(runs("fix"), ({ head }) => head),
+  };
   const plan = PLANS[usual.signal](lesson);
   if (!plan) return [];
   const { logic, stop = examplesOf(lesson.failures), spares, ...words } = plan;
-  const pass = [...(logic[0]?.require ? [] : examplesOf(lesson.fixes)), spares ?? { run: `git log --grep ${commandLine([usual.subject])}` }];
+  const pass = [
+    ...(logic[0]?.require ? [] : examplesOf(lesson.fixes)),
+    spares ?? { run: `git log --grep ${commandLine([usual.subject])}` },
+  ];
   return logic.map((each) => ({ ...words, ...each, examples: { stop, pass } }));
 }

@@ -12,7 +12,11 @@ function undone(trace: Trace, { trail, runs }: Past): [subject: string, mistaken
     if (options.some((option) => NO_LOSS.includes(option))) return [];
     const commit = trail.findLast((each) => each.kind === "shell" && /\bgit commit\b/.test(each.text));
     const isOwnCommit = head === "git revert" && commit && /^HEAD$/.test(operands[0] ?? "");
-    const paths = isOwnCommit ? [edits.at(-1)?.text] : /^git (restore|checkout)$/.test(head) ? operands.filter((each) => each !== "HEAD") : [];
+    const paths = isOwnCommit
+      ? [edits.at(-1)?.text]
+      : /^git (restore|checkout)$/.test(head)
+        ? operands.filter((each) => each !== "HEAD")
+        : [];
     // Throwing away several files clears the way for something else.
     if (paths.length > 1) return [];
     return paths.flatMap((path): [string, Trace, string][] => {
@@ -30,5 +34,7 @@ export const reverts: Detector = (trace, past) => {
     return isUndone ? [certain({ signal: "reverted", subject: last.text, said: trace.text, trace: last })] : [];
   }
   if (trace.kind !== "shell" || trace.outcome !== "ok" || !REVERTS.test(trace.text)) return [];
-  return undone(trace, past).map(([subject, edit, action]) => certain({ signal: "reverted", subject, action, trace: edit }));
+  return undone(trace, past).map(([subject, edit, action]) =>
+    certain({ signal: "reverted", subject, action, trace: edit }),
+  );
 };

@@ -55,7 +55,9 @@ function runOf(run: RunEffect, proven: boolean): Run {
   const { source, args, names, path, env } = run;
   const typed = path && source.split(/\s+/).find((word) => word.endsWith(`/${names[0]}`));
   const words = [typed || (names[0] ?? ""), ...args];
-  const variables = Object.entries(env).flatMap(([name, value]) => (source.includes(`${name}=`) ? `${name}=${value}` : []));
+  const variables = Object.entries(env).flatMap(([name, value]) =>
+    source.includes(`${name}=`) ? `${name}=${value}` : [],
+  );
   const chain = chainOf(run);
   const [, ...verbs] = headOf(run).split(" ");
   const last = chain.at(-1) ?? run;

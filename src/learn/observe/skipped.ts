@@ -19,7 +19,9 @@ interface Fault extends Pick<Finding, "error" | "said"> {
 
 function shipIn(trace: Trace, { runs }: Past): Run | undefined {
   const isLikely = trace.kind === "shell" && SHIPS.test(trace.text);
-  return isLikely ? runs(trace).find(({ head, options }) => /^git (commit|push)$/.test(head) && !options.includes("--delete")) : undefined;
+  return isLikely
+    ? runs(trace).find(({ head, options }) => /^git (commit|push)$/.test(head) && !options.includes("--delete"))
+    : undefined;
 }
 
 /** The latest commit or push, unless files were edited since: then the fault may be in those. */
@@ -50,7 +52,9 @@ function faultIn(trace: Trace, past: Past): Fault | undefined {
   if (kind !== "shell") return undefined;
   if (outcome === "failed" && shipIn(trace, past)) {
     const fault = printed(trace, trace);
-    return HOOK.test(output) || (fault?.checks.length && !/\[(rejected|\S+ [\da-f]{7,})\]/.test(output)) ? fault : undefined;
+    return HOOK.test(output) || (fault?.checks.length && !/\[(rejected|\S+ [\da-f]{7,})\]/.test(output))
+      ? fault
+      : undefined;
   }
   const fault = ASKS_CI.test(text) && FAILS.test(output) ? printed(lastShip(past), trace) : undefined;
   return fault?.checks.length ? fault : undefined;
@@ -60,10 +64,20 @@ function skippedChecks({ ship, checks, error, said }: Fault, past: Past): Suspic
   const at = past.trail.indexOf(ship);
   const before = [...(at < 0 ? past.trail : past.trail.slice(0, at)), ship];
   const runsIn = (traces: Trace[]) =>
-    traces.flatMap((each) => (each.kind === "shell" && (each === ship || each.outcome !== "rejected") ? past.runs(each) : []));
+    traces.flatMap((each) =>
+      each.kind === "shell" && (each === ship || each.outcome !== "rejected") ? past.runs(each) : [],
+    );
   const ran = runsIn(before.slice(before.findLastIndex(({ kind }) => kind === "edit") + 1)).flatMap(checksOf);
   const action = shipIn(ship, past)?.text;
-  const findingOf = (subject: Check, fix?: Run): Finding => ({ signal: "skipped", subject, action, error, said, fix: fix?.text, trace: ship });
+  const findingOf = (subject: Check, fix?: Run): Finding => ({
+    signal: "skipped",
+    subject,
+    action,
+    error,
+    said,
+    fix: fix?.text,
+    trace: ship,
+  });
   const suspect = (named?: Check): Suspicion => ({
     finding: named && findingOf(named),
     patience: named ? PATIENCE : 3,

@@ -16,7 +16,9 @@ function stem(word: string): string {
 
 /** The words that carry a text's meaning, without their endings. Chinese and Japanese are taken in pairs of characters. */
 export function wordsOf(text: string): string[] {
-  const spaced = text.toLowerCase().replace(/[\u3040-\u9fff](?=([\u3040-\u9fff])?)/g, (one, next) => (next ? ` ${one}${next} ` : " "));
+  const spaced = text
+    .toLowerCase()
+    .replace(/[\u3040-\u9fff](?=([\u3040-\u9fff])?)/g, (one, next) => (next ? ` ${one}${next} ` : " "));
   return [...new Set((spaced.match(/[\p{L}\p{N}]+/gu) ?? []).filter((word) => !FILLER.has(word)).map(stem))];
 }
 
@@ -35,9 +37,13 @@ export function alikePairs(texts: string[]): [number, number][] {
   const holders = new Map<string, number[]>();
   return lists.flatMap((words, at) => {
     const rarest = words.toSorted((a, b) => (uses.get(a) ?? 0) - (uses.get(b) ?? 0) || (a < b ? -1 : 1));
-    const shelves = rarest.slice(0, Math.floor(words.length * (1 - LIKENESS)) + 1).map((word) => cached(holders, word, () => []));
+    const shelves = rarest
+      .slice(0, Math.floor(words.length * (1 - LIKENESS)) + 1)
+      .map((word) => cached(holders, word, () => []));
     const earlier = new Set(shelves.flatMap((shelf) => shelf.slice(-50)));
     for (const shelf of shelves) shelf.push(at);
-    return [...earlier].filter((other) => isAlike(words, lists[other] ?? [])).map((other): [number, number] => [other, at]);
+    return [...earlier]
+      .filter((other) => isAlike(words, lists[other] ?? []))
+      .map((other): [number, number] => [other, at]);
   });
 }

@@ -6,13 +6,17 @@ import { canPrompt, withProgress } from "../../terminal.ts";
 const text = () => import("./text.ts");
 
 const learn: Register = (parent, { engine }) => {
-  define(parent, "learn [paths...]", "find recurring mistakes in past sessions of Claude Code, Codex and Gemini, and review them", [
-    "learn",
-    "learn ~/old-sessions --yes",
-  ])
+  define(
+    parent,
+    "learn [paths...]",
+    "find recurring mistakes in past sessions of Claude Code, Codex and Gemini, and review them",
+    ["learn", "learn ~/old-sessions --yes"],
+  )
     .option("--again", "also read the transcripts that haven't changed")
     .action(async (paths: string[], options: Common & { again?: boolean }) => {
-      const result = await withProgress((onProgress) => engine.learning.learn({ paths, again: options.again, onProgress }));
+      const result = await withProgress((onProgress) =>
+        engine.learning.learn({ paths, again: options.again, onProgress }),
+      );
       const { learnedLines } = await text();
       warn(result.problems);
       print(options, result, () => learnedLines(result, !canPrompt(options)));
@@ -21,14 +25,19 @@ const learn: Register = (parent, { engine }) => {
 };
 
 function reading(parent: Command, { engine }: Session): void {
-  define(parent, "list", "list the observations, the most frequent first", ["observations list", "observations list --eligible"])
+  define(parent, "list", "list the observations, the most frequent first", [
+    "observations list",
+    "observations list --eligible",
+  ])
     .alias("status")
     .option("--eligible", "only those that have the evidence to become a constraint")
     .option("--recent", "only those that occurred in the last 30 days")
     .option("--all", "also show mistakes that were detected only once")
     .action(async (options: Common & { eligible?: boolean; recent?: boolean; all?: boolean }) => {
       const [{ observations, problems }, { isRecent, statusLines }] = [await engine.learning.list(), await text()];
-      const chosen = observations.filter((each) => (!options.eligible || each.eligible) && (!options.recent || isRecent(each)));
+      const chosen = observations.filter(
+        (each) => (!options.eligible || each.eligible) && (!options.recent || isRecent(each)),
+      );
       const thresholds = await engine.thresholds();
       warn(problems);
       print(options, chosen, () => statusLines(chosen, thresholds, options.all));
@@ -52,7 +61,10 @@ function changing(parent: Command, { engine: { learning } }: Session): void {
       const [result, { revisedLines }] = [await learning.record(words.join(" "), options.source), await text()];
       print(options, result, () => revisedLines("RECORDED", result, `R: ${result.r - 1} \u2192 ${result.r}`));
     });
-  for (const [verb, meaning] of [["confirm", "was a real mistake"], ["dismiss", "was no mistake"]] as const)
+  for (const [verb, meaning] of [
+    ["confirm", "was a real mistake"],
+    ["dismiss", "was no mistake"],
+  ] as const)
     define(parent, `${verb} <observation>`, `say that one occurrence ${meaning}`, [
       `observations ${verb} OBS-20260210-003`,
       `observations ${verb} OBS-20260210-003 --all`,
@@ -76,7 +88,10 @@ const observations: Register = (parent, session) => {
   const group = parent
     .command("observations")
     .description("list, search, record, confirm, dismiss or merge observed mistakes")
-    .addHelpText("after", "\nExamples:\n  constraints observations list\n  constraints observations confirm OBS-20260210-003")
+    .addHelpText(
+      "after",
+      "\nExamples:\n  constraints observations list\n  constraints observations confirm OBS-20260210-003",
+    )
     .showHelpAfterError("Sub-commands: list, search, record, confirm, dismiss, merge");
   reading(group, session);
   changing(group, session);

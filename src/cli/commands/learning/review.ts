@@ -47,5 +47,6 @@ export async function review(learning: Learning, observations: Observation[]): P
       log.error(printable(error.message));
     }
   }
-  if (pending.length > 0) outro("Your verdicts are saved in .learnings/observations. Commit it, so that teammates' counts add up.");
+  if (pending.length > 0)
+    outro("Your verdicts are saved in .learnings/observations. Commit it, so that teammates' counts add up.");
 }

@@ -5,7 +5,8 @@ import { count } from "../../command.ts";
 
 const MOST_SHOWN = 10;
 
-export const countsOf = ({ r, c, d, sources }: Observation): string => `R=${r}, C=${c}, D=${d}, ${count(sources, "source")}`;
+export const countsOf = ({ r, c, d, sources }: Observation): string =>
+  `R=${r}, C=${c}, D=${d}, ${count(sources, "source")}`;
 
 export const isRecent = ({ occurrences }: Observation): boolean =>
   occurrences.some(({ time }) => Date.parse(time) > Date.now() - 30 * DAY);
@@ -42,17 +43,36 @@ export function statusLines(all: Observation[], { R, C }: Thresholds, showsAll =
     `Recent (last 30d): ${count(shown.filter(isRecent).length, "observation")}`,
     `Pending review: ${count(pending, "observation")}`,
     ...(all.length > shown.length ? [`Seen only once: ${all.length - shown.length} more, shown by --all`] : []),
-    ...(all.length === 0 || pending > 0 ? ["", `To ${pending > 0 ? "review them" : "look in past sessions"}: constraints learn`] : []),
+    ...(all.length === 0 || pending > 0
+      ? ["", `To ${pending > 0 ? "review them" : "look in past sessions"}: constraints learn`]
+      : []),
   ];
 }
 
 export function searchLines(observations: Observation[]): string[] {
   const most = observations.length === 1 ? Number.POSITIVE_INFINITY : 3;
-  const lines = observations.flatMap((each) => [row(each), ...each.occurrences.slice(-most).flatMap(evidenceLines).map((line) => `    ${line}`)]);
+  const lines = observations.flatMap((each) => [
+    row(each),
+    ...each.occurrences
+      .slice(-most)
+      .flatMap(evidenceLines)
+      .map((line) => `    ${line}`),
+  ]);
   return lines.length > 0 ? lines : ["No observations match query"];
 }
 
-export function generatedLines({ observation, pattern, id, statement, advice, severity, state, existed, file, warnings }: Generated): string[] {
+export function generatedLines({
+  observation,
+  pattern,
+  id,
+  statement,
+  advice,
+  severity,
+  state,
+  existed,
+  file,
+  warnings,
+}: Generated): string[] {
   return [
     "[CONSTRAINT GENERATED]",
     "",
@@ -81,9 +101,16 @@ export function revisedLines(label: string, { id, pattern, missing, draft }: Rev
 export function votedLines(verb: "confirm" | "dismiss", result: Voted): string[] {
   const { changed, occurrences, c, d } = result;
   if (changed.length === 0)
-    return revisedLines("UNCHANGED", result, `Each occurrence counts once, and has a verdict (${countsOf(result)}). To change one: --occurrence ID`);
+    return revisedLines(
+      "UNCHANGED",
+      result,
+      `Each occurrence counts once, and has a verdict (${countsOf(result)}). To change one: --occurrence ID`,
+    );
   const [label, letter, now] = verb === "confirm" ? ["CONFIRMED", "C", c] : ["DISMISSED", "D", d];
-  const evidence = occurrences.filter(({ id }) => changed.includes(id)).slice(0, 3).flatMap(evidenceLines);
+  const evidence = occurrences
+    .filter(({ id }) => changed.includes(id))
+    .slice(0, 3)
+    .flatMap(evidenceLines);
   return revisedLines(label, result, [`${letter}: ${now - changed.length} \u2192 ${now}`, ...evidence].join("\n"));
 }
 
@@ -105,7 +132,11 @@ export function learnedLines(result: Learned, pointsOn: boolean): string[] {
     ...(more > 0 ? [`${more} more: constraints observations list`] : []),
     ...drafts.flatMap((draft) => ["", ...generatedLines(draft)]),
     ...(pointsOn && observations.some(isPending)
-      ? ["", "To see the evidence: constraints observations search ID", "To judge it: constraints observations confirm|dismiss ID"]
+      ? [
+          "",
+          "To see the evidence: constraints observations search ID",
+          "To judge it: constraints observations confirm|dismiss ID",
+        ]
       : []),
   ];
 }
