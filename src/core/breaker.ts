@@ -30,16 +30,17 @@ export function circuitAt(
   { threshold, windowDays }: BreakerLimits,
   now: number,
 ): Circuit {
-  let counted: number[] = [];
+  const counted: number[] = [];
+  let oldest = 0;
   let opened: number | undefined;
   const close = () => {
-    counted = [];
+    counted.length = oldest = 0;
     opened = undefined;
   };
   const advanceTo = (time: number): CircuitState => {
     // A day open, then a quiet day half-open.
     if (opened !== undefined && time >= opened + 2 * DAY) close();
-    counted = counted.filter((each) => each > time - windowDays * DAY);
+    while ((counted[oldest] ?? time) <= time - windowDays * DAY) oldest++;
     return opened === undefined ? "CLOSED" : time < opened + DAY ? "OPEN" : "HALF-OPEN";
   };
   for (const { time, step } of steps) {
@@ -48,7 +49,7 @@ export function circuitAt(
     const isRepeat = step === "agent" && time - (counted.at(-1) ?? Number.NEGATIVE_INFINITY) < REPEAT_MS;
     if (step === "reset" || step === "compliant" || isRepeat) continue;
     counted.push(time);
-    if (state === "HALF-OPEN" || (state === "CLOSED" && counted.length >= threshold)) opened = time;
+    if (state === "HALF-OPEN" || (state === "CLOSED" && counted.length - oldest >= threshold)) opened = time;
   }
-  return { state: advanceTo(now), count: counted.length, threshold };
+  return { state: advanceTo(now), count: counted.length - oldest, threshold };
 }

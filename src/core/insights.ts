@@ -2,6 +2,22 @@ import type { Risk } from "./compliance.ts";
 import type { Response, Severity } from "./constraint.ts";
 import type { EventData, EventKind } from "./events.ts";
 
+export interface Project {
+  /** On one machine, its root. */
+  id: string;
+  name: string;
+  /** What its events are filed under. */
+  repository: string;
+  /** The one that a request means when it names none. */
+  current?: boolean;
+}
+
+/** Something was stored. Without `repositories` or `kinds`, it may have been anything. */
+export interface Change {
+  repositories?: string[];
+  kinds?: EventKind[];
+}
+
 /** Whose history. With neither key, all of it. Only a hub's events have a person. */
 export interface Scope {
   repository?: string;

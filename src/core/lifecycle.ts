@@ -2,7 +2,7 @@ import type { Constraint, State } from "./constraint.ts";
 import { InputError } from "./errors.ts";
 import { DAY } from "./time.ts";
 
-const MOVES: Record<State, State[]> = {
+export const MOVES: Record<State, State[]> = {
   draft: ["active", "retired"],
   active: ["retiring", "retired", "draft"],
   retiring: ["retired", "active", "draft"],

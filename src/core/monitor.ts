@@ -1,5 +1,5 @@
 import type { Level } from "./compliance.ts";
-import type { Constraint, Response } from "./constraint.ts";
+import type { Constraint, Response, Severity } from "./constraint.ts";
 
 /** The first that exists is read, as in Constraint Monitor. */
 export const MONITOR_FILES = [
@@ -9,6 +9,13 @@ export const MONITOR_FILES = [
   "constraints.yaml",
 ] as const;
 export const ENFORCEMENT_FILE = "config/enforcement.json";
+
+export const LEVEL_SEVERITIES: Record<Level, Severity> = {
+  critical: "critical",
+  error: "important",
+  warning: "minor",
+  info: "minor",
+};
 
 export interface Enforcement {
   enabled?: boolean;

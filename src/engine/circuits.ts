@@ -1,6 +1,7 @@
 import { type BreakerStep, type Circuit, circuitAt } from "../core/breaker.ts";
 import type { Constraint } from "../core/constraint.ts";
-import type { StoredEvent } from "../core/events.ts";
+import { cached, memo } from "../core/memo.ts";
+import type { Store } from "../store/store.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Only a project's own rules have a breaker, and not while they just log or are on their way out. */
@@ -8,12 +9,7 @@ export function hasBreaker({ origin, format, response, state }: Constraint): boo
   return origin === "project" && !format && response !== "log" && state === "active";
 }
 
-function replay(
-  { settings, runtime }: Workspace,
-  { severity }: Constraint,
-  newestFirst: StoredEvent<"breaker">[],
-): Circuit {
-  const steps = newestFirst.map(({ time, data }): BreakerStep => ({ time, step: data.step })).reverse();
+function replay({ settings, runtime }: Workspace, { severity }: Constraint, steps: BreakerStep[]): Circuit {
   const { circuit_breaker: limits } = settings;
   return circuitAt(
     steps,
@@ -24,16 +20,34 @@ function replay(
 
 export async function circuitOf(workspace: Workspace, constraint: Constraint): Promise<Circuit | undefined> {
   if (!hasBreaker(constraint)) return undefined;
-  return replay(workspace, constraint, await workspace.journal.events({ kind: "breaker", rule: constraint.id }));
+  const events = await workspace.journal.events({ kind: "breaker", rule: constraint.id });
+  return replay(workspace, constraint, events.map(({ time, data }) => ({ time, step: data.step })).reverse());
+}
+
+const stepsRead = memo((_: Store) => new Map<string, { seq: number; steps: Map<string, BreakerStep[]> }>());
+
+/** Each rule's steps, oldest first. A process that stays up reads each step once. */
+function allSteps(store: Store, repository: string): Map<string, BreakerStep[]> {
+  const read = cached(stepsRead(store), repository, () => ({ seq: 0, steps: new Map<string, BreakerStep[]>() }));
+  const newest = store.newest();
+  if (newest === read.seq) return read.steps;
+  const events = store.events({ repository, kind: "breaker", after: read.seq }).filter(({ seq }) => seq <= newest);
+  read.seq = newest;
+  for (const { rule = "", time, data } of events.reverse())
+    cached(read.steps, rule, () => []).push({ time, step: data.step });
+  // An agent's step is stored when its turn ends, with the time of the violation.
+  for (const rule of new Set(events.map((each) => each.rule))) read.steps.get(rule ?? "")?.sort((a, b) => a.time - b.time);
+  return read.steps;
 }
 
 /** Constraint id → its circuit, for those that have counted anything. */
 export async function allCircuits(workspace: Workspace): Promise<Map<string, Circuit>> {
-  const stepped = await workspace.journal.tally({ kind: "breaker" });
+  const store = await workspace.runtime.existingStore();
+  const stepped = store && allSteps(store, workspace.project.repository);
   const circuits = new Map<string, Circuit>();
-  for (const constraint of workspace.constraints.filter(({ id }) => stepped.has(id))) {
-    const circuit = await circuitOf(workspace, constraint);
-    if (circuit && (circuit.count > 0 || circuit.state !== "CLOSED")) circuits.set(constraint.id, circuit);
+  for (const constraint of workspace.constraints.filter(hasBreaker)) {
+    const circuit = replay(workspace, constraint, stepped?.get(constraint.id) ?? []);
+    if (circuit.count > 0 || circuit.state !== "CLOSED") circuits.set(constraint.id, circuit);
   }
   return circuits;
 }

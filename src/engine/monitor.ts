@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkScore, periodScore, type Risk, riskOf } from "../core/compliance.ts";
-import { inForce } from "../core/constraint.ts";
+import { type Constraint, inForce } from "../core/constraint.ts";
 import type { Decision } from "../core/decide.ts";
 import { MONITOR_FILES } from "../core/monitor.ts";
 import { DAY } from "../core/time.ts";
@@ -41,6 +41,11 @@ export function scoreCheck({ own, personal }: Workspace, { violations }: Decisio
   };
 }
 
+/** How many rules the score is about. */
+export function scoredRules(constraints: Constraint[], broken: { has(id: string): boolean }): number {
+  return constraints.filter((each) => inForce(each) && (each.origin !== "pack" || broken.has(each.id))).length;
+}
+
 export async function complianceOf(
   { journal, constraints, runtime }: Workspace,
   session?: string,
@@ -48,10 +53,9 @@ export async function complianceOf(
   const query = { kind: "violation" as const, session, since: runtime.now() - DAY };
   const tally = await journal.tally(query);
   const count = totalOf(tally);
-  const rules = constraints.filter((each) => inForce(each) && (each.origin !== "pack" || tally.has(each.id)));
   const recent = await journal.events({ ...query, limit: 1000 });
   return {
-    compliance_score: periodScore(rules.length, tally.size, count),
+    compliance_score: periodScore(scoredRules(constraints, tally), tally.size, count),
     active_violations: count,
     risk_level: riskOf(recent.map(({ data }) => data)),
   };

@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { inForce } from "../core/constraint.ts";
 import { stops } from "../core/decide.ts";
+import type { EventKind } from "../core/events.ts";
 import { daysUnreviewed } from "../core/lifecycle.ts";
 import { DAY } from "../core/time.ts";
 import { componentsOf, retirementReason, scoreOf } from "../core/value.ts";
@@ -22,10 +23,13 @@ export type Score = ReturnType<typeof scoreOf> & {
   timestamp: string;
 };
 
-export async function scoresOf({ journal, own, runtime }: Workspace): Promise<Score[]> {
+export async function scoresOf(
+  { journal, own, runtime }: Workspace,
+  tallyOf = (kind: EventKind) => journal.tally({ kind }),
+): Promise<Score[]> {
   const now = runtime.now();
   const [violations, overridden, consented, kept] = await Promise.all(
-    (["violation", "overridden", "consented", "kept"] as const).map((kind) => journal.tally({ kind })),
+    (["violation", "overridden", "consented", "kept"] as const).map(tallyOf),
   );
   const scores = own.constraints
     .filter((each) => inForce(each) && !each.format)

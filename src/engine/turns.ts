@@ -2,6 +2,7 @@ import type { Action, Caller } from "../core/action.ts";
 import { type Condition, type Constraint, triggerOf } from "../core/constraint.ts";
 import type { StoredEvent } from "../core/events.ts";
 import { redact } from "../core/redact.ts";
+import { describeAction } from "./describe.ts";
 import { evaluate } from "./evaluate.ts";
 import { projectJurisdiction } from "./jurisdictions.ts";
 import type { Workspace } from "./workspace.ts";
@@ -59,6 +60,12 @@ function triggersOnly(constraint: Constraint): Constraint {
   return { ...constraint, when, unless: [], require: undefined };
 }
 
+/** Keeps the first action that goes through after a stop. */
+async function noteNext({ journal }: Workspace, session: string, action: Action, stop?: StoredEvent): Promise<void> {
+  if (stop && !(await journal.last({ kind: "sequel", session, since: stop.time, after: stop.seq })))
+    await journal.append({ kind: "sequel", session, key: stop.id, data: { action: describeAction(action) } });
+}
+
 /**
  * A call has happened. If it was asked about, the person approved it. If it is the kind of action that a rule stopped
  * earlier in the turn, and it broke no rule this time, the agent has put that right.
@@ -77,6 +84,7 @@ export async function noteSequel(
   const own = violations.filter(({ data }) => data.call === call);
   for (const { rule, data } of own)
     if (data.verdict === "ask") await journal.append({ kind: "consented", session, rule, key: call, data: { call } });
+  await noteNext(workspace, session, action, violations.find(({ data }) => data.call !== call));
   const pending = new Set((await outstanding(workspace, session)).map(({ rule }) => rule));
   const constraints = workspace.own.constraints.filter(
     ({ id, require }) => pending.has(id) && !require && !own.some(({ rule }) => rule === id),

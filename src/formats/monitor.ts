@@ -1,23 +1,15 @@
 import * as z from "zod";
-import { LEVELS, type Level } from "../core/compliance.ts";
+import { LEVELS } from "../core/compliance.ts";
 import {
   type Condition,
   type Constraint,
   type PatternLimits,
   type Problem,
-  type Severity,
   withConsequence,
 } from "../core/constraint.ts";
-import type { Enforcement, MonitorRules } from "../core/monitor.ts";
+import { type Enforcement, LEVEL_SEVERITIES, type MonitorRules } from "../core/monitor.ts";
 import { looseMapping, oneOrMore, regex, scalar, word } from "./schema.ts";
 import { type Parsed, Yaml } from "./yaml.ts";
-
-const SEVERITIES: Record<Level, Severity> = {
-  critical: "critical",
-  error: "important",
-  warning: "minor",
-  info: "minor",
-};
 
 const AST_PATTERNS = {
   "console-log": ["console.log($$$)"],
@@ -126,7 +118,7 @@ function constraintOf(rule: Rule, file: string, line: number, groups: Map<string
     id: rule.id,
     statement,
     advice: rule.suggestion?.trim() ?? "",
-    severity: SEVERITIES[rule.severity],
+    severity: LEVEL_SEVERITIES[rule.severity],
     level: rule.severity,
     // The enforcement settings, which may be in another file, decide this.
     response: "log",

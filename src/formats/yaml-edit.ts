@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, parseDocument } from "yaml";
+import { isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
 import { InputError } from "../core/errors.ts";
 import { sectionsOf } from "./markdown.ts";
 
@@ -52,6 +52,23 @@ export function setYamlValue(
 
 export function lineEnd(text: string, from: number): number {
   return from + text.slice(from).search(/\r?\n|$/);
+}
+
+/** Sets a key to a list of words, on one line. Comments between the old items go with them. */
+export function setYamlList(text: string, path: string[], words: readonly string[], file: string): string {
+  const list = `[${words.map((word) => (/^[a-z][\w]*-[\w-]+$/i.test(word) ? word : JSON.stringify(word))).join(", ")}]`;
+  const old = path.reduce<unknown>(
+    (node, name) => (isMap(node) ? node.items.find(({ key }) => String(key).toLowerCase() === name)?.value : undefined),
+    parseDocument(text).contents,
+  );
+  if (!isSeq(old) || old.flow || !old.range) return setYamlValue(text, path, list, file);
+  const last = old.items.at(-1);
+  const start = text.slice(0, old.range[0]).trimEnd().length;
+  const end = (isNode(last) && last.range?.[1]) || old.range[1];
+  // Below a comment, the list must be indented more than its key.
+  return /^[^#]*:$/.test(text.slice(text.lastIndexOf("\n", start - 1) + 1, start))
+    ? `${text.slice(0, start)} ${list}${text.slice(end)}`
+    : `${text.slice(0, old.range[0])}  ${list}${text.slice(end)}`;
 }
 
 /** Sets keys in a rule file's front matter, which is added if there is none. */

@@ -104,6 +104,13 @@ export class Store {
     return new Map(JSON.parse(this.value(sql, values)));
   }
 
+  /** The kinds of event that each repository stored after one `seq`, up to another. */
+  kindsBetween(after: number, last: number): { repository: string; kind: EventKind }[] {
+    const kinds = "SELECT DISTINCT repository, kind FROM events NOT INDEXED WHERE seq > ? AND seq <= ?";
+    const sql = `SELECT json_group_array(json_object('repository', repository, 'kind', kind)) AS value FROM (${kinds})`;
+    return JSON.parse(this.value(sql, [after, last]));
+  }
+
   /** Runs `work` while no other process can write. The system frees the lock if this one dies. */
   exclusively<Result>(work: () => Result): Result {
     return this.database.transaction(work).immediate();

@@ -1,16 +1,10 @@
 import { HTTPException } from "hono/http-exception";
 import { InputError } from "../core/errors.ts";
+import type { Project } from "../core/insights.ts";
 import { listed } from "../core/violation.ts";
+import type { Engine } from "../engine/index.ts";
 
-export interface Project {
-  /** On one machine, its root. */
-  id: string;
-  name: string;
-  /** What its events are filed under. */
-  repository: string;
-  /** The one that a request means when it names none. */
-  current?: boolean;
-}
+export type { Project };
 
 /** Undefined stands for all of them. Only a listed project can be named, so a request can't open any other folder. */
 export async function findProject(list: () => Promise<Project[]>, wanted?: string): Promise<Project | undefined> {
@@ -24,3 +18,6 @@ export async function findProject(list: () => Promise<Project[]>, wanted?: strin
   if (named[0]) return named[0];
   throw new HTTPException(404, { message: `There is no project "${wanted}". They are listed in /api/projects.` });
 }
+
+/** The engine of the project that a request names. */
+export type EngineOf = (query: { project?: string }) => Promise<Engine>;

@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import type * as z from "zod";
-import type { EventKind } from "../core/events.ts";
+import type { Change } from "../core/insights.ts";
 
 /** Each may do all that those before it may. */
 export const ROLES = ["viewer", "member", "admin"] as const;
@@ -60,11 +60,7 @@ export function mayUse(principal: Principal | undefined, access: Route["access"]
   return access === "public" || (principal !== undefined && ROLES.indexOf(principal.role) >= ROLES.indexOf(access));
 }
 
-/** Something was stored. Without `repositories` or `kinds`, it may have been anything. */
-export interface Change {
-  repositories?: string[];
-  kinds?: EventKind[];
-}
+export type { Change };
 
 /** All that differs between one machine's dashboard and a hub's. The app shows only what its routes allow. */
 export interface Backend {

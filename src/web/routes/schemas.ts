@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { CIRCUIT_STATES } from "../../core/breaker.ts";
 import { RESPONSES, SEVERITIES } from "../../core/constraint.ts";
 
 /** A database can't hold a NUL. */
@@ -45,3 +46,28 @@ export const dayScore = z.object({
   rules_broken: z.int(),
   rules_enabled: z.int(),
 });
+
+export const reason = text(500).optional();
+export const problem = z.object({ file: z.string(), line: z.int().optional(), message: z.string() });
+export const circuit = z.object({ state: z.enum(CIRCUIT_STATES), count: z.int(), threshold: z.int() });
+export const decision = z.object({ verdict, checked: z.int(), violations: z.array(violation) });
+
+export const override = z.object({
+  constraint_id: z.string(),
+  reason: z.string(),
+  duration: z.union([z.string(), z.number()]),
+  session: z.string().optional(),
+  expires: z.string(),
+});
+
+export const example = z.object({
+  example: z.string(),
+  expected: z.enum(["stop", "pass"]),
+  passed: z.boolean(),
+  observed: z.string().optional(),
+});
+
+/** What the routes of one project have in common. */
+export const reading = { method: "GET", access: "viewer", query: inProject } as const;
+export const trying = { method: "POST", access: "member", query: inProject } as const;
+export const deciding = { method: "POST", access: "admin", query: inProject } as const;

@@ -1,0 +1,35 @@
+import type { Level } from "../../core/compliance.ts";
+import { LEVEL_SEVERITIES, responseFor } from "../../core/monitor.ts";
+import { excerpt } from "../../core/redact.ts";
+import type { Workspace } from "../workspace.ts";
+
+/** A violation in Constraint Monitor's form. */
+export interface Reported {
+  constraint_id: string;
+  message?: string;
+  severity: Level;
+  pattern?: string;
+  matches?: number;
+  file_path?: string | null;
+}
+
+export async function report({ journal }: Workspace, violations: Reported[], tool = "report"): Promise<void> {
+  for (const { constraint_id, message = constraint_id, severity: level, pattern, matches, file_path } of violations) {
+    const [rule, statement, response] = [excerpt(constraint_id), excerpt(message), responseFor(level, {})];
+    const data = {
+      constraint_id: rule,
+      statement,
+      message: statement,
+      severity: LEVEL_SEVERITIES[level],
+      level,
+      response,
+      verdict: response,
+      pattern: pattern && excerpt(pattern),
+      matches,
+      file_path: file_path ? excerpt(file_path) : undefined,
+      action: excerpt(`${tool} ${file_path ?? ""}`),
+      evidence: { observed: "reported through the API", expected: "" },
+    };
+    await journal.append({ kind: "violation", rule, data });
+  }
+}
