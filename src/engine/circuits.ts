@@ -36,7 +36,8 @@ function allSteps(store: Store, repository: string): Map<string, BreakerStep[]> 
   for (const { rule = "", time, data } of events.reverse())
     cached(read.steps, rule, () => []).push({ time, step: data.step });
   // An agent's step is stored when its turn ends, with the time of the violation.
-  for (const rule of new Set(events.map((each) => each.rule))) read.steps.get(rule ?? "")?.sort((a, b) => a.time - b.time);
+  for (const rule of new Set(events.map((each) => each.rule)))
+    read.steps.get(rule ?? "")?.sort((a, b) => a.time - b.time);
   return read.steps;
 }
 

@@ -84,7 +84,12 @@ export async function noteSequel(
   const own = violations.filter(({ data }) => data.call === call);
   for (const { rule, data } of own)
     if (data.verdict === "ask") await journal.append({ kind: "consented", session, rule, key: call, data: { call } });
-  await noteNext(workspace, session, action, violations.find(({ data }) => data.call !== call));
+  await noteNext(
+    workspace,
+    session,
+    action,
+    violations.find(({ data }) => data.call !== call),
+  );
   const pending = new Set((await outstanding(workspace, session)).map(({ rule }) => rule));
   const constraints = workspace.own.constraints.filter(
     ({ id, require }) => pending.has(id) && !require && !own.some(({ rule }) => rule === id),

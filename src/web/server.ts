@@ -15,6 +15,8 @@ import type { Backend } from "./route.ts";
 export interface Site extends Place {
   /** The folder of the built app, `dist/app`. Without it, only the API is served here. */
   app?: string;
+  /** Requests come through a proxy, under names that we can't know. */
+  proxied?: boolean;
 }
 
 export interface Serving {
@@ -41,8 +43,8 @@ function mountApp(api: Api, folder: string): void {
   }
 }
 
-function serverOf(backend: Backend, live: Live, { host, app }: Site): Server {
-  const access: Access = { host };
+function serverOf(backend: Backend, live: Live, { host, app, proxied }: Site): Server {
+  const access: Access = { host: proxied ? "0.0.0.0" : host };
   const api: Api = new Hono();
   api.use(HEADERS, async (context, next) => {
     const refusal = refusalOf(context.env.incoming, access);

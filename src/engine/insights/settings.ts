@@ -77,7 +77,10 @@ function edit(
   });
 }
 
-const describe = (values: object) => Object.entries(values).map(([key, value]) => `${key}=${value}`).join(" ");
+const describe = (values: object) =>
+  Object.entries(values)
+    .map(([key, value]) => `${key}=${value}`)
+    .join(" ");
 
 async function setLevels(workspace: Workspace, change: Partial<Levels>): Promise<void> {
   const { monitorFile } = workspace.own;
@@ -111,7 +114,9 @@ export async function configure(workspace: Workspace, { packs, levels, ...groups
     const on = PACKS.filter((name) => name !== "guard" && (packs?.[name] ?? before.includes(name)));
     return packs ? setYamlList(next, ["packs"], on, file) : next;
   };
-  const what = Object.entries({ ...groups, ...(packs && { packs }) }).map(([group, values]) => `${group} ${describe(values)}`);
+  const what = Object.entries({ ...groups, ...(packs && { packs }) }).map(
+    ([group, values]) => `${group} ${describe(values)}`,
+  );
   if (what.length > 0) await edit(workspace, { file, what: what.join("; ") }, set);
   if (levels) await setLevels(workspace, levels);
 }
@@ -128,7 +133,12 @@ export async function toggle(workspace: Workspace, wanted: string, enabled: bool
   const file = configFile(workspace);
   const disabledIn = (text: string) => parseConfig(text, file).value?.disable ?? [];
   if (format === "monitor")
-    await edit(workspace, { ...entry, file: rule.file }, (text) => mergeRules(text, [{ id, enabled }], rule.file), () => ({ problems: [] }));
+    await edit(
+      workspace,
+      { ...entry, file: rule.file },
+      (text) => mergeRules(text, [{ id, enabled }], rule.file),
+      () => ({ problems: [] }),
+    );
   const isListed = disabledIn(textOf(file)).includes(id);
   if (enabled ? isListed : !isListed && format !== "monitor")
     await edit(workspace, { ...entry, file }, (text) => {

@@ -5,7 +5,12 @@ import type { EngineOf } from "../projects.ts";
 import { type Route, route } from "../route.ts";
 import { circuit, override, problem, reading, trying } from "./schemas.ts";
 
-const host = z.object({ host: z.string(), title: z.string(), installed: z.boolean(), last_called: z.string().nullable() });
+const host = z.object({
+  host: z.string(),
+  title: z.string(),
+  installed: z.boolean(),
+  last_called: z.string().nullable(),
+});
 const finding = z.object({ level: z.enum(["problem", "warning"]), message: z.string(), fix: z.string() });
 const diagnosis = z.object({
   ok: z.boolean(),
@@ -13,7 +18,9 @@ const diagnosis = z.object({
   findings: z.array(finding),
 });
 const health = z.object({
-  status: z.enum(["healthy", "degraded", "off"]).describe("`off`: no agent has the hook. `degraded`: a rule file is broken"),
+  status: z
+    .enum(["healthy", "degraded", "off"])
+    .describe("`off`: no agent has the hook. `degraded`: a rule file is broken"),
   version: z.string(),
   uptime: z.number(),
   timestamp: z.string(),

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Action } from "../../core/action.ts";
 import { LEVELS } from "../../core/compliance.ts";
+import { UNNAMED } from "../../core/pattern-match.ts";
 import type { EngineOf } from "../projects.ts";
 import { type Route, route } from "../route.ts";
 import { decision, example, inProject, risk, text, trying } from "./schemas.ts";

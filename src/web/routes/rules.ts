@@ -36,14 +36,24 @@ const monitorRule = z.object({
   suggestion: z.string().optional(),
 });
 const monitorGroups = z.object({
-  constraints: z.array(z.object({ group: z.object({ id: z.string(), name: z.string() }), constraints: z.array(monitorRule) })),
+  constraints: z.array(
+    z.object({ group: z.object({ id: z.string(), name: z.string() }), constraints: z.array(monitorRule) }),
+  ),
   metadata: z.object({ total_constraints: z.int(), total_groups: z.int(), enabled_constraints: z.int() }),
 });
 
 function asMonitors(rule: ConstraintSummary): z.output<typeof monitorRule> {
   const { id, group, pack, origin, pattern, statement, suggestion, status } = rule;
   const enabled = rule.enabled && (status === "active" || status === "retiring");
-  return { id, groupId: group ?? pack ?? origin, pattern, message: statement, severity: levelOf(rule), enabled, suggestion };
+  return {
+    id,
+    groupId: group ?? pack ?? origin,
+    pattern,
+    message: statement,
+    severity: levelOf(rule),
+    enabled,
+    suggestion,
+  };
 }
 
 function grouped(rules: z.output<typeof monitorRule>[]): z.output<typeof monitorGroups> {
@@ -132,7 +142,8 @@ export function ruleRoutes(engineOf: EngineOf): Route[] {
         duration: text(20).optional().describe("`session`, `once`, or a time such as `30m`"),
       }),
       reply: override,
-      handle: async ({ query, param, body }) => (await engineOf(query)).override(param("id"), body.reason, body.duration),
+      handle: async ({ query, param, body }) =>
+        (await engineOf(query)).override(param("id"), body.reason, body.duration),
     }),
     route({
       ...deciding,

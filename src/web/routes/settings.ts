@@ -33,7 +33,11 @@ const change = z.strictObject({
 
 const entryName = z.strictObject({ scope: z.string(), key: z.string() });
 const entry = z.object({ ...entryName.shape, value: z.string(), saved_by: z.string(), updated_at: z.number() });
-const workerText = z.object({ name: text(200), description: z.string().optional(), constraints: z.string().optional() });
+const workerText = z.object({
+  name: text(200),
+  description: z.string().optional(),
+  constraints: z.string().optional(),
+});
 const worker = workerText.extend({ file: z.string() });
 const deleted = z.object({ deleted: z.boolean() });
 
