@@ -1,10 +1,12 @@
 import * as z from "zod";
 import { configSchema } from "../src/formats/config.ts";
 import { frontMatter } from "../src/formats/constraint-schema.ts";
+import { historySchema } from "../src/formats/history-schema.ts";
 
 const SCHEMAS = {
   constraint: { schema: frontMatter, title: "The front matter of a constraint" },
   config: { schema: configSchema, title: "Constraint Engine's config" },
+  history: { schema: historySchema, title: "A history that invariants are checked over" },
 };
 
 /** File name → JSON Schema, for editors. */

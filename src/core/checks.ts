@@ -11,9 +11,11 @@ export interface Opinion {
   cut?: string;
 }
 
-/** Checks that a program or a model makes. `passes` and `judge` throw Unreadable when they can't, or may not, run. */
+/** Checks that a program or a model makes. All but `code` throw Unreadable when they can't, or may not, run. */
 export interface Checks {
   passes(constraint: Constraint, command: string, root: string): Opinion;
+  /** Whether the invariants in a file hold over the session, with the action being judged as its last step. */
+  invariant(constraint: Constraint, file: string, context: Context): Opinion;
   judge(constraint: Constraint, criterion: string, match: Match, context: Context): Opinion;
   /** Where ast-grep patterns match a file's text. In a language that isn't supported, nowhere. */
   code(patterns: readonly string[], path: string, text: string): Found[];

@@ -48,7 +48,8 @@ export function didKey(condition: Condition): string {
   return JSON.stringify(condition);
 }
 
-function isAnswerable(run: RunEffect, effects: readonly Effect[]): boolean {
+/** If the line fails, this run did. */
+export function isAnswerable(run: RunEffect, effects: readonly Effect[]): boolean {
   const isPartOfIt = (other: RunEffect) => withWrappers(run).includes(other) || withWrappers(other).includes(run);
   return effects.every((other) => other.kind !== "run" || isPartOfIt(other) || SURE.test(other.names[0] ?? ""));
 }

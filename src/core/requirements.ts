@@ -80,11 +80,19 @@ function judged(constraint: Constraint, criterion: string, match: Match, context
   }
 }
 
-/** From the cheapest to the dearest: a tool runs, and then a model is asked, only while all else is met. */
+/** From the cheapest to the dearest: invariants and tools run, and then a model is asked, only while all else is met. */
 export function standings(constraint: Constraint, match: Match, context: Context): Standing[] {
   const { require = {} } = constraint;
   const all = factualStandings(require, match.effect, context);
   const allMet = () => all.every(({ lack }) => lack === undefined);
+  for (const file of allMet() ? (require.invariant ?? []) : []) {
+    const { ok, detail } = context.checks.invariant(constraint, file, context);
+    all.push({
+      met: `the invariants in ${file} hold`,
+      expected: `a session that keeps the invariants in ${file}`,
+      lack: ok ? undefined : `an invariant is broken (${detail})`,
+    });
+  }
   for (const command of allMet() ? (require.passes ?? []) : []) {
     const { ok, detail } = context.checks.passes(constraint, command, rootFor(match.effect, context));
     const shown = `\`${excerpt(command, 120)}\``;

@@ -10,6 +10,9 @@ import { excerpt } from "../core/redact.ts";
 import type { Found } from "../core/regex.ts";
 import { CodeSearch } from "../facts/code-search.ts";
 import type { ToolRun } from "../facts/tool.ts";
+import { ruleSource } from "./invariants/input.ts";
+import type { Source } from "./invariants/job.ts";
+import { stepOf } from "./invariants/steps.ts";
 import { Judge } from "./judge.ts";
 import { exhibitOf } from "./judge-exhibit.ts";
 import { elapsed, OutOfTime } from "./time-limit.ts";
@@ -22,7 +25,9 @@ const HOOK_TOOL_MS = 20_000;
 const ROOM = { action: 60_000, audit: 200_000 };
 const NO_OBJECTION: Opinion = { ok: true, detail: "" };
 
-/** Runs a project's tools and asks its judge, each once, and only with the person's trust. */
+type Wanted = Omit<Power, "constraint_id">;
+
+/** Runs a project's tools and invariants, and asks its judge, each once, and only with the person's trust. */
 export class LiveChecks implements Checks {
   /** The longest that a tool or a model may take. */
   toolLimit = HOOK_TOOL_MS;
@@ -57,6 +62,20 @@ export class LiveChecks implements Checks {
       const ending = status === 127 ? "tool not found" : `exit ${status ?? "by a signal"}`;
       return { ok: status === 0, detail: lastLines ? `${ending}: ${excerpt(lastLines, 600)}` : ending };
     });
+  }
+
+  invariant(constraint: Constraint, file: string, { analysis }: Context): Opinion {
+    const { workspace, caller } = this;
+    const step = stepOf(analysis, "pending", workspace);
+    let source: Source;
+    // The code that runs is the very text whose trust was checked.
+    const power = () => {
+      source = ruleSource(workspace, constraint, file);
+      return { kind: "invariant", text: source.text, file } as const;
+    };
+    return this.ask(constraint, power, JSON.stringify([file, caller?.session, step]), async () =>
+      (await import("./invariants/session.ts")).checkSession(workspace, source, caller?.session, step, this.timeLeft()),
+    );
   }
 
   judge(constraint: Constraint, criterion: string, match: Match, context: Context): Opinion {
@@ -111,7 +130,7 @@ export class LiveChecks implements Checks {
   /** `subject` tells one question of a rule from the next. */
   private ask(
     constraint: Constraint,
-    power: Pick<Power, "kind" | "text">,
+    wanted: Wanted | (() => Wanted),
     subject: string,
     consult: () => Promise<Opinion>,
   ): Opinion {
@@ -119,8 +138,9 @@ export class LiveChecks implements Checks {
     const fetch = async (): Promise<Opinion | Error> => {
       try {
         if (workspace.runtime.insideJudge) throw new Unreadable("nothing is run or asked from inside a judge");
+        const power = typeof wanted === "function" ? wanted() : wanted;
         if (await isTrusted(workspace, constraint, power)) return await consult();
-        const what = power.kind === "passes" ? `runs \`${excerpt(power.text, 80)}\`` : "asks a model";
+        const what = power.kind === "judge" ? "asks a model" : `runs \`${excerpt(power.file ?? power.text, 80)}\``;
         throw new Unreadable(
           `it ${what}, which needs the person's trust. They can review and give it with: constraints trust`,
         );
@@ -131,7 +151,7 @@ export class LiveChecks implements Checks {
       }
     };
     const answer = workspace.world.suspense.get(
-      JSON.stringify([constraint.file, constraint.id, power, subject]),
+      JSON.stringify([constraint.file, constraint.id, wanted, subject]),
       fetch,
     ) as Opinion | Error;
     if (answer instanceof Error) throw answer;

@@ -1,19 +1,36 @@
 import { type Constraint, inForce } from "../core/constraint.ts";
+import { messageOf } from "../core/errors.ts";
+import { ruleSource } from "./invariants/input.ts";
 import { digestOf } from "./journal.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Something that a rule would run, or send to a model. */
 export interface Power {
   constraint_id: string;
-  kind: "passes" | "judge";
+  kind: "passes" | "judge" | "invariant";
+  /** For invariants, all that their file holds. */
   text: string;
+  file?: string;
+  /** Why the file can't be read, and so can't be trusted. */
+  problem?: string;
 }
 
-export function powersOf({ id, require }: Constraint): Power[] {
-  const commands = (require?.passes ?? []).map((text): Power => ({ constraint_id: id, kind: "passes", text }));
-  return require?.judge === undefined
-    ? commands
-    : [...commands, { constraint_id: id, kind: "judge", text: require.judge }];
+function invariantPower(workspace: Workspace, rule: Constraint, file: string): Power {
+  const power = { constraint_id: rule.id, kind: "invariant", file } as const;
+  try {
+    return { ...power, text: ruleSource(workspace, rule, file).text };
+  } catch (error) {
+    return { ...power, text: "", problem: messageOf(error) };
+  }
+}
+
+function powersOf(workspace: Workspace, rule: Constraint): Power[] {
+  const { passes = [], invariant = [], judge } = rule.require ?? {};
+  return [
+    ...passes.map((text): Power => ({ constraint_id: rule.id, kind: "passes", text })),
+    ...invariant.map((file) => invariantPower(workspace, rule, file)),
+    ...(judge === undefined ? [] : [{ constraint_id: rule.id, kind: "judge", text: judge } as const]),
+  ];
 }
 
 const needsTrust = (origin: Constraint["origin"]) => origin !== "personal" && origin !== "pack";
@@ -29,10 +46,11 @@ export async function isTrusted(
   if (!needsTrust(origin)) return true;
   // Another repository's rule, met by an action that reaches into it, isn't covered by trust in this one.
   if (origin === "project" && !workspace.own.constraints.some((each) => each.file === file)) return false;
-  return (
-    workspace.trustsAll ||
-    (await workspace.journal.last({ kind: "trust", rule: await keyOf(power) }))?.data.trusted === true
-  );
+  return workspace.trustsAll || hasTrust(workspace, power);
+}
+
+export async function hasTrust({ journal }: Workspace, power: Pick<Power, "kind" | "text">): Promise<boolean> {
+  return (await journal.last({ kind: "trust", rule: await keyOf(power) }))?.data.trusted === true;
 }
 
 /** What the project's rules in force would run, each with whether it is trusted. A draft is never among them. */
@@ -40,14 +58,18 @@ export async function projectPowers(workspace: Workspace): Promise<(Power & { tr
   const rules = workspace.constraints.filter((each) => needsTrust(each.origin) && inForce(each));
   return Promise.all(
     rules.flatMap((rule) =>
-      powersOf(rule).map(async (power) => ({ ...power, trusted: await isTrusted(workspace, rule, power) })),
+      powersOf(workspace, rule).map(async (power) => ({
+        ...power,
+        trusted: !power.problem && (await isTrusted(workspace, rule, power)),
+      })),
     ),
   );
 }
 
-/** Taking trust back covers every text that ever had it, since another branch may still hold one. */
-export async function setTrust(workspace: Workspace, powers: Power[], trusted: boolean): Promise<void> {
+/** Taking trust back covers every text that ever had it, since another branch may still hold one, unless it is `only` these. */
+export async function setTrust(workspace: Workspace, powers: Power[], trusted: boolean, only = false): Promise<void> {
   const { journal, person } = workspace;
-  const keys = trusted ? await Promise.all(powers.map(keyOf)) : (await journal.tally({ kind: "trust" })).keys();
-  for (const rule of keys) await journal.append({ kind: "trust", rule, data: { trusted, by: person } });
+  const keys = await Promise.all(powers.filter(({ problem }) => !problem).map(keyOf));
+  for (const rule of trusted || only ? keys : (await journal.tally({ kind: "trust" })).keys())
+    await journal.append({ kind: "trust", rule, data: { trusted, by: person } });
 }

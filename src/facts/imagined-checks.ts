@@ -16,6 +16,10 @@ export class ImaginedChecks implements Checks {
     return { ok: this.given.passes === true, detail: "as examples assume" };
   }
 
+  invariant(): Opinion {
+    return { ok: this.given.invariant === true, detail: "as examples assume" };
+  }
+
   judge(): Opinion {
     return { ok: this.given.judge === true, detail: "as examples assume" };
   }

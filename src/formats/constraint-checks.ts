@@ -76,7 +76,7 @@ export function requirementFaults(when: Condition[], require: Requirement | unde
   }
   if (when.length === 0) return [[["require"], '"require" needs a "when", which says before what it is required.']];
   if (Object.keys(require).length === 0)
-    return [[["require"], "require: is empty. Give it one of: ran, did, changed, approval, passes, judge."]];
+    return [[["require"], "require: is empty. Give it one of: ran, did, changed, approval, passes, invariant, judge."]];
   return require.did?.flatMap((condition, index) => triggerFaults(["require", "did", index], condition)) ?? [];
 }
 

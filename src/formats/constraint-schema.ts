@@ -17,8 +17,6 @@ const command = single.refine(
 const list = <Item extends z.ZodType>(item: Item, description: string) =>
   oneOrMore(item).optional().describe(description);
 
-const LATER = "isn't available in this version.";
-
 const condition = mapping({
   run: list(command, "A program runs with these words."),
   write: list(single, "A path matching the glob is created, edited, moved or deleted."),
@@ -56,22 +54,23 @@ const ran = z.union([
   }),
 ]);
 
-const requirement = mapping(
-  {
-    ran: list(ran, "The command provably succeeded on the files as they are now. A list means all."),
-    did: list(condition, "This happened earlier in the session. A list means any."),
-    changed: list(single, "Files matching the glob changed too."),
-    approval: list(filled, "A person ran `constraints approve NAME` for these same files. A list means all."),
-    passes: list(filled, "This shell command exits 0. It needs `constraints trust`. A list means all."),
-    judge: z
-      .union([filled, z.literal(true)])
-      .optional()
-      .describe(
-        "What a model must find true of the action; true means the rule's own statement. It needs `constraints trust`.",
-      ),
-  },
-  { invariant: LATER },
-);
+const requirement = mapping({
+  ran: list(ran, "The command provably succeeded on the files as they are now. A list means all."),
+  did: list(condition, "This happened earlier in the session. A list means any."),
+  changed: list(single, "Files matching the glob changed too."),
+  approval: list(filled, "A person ran `constraints approve NAME` for these same files. A list means all."),
+  passes: list(filled, "This shell command exits 0. It needs `constraints trust`. A list means all."),
+  invariant: list(
+    single.refine((file) => /\.[cm]?[jt]s$/i.test(file), "must be the path of a JavaScript or TypeScript file"),
+    "The invariants in this file hold over the session's history. It needs `constraints trust`. A list means all.",
+  ),
+  judge: z
+    .union([filled, z.literal(true)])
+    .optional()
+    .describe(
+      "What a model must find true of the action; true means the rule's own statement. It needs `constraints trust`.",
+    ),
+});
 
 /** Keys of the prose-only Constraint Engine skill. They are kept in the file, and have no effect. */
 const SKILL_KEYS = `R C D r_count c_count d_count n_count c_unique_users sources tags scope intent slug type updated
@@ -85,6 +84,7 @@ const given = mapping({
   ran: list(filled, "Required commands that have passed, spelt as in the rule."),
   did: z.boolean().optional().describe("What `require.did` asks for has happened."),
   passes: z.boolean().optional().describe("The required tools pass."),
+  invariant: z.boolean().optional().describe("The required invariants hold."),
   judge: z.boolean().optional().describe("The judge agrees."),
   approval: list(filled, "Approvals that have been given."),
   branch: filled.optional(),

@@ -1,4 +1,63 @@
+import type { MutationKind } from "../../core/timeline/kinds.ts";
 import { Area } from "../area.ts";
+import type { Power } from "../trust.ts";
+import type { HistoryTime } from "./authoring.ts";
+import type { InvariantMutationReport, VerifyReport } from "./reports.ts";
 
-/** Checks over a history of states. */
-export class Invariants extends Area {}
+export type * from "./authoring.ts";
+export type * from "./reports.ts";
+export type { MutationKind };
+
+/** A whole state, or a JSON merge patch on the one before. */
+export type HistoryPoint = { time: HistoryTime } & ({ state: object } | { changes: object });
+
+/** The path of a history, `-` for standard input, or its points. */
+export type HistoryInput = string | readonly HistoryPoint[];
+
+export interface InvariantOptions {
+  /** The path of the invariant file. */
+  constraints: string;
+  /** True runs the files without `constraints trust`. */
+  trust?: boolean;
+  /** Seconds for each check. Defaults to 10. */
+  timeout?: number;
+}
+
+export interface VerifyOptions extends InvariantOptions {
+  /** What `time`, `get` and `state` refer to. Defaults to the end. */
+  time?: HistoryTime;
+  /** True leaves `violations` empty, for a caller that needs only the folded ones. */
+  brief?: boolean;
+}
+
+export interface InvariantMutationOptions extends InvariantOptions {
+  /** The path of a file with mutations of your own. */
+  mutations?: string;
+  /** Defaults to all. */
+  kinds?: readonly MutationKind[];
+  seed?: number;
+  /** The most mutants of each kind. Defaults to 10. */
+  count?: number;
+}
+
+/**
+ * Invariants over a history.
+ *
+ * @example
+ * const { passed, violations } = await engine.invariants.verify("run.jsonl", { constraints: "invariants.ts", trust: true });
+ */
+export class Invariants extends Area {
+  async verify(history: HistoryInput, options: VerifyOptions): Promise<VerifyReport> {
+    return (await import("./runs.ts")).verify(await this.open([]), history, options);
+  }
+
+  /** Damages a healthy history, and reports which invariants notice. */
+  async mutate(history: HistoryInput, options: InvariantMutationOptions): Promise<InvariantMutationReport> {
+    return (await import("./runs.ts")).mutate(await this.open([]), history, options);
+  }
+
+  /** Gives or takes back trust in these files as they are now. With no `trusted`, only reports. */
+  async trust(files: string[], trusted?: boolean): Promise<(Power & { trusted: boolean })[]> {
+    return (await import("./runs.ts")).trustFiles(await this.open([]), files, trusted);
+  }
+}

@@ -1,3 +1,5 @@
 import type { Register } from "../../command.ts";
+import { mutate } from "../mutate.ts";
+import { verify } from "./verify.ts";
 
-export const invariants: Register[] = [];
+export const invariants: Register[] = [verify, mutate];

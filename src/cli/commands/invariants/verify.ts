@@ -1,0 +1,37 @@
+import { InvalidArgumentError } from "commander";
+import type { HistoryTime, VerifyOptions } from "../../../engine/invariants/index.ts";
+import { type Common, define, positive, print, type Register } from "../../command.ts";
+
+/** A day and a time may be typed as a history has them, or as a report shows them. */
+function timeOf(typed: string): HistoryTime {
+  const [, day, time] = /^day (\d+),? (\S+)$/i.exec(typed.trim()) ?? [];
+  try {
+    return time ? { day: Number(day), time } : typed.trim().startsWith("{") ? JSON.parse(typed) : typed;
+  } catch {
+    throw new InvalidArgumentError('Use a form such as 540, 09:00 or "day 2 09:00".');
+  }
+}
+
+export const verify: Register = (parent, { engine }) => {
+  define(
+    parent,
+    "verify <history>",
+    "check that invariants hold over a history (JSON or JSON Lines; - reads standard input)",
+    [
+      "verify run.jsonl --constraints invariants.ts --trust",
+      "verify run.json --constraints constraints.workspec.js --time 09:30 --json",
+    ],
+  )
+    .requiredOption("--constraints <file>", "the invariants, in JavaScript or TypeScript")
+    .option("--time <time>", 'the selected time: 540, 09:00, "day 2 09:00" or a date (default: the end)', timeOf)
+    .option("--trust", "run the file without `constraints trust`, as CI does")
+    .option("--timeout <seconds>", "for each check (default: 10)", positive)
+    .action(async (history: string, options: Common & VerifyOptions) => {
+      const report = await engine.invariants.verify(history, { ...options, brief: !options.json });
+      const { time, violations, problems, logs } = report;
+      const { verifyLines } = await import("./text.ts");
+      for (const line of logs) console.error(line);
+      print(options, { time, violations, problems }, () => verifyLines(report));
+      process.exitCode = report.passed ? 0 : 1;
+    });
+};

@@ -1,0 +1,30 @@
+import { InputError, messageOf } from "../../../core/errors.ts";
+import { sessionTimeline } from "../../../core/timeline/session.ts";
+import { parseHistory } from "../../../formats/history.ts";
+import { readInput } from "../input.ts";
+import type { Reply, Request } from "../job.ts";
+import { mutate } from "./mutate.ts";
+import { announce, Realm } from "./realm.ts";
+import { verify } from "./verify.ts";
+
+async function reportOn(request: Request): Promise<unknown> {
+  announce("");
+  const { history, limit } = request.job;
+  const timeline =
+    "steps" in history
+      ? sessionTimeline(history.steps)
+      : parseHistory("text" in history ? history.text : readInput(history.path, history.name), history.name);
+  const realm = new Realm({ ...request, limit });
+  return request.name === "verify" ? verify(realm, timeline, request.job) : mutate(realm, timeline, request.job);
+}
+
+// A check that returns a promise is reported, whatever becomes of the promise.
+process.on("unhandledRejection", () => {});
+process.on("message", (request: Request) =>
+  reportOn(request)
+    .then(
+      (report): Reply => ({ report }),
+      (error): Reply => ({ error: messageOf(error), isInput: error instanceof InputError }),
+    )
+    .then((reply) => process.send?.(reply)),
+);
