@@ -12,7 +12,7 @@ import { approve, resetCircuit, setThresholds, type Thresholds } from "./decisio
 import type { Diagnosis } from "./doctor.ts";
 import { Drafting } from "./drafting/index.ts";
 import { type Environment, environmentOf, stateFolderOf, type Variables } from "./environment.ts";
-import { type ExampleResult, runExamples } from "./examples.ts";
+import { type ExampleResult, runExamples, withDefaultPlaces } from "./examples.ts";
 import type { GitHookChange } from "./git-hook.ts";
 import type { Added, NewConstraint } from "./harness/add.ts";
 import type { PromoteOptions, Promotion } from "./harness/promote.ts";
@@ -223,7 +223,9 @@ export class Engine {
     const workspace = await this.open(STATES);
     const constraints = workspace.chosen(ids, packs);
     const results = (
-      await inGroups(constraints, (each) => runExamples({ ...each, file: reports.shortPath(workspace, each.file) }))
+      await inGroups(constraints, (each) =>
+        runExamples({ ...withDefaultPlaces(each), file: reports.shortPath(workspace, each.file) }),
+      )
     ).flat();
     const untested = constraints.filter(
       ({ when, examples, format }) => !format && when.length > 0 && examples.stop.length + examples.pass.length === 0,

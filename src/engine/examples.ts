@@ -45,21 +45,22 @@ export function worldOf({ given, edit, delete: deleted, write, removes }: Exampl
   return path === undefined ? { ...given } : { ...given, files: { [path]: removes ?? "", ...given?.files } };
 }
 
+/** A rule as its examples know it: the guard's name the default places, not this project's. */
+export function withDefaultPlaces(constraint: Constraint): Constraint {
+  const places = {
+    RULES: DEFAULT_DIRECTORY,
+    MONITOR: "./constraints.yaml",
+    CONFIG: "~/.config/constraint-engine",
+    STATE: "~/.local/state/constraint-engine",
+  };
+  return (constraint.pack === "guard" && guardRules(places).find(({ id }) => id === constraint.id)) || constraint;
+}
+
 function jurisdictionOf(constraint: Constraint, facts: Facts): Jurisdiction {
   const isProjects = constraint.origin === "project";
   const rootOf = (path: string) => (isWithin(IMAGINED_ROOT, path) ? IMAGINED_ROOT : isProjects ? undefined : "/");
-  if (constraint.pack === "guard") {
-    const places = {
-      RULES: DEFAULT_DIRECTORY,
-      MONITOR: "./constraints.yaml",
-      CONFIG: "~/.config/constraint-engine",
-      STATE: "~/.local/state/constraint-engine",
-    };
-    return {
-      constraints: guardRules(places).filter(({ id }) => id === constraint.id),
-      territory: { rootOf, covers: (effect) => !sparesHooks(effect, facts) },
-    };
-  }
+  if (constraint.pack === "guard")
+    return { constraints: [constraint], territory: { rootOf, covers: (effect) => !sparesHooks(effect, facts) } };
   const covers = (effect: Effect) => !isProjects || effect.kind !== "run" || !effect.elsewhere;
   return { constraints: [{ ...constraint, state: "active" }], territory: withoutIncidentals({ rootOf, covers }) };
 }

@@ -8,6 +8,9 @@ import { isWithin } from "../core/paths.ts";
 import { didKey, type Prospects } from "../core/prospects.ts";
 import type { CallStep } from "../core/transcript.ts";
 
+/** No fingerprint covers these. */
+const UNTRACKED = /\/(\.git|node_modules)\//;
+
 function unknown(what: string): never {
   throw new Unreadable(what);
 }
@@ -33,7 +36,8 @@ export class ReplayedSession implements Facts, History {
   /** Takes in what a call did. */
   note({ effects }: Analysis, prospects: Prospects | undefined, outcome: CallStep["outcome"]): void {
     if (outcome === "rejected" || outcome === "blocked") return;
-    for (const { path } of writesAmong(effects, this.root)) this.writes.push(path);
+    for (const { path } of writesAmong(effects, this.root))
+      if (!UNTRACKED.test(path.slice(this.root.length))) this.writes.push(path);
     for (const { pattern, run, dir, doubt, answerable } of prospects?.claims ?? []) {
       const why =
         doubt ??

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { runExamples } from "../../src/engine/examples.ts";
+import { runExamples, withDefaultPlaces } from "../../src/engine/examples.ts";
 import { PACK_RULES } from "../../src/rules/packs.ts";
 import { judged } from "../shell/support/tables.ts";
 
@@ -16,7 +16,7 @@ const WHOLE = {
 
 describe.each(PACK_RULES)("$id", (rule) => {
   test("has examples of both kinds, and they hold", async () => {
-    const results = await runExamples(rule);
+    const results = await runExamples(withDefaultPlaces(rule));
     expect(new Set(results.map(({ expected }) => expected))).toEqual(new Set(["stop", "pass"]));
     expect(results.filter(({ passed }) => !passed)).toEqual([]);
   });

@@ -1,7 +1,7 @@
 import type { Constraint } from "../../core/constraint.ts";
 import { respellings } from "../../learn/respell.ts";
 import { variantsOf } from "../../learn/weaken.ts";
-import { describeExample, runExamples, stopsExample, worldOf } from "../examples.ts";
+import { describeExample, runExamples, stopsExample, withDefaultPlaces, worldOf } from "../examples.ts";
 import { inGroups } from "../time-limit.ts";
 
 /** How a rule stands up to other spellings, and how well its examples pin it down. */
@@ -19,7 +19,8 @@ export interface RuleMutation {
 const failing = async (rule: Constraint) =>
   (await runExamples(rule)).filter(({ passed }) => !passed).map(({ example }) => example);
 
-export async function mutateRule(rule: Constraint): Promise<RuleMutation> {
+export async function mutateRule(loaded: Constraint): Promise<RuleMutation> {
+  const rule = withDefaultPlaces(loaded);
   const result: RuleMutation = { id: rule.id, tried: 0, slips: [], idle: [], failing: await failing(rule) };
   if (result.failing.length > 0) return result;
   const mutants = rule.examples.stop.flatMap((original) =>

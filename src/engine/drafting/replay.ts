@@ -11,9 +11,10 @@ import { cached } from "../../core/memo.ts";
 import { isWithin } from "../../core/paths.ts";
 import { needsHistory, prospectsOf } from "../../core/prospects.ts";
 import { nativeSearch } from "../../core/regex.ts";
-import type { CallStep, Step } from "../../core/transcript.ts";
+import type { CallStep, PromptStep, Step } from "../../core/transcript.ts";
 import { ImaginedChecks } from "../../facts/imagined-checks.ts";
 import { ReplayedSession } from "../../facts/replayed-session.ts";
+import { sieveFor } from "../../learn/sieve.ts";
 import { describeAction } from "../describe.ts";
 import { effectsOf } from "../effects.ts";
 import { withoutIncidentals } from "../jurisdictions.ts";
@@ -48,7 +49,8 @@ export interface Backtest {
 interface Session {
   world: ReplayedSession;
   context: Omit<Context, "analysis">;
-  last?: Step;
+  /** The prompt that stands for the end of its last turn. */
+  end: PromptStep;
 }
 
 const MOST_HITS = 20;
@@ -66,19 +68,22 @@ export class Replay {
   private readonly sessions = new Map<string, Session>();
   private readonly checks: Checks;
   private readonly required: string[];
+  private readonly rules: Constraint[];
+  private readonly matters: (action: Action) => boolean;
   private actions = 0;
 
   constructor(workspace: Workspace, rules: Constraint[]) {
     const empty = { sessions: 0, actions: 0, relevant: 0, fired: 0, fired_on_success: 0 };
-    const imagined = new ImaginedChecks({});
     this.workspace = workspace;
+    this.rules = rules;
+    this.matters = sieveFor(rules);
     this.results = new Map(rules.map((rule) => [rule, { id: rule.id, ...empty, hits: [], unknown: [] }]));
     this.required = rules.flatMap(({ require }) => require?.ran?.flatMap(({ any }) => any) ?? []);
-    this.checks = new Proxy(imagined, {
-      get: (_, key) =>
-        key === "code"
-          ? imagined.code.bind(imagined)
-          : () => unrecorded(`what its "${String(key)}" check would have said`),
+    const refuse = (key: string) => () => unrecorded(`what its "${key}" check would have said`);
+    this.checks = Object.assign(new ImaginedChecks({}), {
+      passes: refuse("passes"),
+      judge: refuse("judge"),
+      invariant: refuse("invariant"),
     });
   }
 
@@ -100,9 +105,7 @@ export class Replay {
 
   /** Ends the last turn of each session. */
   async end(): Promise<Backtest[]> {
-    await this.take(
-      [...this.sessions.values()].flatMap(({ last }) => (last ? { ...last, kind: "prompt" as const, text: "" } : [])),
-    );
+    await this.take([...this.sessions.values()].map(({ end }) => end));
     return [...this.results.values()].map((result) => ({
       ...result,
       sessions: this.sessions.size,
@@ -113,27 +116,19 @@ export class Replay {
 
   private step(step: Step): void {
     const session = cached(this.sessions, step.session, () => this.begin(step));
-    const { world, context, last } = session;
+    const { world, context } = session;
     world.branch = step.branch;
-    if (step.kind === "call") this.judge(step.action, step, world, context);
-    else {
-      if (last && world.endTurn()) this.judge({ kind: "finish" }, { ...step, time: last.time }, world, context);
+    if (step.kind === "call") {
+      if (this.matters(step.action)) this.judge(step.action, step, world, context);
+      this.actions++;
+    } else {
+      if (world.endTurn()) this.judge({ kind: "finish" }, { ...step, time: session.end.time }, world, context);
       if (step.text) this.judge({ kind: "prompt", text: step.text }, step, world, context);
     }
-    // Just where and when: a step holds whole files.
-    session.last = {
-      kind: "prompt",
-      text: "",
-      id: "",
-      host: step.host,
-      session: step.session,
-      cwd: step.cwd,
-      time: step.time,
-      branch: step.branch,
-    };
+    session.end.time = step.time;
   }
 
-  private begin({ cwd }: Step): Session {
+  private begin({ cwd, host, session, time, branch }: Step): Session {
     const { project, environment } = this.workspace;
     // A transcript from another machine has the project where its session began.
     const root = project.rootOf(cwd) ?? cwd;
@@ -144,6 +139,7 @@ export class Replay {
     });
     return {
       world,
+      end: { kind: "prompt", text: "", id: "", host, session, cwd, time, branch },
       context: {
         facts: world,
         history: world,
@@ -161,7 +157,7 @@ export class Replay {
     const analysis = orNothing(() => effectsOf(action, { cwd: step.cwd, tool: call?.tool }, world)) ?? NOTHING;
     const context: Context = { ...base, analysis, agent: step.agent };
     const concerns = mayConcern(analysis.effects);
-    const rules = [...this.results.keys()];
+    const { rules } = this;
     const findings = rules.flatMap((rule) => (concerns(rule) && judge(rule, context)) || []);
     const requiring = rules.flatMap(({ require }) => (needsHistory(require) ? { require, context } : []));
     const prospects = requiring.length > 0 ? orNothing(() => prospectsOf(requiring, action)) : undefined;
@@ -188,7 +184,6 @@ export class Replay {
       if (result.hits.length > MOST_HITS * 10) result.hits = newest(result.hits);
     }
     world.note(analysis, prospects, call?.outcome ?? "ok");
-    if (call) this.actions++;
   }
 
   private countUnknown({ unknown }: Backtest, what: string): void {

@@ -25,7 +25,9 @@ export function patternOf(command: string, blank = ""): string | undefined {
 /** A command that the pattern matches. */
 export function commandFor(pattern: string): string {
   return splitPattern(pattern)
-    .map((word) => (/^["']/.test(word) ? word : (word.split("|")[0] ?? "").replaceAll("*", "example")))
+    .map((word) =>
+      /^["']/.test(word) ? word : (word.split("|")[0] ?? "").replace(/(?<=[a-z])\*$/, "").replaceAll("*", "example"),
+    )
     .join(" ");
 }
 
