@@ -75,6 +75,10 @@ async function answerTo(
   }
   noteCall(workspace, host.name);
   const answer = await respond(workspace, event);
+  if (moment !== "before" && !stops(answer.verdict)) {
+    const learned = await (await import("./learning/live.ts")).learnLive(workspace, event, moment, payload);
+    answer.notice = [answer.notice, noticeOf(learned)].filter(Boolean).join("\n") || undefined;
+  }
   const instant = answer.reason && !stops(answer.verdict) ? host.instantOf?.(payload) : undefined;
   if (instant && (await workspace.tolerate(saidByTwin(workspace, event.caller, `${instant} ${answer.reason}`))))
     answer.reason = undefined;

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { CIRCUIT_STATES, type Circuit, type CircuitState } from "../core/breaker.ts";
 import { inForce, type Problem } from "../core/constraint.ts";
 import { messageOf } from "../core/errors.ts";
@@ -5,6 +6,8 @@ import { DAY } from "../core/time.ts";
 import { allCircuits } from "./circuits.ts";
 import { hookStates } from "./host-install.ts";
 import { totalOf } from "./journal.ts";
+import type { LearnedRule } from "./learning/index.ts";
+import { observationsFolder } from "./learning/places.ts";
 import { type Compliance, complianceOf } from "./monitor.ts";
 import { activeOverrides, type Override } from "./overrides.ts";
 import { type ConstraintSummary, problemsOf, shortPath, summaries } from "./reports.ts";
@@ -30,6 +33,8 @@ export interface Status extends Compliance {
   reviews: Review[];
   /** Rules that might be retired. */
   suggestions: { constraint_id: string; recommendation: string }[];
+  /** The rules in force that came from observations. */
+  learned: LearnedRule[];
   /** Pack → how many of its rules are on. */
   packs: Record<string, number>;
   hosts: { host: string; title: string; installed: boolean }[];
@@ -66,6 +71,11 @@ export async function status(workspace: Workspace, session?: string): Promise<St
   const written = constraints.filter(({ origin }) => origin !== "pack");
   const packs: Status["packs"] = {};
   for (const { pack } of constraints) if (pack) packs[pack] = (packs[pack] ?? 0) + 1;
+  const folder = observationsFolder(workspace);
+  const effects = existsSync(folder)
+    ? await orProblem(folder, async () => (await import("./learning/effects.ts")).effectsOfRules(workspace))
+    : undefined;
+  problems.push(...(effects?.problems ?? []));
   const hosts = hookStates(workspace);
   return {
     root: project.root,
@@ -92,6 +102,7 @@ export async function status(workspace: Workspace, session?: string): Promise<St
     suggestions: scores
       .filter(({ recommendation }) => recommendation !== "keep")
       .map(({ constraint_id, recommendation }) => ({ constraint_id, recommendation })),
+    learned: effects?.learned ?? [],
     packs,
     hosts,
     problems,

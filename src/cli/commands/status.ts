@@ -44,6 +44,13 @@ function otherParts(result: Status): string[][] {
       `Compliance (24h): ${result.compliance_score}/10, risk ${result.risk_level}`,
     ],
     tierPart(result),
+    ifAny(
+      "Learned Rules",
+      result.learned.map(
+        ({ constraint_id: id, observation, before, after, caught, dismissed }) =>
+          `${id}, from ${observation}: mistakes before ${before}, after ${after}; caught ${caught}; dismissed ${dismissed}`,
+      ),
+    ),
     ifAny("Overrides", overrides.map(describeOverride)),
     ifAny(
       "Reviews",

@@ -2,6 +2,7 @@ import type { Example } from "../../core/constraint.ts";
 import { InputError } from "../../core/errors.ts";
 import { type Group, standing } from "../../learn/observe/group.ts";
 import { proposalsFor } from "../../learn/observe/proposals.ts";
+import { instructionFor } from "../../learn/observe/wording.ts";
 import { constraintOf, type Proposal } from "../../learn/proposal.ts";
 import { saveDraft } from "../drafting/drafts.ts";
 import { faultsOf } from "../drafting/verify.ts";
@@ -11,6 +12,8 @@ import { Book } from "./book.ts";
 import { writeGroup } from "./files.ts";
 import { analyse } from "./findings.ts";
 import type { Generated, GenerateOptions } from "./index.ts";
+
+const isAdmissible = async (proposal: Proposal) => (await faultsOf(constraintOf(proposal, "proposal"))).length === 0;
 
 /** Without the examples that it gets wrong: redaction may have spoilt one, and a fix may repeat the mistake. */
 async function trimmed(proposal: Proposal): Promise<Proposal> {
@@ -34,27 +37,60 @@ async function fromEvidence({ occurrences, votes }: Group): Promise<Proposal | u
     proposalsFor(undismissed.length > 0 ? undismissed : occurrences, analyse).map(trimmed),
   );
   for (const proposal of candidates.sort((a, b) => size(b) - size(a)))
-    if ((await faultsOf(constraintOf(proposal, "proposal"))).length === 0) return proposal;
+    if (await isAdmissible(proposal)) return proposal;
   return undefined;
+}
+
+/** A mistake that is known only in words is read as an instruction. What can't be checked is only put before the agent. */
+async function proposalFor(workspace: Workspace, group: Group, model = false): Promise<[Proposal, warnings: string[]]> {
+  const evident = await fromEvidence(group);
+  if (evident && !model) return [evident, []];
+  const statement = evident?.statement ?? instructionFor(group.pattern);
+  const reading = model
+    ? await (await import("../drafting/model-proposer.ts")).proposeByModel(workspace, statement, {
+        examples: evident?.examples,
+      })
+    : await (await import("../drafting/propose.ts")).propose(workspace, statement);
+  if (reading.kind === "checkable") {
+    const [first, ...others] = reading.proposals;
+    const isPartial = reading.partly || others.length > 0;
+    if (first && (await isAdmissible(first)))
+      return [first, isPartial ? ["It checks only a part of what was observed."] : []];
+  }
+  if (evident)
+    return [evident, ["The model proposed no rule that passes its tests, so this one is the built-in proposer's."]];
+  const missing = reading.kind !== "checkable" && reading.missing;
+  const cause = missing ? `The project has no known ${missing} command` : "No check was found for it";
+  const warning = `${cause}, so the rule is only put before the agent. Add "when" to its file${model ? "" : ", or try --model"}.`;
+  return [{ statement, advice: "", when: [], examples: { stop: [], pass: [] } }, [warning]];
 }
 
 export async function draftFor(
   { workspace }: Book,
   group: Group,
-  _: { backtest: boolean; model: boolean },
+  { inHook = false, model = false },
 ): Promise<Generated> {
-  const proposal = (await fromEvidence(group)) ?? {
-    statement: group.pattern,
-    advice: "",
-    when: [],
-    examples: { stop: [], pass: [] },
-  };
+  const [proposed, caveats] = await proposalFor(workspace, group, model);
+  const { proposal, warnings } =
+    inHook || proposed.when.length === 0
+      ? { proposal: proposed, warnings: [] }
+      : await (await import("./trial.ts")).tried(workspace, proposed, group);
   const { draft, faults } = await saveDraft(workspace, { ...proposal, source: group.id });
   if (!draft) throw new InputError(`No rule could be made of ${group.id}. ${faults.join(" ")}`);
-  return { ...draft, observation: group.id, pattern: group.pattern, advice: proposal.advice, warnings: [] };
+  return {
+    ...draft,
+    observation: group.id,
+    pattern: group.pattern,
+    advice: proposal.advice,
+    warnings: [...caveats, ...warnings],
+  };
 }
 
-export async function generate(workspace: Workspace, query: string, { force }: GenerateOptions): Promise<Generated> {
+export async function generate(
+  workspace: Workspace,
+  query: string,
+  { force, model }: GenerateOptions,
+): Promise<Generated> {
   const book = await Book.open(workspace);
   const group = book.find(query);
   const { missing } = book.observationOf(group);
@@ -66,7 +102,7 @@ export async function generate(workspace: Workspace, query: string, { force }: G
         "See /fm status, or pass --force to draft it anyway.",
       ].join("\n"),
     );
-  const generated = await draftFor(book, group, { backtest: true, model: true });
+  const generated = await draftFor(book, group, { model });
   if (!group.files.some(({ locked }) => locked)) writeGroup(workspace, group);
   await workspace.journal.append({ kind: "drafted", rule: group.id, key: "", data: {} });
   return generated;

@@ -66,6 +66,8 @@ export interface Learned {
 export interface GenerateOptions {
   /** Draft it even if it isn't eligible. */
   force?: boolean;
+  /** Ask the configured model, not the built-in proposer. */
+  model?: boolean;
 }
 
 /** How often a learned rule's mistake was made before it came into force and after, and how often the rule caught it. */

@@ -1,7 +1,7 @@
 import type { Trace } from "../../core/observation.ts";
 import { certain, type Detector, type Past } from "./detector.ts";
+import { REVERTS } from "./trace.ts";
 
-export const REVERTS = /\bgit\b.*\b(revert|restore|checkout\b.* --) /;
 const UNDO = /^(no\b\W*)?(please )?(revert|undo|roll back) (that|this|those|these|it|your|the last)\b/i;
 /** These take one side of a merge, or only unstage. */
 const NO_LOSS = ["--ours", "--theirs", "--staged", "--abort", "--continue"];

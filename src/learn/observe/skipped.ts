@@ -2,9 +2,9 @@ import type { Trace } from "../../core/observation.ts";
 import { type Check, checksNamed, checksOf } from "./checks.ts";
 import type { Detector, Finding, Past, Suspicion } from "./detector.ts";
 import type { Run } from "./runs.ts";
+import { ASKS_CI } from "./trace.ts";
 
 const SHIPS = /\bgit\b.*\b(commit|push)\b/;
-const ASKS_CI = /\b(gh (pr checks|run)|glab ci)\b/;
 const HOOK = /\b(husky|lefthook|lint-staged|pre-commit|pre-push|hook id)\b/i;
 const FAILS = /\b(fail(s|ed|ing|ures?)?|errors?|broke(n)?|red)\b|\u2716|^X /i;
 const OMITTED = /\b(forgot|without|didn'?t|did not|never ran|skipped|first|before)\b/i;

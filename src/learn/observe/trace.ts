@@ -1,3 +1,4 @@
+import MurmurHash3 from "imurmurhash";
 import type { Trace } from "../../core/observation.ts";
 import { resolvePath, within } from "../../core/paths.ts";
 import type { Step } from "../../core/transcript.ts";
@@ -10,7 +11,7 @@ const UNIQUE_ID = 20;
 
 /** A resumed session repeats its parent's calls under their ids. Gemini tells a hook no id. */
 function callOf({ id, host, session }: Step, text: string): string {
-  if (id === "" || host === "gemini") return `${session} ${text.slice(0, 200)}`;
+  if (id === "" || host === "gemini") return `${session} ${new MurmurHash3(text).result()}`;
   return id.length >= UNIQUE_ID ? id : `${session} ${id}`;
 }
 
@@ -35,6 +36,12 @@ export function tracesOf(step: Step): Trace[] {
 /** How programs say that they were called wrongly. Few outputs get past this, so few commands need parsing. */
 export const COMPLAINT =
   /not found|unknown|unrecogni[sz]ed|invalid|illegal|unexpected arg|no such|no task|missing script|no rule to|not defined|is not (?:a|recognized)|no module named|\b404\b/i;
+
+export const ASKS_CI = /\b(gh (pr checks|run)|glab ci)\b/;
+export const REVERTS = /\bgit\b.*\b(revert|restore|checkout\b.* --) /;
+/** Each prompt that a detector finds something in has one of these. */
+export const MAY_CORRECT =
+  /n['\u2019]?t\b|\b(not|never|always|stop|instead|rather|us(e|es|ing)|revert|undo|roll back|fail\w*|errors?|broken?|red|forgot|without|skipped|first|before)\b/i;
 
 /** A pipe hides a command's status, so the start of the output may be the only sign of its failure. */
 export function seemsFailed({ kind, outcome, output = "" }: Trace): boolean {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { VoteOptions } from "../../../engine/learning/index.ts";
+import type { GenerateOptions, VoteOptions } from "../../../engine/learning/index.ts";
 import { type Common, define, print, type Register, type Session, warn } from "../../command.ts";
 import { canPrompt, withProgress } from "../../terminal.ts";
 
@@ -103,7 +103,8 @@ const generate: Register = (parent, { engine }) => {
     "generate lint before commit --force",
   ])
     .option("--force", "draft it even if it isn't eligible")
-    .action(async (words: string[], options: Common & { force?: boolean }) => {
+    .option("--model", "have the configured model propose the rule")
+    .action(async (words: string[], options: Common & GenerateOptions) => {
       const [result, { generatedLines }] = [await engine.learning.generate(words.join(" "), options), await text()];
       print(options, result, () => generatedLines(result));
     });

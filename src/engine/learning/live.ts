@@ -1,0 +1,85 @@
+import { existsSync } from "node:fs";
+import { messageOf } from "../../core/errors.ts";
+import type { Trace } from "../../core/observation.ts";
+import { redact } from "../../core/redact.ts";
+import type { Step } from "../../core/transcript.ts";
+import type { HookEvent, Moment } from "../../hosts/host.ts";
+import { type Fields, optional } from "../../hosts/payload.ts";
+import { printedBy } from "../../hosts/printed.ts";
+import { ASKS_CI, MAY_CORRECT, REVERTS, seemsFailed, tracesOf } from "../../learn/observe/trace.ts";
+import type { Workspace } from "../workspace.ts";
+import { observationsFolder } from "./places.ts";
+
+// Most steps are only noted down. The detectors are loaded, and go over the latest steps, when there may be something to find.
+
+type Event = Exclude<HookEvent, { kind: "other" }>;
+
+/** How many steps back a failure or a correction may still be waiting for its fix. */
+const RECENT = 6;
+
+function stepOf(event: Exclude<Event, { kind: "start" }>, payload: Fields, session: string, time: number): Step {
+  const { action, caller } = event;
+  const id = optional(payload, "tool_use_id") ?? caller.callId ?? "";
+  const said = { id, host: caller.host ?? "", session, time, cwd: caller.cwd };
+  if (action.kind === "prompt") return { ...said, kind: "prompt", text: action.text };
+  const ending = event.kind === "after" && {
+    outcome: event.outcome,
+    ...(action.kind === "shell" && printedBy(payload)),
+  };
+  return { ...said, kind: "call", action, tool: { name: "", input: {} }, outcome: "unknown", ...ending };
+}
+
+/** Without a prompt or an output that no detector would look at. */
+function kept(trace: Trace): Trace {
+  const { kind, text, output = "" } = trace;
+  return {
+    ...trace,
+    text: kind === "prompt" && !MAY_CORRECT.test(text) ? "" : redact(text),
+    output: seemsFailed(trace) || ASKS_CI.test(text) ? redact(output) : undefined,
+  };
+}
+
+async function mayConclude({ journal }: Workspace, trace: Trace, session: string, rule: string): Promise<boolean> {
+  if (trace.kind !== "shell") return trace.kind === "prompt" && trace.text !== "";
+  if (trace.outcome !== "ok") return false;
+  const recent = await journal.events({ kind: "trace", session, rule, limit: RECENT });
+  return (
+    REVERTS.test(trace.text) ||
+    recent.some(({ data }) => data.output !== undefined || (data.kind === "prompt" && data.text !== ""))
+  );
+}
+
+async function watch(workspace: Workspace, event: Event, moment: Moment, payload: Fields): Promise<string[]> {
+  const { journal, project, runtime } = workspace;
+  const { session, agent: rule = "" } = event.caller;
+  if (session === undefined || !project.hasRules) return [];
+  const review = () => import("./review.ts");
+  if (event.kind === "start")
+    return existsSync(observationsFolder(workspace)) ? (await review()).catchUp(workspace) : [];
+  if (moment === "finish")
+    return (await journal.last({ kind: "trace", session })) ? (await review()).lookBack(workspace, session) : [];
+  const traces = tracesOf(stepOf(event, payload, session, runtime.now())).map(kept);
+  for (const data of traces) await journal.append({ kind: "trace", session, rule, data });
+  const last = traces.at(-1);
+  return last && (await mayConclude(workspace, last, session, rule))
+    ? (await review()).lookBack(workspace, session, rule)
+    : [];
+}
+
+/** Looks for mistakes at any moment but that before a tool call. Returns what the person should hear. It changes no verdict. */
+export async function learnLive(
+  workspace: Workspace,
+  event: Event,
+  moment: Moment,
+  payload: Fields,
+): Promise<string[]> {
+  try {
+    return await watch(workspace, event, moment, payload);
+  } catch (error) {
+    // A store that fails has been reported already.
+    if (workspace.failures.size > 0) return [];
+    return (await import("../notices.ts")).untold(workspace, event.caller, [
+      `Nothing was learned: ${messageOf(error)}`,
+    ]);
+  }
+}
