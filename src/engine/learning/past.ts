@@ -41,11 +41,6 @@ async function learnFrom(workspace: Workspace, file: string, tally: Tally): Prom
   await close(0);
 }
 
-/** The transcripts that were learned from, and are still there. */
-export async function learnedFrom({ journal }: Workspace): Promise<string[]> {
-  return [...(await journal.tally({ kind: "transcript" })).keys()].filter((file) => attempt(() => statSync(file)));
-}
-
 /** Reads the transcripts that are new or have changed. An occurrence that is read again counts once. */
 export async function learn(workspace: Workspace, { paths, again, onProgress }: LearnOptions): Promise<Learned> {
   const { journal } = workspace;

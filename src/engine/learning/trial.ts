@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import type { Signal } from "../../core/observation.ts";
 import { checksOf } from "../../learn/observe/checks.ts";
 import type { Group } from "../../learn/observe/group.ts";
@@ -8,7 +8,6 @@ import { backtest } from "../drafting/backtest.ts";
 import { findTranscripts } from "../transcripts.ts";
 import type { Workspace } from "../workspace.ts";
 import { analyse } from "./findings.ts";
-import { learnedFrom } from "./past.ts";
 
 const MOST_BYTES = 100_000_000;
 /** A rule that would have stopped more good work than both of these starts as a warning. */
@@ -17,7 +16,8 @@ const TOLERATED = { actions: 10, share: 0.001 };
 const UNWORKABLE: Signal[] = ["program", "subcommand", "replaced", "incomplete"];
 
 async function newestTranscripts(workspace: Workspace): Promise<string[]> {
-  const files = new Set([...(await findTranscripts(workspace)), ...(await learnedFrom(workspace))]);
+  const learnedFrom = await workspace.journal.tally({ kind: "transcript" });
+  const files = new Set([...(await findTranscripts(workspace)), ...[...learnedFrom.keys()].filter(existsSync)]);
   const all = [...files].map((file) => ({ file, stats: statSync(file) })).filter(({ stats }) => stats.isFile());
   let room = MOST_BYTES;
   const fitting: string[] = [];

@@ -1,3 +1,4 @@
+import { basename } from "../../core/paths.ts";
 import type { Run } from "./runs.ts";
 
 export const ASKS_ADDRESS = /\b(api|curl|wget)\s/;
@@ -17,8 +18,8 @@ export function addressOf({ head, words, operands }: Run): string | undefined {
   return `${client} ${segments.join("/")}`;
 }
 
-/** Whether two addresses are made of the same names, in another order or with other ids. */
+/** Whether two addresses are made of the same names, and ask for the same kind of thing. */
 export function isRearranged(one: string, other: string): boolean {
   const names = (address: string) => [...new Set(address.split(/[ /]/))].sort().join();
-  return one !== other && names(one) === names(other);
+  return one !== other && names(one) === names(other) && basename(one) === basename(other);
 }

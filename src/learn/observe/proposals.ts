@@ -49,8 +49,12 @@ function instead(lesson: Lesson, why: string, otherwise: string): Plan {
   const { subject, fixes } = lesson;
   const [fix] = fixes;
   const other = fix && (subject.includes(" ") || fix.chain.length > 1 ? fix.head : fix.words[0]);
-  const statement =
-    other && !subject.startsWith(other) ? `Always use \`${other}\` in place of \`${subject}\`` : otherwise;
+  const isWrapped = other !== subject && fix?.words.slice(1).join(" ").includes(subject);
+  const statement = isWrapped
+    ? `Always run \`${subject}\` through \`${fix?.head}\``
+    : other && !`${subject} `.startsWith(`${other} `)
+      ? `Always use \`${other}\` in place of \`${subject}\``
+      : otherwise;
   return { statement, advice: `${why}${worked(fixes)}`, logic: forbidCommand(lesson) };
 }
 
@@ -166,7 +170,7 @@ export function proposalsFor(occurrences: Occurrence[], analyse: Analyse): Propo
   const { logic, stop = examplesOf(lesson.failures), spares, ...words } = plan;
   const pass = [
     ...(logic[0]?.require ? [] : examplesOf(lesson.fixes)),
-    spares ?? { run: `git log --grep ${commandLine([usual.subject])}` },
+    ...(spares ? [spares] : lesson.fixes.length > 0 ? [] : [{ run: `git log --grep ${commandLine([usual.subject])}` }]),
   ];
   return logic.map((each) => ({ ...words, ...each, examples: { stop, pass } }));
 }

@@ -28,7 +28,7 @@ const PLUMBING =
   /^(cd|ls|cat|head|tail|less|more|nl|tac|od|xxd|bat|wc|e?grep|rg|find|sed|awk|cut|tr|sort|uniq|tee|xargs|jq|diff|echo|printf|pwd|which|type|command|test|\[+|true|false|set|export|sleep|stat|file|rm|cp|mv|mkdir|touch|chmod|p?kill|pgrep|read)$/;
 const SCRIPT_RUNNERS = /^(pnpm|yarn|bun)$/;
 const NAME = /^[a-z][\w:-]*$/i;
-const LONGEST = { command: 200, word: 100 };
+const LONGEST = { command: 200, word: 200, text: 30 };
 
 export const isPlumbing = ({ words: [program = ""] }: Run): boolean => PLUMBING.test(program);
 
@@ -62,7 +62,10 @@ function runOf(run: RunEffect, proven: boolean): Run {
   const [, ...verbs] = headOf(run).split(" ");
   const last = chain.at(-1) ?? run;
   const isPlain = source.length <= LONGEST.command && !/[\n$]/.test(source);
-  const short = (word: string) => word.replace(/\n.*/s, "").slice(0, LONGEST.word);
+  const short = (word: string) => {
+    const most = /\s/.test(word) ? LONGEST.text : LONGEST.word;
+    return word.length > most || word.includes("\n") ? `${word.trim().replace(/\s+/g, " ").slice(0, most)}...` : word;
+  };
   return {
     words,
     variables,
