@@ -3,6 +3,7 @@ import { allCircuits } from "../circuits.ts";
 import { type Compliance, complianceOf } from "../monitor.ts";
 import { showProblem } from "../notices.ts";
 import type { Workspace } from "../workspace.ts";
+import { cachedFigure } from "./figures-cache.ts";
 
 /** The part of `status` that is quick to read, and short enough for an agent's context. */
 export interface Standing extends Compliance {
@@ -23,12 +24,16 @@ export function activeCount({ constraints }: Workspace): number {
 
 export async function standingOf(workspace: Workspace, session?: string): Promise<Standing> {
   const problems = workspace.problems.map((problem) => showProblem(problem, workspace));
+  const { open_circuits, ...compliance } = await cachedFigure(workspace, `standing ${session ?? ""}`, async () => ({
+    ...(await complianceOf(workspace, session)),
+    open_circuits: [...(await allCircuits(workspace))].flatMap(([id, { state }]) => (state === "OPEN" ? id : [])),
+  }));
   return {
     status: problems.length > 0 ? "degraded" : "operational",
-    ...(await complianceOf(workspace, session)),
+    ...compliance,
     project: workspace.project.root,
     active_constraints: activeCount(workspace),
-    open_circuits: [...(await allCircuits(workspace))].flatMap(([id, { state }]) => (state === "OPEN" ? id : [])),
+    open_circuits,
     problems,
     last_updated: new Date(workspace.runtime.now()).toISOString(),
     session_id: session ?? "default",

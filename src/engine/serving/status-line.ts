@@ -12,6 +12,7 @@ import { lastCall } from "../pulse.ts";
 import type { Runtime } from "../runtime.ts";
 import { type Open, Workspace } from "../workspace.ts";
 import { obstacleIn } from "./enforcement.ts";
+import { cachedFigure } from "./figures-cache.ts";
 import { standingOf } from "./standing.ts";
 
 const COLORS = { red: 31, green: 32, yellow: 33, cyan: 36 };
@@ -84,7 +85,7 @@ export async function statusLine(open: Open, payload: string): Promise<StatusLin
   if (isUncalled(workspace, session)) return off("this session hasn't called the hook");
 
   const warnings = warningsOf(workspace);
-  const read = await workspace.tolerate(figuresOf(workspace));
+  const read = await workspace.tolerate(cachedFigure(workspace, "status line", () => figuresOf(workspace)));
   if (!read) {
     const text = ["🛡️ Rules on", "history unavailable", ...warnings].join(" · ");
     return { text, color: "yellow", tooltip: [...workspace.failures].join(" "), enforcing: true };

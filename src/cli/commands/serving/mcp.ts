@@ -34,14 +34,14 @@ export const mcp: Register = (parent) => {
         throw new InputError("--port and --host go with --http.");
       const cwd = resolve(options.project ?? ".");
       if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${cwd} isn't a folder.`);
+      // The server outlives this action, and so the session's engine.
+      const engine = new Engine({ cwd });
+      if (!options.http && !options.proxy) return (await import("../../../mcp/mcp-stdio.bundle.ts")).serveStdio(engine);
+      const { serveHttp, serveProxy } = await import("../../../mcp/mcp-network.bundle.ts");
       const { parsePort, portOf } = await import("../../../engine/serving/ports.ts");
-      const { serveHttp, serveProxy, serveStdio } = await import("../../../mcp/mcp.bundle.ts");
       const token = process.env.CONSTRAINT_MCP_TOKEN?.trim() || undefined;
       if (options.proxy)
         return serveProxy(process.env.CONSTRAINT_MONITOR_SSE_URL?.trim() || `http://127.0.0.1:${portOf("mcp")}`, token);
-      // The server outlives this action, and so the session's engine.
-      const engine = new Engine({ cwd });
-      if (!options.http) return serveStdio(engine);
       const port = options.port === undefined ? portOf("mcp", cwd) : parsePort(options.port, "--port");
       const url = await serveHttp(engine, { port, host: options.host?.trim() || undefined, token });
       const places = { url: `${url}/mcp`, sse: `${url}/sse`, health: `${url}/health` };

@@ -1,12 +1,6 @@
 import type { Engine } from "../engine/engine.ts";
 import type { HttpOptions } from "./http.ts";
 
-// Each way of serving sets up only its own part of the SDK.
-
-export async function serveStdio(engine: Engine): Promise<void> {
-  await (await import("./stdio.ts")).overStdio((await import("./tools.ts")).serverFor(engine).server);
-}
-
 /** Resolves to the server's URL once it listens. */
 export async function serveHttp(engine: Engine, options: HttpOptions): Promise<string> {
   return (await import("./http.ts")).serveHttp(engine, options);
