@@ -51,6 +51,8 @@ export type Stop = Omit<EventData["violation"], "call" | "digest" | "countable" 
   session?: string;
   person?: string;
   next?: Sequel;
+  /** It comes from no rule, but from an action that couldn't be checked. */
+  doubt?: true;
 };
 
 export interface FeedPage {

@@ -5,6 +5,7 @@ import { displayPath } from "../core/paths.ts";
 import { DAY } from "../core/time.ts";
 import { totalOf } from "./journal.ts";
 import { complianceOf } from "./monitor.ts";
+import { totalsOf } from "./totals.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface ConstraintSummary {
@@ -137,9 +138,11 @@ export async function detailsOf(workspace: Workspace, id: string, wanted?: strin
 
 /** The keys that Constraint Monitor gives beside its list of violations. */
 export async function violationSummary(workspace: Workspace, { session, rule }: ViolationQuery) {
-  const tally = [...(await workspace.journal.tally({ kind: "violation", session, rule }))].sort(
-    ([, a], [, b]) => b.count - a.count,
-  );
+  const isNarrowed = session !== undefined || rule !== undefined;
+  const totals = isNarrowed
+    ? workspace.journal.tally({ kind: "violation", session, rule })
+    : totalsOf(workspace, "violation");
+  const tally = [...(await totals)].sort(([, a], [, b]) => b.count - a.count);
   const countSince = async (days: number) => {
     const counts = await workspace.journal.tally({
       kind: "violation",

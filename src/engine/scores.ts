@@ -9,6 +9,7 @@ import { componentsOf, retirementReason, scoreOf } from "../core/value.ts";
 import { attempt } from "../facts/disk.ts";
 import { writeAtomically } from "../formats/files.ts";
 import { fieldsOf } from "../hosts/payload.ts";
+import { totalsOf } from "./totals.ts";
 import type { Workspace } from "./workspace.ts";
 
 const METADATA = "metadata.json";
@@ -24,9 +25,10 @@ export type Score = ReturnType<typeof scoreOf> & {
 };
 
 export async function scoresOf(
-  { journal, own, runtime }: Workspace,
-  tallyOf = (kind: EventKind) => journal.tally({ kind }),
+  workspace: Workspace,
+  tallyOf = (kind: EventKind) => totalsOf(workspace, kind),
 ): Promise<Score[]> {
+  const { own, runtime } = workspace;
   const now = runtime.now();
   const [violations, overridden, consented, kept] = await Promise.all(
     (["violation", "overridden", "consented", "kept"] as const).map(tallyOf),

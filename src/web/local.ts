@@ -6,6 +6,7 @@ import { findProject } from "./projects.ts";
 import type { Backend } from "./route.ts";
 import { healthRoutes } from "./routes/health.ts";
 import { historyRoutes } from "./routes/history.ts";
+import { inboxRoutes } from "./routes/inbox.ts";
 import { playgroundRoutes } from "./routes/playground.ts";
 import { ruleRoutes } from "./routes/rules.ts";
 import { settingRoutes } from "./routes/settings.ts";
@@ -26,7 +27,7 @@ export async function localBackend(token: string, options: EngineOptions = {}): 
   return {
     routes: [
       ...historyRoutes({ insight, projects, score: ({ id }) => engineAt(id).insights.score() }),
-      ...[healthRoutes, ruleRoutes, playgroundRoutes, settingRoutes].flatMap((routes) => routes(engineOf)),
+      ...[healthRoutes, inboxRoutes, ruleRoutes, playgroundRoutes, settingRoutes].flatMap((routes) => routes(engineOf)),
     ],
     authenticate: (given) => (isSameToken(given, token) ? { name: "", role: "admin" } : undefined),
     subscribe(listener) {

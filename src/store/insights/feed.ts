@@ -1,4 +1,5 @@
 import { type SqlBool, sql } from "kysely";
+import { DOUBT_IDS } from "../../core/doubts.ts";
 import type { EventData } from "../../core/events.ts";
 import type { FeedPage, FeedQuery, Stop } from "../../core/insights.ts";
 import { type Following, SEQUEL_KINDS, sequelOf } from "../../core/sequel.ts";
@@ -108,6 +109,7 @@ async function stopsAt(db: Database, places: Place[], people: boolean): Promise<
       repository: row.repository,
       session: row.session ?? undefined,
       person: row.person,
+      doubt: DOUBT_IDS.includes(row.rule ?? "") || undefined,
       next: sequelOf({ rule: row.rule ?? undefined, data }, after),
     };
   });

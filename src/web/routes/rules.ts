@@ -1,3 +1,4 @@
+import { HTTPException } from "hono/http-exception";
 import * as z from "zod";
 import { levelOf } from "../../core/compliance.ts";
 import { STATES, TIERS } from "../../core/constraint.ts";
@@ -120,10 +121,19 @@ export function ruleRoutes(engineOf: EngineOf): Route[] {
       ...deciding,
       path: "/api/constraints/:id/lifecycle",
       summary: "Activates or retires a rule, or marks it as reviewed",
-      body: z.strictObject({ state: z.enum(STATES), reason, reviewed: z.boolean().optional() }),
+      body: z.strictObject({
+        state: z.enum(STATES),
+        reason,
+        reviewed: z.boolean().optional(),
+        seen: z.string().optional().describe("The rule's `text` as the person saw it: 409 if it has changed since"),
+      }),
       reply: moved,
-      handle: async ({ query, param, body: { state, ...options } }) =>
-        unlessFailed(await (await engineOf(query)).lifecycle(param("id"), state, options)),
+      handle: async ({ query, param, body: { state, seen, ...options } }) => {
+        const engine = await engineOf(query);
+        if (seen !== undefined && seen !== (await engine.insights.rule(param("id"))).text)
+          throw new HTTPException(409, { message: "Its text has changed since you saw it. Read it again first." });
+        return unlessFailed(await engine.lifecycle(param("id"), state, options));
+      },
     }),
     route({
       ...deciding,

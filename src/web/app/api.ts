@@ -1,0 +1,112 @@
+import { keepPreviousData, QueryClient, useMutation, useQuery } from "@tanstack/react-query";
+import { createContext, useContext } from "react";
+import { type Params, queryOf, usePlace } from "./location.ts";
+import { toast } from "./ui/toasts.tsx";
+
+export class ApiError extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export const token = {
+  get: () => localStorage.getItem("token") ?? "",
+  set: (value: string) => localStorage.setItem("token", value),
+};
+
+export const client = new QueryClient({
+  defaultOptions: {
+    // The server is on this machine, so it can be reached without a network. Hooks' calls and edited files send no message.
+    queries: { retry: false, networkMode: "always", refetchInterval: 30_000 },
+    mutations: { networkMode: "always" },
+  },
+});
+
+interface Sending {
+  method?: string;
+  body?: unknown;
+  signal?: AbortSignal;
+}
+
+export async function send(
+  path: string,
+  params: Params,
+  { body, method = body ? "POST" : "GET", signal }: Sending = {},
+) {
+  const headers = { authorization: `Bearer ${token.get()}`, "content-type": "application/json" };
+  const url = `api/${path}${queryOf(params)}`;
+  const response = await fetch(url, { method, headers, signal, body: JSON.stringify(body) }).catch(() => {
+    throw new ApiError(0, "The server doesn't answer. Is it still running?");
+  });
+  if (response.ok) return response;
+  if (response.status === 401 && path !== "session") client.invalidateQueries({ queryKey: ["session"] });
+  const { message = response.statusText } = await response.json().catch(() => ({}));
+  throw new ApiError(response.status, message);
+}
+
+export async function request<Data>(path: string, params: Params = {}, sending?: Sending): Promise<Data> {
+  return (await (await send(path, params, sending)).json()).data;
+}
+
+/** Fetches again whatever is on the page, except what is marked as too much work for that. */
+export const refresh = () => client.invalidateQueries({ predicate: ({ meta }) => !meta?.settled && !meta?.unhurried });
+
+export const SETTLED = {
+  meta: { settled: true },
+  refetchInterval: false,
+  refetchOnWindowFocus: false,
+  gcTime: 0,
+} as const;
+
+export function useScope(): Params {
+  const { project, person } = usePlace().params;
+  return { project, person };
+}
+
+export function useData<Data>(path: string, params: Params = {}, { body = undefined as unknown, enabled = true } = {}) {
+  const all = { ...useScope(), ...params };
+  return useQuery({
+    queryKey: [path, all, body],
+    queryFn: ({ signal }) => request<Data>(path, all, { body, signal }),
+    placeholderData: keepPreviousData,
+    enabled,
+  });
+}
+
+interface Order<Data> extends Sending {
+  path: string;
+  /** What the person is told when it has worked. */
+  done: string | ((data: Data) => string);
+}
+
+/** A person's decision. The page shows its result before the button can be pressed again. `quiet` leaves a failure to the caller. */
+export function useAct<Data = unknown>({ quiet = false } = {}) {
+  const scope = useScope();
+  return useMutation({
+    mutationFn: ({ path, ...sending }: Order<Data>) => request<Data>(path, scope, { method: "POST", ...sending }),
+    onSuccess: (data, { done }) => {
+      toast(typeof done === "string" ? done : done(data));
+      return client.invalidateQueries({ predicate: ({ meta }) => !meta?.settled });
+    },
+    onError: ({ message }) => {
+      if (!quiet) toast(message, "bad");
+      refresh();
+    },
+  });
+}
+
+export const Routes = createContext<string[]>([]);
+
+const ACROSS_PROJECTS = /^GET (score|trends|feed|feed\.csv|people|overrides|machines|team\/.*)$/;
+
+/** Whether this backend has a route, this token may use it, and it suits the chosen projects. */
+export function useCan(): (route: string) => boolean {
+  const routes = useContext(Routes);
+  const isAll = useScope().project === "*";
+  return (route) => routes.includes(route.replace(" ", " /api/")) && (!isAll || ACROSS_PROJECTS.test(route));
+}
+
+export const rulePath = (id: string, verb = "") => `constraints/${encodeURIComponent(id)}${verb && `/${verb}`}`;
