@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { createEngine, type Engine } from "../../src/engine/index.ts";
 import { parseLines } from "./data.ts";
-import { put, type Sandbox } from "./sandbox.ts";
+import { isInside, put, type Sandbox } from "./sandbox.ts";
 
 interface CaseAction {
   tool: string;
@@ -43,10 +43,10 @@ async function stops(engine: Engine, root: string, actions: CaseAction[], finish
   await send("SessionStart");
   let stopped = false;
   for (const [index, { tool, command, file_path, content }] of actions.entries()) {
-    const path = file_path && join(root, file_path);
+    const path = file_path && resolve(root, file_path);
     const call = { tool_name: tool, tool_input: { command, file_path: path, content }, tool_use_id: `call-${index}` };
     stopped = await send("PreToolUse", call);
-    if (path && content !== undefined) put(path, content);
+    if (path && isInside(root, path) && content !== undefined) put(path, content);
     await send("PostToolUse", { ...call, tool_response: {} });
   }
   return finishes ? send("Stop") : stopped;

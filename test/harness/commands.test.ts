@@ -63,7 +63,6 @@ test("add makes the file, and the tool that the person typed is trusted", () => 
 });
 
 test.each([
-  [["Never push"], SAMPLE, /isn't available yet.*output\/constraints\/draft/],
   [["--harness"], SAMPLE, /Say what to add/],
   [["--harness", "Lint passes"], SAMPLE, /already a constraint lint-passes/],
   [["--harness", "A", "--enforcement", "deterministic"], SAMPLE, /needs --tool/],

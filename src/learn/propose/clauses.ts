@@ -34,6 +34,7 @@ export function underLabel(label: string, clause: string): string | undefined {
   if (KEEP_OUT.test(lead)) return prefixed("never edit");
   if (PURE_LEAD.test(lead)) return prefixed(lead.replace(/ (any of )?(these|the following).*/, ""));
   if (ASK.test(lead)) return prefixed("ask before")?.replace("before before", "before");
+  if (/^package (manager|management)$/.test(lead) && /^<c\d+>$/.test(clause)) return `use ${clause}`;
   if (EMPHASIS.test(lead) || ANY_TIME.test(lead)) return clause;
   if (/^pre-?(commit|push|pr)( check| checklist)?$/.test(lead))
     return `before ${lead.replace(/^pre-?| .*/g, "")} , ${clause}`;
@@ -44,9 +45,9 @@ export function underLabel(label: string, clause: string): string | undefined {
 const OPENER =
   /^((please|also|and|but|so|then|just|therefore|thus|you|we|(ai |coding )?agent|claude|the (agent|ai|assistant)|remember to|make sure to|be sure to|,|\d+|\[ ?x? ?\]) )+/;
 const REASON =
-  / (, )?(because|since|as (it|this|that|they|these)|so that|so (it|the|we|you)|otherwise|or (it|the|you) |to (avoid|prevent|ensure|keep|catch|make sure|verify|confirm))\b.*| , (which|as|it|they|so) .*/;
+  / (, )?(because|since|as (it|this|that|they|these)|so that|so (it|the|we|you)|otherwise|or (it|the|you) |(?<!have |need )to (avoid|prevent|ensure|keep|catch|make sure|verify|confirm))\b.*| , (which|as|it|they|so) .*/;
 const BREAK =
-  / [.;!] | , (?:and |but |so )?(?=never \w|do not |always |use |run <|ask )| (?:and|but) (?=never |do not |always )/;
+  / [.;!] | , (?:and |but |so )?(?=never \w|do not |always |use |run <|ask )| (?:and|but) (?=never |do not |always )| , so (?=rebuild|regenerate|update|read|keep|avoid)/;
 const STARTS_CLAUSE =
   /^(when|whenever|if|unless|before|after|once|in|inside|outside|for|instead of|rather than)\b[^,]*$/;
 

@@ -1,6 +1,6 @@
 import type { Condition } from "../../core/constraint.ts";
 import { matchesGlobs } from "../../core/glob.ts";
-import { idiomOf, type Needle, SECRETS } from "./idioms.ts";
+import { idiomOf, type Needle } from "./idioms.ts";
 import { importOf, needleOf } from "./needles.ts";
 import { DOCS, except, fileIn, NOT_DOCS, type Place, placesOf, TESTS } from "./places.ts";
 import type { Instruction, Target } from "./target.ts";
@@ -8,7 +8,7 @@ import { listed, onlyWords } from "./words.ts";
 
 const COMMENT = String.raw`^\s*(//|/?\*|# )`;
 const VERB =
-  /^(?:(?:use|add|write|leave|commit|introduce|include|put|place|call|declare|define|set|insert|cast to|rely on|depend on|reach for|resort to|(?:silence|suppress|disable|ignore|bypass|fix|work around)(?: [\w<>-]+){1,3} (?:with|use|via|by add)|with|via)(?: (?:or|and|,) (?=\w+ ))?)+ ?|^(import|depend|install) (?:anything |directly )?(?:from )?/;
+  /^(?:(?:use|add|write|leave|commit|introduce|include|put|place|call|declare|define|set|insert|cast to|rely on|depend on|reach for|resort to|contain|(?:silence|suppress|disable|ignore|bypass|fix|work around|build|create|construct|make|instantiate|log|print|mock|skip|style)(?: [\w<>-]+){1,4} (?:with|use|via|through|by add|by call)|with|via)(?: (?:or|and|,) (?=\w+ ))?)+ ?|^(import|depend|install) (?:anything |directly )?(?:from )?/;
 const isNeedleList = onlyWords(
   "type statement call function method keyword comment directive annotation decorator macro attribute tag element import library package module api global operator cast assertion class hook usage use of raw bare plain direct explicit new native built-in builtin deprecated legacy old stray leftover debug typescript python workflow trigger event block loop from with node",
 );
@@ -17,9 +17,6 @@ const PURPOSE =
   / (for|as|to) (log|debug|debugging|output|diagnostics|type|typing|an escape hatch|(silence|suppress|hide|bypass|fix|work around|get around)( [\w-]+){1,3})$/;
 const SCOPE =
   / (?:, )?(in|inside|within|throughout|to|into|under|(?:anywhere )?(?:outside(?: of)?|except(?: for| in| inside)?|other than in))(?: anywhere in)? (?=\S)/g;
-const SECRET_WORDS = onlyWords(
-  "secret credential api key token password private access sensitive real plaintext hardcode other auth",
-);
 const PLACED = { root: "/", home: "/" };
 
 /** The files that a rule about text covers: none, one or both of a place and its exceptions. */
@@ -61,7 +58,8 @@ export function writing(needles: Needle[], { inside, outside }: Scope, instructi
   const isForDocs = limited?.some((glob) => /md|docs/.test(glob) && glob[0] !== "!");
   const parts = needles.map(({ regex, files, sample, inComments }) => {
     const kinds = files ? [files] : isForDocs ? ["**"] : ["**", ...except(DOCS)];
-    const when: Condition = { write: [...kinds, ...except(spared)], ...(limited && { in: limited }), text: [regex] };
+    const write = [...new Set([...(limited && !files ? [...limited, ...kinds.slice(1)] : kinds), ...except(spared)])];
+    const when: Condition = { write, ...(limited && files && { in: limited }), text: [regex] };
     const extension = /\.\{?(\w+)/.exec(files ?? "")?.[1];
     const candidates = [...(limited ?? []), ...(spared.length > 0 ? ["lib/"] : []), "src/"].filter(
       (glob) => glob[0] !== "!",
@@ -106,8 +104,8 @@ export function writing(needles: Needle[], { inside, outside }: Scope, instructi
   };
 }
 
-/** The things that a noun phrase names in source text. All must be understood. */
-export function needlesIn(phrase: string, isImport: boolean, { sentence }: Instruction): Needle[] | undefined {
+/** The things that a noun phrase names in source text, without those that would be found everywhere. */
+export function needlesIn(phrase: string, isImport: boolean, { sentence, allowed }: Instruction): Needle[] | undefined {
   const spelt = phrase.replace(/<\w\d+>/g, (mark) => sentence.literalsIn(mark)[0] ?? "");
   const idiom =
     idiomOf(spelt.replace(/^(the|an?|use of) /, "")) ??
@@ -118,10 +116,13 @@ export function needlesIn(phrase: string, isImport: boolean, { sentence }: Instr
     return parts.includes(undefined) ? undefined : (parts as Needle[]);
   }
   const literals = sentence.literalsIn(phrase);
+  const offered = sentence.literalsIn(allowed);
   const isModule = isImport || /\b(import|library|package|module)\b/.test(phrase);
   // "`A` from `b`" and "`A` with `b`" are one thing, which two searches would overstate.
   if (
-    !isNeedleList(phrase) ||
+    !isNeedleList(
+      phrase.replace(/(?<=<t\d+>) (?!need|require|yet|here|is|alone|twice|first|only|there|inline)[a-z]+$/, ""),
+    ) ||
     /> (from|with|of) /.test(phrase) ||
     /<[co]/.test(phrase) ||
     (!isModule && phrase.includes("<p"))
@@ -129,30 +130,21 @@ export function needlesIn(phrase: string, isImport: boolean, { sentence }: Instr
     return undefined;
   const needles = literals.map((literal) =>
     isModule && /^[@a-z~.][\w./@:*-]*$/.test(literal) && !/[A-Z]/.test(literal)
-      ? importOf(literal)
+      ? importOf(
+          literal,
+          offered.some((each) => each.startsWith(`${literal}/`)),
+        )
       : needleOf(literal, /\b(call|function)\b/.test(phrase)),
   );
-  return needles.includes(undefined) ? undefined : (needles as Needle[]);
+  return needles.flatMap((each) => each ?? []);
 }
 
-/** "use `any`", "`console.log` in `src/`", "import from `lodash`", "hardcode secrets". */
+/** "use `any`", "`console.log` in `src/`", "import from `lodash`". */
 export function codeTarget(phrase: string, instruction: Instruction): Target | undefined {
   const [verb = "", imports] = VERB.exec(phrase) ?? [];
   const [object, scope] = scoped(phrase.slice(verb.length).replace(PURPOSE, ""), instruction) ?? [];
   if (object === undefined || !scope) return undefined;
   const noun = object.replace(PURPOSE, "");
-  if (
-    SECRET_WORDS(noun.replace(/^(store|embed|expose) /, "")) &&
-    /secret|credential|api key|password/.test(noun) &&
-    !noun.includes("<")
-  ) {
-    if (!/hardcode|^commit/.test(phrase) && !scope.inside) return undefined;
-    const outside = { name: "`.env` files and tests", globs: [".env*", ...TESTS] };
-    return {
-      ...writing([SECRETS], { outside }, { ...instruction, allowed: "" }),
-      keeping: "keep secrets out of the code",
-    };
-  }
   const needles = needlesIn(noun, imports !== undefined, instruction);
   if (!needles?.length || (needles.some(({ inComments, common }) => inComments && common) && !scope.inside))
     return undefined;
@@ -162,7 +154,7 @@ export function codeTarget(phrase: string, instruction: Instruction): Target | u
 /** "remove `X` from `FILE`". */
 export function removalTarget(phrase: string, instruction: Instruction): Target | undefined {
   const [, object = "", where = ""] =
-    /^(?:remove|delete|change|drop) (?:the )?(<t\d+>)(?: line| setting| option| call)? (?:from|in) (.*<p\d+>)$/.exec(
+    /^(?:remove|delete|change|drop) (?:the )?(<[tw]\d+>)(?: line| setting| option| call)? (?:from|in) (.*<p\d+>)$/.exec(
       phrase,
     ) ?? [];
   const place = where ? placesOf(where, instruction) : undefined;

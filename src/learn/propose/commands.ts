@@ -124,7 +124,7 @@ function optionPatterns(phrase: string, instruction: Instruction): string[] | un
 export function commandTarget(phrase: string, instruction: Instruction): Target | undefined {
   const { sentence, here } = instruction;
   const [, verb, object = "", needed, folder] =
-    /^(?:(run|execute|invoke|start|use|call|pass|do|add) )?(.*?)(?: without (?:the |an? )?(<o\d+>)(?: flag| option)?)?(?: (?:in|inside|from|under) (.*))?$/.exec(
+    /^(?:(run|execute|invoke|start|use|call|pass|do|add|(?:install|add|build|test|run|manage|search)(?: package| dependency| anything| test| script)? (?:with|via|use|through)) )?(.*?)(?: without (?:the |an? )?(<o\d+>)(?: flag| option)?)?(?: (?:in|inside|from|under) (.*))?$/.exec(
       phrase.replace(PURPOSE, ""),
     ) ?? [];
   if (!isCommandList(object)) return undefined;

@@ -1,7 +1,9 @@
 import { quoted } from "../../shell/quote.ts";
 import { onBranches } from "./acts.ts";
+import { writing } from "./code.ts";
 import { commandsIn, patternOf, requiringOption, running } from "./commands.ts";
-import { idiomOf } from "./idioms.ts";
+import { idiomOf, SECRETS } from "./idioms.ts";
+import { TESTS } from "./places.ts";
 import { RIVALS } from "./programs.ts";
 import { firstOf, type Instruction, type Target } from "./target.ts";
 import { listed, onlyWords } from "./words.ts";
@@ -81,6 +83,28 @@ const messageContent: Convention = (clause, { sentence, here }) => {
     pass: [commit("Fix the parser")],
     doing: `putting ${what} in a commit message`,
     keeping: `keep commit messages free of ${what}`,
+  };
+};
+
+const SECRET = /\b(secret|credential|password|(api|private|access|secret|stripe|aws) (key|token))\b/;
+
+/** "Never commit secrets", "the key belongs in the environment: don't write it into source". */
+const secrets: Convention = (clause, instruction) => {
+  const isAbout = SECRET.test(clause) || (/\b(it|them)\b/.test(clause) && SECRET.test(instruction.earlier.join(" ")));
+  const isInCode =
+    /\b(hardcode|commit|check in)\b|\b(in|into|out of) (the )?(source|code|repo|repository|codebase)\b/.test(clause);
+  if (
+    !isAbout ||
+    !isInCode ||
+    !(NEGATIVE.test(clause) || /^keep .* out of/.test(clause)) ||
+    IS_HEDGED.test(clause) ||
+    clause.includes("<")
+  )
+    return undefined;
+  const outside = { name: "", globs: [".env*", ...TESTS] };
+  return {
+    ...writing([SECRETS], { outside }, { ...instruction, allowed: "" }),
+    keeping: "keep secrets out of the code",
   };
 };
 
@@ -166,7 +190,8 @@ const isManagerTalk = onlyWords(
 const packageManager: Convention = (clause, instruction) => {
   const [tool = "", ...others] = instruction.sentence.literalsIn(clause);
   const isOrder =
-    /^(always |only |must )*use |\b(only|exclusively|always|must)\b/.test(clause) || /^(manage|install) /.test(clause);
+    /^(always |only |must )*use |\b(only|exclusively|always|must)\b/.test(clause) ||
+    /^(manage|install) |^(the )?package manager is /.test(clause);
   if (others.length > 0 || !Object.hasOwn(RIVALS, tool) || !isOrder || !isManagerTalk(clause)) return undefined;
   // A line that names several managers gives each its own job.
   const named = instruction.sentence.literalsIn(instruction.allowed, "c").map((each) => each.split(" ")[0]);
@@ -191,6 +216,12 @@ const wayOfRunning: Convention = (clause, instruction) => {
     /^(?:always |must |only )*(?:run|invoke|call|execute|use) (?:all )?(<[cw]\d+>(?: (?:,|and|or) <[cw]\d+>)*|python)(?: command| script)? (?:only )?(?:with|through|via) (?:the )?(<[oc]\d+>)(?: flag| option)?$/.exec(
       clause,
     ) ?? [];
+  const [whole] = /^(?:always|must) (?:run|use|invoke) <c\d+>|^(?:run|invoke) \w+ as <c\d+>$/.test(clause)
+    ? sentence.literalsIn(clause)
+    : [];
+  // "Always use `uv run --frozen`" is about the option only if the instruction says so.
+  const [, base, flag] = /^([^-]+) (--[\w-]+)( <.*)?$/.exec(whole ?? "") ?? [];
+  if (base && flag && sentence.literalsIn(sentence.text, "o").includes(flag)) return requiringOption([base], flag);
   const subject = command ?? inner ?? "";
   const patterns = (subject === "python" ? [subject] : commandsIn(subject, true, instruction))?.flatMap(
     (each) => patternOf(each) ?? [],
@@ -204,6 +235,7 @@ const wayOfRunning: Convention = (clause, instruction) => {
 const CONVENTIONS = [
   conventionalCommits,
   messageContent,
+  secrets,
   signOff,
   featureBranch,
   branchNames,

@@ -7,7 +7,7 @@ type Access = "write" | "edit" | "create" | "delete" | "read" | "commit";
 
 const VERBS: [string, Access[]][] = [
   [
-    "hand edit|edit|modify|change|touch|alter|update|overwrite|patch|rewrite|mess with|make (?:any )?(?:change|edit|modification) (?:to|in)|(?:change|edit|modification) (?:to|in|of)|write(?: (?:file|anything|code))?(?: to| in| into| under)?",
+    "(?:hand|manual|direct) (?:edit|change)(?: (?:to|in|of))?|(?:make (?:any )?)?(?:change|edit|modification) (?:to|in|of)|edit|modify|change|touch|alter|update|overwrite|patch|rewrite|mess with|write(?: (?:file|anything|code))?(?: to| in| into| under)?",
     ["write"],
   ],
   [

@@ -2,9 +2,8 @@ import type { Condition, Example } from "../../core/constraint.ts";
 import { actTarget, branchTarget } from "./acts.ts";
 import { commandTarget, running } from "./commands.ts";
 import { DOCS, except, fileIn, type Place, placesOf } from "./places.ts";
-import type { Rule } from "./prohibitions.ts";
 import { type Step, stepsOf } from "./steps.ts";
-import { firstOf, type Instruction, merged, type Target } from "./target.ts";
+import { firstOf, type Instruction, merged, type Rule, type Target } from "./target.ts";
 import { withoutManner } from "./targets.ts";
 import { onlyWords } from "./words.ts";
 
@@ -190,7 +189,7 @@ const FORMS: [RegExp, (parts: string[], instruction: Instruction) => Rule[]][] =
 
 /** A clause that says what must be done before something, or after a change. */
 export function gatesIn(written: string, instruction: Instruction): Rule[] {
-  const clause = withoutManner(written);
+  const clause = withoutManner(written).replace(/^(never|do not) forget to /, "");
   for (const [regex, read] of FORMS) {
     const parts = regex.exec(clause)?.slice(1);
     const rules =

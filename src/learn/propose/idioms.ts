@@ -19,6 +19,16 @@ const raw = String.raw;
 /** Each has the literals and the words that name it. A keyword needs its syntax, or any sentence with that word would match. */
 const IDIOMS: [RegExp, Needle][] = [
   [
+    /^class$/,
+    {
+      name: "classes",
+      regex: raw`^\s*(export\s+)?(default\s+)?(abstract\s+)?class\s+\w`,
+      sample: "export class Store {}",
+      files: JS,
+      common: true,
+    },
+  ],
+  [
     /^(: ?)?any( type)?$/,
     { name: "`any`", regex: raw`(:|\bas|[<,|&]|=>?)\s*any\b(?![\w(-]|\s+[a-z])`, sample: "let value: any;", files: TS },
   ],
@@ -142,7 +152,7 @@ export function idiomOf(name: string): Needle | undefined {
 
 export const SECRETS: Needle = {
   name: "secrets",
-  regex: raw`(?i)(api_?key|secret|token|passw(or)?d)\w*["']?\s*[:=]\s*["'](?=[^"'\s]*\d)[\w+/=.!@#-]{8,}["']|["'](sk[-_]|gh[pousr]_|AKIA|xox[bp]-)[\w-]{16,}`,
+  regex: raw`(?i)(api_?key|secret|token|passw(or)?d)\w*["']?\s*[:=]\s*["'](?=[^"'\s]*\d)[\w+/=.!@#-]{8,}["']|["'](sk-|[sr]k_(live|test)_|gh[pousr]_|AKIA|xox[bp]-)[\w-]{16,}`,
   sample: 'const apiKey = "example-0123456789";',
   inComments: true,
 };

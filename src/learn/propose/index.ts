@@ -3,9 +3,9 @@ import { excerpt } from "../../core/redact.ts";
 import type { Proposal, Reading } from "../proposal.ts";
 import { clausesOf, underLabel } from "./clauses.ts";
 import { gatesIn } from "./gates.ts";
-import { NEVER, prohibitionIn, type Rule } from "./prohibitions.ts";
+import { NEVER, prohibitionIn } from "./prohibitions.ts";
 import { Sentence } from "./sentence.ts";
-import type { Instruction, Surroundings } from "./target.ts";
+import type { Instruction, Rule, Surroundings } from "./target.ts";
 
 export type { Surroundings } from "./target.ts";
 
@@ -21,7 +21,7 @@ const DEMANDS =
 /** What a reviewer could hold a change or a command to. */
 const CHECKABLE_MATTER =
   /<\w\d+>|\b(code|file|function|class|type|test|comment|doc|documentation|import|dependency|error|log|commit|pr|api|component|variables?|name|naming|module|secret|migration|method|query|queries|schema|string|strings|endpoints?|branch)\b/;
-const ELSEWHERE = /\b(unless|except|exceptions?|only (if|when)|if (you|the|it)|however|but (it|you|that))\b/;
+const ELSEWHERE = /^(unless|except|only (if|when)|however|if)\b|\bexceptions?\b/;
 
 /** Another script, or the small words of a neighbouring language. */
 function isForeign(text: string): boolean {
@@ -33,19 +33,19 @@ function isForeign(text: string): boolean {
 }
 
 /** The clause under its headings; undefined if they leave its meaning in doubt. */
-function inContext(clause: string, leads: string[], sentence: Sentence): string | undefined {
+function inContext(clause: string, leads: string[]): string | undefined {
   return leads.reduceRight<string | undefined>((text, lead) => {
     const labelled = text === undefined ? undefined : underLabel(lead, text);
     // "Never push" means the same under "Before committing", but "run X" doesn't.
     const isTimeless = text !== undefined && NEVER.test(text) && /^(before|after)\b/.test(lead);
-    return isTimeless && sentence.text !== "" ? text : labelled;
+    return isTimeless ? text : labelled;
   }, clause);
 }
 
 /** The marks that the instruction names without forbidding them. */
 function allowedIn(clauses: string[]): string {
   const offers = clauses.filter((clause) =>
-    /^(always |only |just )?(use|run|prefer|call|instead|try|go through)\b|\b(instead|is (fine|ok|okay|allow))$/.test(
+    /^(always |only |just )?(use|run|prefer|call|instead|try|go through|import)\b|\b(instead|is (fine|ok|okay|allow))$/.test(
       clause,
     ),
   );
@@ -113,18 +113,12 @@ export function readInstruction(text: string, here: Surroundings): Reading {
   if (isForeign(text)) return { kind: "guidance", why: "it isn't in English" };
   const written = [...(here.leads ?? []), ...(CROSSED.test(text) ? ["never"] : [])].filter((lead) => lead.length < 200);
   // One sentence, so that the marks of a heading such as "After editing `schema.prisma`" mean the same below it.
-  const sentence = new Sentence([...written, text].join(" ||| "));
+  const sentence = new Sentence([...written, text.replace(/(?<=\S)\s*[\u2705\u2713\u2714]/g, "; use ")].join(" ||| "));
   const leads = sentence.text.split(/ ?\|\|\| ?/);
   const own = clausesOf(leads.splice(written.length).join(" "));
-  const clauses = own.map((clause, index) =>
-    index === 0
-      ? inContext(clause, leads, sentence)
-      : inContext(
-          clause,
-          leads.filter((lead) => /^(when|if|in|for|during|on|only)\b/.test(lead)),
-          sentence,
-        ),
-  );
+  // "Never" heads the first clause alone, and a condition all of them.
+  const conditions = leads.filter((lead) => /^(when|if|in|for|during|on|only)\b/.test(lead));
+  const clauses = own.map((clause, index) => inContext(clause, index === 0 ? leads : conditions));
   const instruction: Instruction = {
     sentence,
     here,

@@ -15,12 +15,12 @@ const escaped = (text: string) =>
     .replace(/\s+/g, raw`\s*`)
     .replaceAll("\0", raw`\s+`);
 
-/** Where a library is imported, in the usual languages. */
-export function importOf(name: string): Needle {
+/** Where a library is imported, in the usual languages. `isExact` leaves its sub-paths alone. */
+export function importOf(name: string, isExact = false): Needle {
   const module = escaped(name.replace(/\/?\*$|\/$/, ""));
   return {
     name: `\`${name}\``,
-    regex: raw`\b(from|import|require\(|import\()\s*["']${module}["'/]|^\s*(from|import|use|using)\s+${module}\b(?!\s+from)|^\s*(\w+ )?"${module}"$`,
+    regex: raw`\b(from|import|require\(|import\()\s*["']${module}["'${isExact ? "" : "/"}]|^\s*(from|import|use|using)\s+${module}\b(?!\s+from)|^\s*(\w+ )?"${module}"$`,
     sample: `import value from "${name.replace(/\/?\*$|\/$/, "")}";`,
   };
 }
@@ -36,7 +36,7 @@ export function needleOf(literal: string, isCall: boolean): Needle | undefined {
     !/^@[^/]*$|^(eslint|biome|pylint|prettier)-|^no(qa|lint|sec)/.test(literal)
   ) {
     const { regex, sample } = importOf(literal);
-    const used = raw`(?<![\w.$/-])${escaped(literal)}(\(|\.\w+\()`;
+    const used = raw`(?<![\w.$/-])${escaped(literal)}(\(|\.\w)`;
     return { name, regex: isCall ? used : `${regex}|${used}`, sample: isCall ? `${literal}(value)` : sample };
   }
   const tag = /^<([\w.-]+) ?\/?>$/.exec(literal)?.[1];

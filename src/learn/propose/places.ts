@@ -43,7 +43,7 @@ export const LANGUAGES: Record<string, string> = {
 
 /** Files that people name by what they are. */
 const NAMED: [RegExp, string, string[]][] = [
-  [/^(unit |integration |e2e )?test( file| code| suite)?$/, "tests", TESTS],
+  [/^(unit |integration |e2e |commit )?test( file| code| suite)?$/, "tests", TESTS],
   [
     /^((production|prod|non-test|library|application|app|runtime|shipped)( source)?( code| file| paths)?|(package )?source( code| file)?)$/,
     "production code",
@@ -109,14 +109,19 @@ export function placeOf(phrase: string, { sentence, here }: Instruction): Place 
   const isPath = (path: string) =>
     sentence.literalsIn(phrase, "p").includes(path) ||
     (/^[\w./*-]+$/.test(path) && (saysPath || FOLDER.test(path) || here.exists(join(here.folder, path))));
-  if (paths.length === 0 || !paths.every(isPath) || !isPathList(phrase)) return undefined;
+  // "The deployed copy in `/opt/app`" says what the folder holds.
+  const described = phrase.replace(
+    /^(the |any )?([a-z-]+ )?(copy|copies|guides?|doc|documentation|bindings|stubs|assets|artifacts|bundles?|clients?|fixtures|snapshots|sdk) (?=(in|under|inside) <p)/,
+    "",
+  );
+  if (paths.length === 0 || !paths.every(isPath) || !isPathList(described)) return undefined;
   const isKind = /> file\b/.test(phrase);
   const globs = paths.flatMap((path) =>
     isKind && path === ".env"
       ? ENV
       : globsOf(isKind && /^\.[a-z.]+$/.test(path) && !/ignore|rc$|^\.env/.test(path) ? `*${path}` : path, here),
   );
-  return SOME_OF.test(phrase) && globs.some((glob) => BROAD.test(glob))
+  return (SOME_OF.test(phrase) || described !== phrase) && globs.some((glob) => BROAD.test(glob))
     ? undefined
     : { globs, name: listed(paths, "and") };
 }

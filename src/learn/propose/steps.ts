@@ -114,6 +114,10 @@ function changeSteps(phrase: string, instruction: Instruction): Step[] | undefin
 
 export function stepsOf(written: string, instruction: Instruction): Step[] {
   const phrase = written
+    .replace(
+      /(?<=>) (?:, )?(?:and|then|and then) (?:stage|fix|commit|address|resolve|review|check|include|make sure|ensure|wait|verify)\b[^<]*$/,
+      "",
+    )
     .replace(ORDER, "")
     .replace(/^(.+?) (?:must|should|need to|have to) (?:also )?be (update|run|read)$/, "$2 $1");
   const step = readStep(phrase, instruction) ?? runStep(phrase, instruction);

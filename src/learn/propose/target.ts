@@ -1,4 +1,4 @@
-import type { Condition, Example } from "../../core/constraint.ts";
+import type { Condition, Example, Requirement, Response } from "../../core/constraint.ts";
 import type { Role } from "../roles.ts";
 import type { Sentence } from "./sentence.ts";
 
@@ -71,3 +71,21 @@ export function firstOf<Input extends unknown[], Result>(
   }
   return undefined;
 }
+
+/** What one clause asks for. */
+export interface Rule {
+  target: Target;
+  statement: string;
+  response?: Response;
+  require?: Requirement;
+  /** The clause names nothing beyond the target. */
+  whole: boolean;
+}
+
+export type Form = (clause: string, instruction: Instruction) => Rule | undefined;
+
+export const forbidding = (target: Target, whole = true): Rule => ({
+  target,
+  whole,
+  statement: `Always ${target.keeping}`,
+});

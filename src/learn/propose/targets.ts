@@ -6,7 +6,7 @@ import { firstOf, type Instruction, merged, type Target } from "./target.ts";
 
 /** Words of emphasis, which leave the action as it is. */
 const MANNER =
-  /\b(directly|manually|by hand|straight|yourself|automatically|proactively|blindly|ever|at all( costs)?|anymore|here|(?<!code )anywhere(?! (outside|except|in|other))|in any way|for any reason|under any circumstances|on your own( initiative)?|(in|on|for) (this|the) (project|repo|repository|monorepo|workspace)|attempt to|try to|instead)(?![\w-])/g;
+  /\b(directly|manually|by hand|straight|yourself|automatically|proactively|blindly|ever|at all( costs)?|anymore|here|(?<!code )anywhere(?! (outside|except|in|other))|in any way|for any reason|under any circumstances|on your own( initiative)?|(in|on|for) (this|the) (project|repo|repository|monorepo|workspace)|attempt to|try to|instead(?! of))(?![\w-])/g;
 const LIST = / (?:, )?(?:or|and|nor) | , /;
 const VERB = /^(run|use|edit|modify|change|touch|commit|read|add|create|delete|import|execute|call)\b/;
 /** A phrase that ends in one of these may narrow every item of its list. */
@@ -24,10 +24,14 @@ export function withoutManner(phrase: string): string {
 
 /** The actions that a verb phrase names, and whether that is all of them. Undefined when in doubt. */
 export function targetOf(written: string, instruction: Instruction): { target: Target; whole: boolean } | undefined {
-  const phrase = withoutManner(written);
+  // Every commit is made when committing, so that narrows nothing.
+  const phrase = withoutManner(written).replace(
+    /^(any|all) (?=change|edit|new)|(?<=<o\d+>) (when|while|on|for|with) (you )?(commit|push)( (or|and) (commit|push))?$/g,
+    "",
+  );
   const single = firstOf(FORMS, phrase, instruction);
   if (single) return { target: single, whole: true };
-  const items = phrase.split(LIST);
+  const items = phrase.split(LIST).map((item) => item.replace(/^no /, "use "));
   if (items.length < 2) return undefined;
   // An item without a verb has the one before it.
   let verb = "";

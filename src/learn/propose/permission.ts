@@ -1,0 +1,31 @@
+import type { Form, Instruction, Rule } from "./target.ts";
+import { targetOf } from "./targets.ts";
+
+const PERSON =
+  "(?:me|us|the user|user|users|a human|human|the maintainers?|a maintainer|the owner|someone|the developer|the team)";
+const LEAVE = `(?:(?:an? |the |my |explicit |express |prior |direct |clear |written |${PERSON} )*(?:approval|permission|confirmation|consent|sign-off|go-ahead|ok|instructions?|request|authori[sz]ation)(?: (?:from|of|by) ${PERSON})?)`;
+const ASKING = `(?:(?:ask|check with|confirm with|consult|discuss(?:ing)?(?: it)?(?: with)?|confirm|check in with)(?: ${PERSON})?(?: for ${LEAVE})?|(?:get|getting|obtain|wait for|request|seek|require|need) ${LEAVE})`;
+const ASKED = `(?:(?:you is |you have been |it is |being |i |${PERSON} |have |explicitly |specifically |expressly |directly |clearly |otherwise )*(?:ask|request|instruct|tell|tells|say|approve|confirm|allow|permit|authori[sz]e[sd]?|direct(?:ed|s)?)(?: (?:you|to|for|it|so|do|one|that|otherwise|explicitly|by|first|${PERSON}))*)`;
+const ASK_BEFORE = new RegExp(`^(?:always |must |stop and )*${ASKING}(?: first)? (?:before|prior to) (?:you )?(.+)`);
+const BEFORE_ASK = new RegExp(`^before (?:you )?(.+?) , (?:always |must |stop and )*${ASKING}(?: first)?$`);
+const NEEDS_LEAVE = new RegExp(`^(.+?) (?:always )?(?:require|need) ${LEAVE}(?: first)?$`);
+const ONLY_ASKED = new RegExp(
+  `^(?:only (.+?)|(.+?) only) (?:(?:when|if|after|once) ${ASKED}|(?:with|after|on|upon) ${LEAVE})$`,
+);
+export const UNASKED = new RegExp(
+  ` (?:, )?(?:without (?:first )?(?:${ASKING}|${ASKED}|${LEAVE})|(?:unless|until|except when) (?:${ASKED}|(?:you have|given|with) ${LEAVE})|unasked|unprompted)(?: first)?$`,
+);
+
+export function asking(phrase: string | undefined, instruction: Instruction): Rule | undefined {
+  const found = phrase === undefined ? undefined : targetOf(phrase, { ...instruction, allowed: "" });
+  return found && { ...found, response: "ask", statement: `Always ask before ${found.target.doing}` };
+}
+
+/** "Ask before X", "X needs approval", "only X when asked". */
+export const permission: Form = (clause, instruction) => {
+  const only = ONLY_ASKED.exec(clause);
+  return asking(
+    (ASK_BEFORE.exec(clause) ?? BEFORE_ASK.exec(clause) ?? NEEDS_LEAVE.exec(clause))?.[1] ?? only?.[1] ?? only?.[2],
+    instruction,
+  );
+};
