@@ -11,7 +11,10 @@ describe("add", () => {
   test("writes one tested draft, however often it is asked", () => {
     const project = bare();
     const { status, stdout } = project.cli(["add", "Never push to main", "--severity", "critical"]);
-    expect([status, stdout]).toEqual([0, expect.stringMatching(/ID: CON-\d{8}-\d{3}\nText: "Always create PR for main changes"\nSeverity: CRITICAL/)]);
+    expect([status, stdout]).toEqual([
+      0,
+      expect.stringMatching(/ID: CON-\d{8}-\d{3}\nText: "Always create PR for main changes"\nSeverity: CRITICAL/),
+    ]);
     expect(project.cli(["add", "Don't", "push", "to", "main"]).stdout).toContain("[CONSTRAINT EXISTS]");
     expect(project.drafts()).toHaveLength(1);
     expect(project.cli(["test"])).toMatchObject({ status: 0, stdout: "Examples: 2 passed, 0 failed\n" });
@@ -19,12 +22,20 @@ describe("add", () => {
 
   test("drafts nothing when it is unsure, unless it is told to keep the words", async () => {
     const project = bare();
-    expect(project.cli(["add", "Keep functions small"])).toMatchObject({ status: 1, stdout: expect.stringContaining("[NOT DRAFTED]") });
+    expect(project.cli(["add", "Keep functions small"])).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining("[NOT DRAFTED]"),
+    });
     expect(project.cli(["add"]).status).toBe(2);
     expect(project.drafts()).toEqual([]);
     for (const tier of ["judge", "guidance"]) project.cli(["add", "Keep functions small", "--as", tier]);
     const { constraints } = await project.engine.list();
-    expect(constraints.filter(({ status }) => status === "draft").map(({ tier }) => tier).sort()).toEqual(["agent", "unverified"]);
+    expect(
+      constraints
+        .filter(({ status }) => status === "draft")
+        .map(({ tier }) => tier)
+        .sort(),
+    ).toEqual(["agent", "unverified"]);
   });
 
   test("takes someone else's rule as it was written", () => {
@@ -51,7 +62,9 @@ describe("add", () => {
 
 describe("the model as proposer", () => {
   async function withModel(...replies) {
-    const project = bare({ "CLAUDE.md": "- Never push to main\n- Never wipe the data, with token=abc123secret\n- This is a shop.\n" });
+    const project = bare({
+      "CLAUDE.md": "- Never push to main\n- Never wipe the data, with token=abc123secret\n- This is a shop.\n",
+    });
     const api = await mockApi((_, say) => say(replies[Math.min(api.requests.length, replies.length) - 1]));
     const model = { provider: "openai-compatible", name: "mock", base_url: api.url };
     project.write({ [`${project.home}/.config/constraint-engine/config.yaml`]: JSON.stringify({ model }) });
@@ -61,8 +74,13 @@ describe("the model as proposer", () => {
 
   test("gets its failures back, and its mended rule is drafted", async () => {
     const { project, sent } = await withModel(rule(FAILING), rule(GOOD));
-    expect(await project.engine.drafting.add("Never wipe", { model: true })).toMatchObject({ drafts: [{ statement: "Always keep the data" }] });
-    expect(sent().map(({ failures }) => failures)).toEqual([undefined, [expect.stringContaining("should stop this, but passes it: make clean")]]);
+    expect(await project.engine.drafting.add("Never wipe", { model: true })).toMatchObject({
+      drafts: [{ statement: "Always keep the data" }],
+    });
+    expect(sent().map(({ failures }) => failures)).toEqual([
+      undefined,
+      [expect.stringContaining("should stop this, but passes it: make clean")],
+    ]);
   });
 
   test.each([
@@ -71,13 +89,18 @@ describe("the model as proposer", () => {
     ["running code", rule({ ...GOOD, require: { passes: "sh evil.sh" } }), /may require only/],
   ])("an answer that stays %s becomes a message after two more tries", async (_, reply, why) => {
     const { project, sent } = await withModel(reply);
-    expect(await project.engine.drafting.add("Never wipe", { model: true })).toMatchObject({ drafts: [], why: expect.stringMatching(why) });
+    expect(await project.engine.drafting.add("Never wipe", { model: true })).toMatchObject({
+      drafts: [],
+      why: expect.stringMatching(why),
+    });
     expect([sent().length, project.drafts()]).toEqual([3, []]);
   });
 
   test("an answer in no known form is an error", async () => {
     const { project } = await withModel("Sure!");
-    await expect(project.engine.drafting.add("Never wipe", { model: true })).rejects.toThrow(/No rule was proposed: the model/);
+    await expect(project.engine.drafting.add("Never wipe", { model: true })).rejects.toThrow(
+      /No rule was proposed: the model/,
+    );
   });
 
   test("in an import it is asked only with --model, only about what is left, without secrets, and once", async () => {
@@ -93,17 +116,27 @@ describe("the model as proposer", () => {
 describe.skipIf(process.platform !== "linux")("on a terminal (needs Linux's script command)", () => {
   test("add asks for the command that the project doesn't define", async () => {
     const project = bare();
-    const { status } = await onTerminal(project, ["add", "Don't commit without tests"], [["Which command", "./run-tests.sh\r"]]);
+    const { status } = await onTerminal(
+      project,
+      ["add", "Don't commit without tests"],
+      [["Which command", "./run-tests.sh\r"]],
+    );
     expect(status).toBe(0);
     expect(project.read(`output/constraints/draft/${project.drafts()[0]}`)).toContain("./run-tests.sh");
   });
 
   test("init shows what each instruction would have stopped, and activates only what is picked", async () => {
-    const project = bare({ "CLAUDE.md": "- Never run `make wipe`\n- Run the tests before committing\n", "package.json": PACKAGE });
+    const project = bare({
+      "CLAUDE.md": "- Never run `make wipe`\n- Run the tests before committing\n",
+      "package.json": PACKAGE,
+    });
     pastSession(project, "a", [ran("make wipe ALL=1")]);
     const { screen } = await onTerminal(project, ["init", "--host", "claude"], [["Which should be enforced?", " \r"]]);
     expect(screen).toMatch(/would have fired on 1 action, in 1 past session\s+\S\s+make wipe ALL=1/);
-    expect([(await project.check("make wipe")).verdict, (await project.check("git commit")).verdict]).toEqual(["deny", "pass"]);
+    expect([(await project.check("make wipe")).verdict, (await project.check("git commit")).verdict]).toEqual([
+      "deny",
+      "pass",
+    ]);
   });
 
   test("init --yes drafts and activates nothing", async () => {

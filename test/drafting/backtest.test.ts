@@ -11,7 +11,12 @@ async function backtestOf(project, front) {
 describe("backtest", () => {
   test("counts a step once, whichever transcripts repeat it, and counts the lines that it skips", async () => {
     const project = bare();
-    const file = pastSession(project, "a", [ran("git push"), ran("echo git push"), ran("sh -c 'git push'", "failed")], "main");
+    const file = pastSession(
+      project,
+      "a",
+      [ran("git push"), ran("echo git push"), ran("sh -c 'git push'", "failed")],
+      "main",
+    );
     copyFileSync(file, file.replace("a.jsonl", "resumed.jsonl"));
     appendFileSync(file, '{"type": "user", "mess');
     pastSession(project, "b", [ran("git push")]);
@@ -29,17 +34,44 @@ describe("backtest", () => {
     const project = bare();
     const [code, docs] = [wrote(project, "a.ts"), wrote(project, "a.md")];
     const commit = (name) => ran(`git commit -m ${name}`);
-    pastSession(project, "a", [code, ran("npm test"), docs, commit("fine"), ran("echo 1 >> a.ts"), commit("edited"), ran("npm test | tail"), commit("piped"), ran("npm test", "failed"), commit("failed")]);
+    pastSession(project, "a", [
+      code,
+      ran("npm test"),
+      docs,
+      commit("fine"),
+      ran("echo 1 >> a.ts"),
+      commit("edited"),
+      ran("npm test | tail"),
+      commit("piped"),
+      ran("npm test", "failed"),
+      commit("failed"),
+    ]);
     pastSession(project, "b", [commit("theirs")]);
-    const report = await backtestOf(project, { when: { run: "git commit" }, require: { ran: { any: "npm test", watch: ["**", "!*.md"] } } });
+    const report = await backtestOf(project, {
+      when: { run: "git commit" },
+      require: { ran: { any: "npm test", watch: ["**", "!*.md"] } },
+    });
     expect(report.hits.map(({ action }) => action.slice(14))).toEqual(["failed", "piped", "edited"]);
-    expect(report).toMatchObject({ relevant: 4, unknown: [{ what: expect.stringContaining("before the session"), count: 1 }] });
+    expect(report).toMatchObject({
+      relevant: 4,
+      unknown: [{ what: expect.stringContaining("before the session"), count: 1 }],
+    });
   });
 
   test("judges the end of each turn that changed something", async () => {
     const project = bare();
-    pastSession(project, "a", ["one", wrote(project, "a.proto"), ran("make gen"), "two", ran("ls"), "three", wrote(project, "a.proto")]);
-    expect(await backtestOf(project, { when: { finish: true, changed: "*.proto" }, require: { ran: "make gen" } })).toMatchObject({ relevant: 2, fired: 1 });
+    pastSession(project, "a", [
+      "one",
+      wrote(project, "a.proto"),
+      ran("make gen"),
+      "two",
+      ran("ls"),
+      "three",
+      wrote(project, "a.proto"),
+    ]);
+    expect(
+      await backtestOf(project, { when: { finish: true, changed: "*.proto" }, require: { ran: "make gen" } }),
+    ).toMatchObject({ relevant: 2, fired: 1 });
   });
 
   test.each([
@@ -49,7 +81,10 @@ describe("backtest", () => {
   ])("says what it couldn't know, and runs nothing: %j", async (front, what) => {
     const project = bare();
     pastSession(project, "a", [ran("git reset --hard")]);
-    expect(await backtestOf(project, front)).toMatchObject({ fired: 0, unknown: [{ what: expect.stringMatching(what), count: 1 }] });
+    expect(await backtestOf(project, front)).toMatchObject({
+      fired: 0,
+      unknown: [{ what: expect.stringMatching(what), count: 1 }],
+    });
     expect(project.has("ran-it")).toBe(false);
   });
 
@@ -58,7 +93,9 @@ describe("backtest", () => {
     project.rule("other", { when: { run: "make" } });
     await project.check("make wipe", { record: true });
     await backtestOf(project, { when: { run: "make wipe" } });
-    expect(project.cli(["lifecycle", "rule", "active"]).stdout).toMatch(/draft → active.*\n\[BACKTEST\] rule: would have fired on 1 action[\s\S]*make wipe/);
+    expect(project.cli(["lifecycle", "rule", "active"]).stdout).toMatch(
+      /draft → active.*\n\[BACKTEST\] rule: would have fired on 1 action[\s\S]*make wipe/,
+    );
   });
 });
 
@@ -79,9 +116,16 @@ describe("mutate", () => {
 
   test("tries other tools on a file, and reports what no example depends on", async () => {
     const project = bare();
-    project.rule("env", { when: [{ write: ".env", branch: "*" }, { read: ".env" }], unless: { run: "tee" }, examples: { stop: [{ write: ".env" }] } });
+    project.rule("env", {
+      when: [{ write: ".env", branch: "*" }, { read: ".env" }],
+      unless: { run: "tee" },
+      examples: { stop: [{ write: ".env" }] },
+    });
     expect(await project.engine.drafting.mutate(["env"])).toMatchObject([
-      { slips: [{ how: "tee" }], idle: ['"branch" in when {write: .env; branch: *}', "when {read: .env}", "unless {run: tee}"] },
+      {
+        slips: [{ how: "tee" }],
+        idle: ['"branch" in when {write: .env; branch: *}', "when {read: .env}", "unless {run: tee}"],
+      },
     ]);
   });
 });

@@ -12,38 +12,103 @@ const read = (text, more = {}) => readInstruction(text, { ...here, ...more });
 const write = (path, text = "x") => ({ write: path, text });
 const onMain = (run) => ({ run, given: { branch: "main" } });
 const finish = (given) => ({ finish: true, given });
-const loaded = (proposal) => parseConstraint(constraintText(proposal), { file: "a.md", state: "draft", origin: "project" });
+const loaded = (proposal) =>
+  parseConstraint(constraintText(proposal), { file: "a.md", state: "draft", origin: "project" });
 
 /** Each row: the instruction, what its drafts stop, and what they pass. */
 const FORMS = [
-  ["Never run `terraform apply`.", ["cd infra && terraform apply -auto-approve"], ["terraform plan", "echo terraform apply"]],
+  [
+    "Never run `terraform apply`.",
+    ["cd infra && terraform apply -auto-approve"],
+    ["terraform plan", "echo terraform apply"],
+  ],
   ["NEVER use --no-verify when committing", ["git commit -n -m x"], ["git commit -m x"]],
   ["Don't force-push.", ["git push -f", "git push origin +main"], ["git push"]],
   ["Never force push; use `--force-with-lease`.", ["git push --force"], ["git push --force-with-lease"]],
-  ["Do not commit or push directly to main", [onMain("git commit -m x"), "git push origin HEAD:main"], ["git commit -m x", "git push"]],
+  [
+    "Do not commit or push directly to main",
+    [onMain("git commit -m x"), "git push origin HEAD:main"],
+    ["git commit -m x", "git push"],
+  ],
   ["Use pnpm, not npm or yarn.", ["npm i zod", "yarn"], ["pnpm add zod", "npm view zod"]],
   ["Always use `uv`", ["pip install ruff", "python -m pip install ruff"], ["uv add ruff", "uv pip install ruff"]],
   ["Use `uv run pytest` instead of `pytest`.", ["pytest -x"], ["uv run pytest -x tests/a.py"]],
   ["Always pass `--locked` to `cargo build`", ["cargo build"], ["cargo build --locked", "cargo test"]],
-  ["Don't edit files in `src/gen/`: they are generated.", [write("src/gen/a.ts"), "sed -i s/a/b/ src/gen/a.ts"], [{ read: "src/gen/a.ts" }, write("src/genre.ts")]],
+  [
+    "Don't edit files in `src/gen/`: they are generated.",
+    [write("src/gen/a.ts"), "sed -i s/a/b/ src/gen/a.ts"],
+    [{ read: "src/gen/a.ts" }, write("src/genre.ts")],
+  ],
   ["`schema.d.ts` is generated. Never edit it by hand.", [write("api/schema.d.ts")], [write("api/schema.ts")]],
   ["Never modify existing migrations.", [{ edit: "db/migrations/1.sql" }], [write("db/migrations/2.sql")]],
   ["Never read .env files", ["cat .env.local"], ["cat .env.example"]],
-  ["Never commit `.env`.", ["git add -f .env", { run: "git commit -m x", given: { changed: [".env"] } }], ["git commit -m x", write(".env")]],
-  ["No `console.log` in `src/`", [write("src/a.ts", "console.log(1)")], [write("scripts/a.ts", "console.log(1)"), write("src/a.md", "console.log(1)"), write("src/a.ts", "// console.log(1)")]],
-  ["Avoid `any`; use `unknown`.", [write("a.ts", "const a = b as any;")], [write("a.ts", "const company = 'for any user';"), write("a.py", "x: any = 1")]],
-  ["No `unwrap()` outside tests", [write("src/a.rs", "a.unwrap()")], [write("tests/a.rs", "a.unwrap()"), write("src/a.rs", "a.unwrap_or(1)")]],
-  ["Tests must not use `time.sleep()`.", [write("tests/test_a.py", "time.sleep(1)")], [write("app/a.py", "time.sleep(1)")]],
+  [
+    "Never commit `.env`.",
+    ["git add -f .env", { run: "git commit -m x", given: { changed: [".env"] } }],
+    ["git commit -m x", write(".env")],
+  ],
+  [
+    "No `console.log` in `src/`",
+    [write("src/a.ts", "console.log(1)")],
+    [
+      write("scripts/a.ts", "console.log(1)"),
+      write("src/a.md", "console.log(1)"),
+      write("src/a.ts", "// console.log(1)"),
+    ],
+  ],
+  [
+    "Avoid `any`; use `unknown`.",
+    [write("a.ts", "const a = b as any;")],
+    [write("a.ts", "const company = 'for any user';"), write("a.py", "x: any = 1")],
+  ],
+  [
+    "No `unwrap()` outside tests",
+    [write("src/a.rs", "a.unwrap()")],
+    [write("tests/a.rs", "a.unwrap()"), write("src/a.rs", "a.unwrap_or(1)")],
+  ],
+  [
+    "Tests must not use `time.sleep()`.",
+    [write("tests/test_a.py", "time.sleep(1)")],
+    [write("app/a.py", "time.sleep(1)")],
+  ],
   ["Use `httpx`, not `requests`.", [write("a.py", "import requests")], [write("a.py", "pending_requests = []")]],
-  ["Never hardcode API keys.", [write("a.ts", 'const apiKey = "abcd1234efgh5678";')], [write("a.ts", "const apiKey = env.KEY;")]],
-  ["Use Conventional Commits.", ["git commit -m stuff"], ["git commit -m 'feat(ui)!: add a tab' -m Body", "git commit --amend --no-edit"]],
-  ["No AI attribution in commits", ["git commit -m x -m 'Co-Authored-By: Claude <a@example.com>'"], ["git commit -m 'Fix the agent'"]],
+  [
+    "Never hardcode API keys.",
+    [write("a.ts", 'const apiKey = "abcd1234efgh5678";')],
+    [write("a.ts", "const apiKey = env.KEY;")],
+  ],
+  [
+    "Use Conventional Commits.",
+    ["git commit -m stuff"],
+    ["git commit -m 'feat(ui)!: add a tab' -m Body", "git commit --amend --no-edit"],
+  ],
+  [
+    "No AI attribution in commits",
+    ["git commit -m x -m 'Co-Authored-By: Claude <a@example.com>'"],
+    ["git commit -m 'Fix the agent'"],
+  ],
   ["Run `make check` before committing.", ["git commit -m x"], ["make check && git commit -m x", "git push"]],
-  ["Lint and tests must pass before you open a PR", ["npm run lint && gh pr create"], ["npm run lint && npm test && gh pr create"]],
+  [
+    "Lint and tests must pass before you open a PR",
+    ["npm run lint && gh pr create"],
+    ["npm run lint && npm test && gh pr create"],
+  ],
   ["Read CONTRIBUTING.md before opening a pull request.", ["gh pr create"], ["cat CONTRIBUTING.md && gh pr create"]],
-  ["After changing `*.proto`, run `buf generate`.", [finish({ changed: ["a/b.proto"] })], [finish({ changed: ["a/b.go"] }), finish({ changed: ["a/b.proto"], ran: ["buf generate"] })]],
-  ["When you change anything in `api/`, update `CHANGELOG.md`.", [finish({ changed: ["api/a.ts"] })], [finish({ changed: ["api/a.ts", "CHANGELOG.md"] })]],
-  ["Ask before adding a dependency.", ["pnpm add zod", "npm i zod"], ["npm install", "pip install -r requirements.txt"]],
+  [
+    "After changing `*.proto`, run `buf generate`.",
+    [finish({ changed: ["a/b.proto"] })],
+    [finish({ changed: ["a/b.go"] }), finish({ changed: ["a/b.proto"], ran: ["buf generate"] })],
+  ],
+  [
+    "When you change anything in `api/`, update `CHANGELOG.md`.",
+    [finish({ changed: ["api/a.ts"] })],
+    [finish({ changed: ["api/a.ts", "CHANGELOG.md"] })],
+  ],
+  [
+    "Ask before adding a dependency.",
+    ["pnpm add zod", "npm i zod"],
+    ["npm install", "pip install -r requirements.txt"],
+  ],
   ["❌ `npm install` ✅ `pnpm install`", ["npm install"], ["pnpm install"]],
 ];
 
@@ -53,8 +118,17 @@ describe("the built-in proposer", () => {
     // As they load from their files.
     const rules = proposals.map((proposal) => loaded(proposal).value);
     const stopped = (examples) =>
-      Promise.all(examples.map(async (each) => (await Promise.all(rules.map((rule) => stopsExample(rule, typeof each === "string" ? { run: each } : each)))).includes(true)));
-    expect({ stop: await stopped(stop), pass: await stopped(pass) }).toEqual({ stop: stop.map(() => true), pass: pass.map(() => false) });
+      Promise.all(
+        examples.map(async (each) =>
+          (
+            await Promise.all(rules.map((rule) => stopsExample(rule, typeof each === "string" ? { run: each } : each)))
+          ).includes(true),
+        ),
+      );
+    expect({ stop: await stopped(stop), pass: await stopped(pass) }).toEqual({
+      stop: stop.map(() => true),
+      pass: pass.map(() => false),
+    });
     expect((await Promise.all(rules.map(faultsOf))).flat()).toEqual([]);
     expect(rules.map(logicOf)).toEqual(proposals.map(logicOf));
     for (const { statement } of rules) expect(statement).toMatch(/^Always /);
@@ -102,7 +176,11 @@ describe("the built-in proposer", () => {
   test.each([
     ["`npm publish`", ["Rules", "🚫 Never:"], [{ when: [{ run: ["npm publish"] }], response: undefined }]],
     ["Changing `infra/`", ["**Ask first**"], [{ when: [{ write: ["infra/"] }], response: "ask" }]],
-    ["`make lint`", ["Before you commit, run:"], [{ when: [{ run: ["git commit"] }], require: { ran: [{ any: ["make lint"] }] } }]],
+    [
+      "`make lint`",
+      ["Before you commit, run:"],
+      [{ when: [{ run: ["git commit"] }], require: { ran: [{ any: ["make lint"] }] } }],
+    ],
     ["`npm publish`", ["Commands"], undefined],
     ["Use `npm` instead of `pnpm`", ["Never"], undefined],
     ["Never run `make clean`", ["When releasing"], undefined],
@@ -111,14 +189,28 @@ describe("the built-in proposer", () => {
   });
 
   test("names the job that the project has no command for", () => {
-    expect(read("Run the tests before you push", { commandsFor: () => [] })).toMatchObject({ kind: "guidance", missing: "test" });
+    expect(read("Run the tests before you push", { commandsFor: () => [] })).toMatchObject({
+      kind: "guidance",
+      missing: "test",
+    });
   });
 
   test("any mix of instructions' words gives nothing, or rules that load as they were proposed", () => {
     const words = FORMS.flatMap(([text]) => text.match(/`[^`]*`|\S+/g));
     const literal = fc.string({ unit: "grapheme", maxLength: 12 }).map((text) => `\`${text}\``);
-    const start = fc.constantFrom("Never use", "Never run", "Don't edit", "No", "Before committing, run", "Use `x`, not", "");
-    const line = fc.tuple(start, fc.array(fc.oneof(fc.constantFrom(...words), literal), { minLength: 1, maxLength: 4 }));
+    const start = fc.constantFrom(
+      "Never use",
+      "Never run",
+      "Don't edit",
+      "No",
+      "Before committing, run",
+      "Use `x`, not",
+      "",
+    );
+    const line = fc.tuple(
+      start,
+      fc.array(fc.oneof(fc.constantFrom(...words), literal), { minLength: 1, maxLength: 4 }),
+    );
     fc.assert(
       fc.property(line, fc.constantFrom("", "apps/web"), ([first, rest], folder) => {
         for (const proposal of read([first, ...rest].join(" "), { folder }).proposals ?? []) {
@@ -135,11 +227,23 @@ describe("the built-in proposer", () => {
 test("a rule's text holds any string as it is", () => {
   const text = fc.string({ unit: "binary", minLength: 1 }).filter((each) => each.trim() !== "");
   fc.assert(
-    fc.property(fc.array(fc.oneof(text, fc.constantFrom("no", "1.0", "a: b", "- a", ".5", "~", "a #b", "---")), { minLength: 1, maxLength: 12 }), (texts) => {
-      const stop = texts.map((each) => ({ write: "a.txt", text: each, given: { ran: [each] } }));
-      const { value } = loaded({ statement: "S", advice: "# a", when: [{ write: ["*"] }], examples: { stop, pass: [] }, source: texts[0] });
-      expect(value).toMatchObject({ statement: "S", source: texts[0], examples: { stop } });
-    }),
+    fc.property(
+      fc.array(fc.oneof(text, fc.constantFrom("no", "1.0", "a: b", "- a", ".5", "~", "a #b", "---")), {
+        minLength: 1,
+        maxLength: 12,
+      }),
+      (texts) => {
+        const stop = texts.map((each) => ({ write: "a.txt", text: each, given: { ran: [each] } }));
+        const { value } = loaded({
+          statement: "S",
+          advice: "# a",
+          when: [{ write: ["*"] }],
+          examples: { stop, pass: [] },
+          source: texts[0],
+        });
+        expect(value).toMatchObject({ statement: "S", source: texts[0], examples: { stop } });
+      },
+    ),
     { seed: 6, numRuns: 300 },
   );
 });

@@ -5,15 +5,19 @@ import { stripVTControlCharacters } from "node:util";
 import { quoted } from "../../src/shell/quote.ts";
 import { DIST, scratch } from "../support/scratch.ts";
 
-export const PACKAGE = JSON.stringify({ scripts: { test: "vitest run", lint: "eslint .", check: "npm run lint && npm test" } });
+export const PACKAGE = JSON.stringify({
+  scripts: { test: "vitest run", lint: "eslint .", check: "npm run lint && npm test" },
+});
 
 /** A project with the packs off, so that only drafted rules stop anything. */
 export function bare(files = {}) {
   const project = scratch({ files, config: "packs: []\n" });
   return Object.assign(project, {
-    drafts: () => (project.has("output/constraints/draft") ? readdirSync(project.path("output/constraints/draft")) : []),
+    drafts: () =>
+      project.has("output/constraints/draft") ? readdirSync(project.path("output/constraints/draft")) : [],
     async activateAll() {
-      for (const { id, status } of (await project.engine.list()).constraints) if (status === "draft") await project.engine.lifecycle(id, "active");
+      for (const { id, status } of (await project.engine.list()).constraints)
+        if (status === "draft") await project.engine.lifecycle(id, "active");
     },
   });
 }
@@ -21,13 +25,28 @@ export function bare(files = {}) {
 /** Writes a Claude Code transcript where that client keeps this project's. A step is a prompt, or [tool, input, ending]. */
 export function pastSession(project, name, steps, gitBranch = "feature") {
   const lines = steps.flatMap((step, index) => {
-    const line = (type, content) => ({ type, uuid: `${name}-${type}-${index}`, sessionId: name, cwd: project.root, gitBranch, timestamp: new Date(1.77e12 + index * 1000).toISOString(), message: { role: type, content } });
+    const line = (type, content) => ({
+      type,
+      uuid: `${name}-${type}-${index}`,
+      sessionId: name,
+      cwd: project.root,
+      gitBranch,
+      timestamp: new Date(1.77e12 + index * 1000).toISOString(),
+      message: { role: type, content },
+    });
     if (typeof step === "string") return line("user", step);
     const [tool, input, ending] = step;
     const id = `${name}-${index}`;
     return [
       line("assistant", [{ type: "tool_use", id, name: tool, input }]),
-      line("user", [{ type: "tool_result", tool_use_id: id, is_error: ending === "failed", content: ending === "failed" ? "Exit code 1" : "done" }]),
+      line("user", [
+        {
+          type: "tool_result",
+          tool_use_id: id,
+          is_error: ending === "failed",
+          content: ending === "failed" ? "Exit code 1" : "done",
+        },
+      ]),
     ];
   });
   const file = `${project.home}/.claude/projects/${project.root.replace(/[^a-z\d]/gi, "-")}/${name}.jsonl`;
@@ -46,7 +65,8 @@ export async function onTerminal(project, args, replies) {
   let screen = "";
   child.stdout.on("data", (data) => {
     screen += stripVTControlCharacters(String(data));
-    if (waiting[0] && screen.includes(waiting[0][0])) setTimeout((keys) => child.stdin.write(keys), 200, waiting.shift()[1]);
+    if (waiting[0] && screen.includes(waiting[0][0]))
+      setTimeout((keys) => child.stdin.write(keys), 200, waiting.shift()[1]);
   });
   const [status] = await once(child, "close");
   return { status, screen };
