@@ -21,7 +21,8 @@ const point = z.xor([
 ]);
 
 /** For editors. The reader makes its own checks, as it must keep up with JSON.parse. */
-export const historySchema = z.looseObject({
+export const historySchema = z.strictObject({
+  $schema: z.string().optional(),
   history: z.array(point).min(1).describe("In order of time. A JSON Lines file has one of these on each line."),
   resolved_through: time.optional().describe("The end of the run, if that isn't the last point's time."),
 });
