@@ -10,7 +10,10 @@ export async function overStdio(server: Server): Promise<void> {
   server.onerror = ({ name, message }) =>
     console.error(`error: ${/Syntax|Zod/.test(name) ? "a line of input isn't a JSON-RPC message." : excerpt(message)}`);
   // The transport closes itself only on a message past the limit, and the client must not be left waiting.
-  server.onclose = () => process.exit(2);
+  server.onclose = () => {
+    console.error("A message may be 10 MB at most, so the server has stopped.");
+    process.exit(2);
+  };
   await server.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MOST_BYTES }));
   debug("mcp serving", { transport: "stdio" });
 }

@@ -41,7 +41,7 @@ function tool<Input extends z.ZodObject>(
 const checkConstraints = tool(
   "check_constraints",
   {
-    description: "Judge a shell command or a file's new text against the project's rules. Nothing is run or written.",
+    description: "Judge a shell command or a file's new text against the project's rules. It isn't run or written.",
     readOnly: true,
     input: z.object({
       content: z.string().describe("The command, or the text to write."),

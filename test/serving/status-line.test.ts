@@ -67,6 +67,15 @@ test("a session in a sub-folder is off, until the hook is installed for the user
   expect((await line(elsewhere)).enforcing).toBe(false);
 });
 
+test("the plugin counts as the hook, by the first settings file that names it", async () => {
+  const { project, line } = await hooked();
+  const plugin = (on) => JSON.stringify({ enabledPlugins: { "constraint-engine@market": on } });
+  project.write({ ".claude/settings.json": plugin(false), [USER]: plugin(true) });
+  expect((await line()).enforcing).toBe(false);
+  project.write({ [LOCAL]: plugin(true) });
+  expect((await line()).enforcing).toBe(true);
+});
+
 test("a session that reached the model without calling the hook is off", async () => {
   const { project, line } = await hooked();
   const cost = { total_duration_ms: 5000, total_api_duration_ms: 100 };

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { memoText } from "../../core/memo.ts";
 import { attempt } from "../../facts/disk.ts";
-import { claudeSetup, hooksOffIn, settingsLayers } from "../../hosts/claude/setup.ts";
+import { claudeSetup, hooksOffIn, pluginIn, settingsLayers } from "../../hosts/claude/setup.ts";
 import { fieldsOf } from "../../hosts/payload.ts";
 import type { HookEntries, Place } from "../../hosts/setup.ts";
 import { isUnchanged, type Stamp, stampOf, stat } from "../../rules/stamp.ts";
@@ -23,9 +23,7 @@ function readObstacle({ runtime, project }: Workspace, place: Place): string | u
   const loaded = present.filter(parse);
   if (hooksOffIn(place, read)) return "disableAllHooks is set";
   const states = loaded.map((file) => new HostSettings({ ...target, file }, folders).state);
-  const asPlugin = (["project", "user"] as const).some((scope) =>
-    claudeSetup.pluginSettings?.({ ...place, scope }, read),
-  );
+  const asPlugin = loaded.map((file) => pluginIn(read(file))).find((on) => on !== undefined);
   if (states.includes("current") || asPlugin) return undefined;
   if (states.includes("altered")) return "the hook is incomplete or out of date";
   if (loaded.length < present.length) return UNREADABLE;

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { ancestors } from "../../core/paths.ts";
 import type { CommandOptions } from "../hook-command.ts";
 import type { Moment } from "../host.ts";
-import { fieldsOf } from "../payload.ts";
+import { type Fields, fieldsOf } from "../payload.ts";
 import { commandFor, entriesFor, folderFrom, type Obstacle, type Place, type Read, type Setup } from "../setup.ts";
 import { claude } from "./index.ts";
 import { EVENTS } from "./protocol.ts";
@@ -37,6 +37,12 @@ export function hooksOffIn(place: Place, read: Read): string | undefined {
   return deciding && read(deciding).disableAllHooks === true ? deciding : undefined;
 }
 
+/** Whether these settings turn this package on as a plugin; undefined if they don't name it. */
+export function pluginIn({ enabledPlugins }: Fields): boolean | undefined {
+  const ours = Object.entries(fieldsOf(enabledPlugins)).filter(([name]) => name.startsWith("constraint-engine@"));
+  return ours.length === 0 ? undefined : ours.some(([, on]) => on === true);
+}
+
 function obstacles(place: Place, read: Read): Obstacle[] {
   const { root, home, variables } = place;
   const deciding = hooksOffIn(place, read);
@@ -63,8 +69,7 @@ export const claudeSetup: Setup = {
   }),
   pluginSettings(place, read) {
     const file = join(folderAt(place), "settings.json");
-    const plugins = Object.entries(fieldsOf(read(file).enabledPlugins));
-    return plugins.some(([name, on]) => name.startsWith("constraint-engine@") && on === true) ? file : undefined;
+    return pluginIn(read(file)) ? file : undefined;
   },
   skill: ({ name, text }, place) => [join(folderAt(place), "skills", name, "SKILL.md"), text],
   trustStep: () => TRUST,
