@@ -21,7 +21,12 @@ export function daemonClient({ project, env }: Sandbox, daemon: Daemon): Ask {
         const [token, answer] = received.split("\n").slice(0, -1);
         if (token === undefined) return;
         if (token !== daemonToken) socket.destroy(new Error("The daemon answered with the wrong token."));
-        else if (!sent) socket.write([...context, payload].map((field) => `${field ?? ""}\0`).join(""));
+        else if (!sent)
+          socket.write(
+            [...context, payload, env.CONSTRAINT_ENGINE_SCOPE, env.CONSTRAINT_ENGINE_WORKER]
+              .map((field) => `${field ?? ""}\0`)
+              .join(""),
+          );
         else if (answer !== undefined) {
           resolve(/^ *=(.*)/s.exec(answer)?.[1]);
           socket.destroy();

@@ -30,6 +30,8 @@ export interface Caller {
   session?: string;
   /** The sub-agent's or worker's name. */
   agent?: string;
+  /** The key of the session or user, whose remembered entries it gets. */
+  scope?: string;
   /** The host's id for this call: one call delivered twice is recorded once. */
   callId?: string;
   /** Which installed hook delivered the call. Without an id, the same action by two routes is one call. */

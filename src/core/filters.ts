@@ -3,13 +3,19 @@ import type { Condition } from "./constraint.ts";
 import { basesOf, type Context } from "./context.ts";
 import { type BranchTarget, type Effect, isFileEffect, placeOf } from "./effect.ts";
 import { matchesGlobs } from "./glob.ts";
-import { wildcards } from "./wildcard.ts";
+import { memo } from "./memo.ts";
+import { anyWildcard, wildcards } from "./wildcard.ts";
 
 /** Which side a filter is on. A fact that can't be read holds in `when` and fails in `unless`. */
 export type Side = "when" | "unless";
 
+/** A worker's name is its file's, so its letter case can't be relied on. */
+const namesOf = memo((globs: string[]) => anyWildcard(globs.map((glob) => glob.toLowerCase())));
+
 export function agentHolds({ agent }: Condition, context: Context): boolean {
-  return !agent || [context.agent, context.worker].some((name) => name !== undefined && wildcards(agent)(name));
+  return (
+    !agent || [context.agent, context.worker].some((name) => name !== undefined && namesOf(agent)(name.toLowerCase()))
+  );
 }
 
 export function inHolds(condition: Condition, effect: Effect, side: Side, context: Context): boolean {

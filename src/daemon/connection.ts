@@ -2,8 +2,8 @@ import { timingSafeEqual } from "node:crypto";
 import type { Socket } from "node:net";
 import type { Address } from "../engine/daemon-control.ts";
 
-/** The host or a control word, the caller's directory, four of its variables, and the payload. */
-const FIELDS = 7;
+/** The host or a control word, the caller's directory, four of its variables, the payload, its scope and its worker. */
+const FIELDS = 9;
 /** A larger payload would hold up other callers, so its own process deals with it. */
 const MOST_BYTES = 4_000_000;
 const PATIENCE_MS = 30_000;

@@ -5,9 +5,11 @@ import { readSettings } from "../formats/settings.ts";
 import type { Obstacle, Scope, Setup } from "../hosts/setup.ts";
 import { SETUPS, setupsNamed } from "../hosts/setups.ts";
 import { HostInstall, SCOPES } from "./host-install.ts";
+import { showProblem } from "./notices.ts";
 import { probe } from "./probe.ts";
 import { lastCall } from "./pulse.ts";
 import { problemsOf } from "./reports.ts";
+import { Roster } from "./workers/roster.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface Finding {
@@ -60,7 +62,7 @@ function obstaclesOf({ setup, place, flaw }: HostInstall): Obstacle[] {
   }
 }
 
-function examine(install: HostInstall): Examination {
+function examine(install: HostInstall, hasWorkers: boolean): Examination {
   const { hook, place, file, initCommand } = install;
   let state: typeof hook.state;
   try {
@@ -83,6 +85,10 @@ function examine(install: HostInstall): Examination {
     findings.unshift(problem(`The hook in ${file} is incomplete, edited or out of date.`, `Run: ${initCommand}`));
     return { ...found, probe: "not run" };
   }
+  if (state === "partial" && "missingEvents" in hook) {
+    const message = `The hook in ${file} lacks ${hook.missingEvents.join(", ")}. Rules are enforced, but a worker's constraints or a remembered preference may not reach the agent.`;
+    findings.unshift({ level: hasWorkers ? "problem" : "warning", message, fix: `Run: ${initCommand}` });
+  }
   const failure = probe(install);
   const fix =
     "Install the npm package constraint-engine, globally or in the project, with Node 20.19 or later on the PATH.";
@@ -92,7 +98,8 @@ function examine(install: HostInstall): Examination {
 
 function diagnoseHost(workspace: Workspace, installs: HostInstall[], isNamed: boolean): HostDiagnosis[] {
   const [first] = installs;
-  const examined = installs.map(examine).filter((each) => each !== ABSENT);
+  const hasWorkers = new Roster(workspace).files.length > 0;
+  const examined = installs.map((each) => examine(each, hasWorkers)).filter((each) => each !== ABSENT);
   if (!first || (examined.length === 0 && !isNamed && !first.isHostInUse)) return [];
   const { host, limits, borrows } = first.setup;
   // One working hook is enough.
@@ -132,6 +139,10 @@ export async function diagnose(workspace: Workspace, names: string[]): Promise<D
   if (names.length === 0 && !hosts.some(({ installed }) => installed))
     findings.unshift(problem("No agent has the hook, so no rule is enforced.", "Run: constraints init"));
   const { runtime } = workspace;
+  const roster = new Roster(workspace);
+  for (const file of roster.files)
+    for (const each of (await roster.read(file)).problems)
+      findings.push(problem(showProblem(each, workspace), "Mend the file, then run: constraints worker list"));
   await runtime.existingStore().catch((error) => {
     findings.push(problem(`Nothing is being recorded: ${messageOf(error)}`, `Move ${runtime.storeFile} away.`));
   });

@@ -79,7 +79,7 @@ export class HostInstall {
 export function hookStates(workspace: Workspace) {
   const states = SETUPS.map((setup) => {
     const installs = SCOPES.map((scope) => new HostInstall(workspace, setup, scope));
-    const installed = installs.some(({ hook }) => attempt(() => hook.state) === "current");
+    const installed = installs.some(({ hook }) => ["current", "partial"].includes(attempt(() => hook.state) ?? ""));
     return { host: setup.host.name, title: setup.host.title, installed };
   });
   return states.some(({ installed }) => installed) ? states.filter(({ installed }) => installed) : states.slice(0, 1);

@@ -18,6 +18,8 @@ interface Receipt {
   blank?: string;
 }
 
+const BRIEFING_EVENT = /^(subagentStart|preCompact|preCompress|userPromptTransformed)$/i;
+
 const isOurs = (handler: unknown) => String(fieldsOf(handler).command ?? fieldsOf(handler).bash).includes(CLIENT);
 const listAt = (json: JsonText, path: JsonPath) => [json.get(path) ?? []].flat();
 
@@ -39,12 +41,23 @@ export class HostSettings {
     this.receipt = folders.receiptFor(file);
   }
 
-  /** `altered`: some of our entries are missing, edited, or from another version. */
-  get state(): "missing" | "altered" | "current" {
+  /**
+   * `altered`: some of our entries are missing, edited, or from another version.
+   * `partial`: it enforces the rules, but lacks events at which the agent is only told things.
+   */
+  get state(): "missing" | "altered" | "partial" | "current" {
     const json = this.read();
     const events = Object.keys(this.events);
     if (events.every((event) => this.isCurrent(json, event))) return "current";
+    const isWhole = (event: string) =>
+      this.isCurrent(json, event) || (BRIEFING_EVENT.test(event) && this.ours(json, event).length === 0);
+    if (events.every(isWhole)) return "partial";
     return events.some((event) => this.ours(json, event).length > 0) ? "altered" : "missing";
+  }
+
+  get missingEvents(): string[] {
+    const json = this.read();
+    return Object.keys(this.events).filter((event) => !this.isCurrent(json, event));
   }
 
   /** Returns the step that writes, so that nothing changes until every file is known to be readable. */

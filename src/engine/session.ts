@@ -4,12 +4,14 @@ import { InputError } from "../core/errors.ts";
 import { needsHistory } from "../core/prospects.ts";
 import { type Spoken, spokenIn } from "../core/voice.ts";
 import type { Answer, HookEvent } from "../hosts/host.ts";
+import { hostNamed } from "../hosts/index.ts";
 import { check } from "./check.ts";
 import { describeOverride, explain } from "./describe.ts";
 import { conclude } from "./evidence.ts";
 import { identityOf, isRepeat } from "./identity.ts";
+import { hasInvariants } from "./invariants/files.ts";
+import type { Briefer } from "./memory/briefer.ts";
 import { noticeOf, showProblem, untold } from "./notices.ts";
-import { openingContext } from "./opening.ts";
 import { allowLast, grantOverride } from "./overrides.ts";
 import { reviewsDue } from "./reviews.ts";
 import { settle } from "./time-limit.ts";
@@ -21,6 +23,8 @@ const MOST_REFUSALS = 2;
 const HOST_DELAY_MS = 250;
 /** These write files that were there before, so what appears while they run isn't the session's own. */
 const RESTORES = /\bgit\b.*\b(stash|checkout|restore|switch|reset|merge|rebase|pull|apply)\b/s;
+/** A call that may have changed a remembered entry. The person hears of any other at the next prompt. */
+const MAY_REMEMBER = /save|delete|memor|remember|forget/;
 
 /** For a call whose repeats have been turned away already. */
 const once = (caller: Caller): Caller => ({ ...caller, route: undefined });
@@ -54,8 +58,20 @@ async function keepBaseline(workspace: Workspace, session: string | undefined): 
   await journal.append({ kind: "baseline", session, key: "", data: snapshot });
 }
 
-async function start(workspace: Workspace, caller: Caller): Promise<Answer> {
+/** Loaded only when it is needed, which before a tool call it isn't. */
+async function briefer(workspace: Workspace, caller: Caller): Promise<Briefer> {
+  return new (await import("./memory/briefer.ts")).Briefer(workspace, caller);
+}
+
+async function start(workspace: Workspace, event: Extract<HookEvent, { kind: "start" }>): Promise<Answer> {
   const { runtime } = workspace;
+  const { caller, occasion } = event;
+  const brief = await briefer(workspace, caller);
+  if (occasion === "compaction") return brief.keepOpening().then(() => ({ verdict: "pass" }));
+  if (occasion !== "start") {
+    const reason = await (occasion === "task" ? brief.task(caller.agent) : brief.recall(event.prompt ?? ""));
+    return { verdict: "pass", reason, notice: noticeOf(await untold(workspace, caller, brief.notices)) };
+  }
   await workspace.tolerate(runtime.existingStore().then((store) => store?.prune(runtime.now())));
   await workspace.tolerate(keepBaseline(workspace, caller.session));
   const reminders = await untold(
@@ -65,8 +81,8 @@ async function start(workspace: Workspace, caller: Caller): Promise<Answer> {
   );
   return {
     verdict: "pass",
-    reason: openingContext(workspace.constraints),
-    notice: noticeOf([...troubles(workspace), ...reminders]),
+    reason: await brief.opening(event.resumed),
+    notice: noticeOf([...troubles(workspace), ...brief.notices, ...reminders]),
   };
 }
 
@@ -103,8 +119,13 @@ async function prompt(
   const decision = await check(workspace, action, spoken.length > 0 ? once(caller) : caller);
   if (!stops(decision.verdict) && workspace.constraints.some(({ require }) => require?.did))
     await after(workspace, { kind: "after", action, caller, outcome: "ok" });
-  const answer = await answerOf(workspace, caller, decision, said);
-  return { ...answer, reason: [noticeOf(said), answer.reason].filter(Boolean).join("\n\n") || undefined };
+  const brief = await briefer(workspace, caller);
+  const briefing = stops(decision.verdict) ? undefined : await brief.prompt(action.text);
+  const answer = await answerOf(workspace, caller, decision, [
+    ...said,
+    ...(await untold(workspace, caller, brief.notices)),
+  ]);
+  return { ...answer, briefing, reason: [noticeOf(said), answer.reason].filter(Boolean).join("\n\n") || undefined };
 }
 
 async function somethingChanged(workspace: Workspace, { session, cwd }: Caller): Promise<boolean> {
@@ -146,6 +167,8 @@ async function after(
   const { session } = caller;
   const identify = async () => (await identityOf(action, caller)).call;
   const note = async () => {
+    if (workspace.constraints.some(hasInvariants))
+      await (await import("./invariants/session.ts")).noteStep(workspace, { kind: "after", action, caller, outcome });
     if (action.kind === "shell" && durationMs !== undefined && !RESTORES.test(action.command.slice(0, 2000))) {
       await journal.append({
         kind: "command",
@@ -162,15 +185,22 @@ async function after(
       await noteSequel(workspace, action, { ...caller, session }, identify);
   };
   await workspace.tolerate(note());
-  return { verdict: "pass", notice: noticeOf(await untold(workspace, caller, [...workspace.failures])) };
+  const named = action.kind === "shell" ? action.command : action.kind === "call" ? action.tool : "";
+  const mayWait = hostNamed(caller.host ?? "claude").can.recallAt !== "prompt";
+  const brief = action.kind !== "prompt" && (mayWait || MAY_REMEMBER.test(named)) && (await briefer(workspace, caller));
+  const briefing = brief ? await brief.afterCall(action.kind === "shell" ? named : JSON.stringify(action)) : undefined;
+  const notices = [...(brief ? brief.notices : []), ...(await untold(workspace, caller, [...workspace.failures]))];
+  return { verdict: "pass", briefing, notice: noticeOf(notices) };
 }
 
 /** What the engine does at each event of an agent's session. */
 export async function respond(workspace: Workspace, event: Exclude<HookEvent, { kind: "other" }>): Promise<Answer> {
   const { caller } = event;
-  if (event.kind === "start") return start(workspace, caller);
+  if (event.kind === "start") return start(workspace, event);
   if (event.kind === "after") return after(workspace, event);
   if (event.action.kind === "prompt") return prompt(workspace, event.action, caller);
   if (event.action.kind === "finish") return finish(workspace, caller);
-  return answerOf(workspace, caller, await check(workspace, event.action, caller));
+  const answer = await answerOf(workspace, caller, await check(workspace, event.action, caller));
+  if (event.delegate === undefined || stops(answer.verdict)) return answer;
+  return { ...answer, briefing: await (await briefer(workspace, caller)).task(event.delegate) };
 }

@@ -20,14 +20,18 @@ export function eventOf(host: Host, payload: Fields, where: Whereabouts): HookEv
   const theirs = resolvePath(where.cwd, own.cwd ?? ".");
   const isAcross = hasDrive(theirs) && !hasDrive(where.cwd);
   const caller: Caller = { ...own, host: host.name, cwd: isAcross ? where.cwd : theirs };
+  caller.agent ??= where.worker;
+  caller.scope = where.scope ?? own.scope;
   const moment = host.momentOf(payload);
   if (moment === undefined) return { kind: "other", caller };
-  if (moment === "start") return { kind: "start", caller };
+  if (moment === "start" || moment === "task" || moment === "compaction")
+    return { kind: "start", caller, occasion: moment, resumed: host.resumes?.(payload) };
   if (moment === "finish") return { kind: "before", caller, action: { kind: "finish" } };
-  if (moment === "prompt") {
+  if (moment === "prompt" || moment === "recall") {
     const text = host.promptOf(payload);
-    return text === undefined || isMachineMade(text)
-      ? { kind: "other", caller }
+    if (text === undefined || isMachineMade(text)) return { kind: "other", caller };
+    return moment === "recall"
+      ? { kind: "start", caller, occasion: moment, prompt: text }
       : { kind: "before", caller, action: { kind: "prompt", text } };
   }
   const call = host.toolOf(payload, { ...where, cwd: caller.cwd });
@@ -35,6 +39,6 @@ export function eventOf(host: Host, payload: Fields, where: Whereabouts): HookEv
   caller.tool = { name, input };
   if (directory) caller.cwd = resolvePath(caller.cwd, directory);
   return moment === "before"
-    ? { kind: "before", caller, action }
+    ? { kind: "before", caller, action, delegate: host.delegateOf?.(payload) }
     : { kind: "after", caller, action, ...host.endOf(payload, action) };
 }

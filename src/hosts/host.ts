@@ -6,13 +6,19 @@ import type { Fields } from "./payload.ts";
 export type Outcome = "ok" | "failed" | "background" | "unknown";
 
 /** The points of a session at which we are called. `before` and `after` are a tool call's. */
-export type Moment = "start" | "prompt" | "before" | "after" | "finish";
+export type Moment = Occasion | "prompt" | "before" | "after" | "finish";
+
+/**
+ * The points at which an agent is only told things: a new context, a sub-agent's `task`, the `compaction` of a context
+ * that no new start follows, and the `recall` of a prompt as it goes to the model.
+ */
+export type Occasion = "start" | "task" | "compaction" | "recall";
 
 /** What a hook call is about, in the same form for every host. */
 export type HookEvent =
-  | { kind: "start"; caller: Caller }
-  /** A tool call, a prompt that a person typed, or the end of the agent's turn. */
-  | { kind: "before"; caller: Caller; action: Action }
+  | { kind: "start"; caller: Caller; occasion: Occasion; prompt?: string; resumed?: boolean }
+  /** A tool call, a prompt that a person typed, or the end of the agent's turn. `delegate` is a sub-agent that it starts. */
+  | { kind: "before"; caller: Caller; action: Action; delegate?: string }
   | { kind: "after"; caller: Caller; action: Action; outcome: Outcome; durationMs?: number }
   | { kind: "other"; caller: Caller };
 
@@ -24,6 +30,8 @@ export interface Answer {
   notice?: string;
   /** For the person too, where the host can show it: the warnings in `reason`, in short. */
   echo?: string;
+  /** For the agent: what it should keep in mind. Before a tool call, for the sub-agent that the call starts. */
+  briefing?: string;
 }
 
 export interface ToolCall {
@@ -39,6 +47,8 @@ export interface ToolCall {
 export interface Whereabouts {
   cwd: string;
   home?: string;
+  scope?: string;
+  worker?: string;
 }
 
 /** Files that decide whether our hook runs: in the project or the home folder, or just the latter after `~/`. */
@@ -59,6 +69,8 @@ export interface Host {
     warnBefore: boolean;
     /** It shows the person a message. */
     tell: boolean;
+    /** The moment at which the agent can be given text that bears on a prompt. */
+    recallAt: "prompt" | "recall" | "after";
   };
   /** It can ask, but would run this one call unasked. */
   dropsAsk?(payload: Fields): boolean;
@@ -70,6 +82,10 @@ export interface Host {
   projectOf?(payload: Fields): string | undefined;
   /** When the event happened, for a host that gives each of its hooks the same time. */
   instantOf?(payload: Fields): number | undefined;
+  /** The session goes on with all that it was told before. */
+  resumes?(payload: Fields): boolean;
+  /** The sub-agent that a tool call starts, on a host that has no event for a sub-agent's start. */
+  delegateOf?(payload: Fields): string | undefined;
   /** What the person typed; undefined for a prompt that a machine made. */
   promptOf(payload: Fields): string | undefined;
   toolOf(payload: Fields, where: Whereabouts): ToolCall;

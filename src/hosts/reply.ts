@@ -5,14 +5,14 @@ import type { Fields } from "./payload.ts";
 
 const CANNOT_ASK = "It was not run. Ask the person, and retry it unchanged once they have typed: ce allow";
 
-function joined(separator: string, ...texts: (string | undefined)[]): string | undefined {
+export function joined(separator: string, ...texts: (string | undefined)[]): string | undefined {
   return texts.filter(Boolean).join(separator) || undefined;
 }
 
 /** Puts what is for the person where this host can carry it: in its own field, or else in the agent's text. */
-export function addressed({ verdict, reason, notice, echo }: Answer, { can }: Host): Answer {
-  if (can.tell) return { verdict, reason, notice: joined("\n", notice, echo) };
-  return { verdict, reason: joined("\n\n", reason, notice && `Tell the person: ${notice}`) };
+export function addressed({ verdict, reason, notice, echo, briefing }: Answer, { can }: Host): Answer {
+  if (can.tell) return { verdict, reason, notice: joined("\n", notice, echo), briefing };
+  return { verdict, reason: joined("\n\n", reason, notice && `Tell the person: ${notice}`), briefing };
 }
 
 /** The hook's whole output. Where the host lacks a means, the nearest safe one is used. */
@@ -22,6 +22,7 @@ export function replyOf(host: Host, given: Answer, moment: Moment, payload: Fiel
     answer.verdict = "deny";
     answer.reason = joined("\n\n", answer.reason, CANNOT_ASK);
   }
+  if (moment !== "before") answer.reason = joined("\n\n", answer.briefing, answer.reason);
   if (moment === "finish") answer.reason = stops(answer.verdict) ? FEEDBACK + answer.reason : undefined;
   const text = JSON.stringify(host.reply(answer, moment, payload));
   return text === "{}" ? "" : text;

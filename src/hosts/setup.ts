@@ -107,6 +107,11 @@ export function entriesFor<Key extends string>(
   return Object.fromEntries(Object.entries<Moment>(events).map(([event, moment]) => [event, entry(moment)]));
 }
 
+/** The agent must find it by itself, so it can't be one of the commands that only a person calls. */
+export function isForAgent({ text }: Skill): boolean {
+  return /^user-invocable: false$/m.test(text);
+}
+
 /** A skill for a host that doesn't fill in `$ARGUMENTS`. */
 export function plainSkill({ name, text }: Skill, folder: string): [string, string] {
   const plain = text.replace(/`([^`\n]*)\$ARGUMENTS`/g, `\`$1WORDS\`, with the words that follow \`${name}\``);

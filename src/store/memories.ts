@@ -86,17 +86,17 @@ export class Memories {
     return this.all(`json_object(${version("h")})`, "memory_history h WHERE entry = ? ORDER BY revision DESC", [id]);
   }
 
-  /** Agents' changes in this repository that the person is yet to see, oldest first. */
-  unseen(scopes: string[]): StoredEntry[] {
+  /** Agents' changes in this repository that the person is yet to see, oldest first. Each is handed out once. */
+  takeUnseen(scopes: string[]): StoredEntry[] {
     const from = `memory_history h CROSS JOIN memories m ON m.id = h.entry CROSS JOIN memory_scopes s ON s.id = m.scope
       WHERE h.unseen_in = ?1 AND ${IN_SCOPES} ORDER BY h.revision`;
-    return this.all(entry("h"), from, [this.repository, JSON.stringify(scopes)]);
-  }
-
-  /** False if another session has shown it meanwhile. */
-  markSeen({ revision }: StoredEntry): boolean {
-    const sql = "UPDATE memory_history SET unseen_in = NULL WHERE revision = ? AND unseen_in IS NOT NULL";
-    return this.store.statement(sql).run([revision]).changes > 0;
+    const mark = this.store.statement(
+      "UPDATE memory_history SET unseen_in = NULL WHERE revision = ? AND unseen_in IS NOT NULL",
+    );
+    const changes = this.all<StoredEntry>(entry("h"), from, [this.repository, JSON.stringify(scopes)]);
+    return changes.length === 0
+      ? []
+      : this.store.exclusively(() => changes.filter(({ revision }) => mark.run([revision]).changes > 0));
   }
 
   /** Gives an entry a new state. The caller holds the store's lock, and has found `old` under it. */

@@ -11,6 +11,9 @@ const MOST_WORDS = 200;
 /** How many rows a search reads, in all and for one word. A word in more rows than its share says too little. */
 const MOST_ROWS = { search: 24_000, word: 2_500 };
 
+/** What each connection's temporary index holds. */
+const passing = new WeakMap<Store, string>();
+
 /** A long prompt is mostly pasted text, with the request before or after it. */
 function queryWords(text: string): string[] {
   const words = wordsOf(text.length > 8_000 ? `${text.slice(0, 4_000)} ${text.slice(-4_000)}` : text);
@@ -29,13 +32,17 @@ export class WordIndex {
 
   /** An index that lasts as long as the connection, of just these texts. Their ids are their places in the list. */
   static temporary(store: Store, texts: string[]): WordIndex {
+    const joined = texts.join("\n");
+    const index = new WordIndex(store, "passing_words");
+    if (passing.get(store) === joined) return index;
     const columns = "words, detail = none, tokenize = 'porter unicode61 remove_diacritics 2'";
     store.statement(`CREATE VIRTUAL TABLE IF NOT EXISTS temp.passing_words USING fts5(${columns})`).run([]);
     store.statement("DELETE FROM passing_words").run([]);
     store
       .statement("INSERT INTO passing_words (rowid, words) SELECT key, value FROM json_each(?)")
       .run([JSON.stringify(texts.map((text) => wordsOf(text).join(" ")))]);
-    return new WordIndex(store, "passing_words");
+    passing.set(store, joined);
+    return index;
   }
 
   add(id: number, text: string): void {

@@ -1,5 +1,8 @@
+import { STATES } from "../../core/constraint.ts";
+import { InputError } from "../../core/errors.ts";
 import type { Author, MemoryEntry, MemoryVersion } from "../../core/remembered.ts";
 import { Area } from "../area.ts";
+import type { Draft } from "../drafting/index.ts";
 import type { Keeper } from "./keeper.ts";
 
 export type { MemoryEntry, MemoryVersion };
@@ -71,6 +74,14 @@ export class Memory extends Area {
   async review(scope?: string, acting: Acting = {}): Promise<MemoryReview> {
     const { runtime } = await this.open([]);
     return (await import("./review.ts")).review(await this.list(scope, acting), runtime.now());
+  }
+
+  /** Drafts the rules that would enforce an entry: none, if nothing in it can be checked. `preview` writes nothing. */
+  async draft(scope: string, key: string, options: Acting & { preview?: boolean } = {}): Promise<Draft[]> {
+    const entry = await this.get(scope, key, options);
+    if (!entry) throw new InputError(`"${key}" isn't remembered in scope "${scope}". Run: constraints memory list`);
+    const { draftsFor } = await import("./enforcing.ts");
+    return draftsFor(await this.open(STATES), entry.value, { source: `remembered: ${key}`, preview: options.preview });
   }
 
   private async keeper(acting: Acting): Promise<Keeper> {

@@ -1,5 +1,7 @@
+import { STATES } from "../../core/constraint.ts";
 import { personaOf, type WorkerText } from "../../core/worker.ts";
 import { Area } from "../area.ts";
+import type { Draft } from "../drafting/index.ts";
 import type { WorkerFiles } from "./editing.ts";
 
 export interface Worker extends WorkerText {
@@ -17,6 +19,13 @@ export interface WorkerChanges {
   constraints?: string;
   /** Is appended, on a line of its own. */
   add?: string;
+}
+
+export interface WorkerRules {
+  /** The rules for its checkable sentences, each limited to it. A new one is a draft until a person activates it. */
+  drafts: Draft[];
+  /** The ids of rules that were drafted from sentences that it no longer has. They are the person's to retire. */
+  outdated: string[];
 }
 
 export interface WorkerList {
@@ -46,16 +55,32 @@ export class Workers extends Area {
     return personaOf(await this.get(name));
   }
 
-  async create(worker: NewWorker): Promise<Worker> {
-    return (await this.files()).create(worker);
+  async create(worker: NewWorker): Promise<Worker & WorkerRules> {
+    return this.withRules(await (await this.files()).create(worker));
   }
 
-  async update(name: string, changes: WorkerChanges): Promise<Worker> {
-    return (await this.files()).update(name, changes);
+  async update(name: string, changes: WorkerChanges): Promise<Worker & WorkerRules> {
+    return this.withRules(await (await this.files()).update(name, changes));
   }
 
-  async delete(name: string): Promise<void> {
-    await (await this.files()).delete(name);
+  async delete(name: string): Promise<Pick<WorkerRules, "outdated">> {
+    const { outdated } = await this.withRules({ name: await (await this.files()).delete(name), constraints: "" });
+    return { outdated };
+  }
+
+  /** Drafts its rules again, as after its file was edited. */
+  async draft(name: string): Promise<Worker & WorkerRules> {
+    return this.withRules(await this.get(name));
+  }
+
+  private async withRules<Given extends Omit<WorkerText, "description">>(worker: Given): Promise<Given & WorkerRules> {
+    const workspace = await this.open(STATES);
+    const source = `worker: ${worker.name}`;
+    const { draftsFor } = await import("../memory/enforcing.ts");
+    const drafts = await draftsFor(workspace, worker.constraints, { source, worker: worker.name });
+    const earlier = workspace.own.constraints.filter((rule) => rule.source === source && rule.state !== "retired");
+    const outdated = earlier.map(({ id }) => id).filter((id) => !drafts.some((draft) => draft.id === id));
+    return { ...worker, drafts, outdated };
   }
 
   private async files(): Promise<WorkerFiles> {

@@ -2,7 +2,7 @@ import type { Host, Outcome } from "../host.ts";
 import { type Fields, fieldsOf, numberIn, required } from "../payload.ts";
 import { toolCall } from "../tools.ts";
 import { dropsAsk } from "./protected.ts";
-import { callerOf, momentOf, promptOf, reply } from "./protocol.ts";
+import { callerOf, momentOf, promptOf, reply, resumes } from "./protocol.ts";
 import { TOOLS } from "./tools.ts";
 
 /** PostToolUse also fires when a command goes to the background, and for statuses that the host finds normal. */
@@ -20,7 +20,7 @@ function outcomeOf(payload: Fields): Outcome {
 export const claude: Host = {
   name: "claude",
   title: "Claude Code",
-  can: { ask: true, warnBefore: true, tell: true },
+  can: { ask: true, warnBefore: true, tell: true, recallAt: "prompt" },
   dropsAsk,
   guarded: [
     {
@@ -29,6 +29,7 @@ export const claude: Host = {
     },
   ],
   momentOf,
+  resumes,
   callerOf,
   promptOf,
   toolOf: (payload) => toolCall(TOOLS, required(payload, "tool_name"), payload.tool_input),

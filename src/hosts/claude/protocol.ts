@@ -11,6 +11,7 @@ export const EVENTS = {
   PostToolUseFailure: "after",
   UserPromptSubmit: "prompt",
   SessionStart: "start",
+  SubagentStart: "task",
   Stop: "finish",
 } satisfies Record<string, Moment>;
 
@@ -27,6 +28,10 @@ export function callerOf(payload: Fields): Partial<Caller> {
     agent: optional(payload, "agent_type"),
     callId: optional(payload, "tool_use_id"),
   };
+}
+
+export function resumes(payload: Fields): boolean {
+  return payload.source === "resume";
 }
 
 /** A sub-agent's task also arrives as a prompt. */

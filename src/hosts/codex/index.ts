@@ -1,5 +1,5 @@
 import type { Action } from "../../core/action.ts";
-import { callerOf, momentOf, promptOf, reply } from "../claude/protocol.ts";
+import { callerOf, momentOf, promptOf, reply, resumes } from "../claude/protocol.ts";
 import type { Host } from "../host.ts";
 import { type Fields, fieldsOf, numberIn, optional, required } from "../payload.ts";
 import { anyOf, outcomeOfStatus, patch, shell, type Tools, toolCall } from "../tools.ts";
@@ -34,12 +34,13 @@ export const codex: Host = {
   name: "codex",
   title: "Codex",
   // An `ask` counts as a failed hook, and the call runs.
-  can: { ask: false, warnBefore: true, tell: true },
+  can: { ask: false, warnBefore: true, tell: true, recallAt: "prompt" },
   guarded: [
     { files: [".codex/hooks.json"] },
     { files: [".codex/config.toml"], keys: ["hooks", "codex_hooks", "projects", "trust_level", "trusted_hash"] },
   ],
   momentOf,
+  resumes,
   callerOf: (payload) => ({
     ...callerOf(payload),
     callId: optional(payload, "parent_tool_use_id") ?? optional(payload, "tool_use_id"),

@@ -21,7 +21,10 @@ function eventIn(payload: Fields): Moment | undefined {
     return "toolResult" in payload || "error" in payload ? "after" : "before";
   if ("stopReason" in payload) return "finish";
   if ("source" in payload) return "start";
+  if ("transformedPrompt" in payload) return "recall";
   if ("prompt" in payload) return "prompt";
+  if ("agentName" in payload) return "task";
+  if ("trigger" in payload) return "compaction";
   return "sessionId" in payload ? undefined : "before";
 }
 
@@ -36,7 +39,7 @@ function commandOutcome(text: string): Outcome {
 export const copilot: Host = {
   name: "copilot",
   title: "Copilot CLI",
-  can: { ask: true, warnBefore: true, tell: false },
+  can: { ask: true, warnBefore: true, tell: false, recallAt: "recall" },
   guarded: [
     { files: [".github/hooks/constraint-engine.json", "~/.copilot/hooks/constraint-engine.json"] },
     {
@@ -51,13 +54,14 @@ export const copilot: Host = {
   ],
   momentOf(payload) {
     const moment = eventIn(payload);
-    return textOf(payload, "agentId") && moment !== "before" && moment !== "after" ? undefined : moment;
+    const concernsSubAgents = moment === "before" || moment === "after" || moment === "task";
+    return textOf(payload, "agentId") && !concernsSubAgents ? undefined : moment;
   },
   callerOf: (payload) => ({
     cwd: optional(payload, "cwd"),
     // A sub-agent has a session of its own, but the person speaks in its parent's.
     session: textOf(payload, "parentAgentId") ?? textOf(payload, "sessionId"),
-    agent: textOf(payload, "agentType"),
+    agent: textOf(payload, "agentType") ?? textOf(payload, "agentName"),
   }),
   projectOf: (payload) => optional(payload, "cwd"),
   instantOf: ({ timestamp }) => new Date(timestamp as string | number).getTime() || undefined,
@@ -69,7 +73,9 @@ export const copilot: Host = {
     if (either(result, "resultType") !== "success") return { outcome: "failed" };
     return { outcome: action.kind === "shell" ? commandOutcome(textOf(result, "textResultForLlm") ?? "") : "ok" };
   },
-  reply({ verdict, reason }, moment) {
+  reply({ verdict, reason }, moment, payload) {
+    const prompt = optional(payload, "transformedPrompt");
+    if (moment === "recall") return { modifiedTransformedPrompt: prompt && reason && `${prompt}\n\n${reason}` };
     if (!stops(verdict)) return { additionalContext: reason };
     return moment === "before"
       ? { permissionDecision: verdict, permissionDecisionReason: reason }

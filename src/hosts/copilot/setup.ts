@@ -23,6 +23,9 @@ const EVENTS: Record<string, Moment> = {
   postToolUseFailure: "after",
   userPromptSubmitted: "prompt",
   sessionStart: "start",
+  userPromptTransformed: "recall",
+  subagentStart: "task",
+  preCompact: "compaction",
   agentStop: "finish",
 };
 const TRUST = "Start `copilot` here and trust the folder for future sessions. Headless, set COPILOT_ALLOW_ALL=true.";

@@ -12,6 +12,7 @@ export const EVENTS: Record<string, Moment> = {
   postToolUseFailure: "after",
   beforeSubmitPrompt: "prompt",
   sessionStart: "start",
+  preCompact: "compaction",
   stop: "finish",
 };
 
@@ -20,11 +21,13 @@ const NARROW_EVENTS: Record<string, Moment> = { beforeShellExecution: "before", 
 
 const rootOf = ({ workspace_roots: roots }: Fields) => optional({ root: [roots].flat()[0] }, "root");
 
+const taskOf = (payload: Fields) => fieldsOf(unpacked(payload.tool_input));
+
 export const cursor: Host = {
   name: "cursor",
   title: "Cursor",
   // `preToolUse` doesn't enforce an `ask`.
-  can: { ask: false, warnBefore: false, tell: false },
+  can: { ask: false, warnBefore: false, tell: false, recallAt: "after" },
   guarded: [{ files: [".cursor/hooks.json"] }],
   momentOf(payload) {
     const event = optional(payload, "hook_event_name");
@@ -46,6 +49,7 @@ export const cursor: Host = {
   }),
   projectOf: (payload) => ([payload.workspace_roots].flat().length === 1 ? rootOf(payload) : undefined),
   promptOf: (payload) => (optional(payload, "parent_conversation_id") ? undefined : required(payload, "prompt")),
+  delegateOf: (payload) => (payload.tool_name === "Task" ? optional(taskOf(payload), "subagent_type") : undefined),
   toolOf: callOf,
   endOf(payload, action) {
     const durationMs = numberIn(payload, "duration");
@@ -55,7 +59,9 @@ export const cursor: Host = {
     if (action.kind !== "shell") return { outcome: "ok", durationMs };
     return { outcome: action.background ? "background" : outcomeOfStatus(exitCode), durationMs };
   },
-  reply({ verdict, reason }, moment) {
+  reply({ verdict, reason, briefing }, moment, payload) {
+    if (moment === "before" && briefing)
+      return { updated_input: { ...taskOf(payload), prompt: `${briefing}\n\n${taskOf(payload).prompt}` } };
     if (!stops(verdict)) return moment === "start" || moment === "after" ? { additional_context: reason } : {};
     if (moment === "finish") return { followup_message: reason };
     return moment === "prompt"

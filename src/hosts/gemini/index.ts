@@ -10,6 +10,7 @@ export const EVENTS: Record<string, Moment> = {
   AfterTool: "after",
   BeforeAgent: "prompt",
   SessionStart: "start",
+  PreCompress: "compaction",
   AfterAgent: "finish",
 };
 
@@ -57,25 +58,33 @@ export const gemini: Host = {
   name: "gemini",
   title: "Gemini CLI",
   // Headless, an `ask` hangs, and nothing tells a hook that the run is headless.
-  can: { ask: false, warnBefore: false, tell: true },
+  can: { ask: false, warnBefore: false, tell: true, recallAt: "prompt" },
   guarded: [
     { files: [".gemini/settings.json"], keys: ["hooks", "hooksConfig", "security"] },
     { files: ["~/.gemini/trustedFolders.json", "~/.gemini/trusted_hooks.json"] },
   ],
-  momentOf: (payload) => lookUp(EVENTS, optional(payload, "hook_event_name") ?? "BeforeTool"),
+  // It announces an automatic compression before every turn, whether one follows or not.
+  momentOf: (payload) =>
+    payload.trigger === "auto" ? undefined : lookUp(EVENTS, optional(payload, "hook_event_name") ?? "BeforeTool"),
   callerOf: (payload) => ({ cwd: optional(payload, "cwd"), session: optional(payload, "session_id") }),
   projectOf: (payload) => optional(payload, "cwd"),
   // Headless, the opening context is put in front of the prompt.
   promptOf: (payload) => required(payload, "prompt").replace(/^(<hook_context>.*?<\/hook_context>\s*)+/s, ""),
+  delegateOf: (payload) =>
+    payload.tool_name === "invoke_agent" ? optional(fieldsOf(payload.tool_input), "agent_name") : undefined,
   toolOf: (payload) => toolCall(TOOLS, toolName(payload), payload.tool_input, "dir_path"),
   endOf(payload, action) {
     const response = fieldsOf(payload.tool_response);
     if (response.error) return { outcome: "failed" };
     return { outcome: action.kind === "shell" ? commandOutcome(optional(response, "llmContent") ?? "") : "ok" };
   },
-  reply({ verdict, reason, notice }, moment) {
+  reply({ verdict, reason, notice, briefing }, moment, payload) {
     if (stops(verdict)) return { decision: moment === "finish" ? "block" : "deny", reason, systemMessage: notice };
     const hookEventName = Object.keys(EVENTS).find((event) => EVENTS[event] === moment);
+    if (moment === "before" && briefing) {
+      const tool_input = { prompt: `${briefing}\n\n${fieldsOf(payload.tool_input).prompt}` };
+      return { systemMessage: notice, hookSpecificOutput: { hookEventName, tool_input } };
+    }
     return { systemMessage: notice, hookSpecificOutput: reason && { hookEventName, additionalContext: reason } };
   },
 };

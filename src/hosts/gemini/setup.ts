@@ -5,10 +5,12 @@ import {
   commandFor,
   entriesFor,
   folderFrom,
+  isForAgent,
   NO_ASK,
   NO_DURATION,
   type Obstacle,
   type Place,
+  plainSkill,
   type Read,
   type Setup,
 } from "../setup.ts";
@@ -57,11 +59,16 @@ export const geminiSetup: Setup = {
   // It runs a command once, however many of its settings files hold it. Its time limit is in milliseconds.
   hook(place) {
     const command = commandFor(gemini, "gemini", "before");
-    const events = entriesFor(EVENTS, () => ({ hooks: [{ name: NAME, type: "command", command, timeout: 30_000 }] }));
+    const events = entriesFor(EVENTS, (moment) => ({
+      ...(moment === "compaction" && { matcher: "manual" }),
+      hooks: [{ name: NAME, type: "command", command, timeout: 30_000 }],
+    }));
     return { file: join(folderAt(place), "settings.json"), events, command, tolerates: ["comments"] };
   },
   // The hook sees a command only once it is expanded, so that starts with what the person typed.
-  skill({ name, description, body }, place) {
+  skill(skill, place) {
+    const { name, description, body } = skill;
+    if (isForAgent(skill)) return plainSkill(skill, join(folderAt(place), "skills"));
     const prompt = `${name} {{args}}\n\n${body.replaceAll("$ARGUMENTS", "{{args}}")}`;
     const text = `description = ${JSON.stringify(description)}\nprompt = '''\n${prompt}'''\n`;
     return [join(folderAt(place), "commands", `${name}.toml`), text];

@@ -48,7 +48,7 @@ export const openclaw: Host = {
   name: "openclaw",
   title: "OpenClaw",
   // The plugin holds a warning until the call's result is there to carry it.
-  can: { ask: true, warnBefore: true, tell: false },
+  can: { ask: true, warnBefore: true, tell: false, recallAt: "prompt" },
   guarded: [
     { files: ["~/.openclaw/openclaw.json"], keys: ["plugins"] },
     { files: [".openclaw/extensions/constraint-engine"] },
@@ -64,6 +64,7 @@ export const openclaw: Host = {
       cwd: optional(payload, "cwd"),
       session: optional(context, "sessionId") ?? optional(context, "sessionKey"),
       agent: optional(context, "agentId"),
+      scope: optional(context, "sessionKey"),
       callId: optional(fieldsOf(payload.event), "toolCallId"),
     };
   },

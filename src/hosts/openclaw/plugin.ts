@@ -28,13 +28,12 @@ interface Api {
 function newMemory() {
   return {
     workspaces: new Recent<string>(),
-    openings: new Recent<PluginReply>(),
     refusedPrompts: new Recent<string | undefined>(),
     /** By session: what the agent is told with its next result or prompt. */
     pending: new Recent<string[]>(),
     told: new Set<string>(),
     /** OpenClaw doesn't wait for `after_tool_call`, but the next call may depend on its evidence. */
-    recording: Promise.resolve<unknown>(undefined),
+    recording: Promise.resolve<PluginReply>({}),
   };
 }
 
@@ -42,7 +41,7 @@ function newMemory() {
 const SLOT = Symbol.for("constraint-engine.openclaw");
 const memory: ReturnType<typeof newMemory> = Reflect.get(globalThis, SLOT) ?? newMemory();
 Reflect.set(globalThis, SLOT, memory);
-const { workspaces, openings, refusedPrompts, pending, told } = memory;
+const { workspaces, refusedPrompts, pending, told } = memory;
 
 function hold({ sessionKey }: Context, text: string | undefined): void {
   if (text) pending.set(sessionKey, [...(pending.get(sessionKey) ?? []), text]);
@@ -71,8 +70,8 @@ function register(api: Api): void {
   }
 
   api.on("before_prompt_build", async (event, context) => {
-    const opening = openings.get(context.sessionKey) ?? (await send("session_start", {}, context));
-    openings.set(context.sessionKey, opening);
+    // What we add is no part of the conversation, so each turn gets it as it now stands.
+    const opening = await send("session_start", {}, context);
     const reply = await send("before_prompt_build", event, context);
     refusedPrompts.set(context.sessionKey, reply.reason);
     hold(context, reply.context);
@@ -98,7 +97,7 @@ function register(api: Api): void {
   api.on("after_tool_call", (event, context) => {
     const { status, exitCode } = event.result?.details ?? {};
     memory.recording = send("after_tool_call", { ...event, result: { details: { status, exitCode } } }, context);
-    return memory.recording.then(() => undefined);
+    return memory.recording.then((reply) => hold(context, reply.context));
   });
 
   api.on("before_agent_finalize", async (_, context) => {

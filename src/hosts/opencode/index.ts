@@ -41,11 +41,12 @@ export const opencode: Host = {
   name: "opencode",
   title: "OpenCode",
   // The plugin holds a warning until the call's result is there to carry it.
-  can: { ask: false, warnBefore: true, tell: true },
+  can: { ask: false, warnBefore: true, tell: true, recallAt: "prompt" },
   guarded: [{ files: [".opencode/plugins/constraint-engine.js", "~/.config/opencode/plugins/constraint-engine.js"] }],
   momentOf(payload) {
     const moment = lookUp(EVENTS, optional(payload, "hook_event_name") ?? "tool.execute.before");
-    return optional(payload, "parent") && (moment === "prompt" || moment === "finish") ? undefined : moment;
+    if (!optional(payload, "parent")) return moment;
+    return moment === "start" ? "task" : moment === "prompt" || moment === "finish" ? undefined : moment;
   },
   callerOf: (payload) => ({
     cwd: optional(payload, "cwd"),

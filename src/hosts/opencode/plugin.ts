@@ -85,6 +85,8 @@ export async function ConstraintEngine({ directory, client }: Context) {
 
     async "chat.message"({ sessionID }: Call, { parts }: { parts: { type: string }[] }) {
       interrupted.delete(sessionID);
+      // What we add is no part of the conversation, so each turn gets it as it now stands.
+      openings.delete(sessionID);
       await opening(sessionID);
       const output = { parts: parts.filter(({ type }) => type === "text") };
       const { decision, reason, context } = await send("chat.message", { sessionID }, { output });

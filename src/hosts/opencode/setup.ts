@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { pluginCommand } from "../plugin-client.ts";
 import plugins from "../plugins.generated.json" with { type: "json" };
-import { folderFrom, NO_ASK, type Place, type Setup } from "../setup.ts";
+import { folderFrom, isForAgent, NO_ASK, type Place, plainSkill, type Setup } from "../setup.ts";
 import { opencode } from "./index.ts";
 
 const userFolder = (place: Place) => join(folderFrom(place, "XDG_CONFIG_HOME", ".config"), "opencode");
@@ -22,10 +22,14 @@ export const opencodeSetup: Setup = {
     };
   },
   // The plugin sees a command only once it is expanded, so that starts with what the person typed.
-  skill: ({ name, description, body }, place) => [
-    join(folderAt(place), "commands", `${name}.md`),
-    `---\ndescription: ${JSON.stringify(description)}\n---\n${name} $ARGUMENTS\n\n${body}`,
-  ],
+  skill(skill, place) {
+    const { name, description, body } = skill;
+    if (isForAgent(skill)) return plainSkill(skill, join(folderAt(place), "skills"));
+    return [
+      join(folderAt(place), "commands", `${name}.md`),
+      `---\ndescription: ${JSON.stringify(description)}\n---\n${name} $ARGUMENTS\n\n${body}`,
+    ];
+  },
   trustStep: () => undefined,
   obstacles: ({ variables }) =>
     /^(1|true)$/i.test(variables.OPENCODE_PURE ?? "")

@@ -9,7 +9,7 @@ const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
 // Every run has a network of its own, so the port is always free.
 const PORT = 8080;
 
-const OFFLINE = {
+export const OFFLINE = {
   ANTHROPIC_BASE_URL: `http://127.0.0.1:${PORT}`,
   ANTHROPIC_API_KEY: "made-up",
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",

@@ -1,0 +1,104 @@
+import { readFileSync } from "node:fs";
+import { InputError, messageOf } from "../../../core/errors.ts";
+import { dateOf } from "../../../core/time.ts";
+import type { MemoryEntry } from "../../../engine/memory/index.ts";
+import { type Common, count, define, positive, print, type Register } from "../../command.ts";
+import { type EntryOptions, FORCE, ofOneEntry, SCOPE } from "./entries.ts";
+import { draftLine, printJson } from "./output.ts";
+
+type Scoped = Common & { scope?: string; force?: boolean };
+
+const indented = (text: string) => text.replaceAll("\n", "\n    ");
+const line = ({ scope, key, value, saved_by, name, updated_at }: MemoryEntry) =>
+  indented(`[${scope}] ${key}: ${value}  (${saved_by} ${name}, ${dateOf(updated_at)})`);
+
+function textOf(file: string): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file === "-" ? 0 : file));
+  } catch (error) {
+    throw new InputError(`${file} can't be read as UTF-8 text: ${messageOf(error)}`);
+  }
+}
+
+export const upkeep: Register = (parent, { engine }) => {
+  const memory = define(parent, "memory", "list, review, restore, export and import remembered entries", [
+    "memory list",
+    "memory restore --scope global --key language",
+    "memory export > memory.json",
+  ]).helpCommand(false);
+
+  define(memory, "list", "show the entries, with who saved each", ["memory list", "memory list --scope project"])
+    .option(...SCOPE)
+    .action(async (options: Scoped) => {
+      const entries = await engine.memory.list(options.scope);
+      print(options, entries, () => (entries.length > 0 ? entries.map(line) : ["Nothing is remembered."]));
+    });
+
+  ofOneEntry(
+    define(memory, "history", "show an entry's earlier values", ["memory history --scope global --key language"]),
+  ).action(async (options: EntryOptions) => {
+    const versions = await engine.memory.history(options.scope, options.key);
+    print(options, versions, () =>
+      versions.length === 0
+        ? ["There is no such entry."]
+        : versions.map(({ revision, value, saved_by, name, updated_at }) =>
+            indented(`${revision}  ${dateOf(updated_at)}  ${saved_by} ${name}: ${value ?? "(deleted)"}`),
+          ),
+    );
+  });
+
+  ofOneEntry(
+    define(memory, "restore", "undo an entry's deletion, or its last change", [
+      "memory restore --scope global --key language",
+    ]),
+  )
+    .option("--revision <n>", "go back to this line of its history", positive)
+    .option(...FORCE)
+    .action(async (options: EntryOptions & { revision?: number }) => {
+      const { scope, key, revision, force } = options;
+      const value = await engine.memory.restore(scope, key, { revision, force });
+      print(options, { status: "restored", key, value }, () => [indented(`[RESTORED] ${key}: ${value}`)]);
+    });
+
+  ofOneEntry(
+    define(memory, "draft", "draft the rule that enforces an entry", [
+      "memory draft --scope project --key package_manager",
+    ]),
+  ).action(async (options: EntryOptions) => {
+    const drafts = await engine.memory.draft(options.scope, options.key);
+    const none = "[NOT DRAFTED] Nothing in it can be checked. To word a rule yourself, run: constraints add";
+    print(options, { drafts }, () => (drafts.length > 0 ? drafts.map(draftLine) : [none]));
+    process.exitCode = drafts.length > 0 ? 0 : 1;
+  });
+
+  define(memory, "review", "list the entries that are stale, or that repeat each other", ["memory review"])
+    .option(...SCOPE)
+    .action(async (options: Scoped) => {
+      const review = await engine.memory.review(options.scope);
+      const { stale, duplicates } = review;
+      const group = (title: string, entries: MemoryEntry[]) => [title, ...entries.map((each) => `  ${line(each)}`)];
+      const lines = [
+        ...(stale.length > 0 ? group("Not saved for 90 days. Save each again to keep it, or delete it:", stale) : []),
+        ...duplicates.flatMap((entries) => group("These say much the same, or share a key:", entries)),
+      ];
+      print(options, review, () => (lines.length > 0 ? lines : ["Nothing to review."]));
+    });
+
+  define(memory, "export", "print the entries as JSON", ["memory export > memory.json"])
+    .option(...SCOPE)
+    .action(async ({ scope }: Scoped) => printJson(await engine.memory.list(scope)));
+
+  define(memory, "import <file>", "add the entries of an export, or of OpenBee's `get`; - is standard input", [
+    "memory import memory.json",
+    "memory import openbee.json --scope global",
+  ])
+    .option("--scope <scope>", "put them all in this scope")
+    .option(...FORCE)
+    .action(async (file: string, options: Scoped) => {
+      const result = await engine.memory.import(textOf(file), file, { scope: options.scope, force: options.force });
+      print(options, result, () => [
+        `[IMPORTED] ${count(result.imported, "value")}; ${result.unchanged} unchanged.`,
+        ...result.kept.map(({ scope, key }) => `  Kept [${scope}] ${key}: it is newer than the file's, or a person's.`),
+      ]);
+    });
+};

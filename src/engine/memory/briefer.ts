@@ -1,0 +1,225 @@
+import type { Caller } from "../../core/action.ts";
+import { excerpt } from "../../core/redact.ts";
+import { SHARED_SCOPES, scopesOfSession } from "../../core/remembered.ts";
+import { DAY } from "../../core/time.ts";
+import { hostNamed } from "../../hosts/index.ts";
+import { joined } from "../../hosts/reply.ts";
+import { Briefings } from "../../store/briefings.ts";
+import { Memories, type StoredEntry } from "../../store/memories.ts";
+import type { Store } from "../../store/store.ts";
+import { WordIndex } from "../../store/word-index.ts";
+import { showProblem } from "../notices.ts";
+import { openingLines, unverifiedLines } from "../opening.ts";
+import { Roster } from "../workers/roster.ts";
+import type { Workspace } from "../workspace.ts";
+import { entryList, sizeOf } from "./entry-list.ts";
+import { quoted, workerBlock } from "./framing.ts";
+import { best, relevant, standing } from "./relevance.ts";
+import { Told } from "./told.ts";
+
+/** In bytes. Hosts cut a hook's context at about 10,000. */
+const BUDGET = { whole: 9_000, opening: 4_000, prompt: 3_000, rules: 1_500 };
+const MOST_CHANGES = 50;
+const MOST_SHOWN = 10;
+const KEPT_DAYS = 30;
+
+/** What a session's agent is told, and when: the rules, its worker's constraints, and the remembered entries. */
+export class Briefer {
+  /** For the person. */
+  readonly notices: string[] = [];
+  private readonly workspace: Workspace;
+  private readonly caller: Caller;
+  private readonly scopes: string[];
+
+  constructor(workspace: Workspace, caller: Caller) {
+    this.workspace = workspace;
+    this.caller = caller;
+    this.scopes = scopesOfSession(caller.scope);
+  }
+
+  /** For a new context. A resumed session still has its entries, so it is told only what has changed. */
+  async opening(resumed = false, waits = false): Promise<string | undefined> {
+    const { session } = this.caller;
+    const { runtime, constraints } = this.workspace;
+    const worker = await this.worker(this.caller.agent);
+    const [rules, room] = this.rulesBeside(worker);
+    const needsStore = waits || worker !== undefined || unverifiedLines(constraints).length > 0;
+    const entries = await this.withStore(needsStore && session !== undefined, (store, memories) => {
+      const briefings = new Briefings(store);
+      const told = new Told(resumed && session ? briefings.read(session) : null);
+      if (worker) told.setWorker(worker);
+      this.noteRules(told, rules);
+      const candidates = [...this.outdated(memories, told), ...standing(memories, this.scopes)];
+      const text = entryList(told, candidates, room, () => memories.count(this.scopes));
+      told.fields.revision = memories.revision;
+      if (waits) told.fields.waiting = this.whole(worker, rules, text);
+      else this.announce(memories);
+      briefings.dropBefore(runtime.now() - KEPT_DAYS * DAY);
+      if (session) briefings.write(session, JSON.stringify(told.fields), runtime.now());
+      return text;
+    });
+    return this.whole(worker, rules, entries);
+  }
+
+  /** The context is about to be compacted, and the opening can be given only at a later event. */
+  async keepOpening(): Promise<void> {
+    await this.opening(false, true);
+  }
+
+  /** For a sub-agent, which has a context of its own. */
+  async task(name: string | undefined): Promise<string | undefined> {
+    const worker = await this.worker(name);
+    const [rules, room] = this.rulesBeside(worker);
+    const entries = await this.withStore(false, (_, memories) =>
+      entryList(new Told(), standing(memories, this.scopes), room),
+    );
+    return this.whole(worker, rules, entries);
+  }
+
+  /** At the prompt's own event, whichever moment the host needs. */
+  async prompt(text: string): Promise<string | undefined> {
+    const { recallAt } = hostNamed(this.caller.host ?? "claude").can;
+    return recallAt === "recall" ? undefined : this.recall(text, recallAt === "after");
+  }
+
+  /** What has changed since the agent was last told, and what the prompt is about. */
+  async recall(prompt: string, waits = false): Promise<string | undefined> {
+    const worker = await this.worker(this.caller.agent);
+    return this.updating((told, memories, store, isFirst) => {
+      if (isFirst) this.noteRules(told, this.rulesBeside(worker)[0]);
+      const { revision } = memories;
+      const hasChanges = revision !== told.fields.revision;
+      const fresh = () =>
+        isFirst
+          ? standing(memories, this.scopes)
+          : memories.changedSince(this.scopes, told.fields.revision, MOST_CHANGES);
+      const candidates = [
+        ...(hasChanges ? this.outdated(memories, told) : []),
+        ...(revision > 0 ? relevant(memories, this.scopes, prompt) : []),
+        ...(hasChanges ? fresh() : []),
+      ];
+      told.fields.revision = revision;
+      if (revision > 0 && !waits) this.announce(memories);
+      const text = joined(
+        "\n\n",
+        told.takeWaiting(),
+        worker && told.setWorker(worker) ? worker : undefined,
+        this.moreRules(store, told, prompt),
+        entryList(told, candidates, BUDGET.prompt),
+      );
+      if (!waits) return text;
+      told.fields.waiting = text?.slice(-BUDGET.whole).toWellFormed();
+      return undefined;
+    });
+  }
+
+  /** Shows the person what the agent has saved, and hands over what was waiting. `call` is the text of the call. */
+  afterCall(call: string): Promise<string | undefined> {
+    return this.updating((told, memories, _, isFirst) => {
+      const changes = this.announce(memories);
+      // The agent needn't be told what it has just written.
+      if (!isFirst && this.caller.agent === this.workspace.environment.worker)
+        for (const each of changes) if (call.includes(each.key)) told.addEntry(each);
+      return told.takeWaiting();
+    });
+  }
+
+  private whole(worker: string | undefined, rules: string[], entries: string | undefined): string | undefined {
+    const [own = ""] = this.scopes;
+    const scope = SHARED_SCOPES.includes(own)
+      ? undefined
+      : `This session's own scope for remembered preferences is ${quoted(own)}.`;
+    return joined("\n\n", worker, rules.join("\n"), scope, entries);
+  }
+
+  /** The rules, and the room that is left for entries. A long worker's text leaves less for both. */
+  private rulesBeside(worker: string | undefined): [rules: string[], room: number] {
+    const share = Math.max(0.25, 1 - sizeOf(worker) / BUDGET.whole);
+    const rules = openingLines(this.workspace.constraints, share);
+    return [rules, Math.min(BUDGET.opening, BUDGET.whole * share - sizeOf(rules.join("\n")))];
+  }
+
+  private noteRules(told: Told, shown: string[]): void {
+    const lines = new Set(shown);
+    for (const line of unverifiedLines(this.workspace.constraints)) if (lines.has(line)) told.addRule(line);
+  }
+
+  /** Unverified rules that are new, or that the opening had no room for: all if they are few, else the relevant ones. */
+  private moreRules(store: Store, told: Told, prompt: string): string | undefined {
+    const all = unverifiedLines(this.workspace.constraints);
+    let lines = all.filter((line) => !told.hasRule(line));
+    if (sizeOf(lines.join("\n")) > BUDGET.rules) {
+      const scores = WordIndex.temporary(store, all).scores(prompt, [{ first: 0, last: all.length - 1 }]);
+      lines = best(scores, 5).flatMap((at) => all[at] ?? []);
+    }
+    const untold = [...new Set(lines)].filter((line) => !told.hasRule(line));
+    for (const line of untold) told.addRule(line);
+    return untold.length > 0 ? ["More rules of this project:", ...untold].join("\n") : undefined;
+  }
+
+  private outdated(memories: Memories, told: Told): StoredEntry[] {
+    return memories.withIds(told.entryIds).filter((entry) => told.isOutdated(entry));
+  }
+
+  private announce(memories: Memories): StoredEntry[] {
+    const changes = memories.takeUnseen(this.scopes);
+    const lines = changes
+      .slice(0, MOST_SHOWN)
+      .map(({ scope, key, value }) =>
+        value === null
+          ? `the agent forgot ${excerpt(key)} (${excerpt(scope)}). To undo: constraints memory restore`
+          : `the agent remembered ${excerpt(key)} (${excerpt(scope)}): ${excerpt(value)}`,
+      );
+    if (changes.length > MOST_SHOWN) lines.push(`and ${changes.length - MOST_SHOWN} more: constraints memory list`);
+    if (lines.length > 0) this.notices.push(lines.join("\n"));
+    return changes;
+  }
+
+  /** The worker of this name, or else the session's. */
+  private async worker(name: string | undefined): Promise<string | undefined> {
+    const own = this.workspace.environment.worker;
+    if (name === undefined && own === undefined) return undefined;
+    const roster = new Roster(this.workspace);
+    const [file] = [name, own].flatMap((each) => (each === undefined ? [] : (roster.fileOf(each) ?? [])));
+    if (!file) {
+      if (own)
+        this.notices.push(
+          `CONSTRAINT_ENGINE_WORKER is "${excerpt(own)}", but this project has no such worker. Run: constraints worker list`,
+        );
+      return undefined;
+    }
+    const { worker, problems } = await roster.read(file);
+    this.notices.push(...problems.map((problem) => showProblem(problem, this.workspace)));
+    return worker && workerBlock(worker);
+  }
+
+  /** Runs `work` on what the session was told, and keeps the outcome. Of two hooks that get one event, one speaks. */
+  private updating(
+    work: (told: Told, memories: Memories, store: Store, isFirst: boolean) => string | undefined,
+  ): Promise<string | undefined> {
+    const { session } = this.caller;
+    return this.withStore(false, (store, memories) => {
+      const briefings = new Briefings(store);
+      const old = session ? briefings.read(session) : null;
+      const told = new Told(old);
+      const before = JSON.stringify(told.fields);
+      const text = work(told, memories, store, old === null);
+      const data = JSON.stringify(told.fields);
+      return !session || data === before || briefings.replace(session, old, data, this.workspace.runtime.now())
+        ? text
+        : undefined;
+    });
+  }
+
+  /** A store that fails costs the agent its entries, and nothing else. */
+  private withStore(
+    creates: boolean,
+    work: (store: Store, memories: Memories) => string | undefined,
+  ): Promise<string | undefined> {
+    const { runtime, project } = this.workspace;
+    const opening = creates ? runtime.store() : runtime.existingStore();
+    return this.workspace.tolerate(
+      opening.then((store) => store && work(store, new Memories(store, project.repository))),
+    );
+  }
+}
