@@ -88,14 +88,7 @@ const getViolationHistory = tool(
     readOnly: true,
     input: z.object({ limit: z.number().int().min(1).max(1000).default(10), sessionId }),
   },
-  async (engine, input) => {
-    const session = sessionOf(input.sessionId);
-    const violations = await engine.violations({ limit: input.limit, session });
-    return {
-      violations: violations.map((each) => ({ ...each, detected_at: each.timestamp })),
-      ...(await engine.violationSummary({ session })),
-    };
-  },
+  (engine, input) => engine.serving.violationHistory(input.limit, sessionOf(input.sessionId)),
 );
 
 const updateConstraints = tool(

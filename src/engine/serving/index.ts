@@ -14,6 +14,10 @@ export class Serving extends Area {
     return (await import("./standing.ts")).standingOf(await this.open(), session);
   }
 
+  async violationHistory(limit: number, session?: string) {
+    return (await import("./standing.ts")).violationHistory(await this.open(), limit, session);
+  }
+
   /** Saves regex rules as drafts, for a person to activate. */
   async draftPatterns(rules: PatternRule[]): Promise<PatternDrafts> {
     return (await import("./pattern-drafts.ts")).savePatternDrafts(await this.open(STATES), rules);

@@ -2,6 +2,7 @@ import { inForce } from "../../core/constraint.ts";
 import { allCircuits } from "../circuits.ts";
 import { type Compliance, complianceOf } from "../monitor.ts";
 import { showProblem } from "../notices.ts";
+import { recordedViolations, violationSummary } from "../reports.ts";
 import type { Workspace } from "../workspace.ts";
 import { cachedFigure } from "./figures-cache.ts";
 
@@ -37,5 +38,15 @@ export async function standingOf(workspace: Workspace, session?: string): Promis
     problems,
     last_updated: new Date(workspace.runtime.now()).toISOString(),
     session_id: session ?? "default",
+  };
+}
+
+/** The newest violations, with the figures that Constraint Monitor gives beside them. */
+export async function violationHistory(workspace: Workspace, limit: number, session?: string) {
+  const violations = await recordedViolations(workspace, { limit, session });
+  return {
+    violations: violations.map((each) => ({ ...each, detected_at: each.timestamp })),
+    ...(await cachedFigure(workspace, `summary ${session ?? ""}`, () => violationSummary(workspace, { session }))),
+    retrieved_at: new Date(workspace.runtime.now()).toISOString(),
   };
 }
