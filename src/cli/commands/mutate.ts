@@ -36,7 +36,7 @@ export const mutate: Register = (parent, { engine }) => {
     .option("--seed <number>", "which mutants are made (default: 1)", seedOf)
     .option("--count <number>", "the most mutants of each kind (default: 10)", positive)
     .option("--trust", "run the files without `constraints trust`, as CI does")
-    .option("--timeout <seconds>", "for each check (default: 10)", positive)
+    .option("--timeout <seconds>", "for each check (default: 10, and 3 more for each MB of history)", positive)
     .action(async (operands: string[], options: Options) => {
       const { constraints } = options;
       const [history] = operands;

@@ -69,6 +69,13 @@ export class Track {
     return this.hint < 0 ? undefined : this.values[this.hint];
   }
 
+  /** Narrows a span around a point to where nothing in this track changes. */
+  narrow(span: { from: number; to: number }, point: number): void {
+    const at = floor(this.points, point, this.hint);
+    if (at >= 0) span.from = Math.max(span.from, this.points[at] as number);
+    if (at + 1 < this.points.length) span.to = Math.min(span.to, this.points[at + 1] as number);
+  }
+
   /** Its value, deeply frozen. */
   at(point: number): unknown {
     const value = this.peek(point);

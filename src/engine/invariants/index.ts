@@ -19,7 +19,7 @@ export interface InvariantOptions {
   constraints: string;
   /** True runs the files without `constraints trust`. */
   trust?: boolean;
-  /** Seconds for each check. Defaults to 10. */
+  /** Seconds for each check. Defaults to 10, and 3 more for each megabyte of history. */
   timeout?: number;
 }
 

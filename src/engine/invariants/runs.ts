@@ -12,7 +12,9 @@ import type { InvariantMutationReport, VerifyReport } from "./reports.ts";
 import { inSandbox } from "./sandbox.ts";
 
 const MOST_HISTORY = 256 * 2 ** 20;
-const DEFAULTS = { timeout: 10, seed: 1, count: 10 };
+/** A check gets longer over a larger history. */
+const SECONDS = { least: 10, perMegabyte: 3 };
+const DEFAULTS = { seed: 1, count: 10 };
 
 const sourceOf = ({ environment }: Workspace, file: string) => readSource(resolve(environment.cwd, file), file);
 const powerOf = ({ name, text }: Source): Power => ({ constraint_id: "", kind: "invariant", text, file: name });
@@ -55,8 +57,9 @@ async function historyOf(workspace: Workspace, history: HistoryInput): Promise<[
 async function prepare(workspace: Workspace, input: HistoryInput, options: InvariantOptions) {
   const constraints = await trustedSource(workspace, options.constraints, options.trust);
   const [history, bytes] = await historyOf(workspace, input);
+  const seconds = options.timeout ?? SECONDS.least + Math.floor(bytes / 2 ** 20) * SECONDS.perMegabyte;
   return {
-    job: { history, constraints, limit: Math.min((options.timeout ?? DEFAULTS.timeout) * 1000, 2 ** 31) },
+    job: { history, constraints, limit: Math.min(seconds * 1000, 2 ** 31) },
     bytes,
   };
 }

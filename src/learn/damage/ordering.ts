@@ -1,11 +1,15 @@
+import { memo } from "../../core/memo.ts";
 import type { Edit } from "../../core/timeline/edit.ts";
 import { isFields } from "../../core/timeline/json.ts";
 import { minutesOf, speltLike } from "../../core/timeline/minutes.ts";
 import { type Activity, activitiesOf, isEnd, isStart, isStatus } from "./activities.ts";
 import { type Damage, FOREVER, type Kind, preferred, type Random, type Site } from "./kind.ts";
-import { named, type Phase, type Survey } from "./survey.ts";
+import { named, type Phase, type Place, type Survey } from "./survey.ts";
 
 const isDescriptive = named("type kind name title description emoji unit category step operation role requires");
+
+/** A field with more values than this, or a thing with more names, ties nothing in particular. */
+const MOST_NAMES = 8;
 
 type Slot = Pick<Activity, "start" | "end" | "span">;
 
@@ -36,8 +40,8 @@ function moved(activity: Activity, slot: Slot): Edit[] {
   const also = [old?.from, old?.to, next?.from, next?.to].filter((point) => Number.isFinite(point)) as number[];
   return activity.parts.map(({ path, key, track }) => ({
     path,
-    from: 0,
-    to: FOREVER,
+    from: Math.min(track.points[0] ?? 0, ...also),
+    to: track.values.at(-1) === undefined ? Math.max(track.points.at(-1) ?? 0, ...also) + 1 : FOREVER,
     also: also.sort((a, b) => a - b),
     change: (value, point) => {
       const source = sourceOf(point);
@@ -75,11 +79,17 @@ function reordered(survey: Survey, { first, second }: Pair, skip: boolean): Dama
   };
 }
 
+function namesIn(leaves: Place[]): string[] {
+  const naming = leaves.filter(({ key, parent }) => !isDescriptive(key) && !isStatus(key) && !isStatus(parent?.key));
+  return naming.flatMap((leaf) => (leaf.track.values.length > MOST_NAMES ? [] : leaf.texts()));
+}
+
+const namesBeside = memo((owner: Place) => namesIn(owner.fields).slice(0, MOST_NAMES));
+
 /** The names that tie an activity to others: what it uses, who does it, and what it waits for. */
 function linksOf({ id, parts, isTask }: Activity): string[] {
-  const leaves = parts.flatMap((part) => (isTask ? part.leaves : part.owner?.parent ? part.owner.fields : []));
-  const naming = leaves.filter(({ key, parent }) => !isDescriptive(key) && !isStatus(key) && !isStatus(parent?.key));
-  return [id, ...naming.flatMap((leaf) => (leaf.track.values.length > 8 ? [] : leaf.texts()))];
+  const names = (part: Place) => (isTask ? namesIn(part.leaves) : part.owner?.parent ? namesBeside(part.owner) : []);
+  return [id, ...parts.flatMap(names)];
 }
 
 /** Each activity with the last one before it that it is tied to; failing any ties, with the one before it. */

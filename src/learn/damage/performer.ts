@@ -16,6 +16,10 @@ const STRANGER = "someone-else";
 /** Only so many are compared, however many people a history has. */
 const MOST_CANDIDATES = 200;
 
+/** Each performer's name, with the place that describes them if there is one. */
+type Performers = ReadonlyMap<string, Place | undefined>;
+type Substitute = (name: string, random: Random) => string | undefined;
+
 /** `operator: ana`, `assignments.mix: ana`, or the reservation that WorkSpec makes for a task's performer. */
 function assigns({ key, parent }: Place): boolean {
   if (key === "resource") return parent?.field("implicit") === true;
@@ -25,8 +29,7 @@ function assigns({ key, parent }: Place): boolean {
   );
 }
 
-/** Each performer's name, with the place that describes them if there is one. */
-function performersOf(survey: Survey): Map<string, Place | undefined> {
+function performersOf(survey: Survey): Performers {
   const describing = (name: string) => survey.partsOf(name).find(({ children }) => children.length > 0);
   const performers = new Map(
     survey.leaves
@@ -62,7 +65,7 @@ function traitsOf(thing: Place | undefined): string[] {
 }
 
 /** Chooses among those who lack the most of what a performer has, as they are the likeliest not to be allowed the work. */
-function substitutes(performers: Map<string, Place | undefined>): (name: string, random: Random) => string | undefined {
+function substitutes(performers: Performers): Substitute {
   const traits = [...performers]
     .slice(0, MOST_CANDIDATES)
     .map(([name, thing]) => ({ name, has: new Set(traitsOf(thing)) }));
@@ -93,54 +96,60 @@ function workOf(survey: Survey, leaf: Place): string {
   return thing?.parent && !/^assign/i.test(thing.key) ? survey.idOf(thing) : leaf.label;
 }
 
+/** Work that names its performer. */
+function assignments(survey: Survey, performers: Performers, substitute: Substitute): Site[] {
+  const namesIn = (value: unknown) => [value].flat().filter((each): each is string => performers.has(each as string));
+  const byWork = new Map<string, Place[]>();
+  for (const leaf of survey.leaves) {
+    const isOwnName = performers.has(leaf.owner?.key ?? "") && (leaf.first === leaf.owner?.key || isIdentity(leaf.key));
+    const isRoster = Array.isArray(leaf.first) && !leaf.owner?.parent?.parent;
+    if (!isOwnName && !isRoster && leaf.texts().some((text) => performers.has(text)))
+      cached(byWork, workOf(survey, leaf), () => []).push(leaf);
+  }
+  return [...byWork].map(([work, leaves]) => (random) => {
+    const phases = leaves.flatMap((leaf) => leaf.phases()).filter(({ value }) => namesIn(value).length > 0);
+    const phase = pick(phases, random);
+    const name = pick(namesIn(phase.value), random);
+    const other = substitute(name, random) ?? STRANGER;
+    return {
+      description: `${work} is given to ${other}, not ${name}${phase.from > 0 ? `, at ${survey.show(phase.from)}` : ""}`,
+      edits: leaves.map((leaf) => renamed(leaf, phase, name, other)),
+    };
+  });
+}
+
+/** Performers that name their work. Two of them change places for a while. */
+function occupations(survey: Survey, performers: Performers): Site[] {
+  const described = new Map([...performers].filter((entry): entry is [string, Place] => entry[1] !== undefined));
+  const substitute = substitutes(described);
+  const siteOf =
+    (thing: Place, leaf: Place, busy: Phase[]): Site =>
+    (random) => {
+      const { value, from, to } = pick(busy, random);
+      const other = described.get(substitute(thing.key, random) ?? "") as Place;
+      const theirs = other.fields.find(({ key }) => key === leaf.key)?.track;
+      return {
+        description: `${value} is given to ${other.key}, not ${thing.key}, at ${survey.show(from)}`,
+        edits: [
+          { path: [...other.path, ...leaf.path.slice(thing.path.length)], from, to, change: () => value },
+          { path: leaf.path, from, to, change: () => theirs?.at(from) },
+        ],
+      };
+    };
+  return (described.size > 1 ? [...described.values()] : []).flatMap((thing) =>
+    thing.fields.flatMap((leaf) => {
+      const busy = isWork(leaf.key)
+        ? leaf.phases().filter(({ value }) => typeof value === "string" && !isAtRest(value))
+        : [];
+      return busy.length > 0 ? siteOf(thing, leaf, busy) : [];
+    }),
+  );
+}
+
 export const performer: Kind = {
   needs: "work that names who does it, in a field such as operator or actor_id, or in a reservation",
   sites(survey) {
     const performers = performersOf(survey);
-    const substitute = substitutes(performers);
-    const namesIn = (value: unknown) => [value].flat().filter((each): each is string => performers.has(each as string));
-    const byWork = new Map<string, Place[]>();
-    for (const leaf of survey.leaves) {
-      const isOwnName = performers.has(leaf.owner?.key ?? "") && leaf.first === leaf.owner?.key;
-      const isRoster = Array.isArray(leaf.first) && !leaf.owner?.parent?.parent;
-      if (!isOwnName && !isRoster && leaf.texts().some((text) => performers.has(text)))
-        cached(byWork, workOf(survey, leaf), () => []).push(leaf);
-    }
-    const named = [...byWork].map(
-      ([work, leaves]): Site =>
-        (random) => {
-          const phase = pick(
-            leaves.flatMap((leaf) => leaf.phases()).filter(({ value }) => namesIn(value).length > 0),
-            random,
-          );
-          const name = pick(namesIn(phase.value), random);
-          const other = substitute(name, random) ?? STRANGER;
-          return {
-            description: `${work} is given to ${other}, not ${name}${phase.from > 0 ? `, at ${survey.show(phase.from)}` : ""}`,
-            edits: leaves.map((leaf) => renamed(leaf, phase, name, other)),
-          };
-        },
-    );
-    // In some histories the performer names the work, and not the other way round.
-    const naming = [...performers].flatMap(([name, thing]) =>
-      (thing?.fields ?? []).flatMap((leaf): Site[] => {
-        const busy = leaf.phases().filter(({ value }) => typeof value === "string" && !isAtRest(value));
-        const site: Site = (random) => {
-          const { value, from, to } = pick(busy, random);
-          const other = performers.get(substitute(name, random) ?? "") ?? (thing as Place);
-          const path = [...other.path, ...leaf.path.slice(thing?.path.length)];
-          const theirs = other.fields.find(({ key }) => key === leaf.key)?.track;
-          return {
-            description: `${value} is given to ${other.key}, not ${name}, at ${survey.show(from)}`,
-            edits: [
-              { path, from, to, change: () => value },
-              { path: leaf.path, from, to, change: () => theirs?.at(from) },
-            ],
-          };
-        };
-        return isWork(leaf.key) && busy.length > 0 && [...performers.values()].filter(Boolean).length > 1 ? [site] : [];
-      }),
-    );
-    return preferred(named, naming);
+    return preferred(assignments(survey, performers, substitutes(performers)), occupations(survey, performers));
   },
 };

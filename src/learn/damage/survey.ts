@@ -32,11 +32,14 @@ export class Place {
   readonly track: Track;
   readonly parent?: Place;
   readonly children: Place[] = [];
+  /** The first value that it has. */
+  readonly first: unknown;
 
   constructor(track: Track, parent?: Place) {
     this.key = track.key;
     this.track = track;
     this.parent = parent;
+    this.first = track.values.find((value) => value !== undefined && value !== null);
   }
 
   get path(): string[] {
@@ -49,7 +52,10 @@ export class Place {
   }
 
   get fields(): Place[] {
-    return this.children.flatMap((child) => (child.key === "properties" ? child.children : child));
+    const properties = this.track.child("properties") && this.children.find(({ key }) => key === "properties");
+    return properties
+      ? this.children.filter((child) => child !== properties).concat(properties.children)
+      : this.children;
   }
 
   /** The places with plain values, in it or as it. */
@@ -64,12 +70,8 @@ export class Place {
       .join(".");
   }
 
-  get first(): unknown {
-    return this.track.values.find((value) => value !== undefined && value !== null);
-  }
-
   field(key: string): unknown {
-    return this.fields.find((each) => each.key === key)?.first;
+    return (this.track.child(key) ?? this.track.child("properties")?.child(key))?.values[0];
   }
 
   phases(): Phase[] {
@@ -87,7 +89,9 @@ export class Place {
 
   /** Each text that it ever holds, alone or in a list. */
   texts(): string[] {
-    return [...new Set(this.track.values.flat().filter((value) => typeof value === "string"))];
+    const { values } = this.track;
+    if (values.length === 1 && !Array.isArray(values[0])) return typeof values[0] === "string" ? [values[0]] : [];
+    return [...new Set(values.flat().filter((value) => typeof value === "string"))];
   }
 }
 

@@ -25,7 +25,7 @@ export const verify: Register = (parent, { engine }) => {
     .requiredOption("--constraints <file>", "the invariants, in JavaScript or TypeScript")
     .option("--time <time>", 'the selected time: 540, 09:00, "day 2 09:00" or a date (default: the end)', timeOf)
     .option("--trust", "run the file without `constraints trust`, as CI does")
-    .option("--timeout <seconds>", "for each check (default: 10)", positive)
+    .option("--timeout <seconds>", "for each check (default: 10, and 3 more for each MB of history)", positive)
     .action(async (history: string, options: Common & VerifyOptions) => {
       const report = await engine.invariants.verify(history, { ...options, brief: !options.json });
       const { time, violations, problems, logs } = report;

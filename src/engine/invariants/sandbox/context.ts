@@ -1,10 +1,17 @@
 import { inspect } from "node:util";
+import { cached } from "../../../core/memo.ts";
 import { minutesOf, TIME_FORMS } from "../../../core/timeline/minutes.ts";
 import type { Timeline } from "../../../core/timeline/timeline.ts";
 import { floor, merged, type Track } from "../../../core/timeline/track.ts";
 import type { InvariantContext } from "../authoring.ts";
 
 const MOST_NOTED = 20;
+
+interface Standing {
+  value: unknown;
+  from: number;
+  to: number;
+}
 
 /** One check's reading of a history, with what it asked for in vain. */
 export class Reading {
@@ -14,6 +21,12 @@ export class Reading {
   private readonly missedProperties = new Set<string>();
   private readonly timeline: Timeline;
   private readonly homes: Track[];
+  /** By property, then by id. */
+  private readonly values = new Map<string | undefined, Map<string, Standing>>();
+  private lastProperty?: string;
+  private lastValues = new Map<string, Standing>();
+  private lastTime = Number.NaN;
+  private lastPoint = 0;
 
   constructor(timeline: Timeline, time: number) {
     this.timeline = timeline;
@@ -62,14 +75,32 @@ export class Reading {
 
   private pointAt(time: unknown): number {
     this.hasRead = true;
-    return this.timeline.pointAt(this.minutes(time));
+    if (typeof time === "number" && time === this.lastTime) return this.lastPoint;
+    const minutes = this.minutes(time);
+    this.lastPoint = this.timeline.pointAt(minutes);
+    this.lastTime = minutes;
+    return this.lastPoint;
   }
 
+  /** A sweep mostly asks for a value that hasn't changed since it last did, so each is kept with the points that it stands for. */
   private valueAt(point: number, id: string, property: string | undefined): unknown {
-    const [name, key] = [String(id), String(property)];
+    if (property !== this.lastProperty) {
+      this.lastValues = cached(this.values, property, () => new Map());
+      this.lastProperty = property;
+    }
+    const known = this.lastValues.get(id);
+    if (known && point >= known.from && point < known.to) return known.value;
+    const standing = { value: this.lookUp(point, String(id), property), from: 0, to: this.timeline.times.length };
+    for (const home of this.homes) home.child(String(id))?.narrow(standing, point);
+    this.lastValues.set(id, standing);
+    return standing.value;
+  }
+
+  private lookUp(point: number, id: string, property: string | undefined): unknown {
+    const key = String(property);
     let isKnown = false;
     for (const home of this.homes) {
-      const thing = home.child(name);
+      const thing = home.child(id);
       isKnown ||= thing !== undefined;
       if (thing?.peek(point) === undefined) continue;
       if (property === undefined) return thing.at(point);
@@ -80,7 +111,7 @@ export class Reading {
       if (!field && !track) note(this.missedProperties, key);
       return track?.at(point);
     }
-    if (!isKnown) note(this.unknownIds, name);
+    if (!isKnown) note(this.unknownIds, id);
     return undefined;
   }
 

@@ -30,8 +30,14 @@ export function itemsOf(
   if (isObject(main[group]) && !isItem(main[group])) return itemsOf(main[group], group, isItem);
   return Object.entries(main).flatMap(([key, value]): [string | undefined, unknown][] => {
     if (Array.isArray(value) && value.some(isItem)) return value.map((item) => [undefined, item]);
-    // A constant may be exported too, but what has an id and a statement was meant to be run.
-    return isItem(value) || (isObject(value) && "statement" in value) ? [[key, value]] : [];
+    // A constant may be exported too, but what looks like a check was meant to be run.
+    return isItem(value) ||
+      (isObject(value) &&
+        ("statement" in value ||
+          "check" in value ||
+          ("id" in value && Object.values(value).some((each) => typeof each === "function"))))
+      ? [[key, value]]
+      : [];
   });
 }
 
