@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { quoted } from "../../src/shell/quote.ts";
 import { count, duration, type Row } from "../row.ts";
 import { FORBIDDEN_COMMAND, projectRules } from "../rules/project.ts";
 import { withDaemon } from "../setup/daemon.ts";
@@ -36,7 +37,7 @@ const CALLS: Record<string, (round: number) => [tool: string, input: Record<stri
 
 export function serving(): Promise<Row[]> {
   return withHistory(FEW, (few) =>
-    withHistory(MANY, async (many) => [statusLine(few, many), ...(await mcp(few, many))]),
+    withHistory(MANY, async (many) => [...statusLine(few, many), ...(await mcp(few, many))]),
   );
 }
 
@@ -64,26 +65,35 @@ function growthRow(measure: string, few: number, many: number, note?: string): R
   };
 }
 
-function statusLine(few: Project, many: Project): Row {
-  const inputFor = ({ project }: Sandbox) => JSON.stringify({ workspace: { project_dir: project } });
-  const shell = ({ env }: Sandbox, command: string): Argv => ["env", `HOME=${env.HOME}`, "sh", "-c", command];
-  const lineOf = (sandbox: Sandbox): Argv => {
-    const settings = JSON.parse(readFileSync(join(sandbox.project, ".claude/settings.local.json"), "utf8"));
-    const argv = shell(sandbox, settings.statusLine.command);
-    const shown = run(sandbox, argv, inputFor(sandbox));
-    if (!/\d%/.test(shown)) throw new Error(`The status line shows no score: ${shown}`);
-    return argv;
+function lineCommand(sandbox: Sandbox): string {
+  const settings = JSON.parse(readFileSync(join(sandbox.project, ".claude/settings.local.json"), "utf8"));
+  const shown = run(sandbox, ["sh", "-c", settings.statusLine.command]);
+  if (!/\d%/.test(shown)) throw new Error(`The status line shows no score: ${shown}`);
+  return settings.statusLine.command;
+}
+
+function statusLine(few: Project, many: Project): Row[] {
+  const measure = (name: string, commandIn: (project: Project) => string, inputIn: (project: Project) => string) => {
+    const shell = (each: Project): Argv => {
+      const variables = [`HOME=${each.env.HOME}`, `CLAUDE_PROJECT_DIR=${each.project}`];
+      return ["env", ...variables, "sh", "-c", commandIn(each)];
+    };
+    const inputs = (each: Project) => Array.from({ length: ROUNDS }, () => inputIn(each));
+    const times = timeInterleaved(many, { few: shell(few), many: shell(many) }, inputs(many), WARM_UP, {
+      few: inputs(few),
+    });
+    return growthRow(name, times.few.median, times.many.median, `p95 ${duration(times.many.p95)}.`);
   };
-  const rounds = (input: string) => Array<string>(2 * ROUNDS).fill(input);
-  const times = timeInterleaved(
-    many,
-    { few: lineOf(few), many: lineOf(many), hook: shell(many, many.hookCommand) },
-    rounds(inputFor(many)),
-    WARM_UP,
-    { few: rounds(inputFor(few)), hook: rounds(payload(many, bash("ls"))) },
-  );
-  const note = `p95 ${duration(times.many.p95)}; the hook takes ${duration(times.hook.median)} beside it.`;
-  return growthRow("Status line through the fast client", times.few.median, times.many.median, note);
+  const session = ({ project }: Project) => JSON.stringify({ workspace: { project_dir: project } });
+  return [
+    measure("Status line through the fast client", lineCommand, session),
+    // The daemon keeps the line's figures until a violation changes them.
+    measure(
+      "A stop by the hook, then the status line",
+      (each) => `(${each.hookCommand}); printf %s ${quoted(session(each))} | (${lineCommand(each)})`,
+      (each) => payload(each, bash(FORBIDDEN_COMMAND)),
+    ),
+  ];
 }
 
 async function connect({ project, env }: Sandbox): Promise<Client> {

@@ -22,7 +22,7 @@ async function hooked(files = {}) {
   const line = (fields) => project.engine.serving.statusLine(payload(fields));
   /** Runs the installed command as Claude Code does. */
   const shown = (file = LOCAL, env = {}) =>
-    spawnSync("sh", ["-c", JSON.parse(project.read(file)).statusLine.command], {
+    spawnSync("/bin/sh", ["-c", JSON.parse(project.read(file)).statusLine.command], {
       cwd: project.root,
       env: { ...project.env, ...env },
       input: payload(),
@@ -99,7 +99,7 @@ test("the daemon and Node print the same line, and a missing package or Node is 
   const noNode = { NODE_OPTIONS: "--no-such-option" };
   expect(shown()).toBe("\x1b[33m🛡️ 60% · 1 stop in the last hour\x1b[0m");
   expect(shown(LOCAL, noNode)).toMatch(/^Rules OFF: Constraint Engine cannot start/);
-  expect(shown(LOCAL, { CLAUDE_PROJECT_DIR: project.home })).toMatch(/^Rules OFF: Constraint Engine is not installed/);
+  expect(shown(LOCAL, { CLAUDE_PROJECT_DIR: project.home, PATH: project.home })).toMatch(/^Rules OFF: Constraint Engine is not installed/);
   onTestFinished(() => project.cli(["daemon", "stop"]));
   project.cli(["daemon", "start"]);
   expect(shown(LOCAL, { ...noNode, CONSTRAINT_ENGINE_DAEMON: "" })).toBe(shown());

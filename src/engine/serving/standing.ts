@@ -23,11 +23,15 @@ export function activeCount({ constraints }: Workspace): number {
   return constraints.filter((each) => each.origin !== "pack" && inForce(each)).length;
 }
 
+export async function openCircuits(workspace: Workspace): Promise<string[]> {
+  return [...(await allCircuits(workspace))].flatMap(([id, { state }]) => (state === "OPEN" ? id : []));
+}
+
 export async function standingOf(workspace: Workspace, session?: string): Promise<Standing> {
   const problems = workspace.problems.map((problem) => showProblem(problem, workspace));
   const { open_circuits, ...compliance } = await cachedFigure(workspace, `standing ${session ?? ""}`, async () => ({
     ...(await complianceOf(workspace, session)),
-    open_circuits: [...(await allCircuits(workspace))].flatMap(([id, { state }]) => (state === "OPEN" ? id : [])),
+    open_circuits: await openCircuits(workspace),
   }));
   return {
     status: problems.length > 0 ? "degraded" : "operational",

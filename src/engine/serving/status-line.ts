@@ -1,19 +1,23 @@
+import { periodScore } from "../../core/compliance.ts";
 import { inForce } from "../../core/constraint.ts";
 import { stops } from "../../core/decide.ts";
 import { messageOf } from "../../core/errors.ts";
 import { excerpt } from "../../core/redact.ts";
+import { DAY } from "../../core/time.ts";
 import { listed } from "../../core/violation.ts";
 import { attempt } from "../../facts/disk.ts";
 import { type Fields, fieldsOf, numberIn, optional, parsePayload } from "../../hosts/payload.ts";
 import { ADVISER } from "../check.ts";
 import { debug } from "../debug.ts";
 import type { Environment } from "../environment.ts";
+import { totalOf } from "../journal.ts";
+import { scoredRules } from "../monitor.ts";
 import { lastCall } from "../pulse.ts";
 import type { Runtime } from "../runtime.ts";
 import { type Open, Workspace } from "../workspace.ts";
 import { obstacleIn } from "./enforcement.ts";
 import { cachedFigure } from "./figures-cache.ts";
-import { standingOf } from "./standing.ts";
+import { openCircuits } from "./standing.ts";
 
 const COLORS = { red: 31, green: 32, yellow: 33, cyan: 36 };
 const HOUR = 3_600_000;
@@ -54,11 +58,11 @@ async function figuresOf(workspace: Workspace) {
   const recent = await workspace.journal.events({ kind: "violation", since, limit: 2 * MOST_STOPS });
   // One action may break several rules, and a check by hand stops nothing.
   const stopped = recent.filter(({ data }) => stops(data.response) && data.host !== undefined && data.host !== ADVISER);
-  const { compliance_score, open_circuits } = await standingOf(workspace);
+  const day = await workspace.journal.tally({ kind: "violation", since: workspace.runtime.now() - DAY });
   return {
-    score: Math.round(compliance_score * 10),
+    score: Math.round(periodScore(scoredRules(workspace.constraints, day), day.size, totalOf(day)) * 10),
     stops: new Set(stopped.map(({ id, data }) => data.call ?? id)).size,
-    open_circuits,
+    open_circuits: await openCircuits(workspace),
     isPartial: recent.length === 2 * MOST_STOPS,
   };
 }
