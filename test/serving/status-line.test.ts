@@ -99,7 +99,9 @@ test("the daemon and Node print the same line, and a missing package or Node is 
   const noNode = { NODE_OPTIONS: "--no-such-option" };
   expect(shown()).toBe("\x1b[33m🛡️ 60% · 1 stop in the last hour\x1b[0m");
   expect(shown(LOCAL, noNode)).toMatch(/^Rules OFF: Constraint Engine cannot start/);
-  expect(shown(LOCAL, { CLAUDE_PROJECT_DIR: project.home, PATH: project.home })).toMatch(/^Rules OFF: Constraint Engine is not installed/);
+  expect(shown(LOCAL, { CLAUDE_PROJECT_DIR: project.home, PATH: project.home })).toMatch(
+    /^Rules OFF: Constraint Engine is not installed/,
+  );
   onTestFinished(() => project.cli(["daemon", "stop"]));
   project.cli(["daemon", "start"]);
   expect(shown(LOCAL, { ...noNode, CONSTRAINT_ENGINE_DAEMON: "" })).toBe(shown());
