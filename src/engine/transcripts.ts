@@ -1,5 +1,6 @@
-import { createReadStream, readdirSync, readFileSync, statSync } from "node:fs";
+import { closeSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { InputError, messageOf } from "../core/errors.ts";
 import { isWithin } from "../core/paths.ts";
 import type { Step } from "../core/transcript.ts";
@@ -34,27 +35,35 @@ function rootsOf({ project }: Workspace): string[] {
 }
 
 /** A file's lines, a batch at a time. One that is too long to hold comes as text that isn't JSON. */
-async function* linesOf(file: string, highWaterMark = 1 << 18): AsyncGenerator<string[]> {
+function* linesOf(file: string, bytes = 1 << 17): Generator<string[]> {
+  const descriptor = openSync(file, "r");
+  const buffer = Buffer.allocUnsafe(bytes);
   let parts: Buffer[] = [];
   let size = 0;
-  const line = () => (size > LONGEST_LINE ? "\u2026" : Buffer.concat(parts).toString());
-  for await (const chunk of createReadStream(file, { highWaterMark }) as AsyncIterable<Buffer>) {
-    const lines: string[] = [];
-    let start = 0;
-    for (let end = chunk.indexOf(10); end >= 0; start = end + 1, end = chunk.indexOf(10, start)) {
-      parts.push(chunk.subarray(start, end));
-      lines.push(size === 0 ? chunk.toString("utf8", start, end) : line());
-      [parts, size] = [[], 0];
+  const whole = (end: Buffer) => (size > LONGEST_LINE ? "\u2026" : Buffer.concat([...parts, end]).toString());
+  try {
+    for (let length = readSync(descriptor, buffer); length > 0; length = readSync(descriptor, buffer)) {
+      const chunk = buffer.subarray(0, length);
+      const lines: string[] = [];
+      let start = 0;
+      for (let end = chunk.indexOf(10); end >= 0; start = end + 1, end = chunk.indexOf(10, start)) {
+        lines.push(size === 0 ? chunk.toString("utf8", start, end) : whole(chunk.subarray(0, end)));
+        if (size > 0) parts = [];
+        size = 0;
+      }
+      size += length - start;
+      if (size > LONGEST_LINE) parts = [];
+      else if (size > 0) parts.push(Buffer.from(chunk.subarray(start)));
+      yield lines;
     }
-    size += chunk.length - start;
-    parts = size > LONGEST_LINE ? [] : [...parts, chunk.subarray(start)];
-    yield lines;
+    if (size > 0) yield [whole(Buffer.alloc(0))];
+  } finally {
+    closeSync(descriptor);
   }
-  yield [line()];
 }
 
-async function firstCwd(file: string): Promise<string | undefined> {
-  for await (const lines of linesOf(file, 1 << 15))
+function firstCwd(file: string): string | undefined {
+  for (const lines of linesOf(file, 1 << 15))
     for (const text of lines) {
       const line = fieldsOf(unpacked(text.trim()));
       const cwd = line.cwd ?? fieldsOf(line.payload).cwd;
@@ -82,7 +91,7 @@ export async function findTranscripts(workspace: Workspace, paths: string[] = []
     });
     const names = namesIn(folder).filter((name) => host.mayHold?.(name, roots) ?? true);
     for (const file of names.flatMap((name) => transcriptsUnder(join(folder, name)))) {
-      const cwd = host.cwdOf ? host.cwdOf(file) : await firstCwd(file).catch(() => undefined);
+      const cwd = attempt(() => (host.cwdOf ?? firstCwd)(file));
       if (cwd && roots.some((root) => isWithin(root, world.disk.real(cwd)))) found.push(file);
     }
   }
@@ -105,8 +114,13 @@ export async function* readSteps(file: string, tally = { skipped: 0 }): AsyncGen
     return [];
   };
   try {
-    for await (const lines of linesOf(file))
-      yield lines.map((text) => text.trim()).flatMap((text) => (text ? read(fieldsOf(unpacked(text))) : []));
+    for (const lines of linesOf(file)) {
+      const steps: Step[] = [];
+      for (const text of lines) if (/\S/.test(text)) steps.push(...read(fieldsOf(unpacked(text.trim()))));
+      yield steps;
+      // Reading is quicker without waiting for the disk, but timers and other callers must get their turn.
+      await setImmediate();
+    }
   } catch (error) {
     throw new InputError(`${file} can't be read: ${messageOf(error)}`);
   }

@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.ts";
+import { resolvePath } from "../core/paths.ts";
 import type { CallStep, Step } from "../core/transcript.ts";
 import { eventOf } from "./event.ts";
 import type { Host } from "./host.ts";
@@ -39,6 +40,7 @@ export function blocksOf(content: unknown): Fields[] {
 }
 
 export function textOf(content: unknown): string {
+  if (typeof content === "string") return content;
   return blocksOf(content)
     .flatMap((block) => optional(block, "text") ?? [])
     .join("\n");
@@ -48,17 +50,30 @@ export function timeOf(line: Fields): number {
   return Date.parse(optional(line, "timestamp") ?? "") || 0;
 }
 
-/** A step, from the payload that the host's hook would have been sent for it. None if the host wouldn't have run it. */
-export function stepsOf(host: Host, origin: Origin, payload: Fields, ending: Ending = { outcome: "unknown" }): Step[] {
+/** What a person typed, given as the payload that the host's hook would have been sent. */
+export function promptSteps(host: Host, origin: Origin, payload: Fields): Step[] {
+  const event = eventOf(host, payload, origin);
+  const text = event.kind === "before" && event.action.kind === "prompt" ? event.action.text : "";
+  return text.trim() ? [{ kind: "prompt", host: host.name, text, ...origin }] : [];
+}
+
+/** The same for a tool call. None if the host wouldn't have run it. Spreading objects here would double the time of reading. */
+export function callSteps(
+  host: Host,
+  origin: Origin,
+  payload: Fields,
+  ending: Ending = { outcome: "unknown" },
+): Step[] {
   try {
-    const event = eventOf(host, { ...payload, cwd: origin.cwd }, { cwd: origin.cwd, home: "" });
-    if (event.kind !== "before") return [];
-    const { action, caller } = event;
-    const said = { ...origin, host: host.name, cwd: caller.cwd };
-    if (action.kind === "prompt") return action.text.trim() ? [{ ...said, kind: "prompt", text: action.text }] : [];
-    const { outcome, exitCode, output } = ending;
-    const kept = output && (action.kind === "shell" || outcome !== "ok") ? clipped(output) : undefined;
-    return caller.tool ? [{ ...said, kind: "call", action, tool: caller.tool, outcome, exitCode, output: kept }] : [];
+    const { name, input, action, directory } = host.toolOf(payload, origin);
+    const { id, session, time, branch, agent } = origin;
+    const { outcome, exitCode } = ending;
+    const cwd = directory ? resolvePath(origin.cwd, directory) : origin.cwd;
+    const output = ending.output && (action.kind === "shell" || outcome !== "ok") ? clipped(ending.output) : undefined;
+    const tool = { name, input };
+    return [
+      { kind: "call", id, host: host.name, session, time, cwd, branch, agent, action, tool, outcome, exitCode, output },
+    ];
   } catch (error) {
     if (error instanceof InputError) return [];
     throw error;

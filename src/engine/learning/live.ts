@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { messageOf } from "../../core/errors.ts";
 import type { Trace } from "../../core/observation.ts";
+import { join } from "../../core/paths.ts";
 import { redact } from "../../core/redact.ts";
 import type { Step } from "../../core/transcript.ts";
 import type { HookEvent, Moment } from "../../hosts/host.ts";
@@ -16,6 +17,7 @@ type Event = Exclude<HookEvent, { kind: "other" }>;
 
 /** How many steps back a failure or a correction may still be waiting for its fix. */
 const RECENT = 6;
+const SETTINGS = [".openclaw/failure-memory.yaml", ".claude/failure-memory.yaml"];
 
 function stepOf(event: Exclude<Event, { kind: "start" }>, payload: Fields, session: string, time: number): Step {
   const { action, caller } = event;
@@ -49,10 +51,16 @@ async function mayConclude({ journal }: Workspace, trace: Trace, session: string
   );
 }
 
+/** The failure-memory skill's setting. One line is looked for, since a YAML parser takes longer to load than a hook has. */
+function isSwitchedOff({ project, world: { disk } }: Workspace): boolean {
+  const file = SETTINGS.map((name) => join(project.rulesRoot, name)).find((each) => disk.kind(each) === "file");
+  return file !== undefined && /^[^#\n]*\bauto_detect"?\s*:\s*["']?(false|no|off)\b/im.test(disk.text(file) ?? "");
+}
+
 async function watch(workspace: Workspace, event: Event, moment: Moment, payload: Fields): Promise<string[]> {
   const { journal, project, runtime } = workspace;
   const { session, agent: rule = "" } = event.caller;
-  if (session === undefined || !project.hasRules) return [];
+  if (session === undefined || !project.hasRules || isSwitchedOff(workspace)) return [];
   const review = () => import("./review.ts");
   if (event.kind === "start")
     return existsSync(observationsFolder(workspace)) ? (await review()).catchUp(workspace) : [];

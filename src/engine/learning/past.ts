@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { BUILD } from "../../core/build.ts";
 import type { Problem } from "../../core/constraint.ts";
 import { InputError } from "../../core/errors.ts";
+import type { NewEvent } from "../../core/events.ts";
 import { cached } from "../../core/memo.ts";
 import { attempt } from "../../facts/disk.ts";
 import { tracesOf } from "../../learn/observe/trace.ts";
@@ -47,11 +48,15 @@ export async function learn(workspace: Workspace, { paths, again, onProgress }: 
   const files = await findTranscripts(workspace, paths);
   const tally = { transcripts: files.length, unchanged: 0, bytes: 0, steps: 0, skipped: 0, occurrences: 0 };
   const problems: Problem[] = [];
+  const stamps = new Map(
+    (await journal.events({ kind: "transcript" })).reverse().map(({ rule, data }) => [rule, data.stamp]),
+  );
+  const read: NewEvent[] = [];
   for (const [done, file] of files.entries()) {
     onProgress?.({ done, total: files.length, running: [basename(file)] });
     const stats = attempt(() => statSync(file));
     const stamp = `${stats?.size} ${stats?.mtimeMs} ${BUILD.version}`;
-    if (!again && stats?.isFile() && (await journal.last({ kind: "transcript", rule: file }))?.data.stamp === stamp) {
+    if (!again && stats?.isFile() && stamps.get(file) === stamp) {
       tally.unchanged++;
       continue;
     }
@@ -66,8 +71,10 @@ export async function learn(workspace: Workspace, { paths, again, onProgress }: 
     tally.bytes += stats?.size ?? 0;
     if (tally.steps === steps && tally.skipped > skipped)
       problems.push({ file, message: "it has no step of a Claude Code, Codex or Gemini session." });
-    else await journal.append({ kind: "transcript", rule: file, data: { stamp } });
+    else read.push(await journal.eventOf({ kind: "transcript", rule: file, data: { stamp } }));
   }
+  const store = read.length > 0 ? await workspace.runtime.store() : undefined;
+  store?.exclusively(() => read.map((event) => store.append(event)));
   const book = await Book.open(workspace);
   const drafts = await settle(book, book.groups);
   const observations = ranked(await Book.open(workspace)).filter(({ r }) => r > 1);

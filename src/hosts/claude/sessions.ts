@@ -4,10 +4,11 @@ import { type Fields, fieldsOf, optional } from "../payload.ts";
 import { folderFrom } from "../setup.ts";
 import {
   blocksOf,
+  callSteps,
   type Ending,
   type Origin,
+  promptSteps,
   type StepReader,
-  stepsOf,
   type Transcripts,
   textOf,
   timeOf,
@@ -40,46 +41,47 @@ function endingOf(block: Fields, line: Fields): Ending {
 function reader(file: string): StepReader {
   const waiting = new Map<unknown, [Origin, Fields]>();
 
-  function said(line: Fields, origin: Origin): Step[] {
-    const blocks = blocksOf(fieldsOf(line.message).content);
+  /** `own` is the line itself, or the sub-agent's line that it wraps. */
+  function originOf(line: Fields, own: Fields, id: unknown): Origin {
+    const session = optional(line, "sessionId") ?? basename(file, ".jsonl");
+    const time = timeOf(own);
+    const helper = line.agentId ?? fieldsOf(line.data).agentId ?? "sub-agent";
+    return {
+      id: typeof id === "string" ? id : `${session} ${time}`,
+      session,
+      time,
+      cwd: optional(line, "cwd") ?? "/",
+      branch: optional(line, "gitBranch"),
+      agent: own !== line || line.isSidechain === true ? String(helper) : undefined,
+    };
+  }
+
+  function said(line: Fields, own: Fields): Step[] {
+    const blocks = blocksOf(fieldsOf(own.message).content);
     const steps: Step[] = [];
     for (const block of blocks) {
       if (block.type === "tool_use")
-        waiting.set(block.id, [
-          { ...origin, id: String(block.id) },
-          { tool_name: block.name, tool_input: block.input },
-        ]);
+        waiting.set(block.id, [originOf(line, own, block.id), { tool_name: block.name, tool_input: block.input }]);
       const call = block.type === "tool_result" ? waiting.get(block.tool_use_id) : undefined;
-      if (call) steps.push(...stepsOf(claude, ...call, endingOf(block, line)));
+      if (!call) continue;
+      steps.push(...callSteps(claude, call[0], call[1], endingOf(block, own)));
       waiting.delete(block.tool_use_id);
     }
-    const isTyped = line.type === "user" && !line.isMeta && !line.isCompactSummary && !origin.agent;
+    const isTyped = line.type === "user" && !line.isMeta && !line.isCompactSummary && !line.isSidechain;
     if (!isTyped || blocks.some(({ type }) => type === "tool_result")) return steps;
     const prompt = textOf(blocks.filter(({ text }) => !NOT_TYPED.test(String(text))));
-    return stepsOf(claude, origin, { hook_event_name: "UserPromptSubmit", prompt });
+    return promptSteps(claude, originOf(line, own, line.uuid), { hook_event_name: "UserPromptSubmit", prompt });
   }
 
   return {
     read(line) {
       const { type } = line;
-      if (type !== "user" && type !== "assistant" && type !== "progress")
-        return line.payload === undefined && BOOKKEEPING.test(String(type)) ? [] : undefined;
       // A sub-agent's messages may come wrapped in its parent's progress lines.
-      const progress = fieldsOf(line.data);
-      const own = type === "progress" ? fieldsOf(progress.message) : line;
-      if (own.message === undefined) return type === "progress" ? [] : undefined;
-      const session = optional(line, "sessionId") ?? basename(file, ".jsonl");
-      const isHelper = type === "progress" || line.isSidechain === true;
-      return said(own, {
-        id: optional(own, "uuid") ?? `${session} ${timeOf(own)}`,
-        session,
-        time: timeOf(own),
-        cwd: optional(line, "cwd") ?? "/",
-        branch: optional(line, "gitBranch"),
-        agent: isHelper ? (optional(line, "agentId") ?? optional(progress, "agentId") ?? "sub-agent") : undefined,
-      });
+      if (type === "progress") return said(line, fieldsOf(fieldsOf(line.data).message));
+      if (type === "user" || type === "assistant") return line.message === undefined ? undefined : said(line, line);
+      return line.payload === undefined && BOOKKEEPING.test(String(type)) ? [] : undefined;
     },
-    end: () => [...waiting.values()].flatMap((call) => stepsOf(claude, ...call)),
+    end: () => [...waiting.values()].flatMap((call) => callSteps(claude, ...call)),
   };
 }
 

@@ -5,10 +5,11 @@ import { type Fields, fieldsOf, numberIn, optional, unpacked } from "../payload.
 import { folderFrom } from "../setup.ts";
 import {
   blocksOf,
+  callSteps,
   type Ending,
   type Origin,
+  promptSteps,
   type StepReader,
-  stepsOf,
   type Transcripts,
   textOf,
   timeOf,
@@ -67,7 +68,7 @@ function reader(file: string): StepReader {
     if (!call || done.has(id)) return [];
     done.add(id);
     waiting.delete(id);
-    return stepsOf(codex, ...call, ending);
+    return callSteps(codex, ...call, ending);
   }
 
   function result(item: Fields): Step[] {
@@ -88,7 +89,7 @@ function reader(file: string): StepReader {
       case "message": {
         if (item.role !== "user" || context.agent) return [];
         const prompt = textOf(blocksOf(item.content).filter(({ text }) => !NOT_TYPED.test(String(text))));
-        return stepsOf(codex, origin, { hook_event_name: "UserPromptSubmit", prompt });
+        return promptSteps(codex, origin, { hook_event_name: "UserPromptSubmit", prompt });
       }
       case "function_call":
       case "custom_tool_call": {
@@ -136,7 +137,7 @@ function reader(file: string): StepReader {
       context.cwd = optional(payload, "cwd") ?? context.cwd;
       return [];
     },
-    end: () => [...waiting.values()].flatMap((call) => stepsOf(codex, ...call)),
+    end: () => [...waiting.values()].flatMap((call) => callSteps(codex, ...call)),
   };
 }
 

@@ -6,10 +6,11 @@ import { type Fields, fieldsOf, optional } from "../payload.ts";
 import { folderFrom } from "../setup.ts";
 import {
   blocksOf,
+  callSteps,
   type Ending,
   type Origin,
+  promptSteps,
   type StepReader,
-  stepsOf,
   type Transcripts,
   textOf,
   timeOf,
@@ -57,13 +58,13 @@ function reader(file: string): StepReader {
     }
     if (context.agent || !isNew(line.id)) return [];
     const origin = { ...context, id: String(line.id), time: timeOf(line) };
-    return stepsOf(gemini, origin, { hook_event_name: "BeforeAgent", prompt: text });
+    return promptSteps(gemini, origin, { hook_event_name: "BeforeAgent", prompt: text });
   }
 
   function called(call: Fields): Step[] {
     if (!ENDED.includes(String(call.status)) || !isNew(call.id)) return [];
     const origin = { ...context, id: String(call.id), time: timeOf(call) };
-    return stepsOf(gemini, origin, { tool_name: call.name, tool_input: call.args }, endingOf(call));
+    return callSteps(gemini, origin, { tool_name: call.name, tool_input: call.args }, endingOf(call));
   }
 
   return {

@@ -1,7 +1,7 @@
 import { basename } from "../../core/paths.ts";
 import type { Run } from "./runs.ts";
 
-export const ASKS_ADDRESS = /\b(api|curl|wget)\s/;
+export const ASKS_ADDRESS = /\b(api|curl|wget)\s[^/\n]{0,200}\/\S*/;
 
 const CLIENT = /^(gh api|glab api|curl|wget)\b/;
 const IDENTIFIER = /^(\d+|(?=.*\d)[\da-f-]{7,}|.*\$.*)$/i;

@@ -29,10 +29,13 @@ const SUBCOMMAND = patterns(
 );
 const PROGRAM = patterns(
   String.raw`command not found: (\S+)$`,
-  String.raw`(\S+): (?:command )?not found$`,
+  String.raw`(?<!\S)(\S+): (?:command )?not found$`,
   String.raw`'(\S+)' is not recognized as`,
 );
 const NOT_THERE = /HTTP(?:\/[\d.]+)? 404|404:? Not Found|returned error: 404|"status": ?"?404/i;
+
+const NO_MODULE = /python[\d.]*: No module named (\S+)$/;
+const ALL = [...OPTION, ...SUBCOMMAND, ...PROGRAM, NO_MODULE, NOT_THERE];
 
 function captured(regexes: RegExp[], line: string): string[] {
   return regexes.flatMap((regex) => regex.exec(line)?.[1]?.replace(/[.:]$/, "") ?? []);
@@ -66,7 +69,7 @@ function missing(run: Run, word: string): ReturnType<Reader> {
 
 const program: Reader = (line, run) => {
   const word = captured(PROGRAM, line).find((named) => run.chain.some(({ names }) => names[0] === named));
-  const module = /python[\d.]*: No module named (\S+)$/.exec(line)?.[1];
+  const module = NO_MODULE.exec(line)?.[1];
   if (module && run.words[1] === "-m")
     return { signal: "program", subject: `${run.words[0]} -m ${module}`, word: module };
   return word === undefined ? undefined : missing(run, word);
@@ -81,6 +84,7 @@ const address: Reader = (line, run) => {
 export function diagnose({ outcome, exitCode, output = "" }: Trace, runs: () => Run[]): Diagnosis | undefined {
   const lines = output.split(/\r?\n/, outcome === "failed" ? undefined : 3).filter((line) => COMPLAINT.test(line));
   for (const error of lines.slice(0, 10).map((line) => line.trim().slice(0, 300))) {
+    if (!ALL.some((regex) => regex.test(error))) continue;
     // A command that is proven to have succeeded only printed these words.
     const suspects = runs().filter(({ proven }) => outcome !== "ok" || !proven);
     const named = suspects.filter(({ words }) => error.startsWith(`${words[0]}:`));

@@ -95,12 +95,14 @@ function difference(failed: Run, run: Run): Mistake | undefined {
 /** No program explained the failure, so only a near copy that works at once, with nothing changed between, shows a misuse. */
 function unexplained(failure: Trace, past: Past): Suspicion {
   const work = (runs: Run[]) => runs.filter((run) => !isPlumbing(run));
+  const words = failure.text.split(/\s+/, 30);
   const lines = failure.output?.trim().split(/\r?\n/) ?? [];
   return {
     patience: PATIENCE.unexplained,
     follow(trace) {
       if (trace.kind === "edit") return "cleared";
       if (trace.kind !== "shell" || trace.outcome !== "ok") return undefined;
+      if (words.filter((word) => trace.text.includes(word)).length * 2 < words.length) return undefined;
       const [[failed, ...others], [run, ...more]] = [work(past.runs(failure)), work(past.runs(trace))];
       if (!run) return undefined;
       const mistake = failed && run.proven && others.length + more.length === 0 && difference(failed, run);

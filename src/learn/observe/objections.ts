@@ -11,9 +11,12 @@ const FOR_NOW = /\b(yet|for now|right now|this time|today|until)\b/i;
 const STANDING =
   /(?:^|[.!,\n]\s*)(?:please |you (?:should|must) )?((?:always|never) (?!mind)[^\n?]+?)(?:[.!](?:\s|$)|\n|$)/i;
 const DRASTIC = /^--(force|hard|no-verify|admin)$/;
+const MAY_BE_DRASTIC = /\s(--(force|hard|no-verify|admin)|-[a-z]*[fn][a-z]*)(\s|$)/;
 /** Programs that do one job, so that asking for one of them rules out the others. */
 const RIVALS = [/^(npm|pnpm|yarn|bun)$/, /^(pip3?|uv|poetry|pipenv|conda)$/, /^(docker|podman)$/];
 const TOUCHING = wordsOf("edit touch modify change write file files hand manually folder directory generated");
+/** No command is named in more. */
+const MOST_WORDS = 6;
 const LOOK_BACK = 8;
 
 function optionsOf({ chain }: Run): string[] {
@@ -32,9 +35,13 @@ function named(run: Run, words: string[]): string | undefined {
   return depth > 0 && isWhole ? subject.join(" ") : undefined;
 }
 
+function wantedIn(said: string): string {
+  return /(?<!n['\u2019]?t |not |never )\b(?:use|using|uses) `?([\w-]+)/i.exec(said)?.[1]?.toLowerCase() ?? "";
+}
+
 function refusedRun(run: Run, said: string, forbidden: string[][]): string | undefined {
   const [program = ""] = run.words;
-  const wanted = /(?<!n['\u2019]?t |not |never )\b(?:use|using|uses) `?([\w-]+)/i.exec(said)?.[1]?.toLowerCase() ?? "";
+  const wanted = wantedIn(said);
   if (wanted !== program && RIVALS.some((rivals) => rivals.test(program) && rivals.test(wanted))) return program;
   // "Don't run the tests, too slow" is about this moment.
   return checksOf(run).length > 0 ? undefined : forbidden.flatMap((words) => named(run, words) ?? [])[0];
@@ -74,6 +81,11 @@ function objectedTo(trace: Trace, said: string, forbidden: string[][], past: Pas
     const subject = protectedPath(trace, forbidden);
     return subject ? [certain({ signal: "protected", subject, action: trace.text, said, trace })] : [];
   }
+  const typed = trace.text.toLowerCase();
+  const mayBeNamed = forbidden.some(
+    (words) => words.length <= MOST_WORDS && words.some((word) => typed.includes(word)),
+  );
+  if (!mayBeNamed && !RIVALS.some((rivals) => rivals.test(wantedIn(said)))) return [];
   return past.runs(trace).flatMap((run) => {
     const subject = refusedRun(run, said, forbidden);
     return subject ? awaitingFix({ signal: "refused", subject, action: run.text, said, trace }, run, past) : [];
@@ -86,8 +98,8 @@ function corrections(said: string, calls: Trace[], past: Past): Suspicion[] {
   const forbidden = [...said.matchAll(FORBIDS)].map(([, clause, other]) =>
     wordsOf((clause ?? other ?? "").replace(/\s(-+\s|(because|since|use|it|unless)\s(?<!^\s*use\s)).*/i, "")),
   );
-  const isWorthParsing = forbidden.length > 0 || /\bus(e|es|ing)\b/i.test(said);
-  for (const call of isWorthParsing ? calls : []) {
+
+  for (const call of calls) {
     const found = objectedTo(call, said, forbidden, past);
     if (found.length > 0) return found.slice(0, 1);
   }
@@ -98,7 +110,7 @@ function corrections(said: string, calls: Trace[], past: Past): Suspicion[] {
 
 /** Most rejections are design talk. One counts without a reason only if the command was drastic. */
 function drastic(trace: Trace, past: Past): Suspicion[] {
-  return (trace.kind === "shell" ? past.runs(trace) : []).flatMap((run) => {
+  return (trace.kind === "shell" && MAY_BE_DRASTIC.test(trace.text) ? past.runs(trace) : []).flatMap((run) => {
     const option = optionsOf(run).find((each) => DRASTIC.test(each));
     const finding = {
       signal: "refused" as const,

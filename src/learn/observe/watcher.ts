@@ -18,6 +18,8 @@ export class Watcher implements Past {
   readonly findings: Finding[] = [];
   /** A command for each form of address that answered: a 404 from such a one was a wrong id, not a wrong path. */
   readonly answered = new Map<string, string>();
+  /** The same as they were typed, so that a run of like commands is parsed once. */
+  private readonly asked = new Set<string>();
   private open: Suspicion[] = [];
 
   constructor(analyse: Analyse) {
@@ -26,14 +28,12 @@ export class Watcher implements Past {
 
   see(trace: Trace): void {
     if (trace.kind === "prompt") this.endTurn(trace);
-    else this.open = this.open.filter((suspicion) => this.staysOpen(suspicion, trace));
-    for (const suspicion of DETECTORS.flatMap((detect) => detect(trace, this)))
-      if (suspicion.patience > 0) this.open.push(suspicion);
-      else this.report(suspicion.finding);
-    for (const run of ASKS_ADDRESS.test(trace.text) ? succeeded(trace, this) : []) {
-      const address = run.proven && addressOf(run);
-      if (address) this.answered.set(address, run.text);
-    }
+    else if (this.open.length > 0) this.open = this.open.filter((suspicion) => this.staysOpen(suspicion, trace));
+    for (const detect of DETECTORS)
+      for (const suspicion of detect(trace, this))
+        if (suspicion.patience > 0) this.open.push(suspicion);
+        else this.report(suspicion.finding);
+    if (trace.kind === "shell") this.noteAnswers(trace);
     if (this.trail.push(trace) > TRAIL) this.trail.shift();
   }
 
@@ -41,6 +41,17 @@ export class Watcher implements Past {
   endTurn(prompt?: Trace): void {
     if (prompt && this.trail.at(-1)?.outcome === "rejected") return;
     for (const { finding } of this.open.splice(0)) this.report(finding);
+  }
+
+  private noteAnswers(trace: Trace): void {
+    const asked = ASKS_ADDRESS.exec(trace.text)?.[0].replace(/\d+/g, "0");
+    if (asked === undefined || this.asked.has(asked)) return;
+    for (const run of succeeded(trace, this)) {
+      const address = run.proven && addressOf(run);
+      if (!address) continue;
+      this.answered.set(address, run.text);
+      this.asked.add(asked);
+    }
   }
 
   private staysOpen(suspicion: Suspicion, trace: Trace): boolean {
