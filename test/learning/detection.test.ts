@@ -169,7 +169,7 @@ describe("a person's objection", () =>
       "refused git push main",
     ],
     [
-      "after a plain rejection, once",
+      "both in a rejection and after it, which is one occurrence",
       [rejected("git reset --hard"), say("never reset --hard")],
       "refused git reset --hard",
       "refused git reset --hard",

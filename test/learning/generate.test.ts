@@ -45,7 +45,7 @@ test.each([
     [edit("a"), ok("git commit -m a"), say("you forgot the tests")],
     "git commit -m b",
     "npm test && git commit -m b",
-    "npm test",
+    "tests",
   ],
   [[rejected("git stash", "never stash")], "git stash", "git status", "git stash"],
   [[edit("gen/a.ts", "rejected", "don't edit this file")], "echo 1 > gen/a.ts", "cat gen/a.ts", "objected"],

@@ -29,7 +29,10 @@ async function trimmed(proposal: Proposal): Promise<Proposal> {
 }
 
 /** The admissible proposal that gets the most of the real commands right. */
-async function fromEvidence({ occurrences, votes }: Group): Promise<Proposal | undefined> {
+export async function fromEvidence({
+  occurrences,
+  votes,
+}: Pick<Group, "occurrences" | "votes">): Promise<Proposal | undefined> {
   const verdicts = standing(votes);
   const undismissed = occurrences.filter(({ id }) => verdicts.get(id)?.verdict !== "dismissed");
   const size = ({ examples }: Proposal) => examples.stop.length + examples.pass.length;

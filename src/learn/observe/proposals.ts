@@ -121,7 +121,10 @@ const PLANS: Record<Signal, (lesson: Lesson) => Plan | undefined> = {
     return {
       statement: `Always run \`${command}\` with \`${word.replace("=*", "")}\``,
       advice: `It fails without it.${worked(fixes)}`,
-      logic: [forbid({ run: [command] }, { run: [needed] })],
+      logic: [
+        forbid({ run: [command] }, { run: [needed] }),
+        forbid({ run: [command] }, { text: [`^${literal(word.replace("*", ""))}`] }),
+      ],
     };
   },
   refused: (lesson) => ({
