@@ -162,7 +162,7 @@ function live(sandbox: Sandbox, { real }: Data): Promise<Row> {
   const hook: Argv = ["bash", "-c", install(sandbox, [])];
   const plain = join(sandbox.root, "plain");
   put(join(plain, ".claude/failure-memory.yaml"), "detection: { auto_detect: false }");
-  install({ ...sandbox, project: plain, env: { ...sandbox.env, CLAUDE_PROJECT_DIR: plain } }, []);
+  put(join(plain, ".claude/constraint-engine.yaml"), "");
   const inputs = (real as Recorded[]).slice(0, 220).map(({ command, session, outcome }) => {
     const end =
       outcome === "ok"
