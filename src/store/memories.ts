@@ -1,4 +1,5 @@
 import type { Author, MemoryEntry, MemoryVersion } from "../core/remembered.ts";
+import type { Match } from "../core/tally.ts";
 import type { Bindable, Store } from "./store.ts";
 import { type Span, WordIndex } from "./word-index.ts";
 
@@ -43,7 +44,12 @@ export class Memories {
   }
 
   find(scope: string, key: string): StoredEntry | undefined {
-    return this.within([scope], "m.key = ?3", key)[0];
+    const from = `${ENTRIES} WHERE s.name = ? AND s.repository = ? AND m.key = ?`;
+    return (
+      JSON.parse(
+        this.store.value(`SELECT (SELECT ${entry("m")} FROM ${from}) AS value`, [scope, this.ownerOf(scope), key]),
+      ) ?? undefined
+    );
   }
 
   /** Newest first. */
@@ -59,7 +65,8 @@ export class Memories {
   }
 
   count(scopes: string[]): number {
-    const sql = `SELECT count(*) AS value FROM ${ENTRIES} WHERE ${IN_SCOPES} AND m.value IS NOT NULL`;
+    const sql = `SELECT count(*) AS value FROM memory_scopes s CROSS JOIN memories m INDEXED BY memories_by_rank
+      WHERE ${IN_SCOPES} AND m.scope = s.id AND m.value IS NOT NULL`;
     return this.store.value(sql, [this.repository, JSON.stringify(scopes)]);
   }
 
@@ -74,11 +81,11 @@ export class Memories {
     return this.all(entry("m"), from, [JSON.stringify(ids)]);
   }
 
-  /** How well entries match a text, by id. */
-  scores(scopes: string[], text: string): Map<number, number> {
+  /** The entries that best match a text, best first. */
+  matches(scopes: string[], text: string, most: number): Match[] {
     const span = `json_object('first', ${FIRST_ID} + 1, 'last', ${LAST_ID})`;
     const spans = this.all<Span>(span, `memory_scopes s WHERE ${IN_SCOPES}`, [this.repository, JSON.stringify(scopes)]);
-    return spans.length === 0 ? new Map() : this.index.scores(text, spans);
+    return this.index.best(text, spans, most);
   }
 
   /** Newest first. */
@@ -145,7 +152,7 @@ export class Memories {
 
   /** Rows come as one text of JSON, which keeps a NUL in a value and needs no cursor. */
   private all<Row>(json: string, from: string, values: Bindable[]): Row[] {
-    const sql = `SELECT json_group_array(json(item)) AS value FROM (SELECT ${json} AS item FROM ${from})`;
+    const sql = `SELECT '[' || coalesce(group_concat(item), '') || ']' AS value FROM (SELECT ${json} AS item FROM ${from})`;
     return JSON.parse(this.store.value(sql, values));
   }
 }

@@ -1,3 +1,4 @@
+import { type Match, Tally } from "../core/tally.ts";
 import { wordsOf } from "../core/words.ts";
 import type { Store } from "./store.ts";
 
@@ -8,8 +9,10 @@ export interface Span {
 }
 
 const MOST_WORDS = 200;
-/** How many rows a search reads, in all and for one word. A word in more rows than its share says too little. */
-const MOST_ROWS = { search: 24_000, word: 2_500 };
+/** How many rows a search reads in one pass: in all, and for a rare or a common word. A commoner one says too little. */
+const MOST_ROWS = { search: 12_000, rare: 150, common: 2_500 };
+
+const sizeOf = (spans: Span[]) => spans.reduce((sum, { first, last }) => sum + last - first + 1, 0);
 
 /** What each connection's temporary index holds. */
 const passing = new WeakMap<Store, string>();
@@ -56,32 +59,40 @@ export class WordIndex {
   }
 
   /**
-   * The rows that share words with the text, each with the sum of those words' BM25 weights. FTS5's own `bm25()` would
-   * weigh a word by rows outside the spans, and look up the length of every row that has a common word.
+   * The rows that best match a text, best first, each scored by the BM25 weights of the words that it shares. FTS5's own
+   * `bm25()` would weigh a word by rows outside the spans, and look up the length of every row that has a common word.
    */
-  scores(text: string, spans: Span[]): Map<number, number> {
+  best(text: string, spans: Span[], most: number): Match[] {
+    const offsets = spans.map((_, at) => sizeOf(spans.slice(0, at)));
+    const table = JSON.stringify(spans.map(({ first, last }, at) => [first, last, first - (offsets[at] ?? 0)]));
+    const tally = new Tally(sizeOf(spans));
+    /** Counts the queries that few enough rows match, and returns the others. */
+    const count = (queries: string[], limit: number) => {
+      const found = this.places(queries, table, Math.min(limit, Math.floor(MOST_ROWS.search / queries.length)));
+      for (const places of found) if (places) tally.add(places);
+      return queries.filter((_, at) => found[at] === null);
+    };
     const phrases = queryWords(text).map((word) => `"${word}"`);
-    const size = spans.reduce((sum, { first, last }) => sum + last - first + 1, 0);
-    const most = Math.floor(Math.min(MOST_ROWS.word, MOST_ROWS.search / phrases.length));
-    const found = this.rows(phrases, spans, most);
-    const common = phrases.filter((_, at) => found[at] === null);
-    // Words that are common alone may be rare together.
-    if (common.length > 1) found.push(...this.rows([common.join(" AND ")], spans, most));
-    const scores = new Map<number, number>();
-    for (const ids of found.filter((each) => each !== null)) {
-      const weight = Math.log(1 + (size - ids.length + 0.5) / (ids.length + 0.5));
-      for (const id of ids) scores.set(id, (scores.get(id) ?? 0) + weight);
+    if (phrases.length === 0) return [];
+    const common = count(phrases, MOST_ROWS.rare);
+    if (common.length > 0 && !tally.isDecided) {
+      const everywhere = count(common, MOST_ROWS.common);
+      // Words that are common alone may be rare together.
+      if (everywhere.length > 1) count([everywhere.join(" AND ")], MOST_ROWS.common);
     }
-    return scores;
+    return tally.best(most).map(({ id: place, score }) => {
+      const at = offsets.findLastIndex((offset) => offset <= place);
+      return { id: place - (offsets[at] ?? 0) + (spans[at]?.first ?? 0), score };
+    });
   }
 
-  /** For each query, the rows that match, or null if there are more than `most`. */
-  private rows(queries: string[], spans: Span[], most: number): (number[] | null)[] {
-    const hits = `SELECT words.rowid AS id FROM json_each(?2) span CROSS JOIN ${this.table} words
-      WHERE ${this.table} MATCH query.value AND words.rowid BETWEEN span.value ->> 0 AND span.value ->> 1 LIMIT ?3 + 1`;
-    const sql = `SELECT json_group_array(json((SELECT iif(count(*) > ?3, NULL, json_group_array(id)) FROM (${hits})))) AS value
+  /** For each query, the places in the spans of the rows that match, or null if there are more than `limit`. */
+  private places(queries: string[], spans: string, limit: number): (number[] | null)[] {
+    const hits = `SELECT words.rowid - span.shift AS place FROM span CROSS JOIN ${this.table} words
+      WHERE ${this.table} MATCH query.value AND words.rowid BETWEEN span.low AND span.high LIMIT ?3 + 1`;
+    const sql = `WITH span (low, high, shift) AS MATERIALIZED (SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?2))
+      SELECT '[' || group_concat((SELECT iif(count(*) > ?3, 'null', json_group_array(place)) FROM (${hits}))) || ']' AS value
       FROM json_each(?1) query`;
-    const ranges = JSON.stringify(spans.map(({ first, last }) => [first, last]));
-    return JSON.parse(this.store.value(sql, [JSON.stringify(queries), ranges, most]));
+    return JSON.parse(this.store.value(sql, [JSON.stringify(queries), spans, limit]));
   }
 }

@@ -14,7 +14,7 @@ import { Roster } from "../workers/roster.ts";
 import type { Workspace } from "../workspace.ts";
 import { entryList, sizeOf } from "./entry-list.ts";
 import { quoted, workerBlock } from "./framing.ts";
-import { best, relevant, standing } from "./relevance.ts";
+import { relevant, standing } from "./relevance.ts";
 import { Told } from "./told.ts";
 
 /** In bytes. Hosts cut a hook's context at about 10,000. */
@@ -149,8 +149,8 @@ export class Briefer {
     const all = unverifiedLines(this.workspace.constraints);
     let lines = all.filter((line) => !told.hasRule(line));
     if (sizeOf(lines.join("\n")) > BUDGET.rules) {
-      const scores = WordIndex.temporary(store, all).scores(prompt, [{ first: 0, last: all.length - 1 }]);
-      lines = best(scores, 5).flatMap((at) => all[at] ?? []);
+      const matches = WordIndex.temporary(store, all).best(prompt, [{ first: 0, last: all.length - 1 }], 5);
+      lines = matches.flatMap(({ id }) => all[id] ?? []);
     }
     const untold = [...new Set(lines)].filter((line) => !told.hasRule(line));
     for (const line of untold) told.addRule(line);
@@ -158,7 +158,7 @@ export class Briefer {
   }
 
   private outdated(memories: Memories, told: Told): StoredEntry[] {
-    return memories.withIds(told.entryIds).filter((entry) => told.isOutdated(entry));
+    return memories.withIds(told.fields.ids).filter((entry) => told.isOutdated(entry));
   }
 
   private announce(memories: Memories): StoredEntry[] {
@@ -202,7 +202,7 @@ export class Briefer {
       const briefings = new Briefings(store);
       const old = session ? briefings.read(session) : null;
       const told = new Told(old);
-      const before = JSON.stringify(told.fields);
+      const before = old ?? JSON.stringify(told.fields);
       const text = work(told, memories, store, old === null);
       const data = JSON.stringify(told.fields);
       return !session || data === before || briefings.replace(session, old, data, this.workspace.runtime.now())

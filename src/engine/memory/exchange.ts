@@ -1,6 +1,7 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { AUTHORS, type MemoryEntry } from "../../core/remembered.ts";
+import { attempt } from "../../facts/disk.ts";
 import { fieldsOf, numberIn, optional, required } from "../../hosts/payload.ts";
 import { checkEntry } from "./checked.ts";
 
@@ -13,7 +14,8 @@ export function entriesIn(text: string, file: string, scope?: string) {
   };
   if (text.length > MOST_CHARACTERS) fail(0, "the file is larger than 50 MB. Split it.");
   const errors: ParseError[] = [];
-  const tree = parseTree(text.replace(/^\ufeff/, " "), errors, { allowTrailingComma: true });
+  const tree = attempt(() => parseTree(text.replace(/^\ufeff/, " "), errors, { allowTrailingComma: true }));
+  if (!tree && errors.length === 0) fail(0, "it is nested too deeply.");
   if (errors[0] || !tree) fail(errors[0]?.offset ?? 0, `invalid JSON (${printParseErrorCode(errors[0]?.error ?? 4)}).`);
 
   const read = (node: Node): Pick<MemoryEntry, "scope" | "key" | "value"> & Partial<MemoryEntry> => {

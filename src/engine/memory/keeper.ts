@@ -23,6 +23,9 @@ const AGENT_VARIABLES = {
   CURSOR_AGENT: "cursor",
   CLAUDECODE: "claude",
 };
+const BATCH = 10_000;
+/** SQLite tries a lock again every 100 ms. */
+const PAUSE_MS = 110;
 const UNWRITABLE = /readonly|read-only|unable to open|EACCES|EPERM|EROFS|disk I\/O/i;
 const ASK_FIRST = "If the person wants this, run it again with --force, and they will be asked to confirm.";
 
@@ -100,28 +103,33 @@ export class Keeper {
     });
   }
 
-  /** All or nothing. An entry stays as it is if it is newer than the file's, or a person's where the file's isn't. */
-  import(entries: (Pick<MemoryEntry, "scope" | "key" | "value"> & Partial<MemoryEntry>)[]): Promise<Imported> {
+  /** An entry stays as it is if it is newer than the file's, or a person's where the file's isn't. */
+  async import(entries: (Pick<MemoryEntry, "scope" | "key" | "value"> & Partial<MemoryEntry>)[]): Promise<Imported> {
     const now = this.workspace.runtime.now();
     const isPerson = this.author.saved_by === "person";
     const incoming = entries.map(({ scope, key, value, updated_at = now, saved_by, name }) => ({
       ...{ scope: this.allowed(scope), key, value, updated_at: Math.min(updated_at, now) },
       ...(isPerson && saved_by ? { saved_by, name: name ?? saved_by } : this.author),
     }));
-    return this.writing((memories) => {
-      const result: Imported = { imported: 0, unchanged: 0, kept: [] };
-      for (const entry of incoming) {
-        const old = memories.find(entry.scope, entry.key);
-        if (old?.value === entry.value) result.unchanged++;
-        else if (old && old.value !== null && (old.updated_at > entry.updated_at || outranks(old, entry)))
-          result.kept.push({ scope: entry.scope, key: entry.key });
-        else {
-          memories.write(old, entry, !isPerson);
-          result.imported++;
-        }
+    const result: Imported = { imported: 0, unchanged: 0, kept: [] };
+    const take = (memories: Memories, entry: MemoryEntry) => {
+      const old = memories.find(entry.scope, entry.key);
+      if (old?.value === entry.value) result.unchanged++;
+      else if (old && old.value !== null && (old.updated_at > entry.updated_at || outranks(old, entry)))
+        result.kept.push({ scope: entry.scope, key: entry.key });
+      else {
+        memories.write(old, entry, !isPerson);
+        result.imported++;
       }
-      return result;
-    });
+    };
+    for (let at = 0; at < incoming.length; at += BATCH) {
+      // Hooks that are waiting for the store get their turn.
+      if (at > 0) await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+      await this.writing((memories) => {
+        for (const entry of incoming.slice(at, at + BATCH)) take(memories, entry);
+      });
+    }
+    return result;
   }
 
   /** An agent in a session that has a scope is kept to the scopes of that session. */

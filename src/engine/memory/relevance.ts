@@ -2,31 +2,17 @@ import { AUTHORS } from "../../core/remembered.ts";
 import type { Memories, StoredEntry } from "../../store/memories.ts";
 
 const MOST_RELEVANT = 8;
-const CANDIDATES = 40;
-/** The share of the best match's score that another must reach. */
-const NEAR_BEST = 0.4;
+const CANDIDATES = 24;
 const PERSON_BONUS = 1.5;
 /** More than an opening has room for. */
 const MOST_STANDING = 120;
 
-/** The ids with the best scores, best first; of equals, the later. */
-export function best(scores: Map<number, number>, most = MOST_RELEVANT): number[] {
-  const sorted = Float64Array.from(scores.values()).sort();
-  const floor = Math.max((sorted.at(-1) ?? 0) * NEAR_BEST, sorted.at(-most) ?? 0);
-  const near: [number, number][] = [];
-  for (const each of scores) if (each[1] >= floor) near.push(each);
-  return near
-    .sort((a, b) => b[1] - a[1] || b[0] - a[0])
-    .slice(0, most)
-    .map(([id]) => id);
-}
-
 /** The entries that a text is about, best first. Of two that match alike, a person's wins, and then the shorter. */
 export function relevant(memories: Memories, scopes: string[], text: string): StoredEntry[] {
-  const scores = memories.scores(scopes, text);
+  const scores = new Map(memories.matches(scopes, text, CANDIDATES).map(({ id, score }) => [id, score]));
   const weight = ({ id, saved_by, value }: StoredEntry) =>
     ((scores.get(id) ?? 0) * (saved_by === "person" ? PERSON_BONUS : 1)) / (1 + (value?.length ?? 0) / 2_000);
-  const candidates = memories.withIds(best(scores, CANDIDATES));
+  const candidates = memories.withIds([...scores.keys()]);
   // However many of a person's entries come near it, the very best match stays.
   const [first, ...others] = candidates;
   return first ? [first, ...others.sort((a, b) => weight(b) - weight(a))].slice(0, MOST_RELEVANT) : [];

@@ -10,14 +10,17 @@ const ALIKE = 0.6;
 /** An entry is compared with this many others for each word, so that the work grows only as the entries do. */
 const MOST_COMPARED = 30;
 
-const stemsOf = (text: string) => [
-  ...new Set(wordsOf(text).map((word) => word.replace(/(?<=...)(ing|ed|e?s|e)$/, ""))),
-];
+/** Numbers each stem, and counts the entries that have it. Numbers compare faster than words. */
+class Vocabulary {
+  readonly counts: number[] = [];
+  private readonly stems = new Map<string, number>();
+  private readonly words = new Map<string, number>();
 
-function likeness(one: Set<string>, other: Set<string>): number {
-  let shared = 0;
-  for (const word of one) if (other.has(word)) shared++;
-  return shared / (one.size + other.size - shared);
+  numbersIn(text: string): number[] {
+    const numberOf = (word: string) =>
+      cached(this.stems, word.replace(/(?<=...)(ing|ed|e?s|e)$/, ""), () => this.counts.push(0) - 1);
+    return wordsOf(text).map((word) => cached(this.words, word, numberOf));
+  }
 }
 
 /** Entries of two sessions never meet, so they don't repeat each other. */
@@ -27,27 +30,36 @@ function meet(one: MemoryEntry, other: MemoryEntry): boolean {
 
 /** Each entry joins the first earlier one that has its key, in any spelling, or most of its words. */
 function nearDuplicates(entries: MemoryEntry[]): MemoryEntry[][] {
-  const frequency = new Map<string, number>();
+  const vocabulary = new Vocabulary();
+  const { counts } = vocabulary;
   const items = entries.map((entry) => {
-    const [key, value] = [stemsOf(entry.key), stemsOf(entry.value)];
+    const [key, value] = [vocabulary.numbersIn(entry.key), vocabulary.numbersIn(entry.value)];
     // A value such as "yes" says nothing without its key.
-    const words = new Set(value.length < 3 ? [...key, ...value] : value);
-    for (const word of words) frequency.set(word, (frequency.get(word) ?? 0) + 1);
-    return { entry, words, key: `key ${key.sort().join(" ") || entry.key}`, group: [entry] };
+    const words = [...new Set(value.length < 3 ? [...key, ...value] : value)];
+    for (const word of words) counts[word] = (counts[word] ?? 0) + 1;
+    return { entry, words, key: key.sort().join() || entry.key, group: [entry] };
   });
-  const firsts = new Map<string, typeof items>();
-  for (const item of items) {
+  type Item = (typeof items)[number];
+  const firsts = new Map<string | number, Item[]>();
+  const heldBy = new Int32Array(counts.length).fill(-1);
+  for (const [at, item] of items.entries()) {
+    const { words } = item;
+    for (const word of words) heldBy[word] = at;
+    const isTwin = (other: Item) => {
+      let shared = 0;
+      for (const word of other.words) if (heldBy[word] === at) shared++;
+      const isAlike = other.key === item.key || shared / (words.length + other.words.length - shared) >= ALIKE;
+      return isAlike && meet(other.entry, item.entry);
+    };
     // Two sets that are alike enough share one of their rarest words.
-    const rarest = [...item.words]
-      .sort((a, b) => (frequency.get(a) ?? 0) - (frequency.get(b) ?? 0) || (a < b ? -1 : 1))
-      .slice(0, item.words.size - Math.ceil(item.words.size * ALIKE) + 1);
+    const rarest = words
+      .sort((a, b) => (counts[a] ?? 0) - (counts[b] ?? 0) || a - b)
+      .slice(0, words.length - Math.ceil(words.length * ALIKE) + 1);
     const lists = [item.key, ...rarest].map((word) => cached(firsts, word, () => []));
-    const twin = lists
-      .flatMap((list) => list.slice(-MOST_COMPARED))
-      .find(
-        ({ entry, key, words }) =>
-          meet(entry, item.entry) && (key === item.key || likeness(words, item.words) >= ALIKE),
-      );
+    const twin = lists.reduce<Item | undefined>(
+      (found, list) => found ?? list.slice(-MOST_COMPARED).find(isTwin),
+      undefined,
+    );
     if (twin) twin.group.push(item.entry);
     else for (const list of lists) list.push(item);
   }

@@ -5,8 +5,10 @@ import type { StoredEntry } from "../../store/memories.ts";
 interface Fields {
   /** The newest change to any entry, when the session last looked. */
   revision: number;
-  /** By id: the revision that was told, and the mark of its text. */
-  entries: Record<number, [revision: number, mark: number]>;
+  /** For each entry, in the same order: its id, the revision that was told, and the mark of its text. Flat lists parse fast. */
+  ids: number[];
+  revisions: number[];
+  marks: number[];
   /** The marks of unverified rules. */
   rules: number[];
   worker?: number;
@@ -30,43 +32,38 @@ function markOfEntry({ key, value }: StoredEntry): number {
 /** What one session's agent has in its context, so that nothing is repeated and a change can be passed on. */
 export class Told {
   readonly fields: Fields;
-  private readonly marks: Set<number>;
 
   constructor(json: string | null = null) {
-    this.fields = json ? JSON.parse(json) : { revision: 0, entries: {}, rules: [] };
-    this.marks = new Set([...this.fields.rules, ...Object.values(this.fields.entries).map(([, mark]) => mark)]);
-  }
-
-  get entryIds(): number[] {
-    return Object.keys(this.fields.entries).map(Number);
+    this.fields = json ? JSON.parse(json) : { revision: 0, ids: [], revisions: [], marks: [], rules: [] };
   }
 
   /** The agent was told this entry as it was before. */
   isOutdated({ id, revision }: StoredEntry): boolean {
-    return (this.fields.entries[id]?.[0] ?? revision) !== revision;
+    const { ids, revisions } = this.fields;
+    return (revisions[ids.indexOf(id)] ?? revision) !== revision;
   }
 
   isNews(entry: StoredEntry): boolean {
-    return this.isOutdated(entry) || (entry.value !== null && !this.marks.has(markOfEntry(entry)));
+    if (this.fields.ids.includes(entry.id)) return this.isOutdated(entry);
+    return entry.value !== null && !this.has(markOfEntry(entry));
   }
 
   addEntry(entry: StoredEntry): void {
-    const { entries } = this.fields;
-    const [, old] = entries[entry.id] ?? [];
-    if (old !== undefined) this.marks.delete(old);
-    if (entry.value === null) return void delete entries[entry.id];
-    entries[entry.id] = [entry.revision, markOfEntry(entry)];
-    this.marks.add(markOfEntry(entry));
+    const { ids, revisions, marks } = this.fields;
+    const at = ids.indexOf(entry.id);
+    if (at >= 0) for (const list of [ids, revisions, marks]) list.splice(at, 1);
+    if (entry.value === null) return;
+    ids.push(entry.id);
+    revisions.push(entry.revision);
+    marks.push(markOfEntry(entry));
   }
 
   hasRule(line: string): boolean {
-    return this.marks.has(markOfRule(line));
+    return this.has(markOfRule(line));
   }
 
   addRule(line: string): void {
-    if (this.hasRule(line)) return;
-    this.fields.rules.push(markOfRule(line));
-    this.marks.add(markOfRule(line));
+    if (!this.hasRule(line)) this.fields.rules.push(markOfRule(line));
   }
 
   /** False if it is the text that the agent has already. */
@@ -80,5 +77,9 @@ export class Told {
     const { waiting } = this.fields;
     this.fields.waiting = undefined;
     return waiting;
+  }
+
+  private has(mark: number): boolean {
+    return this.fields.rules.includes(mark) || this.fields.marks.includes(mark);
   }
 }
