@@ -36,3 +36,17 @@ export function speedRow(measure: string, oursMs: number, peerMs: number, timesF
     met: ratio >= timesFaster,
   };
 }
+
+/** A history grows a hundredfold, and the time may at most triple. */
+export const [FEW, MANY] = [10_000, 1_000_000];
+
+export function growthRow(measure: string, few: number, many: number, note?: string): Row {
+  return {
+    measure: `${measure}, ${count(MANY)} events`,
+    ours: duration(many),
+    ratio: `${(many / few).toFixed(1)}× its time with ${count(FEW)} (${duration(few)})`,
+    target: "≤ 3×",
+    met: many <= 3 * few,
+    note,
+  };
+}

@@ -10,9 +10,15 @@ function partsOf(observed: string): string[] {
   return path ? [...quoted, path] : quoted;
 }
 
-/** An action's text, split at the first part that the evidence names. The pieces always add up to the text. */
+/** An action's text, split at the offending part. Where that is a line of a file, the line follows the text. */
 export function marked(action: string, observed: string): Piece[] {
-  const part = partsOf(observed).find((each) => action.includes(each)) ?? "";
+  const [, verb, line] = /, (adding|removing|with) `(.+?)`(?=,|$)/.exec(observed) ?? [];
+  if (line && !action.includes(line))
+    return [
+      { text: `${action}\n${verb === "removing" ? "-" : "+"} `, marked: false },
+      { text: line, marked: true },
+    ];
+  const part = line ?? partsOf(observed).find((each) => action.includes(each)) ?? "";
   const at = action.lastIndexOf(part);
   return [
     { text: action.slice(0, at), marked: false },

@@ -54,21 +54,32 @@ export function lineEnd(text: string, from: number): number {
   return from + text.slice(from).search(/\r?\n|$/);
 }
 
-/** Sets a key to a list of words, on one line. Comments between the old items go with them. */
+const asScalar = (word: string) =>
+  /^[a-z]\w*(-\w+)*$/i.test(word) && !/^(true|false|null)$/i.test(word) ? word : JSON.stringify(word);
+
+/** Sets a key to a list of words. In a list of lines, the words that stay keep their lines and comments. */
 export function setYamlList(text: string, path: string[], words: readonly string[], file: string): string {
-  const list = `[${words.map((word) => (/^[a-z][\w]*-[\w-]+$/i.test(word) ? word : JSON.stringify(word))).join(", ")}]`;
   const old = path.reduce<unknown>(
     (node, name) => (isMap(node) ? node.items.find(({ key }) => String(key).toLowerCase() === name)?.value : undefined),
     parseDocument(text).contents,
   );
-  if (!isSeq(old) || old.flow || !old.range) return setYamlValue(text, path, list, file);
-  const last = old.items.at(-1);
-  const start = text.slice(0, old.range[0]).trimEnd().length;
-  const end = (isNode(last) && last.range?.[1]) || old.range[1];
-  // Below a comment, the list must be indented more than its key.
-  return /^[^#]*:$/.test(text.slice(text.lastIndexOf("\n", start - 1) + 1, start))
-    ? `${text.slice(0, start)} ${list}${text.slice(end)}`
-    : `${text.slice(0, old.range[0])}  ${list}${text.slice(end)}`;
+  if (!isSeq(old) || old.flow || !old.range)
+    return setYamlValue(text, path, `[${words.map(asScalar).join(", ")}]`, file);
+  const lineStart = (at: number) => text.lastIndexOf("\n", at - 1) + 1;
+  const items = old.items.filter((item) => isScalar(item));
+  const start = lineStart(old.range[0]);
+  const indent = text.slice(start, old.range[0]);
+  let end = start;
+  const kept = items.flatMap(({ value, range }) => {
+    const from = end;
+    end = lineEnd(text, range?.[1] ?? end);
+    return words.includes(String(value)) ? text.slice(from, end).replace(/^\r?\n/, "") : [];
+  });
+  const added = words.filter((word) => !items.some(({ value }) => String(value) === word));
+  const lines = [...kept, ...added.map((word) => `${indent}- ${asScalar(word)}`)];
+  return (
+    text.slice(0, start) + (lines.join(text.includes("\r\n") ? "\r\n" : "\n") || `${indent}  []`) + text.slice(end)
+  );
 }
 
 /** Sets keys in a rule file's front matter, which is added if there is none. */

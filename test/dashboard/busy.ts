@@ -29,16 +29,26 @@ export async function busyProject() {
   project.rule("no-console", logging, "No console.log in src", "Use the logger.");
   project.commit();
   await engine.version("use-pnpm");
-  project.rule("use-pnpm", { ...npm, version: "1.1.0", unless: { in: "legacy" } }, "Use pnpm, not npm, to install", "Run `pnpm add` instead.");
+  project.rule(
+    "use-pnpm",
+    { ...npm, version: "1.1.0", unless: { in: "legacy" } },
+    "Use pnpm, not npm, to install",
+    "Run `pnpm add` instead.",
+  );
   const examples = { stop: ["terraform apply"], pass: ["terraform plan"] };
-  const draft = ruleText({ when: { run: "terraform apply" }, examples }, "Leave terraform apply to CI", "Open a pull request.");
+  const draft = ruleText(
+    { when: { run: "terraform apply" }, examples },
+    "Leave terraform apply to CI",
+    "Open a pull request.",
+  );
   project.write({ "output/constraints/draft/no-apply.md": draft });
 
   project.wait(-30 * DAY);
   for (let day = 0; day < 29; day++) {
     project.wait(DAY);
     const agent = agentIn(project);
-    for (let nth = 0; nth < 1 + ((day * 7) % 5) + (29 - day) / 6; nth++) await agent.attempt(STOPPED[(day + nth) % STOPPED.length]);
+    for (let nth = 0; nth < 1 + ((day * 7) % 5) + (29 - day) / 6; nth++)
+      await agent.attempt(STOPPED[(day + nth) % STOPPED.length]);
     if (day % 3 === 0) await agent.write("src/app.ts", `console.log(${day})`);
   }
   project.wait(DAY - 3_600_000);
@@ -51,7 +61,8 @@ export async function busyProject() {
   await agent.pretend("git fetch && git push --force origin feature", { approve: true });
   project.wait(300_000);
 
-  for (const source of ["monday", "tuesday", "friday"]) await engine.learning.record("Never run docker system prune", source);
+  for (const source of ["monday", "tuesday", "friday"])
+    await engine.learning.record("Never run docker system prune", source);
   await engine.memory.save("global", "reply_style", "Keep replies concise");
   await engine.workers.create({ name: "reviewer", constraints: "Never run git push." });
   return project;

@@ -18,22 +18,28 @@ const LOOKS = [
 test.each([
   ["empty", () => scratch()],
   ["full", busyProject],
-])("every page, %s, has no serious accessibility issue and fits its window", { timeout: 300_000 }, async (state, make) => {
-  const { page, go, press, sees } = await pageOn(await make());
-  const faults = [];
-  for (const place of PLACES) {
-    await go(place);
-    if (place === "playground" && state === "full") await press('bash -c "rm -rf ~"').then(() => sees("checked"));
-    for (const { colorScheme, width } of LOOKS) {
-      const name = `${state}-${place.replace(/\W/g, "-")}-${colorScheme}-${width}`;
-      await page.emulateMedia({ colorScheme });
-      await page.setViewportSize({ width, height: 860 });
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-      for (const { id, impact, nodes } of violations)
-        if (impact === "serious" || impact === "critical") faults.push(`${name}: ${id} at ${nodes[0].target}`);
-      if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth)) faults.push(`${name}: too wide`);
-      if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, fullPage: place !== "feed" });
+])(
+  "every page, %s, has no serious accessibility issue and fits its window",
+  { timeout: 300_000 },
+  async (state, make) => {
+    const { page, go, press, sees } = await pageOn(await make());
+    const faults = [];
+    for (const place of PLACES) {
+      await go(place);
+      if (place === "playground" && state === "full") await press('bash -c "rm -rf ~"').then(() => sees("checked"));
+      for (const { colorScheme, width } of LOOKS) {
+        const name = `${state}-${place.replace(/\W/g, "-")}-${colorScheme}-${width}`;
+        await page.emulateMedia({ colorScheme });
+        await page.setViewportSize({ width, height: 860 });
+        const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+        for (const { id, impact, nodes } of violations)
+          if (impact === "serious" || impact === "critical") faults.push(`${name}: ${id} at ${nodes[0].target}`);
+        if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))
+          faults.push(`${name}: too wide`);
+        if (process.env.SCREENSHOTS)
+          await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, fullPage: place !== "feed" });
+      }
     }
-  }
-  expect(faults).toEqual([]);
-});
+    expect(faults).toEqual([]);
+  },
+);

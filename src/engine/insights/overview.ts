@@ -1,9 +1,12 @@
 import type { Circuit } from "../../core/breaker.ts";
 import { inForce, type Problem } from "../../core/constraint.ts";
 import type { DayScore } from "../../core/insights.ts";
+import { attempt } from "../../facts/disk.ts";
+import { readSettings } from "../../formats/settings.ts";
+import type { Setup } from "../../hosts/setup.ts";
 import { SETUPS } from "../../hosts/setups.ts";
 import { allCircuits } from "../circuits.ts";
-import { hookStates } from "../host-install.ts";
+import { HostInstall, SCOPES } from "../host-install.ts";
 import { scoredRules } from "../monitor.ts";
 import { activeOverrides, type Override } from "../overrides.ts";
 import { lastCall } from "../pulse.ts";
@@ -17,8 +20,8 @@ export interface Overview {
   circuits: (Circuit & { constraint_id: string; statement: string })[];
   reviews: (Review & { statement: string; state: string })[];
   overrides: Override[];
-  /** Those that have the hook, or have ever called it here. */
-  hosts: { host: string; title: string; installed: boolean; last_called: string | null }[];
+  /** Those that have the hook, or have ever called it here. An `obstacle` keeps a host from calling it. */
+  hosts: { host: string; title: string; installed: boolean; obstacle?: string; last_called: string | null }[];
   problems: Problem[];
   rules: { in_force: number; drafts: number };
 }
@@ -29,14 +32,34 @@ export async function dayScore(workspace: Workspace): Promise<DayScore> {
   return history.score({ repository: project.repository }, (broken) => scoredRules(constraints, broken));
 }
 
+/** What `doctor` finds, without running anything. */
+function hookOf(workspace: Workspace, setup: Setup): Overview["hosts"][number] {
+  const installs = SCOPES.map((scope) => new HostInstall(workspace, setup, scope)).filter(({ hook, place }) =>
+    attempt(() => hook.state === "current" || setup.pluginSettings?.(place, readSettings)),
+  );
+  const obstacles = installs.map(({ place }) =>
+    attempt(() => setup.obstacles(place, readSettings))?.find(({ kind }) => kind !== "doubt"),
+  );
+  const [obstacle] = obstacles.every(Boolean) ? obstacles : [];
+  return {
+    host: setup.host.name,
+    title: setup.host.title,
+    installed: installs.length > 0,
+    obstacle: obstacle && `${obstacle.message} ${obstacle.fix}`,
+    last_called: lastCall(workspace, setup.host.name)?.toISOString() ?? null,
+  };
+}
+
 function hostsOf(workspace: Workspace): Overview["hosts"] {
-  const states = hookStates(workspace);
-  return SETUPS.map(({ host: { name, title } }) => ({
-    host: name,
-    title,
-    installed: states.some(({ host, installed }) => host === name && installed),
-    last_called: lastCall(workspace, name)?.toISOString() ?? null,
-  })).filter(({ installed, last_called }) => installed || last_called);
+  const hooks = SETUPS.map((setup) => hookOf(workspace, setup));
+  const canBorrow = hooks.some(({ host, installed }) => host === "claude" && installed);
+  return hooks
+    .filter(({ installed, last_called }) => installed || last_called)
+    .map((hook) => ({
+      ...hook,
+      installed:
+        hook.installed || (canBorrow && SETUPS.some(({ host, borrows }) => borrows && host.name === hook.host)),
+    }));
 }
 
 export async function overview(workspace: Workspace): Promise<Overview> {

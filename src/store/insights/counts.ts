@@ -1,12 +1,12 @@
 import { sql } from "kysely";
 import { levelOf, periodScore, riskOfLevels } from "../../core/compliance.ts";
-import type { Severity } from "../../core/constraint.ts";
+import { SEVERITIES } from "../../core/constraint.ts";
 import type { EventKind } from "../../core/events.ts";
 import type { DayScore, Scope, SeverityCounts, Tally, Trends } from "../../core/insights.ts";
 import { DAY, dateOf } from "../../core/time.ts";
 import type { Violation } from "../../core/violation.ts";
-import { type Database, eventsIn, field, talliesIn } from "./tables.ts";
-import { dayOf, HOUR, hourOf } from "./tallies.ts";
+import { type Database, eventsIn, field, type TallyRow, talliesIn } from "./tables.ts";
+import { dayOf, HOUR, hourOf, weekOf } from "./tallies.ts";
 
 const CHARTED_RULES = 5;
 const LISTED_RULES = 50;
@@ -27,38 +27,52 @@ export async function severities(db: Database, scope: Scope): Promise<SeverityCo
   return { ...none(), ...Object.fromEntries(rows.map((row) => [row.severity, Number(row.total)])) };
 }
 
-export async function trends(db: Database, scope: Scope, days: number, now: number): Promise<Trends> {
-  const [span, length, last] = days === 1 ? (["hour", 24, hourOf(now)] as const) : (["day", days, dayOf(now)] as const);
-  const first = last - length + 1;
-  const rows = talliesIn(db, scope, span).where((eb) => eb.between("period", first, last));
-  const ranked = await rows
+/** The most broken rules. Whole weeks are read as weeks, where those are kept. */
+function ranking(db: Database, scope: Scope, span: Trends["span"], first: number, last: number) {
+  const rows = (of: TallyRow["span"], from: number, to: number) =>
+    talliesIn(db, scope, of)
+      .where((eb) => eb.between("period", from, to))
+      .select(["rule", "count"]);
+  const week = weekOf(first + 6);
+  // The week that has begun holds nothing after today.
+  const counted =
+    span === "day" && !scope.person && week * 7 <= last
+      ? rows("day", first, week * 7 - 1).unionAll(rows("week", week, weekOf(last)))
+      : rows(span, first, last);
+  return db
+    .selectFrom(counted.as("counted"))
     .select(["rule", total])
     .groupBy("rule")
     .orderBy("total", "desc")
     .orderBy("rule")
     .limit(LISTED_RULES)
     .execute();
+}
+
+export async function trends(db: Database, scope: Scope, days: number, now: number): Promise<Trends> {
+  const [span, length, last] = days === 1 ? (["hour", 24, hourOf(now)] as const) : (["day", days, dayOf(now)] as const);
+  const periods = Array.from({ length }, (_, index) => last - length + 1 + index);
+  const ranked = await ranking(db, scope, span, last - length + 1, last);
   const charted = ranked.slice(0, CHARTED_RULES).map(({ rule }) => rule);
-  const sumWhere = (column: string, value: string, name: string) =>
-    sql<number>`sum(case when ${sql.ref(column)} = ${value} then count else 0 end)`.as(name);
-  const sums = await rows
-    .select("period")
-    .select(Object.keys(none()).map((severity) => sumWhere("severity", severity, severity)))
-    .select(charted.map((rule, index) => sumWhere("rule", rule, `rule${index}`)))
-    .groupBy("period")
-    .execute();
-  const byPeriod = new Map(sums.map((row) => [Number(row.period), row]));
-  const buckets = Array.from({ length }, (_, index) => {
-    const period = first + index;
-    const count = (name: Severity | `rule${number}`) => Number(byPeriod.get(period)?.[name] ?? 0);
-    return {
-      start: span === "hour" ? new Date(period * HOUR).toISOString() : dateOf(period * DAY),
-      critical: count("critical"),
-      important: count("important"),
-      minor: count("minor"),
-      rules: charted.map((_, at) => count(`rule${at}`)),
-    };
-  });
+  const sums = async (of: TallyRow["span"], column: "severity" | "rule", values: readonly string[]) => {
+    const query = talliesIn(db, scope, of)
+      .where("period", "in", periods)
+      .where(column, "in", values)
+      .select(["period", column, total])
+      .groupBy(["period", column]);
+    const rows = values.length > 0 ? await query.execute() : [];
+    const found = new Map(rows.map((row) => [`${row.period} ${row[column]}`, Number(row.total)]));
+    return (period: number, value: string) => found.get(`${period} ${value}`) ?? 0;
+  };
+  const ofSeverity = await sums(span === "day" && !scope.person ? "whole day" : span, "severity", SEVERITIES);
+  const ofRule = await sums(span, "rule", charted);
+  const buckets = periods.map((period) => ({
+    start: span === "hour" ? new Date(period * HOUR).toISOString() : dateOf(period * DAY),
+    critical: ofSeverity(period, "critical"),
+    important: ofSeverity(period, "important"),
+    minor: ofSeverity(period, "minor"),
+    rules: charted.map((rule) => ofRule(period, rule)),
+  }));
   return { span, buckets, rules: ranked.map((row) => ({ constraint_id: row.rule, count: Number(row.total) })) };
 }
 

@@ -1,21 +1,25 @@
 import { setImmediate } from "node:timers/promises";
 import { type CompiledQuery, Kysely, SqliteDialect } from "kysely";
 import type { Insight } from "../../core/insights.ts";
+import { DAY } from "../../core/time.ts";
 import type { Bindable, Store } from "../store.ts";
 import { insightOn } from "./index.ts";
 import type { Database, Tables } from "./tables.ts";
-import { addTallies, type Countable, dayOf, expireTallies, TALLIED, talliesOf } from "./tallies.ts";
+import { addTallies, type Countable, dayOf, expireTallies, MOST_DAYS, TALLIED, talliesOf } from "./tallies.ts";
 
 /** Hooks wait while one batch of events is written to the tallies. */
 const BATCH = 10_000;
 const ROWS_AT_ONCE = 50;
 
+/** Like events come as one: those of a quarter of an hour, at which any time zone's days end, or all that no trend shows. */
 const UNTALLIED = `
-  SELECT json_group_array(json_object('time', time, 'repository', repository, 'kind', kind, 'rule', rule, 'data',
-    CASE kind WHEN 'violation'
-      THEN json_object('severity', data ->> 'severity', 'response', data ->> 'response', 'level', data ->> 'level')
-    END)) AS value
-  FROM events NOT INDEXED WHERE seq > ? AND seq <= ? AND kind IN ('${TALLIED.join("', '")}')`;
+  SELECT json_group_array(json_object('time', last, 'count', count, 'repository', repository, 'kind', kind, 'rule', rule,
+    'data', json_object('severity', grade ->> 0, 'response', grade ->> 1, 'level', grade ->> 2))) AS value
+  FROM (
+    SELECT max(time) AS last, count(*) AS count, repository, kind, rule,
+      iif(kind = 'violation', json_extract(data, '$.severity', '$.response', '$.level'), NULL) AS grade
+    FROM events NOT INDEXED WHERE seq > ? AND seq <= ? AND kind IN ('${TALLIED.join("', '")}')
+    GROUP BY repository, kind, rule, grade, iif(kind = 'violation' AND time > ?, time / 900000, 0))`;
 
 function databaseOf(store: Store): Database {
   const prepare = (text: string) => {
@@ -37,7 +41,7 @@ async function catchUp(store: Store, db: Database, now: number): Promise<void> {
   const newest = store.newest();
   for (let from = tallied(); from < newest; from = tallied()) {
     const to = Math.min(newest, from + BATCH);
-    const events: Countable[] = JSON.parse(store.value(UNTALLIED, [from, to]));
+    const events: Countable[] = JSON.parse(store.value(UNTALLIED, [from, to, now - (MOST_DAYS + 1) * DAY]));
     if (events.length === 0 && to < from + BATCH) return;
     const rows = talliesOf(events, now);
     const queries: CompiledQuery[] = [];

@@ -7,8 +7,9 @@ export interface TallyRow {
   repository: string;
   person: string;
   kind: EventKind;
-  span: "hour" | "day" | "all";
-  /** Hours or days since 1970. */
+  /** A `week` has all severities, and a `whole day` all rules. One person's rows are too few to need them. */
+  span: "hour" | "day" | "week" | "whole day" | "all";
+  /** Hours, days or weeks since 1970. */
   period: number;
   rule: string;
   severity: string;

@@ -9,6 +9,7 @@ const host = z.object({
   host: z.string(),
   title: z.string(),
   installed: z.boolean(),
+  obstacle: z.string().optional(),
   last_called: z.string().nullable(),
 });
 const finding = z.object({ level: z.enum(["problem", "warning"]), message: z.string(), fix: z.string() });
@@ -20,7 +21,7 @@ const diagnosis = z.object({
 const health = z.object({
   status: z
     .enum(["healthy", "degraded", "off"])
-    .describe("`off`: no agent has the hook. `degraded`: a rule file is broken"),
+    .describe("`off`: no agent calls the hook. `degraded`: a rule file is broken"),
   version: z.string(),
   uptime: z.number(),
   timestamp: z.string(),
@@ -28,7 +29,11 @@ const health = z.object({
 
 async function healthOf(engine: Engine) {
   const { hosts, problems } = await engine.insights.overview();
-  const status = !hosts.some(({ installed }) => installed) ? "off" : problems.length > 0 ? "degraded" : "healthy";
+  const status = !hosts.some(({ installed, obstacle }) => installed && !obstacle)
+    ? "off"
+    : problems.length > 0
+      ? "degraded"
+      : "healthy";
   const timestamp = new Date().toISOString();
   return { status, version: BUILD.version, uptime: process.uptime(), timestamp, hosts, problems } as const;
 }
@@ -54,7 +59,7 @@ export function healthRoutes(engineOf: EngineOf): Route[] {
     route({
       ...reading,
       path: "/api/health",
-      summary: "503 if no agent has the hook. Without a token, it is about the project where the server was started",
+      summary: "503 if enforcement is off. Without a token, it is about the project where the server was started",
       access: "public",
       bare: "application/json",
       reply: health,

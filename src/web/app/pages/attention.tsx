@@ -10,8 +10,9 @@ import { ResetButton, RuleLink } from "../ui/rule-actions.tsx";
 
 const MOST_REVIEWS = 8;
 
-function hookState({ installed, last_called }: Overview["hosts"][number]) {
+function hookState({ installed, obstacle, last_called }: Overview["hosts"][number]) {
   if (!installed) return ["bad", "Not installed"];
+  if (obstacle) return ["bad", "Off"];
   if (!last_called) return ["warn", "Never called"];
   return Date.now() - Date.parse(last_called) < DAY ? ["good", "Live"] : ["plain", "Quiet"];
 }
@@ -31,7 +32,7 @@ export function Hooks({ hosts }: Overview) {
             "Start a new session here"
           );
           return (
-            <Item key={host.host} title={host.title} note={note}>
+            <Item key={host.host} title={host.title} note={host.obstacle ?? note}>
               <span className={`pulse ${tone}`}>{word}</span>
             </Item>
           );
@@ -39,8 +40,7 @@ export function Hooks({ hosts }: Overview) {
       </ul>
       {isOff && (
         <p className="notice warn">
-          No agent's settings have the hook. Unless a plugin brings it, nothing is enforced here: run{" "}
-          <code>constraints init</code>.
+          No agent has the hook, so nothing is enforced here. Run <code>constraints init</code>.
         </p>
       )}
     </>
@@ -51,8 +51,8 @@ export function Attention({ circuits, reviews, overrides, problems, rules }: Ove
   const open = circuits.filter(({ state }) => state !== "CLOSED");
   if (open.length + reviews.length + overrides.length + problems.length + rules.drafts === 0)
     return (
-      <Empty icon="check" title="All clear">
-        No circuit is open and no review is due, with {count(rules.in_force, "rule")} in force.
+      <Empty icon="check" title="Nothing is waiting">
+        No circuit is open and no review is due.
       </Empty>
     );
   return (

@@ -6,11 +6,17 @@ type Bucket = Trends["buckets"][number];
 
 const totalOf = (bucket: Bucket) => bucket.critical + bucket.important + bucket.minor;
 
-function seriesOf({ buckets, rules }: Trends, by: string) {
+interface Charting {
+  trends: Trends;
+  by: string;
+  nameOf(id: string): string;
+}
+
+function seriesOf({ trends: { buckets, rules }, by, nameOf }: Charting) {
   if (by === "severity")
     return SEVERITIES.map((name) => ({ name, color: `var(--${name})`, value: (bucket: Bucket) => bucket[name] }));
   const charted = rules.slice(0, buckets[0]?.rules.length).map(({ constraint_id }, index) => ({
-    name: constraint_id,
+    name: nameOf(constraint_id).replace(/(?<=^.{40}).{2,}/s, "…"),
     color: `var(--series-${index})`,
     value: (bucket: Bucket) => bucket.rules[index] ?? 0,
   }));
@@ -18,8 +24,9 @@ function seriesOf({ buckets, rules }: Trends, by: string) {
   return rules.length > charted.length ? [...charted, { name: "others", color: "var(--faint)", value: rest }] : charted;
 }
 
-export default function Chart({ trends, by }: { trends: Trends; by: string }) {
-  const series = seriesOf(trends, by);
+export default function Chart(charting: Charting) {
+  const { trends, by } = charting;
+  const series = seriesOf(charting);
   const format = new Intl.DateTimeFormat(
     undefined,
     trends.span === "hour"
@@ -49,7 +56,7 @@ export default function Chart({ trends, by }: { trends: Trends; by: string }) {
         />
         {series.map(({ name, color, value }) => (
           <Bar
-            key={name}
+            key={color}
             name={name}
             dataKey={value}
             stackId="all"
@@ -61,7 +68,7 @@ export default function Chart({ trends, by }: { trends: Trends; by: string }) {
       </BarChart>
       <ul className="legend">
         {series.map(({ name, color }) => (
-          <li key={name}>
+          <li key={color}>
             <i style={{ background: color }} />
             {name}
           </li>

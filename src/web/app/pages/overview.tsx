@@ -1,7 +1,8 @@
+import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense } from "react";
 import type { DayScore, Trends } from "../../../core/insights.ts";
 import type { Overview as State } from "../../../engine/index.ts";
-import { useCan, useData } from "../api.ts";
+import { request, useCan, useData, useScope } from "../api.ts";
 import { count, number } from "../format.ts";
 import { linkTo, setParams, usePlace } from "../location.ts";
 import { Segments } from "../ui/controls.tsx";
@@ -40,14 +41,27 @@ function Score({ score }: { score: DayScore }) {
   );
 }
 
+/** A rule's statement says more than its id does. */
+function useNames(): (id: string) => string {
+  const scope = useScope();
+  const { data } = useQuery({
+    queryKey: ["names", scope],
+    queryFn: () => request<{ id: string; message: string }[]>("constraints", scope),
+    enabled: useCan()("GET constraints"),
+    meta: { unhurried: true },
+  });
+  return (id) => data?.find((rule) => rule.id === id)?.message ?? id;
+}
+
 function Ranking({ rules }: Trends) {
+  const nameOf = useNames();
   if (rules.length === 0) return <Empty icon="rules" title="No rule was broken" />;
   return (
     <ol className="ranking">
       {rules.slice(0, 7).map(({ constraint_id: rule, count }) => (
         <li key={rule}>
           <a href={linkTo("feed", { rule })} data-item>
-            <span>{rule}</span>
+            <span title={rule}>{nameOf(rule)}</span>
             <b>{number(count)}</b>
             <i style={{ width: `${(100 * count) / (rules[0]?.count ?? 1)}%` }} />
           </a>
@@ -60,6 +74,7 @@ function Ranking({ rules }: Trends) {
 function Charts() {
   const { range = "30d", by = "severity" } = usePlace().params;
   const trends = useData<Trends>("trends", { days: range.slice(0, -1) });
+  const nameOf = useNames();
   const ranges = { "1d": "24h", "7d": "7d", "30d": "30d", "90d": "90d" };
   const tools = (
     <>
@@ -83,7 +98,7 @@ function Charts() {
               </Empty>
             ) : (
               <Suspense fallback={<div className="chart" />}>
-                <Chart trends={data} by={by} />
+                <Chart trends={data} by={by} nameOf={nameOf} />
               </Suspense>
             )
           }

@@ -11,8 +11,8 @@ import { Versions } from "./versions.tsx";
 const MOVES = { active: "Activate", retiring: "Only warn", retired: "Retire", draft: "Back to draft" };
 const PARTS = {
   prevention_rate: ["Prevented", "× 0.4"],
-  false_positive_rate: ["Let through by a person", "(1 − this) × 0.3"],
-  usage: ["Use, of 20 times", "× 0.2"],
+  false_positive_rate: ["Let through", "rest × 0.3"],
+  usage: ["Use (20 is full)", "× 0.2"],
   severity: ["Severity", "× 0.1"],
 };
 

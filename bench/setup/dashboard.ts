@@ -1,0 +1,32 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { constraints, type Sandbox } from "./sandbox.ts";
+
+export interface Dashboard {
+  url: string;
+  /** Resolves to the milliseconds that a request took. */
+  time(path: string, body?: object): Promise<number>;
+}
+
+export async function withDashboard<Result>(
+  { project, env }: Sandbox,
+  work: (dashboard: Dashboard) => Promise<Result>,
+): Promise<Result> {
+  const [program, ...args] = constraints("dashboard", "--json", "--port=0", "--api-port=0");
+  const server = spawn(program, args, { cwd: project, env, stdio: ["ignore", "pipe", "inherit"] });
+  try {
+    const [printed] = await once(server.stdout, "data", { signal: AbortSignal.timeout(30_000) });
+    const { url, api, token } = JSON.parse(printed);
+    const time = async (path: string, body?: object) => {
+      const request = { method: body ? "POST" : "GET", headers: { authorization: `Bearer ${token}` } };
+      const started = performance.now();
+      const response = await fetch(`${api}/${path}`, { ...request, body: JSON.stringify(body) });
+      const text = await response.text();
+      if (!response.ok) throw new Error(`/api/${path} failed: ${text}`);
+      return performance.now() - started;
+    };
+    return await work({ url, time });
+  } finally {
+    server.kill();
+  }
+}
