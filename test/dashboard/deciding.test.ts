@@ -45,7 +45,7 @@ test("a stop through the real hook appears without a reload, and overriding it c
 
 test("confirming an observation and approving its draft change the next verdict", async () => {
   const project = scratch();
-  for (const source of ["a", "b", "c"]) await project.engine.learning.record("Never run make release", source);
+  for (const source of ["a", "b", "c"]) await project.engine.learning.record("Never run `make release`", source);
   const { go, press, sees } = await pageOn(project);
   await go("inbox");
   await press("Confirm");

@@ -59,7 +59,10 @@ test("tallies and pages agree with the events, whenever they are read and by whi
       const { rules, buckets } = await insight.trends(scope, days);
       const ones = count(({ age, rule }) => rule === "one" && NOW - age >= since);
       const at = rules.findIndex(({ constraint_id }) => constraint_id === "one");
-      expect([rules[at]?.count ?? 0, buckets.reduce((sum, each) => sum + (each.rules[at] ?? 0), 0)]).toEqual([ones, ones]);
+      expect([rules[at]?.count ?? 0, buckets.reduce((sum, each) => sum + (each.rules[at] ?? 0), 0)]).toEqual([
+        ones,
+        ones,
+      ]);
     }
     const ids = (await pagesOf(insight, { ...scope, severity: "critical", limit: 4 })).flat().map(({ id }) => id);
     expect([ids.length, new Set(ids).size]).toEqual(Array(2).fill(count(({ severity }) => severity === "critical")));

@@ -72,18 +72,17 @@ export function talliesOf(events: Countable[], now: number): TallyRow[] {
 /** To be run in the transaction that stores or marks the rows' events, so that each counts once. */
 export function addTallies(db: Database, rows: TallyRow[] | Expression<unknown>) {
   const into = db.insertInto("tallies");
-  return (Array.isArray(rows) ? into.values(rows) : into.expression(rows))
-    .onConflict((conflict) =>
-      conflict.columns(KEY).doUpdateSet((eb) => ({
-        count: eb("tallies.count", "+", eb.ref("excluded.count")),
-        last: eb
-          .case()
-          .when("excluded.last", ">", eb.ref("tallies.last"))
-          .then(eb.ref("excluded.last"))
-          .else(eb.ref("tallies.last"))
-          .end(),
-      })),
-    );
+  return (Array.isArray(rows) ? into.values(rows) : into.expression(rows)).onConflict((conflict) =>
+    conflict.columns(KEY).doUpdateSet((eb) => ({
+      count: eb("tallies.count", "+", eb.ref("excluded.count")),
+      last: eb
+        .case()
+        .when("excluded.last", ">", eb.ref("tallies.last"))
+        .then(eb.ref("excluded.last"))
+        .else(eb.ref("tallies.last"))
+        .end(),
+    })),
+  );
 }
 
 /** Drops the hours and days that no trend reaches. */
@@ -94,7 +93,7 @@ export function expireTallies(db: Database, now: number) {
       eb.or([
         eb("span", "=", "hour").and("period", "<", hourOf(now - 2 * DAY)),
         eb("span", "in", ["day", "whole day"]).and("period", "<", dayOf(now) - MOST_DAYS),
- eb("span", "=", "week").and("period", "<", weekOf(dayOf(now) - MOST_DAYS)),
+        eb("span", "=", "week").and("period", "<", weekOf(dayOf(now) - MOST_DAYS)),
       ]),
     );
 }

@@ -48,6 +48,9 @@ function DraftCard({ id, statement, severity, response, tier }: ConstraintSummar
         {({ text }) => (
           <>
             <pre>{text}</pre>
+            {tier === "unverified" && (
+              <p className="notice warn">It has no check, so it would stop nothing: it is only put before the agent.</p>
+            )}
             {backtest.result}
             <div className="row">
               <MoveButton id={id} state="active" label="Approve" seen={text} primary />

@@ -34,7 +34,7 @@ export function ObservationCard({ id, pattern, r, c, d, eligible, missing, occur
   const voting = (verb: "confirm" | "dismiss", label: string, body: object, primary = false) => {
     const done = ({ draft }: Revised) =>
       draft
-        ? `${draft.id} is drafted from it, and waits for your approval.`
+        ? `${draft.id} is drafted from it, and waits for your approval. ${draft.warnings.join(" ")}`
         : { confirm: "Confirmed.", dismiss: "Dismissed." }[verb];
     return (
       <button
