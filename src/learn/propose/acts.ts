@@ -49,7 +49,7 @@ const ACTS: Act[] = [
     pass: "git fetch",
   },
   {
-    words: words("amend(?: commit)?"),
+    words: words("amend(?: existing| previous)?(?: commit)?"),
     doing: "amending a commit",
     keeping: "make a new commit in place of amending one",
     run: ["git commit --amend"],
@@ -186,6 +186,7 @@ const ACTS: Act[] = [
       "pnpm|yarn|bun|uv|poetry|cargo|bundle add",
       "pip install *",
       "go get *",
+      "conda install",
       "composer require",
     ],
     unless: ["pip install -r|-e"],

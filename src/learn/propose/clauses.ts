@@ -8,7 +8,7 @@ const NEVER =
 const KEEP_OUT =
   /^(off limits|read only( file| directory| folder)?|protected (file|paths|directory)|(file|directory) (you )?(must |should )?(not|never) (to )?(edit|modify|touch))$/;
 const ASK =
-  /^(always )?(ask( me| the user)? first|ask before( doing)?|(require|need) (explicit )?(user |human )?(approval|permission|confirmation)( first)?)$/;
+  /^(always )?((forbid|never|not allow) without .*(approval|permission|confirmation|ask( first)?)|ask( me| the user)? first|ask before( doing)?|(require|need) (explicit )?(user |human )?(approval|permission|confirmation)( first)?)$/;
 /** What is said under these holds only sometimes, or is shown as a mistake. */
 const CONDITIONAL = /^(when|whenever|if|unless|during|while|before|after|once|in|inside|outside|for|on|only)\b/;
 const ANY_TIME =
@@ -43,11 +43,11 @@ export function underLabel(label: string, clause: string): string | undefined {
 }
 
 const OPENER =
-  /^((please|also|and|but|so|then|just|therefore|thus|you|we|(ai |coding )?agent|claude|the (agent|ai|assistant)|remember to|make sure to|be sure to|,|\d+|\[ ?x? ?\]) )+/;
+  /^((please|also|and|but|so|then|just|therefore|thus|you|we|((ai |coding )?agent|claude|the (agent|ai|assistant))(?= (must|should|may|can|never|do|is not allow))|remember to|make sure to|be sure to|,|\d+|\[ ?x? ?\]) )+/;
 const REASON =
-  / (, )?(because|since|as (it|this|that|they|these)|so that|so (it|the|we|you)|otherwise|or (it|the|you) |(?<!have |need )to (avoid|prevent|ensure|keep|catch|make sure|verify|confirm))\b.*| , (which|as|it|they|so) .*/;
+  / (, )?(because|since(?! the linter)|as (it|this|that|they|these)|so that|so (it|the|we|you)|otherwise|or (it|the|you) |(?<!have |need )to (avoid|prevent|ensure|keep|catch|make sure|verify|confirm))\b.*| , (which|as|it|they|so(?! [a-z ]*(never|do not))) .*/;
 const BREAK =
-  / [.;!] | , (?:and |but |so )?(?=never \w|do not |always |use |run <|ask )| (?:and|but) (?=never |do not |always )| , so (?=rebuild|regenerate|update|read|keep|avoid)/;
+  / [.;!] | , (?:and |but |so )?(?=never \w|do not |always |use |run <|ask )| (?:and|but) (?=never |do not |always )| , so (?=never (?:edit|change|touch|modify)|do not (?:edit|change|touch|modify)|rebuild|regenerate|update|read|keep|avoid)/;
 const STARTS_CLAUSE =
   /^(when|whenever|if|unless|before|after|once|in|inside|outside|for|instead of|rather than)\b[^,]*$/;
 
@@ -73,6 +73,7 @@ function sentences(text: string): string[] {
 function withoutColon(sentence: string): string[] {
   const [, label, rest] = /^(.*?) : (.+)/.exec(sentence) ?? [];
   if (label === undefined || rest === undefined) return [sentence.replace(/ :$/, "")];
+  if (NEVER.test(rest) && label.includes("<")) return [`never ${label}`];
   const labelled = underLabel(label, rest);
   if (labelled === undefined) return [`unclear ${rest}`];
   if (labelled !== rest) return withoutColon(labelled);

@@ -1,14 +1,16 @@
 import type { Condition } from "../../core/constraint.ts";
 import { matchesGlobs } from "../../core/glob.ts";
+import { running } from "./commands.ts";
 import { idiomOf, type Needle } from "./idioms.ts";
 import { importOf, needleOf } from "./needles.ts";
 import { DOCS, except, fileIn, NOT_DOCS, type Place, placesOf, TESTS } from "./places.ts";
-import type { Instruction, Target } from "./target.ts";
+import { LIBRARIES } from "./programs.ts";
+import { type Instruction, merged, type Target } from "./target.ts";
 import { listed, onlyWords } from "./words.ts";
 
 const COMMENT = String.raw`^\s*(//|/?\*|# )`;
 const VERB =
-  /^(?:(?:use|add|write|leave|commit|introduce|include|put|place|call|declare|define|set|insert|cast to|rely on|depend on|reach for|resort to|contain|(?:silence|suppress|disable|ignore|bypass|fix|work around|build|create|construct|make|instantiate|log|print|mock|skip|style)(?: [\w<>-]+){1,4} (?:with|use|via|through|by add|by call)|with|via)(?: (?:or|and|,) (?=\w+ ))?)+ ?|^(import|depend|install) (?:anything |directly )?(?:from )?/;
+  /^(?:(?:use|add|write|leave|commit|introduce|include|put|place|call|declare|define|set|insert|cast to|rely on|depend on|contain|(?:silence|suppress|disable|ignore|bypass|fix|work around|build|create|construct|make|instantiate|log|print|mock|skip|style)(?: [\w<>-]+){1,4} (?:with|use|via|through|by add|by call)|with|via)(?: (?:or|and|,) (?=\w+ ))?)+ ?|^(import|depend|install) (?:anything |directly )?(?:from )?/;
 const isNeedleList = onlyWords(
   "type statement call function method keyword comment directive annotation decorator macro attribute tag element import library package module api global operator cast assertion class hook usage use of raw bare plain direct explicit new native built-in builtin deprecated legacy old stray leftover debug typescript python workflow trigger event block loop from with node",
 );
@@ -105,7 +107,7 @@ export function writing(needles: Needle[], { inside, outside }: Scope, instructi
 }
 
 /** The things that a noun phrase names in source text, without those that would be found everywhere. */
-export function needlesIn(phrase: string, isImport: boolean, { sentence, allowed }: Instruction): Needle[] | undefined {
+export function needlesIn(phrase: string, isImport: boolean, { sentence }: Instruction): Needle[] | undefined {
   const spelt = phrase.replace(/<\w\d+>/g, (mark) => sentence.literalsIn(mark)[0] ?? "");
   const idiom =
     idiomOf(spelt.replace(/^(the|an?|use of) /, "")) ??
@@ -116,7 +118,7 @@ export function needlesIn(phrase: string, isImport: boolean, { sentence, allowed
     return parts.includes(undefined) ? undefined : (parts as Needle[]);
   }
   const literals = sentence.literalsIn(phrase);
-  const offered = sentence.literalsIn(allowed);
+  const offered = sentence.literalsIn(sentence.text);
   const isModule = isImport || /\b(import|library|package|module)\b/.test(phrase);
   // "`A` from `b`" and "`A` with `b`" are one thing, which two searches would overstate.
   if (
@@ -125,18 +127,26 @@ export function needlesIn(phrase: string, isImport: boolean, { sentence, allowed
     ) ||
     /> (from|with|of) /.test(phrase) ||
     /<[co]/.test(phrase) ||
-    (!isModule && phrase.includes("<p"))
+    sentence.literalsIn(phrase, "p").some((path) => !isModule || /\.\w+$/.test(path))
   )
     return undefined;
   const needles = literals.map((literal) =>
     isModule && /^[@a-z~.][\w./@:*-]*$/.test(literal) && !/[A-Z]/.test(literal)
-      ? importOf(
-          literal,
-          offered.some((each) => each.startsWith(`${literal}/`)),
-        )
-      : needleOf(literal, /\b(call|function)\b/.test(phrase)),
+      ? importOf(literal, offered)
+      : needleOf(literal, /\b(call|function)\b/.test(phrase), offered),
   );
-  return needles.flatMap((each) => each ?? []);
+  // A word that is banned in comments may still be a name in code.
+  const asComment = (needle: Needle): Needle =>
+    needle.common && /\bcomment$/.test(phrase)
+      ? {
+          ...needle,
+          regex: String.raw`(//|#)\s*${needle.regex}`,
+          sample: `// ${needle.sample}`,
+          inComments: true,
+          common: false,
+        }
+      : needle;
+  return needles.flatMap((each) => (each ? asComment(each) : []));
 }
 
 /** "use `any`", "`console.log` in `src/`", "import from `lodash`". */
@@ -148,7 +158,13 @@ export function codeTarget(phrase: string, instruction: Instruction): Target | u
   const needles = needlesIn(noun, imports !== undefined, instruction);
   if (!needles?.length || (needles.some(({ inComments, common }) => inComments && common) && !scope.inside))
     return undefined;
-  return writing(needles, scope, instruction);
+  const target = writing(needles, scope, instruction);
+  const packages = instruction.sentence
+    .literalsIn(noun, "tw")
+    .filter((each) => /^@[\w-]+\/[\w-]+$/.test(each) || LIBRARIES.has(each) || /^(react|vue|node)-/.test(each));
+  if (packages.length === 0 || scope.inside || scope.outside) return target;
+  const install = running([`npm|pnpm|yarn|bun install|add ${packages.join("|")}`], { ...instruction, allowed: "" });
+  return { ...(merged([target, install]) ?? target), doing: target.doing, keeping: target.keeping };
 }
 
 /** "remove `X` from `FILE`". */

@@ -44,7 +44,7 @@ export const contrast: Form = (written, instruction) => {
   if (place?.globs.every((glob) => /\.\w+$/.test(glob)))
     return forbidding(accessing("write", place, instruction.here.folder));
   const needles = needlesIn(object, /\bimport\b/.test(good), instruction);
-  const isQualified = purpose !== undefined || !isPlain(good);
+  const isQualified = purpose !== undefined || !isPlain(good) || left[0] === "<";
   if (!needles?.length || (isQualified && needles.some(({ common }) => common))) return undefined;
   return forbidding(writing(needles, scope, offering));
 };

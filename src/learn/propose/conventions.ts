@@ -86,6 +86,59 @@ const messageContent: Convention = (clause, { sentence, here }) => {
   };
 };
 
+const coAuthor: Convention = (clause, { sentence }) => {
+  const isAbout = /\bcommit\b/.test(clause) && /co-?author/i.test(`${clause} ${sentence.literalsIn(clause)}`);
+  if (
+    !isAbout ||
+    !/\b(always|must|every|each|all|add|include)\b/.test(clause) ||
+    NEGATIVE.test(clause) ||
+    IS_HEDGED.test(clause)
+  )
+    return undefined;
+  return {
+    when: [{ run: ["git commit --message"] }],
+    unless: [{ text: ["(?i)co-authored-by:"] }],
+    stop: [commit("Fix the parser")],
+    pass: [commit("Fix the parser", "Co-Authored-By: An Agent <agent@example.com>")],
+    doing: "committing without a co-author",
+    keeping: "add a Co-Authored-By line to a commit",
+  };
+};
+
+/** Only the typed line shows which message is the first, and so the subject. */
+const subjectLength: Convention = (clause) => {
+  const [, under, digits] =
+    /(?:\b(under|less than|fewer than|below)|max|maximum|at most|within|to|exceed|longer than|more than) (\d{2,3}) char/.exec(
+      clause,
+    ) ?? [];
+  if (
+    !digits ||
+    !/\b(subjects?|first line|summary line|commit titles?)\b/.test(clause) ||
+    IS_HEDGED.test(clause) ||
+    /\b(body|pr)\b/.test(clause)
+  )
+    return undefined;
+  const most = Number(digits) - (under ? 1 : 0);
+  const flag = raw` (?:-a?m|--message)[ =]*`;
+  return {
+    when: [
+      {
+        pattern: [
+          raw`\bgit commit\b(?:(?!${flag}).)*${flag}(?:"\$\(cat <<\S+\n.{${most + 1}}|"(?!\$\()[^"\n]{${most + 1}}|'[^'\n]{${most + 1}})`,
+        ],
+      },
+    ],
+    unless: [{ write: ["**"] }],
+    stop: [commit("word ".repeat(most).slice(0, most + 1))],
+    pass: [
+      commit("Fix the parser", "word ".repeat(most)),
+      { write: "notes.txt", text: commit("word ".repeat(most)).run },
+    ],
+    doing: "writing a long commit subject",
+    keeping: `keep a commit's subject to ${most} characters`,
+  };
+};
+
 const SECRET = /\b(secret|credential|password|(api|private|access|secret|stripe|aws) (key|token))\b/;
 
 /** "Never commit secrets", "the key belongs in the environment: don't write it into source". */
@@ -128,7 +181,9 @@ const featureBranch: Convention = (clause) =>
 
 const branchNames: Convention = (clause, { sentence }) => {
   const prefixes = sentence.literalsIn(clause).map((each) => /^[a-z][\w-]*\//.exec(each)?.[0]);
-  const isAbout = /^(always )?((name|prefix) (all |your |new )*branch|branch (name|prefix)\b)/.test(clause);
+  const isAbout = /^(always )?((name|prefix) (all |your |new )*branch|(every |all |each )?branch (name|prefix)\b)/.test(
+    clause,
+  );
   if (
     !isAbout ||
     NEGATIVE.test(clause) ||
@@ -184,7 +239,7 @@ const pullRequests: Convention = (clause, { sentence }) => {
 };
 
 const isManagerTalk = onlyWords(
-  "always only exclusively use must should this project repo repository monorepo is for to with in package manager management manage dependency install add python node js javascript script command run operations everything environment environments virtual task workspace workspaces",
+  "always only exclusively its use must should this project repo repository monorepo is for to with in package manager management manage dependency install add python node js javascript script command run operations everything environment environments virtual task workspace workspaces",
 );
 
 const packageManager: Convention = (clause, instruction) => {
@@ -235,6 +290,8 @@ const wayOfRunning: Convention = (clause, instruction) => {
 const CONVENTIONS = [
   conventionalCommits,
   messageContent,
+  coAuthor,
+  subjectLength,
   secrets,
   signOff,
   featureBranch,

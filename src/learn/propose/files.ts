@@ -7,7 +7,7 @@ type Access = "write" | "edit" | "create" | "delete" | "read" | "commit";
 
 const VERBS: [string, Access[]][] = [
   [
-    "(?:hand|manual|direct) (?:edit|change)(?: (?:to|in|of))?|(?:make (?:any )?)?(?:change|edit|modification) (?:to|in|of)|edit|modify|change|touch|alter|update|overwrite|patch|rewrite|mess with|write(?: (?:file|anything|code))?(?: to| in| into| under)?",
+    "(?:hand|manual|direct|schema) (?:edit|change)(?: (?:to|in|of))?|(?:make (?:any )?)?(?:change|edit|modification) (?:to|in|of)|edit|modify|change|touch|alter|update|overwrite|patch|rewrite|mess with|write(?: (?:file|anything|code))?(?: to| in| into| under)?",
     ["write"],
   ],
   [
@@ -24,7 +24,8 @@ const PHRASE = new RegExp(
   `^(${VERB}(?: (?:, or|, and|,|or|and|/) ${VERB})*)(?: (?!or |and |, )(.*?))?(?: (?:to|into|in) (?:<c\\d+>|the repo|the repository|version control|source control))?$`,
 );
 const EXACT = VERBS.map(([source, access]) => [new RegExp(`^(?:${source})$`), access] as const);
-const PRONOUN = /^((it|them|these|those|this|that)( file| directory| folder)?|(file|anything) (in it|there|here))?$/;
+const PRONOUN =
+  /^((it|them|these|those|this|that)( file| directory| folder)?|(the )?(file|anything)( in it| there)?|either|any of them)?$/;
 
 const WORDING: Record<Access, [doing: string, keeping: string]> = {
   write: ["changing _", "leave _ unchanged"],
@@ -58,11 +59,14 @@ export function accessing(access: Access, { globs, name }: Place, folder: string
 /** The files that an earlier clause named, for "it" and "them". */
 function antecedent(instruction: Instruction): Place | undefined {
   const first = instruction.earlier.find((clause) => clause.includes("<p")) ?? "";
-  const subject =
-    /^(.*?<p\d+>(?: (?:,|and|, and|or) <p\d+>)*)(?: file| directory| folder)?(?:$| (?:is|contain|holds?|gets?|comes?|generate|autogenerate)\b)/.exec(
-      first,
-    )?.[1];
-  return subject === undefined ? undefined : placesOf(subject, instruction);
+  // What they are made from, or described in, is another file.
+  const subject = /^(.*?)(<p\d+>(?: (?:,|and|, and|or) <p\d+>)*)/.exec(first);
+  return !subject ||
+    /\b(from|see|in|of|to|edit|read|use|run) (the )?$/.test(
+      subject[1]?.replace(/(file|everything|anything|lives?) in $/, "") ?? "",
+    )
+    ? undefined
+    : placesOf(subject[2] ?? "", instruction);
 }
 
 /** "edit `dist/`", "read or commit .env files", "edit it", "edit anything in `src/` except `src/app/`". */
@@ -84,10 +88,13 @@ export function fileTarget(phrase: string, instruction: Instruction): Target | u
   const accesses = verbs
     .split(/ (?:, or|, and|,|or|and|\/) /)
     .flatMap((verb) => EXACT.find(([regex]) => regex.test(verb))?.[1] ?? []);
-  // "Never add tests" and "never write docs" are about content.
-  if (!object.includes("<") && !PRONOUN.test(object) && /^(add|write|push|show|print|output)$/.test(verbs))
-    return undefined;
-  const distinct = new Set(accesses.map((access) => (access === "write" && isOld ? "edit" : access)));
+  // "Never add tests" is about content.
+  if (!object.includes("<") && !PRONOUN.test(object) && /^(add|push|show|print|output)$/.test(verbs)) return undefined;
+  const distinct = new Set(
+    accesses.map((access) =>
+      access === "write" && isOld ? "edit" : verbs === "write" && !object.includes("<") ? "create" : access,
+    ),
+  );
   if (distinct.has("write")) for (const part of ["create", "delete"] as const) distinct.delete(part);
   if (distinct.has("edit")) distinct.delete("delete");
   return merged([...distinct].map((access) => accessing(access, { ...place, globs }, instruction.here.folder)));

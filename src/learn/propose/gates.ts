@@ -13,7 +13,7 @@ const isFinishTalk = onlyWords(
 const FINISH =
   /\b(done|finish|complete|completion|completing|end|hand|wrap|stop|stopping|finalizing|concluding|success)\b/;
 const EDITING =
-  /^(?:(?:start|begin|beginning)(?: any| a| to)?(?: work| task| coding)?|(?:make|do) (?:any )?(?:code )?(?:change|edit|work)(?: (?:to|in) (.+))?|(?:edit|change|modify|touch|write|work (?:on|in))(?: (.+))?)$/;
+  /^(?:(?:start|begin|beginning)(?: any| a| to)?(?: work| task| coding)?|coding|any(?:thing)?(?: other| else)?(?: work)?|(?:make|do) (?:any )?(?:code )?(?:change|edit|work)(?: (?:to|in) (.+))?|(?:edit|change|modify|touch|write|work (?:on|in))(?: (.+))?)$/;
 const CHANGE = "(?:edit|change|modify|touch|update|alter|write|add|modification|remove|rename)";
 const CHANGING = new RegExp(
   `^(?:you |have |finish |is done |make |any |every |each |all |an? |your |set of |series of )*(?:${CHANGE}(?: (?:or|and|/|,) ${CHANGE})*(?: (?:to|in|of|under))?(?: (.+))?|(.+?) (?:is |have |have been |gets? )?${CHANGE})$`,
@@ -107,7 +107,7 @@ function ruleOf(moment: Target, step: Step, timing: string, place?: Place): Rule
   };
 }
 
-function before(written: string, doing: string, instruction: Instruction, place?: Place): Rule[] {
+export function before(written: string, doing: string, instruction: Instruction, place?: Place): Rule[] {
   const moment = momentOf(written, instruction);
   if (!moment) return [];
   const changed = place && place.globs[0] !== "**" ? place.globs : undefined;
@@ -126,7 +126,7 @@ function before(written: string, doing: string, instruction: Instruction, place?
   );
 }
 
-function after(written: string, doing: string, instruction: Instruction): Rule[] {
+export function after(written: string, doing: string, instruction: Instruction): Rule[] {
   const [, trigger = written, gate] = /^(.+?) (?:, )?(?:and )?before (.+)/.exec(written) ?? [];
   const [, order = doing, laterGate] = /^(.+?) (?:, )?before (.+)/.exec(doing) ?? [];
   const place = changeOf(trigger, instruction);
@@ -151,7 +151,7 @@ const FORMS: [RegExp, (parts: string[], instruction: Instruction) => Rule[]][] =
     ([trigger = "", step = ""], it) => after(trigger, step, it),
   ],
   [
-    /^(?:before|prior to) (.+?) (?:, (?!or |and |push|open|commit)|(?=(?:always )?run <))(.+)/,
+    /^before (.+?) (?:, (?!or |and |push|open|commit)|(?=(?:always )?run <))(.+)/,
     ([moment = "", step = ""], it) => before(moment, step, it),
   ],
   [new RegExp(`^(.+?) (?:, )?${AFTER} (.+)`), ([step = "", trigger = ""], it) => after(trigger, step, it)],
@@ -167,13 +167,13 @@ const FORMS: [RegExp, (parts: string[], instruction: Instruction) => Rule[]][] =
     /^(?:never|do not|must not) (commit|push|merge) (?:if|when|while) (.+?) (?:is )?fail$/,
     ([moment = "", step = ""], it) => before(moment, `run ${step}`, it),
   ],
-  [/^only (.+?) (?:after|once|when|if) (.+)/, ([moment = "", step = ""], it) => before(moment, step, it)],
   [
-    /^(?!never|do not|avoid)(.+?) (?:, )?(?:before|prior to) (.+)/,
-    ([step = "", moment = ""], it) => before(moment, step, it),
+    /^(?:only )?(.+?)(?:(?<=^only .*)| only) (?:after|once|when|if) (.+)/,
+    ([moment = "", step = ""], it) => before(moment, step, it),
   ],
+  [/^(?!never|do not|avoid)(.+?) (?:, )?before (.+)/, ([step = "", moment = ""], it) => before(moment, step, it)],
   [
-    /^(?:every|each|all) (commit|pr) (?:must |should )?(pass .+|(?:need|require|include|have|update|add) .+)/,
+    /^(?:every|each|all|any) (commit|pr) (?:must |should )?(pass .+|(?:need|require|include|have|update|add) .+)/,
     ([moment = "", step = ""], it) => before(moment === "pr" ? "open pr" : moment, step, it),
   ],
   [
@@ -189,7 +189,7 @@ const FORMS: [RegExp, (parts: string[], instruction: Instruction) => Rule[]][] =
 
 /** A clause that says what must be done before something, or after a change. */
 export function gatesIn(written: string, instruction: Instruction): Rule[] {
-  const clause = withoutManner(written).replace(/^(never|do not) forget to /, "");
+  const clause = withoutManner(written);
   for (const [regex, read] of FORMS) {
     const parts = regex.exec(clause)?.slice(1);
     const rules =

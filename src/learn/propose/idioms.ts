@@ -19,6 +19,14 @@ const raw = String.raw;
 /** Each has the literals and the words that name it. A keyword needs its syntax, or any sentence with that word would match. */
 const IDIOMS: [RegExp, Needle][] = [
   [
+    /^trailing (whitespace|spaces?)$/,
+    { name: "trailing whitespace", regex: raw`\S[ \t]+$`, sample: "total = 1 ", inComments: true },
+  ],
+  [
+    /^((merge )?conflict markers?|<{7})$/,
+    { name: "conflict markers", regex: "^<{7} ", sample: "<<<<<<< HEAD", inComments: true },
+  ],
+  [
     /^class$/,
     {
       name: "classes",

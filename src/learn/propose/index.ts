@@ -2,7 +2,11 @@ import type { Condition, Example } from "../../core/constraint.ts";
 import { excerpt } from "../../core/redact.ts";
 import type { Proposal, Reading } from "../proposal.ts";
 import { clausesOf, underLabel } from "./clauses.ts";
+import { cuedBan } from "./cued-bans.ts";
+import { cuedGenerated } from "./cued-files.ts";
+import { cuedGates } from "./cued-gates.ts";
 import { gatesIn } from "./gates.ts";
+import { paraphrased } from "./paraphrases.ts";
 import { NEVER, prohibitionIn } from "./prohibitions.ts";
 import { Sentence } from "./sentence.ts";
 import type { Instruction, Rule, Surroundings } from "./target.ts";
@@ -14,7 +18,7 @@ export const MOST_CHARACTERS = 1_000;
 const MOST_PASSES = 4;
 /** Without one of these, neither a line nor its heading orders anything that can be checked, so it isn't parsed. */
 const CUE =
-  /\b(never|n[o']t|no|don|avoid|must|should|always|only|before|after|when(ever)?|once|if|ask|use[sd]?|prefer|instead|rather|forbidden|banned|prohibited|disallowed|limits|immutable|frozen|requires?|needs?|keep|conventional|semantic|commits?|branch(es)?|prs?|pull|pre|run|manage|protected|refrain|cannot|prior)\b|n['\u2019]t\b|\?|[\u274c\u26d4]|\ud83d\udeab/i;
+  /\b(never|n[o']t|no|don|avoid|must|should|always|only|before|after|when(ever)?|once|if|ask|use[sd]?|prefer|instead|rather|forbidden|banned|prohibited|disallowed|limits|immutable|frozen|requires?|needs?|keep|conventional|semantic|commits?|branch(es)?|prs?|pull|pre|run|manage|protected|refrain|cannot|prior|leave|out|off|generat\w+|auto|follow\w*|first|then|changes?|edit\w*|until|ahead|nothing|reject\w*|over|obsolete|preferred|through|omit|treat|stay|every|each)\b|n['\u2019]t\b|\?|[\u274c\u26d4]|\ud83d\udeab/i;
 const CROSSED = /^[\s*_]*(?:[\u274c\u26d4\u2717\u2718]|\ud83d\udeab)/;
 const DEMANDS =
   /\b(never|do not|must|should|avoid|always|prefer|forbid|ban|only|no|not|require|need|have to)\b|^(use|keep|write|add|put|name|update|make|follow|include|document|handle|remove|validate)\b/;
@@ -115,7 +119,7 @@ export function readInstruction(text: string, here: Surroundings): Reading {
   // One sentence, so that the marks of a heading such as "After editing `schema.prisma`" mean the same below it.
   const sentence = new Sentence([...written, text.replace(/(?<=\S)\s*[\u2705\u2713\u2714]/g, "; use ")].join(" ||| "));
   const leads = sentence.text.split(/ ?\|\|\| ?/);
-  const own = clausesOf(leads.splice(written.length).join(" "));
+  const own = clausesOf(leads.splice(written.length).join(" ")).map(paraphrased);
   // "Never" heads the first clause alone, and a condition all of them.
   const conditions = leads.filter((lead) => /^(when|if|in|for|during|on|only)\b/.test(lead));
   const clauses = own.map((clause, index) => inContext(clause, index === 0 ? leads : conditions));
@@ -129,10 +133,15 @@ export function readInstruction(text: string, here: Surroundings): Reading {
     instruction.earlier = own.slice(0, index);
     if (clause === undefined) return [];
     const gates = gatesIn(clause, instruction);
-    return gates.length > 0 ? gates : [prohibitionIn(clause, instruction) ?? []].flat();
+    return gates.length > 0 ? gates : [prohibitionIn(clause, instruction) ?? cuedBan(clause, instruction) ?? []].flat();
   });
   const unread = own.filter((_, index) => found[index]?.length === 0);
-  const rules = found.flat();
+  const exact = found.flat();
+  const known = clauses.flatMap((each) => each ?? []);
+  const rules =
+    exact.length > 0 || clauses.includes(undefined)
+      ? exact
+      : [...cuedGenerated(instruction), ...cuedGates(known, instruction)];
   // An exception that wasn't understood would make the rule stop what the person allows.
   if (
     rules.length > 0 &&

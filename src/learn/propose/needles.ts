@@ -15,8 +15,9 @@ const escaped = (text: string) =>
     .replace(/\s+/g, raw`\s*`)
     .replaceAll("\0", raw`\s+`);
 
-/** Where a library is imported, in the usual languages. `isExact` leaves its sub-paths alone. */
-export function importOf(name: string, isExact = false): Needle {
+/** Where a library is imported, in the usual languages. If one of its sub-paths is `wanted`, they are left alone. */
+export function importOf(name: string, wanted: string[]): Needle {
+  const isExact = wanted.some((each) => each.startsWith(`${name}/`));
   const module = escaped(name.replace(/\/?\*$|\/$/, ""));
   return {
     name: `\`${name}\``,
@@ -26,16 +27,16 @@ export function importOf(name: string, isExact = false): Needle {
 }
 
 /** How to find a literal in source text; undefined if it would be found everywhere. */
-export function needleOf(literal: string, isCall: boolean): Needle | undefined {
+export function needleOf(literal: string, isCall: boolean, wanted: string[]): Needle | undefined {
   const idiom = idiomOf(literal);
   if (idiom) return idiom;
   const name = `\`${literal}\``;
-  if (EVERYDAY.test(literal) || !/[A-Za-z]{2}/.test(literal)) return undefined;
+  if (EVERYDAY.test(literal) || !/[A-Za-z]{2}|^<{7}$/.test(literal)) return undefined;
   if (
     /^@?[a-z][a-z\d-]*(\/[\w/*-]+)?$/.test(literal) &&
     !/^@[^/]*$|^(eslint|biome|pylint|prettier)-|^no(qa|lint|sec)/.test(literal)
   ) {
-    const { regex, sample } = importOf(literal);
+    const { regex, sample } = importOf(literal, wanted);
     const used = raw`(?<![\w.$/-])${escaped(literal)}(\(|\.\w)`;
     return { name, regex: isCall ? used : `${regex}|${used}`, sample: isCall ? `${literal}(value)` : sample };
   }
@@ -60,7 +61,9 @@ export function needleOf(literal: string, isCall: boolean): Needle | undefined {
       sample: `value = ${bare}(int, raw)`,
       files: LANGUAGES.python,
     };
+  const isDirective = /^[a-z]+: \w+$/.test(text);
   const inComments =
+    isDirective ||
     text !== literal.replace(/\(.*\);?$/, "(") ||
     /^(@ts-|eslint|biome|pylint|prettier|no(qa|lint|sec)|type: ?ignore|pragma|TODO|FIXME|XXX|HACK|\/[/*])/.test(text);
   return {

@@ -1,4 +1,5 @@
 import { join } from "../../core/paths.ts";
+import { EXTENSION } from "./sentence.ts";
 import type { Instruction, Surroundings } from "./target.ts";
 import { listed, onlyWords } from "./words.ts";
 
@@ -43,13 +44,17 @@ export const LANGUAGES: Record<string, string> = {
 
 /** Files that people name by what they are. */
 const NAMED: [RegExp, string, string[]][] = [
-  [/^(unit |integration |e2e |commit )?test( file| code| suite)?$/, "tests", TESTS],
+  [/^(unit |integration |e2e |commit |new )?(test|specs?)( file| code| suite)?$/, "tests", TESTS],
   [
     /^((production|prod|non-test|library|application|app|runtime|shipped)( source)?( code| file| paths)?|(package )?source( code| file)?)$/,
     "production code",
     ["**", ...except([...TESTS, ...TOOLING, ...DOCS])],
   ],
-  [/^(new |commit |final )?(code|codebase|project|repo|repository|anything|anywhere)$/, "the code", NOT_DOCS],
+  [
+    /^(new |commit |final )?(code|file( you (edit|touch))?|codebase|project|repo|repository|anything|anywhere)$/,
+    "the code",
+    NOT_DOCS,
+  ],
   [/^(doc|documentation)( file)?$/, "the docs", DOCS],
   [/^(react |ui )?component( file| code)?$/, "components", ["*.{tsx,jsx,vue,svelte}"]],
   [/^lock ?(file)?$/, "lockfiles", ["{package-lock.json,pnpm-lock.yaml,bun.lockb,go.sum,*.lock}"]],
@@ -90,7 +95,7 @@ function globsOf(path: string, { folder, exists }: Surroundings): string[] {
 }
 
 const isPathList = onlyWords(
-  "file folder directory dir package module anything everything code source content contents in inside within under of from at root this that these those ending matching name itself compiled build output autogenerate generate vendored existing lock lockfile migration config configuration test workflow script",
+  "file folder directory dir package module anything everything code source content contents in inside within under of from at root this that these those ending matching name itself schema compiled build output autogenerate generate vendored existing lock lockfile migration config configuration test workflow script",
 );
 /** "Generated code in `src/`" is a part of that folder, not all of it. */
 const SOME_OF =
@@ -111,15 +116,13 @@ export function placeOf(phrase: string, { sentence, here }: Instruction): Place 
     (/^[\w./*-]+$/.test(path) && (saysPath || FOLDER.test(path) || here.exists(join(here.folder, path))));
   // "The deployed copy in `/opt/app`" says what the folder holds.
   const described = phrase.replace(
-    /^(the |any )?([a-z-]+ )?(copy|copies|guides?|doc|documentation|bindings|stubs|assets|artifacts|bundles?|clients?|fixtures|snapshots|sdk) (?=(in|under|inside) <p)/,
+    /^(the |any )?([a-z-]+ )?(copy|copies|guides?|documents|doc|documentation|bindings|stubs|assets|artifacts|bundles?|clients?|fixtures|snapshots|sdk) (?=(in|under|inside) <p)/,
     "",
   );
   if (paths.length === 0 || !paths.every(isPath) || !isPathList(described)) return undefined;
   const isKind = /> file\b/.test(phrase);
   const globs = paths.flatMap((path) =>
-    isKind && path === ".env"
-      ? ENV
-      : globsOf(isKind && /^\.[a-z.]+$/.test(path) && !/ignore|rc$|^\.env/.test(path) ? `*${path}` : path, here),
+    isKind && path === ".env" ? ENV : globsOf(EXTENSION.test(path) ? `*${path}` : path, here),
   );
   return (SOME_OF.test(phrase) || described !== phrase) && globs.some((glob) => BROAD.test(glob))
     ? undefined

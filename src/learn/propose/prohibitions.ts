@@ -18,7 +18,7 @@ const KEEPS = /^(<p\d+>) (?:must|have to|need to|should) (?:always )?(?:keep|ret
 
 /** Whether such an exception holds is for a person to say. */
 const EXCEPTION =
-  / (?:, )?(?:unless|except (?:when|where|for|to|as)|without (?:an? )?(?:good|clear|strong|compelling) reason|outside(?! (of )?(<|test)))\b[^<]*$/;
+  / (?:, )?(?:unless|except (?:when|where|for|to|as)|without (?:an? )?(?:good|clear|strong|compelling) reason|outside(?! (of )?(<|test)))\b(?!.*<[pc]).*$/;
 const UNREVIEWED = / without (?:an? |getting )?(?:code |peer |human )?review$/;
 const HEDGE =
   / (?:, )?(?:(?:when|where|whenever|wherever|if|as much as) (?:at all )?(?:possible|practical|you can)|unless (?:it is )?(?:absolutely |strictly |truly |really )?(?:necessary|need|require|unavoidable))$|^(?:try to|generally|usually|ideally) /;

@@ -9,6 +9,8 @@ const EXTENSIONS =
 const FILE = new RegExp(
   `^[\\w.*{},<>@[\\]-]*\\.(${EXTENSIONS}|\\{[\\w,]+\\})$|^(Makefile|Dockerfile|Gemfile|LICENSE|VERSION|CODEOWNERS|CHANGELOG|README|CONTRIBUTING|node_modules)$`,
 );
+/** Stands for all files of that type, as in "any `.proto` file". */
+export const EXTENSION = new RegExp(`^(\\.(d|g|gen|generated|test|spec|pb))?\\.(${EXTENSIONS})$`);
 /** `.env` is a file, but `.only` and `.unwrap` are code. */
 const DOTFILE =
   /^\.(env|git|\w*(rc|ignore|config)\b|\w+-version|claude|cursor|venv|vscode|idea|husky|changeset|next|DS_Store|ssh|aws)[\w.*-]*$/;
@@ -41,7 +43,7 @@ const BARE = new RegExp(
     // A program, with its sub-command and options.
     `\\b(?:${[...PROGRAMS].join("|")})(?![\\w/-]|\\.\\w)(?: pip)?(?: run [\\w:-]+| (?:${SUB_COMMANDS})\\b)?(?: --?[a-z][\\w-]*)*`,
     `\\b(?:${[...LIBRARIES].join("|")})(?![\\w/-]|\\.\\w)`,
-    String.raw`(?<![\w-])--[a-z][\w-]+`,
+    String.raw`(?<![\w-])(?:--[a-z]|react-)[\w-]+`,
     // A word with a dot, a slash or a call in it, and the names of well-known files.
     String.raw`(?<![\w/.@-])(?:@[a-z][\w/-]+|[\w.*~/-]*(?:\w\(\)|\.[a-z*][\w*]*(?:\(\))?|[\w*]/(?![\w*.])|/\*+)|(?:src|lib|app|docs|tests?|packages|scripts|\.\w+)/[\w./*-]*\w|node_modules|CHANGELOG|README|CONTRIBUTING|TODO|FIXME)(?![\w/-]|\.\w)`,
   ].join("|"),
@@ -70,7 +72,7 @@ export class Sentence {
         (_, __, code, double, single) => hide((code ?? double ?? single).trim().replace(/^\$ /, "")),
       )
       .replace(/(?<![\w/*.])(\*{1,3}|_{1,2})(?=[^\s*./])|(?<=[^\s*/])(\*{1,3}|_{1,2})(?![\w/*]|\.\w)/g, "")
-      .replace(/<\/?[a-z][\w-]*>/gi, (tag) => hide(tag))
+      .replace(/<\/?[a-z][\w-]*>|(?<![\w./-])[A-Z][a-z]\w*(?:\.[A-Z]\w+)+\b(?!\.\w|\()/g, (name) => hide(name))
       .replace(BARE, (text) => {
         const [first = ""] = text.split(" ");
         const isName = PROGRAMS.has(first.toLowerCase()) || LIBRARIES.has(first.toLowerCase());

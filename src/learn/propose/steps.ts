@@ -17,7 +17,7 @@ export interface Step {
 const ORDER =
   /^(?:always |must |should |first |need to |have to |make sure (?:that )?(?:you )?|ensure (?:that )?(?:you )?|verify (?:that )?|confirm (?:that )?|check that |you |have )*/;
 const isRunTalk = onlyWords(
-  "run rerun execute use with via then first again locally once command script suite full entire complete whole project check must should need to have always pass succeed successfully clean cleanly green is be it they them that this these no without error warning fix issue failures make sure ensure verify confirm regenerate rebuild code everything unit database db at least minimum from root repo of in please",
+  "run rerun execute use with via then first again locally once command script suite full entire complete whole project check must should need to have always pass succeed successfully clean cleanly green is be it they them that this these no without error warning fix issue failures make sure ensure verify confirm regenerate rebuild code everything unit database db at least minimum been from root repo of in please",
 );
 /** Any run of these will do, since the instruction asks for just a part. */
 const PARTIAL = /\b(relevant|affected|related|targeted|appropriate|applicable)\b/;
@@ -120,6 +120,10 @@ export function stepsOf(written: string, instruction: Instruction): Step[] {
     )
     .replace(ORDER, "")
     .replace(/^(.+?) (?:must|should|need to|have to) (?:also )?be (update|run|read)$/, "$2 $1");
-  const step = readStep(phrase, instruction) ?? runStep(phrase, instruction);
+  const each = /^read (?:both )?(<p\d+>(?: (?:,|and|, and) <p\d+>)+)$/.exec(phrase)?.[1]?.match(/<p\d+>/g);
+  if (each) return each.flatMap((mark) => readStep(`read ${mark}`, instruction) ?? []);
+  const step =
+    readStep(phrase, instruction) ??
+    runStep(phrase.replace(/^(look at|review|check) (?=<c)|^an? pass /, "run "), instruction);
   return step ? [step] : (changeSteps(phrase, instruction) ?? []);
 }

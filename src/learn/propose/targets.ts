@@ -47,7 +47,7 @@ export function targetOf(written: string, instruction: Instruction): { target: T
   // In "commit or share secrets" and "X or Y in tests", the end belongs to every item.
   const sharesEnd =
     NARROWS.test(items.at(-1) ?? "") ||
-    items.slice(0, -1).some((item) => !item.includes(" ") && !item.includes("<") && !whole);
+    (!whole && items.slice(0, -1).some((item) => !/[ <]/.test(item)) && !/^(force )?\w+$/.test(items.at(-1) ?? ""));
   if (sharesEnd && !(whole && items.slice(0, -1).every((item) => VERB.test(item) && item.includes(" "))))
     return undefined;
   const target = merged(found.flatMap((each) => each ?? []));

@@ -1,0 +1,58 @@
+import { after, before } from "./gates.ts";
+import type { Instruction, Rule } from "./target.ts";
+
+const HEDGED =
+  /\b(may|might|can(?! take)|could|try|consider|optional|optionally|usually|no need|not need|not have to|skip|unless|except|error|fail(?! on)|missing|want|only if|only when|automatically|hook)\b/;
+const CHANGE = /\b(change|edit|modify|modification|touch)\b|\bupdate <p/;
+const FOLLOWS =
+  /\b(after|afterwards|when|whenever|if|once|follow|means|call for|then|need|must|require|have to|always|regenerate|rebuild|rerun)\b/;
+/** A change of any code, not of one kind that only a reader can tell. */
+const ANY_CHANGE =
+  /(^|, |\b(any|every|each|all|after|follow|your|make) )(code |source )?(change|edit)\b(?! (to|in|that|which|of|the|an?)\b)|\b(change|edit|modify|touch) (any |the )?(code|anything|source)\b/;
+const MOMENTS: [RegExp, string][] = [
+  [/\bcommit\b(?! (message|hook|subject))/, "commit"],
+  [/\bpush\b/, "push"],
+  [/\bpr\b/, "open pr"],
+  [/\b(finish|done|complete|hand back)\b/, "finish"],
+];
+const PRECEDES = /\b(before|first|until|only (once|after)|need an? pass|without|precede)\b/;
+const COMMANDS = /<c\d+>(?: (?:,|and|, and|or|then|and then|, then) (?:run )?<c\d+>)*/;
+
+/**
+ * "Run X before Y" or "after changing P, run X" in a sentence that no form fits: one command, one moment or set of
+ * paths, and a word that puts them in order.
+ */
+export function cuedGates(clauses: string[], instruction: Instruction): Rule[] {
+  const at = clauses.findIndex((clause) => clause.includes("<c"));
+  const own = clauses[at] ?? "";
+  const commands = COMMANDS.exec(own)?.[0] ?? "";
+  const isWhole = instruction.sentence.literalsIn(commands).every((command) => /[ /]/.test(command));
+  if (
+    !commands ||
+    !isWhole ||
+    HEDGED.test(own.replace(/ , or .*/, "")) ||
+    /^(never|do not|avoid)\b(?!.*\b(until|without|before)\b)/.test(own)
+  )
+    return [];
+  const step = `run ${commands.replace(/(and |, )?then (run )?|(?<= )run /g, (each) => (each.includes("then") ? "and " : ""))}`;
+  const rest = own.replace(commands, "").replace(/ , (so|or|to) .*/, "");
+  const moments = MOMENTS.filter(([words]) => words.test(rest.replace(/^.*\b(before|first ,)(?= )/, ""))).map(
+    ([, moment]) => moment,
+  );
+  const isConditional = /^(if|when|for|where)\b(?! (you )?(open|create) an? pr| open)/.test(own);
+  if (PRECEDES.test(rest) && moments.length > 0 && !isConditional && !rest.includes("<p"))
+    return before(moments.join(" or "), step, instruction);
+  // "Types live in `P`. After changing them, run `X`."
+  const context = /\b(change|edit|modify|touch) (it|them|these|those|one|any of them)\b/.test(rest)
+    ? `${clauses[at - 1]} ${rest}`
+    : rest;
+  const paths = context
+    .replace(/\b(regenerate|rebuild|refresh|generate|commit|from|at) (the )?<p\d+>/g, "")
+    .match(/<p\d+>/g);
+  const isNarrow =
+    /\b(add|new|remove|rename)\b/.test(rest) ||
+    (/\b(is|be) generate|^(never|do not)/.test(context) && !/\bafter\b/.test(rest));
+  if (!CHANGE.test(rest) || !FOLLOWS.test(rest) || isNarrow) return [];
+  if (paths) return after(`change ${paths.join(" or ")}`, step, instruction);
+  return ANY_CHANGE.test(rest) ? after("change code", step, instruction) : [];
+}

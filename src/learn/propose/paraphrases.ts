@@ -1,0 +1,30 @@
+/** Other ways of saying what the forms read. Each is applied in turn to a clause. */
+const PARAPHRASES: [RegExp, string][] = [
+  [/\b(ahead of|by the time|prior to|comes? before)\b/g, "before"],
+  [/^(never|do not) forget to /, ""],
+  [/^(unless [^,]+|without [^,]+) , (.+)/, "$2 $1"],
+  [/^(leave out|omit|steer clear of|stay away from|hold off on|do without) /, "never "],
+  [/^(never|do not) (reach for|resort to|go to|fall back (on|to)) /, "never use "],
+  [/^(stay|keep) out of (.+?)( with your edit)?( ,)?(?= unless|$)/, "never edit $2"],
+  [/^leave (.+) (alone|untouched|unchanged|as (it |they )?is)\b/, "never edit $1"],
+  [/^treat (.+) as (read only|immutable|frozen)\b/, "never edit $1"],
+  [/^(.+) is prefer (?:to|over) (.+)/, "use $1 , not $2"],
+  [/^nothing (?:is|gets) (?:ever )?(commit|push) /, "never $1 "],
+  [/^(main|master|<w\d+>) never (?:takes|gets|receives|accepts) (?:an? )?(?:direct )?(push|commit)$/, "never $2 to $1"],
+  [/^(.+?) (?:must |should )?stays? out of (?:commit|<c\d+>|version control)$/, "never commit $1"],
+  [
+    /^(?!there |the host )(.+?) (?:must |should )?(?:contain|gets?|end up with|have|takes?|carry|carries|use) no (.+)/,
+    "never use $2 in $1",
+  ],
+  [/^(<[co]\d+>) is off limits\b/, "never run $1"],
+  [/^(.*<c\d+>.*?) (?:always|must) go (?:through|via) (<c\d+>)$/, "always run $1 through $2"],
+  [/^(?:always )?(?:finish|end) (?:an?|each|every) task (?:with|by run) (.+)/, "run $1 before finish"],
+  [/^(?:every|each) (?:task|session) (?:must |should )?(?:begins?|start) (?:with|by) (.+)/, "$1 before start"],
+  [/^(?:at the start of (?:an?|each|every) \w+ , |start by |first , )(read [^,]+?)(?: before .*)?$/, "$1 before start"],
+  [/\bwithout having\b/, "without"],
+  [/\b(?:have )?(?:gone|go) through (?=the [\w ]*(?:doc|guide))/, "read "],
+];
+
+export function paraphrased(clause: string): string {
+  return PARAPHRASES.reduce((text, [regex, replacement]) => text.replace(regex, replacement), clause);
+}
