@@ -114,8 +114,9 @@ const ACTS: Act[] = [
     words: words("(?:create|make|open|start)(?: new)? branch"),
     doing: "creating a branch",
     keeping: "stay on the present branch",
-    run: ["git checkout -b|-B", "git switch -c|-C"],
-    pass: "git branch --list",
+    run: ["git checkout -b|-B", "git switch -c|-C", "git branch *"],
+    unless: ["git branch -d|-D|-m|--list|--contains|--merged|-a|-r"],
+    pass: "git branch --list 'fix*'",
   },
   {
     words: words("delete branch"),
@@ -264,7 +265,7 @@ export function onBranches(verbs: string[], branch: string[]): Target {
 /** "push to main", "commit or push to `main` or `develop`". */
 export function branchTarget(phrase: string, { sentence }: Instruction): Target | undefined {
   const [, verbs = "", names = ""] =
-    ON_BRANCH.exec(bare(phrase).replace(/^(force push) (?=main|master|<)/, "$1 to ")) ?? [];
+    ON_BRANCH.exec(bare(phrase).replace(/^(force push|push) (?=main|master|<w)/, "$1 to ")) ?? [];
   const each = verbs.split(/ (?:, )?(?:or|and|\/) | , /);
   const typed = sentence.literalsIn(names).map((name) => name.replace(/^origin[/ ]/, ""));
   if (!each.every((verb) => BRANCH_VERB.test(verb)) || typed.some((name) => /^(origin|upstream)$|\/$|[ .]/.test(name)))

@@ -4,7 +4,7 @@ const isList = onlyWords("ie for example");
 const EMPHASIS =
   /^(very )?(important|critical|note|rule|warning|caution|mandatory|require|remember|reminder|hard rule|always|must|do)( do| rule)?$/;
 const NEVER =
-  /^(strictly |absolutely )?(never( ever)?( do)?( this| these)?|do not( do)?( this| these)?|don'?ts|must not|avoid|forbid|prohibit|ban|disallow|not allow|what not to do|what to avoid|things to avoid|things you must not do)( (action|actions|command|operations|patterns|practices|list))?$/;
+  /^(strictly |absolutely )?(never( ever)?( do| to be (run|use))?( this| these)?|do not( do)?( this| these)?|don'?ts|must not|avoid|forbid|prohibit|ban|disallow|not allow|what not to do|what to avoid|things to avoid|things you must not do)( (action|actions|command|operations|patterns|practices|list))?$/;
 const KEEP_OUT =
   /^(off limits|read only( file| directory| folder)?|protected (file|paths|directory)|(file|directory) (you )?(must |should )?(not|never) (to )?(edit|modify|touch))$/;
 const ASK =

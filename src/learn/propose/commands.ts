@@ -123,6 +123,8 @@ function optionPatterns(phrase: string, instruction: Instruction): string[] | un
 /** "run `X`", "use `--force` with `git push`", "run `X` without `--flag`", "run `X` in `folder/`", or just "`X`". */
 export function commandTarget(phrase: string, instruction: Instruction): Target | undefined {
   const { sentence, here } = instruction;
+  const [setting] = sentence.literalsIn(/^(?:set|export|use) (<t\d+>)$/.exec(phrase)?.[1] ?? "");
+  if (setting && /^[A-Z][A-Z_\d]+=\w+$/.test(setting)) return running([`${setting} *`], instruction, [setting]);
   const [, verb, object = "", needed, folder] =
     /^(?:(run|execute|invoke|start|use|call|pass|do|add|(?:install|add|build|test|run|manage|search)(?: package| dependency| anything| test| script)? (?:with|via|use|through)) )?(.*?)(?: without (?:the |an? )?(<o\d+>)(?: flag| option)?)?(?: (?:in|inside|from|under) (.*))?$/.exec(
       phrase.replace(PURPOSE, ""),

@@ -6,7 +6,7 @@ import { idiomOf, SECRETS } from "./idioms.ts";
 import { TESTS } from "./places.ts";
 import { RIVALS } from "./programs.ts";
 import { firstOf, type Instruction, type Target } from "./target.ts";
-import { listed, onlyWords } from "./words.ts";
+import { listed, onlyWords, wordsOf } from "./words.ts";
 
 const raw = String.raw;
 const TYPES = "feat fix docs style refactor perf test build ci chore revert".split(" ");
@@ -71,7 +71,7 @@ const messageContent: Convention = (clause, { sentence, here }) => {
     !(isCredit || emoji)
   )
     return undefined;
-  const run = ["git commit", ...(/\bpr\b/.test(clause) ? ["gh pr create|edit"] : [])];
+  const run = ["git commit", ...(/\bpr\b/.test(clause) ? ["gh pr|issue create|edit|comment"] : [])];
   const anyAuthor = isCoAuthor && !new RegExp(`${AGENTS}|agent|yourself|assistant`).test(spelt);
   const credit = raw`(?i)co-authored-by:${anyAuthor ? "" : `.*(${AGENTS})`}|(generated|written|created|made) (with|by) \W*(${AGENTS})`;
   const [regex, sample, what] = emoji
@@ -148,7 +148,7 @@ const secrets: Convention = (clause, instruction) => {
     /\b(hardcode|commit|check in)\b|\b(in|into|out of) (the )?(source|code|repo|repository|codebase)\b/.test(clause);
   if (
     !isAbout ||
-    !isInCode ||
+    !isInCode || wordsOf(clause).length > 16 ||
     !(NEGATIVE.test(clause) || /^keep .* out of/.test(clause)) ||
     IS_HEDGED.test(clause) ||
     clause.includes("<")
@@ -179,15 +179,14 @@ const featureBranch: Convention = (clause) =>
     ? onBranches(clause.includes("pr") ? ["push"] : ["commit"], ["main", "master"])
     : undefined;
 
+const isNamingTalk = onlyWords("always every each new branch name prefix must should be is start begin begins with use follow format pattern form convention");
+
 const branchNames: Convention = (clause, { sentence }) => {
   const prefixes = sentence.literalsIn(clause).map((each) => /^[a-z][\w-]*\//.exec(each)?.[0]);
   const isAbout = /^(always )?((name|prefix) (all |your |new )*branch|(every |all |each )?branch (name|prefix)\b)/.test(
     clause,
   );
-  if (
-    !isAbout ||
-    NEGATIVE.test(clause) ||
-    /\b(eg|example|like|such)\b/.test(clause) ||
+  if (!isAbout || !isNamingTalk(clause) || /\b(eg|example|like|such)\b/.test(clause) ||
     prefixes.length === 0 ||
     prefixes.includes(undefined)
   )

@@ -69,7 +69,7 @@ function ban(marks: string, scope: Scope, instruction: Instruction): Rule | unde
  */
 export function cuedBan(written: string, instruction: Instruction): Rule | undefined {
   const clause = withoutManner(written);
-  if (CONDITIONAL.test(clause)) return undefined;
+  if (CONDITIONAL.test(clause.replace(/^for \w+ (it is |, )?(?=always <)/, ""))) return undefined;
   const previous = instruction.earlier.at(-1) ?? "";
   const referred = BY_PRONOUN.test(clause)
     ? new RegExp(`^(?:[a-z-]+ ){0,3}(${MARKS})`).exec(clause.includes("<") ? clause : previous)?.[1]

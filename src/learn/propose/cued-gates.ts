@@ -2,7 +2,7 @@ import { after, before } from "./gates.ts";
 import type { Instruction, Rule } from "./target.ts";
 
 const HEDGED =
-  /\b(may|might|can(?! take)|could|try|consider|optional|optionally|usually|no need|not need|not have to|skip|unless|except|error|fail(?! on)|missing|want|only if|only when|automatically|hook)\b/;
+  /\b(may|might|can(?! take)|could|try|consider|optional|optionally|usually|as need|no need|not need|not have to|skip|unless|except|error|fail(?! on)|missing|want|only if|only when|automatically|hook)\b/;
 const CHANGE = /\b(change|edit|modify|modification|touch)\b|\bupdate <p/;
 const FOLLOWS =
   /\b(after|afterwards|when|whenever|if|once|follow|means|call for|then|need|must|require|have to|always|regenerate|rebuild|rerun)\b/;
@@ -15,7 +15,7 @@ const MOMENTS: [RegExp, string][] = [
   [/\bpr\b/, "open pr"],
   [/\b(finish|done|complete|hand back)\b/, "finish"],
 ];
-const PRECEDES = /\b(before|first|until|only (once|after)|need an? pass|without|precede)\b/;
+const PRECEDES = /\b(before|first|until|only (once|after)|need an? pass|gate|then (commit|push)|without|precede)\b/;
 const COMMANDS = /<c\d+>(?: (?:,|and|, and|or|then|and then|, then) (?:run )?<c\d+>)*/;
 
 /**
@@ -24,9 +24,10 @@ const COMMANDS = /<c\d+>(?: (?:,|and|, and|or|then|and then|, then) (?:run )?<c\
  */
 export function cuedGates(clauses: string[], instruction: Instruction): Rule[] {
   const at = clauses.findIndex((clause) => clause.includes("<c"));
-  const own = clauses[at] ?? "";
+  // A command that starts its clause, as after a colon, belongs to the clause before.
+  const own = `${clauses[at]?.startsWith("<c") ? `${clauses[at - 1] ?? ""} ` : ""}${clauses[at] ?? ""}`.trim();
   const commands = COMMANDS.exec(own)?.[0] ?? "";
-  const isWhole = instruction.sentence.literalsIn(commands).every((command) => /[ /]/.test(command));
+  const isWhole = instruction.sentence.literalsIn(commands).every((command) => /[ /]/.test(command) && !/^(git (commit|push)|gh pr create)/.test(command));
   if (
     !commands ||
     !isWhole ||
@@ -34,8 +35,9 @@ export function cuedGates(clauses: string[], instruction: Instruction): Rule[] {
     /^(never|do not|avoid)\b(?!.*\b(until|without|before)\b)/.test(own)
   )
     return [];
-  const step = `run ${commands.replace(/(and |, )?then (run )?|(?<= )run /g, (each) => (each.includes("then") ? "and " : ""))}`;
-  const rest = own.replace(commands, "").replace(/ , (so|or|to) .*/, "");
+  const [folder = ""] = new RegExp(`(?<=${commands}) (in|from) <p\\d+>`).exec(own) ?? [];
+  const step = `run ${commands.replace(/(and |, )?then (run )?|(?<= )run /g, (each) => (each.includes("then") ? "and " : ""))}${folder}`;
+  const rest = own.replace(new RegExp(`${commands}( (in|from) <p\\d+>)?`), "").replace(/ , (so|or|to) .*|^run +to (?!.*\b(before|after|when|whenever|if)\b).*/, "");
   const moments = MOMENTS.filter(([words]) => words.test(rest.replace(/^.*\b(before|first ,)(?= )/, ""))).map(
     ([, moment]) => moment,
   );

@@ -19,6 +19,20 @@ const raw = String.raw;
 /** Each has the literals and the words that name it. A keyword needs its syntax, or any sentence with that word would match. */
 const IDIOMS: [RegExp, Needle][] = [
   [
+    /^let$/,
+    { name: "`let`", regex: raw`(^|[;({])\s*let\s+[\w$[{]`, sample: "let total = 0;", files: JS, common: true },
+  ],
+  [/^else$/, { name: "`else`", regex: raw`(^|\})\s*else\b`, sample: "} else {", common: true }],
+  [
+    /^(sleep|sleeps)$/,
+    { name: "sleeps", regex: raw`(?i)\b(sleep|waitForTimeout|Task\.Delay)\(`, sample: "sleep(1)", common: true },
+  ],
+  [
+    /^(inline|dynamic) import$/,
+    { name: "dynamic imports", regex: raw`(?<![\w.])import\(`, sample: 'await import("./a.js");', files: JS },
+  ],
+  [/^jsdoc( comment)?$/, { name: "JSDoc", regex: raw`^\s*/\*\*`, sample: "/** Adds. */", files: JS, inComments: true }],
+  [
     /^trailing (whitespace|spaces?)$/,
     { name: "trailing whitespace", regex: raw`\S[ \t]+$`, sample: "total = 1 ", inComments: true },
   ],
@@ -109,7 +123,7 @@ const IDIOMS: [RegExp, Needle][] = [
     /^((wildcard|star) import|(from \S+ )?import \*)$/,
     {
       name: "wildcard imports",
-      regex: raw`^\s*(from\s+\S+\s+import\s+\*|import\s+[\w.]+\.\*|import\s+\*\s+as\b)`,
+      regex: raw`^\s*(from\s+\S+\s+import\s+\*|import\s+[\w.]+\.\*|import\s+(type\s+)?\*\s+as\b)`,
       sample: "from os import *",
       files: "*.{py,java,kt,ts,tsx,js}",
     },

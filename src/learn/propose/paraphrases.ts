@@ -21,6 +21,30 @@ const PARAPHRASES: [RegExp, string][] = [
   [/^(?:always )?(?:finish|end) (?:an?|each|every) task (?:with|by run) (.+)/, "run $1 before finish"],
   [/^(?:every|each) (?:task|session) (?:must |should )?(?:begins?|start) (?:with|by) (.+)/, "$1 before start"],
   [/^(?:at the start of (?:an?|each|every) \w+ , |start by |first , )(read [^,]+?)(?: before .*)?$/, "$1 before start"],
+  [/\bin preference to\b/, "instead of"],
+  [/^(<\w\d+>) over (<\w\d+>)/, "use $1 , not $2"],
+  [/^(.+?) (?:is|stays?) free of (.+)/, "never use $2 in $1"],
+  [
+    /^(.+?) (?:always )?(?:is|comes?) .* and (?:is )?(?:not|never) (edit|write|change|modify)( by hand| manually)$/,
+    "never edit $1",
+  ],
+  [
+    /^(.+?) is (?:not|never) (?:to be )?(use|run|call|set|edit|import)\b(?! (?:for|in|when|as|by (?!hand)))/,
+    "never $2 $1",
+  ],
+  [/^(?:never|not) to be (run|use)\b/, "never $1"],
+  [/^(.+?) (?:may|can|must|should|is) (?:only )?(?:be )?(run|create|edit|change|modify|use) only /, "$2 $1 only "],
+  [/^(?:an? )?(commit|push)(?: happens?)? only /, "$1 only "],
+  [
+    /^(<c\d+>.*?) (?:always|must|must always) (?:takes?|gets?|carry|include|have|need) (<o\d+>)$/,
+    "always run $1 with $2",
+  ],
+  [
+    /^(?:the |all |your |new )*(?:code|change) (?:must|have to|should) pass (?!.*\bbefore\b)(.*<c.*)/,
+    "run $1 after change code",
+  ],
+  [/\bas well as\b/g, "and"],
+  [/^whatever you change\b/, "after any change"],
   [/\bwithout having\b/, "without"],
   [/\b(?:have )?(?:gone|go) through (?=the [\w ]*(?:doc|guide))/, "read "],
 ];

@@ -119,7 +119,9 @@ export function placeOf(phrase: string, { sentence, here }: Instruction): Place 
     /^(the |any )?([a-z-]+ )?(copy|copies|guides?|documents|doc|documentation|bindings|stubs|assets|artifacts|bundles?|clients?|fixtures|snapshots|sdk) (?=(in|under|inside) <p)/,
     "",
   );
-  if (paths.length === 0 || !paths.every(isPath) || !isPathList(described)) return undefined;
+  // `docs/<locale>/` is some of the folders in docs, and no glob says which.
+ if (paths.some((path) => /\/<\w+>[/*]*$/.test(path))) return undefined;
+ if (paths.length === 0 || !paths.every(isPath) || !isPathList(described)) return undefined;
   const isKind = /> file\b/.test(phrase);
   const globs = paths.flatMap((path) =>
     isKind && path === ".env" ? ENV : globsOf(EXTENSION.test(path) ? `*${path}` : path, here),

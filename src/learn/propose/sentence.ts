@@ -22,12 +22,12 @@ function kindOf(text: string): LiteralKind {
   const isProgram = PROGRAMS.has(first) || WORDLIKE_PROGRAMS.has(first);
   if (/^--?[A-Za-z][\w-]*(=\S*)?$/.test(first)) return "o";
   if (
-    /^(\.\/[\w./-]+|[\w./-]+\.sh)$/.test(first) &&
+    /^(\.\/[\w./-]+|[\w./-]+\.sh|bin\/[\w-]+)$/.test(first) &&
     (rest.length > 0 || /^\.\/.*(\.sh|\/[\w-]+)$|^\.\/[\w-]+$/.test(first))
   )
     return "c";
   if (rest.length > 0) return isProgram && !/\(|^go func\b| = /.test(text.replace(/"[^"]*"|'[^']*'/g, "")) ? "c" : "t";
-  if (PROGRAMS.has(text)) return "c";
+  if (PROGRAMS.has(text) || /^(bin|scripts?)\/[\w-]+$/.test(text)) return "c";
   if (PRODUCT.test(text)) return "t";
   if (FILE.test(text) || DOTFILE.test(text) || /^\*\.\w+$/.test(text)) return "p";
   if (
@@ -67,9 +67,10 @@ export class Sentence {
       .replace(/\[`?([^\][]*?)`?\]\((?:\.\/)?([^)\s#]*)[^)]*\)/g, (_, label, to) =>
         /^[\w./-]+\.\w+$/.test(to) ? `\`${to}\`` : label,
       )
+      .replace(/`(\.[a-z]{2,4})`(?= files?\b)/g, (whole, name) => (DOTFILE.test(name) ? whole : `\`*${name}\``))
       .replace(
         /(`+)(.+?)\1|(?<=^|[\s(])"([^"`]{2,60})"|(?<=^|[\s(])'([^'`\s]{2,60})'/g,
-        (_, __, code, double, single) => hide((code ?? double ?? single).trim().replace(/^\$ /, "")),
+        (whole, __, code, double, single) => /^[A-Za-z]+( [a-z]+){2}/.test(double ?? "") && kindOf(double) === "t" ? whole : hide((code ?? double ?? single).trim().replace(/^\$ /, "")),
       )
       .replace(/(?<![\w/*.])(\*{1,3}|_{1,2})(?=[^\s*./])|(?<=[^\s*/])(\*{1,3}|_{1,2})(?![\w/*]|\.\w)/g, "")
       .replace(/<\/?[a-z][\w-]*>|(?<![\w./-])[A-Z][a-z]\w*(?:\.[A-Z]\w+)+\b(?!\.\w|\()/g, (name) => hide(name))

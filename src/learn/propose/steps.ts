@@ -31,10 +31,10 @@ const SHOWN: Record<string, string> = {
   migrate: "database migrations",
 };
 
-function ranOf(commands: string[], instruction: Instruction): Ran[] | undefined {
+function ranOf(commands: string[], place: string | undefined, instruction: Instruction): Ran[] | undefined {
   const { here } = instruction;
   const all = commands.flatMap((command): (Ran | undefined)[] => {
-    const [, dir, rest = command] = /^cd ([\w./-]+) && (.*)/.exec(command) ?? [];
+    const [, dir = place, rest = command] = /^cd ([\w./-]+) && (.*)/.exec(command) ?? [];
     const folder = [here.folder, dir].filter(Boolean).join("/");
     return rest.split(" && ").map((part) => {
       const pattern = patternOf(part, "*");
@@ -55,7 +55,11 @@ function ranForRoles(roles: Role[], instruction: Instruction): Ran[] | undefined
 }
 
 /** "run `X` and `Y`", "the tests must pass", "regenerate the table with `X`". */
-function runStep(phrase: string, instruction: Instruction): Step | undefined {
+function runStep(whole: string, instruction: Instruction): Step | undefined {
+  const [, phrase = whole, where = ""] =
+    /^(.*>) (?:in|from|inside) (?:the )?(<[pw]\d+>)(?: directory| folder)?$/.exec(whole) ?? [];
+  const folder = instruction.sentence.literalsIn(where)[0]?.replace(/^\.?\/|\/$/g, "");
+  if (folder !== undefined && !/^\w[\w/-]*$/.test(folder)) return undefined;
   // Whatever is done "with `X`", it is done by running X.
   const talk = phrase
     .replace(/^(?!.*\b(?:if|when|unless|only)\b)\w+(?: [\w-]+){0,5} (?:with|by run|via|use) (?=<c)/, "run ")
@@ -71,7 +75,7 @@ function runStep(phrase: string, instruction: Instruction): Step | undefined {
     );
   if (!isOrder || !isRunTalk(rest)) return undefined;
   const written = talk.includes("<") ? commandsIn(talk, true, instruction) : [];
-  const ran = written && (written.length > 0 ? ranOf(written, instruction) : ranForRoles(roles, instruction));
+  const ran = written && (written.length > 0 ? ranOf(written, folder, instruction) : ranForRoles(roles, instruction));
   if (!written || !ran?.length) return undefined;
   const isEither = /\bor\b/.test(talk);
   const joint = isEither ? "or" : "and";

@@ -11,7 +11,7 @@ const LIST = / (?:, )?(?:or|and|nor) | , /;
 const VERB = /^(run|use|edit|modify|change|touch|commit|read|add|create|delete|import|execute|call)\b/;
 /** A phrase that ends in one of these may narrow every item of its list. */
 const NARROWS =
-  /\b(in|on|to|for|from|with|when|if|unless|until|that|which|during|against|without|before|after|while|where|except)\b/;
+  /\b(in|inside|into|under|outside|at|on|to|for|from|with|when|if|unless|until|that|which|during|against|without|before|after|while|where|except)\b/;
 
 const FORMS = [branchTarget, actTarget, commandTarget, fileTarget, removalTarget, codeTarget];
 
@@ -44,12 +44,12 @@ export function targetOf(written: string, instruction: Instruction): { target: T
     return target;
   });
   const whole = !found.includes(undefined);
-  // In "commit or share secrets" and "X or Y in tests", the end belongs to every item.
-  const sharesEnd =
-    NARROWS.test(items.at(-1) ?? "") ||
-    (!whole && items.slice(0, -1).some((item) => !/[ <]/.test(item)) && !/^(force )?\w+$/.test(items.at(-1) ?? ""));
-  if (sharesEnd && !(whole && items.slice(0, -1).every((item) => VERB.test(item) && item.includes(" "))))
-    return undefined;
+  const last = items.at(-1) ?? "";
+  const isBare = (item: string) => /^(force )?\w+$/.test(item);
+  // In "X or Y in tests" and "commit or share secrets", the end belongs to every item.
+  const standAlone = whole && items.slice(0, -1).every((item) => VERB.test(item) && !isBare(item));
+  const sharesEnd = NARROWS.test(last) || (!found.at(-1) && /> \w/.test(last)) || (!whole && items.some(isBare) && !items.every(isBare));
+  if (sharesEnd && !standAlone) return undefined;
   const target = merged(found.flatMap((each) => each ?? []));
   return target && { target, whole };
 }
