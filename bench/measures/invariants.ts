@@ -9,16 +9,16 @@ const POINTS = 100_000;
 const TARGET = { parsing: 5, tenfold: 12 };
 const EXAMPLE = join(import.meta.dirname, "../../examples/ester-plant");
 
-const sweep = (ids: string, times: string) => `WorkSpec.constraint("stock", ({ times, getAt, state }) => {
-  const found = [];
-  for (const id of ${ids}) for (const time of ${times}) if (getAt(time, id, "quantity") < 0) found.push({ time });
+const sweep = (loops: string) => `WorkSpec.constraint("stock", ({ times, getAt, state }) => {
+  const [found, ids] = [[], Object.keys(state().objects)];
+  ${loops} if (getAt(time, id, "quantity") < 0) found.push({ time });
   return found;
 });`;
 
 const CHECKS = {
-  "one.js": sweep('["item-7"]', "times()"),
-  "changes.js": sweep("Object.keys(state().objects)", "times(id)"),
-  "all.js": sweep("Object.keys(state().objects)", "times()"),
+  "one.js": sweep("for (const id of ids.slice(7, 8)) for (const time of times())"),
+  "changes.js": sweep("for (const id of ids) for (const time of times(id))"),
+  "all.js": sweep("for (const time of times()) for (const id of ids)"),
 };
 
 const PARSE = `const started = performance.now();

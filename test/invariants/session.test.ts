@@ -122,3 +122,10 @@ test("without such a rule, no step is recorded", async () => {
   await project.engine.trust(true);
   expect((await agent.attempt("npm run deploy")).reason).toContain("(1 step)");
 });
+
+test("an audit leaves the rule alone, since a diff has no session", async () => {
+  const project = await trusted("module.exports = (c) => c.state() && {}", { ...RULE, when: { write: "src/**" } });
+  project.write({ "src/a.ts": "1" });
+  project.git("add", "src");
+  expect((await project.engine.audit({ staged: true })).passed).toBe(true);
+});

@@ -16,6 +16,7 @@ function requirementLines({
   changed,
   approval = [],
   passes = [],
+  invariant = [],
   judge,
 }: Requirement = {}): string[] {
   return [
@@ -26,6 +27,7 @@ function requirementLines({
     ...(changed ? [`changed: ${changed.join(", ")}`] : []),
     ...approval.map((name) => `approval: ${name}`),
     ...passes.map((command) => `passes: ${command}`),
+    ...invariant.map((file) => `invariant: ${file}`),
     ...(judge ? [`judge: ${judge}`] : []),
   ];
 }

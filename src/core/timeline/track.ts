@@ -33,6 +33,7 @@ class Members {
   /** The fields that were there after this many moves. It is carried from one reading to the next. */
   moves = 0;
   present?: Set<Track>;
+  sorted?: Track[];
   view?: Fields;
   viewed = -1;
   eager = 0;
@@ -177,17 +178,19 @@ export class Track {
     const members = this.members as Members;
     const isThere = (track: Track) => track.peek(point) !== undefined;
     if (members.tracks.size <= WIDE) return this.children().filter(isThere);
+    const moves = floor(members.points, point) + 1;
+    if (members.present && members.moves === moves) return members.sorted as Track[];
     const [present, done] = members.present ? [members.present, members.moves] : [new Set<Track>(), 0];
     // A time limit may end a check here, and the next check must not find the work half done.
     members.present = undefined;
-    const moves = floor(members.points, point) + 1;
     for (const track of members.movers.slice(Math.min(moves, done), Math.max(moves, done))) {
       if (isThere(track)) present.add(track);
       else present.delete(track);
     }
     members.moves = moves;
+    members.sorted = [...present].sort((a, b) => a.rank - b.rank);
     members.present = present;
-    return [...present].sort((a, b) => a.rank - b.rank);
+    return members.sorted;
   }
 
   private fill(fields: Fields, point: number): Fields {

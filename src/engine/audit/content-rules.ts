@@ -17,7 +17,7 @@ function asWrite(condition: Condition, { unless }: Constraint): Condition {
  */
 export function contentForms(constraint: Constraint): Constraint[] {
   const { when, require, pack, response } = constraint;
-  if (pack === "guard" || require?.ran || require?.did || require?.approval) return [];
+  if (pack === "guard" || require?.ran || require?.did || require?.approval || require?.invariant) return [];
   return when.flatMap((written): Constraint[] => {
     const condition = asWrite(written, constraint);
     const trigger = triggerOf(condition) ?? "";

@@ -8,7 +8,7 @@ import type { Jobs, Reply, Request } from "./job.ts";
 const MANIFEST = "constraint-engine/package.json";
 const BASE_MEGABYTES = 512;
 /** Memory for each byte of the history. */
-const GROWTH = 40;
+const GROWTH = { verify: 40, mutate: 100 };
 const MOST_TRIES = 25;
 const IDLE_MS = 300_000;
 
@@ -96,7 +96,7 @@ export async function inSandbox<Name extends keyof Jobs>(
   bytes: number,
   milliseconds?: number,
 ): Promise<Jobs[Name][1]> {
-  const megabytes = BASE_MEGABYTES * (1 + Math.floor((bytes * GROWTH) / 2 ** 20 / BASE_MEGABYTES));
+  const megabytes = BASE_MEGABYTES * (1 + Math.floor((bytes * GROWTH[name]) / 2 ** 20 / BASE_MEGABYTES));
   const fatal: string[] = [];
   while (fatal.length < MOST_TRIES) {
     const sandbox = take(megabytes);

@@ -3,16 +3,15 @@ import type { Step } from "../../core/events.ts";
 import { Unreadable } from "../../core/history.ts";
 import { excerpt } from "../../core/redact.ts";
 import type { HookEvent } from "../../hosts/host.ts";
-import { effectsOf } from "../effects.ts";
+import { evaluate } from "../evaluate.ts";
 import { identityOf } from "../identity.ts";
-import { settle } from "../time-limit.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Source } from "./job.ts";
 import { inSandbox } from "./sandbox.ts";
 import { stepOf } from "./steps.ts";
 
-/** In milliseconds. An agent is waiting. */
-const LIMIT = { check: 2_000, understanding: 1_000 };
+/** For each check. An agent is waiting. */
+const LIMIT_MS = 2_000;
 const OUTCOMES = { ok: "passed", failed: "failed", background: "unknown", unknown: "unknown" } as const;
 
 /** Adds a call that has ended to its session's history. One that is delivered twice is one step. */
@@ -20,11 +19,7 @@ export async function noteStep(workspace: Workspace, event: Extract<HookEvent, {
   const { action, caller, outcome } = event;
   const { session } = caller;
   if (session === undefined || action.kind === "prompt") return;
-  const { facts } = workspace.settingFor(session);
-  const analysis = await settle(() => effectsOf(action, caller, facts), LIMIT.understanding).catch(() => ({
-    effects: [],
-    unresolved: [],
-  }));
+  const { analysis } = await evaluate(action, caller, { ...workspace.settingFor(session), governing: async () => [] });
   // The ends of calls are numbered apart from their starts.
   const { delivery } = await identityOf({ kind: "call", tool: "", input: action }, caller, workspace);
   const data = stepOf(analysis, OUTCOMES[outcome], workspace);
@@ -42,7 +37,7 @@ export async function checkSession(
   const events = session === undefined ? [] : await workspace.journal.events({ kind: "step", session });
   const steps = events.sort((a, b) => a.seq - b.seq).map(({ time, data }) => ({ time, data }));
   steps.push({ time: workspace.runtime.now(), data: next });
-  const job = { history: { name: "the session", steps }, constraints, limit: LIMIT.check, brief: true };
+  const job = { history: { name: "the session", steps }, constraints, limit: LIMIT_MS, brief: true };
   const { invariants, problems } = await inSandbox("verify", job, 0, milliseconds);
   const troubles = problems.map((each) => ({ ...each, text: excerpt(`${each.instance}: ${each.detail}`, 400) }));
   const crash = troubles.find(({ severity }) => severity === "error");

@@ -7,10 +7,20 @@ import type { InvariantContext } from "../authoring.ts";
 
 const MOST_NOTED = 20;
 
-interface Standing {
+/** A property's value, from one time up to another. */
+class Standing {
+  readonly id: string;
+  readonly property: string | undefined;
   value: unknown;
-  from: number;
-  to: number;
+  from = Number.NaN;
+  to = Number.NaN;
+  /** What was asked for after it. */
+  next?: Standing;
+
+  constructor(id: string, property: string | undefined) {
+    this.id = id;
+    this.property = property;
+  }
 }
 
 /** One check's reading of a history, with what it asked for in vain. */
@@ -22,17 +32,14 @@ export class Reading {
   private readonly timeline: Timeline;
   private readonly homes: Track[];
   /** By property, then by id. */
-  private readonly values = new Map<string | undefined, Map<string, Standing>>();
-  private lastProperty?: string;
-  private lastValues = new Map<string, Standing>();
-  private lastTime = Number.NaN;
-  private lastPoint = 0;
+  private readonly standings = new Map<string | undefined, Map<string, Standing>>();
+  private last = new Standing("", undefined);
 
   constructor(timeline: Timeline, time: number) {
     this.timeline = timeline;
     this.homes = timeline.homes().flatMap((path) => timeline.track(path) ?? []);
     const stateAt = (at: unknown) => timeline.root.at(this.pointAt(at));
-    const getAt = (at: unknown, id: string, property?: string) => this.valueAt(this.pointAt(at), id, property);
+    const getAt = (at: unknown, id: string, property?: string) => this.valueAt(at, id, property);
     this.context = Object.freeze({
       time,
       times: (id?: string, property?: string) => this.times(time, id, property),
@@ -75,25 +82,37 @@ export class Reading {
 
   private pointAt(time: unknown): number {
     this.hasRead = true;
-    if (typeof time === "number" && time === this.lastTime) return this.lastPoint;
-    const minutes = this.minutes(time);
-    this.lastPoint = this.timeline.pointAt(minutes);
-    this.lastTime = minutes;
-    return this.lastPoint;
+    return this.timeline.pointAt(this.minutes(time));
   }
 
-  /** A sweep mostly asks for a value that hasn't changed since it last did, so each is kept with the points that it stands for. */
-  private valueAt(point: number, id: string, property: string | undefined): unknown {
-    if (property !== this.lastProperty) {
-      this.lastValues = cached(this.values, property, () => new Map());
-      this.lastProperty = property;
+  /** A sweep mostly asks for a value that hasn't changed since it last did, so each is kept with the times that it stands for. */
+  private valueAt(time: unknown, id: string, property: string | undefined): unknown {
+    let { last } = this;
+    // It also asks for the same things in the same order, so what came next last time saves a search.
+    if (last.id !== id || last.property !== property) {
+      if (!last.next || last.next.id !== id || last.next.property !== property) last.next = this.standing(id, property);
+      last = last.next;
+      this.last = last;
     }
-    const known = this.lastValues.get(id);
-    if (known && point >= known.from && point < known.to) return known.value;
-    const standing = { value: this.lookUp(point, String(id), property), from: 0, to: this.timeline.times.length };
-    for (const home of this.homes) home.child(String(id))?.narrow(standing, point);
-    this.lastValues.set(id, standing);
-    return standing.value;
+    if (typeof time !== "number" || !(time >= last.from && time < last.to)) this.refresh(last, this.pointAt(time));
+    return last.value;
+  }
+
+  private standing(id: string, property: string | undefined): Standing {
+    return cached(
+      cached(this.standings, property, () => new Map()),
+      id,
+      () => new Standing(id, property),
+    );
+  }
+
+  private refresh(standing: Standing, point: number): void {
+    const { times, end } = this.timeline;
+    const [id, span] = [String(standing.id), { from: 0, to: times.length }];
+    for (const home of this.homes) home.child(id)?.narrow(span, point);
+    standing.value = this.lookUp(point, id, standing.property);
+    standing.from = times[span.from] as number;
+    standing.to = Math.min(times[span.to] ?? end, end);
   }
 
   private lookUp(point: number, id: string, property: string | undefined): unknown {
