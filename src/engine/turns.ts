@@ -60,9 +60,16 @@ function triggersOnly(constraint: Constraint): Constraint {
   return { ...constraint, when, unless: [], require: undefined };
 }
 
-/** Keeps the first action that goes through after a stop. */
-async function noteNext({ journal }: Workspace, session: string, action: Action, stop?: StoredEvent): Promise<void> {
-  if (stop && !(await journal.last({ kind: "sequel", session, since: stop.time, after: stop.seq })))
+/** Keeps the first other action that goes through after a stop. */
+async function noteNext(
+  { journal }: Workspace,
+  session: string,
+  action: Action,
+  stop?: StoredEvent<"violation">,
+): Promise<void> {
+  if (!stop) return;
+  const known = await journal.last({ kind: "sequel", session, since: stop.time, after: stop.seq });
+  if (!known || known.data.action === stop.data.action)
     await journal.append({ kind: "sequel", session, key: stop.id, data: { action: describeAction(action) } });
 }
 

@@ -19,7 +19,7 @@ const COLUMNS: Record<string, (stop: Stop) => string | undefined> = {
 };
 
 /** Where the list separator is a semicolon or a tab, a spreadsheet starts a new cell there, even inside quotes. */
-const asText = (cell = "") => cell.replace(/(?<=^|[;\t\r\n])(?=[ "]{0,200}[=+\-@\uff1d\uff0b\uff0d\uff20])/g, "'");
+const asText = (cell = "") => cell.replace(/(^|[;\t\r\n])(?=[ "]{0,200}[=+\-@\uff1d\uff0b\uff0d\uff20])/g, "$1'");
 
 /** Every stop that the query finds, a page at a time. */
 export async function* csvOf(insight: Insight, query: FeedQuery): AsyncGenerator<Buffer> {

@@ -64,6 +64,6 @@ export async function busyProject() {
   for (const source of ["monday", "tuesday", "friday"])
     await engine.learning.record("Never run docker system prune", source);
   await engine.memory.save("global", "reply_style", "Keep replies concise");
-  await engine.workers.create({ name: "reviewer", constraints: "Never run git push." });
+  await engine.workers.create({ name: "reviewer", constraints: "Be brief, and cite the line." });
   return project;
 }

@@ -130,3 +130,11 @@ test.each([
       .join(""),
   ).toBe(shown);
 });
+
+test("an action that was only warned about isn't its own sequel", async () => {
+  const project = scratch({ rules: { slow: { response: "warn", when: { run: "make" } } } });
+  const agent = agentIn(project);
+  for (const command of ["git push -f", "make", "ls"]) await agent.pretend(command);
+  const { stops } = await (await project.engine.insights.history()).feed({});
+  expect(stops[0]).toMatchObject({ action: "make", next: { outcome: "moved on", action: "ls" } });
+});

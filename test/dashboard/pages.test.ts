@@ -31,7 +31,8 @@ test.each([
         const name = `${state}-${place.replace(/\W/g, "-")}-${colorScheme}-${width}`;
         await page.emulateMedia({ colorScheme });
         await page.setViewportSize({ width, height: 860 });
-        const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+        const axe = new AxeBuilder({ page }).setLegacyMode();
+        const { violations } = await (colorScheme === "dark" ? axe.withRules("color-contrast") : axe).analyze();
         for (const { id, impact, nodes } of violations)
           if (impact === "serious" || impact === "critical") faults.push(`${name}: ${id} at ${nodes[0].target}`);
         if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))

@@ -27,11 +27,12 @@ function holds(word: string) {
   return sql<SqlBool>`lower(${text}) like lower(${`%${word.replace(/[!%_]/g, "!$&")}%`}) escape '!'`;
 }
 
-/** The first event of a kind in the hour after a stop, in its session. Other violations of the same call don't follow it. */
+/** The first event of a kind in the hour after a stop, in its session. The stop's own call doesn't follow it. */
 function following(kind: (typeof SEQUEL_KINDS)[number]) {
   const sameRule = sql`coalesce(later.rule, '') = events.rule`;
   const also = {
     violation: sql`coalesce(${field("call", "later")}, '') <> coalesce(${field("call")}, '')`,
+    sequel: sql`${field("action", "later")} <> ${field("action")}`,
     kept: sameRule,
     overridden: sameRule,
   }[kind as string];
@@ -54,8 +55,10 @@ async function eventsAt(db: Database, seqs: unknown[]) {
 export async function feed(db: Database, query: FeedQuery, people: boolean): Promise<FeedPage> {
   const { rule, session, severity, response, search = "", cursor, limit = 50 } = query;
   const [time = 0, seq = 0] = cursor?.split("-").map(Number) ?? [];
+  // A rule is indexed only within its repository.
+  const [indexedRule, otherRule] = query.repository === undefined ? [undefined, rule] : [rule, undefined];
   const indexed = eventsIn(db, query, "violation")
-    .where((eb) => eb.and({ rule, session }))
+    .where((eb) => eb.and({ rule: indexedRule, session }))
     .$if(cursor !== undefined, (all) => all.where(olderThan(time, seq)))
     .orderBy("time", "desc")
     .orderBy("seq", "desc");
@@ -63,6 +66,7 @@ export async function feed(db: Database, query: FeedQuery, people: boolean): Pro
     ...Object.entries({ severity, response }).flatMap(([key, value]) =>
       value ? sql<SqlBool>`${field(key)} = ${value}` : [],
     ),
+    ...(otherRule === undefined ? [] : [sql<SqlBool>`rule = ${otherRule}`]),
     ...(search.match(/\S+/g) ?? []).map(holds),
   ];
   const edge =

@@ -49,6 +49,7 @@ export default function Chart(charting: Charting) {
         <YAxis allowDecimals={false} width="auto" {...axis} />
         <Tooltip
           labelFormatter={label}
+          separator=": "
           isAnimationActive={false}
           cursor={{ fill: "var(--sunken)" }}
           contentStyle={{ background: "var(--surface)", border: "1px solid var(--line)", borderRadius: 8 }}
@@ -58,7 +59,7 @@ export default function Chart(charting: Charting) {
           <Bar
             key={color}
             name={name}
-            dataKey={value}
+            dataKey={(bucket: Bucket) => value(bucket) || null}
             stackId="all"
             fill={color}
             maxBarSize={36}

@@ -6,10 +6,14 @@ import { request, useCan, useData, useScope } from "../api.ts";
 import { count, number } from "../format.ts";
 import { linkTo, setParams, usePlace } from "../location.ts";
 import { Segments } from "../ui/controls.tsx";
-import { Badge, Card, Empty, Heading, Loaded, toneOf } from "../ui/parts.tsx";
+import { Badge, Card, Empty, Failure, Heading, Loaded, toneOf } from "../ui/parts.tsx";
 import { Attention, Hooks } from "./attention.tsx";
 
-const Chart = lazy(() => import("./chart.tsx"));
+const Chart = lazy(() =>
+  import("./chart.tsx").catch(() => ({
+    default: () => <Failure>The chart can't be loaded. Reload the page.</Failure>,
+  })),
+);
 
 function Score({ score }: { score: DayScore }) {
   const { compliance_score, active_violations: violations, rules_broken: broken, rules_enabled, risk_level } = score;

@@ -52,7 +52,9 @@ function Machines() {
                   </>
                 }
               >
-                <span className={`pulse ${quiet ? "warn" : "good"}`}>{quiet ? "Quiet" : "Live"}</span>
+                <span className={`pulse ${quiet ? "warn" : last_seen ? "good" : "plain"}`}>
+                  {quiet ? "Quiet" : last_seen ? "Live" : "Waiting"}
+                </span>
               </Item>
             ))}
           </ul>
@@ -83,7 +85,7 @@ function Audit() {
             <ul>
               {overrides.map(({ id, timestamp, person, repository, constraint_id, kind, reason, action }) => (
                 <Item
-                  key={id}
+                  key={person + id}
                   title={
                     <>
                       <Badge tone={kind === "override" ? "warn" : "plain"}>
