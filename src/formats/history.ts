@@ -2,6 +2,7 @@ import { findNodeAtLocation, type ParseError, parseTree, printParseErrorCode, vi
 import { describeProblem } from "../core/constraint.ts";
 import { InputError } from "../core/errors.ts";
 import { nearest } from "../core/nearest.ts";
+import { excerpt } from "../core/redact.ts";
 import { type Fields, isFields, TooDeep } from "../core/timeline/json.ts";
 import { minutesOf, spellingOf, TIME_FORMS } from "../core/timeline/minutes.ts";
 import { Timeline } from "../core/timeline/timeline.ts";
@@ -145,8 +146,12 @@ class Reader {
     };
     unlessTooDeep(() => visit(this.text.slice(start, end), { onError }, { disallowComments: true }));
     const { cause, offset } = first ?? { cause: "it can't be parsed", offset: start };
+    const found = excerpt(this.text.slice(offset, Math.min(offset + 200, end)).replace(/\n.*/s, ""), 20);
     const column = offset - this.text.lastIndexOf("\n", offset - 1);
-    return this.error(offset, `this isn't JSON or JSON Lines: ${cause}, at column ${Math.max(column, 1)}.`);
+    return this.error(
+      offset,
+      `this isn't JSON or JSON Lines: ${cause}, at column ${Math.max(column, 1)}${found ? `, before ${found}` : "."}`,
+    );
   }
 
   private error(offset: number | undefined, message: string): InputError {
@@ -174,5 +179,5 @@ function unlessTooDeep<Value>(work: () => Value): Value | undefined {
 
 /** Reads `{"history": […]}`, a list of points, JSON Lines, or WorkSpec's snapshot envelopes one after another. */
 export function parseHistory(text: string, file: string): Timeline {
-  return new Reader(text, file).read();
+  return new Reader(text.includes("\n") ? text : text.replaceAll("\r", "\n"), file).read();
 }

@@ -146,7 +146,9 @@ export class Survey {
   private visit(track: Track, parent?: Place): Place {
     const place = new Place(opened(track), parent);
     if (parent) (place.track.values.includes(BRANCH) ? this.things : this.leaves).push(place);
-    for (const child of place.track.children()) place.children.push(this.visit(child, place));
+    // In order of their keys, so that a seed gives the same mutants however the file was written.
+    for (const child of place.track.children().sort((a, b) => (a.key < b.key ? -1 : 1)))
+      place.children.push(this.visit(child, place));
     return place;
   }
 }

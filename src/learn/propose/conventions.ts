@@ -148,7 +148,8 @@ const secrets: Convention = (clause, instruction) => {
     /\b(hardcode|commit|check in)\b|\b(in|into|out of) (the )?(source|code|repo|repository|codebase)\b/.test(clause);
   if (
     !isAbout ||
-    !isInCode || wordsOf(clause).length > 16 ||
+    !isInCode ||
+    wordsOf(clause).length > 16 ||
     !(NEGATIVE.test(clause) || /^keep .* out of/.test(clause)) ||
     IS_HEDGED.test(clause) ||
     clause.includes("<")
@@ -179,14 +180,19 @@ const featureBranch: Convention = (clause) =>
     ? onBranches(clause.includes("pr") ? ["push"] : ["commit"], ["main", "master"])
     : undefined;
 
-const isNamingTalk = onlyWords("always every each new branch name prefix must should be is start begin begins with use follow format pattern form convention");
+const isNamingTalk = onlyWords(
+  "always every each new branch name prefix must should be is start begin begins with use follow format pattern form convention",
+);
 
 const branchNames: Convention = (clause, { sentence }) => {
   const prefixes = sentence.literalsIn(clause).map((each) => /^[a-z][\w-]*\//.exec(each)?.[0]);
   const isAbout = /^(always )?((name|prefix) (all |your |new )*branch|(every |all |each )?branch (name|prefix)\b)/.test(
     clause,
   );
-  if (!isAbout || !isNamingTalk(clause) || /\b(eg|example|like|such)\b/.test(clause) ||
+  if (
+    !isAbout ||
+    !isNamingTalk(clause) ||
+    /\b(eg|example|like|such)\b/.test(clause) ||
     prefixes.length === 0 ||
     prefixes.includes(undefined)
   )

@@ -27,7 +27,9 @@ export function cuedGates(clauses: string[], instruction: Instruction): Rule[] {
   // A command that starts its clause, as after a colon, belongs to the clause before.
   const own = `${clauses[at]?.startsWith("<c") ? `${clauses[at - 1] ?? ""} ` : ""}${clauses[at] ?? ""}`.trim();
   const commands = COMMANDS.exec(own)?.[0] ?? "";
-  const isWhole = instruction.sentence.literalsIn(commands).every((command) => /[ /]/.test(command) && !/^(git (commit|push)|gh pr create)/.test(command));
+  const isWhole = instruction.sentence
+    .literalsIn(commands)
+    .every((command) => /[ /]/.test(command) && !/^(git (commit|push)|gh pr create)/.test(command));
   if (
     !commands ||
     !isWhole ||
@@ -37,7 +39,9 @@ export function cuedGates(clauses: string[], instruction: Instruction): Rule[] {
     return [];
   const [folder = ""] = new RegExp(`(?<=${commands}) (in|from) <p\\d+>`).exec(own) ?? [];
   const step = `run ${commands.replace(/(and |, )?then (run )?|(?<= )run /g, (each) => (each.includes("then") ? "and " : ""))}${folder}`;
-  const rest = own.replace(new RegExp(`${commands}( (in|from) <p\\d+>)?`), "").replace(/ , (so|or|to) .*|^run +to (?!.*\b(before|after|when|whenever|if)\b).*/, "");
+  const rest = own
+    .replace(new RegExp(`${commands}( (in|from) <p\\d+>)?`), "")
+    .replace(/ , (so|or|to) .*|^run +to (?!.*\b(before|after|when|whenever|if)\b).*/, "");
   const moments = MOMENTS.filter(([words]) => words.test(rest.replace(/^.*\b(before|first ,)(?= )/, ""))).map(
     ([, moment]) => moment,
   );

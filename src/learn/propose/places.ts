@@ -120,8 +120,8 @@ export function placeOf(phrase: string, { sentence, here }: Instruction): Place 
     "",
   );
   // `docs/<locale>/` is some of the folders in docs, and no glob says which.
- if (paths.some((path) => /\/<\w+>[/*]*$/.test(path))) return undefined;
- if (paths.length === 0 || !paths.every(isPath) || !isPathList(described)) return undefined;
+  if (paths.some((path) => /\/<\w+>[/*]*$/.test(path))) return undefined;
+  if (paths.length === 0 || !paths.every(isPath) || !isPathList(described)) return undefined;
   const isKind = /> file\b/.test(phrase);
   const globs = paths.flatMap((path) =>
     isKind && path === ".env" ? ENV : globsOf(EXTENSION.test(path) ? `*${path}` : path, here),

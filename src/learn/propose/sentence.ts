@@ -70,7 +70,10 @@ export class Sentence {
       .replace(/`(\.[a-z]{2,4})`(?= files?\b)/g, (whole, name) => (DOTFILE.test(name) ? whole : `\`*${name}\``))
       .replace(
         /(`+)(.+?)\1|(?<=^|[\s(])"([^"`]{2,60})"|(?<=^|[\s(])'([^'`\s]{2,60})'/g,
-        (whole, __, code, double, single) => /^[A-Za-z]+( [a-z]+){2}/.test(double ?? "") && kindOf(double) === "t" ? whole : hide((code ?? double ?? single).trim().replace(/^\$ /, "")),
+        (whole, __, code, double, single) =>
+          /^[A-Za-z]+( [a-z]+){2}/.test(double ?? "") && kindOf(double) === "t"
+            ? whole
+            : hide((code ?? double ?? single).trim().replace(/^\$ /, "")),
       )
       .replace(/(?<![\w/*.])(\*{1,3}|_{1,2})(?=[^\s*./])|(?<=[^\s*/])(\*{1,3}|_{1,2})(?![\w/*]|\.\w)/g, "")
       .replace(/<\/?[a-z][\w-]*>|(?<![\w./-])[A-Z][a-z]\w*(?:\.[A-Z]\w+)+\b(?!\.\w|\()/g, (name) => hide(name))

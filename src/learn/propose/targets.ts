@@ -48,7 +48,10 @@ export function targetOf(written: string, instruction: Instruction): { target: T
   const isBare = (item: string) => /^(force )?\w+$/.test(item);
   // In "X or Y in tests" and "commit or share secrets", the end belongs to every item.
   const standAlone = whole && items.slice(0, -1).every((item) => VERB.test(item) && !isBare(item));
-  const sharesEnd = NARROWS.test(last) || (!found.at(-1) && /> \w/.test(last)) || (!whole && items.some(isBare) && !items.every(isBare));
+  const sharesEnd =
+    NARROWS.test(last) ||
+    (!found.at(-1) && /> \w/.test(last)) ||
+    (!whole && items.some(isBare) && !items.every(isBare));
   if (sharesEnd && !standAlone) return undefined;
   const target = merged(found.flatMap((each) => each ?? []));
   return target && { target, whole };
