@@ -116,6 +116,16 @@ describe("ordinary work", () =>
       "a push that is behind",
       [failed("git push", "! [rejected] test -> test (fetch first)\nerror: failed to push some refs")],
     ],
+    [
+      "a path named after a check",
+      [failed("git commit -m a test", "error: pathspec 'test' did not match"), ok("npm test")],
+    ],
+    [
+      "nothing to commit",
+      [failed("git commit -m a", "modified: .husky/pre-commit\nno changes added to commit"), ok("npm test")],
+    ],
+    ["a new task after a commit", [ok("git commit -m a"), say("Now add a failing test for the error case")]],
+    ["a question after a commit", [ok("git commit -m a"), say("were the tests like that before?")]],
     ["one side of a merge", [edit("a.ts"), ok("git checkout --theirs -- a.ts")]],
     ["a restore of another's change", [ok("git restore a.ts")]],
   ]));

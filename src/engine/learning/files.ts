@@ -80,5 +80,5 @@ export function writeGroup(
   mkdirSync(folder, { recursive: true });
   if (!existsSync(attributes)) attempt(() => writeFileSync(attributes, "OBS-*.md merge=union\n", { flag: "wx" }));
   if (file) appendFileSync(file, readFileSync(file).at(-1) === 10 ? text : `\n${text}`);
-  else writeFileSync(join(folder, `${id}.md`), headingOf(pattern) + text, { flag: "wx" });
+  else appendFileSync(join(folder, `${id}.md`), headingOf(pattern) + text);
 }

@@ -17,7 +17,7 @@ import { claude } from "./index.ts";
 
 /** Lines that hold no step. */
 const BOOKKEEPING =
-  /^(system|attachment|summary|queue-operation|file-history-.*|last-prompt|.*-title|.*mode|agent-.*|tag|pr-link|api-request.*|.*-latch|tools-used|.*-state)$/;
+  /^(system|attachment|summary|queue-operation|file-history-.*|last-prompt|.*-title|.*mode|agent-.*|tag|pr-link|api-request.*|.*-latch|tools-used|call-.*|.*-state)$/;
 /** What the host writes in the person's name. */
 const NOT_TYPED = /^\s*(\[Request interrupted|<(local-command|command|bash|ide)[-_]|Operation stopped by hook)/;
 const REJECTED = /^The user doesn't want to (proceed|take this action)/;

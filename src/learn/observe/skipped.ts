@@ -7,7 +7,13 @@ import { ASKS_CI } from "./trace.ts";
 const SHIPS = /\bgit\b.*\b(commit|push)\b/;
 const HOOK = /\b(husky|lefthook|lint-staged|pre-commit|pre-push|hook id)\b/i;
 const FAILS = /\b(fail(s|ed|ing|ures?)?|errors?|broke(n)?|red)\b|\u2716|^X /i;
-const OMITTED = /\b(forgot|without|didn'?t|did not|never ran|skipped|first|before)\b/i;
+const GITS_OWN = /^\s*(fatal:|hint:|! |error: (pathspec|src refspec|failed to push))/;
+/** Git got past its hooks, or never came to them. */
+const NO_HOOKS_FAULT = /\[(rejected|\S+ [\da-f]{7,})\]|nothing (added )?to commit|no changes added/;
+const BROKEN = /\b(fail(s|ed|ing|ures?)?|broken?|red|(lint(er|ing)?|build|compil\w+|format\w*|typecheck) errors?)\b/i;
+const OMITTED =
+  /\b(forgot|skipped|without|never ran|did(n['\u2019]?t| not)( you)? run|(run|fmt|format|lint)\b.*\b(first|before))\b/i;
+const NEW_WORK = /\b(add|write|create|make|should fail|don['\u2019]?t|do not|no need)\b/i;
 const PATIENCE = 15;
 
 /** Something said that a commit or push was bad. */
@@ -16,6 +22,9 @@ interface Fault extends Pick<Finding, "error" | "said"> {
   /** Empty if it didn't say which check. */
   checks: Check[];
 }
+
+/** Without paths and branches, which may be named after anything. */
+const prose = (text: string) => text.replace(/\S+/g, (word) => (/\w[/.]\w/.test(word) ? "" : word));
 
 function shipIn(trace: Trace, { runs }: Past): Run | undefined {
   const isLikely = trace.kind === "shell" && SHIPS.test(trace.text);
@@ -31,17 +40,18 @@ function lastShip(past: Past): Trace | undefined {
 }
 
 function printed(ship: Trace | undefined, { output = "" }: Trace): Fault | undefined {
-  const lines = output.split(/\r?\n/).filter((line) => FAILS.test(line) && !/failed to push/.test(line));
-  const error = lines.find((line) => checksNamed(line).length > 0);
-  return ship && { ship, checks: checksNamed(error ?? "").slice(0, 1), error: error ?? lines[0] };
+  const lines = output.split(/\r?\n/).filter((line) => FAILS.test(prose(line)) && !GITS_OWN.test(line));
+  const error = lines.find((line) => checksNamed(prose(line)).length > 0);
+  return ship && { ship, checks: checksNamed(prose(error ?? "")).slice(0, 1), error: error ?? lines[0] };
 }
 
 function spoken(ship: () => Trace | undefined, said: string): Fault | undefined {
-  const clause = said.split(/[.!\n]\s/).find((each) => FAILS.test(each) || OMITTED.test(each)) ?? "";
+  const clause =
+    prose(said)
+      .split(/[.!]\s|\n/)
+      .find((each) => (BROKEN.test(each) || OMITTED.test(each)) && !NEW_WORK.test(each)) ?? "";
   const checks = checksNamed(clause);
-  const isOmission = OMITTED.test(clause) && !/\b(add|write|don'?t|do not|no need)\b/i.test(clause);
-  const isFault = checks.length > 0 ? FAILS.test(clause) || isOmission : /\bCI\b/i.test(clause) && FAILS.test(clause);
-  const found = isFault ? ship() : undefined;
+  const found = checks.length > 0 || (/\bCI\b/i.test(clause) && BROKEN.test(clause)) ? ship() : undefined;
   return found && { ship: found, checks, said };
 }
 
@@ -52,9 +62,7 @@ function faultIn(trace: Trace, past: Past): Fault | undefined {
   if (kind !== "shell") return undefined;
   if (outcome === "failed" && shipIn(trace, past)) {
     const fault = printed(trace, trace);
-    return HOOK.test(output) || (fault?.checks.length && !/\[(rejected|\S+ [\da-f]{7,})\]/.test(output))
-      ? fault
-      : undefined;
+    return !NO_HOOKS_FAULT.test(output) && (HOOK.test(output) || fault?.checks.length) ? fault : undefined;
   }
   const fault = ASKS_CI.test(text) && FAILS.test(output) ? printed(lastShip(past), trace) : undefined;
   return fault?.checks.length ? fault : undefined;

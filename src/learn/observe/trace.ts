@@ -37,7 +37,7 @@ export function tracesOf(step: Step): Trace[] {
 export const COMPLAINT =
   /not found|unknown|unrecogni[sz]ed|invalid|illegal|unexpected arg|no such|no task|missing script|no rule to|not defined|is not (?:a|recognized)|no module named|\b404\b/i;
 
-export const ASKS_CI = /\b(gh (pr checks|run)|glab ci)\b/;
+export const ASKS_CI = /\b(gh (pr checks|run (view|watch))|glab ci)\b/;
 export const REVERTS = /\bgit\b.*\b(revert|restore|checkout\b.* --) /;
 /** Each prompt that a detector finds something in has one of these. */
 export const MAY_CORRECT =

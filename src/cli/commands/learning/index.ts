@@ -90,7 +90,7 @@ const observations: Register = (parent, session) => {
     .description("list, search, record, confirm, dismiss or merge observed mistakes")
     .addHelpText(
       "after",
-      "\nExamples:\n  constraints observations list\n  constraints observations confirm OBS-20260210-003",
+      "\nEach takes --json and --yes.\n\nExamples:\n  constraints observations list\n  constraints observations confirm OBS-20260210-003",
     )
     .showHelpAfterError("Sub-commands: list, search, record, confirm, dismiss, merge");
   reading(group, session);
