@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { minutesOf, showTime } from "../../src/core/timeline/minutes.ts";
+import { Sessions } from "../../src/core/timeline/session.ts";
 import { parseHistory } from "../../src/formats/history.ts";
 import { lines } from "./support.ts";
 
@@ -114,5 +115,30 @@ test("a time that is shown reads back as itself", () => {
       expect(minutesOf(showTime(minutes, spelling))).toBe(minutes);
     }),
     { seed: 3 },
+  );
+});
+
+test("a session that is continued, whatever was judged in it before, is the one that is built afresh", () => {
+  const outcome = fc.constantFrom("passed", "failed", "unknown");
+  const name = fc.constantFrom(...manyKeys);
+  const step = fc.record({
+    outcome,
+    command: fc.option(name, { nil: undefined }),
+    commands: fc.array(fc.record({ text: name, outcome })),
+    files: fc.array(fc.record({ path: name, effect: fc.constantFrom("read", "write") })),
+  });
+  const statesOf = (timeline) => timeline.times.map((time, point) => [time, JSON.stringify(timeline.root.at(point))]);
+  fc.assert(
+    fc.property(fc.array(fc.tuple(step, step, fc.nat(1))), (list) => {
+      const [sessions, done] = [new Sessions(), [[], []]];
+      for (const [at, [judged, taken, session]] of list.entries()) {
+        const steps = [...done[session], { time: 1.8e12, data: judged }];
+        const states = statesOf(sessions.timelineOf(steps));
+        expect(states).toHaveLength(steps.length);
+        expect(states).toEqual(statesOf(new Sessions().timelineOf(steps)));
+        done[session].push({ id: String(at), time: 1.8e12, data: taken });
+      }
+    }),
+    { seed: 4, numRuns: 60 },
   );
 });

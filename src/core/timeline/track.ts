@@ -113,6 +113,23 @@ export class Track {
     return changed && this.push(point, BRANCH);
   }
 
+  /** Forgets what was written at this point and after it. */
+  truncate(point: number): void {
+    const { points, values, members } = this;
+    if (!((points.at(-1) ?? -1) >= point)) return;
+    points.length = floor(points, point - 1) + 1;
+    values.length = points.length;
+    if (!members) return;
+    for (const track of members.tracks.values()) {
+      track.truncate(point);
+      if (track.points.length === 0) members.tracks.delete(track.key);
+    }
+    members.points.length = floor(members.points, point - 1) + 1;
+    members.movers.length = members.points.length;
+    members.present = undefined;
+    members.viewed = -1;
+  }
+
   /** A track like this one, which `revise` gives the value of at each of its changes and at the other points. */
   revised(points: readonly number[], revise: (point: number) => unknown): Track {
     const track = new Track(this.key, this.rank);

@@ -2,6 +2,7 @@ import type { Opinion } from "../../core/checks.ts";
 import type { Step } from "../../core/events.ts";
 import { Unreadable } from "../../core/history.ts";
 import { excerpt } from "../../core/redact.ts";
+import type { TimedStep } from "../../core/timeline/session.ts";
 import type { HookEvent } from "../../hosts/host.ts";
 import { evaluate } from "../evaluate.ts";
 import { identityOf } from "../identity.ts";
@@ -35,7 +36,7 @@ export async function checkSession(
   milliseconds: number,
 ): Promise<Opinion> {
   const events = session === undefined ? [] : await workspace.journal.events({ kind: "step", session });
-  const steps = events.sort((a, b) => a.seq - b.seq).map(({ time, data }) => ({ time, data }));
+  const steps: TimedStep[] = events.sort((a, b) => a.seq - b.seq).map(({ id, time, data }) => ({ id, time, data }));
   steps.push({ time: workspace.runtime.now(), data: next });
   const job = { history: { name: "the session", steps }, constraints, limit: LIMIT_MS, brief: true };
   const { invariants, problems } = await inSandbox("verify", job, 0, milliseconds);

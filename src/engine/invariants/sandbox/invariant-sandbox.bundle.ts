@@ -1,5 +1,5 @@
 import { InputError, messageOf } from "../../../core/errors.ts";
-import { sessionTimeline } from "../../../core/timeline/session.ts";
+import { Sessions } from "../../../core/timeline/session.ts";
 import { parseHistory } from "../../../formats/history.ts";
 import { readInput } from "../input.ts";
 import type { Reply, Request } from "../job.ts";
@@ -7,12 +7,14 @@ import { mutate } from "./mutate.ts";
 import { announce, Realm } from "./realm.ts";
 import { verify } from "./verify.ts";
 
+const sessions = new Sessions();
+
 async function reportOn(request: Request): Promise<unknown> {
   announce("");
   const { history, limit } = request.job;
   const timeline =
     "steps" in history
-      ? sessionTimeline(history.steps)
+      ? sessions.timelineOf(history.steps)
       : parseHistory("text" in history ? history.text : readInput(history.path, history.name), history.name);
   const realm = new Realm({ ...request, limit });
   return request.name === "verify" ? verify(realm, timeline, request.job) : mutate(realm, timeline, request.job);
