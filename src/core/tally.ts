@@ -32,9 +32,9 @@ export class Tally {
     }
   }
 
-  /** A few texts stand out, by more than any one word could give them. */
+  /** A few texts stand out, by more than any two words could give them. */
   get isDecided(): boolean {
-    return this.top > this.heaviest && this.reaching(RIVALS.share).length <= RIVALS.most;
+    return this.top > 2 * this.heaviest && this.reaching(RIVALS.share).length <= RIVALS.most;
   }
 
   /** Best first; of equals, the later. */
