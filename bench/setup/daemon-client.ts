@@ -28,7 +28,7 @@ export function daemonClient({ project, env }: Sandbox, daemon: Daemon): Ask {
               .join(""),
           );
         else if (answer !== undefined) {
-          resolve(/^ *=(.*)/s.exec(answer)?.[1]);
+          resolve(/^ *\d+=(.*)/s.exec(answer)?.[1]);
           socket.destroy();
         }
         sent = true;

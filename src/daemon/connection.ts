@@ -13,7 +13,7 @@ export type Handler = (fields: string[]) => Promise<string | undefined>;
 
 /**
  * Serves one call. The client sends its token and waits for ours, then sends its fields; each ends with a NUL.
- * The answer is one line: `=` and the hook's output.
+ * The answer is one line: its size in bytes, `=` and the hook's output.
  */
 export function serveConnection(socket: Socket, { clientToken, daemonToken }: Address, handle: Handler): void {
   const expected = Buffer.from(`${clientToken}\0`);
@@ -39,7 +39,7 @@ export function serveConnection(socket: Socket, { clientToken, daemonToken }: Ad
     const fields = Buffer.concat(chunks).toString().split("\0");
     chunks = [];
     handle(fields).then(
-      (answer) => (answer === undefined ? socket.destroy() : socket.end(`=${answer}\n`)),
+      (answer) => (answer === undefined ? socket.destroy() : socket.end(`${Buffer.byteLength(answer)}=${answer}\n`)),
       () => socket.destroy(),
     );
   };

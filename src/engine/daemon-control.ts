@@ -52,7 +52,7 @@ export async function askDaemon(stateFolder: string, request: "status" | "stop")
   });
   socket.write(`${address.clientToken}\0${request}${"\0".repeat(9)}`);
   await new Promise((resolve) => socket.on("close", resolve));
-  const [, token, pid] = /^(\w+)\n *=(\d+)\n/.exec(received) ?? [];
+  const [, token, pid] = /^(\w+)\n *\d+=(\d+)\n/.exec(received) ?? [];
   return token === address.daemonToken
     ? { running: true, pid: Number(pid), port: address.port, file }
     : { running: false, file };

@@ -127,7 +127,7 @@ test("another program on the daemon's port gets no payload, and its answer is ig
       .on("error", () => {})
       .on("data", (chunk) => {
         received += chunk;
-        socket.write("welcome\n=\n");
+        socket.write("welcome\n0=\n");
       }),
   ).listen(0, "127.0.0.1");
   onTestFinished(() => impostor.close());

@@ -183,6 +183,31 @@ describe.each(Object.keys(HOSTS))("%s", { timeout: 240_000 }, (host) => {
     expect(resumed.opening.split("Open files in Helix")).toHaveLength(2);
   });
 
+  test.runIf(host === "claude")("entries come again after compaction", async () => {
+    const { constraints, run } = await open();
+    await constraints("save", "--scope", "global", "--key", "editor", "--value", "Open files in Helix");
+    await run({ look: agent.shell("ls") });
+    await run({}, { resume: true, prompt: "/compact" });
+    const { opening } = await run({}, { resume: true, prompt: "Go on." });
+    expect(opening).not.toContain(PROMPT);
+    expect(opening.split("Open files in Helix")).toHaveLength(2);
+  });
+
+  test.runIf(resumes)("the longest opening arrives whole", async () => {
+    const { project, constraints, run } = await open();
+    const notes = Array.from({ length: 200 }, (_, n) => ({
+      key: `note_${n}`,
+      value: `Shelf ${n} is sorted by colour`,
+    }));
+    const rules = notes.map(({ key }) => [`output/constraints/active/${key}.md`, `# Keep ${key} tidy at all times\n`]);
+    project.write({ "notes.json": JSON.stringify(notes), ...Object.fromEntries(rules) });
+    await constraints("memory", "import", "notes.json", "--scope", "global");
+    await constraints("worker", "create", "--name", "w", "--constraints", "Be kind. ".repeat(666));
+    const { opening } = await run({}, { env: { CONSTRAINT_ENGINE_WORKER: "w" } });
+    expect(opening.split("Be kind.")).toHaveLength(667);
+    expect(opening).toContain("which come with the prompts");
+  });
+
   test.runIf(host === "codex")("in the sandbox, a save says what to do", async () => {
     const { run } = await open();
     const save = agent.shell("constraints save --scope global --key style --value concise");

@@ -136,6 +136,9 @@ test("the person sees each save of an agent's once, and the agent isn't told its
   const { notice } = await agent.send("PostToolUse", { tool_name: "Bash", tool_input });
   expect(notice).toBe("Constraint Engine: the agent remembered style (global): concise");
   expect(await agent.prompt("Go on")).toEqual({ verdict: "pass" });
+  await project.engine.memory.save("user:7", "name", "Ada", AGENT);
+  const elsewhere = { command: "constraints save --scope user:7 --key name --value Ada" };
+  expect((await agent.send("PostToolUse", { tool_name: "Bash", tool_input: elsewhere })).notice).toContain("(user:7)");
   await project.engine.memory.delete("global", "style", AGENT);
   expect((await agent.prompt("Go on")).notice).toContain("the agent forgot style");
 });

@@ -93,6 +93,10 @@ describe("an agent", () => {
   test("can't reach the scope of another session", async () => {
     const project = scratch();
     for (const scope of ["chat:1", "chat:2"]) await project.engine.memory.save(scope, "name", scope);
+    expect(project.cli(["memory", "export"], { env: { ...project.env, CLAUDECODE: "1" } })).toMatchObject({
+      stdout: "[]\n",
+      stderr: expect.stringContaining("Left out: 2 scopes"),
+    });
     const engine = createEngine({ cwd: project.root, env: { ...project.env, CONSTRAINT_ENGINE_SCOPE: "chat:1" } });
     expect(values(await engine.memory.list(undefined, AGENT))).toEqual(["chat:1"]);
     await expect(engine.memory.get("chat:2", "name", AGENT)).rejects.toThrow("another session");

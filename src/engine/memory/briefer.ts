@@ -116,10 +116,11 @@ export class Briefer {
   /** Shows the person what the agent has saved, and hands over what was waiting. `call` is the text of the call. */
   afterCall(call: string): Promise<string | undefined> {
     return this.updating((told, memories, _, isFirst) => {
-      const changes = this.announce(memories);
+      const changes = this.announce(memories, call);
       // The agent needn't be told what it has just written.
       if (!isFirst && this.caller.agent === this.workspace.environment.worker)
-        for (const each of changes) if (call.includes(each.key)) told.addEntry(each);
+        for (const each of changes)
+          if (this.scopes.includes(each.scope) && call.includes(each.key)) told.addEntry(each);
       return told.takeWaiting();
     });
   }
@@ -161,8 +162,8 @@ export class Briefer {
     return memories.withIds(told.fields.ids).filter((entry) => told.isOutdated(entry));
   }
 
-  private announce(memories: Memories): StoredEntry[] {
-    const changes = memories.takeUnseen(this.scopes);
+  private announce(memories: Memories, call?: string): StoredEntry[] {
+    const changes = memories.takeUnseen(this.scopes, call);
     const lines = changes
       .slice(0, MOST_SHOWN)
       .map(({ scope, key, value }) =>

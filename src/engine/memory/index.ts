@@ -37,9 +37,14 @@ export interface MemoryReview {
  * const entries = await engine.memory.list("global");
  */
 export class Memory extends Area {
-  /** Newest first, and never cut short. With no scope, the entries of all scopes. */
+  /** Newest first, and never cut short. With no scope, a person gets all scopes, and an agent those of its session. */
   async list(scope?: string, acting: Acting = {}): Promise<MemoryEntry[]> {
     return (await this.keeper(acting)).list(scope);
+  }
+
+  /** How many scopes `list` leaves out for this caller. */
+  async withheld(acting: Acting = {}): Promise<number> {
+    return (await this.keeper(acting)).withheld();
   }
 
   async get(scope: string, key: string, acting: Acting = {}): Promise<MemoryEntry | undefined> {

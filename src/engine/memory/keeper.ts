@@ -53,6 +53,11 @@ export class Keeper {
     return this.reading([], (memories) => memories.list(named ?? memories.scopes()).map(entryOf));
   }
 
+  withheld(): Promise<number> {
+    const own = this.ownScopes;
+    return this.reading(0, (memories) => (own ? memories.scopes().filter((scope) => !own.includes(scope)).length : 0));
+  }
+
   async get(scope: string, key: string): Promise<MemoryEntry | undefined> {
     const named = this.allowed(scope);
     const found = await this.reading(undefined, (memories) => memories.find(named, key));
@@ -132,16 +137,16 @@ export class Keeper {
     return result;
   }
 
-  /** An agent in a session that has a scope is kept to the scopes of that session. */
+  /** Undefined for a person, who has them all. */
   private get ownScopes(): string[] | undefined {
-    const { scope } = this.workspace.environment;
-    return this.author.saved_by === "agent" && scope !== undefined ? scopesOfSession(scope) : undefined;
+    return this.author.saved_by === "agent" ? scopesOfSession(this.workspace.environment.scope) : undefined;
   }
 
+  /** An agent whose session has no key may name one, as when its host or its prompt gave it. */
   private allowed(scope: string): string {
     if (!scope) throw new InputError("scope is required");
     const [named, own] = [scopeNamed(scope), this.ownScopes];
-    if (own && !own.includes(named))
+    if (own && this.workspace.environment.scope !== undefined && !own.includes(named))
       throw new InputError(`The scope "${scope}" belongs to another session. This one has: ${own.join(", ")}.`);
     return named;
   }

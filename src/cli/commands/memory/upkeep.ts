@@ -1,10 +1,9 @@
-import { readFileSync } from "node:fs";
-import { InputError, messageOf } from "../../../core/errors.ts";
 import { dateOf } from "../../../core/time.ts";
 import type { MemoryEntry } from "../../../engine/memory/index.ts";
 import { type Common, count, define, positive, print, type Register } from "../../command.ts";
+import { readInput } from "../../input.ts";
 import { type EntryOptions, FORCE, ofOneEntry, SCOPE } from "./entries.ts";
-import { draftLine, printJson } from "./output.ts";
+import { advise, draftLine, printJson } from "./output.ts";
 
 type Scoped = Common & { scope?: string; force?: boolean };
 
@@ -12,15 +11,14 @@ const indented = (text: string) => text.replaceAll("\n", "\n    ");
 const line = ({ scope, key, value, saved_by, name, updated_at }: MemoryEntry) =>
   indented(`[${scope}] ${key}: ${value}  (${saved_by} ${name}, ${dateOf(updated_at)})`);
 
-function textOf(file: string): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file === "-" ? 0 : file));
-  } catch (error) {
-    throw new InputError(`${file} can't be read as UTF-8 text: ${messageOf(error)}`);
-  }
-}
-
 export const upkeep: Register = (parent, { engine }) => {
+  async function entriesFor({ scope, force }: Scoped): Promise<MemoryEntry[]> {
+    const withheld = scope === undefined ? await engine.memory.withheld({ force }) : 0;
+    if (withheld > 0)
+      advise([`Left out: ${count(withheld, "scope")} of other sessions. If the person wants all, add --force.`]);
+    return engine.memory.list(scope, { force });
+  }
+
   const memory = define(parent, "memory", "list, review, restore, export and import remembered entries", [
     "memory list",
     "memory restore --scope global --key language",
@@ -29,8 +27,9 @@ export const upkeep: Register = (parent, { engine }) => {
 
   define(memory, "list", "show the entries, with who saved each", ["memory list", "memory list --scope project"])
     .option(...SCOPE)
+    .option(...FORCE)
     .action(async (options: Scoped) => {
-      const entries = await engine.memory.list(options.scope);
+      const entries = await entriesFor(options);
       print(options, entries, () => (entries.length > 0 ? entries.map(line) : ["Nothing is remembered."]));
     });
 
@@ -86,7 +85,8 @@ export const upkeep: Register = (parent, { engine }) => {
 
   define(memory, "export", "print the entries as JSON", ["memory export > memory.json"])
     .option(...SCOPE)
-    .action(async ({ scope }: Scoped) => printJson(await engine.memory.list(scope)));
+    .option(...FORCE)
+    .action(async (options: Scoped) => printJson(await entriesFor(options)));
 
   define(memory, "import <file>", "add the entries of an export, or of OpenBee's `get`; - is standard input", [
     "memory import memory.json",
@@ -95,7 +95,7 @@ export const upkeep: Register = (parent, { engine }) => {
     .option("--scope <scope>", "put them all in this scope")
     .option(...FORCE)
     .action(async (file: string, options: Scoped) => {
-      const result = await engine.memory.import(textOf(file), file, { scope: options.scope, force: options.force });
+      const result = await engine.memory.import(readInput(file), file, { scope: options.scope, force: options.force });
       print(options, result, () => [
         `[IMPORTED] ${count(result.imported, "value")}; ${result.unchanged} unchanged.`,
         ...result.kept.map(({ scope, key }) => `  Kept [${scope}] ${key}: it is newer than the file's, or a person's.`),
