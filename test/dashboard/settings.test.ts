@@ -45,3 +45,12 @@ test.each([
   expect((await check({ kind: "write", path: "a.js", content: "var a" })).verdict).toBe("deny");
   expect(git("diff", "--name-only").trim()).toBe(changed);
 });
+
+test("a built-in or Constraint Monitor rule can be copied to the playground", async () => {
+  const rules = "constraints:\n  - { id: m, pattern: 'var ', semantic_validation: true, exceptions: ['*.md'] }\n";
+  const { insights } = scratch({ files: { ".constraint-monitor.yaml": rules } }).engine;
+  const { text } = await insights.rule("m");
+  expect(text).toContain('narrows it: {"except":["*.md"]}');
+  expect((await insights.tryRule(text)).statement).toBe("m");
+  expect((await insights.tryRule((await insights.rule("git-force-push")).text)).faults).toEqual([]);
+});

@@ -74,6 +74,15 @@ async function changesOf({ journal }: Workspace, rule: string): Promise<RulePage
     .map(({ time, data }) => ({ timestamp: new Date(time).toISOString(), ...data }));
 }
 
+/** What narrows a Constraint Monitor rule has no key in our format, so it is given in a comment. */
+function inOurFormat(rule: Constraint): string {
+  const when = rule.when.map(({ limits, ...condition }) => condition);
+  const require = rule.require && { ...rule.require, findingStands: undefined };
+  const narrowed = rule.when.map(({ limits = {} }) => JSON.stringify(limits)).filter((limits) => limits !== "{}");
+  const comments = [...new Set(narrowed)].map((limits) => `# Its own file narrows it: ${limits}\n`).join("");
+  return constraintText({ ...rule, when, require }).replace("\n", () => `\n${comments}`);
+}
+
 export const isSwitchable = ({ origin, pack }: Constraint) =>
   origin === "project" || (origin === "pack" && pack !== "guard");
 
@@ -86,7 +95,7 @@ export async function rulePage(workspace: Workspace, id: string): Promise<RulePa
   return {
     ...row,
     advice,
-    text: file ? readFileSync(rule.file, "utf8") : constraintText(rule),
+    text: file ? readFileSync(rule.file, "utf8") : inOurFormat(rule),
     source,
     reviewed,
     version: file && version,
