@@ -13,7 +13,7 @@ import { prepare } from "./hook.ts";
 
 const RULES = 100;
 const RULE = "CON-20260210-007";
-const ROUNDS = 25;
+const ROUNDS = 20;
 const WARM_UP = 5;
 
 /** The requests of each view. */
@@ -70,9 +70,9 @@ async function hookBesidePage(sandbox: Sandbox, data: Data): Promise<Row> {
   const measure = "Whole hook, with the dashboard open in Chromium";
   const executablePath = attempt(sandbox, ["which", "chromium"]).stdout.trim();
   if (!executablePath) return { measure, ours: "not measured", note: "Chromium isn't on the PATH." };
-  const prepared = prepare(sandbox, data, RULES, 130);
+  const prepared = prepare(sandbox, data, RULES, 100);
   const calls = prepared.calls.map((call, nth) => (nth % 10 === 0 ? prepared.forbiddenByProject : call));
-  const race = () => raceHooks(sandbox, { ...prepared, calls, measure, warmUp: 30, timesFaster: 10 });
+  const race = () => raceHooks(sandbox, { ...prepared, calls, measure, warmUp: 20, timesFaster: 10 });
   return withDaemon(sandbox, async () => {
     const closed = race();
     const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
