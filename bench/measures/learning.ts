@@ -123,7 +123,7 @@ async function replayed({ real }: Data): Promise<Row> {
   }
   const learned = [...rules.values()].reduce((sum, { size }) => sum + size, 0);
   return {
-    measure: `Replay of ${count(sessions.size)} mini-swe-agent sessions: repeats stopped, and good commands stopped`,
+    measure: `Replay of ${count(sessions.size)} mini-swe-agent sessions: failing repeats stopped, and good commands stopped`,
     ours: `${stopped.failed} repeats, ${stopped.ok} good`,
     note: `Rules learned: ${learned}. These records have exit statuses, but no output.`,
   };

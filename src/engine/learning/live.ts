@@ -7,7 +7,7 @@ import type { Step } from "../../core/transcript.ts";
 import type { HookEvent, Moment } from "../../hosts/host.ts";
 import { type Fields, optional } from "../../hosts/payload.ts";
 import { printedBy } from "../../hosts/printed.ts";
-import { ASKS_CI, MAY_CORRECT, REVERTS, seemsFailed, tracesOf } from "../../learn/observe/trace.ts";
+import { ASKS_CI, REVERTS, seemsFailed, tracesOf } from "../../learn/observe/trace.ts";
 import type { Workspace } from "../workspace.ts";
 import { observationsFolder } from "./places.ts";
 
@@ -31,12 +31,12 @@ function stepOf(event: Exclude<Event, { kind: "start" }>, payload: Fields, sessi
   return { ...said, kind: "call", action, tool: { name: "", input: {} }, outcome: "unknown", ...ending };
 }
 
-/** Without a prompt or an output that no detector would look at. */
+/** Redacted, and without an output that no detector would look at. */
 function kept(trace: Trace): Trace {
-  const { kind, text, output = "" } = trace;
+  const { text, output = "" } = trace;
   return {
     ...trace,
-    text: kind === "prompt" && !MAY_CORRECT.test(text) ? "" : redact(text),
+    text: redact(text),
     output: seemsFailed(trace) || ASKS_CI.test(text) ? redact(output) : undefined,
   };
 }

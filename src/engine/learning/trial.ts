@@ -22,7 +22,7 @@ async function newestTranscripts(workspace: Workspace): Promise<string[]> {
   let room = MOST_BYTES;
   const fitting: string[] = [];
   for (const { file, stats } of all.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)) {
-    if (stats.size > room) continue;
+    if (room <= 0) break;
     room -= stats.size;
     fitting.push(file);
   }

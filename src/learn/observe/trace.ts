@@ -15,10 +15,12 @@ function callOf({ id, host, session }: Step, text: string): string {
   return id.length >= UNIQUE_ID ? id : `${session} ${id}`;
 }
 
+const mayCorrect = (prompt: string) => prompt.length <= LONGEST_PROMPT && MAY_CORRECT.test(prompt);
+
 export function tracesOf(step: Step): Trace[] {
   const { cwd, time } = step;
   if (step.kind === "prompt")
-    return [{ call: "", kind: "prompt", text: step.text.length > LONGEST_PROMPT ? "" : step.text, cwd, time }];
+    return [{ call: "", kind: "prompt", text: mayCorrect(step.text) ? step.text : "", cwd, time }];
   const { action, outcome, exitCode, output } = step;
   if (outcome === "blocked") return [];
   if (action.kind === "shell") {
@@ -40,7 +42,7 @@ export const COMPLAINT =
 export const ASKS_CI = /\b(gh (pr checks|run (view|watch))|glab ci)\b/;
 export const REVERTS = /\bgit\b.*\b(revert|restore|checkout\b.* --) /;
 /** Each prompt that a detector finds something in has one of these. */
-export const MAY_CORRECT =
+const MAY_CORRECT =
   /n['\u2019]?t\b|\b(not|never|always|stop|instead|rather|us(e|es|ing)|revert|undo|roll back|fail\w*|errors?|broken?|red|forgot|without|skipped|first|before)\b/i;
 
 /** A pipe hides a command's status, so the start of the output may be the only sign of its failure. */

@@ -29,7 +29,7 @@ export class Watcher implements Past {
   see(trace: Trace): void {
     if (trace.kind === "prompt") this.endTurn(trace);
     else if (this.open.length > 0) this.open = this.open.filter((suspicion) => this.staysOpen(suspicion, trace));
-    for (const detect of DETECTORS)
+    for (const detect of trace.text === "" ? [] : DETECTORS)
       for (const suspicion of detect(trace, this))
         if (suspicion.patience > 0) this.open.push(suspicion);
         else this.report(suspicion.finding);
