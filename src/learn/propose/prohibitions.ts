@@ -1,6 +1,6 @@
 import { codeTarget } from "./code.ts";
 import { contrast } from "./contrast.ts";
-import { conventionTarget } from "./conventions.ts";
+import { conventionTarget } from "./conventions/index.ts";
 import { asking, permission, UNASKED } from "./permission.ts";
 import { type Form, firstOf, forbidding, type Instruction, type Rule } from "./target.ts";
 import { targetOf, withoutManner } from "./targets.ts";

@@ -1,0 +1,55 @@
+import { commandsIn, patternOf, requiringOption, running } from "../commands.ts";
+import { RIVALS } from "../programs.ts";
+import { onlyWords } from "../words.ts";
+import type { Convention } from "./convention.ts";
+
+const isManagerTalk = onlyWords(
+  "always only exclusively its use must should this project repo repository monorepo is for to with in package manager management manage dependency install add python node js javascript script command run operations everything environment environments virtual task workspace workspaces",
+);
+
+const packageManager: Convention = (clause, instruction) => {
+  const [tool = "", ...others] = instruction.sentence.literalsIn(clause);
+  const isOrder =
+    /^(always |only |must )*use |\b(only|exclusively|always|must)\b/.test(clause) ||
+    /^(manage|install) |^(the )?package manager is /.test(clause);
+  if (others.length > 0 || !Object.hasOwn(RIVALS, tool) || !isOrder || !isManagerTalk(clause)) return undefined;
+  // A line that names several managers gives each its own job.
+  const named = instruction.sentence.literalsIn(instruction.allowed, "c").map((each) => each.split(" ")[0]);
+  const rivals = RIVALS[tool]?.filter((pattern) => !named.includes(pattern.split(" ")[0])) ?? [];
+  if (rivals.length === 0) return undefined;
+  const target = running(rivals, { ...instruction, allowed: "" });
+  return {
+    ...target,
+    pass: [{ run: `${tool} install` }, ...target.pass],
+    keeping: `use \`${tool}\` as the package manager`,
+  };
+};
+
+/** "Always pass `--locked` to `cargo build`", "always run `pytest` through `uv run`". */
+const wayOfRunning: Convention = (clause, instruction) => {
+  const { sentence } = instruction;
+  const [, option, command] =
+    /^(?:always |must )*(?:use|pass|add|include) (?:the )?(<o\d+>)(?: flag| option)? (?:with|to|for|on|when (?:you )?(?:run|use|call)) (?:the |every |all )?(<[cw]\d+>)(?: command)?$/.exec(
+      clause,
+    ) ?? [];
+  const [, inner, way] =
+    /^(?:always |must |only )*(?:run|invoke|call|execute|use) (?:all )?(<[cw]\d+>(?: (?:,|and|or) <[cw]\d+>)*|python)(?: command| script)? (?:only )?(?:with|through|via) (?:the )?(<[oc]\d+>)(?: flag| option)?$/.exec(
+      clause,
+    ) ?? [];
+  const [whole] = /^(?:always|must) (?:run|use|invoke) <c\d+>|^(?:run|invoke) \w+ as <c\d+>$/.test(clause)
+    ? sentence.literalsIn(clause)
+    : [];
+  // "Always use `uv run --frozen`" is about the option only if the instruction says so.
+  const [, base, flag] = /^([^-]+) (--[\w-]+)( <.*)?$/.exec(whole ?? "") ?? [];
+  if (base && flag && sentence.literalsIn(sentence.text, "o").includes(flag)) return requiringOption([base], flag);
+  const subject = command ?? inner ?? "";
+  const patterns = (subject === "python" ? [subject] : commandsIn(subject, true, instruction))?.flatMap(
+    (each) => patternOf(each) ?? [],
+  );
+  const [given] = sentence.literalsIn(option ?? way ?? "");
+  if (!patterns?.length || given === undefined) return undefined;
+  if (given[0] === "-") return requiringOption(patterns, given);
+  return given.includes(" ") ? running(patterns, { ...instruction, allowed: way ?? "" }) : undefined;
+};
+
+export const tools: Convention[] = [packageManager, wayOfRunning];
