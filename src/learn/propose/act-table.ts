@@ -174,7 +174,7 @@ export const ACTS: Act[] = [
   },
   {
     words: words(
-      "(?:(?:add|install|introduce)(?: new| extra| additional)?|new)(?: external| third-party| runtime| production| major| <c\\d+>)? (?:dependency|package|library)(?: or (?:dependency|package|library))?",
+      "(?:(?:add|install|introduce|bring in|pull in|change|add or (?:remove|upgrade|update))(?: new| extra| additional)?|new)(?: external| third[- ]party| runtime| production| major| <c\\d+>)? (?:dependency|package|library)(?: or (?:dependency|package|library))?",
     ),
     doing: "adding a dependency",
     keeping: "work with the dependencies that the project has",

@@ -42,7 +42,12 @@ export function onBranches(verbs: string[], branch: string[]): Target {
 }
 
 /** "push to main", "commit or push to `main` or `develop`". */
-export function branchTarget(phrase: string, { sentence }: Instruction): Target | undefined {
+export function branchTarget(written: string, { sentence, earlier }: Instruction): Target | undefined {
+  const named = earlier
+    .join(" ")
+    .match(/<w\d+>|\b(main|master)\b/g)
+    ?.find((word) => /^(main|master)$/.test(sentence.literalsIn(word)[0] ?? word));
+  const phrase = named ? written.replace(/ (to|on) it$/, ` $1 ${named}`) : written;
   const [, verbs = "", names = ""] =
     ON_BRANCH.exec(bare(phrase).replace(/^(force push|push) (?=main|master|<w)/, "$1 to ")) ?? [];
   const each = verbs.split(/ (?:, )?(?:or|and|\/) | , /);

@@ -47,7 +47,7 @@ const OPENER =
 const REASON =
   / (, )?(because|since(?! the linter)|as (it|this|that|they|these)|so that|so (it|the|we|you)|otherwise|or (it|the|you) |(?<!have |need )to (avoid|prevent|ensure|keep|catch|make sure|verify|confirm))\b.*| , (which|as|it|they|so(?! [a-z ]*(never|do not))) .*/;
 const BREAK =
-  / [.;!] | , (?:and |but |so )?(?=never \w|do not |always |use |run <|ask )| (?:and|but) (?=never |do not |always )| , so (?=never (?:edit|change|touch|modify)|do not (?:edit|change|touch|modify)|rebuild|regenerate|update|read|keep|avoid)/;
+  / [.;!] | , (?:and |but |so )?(?=never \w|do not |no <|always |use |run <|ask )| (?:and|but) (?=never |do not |always )| , so (?=never (?:edit|change|touch|modify)|do not (?:edit|change|touch|modify)|rebuild|regenerate|update|read|keep|avoid)/;
 const STARTS_CLAUSE =
   /^(when|whenever|if|unless|before|after|once|in|inside|outside|for|instead of|rather than)\b[^,]*$/;
 

@@ -2,7 +2,7 @@ import type { Condition } from "../../core/constraint.ts";
 import { matchesGlobs } from "../../core/glob.ts";
 import { running } from "./commands.ts";
 import { idiomOf, type Needle } from "./idioms.ts";
-import { importOf, needleOf } from "./needles.ts";
+import { importOf, languageOf, needleOf } from "./needles.ts";
 import { DOCS, except, fileIn, NOT_DOCS, type Place, placesOf, TESTS } from "./places.ts";
 import { LIBRARIES } from "./programs.ts";
 import { type Instruction, merged, type Target } from "./target.ts";
@@ -18,7 +18,7 @@ const isNeedleList = onlyWords(
 const PURPOSE =
   / (for|as|to) (log|debug|debugging|output|diagnostics|type|typing|an escape hatch|(silence|suppress|hide|bypass|fix|work around|get around)( [\w-]+){1,3})$/;
 const SCOPE =
-  / (?:, )?(in|inside|within|throughout|to|into|under|(?:anywhere )?(?:outside(?: of)?|except(?: for| in| inside)?|other than in))(?: anywhere in)? (?=\S)/g;
+  / (?:, )?(in|on(?= (new|any) code)|inside|within|throughout|to|into|under|(?:anywhere )?(?:outside(?: of)?|except(?: for| in| inside)?|other than in))(?: anywhere in)? (?=\S)/g;
 const PLACED = { root: "/", home: "/" };
 
 /** The files that a rule about text covers: none, one or both of a place and its exceptions. */
@@ -58,7 +58,8 @@ export function writing(needles: Needle[], { inside, outside }: Scope, instructi
   const limited = inside && inside.globs !== NOT_DOCS ? inside.globs : here.globs;
   const spared = (outside ?? sparedPlace(instruction))?.globs.filter((glob) => glob !== "**" && glob[0] !== "!") ?? [];
   const isForDocs = limited?.some((glob) => /md|docs/.test(glob) && glob[0] !== "!");
-  const parts = needles.map(({ regex, files, sample, inComments }) => {
+  const language = languageOf(sentence.literalsIn(sentence.text));
+  const parts = needles.map(({ regex, files = language, sample, inComments }) => {
     const kinds = files ? [files] : isForDocs ? ["**"] : ["**", ...except(DOCS)];
     const write = [...new Set([...(limited && !files ? [...limited, ...kinds.slice(1)] : kinds), ...except(spared)])];
     const when: Condition = { write, ...(limited && files && { in: limited }), text: [regex] };
@@ -110,6 +111,7 @@ export function writing(needles: Needle[], { inside, outside }: Scope, instructi
 export function needlesIn(phrase: string, isImport: boolean, { sentence }: Instruction): Needle[] | undefined {
   const spelt = phrase.replace(/<\w\d+>/g, (mark) => sentence.literalsIn(mark)[0] ?? "");
   const idiom =
+    idiomOf(phrase.replace(/ (such as|like|eg) <.*/, "")) ??
     idiomOf(spelt.replace(/^(the|an?|use of) /, "")) ??
     (phrase.includes("<") ? undefined : idiomOf(phrase.replace(/^any | (statement|call|keyword|type)$/g, "")));
   if (idiom) return [idiom];

@@ -129,7 +129,7 @@ export function commandTarget(phrase: string, instruction: Instruction): Target 
     /^(?:(run|execute|invoke|start|use|call|pass|do|add|(?:install|add|build|test|run|manage|search)(?: package| dependency| anything| test| script)? (?:with|via|use|through)) )?(.*?)(?: without (?:the |an? )?(<o\d+>)(?: flag| option)?)?(?: (?:in|inside|from|under) (.*))?$/.exec(
       phrase.replace(PURPOSE, ""),
     ) ?? [];
-  if (!isCommandList(object)) return undefined;
+  if (!isCommandList(object.replace(/\b[\w-]+-style /, ""))) return undefined;
   const written = object.includes("<o")
     ? optionPatterns(object, instruction)
     : commandsIn(object, /^(run|execute|invoke)$/.test(verb ?? ""), instruction);

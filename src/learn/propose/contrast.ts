@@ -45,6 +45,9 @@ export const contrast: Form = (written, instruction) => {
     return forbidding(accessing("write", place, instruction.here.folder));
   const needles = needlesIn(object, /\bimport\b/.test(good), instruction);
   const isQualified = purpose !== undefined || !isPlain(good) || left[0] === "<";
+  // A plain name, such as a type's, has uses other than the purpose named.
+  if (purpose !== undefined && needles?.some(({ name, files }) => !files && /^`[a-z]+_\w+`$|^`\.\w+`$/.test(name)))
+    return undefined;
   if (!needles?.length || (isQualified && needles.some(({ common }) => common))) return undefined;
   return forbidding(writing(needles, scope, offering));
 };

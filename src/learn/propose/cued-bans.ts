@@ -20,8 +20,10 @@ const NARROWS =
   /^ (?:[a-z-]+ ){0,2}?(for|in|inside|within|when|if|where|on|to|with|without|as|unless|until|before|after|that|which|from|except|outside|is|need|at|under|twice|alone|only|and|or|>)\b/;
 const CONDITIONAL =
   /^(when|whenever|if|where|wherever|in|inside|for|on|unless|while|during|once|after|before|try|consider|there|it|this)\b|\b(may|might|can|could|usually|generally|sometimes|optional)\b/;
+const ORDER =
+  /^(always |only )*(use|prefer|import|call|write|run|go|pick|choose|get|create|wait|lock|load)\b|^\w+ [\w ]*\b(with|use|via) <\w\d+> $/;
 /** A name that stands for one thing wherever it is written: a call, a member, a directive. */
-const SPECIFIC = /[(.:@#![]|[a-z][A-Z]|[a-z]_[a-z]{2}|^[A-Z]+ \w|-\w+$/;
+const SPECIFIC = /[(:@#![]|\w\.|[a-z][A-Z]|[a-z]_[a-z]{2}|^[A-Z]+ \w|-\w+$/;
 
 /** Where the sentence says that the ban holds. Undefined if it names a place that isn't understood. */
 function scopeIn(clause: string, tail: string, instruction: Instruction): Scope | undefined {
@@ -86,8 +88,9 @@ export function cuedBan(written: string, instruction: Instruction): Rule | undef
   if (subject) return scope ? ban(subject, scope, instruction) : undefined;
   for (const found of clause.matchAll(AFTER_CUE)) {
     const [, between = "", marks = "", tail = ""] = found;
-    // "Sizes are `A`, not `B`" is about sizes alone.
-    const isOfSome = /\bis <\w\d+>/.test(clause.slice(0, found.index));
+    // "Sizes are `A`, not `B`" is about sizes alone, unlike an order.
+    const head = clause.slice(0, found.index);
+    const isOfSome = head.includes("<") && !/^never|^rejects?/.test(found[0]) && !ORDER.test(head);
     const where =
       isOfSome || TURNS.test(between.replace(/\ban? $/, "")) ? undefined : scopeIn(clause, tail, instruction);
     const rule = where && ban(marks, where, instruction);

@@ -3,20 +3,20 @@ import { placesOf } from "./places.ts";
 import { forbidding, type Instruction, type Rule } from "./target.ts";
 
 const GENERATED =
-  /^(?:the |all |any )?(?:file in |everything in |anything in )?(<p\d+>(?: (?:,|and|, and) <p\d+>)*)(?: file| directory| folder)?(?: is| :)?(?: all| fully| entirely)? (?:(?:auto|machine-)?generate|generator output|build output)\b/;
+  /^(?:the |all |any )?(?:file in |everything in |anything in )?(<p\d+>(?: (?:,|and|, and) <p\d+>)*)(?: file| directory| folder)?(?: is| :)?(?: all| fully| entirely| commit , but)? (?:(?:auto|machine-)?generate|generator output|build output)\b/;
 const HANDS_OFF =
-  /\b(regenerate|rebuild|refresh|overwrite|by hand|manually|hand edit|never (edit|touch|modify|change)|do not (edit|touch|modify|change)|instead)\b/;
+  /\b(regenerate|rebuild|refresh|overwrite|by hand|manually|hand edit|never (edit|touch|modify|change)|do not (edit|touch|modify|change)|instead|generate from)\b/;
 
 /** "`P` is generated; refresh it with `X`" says not to edit it, without the words. */
 export function cuedGenerated(instruction: Instruction): Rule[] {
   const { text } = instruction.sentence;
   const own = text.replace(/.*\|\|\| /, "");
   const subject = own
-    .split(/ [.;] /)
+    .split(/ [.;] | : (?=<)/)
     .map((sentence) => GENERATED.exec(sentence)?.[1])
     .find(Boolean);
   const place =
-    subject && HANDS_OFF.test(own) && !/\b(may|can|except|unless|but)\b/.test(own)
+    subject && HANDS_OFF.test(own) && !/\b(may|can|except|unless|but(?! generate))\b/.test(own)
       ? placesOf(subject, instruction)
       : undefined;
   return place ? [forbidding(accessing("write", place, instruction.here.folder))] : [];

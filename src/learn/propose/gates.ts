@@ -1,6 +1,7 @@
 import type { Condition, Example } from "../../core/constraint.ts";
 import { actTarget, branchTarget } from "./acts.ts";
 import { commandTarget, running } from "./commands.ts";
+import { fileTarget } from "./files.ts";
 import { DOCS, except, fileIn, type Place, placesOf } from "./places.ts";
 import { type Step, stepsOf } from "./steps.ts";
 import { firstOf, type Instruction, merged, type Rule, type Target } from "./target.ts";
@@ -65,7 +66,7 @@ function momentOf(written: string, instruction: Instruction): Target | undefined
     : phrase
         .replace(/^(submit|submission|send)( work| code| for review)?$/, "push or open pr")
         .replace(/ (open|create) or update /, " open ");
-  const forms = [branchTarget, actTarget, testing, commandTarget, editing];
+  const forms = [branchTarget, actTarget, testing, commandTarget, editing, fileTarget];
   const plain = { ...instruction, allowed: "" };
   const whole = firstOf(forms, named, plain);
   const parts = whole

@@ -44,7 +44,10 @@ export function needleOf(literal: string, isCall: boolean, wanted: string[]): Ne
   if (tag)
     return { name, regex: raw`<${escaped(tag)}(?![\w.-])`, sample: `<${tag} />`, common: /^(div|span|p)$/.test(tag) };
   // What follows a call's bracket is an example of its arguments.
-  const text = literal.replace(/^(\/\/|#) +(?=\S)/, "").replace(/\((\.\.\.|\u2026|[a-z]\w*)?\);?$/, "(");
+  const text = literal
+    .replace(/^(\/\/|#) +(?=\S)/, "")
+    .replace(/(?<=\(\w+:)[\w:]*\)$/, "")
+    .replace(/\((\.\.\.|\u2026|[a-z]\w*)?\);?$/, "(");
   const parts = text.split(GAP);
   const body = parts
     .map(escaped)
@@ -73,4 +76,16 @@ export function needleOf(literal: string, isCall: boolean, wanted: string[]): Ne
     inComments,
     common: /^[A-Z]?[a-z]+$/.test(literal),
   };
+}
+
+/** Syntax that one language alone has. */
+const TELLING: [RegExp, string | undefined][] = [
+  [/^is (not )?null$|^nameof\b|^Task\.|\.ConfigureAwait\b/, "*.cs"],
+  [/^#!?\[|^\w+!\(/, LANGUAGES.rust],
+  [/^(fmt|ioutil|errors)\.[A-Z]/, LANGUAGES.go],
+];
+
+/** The files that an instruction is about, if one of its literals shows the language. */
+export function languageOf(literals: string[]): string | undefined {
+  return TELLING.find(([syntax]) => literals.some((each) => syntax.test(each)))?.[1];
 }

@@ -43,6 +43,13 @@ const PARAPHRASES: [RegExp, string][] = [
     /^(?:the |all |your |new )*(?:code|change) (?:must|have to|should) pass (?!.*\bbefore\b)(.*<c.*)/,
     "run $1 after change code",
   ],
+  [/^(leave|add|use|write|commit|import) no /, "never $1 "],
+  [/^(?:never|do not) skip (.+ before .+)/, "run $1"],
+  [/^(?:always )?prefix (.*>)(?: command)? with (<\w\d+>)$/, "always run $1 through $2"],
+  [
+    /^(?:all |any )?(<c\d+>) (?:issue|warning|error)(?: (?:and|or) \w+)? (?:must|should) be (?:resolved|fix|addressed) /,
+    "$1 must pass ",
+  ],
   [/\bas well as\b/g, "and"],
   [/^whatever you change\b/, "after any change"],
   [/\bwithout having\b/, "without"],

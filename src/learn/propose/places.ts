@@ -44,14 +44,15 @@ export const LANGUAGES: Record<string, string> = {
 
 /** Files that people name by what they are. */
 const NAMED: [RegExp, string, string[]][] = [
+  [/^(front-?end|ui)( code| file)?$/, "the front end", ["*.{tsx,jsx,vue,svelte,css,scss}", "frontend/"]],
   [/^(unit |integration |e2e |commit |new )?(test|specs?)( file| code| suite)?$/, "tests", TESTS],
   [
-    /^((production|prod|non-test|library|application|app|runtime|shipped)( source)?( code| file| paths)?|(package )?source( code| file)?)$/,
+    /^((production|prod|non-test|library|application|app|runtime|shipped)( source)?( code| file| paths)?|(package )?source( code| file)?|package code)$/,
     "production code",
     ["**", ...except([...TESTS, ...TOOLING, ...DOCS])],
   ],
   [
-    /^(new |commit |final )?(code|file( you (edit|touch))?|codebase|project|repo|repository|anything|anywhere)$/,
+    /^(new |commit |final )?(code( you write)?|file( you (edit|touch))?|codebase|project|repo|repository|anything|anywhere)$/,
     "the code",
     NOT_DOCS,
   ],
@@ -95,7 +96,7 @@ function globsOf(path: string, { folder, exists }: Surroundings): string[] {
 }
 
 const isPathList = onlyWords(
-  "file folder directory dir package module anything everything code source content contents in inside within under of from at root this that these those ending matching name itself schema compiled build output autogenerate generate vendored existing lock lockfile migration config configuration test workflow script",
+  "file folder directory dir package module anything everything code source content contents in inside within under of from at root this that these those ending matching name itself schema project compiled build output autogenerate generate vendored existing lock lockfile migration config configuration test workflow script",
 );
 /** "Generated code in `src/`" is a part of that folder, not all of it. */
 const SOME_OF =
@@ -104,11 +105,22 @@ const BROAD = /^(\*\*\/)?(src|lib|app|apps|packages)\/?$/;
 /** A bare word in code style is a path if the phrase says so, or if it is one of these. */
 const FOLDER = /^(dist|build|vendor|target|out|generated|migrations|public|src|lib|tests?|docs|scripts|coverage)$/;
 
+/** Parts of a program that have a folder of their name. */
+const LAYER = /^((route|model|helper|controller|service|handler|page|resolver)s|backend|registry|middleware)$/;
+
 /** The files that a noun phrase names. */
 export function placeOf(phrase: string, { sentence, here }: Instruction): Place | undefined {
   const noun = phrase.replace(/\b(an?|the|any|all|our|this|your|existing|every) /g, "").trim();
   const named = NAMED.find(([regex]) => regex.test(noun));
   if (named) return { name: named[1], globs: named[2] };
+  const layer = /^(?:api )?([a-z]+)(?: code| layer| file| package)?$/.exec(noun)?.[1];
+  if (
+    layer &&
+    (LAYER.test(layer) ||
+      (layer.length > 3 &&
+        ["", "src", "packages", "apps"].some((top) => here.exists(join(here.folder, top, layer, "/")))))
+  )
+    return { name: `\`${layer}/\``, globs: [`${layer.replace(/s$/, "")}{,s}/`, `*${layer.replace(/s$/, "")}{,s}.*`] };
   const paths = sentence.literalsIn(phrase);
   const saysPath = /\b(file|folder|directory|dir)\b/.test(phrase);
   const isPath = (path: string) =>

@@ -86,6 +86,6 @@ const confinement: Form = (clause, instruction) => {
 export function prohibitionIn(written: string, instruction: Instruction): Rule | undefined {
   const moved = written.replace(/^((?:in|inside|outside|within) [^,]+) , (.+)/, "$2 $1");
   const clause = moved.replace(HEDGE, "");
-  const rule = firstOf([permission, prohibition, confinement, contrast, convention], clause, instruction);
+  const rule = firstOf([permission, convention, prohibition, confinement, contrast], clause, instruction);
   return rule && clause !== moved ? { ...rule, response: "warn" } : rule;
 }

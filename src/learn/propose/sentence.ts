@@ -14,12 +14,15 @@ export const EXTENSION = new RegExp(`^(\\.(d|g|gen|generated|test|spec|pb))?\\.(
 /** `.env` is a file, but `.only` and `.unwrap` are code. */
 const DOTFILE =
   /^\.(env|git|\w*(rc|ignore|config)\b|\w+-version|claude|cursor|venv|vscode|idea|husky|changeset|next|DS_Store|ssh|aws)[\w.*-]*$/;
+/** Plain words with an option, or three of them, that don't start as a statement does. */
+const ANY_COMMAND =
+  /^(?!(import|from|export|use|as|is|new|throw|return|raise|await|async|pub|const|let|var|if|for|not|extern|public|private|static|unsafe|drop|select|order|group|no|the|a|type|class|def|fn)\b)[a-z][\w-]+( [a-z][\w:-]*)*( [a-z][\w:-]* [a-z][\w:-]*$| --?[a-z])/;
 const PRODUCT =
   /^(node|next|nuxt|vue|react|three|express|moment|d3|chart)\.js$|^(res|response|req|request|resp)\.\w+$/i;
 
 function kindOf(text: string): LiteralKind {
   const [first = "", ...rest] = text.replace(/^([A-Z_]+=\S*\s+)+/, "").split(/\s+/);
-  const isProgram = PROGRAMS.has(first) || WORDLIKE_PROGRAMS.has(first);
+  const isProgram = PROGRAMS.has(first) || WORDLIKE_PROGRAMS.has(first) || ANY_COMMAND.test(text);
   if (/^--?[A-Za-z][\w-]*(=\S*)?$/.test(first)) return "o";
   if (
     /^(\.\/[\w./-]+|[\w./-]+\.sh|bin\/[\w-]+)$/.test(first) &&
@@ -43,6 +46,7 @@ const BARE = new RegExp(
     // A program, with its sub-command and options.
     `\\b(?:${[...PROGRAMS].join("|")})(?![\\w/-]|\\.\\w)(?: pip)?(?: run [\\w:-]+| (?:${SUB_COMMANDS})\\b)?(?: --?[a-z][\\w-]*)*`,
     `\\b(?:${[...LIBRARIES].join("|")})(?![\\w/-]|\\.\\w)`,
+    String.raw`\bbundle exec\b`,
     String.raw`(?<![\w-])(?:--[a-z]|react-)[\w-]+`,
     // A word with a dot, a slash or a call in it, and the names of well-known files.
     String.raw`(?<![\w/.@-])(?:@[a-z][\w/-]+|[\w.*~/-]*(?:\w\(\)|\.[a-z*][\w*]*(?:\(\))?|[\w*]/(?![\w*.])|/\*+)|(?:src|lib|app|docs|tests?|packages|scripts|\.\w+)/[\w./*-]*\w|node_modules|CHANGELOG|README|CONTRIBUTING|TODO|FIXME)(?![\w/-]|\.\w)`,

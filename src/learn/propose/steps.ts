@@ -20,7 +20,8 @@ const isRunTalk = onlyWords(
   "run rerun execute use with via then first again locally once command script suite full entire complete whole project check must should need to have always pass succeed successfully clean cleanly green is be it they them that this these no without error warning fix issue failures make sure ensure verify confirm regenerate rebuild code everything unit database db at least minimum been from root repo of in please",
 );
 /** Any run of these will do, since the instruction asks for just a part. */
-const PARTIAL = /\b(relevant|affected|related|targeted|appropriate|applicable)\b/;
+const PARTIAL =
+  /\b(relevant|affected|related|targeted|appropriate|applicable)\b| on (the |all |any )?(change|modify|edit|touch)( \w+)? file\b/;
 /** These look something up, and prove nothing about the files. */
 const LOOKS = /^(git|gh|glab|ls|cat|grep|rg|bd)\b/;
 const SHOWN: Record<string, string> = {

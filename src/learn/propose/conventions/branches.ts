@@ -3,7 +3,11 @@ import { requiringOption } from "../commands.ts";
 import { listed, onlyWords } from "../words.ts";
 import type { Convention } from "./convention.ts";
 
+const OFF_MAIN =
+  /^(check|make sure|ensure|verify)( that)? you is not on (the )?(main|master)( branch)? before (you )?commit$/;
+
 const featureBranch: Convention = (clause) =>
+  OFF_MAIN.test(clause) ||
   /^(always )?((create|use|make) an? (new |separate |dedicated )?(feature |topic )?branch( for (all|every|each|any) (new )?(change|work|task|feature))?( first| before .*(change|work|start|commit))?|(work|develop|commit) (on|in|from) (an? )?(feature|topic|separate) branch|(all|every) change (must |should )?go (through|via) (an? )?pr|create (an? )?pr for main change)$/.test(
     clause,
   )

@@ -41,6 +41,17 @@ const conventionalCommits: Convention = (clause, { sentence }) => {
   };
 };
 
+const plainMessages: Convention = (clause) =>
+  /^(never|do not|no)( use)? conventional commit\b/.test(clause) && !IS_HEDGED.test(clause)
+    ? {
+        when: [{ run: ["git commit"], text: [raw`^(${TYPES.join("|")})(\([^)]+\))?!?: `] }],
+        stop: [commit("fix: keep empty lines")],
+        pass: [commit("Keep empty lines")],
+        doing: "using a Conventional Commits prefix",
+        keeping: "write commit messages without a Conventional Commits prefix",
+      }
+    : undefined;
+
 const messageContent: Convention = (clause, { sentence, here }) => {
   const spelt = clause.replace(/<\w\d+>/g, (mark) => sentence.literalsIn(mark)[0]?.toLowerCase() ?? "");
   const isCoAuthor = /co-?author/.test(spelt);
@@ -139,4 +150,11 @@ const signOff: Convention = (clause) =>
       }
     : undefined;
 
-export const messages: Convention[] = [conventionalCommits, messageContent, coAuthor, subjectLength, signOff];
+export const messages: Convention[] = [
+  conventionalCommits,
+  plainMessages,
+  messageContent,
+  coAuthor,
+  subjectLength,
+  signOff,
+];

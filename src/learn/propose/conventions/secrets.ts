@@ -1,6 +1,6 @@
 import { writing } from "../code.ts";
 import { SECRETS } from "../idioms.ts";
-import { TESTS } from "../places.ts";
+import { placesOf, TESTS } from "../places.ts";
 import { wordsOf } from "../words.ts";
 import { type Convention, IS_HEDGED, NEGATIVE } from "./convention.ts";
 
@@ -9,7 +9,9 @@ const SECRET = /\b(secret|credential|password|(api|private|access|secret|stripe|
 /** "Never commit secrets", "the key belongs in the environment: don't write it into source". */
 export const secrets: Convention = (clause, instruction) => {
   const isAbout = SECRET.test(clause) || (/\b(it|them)\b/.test(clause) && SECRET.test(instruction.earlier.join(" ")));
+  const inside = placesOf(/ in (<p\d+>)$/.exec(clause)?.[1] ?? "", instruction);
   const isInCode =
+    inside !== undefined ||
     /\b(hardcode|commit|check in)\b|\b(in|into|out of) (the )?(source|code|repo|repository|codebase)\b/.test(clause);
   if (
     !isAbout ||
@@ -17,12 +19,12 @@ export const secrets: Convention = (clause, instruction) => {
     wordsOf(clause).length > 16 ||
     !(NEGATIVE.test(clause) || /^keep .* out of/.test(clause)) ||
     IS_HEDGED.test(clause) ||
-    clause.includes("<")
+    (clause.includes("<") && !inside)
   )
     return undefined;
   const outside = { name: "", globs: [".env*", ...TESTS] };
   return {
-    ...writing([SECRETS], { outside }, { ...instruction, allowed: "" }),
-    keeping: "keep secrets out of the code",
+    ...writing([SECRETS], inside ? { inside } : { outside }, { ...instruction, allowed: "" }),
+    keeping: `keep secrets out of ${inside?.name ?? "the code"}`,
   };
 };

@@ -1,10 +1,10 @@
 import { commandsIn, patternOf, requiringOption, running } from "../commands.ts";
 import { RIVALS } from "../programs.ts";
-import { onlyWords } from "../words.ts";
+import { listed, onlyWords } from "../words.ts";
 import type { Convention } from "./convention.ts";
 
 const isManagerTalk = onlyWords(
-  "always only exclusively its use must should this project repo repository monorepo is for to with in package manager management manage dependency install add python node js javascript script command run operations everything environment environments virtual task workspace workspaces",
+  "always only exclusively its use must should this project repo repository monorepo is for to with in package manager management manage dependency install add python ruby rust php frontend node js javascript script command run operations everything environment environments virtual task workspace workspaces",
 );
 
 const packageManager: Convention = (clause, instruction) => {
@@ -12,7 +12,13 @@ const packageManager: Convention = (clause, instruction) => {
   const isOrder =
     /^(always |only |must )*use |\b(only|exclusively|always|must)\b/.test(clause) ||
     /^(manage|install) |^(the )?package manager is /.test(clause);
-  if (others.length > 0 || !Object.hasOwn(RIVALS, tool) || !isOrder || !isManagerTalk(clause)) return undefined;
+  if (
+    others.some((each) => !/^(bundle|cargo|go|composer|uv|poetry)$/.test(each)) ||
+    !Object.hasOwn(RIVALS, tool) ||
+    !isOrder ||
+    !isManagerTalk(clause)
+  )
+    return undefined;
   // A line that names several managers gives each its own job.
   const named = instruction.sentence.literalsIn(instruction.allowed, "c").map((each) => each.split(" ")[0]);
   const rivals = RIVALS[tool]?.filter((pattern) => !named.includes(pattern.split(" ")[0])) ?? [];
@@ -33,7 +39,7 @@ const wayOfRunning: Convention = (clause, instruction) => {
       clause,
     ) ?? [];
   const [, inner, way] =
-    /^(?:always |must |only )*(?:run|invoke|call|execute|use) (?:all )?(<[cw]\d+>(?: (?:,|and|or) <[cw]\d+>)*|python)(?: command| script)? (?:only )?(?:with|through|via) (?:the )?(<[oc]\d+>)(?: flag| option)?$/.exec(
+    /^(?:always |must |only )*(?:run|invoke|call|execute|use) (?:all )?(<[cw]\d+>(?: (?:,|and|or) <[cw]\d+>)*|python)(?: command| script)? (?:only )?(?:with|through|via) (?:the )?(<[ocw]\d+>)(?: flag| option)?$/.exec(
       clause,
     ) ?? [];
   const [whole] = /^(?:always|must) (?:run|use|invoke) <c\d+>|^(?:run|invoke) \w+ as <c\d+>$/.test(clause)
@@ -49,7 +55,16 @@ const wayOfRunning: Convention = (clause, instruction) => {
   const [given] = sentence.literalsIn(option ?? way ?? "");
   if (!patterns?.length || given === undefined) return undefined;
   if (given[0] === "-") return requiringOption(patterns, given);
-  return given.includes(" ") ? running(patterns, { ...instruction, allowed: way ?? "" }) : undefined;
+  const target = running(patterns, { ...instruction, allowed: way ?? "" });
+  if (given.includes(" ")) return target;
+  // A program that we can't see through, such as a version manager, runs the command under its own name.
+  return /^always run .* through/.test(clause)
+    ? {
+        ...target,
+        pass: [{ run: `${given} ${patterns[0]}` }],
+        keeping: `run ${listed(patterns, "and")} through \`${given}\``,
+      }
+    : undefined;
 };
 
 export const tools: Convention[] = [packageManager, wayOfRunning];
