@@ -12,7 +12,7 @@ export type Side = "when" | "unless";
 /** A worker's name is its file's, so its letter case can't be relied on. */
 const namesOf = memo((globs: string[]) => anyWildcard(globs.map((glob) => glob.toLowerCase())));
 
-export function agentHolds({ agent }: Condition, context: Context): boolean {
+export function agentHolds({ agent }: Condition, context: Pick<Context, "agent" | "worker">): boolean {
   return (
     !agent || [context.agent, context.worker].some((name) => name !== undefined && namesOf(agent)(name.toLowerCase()))
   );

@@ -25,7 +25,7 @@ export interface MemoryVersion extends Author {
 export const SHARED_SCOPES = ["project", "global"];
 
 export function scopeNamed(typed: string): string {
-  return SHARED_SCOPES.find((scope) => scope === typed.trim().toLowerCase()) ?? typed;
+  return SHARED_SCOPES.find((scope) => scope === typed.normalize("NFKC").trim().toLowerCase()) ?? typed;
 }
 
 /** Narrowest first. */

@@ -39,3 +39,8 @@ export function search(path: string | undefined, globs: string | undefined): Act
 export function outcomeOfStatus(status: unknown): Outcome {
   return typeof status !== "number" ? "unknown" : status === 0 ? "ok" : "failed";
 }
+
+/** The input of a call that starts a sub-agent, with a briefing before its task. */
+export function briefed(input: Fields, briefing: string): Fields {
+  return { ...input, prompt: `${briefing}\n\n${optional(input, "prompt") ?? ""}` };
+}

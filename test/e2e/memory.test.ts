@@ -163,7 +163,7 @@ describe.each(Object.keys(HOSTS))("%s", { timeout: 240_000 }, (host) => {
       requests.filter((each) => each.includes(text) && (text === PROMPT || !each.includes(PROMPT))),
     );
     expect(sub[0]).toContain(`## Work Constraints\\n${WORKER_TEXT}`);
-    expect(main[0]).not.toContain(WORKER_TEXT);
+    expect(main[0]).not.toMatch(/Work Constraints|Never push/);
     expect(["reviewed", "pushed", "pushed-by-sub"].map(project.has)).toEqual([true, true, !namesSubAgents]);
   });
 

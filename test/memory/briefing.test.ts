@@ -170,6 +170,12 @@ describe("a worker", () => {
     expect(await task("../other")).toBeUndefined();
   });
 
+  test("has rules that only it is told", async () => {
+    const agent = agentIn(scratch({ rules: { push: { when: { run: "git push", agent: "reviewer" } } } }));
+    expect((await agent.start()).context).toBeUndefined();
+    expect((await agent.send("SubagentStart", { agent_type: "reviewer" })).context).toContain("Keep the rule");
+  });
+
   test("reaches its session when it starts, resumes, or the worker is edited", async () => {
     const project = scratch();
     const agent = withVariables(project, { CONSTRAINT_ENGINE_WORKER: "reviewer" });

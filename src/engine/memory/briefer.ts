@@ -1,4 +1,6 @@
 import type { Caller } from "../../core/action.ts";
+import type { Constraint } from "../../core/constraint.ts";
+import { agentHolds } from "../../core/filters.ts";
 import { excerpt } from "../../core/redact.ts";
 import { SHARED_SCOPES, scopesOfSession } from "../../core/remembered.ts";
 import { DAY } from "../../core/time.ts";
@@ -69,7 +71,7 @@ export class Briefer {
   /** For a sub-agent, which has a context of its own. */
   async task(name: string | undefined): Promise<string | undefined> {
     const worker = await this.worker(name);
-    const [rules, room] = this.rulesBeside(worker);
+    const [rules, room] = this.rulesBeside(worker, name);
     const entries = await this.withStore(false, (_, memories) =>
       entryList(new Told(), standing(memories, this.scopes), room),
     );
@@ -133,10 +135,12 @@ export class Briefer {
     return joined("\n\n", worker, rules.join("\n"), scope, entries);
   }
 
-  /** The rules, and the room that is left for entries. A long worker's text leaves less for both. */
-  private rulesBeside(worker: string | undefined): [rules: string[], room: number] {
+  /** The rules that hold for an agent, and the room that is left for entries. A long worker's text leaves less for both. */
+  private rulesBeside(worker: string | undefined, agent = this.caller.agent): [rules: string[], room: number] {
     const share = Math.max(0.25, 1 - sizeOf(worker) / BUDGET.whole);
-    const rules = openingLines(this.workspace.constraints, share);
+    const actor = { agent, worker: this.workspace.environment.worker };
+    const concernsIt = ({ when }: Constraint) => when.length === 0 || when.some((each) => agentHolds(each, actor));
+    const rules = openingLines(this.workspace.constraints.filter(concernsIt), share);
     return [rules, Math.min(BUDGET.opening, BUDGET.whole * share - sizeOf(rules.join("\n")))];
   }
 

@@ -5,7 +5,7 @@ import { suggestion } from "../../core/nearest.ts";
 import { displayPath } from "../../core/paths.ts";
 import { WORKER_LIMITS, type WorkerText } from "../../core/worker.ts";
 import { readText, writeAtomically } from "../../formats/files.ts";
-import { formatWorker, parseWorker, type WorkerFields } from "../../formats/worker.ts";
+import type { WorkerFields } from "../../formats/worker.ts";
 import { checkText } from "../memory/checked.ts";
 import { showProblem } from "../notices.ts";
 import type { Workspace } from "../workspace.ts";
@@ -14,6 +14,9 @@ import { nameOf, Roster } from "./roster.ts";
 
 /** A name is also a file's name on any system, and a value of the `agent` filter. */
 const NAME = /^(?!readme$)[\p{L}\p{N}]([\p{L}\p{N}\p{M} ._-]{0,62}[\p{L}\p{N}\p{M}])?$/iu;
+
+/** The parsers are slow to load, and a cached worker is read without them. */
+const format = () => import("../../formats/worker.ts");
 
 /** Reads and changes the workers' files. Changes are audited, and made one at a time. */
 export class WorkerFiles {
@@ -42,20 +45,22 @@ export class WorkerFiles {
     return this.described(worker, file);
   }
 
-  create({ name, description = "", constraints = "" }: NewWorker): Promise<Worker> {
+  async create({ name, description = "", constraints = "" }: NewWorker): Promise<Worker> {
     if (!NAME.test(name))
       throw new InputError(
         "A worker's name has up to 64 letters, digits, spaces, dots, hyphens and underscores, and starts and ends with a letter or a digit.",
       );
+    const { formatWorker } = await format();
     return this.workspace.audited(undefined, undefined, () => {
       if (this.roster.fileOf(name))
         throw new InputError(`The worker "${name}" exists already. To change it, run: constraints worker update`);
       const file = join(this.roster.folder, `${name.normalize()}.yaml`);
-      return [`worker ${name} created`, this.write(file, { description, constraints })];
+      return [`worker ${name} created`, this.write(file, { description, constraints }, formatWorker)];
     });
   }
 
-  update(name: string, { description, constraints, add }: WorkerChanges): Promise<Worker> {
+  async update(name: string, { description, constraints, add }: WorkerChanges): Promise<Worker> {
+    const { formatWorker, parseWorker } = await format();
     return this.workspace.audited(undefined, undefined, () => {
       const file = this.existing(name);
       const text = readText(file);
@@ -66,7 +71,7 @@ export class WorkerFiles {
         description: description ?? old.description,
         constraints: add ? `${base}${/[^\n]$/.test(base) ? "\n" : ""}${add}` : base,
       };
-      return [`worker ${name} updated`, this.write(file, fields, text)];
+      return [`worker ${name} updated`, this.write(file, fields, (next) => formatWorker(next, text))];
     });
   }
 
@@ -79,10 +84,10 @@ export class WorkerFiles {
     });
   }
 
-  private write(file: string, fields: WorkerFields, old?: string): Worker {
+  private write(file: string, fields: WorkerFields, textOf: (fields: WorkerFields) => string): Worker {
     checkText("description", fields.description, WORKER_LIMITS.description);
     checkText("text of the constraints", fields.constraints, WORKER_LIMITS.constraints);
-    writeAtomically(file, formatWorker(fields, old));
+    writeAtomically(file, textOf(fields));
     return this.described({ name: nameOf(file), ...fields }, file);
   }
 

@@ -2,7 +2,7 @@ import { stops } from "../../core/decide.ts";
 import * as claude from "../claude/protocol.ts";
 import type { Host, Moment } from "../host.ts";
 import { type Fields, fieldsOf, lookUp, numberIn, optional, required, unpacked } from "../payload.ts";
-import { outcomeOfStatus } from "../tools.ts";
+import { briefed, outcomeOfStatus } from "../tools.ts";
 import { callOf, isMcp } from "./tools.ts";
 
 export const EVENTS: Record<string, Moment> = {
@@ -60,8 +60,7 @@ export const cursor: Host = {
     return { outcome: action.background ? "background" : outcomeOfStatus(exitCode), durationMs };
   },
   reply({ verdict, reason, briefing }, moment, payload) {
-    if (moment === "before" && briefing)
-      return { updated_input: { ...taskOf(payload), prompt: `${briefing}\n\n${taskOf(payload).prompt}` } };
+    if (moment === "before" && briefing) return { updated_input: briefed(taskOf(payload), briefing) };
     if (!stops(verdict)) return moment === "start" || moment === "after" ? { additional_context: reason } : {};
     if (moment === "finish") return { followup_message: reason };
     return moment === "prompt"

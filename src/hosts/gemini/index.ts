@@ -3,7 +3,7 @@ import { stops } from "../../core/decide.ts";
 import type { Host, Moment, Outcome } from "../host.ts";
 import { mcpName } from "../mcp.ts";
 import { type Fields, fieldsOf, lookUp, optional, required } from "../payload.ts";
-import { anyOf, replacement, search, shell, type Tools, toolCall } from "../tools.ts";
+import { anyOf, briefed, replacement, search, shell, type Tools, toolCall } from "../tools.ts";
 
 export const EVENTS: Record<string, Moment> = {
   BeforeTool: "before",
@@ -82,7 +82,7 @@ export const gemini: Host = {
     if (stops(verdict)) return { decision: moment === "finish" ? "block" : "deny", reason, systemMessage: notice };
     const hookEventName = Object.keys(EVENTS).find((event) => EVENTS[event] === moment);
     if (moment === "before" && briefing) {
-      const tool_input = { prompt: `${briefing}\n\n${fieldsOf(payload.tool_input).prompt}` };
+      const tool_input = briefed(fieldsOf(payload.tool_input), briefing);
       return { systemMessage: notice, hookSpecificOutput: { hookEventName, tool_input } };
     }
     return { systemMessage: notice, hookSpecificOutput: reason && { hookEventName, additionalContext: reason } };
