@@ -63,10 +63,7 @@ export function Time({ at }: { at: string | number }) {
 
 /** Shows what stands between backticks as code. It is still only text. */
 export function Prose({ text }: { text: string }) {
-  return text.split(/`([^`]+)`/).map((part, index) =>
-    // biome-ignore lint/suspicious/noArrayIndexKey: the parts have no other identity
-    index % 2 ? <code key={index}>{part}</code> : part,
-  );
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }
 
 export function Failure({ children }: { children: ReactNode }) {
