@@ -24,6 +24,7 @@ import { run } from "./commands/run.ts";
 import { serving } from "./commands/serving/index.ts";
 import { show } from "./commands/show.ts";
 import { status } from "./commands/status.ts";
+import { team } from "./commands/team/index.ts";
 import { test } from "./commands/test.ts";
 import { trust } from "./commands/trust.ts";
 import { update } from "./commands/update.ts";
@@ -36,7 +37,7 @@ const GROUPS: Record<string, Register[]> = {
   "Learn:": [...learning, threshold],
   "Remember:": memory,
   "Invariants:": invariants,
-  "Serve:": [...dashboard, ...serving],
+  "Serve:": [...dashboard, ...serving, ...team],
 };
 
 /** Exit 0: fine. 1: a violation or a failed check. 2: wrong usage or bad input. */

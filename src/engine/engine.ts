@@ -32,6 +32,7 @@ import type { RunResult } from "./run.ts";
 import { Runtime } from "./runtime.ts";
 import { Serving } from "./serving/index.ts";
 import type { Status } from "./status.ts";
+import { Team } from "./team/index.ts";
 import { inGroups } from "./time-limit.ts";
 import { type Power, projectPowers, setTrust } from "./trust.ts";
 import { Workers } from "./workers/index.ts";
@@ -74,6 +75,7 @@ export class Engine {
   readonly invariants = new Invariants(this.open);
   readonly serving = new Serving(this.open);
   readonly insights = new Insights(this.open);
+  readonly team = new Team(this.open);
   private readonly runtime: Runtime;
   private readonly environment: Environment;
 

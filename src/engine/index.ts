@@ -17,6 +17,7 @@ export type * from "./memory/index.ts";
 export type { ConstraintDetails, ConstraintSummary, RecordedViolation } from "./reports.ts";
 export type * from "./serving/index.ts";
 export type { Status } from "./status.ts";
+export type * from "./team/index.ts";
 export type * from "./workers/index.ts";
 
 /**

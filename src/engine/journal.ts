@@ -33,7 +33,9 @@ export class Journal {
 
   /** False if it was stored before. */
   async append<Kind extends EventKind>(entry: Entry<Kind>): Promise<boolean> {
-    return (await this.runtime.store()).append(await this.eventOf(entry));
+    const isNew = (await this.runtime.store()).append(await this.eventOf(entry));
+    if (isNew) await this.runtime.courier.recorded(this.repository, entry.kind);
+    return isNew;
   }
 
   async eventOf({ key, time = this.runtime.now(), ...entry }: Entry): Promise<NewEvent> {

@@ -38,11 +38,25 @@ export function projectJurisdiction(
   };
 }
 
-/** The project's rules; the person's and the packs', which hold anywhere; and the guard. */
+/** No config switches these off. Their paths start at the checkout's top, which a project can't move. */
+export function teamJurisdictions(
+  project: Project,
+  constraints: Constraint[],
+  isSessions: boolean,
+  facts: Facts,
+): Jurisdiction[] {
+  if (constraints.length === 0) return [];
+  const { covers } = project.territory(isSessions);
+  const rootOf = (path: string) => facts.checkout(path) ?? project.rootOf(path) ?? "/";
+  return [{ constraints, territory: withoutIncidentals({ rootOf, covers }) }];
+}
+
+/** The project's rules; the organisation's; the person's and the packs', which hold anywhere; and the guard. */
 export function jurisdictionsOf(
   project: Project,
   own: RuleSet,
   personal: RuleSet,
+  team: Constraint[],
   stateFolder: string,
   facts: Facts,
 ): Jurisdiction[] {
@@ -59,9 +73,10 @@ export function jurisdictionsOf(
     STATE: facts.real(stateFolder),
   });
   const roots = { project: project.rulesRoot, personal: personal.directory };
-  const guarding = guardingInvariants(guard, [own.constraints, personal.constraints], roots, facts);
+  const guarding = guardingInvariants(guard, [own.constraints, personal.constraints, team], roots, facts);
   return [
     projectJurisdiction(project, own, true),
+    ...teamJurisdictions(project, team, true, facts),
     { constraints: anywhere, territory: withoutIncidentals({ rootOf, covers: () => true }) },
     { constraints: guarding, territory: { rootOf, covers: (effect) => !sparesHooks(effect, facts) } },
   ];

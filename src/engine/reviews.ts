@@ -1,4 +1,4 @@
-import { inForce } from "../core/constraint.ts";
+import { type Constraint, inForce } from "../core/constraint.ts";
 import { daysUnreviewed, REVIEW_DAYS } from "../core/lifecycle.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -9,11 +9,12 @@ export interface Review {
   message: string;
 }
 
+const isOwn = ({ origin }: Constraint) => origin === "project" || origin === "personal";
+
 /** Nothing expires by itself: an overdue rule stays in force. */
 export function reviewsDue({ constraints, settings, runtime }: Workspace): Review[] {
   return constraints.flatMap((constraint) => {
-    const days =
-      constraint.origin !== "pack" && inForce(constraint) ? daysUnreviewed(constraint, runtime.now()) : undefined;
+    const days = isOwn(constraint) && inForce(constraint) ? daysUnreviewed(constraint, runtime.now()) : undefined;
     if (days === undefined || days < settings.lifecycle.review_reminder_days) return [];
     const { id, state } = constraint;
     const left = REVIEW_DAYS - days;

@@ -57,7 +57,10 @@ export class RuleFile {
       );
     this.workspace = workspace;
     this.loaded = constraint;
-    this.directory = (origin === "project" ? workspace.own : workspace.personal).directory;
+    this.directory =
+      origin === "team"
+        ? dirname(dirname(file))
+        : (origin === "project" ? workspace.own : workspace.personal).directory;
     const [folder = "", ...rest] = relative(this.directory, file).split(sep);
     this.name = (STATES as readonly string[]).includes(folder.toLowerCase()) ? join(...rest) : basename(file);
   }
@@ -158,6 +161,10 @@ export class RuleFile {
     reason: string | undefined,
     edit: (current: Current) => [what: string, Result],
   ): Promise<Result> {
+    if (this.loaded.origin === "team")
+      throw new InputError(
+        `${this.loaded.id} is your organisation's rule. An admin changes it with: constraints team rules publish`,
+      );
     return this.workspace.audited(this.loaded.id, reason && excerpt(reason, 500), () => edit(this.read()));
   }
 

@@ -4,6 +4,7 @@ import { messageOf } from "../core/errors.ts";
 import { RuleLoader } from "../rules/loader.ts";
 import type { Store } from "../store/store.ts";
 import { JUDGING, type Variables } from "./environment.ts";
+import { Courier } from "./team/courier.ts";
 
 /** What outlives one call: the rule cache and the open store. */
 export class Runtime {
@@ -15,6 +16,7 @@ export class Runtime {
   readonly now: () => number;
   /** The environment in which a rule's tools run. */
   readonly variables: Variables;
+  readonly courier: Courier;
   private opening?: Promise<Store>;
 
   constructor(stateFolder: string, { shared = false, now = Date.now, variables = process.env as Variables } = {}) {
@@ -24,6 +26,7 @@ export class Runtime {
     this.shared = shared;
     this.now = now;
     this.variables = variables;
+    this.courier = new Courier(stateFolder, shared);
   }
 
   /** This process was started by a client that we run as a model. The daemon's variables aren't its callers'. */
@@ -48,6 +51,7 @@ export class Runtime {
   }
 
   close(): void {
+    this.courier.close();
     this.opening?.then(
       (store) => store.close(),
       () => {},

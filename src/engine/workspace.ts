@@ -10,12 +10,19 @@ import { LiveHistory } from "../facts/live-history.ts";
 import { SessionFiles } from "../facts/session-files.ts";
 import { GUARDED } from "../hosts/index.ts";
 import type { RuleSet } from "../rules/loader.ts";
+import type { TeamRules } from "../rules/team.ts";
 import { LiveChecks } from "./checks.ts";
 import { debug } from "./debug.ts";
 import type { Environment } from "./environment.ts";
 import type { Setting } from "./evaluate.ts";
 import { Journal } from "./journal.ts";
-import { type Jurisdiction, jurisdictionsOf, OPTIONAL_PACK_RULES, projectJurisdiction } from "./jurisdictions.ts";
+import {
+  type Jurisdiction,
+  jurisdictionsOf,
+  OPTIONAL_PACK_RULES,
+  projectJurisdiction,
+  teamJurisdictions,
+} from "./jurisdictions.ts";
 import { Project } from "./project.ts";
 import type { Runtime } from "./runtime.ts";
 import { OutOfTime } from "./time-limit.ts";
@@ -36,6 +43,7 @@ export class Workspace {
   readonly project: Project;
   readonly own: RuleSet;
   readonly personal: RuleSet;
+  readonly team: TeamRules;
   readonly journal: Journal;
   readonly problems: Problem[];
   readonly checks = new LiveChecks(this);
@@ -54,6 +62,7 @@ export class Workspace {
     project: Project,
     own: RuleSet,
     personal: RuleSet,
+    team: TeamRules,
   ) {
     this.runtime = runtime;
     this.environment = environment;
@@ -61,9 +70,17 @@ export class Workspace {
     this.project = project;
     this.own = own;
     this.personal = personal;
+    this.team = team;
     this.journal = new Journal(runtime, project.repository);
-    this.problems = [...own.problems, ...personal.problems];
-    this.jurisdictions = jurisdictionsOf(project, own, personal, runtime.stateFolder, this.factsFor(undefined));
+    this.problems = [...own.problems, ...personal.problems, ...team.problems];
+    this.jurisdictions = jurisdictionsOf(
+      project,
+      own,
+      personal,
+      team.constraints,
+      runtime.stateFolder,
+      this.factsFor(undefined),
+    );
   }
 
   static async open(runtime: Runtime, environment: Environment, start: string, states = IN_FORCE): Promise<Workspace> {
@@ -72,7 +89,9 @@ export class Workspace {
     const own = await runtime.loader.project(project.rulesRoot, states);
     const personal = await runtime.loader.personal(environment.configFolder, states);
     debug("rules loaded", { root: project.root, own: own.constraints.length, personal: personal.constraints.length });
-    return new Workspace(runtime, environment, world, project, own, personal);
+    const team = await runtime.loader.team(environment.configFolder, project.repository, states);
+    if (team.joined) runtime.courier.attend(project.repository, project.root, environment, team.joined);
+    return new Workspace(runtime, environment, world, project, own, personal, team);
   }
 
   /** The project's, the person's and the packs', without those that are switched off. */
@@ -84,6 +103,7 @@ export class Workspace {
   get known(): Constraint[] {
     return [
       ...this.own.constraints,
+      ...this.team.constraints,
       ...this.personal.constraints,
       ...OPTIONAL_PACK_RULES,
       ...(this.jurisdictions.at(-1)?.constraints ?? []),
@@ -207,10 +227,12 @@ export class Workspace {
 
   private async other(root: string): Promise<Jurisdiction[]> {
     const project = new Project(this.world, root);
-    if (!project.hasRules) return [];
+    const team = await this.runtime.loader.team(this.environment.configFolder, project.repository, IN_FORCE);
+    const organisation = teamJurisdictions(project, team.constraints, false, this.factsFor(undefined));
+    if (!project.hasRules) return organisation;
     const rules = await this.runtime.loader.project(project.rulesRoot, IN_FORCE);
     this.problems.push(...rules.problems);
-    return [projectJurisdiction(project, rules, false)];
+    return [projectJurisdiction(project, rules, false), ...organisation];
   }
 }
 

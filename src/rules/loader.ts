@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { CONFIG_FILES, type Config, DEFAULT_DIRECTORY } from "../core/config.ts";
 import type { Constraint, Problem, State } from "../core/constraint.ts";
+import { TEAM_FILE } from "../core/membership.ts";
 import { resolvePath } from "../core/paths.ts";
 import { FileCache, type Loaded, problemsOf } from "./file-cache.ts";
 import { loadHarness } from "./harness.ts";
 import { loadMonitor } from "./monitor.ts";
 import { isCurrent, type Listing, listRuleFiles } from "./rule-files.ts";
+import { type Joined, NO_TEAM, parseJoined, type TeamRules, teamFolder } from "./team.ts";
 
 /** The config and the constraints of one project, or of the person. */
 export interface RuleSet {
@@ -98,9 +100,23 @@ export class RuleLoader {
   }
 
   async personal(directory: string, states: readonly State[]): Promise<RuleSet> {
+    if (!existsSync(directory)) return { config: {}, directory, constraints: [], problems: [] };
     const set = await this.config([`${directory}/config.yaml`], true);
     const { constraints, problems } = await this.constraints(directory, "personal", states);
     return { ...set, directory, constraints, problems: [...set.problems, ...problems] };
+  }
+
+  /** `directory` is the person's config folder. */
+  async team(directory: string, repository: string, states: readonly State[]): Promise<TeamRules> {
+    const file = `${directory}/${TEAM_FILE}`;
+    if (!existsSync(file)) return NO_TEAM;
+    const [loaded] = await this.cache<Record<string, Joined>>(file).load([file], parseJoined);
+    const broken = loaded ? problemsOf(loaded, "Your organisation's rules aren't enforced.") : [];
+    const joined = loaded?.value?.[repository];
+    if (!joined?.hub) return { joined, constraints: [], problems: broken };
+    const folder = `${teamFolder(this.stateFolder, repository)}/rules`;
+    const { constraints, problems } = await this.constraints(folder, "team", states);
+    return { joined, constraints, problems: [...broken, ...problems] };
   }
 
   private async config(

@@ -2,6 +2,8 @@ import type { ConstraintSummary } from "../../engine/reports.ts";
 import { type Common, count, define, print, type Register, warn } from "../command.ts";
 import { verbose } from "../verbose.ts";
 
+const HEADINGS = { project: "This project", personal: "Personal", team: "Your organisation", pack: "Packs" };
+
 export function summaryLine({
   id,
   statement,
@@ -17,7 +19,7 @@ export function summaryLine({
     tier === "unverified" && tier,
     not_runnable && "not runnable",
     !enabled && "switched off",
-    origin === "personal" && origin,
+    (origin === "personal" || origin === "team") && origin,
   ].filter(Boolean);
   return `- ${id}: ${statement.replace(/\s*\n\s*/g, " ")} [${severity.toUpperCase()}]${notes.length > 0 ? ` (${notes.join(", ")})` : ""}`;
 }
@@ -45,13 +47,7 @@ export const list: Register = (parent, { engine }) => {
       warn(problems);
       print(options, shown, () => {
         const headingOf = ({ pack, origin, level, group, file }: ConstraintSummary) =>
-          level
-            ? [file, group].filter(Boolean).join(": ")
-            : pack
-              ? `Pack ${pack}`
-              : origin === "project"
-                ? "This project"
-                : "Personal";
+          level ? [file, group].filter(Boolean).join(": ") : pack ? `Pack ${pack}` : HEADINGS[origin];
         const groups = [...new Set(shown.map(headingOf))].map((heading) => {
           const members = shown.filter((each) => headingOf(each) === heading);
           return [`${heading} (${count(members.length, "rule")}):`, ...members.map(summaryLine)].join("\n");

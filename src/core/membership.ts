@@ -1,0 +1,22 @@
+/** In the person's config folder. A project can't choose where anything is sent. */
+export const TEAM_FILE = "team.yaml";
+
+export interface Destination {
+  url: string;
+  /** Nothing that was recorded before this time is sent. */
+  since: string;
+}
+
+/** What a person has chosen to share from one repository. */
+export interface Membership {
+  /** The repository's name, the same for all teammates. */
+  name: string;
+  hub?: Destination & { token: string };
+  /** An OpenTelemetry collector. */
+  export?: Destination & { headers?: Record<string, string> };
+  /** A file of extra certificate authorities. */
+  certificates?: string;
+}
+
+/** By the repository's place on this machine. */
+export type Memberships = Record<string, Membership>;

@@ -1,0 +1,156 @@
+import { messageOf } from "../../core/errors.ts";
+import type { StoredEvent } from "../../core/events.ts";
+import type { Destination } from "../../core/membership.ts";
+import { attempt } from "../../facts/disk.ts";
+import { readText, writeAtomically } from "../../formats/files.ts";
+import { teamFolder } from "../../rules/team.ts";
+import { type Cursor, countUnsent, type Unsent, unsentEvents } from "../../store/outbox.ts";
+import type { Workspace } from "../workspace.ts";
+import { Refusal } from "./hub-client.ts";
+import { LIMITS, SHARED_KINDS, type SharedEvent } from "./protocol.ts";
+import { Sharing } from "./shareable.ts";
+
+export type Channel = "hub" | "export";
+export type Send<Item> = (items: Item[]) => Promise<unknown>;
+
+interface Progress {
+  cursor?: Cursor;
+  /** The names of what was sent from outside the history's order. */
+  named?: string[];
+  sent: number;
+  /** Events that could never be sent. They stay in the local history. */
+  refused: number;
+  last_refusal?: string;
+  last_sync?: string;
+  /** Why the last attempt failed, if it did. */
+  error?: string;
+}
+
+export type OutboxStatus = Omit<Progress, "cursor" | "named"> & { url: string; waiting: number };
+
+/** These answers are about what was sent, so sending it again would change nothing. */
+const NEVER_ACCEPTED = [400, 413, 422];
+
+export function progressFile({ runtime, project }: Workspace, channel: Channel): string {
+  return `${teamFolder(runtime.stateFolder, project.repository)}/${channel}.json`;
+}
+
+/** One repository's events on their way to one destination. Progress is saved after each batch is acknowledged. */
+export class Outbox {
+  private readonly workspace: Workspace;
+  private readonly destination: Destination;
+  private readonly file: string;
+  private readonly sharing: Sharing;
+  private progress: Progress;
+
+  constructor(workspace: Workspace, channel: Channel, destination: Destination) {
+    this.workspace = workspace;
+    this.destination = destination;
+    this.file = progressFile(workspace, channel);
+    this.sharing = new Sharing(workspace);
+    this.progress = { sent: 0, refused: 0, ...attempt(() => JSON.parse(readText(this.file))) };
+  }
+
+  async status(): Promise<OutboxStatus> {
+    const { cursor: _, named: __, ...progress } = this.progress;
+    const store = await this.workspace.runtime.existingStore();
+    return { url: this.destination.url, waiting: store ? countUnsent(store, this.unsent) : 0, ...progress };
+  }
+
+  /** The next batch, exactly as it would be sent. */
+  async pending(): Promise<SharedEvent[]> {
+    return this.shared(await this.next());
+  }
+
+  rewind(): void {
+    this.progress = { sent: 0, refused: 0 };
+  }
+
+  /** Runs one exchange with the destination, and remembers how it ended. */
+  async attempt(exchange: () => Promise<void>): Promise<OutboxStatus> {
+    try {
+      await exchange();
+      this.save({ error: undefined, last_sync: new Date(this.workspace.runtime.now()).toISOString() });
+    } catch (error) {
+      this.save({ error: messageOf(error) });
+    }
+    return this.status();
+  }
+
+  async drain(send: Send<SharedEvent>): Promise<void> {
+    for (let stored = await this.next(); stored.length > 0; stored = await this.next()) {
+      const { seq, id } = stored.at(-1) as StoredEvent;
+      await this.send(await this.shared(stored), send, { cursor: { seq, id } });
+    }
+  }
+
+  /** Sends the items whose names it hasn't sent before. False if there were none. */
+  async drainNamed<Item>(items: Map<string, Item>, send: Send<Item>): Promise<boolean> {
+    const unsent = this.unsentOf(items);
+    for (let at = 0; at < unsent.length; at += LIMITS.events) {
+      const batch = new Map(unsent.slice(at, at + LIMITS.events));
+      await this.send([...batch.values()], send, { named: [...(this.progress.named ?? []), ...batch.keys()] });
+    }
+    return unsent.length > 0;
+  }
+
+  unsentOf<Item>(items: Map<string, Item>): [string, Item][] {
+    const sent = new Set(this.progress.named);
+    return [...items].filter(([name]) => !sent.has(name));
+  }
+
+  private async send<Item>(items: Item[], send: Send<Item>, reached: Partial<Progress>): Promise<void> {
+    const refusals = items.length > 0 ? await deliver(items, send) : [];
+    const { sent, refused, last_refusal } = this.progress;
+    this.save({
+      ...reached,
+      sent: sent + items.length - refusals.length,
+      refused: refused + refusals.length,
+      last_refusal: refusals.at(-1) ?? last_refusal,
+    });
+  }
+
+  private get unsent(): Unsent {
+    const { repository } = this.workspace.project;
+    return { repository, kinds: SHARED_KINDS, since: Date.parse(this.destination.since), cursor: this.progress.cursor };
+  }
+
+  private async next(): Promise<StoredEvent[]> {
+    const store = await this.workspace.runtime.existingStore();
+    return store ? unsentEvents(store, this.unsent, LIMITS.events) : [];
+  }
+
+  private async shared(stored: StoredEvent[]): Promise<SharedEvent[]> {
+    const events: SharedEvent[] = [];
+    for (const each of stored) {
+      const event = await this.sharing.of(each).catch((error) => {
+        this.progress.refused++;
+        this.progress.last_refusal = `event ${each.id} is damaged: ${messageOf(error)}`;
+      });
+      if (event) events.push(event);
+    }
+    return events;
+  }
+
+  private save(changes: Partial<Progress>): void {
+    Object.assign(this.progress, changes);
+    writeAtomically(this.file, JSON.stringify(this.progress), 0o600);
+  }
+}
+
+/** Halves a refused batch until the events at fault stand alone, and returns why each of those was refused. */
+export async function deliver<Item>(events: Item[], send: Send<Item>): Promise<string[]> {
+  try {
+    await send(events);
+    return [];
+  } catch (error) {
+    if (!(error instanceof Refusal && NEVER_ACCEPTED.includes(error.status))) throw error;
+    if (events.length === 1) {
+      // If even an empty batch is refused, the event isn't at fault, and it waits.
+      await send([]);
+      return [error.message];
+    }
+    const half = events.length >> 1;
+    return [...(await deliver(events.slice(0, half), send)), ...(await deliver(events.slice(half), send))];
+  }
+}

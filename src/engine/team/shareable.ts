@@ -1,0 +1,77 @@
+import type { EventData, StoredEvent } from "../../core/events.ts";
+import { cached } from "../../core/memo.ts";
+import { isAbsolute, within } from "../../core/paths.ts";
+import { excerpt } from "../../core/redact.ts";
+import { digestOf } from "../journal.ts";
+import type { Workspace } from "../workspace.ts";
+import { outlineOf, SOME_COMMAND } from "./outline.ts";
+import { LIMITS, type SharedEvent, type SharedKind } from "./protocol.ts";
+
+type Shareable = { [Kind in SharedKind]: StoredEvent<Kind> }[SharedKind];
+
+const VERBS = { creates: "create", edits: "edit", deletes: "delete", moves: "move", reads: "read" };
+
+const line = (text: string, length = LIMITS.text) => excerpt(text, length).toWellFormed();
+
+/**
+ * The one way from a recorded event to what may leave the machine. It names each field that goes, and never copies
+ * evidence or a command, since those can quote a file, a prompt or a command that passed.
+ */
+export class Sharing {
+  private readonly workspace: Workspace;
+  private readonly personal: Set<string>;
+  private readonly outlines = new Map<string, string>();
+  private readonly sessions = new Map<string, Promise<string>>();
+
+  constructor(workspace: Workspace) {
+    this.workspace = workspace;
+    this.personal = new Set(workspace.personal.constraints.map(({ id }) => id));
+    for (const { id, origin } of workspace.known) if (origin !== "personal") this.personal.delete(id);
+  }
+
+  /** Nothing, if the event is about one of the person's own rules. */
+  async of(stored: StoredEvent): Promise<SharedEvent | undefined> {
+    const { id, time, session, rule = "", kind, data } = stored as Shareable;
+    if (this.personal.has(rule)) return undefined;
+    const head = {
+      id,
+      time: Math.round(time),
+      session: session ? await cached(this.sessions, session, () => digestOf(session)) : undefined,
+      // Redaction would take some ids for keys.
+      rule: rule.slice(0, LIMITS.name).toWellFormed(),
+    };
+    if (kind === "override") return { ...head, kind, data: { reason: line(data.reason), duration: data.duration } };
+    if (kind === "overridden")
+      return { ...head, kind, data: { reason: line(data.reason), action: this.action(data.action) } };
+    const { statement, severity, response, host } = data;
+    const verdict = data.verdict as typeof response;
+    const action = this.offence(data);
+    return { ...head, kind, data: { statement: line(statement), severity, response, verdict, host, action } };
+  }
+
+  /** Just the part of the action that broke the rule. */
+  private offence({ evidence: { observed }, action, path }: EventData["violation"]): string {
+    const verb = /^(?:`.*?` )?(creates|edits|deletes|moves|reads) /.exec(observed)?.[1] as keyof typeof VERBS;
+    if (path) return `${VERBS[verb] ?? "write"} ${this.path(path)}`;
+    const command = /^runs `(.*?)`(?:$|, )/.exec(observed)?.[1];
+    return command === undefined ? this.action(action) : this.command(command);
+  }
+
+  private action(described: string): string {
+    if (/^(prompt|finish|\w+ audit|call [\w.:/-]+)$/.test(described)) return line(described, LIMITS.name);
+    const [, verb, path] = /^(write|edit|delete|read) ([^\s,]+)(?:$|, )/.exec(described) ?? [];
+    return verb && path ? `${verb} ${isAbsolute(path) ? this.path(path) : "a file"}` : this.command(described);
+  }
+
+  private command(text: string): string {
+    // What was cut off may be the part that broke the rule.
+    return text.endsWith("…") ? SOME_COMMAND : cached(this.outlines, text, () => outlineOf(text));
+  }
+
+  private path(path: string): string {
+    const { project, world } = this.workspace;
+    const checkout = world.checkouts.of(path);
+    const inside = within(checkout?.repository === project.repository ? checkout.root : project.root, path);
+    return inside === undefined ? "a file outside the repository" : line(inside || ".", LIMITS.name);
+  }
+}
