@@ -18,6 +18,7 @@ import { mustBlock } from "./measures/must-block.ts";
 import { real } from "./measures/real.ts";
 import { remembering } from "./measures/remembering.ts";
 import { serving } from "./measures/serving.ts";
+import { team } from "./measures/team.ts";
 import { write } from "./measures/write.ts";
 import { formatMisses, formatTable } from "./report.ts";
 import type { Measure, Row } from "./row.ts";
@@ -46,6 +47,7 @@ const MEASURES: Record<string, Measure> = {
   invariants,
   dashboard,
   serving,
+  team,
 };
 
 const USAGE = `Usage: npm run bench -- FOLDER [--only NAME,NAME] [--misses]
