@@ -6,6 +6,7 @@ import { type Decision, decide } from "../core/decide.ts";
 import type { Effect } from "../core/effect.ts";
 import type { Facts } from "../core/facts.ts";
 import { isWithin, resolvePath } from "../core/paths.ts";
+import { describeCondition } from "../core/violation.ts";
 import { ImaginedChecks } from "../facts/imagined-checks.ts";
 import { IMAGINED_ROOT, ImaginedFacts } from "../facts/imagined-facts.ts";
 import { ImaginedHistory } from "../facts/imagined-history.ts";
@@ -23,6 +24,8 @@ export interface ExampleResult {
   passed: boolean;
   /** What the rule found, if it was violated. */
   observed?: string;
+  /** The likely cause of a failure. */
+  hint?: string;
 }
 
 function actionOf(example: Example): Action {
@@ -99,8 +102,27 @@ export async function stopsExample(constraint: Constraint, example: Example): Pr
   return (await observed(constraint, example)) !== undefined;
 }
 
-export function describeFailure({ expected, observed }: ExampleResult): string {
-  return expected === "stop" ? "should stop this, but passes it" : `should pass this, but stops it (${observed})`;
+export function describeFailure({ expected, observed, hint }: ExampleResult): string {
+  const outcome =
+    expected === "stop" ? "should stop this, but passes it" : `should pass this, but stops it (${observed})`;
+  return hint ? `${outcome} (${hint})` : outcome;
+}
+
+async function hintFor(rule: Constraint, example: Example, found: string | undefined): Promise<string | undefined> {
+  if (found !== undefined) {
+    const required = rule.require?.ran?.flatMap(({ any }) => any) ?? [];
+    if (example.given?.ran?.some((each) => !required.includes(each)))
+      return '"given.ran" must be spelt exactly as in "require.ran"';
+    return /was narrowed by/.test(found)
+      ? 'for a command whose arguments vary, require "did: {run: \u2026}"'
+      : undefined;
+  }
+  for (const excuse of rule.unless)
+    if (await stopsExample({ ...rule, unless: rule.unless.filter((each) => each !== excuse) }, example))
+      return `unless {${describeCondition(excuse)}} excuses it`;
+  return rule.require && (await stopsExample({ ...rule, require: undefined }, example))
+    ? "its requirement is met"
+    : undefined;
 }
 
 export function runExamples(constraint: Constraint): Promise<ExampleResult[]> {
@@ -109,14 +131,16 @@ export function runExamples(constraint: Constraint): Promise<ExampleResult[]> {
   );
   return inGroups(cases, async ({ expected, example }) => {
     const found = await observed(constraint, example);
+    const passed = (found !== undefined) === (expected === "stop");
     return {
       constraint_id: constraint.id,
       file: constraint.file,
       line: example.line,
       example: describeExample(example),
       expected,
-      passed: (found !== undefined) === (expected === "stop"),
+      passed,
       observed: found,
+      hint: passed ? undefined : await hintFor(constraint, example, found),
     };
   });
 }

@@ -49,6 +49,8 @@ describe("add", () => {
   test.each([
     [FAILING, /rule.md:3: It should stop this, but passes it: make clean/],
     [BROAD, /too broad/],
+    [{ ...GOOD, unless: { run: "make" } }, /passes it \(unless {run: make} excuses it\)/],
+    [{ when: { run: "make", did: { read: "a" } } }, /"did" belongs under "require"/],
     [{ when: GOOD.when }, /needs at least one action under "examples: stop:"/],
     [{ wehn: GOOD.when }, /rule.md:2: .*"when"/],
     [{ ...GOOD, id: "guard-rules" }, /the id guard-rules is taken/],

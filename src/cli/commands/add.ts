@@ -1,10 +1,10 @@
-import { readFileSync } from "node:fs";
 import { RESPONSES, SEVERITIES } from "../../core/constraint.ts";
-import { InputError, messageOf } from "../../core/errors.ts";
+import { InputError } from "../../core/errors.ts";
 import type { AddOptions, Draft, Drafted } from "../../engine/drafting/index.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { addToHarness, type HarnessOptions, withHarnessOptions } from "../add-harness.ts";
 import { define, oneOf, print, type Register } from "../command.ts";
+import { readInput } from "../input.ts";
 import { canPrompt } from "../terminal.ts";
 
 type Options = HarnessOptions & AddOptions & { from?: string };
@@ -41,13 +41,7 @@ function textOf({ status, drafts, partly, why }: Drafted): string[] {
 }
 
 async function addFile(engine: Engine, file: string, options: Options): Promise<void> {
-  let text: string;
-  try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file === "-" ? 0 : file));
-  } catch (error) {
-    throw new InputError(`${file} can't be read as UTF-8 text: ${messageOf(error)}`);
-  }
-  const { draft, faults } = await engine.drafting.addText(text, file === "-" ? "stdin" : file);
+  const { draft, faults } = await engine.drafting.addText(readInput(file), file === "-" ? "stdin" : file);
   const result = { status: draft ? "drafted" : "refused", drafts: draft ? [draft] : [], faults };
   print(options, result, () =>
     draft

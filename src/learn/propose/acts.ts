@@ -49,7 +49,11 @@ export function branchTarget(written: string, { sentence, earlier }: Instruction
     ?.find((word) => /^(main|master)$/.test(sentence.literalsIn(word)[0] ?? word));
   const phrase = named ? written.replace(/ (to|on) it$/, ` $1 ${named}`) : written;
   const [, verbs = "", names = ""] =
-    ON_BRANCH.exec(bare(phrase).replace(/^(force push|push) (?=main|master|<w)/, "$1 to ")) ?? [];
+    ON_BRANCH.exec(
+      bare(phrase)
+        .replace(/ for (\w+ )?(change|work|development)$/, "")
+        .replace(/^(force push|push) (?=main|master|<w)/, "$1 to "),
+    ) ?? [];
   const each = verbs.split(/ (?:, )?(?:or|and|\/) | , /);
   const typed = sentence.literalsIn(names).map((name) => name.replace(/^origin[/ ]/, ""));
   if (!each.every((verb) => BRANCH_VERB.test(verb)) || typed.some((name) => /^(origin|upstream)$|\/$|[ .]/.test(name)))

@@ -45,7 +45,7 @@ export function underLabel(label: string, clause: string): string | undefined {
 const OPENER =
   /^((please|also|and|but|so|then|just|therefore|thus|you|we|((ai |coding )?agent|claude|the (agent|ai|assistant))(?= (must|should|may|can|never|do|is not allow))|remember to|make sure to|be sure to|,|\d+|\[ ?x? ?\]) )+/;
 const REASON =
-  / (, )?(because|since(?! the linter)|as (it|this|that|they|these)|so that|so (it|the|we|you)|otherwise|or (it|the|you) |(?<!have |need )to (avoid|prevent|ensure|keep|catch|make sure|verify|confirm))\b.*| , (which|as|it|they|so(?! [a-z ]*(never|do not))) .*/;
+  / (, )?(because|since(?! the linter)|as (it|this|that|they|these)|so that|so (it|the|we|you)|otherwise|or (it|the|you) |(?<!have |need )to (avoid|prevent|ensure|keep|catch|make sure|verify|confirm))\b.*| , (which|as(?! in)|it|they|so(?! [a-z ]*(never|do not))) .*/;
 const BREAK =
   / [.;!] | , (?:and |but |so )?(?=never \w|do not |no <|always |use |run <|ask )| (?:and|but) (?=never |do not |always )| , so (?=never (?:edit|change|touch|modify)|do not (?:edit|change|touch|modify)|rebuild|regenerate|update|read|keep|avoid)/;
 const STARTS_CLAUSE =
@@ -85,7 +85,7 @@ export function clausesOf(text: string): string[] {
   const question = text.replace(/(^|[.;!] )([^.;!?]+) \? (?=\w)/g, "$1if $2 , ");
   const remarks: string[] = [];
   const flat = question.replace(/ ?\( ([^()]*?) ?\)/g, (_, inside: string) => {
-    if (isList(inside) || /^(except|unless|not|never|outside) /.test(inside))
+    if (isList(inside) || /^(except|unless|not|never|outside|or) /.test(inside))
       return ` ${/^n/.test(inside) ? ", " : ""}${inside}`;
     return ` [${remarks.push(inside) - 1}]`;
   });

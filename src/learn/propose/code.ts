@@ -16,7 +16,7 @@ const isNeedleList = onlyWords(
 );
 /** These purposes leave no other use of the thing. */
 const PURPOSE =
-  / (for|as|to) (log|debug|debugging|output|diagnostics|type|typing|an escape hatch|(silence|suppress|hide|bypass|fix|work around|get around)( [\w-]+){1,3})$/;
+  / (for|as|to) (log|debug|debugging|output|diagnostics|type|typing|an escape hatch|(silence|suppress|hide|bypass|fix|work around|get around|paper over|mask)( [\w-]+){1,3})$/;
 const SCOPE =
   / (?:, )?(in|on(?= (new|any) code)|inside|within|throughout|to|into|under|(?:anywhere )?(?:outside(?: of)?|except(?: for| in| inside)?|other than in))(?: anywhere in)? (?=\S)/g;
 const PLACED = { root: "/", home: "/" };
@@ -111,7 +111,7 @@ export function writing(needles: Needle[], { inside, outside }: Scope, instructi
 export function needlesIn(phrase: string, isImport: boolean, { sentence }: Instruction): Needle[] | undefined {
   const spelt = phrase.replace(/<\w\d+>/g, (mark) => sentence.literalsIn(mark)[0] ?? "");
   const idiom =
-    idiomOf(phrase.replace(/ (such as|like|eg) <.*/, "")) ??
+    idiomOf(phrase.replace(/( ,)? (such as|like|eg|as in) <.*/, "")) ??
     idiomOf(spelt.replace(/^(the|an?|use of) /, "")) ??
     (phrase.includes("<") ? undefined : idiomOf(phrase.replace(/^any | (statement|call|keyword|type)$/g, "")));
   if (idiom) return [idiom];

@@ -90,7 +90,7 @@ export function running(patterns: string[], instruction: Instruction, names = pa
 }
 
 const isCommandList = onlyWords(
-  "command cli tool flag option argument bare plain raw direct system global full whole with on to when run use pass",
+  "command cli tool flag option argument bare plain raw broad direct system global full whole with on to when run use pass",
 );
 const PURPOSE =
   / (for|to|when) (install|add|manage|package|dependency|python|node|js|anything|run|script|test|search|project|this|the|new|update|remove|management|any|and|or| )+$/;

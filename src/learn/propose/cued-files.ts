@@ -3,9 +3,9 @@ import { placesOf } from "./places.ts";
 import { forbidding, type Instruction, type Rule } from "./target.ts";
 
 const GENERATED =
-  /^(?:the |all |any )?(?:file in |everything in |anything in )?(<p\d+>(?: (?:,|and|, and) <p\d+>)*)(?: file| directory| folder)?(?: is| :)?(?: all| fully| entirely| commit , but)? (?:(?:auto|machine-)?generate|generator output|build output)\b/;
+  /^(?:the |all |any )?(?:commit )?(?:file in |everything in |anything in )?(<p\d+>(?: (?:,|and|, and) <p\d+>)*)(?: file| directory| folder)?(?: is| :)?(?: all| fully| entirely| commit , but)? (?:(?:auto|machine-)?generate|generator output|build output)\b/;
 const HANDS_OFF =
-  /\b(regenerate|rebuild|refresh|overwrite|by hand|manually|hand edit|never (edit|touch|modify|change)|do not (edit|touch|modify|change)|instead|generate from)\b/;
+  /\b(regenerate|rebuild|refresh|overwrite|by hand|manually|hand edit|never (edit|touch|modify|change)|do not (edit|touch|modify|change)|instead|generate from|must not)\b/;
 
 /** "`P` is generated; refresh it with `X`" says not to edit it, without the words. */
 export function cuedGenerated(instruction: Instruction): Rule[] {

@@ -13,7 +13,7 @@ const MOMENTS: [RegExp, string][] = [
   [/\bcommit\b(?! (message|hook|subject))/, "commit"],
   [/\bpush\b/, "push"],
   [/\bpr\b/, "open pr"],
-  [/\b(finish|done|complete|hand back)\b/, "finish"],
+  [/\b(finish|done|complete|hand back|close)\b/, "finish"],
 ];
 const PRECEDES = /\b(before|first|until|only (once|after)|need an? pass|gate|then (commit|push)|without|precede)\b/;
 const COMMANDS = /<c\d+>(?: (?:,|and|, and|or|then|and then|, then) (?:run )?<c\d+>)*/;
@@ -24,8 +24,9 @@ const COMMANDS = /<c\d+>(?: (?:,|and|, and|or|then|and then|, then) (?:run )?<c\
  */
 export function cuedGates(clauses: string[], instruction: Instruction): Rule[] {
   const at = clauses.findIndex((clause) => clause.includes("<c"));
-  // A command that starts its clause, as after a colon, belongs to the clause before.
-  const own = `${clauses[at]?.startsWith("<c") ? `${clauses[at - 1] ?? ""} ` : ""}${clauses[at] ?? ""}`.trim();
+  // A command after a colon, or after "Format before every commit.", belongs to the clause before.
+  const own =
+    `${clauses[at]?.startsWith("<c") || (/^run /.test(clauses[at] ?? "") && /^\w+ before (every|each|you|commit|push)/.test(clauses[at - 1] ?? "")) ? `${clauses[at - 1] ?? ""} ` : ""}${clauses[at] ?? ""}`.trim();
   const commands = COMMANDS.exec(own)?.[0] ?? "";
   const isWhole = instruction.sentence
     .literalsIn(commands)

@@ -39,7 +39,7 @@ const WORDING: Record<Access, [doing: string, keeping: string]> = {
 export function accessing(access: Access, { globs, name }: Place, folder: string): Target {
   const files = globs.filter((glob) => glob[0] !== "!").map((glob) => fileIn(glob, folder));
   const [file = ""] = files;
-  const other = fileIn("notes.txt", folder);
+  const other = fileIn("other.c", folder);
   const [doing = "", keeping = ""] = WORDING[access].map((text) => text.replace("_", () => name));
   if (access === "commit") {
     const commit = (changed: string): Example => ({ run: "git commit -m update", given: { changed: [changed] } });
@@ -62,9 +62,10 @@ function antecedent(instruction: Instruction): Place | undefined {
   // What they are made from, or described in, is another file.
   const subject = /^(.*?)(<p\d+>(?: (?:,|and|, and|or) <p\d+>)*)/.exec(first);
   return !subject ||
-    /\b(from|see|in|of|to|edit|read|use|run) (the )?$/.test(
+    (/\b(from|see|in|of|to|edit|read|use|run) (the )?$/.test(
       subject[1]?.replace(/(file|everything|anything|lives?) in $/, "") ?? "",
-    )
+    ) &&
+      !/>( file)? is (re|auto)?generate/.test(first))
     ? undefined
     : placesOf(subject[2] ?? "", instruction);
 }

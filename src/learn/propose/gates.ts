@@ -9,12 +9,12 @@ import { withoutManner } from "./targets.ts";
 import { onlyWords } from "./words.ts";
 
 const isFinishTalk = onlyWords(
-  "you it task work change turn session job is be to as done finish complete completion completing end hand back off over wrap up mark declare report consider considering call claim claiming say stop stopping return returning finalizing concluding success ready feature implementation",
+  "you it close closing task work change turn session job is be to as done finish complete completion completing end hand back off over wrap up mark declare report consider considering call claim claiming say stop stopping return returning finalizing concluding success ready feature implementation",
 );
 const FINISH =
-  /\b(done|finish|complete|completion|completing|end|hand|wrap|stop|stopping|finalizing|concluding|success)\b/;
+  /\b(close|closing|done|finish|complete|completion|completing|end|hand|wrap|stop|stopping|finalizing|concluding|success)\b/;
 const EDITING =
-  /^(?:(?:start|begin|beginning)(?: any| a| to)?(?: work| task| coding)?|coding|any(?:thing)?(?: other| else)?(?: work)?|(?:make|do) (?:any )?(?:code )?(?:change|edit|work)(?: (?:to|in) (.+))?|(?:edit|change|modify|touch|write|work (?:on|in))(?: (.+))?)$/;
+  /^(?:(?:start|begin|beginning)(?: any| a| to)?(?: work| task| coding)?|coding|acting|proceeding|do anything(?: else)?|any(?:thing)?(?: other| else)?(?: work)?|(?:make|do) (?:any )?(?:code )?(?:change|edit|work)(?: (?:to|in) (.+))?|(?:edit|change|modify|touch|write|work (?:on|in))(?: (.+))?)$/;
 const CHANGE = "(?:edit|change|modify|touch|update|alter|write|add|modification|remove|rename)";
 const CHANGING = new RegExp(
   `^(?:you |have |finish |is done |make |any |every |each |all |an? |your |set of |series of )*(?:${CHANGE}(?: (?:or|and|/|,) ${CHANGE})*(?: (?:to|in|of|under))?(?: (.+))?|(.+?) (?:is |have |have been |gets? )?${CHANGE})$`,

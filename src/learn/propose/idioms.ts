@@ -19,6 +19,15 @@ const raw = String.raw;
 /** Each has the literals and the words that name it. A keyword needs its syntax, or any sentence with that word would match. */
 const IDIOMS: [RegExp, Needle][] = [
   [
+    /^(alias import|import alias(es)?|aliased import)$/,
+    {
+      name: "aliased imports",
+      regex: raw`\bimport\s*(type\s*)?\{[^}]*\w\s+as\s+\w`,
+      sample: 'import { a as b } from "c";',
+      files: JS,
+    },
+  ],
+  [
     /^let$/,
     { name: "`let`", regex: raw`(^|[;({])\s*let\s+[\w$[{]`, sample: "let total = 0;", files: JS, common: true },
   ],
@@ -174,7 +183,7 @@ export function idiomOf(name: string): Needle | undefined {
 
 export const SECRETS: Needle = {
   name: "secrets",
-  regex: raw`(?i)(api_?key|secret|token|passw(or)?d)\w*["']?\s*[:=]\s*["'](?=[^"'\s]*\d)[\w+/=.!@#-]{8,}["']|["'](sk-|[sr]k_(live|test)_|gh[pousr]_|AKIA|xox[bp]-)[\w-]{16,}`,
+  regex: raw`(?i)(api_?key|secret|token|passw(or)?d)\w*["']?\s*[:=]\s*["'](?=[^"'\s]*\d)[\w+/=.!@#-]{8,}["']|\b(sk-|[sr]k_(live|test)_|gh[pousr]_|AKIA|xox[bp]-)[\w-]{16,}`,
   sample: 'const apiKey = "example-0123456789";',
   inComments: true,
 };

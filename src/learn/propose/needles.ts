@@ -2,7 +2,7 @@ import { idiomOf, type Needle } from "./idioms.ts";
 import { LANGUAGES } from "./places.ts";
 
 const raw = String.raw;
-const GAP = /\.\.\.|\u2026|<[a-z][\w -]*>(?!$)|(?<=[\w.:])\*/;
+const GAP = /\.\.\.|\u2026|<[a-z][\w -]*>(?!$)|(?<=[\w.:])\*|^\*(?=[\w-])/;
 /** Everyday keywords and types: "not `float`" is about one case, and these have no syntax that sets a bad use apart. */
 const EVERYDAY =
   /^(as|is|if|else|for|while|switch|try|catch|throw|return|new|this|self|let|const|class|function|async|await|type|interface|struct|record|null|nil|none|undefined|true|false|string|str|number|int|float|double|bool|boolean|object|unknown|void|list|dict|map|set|array|error|exception|id|name|data|default|static|public|private|import|export|main|master|test|div|span)$/i;
@@ -52,7 +52,7 @@ export function needleOf(literal: string, isCall: boolean, wanted: string[]): Ne
   const body = parts
     .map(escaped)
     .join(".*")
-    .replace(/(\.\*)+$/, "");
+    .replace(/^(\.\*)+|(\.\*)+$/g, "");
   const [start, end] = [/^\w/.test(text) ? raw`(?<![\w$])` : "", /\w$/.test(text) ? raw`(?![\w$])` : ""];
   const sample = parts.join("example") + (text.endsWith("(") ? ")" : "");
   // Python's typing names are imported bare.

@@ -50,6 +50,13 @@ const PARAPHRASES: [RegExp, string][] = [
     /^(?:all |any )?(<c\d+>) (?:issue|warning|error)(?: (?:and|or) \w+)? (?:must|should) be (?:resolved|fix|addressed) /,
     "$1 must pass ",
   ],
+  [/\b(right|immediately) (?=after|before)/g, ""],
+  [/^at the end of (?:an?|each|every) (?:task|session)(?: ,)? (?:you )?(.+)/, "$1 before finish"],
+  [/^(?:change|update|edit|keep) [^<]*(<p\d+>) and (<p\d+>) (?:together|in sync)$/, "when you change $1 , update $2"],
+  [
+    /^(?:always )?(?:use|prefer) (<c\d+>) for (?:all )?(?:ruby|python)(?: cli)? (?:task|command|tools?|script)\b.*/,
+    "always run their tools through $1",
+  ],
   [/\bas well as\b/g, "and"],
   [/^whatever you change\b/, "after any change"],
   [/\bwithout having\b/, "without"],

@@ -75,7 +75,7 @@ const NAMED: [RegExp, string, string[]][] = [
   [/^(test )?snapshots?( file)?$/, "snapshots", ["*.snap", "__snapshots__/"]],
   [/^changeset( file)?$/, "a changeset", [".changeset/"]],
   ...Object.entries(LANGUAGES).map(([name, glob]): [RegExp, string, string[]] => [
-    new RegExp(`^${name}( code| file| source| script| module)?$`),
+    new RegExp(`^${name}( source)?( code| file| script| module)?$`),
     `${name} files`,
     [glob],
   ]),

@@ -73,7 +73,9 @@ const messageContent: Convention = (clause, { sentence, here }) => {
     return undefined;
   const run = ["git commit", ...(/\bpr\b/.test(clause) ? ["gh pr|issue create|edit|comment"] : [])];
   const anyAuthor = isCoAuthor && !new RegExp(`${AGENTS}|agent|yourself|assistant`).test(spelt);
-  const credit = raw`(?i)co-authored-by:${anyAuthor ? "" : `.*(${AGENTS})`}|(generated|written|created|made) (with|by) \W*(${AGENTS})`;
+  // "Don't mention Claude" goes beyond a credit line. Its instruction file may still be named.
+  const named = /\bmention\b/.test(spelt) ? raw`|\b(claude|anthropic|chatgpt)\b(?!\.md|/)` : "";
+  const credit = raw`(?i)co-authored-by:${anyAuthor ? "" : `.*(${AGENTS})`}|(generated|written|created|made) (with|by) \W*(${AGENTS})${named}`;
   const [regex, sample, what] = emoji
     ? [emoji.regex, emoji.sample, "emoji"]
     : [credit, "Co-Authored-By: Claude <noreply@example.com>", "AI attribution"];

@@ -39,7 +39,7 @@ const wayOfRunning: Convention = (clause, instruction) => {
       clause,
     ) ?? [];
   const [, inner, way] =
-    /^(?:always |must |only )*(?:run|invoke|call|execute|use) (?:all )?(<[cw]\d+>(?: (?:,|and|or) <[cw]\d+>)*|python)(?: command| script)? (?:only )?(?:with|through|via) (?:the )?(<[ocw]\d+>)(?: flag| option)?$/.exec(
+    /^(?:always |must |only )*(?:run|invoke|call|execute|use) (?:all )?(<[cw]\d+>(?: (?:,|and|or) <[cw]\d+>)*|python|their tools)(?: command| script)? (?:only )?(?:with|through|via) (?:the )?(<[ocw]\d+>)(?: flag| option)?$/.exec(
       clause,
     ) ?? [];
   const [whole] = /^(?:always|must) (?:run|use|invoke) <c\d+>|^(?:run|invoke) \w+ as <c\d+>$/.test(clause)
@@ -49,7 +49,16 @@ const wayOfRunning: Convention = (clause, instruction) => {
   const [, base, flag] = /^([^-]+) (--[\w-]+)( <.*)?$/.exec(whole ?? "") ?? [];
   if (base && flag && sentence.literalsIn(sentence.text, "o").includes(flag)) return requiringOption([base], flag);
   const subject = command ?? inner ?? "";
-  const patterns = (subject === "python" ? [subject] : commandsIn(subject, true, instruction))?.flatMap(
+  const runner = sentence.literalsIn(way ?? "")[0] ?? "";
+  const implied =
+    subject === "python"
+      ? [subject]
+      : /^bundle exec/.test(runner)
+        ? ["rspec", "rake", "rubocop"]
+        : /^(uv|poetry) run/.test(runner)
+          ? ["python", "pytest"]
+          : undefined;
+  const patterns = (subject.includes("<") ? commandsIn(subject, true, instruction) : implied)?.flatMap(
     (each) => patternOf(each) ?? [],
   );
   const [given] = sentence.literalsIn(option ?? way ?? "");
@@ -67,4 +76,13 @@ const wayOfRunning: Convention = (clause, instruction) => {
     : undefined;
 };
 
-export const tools: Convention[] = [packageManager, wayOfRunning];
+/** "Use the Gradle wrapper, `./gradlew`". */
+const buildWrapper: Convention = (clause, instruction) => {
+  const [wrapper = "", ...others] = instruction.sentence.literalsIn(clause);
+  const tool = { "./gradlew": "gradle", "./mvnw": "mvn" }[wrapper];
+  if (!tool || others.length > 0 || !/^(always |only )*use\b/.test(clause) || /\b(if|when|unless)\b/.test(clause))
+    return undefined;
+  return running([tool], { ...instruction, allowed: clause });
+};
+
+export const tools: Convention[] = [buildWrapper, packageManager, wayOfRunning];
