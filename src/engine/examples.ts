@@ -10,6 +10,7 @@ import { describeCondition } from "../core/violation.ts";
 import { ImaginedChecks } from "../facts/imagined-checks.ts";
 import { IMAGINED_ROOT, ImaginedFacts } from "../facts/imagined-facts.ts";
 import { ImaginedHistory } from "../facts/imagined-history.ts";
+import { effectsOf } from "./effects.ts";
 import { evaluate } from "./evaluate.ts";
 import { guardRules, sparesHooks } from "./guard.ts";
 import { type Jurisdiction, withoutIncidentals } from "./jurisdictions.ts";
@@ -71,6 +72,10 @@ function jurisdictionOf(constraint: Constraint, facts: Facts): Jurisdiction {
 export function describeExample(example: Example): string {
   const { line: _, ...fields } = example;
   return Object.keys(fields).join() === "run" ? (fields.run ?? "") : JSON.stringify(fields);
+}
+
+export function effectsOfExample(example: Example): Effect[] {
+  return effectsOf(actionOf(example), { cwd: IMAGINED_ROOT }, new ImaginedFacts(worldOf(example))).effects;
 }
 
 /** Judges one example as the hook would, in a world that exists only in memory. */

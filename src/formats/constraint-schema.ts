@@ -17,30 +17,35 @@ const command = single.refine(
 const list = <Item extends z.ZodType>(item: Item, description: string) =>
   oneOrMore(item).optional().describe(description);
 
-const condition = mapping({
-  run: list(command, "A program runs with these words."),
-  write: list(single, "A path matching the glob is created, edited, moved or deleted."),
-  create: list(single, "A path matching the glob is created."),
-  edit: list(single, "An existing file matching the glob is changed."),
-  delete: list(single, "A path matching the glob is deleted or moved away."),
-  read: list(single, "The content of a path matching the glob is read."),
-  call: list(single, "A tool whose name matches the glob is called."),
-  prompt: list(regex, "A person's prompt matches the regex."),
-  pattern: list(regex, "The regex matches the action's raw text, as in Constraint Monitor."),
-  audit: list(word(AUDIT_SCOPES), "`constraints audit` runs for this scope."),
-  finish: z.literal(true, "can only be true").optional().describe("The agent is about to end its turn."),
-  text: list(regex, "The regex matches text that a write adds, or one argument or the input of a run or call."),
-  removes: list(regex, "The regex matches text that a write takes away."),
-  code: list(filled, "The ast-grep pattern matches code that a write adds."),
-  in: list(single, "The directory where the command runs, or the file, is under the glob."),
-  branch: list(single, "The glob matches the branch acted on; for a push, the destination."),
-  changed: list(
-    single,
-    "Files matching the glob differ: since the session began, in the commit or push, or else from HEAD.",
+const condition = mapping(
+  {
+    run: list(command, "A program runs with these words."),
+    write: list(single, "A path matching the glob is created, edited, moved or deleted."),
+    create: list(single, "A path matching the glob is created."),
+    edit: list(single, "An existing file matching the glob is changed."),
+    delete: list(single, "A path matching the glob is deleted or moved away."),
+    read: list(single, "The content of a path matching the glob is read."),
+    call: list(single, "A tool whose name matches the glob is called."),
+    prompt: list(regex, "A person's prompt matches the regex."),
+    pattern: list(regex, "The regex matches the action's raw text, as in Constraint Monitor."),
+    audit: list(word(AUDIT_SCOPES), "`constraints audit` runs for this scope."),
+    finish: z.literal(true, "can only be true").optional().describe("The agent is about to end its turn."),
+    text: list(regex, "The regex matches text that a write adds, or one argument or the input of a run or call."),
+    removes: list(regex, "The regex matches text that a write takes away."),
+    code: list(filled, "The ast-grep pattern matches code that a write adds."),
+    in: list(single, "The directory where the command runs, or the file, is under the glob."),
+    branch: list(single, "The glob matches the branch acted on; for a push, the destination."),
+    changed: list(
+      single,
+      "Files matching the glob differ: since the session began, in the commit or push, or else from HEAD.",
+    ),
+    unsaved: z.boolean().optional().describe("The effect would destroy work that git doesn't hold."),
+    agent: list(filled, "The acting sub-agent has this name."),
+  },
+  Object.fromEntries(
+    ["ran", "did", "approval", "passes", "judge"].map((key) => [key, 'belongs under "require", not in a condition.']),
   ),
-  unsaved: z.boolean().optional().describe("The effect would destroy work that git doesn't hold."),
-  agent: list(filled, "The acting sub-agent has this name."),
-});
+);
 
 const ran = z.union([
   command.transform((pattern) => ({ any: [pattern] })),

@@ -1,5 +1,7 @@
+import { mayConcern } from "../../core/candidates.ts";
 import { type Constraint, describeProblem, type Example } from "../../core/constraint.ts";
-import { describeFailure, runExamples, stopsExample } from "../examples.ts";
+import { memo } from "../../core/memo.ts";
+import { describeFailure, effectsOfExample, runExamples, stopsExample } from "../examples.ts";
 
 const run = (...commands: string[]): Example[] => commands.map((command) => ({ run: command }));
 const FILES = ["notes.txt", "lib/sum.c", "site/index.html", "tools/report.rb"];
@@ -20,13 +22,17 @@ const EVERYDAY: { what: string; actions: Example[]; spares(rule: Constraint): bo
   { what: "reads", actions: FILES.map((read) => ({ read })), spares: () => false },
 ];
 
+const concerning = memo((actions: Example[]) => mayConcern(actions.flatMap((each) => effectsOfExample(each))));
+
 async function overreach(rule: Constraint): Promise<string[]> {
-  const faults = EVERYDAY.filter(({ spares }) => !spares(rule)).map(async ({ what, actions }) => {
-    const stopped = (await Promise.all(actions.map((action) => stopsExample(rule, action)))).filter(Boolean);
-    return stopped.length * 2 > actions.length
-      ? `It is too broad: it stops everyday ${what}, such as ${JSON.stringify(actions[0])}.`
-      : [];
-  });
+  const faults = EVERYDAY.filter(({ spares, actions }) => !spares(rule) && concerning(actions)(rule)).map(
+    async ({ what, actions }) => {
+      const stopped = (await Promise.all(actions.map((action) => stopsExample(rule, action)))).filter(Boolean);
+      return stopped.length * 2 > actions.length
+        ? `It is too broad: it stops everyday ${what}, such as ${JSON.stringify(actions[0])}.`
+        : [];
+    },
+  );
   return (await Promise.all(faults)).flat();
 }
 

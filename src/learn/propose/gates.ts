@@ -146,6 +146,8 @@ export function after(written: string, doing: string, instruction: Instruction):
 }
 
 const AFTER = "(?:after|when|whenever|if|once|any time|every time|following)";
+const ORDERS =
+  /\b(after|when|whenever|if|once|time|following|before|without|until|unless|fail|break|broken|commit|pr|require|need|follow|skip)\b/;
 const FORMS: [RegExp, (parts: string[], instruction: Instruction) => Rule[]][] = [
   [
     new RegExp(`^${AFTER} (.+?) (?:, (?!<|or |and )|(?=(?:always |you must )?(?:run|rerun) )|, (?=<c))(.+)`),
@@ -169,7 +171,7 @@ const FORMS: [RegExp, (parts: string[], instruction: Instruction) => Rule[]][] =
     ([moment = "", step = ""], it) => before(moment, `run ${step}`, it),
   ],
   [
-    /^(?:only )?(.+?)(?:(?<=^only .*)| only) (?:after|once|when|if) (.+)/,
+    /^(?=.*\bonly )(?:only )?(.+?)(?: only)? (?:after|once|when|if) (.+)/,
     ([moment = "", step = ""], it) => before(moment, step, it),
   ],
   [/^(?!never|do not|avoid)(.+?) (?:, )?before (.+)/, ([step = "", moment = ""], it) => before(moment, step, it)],
@@ -190,6 +192,7 @@ const FORMS: [RegExp, (parts: string[], instruction: Instruction) => Rule[]][] =
 
 /** A clause that says what must be done before something, or after a change. */
 export function gatesIn(written: string, instruction: Instruction): Rule[] {
+  if (!ORDERS.test(written)) return [];
   const clause = withoutManner(written);
   for (const [regex, read] of FORMS) {
     const parts = regex.exec(clause)?.slice(1);

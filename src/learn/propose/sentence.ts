@@ -88,7 +88,7 @@ export class Sentence {
         if (/^(changelog|readme|contributing)$/i.test(text)) return hide(`${text.toUpperCase()}.md`);
         return hide(isName ? text.replace(first, first.toLowerCase()) : text);
       });
-    this.text = marked
+    const text = marked
       .toLowerCase()
       .replace(/\b(e\.g|i\.e|etc|vs)\./g, (_, word) => word.replace(".", ""))
       .replace(/\bcan'?t\b|\bcannot\b/g, "can not")
@@ -105,6 +105,8 @@ export class Sentence {
       .replace(/[,:;()!?/]|\.(?!\w)/g, " $& ")
       .replace(/\s+/g, " ")
       .trim();
+    // V8 compiles a regex anew for two-byte strings, which a slice of a file with one dash or emoji remains.
+    this.text = Buffer.from(text, "latin1").toString("latin1");
   }
 
   /** The literals that a phrase marks, of these kinds. */
