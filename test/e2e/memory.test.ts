@@ -113,7 +113,11 @@ describe.each(Object.keys(HOSTS))("%s", { timeout: 240_000 }, (host) => {
   async function withWorker() {
     const opened = await open();
     await opened.constraints("worker", "create", "--name", "reviewer", "--constraints", WORKER_TEXT);
-    const rule = { when: { run: "touch pushed*", agent: "reviewer" }, statement: "Never push", advice: "Report it." };
+    const rule = {
+      when: { run: "touch pushed*", agent: "reviewer" },
+      statement: "Leave pushing to others",
+      advice: "Report it.",
+    };
     opened.project.write(ruleFiles({ "no-push": rule }));
     return opened;
   }
@@ -153,19 +157,25 @@ describe.each(Object.keys(HOSTS))("%s", { timeout: 240_000 }, (host) => {
     expect(third.opening).toContain(old.value);
   });
 
-  test.runIf(delegate)("a sub-agent gets its worker's text and rule, and the main agent doesn't", async () => {
-    const { project, run } = await withWorker();
-    const forTask = (command) => ({ ...agent.shell(command), forTask: TASK, prompt: PROMPT });
-    const calls = [forTask("touch pushed-by-sub"), forTask("touch reviewed"), ...delegate, agent.shell("touch pushed")];
-    const { sent } = await run({ ...calls });
-    const requests = JSON.parse(sent).map(({ body }) => JSON.stringify(body));
-    const [main, sub] = [PROMPT, TASK].map((text) =>
-      requests.filter((each) => each.includes(text) && (text === PROMPT || !each.includes(PROMPT))),
-    );
-    expect(sub[0]).toContain(`## Work Constraints\\n${WORKER_TEXT}`);
-    expect(main[0]).not.toMatch(/Work Constraints|Never push/);
-    expect(["reviewed", "pushed", "pushed-by-sub"].map(project.has)).toEqual([true, true, !namesSubAgents]);
-  });
+  if (delegate)
+    test("a sub-agent gets its worker's text and rule, and the main agent doesn't", async () => {
+      const { project, run } = await withWorker();
+      const forTask = (command) => ({ ...agent.shell(command), forTask: TASK, prompt: PROMPT });
+      const calls = [
+        forTask("touch pushed-by-sub"),
+        forTask("touch reviewed"),
+        ...delegate,
+        agent.shell("touch pushed"),
+      ];
+      const { sent } = await run({ ...calls });
+      const requests = JSON.parse(sent).map(({ body }) => JSON.stringify(body));
+      const [main, sub] = [PROMPT, TASK].map((text) =>
+        requests.filter((each) => each.includes(text) && (text === PROMPT || !each.includes(PROMPT))),
+      );
+      expect(sub[0]).toContain(`## Work Constraints\\n${WORKER_TEXT}`);
+      expect(main[0]).not.toMatch(/Work Constraints|Leave pushing to others/);
+      expect(["reviewed", "pushed", "pushed-by-sub"].map(project.has)).toEqual([true, true, !namesSubAgents]);
+    });
 
   test("a session that is started as a worker gets its text and its rule", async () => {
     const { project, constraints, run } = await withWorker();
@@ -173,7 +183,7 @@ describe.each(Object.keys(HOSTS))("%s", { timeout: 240_000 }, (host) => {
     await constraints("save", "--scope", "global", "--key", "editor", "--value", "Open files in Helix");
     const { opening, told } = await run({ push: agent.shell("touch pushed") }, { env });
     expect(opening.split(WORKER_TEXT)).toHaveLength(2);
-    expect(told.push).toContain("Never push");
+    expect(told.push).toContain("Leave pushing to others");
     expect(project.has("pushed")).toBe(false);
     if (!resumes) return;
     await constraints("worker", "update", "reviewer", "--add", "Rank findings by harm.");
@@ -183,35 +193,41 @@ describe.each(Object.keys(HOSTS))("%s", { timeout: 240_000 }, (host) => {
     expect(resumed.opening.split("Open files in Helix")).toHaveLength(2);
   });
 
-  test.runIf(host === "claude")("entries come again after compaction", async () => {
-    const { constraints, run } = await open();
-    await constraints("save", "--scope", "global", "--key", "editor", "--value", "Open files in Helix");
-    await run({ look: agent.shell("ls") });
-    await run({}, { resume: true, prompt: "/compact" });
-    const { opening } = await run({}, { resume: true, prompt: "Go on." });
-    expect(opening).not.toContain(PROMPT);
-    expect(opening.split("Open files in Helix")).toHaveLength(2);
-  });
+  if (host === "claude")
+    test("entries come again after compaction", async () => {
+      const { constraints, run } = await open();
+      await constraints("save", "--scope", "global", "--key", "editor", "--value", "Open files in Helix");
+      await run({ look: agent.shell("ls") });
+      await run({}, { resume: true, prompt: "/compact" });
+      const { opening } = await run({}, { resume: true, prompt: "Go on." });
+      expect(opening).not.toContain(PROMPT);
+      expect(opening.split("Open files in Helix")).toHaveLength(2);
+    });
 
-  test.runIf(resumes)("the longest opening arrives whole", async () => {
-    const { project, constraints, run } = await open();
-    const notes = Array.from({ length: 200 }, (_, n) => ({
-      key: `note_${n}`,
-      value: `Shelf ${n} is sorted by colour`,
-    }));
-    const rules = notes.map(({ key }) => [`output/constraints/active/${key}.md`, `# Keep ${key} tidy at all times\n`]);
-    project.write({ "notes.json": JSON.stringify(notes), ...Object.fromEntries(rules) });
-    await constraints("memory", "import", "notes.json", "--scope", "global");
-    await constraints("worker", "create", "--name", "w", "--constraints", "Be kind. ".repeat(666));
-    const { opening } = await run({}, { env: { CONSTRAINT_ENGINE_WORKER: "w" } });
-    expect(opening.split("Be kind.")).toHaveLength(667);
-    expect(opening).toContain("which come with the prompts");
-  });
+  if (resumes)
+    test("the longest opening arrives whole", async () => {
+      const { project, constraints, run } = await open();
+      const notes = Array.from({ length: 200 }, (_, n) => ({
+        key: `note_${n}`,
+        value: `Shelf ${n} is sorted by colour`,
+      }));
+      const rules = notes.map(({ key }) => [
+        `output/constraints/active/${key}.md`,
+        `# Keep ${key} tidy at all times\n`,
+      ]);
+      project.write({ "notes.json": JSON.stringify(notes), ...Object.fromEntries(rules) });
+      await constraints("memory", "import", "notes.json", "--scope", "global");
+      await constraints("worker", "create", "--name", "w", "--constraints", "Be kind. ".repeat(666));
+      const { opening } = await run({}, { env: { CONSTRAINT_ENGINE_WORKER: "w" } });
+      expect(opening.split("Be kind.")).toHaveLength(667);
+      expect(opening).toContain("which come with the prompts");
+    });
 
-  test.runIf(host === "codex")("in the sandbox, a save says what to do", async () => {
-    const { run } = await open();
-    const save = agent.shell("constraints save --scope global --key style --value concise");
-    const { told } = await run({ save }, { sandboxed: true });
-    expect(told.save).toContain("writable_roots");
-  });
+  if (host === "codex")
+    test("in the sandbox, a save says what to do", async () => {
+      const { run } = await open();
+      const save = agent.shell("constraints save --scope global --key style --value concise");
+      const { told } = await run({ save }, { sandboxed: true });
+      expect(told.save).toContain("writable_roots");
+    });
 });
