@@ -18,8 +18,8 @@ export interface Proposal {
 
 /** What the built-in proposer makes of an instruction. */
 export type Reading =
-  /** `partly`: the instruction says more than the proposals enforce. */
-  | { kind: "checkable"; proposals: Proposal[]; partly: boolean }
+  /** `partly`: the instruction says more than the proposals enforce. `quote` is it with the heading that it needs. */
+  | { kind: "checkable"; proposals: Proposal[]; partly: boolean; quote?: string }
   /** `missing` is what the project has no known command for, such as `test`. */
   | { kind: "judge" | "guidance"; why?: string; missing?: string };
 

@@ -125,6 +125,17 @@ describe("import", () => {
     expect(project.drafts()).toHaveLength(5);
   });
 
+  test("quotes a line with the heading that turns it round, and notices when that goes", async () => {
+    const project = bare({ "CLAUDE.md": "## Never\n\n- Run `make clean`\n" });
+    await project.engine.drafting.import();
+    await project.activateAll();
+    expect((await project.check("make clean")).violations[0].message).toBe(
+      "The instruction is: Never: Run `make clean`",
+    );
+    project.write({ "CLAUDE.md": "## Commands\n\n- Run `make clean`\n" });
+    expect((await project.engine.drafting.import()).stale).toMatchObject([{ change: "changed" }]);
+  });
+
   test("keeps a sub-folder's instructions to that folder, and a Cursor or Copilot rule to its files", async () => {
     const project = bare({
       "api/AGENTS.md": "- Never run `make seed`\n- No `eval()`\n- Run the tests before committing\n",

@@ -145,12 +145,18 @@ export async function importInstructions(
     if (block) return { file, line, text, status: "skipped", drafts: [], why: block };
     const reading = entry.reading ?? (await propose(workspace, text, entry));
     // A rule that came from this line stands for it, however a person has edited the rule since.
-    const rules = earlier.size > 0 ? earlier.get(`${file}\0${quoteOf(text)}`) : undefined;
+    const quote = (reading.kind === "checkable" && reading.quote) || text;
+    const rules = earlier.size > 0 ? earlier.get(`${file}\0${quoteOf(quote)}`) : undefined;
     for (const rule of rules ?? []) kept.add(rule);
     const partly = reading.kind === "checkable" && reading.partly;
     const outcome: Drafted = rules
       ? { status: "drafted", drafts: rules.map((rule) => draftOf(workspace, rule, true)), partly }
-      : await drafted(workspace, reading, reading.kind === "checkable" ? { source: sourceText(entry) } : {}, save);
+      : await drafted(
+          workspace,
+          reading,
+          reading.kind === "checkable" ? { source: sourceText({ ...entry, text: quote }) } : {},
+          save,
+        );
     return { file, line, text, ...outcome };
   };
   const lines = await inGroups(entries, account, 256);

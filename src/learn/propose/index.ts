@@ -149,7 +149,10 @@ export function readInstruction(text: string, here: Surroundings): Reading {
   ) {
     const partly =
       rules.some(({ whole }) => !whole) || unread.some((clause) => /^(never|do not|no|avoid)\b|\bmust\b/.test(clause));
-    return { kind: "checkable", partly, proposals: rules.map((rule) => proposalOf(rule, text, here)) };
+    // "Push to main" would mislead without the "Never" above it.
+    const lead = here.leads?.findLast((_, index) => underLabel(leads[index] ?? "", own[0] ?? "") !== own[0]);
+    const quote = lead ? `${lead.replace(/[\s*_:]+$/, "")}: ${text}` : text;
+    return { kind: "checkable", partly, quote, proposals: rules.map((rule) => proposalOf(rule, quote, here)) };
   }
   const { missing } = instruction;
   if (missing) return { kind: "guidance", missing, why: `no command for "${missing}" was found in the project` };
