@@ -9,7 +9,7 @@ const group: Register = (parent, session) => {
     .description("share violations, overrides and observations with a hub; run one")
     .addHelpText(
       "after",
-      "\nExamples:\n  constraints team join https://hub.example.com\n  constraints team serve --database postgres://hub@localhost/hub",
+      "\nEach takes --json and --yes.\n\nExamples:\n  constraints team join https://hub.example.com\n  constraints team serve --database postgres://hub@localhost/hub",
     );
   for (const register of [join, status, sync, leave, exportTo, rules, serve, token]) register(team, session);
 };
