@@ -118,7 +118,7 @@ async function replayed({ real }: Data): Promise<Row> {
       occurrences.push({ ...finding, id: trace.call, time: trace.time, source: session });
       const isDue = occurrences.length >= DEFAULTS.thresholds.R && occurrences[0]?.source !== session;
       const proposal = isDue && (await fromEvidence({ occurrences, votes: [] }));
-      if (proposal) inForce.set(keyOf(finding), constraintOf(proposal, "learned"));
+      if (proposal && proposal.response !== "warn") inForce.set(keyOf(finding), constraintOf(proposal, "learned"));
     }
   }
   const learned = [...rules.values()].reduce((sum, { size }) => sum + size, 0);

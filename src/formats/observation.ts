@@ -6,7 +6,7 @@ import { tallied } from "./learnings.ts";
 
 const SEPARATOR = " \u00b7 ";
 const ITEM = /^\s*[-*+]\s+(Occurred|Confirmed|Dismissed|Merged)\s+(?=`)/i;
-const FIELD = /(\w+)\s+(`+)(?!`)(.*?[^`])\2(?!`)/g;
+const FIELD = /(\w+)\s+(`+)(?!`)(.*?[^`])\2(?!`)/gs;
 const CONFLICT = /^(<{7}|>{7})( |$)/;
 const LONGEST_LINE = 10_000;
 

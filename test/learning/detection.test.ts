@@ -1,8 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { gistOf } from "../../src/learn/observe/gist.ts";
 import { edit, failed, found, ok, rejected, say } from "./support.ts";
 
-const table = (cases) => test.each(cases)("%s", (_, moves, ...expected) => expect(found(moves)).toEqual(expected));
+/** The history keeps only the gist of an output, and live detection must find the same in it. */
+const asStored = (trace) => ({ ...trace, output: trace.outcome === "rejected" ? trace.output : gistOf(trace) });
+const table = (cases) =>
+  test.each(cases)("%s", (_, moves, ...expected) =>
+    expect([found(moves), found(moves, asStored)]).toEqual([expected, expected]),
+  );
 const NOT_FOUND = "gh: Not Found (HTTP 404)";
 
 describe("a misused command", () =>
@@ -127,6 +133,9 @@ describe("ordinary work", () =>
     ["a new task after a commit", [ok("git commit -m a"), say("Now add a failing test for the error case")]],
     ["a question after a commit", [ok("git commit -m a"), say("were the tests like that before?")]],
     ["one side of a merge", [edit("a.ts"), ok("git checkout --theirs -- a.ts")]],
+    ["a fresh start on a file", [edit("a.ts"), ok("git restore a.ts"), ok("cat a.ts"), edit("a.ts")]],
+    ["a command that worked earlier", [ok("git pull"), failed("git pull", "divergent"), ok("git pull --rebase")]],
+    ["a long report of a failing check", [failed("python t.py", "a\nb\nAssertionError\nc"), ok("uv run python t.py")]],
     ["a restore of another's change", [ok("git restore a.ts")]],
   ]));
 
@@ -157,6 +166,21 @@ describe("a skipped check", () =>
         failed("make test 2>&1 | tail"),
       ],
       "skipped tests -> make test",
+    ],
+    [
+      "after a rebase has changed the files",
+      [ok("make lint"), ok("git rebase origin/main"), ok("git push"), say("lint fail")],
+      "skipped lint",
+    ],
+    [
+      "among a hook's other output",
+      [failed("git commit -m a", "Stashing\ntrim...Passed\nmypy...Failed\n- hook id: mypy\na.py:1: bad"), ok("mypy .")],
+      "skipped typecheck -> mypy .",
+    ],
+    [
+      "after a long here-document",
+      [ok(`cat > a <<'END'\n${"text\n".repeat(1000)}END\ngit commit -am a`), say("You forgot to lint")],
+      "skipped lint",
     ],
     ["by the person", [edit("a"), ok("git commit -am a"), say("You forgot to run the tests")], "skipped tests"],
     [

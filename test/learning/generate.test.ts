@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
+import { mockApi } from "../judge/support/api.ts";
 import { scratch } from "../support/scratch.ts";
 import { edit, failed, learn, MISUSE, observationsOf, ok, rejected, say } from "./support.ts";
 
@@ -96,11 +97,12 @@ test("the real commands are the examples, and tool output is nowhere in the draf
 
 test("a check that works elsewhere is never forbidden", async () => {
   const project = scratch();
-  await learn(project, [absent("eslint src")], [ok("eslint src")]);
-  expect(await activated(project)).toMatchObject({
-    response: "warn",
-    warnings: [expect.stringContaining("would have stopped successful work")],
-  });
+  await learn(project, [absent("eslint src"), ok("npx eslint src")], [ok("eslint src")]);
+  // Those that others saw are in no transcript here.
+  await project.engine.learning.record((await observationsOf(project))[0].id);
+  const { id, response, warnings } = await activated(project);
+  expect([response, warnings]).toEqual(["warn", [expect.stringContaining("would have stopped successful work: 1 of")]]);
+  expect(project.read(`output/constraints/active/${id}.md`)).toContain("would have stopped successful work");
 });
 
 test("an observation that becomes eligible is drafted once, and never activated", async () => {
@@ -128,3 +130,46 @@ test("overrides count as dismissals, and status compares before with after", asy
   ]);
   expect(await observationsOf(project)).toMatchObject([{ d: 1 }]);
 });
+
+test("a missing check with no other way to run it is never forbidden", async () => {
+  const project = scratch();
+  await learn(project, [absent("pytest t")]);
+  expect(await activated(project)).toMatchObject({ response: "warn" });
+});
+
+test("a mistake behind a pipe isn't taken for successful work", async () => {
+  const project = scratch();
+  await learn(project, [ok("grep -P a f | head", "grep: invalid option -- P")]);
+  expect(await activated(project)).toMatchObject({ response: "deny", warnings: [] });
+});
+
+test.each([
+  ["Don't commit without tests", "Always run tests before commit"],
+  ["Don't push to main directly", "Always create PR for main changes"],
+  ["Don't deploy without review", "Always get code review before deployment"],
+  ["Don't skip migrations", "Always run database migrations before release"],
+])("%j is stated as what to do, even in a project with no known commands", async (note, statement) => {
+  const project = scratch();
+  await project.engine.learning.record(note);
+  expect(await activated(project)).toMatchObject({ statement });
+});
+
+test.each([
+  ["gh pr diff --stat", "Always list a diff by name", []],
+  ["gh pr view", "Always run `gh pr diff` without `--stat`", [expect.stringContaining("built-in proposer's")]],
+])(
+  "a model's rule about `%s` must get the real commands right, and it sees no output",
+  async (run, statement, warnings) => {
+    const project = scratch();
+    const rule = `---\nwhen: { run: ${run} }\n---\n# Always list a diff by name\n\nUse --name-only.\n`;
+    const api = await mockApi((_, say) => say(JSON.stringify({ rule })));
+    const model = { provider: "openai-compatible", name: "mock", base_url: api.url };
+    project.write({ [`${project.home}/.config/constraint-engine/config.yaml`]: JSON.stringify({ model }) });
+    await learn(project, MISUSE);
+    expect(await project.engine.learning.generate("stat", { force: true, model: true })).toMatchObject({
+      statement,
+      warnings,
+    });
+    expect(JSON.stringify(api.requests.map(({ body }) => body))).not.toContain("unknown flag");
+  },
+);

@@ -47,22 +47,71 @@ test("what the hooks saw isn't counted again from the transcript", async () => {
   ]);
 });
 
-test("Gemini's failures are read from its own payload", async () => {
-  const project = governed();
-  for (const [command, end] of [
-    ["tool --x", "unknown flag: --x\nExit Code: 2"],
-    ["tool", "fine"],
-  ]) {
-    const tool_response = { llmContent: `Output: ${end}\nProcess Group PGID: 7` };
-    const payload = {
-      hook_event_name: "AfterTool",
-      session_id: "g",
-      cwd: project.root,
-      tool_name: "run_shell_command",
+const AFTER = {
+  gemini: (command, output, status) => ({
+    hook_event_name: "AfterTool",
+    tool_name: "run_shell_command",
+    tool_input: { command },
+    tool_response: {
+      llmContent: `<untrusted_context>\nOutput: ${output}\n${status ? `Exit Code: ${status}\n` : ""}Process Group PGID: 7\n</untrusted_context>`,
+    },
+  }),
+  copilot: (command, output, status) => ({
+    timestamp: 1,
+    toolName: "bash",
+    toolArgs: { command },
+    toolResult: {
+      resultType: "success",
+      textResultForLlm: `${output}\n<shellId: 1 completed with exit code ${status}>`,
+    },
+  }),
+  cursor: (command, output, exitCode) => ({
+    hook_event_name: "postToolUse",
+    cursor_version: "2.4.0",
+    tool_name: "Shell",
+    tool_input: { command },
+    tool_use_id: randomUUID(),
+    tool_output: JSON.stringify({ exitCode, stdout: "", stderr: output }),
+  }),
+  codex(command, output, exit_code, project) {
+    const id = randomUUID();
+    const item = { type: "CommandExecution", id, exit_code };
+    project.write({
+      "../rollout.jsonl": `${JSON.stringify({ type: "event_msg", payload: { type: "item_completed", item } })}\n`,
+    });
+    return {
+      hook_event_name: "PostToolUse",
+      transcript_path: project.path("../rollout.jsonl"),
+      tool_name: "Bash",
+      tool_input: { command },
+      tool_use_id: id,
+      tool_response: `${output}\n`,
     };
-    await project.engine.hook("gemini", JSON.stringify({ ...payload, tool_input: { command }, tool_response }));
-  }
-  expect(await observationsOf(project)).toMatchObject([{ occurrences: [{ subject: "tool --x", fix: "tool" }] }]);
+  },
+};
+
+test.each(Object.keys(AFTER))("a failure and its fix are read from %s's own payloads", async (host) => {
+  const project = governed();
+  const session = {
+    [{ copilot: "sessionId", cursor: "conversation_id" }[host] ?? "session_id"]: "s",
+    cwd: project.root,
+  };
+  for (const call of [
+    ["tool --x", "unknown flag: --x", 2],
+    ["tool", "fine", 0],
+  ])
+    await project.engine.hook(host, JSON.stringify({ ...session, ...AFTER[host](...call, project) }));
+  expect(await observationsOf(project)).toMatchObject([
+    { occurrences: [{ subject: "tool --x", error: "unknown flag: --x", fix: "tool" }] },
+  ]);
+});
+
+test("an edited file is named from the project's root, wherever the shell is", async () => {
+  const project = scratch({ files: { "web/gen.ts": "" } });
+  const moves = [edit(project.path("web/gen.ts")), ok("git restore gen.ts")];
+  project.write({ "../one.jsonl": transcript(moves, { cwd: project.path("web") }) });
+  await project.engine.learning.learn({ paths: ["../one.jsonl"] });
+  expect(await observationsOf(project)).toMatchObject([{ occurrences: [{ subject: "web/gen.ts" }] }]);
 });
 
 test("counts that arrive through git are drafted at the next session's start, once", async () => {
@@ -74,10 +123,18 @@ test("counts that arrive through git are drafted at the next session's start, on
   expect((await agentIn(mine).start()).notice).toBeUndefined();
 });
 
-test("the history gets no secret, no ordinary prompt and no ordinary output", async () => {
+test("the history gets no secret, no ordinary prompt, and no file's content", async () => {
   const project = governed();
   const token = `ghp_${"a1B2".repeat(9)}`;
-  await live(project, [say("Plan the merger"), ok("cat plan", "layoffs"), failed(`deploy ${token}`, token)]);
+  await live(project, [
+    say("Plan the merger"),
+    ok("cat plan", "layoffs"),
+    say("Don't tell anyone of the merger before Monday"),
+    ok("cat notes", "The date is unknown\nlayoffs"),
+    ok("cat > plan <<'EOF'\nlayoffs\nEOF"),
+    failed("cat plan && false", "Plan\nlayoffs\nin May"),
+    failed(`deploy ${token}`, token),
+  ]);
   const folder = `${project.home}/.local/state/constraint-engine`;
   const files = readdirSync(folder).filter((name) => name.startsWith("history.db"));
   const stored = files.map((name) => readFileSync(`${folder}/${name}`, "latin1")).join();

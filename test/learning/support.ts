@@ -13,12 +13,13 @@ export const edit = (path, outcome = "ok", output = undefined) => ({ path, outco
 export const say = (text) => ({ text });
 
 /** What is found in one session, as `signal subject`, with the fix after an arrow. */
-export function found(moves) {
+export function found(moves, keep = (trace) => trace) {
   const watcher = new Watcher(analyse);
   for (const [time, { text, command, path, ...ending }] of moves.entries()) {
     const action = path ? { kind: "edit", path, replacements: [] } : { kind: "shell", command };
     const step = text === undefined ? { kind: "call", action, ...ending } : { kind: "prompt", text };
-    for (const trace of tracesOf({ id: `${time}`, session: "one", cwd: CWD, time, ...step })) watcher.see(trace);
+    for (const trace of tracesOf({ id: `${time}`, session: "one", cwd: CWD, time, ...step }, CWD))
+      watcher.see(keep(trace));
   }
   watcher.endTurn();
   return watcher.findings.map(({ signal, subject, fix }) => `${signal} ${subject}${fix ? ` -> ${fix}` : ""}`);

@@ -1,10 +1,11 @@
+import { appendFileSync } from "node:fs";
 import type { Example } from "../../core/constraint.ts";
 import { InputError } from "../../core/errors.ts";
 import { type Group, standing } from "../../learn/observe/group.ts";
 import { proposalsFor } from "../../learn/observe/proposals.ts";
-import { instructionFor } from "../../learn/observe/wording.ts";
+import { affirmed, instructionFor } from "../../learn/observe/wording.ts";
 import { constraintOf, type Proposal } from "../../learn/proposal.ts";
-import { saveDraft } from "../drafting/drafts.ts";
+import { type Draft, saveDraft } from "../drafting/drafts.ts";
 import { faultsOf } from "../drafting/verify.ts";
 import { stopsExample } from "../examples.ts";
 import type { Workspace } from "../workspace.ts";
@@ -12,6 +13,7 @@ import { Book } from "./book.ts";
 import { writeGroup } from "./files.ts";
 import { analyse } from "./findings.ts";
 import type { Generated, GenerateOptions } from "./index.ts";
+import type { Trial } from "./trial.ts";
 
 const isAdmissible = async (proposal: Proposal) => (await faultsOf(constraintOf(proposal, "proposal"))).length === 0;
 
@@ -65,7 +67,15 @@ async function proposalFor(workspace: Workspace, group: Group, model = false): P
   const missing = reading.kind !== "checkable" && reading.missing;
   const cause = missing ? `The project has no known ${missing} command` : "No check was found for it";
   const warning = `${cause}, so the rule is only put before the agent. Add "when" to its file${model ? "" : ", or try --model"}.`;
-  return [{ statement, advice: "", when: [], examples: { stop: [], pass: [] } }, [warning]];
+  return [{ statement: affirmed(statement), advice: "", when: [], examples: { stop: [], pass: [] } }, [warning]];
+}
+
+function warningOf({ finding, example, isInTheWay }: Trial, { response }: Draft): string {
+  const warning = `${finding}${example ? `, such as \`${example}\`` : ""}.`;
+  if (!isInTheWay) return warning;
+  return response === "warn"
+    ? `${warning} So it only warns. To have it stop the agent, remove "response: warn" from its file.`
+    : `${warning} To have it only warn, put "response: warn" in its file.`;
 }
 
 export async function draftFor(
@@ -74,18 +84,19 @@ export async function draftFor(
   { inHook = false, model = false },
 ): Promise<Generated> {
   const [proposed, caveats] = await proposalFor(workspace, group, model);
-  const { proposal, warnings } =
-    inHook || proposed.when.length === 0
-      ? { proposal: proposed, warnings: [] }
-      : await (await import("./trial.ts")).tried(workspace, proposed, group);
-  const { draft, faults } = await saveDraft(workspace, { ...proposal, source: group.id });
+  const isTried = !inHook && proposed.when.length > 0;
+  const trial = isTried ? await (await import("./trial.ts")).trialOf(workspace, proposed, group) : undefined;
+  const proposal: Proposal = trial?.isInTheWay ? { ...proposed, response: "warn" } : proposed;
+  const { draft, constraint, faults } = await saveDraft(workspace, { ...proposal, source: group.id });
   if (!draft) throw new InputError(`No rule could be made of ${group.id}. ${faults.join(" ")}`);
+  // Whoever activates it may have seen only its file.
+  if (trial && !draft.existed) appendFileSync(constraint.file, `\n## Before activating\n\n${trial.finding}.\n`);
   return {
     ...draft,
     observation: group.id,
     pattern: group.pattern,
     advice: proposal.advice,
-    warnings: [...caveats, ...warnings],
+    warnings: [...caveats, ...(trial ? [warningOf(trial, draft)] : [])],
   };
 }
 

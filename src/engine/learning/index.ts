@@ -26,8 +26,8 @@ export interface Generated extends Draft {
   warnings: string[];
 }
 
-/** An observation after a change, with the draft that was made if the change made it eligible. */
-export type Revised = Observation & { draft?: Generated };
+/** An observation after a change, with the draft that was made if the change made it eligible, and what is wrong with its files. */
+export type Revised = Observation & { draft?: Generated; problems?: Problem[] };
 /** `changed` has the ids of the occurrences that got the vote: none, if all had one. */
 export type Voted = Revised & { changed: string[] };
 
@@ -99,7 +99,7 @@ export class Learning extends Area {
     return { observations: (await import("./observations.ts")).ranked(book, groups), problems: book.problems };
   }
 
-  /** Adds an occurrence, to the matching observation if there is one. `source` defaults to the person. */
+  /** Adds an occurrence, to the matching observation if there is one. `source` defaults to the person, or to the agent's session. */
   async record(text: string, source?: string): Promise<Revised> {
     return (await import("./observations.ts")).record(await this.open(STATES), text, source);
   }

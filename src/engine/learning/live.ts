@@ -7,7 +7,7 @@ import type { Step } from "../../core/transcript.ts";
 import type { HookEvent, Moment } from "../../hosts/host.ts";
 import { type Fields, optional } from "../../hosts/payload.ts";
 import { printedBy } from "../../hosts/printed.ts";
-import { ASKS_CI, REVERTS, seemsFailed, tracesOf } from "../../learn/observe/trace.ts";
+import { ASKS_CI, seemsFailed, tracesOf } from "../../learn/observe/trace.ts";
 import type { Workspace } from "../workspace.ts";
 import { observationsFolder } from "./places.ts";
 
@@ -18,6 +18,8 @@ type Event = Exclude<HookEvent, { kind: "other" }>;
 /** How many steps back a failure or a correction may still be waiting for its fix. */
 const RECENT = 6;
 const SETTINGS = [".openclaw/failure-memory.yaml", ".claude/failure-memory.yaml"];
+
+const review = () => import("./review.ts");
 
 function stepOf(event: Exclude<Event, { kind: "start" }>, payload: Fields, session: string, time: number): Step {
   const { action, caller } = event;
@@ -31,24 +33,23 @@ function stepOf(event: Exclude<Event, { kind: "start" }>, payload: Fields, sessi
   return { ...said, kind: "call", action, tool: { name: "", input: {} }, outcome: "unknown", ...ending };
 }
 
-/** Redacted, and without an output that no detector would look at. */
-function kept(trace: Trace): Trace {
-  const { text, output = "" } = trace;
-  return {
-    ...trace,
-    text: redact(text),
-    output: seemsFailed(trace) || ASKS_CI.test(text) ? redact(output) : undefined,
-  };
+/** Redacted, and without what no detector would use: a prompt that corrects nothing, and all of an output but its errors. */
+async function kept(workspace: Workspace, trace: Trace, session: string, agent: string): Promise<Trace> {
+  const plain = { ...trace, text: redact(trace.text), output: undefined };
+  if (trace.kind === "prompt")
+    return plain.text && (await (await review()).corrects(workspace, session, agent, plain))
+      ? plain
+      : { ...plain, text: "" };
+  if (!seemsFailed(trace) && !ASKS_CI.test(trace.text)) return plain;
+  const { gistOf } = await import("../../learn/observe/gist.ts");
+  return { ...plain, output: gistOf({ ...trace, output: redact(trace.output ?? "") }) };
 }
 
 async function mayConclude({ journal }: Workspace, trace: Trace, session: string, rule: string): Promise<boolean> {
   if (trace.kind !== "shell") return trace.kind === "prompt" && trace.text !== "";
   if (trace.outcome !== "ok") return false;
   const recent = await journal.events({ kind: "trace", session, rule, limit: RECENT });
-  return (
-    REVERTS.test(trace.text) ||
-    recent.some(({ data }) => data.output !== undefined || (data.kind === "prompt" && data.text !== ""))
-  );
+  return recent.some(({ data }) => data.output !== undefined || (data.kind === "prompt" && data.text !== ""));
 }
 
 /** The failure-memory skill's setting. One line is looked for, since a YAML parser takes longer to load than a hook has. */
@@ -61,12 +62,14 @@ async function watch(workspace: Workspace, event: Event, moment: Moment, payload
   const { journal, project, runtime } = workspace;
   const { session, agent: rule = "" } = event.caller;
   if (session === undefined || !project.hasRules || isSwitchedOff(workspace)) return [];
-  const review = () => import("./review.ts");
   if (event.kind === "start")
     return existsSync(observationsFolder(workspace)) ? (await review()).catchUp(workspace) : [];
   if (moment === "finish")
     return (await journal.last({ kind: "trace", session })) ? (await review()).lookBack(workspace, session) : [];
-  const traces = tracesOf(stepOf(event, payload, session, runtime.now())).map(kept);
+  const step = stepOf(event, payload, session, runtime.now());
+  const traces = await Promise.all(
+    tracesOf(step, project.rootOf(step.cwd) ?? project.root).map((trace) => kept(workspace, trace, session, rule)),
+  );
   for (const data of traces) await journal.append({ kind: "trace", session, rule, data });
   const last = traces.at(-1);
   return last && (await mayConclude(workspace, last, session, rule))

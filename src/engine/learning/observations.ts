@@ -3,6 +3,7 @@ import { InputError } from "../../core/errors.ts";
 import type { Vote } from "../../core/observation.ts";
 import type { Group } from "../../learn/observe/group.ts";
 import { scrubbed } from "../../learn/observe/privacy.ts";
+import { agentAround } from "../agent-around.ts";
 import { shortPath } from "../reports.ts";
 import type { Workspace } from "../workspace.ts";
 import { Book, digest } from "./book.ts";
@@ -55,7 +56,13 @@ async function revised(workspace: Workspace, occurrence: string | undefined): Pr
   const [later, settled] = await current();
   const observation = later.observationOf(settled);
   if (draft) observation.constraints.push({ id: draft.id, state: draft.state });
-  return { ...observation, draft };
+  const problems = later.problems.filter(({ file }) => file === observation.file);
+  return { ...observation, draft, problems: problems.length > 0 ? problems : undefined };
+}
+
+function callerOf({ runtime, person }: Workspace): string {
+  const session = agentAround(runtime.variables)?.session;
+  return session ? `session ${session}` : `person ${person}`;
 }
 
 export async function record(workspace: Workspace, text: string, source?: string): Promise<Revised> {
@@ -73,7 +80,7 @@ export async function record(workspace: Workspace, text: string, source?: string
     signal: known?.signal ?? "note",
     subject: known?.subject ?? subject,
     time: workspace.runtime.now(),
-    source: scrubbed(source ?? "", place, 100) || `person ${workspace.person}`,
+    source: scrubbed(source?.trim() || callerOf(workspace), place, 100),
   });
   return revised(workspace, id);
 }

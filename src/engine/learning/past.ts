@@ -21,7 +21,7 @@ const MOST_WATCHED = 32;
 type Tally = Pick<Learned, "steps" | "skipped" | "occurrences">;
 
 async function learnFrom(workspace: Workspace, file: string, tally: Tally): Promise<void> {
-  const watched = new Map<string, { session: string; watcher: Watcher }>();
+  const watched = new Map<string, { session: string; root: string; watcher: Watcher }>();
   const close = async (most: number) => {
     for (const [name, { session, watcher }] of watched) {
       if (watched.size <= most) return;
@@ -33,9 +33,11 @@ async function learnFrom(workspace: Workspace, file: string, tally: Tally): Prom
   for await (const steps of readSteps(file, tally)) {
     tally.steps += steps.length;
     for (const step of steps) {
-      const { session, agent } = step;
-      const { watcher } = cached(watched, `${session} ${agent}`, () => ({ session, watcher: new Watcher(analyse) }));
-      for (const trace of tracesOf(step)) watcher.see(trace);
+      const { session, agent, cwd } = step;
+      // A transcript from another machine has the project where its session began.
+      const begin = () => ({ session, root: workspace.project.rootOf(cwd) ?? cwd, watcher: new Watcher(analyse) });
+      const { watcher, root } = cached(watched, `${session} ${agent}`, begin);
+      for (const trace of tracesOf(step, root)) watcher.see(trace);
     }
     await close(MOST_WATCHED);
   }

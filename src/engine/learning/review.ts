@@ -26,6 +26,19 @@ export async function catchUp(workspace: Workspace): Promise<string[]> {
   return [...book.problems.map(describeProblem), ...drafts.map(announcement)];
 }
 
+/** Whether a prompt bears on what the agent has just done. */
+export async function corrects(
+  { journal }: Workspace,
+  session: string,
+  agent: string,
+  prompt: Trace,
+): Promise<boolean> {
+  const events = await journal.events({ kind: "trace", session, rule: agent, limit: TRAIL });
+  const watcher = new Watcher(analyse);
+  watcher.trail.push(...events.reverse().map(({ data }) => data));
+  return watcher.heeds(prompt);
+}
+
 /** Goes over one agent's latest steps or, at the end of a turn, over every agent's. What is found again counts once. */
 export async function lookBack(workspace: Workspace, session: string, agent?: string): Promise<string[]> {
   const limit = agent === undefined ? WINDOW.turn : WINDOW.step;

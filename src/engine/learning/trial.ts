@@ -5,11 +5,14 @@ import type { Group } from "../../learn/observe/group.ts";
 import { runsIn } from "../../learn/observe/runs.ts";
 import { constraintOf, type Proposal } from "../../learn/proposal.ts";
 import { backtest } from "../drafting/backtest.ts";
+import type { Hit } from "../drafting/replay.ts";
 import { findTranscripts } from "../transcripts.ts";
 import type { Workspace } from "../workspace.ts";
 import { analyse } from "./findings.ts";
 
 const MOST_BYTES = 100_000_000;
+/** A hook and a transcript give one call slightly different times. */
+const SAME_CALL_MS = 5_000;
 /** A rule that would have stopped more good work than both of these starts as a warning. */
 const TOLERATED = { actions: 10, share: 0.001 };
 /** These forbid a command because it can't work. */
@@ -29,29 +32,46 @@ async function newestTranscripts(workspace: Workspace): Promise<string[]> {
   return fitting;
 }
 
-/** Backtests a proposal. If it would have been in the way, it says so, and a detected mistake's rule only warns. */
-export async function tried(
+/** What a proposal would have done to work that succeeded. */
+export interface Trial {
+  /** With no command in it, so fit for the draft's file. */
+  finding: string;
+  example?: string;
+  /** A detected mistake's rule should only warn. */
+  isInTheWay: boolean;
+}
+
+/** Nothing, if it would have stopped only mistakes. */
+export async function trialOf(
   workspace: Workspace,
   proposal: Proposal,
   { occurrences }: Group,
-): Promise<{ proposal: Proposal; warnings: string[] }> {
+): Promise<Trial | undefined> {
   const [report] = await backtest(workspace, [constraintOf(proposal, "proposal")], {
     paths: await newestTranscripts(workspace),
   });
-  if (!report?.fired_on_success) return { proposal, warnings: [] };
+  if (!report) return undefined;
   const { fired, fired_on_success: succeeded, actions, hits } = report;
-  const example = hits.find(({ outcome }) => outcome === "ok")?.action.slice(0, 100);
-  const warning = `In the backtest it would have stopped successful work: ${succeeded} of ${actions} actions${example ? `, such as \`${example}\`` : ""}.`;
   // Behind a pipe, the mistakes themselves pass for successes.
-  const good = Math.min(succeeded, fired - occurrences.length);
+  const isMistake = (hit: Hit) =>
+    occurrences.some(
+      ({ source, time }) => source === `session ${hit.session}` && Math.abs(Date.parse(hit.time) - time) < SAME_CALL_MS,
+    );
+  const mistakes = hits.filter(({ outcome }) => outcome === "ok").filter(isMistake);
+  const unlisted = Math.min(fired - hits.length, occurrences.length - hits.filter(isMistake).length);
+  const good = succeeded - mistakes.length;
+  if (good === 0) return undefined;
   const forbidsCheck = occurrences.some(
     ({ signal, action = "" }) =>
       UNWORKABLE.includes(signal) && runsIn(action, analyse).some((run) => checksOf(run).length > 0),
   );
-  const isInTheWay = forbidsCheck ? good > 0 : good > Math.max(TOLERATED.actions, TOLERATED.share * actions);
-  if (!isInTheWay || occurrences.every(({ signal }) => signal === "note")) return { proposal, warnings: [warning] };
+  const example = hits.find((hit) => hit.outcome === "ok" && !mistakes.includes(hit))?.action.slice(0, 100);
+  const surelyGood = Math.max(good - Math.max(unlisted, 0), example ? 1 : 0);
   return {
-    proposal: { ...proposal, response: "warn" },
-    warnings: [`${warning} So it only warns. To have it stop the agent, remove "response: warn" from its file.`],
+    finding: `In the backtest it would have stopped successful work: ${good} of ${actions} actions`,
+    example,
+    isInTheWay:
+      occurrences.some(({ signal }) => signal !== "note") &&
+      surelyGood > (forbidsCheck ? 0 : Math.max(TOLERATED.actions, TOLERATED.share * actions)),
   };
 }

@@ -8,21 +8,11 @@ import {
 } from "../../core/remembered.ts";
 import { Memories, type StoredEntry } from "../../store/memories.ts";
 import type { Store } from "../../store/store.ts";
+import { agentAround } from "../agent-around.ts";
 import type { Workspace } from "../workspace.ts";
 import { checkEntry } from "./checked.ts";
 import type { Acting, Imported } from "./index.ts";
 
-/** What each host sets for the commands that its agent runs. */
-const AGENT_VARIABLES = {
-  CODEX_THREAD_ID: "codex",
-  CODEX_SANDBOX: "codex",
-  GEMINI_CLI: "gemini",
-  COPILOT_CLI: "copilot",
-  OPENCODE: "opencode",
-  OPENCLAW_SHELL: "openclaw",
-  CURSOR_AGENT: "cursor",
-  CLAUDECODE: "claude",
-};
 const BATCH = 10_000;
 /** SQLite tries a lock again every 100 ms. */
 const PAUSE_MS = 110;
@@ -39,7 +29,7 @@ export class Keeper {
   private readonly author: Author;
 
   constructor(workspace: Workspace, { by, force }: Acting) {
-    const host = Object.entries(AGENT_VARIABLES).find(([variable]) => workspace.runtime.variables[variable])?.[1];
+    const host = agentAround(workspace.runtime.variables)?.host;
     const isAgent = !force && (by ? by === "agent" : host !== undefined);
     this.workspace = workspace;
     this.author = isAgent

@@ -80,11 +80,19 @@ const address: Reader = (line, run) => {
   return subject ? { signal: "address", subject, word: run.operands[0] ?? "" } : undefined;
 };
 
-/** How a command was misused, if a program said so about a word that is really in it. */
-export function diagnose({ outcome, exitCode, output = "" }: Trace, runs: () => Run[]): Diagnosis | undefined {
+/** The lines in which a program may be saying that it was called wrongly. */
+export function complaintsIn({ outcome, output = "" }: Trace): string[] {
   const lines = output.split(/\r?\n/, outcome === "failed" ? undefined : 3).filter((line) => COMPLAINT.test(line));
-  for (const error of lines.slice(0, 10).map((line) => line.trim().slice(0, 300))) {
-    if (!ALL.some((regex) => regex.test(error))) continue;
+  return lines
+    .slice(0, 10)
+    .map((line) => line.trim().slice(0, 300))
+    .filter((line) => ALL.some((regex) => regex.test(line)));
+}
+
+/** How a command was misused, if a program said so about a word that is really in it. */
+export function diagnose(trace: Trace, runs: () => Run[]): Diagnosis | undefined {
+  const { outcome, exitCode, output = "" } = trace;
+  for (const error of complaintsIn(trace)) {
     // A command that is proven to have succeeded only printed these words.
     const suspects = runs().filter(({ proven }) => outcome !== "ok" || !proven);
     const named = suspects.filter(({ words }) => error.startsWith(`${words[0]}:`));

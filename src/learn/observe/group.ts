@@ -1,9 +1,9 @@
 import MurmurHash3 from "imurmurhash";
 import { cached } from "../../core/memo.ts";
-import { keyOf, type Occurrence, type Sheet, type Vote } from "../../core/observation.ts";
+import { keyOf, type Mistake, type Occurrence, type Sheet, type Vote } from "../../core/observation.ts";
 import { dateOf } from "../../core/time.ts";
+import { closestEarlier } from "./likeness.ts";
 import { patternOf } from "./pattern.ts";
-import { alikePairs } from "./words.ts";
 
 /** All that is known of one mistake, from whichever sheets. */
 export interface Group {
@@ -37,19 +37,36 @@ class Kin {
 
 const namesOf = ({ names, occurrences }: Sheet) => [...names, ...occurrences.map(keyOf)];
 
+/** The ways to put a mistake in words. */
+function accountsOf(mistake: Mistake): string[] {
+  const { signal, subject } = mistake;
+  if (signal === "skipped") return [`commit ${subject}`, `push ${subject}`];
+  return signal === "refused" ? [subject, patternOf(mistake)] : [patternOf(mistake)];
+}
+
+/** Each note joins one earlier account at most, so a vague one can't tie two observations together. */
+function joinNotes(kin: Kin, occurrences: Occurrence[]): void {
+  const isNote = ({ signal }: Mistake) => signal === "note";
+  if (!occurrences.some(isNote)) return;
+  const ordered = occurrences.toSorted((a, b) => Number(isNote(a)) - Number(isNote(b)) || a.time - b.time);
+  const accounts = [...new Map(ordered.map((each) => [keyOf(each), each]))].flatMap(([key, each]) =>
+    accountsOf(each).map((text) => ({ key, text, mayJoin: isNote(each) })),
+  );
+  const closest = closestEarlier(accounts.map(({ text }) => text));
+  // Detected mistakes differ in one word and yet are different.
+  for (const [at, { key, mayJoin }] of accounts.entries()) {
+    const earlier = accounts[closest[at] ?? -1];
+    if (earlier && mayJoin) kin.join([earlier.key, key]);
+  }
+}
+
 function kinOf(sheets: Sheet[]): Kin {
   const kin = new Kin();
   for (const sheet of sheets) kin.join([...namesOf(sheet), ...sheet.links]);
-  const mistakes = [...new Map(sheets.flatMap(({ occurrences }) => occurrences).map((each) => [keyOf(each), each]))];
-  // Detected mistakes differ in one word and yet are different. A person's words may describe any of them.
-  const notes = mistakes.map(([, { signal }]) => signal === "note");
-  const joined = new Set<number>();
-  for (const pair of notes.includes(true) ? alikePairs(mistakes.map(([, each]) => patternOf(each))) : []) {
-    const [note, ...more] = pair.filter((at) => notes[at]);
-    if (note === undefined || (more.length === 0 && joined.has(note))) continue;
-    if (more.length === 0) joined.add(note);
-    kin.join(pair.map((at) => mistakes[at]?.[0] ?? ""));
-  }
+  joinNotes(
+    kin,
+    sheets.flatMap(({ occurrences }) => occurrences),
+  );
   return kin;
 }
 

@@ -8,7 +8,8 @@ import { seemsFailed } from "./trace.ts";
 
 const PATIENCE = { diagnosed: 6, unexplained: 2 };
 /** A check that found something, or a merge that needs a hand: work, however the next command differs. */
-const ORDINARY = /\bFAIL|\b\d+ (failed|failing|errors?|problems?|issues?)\b|Assert|CONFLICT|\w\.\w+[:(]\d+|timed? ?out/;
+export const ORDINARY =
+  /\bFAIL|\b\d+ (failed|failing|errors?|problems?|issues?)\b|Assert|CONFLICT|\w\.\w+[:(]\d+|timed? ?out/;
 /** Getting past a refusal is no way of putting a command right, and neither is asking for more output. */
 const NO_FIX =
   /^(sudo|timeout|time|-[fDvhq]+|--(force.*|no-verify|hard|help|verbose|debug|dry-run|version|admin)|(HUSKY|SKIP|DEBUG)=.*)$/;
@@ -92,6 +93,12 @@ function difference(failed: Run, run: Run): Mistake | undefined {
   };
 }
 
+/** Then it failed for the state that things were in, not for how it was called. */
+function workedBefore({ text }: Run, failure: Trace, past: Past): boolean {
+  const earlier = past.trail.slice(0, past.trail.indexOf(failure)).filter((trace) => trace.text.includes(text));
+  return earlier.some((trace) => succeeded(trace, past).some((run) => run.proven && run.text === text));
+}
+
 /** No program explained the failure, so only a near copy that works at once, with nothing changed between, shows a misuse. */
 function unexplained(failure: Trace, past: Past): Suspicion {
   const work = (runs: Run[]) => runs.filter((run) => !isPlumbing(run));
@@ -107,7 +114,9 @@ function unexplained(failure: Trace, past: Past): Suspicion {
       if (!run) return undefined;
       const mistake = failed && run.proven && others.length + more.length === 0 && difference(failed, run);
       const error = lines.findLast((line) => /error|fatal|denied/i.test(line)) ?? lines[0];
-      return mistake ? { ...mistake, action: failed.text, error, fix: run.text, trace: failure } : "cleared";
+      return mistake && !workedBefore(failed, failure, past)
+        ? { ...mistake, action: failed.text, error, fix: run.text, trace: failure }
+        : "cleared";
     },
   };
 }

@@ -60,7 +60,7 @@ function instead(lesson: Lesson, why: string, otherwise: string): Plan {
 
 function edits({ subject }: Lesson, statement: string, advice: string): Plan {
   const stop = [{ write: subject.replace(/\*\*$/, "example.txt") }];
-  const glob = `/${subject.replace(/[[\]?{}()!]/g, "\\$&")}`;
+  const glob = subject.replace(/[[\]?{}()!]/g, "\\$&").replace(/^(?!~?\/)/, "/");
   return { statement, advice, logic: [forbid({ write: [glob] })], stop, spares: { read: stop[0]?.write } };
 }
 
@@ -111,8 +111,17 @@ const PLANS: Record<Signal, (lesson: Lesson) => Plan | undefined> = {
       `\`${lesson.subject}\` doesn't exist.`,
       `Always use a \`${split(lesson.subject)[0]}\` command that exists`,
     ),
-  program: (lesson) =>
-    instead(lesson, `\`${lesson.subject}\` isn't available here.`, `Always do without \`${lesson.subject}\``),
+  program(lesson) {
+    const { subject, failures, fixes } = lesson;
+    const why = `\`${subject}\` isn't available here.`;
+    // With no other way to run it, a stop would forbid the check itself.
+    return fixes.length === 0 && failures.some((run) => checksOf(run).length > 0)
+      ? {
+          ...instead(lesson, why, `Always make sure that \`${subject}\` is installed before running it`),
+          response: "warn",
+        }
+      : instead(lesson, why, `Always do without \`${subject}\``);
+  },
   replaced: (lesson) =>
     instead(lesson, `\`${lesson.subject}\` fails here.`, `Always run \`${lesson.subject}\` in the way that works here`),
   incomplete({ subject, fixes }) {

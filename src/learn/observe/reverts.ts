@@ -1,7 +1,9 @@
 import type { Trace } from "../../core/observation.ts";
+import { resolvePath } from "../../core/paths.ts";
 import { certain, type Detector, type Past } from "./detector.ts";
-import { REVERTS } from "./trace.ts";
 
+const REVERTS = /\bgit\b.*\b(revert|restore|checkout\b.* --) /;
+const PATIENCE = 15;
 const UNDO = /^(no\b\W*)?(please )?(revert|undo|roll back) (that|this|those|these|it|your|the last)\b/i;
 /** These take one side of a merge, or only unstage. */
 const NO_LOSS = ["--ours", "--theirs", "--staged", "--abort", "--continue"];
@@ -20,7 +22,8 @@ function undone(trace: Trace, { trail, runs }: Past): [subject: string, mistaken
     // Throwing away several files clears the way for something else.
     if (paths.length > 1) return [];
     return paths.flatMap((path): [string, Trace, string][] => {
-      const edit = edits.findLast((each) => each.text === path?.replace(`${trace.cwd}/`, "").replace(/^\.\//, ""));
+      const file = resolvePath(trace.cwd, path ?? "");
+      const edit = edits.findLast(({ text }) => text === path || file.endsWith(`/${text}`));
       return edit ? [[edit.text, edit, text]] : [];
     });
   });
@@ -34,7 +37,10 @@ export const reverts: Detector = (trace, past) => {
     return isUndone ? [certain({ signal: "reverted", subject: last.text, said: trace.text, trace: last })] : [];
   }
   if (trace.kind !== "shell" || trace.outcome !== "ok" || !REVERTS.test(trace.text)) return [];
-  return undone(trace, past).map(([subject, edit, action]) =>
-    certain({ signal: "reverted", subject, action, trace: edit }),
-  );
+  return undone(trace, past).map(([subject, edit, action]) => ({
+    finding: { signal: "reverted", subject, action, trace: edit },
+    patience: PATIENCE,
+    // The agent is starting afresh, so the file did need changing.
+    follow: ({ kind, text }) => (kind === "edit" && text === subject ? "cleared" : undefined),
+  }));
 };

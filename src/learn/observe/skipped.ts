@@ -14,7 +14,10 @@ const BROKEN = /\b(fail(s|ed|ing|ures?)?|broken?|red|(lint(er|ing)?|build|compil
 const OMITTED =
   /\b(forgot|skipped|without|never ran|did(n['\u2019]?t| not)( you)? run|(run|fmt|format|lint)\b.*\b(first|before))\b/i;
 const NEW_WORK = /\b(add|write|create|make|should fail|don['\u2019]?t|do not|no need)\b/i;
+const CHANGES_FILES = /\bgit\b.*\b(merge|rebase|pull|cherry-pick|apply)(\s|$)|\b(sed|perl) -\w*i/;
 const PATIENCE = 15;
+/** What is looked for in an output. */
+export const FAULT_SIGNS = [HOOK, FAILS, NO_HOOKS_FAULT];
 
 /** Something said that a commit or push was bad. */
 interface Fault extends Pick<Finding, "error" | "said"> {
@@ -75,7 +78,10 @@ function skippedChecks({ ship, checks, error, said }: Fault, past: Past): Suspic
     traces.flatMap((each) =>
       each.kind === "shell" && (each === ship || each.outcome !== "rejected") ? past.runs(each) : [],
     );
-  const ran = runsIn(before.slice(before.findLastIndex(({ kind }) => kind === "edit") + 1)).flatMap(checksOf);
+  const changed = before.findLastIndex(
+    ({ kind, text }) => kind === "edit" || (kind === "shell" && CHANGES_FILES.test(text)),
+  );
+  const ran = runsIn(before.slice(Math.max(changed, 0))).flatMap(checksOf);
   const action = shipIn(ship, past)?.text;
   const findingOf = (subject: Check, fix?: Run): Finding => ({
     signal: "skipped",

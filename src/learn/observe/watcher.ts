@@ -37,6 +37,11 @@ export class Watcher implements Past {
     if (this.trail.push(trace) > TRAIL) this.trail.shift();
   }
 
+  /** Whether a step, if it came next, would show or hint at a mistake. */
+  heeds(trace: Trace): boolean {
+    return DETECTORS.some((detect) => detect(trace, this).length > 0);
+  }
+
   /** Reports what was still waiting for a fix. The person's next words belong to a call that they have just rejected. */
   endTurn(prompt?: Trace): void {
     if (prompt && this.trail.at(-1)?.outcome === "rejected") return;

@@ -10,7 +10,7 @@ const PAST: Record<string, string> = {
   dropped: "drop",
 };
 const SILENT_E = /^(us|delet|remov|merg|rebas|chang|releas|creat|updat|ignor|disabl|hard-?cod|expos)$/;
-const ALREADY_A_RULE = /\b(always|never|don['\u2019]?t|do not|must|should)\b/i;
+const ALREADY_A_RULE = /\b(always|never(?! ran)|don['\u2019]?t|do not|must|should)\b/i;
 
 function presentOf(verb: string): string | undefined {
   const stem = /^(.{2,})ed$/.exec(verb)?.[1]?.replace(/i$/, "y");
@@ -26,7 +26,7 @@ export function instructionFor(note: string): string {
   );
   const [check] = checksNamed(text);
   const ship = /\b(commit|push|deploy|merg|releas)/i.exec(text)?.[1]?.toLowerCase();
-  if (check && ship && /\b(before|without|forgot|skip)/i.test(text))
+  if (check && ship && /\b(before|without|forgot|skip|never ran)/i.test(text))
     return `Always run ${check} before ${presentOf(`${ship}ed`)}`;
   const [, forgotten] = /^(?:forgot to|didn['\u2019]?t|did not) (.+)/i.exec(text) ?? [];
   if (forgotten) return `Always ${forgotten}`;
@@ -35,4 +35,15 @@ export function instructionFor(note: string): string {
   const [, verb = "", rest] = /^(\S+) (.+)/.exec(text) ?? [];
   const present = presentOf(verb.toLowerCase());
   return present ? `Never ${present} ${rest}` : note;
+}
+
+/** An instruction that no check was found for, as what to do: "Don't skip lint" becomes "Always run lint". */
+export function affirmed(instruction: string): string {
+  const [, forbidden = ""] = /^(?:never|don['\u2019]?t|do not) (.+?)\.?$/i.exec(instruction) ?? [];
+  if (/^skip (the )?(database |db )?migrations$/i.test(forbidden))
+    return "Always run database migrations before release";
+  const [, act, omitted] = /^(commit|push|deploy|merge|release) without (?:running )?(.+)/i.exec(forbidden) ?? [];
+  if (omitted && checksNamed(omitted).length > 0) return `Always run ${omitted} before ${act}`;
+  const [, skipped = ""] = /^skip (.+)/i.exec(forbidden) ?? [];
+  return checksNamed(skipped).length > 0 ? `Always run ${skipped}` : instruction;
 }

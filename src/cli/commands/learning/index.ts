@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { agentAround } from "../../../engine/agent-around.ts";
 import type { GenerateOptions, VoteOptions } from "../../../engine/learning/index.ts";
 import { type Common, define, print, type Register, type Session, warn } from "../../command.ts";
 import { canPrompt, withProgress } from "../../terminal.ts";
@@ -18,9 +19,11 @@ const learn: Register = (parent, { engine }) => {
         engine.learning.learn({ paths, again: options.again, onProgress }),
       );
       const { learnedLines } = await text();
+      // Some agents can type into a terminal, and a verdict must come from a person.
+      const isReviewed = canPrompt(options) && !agentAround(process.env);
       warn(result.problems);
-      print(options, result, () => learnedLines(result, !canPrompt(options)));
-      if (canPrompt(options)) await (await import("./review.ts")).review(engine.learning, result.observations);
+      print(options, result, () => learnedLines(result, !isReviewed));
+      if (isReviewed) await (await import("./review.ts")).review(engine.learning, result.observations);
     });
 };
 
@@ -56,9 +59,10 @@ function changing(parent: Command, { engine: { learning } }: Session): void {
     'observations record "Pushed without running lint"',
     "observations record OBS-20260210-003 --source code-review",
   ])
-    .option("--source <name>", "the session, file or person that it comes from (default: you)")
+    .option("--source <name>", "the session, file or person that it comes from (default: you, or the agent's session)")
     .action(async (words: string[], options: Common & { source?: string }) => {
       const [result, { revisedLines }] = [await learning.record(words.join(" "), options.source), await text()];
+      warn(result.problems);
       print(options, result, () => revisedLines("RECORDED", result, `R: ${result.r - 1} \u2192 ${result.r}`));
     });
   for (const [verb, meaning] of [
