@@ -1,3 +1,4 @@
+import type { DayScore } from "./insights.ts";
 import type { Violation } from "./violation.ts";
 
 /** Constraint Monitor's severities, strictest first. */
@@ -15,7 +16,7 @@ export function levelOf({ level, severity, response }: Pick<Violation, "level" |
 }
 
 /** `count` gives the violations of one level or, without one, of all. */
-export function riskOfLevels(count: (level?: Level) => number): Risk {
+function riskOfLevels(count: (level?: Level) => number): Risk {
   if (count("critical") > 0) return "critical";
   return count("error") > 2 ? "high" : count() > 5 ? "medium" : "low";
 }
@@ -35,4 +36,41 @@ export function checkScore(total: number, violated: number): number {
 export function periodScore(enabledRules: number, brokenRules: number, violations: number): number {
   const breadth = 40 * Math.min(1, brokenRules / Math.max(1, enabledRules));
   return Math.round(100 - breadth - Math.min(20, 2 * (violations - brokenRules))) / 10;
+}
+
+/** How many violations one rule has had at one level. */
+export interface LevelCount {
+  rule: string;
+  level: string;
+  count: number;
+}
+
+/** `enabled` is how many rules the score is about. */
+export function dayScoreOf(counts: readonly LevelCount[], enabled: (broken: Set<string>) => number): DayScore {
+  const total = (wanted?: string) =>
+    counts.reduce((sum, { level, count }) => sum + (wanted === undefined || level === wanted ? count : 0), 0);
+  const broken = new Set(counts.map(({ rule }) => rule));
+  const rules = enabled(broken);
+  return {
+    compliance_score: periodScore(rules, broken.size, total()),
+    active_violations: total(),
+    risk_level: riskOfLevels(total),
+    rules_broken: broken.size,
+    rules_enabled: rules,
+  };
+}
+
+const WEIGHTS: Record<string, number> = { critical: 3, error: 2, warning: 1 };
+
+/** From 1 to 10: Constraint Monitor's score of a list of violations. */
+export function listScore(violations: readonly Violation[]): number {
+  return Math.max(1, 10 - violations.reduce((sum, each) => sum + (WEIGHTS[levelOf(each)] ?? 0), 0) / 2);
+}
+
+export type Trajectory = "improving" | "declining" | "stable";
+
+/** The last 24 hours against the 24 before them. `countSince` gives the violations of the last so many days. */
+export async function trajectoryOf(countSince: (days: number) => Promise<number>): Promise<Trajectory> {
+  const change = 2 * (await countSince(1)) - (await countSince(2));
+  return change < 0 ? "improving" : change > 0 ? "declining" : "stable";
 }

@@ -110,7 +110,9 @@ export interface Constraint {
   declared?: Declaration;
   /** Its severity in Constraint Monitor's words. */
   level?: string;
+  /** The name of its Constraint Monitor group. */
   group?: string;
+  groupId?: string;
   file: string;
 }
 

@@ -133,6 +133,8 @@ export interface EventQuery<Kind extends EventKind> {
   since?: number;
   /** Only events stored after the one with this `seq`. */
   after?: number;
+  /** Only events up to the one with this `seq`. */
+  through?: number;
   limit?: number;
 }
 

@@ -1,4 +1,4 @@
-import type { Risk } from "./compliance.ts";
+import type { Risk, Trajectory } from "./compliance.ts";
 import type { Response, Severity } from "./constraint.ts";
 import type { EventData, EventKind } from "./events.ts";
 
@@ -91,6 +91,7 @@ export interface Insight {
   trends(scope: Scope, days: number): Promise<Trends>;
   /** `enabled` counts the rules that the score is about. Without it, they are all that have ever been met. */
   score(scope: Scope, enabled?: (broken: Set<string>) => number): Promise<DayScore>;
+  trajectory(scope: Scope): Promise<Trajectory>;
   /** For each rule, over all time. Only violations, overridden and consented actions, and kept rules are counted. */
   tally(scope: Scope, kind: EventKind): Promise<Tally>;
   /** Violations, over all time. */

@@ -26,25 +26,31 @@ export async function circuitOf(workspace: Workspace, constraint: Constraint): P
 
 const stepsRead = memo((_: Store) => new Map<string, { seq: number; steps: Map<string, BreakerStep[]> }>());
 
-/** Each rule's steps, oldest first. A process that stays up reads each step once. */
-function allSteps(store: Store, repository: string): Map<string, BreakerStep[]> {
+/** The steps among this many events are read in one go. */
+const SLICE = 20_000;
+
+/** Each rule's steps, oldest first. A process that stays up reads each step once, and the daemon answers hooks meanwhile. */
+async function allSteps(store: Store, repository: string, shared: boolean): Promise<Map<string, BreakerStep[]>> {
   const read = cached(stepsRead(store), repository, () => ({ seq: 0, steps: new Map<string, BreakerStep[]>() }));
   const newest = store.newest();
-  if (newest === read.seq) return read.steps;
-  const events = store.events({ repository, kind: "breaker", after: read.seq }).filter(({ seq }) => seq <= newest);
-  read.seq = newest;
-  for (const { rule = "", time, data } of events.reverse())
-    cached(read.steps, rule, () => []).push({ time, step: data.step });
-  // An agent's step is stored when its turn ends, with the time of the violation.
-  for (const rule of new Set(events.map((each) => each.rule)))
-    read.steps.get(rule ?? "")?.sort((a, b) => a.time - b.time);
+  while (read.seq < newest) {
+    const through = shared ? Math.min(newest, read.seq + SLICE) : newest;
+    const events = store.events({ repository, kind: "breaker", after: read.seq, through });
+    read.seq = through;
+    for (const { rule = "", time, data } of events.reverse())
+      cached(read.steps, rule, () => []).push({ time, step: data.step });
+    // An agent's step is stored when its turn ends, with the time of the violation.
+    for (const rule of new Set(events.map((each) => each.rule)))
+      read.steps.get(rule ?? "")?.sort((a, b) => a.time - b.time);
+    if (through < newest) await new Promise((resolve) => setTimeout(resolve));
+  }
   return read.steps;
 }
 
 /** Constraint id → its circuit, for those that have counted anything. */
 export async function allCircuits(workspace: Workspace): Promise<Map<string, Circuit>> {
   const store = await workspace.runtime.existingStore();
-  const stepped = store && allSteps(store, workspace.project.repository);
+  const stepped = store && (await allSteps(store, workspace.project.repository, workspace.runtime.shared));
   const circuits = new Map<string, Circuit>();
   for (const constraint of workspace.constraints.filter(hasBreaker)) {
     const circuit = replay(workspace, constraint, stepped?.get(constraint.id) ?? []);

@@ -14,7 +14,7 @@ import type { Environment } from "./environment.ts";
 import { saidByTwin } from "./identity.ts";
 import { noticeOf } from "./notices.ts";
 import { collect, postpone } from "./postponed.ts";
-import { noteCall, PROBE_SESSION } from "./pulse.ts";
+import { noteCall, noteStart, PROBE_SESSION } from "./pulse.ts";
 import type { Runtime } from "./runtime.ts";
 import { respond } from "./session.ts";
 import { OutOfTime } from "./time-limit.ts";
@@ -74,6 +74,10 @@ async function answerTo(
     return { verdict: decision.verdict, reason: explain(decision) };
   }
   noteCall(workspace, host.name);
+  if (event.kind === "start" && event.occasion === "start") {
+    if (event.caller.session !== undefined) noteStart(workspace, host.name, event.caller.session);
+    await workspace.tolerate((await import("./totals.ts")).tallyInBackground(workspace.runtime));
+  }
   const answer = await respond(workspace, event);
   if (moment !== "before" && !stops(answer.verdict)) {
     const learned = await (await import("./learning/live.ts")).learnLive(workspace, event, moment, payload);

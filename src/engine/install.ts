@@ -8,8 +8,8 @@ import { CLIENT } from "../hosts/hook-command.ts";
 import { SETUPS, setupsNamed } from "../hosts/setups.ts";
 import { makeLogFolder } from "./blocked-log.ts";
 import { HostInstall, hookPath } from "./host-install.ts";
+import { ignoreMetadata } from "./metadata.ts";
 import { OwnedFiles } from "./owned-files.ts";
-import { ignoreMetadata } from "./scores.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface InstallOptions {

@@ -1,12 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { checkScore, periodScore, type Risk, riskOf } from "../core/compliance.ts";
-import { type Constraint, inForce } from "../core/constraint.ts";
+import { checkScore, type Risk, riskOf } from "../core/compliance.ts";
+import { inForce } from "../core/constraint.ts";
 import type { Decision } from "../core/decide.ts";
 import { MONITOR_FILES } from "../core/monitor.ts";
-import { DAY } from "../core/time.ts";
 import { writeAtomically } from "../formats/files.ts";
-import { totalOf } from "./journal.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The keys that Constraint Monitor's `check --json` has. */
@@ -16,13 +14,6 @@ export interface CheckScore {
   risk: Risk;
   total_constraints: number;
   violated_constraints: number;
-}
-
-export interface Compliance {
-  /** From 4 to 10, over the last 24 hours. */
-  compliance_score: number;
-  active_violations: number;
-  risk_level: Risk;
 }
 
 /** The score is about the rules that people wrote, so a built-in rule counts only when it is broken. */
@@ -38,26 +29,6 @@ export function scoreCheck({ own, personal }: Workspace, { violations }: Decisio
     risk: riskOf(violations),
     total_constraints: total,
     violated_constraints: violated.size,
-  };
-}
-
-/** How many rules the score is about. */
-export function scoredRules(constraints: Constraint[], broken: { has(id: string): boolean }): number {
-  return constraints.filter((each) => inForce(each) && (each.origin !== "pack" || broken.has(each.id))).length;
-}
-
-export async function complianceOf(
-  { journal, constraints, runtime }: Workspace,
-  session?: string,
-): Promise<Compliance> {
-  const query = { kind: "violation" as const, session, since: runtime.now() - DAY };
-  const tally = await journal.tally(query);
-  const count = totalOf(tally);
-  const recent = await journal.events({ ...query, limit: 1000 });
-  return {
-    compliance_score: periodScore(scoredRules(constraints, tally), tally.size, count),
-    active_violations: count,
-    risk_level: riskOf(recent.map(({ data }) => data)),
   };
 }
 

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { attempt } from "../facts/disk.ts";
-import { nameFor } from "../formats/files.ts";
+import { nameFor, writeAtomically } from "../formats/files.ts";
 import type { Workspace } from "./workspace.ts";
 
 // When each host last called the hook is a file's time, because opening the store takes longer than a decision.
@@ -10,8 +10,10 @@ import type { Workspace } from "./workspace.ts";
 /** The session of `doctor`'s own call, which is judged but leaves no trace. */
 export const PROBE_SESSION = "constraints-doctor-probe";
 
-function fileFor({ runtime, project }: Workspace, host: string): string {
-  return join(runtime.stateFolder, "calls", `${host}-${nameFor(project.repository)}`);
+const MOST_SESSIONS = 200;
+
+function fileFor({ runtime, project }: Workspace, host: string, folder = "calls"): string {
+  return join(runtime.stateFolder, folder, `${host}-${nameFor(project.repository)}`);
 }
 
 export function noteCall(workspace: Workspace, host: string): void {
@@ -30,6 +32,21 @@ export function noteCall(workspace: Workspace, host: string): void {
 
 export function lastCall(workspace: Workspace, host: string): Date | undefined {
   return attempt(() => statSync(fileFor(workspace, host)).mtime);
+}
+
+function sessionsOf(workspace: Workspace, host: string): string[] {
+  return attempt(() => readFileSync(fileFor(workspace, host, "sessions"), "utf8").split("\n")) ?? [];
+}
+
+/** Remembers that a session's start called the hook. */
+export function noteStart(workspace: Workspace, host: string, session: string): void {
+  const others = sessionsOf(workspace, host).filter((each) => each !== nameFor(session));
+  const sessions = [...others, nameFor(session)].slice(-MOST_SESSIONS);
+  attempt(() => writeAtomically(fileFor(workspace, host, "sessions"), sessions.join("\n"), 0o600));
+}
+
+export function hasStarted(workspace: Workspace, host: string, session: string): boolean {
+  return sessionsOf(workspace, host).includes(nameFor(session));
 }
 
 /** The roots of the projects in which a hook has been called. */

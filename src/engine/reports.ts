@@ -1,10 +1,11 @@
+import { trajectoryOf } from "../core/compliance.ts";
 import { type Constraint, type Problem, type Response, type Severity, type State, tierOf } from "../core/constraint.ts";
 import type { EventData } from "../core/events.ts";
 import { nearest } from "../core/nearest.ts";
 import { displayPath } from "../core/paths.ts";
 import { DAY } from "../core/time.ts";
+import { complianceOf } from "./compliance.ts";
 import { totalOf } from "./journal.ts";
-import { complianceOf } from "./monitor.ts";
 import { totalsOf } from "./totals.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -25,6 +26,7 @@ export interface ConstraintSummary {
   /** For a Constraint Monitor rule, its own fields. */
   level?: string;
   group?: string;
+  group_id?: string;
   pattern?: string;
   message?: string;
   suggestion?: string;
@@ -75,9 +77,16 @@ export function problemsOf(workspace: Workspace): Problem[] {
   }));
 }
 
-function monitorFields({ level, group, when, statement, advice }: Constraint): Partial<ConstraintSummary> {
+function monitorFields({ level, group, groupId, when, statement, advice }: Constraint): Partial<ConstraintSummary> {
   return level
-    ? { level, group, pattern: when[0]?.pattern?.[0], message: statement, suggestion: advice || undefined }
+    ? {
+        level,
+        group,
+        group_id: groupId,
+        pattern: when[0]?.pattern?.[0],
+        message: statement,
+        suggestion: advice || undefined,
+      }
     : {};
 }
 
@@ -152,14 +161,12 @@ export async function violationSummary(workspace: Workspace, { session, rule }: 
     });
     return totalOf(counts);
   };
-  const today = await countSince(1);
-  const change = today - ((await countSince(2)) - today);
   return {
     total_count: tally.reduce((sum, [, { count }]) => sum + count, 0),
     session_metrics: {
       average_compliance: (await complianceOf(workspace, session)).compliance_score,
       most_common_violation: tally[0]?.[0] ?? null,
-      improvement_trend: change < 0 ? "improving" : change > 0 ? "declining" : "stable",
+      improvement_trend: await trajectoryOf(countSince),
     },
     retrieved_at: new Date(workspace.runtime.now()).toISOString(),
   };

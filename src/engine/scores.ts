@@ -1,18 +1,11 @@
-import { appendFileSync, existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { inForce } from "../core/constraint.ts";
 import { stops } from "../core/decide.ts";
 import type { EventKind } from "../core/events.ts";
 import { daysUnreviewed } from "../core/lifecycle.ts";
 import { DAY } from "../core/time.ts";
 import { componentsOf, retirementReason, scoreOf } from "../core/value.ts";
-import { attempt } from "../facts/disk.ts";
-import { writeAtomically } from "../formats/files.ts";
-import { fieldsOf } from "../hosts/payload.ts";
 import { totalsOf } from "./totals.ts";
 import type { Workspace } from "./workspace.ts";
-
-const METADATA = "metadata.json";
 
 export type Score = ReturnType<typeof scoreOf> & {
   constraint_id: string;
@@ -68,25 +61,4 @@ export async function scoresOf(
     ...score,
     percentile: Math.round((100 * (rank.get(score.value_score) ?? 0)) / sorted.length),
   }));
-}
-
-/** The scores are this machine's, so they stay out of git. `unseen` keeps a new .gitignore out of it too. */
-export function ignoreMetadata(directory: string, unseen = false): void {
-  const file = join(directory, ".gitignore");
-  const text = attempt(() => readFileSync(file, "utf8")) ?? "";
-  if (!text.includes(METADATA))
-    appendFileSync(
-      file,
-      `${/[^\n]$/.test(text) ? "\n" : ""}/${METADATA}\n${unseen && text === "" ? "/.gitignore\n" : ""}`,
-    );
-}
-
-/** Keys that others put in the file stay. A file that isn't JSON is left for its owner. */
-export function saveScores({ own: { directory } }: Workspace, scores: Score[]): void {
-  const file = join(directory, METADATA);
-  if (scores.length === 0 && !existsSync(file)) return;
-  const old = existsSync(file) ? fieldsOf(JSON.parse(readFileSync(file, "utf8").trim() || "{}")) : {};
-  ignoreMetadata(directory, true);
-  const constraints = Object.fromEntries(scores.map((score) => [score.constraint_id, score]));
-  writeAtomically(file, `${JSON.stringify({ ...old, schema_version: 1, constraints }, null, 2)}\n`);
 }

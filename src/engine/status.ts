@@ -4,15 +4,16 @@ import { inForce, type Problem } from "../core/constraint.ts";
 import { messageOf } from "../core/errors.ts";
 import { DAY } from "../core/time.ts";
 import { allCircuits } from "./circuits.ts";
+import { type Compliance, complianceOf } from "./compliance.ts";
 import { hookStates } from "./host-install.ts";
 import { totalOf } from "./journal.ts";
 import type { LearnedRule } from "./learning/index.ts";
 import { observationsFolder } from "./learning/places.ts";
-import { type Compliance, complianceOf } from "./monitor.ts";
+import { saveScores } from "./metadata.ts";
 import { activeOverrides, type Override } from "./overrides.ts";
 import { type ConstraintSummary, problemsOf, shortPath, summaries } from "./reports.ts";
 import { type Review, reviewsDue } from "./reviews.ts";
-import { saveScores, scoresOf } from "./scores.ts";
+import { scoresOf } from "./scores.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface Status extends Compliance {

@@ -1,14 +1,39 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { EventKind } from "../core/events.ts";
 import type { Tally } from "../core/insights.ts";
+import type { Store } from "../store/store.ts";
+import type { Runtime } from "./runtime.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Up to this many events, counting them is quicker than loading the code that keeps the tallies. */
 const FEW_EVENTS = 50_000;
+/** After this long, a process that was started to tally is taken to have ended. */
+const PATIENCE_MS = 300_000;
+
+const started = new WeakMap<Store, number>();
+
+/** Leaves a long backlog of events to a process of its own. False if there is none, or no program for it, as in the library. */
+export async function tallyInBackground(runtime: Runtime): Promise<boolean> {
+  const store = await runtime.existingStore();
+  if (!store || store.newest() - store.tallied() <= FEW_EVENTS) return false;
+  const program = typeof __dirname === "string" ? join(__dirname, "tally.cjs") : "";
+  if (!existsSync(program)) return false;
+  if (runtime.now() - (started.get(store) ?? 0) < PATIENCE_MS) return true;
+  started.set(store, runtime.now());
+  const { spawn } = await import("node:child_process");
+  const options = { cwd: "/", detached: true, stdio: "ignore", windowsHide: true } as const;
+  spawn(process.execPath, [program, runtime.storeFile], options)
+    .on("error", () => {})
+    .unref();
+  return true;
+}
 
 /** For each rule, its events of one kind over all time. */
 export async function totalsOf(workspace: Workspace, kind: EventKind): Promise<Tally> {
   const { runtime, journal, project } = workspace;
-  if (((await runtime.existingStore())?.newest() ?? 0) <= FEW_EVENTS) return journal.tally({ kind });
+  const isShort = ((await runtime.existingStore())?.newest() ?? 0) <= FEW_EVENTS;
+  if (isShort || (await tallyInBackground(runtime))) return journal.tally({ kind });
   const history = await (await import("./insights/history.ts")).historyOf(workspace);
   return history.tally({ repository: project.repository }, kind);
 }

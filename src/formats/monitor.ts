@@ -128,6 +128,7 @@ function constraintOf(rule: Rule, file: string, line: number, groups: Map<string
     require: rule.semantic_validation && when.length > 0 ? { judge, findingStands: true } : undefined,
     examples: { stop: [], pass: [] },
     group: rule.group && (groups.get(rule.group) ?? rule.group),
+    groupId: rule.group,
     origin: "project",
     format: "monitor",
     file,

@@ -1,9 +1,11 @@
 import { closeSync, existsSync, mkdirSync, openSync, renameSync } from "node:fs";
 import { dirname } from "node:path";
 import Database from "libsql";
+import { type LevelCount, levelOf } from "../core/compliance.ts";
 import { type EventKind, type EventQuery, type NewEvent, RETENTION, type StoredEvent } from "../core/events.ts";
 import { cached } from "../core/memo.ts";
 import { DAY } from "../core/time.ts";
+import type { Violation } from "../core/violation.ts";
 import { migrate } from "./migrations.ts";
 
 /** Binding any other type aborts the process inside libsql. */
@@ -17,6 +19,7 @@ const FILTERS = {
   rule: "rule = ?",
   since: "time >= ?",
   after: "seq > ?",
+  through: "seq <= ?",
   id: "id = ?",
 };
 
@@ -102,6 +105,27 @@ export class Store {
     const rules = `SELECT rule, count(*) AS count, max(time) AS last FROM ${from} GROUP BY rule`;
     const sql = `SELECT json_group_array(json_array(rule, json_object('count', count, 'last', last))) AS value FROM (${rules})`;
     return new Map(JSON.parse(this.value(sql, values)));
+  }
+
+  /** For each rule, its violations at each level. */
+  levels(query: Omit<EventQuery<"violation">, "kind">): LevelCount[] {
+    const [from, values] = where({ ...query, kind: "violation" });
+    const grade = "json_extract(data, '$.severity', '$.response', '$.level')";
+    const groups = `SELECT rule, ${grade} AS grade, count(*) AS count FROM ${from} GROUP BY rule, grade`;
+    const sql = `SELECT json_group_array(json_array(rule, count, json(grade))) AS value FROM (${groups})`;
+    const rows: [string, number, [Violation["severity"], Violation["response"], string?]][] = JSON.parse(
+      this.value(sql, values),
+    );
+    return rows.map(([rule, count, [severity, response, level]]) => ({
+      rule,
+      count,
+      level: levelOf({ severity, response, level }),
+    }));
+  }
+
+  /** The `seq` up to which events are in the tallies. */
+  tallied(): number {
+    return this.value("SELECT seq AS value FROM tallied", []);
   }
 
   /** The kinds of event that each repository stored after one `seq`, up to another. */

@@ -73,6 +73,25 @@ test("Constraint Monitor's routes list, check, toggle and record", async () => {
   expect((await call("status")).data).toMatchObject({ compliance_score, active_violations: 1, risk_level: "critical" });
 });
 
+test("groups have their ids, and posted violations keep their time and can be posted again", async () => {
+  const more = "  - { id: loose, pattern: x, message: X }\nconstraint_groups: [{ id: safety, name: Stay safe }]\n";
+  const { call } = await dashboardIn(scratch({ files: { ".constraint-monitor.yaml": MONITOR + more } }));
+  expect((await call("constraints?grouped=true")).data.constraints.slice(0, 2)).toMatchObject([
+    { group: { id: "safety", name: "Stay safe" }, constraints: [{ groupId: "safety" }] },
+    { group: { id: "ungrouped" }, constraints: [{ groupId: "ungrouped" }] },
+  ]);
+  const detected_at = new Date(Date.now() - 3 * 86_400_000).toISOString();
+  const violations = ["error", "info"].map((severity) => ({ constraint_id: "old", severity, detected_at }));
+  await call("violations", { violations });
+  const { data, meta } = await call("violations");
+  expect([data[0].detected_at, meta.live_session]).toMatchObject([
+    detected_at,
+    { active_count: 0, compliance_score: 9 },
+  ]);
+  await call("violations", { violations: data });
+  expect((await call("violations")).data.map(({ level }) => level)).toEqual(["error", "info", "info", "error"]);
+});
+
 test("health is 503 while enforcement is off", async () => {
   const project = scratch();
   const { call } = await dashboardIn(project);

@@ -50,6 +50,8 @@ test("tallies and pages agree with the events, whenever they are read and by whi
     }
     const count = (holds) => batches.flat().filter(holds).length;
     expect((await insight.score(scope)).active_violations).toBe(count(({ age }) => age <= DAY));
+    const change = 2 * count(({ age }) => age <= DAY) - count(({ age }) => age <= 2 * DAY);
+    expect(await insight.trajectory(scope)).toBe(["improving", "stable", "declining"][Math.sign(change) + 1]);
     expect((await insight.tally(scope, "violation")).get("two")?.count ?? 0).toBe(count(({ rule }) => rule === "two"));
     const midnight = new Date(NOW - 6 * DAY).setHours(0, 0, 0, 0);
     const charted = (await insight.trends(scope, 7)).buckets.reduce((sum, { minor }) => sum + minor, 0);
@@ -70,7 +72,7 @@ test("tallies and pages agree with the events, whenever they are read and by whi
   await fc.assert(property, { seed: 10, numRuns: 25 });
 });
 
-test("a search reaches the whole history, a window at a time, and takes its words literally", async () => {
+test("a search reaches the whole history, by windows and then by its index, and takes its words literally", async () => {
   const { store, stop, insight } = await history();
   const rare = [0, 6_999, 7_000, 11_999];
   store.exclusively(() => {
@@ -80,6 +82,15 @@ test("a search reaches the whole history, a window at a time, and takes its word
   expect(pages).toHaveLength(3);
   expect(pages.flat().map(({ action }) => action)).toEqual(rare.toReversed().map((nth) => `Cut 5% ${nth}`));
   expect((await insight.severities({})).important).toBe(12_000);
+  await expect.poll(() => pagesOf(insight, { search: "cut absent" }), { timeout: 20_000 }).toEqual([[]]);
+  stop({ action: 'say "Cut" 6999', severity: "minor", repository: "/b" });
+  const actions = async (query) => (await pagesOf(insight, query)).map((page) => page.map(({ action }) => action));
+  expect(await actions({ search: "cUT 699", limit: 1 })).toEqual([['say "Cut" 6999'], ["Cut 5% 6999"]]);
+  expect(await actions({ search: "699", repository: "/a" })).toEqual([["Cut 5% 6999"]]);
+  for (const query of [{ severity: "minor" }, { search: '"cut"' }])
+    expect(await actions(query)).toEqual([['say "Cut" 6999']]);
+  for (const query of [{ response: "log" }, { rule: "other" }, { search: "NEAR(a* -b:" }])
+    expect(await actions(query)).toEqual([[]]);
 });
 
 test("an event is counted even after all before it have expired", async () => {

@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { setTimeout as pause } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { keptIn, statusLineCommand } from "../../src/hosts/claude/status-line.ts";
@@ -74,6 +75,19 @@ test("the plugin counts as the hook, by the first settings file that names it", 
   expect((await line()).enforcing).toBe(false);
   project.write({ [LOCAL]: plugin(true) });
   expect((await line()).enforcing).toBe(true);
+});
+
+test("a hook from somewhere that we can't read counts for the session that calls it", async () => {
+  const { project, line } = await hooked();
+  const agent = agentIn(project);
+  const enforces = async (session_id = agent.session) => (await line({ session_id })).enforcing;
+  await agent.start();
+  await pause(20);
+  rmSync(project.path(".claude/settings.json"));
+  expect(await enforces()).toBe(false);
+  project.wait(60_000);
+  await agent.prompt("Hello");
+  expect([await enforces(), await enforces("another session")]).toEqual([true, false]);
 });
 
 test("a session that reached the model without calling the hook is off", async () => {

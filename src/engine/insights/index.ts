@@ -2,6 +2,7 @@ import type { Action } from "../../core/action.ts";
 import { STATES } from "../../core/constraint.ts";
 import type { Change, DayScore, Insight, Project } from "../../core/insights.ts";
 import { Area } from "../area.ts";
+import type { Inbox } from "./inbox.ts";
 import type { Overview } from "./overview.ts";
 import type { Exploration, RuleTrial } from "./playground.ts";
 import type { Reported } from "./reported.ts";
@@ -9,7 +10,7 @@ import type { RulePage, RuleRow } from "./rules.ts";
 import type { ProjectSettings, SettingsChange } from "./settings.ts";
 
 export type { DayScore, FeedPage, FeedQuery, Insight, Project, Stop, Trends } from "../../core/insights.ts";
-export type { Exploration, Overview, ProjectSettings, RulePage, RuleRow, RuleTrial, SettingsChange };
+export type { Exploration, Inbox, Overview, ProjectSettings, RulePage, RuleRow, RuleTrial, SettingsChange };
 
 /**
  * What the dashboard and the API show.
@@ -48,6 +49,11 @@ export class Insights extends Area {
 
   async rule(id: string): Promise<RulePage> {
     return (await import("./rules.ts")).rulePage(await this.open(STATES), id);
+  }
+
+  /** What waits for a person's decision. */
+  async inbox(): Promise<Inbox> {
+    return (await import("./inbox.ts")).inboxOf(await this.open(STATES));
   }
 
   /** An action's effects and verdict. Nothing is recorded, and no rule's tool or model is run. */

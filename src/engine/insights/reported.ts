@@ -8,13 +8,19 @@ export interface Reported {
   constraint_id: string;
   message?: string;
   severity: Level;
+  /** Takes the place of `severity`. */
+  level?: Level;
   pattern?: string;
   matches?: number;
   file_path?: string | null;
+  /** Defaults to now, and can't be later. */
+  detected_at?: string;
 }
 
-export async function report({ journal }: Workspace, violations: Reported[], tool = "report"): Promise<void> {
-  for (const { constraint_id, message = constraint_id, severity: level, pattern, matches, file_path } of violations) {
+export async function report({ journal, runtime }: Workspace, violations: Reported[], tool = "report"): Promise<void> {
+  for (const { constraint_id, message = constraint_id, severity, level = severity, ...more } of violations) {
+    const { pattern, matches, file_path, detected_at = "" } = more;
+    const time = Math.min(Date.parse(detected_at) || Number.POSITIVE_INFINITY, runtime.now());
     const [rule, statement, response] = [excerpt(constraint_id), excerpt(message), responseFor(level, {})];
     const data = {
       constraint_id: rule,
@@ -30,6 +36,6 @@ export async function report({ journal }: Workspace, violations: Reported[], too
       action: excerpt(`${tool} ${file_path ?? ""}`),
       evidence: { observed: "reported through the API", expected: "" },
     };
-    await journal.append({ kind: "violation", rule, data });
+    await journal.append({ kind: "violation", rule, time, data });
   }
 }

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { memoText } from "../../core/memo.ts";
 import { attempt } from "../../facts/disk.ts";
 import { claudeSetup, hooksOffIn, pluginIn, settingsLayers } from "../../hosts/claude/setup.ts";
@@ -8,6 +8,7 @@ import type { HookEntries, Place } from "../../hosts/setup.ts";
 import { isUnchanged, type Stamp, stampOf, stat } from "../../rules/stamp.ts";
 import { Folders } from "../folders.ts";
 import { HostSettings } from "../host-settings.ts";
+import { hasStarted, lastCall } from "../pulse.ts";
 import type { Workspace } from "../workspace.ts";
 
 const UNREADABLE = "Claude Code's settings can't be read";
@@ -32,11 +33,34 @@ function readObstacle({ runtime, project }: Workspace, place: Place): string | u
 
 const lastRead = memoText((): { stamps?: (Stamp | "absent" | undefined)[]; obstacle?: string } => ({}));
 
-/** Why a Claude Code session that began in `root` doesn't call the hook, as far as its settings show. */
-export function obstacleIn(workspace: Workspace, root: string, userFolder?: string): string | undefined {
+export interface Session {
+  id?: string;
+  /** Where it began. */
+  root: string;
+  userFolder?: string;
+}
+
+/** Why a Claude Code session doesn't call the hook, if it doesn't. */
+export function obstacleIn(workspace: Workspace, { id, root, userFolder }: Session): string | undefined {
   const { environment, runtime } = workspace;
   const variables = { CLAUDE_CONFIG_DIR: userFolder ?? runtime.variables.CLAUDE_CONFIG_DIR };
   const place: Place = { scope: "project", root, home: environment.home, variables };
+  const obstacle = obstacleInSettings(workspace, place);
+  return obstacle && id !== undefined && isCalledAnyway(workspace, place, id) ? undefined : obstacle;
+}
+
+/**
+ * A hook from managed settings, `--settings` or `--plugin-dir` is in no file that we read, and shows only by its calls.
+ * Those from before the files last changed prove nothing: that change may have removed the hook.
+ */
+function isCalledAnyway(workspace: Workspace, place: Place, session: string): boolean {
+  const [local, project, user] = settingsLayers(place);
+  // Deleting a file changes its folder.
+  const changes = [local, project, user, dirname(project)].map((file) => stat(file)?.ctimeMs ?? 0);
+  return Number(lastCall(workspace, "claude") ?? 0) > Math.max(...changes) && hasStarted(workspace, "claude", session);
+}
+
+function obstacleInSettings(workspace: Workspace, place: Place): string | undefined {
   const layers = settingsLayers(place);
   const last = lastRead(join(...layers));
   const stats = layers.map(stat);

@@ -1,20 +1,30 @@
+import type { EventKind } from "../../core/events.ts";
 import { memo } from "../../core/memo.ts";
 import type { Store } from "../../store/store.ts";
 import type { Workspace } from "../workspace.ts";
 
-/** The figures also change as the hours that they cover move on. */
-const FRESH_MS = 30_000;
+/** What a figure is worked out from, beside the rules and settings. */
+interface Sources {
+  kinds: EventKind[];
+  /** Stands for anything else. */
+  stamp?: string;
+  freshMs: number;
+}
+
+/** These also change as the hours that they cover move on. */
+const STOPS: Sources = { kinds: ["violation", "breaker"], freshMs: 30_000 };
 const MOST_KEPT = 64;
 /** Looking through more new events than this is no quicker than starting afresh. */
 const MOST_NEW = 2000;
 
 const keptFor = memo((_: Store) => new Map<string, { seq: number; time: number; rules: string; value: unknown }>());
 
-/** A process that stays up works a figure out again only after a violation, a breaker's step or a change of rules. */
+/** A process that stays up works a figure out again only when its sources have changed. */
 export async function cachedFigure<Value>(
   workspace: Workspace,
   name: string,
   read: () => Promise<Value>,
+  { kinds, stamp, freshMs } = STOPS,
 ): Promise<Value> {
   const { runtime, project, constraints, settings } = workspace;
   const store = await runtime.existingStore();
@@ -22,12 +32,12 @@ export async function cachedFigure<Value>(
   const kept = keptFor(store);
   const key = `${project.root}\0${name}`;
   const [last, seq, time] = [kept.get(key), store.newest(), runtime.now()];
-  const rules = `${JSON.stringify(settings)} ${constraints.map((each) => each.id + each.state + each.severity + each.response)}`;
-  const isNews = ({ repository, kind }: { repository: string; kind: string }) =>
-    repository === project.repository && (kind === "violation" || kind === "breaker");
+  const rules = `${stamp} ${JSON.stringify(settings)} ${constraints.map((each) => each.id + each.state + each.severity + each.response)}`;
+  const isNews = ({ repository, kind }: { repository: string; kind: EventKind }) =>
+    repository === project.repository && kinds.includes(kind);
   if (
     last?.rules === rules &&
-    Math.abs(time - last.time) < FRESH_MS &&
+    Math.abs(time - last.time) < freshMs &&
     (seq === last.seq || (seq - last.seq < MOST_NEW && !store.kindsBetween(last.seq, seq).some(isNews)))
   ) {
     last.seq = seq;

@@ -1,6 +1,6 @@
 import { inForce } from "../../core/constraint.ts";
 import { allCircuits } from "../circuits.ts";
-import { type Compliance, complianceOf } from "../monitor.ts";
+import { type Compliance, complianceOf } from "../compliance.ts";
 import { showProblem } from "../notices.ts";
 import { recordedViolations, violationSummary } from "../reports.ts";
 import type { Workspace } from "../workspace.ts";

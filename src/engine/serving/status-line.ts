@@ -1,17 +1,14 @@
-import { periodScore } from "../../core/compliance.ts";
 import { inForce } from "../../core/constraint.ts";
 import { stops } from "../../core/decide.ts";
 import { messageOf } from "../../core/errors.ts";
 import { excerpt } from "../../core/redact.ts";
-import { DAY } from "../../core/time.ts";
 import { listed } from "../../core/violation.ts";
 import { attempt } from "../../facts/disk.ts";
 import { type Fields, fieldsOf, numberIn, optional, parsePayload } from "../../hosts/payload.ts";
 import { ADVISER } from "../check.ts";
+import { complianceOf } from "../compliance.ts";
 import { debug } from "../debug.ts";
 import type { Environment } from "../environment.ts";
-import { totalOf } from "../journal.ts";
-import { scoredRules } from "../monitor.ts";
 import { lastCall } from "../pulse.ts";
 import type { Runtime } from "../runtime.ts";
 import { type Open, Workspace } from "../workspace.ts";
@@ -58,9 +55,8 @@ async function figuresOf(workspace: Workspace) {
   const recent = await workspace.journal.events({ kind: "violation", since, limit: 2 * MOST_STOPS });
   // One action may break several rules, and a check by hand stops nothing.
   const stopped = recent.filter(({ data }) => stops(data.response) && data.host !== undefined && data.host !== ADVISER);
-  const day = await workspace.journal.tally({ kind: "violation", since: workspace.runtime.now() - DAY });
   return {
-    score: Math.round(periodScore(scoredRules(workspace.constraints, day), day.size, totalOf(day)) * 10),
+    score: Math.round((await complianceOf(workspace)).compliance_score * 10),
     stops: new Set(stopped.map(({ id, data }) => data.call ?? id)).size,
     open_circuits: await openCircuits(workspace),
     isPartial: recent.length === 2 * MOST_STOPS,
@@ -84,7 +80,8 @@ export async function statusLine(open: Open, payload: string): Promise<StatusLin
   const workspace = await open(undefined, start ?? optional(session, "cwd"));
   // The daemon isn't told of CLAUDE_CONFIG_DIR, but the transcript is kept there.
   const userFolder = /^(.+)\/projects\/[^/]+\/[^/]+$/.exec(optional(session, "transcript_path") ?? "")?.[1];
-  const obstacle = obstacleIn(workspace, start ? workspace.world.disk.real(start) : workspace.project.root, userFolder);
+  const root = start ? workspace.world.disk.real(start) : workspace.project.root;
+  const obstacle = obstacleIn(workspace, { root, userFolder, id: optional(session, "session_id") });
   if (obstacle) return off(obstacle);
   if (isUncalled(workspace, session)) return off("this session hasn't called the hook");
 

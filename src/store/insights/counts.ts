@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { levelOf, periodScore, riskOfLevels } from "../../core/compliance.ts";
+import { dayScoreOf, type LevelCount, levelOf, type Trajectory, trajectoryOf } from "../../core/compliance.ts";
 import { SEVERITIES } from "../../core/constraint.ts";
 import type { EventKind } from "../../core/events.ts";
 import type { DayScore, Scope, SeverityCounts, Tally, Trends } from "../../core/insights.ts";
@@ -77,8 +77,8 @@ export async function trends(db: Database, scope: Scope, days: number, now: numb
 }
 
 /** Whole hours come from the tallies, and the part of an hour before them from the events. */
-async function lastDay(db: Database, scope: Scope, now: number) {
-  const hour = hourOf(now - DAY) + 1;
+async function countsSince(db: Database, scope: Scope, since: number): Promise<LevelCount[]> {
+  const hour = hourOf(since) + 1;
   const whole = await talliesIn(db, scope, "hour")
     .where("period", ">=", hour)
     .select(["rule", "level", total])
@@ -86,11 +86,13 @@ async function lastDay(db: Database, scope: Scope, now: number) {
     .execute();
   const keys = ["level", "severity", "response"] as const;
   const part = await eventsIn(db, scope, "violation")
-    .where((eb) => eb.between("time", now - DAY, hour * HOUR - 1))
+    .where((eb) => eb.between("time", since, hour * HOUR - 1))
     .select(({ fn }) => ["rule", fn.countAll().as("total"), ...keys.map((key) => field(key).as(key))])
     .groupBy(["rule", ...keys])
     .execute();
-  return [...whole, ...part.map((row) => ({ ...row, level: levelOf(row as unknown as Violation) }))];
+  return [...whole, ...part.map((row) => ({ ...row, level: levelOf(row as unknown as Violation) }))].map(
+    ({ rule, level, total }) => ({ rule: rule ?? "", level, count: Number(total) }),
+  );
 }
 
 export async function score(
@@ -99,20 +101,16 @@ export async function score(
   now: number,
   enabled?: (broken: Set<string>) => number,
 ): Promise<DayScore> {
-  const rows = await lastDay(db, scope, now);
-  const count = (level?: string) =>
-    rows.reduce((sum, row) => sum + (level === undefined || row.level === level ? Number(row.total) : 0), 0);
-  const broken = new Set(rows.map(({ rule }) => rule ?? ""));
-  const rules =
-    enabled?.(broken) ??
-    new Set([...(await tally(db, scope, "violation")).keys(), ...(await tally(db, scope, "kept")).keys()]).size;
-  return {
-    compliance_score: periodScore(rules, broken.size, count()),
-    active_violations: count(),
-    risk_level: riskOfLevels(count),
-    rules_broken: broken.size,
-    rules_enabled: rules,
-  };
+  const counts = await countsSince(db, scope, now - DAY);
+  if (enabled) return dayScoreOf(counts, enabled);
+  const met = new Set([...(await tally(db, scope, "violation")).keys(), ...(await tally(db, scope, "kept")).keys()]);
+  return dayScoreOf(counts, () => met.size);
+}
+
+export function trajectory(db: Database, scope: Scope, now: number): Promise<Trajectory> {
+  return trajectoryOf(async (days) =>
+    (await countsSince(db, scope, now - days * DAY)).reduce((sum, { count }) => sum + count, 0),
+  );
 }
 
 /** One step of the index for each repository, however many events it has. */

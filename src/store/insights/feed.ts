@@ -3,7 +3,7 @@ import { DOUBT_IDS } from "../../core/doubts.ts";
 import type { EventData } from "../../core/events.ts";
 import type { FeedPage, FeedQuery, Stop } from "../../core/insights.ts";
 import { type Following, SEQUEL_KINDS, sequelOf } from "../../core/sequel.ts";
-import { type Database, eventsIn, field } from "./tables.ts";
+import { type Database, eventsIn, field, type Tables } from "./tables.ts";
 import { HOUR } from "./tallies.ts";
 
 /** A page looks through this many violations at most, so that a rare match costs no more in a long history. */
@@ -18,14 +18,25 @@ const cursorOf = ({ time, seq }: Place) => `${time}-${seq}`;
 const olderThan = (time: number, seq: number) => sql<SqlBool>`(time <= ${time} and (time < ${time} or seq < ${seq}))`;
 const asNewAs = ({ time, seq }: Place) => sql<SqlBool>`(time >= ${time} and (time > ${time} or seq >= ${seq}))`;
 
-function holds(word: string) {
-  const parts = [sql`rule`, field("action"), field("statement"), sql`events.data -> 'evidence' ->> 'observed'`];
-  const text = sql.join(
-    parts.map((part) => sql`coalesce(${part}, '')`),
-    sql` || ' ' || `,
-  );
-  return sql<SqlBool>`lower(${text}) like lower(${`%${word.replace(/[!%_]/g, "!$&")}%`}) escape '!'`;
-}
+/** The `seq` of each violation that might fit a query, if they are known to be at most `most`. */
+export type Shortlist = (query: FeedQuery, most: number) => Promise<number[] | undefined>;
+
+export const wordsIn = ({ search }: FeedQuery): string[] => search?.match(/\S+/g) ?? [];
+
+export const searchedText = sql.join(
+  [sql`rule`, field("action"), field("statement"), sql`events.data -> 'evidence' ->> 'observed'`].map(
+    (part) => sql`coalesce(${part}, '')`,
+  ),
+  sql` || ' ' || `,
+);
+
+const holds = (word: string) =>
+  sql<SqlBool>`lower(${searchedText}) like lower(${`%${word.replace(/[!%_]/g, "!$&")}%`}) escape '!'`;
+
+/** In SQLite's words. Left to itself, it would walk through the whole history in order of time. */
+const among = (seqs: number[]) =>
+  sql<Tables["events"]>`(select * from events not indexed
+    where seq in (select value from json_each(${JSON.stringify(seqs)})))`.as("events");
 
 /** The first event of a kind in the hour after a stop, in its session. The stop's own call doesn't follow it. */
 function following(kind: (typeof SEQUEL_KINDS)[number]) {
@@ -52,25 +63,28 @@ async function eventsAt(db: Database, seqs: unknown[]) {
 }
 
 /** `people` says that the events have a person, as a hub's do. */
-export async function feed(db: Database, query: FeedQuery, people: boolean): Promise<FeedPage> {
-  const { rule, session, severity, response, search = "", cursor, limit = 50 } = query;
+export async function feed(db: Database, query: FeedQuery, people: boolean, shortlist?: Shortlist): Promise<FeedPage> {
+  const { rule, session, severity, response, cursor, limit = 50 } = query;
   const [time = 0, seq = 0] = cursor?.split("-").map(Number) ?? [];
   // A rule is indexed only within its repository.
   const [indexedRule, otherRule] = query.repository === undefined ? [undefined, rule] : [rule, undefined];
-  const indexed = eventsIn(db, query, "violation")
-    .where((eb) => eb.and({ rule: indexedRule, session }))
-    .$if(cursor !== undefined, (all) => all.where(olderThan(time, seq)))
-    .orderBy("time", "desc")
-    .orderBy("seq", "desc");
   const filters = [
     ...Object.entries({ severity, response }).flatMap(([key, value]) =>
       value ? sql<SqlBool>`${field(key)} = ${value}` : [],
     ),
     ...(otherRule === undefined ? [] : [sql<SqlBool>`rule = ${otherRule}`]),
-    ...(search.match(/\S+/g) ?? []).map(holds),
+    ...wordsIn(query).map(holds),
   ];
+  const listed = filters.length > 0 ? await shortlist?.(query, WINDOW) : undefined;
+  const indexed = eventsIn(db, query, "violation", listed && among(listed))
+    .where((eb) => eb.and({ rule: indexedRule, session }))
+    .$if(cursor !== undefined, (all) => all.where(olderThan(time, seq)))
+    .orderBy("time", "desc")
+    .orderBy("seq", "desc");
   const edge =
-    filters.length > 0 ? await indexed.select(["time", "seq"]).limit(1).offset(WINDOW).executeTakeFirst() : undefined;
+    filters.length > 0 && !listed
+      ? await indexed.select(["time", "seq"]).limit(1).offset(WINDOW).executeTakeFirst()
+      : undefined;
   const found = await indexed
     .where((eb) => eb.and(edge ? [asNewAs(edge), ...filters] : filters))
     .select(["time", "seq"])

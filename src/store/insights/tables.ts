@@ -1,4 +1,4 @@
-import { type Kysely, sql } from "kysely";
+import { type AliasedExpression, type Kysely, sql } from "kysely";
 import type { EventKind } from "../../core/events.ts";
 import type { Scope } from "../../core/insights.ts";
 
@@ -41,9 +41,14 @@ export type Database = Kysely<Tables>;
 export const field = (key: string, table = "events") =>
   sql<string | null>`(${sql.ref(`${table}.data`)} ->> ${sql.lit(key)})`;
 
-export function eventsIn(db: Database, { repository, person }: Scope, kind: EventKind) {
+export function eventsIn(
+  db: Database,
+  { repository, person }: Scope,
+  kind: EventKind,
+  part?: AliasedExpression<Tables["events"], "events">,
+) {
   return db
-    .selectFrom("events")
+    .selectFrom((part ?? "events") as "events")
     .where("kind", "=", kind)
     .where((eb) => eb.and({ repository, person }));
 }

@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
 import * as z from "zod";
+import { listScore } from "../../core/compliance.ts";
 import type { DayScore, Insight, Scope } from "../../core/insights.ts";
 import { csvOf } from "../csv.ts";
 import { findProject, type Project } from "../projects.ts";
@@ -37,11 +38,6 @@ export function historyRoutes(source: HistorySource): Route[] {
   };
   const scoreOf = ({ project, ...scope }: Awaited<ReturnType<typeof scopeOf>>) =>
     project && source.score ? source.score(project) : insight.score(scope);
-  const trendOf = async (scope: Scope) => {
-    const days = (await insight.trends(scope, 3)).buckets.map((day) => day.critical + day.important + day.minor);
-    const [before = 0, yesterday = 0] = days;
-    return yesterday < before ? "improving" : yesterday > before ? "declining" : "stable";
-  };
   const viewing = { method: "GET", access: "viewer" } as const;
   return [
     route({
@@ -68,7 +64,7 @@ export function historyRoutes(source: HistorySource): Route[] {
       summary: "Constraint Monitor's status",
       query: scoped,
       reply: dayScore.extend({
-        trajectory: z.string().describe("Yesterday's violations against the day before's"),
+        trajectory: z.string().describe("The last 24 hours' violations against those of the 24 before"),
         interventions: z.int().describe("Violations over all time"),
         healthy: z.boolean().describe("The risk is low or medium"),
         last_updated: z.string(),
@@ -79,7 +75,7 @@ export function historyRoutes(source: HistorySource): Route[] {
         const { critical, important, minor } = await insight.severities(scope);
         return {
           ...score,
-          trajectory: await trendOf(scope),
+          trajectory: await insight.trajectory(scope),
           interventions: critical + important + minor,
           healthy: score.risk_level === "low" || score.risk_level === "medium",
           last_updated: new Date().toISOString(),
@@ -133,13 +129,18 @@ export function historyRoutes(source: HistorySource): Route[] {
         const scope = await scopeOf(query);
         const { stops } = await insight.feed({ ...query, ...scope });
         const violations = stops.map((each) => ({ ...each, detected_at: each.timestamp }));
-        const { active_violations: active_count, compliance_score } = await scoreOf(scope);
+        const { active_violations: active_count } = await scoreOf(scope);
         const severity_breakdown = await insight.severities(scope);
         const total_count = Object.values(severity_breakdown).reduce((sum, count) => sum + count);
         const most_recent = violations[0] ?? null;
         return new WithMeta(violations, {
           total: violations.length,
-          live_session: { active_count, compliance_score, trends: await trendOf(scope), most_recent },
+          live_session: {
+            active_count,
+            compliance_score: listScore(stops),
+            trends: await insight.trajectory(scope),
+            most_recent,
+          },
           statistics: { total_count, severity_breakdown },
         });
       },

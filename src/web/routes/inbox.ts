@@ -1,13 +1,9 @@
 import * as z from "zod";
 import { InputError } from "../../core/errors.ts";
-import type { Observation } from "../../engine/index.ts";
 import type { EngineOf } from "../projects.ts";
 import { type Route, route } from "../route.ts";
 import { ruleText } from "./playground.ts";
 import { deciding, problem, reading, text, trying } from "./schemas.ts";
-
-const MOST_OBSERVATIONS = 100;
-const MOST_OCCURRENCES = 20;
 
 const draft = z.object({ id: z.string(), statement: z.string(), file: z.string() });
 const observation = z.object({
@@ -22,17 +18,6 @@ const observation = z.object({
     z.object({ id: z.string(), time: z.string(), source: z.string(), verdict: z.string().optional() }),
   ),
 });
-
-/** It has recurred, no rule has come from it, and there is something left to decide. */
-const waits = ({ r, constraints, eligible, occurrences }: Observation) =>
-  r > 1 && constraints.length === 0 && (eligible || occurrences.some(({ verdict }) => !verdict));
-
-/** The newest occurrences, taking those without a verdict first. */
-function shortened(whole: Observation): Observation {
-  const newest = whole.occurrences.toSorted((a, b) => b.time.localeCompare(a.time));
-  const kept = new Set(newest.toSorted((a, b) => Number(!!a.verdict) - Number(!!b.verdict)).slice(0, MOST_OCCURRENCES));
-  return { ...whole, occurrences: newest.filter((each) => kept.has(each)) };
-}
 
 export function inboxRoutes(engineOf: EngineOf): Route[] {
   const voting = (verb: "confirm" | "dismiss", summary: string) =>
@@ -55,14 +40,7 @@ export function inboxRoutes(engineOf: EngineOf): Route[] {
         waiting: z.int(),
         problems: z.array(problem),
       }),
-      handle: async ({ query }) => {
-        const engine = await engineOf(query);
-        const { observations, problems } = await engine.learning.list();
-        const drafts = (await engine.list()).constraints.filter(({ status }) => status === "draft");
-        const open = observations.filter(waits);
-        const waiting = drafts.length + open.length;
-        return { drafts, observations: open.slice(0, MOST_OBSERVATIONS).map(shortened), waiting, problems };
-      },
+      handle: async ({ query }) => (await engineOf(query)).insights.inbox(),
     }),
     voting("confirm", "Confirms occurrences of a mistake. An observation that becomes eligible gets a draft"),
     voting("dismiss", "Dismisses occurrences as no mistake"),

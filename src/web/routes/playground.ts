@@ -12,6 +12,11 @@ const sample = z.object({
   type: z.enum(["code", "action", "file"]).default("code").describe("`action`: the content is a shell command"),
 });
 
+/** Our own words are taken too, so that what `GET /api/violations` gave can be posted. */
+const level = z
+  .enum([...LEVELS, "important", "minor"])
+  .transform((word) => (word === "important" ? "error" : word === "minor" ? "warning" : word));
+
 export const ruleText = z.strictObject({ text: z.string().describe("A rule's file") });
 
 function actionOf({ content, filePath, type }: z.output<typeof sample>): Action {
@@ -71,10 +76,12 @@ export function playgroundRoutes(engineOf: EngineOf): Route[] {
             z.object({
               constraint_id: text(200).min(1),
               message: z.string().optional(),
-              severity: z.enum(LEVELS).default("warning"),
+              severity: level.default("warning"),
+              level: z.enum(LEVELS).optional().describe("Takes the place of `severity`"),
               pattern: z.string().optional(),
               matches: z.int().optional(),
               file_path: z.string().nullish(),
+              detected_at: z.iso.datetime({ offset: true, local: true }).optional().describe("Default: now"),
             }),
           )
           .max(1000),

@@ -43,12 +43,18 @@ const monitorGroups = z.object({
   metadata: z.object({ total_constraints: z.int(), total_groups: z.int(), enabled_constraints: z.int() }),
 });
 
+/** A Monitor rule's own group, or else where the rule comes from. */
+function groupOf({ level, group, group_id, pack, origin }: ConstraintSummary) {
+  const id = group_id ?? (level ? "ungrouped" : (pack ?? origin));
+  return { id, name: group ?? id };
+}
+
 function asMonitors(rule: ConstraintSummary): z.output<typeof monitorRule> {
-  const { id, group, pack, origin, pattern, statement, suggestion, status } = rule;
+  const { id, pattern, statement, suggestion, status } = rule;
   const enabled = rule.enabled && (status === "active" || status === "retiring");
   return {
     id,
-    groupId: group ?? pack ?? origin,
+    groupId: groupOf(rule).id,
     pattern,
     message: statement,
     severity: levelOf(rule),
@@ -57,11 +63,13 @@ function asMonitors(rule: ConstraintSummary): z.output<typeof monitorRule> {
   };
 }
 
-function grouped(rules: z.output<typeof monitorRule>[]): z.output<typeof monitorGroups> {
+function grouped(summaries: ConstraintSummary[]): z.output<typeof monitorGroups> {
+  const names = new Map(summaries.map(groupOf).map(({ id, name }) => [id, name]));
+  const rules = summaries.map(asMonitors);
   const groups = new Map<string, typeof rules>();
   for (const rule of rules) cached(groups, rule.groupId, () => []).push(rule);
   return {
-    constraints: [...groups].map(([id, constraints]) => ({ group: { id, name: id }, constraints })),
+    constraints: [...groups].map(([id, constraints]) => ({ group: { id, name: names.get(id) ?? id }, constraints })),
     metadata: {
       total_constraints: rules.length,
       total_groups: groups.size,
@@ -86,8 +94,8 @@ export function ruleRoutes(engineOf: EngineOf): Route[] {
       query: inProject.extend({ grouped: z.stringbool().default(false) }),
       reply: z.union([z.array(monitorRule), monitorGroups]),
       handle: async ({ query }) => {
-        const rules = (await (await engineOf(query)).list()).constraints.map(asMonitors);
-        return query.grouped ? grouped(rules) : rules;
+        const rules = (await (await engineOf(query)).list()).constraints;
+        return query.grouped ? grouped(rules) : rules.map(asMonitors);
       },
     }),
     route({
