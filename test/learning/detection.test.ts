@@ -133,6 +133,7 @@ describe("ordinary work", () =>
     ["a new task after a commit", [ok("git commit -m a"), say("Now add a failing test for the error case")]],
     ["a question after a commit", [ok("git commit -m a"), say("were the tests like that before?")]],
     ["one side of a merge", [edit("a.ts"), ok("git checkout --theirs -- a.ts")]],
+    ["a branch's first push", [failed("git push", "fatal: no upstream branch"), ok("git push -u origin fix")]],
     ["a fresh start on a file", [edit("a.ts"), ok("git restore a.ts"), ok("cat a.ts"), edit("a.ts")]],
     ["a command that worked earlier", [ok("git pull"), failed("git pull", "divergent"), ok("git pull --rebase")]],
     ["a long report of a failing check", [failed("python t.py", "a\nb\nAssertionError\nc"), ok("uv run python t.py")]],

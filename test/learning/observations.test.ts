@@ -223,3 +223,17 @@ test("recording names the observation's file if it is in conflict", async () => 
   project.write({ [file]: `${project.read(file)}<<<<<<< HEAD\n` });
   expect(await project.engine.learning.record(id)).toMatchObject({ r: 3, problems: [{ file }] });
 });
+
+test("words name the observation whose pattern has them, though another's evidence has too", async () => {
+  const project = scratch();
+  await learn(project, [failed("tool lint.txt --x", "unknown flag: --x")]);
+  const { id } = await project.engine.learning.record("Pushed without lint");
+  expect(await project.engine.learning.confirm("lint")).toMatchObject({ id });
+});
+
+test("home paths are gone from a file, in the form of Claude Code's folder names too", async () => {
+  const project = scratch();
+  const moves = [failed("tool /tmp/claude/-Users-grace-shop/a /Users/grace/b --x", "unknown flag: --x")];
+  const [{ file }] = (await learn(project, moves, moves)).observations;
+  expect(project.read(file)).toContain("tool /tmp/claude/~-shop/a ~/b --x");
+});

@@ -35,6 +35,13 @@ export async function storedSheets({ journal }: Workspace): Promise<Sheet[]> {
   return sheets;
 }
 
+/** Those whose pattern has the words come before those that have them only in their evidence. */
+function closest(groups: Group[], query: string): Group[] {
+  const words = wordsOf(query);
+  const titled = groups.filter(({ pattern }) => words.every((word) => wordsOf(pattern).includes(word)));
+  return titled.length > 0 ? titled : groups;
+}
+
 /** A project's observations as they are now, from its files, this machine's history and teammates. */
 export class Book {
   readonly workspace: Workspace;
@@ -112,7 +119,7 @@ export class Book {
     const isId = /^(OBS|ERR|LRN)-\S*$/i.test(query.trim());
     const exact =
       this.named(query) ?? this.groups.find(({ pattern }) => pattern.toLowerCase() === query.trim().toLowerCase());
-    const found = exact ? [exact] : isId ? [] : this.search(query);
+    const found = exact ? [exact] : isId ? [] : closest(this.search(query), query);
     if (found[0] && found.length === 1) return found[0];
     const some = found.slice(0, 5).map(({ id, pattern }) => `\n  ${id}: ${pattern}`);
     if (found.length > 1)

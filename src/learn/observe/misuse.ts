@@ -14,6 +14,9 @@ export const ORDINARY =
 const NO_FIX =
   /^(sudo|timeout|time|-[fDvhq]+|--(force.*|no-verify|hard|help|verbose|debug|dry-run|version|admin)|(HUSKY|SKIP|DEBUG)=.*)$/;
 
+/** A new branch needs these once. */
+const FIRST_TIME = /^git (push (-u|--set-upstream)|checkout -b|switch -c)$/;
+
 /** The commands of a line that worked. */
 export function succeeded(trace: Trace, { runs }: Past): Run[] {
   if (trace.kind !== "shell" || trace.outcome !== "ok" || seemsFailed(trace)) return [];
@@ -85,7 +88,7 @@ function difference(failed: Run, run: Run): Mistake | undefined {
   // A check that passes with more arguments has usually been narrowed.
   const extra =
     isWrapped || checksOf(failed).length === 0 ? added.find((word) => /^(--?\w|[A-Z_]+=)/.test(word)) : undefined;
-  if (!isKept || !extra || run.head !== failed.head) return undefined;
+  if (!isKept || !extra || run.head !== failed.head || FIRST_TIME.test(`${run.head} ${extra}`)) return undefined;
   const script = failed.chain.slice(1).find(({ path }) => path)?.names[0];
   return {
     signal: "incomplete",
