@@ -1,4 +1,4 @@
-import { isWithin } from "../../core/paths.ts";
+import { belongsToRules } from "../../rules/folder.ts";
 import { inGroups } from "../time-limit.ts";
 import { contentForms, readsContent } from "./content-rules.ts";
 import { FileAudit, type Form } from "./file-audit.ts";
@@ -23,7 +23,7 @@ export async function auditContent(trial: Trial, rules: Rule[]): Promise<AuditRe
   });
   // A rule's own file quotes what the rule forbids.
   const ruleFiles = new Set(workspace.own.constraints.map(({ file }) => file));
-  const isRuleFile = (path: string) => ruleFiles.has(path) || isWithin(workspace.own.directory, path);
+  const isRuleFile = (path: string) => ruleFiles.has(path) || belongsToRules(workspace.own.directory, path);
   const forRuleFiles = forms.filter(({ constraint, condition }) => constraint.pack || !readsContent(condition));
   const files = change.files.map(
     (file) => new FileAudit(trial, file, isRuleFile(change.pathOf(file)) ? forRuleFiles : forms),

@@ -1,39 +1,23 @@
 import { messageOf } from "../../core/errors.ts";
 import type { StoredEvent } from "../../core/events.ts";
 import type { Destination } from "../../core/membership.ts";
-import { attempt } from "../../facts/disk.ts";
-import { readText, writeAtomically } from "../../formats/files.ts";
-import { teamFolder } from "../../rules/team.ts";
-import { type Cursor, countUnsent, type Unsent, unsentEvents } from "../../store/outbox.ts";
+import { writeAtomically } from "../../formats/files.ts";
+import { countUnsent, type Unsent, unsentEvents } from "../../store/outbox.ts";
 import type { Workspace } from "../workspace.ts";
 import { Refusal } from "./hub-client.ts";
+import { type Channel, type Progress, progressFile, progressOf } from "./progress.ts";
 import { LIMITS, SHARED_KINDS, type SharedEvent } from "./protocol.ts";
 import { Sharing } from "./shareable.ts";
 
-export type Channel = "hub" | "export";
 export type Send<Item> = (items: Item[]) => Promise<unknown>;
-
-interface Progress {
-  cursor?: Cursor;
-  /** The names of what was sent from outside the history's order. */
-  named?: string[];
-  sent: number;
-  /** Events that could never be sent. They stay in the local history. */
-  refused: number;
-  last_refusal?: string;
-  last_sync?: string;
-  /** Why the last attempt failed, if it did. */
-  error?: string;
-}
 
 export type OutboxStatus = Omit<Progress, "cursor" | "named"> & { url: string; waiting: number };
 
 /** These answers are about what was sent, so sending it again would change nothing. */
 const NEVER_ACCEPTED = [400, 413, 422];
 
-export function progressFile({ runtime, project }: Workspace, channel: Channel): string {
-  return `${teamFolder(runtime.stateFolder, project.repository)}/${channel}.json`;
-}
+/** A failure that lasts this long is more than a restart or a train journey. */
+const STALLED_MS = 4 * 3_600_000;
 
 /** One repository's events on their way to one destination. Progress is saved after each batch is acknowledged. */
 export class Outbox {
@@ -48,7 +32,7 @@ export class Outbox {
     this.destination = destination;
     this.file = progressFile(workspace, channel);
     this.sharing = new Sharing(workspace);
-    this.progress = { sent: 0, refused: 0, ...attempt(() => JSON.parse(readText(this.file))) };
+    this.progress = progressOf(workspace, channel);
   }
 
   async status(): Promise<OutboxStatus> {
@@ -68,11 +52,15 @@ export class Outbox {
 
   /** Runs one exchange with the destination, and remembers how it ended. */
   async attempt(exchange: () => Promise<void>): Promise<OutboxStatus> {
+    const now = () => new Date(this.workspace.runtime.now()).toISOString();
     try {
       await exchange();
-      this.save({ error: undefined, last_sync: new Date(this.workspace.runtime.now()).toISOString() });
+      this.save({ error: undefined, failing_since: undefined, stalled: undefined, last_sync: now() });
     } catch (error) {
-      this.save({ error: messageOf(error) });
+      const { failing_since = now() } = this.progress;
+      const isShutOut = error instanceof Refusal && error.status === 401;
+      const stalled = isShutOut || Date.parse(now()) - Date.parse(failing_since) >= STALLED_MS || undefined;
+      this.save({ error: messageOf(error), failing_since, stalled });
     }
     return this.status();
   }

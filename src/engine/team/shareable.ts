@@ -2,9 +2,11 @@ import type { EventData, StoredEvent } from "../../core/events.ts";
 import { cached } from "../../core/memo.ts";
 import { isAbsolute, within } from "../../core/paths.ts";
 import { excerpt } from "../../core/redact.ts";
+import { scrubbed } from "../../learn/observe/privacy.ts";
 import { digestOf } from "../journal.ts";
 import type { Workspace } from "../workspace.ts";
 import { outlineOf, SOME_COMMAND } from "./outline.ts";
+import { isPrivate } from "./private-rules.ts";
 import { LIMITS, type SharedEvent, type SharedKind } from "./protocol.ts";
 
 type Shareable = { [Kind in SharedKind]: StoredEvent<Kind> }[SharedKind];
@@ -29,10 +31,10 @@ export class Sharing {
     for (const { id, origin } of workspace.known) if (origin !== "personal") this.personal.delete(id);
   }
 
-  /** Nothing, if the event is about one of the person's own rules. */
+  /** Nothing, if the event is about one of the person's own rules, or another repository's. */
   async of(stored: StoredEvent): Promise<SharedEvent | undefined> {
     const { id, time, session, rule = "", kind, data } = stored as Shareable;
-    if (this.personal.has(rule)) return undefined;
+    if (isPrivate(stored) || this.personal.has(rule)) return undefined;
     const head = {
       id,
       time: Math.round(time),
@@ -40,13 +42,20 @@ export class Sharing {
       // Redaction would take some ids for keys.
       rule: rule.slice(0, LIMITS.name).toWellFormed(),
     };
-    if (kind === "override") return { ...head, kind, data: { reason: line(data.reason), duration: data.duration } };
+    if (kind === "override")
+      return { ...head, kind, data: { reason: this.words(data.reason), duration: data.duration } };
     if (kind === "overridden")
-      return { ...head, kind, data: { reason: line(data.reason), action: this.action(data.action) } };
+      return { ...head, kind, data: { reason: this.words(data.reason), action: this.action(data.action) } };
     const { statement, severity, response, host } = data;
     const verdict = data.verdict as typeof response;
     const action = this.offence(data);
-    return { ...head, kind, data: { statement: line(statement), severity, response, verdict, host, action } };
+    return { ...head, kind, data: { statement: this.words(statement), severity, response, verdict, host, action } };
+  }
+
+  /** What a person wrote, with no path that names their home folder. */
+  private words(text: string): string {
+    const { project, environment } = this.workspace;
+    return scrubbed(text, { cwd: project.root, home: environment.home }, LIMITS.text).toWellFormed();
   }
 
   /** Just the part of the action that broke the rule. */

@@ -1,7 +1,8 @@
 import type { Problem } from "../../core/constraint.ts";
 import type { Joined } from "../../rules/team.ts";
 import type { Workspace } from "../workspace.ts";
-import { type Channel, Outbox, type OutboxStatus } from "./outbox.ts";
+import { Outbox, type OutboxStatus } from "./outbox.ts";
+import { CHANNELS, type Channel } from "./progress.ts";
 import { cachedRules } from "./rule-cache.ts";
 
 export interface TeamStatus {
@@ -16,7 +17,7 @@ export interface TeamStatus {
 }
 
 export function outboxes(workspace: Workspace, joined: Joined | undefined): [Channel, Outbox][] {
-  return (["hub", "export"] as const).flatMap((channel) => {
+  return CHANNELS.flatMap((channel) => {
     const destination = joined?.[channel];
     return destination ? [[channel, new Outbox(workspace, channel, destination)]] : [];
   });

@@ -1,0 +1,17 @@
+import type { Constraint } from "../../core/constraint.ts";
+import type { StoredEvent } from "../../core/events.ts";
+import type { Workspace } from "../workspace.ts";
+
+type Mark = { private?: true };
+
+/**
+ * For the data of an event about the person's own rule, or another repository's. It is settled as the event is
+ * recorded, because the rule may be gone by the time that the event would be sent.
+ */
+export function privacyMark({ own, team }: Workspace, rule: Constraint | undefined): Mark {
+  if (!rule || rule.origin === "pack") return {};
+  const isHere = ({ id, statement }: Constraint) => id === rule.id && statement === rule.statement;
+  return own.constraints.some(isHere) || team.constraints.some(isHere) ? {} : { private: true };
+}
+
+export const isPrivate = ({ data }: StoredEvent): boolean => (data as Mark).private === true;
