@@ -1,5 +1,6 @@
-import { symlinkSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
+import { guardingInvariants } from "../../src/engine/invariants/files.ts";
 import { agentIn } from "../support/agent.ts";
 import { ruleText, scratch } from "../support/scratch.ts";
 
@@ -128,4 +129,25 @@ test("an audit leaves the rule alone, since a diff has no session", async () => 
   project.write({ "src/a.ts": "1" });
   project.git("add", "src");
   expect((await project.engine.audit({ staged: true })).passed).toBe(true);
+});
+
+test("the manual's example counts a deploy with arguments or in a chain, and only a proven success resets it", async () => {
+  const manual = readFileSync(new URL("../../docs/invariants.md", import.meta.url), "utf8");
+  const agent = agentIn(await trusted(/```js\n(.*?)```/s.exec(manual)[1]));
+  await agent.pretend("npm run deploy", failing);
+  await agent.pretend("npm run deploy");
+  await agent.pretend("npm run deploy -- --prod", failing);
+  await agent.pretend("npm run build && npm run deploy", failing);
+  await agent.pretend("npm run deploy | tail");
+  expect((await agent.pretend("npm run deploy", failing)).verdict).toBe("pass");
+  expect((await agent.attempt("npm run deploy -- --prod")).verdict).toBe("deny");
+});
+
+test("the guard's rules stay the same objects from call to call, so they are compiled once", () => {
+  const guard = [{ id: "guard-rules", when: [] }];
+  const rules = [[{ state: "active", require: { invariant: ["a.js"] } }]];
+  const facts = { home: "/home/me", real: (path) => path };
+  const [first, second] = [1, 2].map(() => guardingInvariants(guard, rules, { project: "/p", personal: "/c" }, facts));
+  expect(first[0].when).toEqual([{ write: ["./a.js"] }]);
+  expect(second).toBe(first);
 });

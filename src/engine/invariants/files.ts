@@ -1,5 +1,6 @@
 import { type Constraint, inForce } from "../../core/constraint.ts";
 import type { Facts } from "../../core/facts.ts";
+import { memo, memoText } from "../../core/memo.ts";
 import { expandHome, resolvePath, within } from "../../core/paths.ts";
 import { escapeGlob } from "../../shell/pathnames.ts";
 
@@ -13,6 +14,17 @@ export interface Roots {
 export const hasInvariants = (constraint: Constraint): boolean =>
   constraint.require?.invariant !== undefined && inForce(constraint);
 
+/** A list of rules lasts until one of them is edited, so the hook searches it once. */
+const withInvariants = memo((rules: Constraint[]) => rules.filter(hasInvariants));
+
+/** A rule is compiled on its first use, so the same files must give the same rules. */
+const widened = memo((guard: Constraint[]) =>
+  memoText((paths) => {
+    const write = paths.split("\0");
+    return guard.map((rule) => (rule.id === "guard-rules" ? { ...rule, when: [...rule.when, { write }] } : rule));
+  }),
+);
+
 export function invariantPath({ origin }: Constraint, file: string, roots: Roots): string {
   return resolvePath(origin === "personal" ? roots.personal : roots.project, expandHome(file, roots.home));
 }
@@ -24,10 +36,9 @@ export function guardingInvariants(
   roots: Omit<Roots, "home">,
   facts: Facts,
 ): Constraint[] {
-  if (!rules.some((list) => list.some(hasInvariants))) return guard;
+  if (rules.every((list) => withInvariants(list).length === 0)) return guard;
   const paths = rules
-    .flat()
-    .filter(hasInvariants)
+    .flatMap(withInvariants)
     .flatMap(
       (rule) => rule.require?.invariant?.map((file) => invariantPath(rule, file, { ...roots, home: facts.home })) ?? [],
     );
@@ -35,5 +46,5 @@ export function guardingInvariants(
     const inProject = within(roots.project, path);
     return escapeGlob(inProject ? `./${inProject}` : path);
   });
-  return guard.map((rule) => (rule.id === "guard-rules" ? { ...rule, when: [...rule.when, { write }] } : rule));
+  return widened(guard)(write.join("\0"));
 }
