@@ -12,8 +12,9 @@ export function isFields(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** What is frozen already is taken to be so throughout, so that a mutant pays only for what it changes. */
 export function deepFreeze<Value>(value: Value, depth = 0): Value {
-  if (typeof value !== "object" || value === null) return value;
+  if (typeof value !== "object" || value === null || Object.isFrozen(value)) return value;
   if (depth > MOST_DEPTH) throw new TooDeep();
   for (const each of Array.isArray(value) ? value : Object.values(value)) deepFreeze(each, depth + 1);
   return Object.freeze(value);
@@ -26,7 +27,9 @@ export function sameJson(a: unknown, b: unknown): boolean {
     return Array.isArray(b) && a.length === b.length && a.every((each, at) => sameJson(each, b[at]));
   if (!isFields(a) || !isFields(b)) return false;
   const keys = Object.keys(a);
-  return keys.length === Object.keys(b).length && keys.every((key) => sameJson(a[key], b[key]));
+  return (
+    keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && sameJson(a[key], b[key]))
+  );
 }
 
 /** Assignment would take `__proto__` for the prototype. */

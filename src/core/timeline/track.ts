@@ -59,6 +59,11 @@ export class Track {
     return this.members?.tracks.get(key);
   }
 
+  /** How many fields it ever has. */
+  get size(): number {
+    return this.members?.tracks.size ?? 0;
+  }
+
   /** Every field that it ever has. */
   children(): Track[] {
     return [...(this.members?.tracks.values() ?? [])];
@@ -142,20 +147,25 @@ export class Track {
     const { tracks, points, movers } = this.members ?? new Members();
     const old = tracks.get(key) ?? new Track(key, tracks.size);
     const child = replace(old);
-    const moves = movers
-      .map((mover, at) => ({ mover, point: points[at] as number }))
-      .filter(({ mover }) => mover !== old);
-    for (const [at, point] of child.points.entries())
-      if ((child.values[at] === undefined) !== (child.values[at - 1] === undefined))
-        moves.push({ mover: child, point });
-    moves.sort((a, b) => a.point - b.point);
     const copy = new Track(this.key, this.rank);
-    copy.points = merged(this.points, child.points);
-    copy.values = copy.points.map((point) => this.peek(point));
+    const isNew = (point: number) => {
+      this.hint = floor(this.points, point, this.hint);
+      return this.points[this.hint] !== point;
+    };
+    const added = child.points !== old.points && child.points.some(isNew);
+    copy.points = added ? merged(this.points, child.points) : this.points;
+    copy.values = added ? copy.points.map((point) => this.peek(point)) : this.values;
     copy.members = new Members();
     copy.members.tracks = new Map(tracks).set(key, child);
-    copy.members.points = moves.map(({ point }) => point);
-    copy.members.movers = moves.map(({ mover }) => mover);
+    // A move only has its field looked at again, so the old track's moves do no harm.
+    const isMove = (_: number, at: number) => (child.values[at] === undefined) !== (child.values[at - 1] === undefined);
+    const moves = child.values === old.values ? [] : child.points.filter(isMove);
+    for (let [i, j] = [0, 0]; i < points.length || j < moves.length; ) {
+      const isOld = i < points.length && !((moves[j] as number) < (points[i] as number));
+      const mover = isOld ? (movers[i] as Track) : child;
+      copy.members.points.push((isOld ? points[i++] : moves[j++]) as number);
+      copy.members.movers.push(mover === old ? child : mover);
+    }
     return copy;
   }
 
