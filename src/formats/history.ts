@@ -13,19 +13,17 @@ const MOST_LOCATED = 8_000_000;
 /** What is wrong with a point. The reader adds where it is. */
 class Fault extends Error {}
 
-const shown = (value: unknown) =>
-  isFields(value) || Array.isArray(value) ? "what it has" : JSON.stringify(value).slice(0, 60);
-
 function missing(point: Fields, keys: string[]): Fault {
   const slip = Object.keys(point).find((key) => nearest(key, keys).length > 0);
   const wanted = keys.map((key) => `"${key}"`).join(" or ");
   return new Fault(`it has no ${wanted}.${slip ? ` Is "${slip}" misspelt?` : ""}`);
 }
 
-function timeOf(value: unknown, key: string): number {
-  const time = minutesOf(value);
-  if (Number.isNaN(time)) throw new Fault(`"${key}" can't be ${shown(value)}. Use ${TIME_FORMS}.`);
-  return time;
+function timeOf(timeline: Timeline, value: unknown): number {
+  const time = timeline.minutesOf(value);
+  if (!Number.isNaN(time)) return time;
+  const shown = unlessTooDeep(() => JSON.stringify(value).slice(0, 60)) ?? "what it is";
+  throw new Fault(`"time" can't be ${shown}. Use ${TIME_FORMS}.`);
 }
 
 function add(timeline: Timeline, point: unknown): void {
@@ -33,9 +31,12 @@ function add(timeline: Timeline, point: unknown): void {
   const { state, changes } = point;
   const written = point.time_minutes ?? point.time;
   if (written === undefined) throw missing(point, ["time"]);
-  const time = timeOf(written, "time");
-  if (timeline.times.length === 0) timeline.spelling = spellingOf(point.time ?? written);
-  else if (time < timeline.end)
+  const time = timeOf(timeline, written);
+  if (timeline.times.length === 0) {
+    timeline.spelling = spellingOf(point.time ?? written);
+    // An envelope with a date and its minutes tells where the run's minutes start.
+    if (timeline.spelling === "date") timeline.origin = minutesOf(point.time) - time || 0;
+  } else if (time < timeline.end)
     throw new Fault(
       `its time, ${timeline.show(time)}, is before the previous point's, ${timeline.show(timeline.end)}. Put the points in order of time.`,
     );
@@ -44,7 +45,8 @@ function add(timeline: Timeline, point: unknown): void {
   const value = state === undefined ? changes : state;
   if (!isFields(value)) throw new Fault(`"${state === undefined ? "changes" : "state"}" must be an object.`);
   // WorkSpec's snapshots carry the run's problems, which its constraints don't see.
-  const hidden = state !== undefined && Array.isArray(value.problems) && "task_statuses" in value;
+  const hidden =
+    state !== undefined && Array.isArray(value.problems) && ("task_statuses" in value || "time_minutes" in point);
   timeline.add(time, hidden ? { ...value, problems: undefined } : value, state === undefined);
 }
 
@@ -115,7 +117,7 @@ class Reader {
         return node && start + node.offset;
       });
     if (!wrapped || (document.resolved_through ?? undefined) === undefined) return;
-    this.resolved = minutesOf(document.resolved_through);
+    this.resolved = this.timeline.minutesOf(document.resolved_through);
     if (!(this.resolved >= (this.timeline.times[0] ?? 0)))
       throw this.error(
         undefined,

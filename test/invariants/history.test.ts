@@ -37,6 +37,23 @@ test("resolved_through is the end of the run", async () => {
   expect(await read('[c.time, c.times(), c.get("a", "n")]', { history })).toEqual([660, [540, 600, 660], 600]);
 });
 
+test("an envelope's date and minutes put later dates on the run's scale", async () => {
+  const history = lines(envelopes.map((each, at) => ({ ...each, time: `2026-03-01T1${at}:00:00+0100` })));
+  const times = '["2026-03-01T09:59:00Z", "2026-03-01T10:00:00Z", "09:30"]';
+  expect(await read(`${times}.map((time) => c.getAt(time, "a", "n"))`, { history })).toEqual([540, 600, 540]);
+  expect(await read("c.stateAt(601)", { history })).toContain("past the history's end, 2026-03-01T10:00:00Z");
+});
+
+test("over dates, a clock time is refused, and isn't read as one in 1970", async () => {
+  const history = [{ time: "2026-03-01T08:00:00Z", state: {} }];
+  await expect(read("1", { history, time: "09:00" })).rejects.toThrow("'09:00' has no date");
+});
+
+test("a key named __proto__ hides no change", async () => {
+  const history = '{"time": 0, "state": {"l": [{"__proto__": {}}]}}\n{"time": 1, "state": {"l": [{"b": {}}]}}';
+  expect(await read("c.state()", { history })).toEqual({ l: [{ b: {} }] });
+});
+
 const ok = '{"time": 5, "state": {}}';
 
 test.each([
@@ -47,6 +64,7 @@ test.each([
   [`{"history": [\n${ok},\n{"time": 4, "state": {}}]}`, "run:3: point 2: its time, 4, is before"],
   [`${ok}\n{"time": "noon", "state": {}}`, 'run:2: point 2: "time" can\'t be "noon". Use minutes'],
   [`${ok}\n{"time": null, "state": {}}`, 'run:2: point 2: "time" can\'t be null'],
+  ['{"time": {"day": 0}, "state": {}}', '"time" can\'t be {"day":0}.'],
   ['{"Time": 1, "state": {}}', 'run:1: point 1: it has no "time". Is "Time" misspelt?'],
   ['{"time": 1, "change": {}}', 'it has no "state" or "changes". Is "change" misspelt?'],
   ['{"time": 1, "state": {}, "changes": {}}', 'it has both "state" and "changes"'],

@@ -63,6 +63,11 @@ describe("the worked example", () => {
     expect(a.mutants).not.toEqual(c.mutants);
   });
 
+  test("says how much a sample leaves untried", async () => {
+    const [few, all] = await Promise.all([1, 99].map((count) => mutated(HISTORY, INVARIANTS, { count })));
+    expect([few.untried > 0, all.untried]).toEqual([true, 0]);
+  });
+
   test("names the invariants that never fire or only duplicate another", async () => {
     const more = `export const acid = (c) => c.times().some((t) => c.getAt(t, "acid", "quantity") < 0) ? {} : null;
       let runs = 0;
@@ -79,6 +84,7 @@ describe("the worked example", () => {
     ["stock", 'set("acid", "quantity", (n) => n - 1, { from: "09:00" })', "misdirected"],
     ["qualification", "patch({ objects: { ines: null } })", "crashed"],
     ["stock", 'set("acid", "capacity", 500)', "survived"],
+    ["stock", 'set("acid", "quantity", -1, { from: "09:00", to: "24:00" })', "rejected"],
   ])("an own mutation for %s, %s, is %s", async (id, code, outcome) => {
     const mutations = `export const mine = { caught_by: "${id}", mutate: ({ set, patch }) => ${code} }`;
     expect(await mutated(HISTORY, INVARIANTS, { mutations, kinds: [] })).toMatchObject({
@@ -196,6 +202,32 @@ const SHAPES = {
     performer: "Object.values(s.people).every(({ licensed, task }) => licensed || !task)",
     capacity: "s.ward.patients.length <= s.ward.capacity",
     consumption: "s.batch.consumed === 2 * s.batch.produced",
+  },
+  "snapshots too far apart to show a task at work": {
+    states: ["pending pending", "completed pending", "completed completed"].map((both) => ({
+      task_statuses: { purge: both.split(" ")[0], weld: both.split(" ")[1] },
+    })),
+    ordering: 's.task_statuses.weld === "pending" || s.task_statuses.purge === "completed"',
+  },
+  "flags that stay set": {
+    states: [0, 1, 2].map((at) => ({ paper: { approved: at > 0, published: at > 1 } })),
+    ordering: "s.paper.approved || !s.paper.published",
+  },
+  "a log of events": {
+    states: [0, 1, 2].map((at) => ({
+      events: [
+        { type: "approve", user: "kim", at: 10 },
+        { type: "ship", user: "lee", at: 20 },
+      ].slice(0, at),
+    })),
+    ordering: 's.events[0]?.type !== "ship"',
+    performer: 's.events.every(({ type, user }) => (type === "approve") === (user === "kim"))',
+  },
+  "a limit beside a larger number of another kind": {
+    states: [0, 3, 0].map((passengers, at) => ({ van: { seats: 8, passengers, fuel: 60 + at } })),
+    stock: "s.van.fuel >= 0 && s.van.passengers >= 0",
+    capacity: "s.van.passengers <= s.van.seats",
+    consumption: "s.van.passengers === [0, 3, 0][at]",
   },
   "one thing's lifecycle": {
     states: ["placed", "paid", "shipped"].map((status) => ({ order: { status } })),

@@ -159,6 +159,13 @@ describe("what a check returns", () => {
     ['(c) => c.get("resin", "quantty") < 0 ? {} : null', "constraint.property.unknown", ['Did you mean "quantity"?']],
     ['(c) => c.get("resin", "quantity") < 0', "constraint.result.boolean", [expect.any(String)]],
     ['(c) => c.get("resin", "quantity") >= 0', "constraint.result.boolean", [expect.any(String)]],
+    ['(c) => c.get("shed", "quantity") < 0 ? {} : null', "constraint.property.unknown", []],
+    ['(c) => void c.times("resin", "quantty")', "constraint.property.unknown", ['Did you mean "quantity"?']],
+    [
+      "(c) => c.state().objects.resn?.properties.quantity < 0 ? {} : null",
+      "constraint.object.unknown",
+      ['Did you mean "resin"?'],
+    ],
     ["() => null", "constraint.reads.nothing", []],
   ])("%s can't fail, and gets a warning", async (check, metric_id, suggestions) => {
     expect(await verified(`exports.a = ${check}`)).toMatchObject({
@@ -176,6 +183,9 @@ test.each([
   ['async () => { throw new Error("later") }', "it returned a promise"],
   ["async () => { for (;;) await 0 }", "it returned a promise"],
   ["() => ({ get message() { for (;;); } })", "didn't end within"],
+  ["() => { Promise.resolve().then(() => { for (;;); }) }", "didn't end within"],
+  ["(c) => { Object.getPrototypeOf(c.times()).slice = () => [] }", "changed a prototype"],
+  ["(c) => { c.state().__proto__.severity = 'info' }", "changed a prototype"],
   ["function f() { f() }", "RangeError"],
   ["(c) => { c.state().objects.resin.properties.quantity = 9 }", "read only"],
   ['(c) => { c.get("resin", "tags").push(1) }', "not extensible"],
@@ -227,6 +237,14 @@ describe("the command", () => {
     expect(stderr).toContain("at 540");
   });
 
+  test("gives a time past the end as a problem in its JSON", () => {
+    const { status, stdout } = verify(scratch({ files }), "error.js", "--trust", "--json", "--time", "13:00");
+    expect([status, JSON.parse(stdout)]).toMatchObject([
+      2,
+      { time: 780, violations: [], problems: [{ metric_id: "runtime.execution.unresolved_time", severity: "error" }] },
+    ]);
+  });
+
   test("runs a file only while its content is trusted", () => {
     const project = scratch({ files });
     const refused = { status: 2, stderr: expect.stringContaining("constraints trust warning.js") };
@@ -251,4 +269,14 @@ describe("the command", () => {
       stderr: expect.stringContaining(message),
     });
   });
+});
+
+test("sound ways of reading draw no warning", async () => {
+  const { problems, violations } = await verified(`exports.a = (c) => {
+    const { objects, locations } = c.state();
+    JSON.stringify(objects);
+    const ids = ["resin", "shed"].filter((id) => (objects[id] ?? locations[id]) && c.get(id, "quantity"));
+    return { observed: [ids, structuredClone(objects).resin.name, objects instanceof Object, c.state() === c.state()] };
+  }`);
+  expect([problems, violations[0].observed]).toEqual([[], [["resin"], "Resin", true, true]]);
 });

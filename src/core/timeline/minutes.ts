@@ -8,7 +8,7 @@ export const TIME_FORMS =
 
 const DAY = 1440;
 const CLOCK = /^([01]?\d|2[0-3]|24(?=:00(?::00)?$)):([0-5]\d)(?::([0-5]\d))?$/;
-const DATE = /^(\d{4}-\d\d-(\d\d))[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/i;
+const DATE = /^(\d{4}-\d\d-(\d\d))[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)$/i;
 
 function fromClock(text: string): number {
   const [, hours, minutes, seconds = 0] = CLOCK.exec(text) ?? [];
@@ -37,7 +37,7 @@ export function minutesOf(time: unknown): number {
 
 export function spellingOf(time: unknown): Spelling {
   if (typeof time === "string") return DATE.test(time.trim()) ? "date" : time.includes(":") ? "clock" : "minutes";
-  return typeof time === "object" ? "clock" : "minutes";
+  return typeof time === "object" && time !== null ? "clock" : "minutes";
 }
 
 export function showTime(minutes: number, spelling: Spelling): string {

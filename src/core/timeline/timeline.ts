@@ -1,5 +1,5 @@
 import { type Edit, edited } from "./edit.ts";
-import { type Spelling, showTime } from "./minutes.ts";
+import { minutesOf, type Spelling, showTime, spellingOf } from "./minutes.ts";
 import { floor, Track } from "./track.ts";
 
 /** The sections of a snapshot that hold what has an id, in the order in which they are searched. */
@@ -13,6 +13,8 @@ export class Timeline {
   /** The last time that may be asked about. */
   end = 0;
   spelling: Spelling = "minutes";
+  /** The date of minute 0, in minutes since 1970. */
+  origin = 0;
   private hint = 0;
 
   /** Of two points at one time, the later one stands. */
@@ -28,8 +30,17 @@ export class Timeline {
     return this.hint;
   }
 
+  /** A time on this history's scale. NaN for what isn't a time. */
+  minutesOf(time: unknown): number {
+    const minutes = minutesOf(time);
+    // Rounding to milliseconds keeps a date equal to the minutes that were given beside it.
+    return this.origin !== 0 && spellingOf(time) === "date"
+      ? Math.round((minutes - this.origin) * 60_000) / 60_000
+      : minutes;
+  }
+
   show(time: number): string {
-    return showTime(time, this.spelling);
+    return showTime(this.spelling === "date" ? time + this.origin : time, this.spelling);
   }
 
   /** The paths under which ids are looked for. A plain state has its ids at the top. */

@@ -73,5 +73,7 @@ export interface InvariantMutationReport {
   invariants: { id: string; statement?: string; fired: number; alone: number; duplicates: string[] }[];
   /** The kinds for which the history has nothing to damage, and what they look for. */
   skipped: { kind: string; needs: string }[];
+  /** How many more places a larger `count` would damage. */
+  untried: number;
   problems: InvariantProblem[];
 }

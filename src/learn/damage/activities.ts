@@ -29,7 +29,7 @@ export interface Activity {
 }
 
 /** `task_statuses.mix` is about mix, and so is `jobs.mix.status`. */
-function subjectOf(place: Place): Place {
+export function subjectOf(place: Place): Place {
   const isField = typeof place.first === "boolean" || isStatus(place.key);
   return isField && place.owner?.parent ? place.owner : place;
 }

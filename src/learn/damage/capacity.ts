@@ -46,7 +46,11 @@ function loadOf(limit: Place, stocks: Set<Place>, claims: Map<string, Phase<numb
   const beside = (isField ? (limit.owner?.fields ?? []) : survey.partsOf(id).flatMap(({ leaves }) => leaves)).filter(
     (each) => each !== limit,
   );
-  const numbers = beside.filter(({ first, key }) => typeof first === "number" && !isLimit(key));
+  // The history is healthy, so a number that passes the limit is a measure of something else.
+  const most = peakOf([limit]);
+  const numbers = beside.filter(
+    (each) => typeof each.first === "number" && !isLimit(each.key) && peakOf([each]) <= most,
+  );
   const stem = limit.key.replace(/_?(capacity|maximum|max|limit)_?/i, "").toLowerCase();
   const lists = beside.filter(({ children, track }) => children.length > 0 || track.values.some(Array.isArray));
   const longest = (place: Place) =>

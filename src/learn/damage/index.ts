@@ -39,9 +39,9 @@ function sample(sites: Site[], count: number, random: Random): Damage[] {
 export function damage(timeline: Timeline, { kinds, seed, count }: DamageOptions) {
   if (kinds.length === 0) return [];
   const survey = new Survey(timeline);
-  return kinds.map((kind) => ({
-    kind,
-    needs: KINDS[kind].needs,
-    mutants: sample(KINDS[kind].sites(survey), count, seeded(`${seed} ${kind}`)),
-  }));
+  return kinds.map((kind) => {
+    const sites = KINDS[kind].sites(survey);
+    const mutants = sample(sites, count, seeded(`${seed} ${kind}`));
+    return { kind, needs: KINDS[kind].needs, mutants, untried: Math.max(0, sites.length - count) };
+  });
 }

@@ -4,6 +4,7 @@ import { isFields } from "../../core/timeline/json.ts";
 import { minutesOf, speltLike } from "../../core/timeline/minutes.ts";
 import { type Activity, activitiesOf, isEnd, isStart, isStatus } from "./activities.ts";
 import { type Damage, FOREVER, type Kind, preferred, type Random, type Site } from "./kind.ts";
+import { exchanges, milestonesOf } from "./milestones.ts";
 import { named, type Phase, type Place, type Survey } from "./survey.ts";
 
 const isDescriptive = named("type kind name title description emoji unit category step operation role requires");
@@ -123,17 +124,27 @@ function isOneThing({ first, second }: Pair): boolean {
   return !first.isTask && first.parts[0] === second.parts[0];
 }
 
+/** What takes no time can't overlap, only change places. */
+function momentary(survey: Survey): Site[] {
+  const pairs = pairsOf(milestonesOf(survey)).filter(({ first, second }) => first.start < second.start);
+  return preferred(
+    pairs.filter(({ isStated }) => isStated),
+    pairs,
+  ).map((pair) => () => reversal(survey, pair));
+}
+
 export const ordering: Kind = {
   needs:
-    "two things that happen one after the other: tasks with a status or with start and end times, states, or flags",
+    "two things that happen one after the other: tasks with a status or with start and end times, states, flags, or the entries of a log",
   sites(survey) {
     const pairs = pairsOf(activitiesOf(survey));
     // Where the history states its dependencies, other tasks may well change places.
     const statesAny = pairs.some(({ isStated }) => isStated);
-    return pairs.flatMap((pair): Site[] => {
+    const lasting = pairs.flatMap((pair): Site[] => {
       if (isOneThing(pair)) return [true, false].map((skip) => () => reordered(survey, pair, skip));
       const reverses = pair.second.end !== FOREVER && (statesAny ? pair.isStated : pair.second.isTask);
       return [(random) => overlap(survey, pair, random), ...(reverses ? [() => reversal(survey, pair)] : [])];
     });
+    return lasting.length > 0 ? lasting : [...momentary(survey), ...exchanges(survey)];
   },
 };

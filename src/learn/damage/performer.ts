@@ -7,7 +7,7 @@ import { named, type Phase, type Place, type Survey } from "./survey.ts";
 const ROLES = `actor performer operator assignee worker person people staff employee crew technician engineer chemist
   driver pilot nurse doctor cook baker agent human`;
 const isRole = named(ROLES);
-const isAssigning = named(`${ROLES} assigned assignment by owner who approver reviewer`);
+const isAssigning = named(`${ROLES} assigned assignment by owner who approver reviewer user author`);
 const isIdentity = named("id name label title emoji location position");
 const isWork = named("task job activity doing work working_on assignment duty");
 const CREDENTIAL = /^(is_?)?(roles?$|qualif|skill|certif|licen[cs]e|trained|authori[sz]ed)/i;

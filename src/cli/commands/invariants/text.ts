@@ -77,7 +77,8 @@ function mutantLines({ description, outcome, caught_by, fired, crashes }: Mutant
   ];
 }
 
-export function mutationLines({ mutants, invariants, skipped, problems, seed }: InvariantMutationReport): string[] {
+export function mutationLines(report: InvariantMutationReport): string[] {
+  const { mutants, invariants, skipped, problems, seed, untried } = report;
   const rejected = (list: MutantResult[]) => list.filter(({ outcome }) => outcome === "rejected").length;
   const kinds = [...new Set(mutants.map(({ kind }) => kind))].flatMap((kind) => {
     const ofKind = mutants.filter((each) => each.kind === kind);
@@ -99,6 +100,7 @@ export function mutationLines({ mutants, invariants, skipped, problems, seed }: 
     ...skipped.map(({ kind, needs }) => `${kind}: no mutants. It needs ${needs}.`),
     ...(mutants.length > 0 ? standings : []),
     ...problems.map(problemLine),
+    ...(untried > 0 ? [`This was a sample: a larger --count would damage ${count(untried, "more place")}.`] : []),
     total,
   ];
 }

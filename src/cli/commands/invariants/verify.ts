@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from "commander";
+import { InputError } from "../../../core/errors.ts";
 import type { HistoryTime, VerifyOptions } from "../../../engine/invariants/index.ts";
 import { type Common, define, positive, print, type Register } from "../../command.ts";
 
@@ -29,9 +30,11 @@ export const verify: Register = (parent, { engine }) => {
     .action(async (history: string, options: Common & VerifyOptions) => {
       const report = await engine.invariants.verify(history, { ...options, brief: !options.json });
       const { time, violations, problems, logs } = report;
+      const late = problems.find(({ type }) => type === "runtime.execution.unresolved_time");
       const { verifyLines } = await import("./text.ts");
       for (const line of logs) console.error(line);
-      print(options, { time, violations, problems }, () => verifyLines(report));
+      if (options.json || !late) print(options, { time, violations, problems }, () => verifyLines(report));
+      if (late) throw new InputError(`${late.instance}: ${late.detail}.`);
       process.exitCode = report.passed ? 0 : 1;
     });
 };

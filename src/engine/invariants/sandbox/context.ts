@@ -1,11 +1,11 @@
 import { inspect } from "node:util";
 import { cached } from "../../../core/memo.ts";
-import { minutesOf, TIME_FORMS } from "../../../core/timeline/minutes.ts";
+import type { Fields } from "../../../core/timeline/json.ts";
+import { spellingOf, TIME_FORMS } from "../../../core/timeline/minutes.ts";
 import type { Timeline } from "../../../core/timeline/timeline.ts";
 import { floor, merged, type Track } from "../../../core/timeline/track.ts";
 import type { InvariantContext } from "../authoring.ts";
-
-const MOST_NOTED = 20;
+import { Misses } from "./misses.ts";
 
 /** A property's value, from one time up to another. */
 class Standing {
@@ -26,9 +26,8 @@ class Standing {
 /** One check's reading of a history, with what it asked for in vain. */
 export class Reading {
   readonly context: InvariantContext;
-  readonly unknownIds = new Set<string>();
+  readonly misses: Misses;
   hasRead = false;
-  private readonly missedProperties = new Set<string>();
   private readonly timeline: Timeline;
   private readonly homes: Track[];
   /** By property, then by id. */
@@ -38,7 +37,8 @@ export class Reading {
   constructor(timeline: Timeline, time: number) {
     this.timeline = timeline;
     this.homes = timeline.homes().flatMap((path) => timeline.track(path) ?? []);
-    const stateAt = (at: unknown) => timeline.root.at(this.pointAt(at));
+    this.misses = new Misses(this.homes);
+    const stateAt = (at: unknown) => this.misses.watch(timeline.root.at(this.pointAt(at)) as Fields);
     const getAt = (at: unknown, id: string, property?: string) => this.valueAt(at, id, property);
     this.context = Object.freeze({
       time,
@@ -53,31 +53,16 @@ export class Reading {
   /** Throws a TypeError for what isn't a time, and a RangeError for one past the end. */
   minutes(time: unknown): number {
     const { timeline } = this;
-    const minutes = minutesOf(time);
-    if (minutes <= timeline.end) return minutes;
+    const minutes = timeline.minutesOf(time);
     if (Number.isNaN(minutes)) throw new TypeError(`${inspect(time)} isn't a time. Use ${TIME_FORMS}`);
+    const first = timeline.times[0] as number;
+    // It would be a time in 1970, and so read the first state.
+    if (minutes < first && timeline.spelling === "date" && timeline.origin === 0 && spellingOf(time) === "clock")
+      throw new TypeError(
+        `${inspect(time)} has no date, and this history's times do. Use one such as "${timeline.show(first)}"`,
+      );
+    if (minutes <= timeline.end) return minutes;
     throw new RangeError(`${timeline.show(minutes)} is past the history's end, ${timeline.show(timeline.end)}`);
-  }
-
-  ids(): string[] {
-    return this.things().map(({ key }) => key);
-  }
-
-  /** The properties that were asked for and that no object has, and those that some do have. */
-  unknownProperties(): { unknown: string[]; known: string[] } {
-    const fields = (thing: Track) => [...thing.children(), ...(thing.child("properties")?.children() ?? [])];
-    const known = new Set(
-      this.missedProperties.size > 0
-        ? this.things()
-            .flatMap(fields)
-            .map(({ key }) => key)
-        : [],
-    );
-    return { unknown: [...this.missedProperties].filter((key) => !known.has(key)), known: [...known] };
-  }
-
-  private things(): Track[] {
-    return this.homes.flatMap((home) => home.children());
   }
 
   private pointAt(time: unknown): number {
@@ -102,7 +87,10 @@ export class Reading {
     return cached(
       cached(this.standings, property, () => new Map()),
       id,
-      () => new Standing(id, property),
+      () => {
+        this.misses.note(String(id), property === undefined ? property : String(property));
+        return new Standing(id, property);
+      },
     );
   }
 
@@ -117,20 +105,13 @@ export class Reading {
 
   private lookUp(point: number, id: string, property: string | undefined): unknown {
     const key = String(property);
-    let isKnown = false;
     for (const home of this.homes) {
       const thing = home.child(id);
-      isKnown ||= thing !== undefined;
       if (thing?.peek(point) === undefined) continue;
       if (property === undefined) return thing.at(point);
-      const field = thing.child(key);
-      const own = field?.at(point);
-      if (own !== undefined) return own;
-      const track = thing.child("properties")?.child(key);
-      if (!field && !track) note(this.missedProperties, key);
-      return track?.at(point);
+      const own = thing.child(key)?.at(point);
+      return own === undefined ? thing.child("properties")?.child(key)?.at(point) : own;
     }
-    if (!isKnown) note(this.unknownIds, id);
     return undefined;
   }
 
@@ -146,14 +127,10 @@ export class Reading {
 
   private changesOf(id: string, property: string | undefined): number[] {
     const things = this.homes.flatMap((home) => home.child(id) ?? []);
-    if (things.length === 0) note(this.unknownIds, id);
+    this.misses.note(id, property);
     const tracks = things.flatMap((thing) =>
       property === undefined ? thing : [thing.child(property), thing.child("properties")?.child(property)],
     );
     return tracks.reduce<number[]>((points, track) => merged(points, track?.points ?? []), [0]);
   }
-}
-
-function note(names: Set<string>, name: string): void {
-  if (names.size < MOST_NOTED) names.add(name);
 }

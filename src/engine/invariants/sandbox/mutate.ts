@@ -125,7 +125,9 @@ export async function mutate(realm: Realm, healthy: Timeline, job: Job): Promise
 
   const trial = new Trial(suite, outcomes);
   const skipped: InvariantMutationReport["skipped"] = [];
-  for (const { kind, needs, mutants } of damage(healthy, job)) {
+  let untried = 0;
+  for (const { kind, needs, mutants, ...rest } of damage(healthy, job)) {
+    untried += rest.untried;
     if (mutants.length === 0) skipped.push({ kind, needs });
     for (const { description, edits } of mutants) trial.judge({ kind, description }, healthy.with(edits));
   }
@@ -137,6 +139,7 @@ export async function mutate(realm: Realm, healthy: Timeline, job: Job): Promise
     mutants: results,
     invariants: trial.invariants(),
     skipped,
+    untried,
     problems: [...failures, ...outcomes.flatMap(({ doubts }) => doubts())],
   };
 }

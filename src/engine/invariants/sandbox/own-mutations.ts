@@ -5,6 +5,7 @@ import type { Timeline } from "../../../core/timeline/timeline.ts";
 import { floor } from "../../../core/timeline/track.ts";
 import type { HistoryMutation, MutationContext, MutationSpan } from "../authoring.ts";
 import { Reading } from "./context.ts";
+import type { Misses } from "./misses.ts";
 import { Failure } from "./realm.ts";
 import { itemsOf, textOf } from "./registration.ts";
 
@@ -18,14 +19,16 @@ export interface OwnMutation {
 /** The mutant freezes what it is given, so it gets a copy. */
 const copy = (value: unknown): unknown => (typeof value === "object" ? JSON.parse(JSON.stringify(value)) : value);
 
-function pathOf(timeline: Timeline, id: string, property: string, ids: string[]): string[] {
+function pathOf(timeline: Timeline, id: string, property: string, misses: Misses): string[] {
   const path = timeline
     .homes()
     .map((home) => [...home, id])
     .find((each) => timeline.track(each));
   const thing = path && timeline.track(path);
-  if (!path || !thing)
+  if (!path || !thing) {
+    const ids = misses.knownIds();
     throw new Error(`the history never has "${id}". ${nearest(id, ids).length > 0 ? suggestion(id, ids) : ""}`.trim());
+  }
   return thing.child("properties") && !thing.child(property) ? [...path, "properties", property] : [...path, property];
 }
 
@@ -58,7 +61,7 @@ function apply(mutation: HistoryMutation, healthy: Timeline): Timeline {
     edits.push({
       path,
       from: from === undefined ? 0 : pointFrom(from),
-      to: to === undefined ? healthy.times.length : pointFrom(to),
+      to: to === undefined || healthy.minutesOf(to) > healthy.end ? healthy.times.length : pointFrom(to),
       change(old, point) {
         const value = copy(change(old, point));
         differs ||= !sameJson(old, value);
@@ -68,7 +71,7 @@ function apply(mutation: HistoryMutation, healthy: Timeline): Timeline {
   const context: MutationContext = {
     ...reading.context,
     set(id, property, value, span) {
-      const path = pathOf(healthy, id, property, reading.ids());
+      const path = pathOf(healthy, id, property, reading.misses);
       add(
         { path, change: (old) => (typeof value !== "function" ? value : old === undefined ? old : value(old)) },
         span,

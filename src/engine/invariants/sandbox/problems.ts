@@ -6,14 +6,15 @@ const KINDS = {
   "constraint.compile.failed": ["error", "The file can't be loaded"],
   "constraint.execution.failed": ["error", "The check failed to run"],
   "constraint.object.unknown": ["warning", "The check reads an object that the history never has"],
-  "constraint.property.unknown": ["warning", "The check reads a property that no object ever has"],
+  "constraint.property.unknown": ["warning", "The check reads a property that its object never has"],
   "constraint.result.boolean": ["warning", "The check returns true or false, and both pass"],
   "constraint.reads.nothing": ["warning", "The check reads nothing"],
+  "runtime.execution.unresolved_time": ["error", "The selected time is past the history's end"],
   "mutation.execution.failed": ["error", "The mutation failed to run"],
 } as const;
 
 export interface Subject {
-  source: Source;
+  source: Pick<Source, "name">;
   id?: string;
 }
 

@@ -2,6 +2,7 @@ import { writeSync } from "node:fs";
 import { format, types } from "node:util";
 import { type Context, compileFunction, createContext, Script } from "node:vm";
 import type { Source } from "../job.ts";
+import { restorePrototypes } from "./prototypes.ts";
 
 const MOST_LOGS = 200;
 const SLOT = Symbol.for("step");
@@ -93,8 +94,10 @@ export class Realm {
     try {
       STEP.runInContext(this.context, { timeout: Math.ceil(this.limit) });
     } catch {
-      ending ??= new Failure(`it didn't end within ${Number((this.limit / 1000).toFixed(1))} s`);
+      if (!(ending instanceof Failure))
+        ending = new Failure(`it didn't end within ${Number((this.limit / 1000).toFixed(1))} s`);
     }
+    if (restorePrototypes()) ending = new Failure("it changed a prototype of the history, which is read-only");
     announce("");
     if (!ending || ending instanceof Failure) throw ending;
     return ending.result;

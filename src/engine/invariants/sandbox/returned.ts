@@ -1,5 +1,5 @@
 import { inspect, types } from "node:util";
-import { minutesOf } from "../../../core/timeline/minutes.ts";
+import type { Timeline } from "../../../core/timeline/timeline.ts";
 import type { InvariantViolation } from "../reports.ts";
 import { Failure } from "./realm.ts";
 import { textOf } from "./registration.ts";
@@ -32,13 +32,18 @@ export function entriesOf(returned: unknown): unknown[] {
 }
 
 /** Undefined for an entry that isn't a violation. */
-export function violationOf(entry: unknown, id: string, selected: number): InvariantViolation | undefined {
+export function violationOf(
+  entry: unknown,
+  id: string,
+  selected: number,
+  timeline: Timeline,
+): InvariantViolation | undefined {
   if (entry === null || entry === undefined || typeof entry === "boolean") return undefined;
   refusePromise(entry);
   const given = (typeof entry === "object" ? entry : { message: String(entry) }) as Record<string, unknown>;
   const { severity, property, observed, expected } = given;
   const constraint_id = textOf(given.constraint_id, given.constraintId) ?? id;
-  const time = minutesOf(given.time);
+  const time = timeline.minutesOf(given.time);
   const objects = given.objects ?? given.object ?? [];
   const message = typeof entry === "object" ? given.message || given.detail || undefined : given.message;
   const violation: InvariantViolation = {

@@ -25,18 +25,24 @@ export type Suite = (timeline: Timeline, time: number, enough?: Enough) => Outco
 const meant = (word: string, known: string[]) => nearest(word, known).map((each) => `Did you mean "${each}"?`);
 
 function doubtsAbout(subject: Subject, reading: Reading, isPredicate: boolean): InvariantProblem[] {
-  const ids = reading.unknownIds.size > 0 ? reading.ids() : [];
-  const { unknown, known } = reading.unknownProperties();
+  const { misses } = reading;
+  const [ids, known] = [
+    misses.ids.size > 0 ? misses.knownIds() : [],
+    misses.properties.length > 0 ? misses.knownProperties() : [],
+  ];
   const doubts = [
-    ...[...reading.unknownIds].map((id) =>
+    ...[...misses.ids].map((id) =>
       problem("constraint.object.unknown", subject, `it reads "${id}", which the history never has`, meant(id, ids)),
     ),
-    ...unknown.map((key) =>
+    ...misses.properties.map(([key, id]) =>
       problem(
         "constraint.property.unknown",
         subject,
-        `it reads the property "${key}", which no object ever has`,
-        meant(key, known),
+        `it reads the property "${key}", which "${id}" never has`,
+        meant(
+          key,
+          known.filter((each) => each !== key),
+        ),
       ),
     ),
   ];
@@ -67,7 +73,7 @@ export async function suiteOf(realm: Realm, source: Source): Promise<Suite> {
           const returned = run(reading.context);
           const violations: InvariantViolation[] = [];
           for (const entry of entriesOf(returned)) {
-            const violation = violationOf(entry, id, time);
+            const violation = violationOf(entry, id, time, timeline);
             if (violation) violations.push(violation);
             if (violation && enough?.(violation)) break;
           }

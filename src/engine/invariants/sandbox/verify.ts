@@ -19,18 +19,32 @@ export function statusOf({ crash, violations }: Outcome): InvariantResult["statu
       : "held";
 }
 
-function selectedTime(timeline: Timeline, { time = timeline.end, history }: Job): number {
+/** As in WorkSpec, a time past the end is a problem of the run. */
+function selectedTime(timeline: Timeline, { time = timeline.end, history }: Job): number | InvariantProblem {
   try {
     return new Reading(timeline, timeline.end).minutes(time);
   } catch (error) {
-    const last = error instanceof RangeError ? ` (point ${timeline.pointAt(timeline.end) + 1})` : "";
-    throw new InputError(`${history.name}: the selected time ${messageOf(error)}${last}.`);
+    const cause = `the selected time ${messageOf(error)}`;
+    if (!(error instanceof RangeError)) throw new InputError(`${history.name}: ${cause}.`);
+    const last = timeline.pointAt(timeline.end) + 1;
+    return problem("runtime.execution.unresolved_time", { source: history }, `${cause} (point ${last})`);
   }
 }
 
 export async function verify(realm: Realm, timeline: Timeline, job: Job): Promise<VerifyReport> {
   const source = job.constraints;
   const time = selectedTime(timeline, job);
+  const points = timeline.times.length;
+  if (typeof time !== "number")
+    return {
+      passed: false,
+      time: timeline.minutesOf(job.time),
+      violations: [],
+      problems: [time],
+      invariants: [],
+      points,
+      logs: [],
+    };
   let outcomes: Outcome[] = [];
   let problems: InvariantProblem[];
   try {
@@ -52,7 +66,7 @@ export async function verify(realm: Realm, timeline: Timeline, job: Job): Promis
     violations: job.brief ? [] : outcomes.flatMap(({ violations }) => violations),
     problems,
     invariants,
-    points: timeline.times.length,
+    points,
     logs: realm.logs,
   };
 }
