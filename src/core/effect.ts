@@ -44,6 +44,8 @@ interface BaseEffect {
   /** Absent: the branch that is checked out. */
   branches?: BranchTarget[];
   losses?: Loss[];
+  /** It lies in a branch of the line that may be skipped, which ends before the effect with this index. */
+  branchEnd?: number;
 }
 
 export interface RunEffect extends BaseEffect {
@@ -163,6 +165,21 @@ export function placeOf(effect: Effect): string | undefined {
 /** The run itself, then each command that wraps it. */
 export function withWrappers(run: RunEffect | undefined): RunEffect[] {
   return run ? [run, ...withWrappers(run.via)] : [];
+}
+
+/** Those effects that have happened for certain once the shell is at `position`, and these runs have succeeded. */
+export function certainAmong(effects: readonly Effect[], position: number, succeeded: readonly RunEffect[]): Effect[] {
+  const started = (run: RunEffect) =>
+    succeeded.some(
+      (each) => each === run || (run.pipeline && each.pipeline === run.pipeline && each.branchEnd === run.branchEnd),
+    );
+  return effects.filter((effect) => {
+    const { branchEnd } = effect;
+    if (branchEnd === undefined || position < branchEnd) return true;
+    return withWrappers(effect.kind === "run" ? effect : effect.via).some(
+      (run) => run.branchEnd === branchEnd && started(run),
+    );
+  });
 }
 
 export function hasOption({ forms }: RunEffect, ...names: string[]): boolean {

@@ -3,7 +3,7 @@ import { writesAmong } from "./changes.ts";
 import { type Claim, claimsOn, countingForms, isLogOf, whyHidden } from "./claims.ts";
 import type { Condition, Requirement } from "./constraint.ts";
 import type { Context } from "./context.ts";
-import { type Effect, type RunEffect, withWrappers } from "./effect.ts";
+import { certainAmong, type Effect, type RunEffect, withWrappers } from "./effect.ts";
 import { isInert } from "./inert.ts";
 import { redact } from "./redact.ts";
 import { happensIn } from "./requirements.ts";
@@ -76,10 +76,13 @@ function claimsIn(requiring: Requiring[], inBackground: boolean): Prospects["cla
 }
 
 export function prospectsOf(requiring: Requiring[], action: Action): Prospects | undefined {
-  const effects = requiring[0]?.context.analysis.effects ?? [];
+  const { effects = [], proven = [] } = requiring[0]?.context.analysis ?? {};
   const claims = claimsIn(requiring, action.kind === "shell" && action.background === true);
   const did = requiring.flatMap(
-    ({ require, context }) => require.did?.filter((each) => happensIn(each, effects, context)).map(didKey) ?? [],
+    ({ require, context }) =>
+      require.did
+        ?.filter((each) => happensIn(each, certainAmong(effects, effects.length, proven), context))
+        .map(didKey) ?? [],
   );
   if (claims.length + did.length === 0) return undefined;
   const isClaimed = (run: RunEffect) => claims.some((claim) => withWrappers(run).includes(claim.run));

@@ -2,7 +2,7 @@ import { anyChanged, earlier } from "./changes.ts";
 import { countingForms, rootFor } from "./claims.ts";
 import type { Condition, Constraint, Requirement } from "./constraint.ts";
 import type { Context } from "./context.ts";
-import type { Effect } from "./effect.ts";
+import { certainAmong, type Effect } from "./effect.ts";
 import { Unreadable } from "./history.ts";
 import { findMatch, type Match } from "./match.ts";
 import { Proof } from "./proof.ts";
@@ -27,9 +27,9 @@ export function happensIn(condition: Condition, effects: readonly Effect[], cont
 
 function did(conditions: Condition[], effect: Effect, context: Context): Standing {
   const wanted = conditions.map((condition) => `{${describeCondition(condition)}}`).join(" or ");
-  const done = conditions.some(
-    (each) => happensIn(each, earlier(effect, context), context) || context.history.did(each),
-  );
+  const before = earlier(effect, context);
+  const certain = certainAmong(before, before.length, (effect.kind === "run" ? effect : effect.via)?.after ?? []);
+  const done = conditions.some((each) => happensIn(each, certain, context) || context.history.did(each));
   return {
     met: `${wanted} was done`,
     expected: `first do ${wanted}`,

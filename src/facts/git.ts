@@ -108,6 +108,7 @@ export class GitFacts {
       "log",
       "-4",
       "--format=commit %h",
+      "--ignore-missing",
       `refs/heads/${branch}`,
       "--not",
       `--exclude=${branch}`,

@@ -1,6 +1,8 @@
-import { execFile } from "node:child_process";
-import { mkdtempSync, readFileSync, rmdirSync, unlinkSync } from "node:fs";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, fstatSync, openSync, readFileSync, unlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
+import { text } from "node:stream/consumers";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { join } from "../../core/paths.ts";
 import { PLAIN_DIFF } from "../../facts/diffs.ts";
@@ -17,26 +19,47 @@ export interface Range {
 
 const PLAIN = [...PLAIN_DIFF, "--no-relative", "--ignore-submodules"];
 
+const SETTINGS = ["-c", "core.quotePath=false", "--literal-pathspecs"];
+const MOST_BYTES = 500_000_000;
+
 /** Git gets the caller's variables: in a hook of `git commit -a`, they name the index that is being committed. */
-export function git({ project, runtime }: Workspace, ...args: string[]): Promise<string> {
+function placeOf({ project, runtime }: Workspace) {
   const env = { ...runtime.variables, GIT_DIFF_OPTS: undefined, GIT_OPTIONAL_LOCKS: "0" };
-  const options = { cwd: project.checkout?.root, env, maxBuffer: 500_000_000, encoding: "buffer" as const };
+  return { cwd: project.checkout?.root, env };
+}
+
+const firstLine = (stderr: unknown) => String(stderr).trim().split("\n")[0];
+
+export function git(workspace: Workspace, ...args: string[]): Promise<string> {
+  const options = { ...placeOf(workspace), maxBuffer: MOST_BYTES, encoding: "buffer" as const };
   return new Promise((resolve, reject) =>
-    execFile("git", ["-c", "core.quotePath=false", "--literal-pathspecs", ...args], options, (error, stdout, stderr) =>
-      error ? reject(new Error(String(stderr).trim().split("\n")[0] || error.message)) : resolve(String(stdout)),
+    execFile("git", [...SETTINGS, ...args], options, (error, stdout, stderr) =>
+      error ? reject(new Error(firstLine(stderr) || error.message)) : resolve(String(stdout)),
     ),
   );
 }
 
-/** Git writes 4 kB at a time, so a large diff comes a third sooner through a file than through a pipe. */
+/**
+ * Git writes 4 kB at a time, so a large diff comes a third sooner through a file than through a pipe.
+ * The file loses its name while it is empty, so nothing stays behind however the audit ends.
+ */
 async function gitDiff(workspace: Workspace, ...args: string[]): Promise<string> {
-  const folder = mkdtempSync(join(tmpdir(), "constraints-"));
+  const file = join(tmpdir(), `constraints-${crypto.randomUUID()}`);
+  const [writer, reader] = [openSync(file, "wx", 0o600), openSync(file, "r")];
   try {
-    await git(workspace, "diff", `--output=${folder}/diff`, ...PLAIN, ...args);
-    return readFileSync(`${folder}/diff`).toString();
+    unlinkSync(file);
+    const child = spawn("git", [...SETTINGS, "diff", ...PLAIN, ...args], {
+      ...placeOf(workspace),
+      stdio: ["ignore", writer, "pipe"],
+    });
+    const [[status], stderr] = await Promise.all([once(child, "close"), child.stderr && text(child.stderr)]);
+    if (status !== 0) throw new Error(firstLine(stderr) || "git diff failed");
+    if (fstatSync(reader).size > MOST_BYTES)
+      throw new InputError("The diff is larger than 500 MB. Audit a smaller change.");
+    return readFileSync(reader).toString();
   } finally {
-    attempt(() => unlinkSync(`${folder}/diff`));
-    rmdirSync(folder);
+    closeSync(writer);
+    closeSync(reader);
   }
 }
 
@@ -96,9 +119,11 @@ export class Change {
     const run = (...base: string[]) => gitDiff(workspace, ...form, ...base, "--", root);
     if (staged) return run("--cached");
     // Before the first commit there is no HEAD.
-    if (since === undefined) return run("HEAD").catch(() => run("--cached"));
+    if (since === undefined)
+      return run("HEAD").catch((error) => (error instanceof InputError ? Promise.reject(error) : run("--cached")));
     if (!/^[^-]/.test(since)) throw new InputError("--since needs a branch, a tag or a commit, such as origin/main.");
     return run("--merge-base", since).catch((error) => {
+      if (error instanceof InputError) throw error;
       throw new InputError(
         `Can't compare with "${since}" (${messageOf(error)}). Name a branch, a tag or a commit; in CI, check out with fetch-depth: 0.`,
       );

@@ -65,8 +65,8 @@ export class FileAudit {
   private concerns({ condition, territory }: Form): boolean {
     const globs = condition.write ?? condition.create ?? condition.edit ?? condition.delete;
     if (!globs || globs.every((glob) => glob === "**") || this.file.from !== undefined) return true;
-    const bases = { root: territory.rootOf(this.path), home: this.trial.workspace.world.home };
-    return matchesGlobs(globs, this.path, bases);
+    const { home, ignoresCase } = this.trial.workspace.settingFor(undefined).facts;
+    return matchesGlobs(globs, this.path, { root: territory.rootOf(this.path), home, ignoresCase });
   }
 
   private suspect(form: Form, search: Search): Suspicion[] {
