@@ -1,17 +1,8 @@
-import {
-  appendFileSync,
-  closeSync,
-  constants,
-  existsSync,
-  mkdirSync,
-  openSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { LOG_FOLDER } from "../core/config.ts";
 import { messageOf } from "../core/errors.ts";
+import { appendWhole, writeAtomically } from "../formats/files.ts";
 import type { Workspace } from "./workspace.ts";
 
 const MOST_BYTES = 5_000_000;
@@ -21,23 +12,13 @@ export function makeLogFolder(root: string): string {
   const folder = join(root, LOG_FOLDER);
   mkdirSync(folder, { recursive: true });
   if (!existsSync(join(folder, ".gitignore")))
-    writeFileSync(join(folder, ".gitignore"), "/.gitignore\n/blocked.log*\n");
+    writeAtomically(join(folder, ".gitignore"), "/.gitignore\n/blocked.log*\n");
   return folder;
 }
 
 function appendLine(file: string, line: string): void {
   if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MOST_BYTES) renameSync(file, `${file}.1`);
-  // A cloned repository could make the log a link to one of the person's own files.
-  const descriptor = openSync(
-    file,
-    constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | constants.O_NOFOLLOW,
-    0o600,
-  );
-  try {
-    appendFileSync(descriptor, `${line}\n`);
-  } finally {
-    closeSync(descriptor);
-  }
+  appendWhole(file, `${line}\n`, 0o600);
 }
 
 /** Adds a line to `blocked.log`. Outside a project there is nowhere to put it. */

@@ -1,7 +1,8 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { isWithin } from "../core/paths.ts";
+import { writeAtomically } from "../formats/files.ts";
 import { quoted } from "../shell/quote.ts";
 import { git } from "./audit/change.ts";
 import { shortPath } from "./reports.ts";
@@ -80,7 +81,7 @@ export async function installGitHook(workspace: Workspace): Promise<GitHookChang
   // Ours go first, since the others' may end with `exit` or `exec`.
   const next = script.replace(/^(#!.*\r?\n)?/, (shebang) => shebang + bytesOf(blockOf(workspace)));
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, next, { encoding: "latin1", mode: 0o755 });
+  writeAtomically(path, Buffer.from(next, "latin1"), takesLines ? undefined : 0o755);
   return { file: shortPath(workspace, path), changed: next !== old };
 }
 
@@ -94,6 +95,6 @@ export async function removeGitHook(workspace: Workspace): Promise<string | unde
   if (rest === old) return undefined;
   if (rest === SHEBANG + CHAIN && lstatSync(path + ASIDE, { throwIfNoEntry: false })) renameSync(path + ASIDE, path);
   else if (rest === SHEBANG) rmSync(path);
-  else writeFileSync(path, rest, "latin1");
+  else writeAtomically(path, Buffer.from(rest, "latin1"));
   return shortPath(workspace, path);
 }

@@ -101,7 +101,12 @@ export class RuleFile {
       // The folder gives the state, so this one rename is the whole move; the text only follows it.
       mkdirSync(dirname(target), { recursive: true });
       renameSync(file, target);
-      writeAtomically(target, next);
+      try {
+        writeAtomically(target, next);
+      } catch (error) {
+        renameSync(target, file);
+        throw error;
+      }
       return [`${rule.state} → ${to}`, { id: rule.id, from: rule.state, to, file: target, failures: [] }];
     });
   }

@@ -1,4 +1,17 @@
-import { mkdirSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import MurmurHash3 from "imurmurhash";
 
@@ -13,8 +26,42 @@ export function writeAtomically(file: string, content: string | Uint8Array, mode
   const target = old ? realpathSync(file) : file;
   const temporary = `${target}.${process.pid}.tmp`;
   mkdirSync(dirname(target), { recursive: true, mode: mode === undefined ? undefined : 0o700 });
-  writeFileSync(temporary, content, { mode: mode ?? old?.mode });
-  renameSync(temporary, target);
+  try {
+    writeFileSync(temporary, content, { mode: mode ?? old?.mode });
+    renameSync(temporary, target);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+/** Makes a file that isn't there yet. A full disk leaves no part of it. */
+export function writeNew(file: string, text: string): void {
+  const descriptor = openSync(file, "wx");
+  try {
+    writeFileSync(descriptor, text);
+  } catch (error) {
+    rmSync(file);
+    throw error;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Adds all of the text or, on a full disk, none. A link is refused: a cloned repository could aim it at any file. */
+export function appendWhole(file: string, text: string, mode?: number): void {
+  const { O_WRONLY, O_APPEND, O_CREAT, O_NOFOLLOW } = constants;
+  const descriptor = openSync(file, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW, mode);
+  const { size } = fstatSync(descriptor);
+  try {
+    writeFileSync(descriptor, text);
+  } catch (error) {
+    if (size === 0) rmSync(file);
+    else ftruncateSync(descriptor, size);
+    throw error;
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** A short file name for what is kept about a path. Node's own hashes take milliseconds to load. */

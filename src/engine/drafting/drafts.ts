@@ -1,10 +1,11 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Constraint, Response, Severity, State } from "../../core/constraint.ts";
 import { InputError } from "../../core/errors.ts";
 import { memo } from "../../core/memo.ts";
 import { dateOf } from "../../core/time.ts";
 import { constraintText } from "../../formats/constraint-text.ts";
+import { writeNew } from "../../formats/files.ts";
 import { constraintOf, logicOf, type Proposal } from "../../learn/proposal.ts";
 import { shortPath } from "../reports.ts";
 import type { Workspace } from "../workspace.ts";
@@ -62,7 +63,7 @@ function write(workspace: Workspace, rule: Constraint, text: string, ownId?: str
   ids.add(id);
   mkdirSync(folder, { recursive: true });
   try {
-    writeFileSync(saved.file, text, { flag: "wx" });
+    writeNew(saved.file, text);
   } catch (error) {
     if (ownId || (error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
     return write(workspace, rule, text);
