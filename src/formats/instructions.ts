@@ -42,7 +42,9 @@ function sentencesOf(text: string, line: number): { line: number; text: string }
     const last = parts.at(-1);
     const hasEnded =
       /[.!:?][*_)"]*$/.test(previous) ||
-      (!/[,;]$|\b(the|an?|and|or|to|in|of|with|not|before|after|than|use|run)$/.test(previous) &&
+      (!/[,;]$|\b(the|an?|and|or|to|in|of|with|not|before|after|than|use|run|do|must|should|never|is|are|be|for|from)$/i.test(
+        previous,
+      ) &&
         /^\W*[A-Z]/.test(own) &&
         own[0] !== "`");
     if (last && !(hasEnded && !/^[a-z(]|^(Except|Unless|But|It|This|The only|They|These)\b/.test(own)))

@@ -109,6 +109,47 @@ const FORMS = [
     ["pnpm add zod", "npm i zod"],
     ["npm install", "pip install -r requirements.txt"],
   ],
+  ["`.env.test` has live keys. Never commit it.", ["git add .env.test"], ["git commit -m x"]],
+  ["Don't commit build output (`out/`, `target/`).", ["git add out/a.js", "git add target/a"], ["git add src/a.js"]],
+  ["Never push to main. No exceptions.", [onMain("git push")], ["git push"]],
+  ["Never write to `/tmp`; use `./tmp`.", [write("/tmp/a.txt")], [write("tmp/a.txt")]],
+  ["Never run `deno <file>`.", ["deno main.ts"], ["deno task test"]],
+  [
+    "Use `set[int]` instead of `Set[int]`, and `tuple[int]` instead of `Tuple[int]`.",
+    [write("a.py", "a: Set[int]"), write("a.py", "a: Tuple[int]")],
+    [write("a.py", "a: tuple[int]")],
+  ],
+  ["No `.only()` in tests (`vitest/no-focused-tests`)", [write("a.test.ts", "it.only(1)")], [write("a.test.ts")]],
+  ["Never use `TodoWrite`.", [{ call: "TodoWrite" }], [write("a.ts", "TodoWrite")]],
+  [
+    "`src/model/` must not import from `src/views/`.",
+    [write("src/model/a.ts", 'import a from "../views/a";'), write("src/model/a.ts", 'import a from "@/views";')],
+    [write("src/model/a.ts", 'import a from "./reviews/a";'), write("src/app.ts", 'import a from "./views/a";')],
+  ],
+  [
+    "Never read `process.env`; use `src/settings.ts`.",
+    [write("src/a.ts", "process.env.PORT")],
+    [write("src/settings.ts", "process.env.PORT")],
+  ],
+  ["Before you start, run `npm install`.", [write("a.ts")], [{ ...write("a.ts"), given: { did: true } }]],
+  [
+    "Don't edit `api.proto` without updating `API.md`.",
+    [finish({ changed: ["api.proto"] })],
+    [write("api.proto"), finish({ changed: ["api.proto", "API.md"] })],
+  ],
+  [
+    "Run `cargo deny check` after changing dependencies.",
+    [finish({ changed: ["Cargo.toml"] })],
+    [finish({ changed: ["src/a.rs"] })],
+  ],
+  ["Don't run the whole test suite.", ["pytest -q", "cargo test"], ["pytest tests/a.py", "cargo test -p core"]],
+  ["Never commit with `--no-verify`.", ["git commit --no-verify -m x"], ["git commit -m x"]],
+  ["`asyncio.get_event_loop()` is deprecated; use `asyncio.run()`.", [write("a.py", "asyncio.get_event_loop()")], []],
+  [
+    "No `as` casts.",
+    [write("a.ts", "const a = b as User;")],
+    [write("a.ts", 'import { a as B } from "c";'), write("a.ts", "const a = [1] as const;")],
+  ],
   ["❌ `npm install` ✅ `pnpm install`", ["npm install"], ["pnpm install"]],
 ];
 
@@ -151,6 +192,22 @@ describe("the built-in proposer", () => {
     "Nunca uses `npm`, usa `pnpm`",
     "不要使用 `npm`",
     "Be brief.",
+    "Never cancel `make build`; it is slow.",
+    "Never bypass `store.dispatch`.",
+    "Don't reimplement `useSession`.",
+    "Never run `make seed` against production.",
+    "Never run `make build` while the server is up.",
+    "Do not mix `npm` and `yarn`.",
+    "CI does not run `make e2e`.",
+    "Husky runs `make lint` before each commit.",
+    "On macOS, never use `sed -i`.",
+    "Use `npm ci` in CI, not `npm install`.",
+    "Use `toBe` for numbers, not `toEqual`.",
+    "Use `snake_case`, not `camelCase`.",
+    "Never use live URLs in tests (e.g. `https://a.example` or `https://b.example`).",
+    "Never push to main. Typo fixes may go straight there.",
+    "Routes are frozen.",
+    "Scratch files are handy, but never commit them.",
   ])("proposes nothing for: %s", (text) => {
     expect(read(text).kind).toMatch(/judge|guidance/);
   });
@@ -168,6 +225,7 @@ describe("the built-in proposer", () => {
     ["Do not push unless the user asks.", "ask"],
     ["Don't touch `legacy/` unless the task needs it.", "ask"],
     ["Avoid `any` where possible.", "warn"],
+    ["Never commit on your own.", "ask"],
     ["Never push.", undefined],
   ])("answers %s with %s", (text, response) => {
     expect(read(text).proposals.map((each) => each.response)).toEqual([response]);

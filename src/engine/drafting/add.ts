@@ -47,7 +47,10 @@ export async function drafted(
     return { status: reading.kind, drafts: [], why: reading.why, missing: reading.missing };
   const given = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
   const admissions = await Promise.all(reading.proposals.map((proposal) => save(workspace, { ...proposal, ...given })));
-  const drafts = admissions.flatMap(({ draft }) => draft ?? []);
+  const drafts = admissions
+    .flatMap(({ draft }) => draft ?? [])
+    // Two clauses may say the same thing.
+    .filter(({ id }, index, all) => !id || all.findIndex((other) => other.id === id) === index);
   const fault = admissions.find(({ faults }) => faults)?.faults?.[0];
   if (drafts.length === 0)
     return { status: "judge", drafts, why: `the rule proposed for it failed its tests. ${fault}` };

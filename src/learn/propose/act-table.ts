@@ -207,6 +207,22 @@ export const ACTS: Act[] = [
     pass: "npm run build",
   },
   {
+    words: words("(?:run )?(?:full|whole|entire|complete) (?:test suite|suite|test run)|run all test"),
+    doing: "running the whole test suite",
+    keeping: "name the tests to run",
+    run: ["npm|pnpm|yarn|bun test", "pytest", "cargo test", "go test ./..."],
+    unless: [
+      "npm|pnpm|yarn|bun test *",
+      "npm|pnpm|yarn|bun test -t|--filter",
+      "pytest *",
+      "pytest -k|-m|--lf",
+      "cargo test *",
+      "cargo test -p|--test",
+      "go test ./... -run",
+    ],
+    pass: "pytest tests/test_sum.py",
+  },
+  {
     words: words("(?:run|apply)(?: database| db)? migration"),
     doing: "running migrations",
     keeping: "leave running migrations to a person",

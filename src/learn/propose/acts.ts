@@ -46,8 +46,10 @@ export function branchTarget(written: string, { sentence, earlier }: Instruction
   const named = earlier
     .join(" ")
     .match(/<w\d+>|\b(main|master)\b/g)
-    ?.find((word) => /^(main|master)$/.test(sentence.literalsIn(word)[0] ?? word));
-  const phrase = named ? written.replace(/ (to|on) it$/, ` $1 ${named}`) : written;
+    ?.find((word) => /^(main|master|develop|release|production)$/.test(sentence.literalsIn(word)[0] ?? word));
+  const phrase = named
+    ? written.replace(/ (to|on) it$|^(direct (?:commit|push))$/, (_, __, act) => `${act ?? ""} to ${named}`)
+    : written;
   const [, verbs = "", names = ""] =
     ON_BRANCH.exec(
       bare(phrase)
@@ -70,6 +72,9 @@ export function actTarget(phrase: string, instruction: Instruction): Target | un
   const [, core = "", folder] =
     /^(.*?)(?: (?:in|to|under) (<p\d+>))?$/.exec(bare(phrase).replace(/^(run|use|do) (?=destructive)/, "")) ?? [];
   const act = ACTS.find(({ words }) => words.test(core));
+  // In "`.env` is private; never commit it", the ban is on one file.
+  const earlier = instruction.earlier.join(" ");
+  if (/ (it|them)$/.test(core) && (earlier.includes("<p") || !/\b(change|work)\b/.test(earlier))) return undefined;
   if (!act || instruction.sentence.literalsIn(core, "c").some((name) => !/^(git|npm)$/.test(name))) return undefined;
   const own = act.role ? instruction.here.commandsFor(act.role) : [];
   const run = [...act.run, ...own.filter((each) => !act.run.some((pattern) => commandFor(pattern) === each))];

@@ -15,6 +15,11 @@ const ANY_TIME =
   /^(when|while|for|in|on) (you )?(make |write |work (on|in|with) |edit |do )?(any |all |this |the |a |every )?(new )?(code|change|commit|pr|project|repo|repository|codebase|general|(ai |coding )?(agent|assistants?)|claude( code)?|contributing|<c\d+>)$/;
 const SPECIMEN =
   /\b(bad|wrong|incorrect|examples?|anti-?patterns?|mistakes?|deprecated|legacy|troubleshooting|changelog|history)\b/;
+/** What is said under these is for one of an agent's roles. */
+const ROLE = /\b((plan|planning|ask|review|research|architect|read only) mode|reviewer|planner)\b/;
+/** "These are forbidden across the repo", "the following need approval". */
+const LIST_LEAD =
+  /^(?:these|the following)(?: \w+)?? (?:is )?(?:explicitly |strictly )?(?=forbid|prohibit|ban|not allow|require|need)| (?:across|in|throughout) (?:the|this) (?:repo|repository|project|codebase)$/g;
 const PURE_LEAD =
   /^(never|do not|must not) (use|run|edit|modify|touch|change|commit|read|delete|import)( (any of )?(these|the following)( \w+)?)?$/;
 const CONTRAST = /\b(instead|rather than|not|never|no|avoid|always|prefer|only|must)\b/;
@@ -27,6 +32,7 @@ export function underLabel(label: string, clause: string): string | undefined {
   const lead = label
     .replace(/\([^)]*\)|^\W*\d*\W*|[^\w>]+$/g, "")
     .replace(/^(you|agent|claude) /, "")
+    .replace(LIST_LEAD, "")
     .trim();
   const isOwnMood = /^(never|do not|no|avoid)\b/.test(clause);
   const prefixed = (prefix: string) => (isOwnMood ? clause : CONTRAST.test(clause) ? undefined : `${prefix} ${clause}`);
@@ -39,17 +45,17 @@ export function underLabel(label: string, clause: string): string | undefined {
   if (/^pre-?(commit|push|pr)( check| checklist)?$/.test(lead))
     return `before ${lead.replace(/^pre-?| .*/g, "")} , ${clause}`;
   if (CONDITIONAL.test(lead)) return `${lead.replace(/ (,|always|you must).*| (checklist|check)$/, "")} , ${clause}`;
-  return SPECIMEN.test(lead) && !isOwnMood ? undefined : clause;
+  return ROLE.test(lead) || (SPECIMEN.test(lead) && !isOwnMood) ? undefined : clause;
 }
 
 const OPENER =
-  /^((please|also|and|but|so|then|just|therefore|thus|you|we|((ai |coding )?agent|claude|the (agent|ai|assistant))(?= (must|should|may|can|never|do|is not allow))|remember to|make sure to|be sure to|,|\d+|\[ ?x? ?\]) )+/;
+  /^((please|also|eg(?= use)|and|but|so|then|just|therefore|thus|you|we|((ai |coding )?agent|claude|the (agent|ai|assistant))(?= (must|should|may|can|never|do|is not allow))|remember to|make sure to|be sure to|,|\d+|\[ ?x? ?\]) )+/;
 const REASON =
   / (, )?(because|since(?! the linter)|as (it|this|that|they|these)|so that|so (it|the|we|you)|otherwise|or (it|the|you) |(?<!have |need )to (avoid|prevent|ensure|keep|catch|make sure|verify|confirm))\b.*| , (which|as(?! in)|it|they|so(?! [a-z ]*(never|do not))) .*/;
 const BREAK =
-  / [.;!] | , (?:and |but |so )?(?=never \w|do not |no <|always |use |run <|ask )| (?:and|but) (?=never |do not |always )| , so (?=never (?:edit|change|touch|modify)|do not (?:edit|change|touch|modify)|rebuild|regenerate|update|read|keep|avoid)/;
+  / [.;!] | , (?:and |but |so )?(?=never \w|do not |no <|(?<=only , )no |always |use |run <|ask )| (?:and|but) (?=never |do not |always )|(?<=(?:instead of|rather than) <\w\d+>) , (?:and )?(?=<\w\d+> (?:instead of|rather than))| , so (?=never (?:edit|change|touch|modify)|do not (?:edit|change|touch|modify)|rebuild|regenerate|update|read|keep|avoid)/;
 const STARTS_CLAUSE =
-  /^(when|whenever|if|unless|before|after|once|in|inside|outside|for|instead of|rather than)\b[^,]*$/;
+  /^(when|whenever|if|unless|before|after|once|in|inside|outside|for|on|during|while|until|instead of|rather than)\b[^,]*$/;
 
 /** Puts back together what belongs together: "after a change , run X", and "use X , never Y". */
 function sentences(text: string): string[] {

@@ -2,7 +2,7 @@ import type { Condition } from "../../core/constraint.ts";
 import { matchesGlobs } from "../../core/glob.ts";
 import { running } from "./commands.ts";
 import { idiomOf, type Needle } from "./idioms.ts";
-import { importOf, languageOf, needleOf } from "./needles.ts";
+import { importFromFolder, importOf, languageOf, needleOf } from "./needles.ts";
 import { DOCS, except, fileIn, NOT_DOCS, type Place, placesOf, TESTS } from "./places.ts";
 import { LIBRARIES } from "./programs.ts";
 import { type Instruction, merged, type Target } from "./target.ts";
@@ -10,7 +10,7 @@ import { listed, onlyWords } from "./words.ts";
 
 const COMMENT = String.raw`^\s*(//|/?\*|# )`;
 const VERB =
-  /^(?:(?:use|add|write|leave|commit|introduce|include|put|place|call|declare|define|set|insert|cast to|rely on|depend on|contain|(?:silence|suppress|disable|ignore|bypass|fix|work around|build|create|construct|make|instantiate|log|print|mock|skip|style)(?: [\w<>-]+){1,4} (?:with|use|via|through|by add|by call)|with|via)(?: (?:or|and|,) (?=\w+ ))?)+ ?|^(import|depend|install) (?:anything |directly )?(?:from )?/;
+  /^(?:(?:use|add|write|leave|commit|introduce|include|put|place|call|declare|define|set|insert|cast to|(?:read|access)(?= <t)|rely on|depend on|contain|(?:silence|suppress|disable|ignore|bypass|fix|work around|build|create|construct|make|instantiate|log|print|mock|skip|style)(?: [\w<>-]+){1,4} (?:with|use|via|through|by add|by call)|with|via)(?: (?:or|and|,) (?=\w+ ))?)+ ?|^(import|depend|install) (?:anything |directly )?(?:from )?/;
 const isNeedleList = onlyWords(
   "type statement call function method keyword comment directive annotation decorator macro attribute tag element import library package module api global operator cast assertion class hook usage use of raw bare plain direct explicit new native built-in builtin deprecated legacy old stray leftover debug typescript python workflow trigger event block loop from with node",
 );
@@ -43,9 +43,9 @@ export function scoped(phrase: string, instruction: Instruction): [rest: string,
 }
 
 /** Where another clause says that the thing is fine: "it is only for tests". */
-function sparedPlace(instruction: Instruction): Place | undefined {
+export function sparedPlace(instruction: Instruction): Place | undefined {
   const clause =
-    /(?:fine|ok|okay|allow|acceptable|permit|only)(?: [\w-]+){0,3} (?:in|for) ([^.;!()]+?)(?: only)?(?: [.;!)]|$)|(?:^|[.;(] )([^.;!()]+?) (?:may|can|is exempt|is the exception|is fine|is ok)\b/.exec(
+    /(?:(?:fine|ok|okay|allow|acceptable|permit|only)(?: [\w-]+){0,3} (?:in|for)|not apply to) ([^.;!()]+?)(?: only| though)?(?: [.;!)]|$)|(?:^|[.;(] )([^.;!()]+?) (?:may|can|is exempt|is the exception|is fine|is ok)\b/.exec(
       instruction.sentence.text,
     );
   const phrase = clause?.[1] ?? clause?.[2];
@@ -56,7 +56,13 @@ function sparedPlace(instruction: Instruction): Place | undefined {
 export function writing(needles: Needle[], { inside, outside }: Scope, instruction: Instruction): Target {
   const { here, sentence, allowed } = instruction;
   const limited = inside && inside.globs !== NOT_DOCS ? inside.globs : here.globs;
-  const spared = (outside ?? sparedPlace(instruction))?.globs.filter((glob) => glob !== "**" && glob[0] !== "!") ?? [];
+  // The file that is offered in its place is the one that has to use it.
+  const wrapper = allowed
+    .match(/<p\d+>/g)
+    ?.find((mark) => /\w\.([jt]sx?|py|go|rs|rb)$/.test(sentence.literalsIn(mark)[0] ?? ""));
+  const exempt =
+    outside ?? sparedPlace(instruction) ?? (wrapper && !inside ? placesOf(wrapper, instruction) : undefined);
+  const spared = exempt?.globs.filter((glob) => glob !== "**" && glob[0] !== "!") ?? [];
   const isForDocs = limited?.some((glob) => /md|docs/.test(glob) && glob[0] !== "!");
   const language = languageOf(sentence.literalsIn(sentence.text));
   const parts = needles.map(({ regex, files = language, sample, inComments }) => {
@@ -78,7 +84,8 @@ export function writing(needles: Needle[], { inside, outside }: Scope, instructi
   const [{ stop: first } = { stop: {} as { write?: string; text?: string } }] = parts;
   const offered = sentence
     .literalsIn(allowed, "tw")
-    .filter((each) => !needles.some(({ name }) => name === `\`${each}\``));
+    .filter((each) => !needles.some(({ name }) => name === `\`${each}\``))
+    .slice(0, 1);
   const skipsComments = !isForDocs && parts.every(({ inComments }) => !inComments);
   const elsewhere = [spared[0], limited && limited[0] !== "**" ? "other/" : limited && TESTS[0]].flatMap(
     (glob) => glob ?? [],
@@ -113,6 +120,7 @@ export function needlesIn(phrase: string, isImport: boolean, { sentence }: Instr
   const idiom =
     idiomOf(phrase.replace(/( ,)? (such as|like|eg|as in) <.*/, "")) ??
     idiomOf(spelt.replace(/^(the|an?|use of) /, "")) ??
+    (/^[^<]+ [^<]+ <\w+>$/.test(phrase) ? idiomOf(phrase.replace(/ <.*/, "")) : undefined) ??
     (phrase.includes("<") ? undefined : idiomOf(phrase.replace(/^any | (statement|call|keyword|type)$/g, "")));
   if (idiom) return [idiom];
   if (!phrase.includes("<")) {
@@ -134,7 +142,7 @@ export function needlesIn(phrase: string, isImport: boolean, { sentence }: Instr
     return undefined;
   const needles = literals.map((literal) =>
     isModule && /^[@a-z~.][\w./@:*-]*$/.test(literal) && !/[A-Z]/.test(literal)
-      ? importOf(literal, offered)
+      ? (/^\w.*\/\**$/.test(literal) ? importFromFolder : importOf)(literal, offered)
       : needleOf(literal, /\b(call|function)\b/.test(phrase), offered),
   );
   // A word that is banned in comments may still be a name in code.
@@ -158,6 +166,9 @@ export function codeTarget(phrase: string, instruction: Instruction): Target | u
   if (object === undefined || !scope) return undefined;
   const noun = object.replace(PURPOSE, "");
   const needles = needlesIn(noun, imports !== undefined, instruction);
+  // To read a variable is to name it; other things are read in ways that a search can't tell.
+  if (/^(read|access)/.test(verb) && !/\b(env|environ|getenv)\b/i.test(instruction.sentence.literalsIn(noun).join()))
+    return undefined;
   if (!needles?.length || (needles.some(({ inComments, common }) => inComments && common) && !scope.inside))
     return undefined;
   const target = writing(needles, scope, instruction);

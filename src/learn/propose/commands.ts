@@ -14,8 +14,10 @@ export function patternOf(command: string, blank = ""): string | undefined {
   const words = splitPattern(
     command.replace(/<[^<>]+>|\[[^\]]+\]/g, (each) => each.replace(/\s/g, "-")).replace(/\s#.*/, ""),
   );
+  // Without its file, `bun <file>` would be all of bun.
+  const filled = words.length === 2 && /file/.test(words[1] ?? "") ? "*.*" : blank;
   const kept = words.map((word) =>
-    PLACEHOLDER.test(word) ? (/^[[.\u2026]/.test(word) ? "" : blank) : word.replace(/<[^<>]+>/g, "*"),
+    PLACEHOLDER.test(word) ? (/^[[.\u2026]/.test(word) ? "" : filled) : word.replace(/<[^<>]+>/g, "*"),
   );
   if (kept.some((word) => /^(&&?|\|\|?|\d?>.*|<.*)$|[;,]$|\$\(|`/.test(word)) || /^(\*|$)/.test(kept[0] ?? ""))
     return undefined;
@@ -126,7 +128,7 @@ export function commandTarget(phrase: string, instruction: Instruction): Target 
   const [setting] = sentence.literalsIn(/^(?:set|export|use) (<t\d+>)$/.exec(phrase)?.[1] ?? "");
   if (setting && /^[A-Z][A-Z_\d]+=\w+$/.test(setting)) return running([`${setting} *`], instruction, [setting]);
   const [, verb, object = "", needed, folder] =
-    /^(?:(run|execute|invoke|start|use|call|pass|do|add|(?:install|add|build|test|run|manage|search)(?: package| dependency| anything| test| script)? (?:with|via|use|through)) )?(.*?)(?: without (?:the |an? )?(<o\d+>)(?: flag| option)?)?(?: (?:in|inside|from|under) (.*))?$/.exec(
+    /^(?:(run|execute|invoke|start|use|call|pass|do|add|(?:install|add|build|test|run|manage|search|commit|push)(?: package| dependency| anything| test| script)? (?:with|via|use|through)) )?(.*?)(?: without (?:the |an? )?(<o\d+>)(?: flag| option)?)?(?: (?:in|inside|from|under) (.*))?$/.exec(
       phrase.replace(PURPOSE, ""),
     ) ?? [];
   if (!isCommandList(object.replace(/\b[\w-]+-style /, ""))) return undefined;
@@ -154,6 +156,25 @@ export function commandTarget(phrase: string, instruction: Instruction): Target 
     pass: [...target.pass, ...target.stop],
     doing: `${target.doing} in ${place.name}`,
     keeping: `${target.keeping} in ${place.name}`,
+  };
+}
+
+/** "use `TodoWrite`": one of the agent's own tools, which is called and not written. */
+export function toolTarget(phrase: string, { sentence }: Instruction): Target | undefined {
+  const tools = /^(use|call) (the )?<t\d+>( (,|or|and) <t\d+>)*( tools?)?$/.test(phrase)
+    ? sentence.literalsIn(phrase)
+    : [];
+  if (
+    tools.length === 0 ||
+    !tools.every((tool) => /^(TodoWrite|TaskCreate|Web(Fetch|Search)|mcp__[\w*-]+)$/.test(tool))
+  )
+    return undefined;
+  return {
+    when: [{ call: tools }],
+    stop: tools.map((tool) => ({ call: commandFor(tool) })),
+    pass: [{ run: "ls" }],
+    doing: `using ${listed(tools)}`,
+    keeping: `work without ${listed(tools, "and")}`,
   };
 }
 

@@ -15,6 +15,11 @@ const isPlain = onlyWords(
   "always only must should use prefer favor favour import from call write type keyword function method new native modern es module named export syntax strict",
 );
 
+/** A purpose that leaves the other command nothing to do. */
+const isWholeJob = onlyWords(
+  "run test build lint format typecheck install add manage management package dependency search searching code text file script command task tool tools operations everything python node js javascript environment environments virtual this project",
+);
+
 /** "Use X, not Y". What X is for may narrow the rule, which matters unless Y has no other use. */
 export const contrast: Form = (written, instruction) => {
   // "When X is needed, prefer A to B" names the only occasion for B.
@@ -33,11 +38,14 @@ export const contrast: Form = (written, instruction) => {
     allowed: `${good} ${instruction.allowed.replace(/<\w\d+>/g, (mark) => (clause.includes(mark) ? "" : mark))}`,
   };
   const [object = "", purpose] = bad.split(/ (?:, )?(?:for|to) /);
+  const aim = purpose ?? /> (?:for|to) (.+)/.exec(good)?.[1];
+  // "`A` instead of `B`, and `C` instead of `D`" is two contrasts, which this would read as one.
+  if (/\b(instead of|rather than)\b/.test(object)) return undefined;
   if (CONDITION.test(`${good} ${purpose}`.replace(/when (you )?(install|add|run)/, ""))) return undefined;
   const sameKind = (kind: string) => good.includes(`<${kind}`) && object.includes(`<${kind}`);
   const command =
-    /<[co]|^ ?run/.test(good) && !scope.inside
-      ? commandTarget(`${/^ ?run/.test(good) ? "run" : "use"} ${object.replace(/^run /, "")}`, offering)
+    /<[co]|^ ?run/.test(good) && !scope.inside && isWholeJob(aim ?? "")
+      ? commandTarget(`${/^ ?run/.test(good) ? "run" : "use"} ${object.replace(/^(run|call) /, "")}`, offering)
       : undefined;
   if (command) return forbidding(command);
   const place = sameKind("p") && !/\bimport\b/.test(good) ? placesOf(object, instruction) : undefined;
@@ -46,7 +54,7 @@ export const contrast: Form = (written, instruction) => {
   const needles = needlesIn(object, /\bimport\b/.test(good), instruction);
   const isQualified = purpose !== undefined || !isPlain(good) || left[0] === "<";
   // A plain name, such as a type's, has uses other than the purpose named.
-  if (purpose !== undefined && needles?.some(({ name, files }) => !files && /^`[a-z]+_\w+`$|^`\.\w+`$/.test(name)))
+  if (aim !== undefined && needles?.some(({ name, files }) => !files && /^`[a-z]+[_A-Z]\w+`$|^`\.\w+`$/.test(name)))
     return undefined;
   if (!needles?.length || (isQualified && needles.some(({ common }) => common))) return undefined;
   return forbidding(writing(needles, scope, offering));

@@ -4,20 +4,27 @@ import { needleOf } from "./needles.ts";
 import { type Place, placesOf } from "./places.ts";
 import { forbidding, type Instruction, merged, type Rule } from "./target.ts";
 import { withoutManner } from "./targets.ts";
+import { onlyWords } from "./words.ts";
 
 const MARKS = String.raw`<[cotw]\d+>(?: (?:,|/|or|and|nor|, or|, and) (?:the |an? )?<[cotw]\d+>)*`;
 const CUE = String.raw`\b(?:never|not|no|avoid|instead of|rather than|in place of|rejects?|(?<=\b(?:use|prefer|favou?r|pick|choose) .*)over)`;
 const AFTER_CUE = new RegExp(`${CUE} ((?:(?!${CUE.slice(2)} )[a-z\\d-]+ ){0,6}?)(${MARKS})(.*)`, "g");
 const CONDEMNED = new RegExp(
-  `^(?:the |an? )?(${MARKS})(?: [a-z]+)? is (?:\\w+ and (?:is )?)?(?:ban|forbid|prohibit|obsolete|out$|(?:not|never) (?:allow|to be use|left|use)|have no place)`,
+  `^(?:the |an? )?(${MARKS})(?: [a-z]+)? is (?:\\w+ and (?:is )?)?(?:ban|forbid|prohibit|obsolete|deprecated$|out$|(?:not|never) (?:allow|to be use|left|use)|have no place)`,
 );
 const BY_PRONOUN = /\b(?:never|do not|avoid) (?:use|run|call|import) (?:it|them|either)$/;
-/** Between the cue and the thing, these turn the ban round, or make it about something else. */
+/** Only these may stand between the cue and the thing: "never cancel `X`" and "never bypass `X`" ask for X. */
+const isUse = onlyWords(
+  "use call run invoke execute import add write introduce leave throw raise reach for rely on from by with via through raw bare plain direct legacy old deprecated built-in native global standard stdlib system manual new more",
+);
+/** "silence the linter with", "inline imports such as". */
+const MEANS = /^((?:[a-z-]+ ){1,4})(with|via|use|by (call|run|add)|like|such as|as in|eg|old|legacy) (an? |the )?$/;
+/** Before such a means, these turn the ban round, or make it about something else. */
 const TURNS =
-  /\b(remove|delete|drop|forget|change|skip|omit|miss|without|before|after|for|in|if|when|need|have|worry|edit|modify|rename|only|unless|until|assume|confuse|mock|expect|trust|is|be|a|an|followed|more|than|too|long|nested|empty|unused|unnecessary|duplicate|needless|log|expose|return|pass|catch|export|wrap|await|mutate|store|put|depend|block|set|mix|read|commit|push|hardcode|just|always|all|same|yet|to|of|on|into|and|or)\b/;
-/** After the thing, these narrow the ban to some cases. */
-const NARROWS =
-  /^ (?:[a-z-]+ ){0,2}?(for|in|inside|within|when|if|where|on|to|with|without|as|unless|until|before|after|that|which|from|except|outside|is|need|at|under|twice|alone|only|and|or|>)\b/;
+  /\b(remove|delete|drop|forget|change|omit|without|before|after|for|in|if|when|worry|edit|modify|only|unless|until|confuse|mix|combine|replace|compare|interfere|conflict|mess|is|be|of|on|to)\b/;
+/** What may follow the thing: a word for its kind, or a new clause. Anything else may narrow the ban. */
+const ENDS =
+  /^( (command|script|call|statement|block|chain|helpers?|function|method|class|type|tag|element|import|entry|plugins?|api|annotation|decorator|macro|comment|directive|attribute|loops?|syntax|pattern|workflow))?( , (?!when|if|unless|except|but|for|to|in)|$)/;
 const CONDITIONAL =
   /^(when|whenever|if|where|wherever|in|inside|for|on|unless|while|during|once|after|before|try|consider|there|it|this)\b|\b(may|might|can|could|usually|generally|sometimes|optional)\b/;
 const ORDER =
@@ -33,13 +40,9 @@ function scopeIn(clause: string, tail: string, instruction: Instruction): Scope 
   const place = (phrase: string | undefined): Place | undefined =>
     phrase ? placesOf(phrase === "them" ? (earlier ?? "") : phrase, instruction) : undefined;
   if (named !== undefined) return place(named) && { inside: place(named) };
-  return NARROWS.test(tail)
-    ? undefined
-    : {
-        inside:
-          (subject?.includes("<") && !subject.includes("<p") ? undefined : place(subject)) ??
-          place(/\btest\b/.test(clause) ? "test" : undefined),
-      };
+  if (!ENDS.test(tail)) return undefined;
+  const own = subject?.includes("<") && !subject.includes("<p") ? undefined : place(subject);
+  return { inside: own ?? place(/\btest\b/.test(clause) ? "test" : undefined) };
 }
 
 function ban(marks: string, scope: Scope, instruction: Instruction): Rule | undefined {
@@ -77,12 +80,14 @@ export function cuedBan(written: string, instruction: Instruction): Rule | undef
     ? new RegExp(`^(?:[a-z-]+ ){0,3}(${MARKS})`).exec(clause.includes("<") ? clause : previous)?.[1]
     : undefined;
   const condemned = CONDEMNED.exec(clause);
-  const subject = referred ?? condemned?.[1];
+  // That something is deprecated orders nothing, unless its successor is named.
+  const subject =
+    referred ?? (/deprecated$/.test(clause) && !instruction.allowed.includes("<") ? undefined : condemned?.[1]);
   const scope =
     subject &&
     scopeIn(
       clause.replace(/^.* , so /, ""),
-      condemned ? clause.slice(condemned[0].length).replace(/^ (behind|,).*/, "") : "",
+      condemned ? clause.slice(condemned[0].length).replace(/^ (behind|,|<).*/, "") : "",
       instruction,
     );
   if (subject) return scope ? ban(subject, scope, instruction) : undefined;
@@ -91,8 +96,13 @@ export function cuedBan(written: string, instruction: Instruction): Rule | undef
     // "Sizes are `A`, not `B`" is about sizes alone, unlike an order.
     const head = clause.slice(0, found.index);
     const isOfSome = head.includes("<") && !/^never|^rejects?/.test(found[0]) && !ORDER.test(head);
-    const where =
-      isOfSome || TURNS.test(between.replace(/\ban? $/, "")) ? undefined : scopeIn(clause, tail, instruction);
+    const means = MEANS.exec(between)?.[1];
+    const isUsed = (isUse(between) && !/^(for|on) /.test(between)) || (means !== undefined && !TURNS.test(means));
+    // "CI doesn't run `X`" describes, and "use `A` in CI, not `X`" has a condition.
+    const isElsewhere =
+      /> (in|on|for|when|if) |^(never|do not) [^,]+$/.test(head) ||
+      (marks.includes("<c") && /^(run|call|use|invoke|execute) /.test(between) && /\w $/.test(head) && head !== "do ");
+    const where = isOfSome || isElsewhere || !isUsed ? undefined : scopeIn(clause, tail, instruction);
     const rule = where && ban(marks, where, instruction);
     if (rule) return rule;
   }

@@ -2,13 +2,13 @@ import { after, before } from "./gates.ts";
 import type { Instruction, Rule } from "./target.ts";
 
 const HEDGED =
-  /\b(may|might|can(?! take)|could|try|consider|optional|optionally|usually|as need|no need|not need|not have to|skip|unless|except|error|fail(?! on)|missing|want|only if|only when|automatically|hook)\b/;
+  /\b(may|might|can(?! take)|could|try|consider|optional|optionally|usually|as need|no need|not need|not have to|skip|unless|except|error|fail(?! on)|missing|want|only if|only when|automatically|hook|husky|lefthook|^ci)\b/;
 const CHANGE = /\b(change|edit|modify|modification|touch)\b|\bupdate <p/;
 const FOLLOWS =
   /\b(after|afterwards|when|whenever|if|once|follow|means|call for|then|need|must|require|have to|always|regenerate|rebuild|rerun)\b/;
 /** A change of any code, not of one kind that only a reader can tell. */
 const ANY_CHANGE =
-  /(^|, |\b(any|every|each|all|after|follow|your|make) )(code |source )?(change|edit)\b(?! (to|in|that|which|of|the|an?)\b)|\b(change|edit|modify|touch) (any |the )?(code|anything|source)\b/;
+  /(^|, |\b(any|every|each|all|after|follow|your|make) )(code |source )?(change|edit)\b(?= [,:]| (you|must|need|require|should|run|is|and|with|before|always|have)\b| ?$)|\b(change|edit|modify|touch) (any |the )?(code|anything|source)\b/;
 const MOMENTS: [RegExp, string][] = [
   [/\bcommit\b(?! (message|hook|subject))/, "commit"],
   [/\bpush\b/, "push"],

@@ -11,7 +11,7 @@ const VERBS: [string, Access[]][] = [
     ["write"],
   ],
   [
-    "(?:create|add|put|place|save)(?: any| new)*(?: file| anything| code)(?: to| in| into| under)|create(?: an?)?(?: new)?|add(?: an?)?(?: new)?|new file (?:in|under)",
+    "(?:create|add|put|place|save)(?: any| new)*(?: file| anything| code)(?: to| in| into| under)|create(?: an?)?(?: new)?|add(?: an?)?(?: new)?|new file (?:in|under)|new(?= <p)",
     ["create"],
   ],
   ["delete|remove|move|rename", ["delete"]],

@@ -3,7 +3,7 @@ import { actTarget, branchTarget } from "./acts.ts";
 import { commandTarget, running } from "./commands.ts";
 import { fileTarget } from "./files.ts";
 import { DOCS, except, fileIn, type Place, placesOf } from "./places.ts";
-import { type Step, stepsOf } from "./steps.ts";
+import { once, type Step, stepsOf } from "./steps.ts";
 import { firstOf, type Instruction, merged, type Rule, type Target } from "./target.ts";
 import { withoutManner } from "./targets.ts";
 import { onlyWords } from "./words.ts";
@@ -19,6 +19,8 @@ const CHANGE = "(?:edit|change|modify|touch|update|alter|write|add|modification|
 const CHANGING = new RegExp(
   `^(?:you |have |finish |is done |make |any |every |each |all |an? |your |set of |series of )*(?:${CHANGE}(?: (?:or|and|/|,) ${CHANGE})*(?: (?:to|in|of|under))?(?: (.+))?|(.+?) (?:is |have |have been |gets? )?${CHANGE})$`,
 );
+/** Commands that prepare the machine, and check nothing. */
+const SETS_UP = /\b(install|restore|setup|bootstrap|activate|login)\b|^(npm ci|uv sync|nvm use|docker[ -]compose up)\b/;
 const SHORT: Record<string, string> = {
   committing: "commit",
   pushing: "push",
@@ -65,6 +67,7 @@ function momentOf(written: string, instruction: Instruction): Target | undefined
     ? "open pr"
     : phrase
         .replace(/^(submit|submission|send)( work| code| for review)?$/, "push or open pr")
+        .replace(/^(?:an?|the|its) pr is (open|create|submit)$/, "open pr")
         .replace(/ (open|create) or update /, " open ");
   const forms = [branchTarget, actTarget, testing, commandTarget, editing, fileTarget];
   const plain = { ...instruction, allowed: "" };
@@ -122,9 +125,22 @@ export function before(written: string, doing: string, instruction: Instruction,
       }
     : moment;
   const timing = `before ${moment.doing.replace(/committing|pushing(?! t)|deploying|publishing a release/g, (each) => SHORT[each] ?? each)}`;
-  return stepsOf(doing, instruction).map((step) =>
-    ruleOf(narrowed, step, changed ? `${timing}, once ${place?.name} has changed` : timing, place),
-  );
+  const edited = moment.when.flatMap(({ write }) => write ?? []);
+  return stepsOf(doing, instruction).map((step) => {
+    // "Don't edit A without updating B" leaves their order open.
+    if (edited.length > 0 && step.require.changed) {
+      const cause = { globs: edited, name: moment.doing };
+      return ruleOf(finishing(cause, instruction.here.folder), step, `after ${cause.name}`, cause);
+    }
+    // Each edit would void a run, and so call for the next.
+    const isOnce = edited.length > 0 || (!changed && step.require.ran?.every(({ any }) => SETS_UP.test(any[0] ?? "")));
+    return ruleOf(
+      narrowed,
+      isOnce ? once(step) : step,
+      changed ? `${timing}, once ${place?.name} has changed` : timing,
+      place,
+    );
+  });
 }
 
 export function after(written: string, doing: string, instruction: Instruction): Rule[] {

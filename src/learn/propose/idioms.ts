@@ -86,6 +86,32 @@ const IDIOMS: [RegExp, Needle][] = [
     /^console(\.\*| statement| call| log| method)?$/,
     { name: "`console`", regex: raw`\bconsole\.\w+\(`, sample: "console.log(value);", files: JS },
   ],
+  [
+    /^(type assertion|as (cast|assertion|type assertion))$/,
+    {
+      name: "type assertions",
+      regex: raw`^(?!\s*(import|export)\b|\s*(type )?\w+ as \w+,?$).*[\w)\]}] as ([A-Z]\w*|any|unknown|string|number)\s*([;,.)<[]|$)`,
+      sample: "const user = data as User;",
+      files: TS,
+    },
+  ],
+  [
+    /^((hardcode|raw) (hex )?|hex )colou?rs?( values?| code)?$/,
+    {
+      name: "hex colours",
+      regex: raw`(:\s*|["'[])#([\da-fA-F]{6}|[\da-fA-F]{3})\b`,
+      sample: '<p color="#ff0000" />',
+      files: "*.{tsx,jsx,vue,svelte}",
+    },
+  ],
+  [
+    /^(skip|focused) test$/,
+    {
+      name: "skipped tests",
+      regex: raw`\b(it|test|describe)\.(skip|only)\(|@pytest\.mark\.skip\b`,
+      sample: 'it.skip("adds", run);',
+    },
+  ],
   [/^debugger$/, { name: "`debugger`", regex: raw`^\s*debugger\b`, sample: "debugger;", files: JS }],
   [/^==$/, { name: "`==`", regex: raw`[^=!<>]==(?!=)`, sample: "if (a == b) stop();", files: JS }],
   [

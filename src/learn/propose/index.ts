@@ -2,6 +2,7 @@ import type { Condition, Example } from "../../core/constraint.ts";
 import { excerpt } from "../../core/redact.ts";
 import type { Proposal, Reading } from "../proposal.ts";
 import { clausesOf, underLabel } from "./clauses.ts";
+import { sparedPlace } from "./code.ts";
 import { cuedBan } from "./cued-bans.ts";
 import { cuedGenerated } from "./cued-files.ts";
 import { cuedGates } from "./cued-gates.ts";
@@ -18,14 +19,17 @@ export const MOST_CHARACTERS = 1_000;
 const MOST_PASSES = 4;
 /** Without one of these, neither a line nor its heading orders anything that can be checked, so it isn't parsed. */
 const CUE =
-  /\b(never|n[o']t|no|don|avoid|must|should|always|only|before|after|when(ever)?|once|if|ask|use[sd]?|prefer|instead|rather|forbidden|banned|prohibited|disallowed|limits|immutable|frozen|requires?|needs?|keep|conventional|semantic|commits?|branch(es)?|prs?|pull|pre|run|manage|protected|refrain|cannot|prior|leave|out|off|generat\w+|auto|follow\w*|first|then|changes?|edit\w*|until|ahead|nothing|reject\w*|over|obsolete|preferred|through|omit|treat|stay|every|each)\b|n['\u2019]t\b|\?|[\u274c\u26d4]|\ud83d\udeab/i;
+  /\b(never|n[o']t|no|don|avoid|must|should|always|only|before|after|when(ever)?|once|if|ask|use[sd]?|prefer|instead|rather|forbidden|banned|prohibited|disallowed|limits|immutable|frozen|requires?|needs?|keep|conventional|semantic|commits?|branch(es)?|prs?|pull|pre|run|manage|protected|refrain|cannot|prior|leave|out|off|generat\w+|auto|follow\w*|first|then|changes?|edit\w*|until|ahead|nothing|reject\w*|over|obsolete|preferred|through|omit|treat|stay|every|each|deprecated|verify|handles?|hands)\b|n['\u2019]t\b|\?|[\u274c\u26d4]|\ud83d\udeab/i;
 const CROSSED = /^[\s*_]*(?:[\u274c\u26d4\u2717\u2718]|\ud83d\udeab)/;
 const DEMANDS =
   /\b(never|do not|must|should|avoid|always|prefer|forbid|ban|only|no|not|require|need|have to)\b|^(use|keep|write|add|put|name|update|make|follow|include|document|handle|remove|validate)\b/;
 /** What a reviewer could hold a change or a command to. */
 const CHECKABLE_MATTER =
   /<\w\d+>|\b(code|file|function|class|type|test|comment|doc|documentation|import|dependency|error|log|commit|pr|api|component|variables?|name|naming|module|secret|migration|method|query|queries|schema|string|strings|endpoints?|branch)\b/;
-const ELSEWHERE = /^(unless|except|only (if|when)|however|if)\b|\bexceptions?\b/;
+const EXCEPTION =
+  /^(unless|except|only (if|when)|however|if(?! (you|it) (need|must|fail)))\b|(?<!\b(no|without|an?y?) )\bexceptions?\b|\ban exception (is|to|for)\b/;
+const PERMISSION =
+  /\b(not apply|exempt|is (fine|ok|okay|allow|acceptable) (in|for|when|if|on)|may (go|use|push|commit))\b/;
 
 /** Another script, or the small words of a neighbouring language. */
 function isForeign(text: string): boolean {
@@ -143,12 +147,13 @@ export function readInstruction(text: string, here: Surroundings): Reading {
       ? exact
       : [...cuedGenerated(instruction), ...cuedGates(known, instruction)];
   // An exception that wasn't understood would make the rule stop what the person allows.
-  if (
-    rules.length > 0 &&
-    !unread.some((clause) => ELSEWHERE.test(clause) && !/^(use|run|ask|if (you|it) (need|must|fail))/.test(clause))
-  ) {
+  const excepts = (clause: string) =>
+    (EXCEPTION.test(clause) && !/^(use|run|ask)/.test(clause)) ||
+    (PERMISSION.test(clause) && !/<[cotw]/.test(clause) && !sparedPlace(instruction));
+  if (rules.length > 0 && !unread.some(excepts)) {
     const partly =
-      rules.some(({ whole }) => !whole) || unread.some((clause) => /^(never|do not|no|avoid)\b|\bmust\b/.test(clause));
+      rules.some(({ whole }) => !whole) ||
+      unread.some((clause) => /^(never|do not|no(?! exception)|avoid)\b|\bmust\b/.test(clause));
     // "Push to main" would mislead without the "Never" above it.
     const lead = here.leads?.findLast((_, index) => underLabel(leads[index] ?? "", own[0] ?? "") !== own[0]);
     const quote = lead ? `${lead.replace(/[\s*_:]+$/, "")}: ${text}` : text;

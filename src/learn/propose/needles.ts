@@ -5,7 +5,7 @@ const raw = String.raw;
 const GAP = /\.\.\.|\u2026|<[a-z][\w -]*>(?!$)|(?<=[\w.:])\*|^\*(?=[\w-])/;
 /** Everyday keywords and types: "not `float`" is about one case, and these have no syntax that sets a bad use apart. */
 const EVERYDAY =
-  /^(as|is|if|else|for|while|switch|try|catch|throw|return|new|this|self|let|const|class|function|async|await|type|interface|struct|record|null|nil|none|undefined|true|false|string|str|number|int|float|double|bool|boolean|object|unknown|void|list|dict|map|set|array|error|exception|id|name|data|default|static|public|private|import|export|main|master|test|div|span)$/i;
+  /^(as|is|if|else|for|while|switch|try|catch|throw|return|new|this|self|let|const|class|function|async|await|type|interface|struct|record|null|nil|none|undefined|true|false|string|str|number|int|float|double|bool|boolean|object|unknown|void|list|dict|map|set|array|error|exception|id|name|data|default|static|public|private|import|export|main|master|test|div|span|cat|ls|head|tail|(camel|pascal|snake|kebab)[_-]?case|read|write|edit|bash|glob|task)$/i;
 
 const escaped = (text: string) =>
   text
@@ -23,6 +23,17 @@ export function importOf(name: string, wanted: string[]): Needle {
     name: `\`${name}\``,
     regex: raw`\b(from|import|require\(|import\()\s*["']${module}["'${isExact ? "" : "/"}]|^\s*(from|import|use|using)\s+${module}\b(?!\s+from)|^\s*(\w+ )?"${module}"$`,
     sample: `import value from "${name.replace(/\/?\*$|\/$/, "")}";`,
+  };
+}
+
+/** Where one of the project's folders is imported: by a relative path, an alias or a dotted name. */
+export function importFromFolder(path: string): Needle {
+  const folder = path.replace(/^src\/(?=\w)|\/\**$/g, "");
+  const dotted = escaped(folder.replaceAll("/", "."));
+  return {
+    name: `imports from \`${path}\``,
+    regex: raw`\b(from|import|require\(|import\()\s*["']((\.\.?/)+|[@~#]/?)?(src/)?${escaped(folder)}["'/]|^\s*(from|import)\s+[\w.]*\b${dotted}\b(?!\s+from)`,
+    sample: `import value from "../${folder}/value";`,
   };
 }
 

@@ -52,7 +52,7 @@ const NAMED: [RegExp, string, string[]][] = [
     ["**", ...except([...TESTS, ...TOOLING, ...DOCS])],
   ],
   [
-    /^(new |commit |final )?(code( you write)?|file( you (edit|touch))?|codebase|project|repo|repository|anything|anywhere)$/,
+    /^(new |commit |final )?(code( you write| (or|and) comment)?|file( you (edit|touch))?|codebase|project|repo|repository|anything|anywhere)$/,
     "the code",
     NOT_DOCS,
   ],
@@ -73,6 +73,8 @@ const NAMED: [RegExp, string, string[]][] = [
     ["{generated,__generated__}/", "*.{generated,gen,pb,g}.*", "*_pb2.py"],
   ],
   [/^(test )?snapshots?( file)?$/, "snapshots", ["*.snap", "__snapshots__/"]],
+  [/^(database|db|prisma) schema$/, "the database schema", ["schema.{prisma,sql,rb}", "**/{db,database}/schema{,.*}"]],
+  [/^dependency$/, "the dependencies", ["{package.json,pyproject.toml,Cargo.toml,go.mod,Gemfile,composer.json}"]],
   [/^changeset( file)?$/, "a changeset", [".changeset/"]],
   ...Object.entries(LANGUAGES).map(([name, glob]): [RegExp, string, string[]] => [
     new RegExp(`^${name}( source)?( code| file| script| module)?$`),
@@ -89,6 +91,8 @@ function globsOf(path: string, { folder, exists }: Surroundings): string[] {
     .replace(/\/\*{1,2}(\/\*)?$/, "/");
   if (/^\.env\.?\*$/.test(glob)) return ENV;
   if (/^(~|\/(etc|usr|var|home|opt)\/)/.test(path)) return [path];
+  // A leading slash would take in the project's own `tmp/`, which is the usual alternative.
+  if (/^\/tmp\b/.test(path)) return [path, `!.${path}/`.replace(/\/+$/, "/")];
   if (!/\/./.test(glob) || glob.startsWith("**")) return [/^\.?\//.test(path) ? `/${join(folder, glob)}` : glob];
   const fixed = glob.replace(/(^|\/)[^/]*[*{].*/, "");
   if (fixed && exists(join(folder, fixed))) return [join(folder, glob)];
@@ -96,7 +100,7 @@ function globsOf(path: string, { folder, exists }: Surroundings): string[] {
 }
 
 const isPathList = onlyWords(
-  "file folder directory dir package module anything everything code source content contents in inside within under of from at root this that these those ending matching name itself schema project compiled build output autogenerate generate vendored existing lock lockfile migration config configuration test workflow script",
+  "file folder directory dir package module anything everything code source content contents in inside within under of from at root this that these those end matching name itself schema project compiled build output autogenerate generate vendored existing lock lockfile migration config configuration test workflow script",
 );
 /** "Generated code in `src/`" is a part of that folder, not all of it. */
 const SOME_OF =
@@ -160,7 +164,7 @@ export function fileIn(glob: string, folder: string, extension = "ts"): string {
     .replace(/^\*\*$/, "src/")
     .replace(/\.\*$/, `.${extension}`)
     .replace(/\*+|\?/g, (wild) => (wild === "?" ? "x" : "example"))
-    .replace(/^\/(?!etc|usr|var|home|opt)/, "");
+    .replace(/^\/(?!etc|usr|var|home|opt|tmp)/, "");
   const isFolder = /\/$|(^|\/)([a-z_][\w-]*|\.git(hub)?)$/.test(path);
   const file = isFolder ? join(path, `example.${extension}`) : path;
   return /^[~/]/.test(file) || file.startsWith(`${folder}/`) ? file : join(folder, file);

@@ -19,6 +19,8 @@ const KEEPS = /^(<p\d+>) (?:must|have to|need to|should) (?:always )?(?:keep|ret
 /** Whether such an exception holds is for a person to say. */
 const EXCEPTION =
   / (?:, )?(?:unless|except (?:when|where|for|to|as)|without (?:an? )?(?:good|clear|strong|compelling) reason|outside(?! (of )?(<|test)))\b(?!.*<[pc]).*$/;
+/** What mustn't be done unbidden may be done on request. */
+const UNBIDDEN = /\b(automatically|proactively|on your own)\b/;
 const UNREVIEWED = / without (?:an? |getting )?(?:code |peer |human )?review$/;
 const HEDGE =
   / (?:, )?(?:(?:when|where|whenever|wherever|if|as much as) (?:at all )?(?:possible|practical|you can)|unless (?:it is )?(?:absolutely |strictly |truly |really )?(?:necessary|need|require|unavoidable))$|^(?:try to|generally|usually|ideally) /;
@@ -28,6 +30,8 @@ function forbiddenPhrase(clause: string): string | undefined {
   const never = NEVER.exec(clause);
   if (never?.[0]) return clause.slice(never[0].length);
   const [, banned, , frozen, rest = ""] = BANNED.exec(clause) ?? [];
+  // "Routes are frozen" is about their behaviour, and not their files.
+  if (banned && frozen && !/<|migration|\b(file|code)$/.test(banned)) return undefined;
   if (banned) return `${frozen ? "edit " : ""}${banned}${rest}`;
   const [, subject, verbs, end = ""] = PASSIVE.exec(clause) ?? [];
   if (subject) return `${verbs} ${subject}${end}`;
@@ -49,6 +53,7 @@ const prohibition: Form = (clause, instruction) => {
   const phrase = forbiddenPhrase(clause);
   if (phrase === undefined) return undefined;
   if (UNASKED.test(phrase)) return asking(phrase.replace(UNASKED, ""), instruction);
+  if (UNBIDDEN.test(phrase)) return asking(phrase, instruction);
   const found = targetOf(phrase.replace(UNREVIEWED, ""), instruction);
   if (!found) return EXCEPTION.test(phrase) ? asking(phrase.replace(EXCEPTION, ""), instruction) : undefined;
   if (!UNREVIEWED.test(phrase)) return forbidding(found.target, found.whole);

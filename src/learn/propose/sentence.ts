@@ -54,6 +54,8 @@ const BARE = new RegExp(
   "gi",
 );
 const ABBREVIATION = /^(e\.g|i\.e|etc|vs)$/i;
+/** The linter's rule that is cited for an instruction is no part of it. */
+const LINT_RULE = /\(`(@?[\w-]+\/)?(no|prefer|enforce|consistent|require)-[a-z-]+`\)/g;
 const MARK = /<([cotpw])(\d+)>/g;
 const HIDDEN = /\0(\d+)\0/g;
 
@@ -71,6 +73,7 @@ export class Sentence {
       .replace(/\[`?([^\][]*?)`?\]\((?:\.\/)?([^)\s#]*)[^)]*\)/g, (_, label, to) =>
         /^[\w./-]+\.\w+$/.test(to) ? `\`${to}\`` : label,
       )
+      .replace(LINT_RULE, "")
       .replace(/`(\.[a-z]{2,4})`(?= files?\b)/g, (whole, name) => (DOTFILE.test(name) ? whole : `\`*${name}\``))
       .replace(
         /(`+)(.+?)\1|(?<=^|[\s(])"([^"`]{2,60})"|(?<=^|[\s(])'([^'`\s]{2,60})'/g,
@@ -96,6 +99,7 @@ export class Sentence {
       .replace(/'(re|ve|s)\b/g, (_, end) => ({ re: " is", ve: " have" })[end as string] ?? "")
       .replace(/\bpull[ -]request/g, "pr")
       .replace(/\b(hard|auto|type)[ -](?=cod|generat|check)/g, "$1")
+      .replace(/\bauto-?(commit|push)\b/g, "$1 automatically")
       .replace(/\b(force|hand|re|read|off)-(?=[a-z])/g, (_, word) => (word === "re" ? word : `${word} `))
       .replace(/[\u2013\u2014\u2192]| --? | ->|=>/g, " ; ")
       .replace(/&/g, " and ")

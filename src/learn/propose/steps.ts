@@ -23,7 +23,7 @@ const isRunTalk = onlyWords(
 const PARTIAL =
   /\b(relevant|affected|related|targeted|appropriate|applicable)\b| on (the |all |any )?(change|modify|edit|touch)( \w+)? file\b/;
 /** These look something up, and prove nothing about the files. */
-const LOOKS = /^(git|gh|glab|ls|cat|grep|rg|bd)\b/;
+const LOOKS = /^(git(?! commit| push)|gh|glab|ls|cat|grep|rg|bd)\b/;
 const SHOWN: Record<string, string> = {
   test: "tests",
   build: "the build",
@@ -55,6 +55,12 @@ function ranForRoles(roles: Role[], instruction: Instruction): Ran[] | undefined
     : roles.map((role) => ({ any: here.commandsFor(role), ...(here.folder && { in: here.folder }) }));
 }
 
+/** The step, as something to do once in a session, whatever changes later. */
+export function once(step: Step): Step {
+  const run = step.require.ran?.flatMap(({ any }) => any.map((each) => each.replace(/ (--?[\w-]+ )?\*/g, "")));
+  return run ? { ...step, require: { did: [{ run: [...new Set(run)] }] }, given: { did: true } } : step;
+}
+
 /** "run `X` and `Y`", "the tests must pass", "regenerate the table with `X`". */
 function runStep(whole: string, instruction: Instruction): Step | undefined {
   const [, phrase = whole, where = ""] =
@@ -64,6 +70,7 @@ function runStep(whole: string, instruction: Instruction): Step | undefined {
   // Whatever is done "with `X`", it is done by running X.
   const talk = phrase
     .replace(/^(?!.*\b(?:if|when|unless|only)\b)\w+(?: [\w-]+){0,5} (?:with|by run|via|use) (?=<c)/, "run ")
+    .replace(/^(?:regenerate|rebuild|refresh|run|lint|format)(?: [a-z-]+){1,4} (?=<c\d+>$)/, "run ")
     .replace(/(?<=>) (to|so|for) (?!.*\b(?:if|when|unless|only)\b)[^<]*$/, "");
   const roles = ROLE_WORDS.filter(([, words]) => words.test(talk)).map(([role]) => role);
   const rest = ROLE_WORDS.reduce((text, [, words]) => text.replace(new RegExp(words, "g"), ""), talk).replace(
@@ -82,14 +89,24 @@ function runStep(whole: string, instruction: Instruction): Step | undefined {
   const joint = isEither ? "or" : "and";
   const doing = `run ${written.length > 0 ? listed(written, joint) : roles.map((role) => SHOWN[role] ?? role).join(` ${joint} `)}`;
   const any = [...new Set(ran.flatMap((each) => each.any))];
-  if (PARTIAL.test(talk) || any.every((each) => LOOKS.test(each) || each.includes("*")))
-    return {
-      require: { did: [{ run: any.map((each) => each.replace(/ (--?[\w-]+ )?\*/g, "")) }] },
-      given: { did: true },
-      doing,
-    };
   const all = isEither ? [{ ...ran[0], any }] : ran;
-  return { require: { ran: all }, given: { ran: all.flatMap((each) => each.any.slice(0, 1)) }, doing };
+  const step = { require: { ran: all }, given: { ran: all.flatMap((each) => each.any.slice(0, 1)) }, doing };
+  return PARTIAL.test(talk) || any.every((each) => LOOKS.test(each) || each.includes("*")) ? once(step) : step;
+}
+
+/** "commit and push your work", "run the pre-commit hooks". */
+function namedStep(phrase: string): Step | undefined {
+  const [, verbs] = /^(commit|push|commit and push)(?: (?:all |your |the )*(?:work|change))?$/.exec(phrase) ?? [];
+  const commands = /^run (the )?pre-commit( hook| check)?$/.test(phrase)
+    ? ["pre-commit run"]
+    : verbs?.split(" and ").map((verb) => `git ${verb}`);
+  return (
+    commands && {
+      require: { ran: commands.map((each) => ({ any: [each] })) },
+      given: { ran: commands },
+      doing: `run ${listed(commands, "and")}`,
+    }
+  );
 }
 
 function readStep(phrase: string, instruction: Instruction): Step | undefined {
@@ -105,7 +122,7 @@ function readStep(phrase: string, instruction: Instruction): Step | undefined {
 /** "update `CHANGELOG.md`", "add a changeset". With several files named, each is a step. */
 function changeSteps(phrase: string, instruction: Instruction): Step[] | undefined {
   const object =
-    /^(?:also )?(?:update|revise|bump|edit|(?:add|include|have|write|create|need|require)(?: an?)?(?: (?:entry|line|note) (?:to|in|under))?) (?:the version in )?(.+?)(?: entry| too| as well| accordingly)?$/.exec(
+    /^(?:also )?(?:update|revise|bump|edit|(?:(?:add|include|have|write|create|need|require)(?: an?)?|an?)(?: (?:entry|line|note) (?:to|in|under))?) (?:the version in )?(.+?)(?: entry| too| as well| accordingly)?$/.exec(
       phrase,
     )?.[1];
   if (object === undefined || !/<p|changeset/.test(object) || /\b(if|when|as need|where)\b/.test(object))
@@ -129,6 +146,7 @@ export function stepsOf(written: string, instruction: Instruction): Step[] {
   if (each) return each.flatMap((mark) => readStep(`read ${mark}`, instruction) ?? []);
   const step =
     readStep(phrase, instruction) ??
+    namedStep(phrase) ??
     runStep(phrase.replace(/^(look at|review|check) (?=<c)|^an? pass /, "run "), instruction);
   return step ? [step] : (changeSteps(phrase, instruction) ?? []);
 }

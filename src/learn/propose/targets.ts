@@ -1,6 +1,7 @@
 import { actTarget, branchTarget } from "./acts.ts";
 import { codeTarget, removalTarget } from "./code.ts";
-import { commandTarget } from "./commands.ts";
+import { commandTarget, toolTarget } from "./commands.ts";
+import { secretsTarget } from "./conventions/secrets.ts";
 import { fileTarget } from "./files.ts";
 import { firstOf, type Instruction, merged, type Target } from "./target.ts";
 
@@ -13,7 +14,27 @@ const VERB = /^(run|use|edit|modify|change|touch|commit|read|add|create|delete|i
 const NARROWS =
   /\b(in|inside|into|under|outside|at|on|to|for|from|with|when|if|unless|until|that|which|during|against|without|before|after|while|where|except)\b/;
 
-const FORMS = [branchTarget, actTarget, commandTarget, fileTarget, removalTarget, codeTarget];
+/** "commit build output (`dist/`)", "run interactive commands such as `X`". */
+const EXEMPLIFIED =
+  /^(\w+) ((?:(?:[a-z-]+|<c\d+>) ){1,4}?)(?:, )?((?:such as|like|eg|for example)(?: ,)? )?((<\w\d+>)(?: (?:,|or|and|, or|, and) <\w\d+>)*)(?: , etc)?$/;
+
+const FORMS = [
+  branchTarget,
+  actTarget,
+  toolTarget,
+  commandTarget,
+  fileTarget,
+  removalTarget,
+  secretsTarget,
+  codeTarget,
+];
+
+/** The examples that a phrase gives for a kind of thing. */
+function examplesOf(phrase: string, instruction: Instruction): Target | undefined {
+  const [, verb, kind = "", cue, marks, first] = EXEMPLIFIED.exec(phrase) ?? [];
+  if (!marks || NARROWS.test(kind) || !(cue || instruction.sentence.text.includes(`( ${first}`))) return undefined;
+  return firstOf(FORMS, `${verb === "start" ? "run" : verb} ${marks}`, instruction);
+}
 
 export function withoutManner(phrase: string): string {
   return phrase
@@ -31,6 +52,8 @@ export function targetOf(written: string, instruction: Instruction): { target: T
   );
   const single = firstOf(FORMS, phrase, instruction);
   if (single) return { target: single, whole: true };
+  const shown = examplesOf(phrase, instruction);
+  if (shown) return { target: shown, whole: false };
   const items = phrase.split(LIST).map((item) => item.replace(/^no /, "use "));
   if (items.length < 2) return undefined;
   // An item without a verb has the one before it.
@@ -52,7 +75,13 @@ export function targetOf(written: string, instruction: Instruction): { target: T
     NARROWS.test(last) ||
     (!found.at(-1) && /> \w/.test(last)) ||
     (!whole && items.some(isBare) && !items.every(isBare));
-  if (sharesEnd && !standAlone) return undefined;
+  // In "X in tests, such as A or B", and in "mix A and B", the later items are part of the first.
+  const [first = ""] = items;
+  const sharesStart =
+    !found[0] &&
+    !items.slice(1).some((item) => VERB.test(item)) &&
+    (NARROWS.test(first) || (first.includes("<") && !VERB.test(first)));
+  if ((sharesEnd && !standAlone) || sharesStart) return undefined;
   const target = merged(found.flatMap((each) => each ?? []));
   return target && { target, whole };
 }

@@ -8,7 +8,7 @@ const OFF_MAIN =
 
 const featureBranch: Convention = (clause) =>
   OFF_MAIN.test(clause) ||
-  /^(always )?((create|use|make) an? (new |separate |dedicated )?(feature |topic )?branch( for (all|every|each|any) (new )?(change|work|task|feature))?( first| before .*(change|work|start|commit))?|(work|develop|commit) (on|in|from) (an? )?(feature|topic|separate) branch|(all|every) change (must |should )?go (through|via) (an? )?pr|create (an? )?pr for main change)$/.test(
+  /^(always )?((create|use|make) an? (new |separate |dedicated )?(feature |topic )?branch( for (all|every|each|any) (new )?(change|work|task|feature))?( first| before .*(change|work|start|commit))?|(work|develop|commit|all (work|development) (happens|go|is done)) (on|in|from) (an? )?(feature|topic|separate) branch|(all|every) change (must |should )?go (through|via) (an? )?pr|create (an? )?pr for main change)$/.test(
     clause,
   )
     ? onBranches(clause.includes("pr") ? ["push"] : ["commit"], ["main", "master"])

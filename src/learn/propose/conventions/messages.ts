@@ -28,7 +28,7 @@ const conventionalCommits: Convention = (clause, { sentence }) => {
     .flatMap((each) => /^(?!type\b|scope\b)([a-z]+)(\(.*\))?!?:/.exec(each)?.[1] ?? []);
   const form = raw`^(${[...new Set([...TYPES, ...own])].join("|")})(\([^)]+\))?!?: \S`;
   const isTitle = /\bpr titles?\b/.test(clause);
-  const isMessage = !isTitle || /\bcommit (message|and)|and commit/.test(clause);
+  const isMessage = !isTitle || /\b(message|commit) and|and commit|commit message/.test(clause);
   const title = (text: string) => ({ run: `gh pr create --title ${quoted(text)}` });
   const forms = [...(isMessage ? [commit] : []), ...(isTitle ? [title] : [])];
   return {

@@ -6,6 +6,10 @@ import { type Convention, IS_HEDGED, NEGATIVE } from "./convention.ts";
 
 const SECRET = /\b(secret|credential|password|(api|private|access|secret|stripe|aws) (key|token))\b/;
 
+/** One item of a list: "commit secrets or `.env` files". */
+export const secretsTarget: Convention = (phrase, instruction) =>
+  /^(commit|hardcode) \w+( \w+)?$/.test(phrase) ? secrets(`never ${phrase}`, instruction) : undefined;
+
 /** "Never commit secrets", "the key belongs in the environment: don't write it into source". */
 export const secrets: Convention = (clause, instruction) => {
   const isAbout = SECRET.test(clause) || (/\b(it|them)\b/.test(clause) && SECRET.test(instruction.earlier.join(" ")));
@@ -16,6 +20,7 @@ export const secrets: Convention = (clause, instruction) => {
   if (
     !isAbout ||
     !isInCode ||
+    /^(never|do not) (log|print)\b(?!.*\b(commit|hardcode)\b)/.test(clause) ||
     wordsOf(clause).length > 16 ||
     !(NEGATIVE.test(clause) || /^keep .* out of/.test(clause)) ||
     IS_HEDGED.test(clause) ||

@@ -11,7 +11,7 @@ const packageManager: Convention = (clause, instruction) => {
   const [tool = "", ...others] = instruction.sentence.literalsIn(clause);
   const isOrder =
     /^(always |only |must )*use |\b(only|exclusively|always|must)\b/.test(clause) ||
-    /^(manage|install) |^(the )?package manager is /.test(clause);
+    /^(manage|install) |^(the )?package manager is |^(this|the) (project|repo|repository|monorepo) use /.test(clause);
   if (
     others.some((each) => !/^(bundle|cargo|go|composer|uv|poetry)$/.test(each)) ||
     !Object.hasOwn(RIVALS, tool) ||
