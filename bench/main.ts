@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { audit } from "./measures/audit.ts";
 import { batch } from "./measures/batch.ts";
-import { cli } from "./measures/cli.ts";
+import { crowd } from "./measures/crowd.ts";
 import { dashboard } from "./measures/dashboard.ts";
 import { drafting } from "./measures/drafting.ts";
 import { gate } from "./measures/gate.ts";
@@ -18,6 +18,7 @@ import { mustBlock } from "./measures/must-block.ts";
 import { real } from "./measures/real.ts";
 import { remembering } from "./measures/remembering.ts";
 import { serving } from "./measures/serving.ts";
+import { sweep } from "./measures/sweep.ts";
 import { team } from "./measures/team.ts";
 import { write } from "./measures/write.ts";
 import { formatMisses, formatTable } from "./report.ts";
@@ -39,7 +40,8 @@ const MEASURES: Record<string, Measure> = {
   "must-block": mustBlock,
   harmless,
   real,
-  cli,
+  crowd,
+  sweep,
   audit,
   drafting,
   learning,

@@ -12,6 +12,7 @@ export function formatTable(rows: Row[]): string {
     "|---|---|---|---|---|---|",
     ...rows.map(formatRow),
     ...(notes.length > 0 ? ["", ...notes] : []),
+    ...rows.flatMap(({ table }) => (table ? ["", ...table] : [])),
   ].join("\n");
 }
 

@@ -9,6 +9,8 @@ export interface Row {
   met?: boolean;
   note?: string;
   misses?: string[];
+  /** The lines of a table of its own, with the details. */
+  table?: string[];
 }
 
 export type Measure = (data: Data) => Promise<Row[]>;

@@ -4,8 +4,9 @@ import { constraints, type Sandbox } from "./sandbox.ts";
 
 export interface Dashboard {
   url: string;
+  api: string;
   /** Resolves to the milliseconds that a request took. */
-  time(path: string, body?: object): Promise<number>;
+  time(path: string, body?: object, method?: string): Promise<number>;
 }
 
 export async function withDashboard<Result>(
@@ -17,15 +18,15 @@ export async function withDashboard<Result>(
   try {
     const [printed] = await once(server.stdout, "data", { signal: AbortSignal.timeout(30_000) });
     const { url, api, token } = JSON.parse(printed);
-    const time = async (path: string, body?: object) => {
-      const request = { method: body ? "POST" : "GET", headers: { authorization: `Bearer ${token}` } };
+    const time = async (path: string, body?: object, method = body ? "POST" : "GET") => {
+      const request = { method, headers: { authorization: `Bearer ${token}` } };
       const started = performance.now();
       const response = await fetch(`${api}/${path}`, { ...request, body: JSON.stringify(body) });
       const text = await response.text();
       if (!response.ok) throw new Error(`/api/${path} failed: ${text}`);
       return performance.now() - started;
     };
-    return await work({ url, time });
+    return await work({ url, api, time });
   } finally {
     server.kill();
   }

@@ -8,6 +8,7 @@ import { add } from "./commands/add.ts";
 import { audit } from "./commands/audit.ts";
 import { backtest } from "./commands/backtest.ts";
 import { check } from "./commands/check.ts";
+import { completions } from "./commands/completions.ts";
 import { daemon } from "./commands/daemon.ts";
 import { dashboard } from "./commands/dashboard/index.ts";
 import { approve, circuit, override, threshold } from "./commands/decisions.ts";
@@ -31,7 +32,7 @@ import { update } from "./commands/update.ts";
 import { violations } from "./commands/violations.ts";
 
 const GROUPS: Record<string, Register[]> = {
-  "Set up:": [init, doctor, uninstall, trust, daemon],
+  "Set up:": [init, doctor, uninstall, trust, daemon, completions],
   "Enforce:": [check, status, list, show, violations, override, approve, run, circuit, audit],
   "Write rules:": [add, importFiles, promote, test, backtest, update, lifecycle, version],
   "Learn:": [...learning, threshold],

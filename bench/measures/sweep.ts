@@ -1,0 +1,60 @@
+import { duration, type Row } from "../row.ts";
+import { withDaemon } from "../setup/daemon.ts";
+import type { Data } from "../setup/data.ts";
+import { describeSize, fullProject, LARGE, type Size, TEN_TIMES, USUAL } from "../setup/full-project.ts";
+import { inSandbox } from "../setup/sandbox.ts";
+import { EVERYDAY, FLOOR, timeCommands, titleOf } from "../sweep/commands.ts";
+import { timeEvents } from "../sweep/events.ts";
+import { timeRoutes, timeTools } from "../sweep/servers.ts";
+import type { Timings } from "../sweep/timings.ts";
+
+const SIZES = [USUAL, TEN_TIMES, LARGE];
+const MOST_OF_FLOOR = 2.5;
+
+function timeAll(size: Size, data: Data): Promise<Timings> {
+  return inSandbox(async (sandbox) => {
+    const project = await fullProject(sandbox, size, data);
+    const events = await withDaemon(project, () => timeEvents(project));
+    return { ...timeCommands(project), ...events, ...(await timeTools(project)), ...(await timeRoutes(project)) };
+  });
+}
+
+/** Every command, hook event, route and tool, in three projects with every feature on. */
+export async function sweep(data: Data): Promise<Row[]> {
+  const results: Timings[] = [];
+  for (const size of SIZES) results.push(await timeAll(size, data));
+  const timesOf = (name: string) => results.map((each) => each[name] ?? Number.NaN);
+  const floors = timesOf(FLOOR);
+  const everyday = EVERYDAY.map(titleOf).map((name): Row => {
+    const ratios = timesOf(name).map((time, index) => time / (floors[index] ?? Number.NaN));
+    return {
+      measure: `${name}: usual, ten times, large`,
+      ours: timesOf(name).map(duration).join(", "),
+      ratio: `${ratios.map((each) => `${each.toFixed(1)}×`).join(", ")} ${FLOOR}`,
+      target: `≤ ${MOST_OF_FLOOR}×`,
+      met: ratios.every((each) => each <= MOST_OF_FLOOR),
+    };
+  });
+  const growths = Object.keys(results[0] ?? {}).map((name) => {
+    const [usual = 0, tenTimes = 0] = timesOf(name);
+    return { name, growth: tenTimes / usual };
+  });
+  const [worst = { name: "", growth: 0 }] = growths.toSorted((a, b) => b.growth - a.growth);
+  const table = [
+    `| Interface | ${SIZES.map(describeSize).join(" | ")} |`,
+    "|---|---|---|---|",
+    ...growths.map(({ name }) => `| ${name} | ${timesOf(name).map(duration).join(" | ")} |`),
+  ];
+  const measure = `The steepest growth of ${growths.length - 1} interfaces at ten times the size`;
+  return [
+    ...everyday,
+    {
+      measure,
+      ours: worst.name,
+      ratio: `${worst.growth.toFixed(1)}× the time`,
+      target: "≤ 10×",
+      met: worst.growth <= 10,
+      table,
+    },
+  ];
+}
