@@ -2,13 +2,13 @@ import { count, duration, type Row, speedRow } from "../row.ts";
 import { FORBIDDEN_COMMAND } from "../rules/project.ts";
 import { withDaemon } from "../setup/daemon.ts";
 import type { Data } from "../setup/data.ts";
-import { fullProject, USUAL } from "../setup/full-project.ts";
+import { USUAL, withFullProject } from "../setup/full-project.ts";
 import { bash, payload } from "../setup/payload.ts";
 import { PEER_HOOK } from "../setup/peer.ts";
 import { raceHooks } from "../setup/race.ts";
 import { seeded, shuffled } from "../setup/random.ts";
 import { relocate } from "../setup/relocate.ts";
-import { inSandbox } from "../setup/sandbox.ts";
+
 import { timeInterleaved } from "../setup/timing.ts";
 import { runWorker } from "../setup/worker.ts";
 import type { CrowdJob } from "../workers/crowd.ts";
@@ -18,8 +18,7 @@ const CALLS = 200;
 
 /** The hook with every feature on: for one agent, and for eight at once. */
 export function crowd(data: Data): Promise<Row[]> {
-  return inSandbox(async (sandbox) => {
-    const project = await fullProject(sandbox, USUAL, data);
+  return withFullProject(USUAL, data, (project) => {
     const { hookCommand } = project;
     const calls = relocate(project, shuffled(data.real, seeded(3)).slice(0, AGENTS * CALLS)).map(({ command }) =>
       bash(command),

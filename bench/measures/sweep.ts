@@ -1,8 +1,8 @@
 import { duration, type Row } from "../row.ts";
 import { withDaemon } from "../setup/daemon.ts";
 import type { Data } from "../setup/data.ts";
-import { describeSize, fullProject, LARGE, type Size, TEN_TIMES, USUAL } from "../setup/full-project.ts";
-import { inSandbox } from "../setup/sandbox.ts";
+import { describeSize, LARGE, type Size, TEN_TIMES, USUAL, withFullProject } from "../setup/full-project.ts";
+
 import { EVERYDAY, FLOOR, timeCommands, titleOf } from "../sweep/commands.ts";
 import { timeEvents } from "../sweep/events.ts";
 import { timeRoutes, timeTools } from "../sweep/servers.ts";
@@ -12,8 +12,7 @@ const SIZES = [USUAL, TEN_TIMES, LARGE];
 const MOST_OF_FLOOR = 2.5;
 
 function timeAll(size: Size, data: Data): Promise<Timings> {
-  return inSandbox(async (sandbox) => {
-    const project = await fullProject(sandbox, size, data);
+  return withFullProject(size, data, async (project) => {
     const events = await withDaemon(project, () => timeEvents(project));
     return { ...timeCommands(project), ...events, ...(await timeTools(project)), ...(await timeRoutes(project)) };
   });

@@ -1,5 +1,6 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { formatMemberships } from "../../src/formats/memberships.ts";
 import { count } from "../row.ts";
 import { projectRules } from "../rules/project.ts";
@@ -8,7 +9,7 @@ import type { Data } from "./data.ts";
 import { seedHistory } from "./history.ts";
 import { install } from "./install.ts";
 import { freePort } from "./postgres.ts";
-import { constraints, put, run, type Sandbox } from "./sandbox.ts";
+import { constraints, inSandbox, put, run, type Sandbox } from "./sandbox.ts";
 
 export interface Size {
   files: number;
@@ -62,11 +63,7 @@ export interface FullProject extends Sandbox {
 }
 
 /** A project with every feature on: each kind of rule, memory, a worker, observations, and a hub that is down. */
-export async function fullProject(
-  sandbox: Sandbox,
-  { files, rules, events }: Size,
-  { folder }: Data,
-): Promise<FullProject> {
+async function fullProject(sandbox: Sandbox, { files, rules, events }: Size, { folder }: Data): Promise<FullProject> {
   const { project, root, env } = sandbox;
   const hookCommand = install(sandbox, projectRules(rules));
   await seedHistory(sandbox, events);
@@ -101,4 +98,18 @@ export async function fullProject(
     formatMemberships({ [join(project, ".git")]: { name: "bench", hub } }),
   );
   return { ...sandbox, hookCommand, observation: JSON.parse(records.at(-1) ?? "{}").id };
+}
+
+export function withFullProject<Result>(
+  size: Size,
+  data: Data,
+  work: (project: FullProject) => Promise<Result>,
+): Promise<Result> {
+  return inSandbox(async (sandbox) =>
+    work(await fullProject(sandbox, size, data)).finally(() => {
+      // A daemon that stops starts one last sync, in a process of its own, which would write into a removed folder.
+      run(sandbox, constraints("daemon", "stop"));
+      return setTimeout(3_000);
+    }),
+  );
 }
