@@ -102,6 +102,19 @@ describe("the outbox", () => {
     await project.engine.team.sync();
     expect(sentRules(hub)).toEqual(["two", "three"]);
   });
+
+  test("takes teammates' occurrences, though one is of a kind that this version lacks", async () => {
+    const { hub, project } = await joinedToMock();
+    await project.engine.learning.record("Pushed without running lint");
+    const [own] = (await project.engine.team.pending()).observations;
+    const occurrences = [
+      { ...own, id: "newer", signal: "unheard-of" },
+      { ...own, id: "plain" },
+    ];
+    hub.answer = ({ path }) => path.endsWith("matching") && [200, { data: { occurrences, votes: [] } }];
+    expect((await project.engine.team.sync()).hub.error).toBeUndefined();
+    expect((await project.engine.learning.list()).observations).toMatchObject([{ r: 2 }]);
+  });
 });
 
 describe("joining", () => {

@@ -3,9 +3,9 @@ import { untold } from "../notices.ts";
 import type { Workspace } from "../workspace.ts";
 import { CHANNELS, progressOf } from "./progress.ts";
 
-const LOSS = {
-  hub: "your team's hub gets nothing from here, and changes to the organisation's rules don't arrive",
-  export: "your OpenTelemetry collector gets nothing from here",
+const MEANING = {
+  hub: "Events wait here, and the organisation's rules are enforced as they last came.",
+  export: "Events wait here.",
 };
 
 /** A line for each destination that has stalled. It reads what the last sync left, and asks nothing of the network. */
@@ -13,7 +13,7 @@ export function stalledSyncs(workspace: Workspace): string[] {
   return CHANNELS.filter((channel) => workspace.team.joined?.[channel]).flatMap((channel) => {
     const { stalled, failing_since, error = "" } = progressOf(workspace, channel);
     const cause = error.replace(/\.$/, "");
-    return stalled ? `since ${failing_since?.slice(0, 10)}, ${LOSS[channel]}. Rules are still enforced. ${cause}.` : [];
+    return stalled ? `team sync has failed since ${failing_since?.slice(0, 10)}: ${cause}. ${MEANING[channel]}` : [];
   });
 }
 

@@ -1,3 +1,4 @@
+import type { ZodType } from "zod";
 import { keyOf } from "../../core/observation.ts";
 import { Book, digest } from "../learning/book.ts";
 import { takeShared, toShare } from "../learning/sharing.ts";
@@ -10,6 +11,10 @@ import { LIMITS } from "./protocol.ts";
 type Verdict = { occurrence: string; verdict: string; time: number };
 
 const nameOf = ({ occurrence, verdict, time }: Verdict) => `${occurrence} ${verdict} ${time}`;
+
+/** A teammate's newer version may know of kinds that this one doesn't. */
+const readable = <Item>(schema: ZodType<Item>, items: unknown): Item[] =>
+  [items].flat().flatMap((item) => schema.safeParse(item).data ?? []);
 
 /** This machine's occurrences and votes, each by a name that tells whether it was sent. The hub knows who votes. */
 export async function ownObservations(workspace: Workspace): Promise<Map<string, object>> {
@@ -37,11 +42,11 @@ export async function exchangeObservations(
   const keys = [...new Set(groups.flatMap(({ occurrences }) => occurrences.map((each) => digest(keyOf(each)))))];
   for (let at = 0; at < keys.length; at += LIMITS.events) {
     const asked = { repository, keys: keys.slice(at, at + LIMITS.events) };
-    const answer = teamObservations.safeParse(await client.ask("POST", "team/observations/matching", asked));
-    if (!answer.data) throw new Error(`${client.url} sent observations that this version can't read`);
+    const answer = await client.ask<Record<string, unknown>>("POST", "team/observations/matching", asked);
+    const { occurrences, votes } = teamObservations.shape;
     await takeShared(workspace, {
-      occurrences: answer.data.occurrences.filter(({ id }) => !own.has(id)),
-      votes: answer.data.votes.filter((each) => !own.has(nameOf(each))),
+      occurrences: readable(occurrences.element, answer.occurrences).filter(({ id }) => !own.has(id)),
+      votes: readable(votes.element, answer.votes).filter((each) => !own.has(nameOf(each))),
     });
   }
 }
