@@ -46,10 +46,10 @@ describe("the outbox", () => {
     expect(hub.events).toEqual(pending.events);
   });
 
-  test("sets aside an event that is refused, with the reason, and sends those behind it", async () => {
+  test.each([400, 403])("sets aside an event that gets a %i, and sends those behind it", async (status) => {
     const { hub, project } = await joinedToMock({ rules: RULES });
     await breakRules(project, "one", "two", "three");
-    hub.answer = ({ text }) => text.includes('"two"') && [400, { message: "events.0.rule: no" }];
+    hub.answer = ({ text }) => text.includes('"two"') && [status, { message: "events.0.rule: no" }];
     expect((await project.engine.team.sync()).hub).toMatchObject({
       waiting: 0,
       refused: 1,

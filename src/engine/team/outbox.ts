@@ -13,8 +13,8 @@ export type Send<Item> = (items: Item[]) => Promise<unknown>;
 
 export type OutboxStatus = Omit<Progress, "cursor" | "named"> & { url: string; waiting: number };
 
-/** These answers are about what was sent, so sending it again would change nothing. */
-const NEVER_ACCEPTED = [400, 413, 422];
+/** These answers may be about what was sent. A firewall in front of a hub answers 403 to a body that it dislikes. */
+const NEVER_ACCEPTED = [400, 403, 413, 422];
 
 /** A failure that lasts this long is more than a restart or a train journey. */
 const STALLED_MS = 4 * 3_600_000;
