@@ -95,6 +95,7 @@ describe("the worked example", () => {
 
   test.each([
     ["stock", 'set("acdi", "quantity", 1)', 'never has "acdi". Did you mean "acid"?'],
+    ["stock", 'set("acid", "quantty", -1)', 'Did you mean "quantity"?'],
     ["stock", 'set("acid", "capacity", 200)', "it changes nothing"],
     ["stock", 'set("acid", "quantity", () => { for (;;); })', "didn't end within"],
     ["stok", 'set("acid", "quantity", -1)', 'no invariant has the id "stok"'],

@@ -29,6 +29,9 @@ function pathOf(timeline: Timeline, id: string, property: string, misses: Misses
     const ids = misses.knownIds();
     throw new Error(`the history never has "${id}". ${nearest(id, ids).length > 0 ? suggestion(id, ids) : ""}`.trim());
   }
+  const known = [...thing.children(), ...(thing.child("properties")?.children() ?? [])].map(({ key }) => key);
+  if (!known.includes(property) && nearest(property, known).length > 0)
+    throw new Error(`"${id}" never has "${property}" (to add it, use patch). ${suggestion(property, known)}`);
   return thing.child("properties") && !thing.child(property) ? [...path, "properties", property] : [...path, property];
 }
 
