@@ -136,6 +136,8 @@ export interface EventQuery<Kind extends EventKind> {
   /** Only events up to the one with this `seq`. */
   through?: number;
   limit?: number;
+  /** Newest by the order of storing and not by the clock, which may have been set back. */
+  asStored?: boolean;
 }
 
 /** How long each kind is kept, in days. Kinds that aren't listed are audit entries, which are never dropped. */

@@ -5,7 +5,7 @@ import { type Prospects, warningsOf } from "../core/prospects.ts";
 import { debug } from "./debug.ts";
 import { evaluate } from "./evaluate.ts";
 import { begin } from "./evidence.ts";
-import { govern, type Ruling, standingViolations } from "./govern.ts";
+import { govern, type Ruling, standingViolations, withWayOut } from "./govern.ts";
 import { type Identity, identityOf } from "./identity.ts";
 import { record, tracesOf } from "./record.ts";
 import type { Workspace } from "./workspace.ts";
@@ -96,5 +96,5 @@ export async function check(
       });
     await workspace.tolerate(start());
   }
-  return decisionOf(rulings, checked, prospects);
+  return decisionOf(rulings.map(withWayOut), checked, prospects);
 }

@@ -1,6 +1,7 @@
 import { type BreakerStep, type Circuit, circuitAt } from "../core/breaker.ts";
 import type { Constraint } from "../core/constraint.ts";
 import { cached, memo } from "../core/memo.ts";
+import { DAY } from "../core/time.ts";
 import type { Store } from "../store/store.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -9,7 +10,13 @@ export function hasBreaker({ origin, format, response, state }: Constraint): boo
   return origin === "project" && !format && response !== "log" && state === "active";
 }
 
-function replay({ settings, runtime }: Workspace, { severity }: Constraint, steps: BreakerStep[]): Circuit {
+type Step = BreakerStep & { seq: number };
+
+/** The clock may have been set back: a reset clears what was stored before it, and no step counts from far ahead. */
+function replay({ settings, runtime }: Workspace, { severity }: Constraint, all: Step[]): Circuit {
+  const reset = all.reduce((last, { step, seq }) => (step === "reset" ? Math.max(last, seq) : last), 0);
+  const latest = runtime.now() + DAY;
+  const steps = all.filter(({ seq, time }) => seq >= reset && time <= latest);
   const { circuit_breaker: limits } = settings;
   return circuitAt(
     steps,
@@ -21,24 +28,24 @@ function replay({ settings, runtime }: Workspace, { severity }: Constraint, step
 export async function circuitOf(workspace: Workspace, constraint: Constraint): Promise<Circuit | undefined> {
   if (!hasBreaker(constraint)) return undefined;
   const events = await workspace.journal.events({ kind: "breaker", rule: constraint.id });
-  return replay(workspace, constraint, events.map(({ time, data }) => ({ time, step: data.step })).reverse());
+  return replay(workspace, constraint, events.map(({ seq, time, data }) => ({ seq, time, step: data.step })).reverse());
 }
 
-const stepsRead = memo((_: Store) => new Map<string, { seq: number; steps: Map<string, BreakerStep[]> }>());
+const stepsRead = memo((_: Store) => new Map<string, { seq: number; steps: Map<string, Step[]> }>());
 
 /** The steps among this many events are read in one go. */
 const SLICE = 20_000;
 
 /** Each rule's steps, oldest first. A process that stays up reads each step once, and the daemon answers hooks meanwhile. */
-async function allSteps(store: Store, repository: string, shared: boolean): Promise<Map<string, BreakerStep[]>> {
-  const read = cached(stepsRead(store), repository, () => ({ seq: 0, steps: new Map<string, BreakerStep[]>() }));
+async function allSteps(store: Store, repository: string, shared: boolean): Promise<Map<string, Step[]>> {
+  const read = cached(stepsRead(store), repository, () => ({ seq: 0, steps: new Map<string, Step[]>() }));
   const newest = store.newest();
   while (read.seq < newest) {
     const through = shared ? Math.min(newest, read.seq + SLICE) : newest;
     const events = store.events({ repository, kind: "breaker", after: read.seq, through });
     read.seq = through;
-    for (const { rule = "", time, data } of events.reverse())
-      cached(read.steps, rule, () => []).push({ time, step: data.step });
+    for (const { rule = "", seq, time, data } of events.reverse())
+      cached(read.steps, rule, () => []).push({ seq, time, step: data.step });
     // An agent's step is stored when its turn ends, with the time of the violation.
     for (const rule of new Set(events.map((each) => each.rule)))
       read.steps.get(rule ?? "")?.sort((a, b) => a.time - b.time);

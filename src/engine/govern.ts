@@ -15,6 +15,17 @@ export interface Ruling extends Partial<Finding> {
   /** The action keeps the rule, and only the open circuit stops it. */
   held?: boolean;
   leave?: Leave;
+  /** The store couldn't take its violation. */
+  unrecorded?: boolean;
+}
+
+/** While nothing can be stored, no run, approval or override could ever lift a denial that waits for one. */
+export function withWayOut(ruling: Ruling): Ruling {
+  const { violation, constraint, unrecorded } = ruling;
+  const { ran, did, approval } = constraint?.require ?? {};
+  if (!unrecorded || violation?.response !== "deny" || !(ran ?? did ?? approval)) return ruling;
+  const observed = `${violation.evidence.observed}. The history can't be written, so that may be wrong`;
+  return { ...ruling, violation: { ...violation, response: "ask", evidence: { ...violation.evidence, observed } } };
 }
 
 function withCircuit(finding: Finding, circuit: Circuit | undefined): Ruling {

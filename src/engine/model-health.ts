@@ -19,12 +19,14 @@ export class ModelHealth {
   async requireReady(): Promise<void> {
     const { journal, runtime } = this.workspace;
     const limit = FAILURES_TO_PAUSE + PAUSE_MINUTES.length - 1;
-    const calls = await this.workspace.tolerate(journal.events({ kind: "model", rule: await this.id(), limit }));
+    const calls = await this.workspace.tolerate(
+      journal.events({ kind: "model", rule: await this.id(), limit, asStored: true }),
+    );
     const [last] = calls ?? [];
     if (!calls || !last) return;
     const success = calls.findIndex(({ data }) => data.failure === undefined);
     const minutes = PAUSE_MINUTES[(success < 0 ? calls.length : success) - FAILURES_TO_PAUSE];
-    if (minutes !== undefined && runtime.now() < last.time + minutes * 60_000)
+    if (minutes !== undefined && Math.abs(runtime.now() - last.time) < minutes * 60_000)
       throw new Unreadable(`${last.data.failure}. It keeps failing, so it isn't asked for ${minutes} min`);
   }
 

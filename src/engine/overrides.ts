@@ -1,5 +1,5 @@
 import type { Constraint } from "../core/constraint.ts";
-import { InputError } from "../core/errors.ts";
+import { InputError, messageOf } from "../core/errors.ts";
 import type { StoredEvent } from "../core/events.ts";
 import { excerpt } from "../core/redact.ts";
 import { DAY } from "../core/time.ts";
@@ -28,8 +28,21 @@ function overrideOf({ rule = "", session, time, data: { reason, duration } }: St
   return { constraint_id: rule, reason, duration, session, expires };
 }
 
+/** Leave is given only with its audit entry, so without the store the person is told what else they can do. */
+function unrecorded(error: unknown): never {
+  if (error instanceof InputError) throw error;
+  throw new InputError(
+    `It can't be recorded (${messageOf(error)}). Try again once that is mended. Until then, do the action yourself, or edit the rule.`,
+  );
+}
+
 /** `session` is the one in which the person spoke, if they did so in a prompt. */
-export async function grantOverride(
+export const grantOverride: typeof grant = (...given) => grant(...given).catch(unrecorded);
+
+/** `ce allow`: the action that this session was last asked about may go through once. */
+export const allowLast: typeof allow = (...given) => allow(...given).catch(unrecorded);
+
+async function grant(
   workspace: Workspace,
   constraint: Constraint,
   why: string,
@@ -52,6 +65,7 @@ export async function grantOverride(
     rule: constraint.id,
     since: runtime.now() - DAY,
     limit: 100,
+    asStored: true,
   });
   const stopped = stops.find((event) => event.session !== undefined && event.data.host !== undefined)?.session;
   const data = { reason: excerpt(why, 500), duration, by: workspace.person };
@@ -121,10 +135,15 @@ export async function overrideFor(
   return once;
 }
 
-/** `ce allow`: the action that this session was last asked about may go through once. */
-export async function allowLast(workspace: Workspace, session: string | undefined): Promise<string> {
+async function allow(workspace: Workspace, session: string | undefined): Promise<string> {
   const { journal } = workspace;
-  const recent = await journal.events({ kind: "violation", session, since: workspace.runtime.now() - DAY, limit: 100 });
+  const recent = await journal.events({
+    kind: "violation",
+    session,
+    since: workspace.runtime.now() - DAY,
+    limit: 100,
+    asStored: true,
+  });
   const asked = recent.find(({ data }) => data.verdict === "ask" || data.verdict === "deny");
   const hasRun =
     asked && (await journal.last({ kind: "consented", session, after: asked.seq }))?.data.call === asked.data.call;

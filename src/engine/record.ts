@@ -63,7 +63,11 @@ async function recordViolation(
   const entry = { session, rule: constraint_id, key: identity.delivery };
   const described = describeAction(action);
   // The log is a second record, so it is written even when the store can't be.
-  const isNew = async (stored: Promise<boolean>) => (await workspace.tolerate(stored)) !== false;
+  const isNew = async (storing: Promise<boolean>) => {
+    const stored = await workspace.tolerate(storing);
+    ruling.unrecorded = stored === undefined;
+    return stored !== false;
+  };
   if (leave) {
     if (
       verdict === "deny" ||

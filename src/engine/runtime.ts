@@ -35,14 +35,20 @@ export class Runtime {
   }
 
   /** Loading SQLite takes longer than a decision, so it happens only when there is something to store or look up. */
-  store(): Promise<Store> {
+  async store(): Promise<Store> {
     this.opening ??= import("../store/store.ts")
       .then(({ Store }) => Store.open(this.storeFile))
       .catch((error) => {
         this.opening = undefined;
-        throw new Error(`the history at ${this.storeFile} can't be opened: ${messageOf(error)}`);
+        const hint = /I\/O|unable to open/.test(messageOf(error)) ? ". Is the disk full, or read-only?" : "";
+        throw new Error(`the history at ${this.storeFile} can't be opened: ${messageOf(error)}${hint}`);
       });
-    return this.opening;
+    const { opening } = this;
+    const store = await opening;
+    if (store.isCurrent) return store;
+    // Another call may be using the old one still, so it is left to the garbage collector.
+    if (this.opening === opening) this.opening = undefined;
+    return this.store();
   }
 
   /** Looking something up never creates the store. */

@@ -50,7 +50,7 @@ export async function isTrusted(
 }
 
 export async function hasTrust({ journal }: Workspace, power: Pick<Power, "kind" | "text">): Promise<boolean> {
-  return (await journal.last({ kind: "trust", rule: await keyOf(power) }))?.data.trusted === true;
+  return (await journal.last({ kind: "trust", rule: await keyOf(power), asStored: true }))?.data.trusted === true;
 }
 
 /** What the project's rules in force would run, each with whether it is trusted. A draft is never among them. */

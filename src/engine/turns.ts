@@ -9,12 +9,14 @@ import type { Workspace } from "./workspace.ts";
 
 /** The events of a kind since the session's last turn ended. */
 export async function inThisTurn<Kind extends "violation" | "refusal" | "kept" | "consented" | "overridden">(
-  { journal }: Workspace,
+  { journal, runtime }: Workspace,
   session: string,
   kind: Kind,
 ): Promise<StoredEvent<Kind>[]> {
-  const turn = await journal.last({ kind: "turn", session });
-  return journal.events({ kind, session, after: turn?.seq, since: turn && turn.time - 60_000, limit: 1000 });
+  const turn = await journal.last({ kind: "turn", session, asStored: true });
+  // The time only narrows the search, and can't once the clock has been set back.
+  const since = turn && turn.time <= runtime.now() ? turn.time - 60_000 : undefined;
+  return journal.events({ kind, session, after: turn?.seq, since, limit: 1000 });
 }
 
 /** The turn's violations that haven't been put right, approved or overridden. */

@@ -152,7 +152,7 @@ export class Workspace {
         world: this.world,
         root: this.project.root,
         session,
-        events: (query) => this.journal.events(query),
+        events: (query) => this.journal.events(query).catch((error) => Promise.reject(this.report(error))),
         isOurs: this.isOurs(),
       }),
       governing: (effects) => this.governing(effects),
@@ -170,9 +170,14 @@ export class Workspace {
       return await work;
     } catch (error) {
       if (error instanceof OutOfTime && this.runtime.shared) throw error;
-      this.failures.add(`Nothing is being recorded: ${messageOf(error)}`);
+      this.report(error);
       return undefined;
     }
+  }
+
+  private report(error: unknown): unknown {
+    this.failures.add(`Nothing is being recorded: ${messageOf(error)}`);
+    return error;
   }
 
   /** Makes a person's change while no other process can, and keeps an entry of it for good. */
@@ -183,11 +188,18 @@ export class Workspace {
   ): Promise<Result> {
     const store = await this.runtime.store();
     const event = await this.journal.eventOf({ kind: "change", rule, data: { what: "", by: this.person } });
-    return store.exclusively(() => {
-      const [what, result] = change();
-      store.append({ ...event, data: { what, reason, by: this.person } });
-      return result;
-    });
+    let made: string | undefined;
+    try {
+      return store.exclusively(() => {
+        const [what, result] = change();
+        made = what;
+        store.append({ ...event, data: { what, reason, by: this.person } });
+        return result;
+      });
+    } catch (error) {
+      if (made === undefined) throw error;
+      throw new Error(`The change was made (${made}), but its audit entry can't be stored: ${messageOf(error)}`);
+    }
   }
 
   private factsFor(session: string | undefined): LiveFacts {

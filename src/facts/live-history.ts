@@ -55,7 +55,7 @@ export class LiveHistory implements History {
 
   /** Path → its id, as the last run of a required command left it. */
   async byproducts(root: string): Promise<Map<string, string>> {
-    const [latest] = await this.from.events({ kind: "byproducts", rule: this.topOf(root), limit: 1 });
+    const [latest] = await this.from.events({ kind: "byproducts", rule: this.topOf(root), limit: 1, asStored: true });
     return new Map(Object.entries(latest?.data.files ?? {}));
   }
 
@@ -93,11 +93,13 @@ export class LiveHistory implements History {
   }
 
   runs(pattern: string): RunRecord[] {
-    return this.events({ kind: "run", rule: pattern, limit: MOST_RECORDS }).map(({ data }) => data);
+    return this.events({ kind: "run", rule: pattern, limit: MOST_RECORDS, asStored: true }).map(({ data }) => data);
   }
 
   approvals(name: string): Snapshot[] {
-    return this.events({ kind: "approval", rule: name, limit: MOST_RECORDS }).map(({ data }) => data.snapshot);
+    return this.events({ kind: "approval", rule: name, limit: MOST_RECORDS, asStored: true }).map(
+      ({ data }) => data.snapshot,
+    );
   }
 
   did(condition: Condition): boolean {

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, mkdirSync, openSync, renameSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import Database from "libsql";
 import { type LevelCount, levelOf } from "../core/compliance.ts";
@@ -6,6 +6,7 @@ import { type EventKind, type EventQuery, type NewEvent, RETENTION, type StoredE
 import { cached } from "../core/memo.ts";
 import { DAY } from "../core/time.ts";
 import type { Violation } from "../core/violation.ts";
+import { inodeOf, isDamage, moveAside, replaceDamaged } from "./damage.ts";
 import { migrate } from "./migrations.ts";
 
 /** Binding any other type aborts the process inside libsql. */
@@ -25,6 +26,8 @@ const FILTERS = {
 
 function connect(file: string): Database.Database {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  // The daemon may still hold the journal of a file that was deleted.
+  if (existsSync(`${file}-shm`) && !existsSync(file)) moveAside(file);
   // SQLite would make it readable by all; its journal files copy this mode. Closing a file drops the process's locks on it, so an existing one is left alone.
   if (!existsSync(file)) closeSync(openSync(file, "a", 0o600));
   const database = new Database(file);
@@ -38,13 +41,6 @@ function connect(file: string): Database.Database {
     database.close();
     throw error;
   }
-}
-
-/** A damaged file is never deleted. The next call starts a new one. */
-function setAside(file: string): never {
-  const kept = `${file}.damaged-${Date.now()}`;
-  for (const ending of ["-wal", "-shm", ""]) if (existsSync(file + ending)) renameSync(file + ending, kept + ending);
-  throw new Error(`it is damaged, and was moved to ${kept}. A new one will be started`);
 }
 
 function where(query: EventQuery<EventKind>): [string, Bindable[]] {
@@ -61,31 +57,40 @@ export class Store {
   private readonly database: Database.Database;
   private readonly statements = new Map<string, Database.Statement<[Bindable[]]>>();
 
-  private constructor(database: Database.Database) {
-    this.database = database;
+  private readonly file: string;
+  private readonly inode: number | undefined;
+
+  private constructor(file: string) {
+    this.database = connect(file);
+    this.file = file;
+    this.inode = inodeOf(file);
   }
 
   /** Switching a new file to WAL ignores the busy timeout, so processes that open it together must retry. */
   static async open(file: string): Promise<Store> {
     for (let attempt = 1; ; attempt++) {
+      const inode = inodeOf(file);
       try {
-        return new Store(connect(file));
+        return new Store(file);
       } catch (error) {
-        if (/not a database|malformed/.test(String(error))) setAside(file);
+        if (isDamage(error)) throw replaceDamaged(file, inode);
         if (attempt === 3 || !/locked|busy/i.test(String(error))) throw error;
         await new Promise((resolve) => setTimeout(resolve, attempt * 25 * (1 + Math.random())));
       }
     }
   }
 
+  /** False once its file has been moved, deleted or replaced: nobody else would see what it wrote. */
+  get isCurrent(): boolean {
+    return inodeOf(this.file) === this.inode;
+  }
+
   /** False if the event was already there. */
   append({ id, time, repository, kind, session, rule, data }: NewEvent): boolean {
     const sql =
       "INSERT OR IGNORE INTO events (id, time, repository, kind, session, rule, data) VALUES (?, ?, ?, ?, ?, ?, ?)";
-    return (
-      this.statement(sql).run([id, time, repository, kind, session ?? null, rule ?? null, JSON.stringify(data)])
-        .changes > 0
-    );
+    const values = [id, time, repository, kind, session ?? null, rule ?? null, JSON.stringify(data)];
+    return this.watched(() => this.statement(sql).run(values).changes > 0);
   }
 
   /** Newest first. */
@@ -94,7 +99,10 @@ export class Store {
     const event =
       "json_object('seq', seq, 'id', id, 'time', time, 'repository', repository, 'kind', kind, 'session', session, 'rule', rule, 'data', json(data))";
     // One row of JSON: libsql's row cursors hold native memory until the next full garbage collection.
-    const sql = `SELECT json_group_array(${event}) AS value FROM (SELECT * FROM ${from} ORDER BY time DESC, seq DESC LIMIT ?)`;
+    const rows = query.asStored
+      ? `events WHERE seq IN (SELECT seq FROM ${from} ORDER BY +seq DESC LIMIT ?) ORDER BY seq DESC`
+      : `${from} ORDER BY time DESC, seq DESC LIMIT ?`;
+    const sql = `SELECT json_group_array(${event}) AS value FROM (SELECT * FROM ${rows})`;
     const events: StoredEvent<Kind>[] = JSON.parse(this.value(sql, [...values, query.limit ?? -1]));
     return events.map((each) => ({ ...each, session: each.session ?? undefined, rule: each.rule ?? undefined }));
   }
@@ -137,7 +145,18 @@ export class Store {
 
   /** Runs `work` while no other process can write. The system frees the lock if this one dies. */
   exclusively<Result>(work: () => Result): Result {
-    return this.database.transaction(work).immediate();
+    const { database } = this;
+    return this.watched(() => {
+      database.exec("BEGIN IMMEDIATE");
+      try {
+        const result = work();
+        database.exec("COMMIT");
+        return result;
+      } finally {
+        // A full disk has rolled it back already, and libsql's own helper would hide that error behind another.
+        if (database.inTransaction) database.exec("ROLLBACK");
+      }
+    });
   }
 
   /** Drops expired events, a bounded number at a time. The newest stays, so that no `seq` is used twice. */
@@ -146,7 +165,8 @@ export class Store {
       "DELETE FROM events WHERE seq IN (SELECT seq FROM events WHERE kind = ? AND time < ? AND +seq < ? LIMIT 2000)",
     );
     const newest = this.newest();
-    for (const [kind, days] of Object.entries(RETENTION)) statement.run([kind, now - days * DAY, newest]);
+    for (const [kind, days] of Object.entries(RETENTION))
+      this.watched(() => statement.run([kind, now - days * DAY, newest]));
   }
 
   /** The `seq` of the event that was stored last. */
@@ -160,7 +180,7 @@ export class Store {
 
   /** The column `value` of a query's one row. */
   value<Value>(sql: string, values: Bindable[]): Value {
-    return (this.statement(sql).get(values) as { value: Value }).value;
+    return this.watched(() => this.statement(sql).get(values) as { value: Value }).value;
   }
 
   statement(sql: string): Database.Statement<[Bindable[]]> {
@@ -170,5 +190,15 @@ export class Store {
   /** For SQL whose text varies too much to be kept. */
   prepare(sql: string): Database.Statement<[Bindable[]]> {
     return this.database.prepare<[Bindable[]]>(sql);
+  }
+
+  /** Most damage shows only when a query reaches it. */
+  private watched<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      if (!isDamage(error) || this.database.inTransaction) throw error;
+      throw new Error(`the history at ${this.file} can't be used: ${replaceDamaged(this.file, this.inode).message}`);
+    }
   }
 }

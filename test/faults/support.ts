@@ -40,7 +40,16 @@ export function installed(project, { dist = DIST, cwd = project.root, prefix = [
     return send("PostToolUse", { ...fields, tool_response: {}, duration_ms: 5 });
   }
 
-  if (daemon) onTestFinished(() => project.cli(["daemon", "stop"]));
+  // A hook's daemon may be starting still, and would outlive a single `daemon stop`.
+  const daemons = () =>
+    spawnSync("ps", ["-Aww", "-o", "pid=,args="], { encoding: "utf8" })
+      .stdout.split("\n")
+      .filter((line) => line.endsWith(` serve ${stateOf(project)}`))
+      .map((line) => Number.parseInt(line, 10));
+  if (daemon)
+    onTestFinished(() => {
+      for (const pid of daemons()) spawnSync("kill", ["-KILL", String(pid)]);
+    });
   return { run, cli, json, send, attempt, perform };
 }
 
