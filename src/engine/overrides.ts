@@ -5,6 +5,7 @@ import { excerpt } from "../core/redact.ts";
 import { DAY } from "../core/time.ts";
 import { type Duration, parseDuration } from "../core/voice.ts";
 import { logLine } from "./blocked-log.ts";
+import { privacyMark } from "./team/private-rules.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface Override {
@@ -68,7 +69,7 @@ async function grant(
     asStored: true,
   });
   const stopped = stops.find((event) => event.session !== undefined && event.data.host !== undefined)?.session;
-  const data = { reason: excerpt(why, 500), duration, by: workspace.person };
+  const data = { reason: excerpt(why, 500), duration, by: workspace.person, ...privacyMark(workspace, constraint) };
   const event = {
     kind: "override" as const,
     rule: constraint.id,

@@ -8,6 +8,7 @@ import { describeAction } from "./describe.ts";
 import type { Ruling } from "./govern.ts";
 import type { Identity } from "./identity.ts";
 import type { Entry } from "./journal.ts";
+import { privacyMark } from "./team/private-rules.ts";
 import type { Workspace } from "./workspace.ts";
 
 const MOST_PATHS = 500;
@@ -62,6 +63,7 @@ async function recordViolation(
   const { constraint_id, statement, severity, response, evidence } = violation;
   const entry = { session, rule: constraint_id, key: identity.delivery };
   const described = describeAction(action);
+  const mark = privacyMark(workspace, constraint);
   // The log is a second record, so it is written even when the store can't be.
   const isNew = async (storing: Promise<boolean>) => {
     const stored = await workspace.tolerate(storing);
@@ -72,7 +74,7 @@ async function recordViolation(
     if (
       verdict === "deny" ||
       !(await isNew(
-        journal.append({ ...entry, kind: "overridden", data: { action: described, reason: leave.reason } }),
+        journal.append({ ...entry, kind: "overridden", data: { action: described, reason: leave.reason, ...mark } }),
       ))
     )
       return;
@@ -88,6 +90,7 @@ async function recordViolation(
   const countable = constraint !== undefined && hasBreaker(constraint) && !held;
   const data = {
     ...violation,
+    ...mark,
     action: described,
     verdict,
     host,
@@ -97,7 +100,9 @@ async function recordViolation(
     path: path && redact(path),
     countable: countable && host !== undefined,
   };
-  if (!(await isNew(journal.append({ ...entry, kind: "violation", data })))) return;
+  // A project's milder rule of the same id mustn't stand in for the organisation's in the record.
+  const key = JSON.stringify([entry.key, statement, severity, constraint?.response]);
+  if (!(await isNew(journal.append({ ...entry, key, kind: "violation", data })))) return;
   if (stops(response))
     logLine(workspace, {
       event: "blocked",

@@ -9,6 +9,7 @@ import { LiveFacts, World } from "../facts/live-facts.ts";
 import { LiveHistory } from "../facts/live-history.ts";
 import { SessionFiles } from "../facts/session-files.ts";
 import { GUARDED } from "../hosts/index.ts";
+import { belongsToRules } from "../rules/folder.ts";
 import type { RuleSet } from "../rules/loader.ts";
 import type { TeamRules } from "../rules/team.ts";
 import { LiveChecks } from "./checks.ts";
@@ -216,10 +217,11 @@ export class Workspace {
 
   private isOurs(): (path: string) => boolean {
     const { project, own } = this;
-    const folders = [within(project.rulesRoot, own.directory) || [], ...OUR_FILES]
-      .flat()
-      .map((folder) => join(project.folder, folder));
-    return (path) => folders.some((folder) => isWithin(folder, path));
+    const folders = OUR_FILES.map((folder) => join(project.folder, folder));
+    const directory = within(project.rulesRoot, own.directory);
+    const rules = directory ? join(project.folder, directory) : undefined;
+    return (path) =>
+      folders.some((folder) => isWithin(folder, path)) || (rules !== undefined && belongsToRules(rules, path));
   }
 
   /** An action that reaches into another repository meets that one's rules too. */

@@ -1,8 +1,9 @@
+import { rmSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { outlineOf } from "../../src/engine/team/outline.ts";
 import { agentIn } from "../support/agent.ts";
-import { ruleText } from "../support/scratch.ts";
+import { ruleText, scratch } from "../support/scratch.ts";
 import { clone, joinedToMock, mockHub, mockServer } from "./support.ts";
 
 const RULES = {
@@ -117,4 +118,29 @@ test("only the joined repository's events are sent, and only those since joining
 
   await project.engine.team.join(hub.url, { token: "ceh_test", history: true });
   expect(hub.events).toEqual(plan.examples);
+});
+
+test("nothing is sent about a personal rule that is gone or shares an id, or about another repository's rule", async () => {
+  const { hub, project } = await joinedToMock({ rules: { push: RULES.push } });
+  const other = scratch({ rules: { hush: { when: { write: "**" } } } });
+  const personal = (id) => `../home/.config/constraint-engine/${id}.md`;
+  project.write({
+    [personal("hush")]: ruleText({ when: { run: "make" } }, "Hush"),
+    [personal("push")]: ruleText({ when: { run: "rake" } }, "Hush"),
+  });
+  const agent = agentIn(project);
+  for (const command of ["make", "rake", `touch ${other.path("a")}`, "git push"])
+    expect((await agent.attempt(command)).verdict).toBe("deny");
+  await agent.prompt("ce override hush needed");
+  expect((await agent.attempt("make")).verdict).toBe("pass");
+  rmSync(project.path(personal("hush")));
+  await project.engine.team.sync();
+  expect(hub.events).toMatchObject([{ rule: "push", data: { action: "git push" } }]);
+});
+
+test("a reason names no home folder", async () => {
+  const { hub, project } = await joinedToMock({ rules: RULES });
+  await agentIn(project).prompt(`ce override push see ${project.home}/notes, ${project.root}/a and /Users/ada/b`);
+  await project.engine.team.sync();
+  expect(hub.events).toMatchObject([{ data: { reason: "see ~/notes, ./a and ~/b" } }]);
 });

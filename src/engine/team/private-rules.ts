@@ -11,7 +11,8 @@ type Mark = { private?: true };
 export function privacyMark({ own, team }: Workspace, rule: Constraint | undefined): Mark {
   if (!rule || rule.origin === "pack") return {};
   const isHere = ({ id, statement }: Constraint) => id === rule.id && statement === rule.statement;
-  return own.constraints.some(isHere) || team.constraints.some(isHere) ? {} : { private: true };
+  const isShared = rule.origin !== "personal" && (own.constraints.some(isHere) || team.constraints.some(isHere));
+  return isShared ? {} : { private: true };
 }
 
 export const isPrivate = ({ data }: StoredEvent): boolean => (data as Mark).private === true;
