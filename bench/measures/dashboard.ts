@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import { count, duration, FEW, growthRow, MANY, type Row } from "../row.ts";
 import { FORBIDDEN_COMMAND, projectRules } from "../rules/project.ts";
@@ -13,8 +14,8 @@ import { prepare } from "./hook.ts";
 
 const RULES = 100;
 const RULE = "CON-20260210-007";
-const ROUNDS = 20;
-const WARM_UP = 5;
+const ROUNDS = 14;
+const WARM_UP = 3;
 
 /** The requests of each view. */
 const VIEWS: Record<string, [path: string, body?: object][]> = {
@@ -22,13 +23,14 @@ const VIEWS: Record<string, [path: string, body?: object][]> = {
   "trend of 90 days": [["trends?days=90"]],
   "live feed": [["feed"]],
   "feed of one rule": [[`feed?rule=${RULE}`]],
-  "one page of a search that finds nothing": [["feed?search=absent"]],
   constraints: [["rules"], [`constraints/${RULE}`]],
   inbox: [["inbox"]],
   playground: [["playground/action", { type: "action", content: FORBIDDEN_COMMAND }]],
   settings: [["settings"], ["memory"], ["workers"]],
   "`/api/status` and `/api/violations`": [["status"], ["violations"]],
 };
+
+const SEARCHES = { "that finds nothing": "absent", "for a rare action": "target-7001 make" };
 
 export async function dashboard(data: Data): Promise<Row[]> {
   const views = await withHistory(FEW, (few) => withHistory(MANY, (many) => timeViews(few, many)));
@@ -48,21 +50,38 @@ async function timeViews(few: Dashboard, many: Dashboard): Promise<Row[]> {
     {
       measure: `Dashboard, first view of ${count(MANY)} events that were never tallied`,
       ours: duration(await many.time("score")),
-      note: "Each event is tallied once, by whatever first reads it.",
+      note: "In use, a session's start has a long backlog tallied in the background.",
     },
   ];
-  for (const [name, requests] of Object.entries(VIEWS)) {
-    const view = async ({ time }: Dashboard) => {
-      let total = 0;
-      for (const request of requests) total += await time(...request);
-      return total;
-    };
+  const race = async (name: string, view: (dashboard: Dashboard) => Promise<number>) => {
     const times: [number, number][] = [];
     for (let round = 0; round < ROUNDS; round++) times.push([await view(few), await view(many)]);
     const median = (side: 0 | 1) => summarise(times.slice(WARM_UP).map((pair) => pair[side])).median;
     rows.push(growthRow(`Dashboard, ${name}`, median(0), median(1)));
-  }
+  };
+  for (const [name, requests] of Object.entries(VIEWS))
+    await race(name, async ({ time }) => {
+      let total = 0;
+      for (const request of requests) total += await time(...request);
+      return total;
+    });
+  const [first] = await Promise.all([firstSearch(many), firstSearch(few)]);
+  rows.push(first);
+  for (const [name, words] of Object.entries(SEARCHES))
+    await race(`a search of the whole history ${name}`, async ({ search }) => (await search(words)).ms);
   return rows;
+}
+
+/** It starts the index, and this waits until that is built. */
+async function firstSearch({ search }: Dashboard): Promise<Row> {
+  const started = performance.now();
+  const { ms } = await search("absent");
+  while ((await search("absent")).pages > 1) await setTimeout(3_000);
+  return {
+    measure: `Dashboard, first search of ${count(MANY)} events`,
+    ours: duration(ms),
+    note: `The index is built once, in the background, within ${duration(performance.now() - started)}.`,
+  };
 }
 
 /** Every tenth call is a stop, so the page is drawing all the while. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { quoted } from "../../src/shell/quote.ts";
-import { count, duration, type Row } from "../row.ts";
+import { duration, FEW, growthRow, MANY, type Row } from "../row.ts";
 import { FORBIDDEN_COMMAND, projectRules } from "../rules/project.ts";
 import { withDaemon } from "../setup/daemon.ts";
 import { seedHistory } from "../setup/history.ts";
@@ -12,10 +12,9 @@ import { bash, payload } from "../setup/payload.ts";
 import { type Argv, constraints, inSandbox, run, type Sandbox } from "../setup/sandbox.ts";
 import { summarise, timeInterleaved } from "../setup/timing.ts";
 
-const [FEW, MANY] = [10_000, 1_000_000];
 const RULES = 100;
-const ROUNDS = 40;
-const WARM_UP = 10;
+const ROUNDS = 20;
+const WARM_UP = 5;
 const SOURCE = "export const total = items.reduce((sum, item) => sum + item.price, 0);\n";
 
 const CALLS: Record<string, (round: number) => [tool: string, input: Record<string, unknown>]> = {
@@ -52,17 +51,6 @@ function withHistory<Result>(events: number, work: (project: Project) => Promise
     await seedHistory(sandbox, events);
     return withDaemon(sandbox, () => work({ ...sandbox, hookCommand }));
   });
-}
-
-function growthRow(measure: string, few: number, many: number, note?: string): Row {
-  return {
-    measure: `${measure}, ${count(MANY)} events`,
-    ours: duration(many),
-    ratio: `${(many / few).toFixed(1)}× its time with ${count(FEW)} (${duration(few)})`,
-    target: "≤ 3×",
-    met: many <= 3 * few,
-    note,
-  };
 }
 
 function lineCommand(sandbox: Sandbox): string {

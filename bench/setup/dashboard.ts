@@ -7,6 +7,8 @@ export interface Dashboard {
   api: string;
   /** Resolves to the milliseconds that a request took. */
   time(path: string, body?: object, method?: string): Promise<number>;
+  /** The same for a search, through all of its pages. */
+  search(words: string): Promise<{ ms: number; pages: number }>;
 }
 
 export async function withDashboard<Result>(
@@ -18,15 +20,24 @@ export async function withDashboard<Result>(
   try {
     const [printed] = await once(server.stdout, "data", { signal: AbortSignal.timeout(30_000) });
     const { url, api, token } = JSON.parse(printed);
-    const time = async (path: string, body?: object, method = body ? "POST" : "GET") => {
+    const call = async (path: string, body?: object, method = body ? "POST" : "GET") => {
       const request = { method, headers: { authorization: `Bearer ${token}` } };
       const started = performance.now();
       const response = await fetch(`${api}/${path}`, { ...request, body: JSON.stringify(body) });
       const text = await response.text();
       if (!response.ok) throw new Error(`/api/${path} failed: ${text}`);
-      return performance.now() - started;
+      return { ms: performance.now() - started, text };
     };
-    return await work({ url, api, time });
+    const search = async (words: string) => {
+      const whole = { ms: 0, pages: 0 };
+      for (let cursor: string | undefined = ""; cursor !== undefined; whole.pages++) {
+        const { ms, text } = await call(`feed?${new URLSearchParams({ search: words, cursor })}`);
+        whole.ms += ms;
+        cursor = JSON.parse(text).data.next;
+      }
+      return whole;
+    };
+    return await work({ url, api, search, time: async (...request) => (await call(...request)).ms });
   } finally {
     server.kill();
   }

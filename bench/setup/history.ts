@@ -19,10 +19,13 @@ export async function seedHistory({ project, env }: Sandbox, events: number): Pr
     'message', 'Do it the other way.', 'action', 'make target-' || n, 'call', 'call-' || n,
     'evidence', json_object('observed', 'runs make target-' || n, 'expected', 'not run: make'))`;
   store.statement("PRAGMA cache_size = -500000").run([]);
+  // A scratch history needs no journal, which would have every page written twice.
+  store.statement("PRAGMA journal_mode = OFF").get([]);
+  store.statement("PRAGMA synchronous = OFF").run([]);
   store
     .statement(
       `WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < ?1),
-       drawn AS (SELECT n, ?2 ->> CAST(n * 7919 % 10007 % ?3 AS INTEGER) AS rule,
+       drawn AS MATERIALIZED (SELECT n, ?2 ->> CAST(n * 7919 % 10007 % ?3 AS INTEGER) AS rule,
          CASE WHEN n % 50 < 30 THEN 'violation' WHEN n % 50 < 45 THEN 'kept' WHEN n % 50 < 49 THEN 'turn' ELSE 'breaker' END AS kind
          FROM numbers)
        INSERT INTO events (id, time, repository, kind, session, rule, data)
@@ -32,5 +35,6 @@ export async function seedHistory({ project, env }: Sandbox, events: number): Pr
        FROM drawn`,
     )
     .run([events, JSON.stringify(rules), rules.length, Date.now() - SPAN, SPAN / events, join(project, ".git")]);
+  store.statement("PRAGMA journal_mode = WAL").get([]);
   store.close();
 }

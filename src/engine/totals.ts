@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { EventKind } from "../core/events.ts";
 import type { Tally } from "../core/insights.ts";
+import { countEvents } from "../store/insights/untallied.ts";
 import type { Store } from "../store/store.ts";
 import type { Runtime } from "./runtime.ts";
 import type { Workspace } from "./workspace.ts";
@@ -31,9 +32,11 @@ export async function tallyInBackground(runtime: Runtime): Promise<boolean> {
 
 /** For each rule, its events of one kind over all time. */
 export async function totalsOf(workspace: Workspace, kind: EventKind): Promise<Tally> {
-  const { runtime, journal, project } = workspace;
-  const isShort = ((await runtime.existingStore())?.newest() ?? 0) <= FEW_EVENTS;
-  if (isShort || (await tallyInBackground(runtime))) return journal.tally({ kind });
+  const { runtime, project } = workspace;
+  const store = await runtime.existingStore();
+  if (!store) return new Map();
+  if (store.newest() <= FEW_EVENTS || (await tallyInBackground(runtime)))
+    return countEvents(store, project.repository, kind);
   const history = await (await import("./insights/history.ts")).historyOf(workspace);
   return history.tally({ repository: project.repository }, kind);
 }

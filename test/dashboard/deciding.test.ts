@@ -150,6 +150,17 @@ test("the feed is searched, paged and exported from the keyboard", async () => {
   expect(rows).toEqual([expect.stringContaining('"cd web && pnpm add date-fns && npm run build"')]);
 });
 
+test("an agent's question isn't shown as a block, and following a link keeps the keyboard in the page", async () => {
+  const project = scratch({ rules: { make: { when: { run: "make" } } } });
+  await project.engine.check({ kind: "shell", command: "make" }, { advisory: true });
+  const { page, go, sees } = await pageOn(project);
+  await go("feed");
+  await sees("Would block");
+  await page.locator("article h2 a").press("Enter");
+  await sees("Definition");
+  expect(await page.evaluate(() => document.activeElement.tagName)).toBe("MAIN");
+});
+
 test("markup in commands, rules and notes stays text", async () => {
   const markup = "<img src=x onerror=alert(1)><b id=injected>";
   const project = scratch();

@@ -18,7 +18,7 @@ const MATCHING = `SELECT json_group_array(rowid) AS value
   FROM (SELECT rowid FROM stop_text WHERE stop_text MATCH ? LIMIT ?)`;
 
 /** Hooks wait while one batch of events is indexed, and get their turn in the pause after it. */
-const BATCH = 500;
+const BATCH = 1_000;
 const PAUSE_MS = 5;
 /** A search waits for this many events to be indexed. More are left to the background. */
 const FEW_BEHIND = 2_000;

@@ -60,6 +60,8 @@ export function Shell({ name }: { name: string }) {
   const shown = pages.find((each) => each.name === page) ?? pages[0];
   useEffect(() => {
     document.title = `${shown?.title} · Constraint Engine`;
+    // The link that led here may be gone, which would send the keyboard back to the sidebar.
+    if (document.activeElement === document.body) main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }, [shown]);
   return (

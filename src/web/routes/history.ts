@@ -97,7 +97,7 @@ export function historyRoutes(source: HistorySource): Route[] {
     route({
       ...viewing,
       path: "/api/feed",
-      summary: "Stops, newest first. A filtered page looks through 5,000: go on while there is a `next`",
+      summary: "Stops, newest first. A filtered page may be short: go on while there is a `next`",
       query: scoped.extend({ ...filters, limit, cursor: cursor.optional() }),
       reply: z.object({ stops: z.array(stop), next: z.string().optional() }),
       handle: async ({ query }) => insight.feed({ ...query, ...(await scopeOf(query)) }),

@@ -49,7 +49,7 @@ function Summary({ rule }: { rule: RulePage }) {
         <span>{rule.origin === "pack" ? `${id}, in the pack ${rule.pack}` : rule.file}</span>
         {last_violated && (
           <a href={linkTo("feed", { rule: id })}>
-            {count(violations, "violation")}, last <Time at={last_violated} />
+            {count(violations, "violation")}, the latest <Time at={last_violated} />
           </a>
         )}
       </p>

@@ -8,6 +8,8 @@ import { Badge, Facts, Prose, Time, type Tone, toneOf } from "../ui/parts.tsx";
 import { OverrideButton, RuleLink } from "../ui/rule-actions.tsx";
 
 export const RESPONSE_WORDS = { deny: "Blocked", ask: "Asked", warn: "Warned", log: "Logged" };
+/** An agent that asks over MCP hasn't tried anything yet. */
+const ADVICE_WORDS = { deny: "Would block", ask: "Would ask", warn: "Would warn", log: "Would log" };
 
 const SEQUELS: Record<Sequel["outcome"], [Tone, string]> = {
   approved: ["plain", "A person approved it"],
@@ -48,7 +50,7 @@ export const StopCard = memo(({ stop, project }: { stop: Stop; project?: string 
     <article className={`card stop ${toneOf(response)}`} aria-label={statement} tabIndex={-1} data-item>
       <header>
         <h2>
-          <Badge tone={toneOf(response)}>{RESPONSE_WORDS[response]}</Badge>{" "}
+          <Badge tone={toneOf(response)}>{(stop.host === "mcp" ? ADVICE_WORDS : RESPONSE_WORDS)[response]}</Badge>{" "}
           {isRule ? <RuleLink id={id} text={statement} /> : statement}
         </h2>
         <span className="muted">
