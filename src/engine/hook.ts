@@ -48,7 +48,7 @@ async function workspaceOf(
   const workspace = await open(cwd);
   if (workspace.project.hasRules || cwd === environment.cwd) return workspace;
   const sessions = await open(environment.cwd);
-  return sessions.project.hasRules ? sessions : workspace;
+  return sessions.project.hasRules || sessions.team.joined?.hub ? sessions : workspace;
 }
 
 /** Moves what is said of a call that goes ahead to the event after it. */
@@ -81,6 +81,8 @@ async function answerTo(
   const answer = await respond(workspace, event);
   if (moment !== "before" && !stops(answer.verdict)) {
     const learned = await (await import("./learning/live.ts")).learnLive(workspace, event, moment, payload);
+    if (workspace.team.joined && ["start", "prompt", "finish"].includes(moment))
+      learned.push(...(await (await import("./team/news.ts")).teamNews(workspace, event.caller)));
     answer.notice = [answer.notice, noticeOf(learned)].filter(Boolean).join("\n") || undefined;
   }
   const instant = answer.reason && !stops(answer.verdict) ? host.instantOf?.(payload) : undefined;
