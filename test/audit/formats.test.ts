@@ -35,3 +35,12 @@ test("SARIF has a located result for each finding, with no link or placeholder i
     { ruleId: "todo", message: { text: "No TODO: TODO \\[see\\](1) {{0}}" }, locations: at("web/a%2C%20b.ts", 2) },
   ]);
 });
+
+test("SARIF gives a place even to what lies outside the checkout, as GitHub demands", () => {
+  const project = secluded({ files: { "a.ts": "" } });
+  project.write({ [`${project.home}/.config/constraint-engine/config.yaml`]: "packs: [nonesuch]\n" });
+  const { results } = JSON.parse(project.cli(["audit", "--format", "sarif"]).stdout).runs[0];
+  expect(results).toMatchObject([
+    { locations: [{ physicalLocation: { artifactLocation: { uri: "." }, region: { startLine: 1 } } }] },
+  ]);
+});

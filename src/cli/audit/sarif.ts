@@ -8,10 +8,12 @@ function plain(text: string): { text: string } {
   return { text: unlinked.replace(/\{\d+\}/g, "{$&}") };
 }
 
+/** GitHub refuses a whole file in which one result has no place, so what lies outside the checkout is put at its top. */
 function locationsOf({ file, line = 1 }: Remark): object[] {
-  if (!file) return [];
-  const uri = file.split("/").map(encodeURIComponent).join("/");
-  return [{ physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region: { startLine: line } } }];
+  const isInside = file && !/^(\/|~\/|\.\.\/)/.test(file);
+  const uri = isInside ? file.split("/").map(encodeURIComponent).join("/") : ".";
+  const region = { startLine: isInside ? Math.max(line, 1) : 1 };
+  return [{ physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region } }];
 }
 
 export function sarifOf(report: AuditReport): object {
