@@ -9,11 +9,9 @@ export function parseHookify(text: string): HookifyRule | undefined {
   if (!front) return undefined;
   const top: Record<string, string> = {};
   const items: Record<string, string>[] = [];
-  for (const [, indent, dash, key = "", value = ""] of front.matchAll(
-    /^([ \t]*)(- +)?(\w+)[ \t]*:[ \t]*(.*?)[ \t]*$/gm,
-  )) {
+  for (const [, indent, dash, key = "", value = ""] of front.matchAll(/^([ \t]*)(- +)?(\w+)[ \t]*:(.*)$/gm)) {
     if (dash) items.push({});
-    (((indent || dash) && items.at(-1)) || top)[key.toLowerCase()] = value.replace(/^(["'])(.*)\1$/, "$2");
+    (((indent || dash) && items.at(-1)) || top)[key.toLowerCase()] = value.trim().replace(/^(["'])(.*)\1$/, "$2");
   }
   const { name = "", enabled = "true", event = "all", action = "warn", pattern } = top;
   const simple = pattern ? [{ field: FIELDS[event.toLowerCase()] ?? "content", pattern }] : [];

@@ -71,8 +71,10 @@ export class JsonText {
         .search(/\S/);
     const after = comma(end);
     if (this.text[after] === "," && (next || !previous)) this.splice(after, after + 1, "");
-    const margin = previous || next ? "" : (/^\r?\n[ \t]*(?=\s*[}\]])/.exec(this.text.slice(end))?.[0] ?? "");
-    const closesComment = /\/\/[^\n"]*$/.test(this.text.slice(Math.max(0, start - 500), start));
+    const gap = this.text.slice(previous ? previous.offset + previous.length : node.parent?.offset, start);
+    const closesComment = gap.slice(gap.lastIndexOf("\n") + 1).includes("//");
+    const isAlone = !previous && !next && !closesComment;
+    const margin = (isAlone && /^\r?\n[ \t]*(?=\s*[}\]])/.exec(this.text.slice(end))?.[0]) || "";
     this.splice(closesComment ? node.offset : start, end + margin.length, "");
     if (previous && !next)
       this.splice(comma(previous.offset + previous.length), comma(previous.offset + previous.length) + 1, "");

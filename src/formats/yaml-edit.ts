@@ -14,6 +14,7 @@ export function setYamlValue(
     text.slice(0, start) + insert.replaceAll("\n", newline) + text.slice(end);
   const block = (keys: string[], indent: string): string =>
     `${indent}${keys[0]}:${keys.length > 1 ? `\n${block(keys.slice(1), `${indent}  `)}` : ` ${value}`}`;
+  const inline = (keys: string[]) => keys.reduceRight((inner, each) => `{ ${each}: ${inner} }`, String(value));
 
   const set = (node: unknown, keys: string[]): string => {
     if (!isMap(node) || !node.range)
@@ -24,21 +25,17 @@ export function setYamlValue(
       (item) => isScalar(item.key) && String(item.key.value).toLowerCase() === keys[0]?.toLowerCase(),
     );
     const old = isNode(pair?.value) ? pair.value.range : undefined;
-    const isBlank = isScalar(pair?.value) && pair.value.value === null && old?.[0] === old?.[1];
-    if (isBlank && keys.length > 1 && isScalar(pair?.key)) {
-      const end = lineEnd(text, pair.key.range?.[1] ?? 0);
-      return splice(end, end, `\n${block(keys.slice(1), "  ")}`);
-    }
-    if (pair && keys.length > 1) return set(pair.value, keys.slice(1));
-    if (old) return splice(old[0], old[1], `${old[0] === old[1] && text[old[0] - 1] === ":" ? " " : ""}${value}`);
     const [start, end] = node.range;
-    if (node.flow)
-      return splice(
-        start + 1,
-        start + 1,
-        ` ${keys.reduceRight((inner, each, index) => (index > 0 ? `{ ${each}: ${inner} }` : `${each}: ${inner}`), String(value))},`,
-      );
     const indent = text.slice(text.lastIndexOf("\n", start) + 1, start).replace("\ufeff", "");
+    if (pair && keys.length > 1 && !(isScalar(pair.value) && pair.value.value === null))
+      return set(pair.value, keys.slice(1));
+    if (old && old[0] < old[1]) return splice(old[0], text.slice(0, old[1]).trimEnd().length, inline(keys.slice(1)));
+    if (old && isScalar(pair?.key)) {
+      const colon = text.indexOf(":", pair.key.range?.[1]) + 1;
+      if (node.flow || keys.length === 1) return splice(colon, colon, ` ${inline(keys.slice(1))}`);
+      return splice(lineEnd(text, colon), lineEnd(text, colon), `\n${block(keys.slice(1), `${indent}  `)}`);
+    }
+    if (node.flow) return splice(start + 1, start + 1, ` ${keys[0]}: ${inline(keys.slice(1))},`);
     return text[end - 1] === "\n"
       ? splice(end, end, `${block(keys, indent)}\n`)
       : splice(lineEnd(text, end), lineEnd(text, end), `\n${block(keys, indent)}`);
