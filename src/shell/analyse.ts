@@ -5,6 +5,7 @@ import { invoke } from "./invoke.ts";
 import { checkLength, LIMITS, PastLimit } from "./limits.ts";
 import { Line, type Runner } from "./line.ts";
 import { Scope } from "./scope.ts";
+import type { Succeeded } from "./success.ts";
 import { Walker } from "./walk.ts";
 
 const runner: Runner = {
@@ -17,14 +18,15 @@ export function analyseCommand(command: string, cwd: string, facts: Facts): Anal
   const line = new Line(facts, runner);
   // Hosts run a line inside a list of their own, such as `eval LINE && pwd`, where `set -e` has no effect.
   const scope = Object.assign(new Scope(cwd), { tested: true });
+  let ifOk: Succeeded = "never";
   try {
     runner.script(line, withoutForgedHoles(checkLength(command)), scope);
+    ({ ifOk } = scope.end());
   } catch (error) {
     if (!(error instanceof PastLimit || error instanceof RangeError)) throw error;
     const cause = error instanceof PastLimit ? error.message : `the command is nested more than ${LIMITS.depth} deep`;
     line.giveUp("limit", command.slice(0, 2000), cause);
   }
-  const { ifOk } = scope.finalStatus();
   const complete = !line.unresolved.some(({ kind }) => kind === "limit" || kind === "syntax");
   return { effects: line.effects, unresolved: line.unresolved, proven: complete && ifOk !== "never" ? ifOk : [] };
 }

@@ -111,7 +111,7 @@ export class Call {
   exec(argv: string[], changes?: Partial<Scope>): Output | undefined {
     if (argv.length === 0) return undefined;
     const scope = Object.assign(this.scope.child(), { via: this.effect }, changes);
-    return this.ran(this.line.runner.command(this.line, argv, scope, this.effect.source), scope.finalStatus());
+    return this.ran(this.line.runner.command(this.line, argv, scope, this.effect.source), scope.end());
   }
 
   /** Runs the operands from `start` on as a command, which a rule's later words then match. */
@@ -125,7 +125,7 @@ export class Call {
     const scope = Object.assign(this.scope.child(), { via: this.effect }, changes);
     if (scope.env !== this.scope.env)
       for (const [name, value] of Object.entries(scope.env)) scope.assign(name, [value]);
-    return this.ran(this.line.runner.script(this.line, text, scope, label), scope.finalStatus());
+    return this.ran(this.line.runner.script(this.line, text, scope, label), scope.end());
   }
 
   /** Runs something in the current shell, as `eval` and `source` do. */

@@ -10,6 +10,12 @@ import type { Output, Scope } from "./scope.ts";
 /** A stretch of a word. `split` text came from an unquoted expansion; `break` separates the values of `"$@"`. */
 type Piece = { mode: "plain" | "glob" | "split" | "break"; text: string } | { mode: "choice"; text: string };
 
+/** What an arithmetic expression changes. Its new value isn't worked out. */
+function assignedBy(node: SyntaxNode): SyntaxNode | undefined {
+  if (node.type === "ArithmeticUnary") return /\+\+|--/.test(node.operator) ? node.operand : undefined;
+  return node.type === "ArithmeticBinary" && /^([-+*/%&|^]|<<|>>)?=$/.test(node.operator) ? node.left : undefined;
+}
+
 /** Turns words into the strings that a program receives, and runs the substitutions in them. */
 export class Expander {
   private readonly line: Line;
@@ -56,8 +62,10 @@ export class Expander {
 
   /** Runs the substitutions anywhere under a node whose own value doesn't matter. */
   visit(node: SyntaxNode): void {
-    if (node.type === "Script") this.substitute(node, this.scope);
-    else forEachChild(node, (child) => this.visit(child));
+    if (node.type === "Script") return void this.substitute(node, this.scope);
+    forEachChild(node, (child) => this.visit(child));
+    const assigned = assignedBy(node);
+    if (assigned?.type === "ArithmeticWord") this.scope.variables.delete(assigned.value);
   }
 
   private split(pieces: Piece[]): string[] {
@@ -72,11 +80,13 @@ export class Expander {
     return fields.flatMap((field) => {
       const text = checkLength(field.map((piece) => piece.text).join(""));
       if (field.length === 0) return [];
-      if (this.scope.remote || !isKnown(text) || field.every(({ mode }) => mode === "plain")) return text;
+      const { remote, settings } = this.scope;
+      if (remote || !isKnown(text) || field.every(({ mode }) => mode === "plain") || settings.has("noglob"))
+        return text;
       const glob = field.map(({ mode, text }) =>
         mode === "plain" ? escapeGlob(text) : text.replace(/[{}\\]/g, "\\$&"),
       );
-      return expandPathnames(glob.join(""), this.scope.cwd, this.line);
+      return expandPathnames(glob.join(""), this.scope, this.line);
     });
   }
 
@@ -117,6 +127,8 @@ export class Expander {
       default: {
         const mode = quoted ? "plain" : "split";
         const values = this.values(part) ?? [this.line.holes.make(part.text)];
+        // Within quotes, only `$@` and `${list[@]}` can come to several words, or to none.
+        if (quoted && !/^\$\{?(\w+\[)?@/.test(part.text)) return [{ mode, text: values.join(" ") }];
         return values.flatMap((text, index): Piece[] =>
           index > 0
             ? [

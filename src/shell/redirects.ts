@@ -23,6 +23,7 @@ export class Redirects {
       const [word] = node.target ? expander.fields(node.target) : [];
       if (word === undefined) continue;
       const stdout = node.operator.includes(">") && (!node.descriptor || descriptor === 1);
+      if (stdout && (word === "/dev/stdout" || node.operator + word === ">&1")) continue;
       this.diverted ||= stdout;
       if (node.operator.endsWith("&") && /^(\d+-?|-)$/.test(word)) continue;
       if (node.operator[0] === "<") {

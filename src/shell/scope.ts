@@ -10,6 +10,12 @@ export const SILENT: Output = () => "";
 /** An unknown directory is `undefined`. */
 type Directory = string | undefined;
 
+export interface Definition {
+  body: FunctionNode["body"];
+  source: string;
+  exported?: boolean;
+}
+
 export function common(a: ReadonlySet<string>, b: ReadonlySet<string>): ReadonlySet<string> {
   return a === b ? a : new Set([...a].filter((setting) => b.has(setting)));
 }
@@ -25,13 +31,16 @@ export class Scope {
   previous: Directory;
   /** Where each `popd` goes. */
   pushed: Directory[] = [];
-  /** A plain variable is a list of one. A name that is absent has an unknown value. */
+  /** A plain variable is a list of one, and an unset one is empty. A name that is absent has an unknown value. */
   variables = new Map<string, string[]>();
   env: Readonly<Record<string, string>> = {};
-  functions = new Map<string, { body: FunctionNode["body"]; source: string }>();
+  /** All that a name may mean, after branches. `undefined` is the program of that name. */
+  functions = new Map<string, (Definition | undefined)[]>();
   /** `$0`, `$1` and so on; undefined when unknown. */
   parameters?: string[];
-  /** Options turned on with `set`. */
+  /** `$_` */
+  lastArgument?: string;
+  /** Options turned on with `set` or `shopt`. */
   settings: ReadonlySet<string> = new Set();
   stdin?: Output;
   via?: RunEffect;
@@ -44,6 +53,8 @@ export class Scope {
   exits: Status[] = [];
   /** The same for `return`, inside a function. */
   returns?: Status[];
+  /** The handlers that run when the process ends. Branches share the list. */
+  traps: ((last: Scope) => void)[] = [];
   /** What the running function's `local` variables held before. */
   shadowed?: Map<string, string[] | undefined>;
   /** Something looks at the status, so `set -e` has no effect. */
@@ -62,11 +73,12 @@ export class Scope {
   subshell(changes?: Partial<Scope>): Scope {
     // Inside a function, `return` ends a subshell as `exit` does.
     const exits: Status[] = [];
-    return this.fork({ exits, returns: this.returns && exits, ...changes });
+    return this.fork({ exits, traps: [], returns: this.returns && exits, ...changes });
   }
 
-  /** The status of the whole process, whichever way it ends. */
-  finalStatus(): Status {
+  /** Runs the traps, and gives the status of the whole process, whichever way it ends. */
+  end(): Status {
+    for (const trap of this.traps.splice(0)) trap(this);
     return eitherStatus([this.status, ...this.exits]);
   }
 
@@ -81,6 +93,7 @@ export class Scope {
       remote,
       source,
       variables,
+      functions: new Map([...this.functions].filter(([, meanings]) => meanings.some((each) => each?.exported))),
       status: knowing(regardless(this.status)),
     });
   }
@@ -88,6 +101,11 @@ export class Scope {
   assign(name: string, values: string[], exported = false): void {
     this.variables.set(name, values);
     if (exported || Object.hasOwn(this.env, name)) this.env = { ...this.env, [name]: values[0] ?? "" };
+  }
+
+  /** The variable gets its present value back when the running function ends. */
+  shadow(name: string): void {
+    if (!this.shadowed?.has(name)) this.shadowed?.set(name, this.variables.get(name));
   }
 
   mayAlsoBeIn(directories: Directory[]): void {
@@ -98,6 +116,7 @@ export class Scope {
   /** Continues after branches, any one of which may have run. What they disagree on becomes unknown. */
   join(branches: Scope[]): void {
     this.status = eitherStatus(branches.map(({ status }) => status));
+    this.lastArgument = undefined;
     const [first, ...others] = branches.filter(({ status }) => regardless(status) !== "never");
     if (!first) return;
     const { cwd, alternates, variables, env, functions, settings } = first;
@@ -106,7 +125,10 @@ export class Scope {
       this.mayAlsoBeIn([other.cwd, ...other.alternates]);
       this.env = { ...other.env, ...this.env };
       this.settings = common(this.settings, other.settings);
-      for (const [name, body] of other.functions) this.functions.set(name, body);
+      for (const name of new Set([...functions.keys(), ...other.functions.keys()])) {
+        const meanings = [functions, other.functions].flatMap((each) => each.get(name) ?? [undefined]);
+        functions.set(name, [...new Set(meanings)]);
+      }
       for (const [name, values] of variables) {
         if (other.variables.get(name)?.join("\0") !== values.join("\0")) variables.delete(name);
       }

@@ -4,8 +4,9 @@ import { Files } from "./files.ts";
 import { invoke } from "./invoke.ts";
 import { checkLength } from "./limits.ts";
 import type { Line } from "./line.ts";
+import { LOCAL } from "./programs/variables.ts";
 import { Redirects } from "./redirects.ts";
-import { type Output, type Scope, SILENT } from "./scope.ts";
+import { type Definition, type Output, type Scope, SILENT } from "./scope.ts";
 import { eitherStatus, knowing, regardless } from "./success.ts";
 
 interface Flow {
@@ -41,7 +42,7 @@ export class SimpleCommands {
     const expander = this.walker.expander(scope);
     const source = scope.source.slice(node.pos, node.end);
     const argv = (node.name ? [node.name, ...node.args] : []).flatMap((word) =>
-      word.type === "Word" ? expander.fields(word) : this.declaration(word, expander, scope),
+      word.type === "Word" ? expander.fields(word) : this.declaration(node, word, expander, scope),
     );
     const assignments = node.prefix.filter((item) => item.type === "Assignment");
     const own = assignments.length > 0 && argv.length > 0 ? scope.fork() : scope;
@@ -53,21 +54,32 @@ export class SimpleCommands {
     const run = () => (argv.length === 0 ? (redirects.stdin ?? SILENT) : this.call(argv, own, source));
     const output = withStdin(own, redirects.stdin, run);
     if (own !== scope) keepChanges(scope, own, assignments);
+    scope.lastArgument = argv.at(-1);
     scope.status = argv.length > 0 ? own.status : knowing(regardless(scope.status));
     const via = line.effects[firstEffect];
     return redirects.apply(new Files(line, before, source, via?.kind === "run" ? via : scope.via), output);
   }
 
   /** An argument of `export` or `declare`. Arrays are assigned here, as a string can't carry them. */
-  private declaration(word: Assignment, expander: Expander, scope: Scope): string[] {
+  private declaration({ name }: Command, word: Assignment, expander: Expander, scope: Scope): string[] {
     if (word.value.type === "Word" && !word.append) return [`${word.name}=${expander.text(word.value)}`];
+    if (LOCAL.test(name?.value ?? "")) scope.shadow(word.name);
     assign(word, expander, scope, false);
     return [];
   }
 
   private call(argv: string[], scope: Scope, source: string): Output {
-    const defined = scope.functions.get(argv[0] ?? "");
-    if (!defined) return invoke(this.line, argv, scope, source);
+    const meanings = scope.functions.get(argv[0] ?? "") ?? [undefined];
+    const run = (defined: Definition | undefined, own: Scope) =>
+      defined ? this.callFunction(defined, argv, own) : invoke(this.line, argv, own, source);
+    if (meanings.length === 1) return run(meanings[0], scope);
+    const forks = meanings.map(() => scope.fork());
+    for (const [index, fork] of forks.entries()) run(meanings[index], fork);
+    scope.join(forks);
+    return () => this.line.holes.make(`$(${source})`);
+  }
+
+  private callFunction(defined: Definition, argv: string[], scope: Scope): Output {
     const { parameters, source: outer, returns, shadowed } = scope;
     Object.assign(scope, {
       parameters: [parameters?.[0] ?? "bash", ...argv.slice(1)],
@@ -104,7 +116,9 @@ function assign({ name, value, append, index }: Assignment, expander: Expander, 
   const values =
     value.type === "Word" ? [expander.text(value)] : value.elements.flatMap((word) => expander.fields(word));
   const old = append ? scope.variables.get(name) : [];
-  if (index || !old) scope.variables.delete(name);
+  if (index) expander.visit(index);
+  const hasKeys = value.type !== "Word" && value.elements.some(({ text }) => /^\[.*\]=/s.test(text));
+  if (index || hasKeys || !old) scope.variables.delete(name);
   else if (value.type === "Word") scope.assign(name, [checkLength((old[0] ?? "") + values[0])], exported);
   else scope.assign(name, [...old, ...values]);
 }

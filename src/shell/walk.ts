@@ -37,10 +37,17 @@ function programOf(node: Statement["command"] | undefined): string | undefined {
   return node?.type === "Command" ? node.name?.value : undefined;
 }
 
+const TESTS = /^(\[|test|false|[ef]?grep|rg|pgrep|cmp|diff|which|type|hash|command)$/;
+
 /** Unlike `mkdir` or `npm ci`, a test is as likely to fail as not. */
 function isTest(node: PipelineNode): boolean {
-  return node.type === "TestCommand" || ["[", "test", "false"].includes(programOf(node) ?? "");
+  if (node.type === "Pipeline") return isNegated(node) || node.commands.slice(-1).some(isTest);
+  if (node.type === "Redirected") return isTest(node.command);
+  return node.type === "TestCommand" || node.type === "ArithmeticCommand" || TESTS.test(programOf(node) ?? "");
 }
+
+/** After these, `&&` is only a way to write `;`. */
+const HARDLY_FAILS = /^(cd|pushd|popd|pwd|ls|mkdir|set|export|echo|printf|cat|head|tail|true)$/;
 
 function joined(outputs: Output[]): Output {
   return () => outputs.reduce((text, output) => checkLength(text + output()), "");
@@ -78,7 +85,9 @@ export class Walker {
       const source = script.source ?? outer.source;
       // A substitution doesn't inherit `set -e`.
       const inner = outer.subshell({ source, alternates: [], tested: true });
-      return this.parsed(script, inner, source.slice(script.pos, script.end));
+      const output = this.parsed(script, inner, source.slice(script.pos, script.end));
+      inner.end();
+      return output;
     });
   }
 
@@ -88,6 +97,7 @@ export class Walker {
       const run = () => (command.type === "AndOr" ? this.andOr(command, own) : this.node(command, own));
       const output = background ? this.hiding("background", run) : run();
       const exitsOnFailure = scope.settings.has("errexit") && !scope.tested && tripsErrexit(command);
+      if (background) own.end();
       if (background) scope.status = knowing(regardless(scope.status));
       else if (exitsOnFailure) scope.status = knowing(scope.status.ifOk);
       if (scope.fallback !== undefined && !exitsOnFailure) scope.mayAlsoBeIn([scope.fallback]);
@@ -105,6 +115,15 @@ export class Walker {
     return output;
   }
 
+  /** Notes that these effects may be skipped. */
+  private optional(run: () => Output): Output {
+    const { effects } = this.line;
+    const first = effects.length;
+    const output = run();
+    for (const effect of effects.slice(first)) effect.branchEnd ??= effects.length;
+    return output;
+  }
+
   /** A command whose status is looked at, so that `set -e` doesn't apply inside it. */
   private tested(node: PipelineNode | CompoundList, scope: Scope): Output {
     const { tested } = scope;
@@ -118,9 +137,12 @@ export class Walker {
     /** The shell as it is wherever a failed test cuts the list short. */
     const cutShort: Scope[] = [];
     let certainSettings = scope.settings;
+    let certain = true;
     const outputs = commands.map((command, index): Output => {
-      const run = (own: Scope) => (index < operators.length ? this.tested(command, own) : this.node(command, own));
       const previous = commands[index - 1];
+      certain &&= !previous || (operators[index - 1] === "&&" && HARDLY_FAILS.test(programOf(previous) ?? ""));
+      const walk = (own: Scope) => (index < operators.length ? this.tested(command, own) : this.node(command, own));
+      const run = (own: Scope) => (certain ? walk(own) : this.optional(() => walk(own)));
       if (!previous) return run(scope);
       if (index === 1) certainSettings = scope.settings;
       const { ifOk, ifFailed } = scope.status;
@@ -167,7 +189,8 @@ export class Walker {
       const stage = scope.subshell({ stdin: output, status: knowing(known) });
       const counts = index === commands.length - 1 || scope.settings.has("pipefail");
       output = counts ? this.node(command, stage) : this.hiding("piped", () => this.node(command, stage));
-      if (counts) ifOk = both(ifOk, stage.finalStatus().ifOk);
+      const status = stage.end();
+      if (counts) ifOk = both(ifOk, status.ifOk);
     }
     const pipeline = {};
     for (const effect of this.line.effects.slice(first)) if (effect.kind === "run") effect.pipeline ??= pipeline;
@@ -179,7 +202,7 @@ export class Walker {
   private branches(bodies: (CompoundList | undefined)[], scope: Scope, entries: Succeeded[] = []): Output {
     const forks = bodies.map((_, index) => scope.fork({ status: knowing(entries[index] ?? regardless(scope.status)) }));
     const outputs = bodies.map((body, index) =>
-      body ? this.statements(body.commands, forks[index] as Scope) : SILENT,
+      body ? this.optional(() => this.statements(body.commands, forks[index] as Scope)) : SILENT,
     );
     scope.join(forks);
     return joined([...outputs, () => this.line.holes.make("")]);
@@ -187,8 +210,9 @@ export class Walker {
 
   private conditional(node: If, scope: Scope): Output {
     const arms = [node, ...node.elif];
-    const entries = arms.map(({ clause }) => {
-      this.tested(clause, scope);
+    const entries = arms.map(({ clause }, index) => {
+      if (index === 0) this.tested(clause, scope);
+      else this.optional(() => this.tested(clause, scope));
       const { ifOk, ifFailed } = scope.status;
       scope.status = knowing(ifFailed);
       return ifOk;
@@ -212,7 +236,7 @@ export class Walker {
       case "Subshell": {
         const inner = scope.subshell();
         const output = this.node(node.body, inner);
-        scope.status = { ...scope.status, ifOk: inner.finalStatus().ifOk };
+        scope.status = { ...scope.status, ifOk: inner.end().ifOk };
         return output;
       }
       case "Redirected": {
@@ -238,7 +262,7 @@ export class Walker {
         for (const part of [node.initialize, node.test, node.update]) if (part) this.expander(scope).visit(part);
         return this.branches([node.body, undefined], scope);
       case "Function":
-        scope.functions.set(node.name.value, { body: node.body, source: scope.source });
+        scope.functions.set(node.name.value, [{ body: node.body, source: scope.source }]);
         return SILENT;
       default:
         this.expander(scope).visit(node);
@@ -246,16 +270,34 @@ export class Walker {
     }
   }
 
-  /** `while read` is followed line by line when its input is known and short. Any other loop is one round. */
+  /**
+   * `while read` is followed line by line when its input is known and short, and a loop that shifts, parameter by
+   * parameter. Any other loop is one round, and one more for the values that it changes.
+   */
   private whileLoop({ clause, body }: While, scope: Scope): Output {
     const round = () => {
       this.tested(clause, scope);
-      return this.branches([body, undefined], scope);
+      const [inside, past] = [scope.fork({ status: knowing(regardless(scope.status)) }), scope.fork()];
+      const output = this.optional(() => this.statements(body.commands, inside));
+      past.status = knowing(regardless(past.status));
+      scope.join([inside, past]);
+      scope.parameters = inside.parameters;
+      return joined([output, () => this.line.holes.make("")]);
     };
+    const hasRoom = () => this.line.steps <= LIMITS.steps / 4;
     const input = programOf(clause.commands[0]?.command) === "read" ? scope.stdin?.() : undefined;
     const lines = input !== undefined && isKnown(input) ? input.split(/[\n\0]/).filter(Boolean) : [];
-    if (lines.length < 2 || lines.length > LIMITS.rounds || this.line.steps > LIMITS.steps / 4) return round();
-    return joined(lines.map((text) => withStdin(scope, () => text, round)));
+    if (lines.length > 1 && lines.length <= LIMITS.rounds && hasRoom())
+      return joined(lines.map((text) => withStdin(scope, () => text, round)));
+    const outputs: Output[] = [];
+    for (let again = true; again; ) {
+      const [known, count] = [[...scope.variables.keys()], scope.parameters?.length ?? 0];
+      outputs.push(round());
+      const left = scope.parameters?.length ?? 0;
+      const forgot = outputs.length === 1 && known.some((name) => !scope.variables.has(name));
+      again = (left < count ? left > 1 : forgot) && hasRoom();
+    }
+    return joined(outputs);
   }
 
   private loop({ name, wordlist, body }: For | Select, scope: Scope): Output {

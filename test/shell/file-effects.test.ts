@@ -43,7 +43,7 @@ test.each([
   ["truncate -s 0 a", ["edit a"]],
   ["dd if=a of=b", ["read a", "edit b"]],
   ["sed -n 1p a", ["read a"]],
-  ["sed -i.bak s/x/y/ a", ["edit a"]],
+  ["sed -i.bak s/x/y/ a", ["create a.bak", "edit a"]],
   ["sed -i '' -e s/x/y/ a b", ["edit a", "edit b"]],
   ["sed -Ei s/x/y/ a", ["edit a"]],
   ["perl -0pi -e s/x/y/ a", ["edit a"]],

@@ -1,79 +1,87 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, readdirSync, rmSync } from "node:fs";
-import fc from "fast-check";
+import { chmodSync, lstatSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { isFileEffect } from "../../src/core/effect.ts";
-import { ImaginedFacts } from "../../src/facts/imagined-facts.ts";
+import { IMAGINED_ROOT, ImaginedFacts } from "../../src/facts/imagined-facts.ts";
 import { analyseCommand } from "../../src/shell/analyse.ts";
+import { holds } from "../formats/support.ts";
 import { scratch } from "../support/scratch.ts";
+import { LINES, quoted, scriptsOf } from "./support/bash-lines.ts";
 
-const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
+const WORK = `${IMAGINED_ROOT}/work`;
+const FILES = { "a.txt": "a\n", "b.txt": "ab\n", ".hidden": "", list: "a\nb\n", "sub/c.txt": "a\n" };
+/** How a value that can't be known is shown: as it was typed. */
+const UNKNOWN = /[$`…]|\{\}/;
 
-/** The only programs are `pass` and `fail`, which note their name and arguments. `@` becomes a number of its own. */
-const { script } = fc.letrec((tie) => {
-  const of = (count, build) => fc.tuple(...Array(count).fill(tie("script"))).map((parts) => build(...parts));
-  return {
-    script: fc.oneof(
-      { maxDepth: 4, depthSize: "medium" },
-      fc.constantFrom(
-        ...["pass @", "fail @", "pass @", "fail @", "pass @ > out@", "fail @ 2>> out@", "'pass' \"@\" {a,b}"],
-        ...["{ word=@; fail $word; }", "exit 0", "exit 1", "return 1", "true", "false", "set -e", "set -o pipefail"],
-      ),
-      of(2, (a, b) => `${a}; ${b}`),
-      of(3, (a, b, c) => `${a}; ${b}; ${c}`),
-      of(2, (a, b) => `${a} && ${b}`),
-      of(2, (a, b) => `${a} || ${b}`),
-      of(2, (a, b) => `{ ${a}; } | { ${b}; }`),
-      of(1, (a) => `{ ${a}; }`),
-      of(1, (a) => `( ${a} )`),
-      of(1, (a) => `{ ! { ${a}; }; }`),
-      of(2, (a, b) => `if ${a}; then ${b}; fi`),
-      of(3, (a, b, c) => `if ${a}; then ${b}; else ${c}; fi`),
-      of(1, (a) => `for i in 1; do ${a}; done`),
-      of(1, (a) => `case x in x) ${a};; esac`),
-      // Named by its length, a function can't call itself.
-      of(1, (a) => `step${a.length}() { ${a}; }; step${a.length}`),
-      of(1, (a) => `: "$( ${a} )"`),
-      of(1, (a) => `eval ${quoted(a)}`),
-      of(1, (a) => `bash -c ${quoted(a)}`),
-      of(1, (a) => `bash -ec ${quoted(a)}`),
-    ),
-  };
-});
-
-test("what bash really does was predicted, and what is proven really succeeded", () => {
-  const standIn = (name, status) => `#!/bin/sh\necho "${name} $*" >> "$LOG"\nexit ${status}\n`;
-  const project = scratch({
-    git: false,
-    files: { "bin/pass": standIn("pass", 0), "bin/fail": standIn("fail", 1), "work/keep": "" },
-  });
+/** Runs lines in a scratch folder, and tells what the analysis of each got wrong. */
+function bench() {
+  const standIn = (name, status) => `#!/bin/sh\nIFS='|'\nprintf '%s\\0' "${name}|$*" >> "$LOG"\nexit ${status}\n`;
+  const project = scratch({ git: false, files: { "bin/pass": standIn("pass", 0), "bin/fail": standIn("fail", 1) } });
   for (const name of ["pass", "fail"]) chmodSync(project.path(`bin/${name}`), 0o755);
   const cwd = project.path("work");
   const env = { PATH: `${project.path("bin")}:${process.env.PATH}`, HOME: project.home, LOG: project.path("log") };
-  const spelled = (runs) =>
-    runs.filter(({ names }) => /^(pass|fail)$/.test(names?.[0])).map((run) => [run.names[0], ...run.args].join(" "));
-
-  const check = (template) => {
-    let count = 0;
-    const line = template.replaceAll("@", () => String(++count));
-    project.write({ log: "" });
-    // This is how a host runs a line, and why a `set -e` at its top level has no effect.
-    const { status } = spawnSync("bash", ["-c", `eval ${quoted(line)} && :`], { cwd, env, stdio: "ignore" });
-    const ran = project.read("log").split("\n").filter(Boolean);
-    const passed = ran.filter((run) => run.startsWith("pass"));
-    const written = readdirSync(cwd)
-      .filter((name) => name !== "keep")
-      .map((name) => `${cwd}/${name}`);
-    for (const path of written) rmSync(path);
-
-    const { effects, unresolved, proven } = analyseCommand(line, cwd, new ImaginedFacts({}));
-    expect(unresolved).toEqual([]);
-    expect(spelled(effects)).toEqual(expect.arrayContaining(ran));
-    expect(effects.filter(isFileEffect).map(({ path }) => path)).toEqual(expect.arrayContaining(written));
-    if (status === 0) expect(passed).toEqual(expect.arrayContaining(spelled(proven)));
-    for (const run of effects.filter((effect) => ran.includes(spelled([effect])[0]))) {
-      expect(passed).toEqual(expect.arrayContaining(spelled(run.after)));
-    }
+  const files = Object.fromEntries(Object.entries(FILES).map(([name, text]) => [`work/${name}`, text]));
+  const facts = new ImaginedFacts({ files });
+  const contentOf = (name) => {
+    const stats = lstatSync(`${cwd}/${name}`, { throwIfNoEntry: false });
+    return stats?.isFile() ? readFileSync(`${cwd}/${name}`, "utf8") : stats?.isSymbolicLink() ? "link" : undefined;
   };
-  fc.assert(fc.property(script, check), { seed: 7, numRuns: 250 });
+
+  const run = (line) => {
+    rmSync(cwd, { recursive: true, force: true });
+    project.write({ log: "", ...files });
+    // This is how a host runs a line, and why a `set -e` at its top level has no effect.
+    const { status } = spawnSync("bash", ["-c", `eval ${quoted(line)} && :`], { cwd, env, input: "", timeout: 20_000 });
+    const log = project.read("log").replaceAll(cwd, WORK).replaceAll(project.home, facts.home);
+    const names = new Set([...Object.keys(FILES), ...readdirSync(cwd, { recursive: true })]);
+    const changed = [...names].filter((name) => contentOf(name) !== FILES[name]);
+    return { status, ran: log.split("\0").filter(Boolean), changed: changed.map((name) => `${WORK}/${name}`) };
+  };
+
+  return (template) => {
+    let count = 0;
+    const line = template.replaceAll("%%", () => String(++count));
+    const { status, ran, changed } = run(line);
+    const { effects, unresolved, proven } = analyseCommand(line, WORK, facts);
+    const spelled = (effect) => [effect.names[0], ...effect.args].join("|");
+    const standIns = (runs) => runs.filter(({ names }) => /^(pass|fail)$/.test(names?.[0]));
+    const fits = (predicted, real) =>
+      UNKNOWN.test(predicted)
+        ? `${real}|`.startsWith(predicted.slice(0, predicted.search(UNKNOWN)))
+        : predicted === real;
+    const happened = (effect) => ran.some((real) => fits(spelled(effect), real));
+    const writes = effects.filter((effect) => isFileEffect(effect) && effect.kind !== "read" && !effect.incidental);
+    const isCovered = (real) =>
+      writes.some(({ path, tree }) => fits(path, real) || (tree && real.startsWith(`${path}/`)));
+    const vouched = [
+      ...(status === 0 ? proven : []),
+      ...standIns(effects)
+        .filter(happened)
+        .flatMap(({ after }) => after),
+    ];
+    const faults = [
+      ...unresolved.filter(({ kind }) => kind === "syntax" || kind === "limit").map(({ cause }) => cause),
+      ...ran
+        .filter((real) => unresolved.length === 0 && !standIns(effects).some((effect) => fits(spelled(effect), real)))
+        .map((real) => `ran ${real}, not ${standIns(effects).map(spelled).join(" or ")}`),
+      ...changed.filter((path) => unresolved.length === 0 && !isCovered(path)).map((path) => `changed ${path}`),
+      ...standIns(vouched)
+        .filter((effect) => effect.names[0] === "fail" || !happened(effect))
+        .map((effect) => `${spelled(effect)} didn't succeed`),
+    ];
+    return faults.map((fault) => `${line}  →  ${fault}`);
+  };
+}
+
+test("what bash does with each kind of line was predicted, or marked unresolved", () => {
+  expect(LINES.flatMap(bench())).toEqual([]);
+});
+
+test("so it is when they are put together, and what is proven really succeeded", () => {
+  const faultsOf = bench();
+  // What a glob finds depends on which branches ran before it, and the stages of a pipeline mustn't share a script.
+  const apart = LINES.filter((line) => !/\*|\?\.|\]\.txt/.test(line)).map((line, at) =>
+    line.replaceAll(".sh", `${at}.sh`),
+  );
+  holds([scriptsOf(apart)], (line) => expect(faultsOf(line)).toEqual([]), 150);
 });

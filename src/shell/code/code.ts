@@ -28,9 +28,8 @@ function stepAt(source: Source, callee: string, index: number): Step | undefined
   const operation =
     listed ?? (callee.includes(".") ? METHODS.get(callee.slice(callee.lastIndexOf(".") + 1)) : undefined);
   if (!operation) return undefined;
-  const args = splitTopLevel(source.after(index + callee.length).replace(/^\s*\(?/, ""), ",").map(
-    (arg) => splitTopLevel(arg, ";\n")[0] ?? "",
-  );
+  const [statement = ""] = splitTopLevel(source.after(index + callee.length).replace(/^\s*\(?/, ""), ";");
+  const args = splitTopLevel(statement, ",").map((arg) => splitTopLevel(arg, "\n")[0] ?? "");
   const [first, second] = listed ? args : [receiver(source, callee, index), ...args];
   const [subject, object] = [source.value(first, index), source.value(second, index)];
   if (operation === "run") {
@@ -42,11 +41,20 @@ function stepAt(source: Source, callee: string, index: number): Step | undefined
     const command = source.list(first, index) ?? (rest && subject !== undefined ? [subject, ...rest] : subject);
     return command === undefined ? undefined : { operation, subject: command };
   }
+  if (operation === "open" && source.language === "perl") return perlOpen(object, source.value(args[2], index));
   if (subject === undefined) return undefined;
   if (operation !== "open") return { operation, subject, object };
   const positional = second?.includes("=") ? undefined : second;
   const mode = source.value(args.find((arg) => arg.startsWith("mode=")) ?? positional, index);
   return { operation: operationOfMode(mode ?? "r"), subject };
+}
+
+/** Perl's `open` takes a handle, then the mode and the path, apart or in one string. */
+function perlOpen(first = "", second = ""): Step | undefined {
+  const [, mode = "", rest = ""] = /^\s*([+<>]*)(?::\S+)?(.*)$/s.exec(first) ?? [];
+  const subject = rest.trim() || second;
+  if (!subject || /[|&]/.test(first)) return undefined;
+  return { operation: mode === ">>" ? "append" : /[>+]/.test(mode) ? "write" : "read", subject };
 }
 
 function operationOfMode(mode: string): Step["operation"] {
@@ -64,7 +72,7 @@ function callsOf(source: Source, method: RegExp): (string | undefined)[][] {
 export function stepsOf(code: string, language: Language, home: string): Step[] {
   if (!CLUE.test(code)) return [];
   const source = new Source(code, language, home);
-  const calls = source.skeleton.matchAll(/(?<![\w.])\.?[A-Za-z_][\w.]*(?=\s*\(| +")/g);
+  const calls = source.skeleton.matchAll(/(?<![\w.])\.?[A-Za-z_][\w.]*(?=\s*\(| +"|(?<=open) +[\w$])/g);
   const found = [...calls].flatMap(({ 0: callee, index }) => stepAt(source, callee, index) ?? []);
   // Once the program changes directory, its relative paths mean something else.
   const steps = /\bchdir\b/.test(source.skeleton) ? found.filter(({ subject }) => subject[0] === "/") : found;

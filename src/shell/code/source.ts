@@ -28,6 +28,7 @@ function interpolation(language: Language, prefix: string, quote: string): RegEx
 /** A program's text without its comments, and with each string literal replaced by its number in quotes. */
 export class Source {
   readonly skeleton: string;
+  readonly language: Language;
   /** Commands in backticks, in the languages that run them. */
   readonly backticks: string[] = [];
   private readonly literals: (string | undefined)[] = [];
@@ -36,6 +37,7 @@ export class Source {
 
   constructor(code: string, language: Language, home: string) {
     this.home = home;
+    this.language = language;
     this.skeleton = code
       .replace(new RegExp(TOKENS[language], "gs"), (_, literal?: string) =>
         literal ? `"${this.keep(literal, language)}"` : "",

@@ -1,4 +1,5 @@
 import type { Behaviour, Programs } from "../call.ts";
+import { isKnown } from "../holes.ts";
 
 const tar: Behaviour = (call) => {
   const [first = "", ...rest] = call.args;
@@ -23,13 +24,21 @@ const tar: Behaviour = (call) => {
 const compress: Behaviour = (call) => {
   for (const word of call.paths()) {
     call.files.read(word);
-    if (!call.has("-c", "-k", "-t", "-l")) call.files.remove(word, { recoverable: true });
+    if (call.has("-c", "-t", "-l")) continue;
+    const unpacks = call.name.includes("un") || call.has("-d");
+    const suffix = call.name.includes("zip2") ? ".bz2" : call.name.includes("xz") ? ".xz" : ".gz";
+    if (isKnown(word) && unpacks === word.endsWith(suffix))
+      call.files.write(unpacks ? word.slice(0, -suffix.length) : word + suffix, { append: !call.has("-f") });
+    if (!call.has("-k")) call.files.remove(word, { recoverable: true });
   }
 };
 
 export const archivers: Programs = {
   tar: { run: tar },
-  "gzip gunzip bzip2 bunzip2 xz unxz": { options: "-c,--stdout -k,--keep -t,--test -l,--list", run: compress },
+  "gzip gunzip bzip2 bunzip2 xz unxz": {
+    options: "-c,--stdout -d,--decompress -f,--force -k,--keep -t,--test -l,--list",
+    run: compress,
+  },
   zip: {
     options: "-x= -P=",
     run(call) {

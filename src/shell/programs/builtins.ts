@@ -1,5 +1,4 @@
 import type { Behaviour, Call, Programs } from "../call.ts";
-import { isKnown } from "../holes.ts";
 import { ENDED, knowing, regardless, type Status } from "../success.ts";
 import { scriptText } from "./interpreters.ts";
 
@@ -13,69 +12,27 @@ function changeDirectory({ scope, line }: Call, word: string): string {
   return "";
 }
 
-const declare: Behaviour = (call) => {
-  const exported = call.name === "export" || call.has("-x");
-  for (const operand of call.operands) {
-    const [, name = "", value] = /^(\w+)(?:=(.*))?$/s.exec(operand) ?? [];
-    const { shadowed, variables } = call.scope;
-    if (call.name === "local" && !shadowed?.has(name)) shadowed?.set(name, variables.get(name));
-    const values = value === undefined ? variables.get(name) : [value];
-    if (values) call.scope.assign(name, values, exported);
-  }
-};
-
-/** A value that stands for the files that each line names, if they all do. */
-function anyOf({ line, scope }: Call, name: string, lines: string[]): string | undefined {
-  const targets = lines.map((each) => line.targets(each, scope.cwd));
-  if (targets.includes(undefined)) return undefined;
-  return line.holes.make(
-    `$${name}`,
-    targets.flatMap((each) => each ?? []),
-  );
-}
-
-const read: Behaviour = (call) => {
-  const { scope, operands: names } = call;
-  const input = call.stdin().trim();
-  for (const name of [...names, ...call.values("-a")]) scope.variables.delete(name);
-  if (isKnown(input) && !input.includes("\n")) {
-    if (names.length > 1 && scope.variables.has("IFS")) return;
-    const fields = names.length > 1 ? input.split(/\s+/) : [input];
-    for (const [index, name] of names.entries()) {
-      const isLast = index === names.length - 1;
-      scope.assign(name, [isLast ? fields.slice(index).join(" ") : (fields[index] ?? "")]);
-    }
-    return;
-  }
-  // In a loop that isn't followed line by line, one round stands for all lines.
-  const [name] = names;
-  const value = name !== undefined && names.length === 1 ? anyOf(call, name, input.split("\n")) : undefined;
-  if (name && value) scope.assign(name, [value]);
-};
-
-const mapfile: Behaviour = (call) => {
-  call.scope.assign(
-    call.operands[0] ?? "MAPFILE",
-    call
-      .stdin()
-      .split(/[\n\0]/)
-      .filter(Boolean),
-  );
-};
-
 const set: Behaviour = ({ args, scope }) => {
   const settings = new Set(scope.settings);
   for (const [index, arg] of args.entries()) {
     const change = arg[0] === "-" ? "add" : "delete";
-    if (arg === "--") {
-      scope.parameters = [scope.parameters?.[0] ?? "bash", ...args.slice(index + 1)];
+    if (/^[-+]\w*o$/.test(args[index - 1] ?? "")) continue;
+    if (arg === "--" || !/^[-+]/.test(arg)) {
+      scope.parameters = [scope.parameters?.[0] ?? "bash", ...args.slice(arg === "--" ? index + 1 : index)];
       break;
     }
     if (/^[-+]\w*e/.test(arg)) settings[change]("errexit");
+    if (/^[-+]\w*f/.test(arg)) settings[change]("noglob");
     if (/^[-+]\w*o$/.test(arg)) settings[change](args[index + 1] ?? "");
   }
   scope.settings = settings;
   return "";
+};
+
+const shopt: Behaviour = (call) => {
+  const { scope, operands } = call;
+  if (call.has("-s")) scope.settings = new Set([...scope.settings, ...operands]);
+  if (call.has("-u")) scope.settings = new Set([...scope.settings].filter((name) => !operands.includes(name)));
 };
 
 function statusOfExit(code: string, last: Status): Status {
@@ -102,7 +59,17 @@ const trap: Behaviour = (call) => {
   const { scope } = call;
   // A handler that exits sets the shell's status, whatever failed before.
   if (/\bexit\b/.test(handler)) scope.exits.push(knowing(regardless(scope.status)));
-  call.shell(handler, { variables: new Map(scope.variables), functions: new Map(scope.functions) });
+  const { variables, functions, status } = scope.fork();
+  // The handler sees what is set after it, and a function's own variables, which are gone by the end.
+  scope.traps.push((last) =>
+    call.shell(handler, {
+      cwd: last.cwd,
+      alternates: last.alternates,
+      variables: new Map([...variables, ...last.variables]),
+      functions: new Map([...functions, ...last.functions]),
+      status: knowing(regardless(status)),
+    }),
+  );
 };
 
 export const builtins: Programs = {
@@ -121,17 +88,8 @@ export const builtins: Programs = {
       scope.pushed = scope.pushed.slice(0, -1);
     },
   },
-  "export declare typeset local readonly": { options: "-x", run: declare },
-  unset: {
-    options: "",
-    run({ scope, operands }) {
-      scope.env = Object.fromEntries(Object.entries(scope.env).filter(([name]) => !operands.includes(name)));
-      for (const name of operands) scope.variables.set(name, [""]);
-    },
-  },
-  read: { options: "-r -a= -d= -n= -N= -p= -t= -u=", run: read },
-  "mapfile readarray": { options: "-t -d= -n= -O= -s= -u=", run: mapfile },
   set: { run: set },
+  shopt: { options: "-s -u", run: shopt },
   shift: {
     run({ scope, args }) {
       scope.parameters = scope.parameters?.toSpliced(1, Number(args[0] ?? 1));
@@ -140,7 +98,10 @@ export const builtins: Programs = {
   "exit return": { run: exit },
   "true :": { run: () => "" },
   false: { run: (call) => call.ends(failure(call.scope.status)) },
-  eval: { run: (call) => call.here((scope) => call.line.runner.script(call.line, call.args.join(" "), scope)) },
+  eval: {
+    run: (call) =>
+      call.here((scope) => call.line.runner.script(call.line, call.args.join(" ").replace(/^-- /, ""), scope)),
+  },
   trap: { options: "^", run: trap },
   "source .": {
     run(call) {
@@ -153,7 +114,7 @@ export const builtins: Programs = {
       call.scope.returns = [];
       if (args.length > 0) call.scope.parameters = [parameters?.[0] ?? "bash", ...args];
       call.here((scope) => call.line.runner.script(call.line, text, scope, word));
-      Object.assign(call.scope, { returns, status, parameters });
+      Object.assign(call.scope, { returns, status }, args.length > 0 && { parameters });
     },
   },
   "command builtin": {

@@ -1,15 +1,22 @@
 import type { Behaviour, Call, Programs } from "../call.ts";
+import { isKnown } from "../holes.ts";
 import { applyPatch } from "./patches.ts";
-import { replacementsOf } from "./sed-script.ts";
+import { filesWritten, replacementsOf } from "./sed-script.ts";
 
 const MOST_READ = 20;
 
 export function editInPlace(call: Call, words: string[], script: string, extended = true): void {
   const { files, line } = call;
+  const backup = /^[.~][\w.-]*$/.exec(call.value("-i") ?? "")?.[0];
   for (const word of words) {
     // Reading hundreds of files would hold up the call, and the script's own text says nearly as much.
     const content = words.length <= MOST_READ ? files.reader(word)() : undefined;
-    const replacements = replacementsOf(line.holes.strip(script), { content, extended });
+    const replacements = replacementsOf(line.holes.strip(script), {
+      content,
+      extended,
+      dollars: !call.name.endsWith("sed"),
+    });
+    if (backup && isKnown(word)) files.write(word + backup);
     files.write(word, { inPlace: { kind: "replacements", replacements } });
   }
 }
@@ -25,6 +32,7 @@ function startsWithSuffix(call: Call): boolean {
 const sed: Behaviour = (call) => {
   const operands = call.paths().slice(startsWithSuffix(call) ? 1 : 0);
   const scripts = call.has("-e", "-f") ? call.values("-e") : operands.splice(0, 1);
+  for (const word of scripts.flatMap(filesWritten)) call.files.write(word);
   if (call.has("-i")) editInPlace(call, operands, scripts.join("\n"), call.has("-E"));
   else for (const word of operands) call.files.read(word);
 };
@@ -34,7 +42,13 @@ const patch: Behaviour = (call) => {
   const [original, diff = call.value("-i") ?? "-"] = call.paths();
   if (call.has("--dry-run")) return;
   if (original !== undefined) call.files.write(original, { inPlace: true });
-  else applyPatch(call, call.files.reader(diff)() ?? "", Number(call.value("-p") ?? 0), call.has("-R"));
+  else
+    applyPatch(
+      call,
+      call.files.reader(diff)() ?? "",
+      call.has("-p") ? Number(call.value("-p")) : undefined,
+      call.has("-R"),
+    );
 };
 
 const yq: Behaviour = (call) => {

@@ -1,5 +1,5 @@
 import type { Behaviour, Call, Programs } from "../call.ts";
-import { LIMITS } from "../limits.ts";
+import { checkLength, LIMITS } from "../limits.ts";
 import { quoted } from "../quote.ts";
 import { unescaped } from "./printers.ts";
 
@@ -33,20 +33,29 @@ function xargsItems(call: Call, byLine: boolean): string[] {
   return (byLine ? text.split("\n").map((each) => each.trimStart()) : (text.match(ITEM) ?? [])).map(unquoted);
 }
 
+function chunks(items: string[], size: number): string[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
+}
+
+/** The items that each run of the command gets. */
+function batches(call: Call, items: string[]): string[][] {
+  if (items.length < 2) return [items];
+  const sizeOf = (option: string) => Math.max(Math.trunc(Number(call.value(option))) || items.length, 1);
+  if (!call.has("-L") || call.has("--null", "--delimiter")) return chunks(items, sizeOf(call.has("-L") ? "-L" : "-n"));
+  const lines = inputText(call).split("\n").filter(Boolean);
+  return chunks(lines, sizeOf("-L")).map((some) => (some.join("\n").match(ITEM) ?? []).map(unquoted));
+}
+
 const xargs: Behaviour = (call) => {
   const placeholder = call.has("-I", "--replace") ? call.value("-I", "--replace") || "{}" : undefined;
   const items = bounded(call, xargsItems(call, placeholder !== undefined).filter(Boolean));
   const command = call.operands.length > 0 ? call.operands : ["echo"];
   call.form.operands = [];
-  const run = (argv: string[]) => call.exec(argv, { stdin: undefined });
-  if (placeholder) {
-    for (const item of items) run(command.map((word) => word.replaceAll(placeholder, () => item)));
-    return;
-  }
-  const batch = Math.max(Number(call.value("--max-args")) || items.length, 1);
-  for (let start = 0; start === 0 || start < items.length; start += batch) {
-    run([...command, ...items.slice(start, start + batch)]);
-  }
+  const commands = placeholder
+    ? items.map((item) => command.map((word) => word.replaceAll(placeholder, () => item)))
+    : batches(call, items).map((batch) => [...command, ...batch]);
+  const outputs = commands.map((argv) => call.exec(argv, { stdin: undefined }));
+  return () => checkLength(outputs.map((output) => output?.() ?? "").join(""));
 };
 
 const parallel: Behaviour = (call) => {

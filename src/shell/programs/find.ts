@@ -49,9 +49,12 @@ const findFiles: Behaviour = (call) => {
       call.files.remove(found(action), { recursive: true, recoverable: expression.findsOnlyEmptyFolders });
     } else if (action.kind === "run") {
       const hole = found(action);
-      call.exec(action.command.map((word) => word.replaceAll("{}", hole)));
+      const argv = action.command.map((word) => word.replaceAll("{}", hole));
+      // `-execdir` works in the folder of each file found.
+      call.exec(argv, call.args.some((word) => /^-(exec|ok)dir$/.test(word)) ? { cwd: undefined } : undefined);
     }
   }
+  for (const [at, word] of args.entries()) if (/^-f(print[0f]?|ls)$/.test(word)) call.files.write(args[at + 1] ?? "");
   const [printed, another] = expression.actions.filter(({ kind }) => kind === "print");
   if (!printed) return undefined;
   return () => (another ? results(call, roots) : found(printed));

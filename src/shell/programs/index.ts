@@ -13,6 +13,7 @@ import { network } from "./network.ts";
 import { packageManagers } from "./package-managers.ts";
 import { printers } from "./printers.ts";
 import { readers } from "./readers.ts";
+import { variables } from "./variables.ts";
 import { windows } from "./windows.ts";
 import { wrappers } from "./wrappers.ts";
 import { writers } from "./writers.ts";
@@ -21,6 +22,7 @@ const TABLES = [
   applyPatchTool,
   archivers,
   builtins,
+  variables,
   containers,
   databases,
   editors,

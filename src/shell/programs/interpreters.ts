@@ -69,7 +69,7 @@ const shell: Behaviour = (call) => {
     // Options that are turned off come before the ones that matter. Dropping `-e` with them only proves less.
     return call.exec([call.name, ...(call.has("-c") ? ["-c"] : []), ...rest.slice(first.endsWith("o") ? 1 : 0)]);
   }
-  const settings = new Set([...call.values("-o"), ...(call.has("-e") ? ["errexit"] : [])]);
+  const settings = new Set([...call.values("-o", "-O"), ...(call.has("-e") ? ["errexit"] : [])]);
   if (call.has("-n")) return undefined;
   if (call.has("-c")) return call.shell(first ?? "", { settings, parameters: rest.length > 0 ? rest : [call.name] });
   if (first !== undefined && !call.has("-s") && first !== "-" && first !== "/dev/stdin") return runOperand(call);
@@ -95,7 +95,9 @@ const interpreter =
     return undefined;
   };
 
-const AWK_REDIRECT = /\bprintf?\b(?:"[^"]*"|[^;}\n">(])*(>>?)\s*"([^"]+)"\s*(?:[;}\n]|$)/g;
+const AWK_REDIRECT = /\bprintf?\b(?:"[^"]*"|[^;}\n">(]){0,400}(>>?)\s*"([^"]+)"\s*(?:[;}\n]|$)/g;
+
+const AWK_PIPE = /[\w")] ?\| *"([^"]+)" *(?:[;}\n]|$)|[{;(\n] {0,40}"([^"]+)" *\| *getline/g;
 
 const awk: Behaviour = (call) => {
   const words = call
@@ -109,6 +111,7 @@ const awk: Behaviour = (call) => {
   if (call.has("-f")) return;
   const [program = ""] = call.operands;
   runInline(call, "awk", program);
+  for (const [, to, from] of program.matchAll(AWK_PIPE)) call.shell(to ?? from ?? "", { stdin: undefined });
   for (const [, operator, file = ""] of program.matchAll(AWK_REDIRECT))
     call.files.write(file, { append: operator === ">>" });
 };

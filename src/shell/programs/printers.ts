@@ -2,6 +2,7 @@ import { basename, dirname, join } from "../../core/paths.ts";
 import type { Behaviour, Programs } from "../call.ts";
 import { isKnown } from "../holes.ts";
 import { checkLength } from "../limits.ts";
+import { quoted } from "../quote.ts";
 
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\", '"': '"', "'": "'" };
 
@@ -25,13 +26,22 @@ const echo: Behaviour =
     return (flags.includes("e") ? unescaped(text) : text) + (flags.includes("n") ? "" : "\n");
   };
 
+function converted(value: string, flags: string, letter: string): string {
+  if (letter === "q") return /^[\w./-]+$/.test(value) ? value : quoted(value);
+  const [, left, zeros, width, most] = /^(-)?(0)?(\d{1,3})?(?:\.(\d+))?$/.exec(flags) ?? [];
+  if (!isKnown(value)) return value;
+  const text = letter === "b" ? unescaped(value) : most && letter === "s" ? value.slice(0, Number(most)) : value;
+  return left
+    ? text.padEnd(Number(width ?? 0))
+    : text.padStart(Number(width ?? 0), zeros && letter === "d" ? "0" : " ");
+}
+
 function formatted([format = "", ...values]: string[]): string {
   let [output, used] = ["", 0];
   do {
-    const round = unescaped(format).replace(/%[-+ #\d.]*([a-zA-Z%])/g, (_, letter) => {
-      const value = letter === "%" ? "%" : (values[used++] ?? "");
-      return letter === "b" ? unescaped(value) : value;
-    });
+    const round = unescaped(format).replace(/%([-+ #\d.]*)([a-zA-Z%])/g, (_, flags, letter) =>
+      letter === "%" ? "%" : converted(values[used++] ?? "", flags, letter),
+    );
     output = checkLength(output + round);
   } while (used > 0 && used < values.length);
   return output;
@@ -55,8 +65,13 @@ const mktemp: Behaviour = (call) => {
 
 const ofPath =
   (change: (path: string, suffix?: string) => string): Behaviour =>
-  ({ operands: [path = "", suffix] }) =>
-    isKnown(basename(path)) ? change(path, suffix) : undefined;
+  (call) => {
+    const several = call.name === "dirname" || call.has("-a", "-s");
+    const paths = several ? call.operands : call.operands.slice(0, 1);
+    const suffix = several ? call.value("-s") : call.operands[1];
+    if (!paths.every((path) => isKnown(basename(path)))) return undefined;
+    return paths.map((path) => `${change(path, suffix)}\n`).join("");
+  };
 
 /** Programs whose output is worth knowing, because it becomes a path, a command or a file's content. */
 export const printers: Programs = {
@@ -65,7 +80,7 @@ export const printers: Programs = {
   pwd: { run: ({ scope }) => (scope.remote ? undefined : scope.cwd) },
   mktemp: { options: "-d,--directory -p= --tmpdir? -t --suffix=", run: mktemp },
   dirname: { options: "", run: ofPath(dirname) },
-  basename: { options: "", run: ofPath(basename) },
+  basename: { options: "-a,--multiple -s,--suffix=", run: ofPath(basename) },
   "realpath readlink": { options: "-f -m -e", run: (call) => call.files.path(call.operands[0] ?? "") },
   which: { options: "", run: ({ operands }) => operands.join("\n") },
 };

@@ -108,11 +108,26 @@ export const readers: Programs = {
     options: "-n,--number",
     run(call) {
       readAll(call);
-      return content(call);
+      return call.has("-n") ? undefined : content(call);
     },
   },
   "head tail": { options: "-n,--lines= -c,--bytes= -f,--follow?", run: lineFilter },
-  "uniq tac shuf": { options: "-n=", run: lineFilter },
+  "tac shuf": { options: "-n=", run: lineFilter },
+  uniq: {
+    options: "-f= -s= -w=",
+    run(call) {
+      for (const word of call.operands.splice(1)) call.files.write(word);
+      return lineFilter(call);
+    },
+  },
+  split: {
+    options: "-l,--lines= -b,--bytes= -n,--number= -a= -C=",
+    run(call) {
+      const [input = "-", prefix = "x"] = call.paths();
+      call.files.read(input);
+      call.files.write(prefix + call.line.holes.make("…"));
+    },
+  },
   sort: {
     options: "-o,--output= -k,--key= -t,--field-separator= -S= -T=",
     run(call) {

@@ -100,7 +100,11 @@ export const wrappers: Programs = {
   "taskset chrt chroot": wrapper("", 1),
   flock: {
     options: "^ -w,--timeout= -E=",
-    run: (call) => (call.operands[1] === "-c" ? call.shell(call.operands[2] ?? "") : call.wrap(1)),
+    run(call) {
+      const [lock = "", next, text = ""] = call.operands;
+      if (next !== undefined) call.files.make(lock, "file");
+      return next === "-c" ? call.shell(text) : call.wrap(1);
+    },
   },
   watch: {
     options: "^ -n,--interval= -d,--differences?",

@@ -10,6 +10,8 @@ function transfer(call: Call, move: boolean): void {
   const destination = folder ?? operands.at(-1);
   const sources = folder === undefined ? operands.slice(0, -1) : operands;
   if (move && destination === "/dev/null") for (const word of sources) call.files.remove(word, { recursive: true });
+  else if (destination !== undefined && call.has("--parents"))
+    for (const word of sources) call.files.transfer([word], `${destination}/${word}`, { into: false });
   else if (destination !== undefined) {
     const into = folder !== undefined || (call.has("-T") ? false : undefined);
     call.files.transfer(sources, destination, { move, into });
@@ -79,7 +81,7 @@ export const writers: Programs = {
     },
   },
   cp: {
-    options: `${TARGET} ${RECURSIVE} -a,--archive -f,--force -n,--no-clobber`,
+    options: `${TARGET} ${RECURSIVE} -a,--archive --parents -f,--force -n,--no-clobber`,
     run: (call) => transfer(call, false),
   },
   mv: { options: `${TARGET} -f,--force -n,--no-clobber`, run: (call) => transfer(call, true) },
