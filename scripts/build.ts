@@ -40,7 +40,12 @@ const bundleName = (file: string) => `${basename(file, ".bundle.ts")}.cjs`;
 
 const setApart: Plugin = {
   name: "set-apart",
-  setup: ({ onResolve }) => {
+  setup: ({ onResolve, onLoad }) => {
+    // Commander loads this slow module for sub-commands that are programs, of which we have none.
+    onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      /[\\/]commander[\\/]/.test(importer) ? { path, namespace: "unused" } : undefined,
+    );
+    onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "" }));
     onResolve({ filter: /\.bundle\.ts$/ }, ({ path, kind }) =>
       kind === "entry-point" ? undefined : { path: `./${bundleName(path)}`, external: true },
     );

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
 import { BUILD } from "./core/build.ts";
@@ -19,12 +19,14 @@ function readCache(): Buffer | undefined {
 }
 
 function writeCache(): void {
+  const temporary = `${cacheFile}.${process.pid}`;
   try {
     mkdirSync(dirname(cacheFile), { recursive: true, mode: 0o700 });
-    writeFileSync(`${cacheFile}.${process.pid}`, script.createCachedData(), { mode: 0o600 });
-    renameSync(`${cacheFile}.${process.pid}`, cacheFile);
+    writeFileSync(temporary, script.createCachedData(), { mode: 0o600 });
+    renameSync(temporary, cacheFile);
   } catch {
     // A cache that can't be written costs only time.
+    if (existsSync(temporary)) rmSync(temporary);
   }
 }
 

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { describeProblem, type Problem } from "../core/constraint.ts";
 import { suggestion } from "../core/nearest.ts";
 import type { Engine } from "../engine/engine.ts";
+import { writeOut } from "./stdio.ts";
 
 export interface Session {
   engine: Engine;
@@ -33,7 +34,7 @@ export function printable(text: string): string {
 }
 
 export function print({ json }: Common, value: unknown, lines: () => string[]): void {
-  console.log(json ? JSON.stringify(value, null, 2) : printable(lines().join("\n")));
+  writeOut(`${json ? JSON.stringify(value, null, 2) : printable(lines().join("\n"))}\n`);
 }
 
 export function warn(problems: readonly (Problem | string)[] = []): void {

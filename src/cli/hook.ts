@@ -1,22 +1,11 @@
-import { accessSync, constants, mkdirSync, readSync, writeSync } from "node:fs";
+import { accessSync, constants, mkdirSync, readSync } from "node:fs";
 import { messageOf } from "../core/errors.ts";
 import { debug, debugToFile } from "../engine/debug.ts";
 import { environmentOf, stateFolderOf } from "../engine/environment.ts";
 import { MOST_PAYLOAD } from "../engine/hook.ts";
 import { Runtime } from "../engine/runtime.ts";
 import { answerCall } from "../engine/serving/call.ts";
-
-/** `process.stdin` and `process.stdout` take milliseconds to set up. A host's socket may be non-blocking, hence the retry. */
-function whenReady(transfer: () => number): number {
-  for (;;) {
-    try {
-      return transfer();
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
-    }
-  }
-}
+import { whenReady, writeBytes } from "./stdio.ts";
 
 function readPayload(): string {
   const chunks: Buffer[] = [];
@@ -39,7 +28,7 @@ export async function hook([host = "", flag]: string[], program: string): Promis
   const stateFolder = stateFolderOf(process.env);
   debugToFile(stateFolder);
   try {
-    const reply = Buffer.from(
+    writeBytes(
       await answerCall(
         new Runtime(stateFolder),
         environmentOf(process.env, process.env.PWD ?? process.cwd()),
@@ -47,7 +36,6 @@ export async function hook([host = "", flag]: string[], program: string): Promis
         readPayload(),
       ),
     );
-    for (let sent = 0; sent < reply.length; ) sent += whenReady(() => writeSync(1, reply, sent));
   } catch (error) {
     debug("hook failed", { error: messageOf(error) });
     console.error(messageOf(error));
