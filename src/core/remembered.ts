@@ -32,3 +32,9 @@ export function scopeNamed(typed: string): string {
 export function scopesOfSession(own: string | undefined): string[] {
   return [...new Set([...(own === undefined ? [] : [scopeNamed(own)]), ...SHARED_SCOPES])];
 }
+
+/** The options that name an entry in a command that we suggest. A name that a shell would act on is left to be typed. */
+export function optionsFor(scope: string, key: string): string {
+  const plain = (name: string, blank: string) => (/^[\w.:@-]+$/.test(name) ? name : blank);
+  return `--scope ${plain(scopeNamed(scope), "SCOPE")} --key ${plain(key, "KEY")}`;
+}

@@ -4,7 +4,7 @@ export interface Match {
 }
 
 /** The share of the best score that a match must reach. */
-const NEAR_BEST = 0.5;
+const NEAR_BEST = 0.35;
 /** A search is decided when no more than `most` texts have this share of the best score. */
 const RIVALS = { share: 0.8, most: 8 };
 

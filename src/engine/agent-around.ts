@@ -1,7 +1,7 @@
 import type { Variables } from "./environment.ts";
 
 /** What each host sets for the commands that its agent runs. */
-const AGENT_VARIABLES = {
+export const AGENT_VARIABLES = {
   CODEX_THREAD_ID: "codex",
   CODEX_SANDBOX: "codex",
   GEMINI_CLI: "gemini",

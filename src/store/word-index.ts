@@ -1,5 +1,5 @@
 import { type Match, Tally } from "../core/tally.ts";
-import { wordsOf } from "../core/words.ts";
+import { topicsOf, wordsOf } from "../core/words.ts";
 import type { Store } from "./store.ts";
 
 /** Rows of the index that a search may see. */
@@ -19,7 +19,7 @@ const passing = new WeakMap<Store, string>();
 
 /** A long prompt is mostly pasted text, with the request before or after it. */
 function queryWords(text: string): string[] {
-  const words = wordsOf(text.length > 8_000 ? `${text.slice(0, 4_000)} ${text.slice(-4_000)}` : text);
+  const words = topicsOf(text.length > 8_000 ? `${text.slice(0, 4_000)} ${text.slice(-4_000)}` : text);
   return words.length > MOST_WORDS ? [...words.slice(0, MOST_WORDS / 2), ...words.slice(-MOST_WORDS / 2)] : words;
 }
 

@@ -50,6 +50,62 @@ test.each([
   expect((await agent.prompt(prompt)).context).toBeUndefined();
 });
 
+test("a chatty prompt finds its entry among others that share its small talk", async () => {
+  const project = scratch();
+  const { memory } = project.engine;
+  await memory.save("project", "rounding", "Round invoice totals half to even", AGENT);
+  await memory.save("project", "layers", "PaymentGateway stays thin", AGENT);
+  const talk = ["Take a look", "think of something", "really need", "last week"];
+  await crowd(project, "global", 40, (n) => `${talk[n % 4]} and ${talk[(n + 1) % 4]} when shelf ${n} is full`);
+  await crowd(project, "project");
+  const agent = agentIn(project);
+  await agent.start();
+  expect((await agent.prompt("Ok, thanks! Take a look and go on")).context).toBeUndefined();
+  const { context } = await agent.prompt("Take a look at the invoice, I think we really need something");
+  expect(keysIn(context)).toEqual(["rounding"]);
+  expect(keysIn((await agent.prompt("Split the payment gateway")).context)).toEqual(["layers"]);
+});
+
+test("what prompts brought is told again after each compaction, unless it was deleted", async () => {
+  const project = scratch();
+  const { memory } = project.engine;
+  await memory.save("project", "rounding", "Round invoice totals half to even", AGENT);
+  await memory.save("project", "paper", "Print invoices on A4", AGENT);
+  await crowd(project);
+  const agent = agentIn(project);
+  await agent.start();
+  await agent.prompt("Fix the invoice");
+  await memory.delete("project", "paper");
+  for (const _ of [1, 2])
+    expect(keysIn((await agent.start("compact")).context).filter((key) => !/^note/.test(key))).toEqual(["rounding"]);
+  expect((await agent.prompt("Fix the invoice")).context).toBeUndefined();
+});
+
+test("one text under two keys is said once, for both", async () => {
+  const project = scratch();
+  for (const key of ["tests", "lint"]) await project.engine.memory.save("project", key, "Run before each commit");
+  expect((await agentIn(project).start()).context.split("\n").slice(1)).toEqual([
+    expect.stringMatching(
+      /^- \(project, person\) (tests|lint): "Run before each commit"; so is .* (?!\1)(tests|lint)$/,
+    ),
+  ]);
+});
+
+test("a session hears nothing of a scope whose name is part of its own, or that it had before", async () => {
+  const project = scratch();
+  const { memory } = project.engine;
+  await memory.save("chat:1", "name", "Ada");
+  await withVariables(project, { CONSTRAINT_ENGINE_SCOPE: "chat:1" }).start();
+  await memory.save("chat:1", "name", "Ada Lovelace");
+  await memory.save("chat:1", "town", "London", AGENT);
+  await memory.save("chat:12", "town", "Oslo", AGENT);
+  const agent = withVariables(project, { CONSTRAINT_ENGINE_SCOPE: "chat:12" });
+  const tool_input = { command: "constraints save --scope chat:12 --key town --value Oslo" };
+  const { notice } = await agent.send("PostToolUse", { tool_name: "Bash", tool_input });
+  expect(notice).toBe("Constraint Engine: the agent remembered town (chat:12): Oslo");
+  expect(JSON.stringify(await agent.start("resume"))).not.toContain("Lovelace");
+});
+
 test("an entry is found by words that are each common", async () => {
   const project = scratch();
   await crowd(project, "global", 4_000, (n) => `Use red${n % 16} with green${(n >> 4) % 16} and blue${n >> 8}`);
@@ -124,6 +180,7 @@ test("unverified rules that the opening had no room for come with their prompt",
     "More rules of this project:\n- Round invoices half to even",
   );
   expect((await agent.prompt("Fix the invoice")).context).toBeUndefined();
+  expect((await agent.start("compact")).context).toContain("invoices");
 });
 
 test("the person sees each save of an agent's once, and the agent isn't told its own", async () => {
@@ -140,7 +197,9 @@ test("the person sees each save of an agent's once, and the agent isn't told its
   const elsewhere = { command: "constraints save --scope user:7 --key name --value Ada" };
   expect((await agent.send("PostToolUse", { tool_name: "Bash", tool_input: elsewhere })).notice).toContain("(user:7)");
   await project.engine.memory.delete("global", "style", AGENT);
-  expect((await agent.prompt("Go on")).notice).toContain("the agent forgot style");
+  expect((await agent.prompt("Go on")).notice).toContain(
+    "To undo: constraints memory restore --scope global --key style",
+  );
 });
 
 test("stored text can't pose as framing, or loosen a rule", async () => {

@@ -1,8 +1,10 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { DAY } from "../../src/core/time.ts";
+import { AGENT_VARIABLES } from "../../src/engine/agent-around.ts";
 import { createEngine } from "../../src/engine/index.ts";
 import { holdsSecret } from "../../src/engine/memory/secrets.ts";
+import { Store } from "../../src/store/store.ts";
 import { scratch } from "../support/scratch.ts";
 
 const AGENT = { by: "agent" };
@@ -90,6 +92,33 @@ describe("an agent", () => {
     expect(await memory.list()).toEqual([]);
   });
 
+  test("can't undo a person's deletion unasked", async () => {
+    const { memory } = scratch().engine;
+    await memory.save("global", "language", "French");
+    const exported = JSON.stringify(await memory.list());
+    await memory.delete("global", "language");
+    await expect(memory.restore("global", "language", AGENT)).rejects.toThrow("A person deleted");
+    expect(await memory.import(exported, "file", AGENT)).toMatchObject({ imported: 0 });
+    expect(await memory.import(exported, "file")).toMatchObject({ imported: 1 });
+  });
+
+  test.each(Object.keys(AGENT_VARIABLES))("is asked about before it drops %s to pass for the person", async (name) => {
+    const project = scratch();
+    for (const way of [`unset ${name};`, `env -u ${name}`, `${name}=`, `export ${name}= &&`])
+      expect(await project.violated(`${way} constraints delete --scope global --key style`)).toEqual(["guard-memory"]);
+  });
+
+  test("isn't taken for the person who reads another scope from its shell with --force", async () => {
+    const project = scratch();
+    await project.engine.memory.save("chat:2", "name", "Bo");
+    const env = { ...project.env, CLAUDECODE: "1", CONSTRAINT_ENGINE_SCOPE: "chat:1" };
+    for (const command of [["get"], ["memory", "history"]]) {
+      const args = [...command, ...at("chat:2", "name")];
+      expect(project.cli(args, { env }).stderr).toContain("If you are the person");
+      expect(project.cli([...args, "--force"], { env }).stdout).toContain("Bo");
+    }
+  });
+
   test("can't reach the scope of another session", async () => {
     const project = scratch();
     for (const scope of ["chat:1", "chat:2"]) await project.engine.memory.save(scope, "name", scope);
@@ -114,11 +143,21 @@ test("saves from many processes at once are all kept", async () => {
   expect(values(await project.engine.memory.history("s", "same")).sort()).toEqual(["4", "5", "6", "7"]);
 });
 
+test("a store that can't be written says what to do, for an entry and for a worker", async () => {
+  const { engine, has } = scratch();
+  const open = vi.spyOn(Store, "open").mockRejectedValue(new Error("attempt to write a readonly database"));
+  onTestFinished(() => open.mockRestore());
+  await expect(engine.memory.save("global", "a", "b")).rejects.toThrow("run this command outside it");
+  await expect(engine.workers.create({ name: "w" })).rejects.toThrow("run this command outside it");
+  expect(has("output/constraints/workers")).toBe(false);
+});
+
 describe("what is refused", () => {
   test.each([
     ["note", "x".repeat(4_001), "4001 characters, and the limit is 4000"],
     ["note", "half a pair: \ud83d", "isn't valid Unicode"],
     ["db_password", "hunter2x", "secret"],
+    ["password_staging", "swordfish", "secret"],
   ])("%s: %.20s", async (key, value, reason) => {
     const { memory } = scratch().engine;
     await expect(memory.save("global", key, value)).rejects.toThrow(reason);
@@ -137,6 +176,20 @@ describe("what is refused", () => {
     "export DB_PASSWORD=swordfish",
     "password: swordfish",
     "curl -H 'Authorization: Bearer abc123def456ghi789'",
+    "The password is correct-horse-battery",
+    "Log in as bob with password hunter22",
+    'The password is "swordfish" on staging',
+    "Password is 12345678",
+    "PIN: 4821",
+    `Never commit ghp_${"a1B2".repeat(9)}`,
+    '{"password": "swordfish"}',
+    "DB_PASSWORD=swordfish and HOME=$HOME",
+    "api key 550e8400-e29b-41d4-a716-446655440000",
+    "mysql -uroot -pswordfish",
+    "curl -u bob:swordfish localhost",
+    "密码是 Abc12345",
+    "-----BEGIN PGP PRIVATE KEY BLOCK-----",
+    "Fetch https://example.com/v1?key=Zx81Kq0PmW3vTt7LbN5cRr2D",
   ])("a secret: %s", (text) => expect(holdsSecret(text)).toBe(true));
 
   test.each([
@@ -155,7 +208,30 @@ describe("what is refused", () => {
     "Deploy commit 3f786850e387550fdab836ed7e6dc881de23001b",
     "Credentials: see docs/setup.md",
     "Authentication: 用中文回答",
+    "Set MAX_TOKENS=4096 and AUTH_ENABLED=false",
+    "Use primary_key=True on ids",
+    "Tests must pass: 100% of them",
+    "Hash of each password: argon2id",
+    "API key: 1Password vault",
+    "The token is HS256-signed",
+    "Tokenizer: cl100k_base",
+    "Email signature: ada@example.com",
+    "Write postgres://user:password@localhost/db in examples",
+    `Pin the image to sha256:${"9f86d081".repeat(8)}`,
+    `The guide is at https://example.com/Style-${"0123456789abcdef".repeat(2)}`,
+    "Use convertUtf8ToBase64UrlString for ids",
   ])("no secret: %s", (text) => expect(holdsSecret(text)).toBe(false));
+
+  test.each([
+    ["leader_key", "Ctrl+Space"],
+    ["jira_project_key", "PROJ-123"],
+    ["ssh_key", "~/.ssh/id_ed25519"],
+    ["password_manager", "bitwarden"],
+  ])("no secret under %s", async (key, value) => {
+    const { memory } = scratch().engine;
+    await memory.save("global", key, value);
+    expect(values(await memory.list())).toEqual([value]);
+  });
 });
 
 describe("import", () => {

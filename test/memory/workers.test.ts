@@ -102,6 +102,20 @@ test("checkable sentences become drafts that hold for that worker alone", async 
   });
 });
 
+test("a renamed worker gets drafts for its new name, and the rules of one that is gone are outdated", async () => {
+  const project = scratch();
+  const { workers } = project.engine;
+  const create = async (name) => (await workers.create({ name, constraints: "Never run git push." })).drafts[0].id;
+  const [old, other] = [await create("reviewer"), await create("tester")];
+  for (const name of ["Tester", "../up"]) await expect(workers.update("reviewer", { name })).rejects.toThrow("worker");
+  const renamed = JSON.parse(project.cli(["worker", "update", "reviewer", "--name", "critic"]).stdout);
+  expect(renamed).toMatchObject({ name: "critic", drafts: [{ existed: false }], outdated: [old] });
+  expect(project.has(FILE)).toBe(false);
+  await project.engine.lifecycle(old, "retired");
+  expect(await workers.delete("tester")).toEqual({ outdated: [other] });
+  expect((await workers.draft("critic")).outdated).toEqual([other]);
+});
+
 test.each([
   ["echo > output/constraints/workers/reviewer.yaml", "ask"],
   ["rm -r output/constraints/workers", "ask"],

@@ -14,15 +14,17 @@ import { showProblem } from "../notices.ts";
 import { openingLines, unverifiedLines } from "../opening.ts";
 import { Roster } from "../workers/roster.ts";
 import type { Workspace } from "../workspace.ts";
-import { entryList, sizeOf } from "./entry-list.ts";
-import { quoted, workerBlock } from "./framing.ts";
+import { describeChanges } from "./changes.ts";
+import { entryList, fitting, sizeOf } from "./entry-list.ts";
+import { entryLine, quoted, workerBlock } from "./framing.ts";
 import { relevant, standing } from "./relevance.ts";
 import { Told } from "./told.ts";
 
 /** In bytes. Hosts cut a hook's context at about 10,000. */
 const BUDGET = { whole: 9_000, opening: 4_000, prompt: 3_000, rules: 1_500 };
 const MOST_CHANGES = 50;
-const MOST_SHOWN = 10;
+/** The share of an opening's room that may go to what earlier prompts were about: once for entries, and once for rules. */
+const CARRIED = 0.3;
 const KEPT_DAYS = 30;
 
 /** What a session's agent is told, and when: the rules, its worker's constraints, and the remembered entries. */
@@ -48,11 +50,22 @@ export class Briefer {
     const needsStore = waits || worker !== undefined || unverifiedLines(constraints).length > 0;
     const entries = await this.withStore(needsStore && session !== undefined, (store, memories) => {
       const briefings = new Briefings(store);
-      const told = new Told(resumed && session ? briefings.read(session) : null);
+      const before = new Told(session ? briefings.read(session) : null);
+      const told = resumed ? before : new Told();
       if (worker) told.setWorker(worker);
       this.noteRules(told, rules);
-      const candidates = [...this.outdated(memories, told), ...standing(memories, this.scopes)];
-      const text = entryList(told, candidates, room, () => memories.count(this.scopes));
+      // A compaction may come in the middle of a task, with no prompt after it to bring these back.
+      const earlier = unverifiedLines(constraints).filter((line) => before.hasRule(line) && !told.hasRule(line));
+      const carried = this.ruleList(told, fitting(earlier, room * CARRIED, String));
+      const recalled = this.own(memories, before.fields.recalled ?? []).filter(({ value }) => value !== null);
+      told.addRecalled(recalled);
+      const candidates = [
+        ...this.outdated(memories, told),
+        ...fitting(recalled, room * CARRIED, entryLine),
+        ...standing(memories, this.scopes),
+      ];
+      const list = entryList(told, candidates, room - sizeOf(carried), () => memories.count(this.scopes));
+      const text = joined("\n\n", carried, list);
       told.fields.revision = memories.revision;
       if (waits) told.fields.waiting = this.whole(worker, rules, text);
       else this.announce(memories);
@@ -95,9 +108,11 @@ export class Briefer {
         isFirst
           ? standing(memories, this.scopes)
           : memories.changedSince(this.scopes, told.fields.revision, MOST_CHANGES);
+      const recalled = revision > 0 ? relevant(memories, this.scopes, prompt) : [];
+      told.addRecalled(recalled);
       const candidates = [
         ...(hasChanges ? this.outdated(memories, told) : []),
-        ...(revision > 0 ? relevant(memories, this.scopes, prompt) : []),
+        ...recalled,
         ...(hasChanges ? fresh() : []),
       ];
       told.fields.revision = revision;
@@ -157,26 +172,28 @@ export class Briefer {
       const matches = WordIndex.temporary(store, all).best(prompt, [{ first: 0, last: all.length - 1 }], 5);
       lines = matches.flatMap(({ id }) => all[id] ?? []);
     }
+    return this.ruleList(told, lines);
+  }
+
+  private ruleList(told: Told, lines: string[]): string | undefined {
     const untold = [...new Set(lines)].filter((line) => !told.hasRule(line));
     for (const line of untold) told.addRule(line);
     return untold.length > 0 ? ["More rules of this project:", ...untold].join("\n") : undefined;
   }
 
   private outdated(memories: Memories, told: Told): StoredEntry[] {
-    return memories.withIds(told.fields.ids).filter((entry) => told.isOutdated(entry));
+    return this.own(memories, told.fields.ids).filter((entry) => told.isOutdated(entry));
+  }
+
+  /** A session may be resumed with another scope than it had. */
+  private own(memories: Memories, ids: number[]): StoredEntry[] {
+    return ids.length === 0 ? [] : memories.withIds(ids).filter(({ scope }) => this.scopes.includes(scope));
   }
 
   private announce(memories: Memories, call?: string): StoredEntry[] {
-    const changes = memories.takeUnseen(this.scopes, call);
-    const lines = changes
-      .slice(0, MOST_SHOWN)
-      .map(({ scope, key, value }) =>
-        value === null
-          ? `the agent forgot ${excerpt(key)} (${excerpt(scope)}). To undo: constraints memory restore`
-          : `the agent remembered ${excerpt(key)} (${excerpt(scope)}): ${excerpt(value)}`,
-      );
-    if (changes.length > MOST_SHOWN) lines.push(`and ${changes.length - MOST_SHOWN} more: constraints memory list`);
-    if (lines.length > 0) this.notices.push(lines.join("\n"));
+    // Only a session with no scope of its own can have written in another.
+    const changes = memories.takeUnseen(this.scopes, this.caller.scope === undefined ? call : undefined);
+    if (changes.length > 0) this.notices.push(describeChanges(changes));
     return changes;
   }
 

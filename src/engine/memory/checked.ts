@@ -27,6 +27,7 @@ export function checkEntry({ scope, key, value }: Record<keyof typeof MEMORY_LIM
     throw new InputError(`A scope is valid Unicode, of at most ${MEMORY_LIMITS.scope} characters.`);
   checkText("key", key, MEMORY_LIMITS.key);
   checkText("value", value, MEMORY_LIMITS.value);
-  if (!/\s/.test(value) && /(passw(or)?d|passphrase|secret|token|key)$/i.test(key) && holdsSecret(`${key}: ${value}`))
-    throw secretIn("value");
+  // Under a key such as `db_password`, a lone word is the password.
+  const named = `${key.replace(/(?<=password|token|secret)[_-](prod\w*|staging|dev|test|live|\d+)$/i, "")}: ${value}`;
+  if (!/\s/.test(value) && holdsSecret(named)) throw secretIn("value");
 }

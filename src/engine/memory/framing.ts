@@ -25,12 +25,17 @@ export function quoted(text: string): string {
 
 const named = (key: string) => (/^[\w.-]+$/.test(key) ? key : quoted(key));
 
-export function entryLine({ scope, key, value, saved_by }: StoredEntry): string {
-  const where = SHARED_SCOPES.includes(scope) ? scope : "session";
-  return value === null
-    ? `- (${where}) ${named(key)} was deleted, and no longer holds.`
-    : `- (${where}, ${saved_by}) ${named(key)}: ${quoted(value)}`;
+const whereOf = (scope: string) => (SHARED_SCOPES.includes(scope) ? scope : "session");
+const labelOf = ({ scope, key, saved_by }: StoredEntry) => `(${whereOf(scope)}, ${saved_by}) ${named(key)}`;
+
+export function entryLine(entry: StoredEntry): string {
+  return entry.value === null
+    ? `- (${whereOf(entry.scope)}) ${named(entry.key)} was deleted, and no longer holds.`
+    : `- ${labelOf(entry)}: ${quoted(entry.value)}`;
 }
+
+/** Ends the line of another entry that has the same text. */
+export const twinNote = (entry: StoredEntry) => `; so is ${labelOf(entry)}`;
 
 export function workerBlock(worker: WorkerText): string {
   return `<worker_persona>\n${withoutTags(personaOf(worker))}</worker_persona>`;

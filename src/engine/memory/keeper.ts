@@ -1,4 +1,4 @@
-import { InputError, messageOf } from "../../core/errors.ts";
+import { InputError } from "../../core/errors.ts";
 import {
   type Author,
   type MemoryEntry,
@@ -12,12 +12,12 @@ import { agentAround } from "../agent-around.ts";
 import type { Workspace } from "../workspace.ts";
 import { checkEntry } from "./checked.ts";
 import type { Acting, Imported } from "./index.ts";
+import { explainUnwritable } from "./unwritable.ts";
 
 const BATCH = 10_000;
 /** SQLite tries a lock again every 100 ms. */
 const PAUSE_MS = 110;
-const UNWRITABLE = /readonly|read-only|unable to open|EACCES|EPERM|EROFS|disk I\/O/i;
-const ASK_FIRST = "If the person wants this, run it again with --force, and they will be asked to confirm.";
+const ASK_FIRST = "If you are the person, or they asked for this, add --force. They confirm an agent's use of it.";
 
 function entryOf({ scope, key, value, updated_at, saved_by, name }: MemoryEntry): MemoryEntry {
   return { scope, key, value, updated_at, saved_by, name };
@@ -89,16 +89,18 @@ export class Keeper {
       const isWanted = (each: MemoryVersion) =>
         each.value !== null && (revision === undefined ? each.value !== old?.value : each.revision === revision);
       const value = old && memories.history(old).find(isWanted)?.value;
-      if (!value)
+      if (!old || !value)
         throw new InputError(
           `"${key}" in scope "${named}" has no ${revision === undefined ? "earlier value" : `value at revision ${revision}`}. To see what it had, run: constraints memory history`,
         );
+      if (old.value === null && outranks(old, this.author))
+        throw new InputError(`A person deleted "${key}", so an agent can't bring it back unasked. ${ASK_FIRST}`);
       this.change(memories, named, key, value);
       return value;
     });
   }
 
-  /** An entry stays as it is if it is newer than the file's, or a person's where the file's isn't. */
+  /** An entry stays as it is if it is newer than the file's, or a person's where the file's isn't. Only a person undoes a person's deletion. */
   async import(entries: (Pick<MemoryEntry, "scope" | "key" | "value"> & Partial<MemoryEntry>)[]): Promise<Imported> {
     const now = this.workspace.runtime.now();
     const isPerson = this.author.saved_by === "person";
@@ -109,9 +111,10 @@ export class Keeper {
     const result: Imported = { imported: 0, unchanged: 0, kept: [] };
     const take = (memories: Memories, entry: MemoryEntry) => {
       const old = memories.find(entry.scope, entry.key);
+      const stays = (held: StoredEntry) =>
+        held.value === null ? outranks(held, this.author) : held.updated_at > entry.updated_at || outranks(held, entry);
       if (old?.value === entry.value) result.unchanged++;
-      else if (old && old.value !== null && (old.updated_at > entry.updated_at || outranks(old, entry)))
-        result.kept.push({ scope: entry.scope, key: entry.key });
+      else if (old && stays(old)) result.kept.push({ scope: entry.scope, key: entry.key });
       else {
         memories.write(old, entry, !isPerson);
         result.imported++;
@@ -137,7 +140,9 @@ export class Keeper {
     if (!scope) throw new InputError("scope is required");
     const [named, own] = [scopeNamed(scope), this.ownScopes];
     if (own && this.workspace.environment.scope !== undefined && !own.includes(named))
-      throw new InputError(`The scope "${scope}" belongs to another session. This one has: ${own.join(", ")}.`);
+      throw new InputError(
+        `The scope "${scope}" belongs to another session. This one has: ${own.join(", ")}. ${ASK_FIRST}`,
+      );
     return named;
   }
 
@@ -145,7 +150,7 @@ export class Keeper {
     const { author } = this;
     const old = memories.find(scope, key);
     const updated_at = this.workspace.runtime.now();
-    if (old && outranks(old, author)) {
+    if (old && old.value !== null && outranks(old, author)) {
       if (old.value === value) return;
       throw new InputError(`A person saved "${key}", so an agent can't change or delete it unasked. ${ASK_FIRST}`);
     }
@@ -154,7 +159,7 @@ export class Keeper {
   }
 
   private async reading<Result>(none: Result, work: (memories: Memories) => Result): Promise<Result> {
-    const store = await this.workspace.runtime.existingStore().catch((error) => this.fail(error));
+    const store = await this.workspace.runtime.existingStore().catch(explainUnwritable(this.workspace));
     return store ? work(this.memoriesIn(store)) : none;
   }
 
@@ -162,22 +167,14 @@ export class Keeper {
     return this.workspace.runtime
       .store()
       .then((store) => store.exclusively(() => work(this.memoriesIn(store))))
-      .catch((error) => this.fail(error));
+      .catch(explainUnwritable(this.workspace));
   }
 
   private memoriesIn(store: Store): Memories {
     return new Memories(store, this.workspace.project.repository);
   }
-
-  private fail(error: unknown): never {
-    if (error instanceof InputError || !UNWRITABLE.test(messageOf(error))) throw error;
-    const folder = this.workspace.runtime.stateFolder;
-    throw new InputError(
-      `Nothing was read or changed, because ${folder} can't be written. In an agent's sandbox, ask to run this command outside it, or give the command to the person. To allow it for good, add that folder to the sandbox's writable folders (Codex: sandbox_workspace_write.writable_roots; Claude Code: sandbox.filesystem.allowWrite).`,
-    );
-  }
 }
 
 function outranks(old: StoredEntry, { saved_by }: Author): boolean {
-  return old.value !== null && old.saved_by === "person" && saved_by === "agent";
+  return old.saved_by === "person" && saved_by === "agent";
 }

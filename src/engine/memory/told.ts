@@ -2,6 +2,8 @@ import MurmurHash3 from "imurmurhash";
 import { memoText } from "../../core/memo.ts";
 import type { StoredEntry } from "../../store/memories.ts";
 
+const MOST_RECALLED = 24;
+
 interface Fields {
   /** The newest change to any entry, when the session last looked. */
   revision: number;
@@ -11,6 +13,8 @@ interface Fields {
   marks: number[];
   /** The marks of unverified rules. */
   rules: number[];
+  /** The entries that prompts were about, the latest first. */
+  recalled?: number[];
   worker?: number;
   /** Text that the host couldn't carry when it was due. */
   waiting?: string;
@@ -25,7 +29,7 @@ function markOf(text: string): number {
 const markOfRule = memoText(markOf);
 
 /** A value such as "yes" says nothing without its key. */
-function markOfEntry({ key, value }: StoredEntry): number {
+export function markOfEntry({ key, value }: StoredEntry): number {
   return markOf(/\S\s+\S+\s+\S/.test(value ?? "") ? `${value}` : `${key} ${value}`);
 }
 
@@ -45,7 +49,7 @@ export class Told {
 
   isNews(entry: StoredEntry): boolean {
     if (this.fields.ids.includes(entry.id)) return this.isOutdated(entry);
-    return entry.value !== null && !this.has(markOfEntry(entry));
+    return entry.value !== null && !this.fields.rules.includes(markOfEntry(entry));
   }
 
   addEntry(entry: StoredEntry): void {
@@ -58,8 +62,15 @@ export class Told {
     marks.push(markOfEntry(entry));
   }
 
+  addRecalled(entries: StoredEntry[]): void {
+    if (entries.length === 0) return;
+    const ids = [...entries.map(({ id }) => id), ...(this.fields.recalled ?? [])];
+    this.fields.recalled = [...new Set(ids)].slice(0, MOST_RECALLED);
+  }
+
   hasRule(line: string): boolean {
-    return this.has(markOfRule(line));
+    const mark = markOfRule(line);
+    return this.fields.rules.includes(mark) || this.fields.marks.includes(mark);
   }
 
   addRule(line: string): void {
@@ -77,9 +88,5 @@ export class Told {
     const { waiting } = this.fields;
     this.fields.waiting = undefined;
     return waiting;
-  }
-
-  private has(mark: number): boolean {
-    return this.fields.rules.includes(mark) || this.fields.marks.includes(mark);
   }
 }

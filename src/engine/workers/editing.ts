@@ -1,4 +1,4 @@
-import { rmSync, statSync } from "node:fs";
+import { renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/errors.ts";
 import { suggestion } from "../../core/nearest.ts";
@@ -7,6 +7,7 @@ import { WORKER_LIMITS, type WorkerText } from "../../core/worker.ts";
 import { readText, writeAtomically } from "../../formats/files.ts";
 import type { WorkerFields } from "../../formats/worker.ts";
 import { checkText } from "../memory/checked.ts";
+import { explainUnwritable } from "../memory/unwritable.ts";
 import { showProblem } from "../notices.ts";
 import type { Workspace } from "../workspace.ts";
 import type { NewWorker, Worker, WorkerChanges, WorkerList } from "./index.ts";
@@ -46,22 +47,16 @@ export class WorkerFiles {
   }
 
   async create({ name, description = "", constraints = "" }: NewWorker): Promise<Worker> {
-    if (!NAME.test(name))
-      throw new InputError(
-        "A worker's name has up to 64 letters, digits, spaces, dots, hyphens and underscores, and starts and ends with a letter or a digit.",
-      );
     const { formatWorker } = await format();
-    return this.workspace.audited(undefined, undefined, () => {
-      if (this.roster.fileOf(name))
-        throw new InputError(`The worker "${name}" exists already. To change it, run: constraints worker update`);
-      const file = join(this.roster.folder, `${name.normalize()}.yaml`);
+    return this.changing(() => {
+      const file = this.freeFile(name);
       return [`worker ${name} created`, this.write(file, { description, constraints }, formatWorker)];
     });
   }
 
-  async update(name: string, { description, constraints, add }: WorkerChanges): Promise<Worker> {
+  async update(name: string, { name: newName, description, constraints, add }: WorkerChanges): Promise<Worker> {
     const { formatWorker, parseWorker } = await format();
-    return this.workspace.audited(undefined, undefined, () => {
+    return this.changing(() => {
       const file = this.existing(name);
       const text = readText(file);
       const { value: old, problems } = parseWorker(text, file);
@@ -71,17 +66,35 @@ export class WorkerFiles {
         description: description ?? old.description,
         constraints: add ? `${base}${/[^\n]$/.test(base) ? "\n" : ""}${add}` : base,
       };
-      return [`worker ${name} updated`, this.write(file, fields, (next) => formatWorker(next, text))];
+      const target = newName === undefined ? file : this.freeFile(newName, file);
+      const worker = this.write(file, fields, (next) => formatWorker(next, text));
+      if (target === file) return [`worker ${name} updated`, worker];
+      renameSync(file, target);
+      return [`worker ${name} renamed to ${newName}`, this.described({ ...worker, name: nameOf(target) }, target)];
     });
   }
 
-  /** Returns the name as its file spelled it. */
-  delete(name: string): Promise<string> {
-    return this.workspace.audited(undefined, undefined, () => {
+  delete(name: string): Promise<void> {
+    return this.changing(() => {
       const file = this.existing(name);
       rmSync(file);
-      return [`worker ${name} deleted`, nameOf(file)];
+      return [`worker ${name} deleted`, undefined];
     });
+  }
+
+  private changing<Result>(change: () => [what: string, Result]): Promise<Result> {
+    return this.workspace.audited(undefined, undefined, change).catch(explainUnwritable(this.workspace));
+  }
+
+  /** The file for a new name. `own` is the worker's present one, which may differ from it in letter case alone. */
+  private freeFile(name: string, own?: string): string {
+    if (!NAME.test(name))
+      throw new InputError(
+        "A worker's name has up to 64 letters, digits, spaces, dots, hyphens and underscores, and starts and ends with a letter or a digit.",
+      );
+    if ((this.roster.fileOf(name) ?? own) !== own)
+      throw new InputError(`The worker "${name}" exists already. To change it, run: constraints worker update`);
+    return join(this.roster.folder, `${name.normalize()}.yaml`);
   }
 
   private write(file: string, fields: WorkerFields, textOf: (fields: WorkerFields) => string): Worker {

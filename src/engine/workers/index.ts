@@ -14,6 +14,8 @@ export type NewWorker = Pick<WorkerText, "name"> & Partial<WorkerText>;
 
 /** Only what is given changes. */
 export interface WorkerChanges {
+  /** Its rules are drafted anew for that name. */
+  name?: string;
   description?: string;
   /** Replaces the whole text. */
   constraints?: string;
@@ -24,7 +26,7 @@ export interface WorkerChanges {
 export interface WorkerRules {
   /** The rules for its checkable sentences, each limited to it. A new one is a draft until a person activates it. */
   drafts: Draft[];
-  /** The ids of rules that were drafted from sentences that it no longer has. They are the person's to retire. */
+  /** The ids of rules from sentences that it no longer has, or from workers that are gone. They are the person's to retire. */
   outdated: string[];
 }
 
@@ -64,8 +66,8 @@ export class Workers extends Area {
   }
 
   async delete(name: string): Promise<Pick<WorkerRules, "outdated">> {
-    const { outdated } = await this.withRules({ name: await (await this.files()).delete(name), constraints: "" });
-    return { outdated };
+    await (await this.files()).delete(name);
+    return { outdated: (await this.rules()).outdated };
   }
 
   /** Drafts its rules again, as after its file was edited. */
@@ -73,14 +75,12 @@ export class Workers extends Area {
     return this.withRules(await this.get(name));
   }
 
-  private async withRules<Given extends Omit<WorkerText, "description">>(worker: Given): Promise<Given & WorkerRules> {
-    const workspace = await this.open(STATES);
-    const source = `worker: ${worker.name}`;
-    const { draftsFor } = await import("../memory/enforcing.ts");
-    const drafts = await draftsFor(workspace, worker.constraints, { source, worker: worker.name });
-    const earlier = workspace.own.constraints.filter((rule) => rule.source === source && rule.state !== "retired");
-    const outdated = earlier.map(({ id }) => id).filter((id) => !drafts.some((draft) => draft.id === id));
-    return { ...worker, drafts, outdated };
+  private async withRules(worker: Worker): Promise<Worker & WorkerRules> {
+    return { ...worker, ...(await this.rules(worker)) };
+  }
+
+  private async rules(worker?: Worker): Promise<WorkerRules> {
+    return (await import("./rules.ts")).rulesOf(await this.open(STATES), worker);
   }
 
   private async files(): Promise<WorkerFiles> {

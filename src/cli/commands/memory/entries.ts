@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { SHARED_SCOPES, scopeNamed } from "../../../core/remembered.ts";
+import { optionsFor, SHARED_SCOPES, scopeNamed } from "../../../core/remembered.ts";
 import type { Engine } from "../../../engine/engine.ts";
 import type { MemoryEntry } from "../../../engine/memory/index.ts";
 import { type Common, define, type Register } from "../../command.ts";
@@ -10,7 +10,10 @@ export type EntryOptions = Common & { scope: string; key: string; force?: boolea
 
 export const SCOPE = ["--scope <scope>", "global, project, or the key of a session or a user"] as const;
 export const KEY = ["--key <key>", "the entry's name"] as const;
-export const FORCE = ["--force", "for an agent: act for the person, who is asked to confirm"] as const;
+export const FORCE = [
+  "--force",
+  "in an agent's shell: act as the person, who is asked to confirm an agent's call",
+] as const;
 
 export function ofOneEntry(command: Command): Command {
   return command.requiredOption(...SCOPE).requiredOption(...KEY);
@@ -25,9 +28,10 @@ export const get: Register = (parent, { engine }) => {
   ])
     .requiredOption(...SCOPE)
     .option(...KEY)
-    .action(async ({ scope, key }: EntryOptions) => {
-      if (!key) return printJson((await engine.memory.list(scope)).map(inOpenBeeForm));
-      const entry = await engine.memory.get(scope, key);
+    .option(...FORCE)
+    .action(async ({ scope, key, force }: EntryOptions) => {
+      if (!key) return printJson((await engine.memory.list(scope, { force })).map(inOpenBeeForm));
+      const entry = await engine.memory.get(scope, key, { force });
       printJson(entry ? inOpenBeeForm(entry) : { status: "not_found" });
     });
 };
@@ -37,11 +41,7 @@ async function offerDraft(engine: Engine, options: EntryOptions): Promise<void> 
   const offered = (await engine.memory.draft(scope, key, { preview: true })).filter(({ existed }) => !existed);
   if (offered.length === 0) return;
   const offer = `This can be enforced, not only remembered: ${offered.map(({ statement }) => statement).join("; ")}.`;
-  if (!canPrompt(options))
-    return advise([
-      offer,
-      `To draft that: constraints memory draft --scope ${scopeNamed(scope)} --key ${/^[\w.-]+$/.test(key) ? key : "KEY"}`,
-    ]);
+  if (!canPrompt(options)) return advise([offer, `To draft that: constraints memory draft ${optionsFor(scope, key)}`]);
   const { confirm } = await import("@clack/prompts");
   if ((await confirm({ message: `${offer} Draft the rule?` })) === true)
     advise((await engine.memory.draft(scope, key)).map(draftLine));

@@ -35,16 +35,18 @@ export const upkeep: Register = (parent, { engine }) => {
 
   ofOneEntry(
     define(memory, "history", "show an entry's earlier values", ["memory history --scope global --key language"]),
-  ).action(async (options: EntryOptions) => {
-    const versions = await engine.memory.history(options.scope, options.key);
-    print(options, versions, () =>
-      versions.length === 0
-        ? ["There is no such entry."]
-        : versions.map(({ revision, value, saved_by, name, updated_at }) =>
-            indented(`${revision}  ${dateOf(updated_at)}  ${saved_by} ${name}: ${value ?? "(deleted)"}`),
-          ),
-    );
-  });
+  )
+    .option(...FORCE)
+    .action(async (options: EntryOptions) => {
+      const versions = await engine.memory.history(options.scope, options.key, { force: options.force });
+      print(options, versions, () =>
+        versions.length === 0
+          ? ["There is no such entry."]
+          : versions.map(({ revision, value, saved_by, name, updated_at }) =>
+              indented(`${revision}  ${dateOf(updated_at)}  ${saved_by} ${name}: ${value ?? "(deleted)"}`),
+            ),
+      );
+    });
 
   ofOneEntry(
     define(memory, "restore", "undo an entry's deletion, or its last change", [
@@ -72,8 +74,9 @@ export const upkeep: Register = (parent, { engine }) => {
 
   define(memory, "review", "list the entries that are stale, or that repeat each other", ["memory review"])
     .option(...SCOPE)
+    .option(...FORCE)
     .action(async (options: Scoped) => {
-      const review = await engine.memory.review(options.scope);
+      const review = await engine.memory.review(options.scope, { force: options.force });
       const { stale, duplicates } = review;
       const group = (title: string, entries: MemoryEntry[]) => [title, ...entries.map((each) => `  ${line(each)}`)];
       const lines = [

@@ -6,7 +6,7 @@ import { advise, draftLine, printJson } from "./output.ts";
 const DESCRIPTION = ["--description <text>", "what it does"] as const;
 
 const retireLine = (id: string) =>
-  `${id} is from a sentence that is gone. To drop it: constraints lifecycle ${id} retired`;
+  `${id} is from a sentence or a worker that is gone. To drop it: constraints lifecycle ${id} retired`;
 
 function report(result: WorkerRules): void {
   printJson(result);
@@ -32,14 +32,15 @@ export const worker: Register = (parent, { engine }) => {
     .action(async (options: Common & NewWorker) => report(await workers.create(options)));
 
   define(group, "update <name>", "change a worker", ['worker update reviewer --add "Answer in English."'])
+    .option("-n, --name <name>", "rename it")
     .option(...DESCRIPTION)
     .option("--constraints <text>", "replace its constraints")
     .option("--add <text>", "append to its constraints; may be repeated", (text, earlier?: string) =>
       earlier ? `${earlier}\n${text}` : text,
     )
     .action(async (name: string, options: Common & WorkerChanges) => {
-      if ((options.description ?? options.constraints ?? options.add) === undefined)
-        throw new InputError("Give --description, --constraints or --add.");
+      if ((options.name ?? options.description ?? options.constraints ?? options.add) === undefined)
+        throw new InputError("Give --name, --description, --constraints or --add.");
       report(await workers.update(name, options));
     });
 
