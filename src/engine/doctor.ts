@@ -9,6 +9,7 @@ import { showProblem } from "./notices.ts";
 import { probe } from "./probe.ts";
 import { lastCall } from "./pulse.ts";
 import { problemsOf } from "./reports.ts";
+import { stalledSyncs } from "./team/news.ts";
 import { Roster } from "./workers/roster.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -146,6 +147,8 @@ export async function diagnose(workspace: Workspace, names: string[]): Promise<D
   await runtime.existingStore().catch((error) => {
     findings.push(problem(`Nothing is being recorded: ${messageOf(error)}`, `Move ${runtime.storeFile} away.`));
   });
+  for (const text of stalledSyncs(workspace))
+    findings.push({ level: "warning", message: `Sharing has stopped: ${text}`, fix: "Run: constraints team sync" });
   const ok = ![...findings, ...hosts.flatMap((host) => host.findings)].some(isProblem);
   return { root: workspace.project.root, ok, hosts, findings };
 }
