@@ -47,7 +47,8 @@ function hasFormOfKey(word: string): boolean {
 }
 
 /** Digests, and the ids in the path of a URL, look random and are public. */
-const PUBLIC = /\b(sha-?\d+|md5|hash|digest|checksum|commit)\W{1,4}(is )?[\da-f]{32,}|\bsha\d+-[\w+/]+|(?<=\/\/[^\s/@]{1,200})\/[^\s?#]*/gi;
+const PUBLIC =
+  /\b(sha-?\d+|md5|hash|digest|checksum|commit)\W{1,4}(is )?[\da-f]{32,}|\bsha\d+-[\w+/]+|(?<=\/\/[^\s/@]{1,200})\/[^\s?#]*/gi;
 
 export function holdsSecret(text: string): boolean {
   const words = text.replace(PUBLIC, " ").split(/[\s"'`=:,;()]+/);
