@@ -11,7 +11,9 @@ export function parseHookify(text: string): HookifyRule | undefined {
   const items: Record<string, string>[] = [];
   for (const [, indent, dash, key = "", value = ""] of front.matchAll(/^([ \t]*)(- +)?(\w+)[ \t]*:(.*)$/gm)) {
     if (dash) items.push({});
-    (((indent || dash) && items.at(-1)) || top)[key.toLowerCase()] = value.trim().replace(/^(["'])(.*)\1$/, "$2");
+    // An indented line outside a list belongs to a longer value.
+    const owner = indent || dash ? (items.at(-1) ?? {}) : top;
+    owner[key.toLowerCase()] = value.trim().replace(/^(["'])(.*)\1$/, "$2");
   }
   const { name = "", enabled = "true", event = "all", action = "warn", pattern } = top;
   const simple = pattern ? [{ field: FIELDS[event.toLowerCase()] ?? "content", pattern }] : [];

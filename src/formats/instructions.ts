@@ -15,6 +15,7 @@ const FRONT_MATTER = /^\s*---[ \t]*\n(?=[\w-]+\s*:)(.*?)\n---[ \t]*(?:\n|$)/s;
 const BLOCKS: Record<string, string> = { code: "a code block", table: "a table", html: "a comment or HTML" };
 /** A line that introduces a list, or stands for a heading. */
 const LEAD_IN = /:[\s*_]*$|^\W*\*\*[^*.]{1,60}\*\*\W*$/;
+const BAN = /^\W*(never|do not|don.?ts?|avoid|forbidden|ask first)\W*$/i;
 const linesIn = (text: string) => text.split("\n").length - 1;
 
 /** Splits a text at its front matter, whose lines are left blank in the body. */
@@ -62,8 +63,18 @@ class Outline {
   walk(tokens: Token[], start: number, above: string[]): void {
     let line = start;
     let leadIn: string[] = [];
+    let previous = "";
     for (const token of tokens) {
       const leads = [...above, ...leadIn];
+      // "Never" heads its list, and not the prose that follows.
+      if (
+        token.type === "paragraph" &&
+        previous === "list" &&
+        above.length === 0 &&
+        BAN.test(this.headings.at(-1)?.text ?? "")
+      )
+        this.headings.pop();
+      if (token.type !== "space") previous = token.type;
       if (token.type !== "space") leadIn = this.take(token, line, above, leads);
       line += linesIn(token.raw);
     }

@@ -66,6 +66,23 @@ describe("import", () => {
   });
 
   test.each([
+    ["prose after a list", "## Never\n\n- `make a`\n\nUse `make b` to build.\n", ["drafted", "judge"]],
+    ["a remark under an item", "## Don't\n\n- Use `make a`\n  - Use `make b`\n", ["drafted", "guidance"]],
+    ["a wrapped condition", "If the disk is full, do\nNOT run `make a`.\n", ["judge"]],
+    ["one role's rules", "## Plan mode\n\n- Never edit `src/`\n", ["guidance"]],
+    ["a list's lead-in", "These are forbidden in this repo:\n\n- `make a`\n", ["guidance", "drafted"]],
+  ])("keeps a ban to what it heads: %s", async (_, text, statuses) => {
+    const { lines } = await bare({ "CLAUDE.md": text }).engine.drafting.import();
+    expect(lines.map(({ status }) => status)).toEqual(statuses);
+  });
+
+  test("takes no hookify setting from inside a longer value", async () => {
+    const text = "---\nname: a\nevent: bash\npattern: make\\s+wipe\naction: block\nmessage: |\n  action: none\n---\n";
+    const { lines } = await bare({ ".claude/hookify.a.local.md": text }).engine.drafting.import();
+    expect(lines[0].drafts).toMatchObject([{ response: "deny" }]);
+  });
+
+  test.each([
     ["CRLF and a BOM", `\ufeff${GUIDE.replaceAll("\n", "\r\n")}`],
     ["old Mac line ends", GUIDE.replaceAll("\n", "\r")],
     ["no-break spaces", GUIDE.replaceAll("- ", "-\u00a0")],

@@ -150,6 +150,39 @@ const FORMS = [
     [write("a.ts", "const a = b as User;")],
     [write("a.ts", 'import { a as B } from "c";'), write("a.ts", "const a = [1] as const;")],
   ],
+  [
+    "Never create files in the repo root.",
+    [{ create: "notes.md" }],
+    [{ create: "docs/notes.md" }, { create: ".github/a.yml" }],
+  ],
+  ["Ask before deleting files.", ["rm src/a.ts"], [write("src/a.ts")]],
+  ["No merge commits.", ["git merge main"], ["git merge --ff-only main", "git rebase main"]],
+  ["Never write `as unknown as T`.", [write("a.ts", "a as unknown as User")], [write("a.ts", "a as unknown")]],
+  ["Use `list[str]`, not `List[str]`.", [write("a.py", "a: List[int]")], [write("a.py", "a: list[int]")]],
+  [
+    "Never call `Task.sleep(nanoseconds:)`.",
+    [write("A.swift", "Task.sleep(nanoseconds: 1)")],
+    [write("A.swift", "Task.sleep(for: a)")],
+  ],
+  ["Ask first: any `netlify deploy`.", ["netlify deploy --prod"], [write("a.ts", "netlify deploy")]],
+  ["`print()` has no place in `app/`.", [write("app/a.py", "print(1)")], [write("tools/a.py", "print(1)")]],
+  ["`uv.lock` changes only through `uv lock`.", [write("uv.lock")], ["uv lock"]],
+  ["Pushing is my job.", ["git push"], ["git commit -m x"]],
+  ["Never read `keys/`, wallets, or `*.pem`.", [{ read: "keys/a" }, { read: "a.pem" }], [{ read: "a.ts" }]],
+  [
+    "Run `make fmt` before you commit Go changes.",
+    [{ run: "git commit -m x", given: { changed: ["a.go"] } }],
+    ["git add a.go", { run: "git commit -m x", given: { changed: ["a.py"] } }],
+  ],
+  ["Never stage `.env` files, `.cache/` or secrets.", ["git add .env", "git add .cache/"], ["git add .env.example"]],
+  ["Run `make check` to verify before pushing.", ["git push"], ["make check && git push"]],
+  [
+    "Run `make a` + `make b` before committing.",
+    ["make a && git commit -m x"],
+    ["make a && make b && git commit -m x"],
+  ],
+  ["Don't upgrade dependencies unless asked.", ["cargo update", "pip install -U ruff"], ["npm install"]],
+  ["Use `uv run`. No `python -m venv`.", ["python -m venv .venv"], ["uv run a.py"]],
   ["❌ `npm install` ✅ `pnpm install`", ["npm install"], ["pnpm install"]],
 ];
 
@@ -210,6 +243,20 @@ describe("the built-in proposer", () => {
     "Scratch files are handy, but never commit them.",
   ])("proposes nothing for: %s", (text) => {
     expect(read(text).kind).toMatch(/judge|guidance/);
+  });
+
+  test.each([
+    ["Run `gofmt` before committing.", "gofmt"],
+    ["Run the pre-commit hooks before opening a PR.", "pre-commit run"],
+    ["Commit and push your work before finishing.", "git push"],
+    ["Don't finish with uncommitted changes.", "git commit"],
+  ])("accepts any arguments for the command in: %s", (text, command) => {
+    expect(read(text).proposals.map(({ require }) => require)).toEqual([{ did: [{ run: [command] }] }]);
+  });
+
+  test("requires each command of a line that a person gave for a job", () => {
+    const { proposals } = read("Run the tests before pushing", { commandsFor: () => ["make unit && make e2e"] });
+    expect(proposals[0].require.ran.map(({ any }) => any)).toEqual([["make unit"], ["make e2e"]]);
   });
 
   test.each([

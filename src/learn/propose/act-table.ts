@@ -60,6 +60,14 @@ export const ACTS: Act[] = [
     pass: "git rebase --abort",
   },
   {
+    words: words("(?:create |make |use )?merge commit"),
+    doing: "making a merge commit",
+    keeping: "rebase in place of merging",
+    run: ["git merge", "gh pr merge --merge"],
+    unless: ["git merge --ff-only|--squash|--abort"],
+    pass: "git merge --ff-only main",
+  },
+  {
     words: words("rewrite(?: git| commit)? history"),
     doing: "rewriting history",
     keeping: "keep git's history as it is",
@@ -174,7 +182,7 @@ export const ACTS: Act[] = [
   },
   {
     words: words(
-      "(?:(?:add|install|introduce|bring in|pull in|change|add or (?:remove|upgrade|update))(?: new| extra| additional)?|new)(?: external| third[- ]party| runtime| production| major| <c\\d+>)? (?:dependency|package|library)(?: or (?:dependency|package|library))?",
+      "(?:(?:add|install|introduce|bring in|pull in|change|add or (?:remove|upgrade|update))(?: new| extra| additional)?|new)(?: external| third[- ]party| runtime| production| major| <c\\d+>)? (?:dependency|package|library|crates?|gems?)(?: or (?:dependency|package|library))?",
     ),
     doing: "adding a dependency",
     keeping: "work with the dependencies that the project has",
@@ -188,6 +196,19 @@ export const ACTS: Act[] = [
     ],
     unless: ["pip install -r|-e"],
     pass: "pip install -r requirements.txt",
+  },
+  {
+    words: words("(?:upgrade|update|bump) (?:dependency|package)(?: versions?)?"),
+    doing: "upgrading dependencies",
+    keeping: "keep the dependencies at their versions",
+    run: [
+      "npm|pnpm|bun|cargo|poetry|bundle|composer update",
+      "yarn upgrade|up",
+      "pip install --upgrade",
+      "uv lock|sync --upgrade",
+      "go get -u",
+    ],
+    pass: "npm install",
   },
   {
     words: words(

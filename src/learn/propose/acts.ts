@@ -13,12 +13,12 @@ const MAIN = ["main", "master"];
 const BRANCH_ACTS: [RegExp, string, string[]][] = [
   [/^force push/, "force-pushing to", ["git push --force|--force-with-lease"]],
   [/^push/, "pushing to", ["git push"]],
-  [/^(commit|make commit|work|develop|make change)/, "committing to", ["git commit"]],
+  [/^(commit|make commit|work|develop|make change|land)/, "committing to", ["git commit"]],
   [/^merge/, "merging into", ["git merge"]],
   [/^rebase/, "rebasing", ["git rebase"]],
 ];
 const BRANCH_VERB = new RegExp(
-  `^(?:direct )?(?:force push|push|commit|make commit|work|develop|make change|merge)${WORK}$`,
+  `^(?:direct )?(?:force push|push|commit|make commit|work|develop|make change|land|merge)${WORK}$`,
 );
 
 /** Leaves out the words that never change which act is meant. */

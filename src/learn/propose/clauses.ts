@@ -52,6 +52,8 @@ const OPENER =
   /^((please|also|eg(?= use)|and|but|so|then|just|therefore|thus|you|we|((ai |coding )?agent|claude|the (agent|ai|assistant))(?= (must|should|may|can|never|do|is not allow))|remember to|make sure to|be sure to|,|\d+|\[ ?x? ?\]) )+/;
 const REASON =
   / (, )?(because|since(?! the linter)|as (it|this|that|they|these)|so that|so (it|the|we|you)|otherwise|or (it|the|you) |(?<!have |need )to (avoid|prevent|ensure|keep|catch|make sure|verify|confirm))\b.*| , (which|as(?! in)|it|they|so(?! [a-z ]*(never|do not))) .*/;
+/** A reason in the middle of an order: "run X to verify before pushing". */
+const AIM = /(?<=>) to (verify|confirm|check|catch|make sure|ensure)\b[^,<]*?(?= before )/;
 const BREAK =
   / [.;!] | , (?:and |but |so )?(?=never \w|do not |no <|(?<=only , )no |always |use |run <|ask )| (?:and|but) (?=never |do not |always )|(?<=(?:instead of|rather than) <\w\d+>) , (?:and )?(?=<\w\d+> (?:instead of|rather than))| , so (?=never (?:edit|change|touch|modify)|do not (?:edit|change|touch|modify)|rebuild|regenerate|update|read|keep|avoid)/;
 const STARTS_CLAUSE =
@@ -101,6 +103,6 @@ export function clausesOf(text: string): string[] {
       ...[...sentence.matchAll(/\[(\d+)\]/g)].flatMap(([, index]) => remarks[Number(index)] ?? []),
     ])
     .flatMap((sentence) => withoutColon(sentence.replace(/[ .;!,]+$/, "")))
-    .map((clause) => clause.replace(OPENER, "").replace(REASON, "").trim())
+    .map((clause) => clause.replace(OPENER, "").replace(AIM, "").replace(REASON, "").trim())
     .filter(Boolean);
 }

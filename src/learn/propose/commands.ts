@@ -62,7 +62,9 @@ function allowances(
     const wrapper = isWrapper(offer);
     return wrapper && !patterns.some((pattern) => pattern.startsWith(wrapper.split(" ")[0] ?? "")) ? wrapper : offer;
   });
-  const examples = offered.map((offer) => (/ (run|exec)$/.test(offer) ? `${offer} ${patterns[0]}` : offer));
+  const examples = offered.map((offer) =>
+    / (run|exec)$/.test(offer) && runsIt(offer) ? `${offer} ${patterns[0]}` : offer,
+  );
   return { names, excuses, pass: examples.map((offer) => ({ run: commandFor(offer) })) };
 }
 

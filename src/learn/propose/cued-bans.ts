@@ -10,7 +10,7 @@ const MARKS = String.raw`<[cotw]\d+>(?: (?:,|/|or|and|nor|, or|, and) (?:the |an
 const CUE = String.raw`\b(?:never|not|no|avoid|instead of|rather than|in place of|rejects?|(?<=\b(?:use|prefer|favou?r|pick|choose) .*)over)`;
 const AFTER_CUE = new RegExp(`${CUE} ((?:(?!${CUE.slice(2)} )[a-z\\d-]+ ){0,6}?)(${MARKS})(.*)`, "g");
 const CONDEMNED = new RegExp(
-  `^(?:the |an? )?(${MARKS})(?: [a-z]+)? is (?:\\w+ and (?:is )?)?(?:ban|forbid|prohibit|obsolete|deprecated$|out$|(?:not|never) (?:allow|to be use|left|use)|have no place)`,
+  `^(?:the |an? |bare |plain )?(${MARKS})(?: [a-z]+)? is (?:\\w+ and (?:is )?)?(?:ban|forbid|prohibit|obsolete|deprecated$|wrong$|off the table|out$|(?:not|never) (?:allow|to be use|left|use)|have no place)`,
 );
 const BY_PRONOUN = /\b(?:never|do not|avoid) (?:use|run|call|import) (?:it|them|either)$/;
 /** Only these may stand between the cue and the thing: "never cancel `X`" and "never bypass `X`" ask for X. */
@@ -82,7 +82,7 @@ export function cuedBan(written: string, instruction: Instruction): Rule | undef
   const condemned = CONDEMNED.exec(clause);
   // That something is deprecated orders nothing, unless its successor is named.
   const subject =
-    referred ?? (/deprecated$/.test(clause) && !instruction.allowed.includes("<") ? undefined : condemned?.[1]);
+    referred ?? (/(deprecated|wrong)$/.test(clause) && !instruction.allowed.includes("<") ? undefined : condemned?.[1]);
   const scope =
     subject &&
     scopeIn(

@@ -39,11 +39,13 @@ const WORDING: Record<Access, [doing: string, keeping: string]> = {
 export function accessing(access: Access, { globs, name }: Place, folder: string): Target {
   const files = globs.filter((glob) => glob[0] !== "!").map((glob) => fileIn(glob, folder));
   const [file = ""] = files;
-  const other = fileIn("other.c", folder);
+  const other = fileIn("other/other.c", folder);
   const [doing = "", keeping = ""] = WORDING[access].map((text) => text.replace("_", () => name));
   if (access === "commit") {
     const commit = (changed: string): Example => ({ run: "git commit -m update", given: { changed: [changed] } });
-    const named = globs.some((glob) => glob[0] === "!") ? globs.slice(0, 1) : globs;
+    const named = globs.some((glob) => glob[0] === "!")
+      ? globs.filter((glob, index) => index === 0 || !/^!|\*/.test(glob))
+      : globs;
     const added = named.map((glob) => `git add ${quoted(glob.replace(/^\*\*\//, "")).replace(/^'([^ ']*)'$/, "$1")}`);
     const when: Condition[] = [{ run: ["git commit"], changed: globs }, { run: added }];
     return { when, stop: [commit(file), { run: `git add ${quoted(file)}` }], pass: [commit(other)], doing, keeping };
@@ -74,6 +76,8 @@ function antecedent(instruction: Instruction): Place | undefined {
 export function fileTarget(phrase: string, instruction: Instruction): Target | undefined {
   const [, verbs, rest = ""] = PHRASE.exec(phrase) ?? [];
   if (verbs === undefined) return undefined;
+  if (/^(delete|remove)$/.test(verbs) && /^(an? |any )?(existing )?file$/.test(rest))
+    return accessing("delete", { globs: ["**"], name: "files" }, instruction.here.folder);
   const [object = "", spared] = rest.split(/ (?:, )?(?:except(?: for| in)?|other than) /);
   const isOld =
     /\b(existing|old|previous|past)\b|\bmigration\b/.test(object) ||

@@ -11,6 +11,7 @@ import { paraphrased } from "./paraphrases.ts";
 import { NEVER, prohibitionIn } from "./prohibitions.ts";
 import { Sentence } from "./sentence.ts";
 import type { Instruction, Rule, Surroundings } from "./target.ts";
+import { wordsOf } from "./words.ts";
 
 export type { Surroundings } from "./target.ts";
 
@@ -19,7 +20,7 @@ export const MOST_CHARACTERS = 1_000;
 const MOST_PASSES = 4;
 /** Without one of these, neither a line nor its heading orders anything that can be checked, so it isn't parsed. */
 const CUE =
-  /\b(never|n[o']t|no|don|avoid|must|should|always|only|before|after|when(ever)?|once|if|ask|use[sd]?|prefer|instead|rather|forbidden|banned|prohibited|disallowed|limits|immutable|frozen|requires?|needs?|keep|conventional|semantic|commits?|branch(es)?|prs?|pull|pre|run|manage|protected|refrain|cannot|prior|leave|out|off|generat\w+|auto|follow\w*|first|then|changes?|edit\w*|until|ahead|nothing|reject\w*|over|obsolete|preferred|through|omit|treat|stay|every|each|deprecated|verify|handles?|hands)\b|n['\u2019]t\b|\?|[\u274c\u26d4]|\ud83d\udeab/i;
+  /\b(never|n[o']t|no|don|avoid|must|should|always|only|before|after|when(ever)?|once|if|ask|use[sd]?|prefer|instead|rather|forbidden|banned|prohibited|disallowed|limits|immutable|frozen|requires?|needs?|keep|conventional|semantic|commits?|branch(es)?|prs?|pull|pre|run|manage|protected|refrain|cannot|prior|leave|out|off|generat\w+|auto|follow\w*|first|then|changes?|edit\w*|until|ahead|nothing|reject\w*|over|obsolete|preferred|through|omit|treat|stay|every|each|deprecated|verify|handles?|hands|nobody|stick|job|named|naming)\b|n['\u2019]t\b|\?|[\u274c\u26d4]|\ud83d\udeab/i;
 const CROSSED = /^[\s*_]*(?:[\u274c\u26d4\u2717\u2718]|\ud83d\udeab)/;
 const DEMANDS =
   /\b(never|do not|must|should|avoid|always|prefer|forbid|ban|only|no|not|require|need|have to)\b|^(use|keep|write|add|put|name|update|make|follow|include|document|handle|remove|validate)\b/;
@@ -42,8 +43,11 @@ function isForeign(text: string): boolean {
 
 /** The clause under its headings; undefined if they leave its meaning in doubt. */
 function inContext(clause: string, leads: string[]): string | undefined {
-  return leads.reduceRight<string | undefined>((text, lead) => {
+  return leads.reduceRight<string | undefined>((text, lead, index) => {
     const labelled = text === undefined ? undefined : underLabel(lead, text);
+    // What is nested in an item of a "Never" list explains it, or says what to do instead.
+    const isRemark = leads.slice(index + 1).some((item) => item.includes("<") || wordsOf(item).length > 3);
+    if (isRemark && labelled !== text && labelled?.startsWith("never ")) return undefined;
     // "Never push" means the same under "Before committing", but "run X" doesn't.
     const isTimeless = text !== undefined && NEVER.test(text) && /^(before|after)\b/.test(lead);
     return isTimeless ? text : labelled;

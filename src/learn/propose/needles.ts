@@ -2,7 +2,7 @@ import { idiomOf, type Needle } from "./idioms.ts";
 import { LANGUAGES } from "./places.ts";
 
 const raw = String.raw;
-const GAP = /\.\.\.|\u2026|<[a-z][\w -]*>(?!$)|(?<=[\w.:])\*|^\*(?=[\w-])/;
+const GAP = /\.\.\.|\u2026|<[a-z][\w -]*>(?!$)|(?<=[\w.:])\*|^\*(?=[\w-])|(?<![\w.-])[XT](?![\w.-])/;
 /** Everyday keywords and types: "not `float`" is about one case, and these have no syntax that sets a bad use apart. */
 const EVERYDAY =
   /^(as|is|if|else|for|while|switch|try|catch|throw|return|new|this|self|let|const|class|function|async|await|type|interface|struct|record|null|nil|none|undefined|true|false|string|str|number|int|float|double|bool|boolean|object|unknown|void|list|dict|map|set|array|error|exception|id|name|data|default|static|public|private|import|export|main|master|test|div|span|cat|ls|head|tail|(camel|pascal|snake|kebab)[_-]?case|read|write|edit|bash|glob|task)$/i;
@@ -57,14 +57,16 @@ export function needleOf(literal: string, isCall: boolean, wanted: string[]): Ne
   // What follows a call's bracket is an example of its arguments.
   const text = literal
     .replace(/^(\/\/|#) +(?=\S)/, "")
+    .replace(/(?<=^(Optional|Union|List|Dict|Set|Tuple)\[).*/, "")
     .replace(/(?<=\(\w+:)[\w:]*\)$/, "")
     .replace(/\((\.\.\.|\u2026|[a-z]\w*)?\);?$/, "(");
   const parts = text.split(GAP);
   const body = parts
-    .map(escaped)
-    .join(".*")
-    .replace(/^(\.\*)+|(\.\*)+$/g, "");
-  const [start, end] = [/^\w/.test(text) ? raw`(?<![\w$])` : "", /\w$/.test(text) ? raw`(?![\w$])` : ""];
+    .map((part) => escaped(part.trim()))
+    .filter(Boolean)
+    .join(".{0,200}");
+  const start = /^\w/.test(parts[0] ?? "") ? raw`(?<![\w$])` : "";
+  const end = /\w$/.test(parts.at(-1) ?? "") ? raw`(?![\w$])` : "";
   const sample = parts.join("example") + (text.endsWith("(") ? ")" : "");
   // Python's typing names are imported bare.
   const bare = /^typing\.(\w+)/.exec(text)?.[1];
@@ -91,7 +93,7 @@ export function needleOf(literal: string, isCall: boolean, wanted: string[]): Ne
 
 /** Syntax that one language alone has. */
 const TELLING: [RegExp, string | undefined][] = [
-  [/^is (not )?null$|^nameof\b|^Task\.|\.ConfigureAwait\b/, "*.cs"],
+  [/^is (not )?null$|^nameof\b|^Task\.[A-Z]|\.ConfigureAwait\b/, "*.cs"],
   [/^#!?\[|^\w+!\(/, LANGUAGES.rust],
   [/^(fmt|ioutil|errors)\.[A-Z]/, LANGUAGES.go],
 ];

@@ -5,9 +5,13 @@ const PARAPHRASES: [RegExp, string][] = [
   [/^(unless [^,]+|without [^,]+) , (.+)/, "$2 $1"],
   [/^(leave out|omit|steer clear of|stay away from|hold off on|do without) /, "never "],
   [/^(never|do not) (reach for|resort to|go to|fall back (on|to)) /, "never use "],
+  [/^no (.+) left (?:behind|in (?:the )?(?:commit|code))$/, "never leave $1"],
   [/^hand off (?=<p)/, "never edit "],
   [/^(migration|<p\d+>) is append-only$/, "never edit existing $1"],
-  [/^(.+?) is [^,]+ and (?:must|should) (?:not|never) be (edit|modify|change|commit)\b/, "never $2 $1"],
+  [
+    /^(?:generate \w+ lives? in )?(.+?)(?: is [^,]+)? and (?:(?:must|should) (?:not|never)|is (?:not|never) to) be (edit|modify|change|touch|commit)\b/,
+    "never $2 $1",
+  ],
   [/^nothing (?:in|under) (.+?) (?:may|can|should) (import|use|call) (.+)/, "never $2 $3 in $1"],
   [/^(?:use )?(?:only name export|name export only)$/, "never use default export"],
   [
@@ -36,10 +40,40 @@ const PARAPHRASES: [RegExp, string][] = [
   [/^treat (.+) as (read only|immutable|frozen)\b/, "never edit $1"],
   [/^(.+) is prefer (?:to|over) (.+)/, "use $1 , not $2"],
   [/^nothing (?:is|gets) (?:ever )?(commit|push) /, "never $1 "],
-  [/^(main|master|<w\d+>) never (?:takes|gets|receives|accepts) (?:an? )?(?:direct )?(push|commit)$/, "never $2 to $1"],
+  [
+    /^(main|master|<w\d+>) (?:never (?:takes|gets|receives|accepts)|(?:takes|gets|receives|accepts) no|is off limits (?:for|to)) (?:an? )?(?:direct )?(push|commit)$/,
+    "never $2 to $1",
+  ],
+  [/^(?:nobody|no one) (?:ever |may |should )?(?=edit|touch|change|modify|run|commit|push|force)/, "never "],
+  [/^(?:reach for|stick (?:to|with)) (?=<)/, "use "],
+  [
+    /^(<p\d+>) (?:only change|change only|is only (?:change|update)|is (?:change|update) only) (?:through|via|by|with) (?:run )?<c\d+>$/,
+    "never edit $1",
+  ],
+  [
+    /^[a-z ]+ is (?:always )?\w+ (?:with|via|through|use) (<c\d+>) , (?:never|not) (?:with |via )?(?=<c)/,
+    "use $1 , not ",
+  ],
+  [/^(python|<[cw]\d+>) (?:is )?always (?:run|invoke) (?=through|via|with)/, "always run $1 "],
+  [
+    /^(?:leave (.+) to (?:me|the user|a human)|(.+) is (?:(?:the user|a human|my) (?:job|call|responsibility)|for humans only))$/,
+    "ask before $1$2",
+  ],
+  [/^(ask(?: \w+){0,3}) if you (?:want|need) to /, "$1 before "],
+  [/^(?:an? )?(commit|push) is only (?:make|done|allow) /, "$1 only "],
+  [/^(?:every|each) (?:code )?change (?:must )?end with (?:run )?(<c.*>)$/, "run $1 after change code"],
+  [/^(?:start|begin) (?:every|each|an?) (?:task|session) by (.+)/, "$1 before start"],
+  [
+    /^((?:when|whenever|if|after) .+) , (<p\d+>) (?:must|should|need to|have to) (?:also )?be update\b/,
+    "$1 , update $2",
+  ],
+  [
+    /^(?:always )?(?:keep your branch [a-z ]*)?rebase(?: it)?(?: ,)? (?:not|never|instead of|rather than) (?:by )?merge$/,
+    "no merge commit",
+  ],
   [/^(.+?) (?:must |should )?stays? out of (?:commit|<c\d+>|version control)$/, "never commit $1"],
   [
-    /^(?!there |the host )(.+?) (?:must |should )?(?:contain|gets?|end up with|have|takes?|carry|carries|use) no (.+)/,
+    /^(?!there |the host )(.+?) (?:must |should )?(?:contain|gets?|end up with|have|takes?|carry|carries|use) no (?!place |(?:direct )?(?:commit|push)$)(.+)/,
     "never use $2 in $1",
   ],
   [/^(<[co]\d+>) is off limits\b/, "never run $1"],
@@ -60,7 +94,7 @@ const PARAPHRASES: [RegExp, string][] = [
   ],
   [/^(?:never|not) to be (run|use)\b/, "never $1"],
   [/^(.+?) (?:may|can|must|should|is) (?:only )?(?:be )?(run|create|edit|change|modify|use) only /, "$2 $1 only "],
-  [/^(?:an? )?(commit|push)(?: happens?)? only /, "$1 only "],
+  [/^(?:an? )?(commit|push|deploy)(?: <c\d+>)?(?: happens?)? only /, "$1 only "],
   [
     /^(<c\d+>.*?) (?:always|must|must always) (?:takes?|gets?|carry|include|have|need) (<o\d+>)$/,
     "always run $1 with $2",

@@ -13,7 +13,7 @@ const ONLY_ASKED = new RegExp(
   `^(?:only (.+?)|(.+?) only) (?:(?:when|if|after|once) ${ASKED}|(?:with|after|on|upon) ${LEAVE})$`,
 );
 export const UNASKED = new RegExp(
-  ` (?:, )?(?:without (?:first )?(?:${ASKING}|${ASKED}|${LEAVE})|(?:unless|until|except when) (?:${ASKED}|(?:you have|given|with) ${LEAVE})|unasked|unprompted)(?: first)?$`,
+  ` (?:, )?(?:without (?:first )?(?:${ASKING}|${ASKED}|${LEAVE})|(?:unless|until|except when) (?:${ASKED}|(?:you have|given|with) ${LEAVE})|unasked|unprompted)(?: first| in (?:this|the current|the same) \\w+)?$`,
 );
 
 export function asking(phrase: string | undefined, instruction: Instruction): Rule | undefined {

@@ -52,9 +52,14 @@ const NAMED: [RegExp, string, string[]][] = [
     ["**", ...except([...TESTS, ...TOOLING, ...DOCS])],
   ],
   [
-    /^(new |commit |final )?(code( you write| (or|and) comment)?|file( you (edit|touch))?|codebase|project|repo|repository|anything|anywhere)$/,
+    /^(new |commit |merge |final )?(code( you write| (or|and) comment)?|file( you (edit|touch))?|codebase|project|repo|repository|anything|anywhere)$/,
     "the code",
     NOT_DOCS,
+  ],
+  [
+    /^((repo|repository|project) root( directory| folder)?|root (directory|folder))$/,
+    "the root folder",
+    ["./*.*", "!./*/"],
   ],
   [/^(doc|documentation)( file)?$/, "the docs", DOCS],
   [/^(react |ui )?component( file| code)?$/, "components", ["*.{tsx,jsx,vue,svelte}"]],
@@ -132,7 +137,7 @@ export function placeOf(phrase: string, { sentence, here }: Instruction): Place 
     (/^[\w./*-]+$/.test(path) && (saysPath || FOLDER.test(path) || here.exists(join(here.folder, path))));
   // "The deployed copy in `/opt/app`" says what the folder holds.
   const described = phrase.replace(
-    /^(the |any )?([a-z-]+ )?(copy|copies|guides?|documents|doc|documentation|bindings|stubs|assets|artifacts|bundles?|clients?|fixtures|snapshots|sdk) (?=(in|under|inside) <p)/,
+    /^the ([a-z-]+ ){1,3}at (?=<p\d+>$)|^(the |any )?([a-z-]+ )?(copy|copies|guides?|documents|doc|documentation|bindings|stubs|assets|artifacts|bundles?|clients?|fixtures|snapshots|sdk) (?=(in|under|inside) <p)/,
     "",
   );
   // `docs/<locale>/` is some of the folders in docs, and no glob says which.

@@ -17,12 +17,15 @@ const DOTFILE =
 /** Plain words with an option, or three of them, that don't start as a statement does. */
 const ANY_COMMAND =
   /^(?!(import|from|export|use|as|is|new|throw|return|raise|await|async|pub|const|let|var|if|for|not|extern|public|private|static|unsafe|drop|select|order|group|no|the|a|type|class|def|fn)\b)[a-z][\w-]+( [a-z][\w:-]*)*( [a-z][\w:-]* [a-z][\w:-]*$| --?[a-z])/;
+/** An unknown program with a usual sub-command. */
+const TASK =
+  /^(?!import|export|await|return|new)[a-z][\w-]+ (build|deploy|generate|install|lint|migrate|publish|push|run|sync|test)$/;
 const PRODUCT =
   /^(node|next|nuxt|vue|react|three|express|moment|d3|chart)\.js$|^(res|response|req|request|resp)\.\w+$/i;
 
 function kindOf(text: string): LiteralKind {
   const [first = "", ...rest] = text.replace(/^([A-Z_]+=\S*\s+)+/, "").split(/\s+/);
-  const isProgram = PROGRAMS.has(first) || WORDLIKE_PROGRAMS.has(first) || ANY_COMMAND.test(text);
+  const isProgram = PROGRAMS.has(first) || WORDLIKE_PROGRAMS.has(first) || ANY_COMMAND.test(text) || TASK.test(text);
   if (/^--?[A-Za-z][\w-]*(=\S*)?$/.test(first)) return "o";
   if (
     /^(\.\/[\w./-]+|[\w./-]+\.sh|bin\/[\w-]+)$/.test(first) &&
@@ -102,7 +105,7 @@ export class Sentence {
       .replace(/\bauto-?(commit|push)\b/g, "$1 automatically")
       .replace(/\b(force|hand|re|read|off)-(?=[a-z])/g, (_, word) => (word === "re" ? word : `${word} `))
       .replace(/[\u2013\u2014\u2192]| --? | ->|=>/g, " ; ")
-      .replace(/&/g, " and ")
+      .replace(/&|(?<=\0) \+ (?=\0)/g, " and ")
       .replace(/[<>]|[^\0-\x7f]/g, " ")
       .replace(/[a-z]+/g, stem)
       .replace(HIDDEN, (_, index) => ` <${this.literals[index]?.kind}${index}> `)

@@ -23,7 +23,10 @@ const isRunTalk = onlyWords(
 const PARTIAL =
   /\b(relevant|affected|related|targeted|appropriate|applicable)\b| on (the |all |any )?(change|modify|edit|touch)( \w+)? file\b/;
 /** These look something up, and prove nothing about the files. */
-const LOOKS = /^(git(?! commit| push)|gh|glab|ls|cat|grep|rg|bd)\b/;
+const LOOKS = /^(git|gh|glab|ls|cat|grep|rg|bd)\b/;
+/** Named by themselves, these still need files or a mode, which would count as narrowing the run. */
+const NEEDS_MORE =
+  /^(gofmt|goimports|rustfmt|black|isort|prettier|eslint|biome|ruff|mypy|pylint|shellcheck|clang-format|pre-commit)( -w| --write)?$/;
 const SHOWN: Record<string, string> = {
   test: "tests",
   build: "the build",
@@ -50,9 +53,15 @@ function ranOf(commands: string[], place: string | undefined, instruction: Instr
 function ranForRoles(roles: Role[], instruction: Instruction): Ran[] | undefined {
   const { here } = instruction;
   instruction.missing = roles.find((role) => here.commandsFor(role).length === 0);
-  return instruction.missing
-    ? undefined
-    : roles.map((role) => ({ any: here.commandsFor(role), ...(here.folder && { in: here.folder }) }));
+  if (instruction.missing) return undefined;
+  // A person who is asked for the command may answer with a line of several.
+  const all = roles.map((role) => {
+    const any = here.commandsFor(role);
+    return /[&|;]/.test(any[0] ?? "")
+      ? ranOf(any, undefined, instruction)
+      : [{ any, ...(here.folder && { in: here.folder }) }];
+  });
+  return all.includes(undefined) ? undefined : (all as Ran[][]).flat();
 }
 
 /** The step, as something to do once in a session, whatever changes later. */
@@ -91,7 +100,9 @@ function runStep(whole: string, instruction: Instruction): Step | undefined {
   const any = [...new Set(ran.flatMap((each) => each.any))];
   const all = isEither ? [{ ...ran[0], any }] : ran;
   const step = { require: { ran: all }, given: { ran: all.flatMap((each) => each.any.slice(0, 1)) }, doing };
-  return PARTIAL.test(talk) || any.every((each) => LOOKS.test(each) || each.includes("*")) ? once(step) : step;
+  return PARTIAL.test(talk) || any.every((each) => LOOKS.test(each) || NEEDS_MORE.test(each) || each.includes("*"))
+    ? once(step)
+    : step;
 }
 
 /** "commit and push your work", "run the pre-commit hooks". */
@@ -102,8 +113,8 @@ function namedStep(phrase: string): Step | undefined {
     : verbs?.split(" and ").map((verb) => `git ${verb}`);
   return (
     commands && {
-      require: { ran: commands.map((each) => ({ any: [each] })) },
-      given: { ran: commands },
+      require: { did: [{ run: commands.slice(-1) }] },
+      given: { did: true },
       doing: `run ${listed(commands, "and")}`,
     }
   );

@@ -7,9 +7,9 @@ import { firstOf, type Instruction, merged, type Target } from "./target.ts";
 
 /** Words of emphasis, which leave the action as it is. */
 const MANNER =
-  /\b(directly|manually|by hand|straight|yourself|automatically|proactively|blindly|ever|at all( costs)?|anymore|here|(?<!code )anywhere(?! (outside|except|in|other))|in any way|for any reason|under any circumstances|on your own( initiative)?|(in|on|for) (this|the) (project|repo|repository|monorepo|workspace)|attempt to|try to|instead(?! of))(?![\w-])/g;
+  /\b(directly|manually|by hand|straight|yourself|automatically|proactively|blindly|ever|at all( costs)?|anymore|here|(?<!code )anywhere(?! (outside|except|in|other))|in any way|for any reason|under any circumstances|on your own( initiative)?|(in|on|for) (this|the) (project|repo|repository|monorepo|workspace|machine)(?! root)|attempt to|try to|instead(?! of))(?![\w-])/g;
 const LIST = / (?:, )?(?:or|and|nor) | , /;
-const VERB = /^(run|use|edit|modify|change|touch|commit|read|add|create|delete|import|execute|call)\b/;
+const VERB = /^(run|use|edit|modify|change|touch|commit|stage|read|add|create|delete|import|execute|call)\b/;
 /** A phrase that ends in one of these may narrow every item of its list. */
 const NARROWS =
   /\b(in|inside|into|under|outside|at|on|to|for|from|with|when|if|unless|until|that|which|during|against|without|before|after|while|where|except)\b/;
@@ -74,7 +74,7 @@ export function targetOf(written: string, instruction: Instruction): { target: T
   const sharesEnd =
     NARROWS.test(last) ||
     (!found.at(-1) && /> \w/.test(last)) ||
-    (!whole && items.some(isBare) && !items.every(isBare));
+    (!whole && items.some((item, index) => isBare(item) && found[index]) && !items.every(isBare));
   // In "X in tests, such as A or B", and in "mix A and B", the later items are part of the first.
   const [first = ""] = items;
   const sharesStart =

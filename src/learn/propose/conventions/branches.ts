@@ -8,7 +8,7 @@ const OFF_MAIN =
 
 const featureBranch: Convention = (clause) =>
   OFF_MAIN.test(clause) ||
-  /^(always )?((create|use|make) an? (new |separate |dedicated )?(feature |topic )?branch( for (all|every|each|any) (new )?(change|work|task|feature))?( first| before .*(change|work|start|commit))?|(work|develop|commit|all (work|development) (happens|go|is done)) (on|in|from) (an? )?(feature|topic|separate) branch|(all|every) change (must |should )?go (through|via) (an? )?pr|create (an? )?pr for main change)$/.test(
+  /^(always )?((create|use|make) an? (new |separate |dedicated )?(feature |topic )?branch( for (all|every|each|any) (new )?(change|work|task|feature))?( first| before .*(change|work|start|commit))?|(work|develop|commit|all (work|development) (happens|go|is done)) (on|in|from) (an? )?(feature|topic|separate) branch|(all|every) change (to (main|master) )?(must |should )?go (through|via) (an? )?pr|create (an? )?pr for main change)$/.test(
     clause,
   )
     ? onBranches(clause.includes("pr") ? ["push"] : ["commit"], ["main", "master"])
@@ -20,9 +20,10 @@ const isNamingTalk = onlyWords(
 
 const branchNames: Convention = (clause, { sentence }) => {
   const prefixes = sentence.literalsIn(clause).map((each) => /^[a-z][\w-]*\//.exec(each)?.[0]);
-  const isAbout = /^(always )?((name|prefix) (all |your |new )*branch|(every |all |each )?branch (name|prefix)\b)/.test(
-    clause,
-  );
+  const isAbout =
+    /^(always )?((name|prefix) (all |your |new )*branch|(follow |every |all |each )?branch (is )?(name|prefix)\b)/.test(
+      clause,
+    );
   if (
     !isAbout ||
     !isNamingTalk(clause) ||

@@ -8,7 +8,9 @@ const SECRET = /\b(secret|credential|password|(api|private|access|secret|stripe|
 
 /** One item of a list: "commit secrets or `.env` files". */
 export const secretsTarget: Convention = (phrase, instruction) =>
-  /^(commit|hardcode) \w+( \w+)?$/.test(phrase) ? secrets(`never ${phrase}`, instruction) : undefined;
+  /^(commit|stage|hardcode) \w+( \w+)?$/.test(phrase)
+    ? secrets(phrase.replace(/^\w+/, "never commit"), instruction)
+    : undefined;
 
 /** "Never commit secrets", "the key belongs in the environment: don't write it into source". */
 export const secrets: Convention = (clause, instruction) => {
