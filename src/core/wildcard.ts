@@ -1,6 +1,6 @@
 import { memo } from "./memo.ts";
 
-const TOKENS = /\\(.)|\*+|\?|\[(!?)([^\]]+)\]|\{([^{}]*,[^{}]*)\}|[^\w\s]/gs;
+const TOKENS = /\\(.)|\*+|\?|\[(!?)([^\]]{1,200})\]|\{([^{}]*,[^{}]*)\}|[^\w\s]/gs;
 
 function toSource(glob: string): string {
   return glob.replace(TOKENS, (token, escaped?: string, not?: string, set?: string, choices?: string) => {

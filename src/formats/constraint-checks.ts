@@ -48,6 +48,14 @@ function triggerFaults(path: Fault[0], item: { [Key in Trigger]?: unknown }): Fa
     : [];
 }
 
+/** A word processor makes a long dash of either one hyphen or two. */
+function dashFaults(path: Fault[0], { run }: Condition): Fault[] {
+  const [word] = /(?<![^\s|])[\u2013\u2014]-?\w\S*/.exec(run?.join(" ") ?? "") ?? [];
+  return word
+    ? [[[...path, "run"], `run: "${word}" starts with a long dash, which no option does. Type - or --.`]]
+    : [];
+}
+
 /** Combinations that can never hold, and so would leave a rule silently dead. */
 export function conditionFaults(when: Condition[], unless: Condition[]): Fault[] {
   const faults = when.flatMap((condition, index): Fault[] => {
@@ -55,10 +63,10 @@ export function conditionFaults(when: Condition[], unless: Condition[]): Fault[]
     const never: Fault[] = key
       ? [[["when", index, key], `"${key}" can never hold together with "${triggerOf(condition)}".`]]
       : [];
-    return [...triggerFaults(["when", index], condition), ...never];
+    return [...triggerFaults(["when", index], condition), ...dashFaults(["when", index], condition), ...never];
   });
   for (const [index, excuse] of unless.entries()) {
-    faults.push(...triggerFaults(["unless", index], excuse));
+    faults.push(...triggerFaults(["unless", index], excuse), ...dashFaults(["unless", index], excuse));
     const fits = (trigger: Trigger | undefined) => overlap(trigger, triggerOf(excuse)) && !impossible(excuse, trigger);
     if (when.length === 0) faults.push([["unless"], '"unless" needs a "when".']);
     else if (!when.map(triggerOf).some(fits))

@@ -11,7 +11,9 @@ export interface Passage {
 }
 
 const MOST_DEPTH = 20;
-const FRONT_MATTER = /^\s*---[ \t]*\n(?=[\w-]+\s*:)(.*?)\n---[ \t]*(?:\n|$)/s;
+/** After a blank line or a comment, only a key that we know tells front matter from a ruler. */
+const FRONT_MATTER =
+  /^\s*---[ \t]*\n(?=[\w-]+\s*:|(?:[ \t]*(?:#[^\n]*)?\n)*[ \t]*(?:name|description|globs|applyTo|paths):)(.*?)\n[ \t]*---[ \t]*(?:\n|$)/s;
 const BLOCKS: Record<string, string> = { code: "a code block", table: "a table", html: "a comment or HTML" };
 /** A line that introduces a list, or stands for a heading. */
 const LEAD_IN = /:[\s*_]*$|^\W*\*\*[^*.]{1,60}\*\*\W*$/;
@@ -27,9 +29,13 @@ export function frontMatterOf(written: string): { front: string; body: string } 
 
 /** The files that a Cursor, Copilot or Claude rule is limited to. Cursor's `globs: *.ts` isn't valid YAML. */
 function globsIn(front: string): string[] | undefined {
-  const list = /^(?:globs|applyTo|paths)\s*:(.*(?:\n\s*- .*)*)/im.exec(front)?.[1] ?? "";
-  const globs = list.replace(/^\s*- /gm, "").match(/(?:\{[^}]*\}|[^\s,"'[\]])+/g) ?? [];
-  return globs.length === 0 || /^alwaysApply\s*:\s*true/im.test(front) || globs.some((glob) => /^[*/]+$/.test(glob))
+  const list =
+    /^[ \t]*(?:globs|applyTo|paths)\s*:(.*(?:\n[ \t]*(?:- .*|$))*)/im.exec(front.replace(/(^|[ \t])#.*/gm, ""))?.[1] ??
+    "";
+  const globs = list.replace(/^[ \t]*- /gm, "").match(/(?:\{[^{}]*\}|[^\s,"'[\]])+/g) ?? [];
+  return globs.length === 0 ||
+    /^[ \t]*alwaysApply\s*:\s*true/im.test(front) ||
+    globs.some((glob) => /^[*/]+$/.test(glob))
     ? undefined
     : globs;
 }

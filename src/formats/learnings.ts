@@ -4,9 +4,9 @@ import type { Occurrence, Sheet, Vote } from "../core/observation.ts";
 // ERRORS.md and LEARNINGS.md, as the failure-memory and self-improving-agent skills write them.
 
 const ID = /\b(?:ERR|LRN)-\d{8}-\w+/gi;
-const HEADING = /^#{2,3}\s+\[((?:ERR|LRN)-(\d{4})(\d\d)(\d\d)-\w+)\]\s*(.*)/i;
+const HEADING = /^#{2,3}\s+(?:\\?\[)?((?:ERR|LRN)-(\d{4})(\d\d)(\d\d)-\w+)(?:\\?\]|:|(?=\s|$))\s*(.*)/i;
 const LABEL =
-  /^(?:#{3,4}\s+([\w ]+)$|(?:[-*]\s+)?\*\*([\w /-]+?):?\*\*:?(.*)|[-*]\s+(See Also|Pattern-Key|Recurrence-Count):(.*))/i;
+  /^(?:#{3,4}\s+([\w ]+)$|(?:[-*]\s+)?\*\*([\w /-]+?):?\*\*:?(.*)|(?:[-*]\s+)?(See Also|Pattern-Key|Recurrence-Count|R\/C\/D):(.*))/i;
 const MOST_COUNT = 1000;
 
 interface Tally {
@@ -37,6 +37,15 @@ export function tallied({ id, subject, time, r, c, d, sources }: Tally): Pick<Sh
       ({ id, source }, at): Vote => ({ occurrence: id, verdict: at < d ? "dismissed" : "confirmed", by: source, time }),
     );
   return { occurrences, votes };
+}
+
+/** Markdown has several spellings of a heading and of bold text. */
+function tidied(line: string): string {
+  return line
+    .trimEnd()
+    .replace(/^ {1,3}/, "")
+    .replace(/^(#.*) #+$/, "$1")
+    .replace(/^([-*] )?__([\w /:-]+?)__/, "$1**$2**");
 }
 
 /** Templates nest their fences wrongly, so a ruler ends a fence too. */
@@ -98,7 +107,7 @@ function sheetOf([heading = "", ...lines]: string[], name: string, clean: (text:
 export function parseLearnings(text: string, name: string, clean: (text: string) => string): Sheet[] {
   const entries: string[][] = [];
   let entry: string[] = [];
-  for (const line of withoutFenced(text.split(/\r\n?|\n/).map((each) => each.trimEnd()))) {
+  for (const line of withoutFenced(text.split(/\r\n?|\n/).map(tidied))) {
     if (HEADING.test(line) || /^(---$|##? )/.test(line)) entry = [];
     if (HEADING.test(line)) entries.push(entry);
     entry.push(line);

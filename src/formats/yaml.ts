@@ -41,6 +41,13 @@ function withoutBlanks(value: unknown, keys: string[]): unknown {
   return Object.fromEntries(Object.entries(value).filter(([key, each]) => each !== null || !keys.includes(key)));
 }
 
+/** A word processor curls the quotes around a value, and YAML would then take them for a part of it. */
+function withoutCurlyQuotes(text: string): string {
+  const [, double, single] = /^(?:\u201c([^\u201c\u201d]+)\u201d|\u2018([^\u2018\u2019]+)\u2019)$/.exec(text) ?? [];
+  const inner = double ?? single ?? "";
+  return /\w/.test(inner) ? inner : text;
+}
+
 /** YAML text from a file, which can say on which line each value stands. */
 export class Yaml {
   private readonly lines = new LineCounter();
@@ -122,6 +129,7 @@ export class Yaml {
       Scalar: (_, node) => {
         if (typeof node.value === "number" && node.source && String(node.value) !== node.source)
           node.value = node.source;
+        if (node.type === "PLAIN" && typeof node.value === "string") node.value = withoutCurlyQuotes(node.value);
       },
     });
     return problem;

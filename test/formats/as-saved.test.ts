@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { parseConstraint } from "../../src/formats/constraint.ts";
+import { parseInstructions } from "../../src/formats/instructions.ts";
+import { parseLearnings } from "../../src/formats/learnings.ts";
+import { parseMonitor } from "../../src/formats/monitor.ts";
+import { ruleText } from "../support/scratch.ts";
+
+const rule = (front) => parseConstraint(ruleText(front), { file: "rule.md", state: "active", origin: "project" });
+
+test("curly quotes around a value are quotes, unless they are quoted themselves or are all there is", () => {
+  expect(rule("when: { run: “git push”, branch: ‘main’ }")).toEqual(rule("when: { run: git push, branch: main }"));
+  const monitor = (pattern) => parseMonitor(`constraints:\n- id: a\n  pattern: ${pattern}\n`, "file").value;
+  expect(monitor("‘eval\\(’")).toEqual(monitor("'eval\\('"));
+  expect(rule("when:\n  text: ['“a”', “|”]").value.when[0].text).toEqual(["“a”", "“|”"]);
+});
+
+test.each(["git push —force", "rm –rf", "git push -f|—force"])("the long dash in %s is named", (run) => {
+  expect(rule(`when:\n  run: ${run}`).problems).toMatchObject([
+    { line: 3, message: expect.stringContaining("long dash") },
+  ]);
+});
+
+test.each([
+  "---\n\nglobs: src/*.ts\n---",
+  "---\n# Where it applies\nglobs: src/*.ts # not tests\n---",
+  "  ---\n  globs: src/*.ts\n  ---",
+  "---\npaths:\n\n  # Source\n  - src/*.ts\n---",
+])("an instruction file is limited to its globs by %j", (front) => {
+  const { passages, globs } = parseInstructions(`${front}\nNever use any.\n`);
+  expect([globs, passages.map(({ text }) => text)]).toEqual([["src/*.ts"], ["Never use any."]]);
+});
+
+test("instructions between two rulers aren't front matter", () => {
+  expect(parseInstructions("---\n\n# Rules\n\nNote: never use any.\n\n---\n").passages).toHaveLength(1);
+});
+
+test.each([
+  "## [ERR-20260102-001] Build fails\n**R/C/D**: R=3 C=2 D=0",
+  "## \\[ERR-20260102-001\\] Build fails\n__R/C/D__: R=3 C=2 D=0",
+  "## ERR-20260102-001: Build fails\nR/C/D: R=3 C=2 D=0",
+  "  ## [ERR-20260102-001] Build fails ##\n  **R/C/D:** R=3 C=2 D=0",
+])("a .learnings entry keeps its counts as %j", (text) => {
+  const [{ occurrences, votes }] = parseLearnings(text, "ERRORS.md", String);
+  expect([occurrences.map(({ subject }) => subject), votes.length]).toEqual([Array(3).fill("Build fails"), 2]);
+});
