@@ -61,7 +61,7 @@ function isSwitchedOff({ project, world: { disk } }: Workspace): boolean {
 async function watch(workspace: Workspace, event: Event, moment: Moment, payload: Fields): Promise<string[]> {
   const { journal, project, runtime } = workspace;
   const { session, agent: rule = "" } = event.caller;
-  if (session === undefined || !project.hasRules || isSwitchedOff(workspace)) return [];
+  if (session === undefined || !(project.hasRules || workspace.team.joined?.hub) || isSwitchedOff(workspace)) return [];
   if (event.kind === "start")
     return existsSync(observationsFolder(workspace)) ? (await review()).catchUp(workspace) : [];
   if (moment === "finish")
