@@ -266,8 +266,9 @@ describe("OpenTelemetry", () => {
     status = 200;
     for (const _ of [1, 2]) expect((await project.spawn(["team", "sync"])).status).toBe(0);
 
-    expect(collector.requests).toHaveLength(2);
-    const { path, headers, body } = collector.requests[1];
+    // The empty one asks whether the refusal was about the event.
+    expect(collector.requests.map(({ text }) => text.includes("constraint.violation"))).toEqual([true, false, true]);
+    const { path, headers, body } = collector.requests[2];
     expect([path, headers["x-api-key"]]).toEqual(["/v1/logs", "abc"]);
     const [{ resource, scopeLogs }] = body.resourceLogs;
     const plain = ({ attributes }) => Object.fromEntries(attributes.map(({ key, value }) => [key, value.stringValue]));
