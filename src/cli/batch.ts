@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { CheckOptions } from "../engine/check.ts";
 import type { Engine } from "../engine/engine.ts";
+import { MOST_PAYLOAD } from "../engine/hook.ts";
 import { warn } from "./command.ts";
 
 /** The whole lines that have arrived so far, so a caller can wait for each verdict before sending more. */
@@ -8,7 +9,8 @@ async function* arrivals(): AsyncGenerator<string[]> {
   let rest = "";
   for await (const chunk of process.stdin.setEncoding("utf8") as AsyncIterable<string>) {
     const lines = chunk.split("\n");
-    lines[0] = rest + lines[0];
+    // Past the limit a line is refused whatever it holds, so the rest of it isn't kept.
+    lines[0] = rest.length > MOST_PAYLOAD ? rest : rest + lines[0];
     rest = lines.pop() ?? "";
     yield lines;
   }

@@ -6,6 +6,7 @@ import { claude } from "../hosts/claude/index.ts";
 import { eventOf } from "../hosts/event.ts";
 import { parsePayload } from "../hosts/payload.ts";
 import { type CheckOptions, check } from "./check.ts";
+import { MOST_PAYLOAD } from "./hook.ts";
 import { inGroups } from "./time-limit.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -24,6 +25,7 @@ export async function checkLines(
   const workspaces = new Map<string, Promise<Workspace>>();
   const checkLine = async (line: string): Promise<BatchResult> => {
     try {
+      if (line.length > MOST_PAYLOAD) throw new InputError("it is larger than 64 MB");
       const event = eventOf(claude, parsePayload(line), { cwd });
       if (event.kind !== "before") throw new InputError("it isn't a tool call or a prompt");
       const { caller } = event;

@@ -31,9 +31,15 @@ export class Journal {
     this.repository = repository;
   }
 
-  /** False if it was stored before. */
-  async append<Kind extends EventKind>(entry: Entry<Kind>): Promise<boolean> {
-    const isNew = (await this.runtime.store()).append(await this.eventOf(entry));
+  /** False if it was stored before. Otherwise `alongside` runs before it is committed, so no crash can skip that. */
+  async append<Kind extends EventKind>(entry: Entry<Kind>, alongside?: () => void): Promise<boolean> {
+    const [store, event] = [await this.runtime.store(), await this.eventOf(entry)];
+    const append = () => {
+      const added = store.append(event);
+      if (added) alongside?.();
+      return added;
+    };
+    const isNew = alongside ? store.exclusively(append) : append();
     if (isNew) await this.runtime.courier.recorded(this.repository, entry.kind);
     return isNew;
   }

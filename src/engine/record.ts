@@ -64,28 +64,26 @@ async function recordViolation(
   const entry = { session, rule: constraint_id, key: identity.delivery };
   const described = describeAction(action);
   const mark = privacyMark(workspace, constraint);
-  // The log is a second record, so it is written even when the store can't be.
-  const isNew = async (storing: Promise<boolean>) => {
-    const stored = await workspace.tolerate(storing);
-    ruling.unrecorded = stored === undefined;
-    return stored !== false;
+  /** False for a repeat. The log is a second record, so its line is written even when the store can't be. */
+  const keep = async (event: Entry, line?: object) => {
+    let unwritten = line && { ...line, host, session };
+    const log = () => {
+      if (unwritten) logLine(workspace, unwritten);
+      unwritten = undefined;
+    };
+    const isNew = await workspace.tolerate(journal.append(event, line && log));
+    ruling.unrecorded = isNew === undefined;
+    if (ruling.unrecorded) log();
+    return isNew !== false;
   };
   if (leave) {
-    if (
-      verdict === "deny" ||
-      !(await isNew(
-        journal.append({ ...entry, kind: "overridden", data: { action: described, reason: leave.reason, ...mark } }),
-      ))
-    )
-      return;
-    return logLine(workspace, {
-      event: "overridden",
-      action: described,
-      constraint_id,
-      reason: leave.reason,
-      host,
-      session,
-    });
+    const { reason } = leave;
+    if (verdict !== "deny")
+      await keep(
+        { ...entry, kind: "overridden", data: { action: described, reason, ...mark } },
+        { event: "overridden", action: described, constraint_id, reason },
+      );
+    return;
   }
   const countable = constraint !== undefined && hasBreaker(constraint) && !held;
   const data = {
@@ -102,19 +100,9 @@ async function recordViolation(
   };
   // A project's milder rule of the same id mustn't stand in for the organisation's in the record.
   const key = JSON.stringify([entry.key, statement, severity, constraint?.response]);
-  if (!(await isNew(journal.append({ ...entry, key, kind: "violation", data })))) return;
-  if (stops(response))
-    logLine(workspace, {
-      event: "blocked",
-      action: described,
-      constraint_id,
-      reason: statement,
-      severity,
-      response,
-      observed: evidence.observed,
-      host,
-      session,
-    });
+  const { observed } = evidence;
+  const line = { event: "blocked", action: described, constraint_id, reason: statement, severity, response, observed };
+  if (!(await keep({ ...entry, key, kind: "violation", data }, stops(response) ? line : undefined))) return;
   // An agent has until the end of its turn to put a violation right. A check has no turn.
   if (!countable || host !== undefined) return;
   await workspace.tolerate(journal.append({ ...entry, kind: "breaker", data: { step: "check" } }));

@@ -20,6 +20,33 @@ describe("did", () => {
     expect((await agent.attempt("gh pr create --fill")).verdict).toBe(verdict);
   });
 
+  test.each([
+    ["true || cat CONTRIBUTING.md", "deny"],
+    ["if grep -q x y; then cat CONTRIBUTING.md; fi", "deny"],
+    ["if true; then :; elif cat CONTRIBUTING.md; then :; fi", "deny"],
+    ["case $X in a) cat CONTRIBUTING.md;; esac", "deny"],
+    ["[[ -n $X ]] && cat CONTRIBUTING.md; echo done", "deny"],
+    ["bash -c 'true || cat CONTRIBUTING.md'", "deny"],
+    ["cat CONTRIBUTING.md || true", "pass"],
+    ["cd . && cat CONTRIBUTING.md; echo done", "pass"],
+    ["[ -f CONTRIBUTING.md ] && cat CONTRIBUTING.md", "pass"],
+    ["git status && cat CONTRIBUTING.md | head", "pass"],
+    ["for f in CONTRIBUTING.md README.md; do cat $f; done", "pass"],
+  ])("a branch that may be skipped doesn't count: %s", async (line, verdict) => {
+    const agent = agentIn(scratch({ rules }));
+    expect((await agent.attempt(`${line} && gh pr create`)).verdict).toBe(verdict);
+    await agent.pretend(line);
+
+    expect((await agent.attempt("gh pr create")).verdict).toBe(verdict);
+  });
+
+  test.each([
+    ["if make; then cat CONTRIBUTING.md; gh pr create; fi", "pass"],
+    ["if make; then cat CONTRIBUTING.md; else gh pr create; fi", "deny"],
+  ])("%s", async (line, verdict) => {
+    expect((await agentIn(scratch({ rules })).attempt(line)).verdict).toBe(verdict);
+  });
+
   test("holds for its own session, and earlier in the same line", async () => {
     const project = scratch({ rules });
     await read(agentIn(project));

@@ -41,7 +41,7 @@ function textOf({ status, drafts, partly, why }: Drafted): string[] {
 }
 
 async function addFile(engine: Engine, file: string, options: Options): Promise<void> {
-  const { draft, faults } = await engine.drafting.addText(readInput(file), file === "-" ? "stdin" : file);
+  const { draft, faults } = await engine.drafting.addText(await readInput(file), file === "-" ? "stdin" : file);
   const result = { status: draft ? "drafted" : "refused", drafts: draft ? [draft] : [], faults };
   print(options, result, () =>
     draft

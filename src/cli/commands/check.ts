@@ -1,5 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
-import { text } from "node:stream/consumers";
+import { statSync } from "node:fs";
 import type { Action } from "../../core/action.ts";
 import { SEVERITIES, type Severity } from "../../core/constraint.ts";
 import { type Decision, stops } from "../../core/decide.ts";
@@ -11,6 +10,7 @@ import { describeAction, describeCircuit } from "../../engine/describe.ts";
 import type { CheckResult } from "../../engine/engine.ts";
 import { checkBatch } from "../batch.ts";
 import { type Common, define, oneOf, print, type Register, warn } from "../command.ts";
+import { readBytes } from "../input.ts";
 import { verbose } from "../verbose.ts";
 
 const ONE_THING =
@@ -30,7 +30,7 @@ interface Options extends Common {
 async function actionOf(command: string, { file, content: given, type }: Options): Promise<Action> {
   if (command && (file ?? given) !== undefined) throw new InputError(ONE_THING);
   if (command) return { kind: "shell", command };
-  const content = given ?? (process.stdin.isTTY ? undefined : (await text(process.stdin)) || undefined);
+  const content = given ?? (process.stdin.isTTY ? undefined : String(await readBytes("-")) || undefined);
   if (content !== undefined)
     return type === "action" && !file
       ? { kind: "shell", command: content }
@@ -38,7 +38,7 @@ async function actionOf(command: string, { file, content: given, type }: Options
   if (file === undefined) throw new InputError(ONE_THING);
   if (!statSync(file, { throwIfNoEntry: false })?.isFile())
     throw new InputError(`${file} doesn't exist as a file. Give its text with --content, or on standard input.`);
-  return { kind: "edit", path: file, replacements: [{ old: "", new: readFileSync(file, "utf8") }] };
+  return { kind: "edit", path: file, replacements: [{ old: "", new: String(await readBytes(file)) }] };
 }
 
 function violationLines(violation: Violation): string[] {

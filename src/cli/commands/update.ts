@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { text } from "node:stream/consumers";
 import { InputError } from "../../core/errors.ts";
 import { type Common, define, print, type Register } from "../command.ts";
+import { readInput } from "../input.ts";
 import { verbose } from "../verbose.ts";
 
 export const update: Register = (parent, { engine }) => {
@@ -18,10 +17,7 @@ export const update: Register = (parent, { engine }) => {
     .addOption(verbose())
     .action(async (file: string, options: Common) => {
       if (file !== "-" && !existsSync(file)) throw new InputError(`${file} doesn't exist.`);
-      const result = await engine.update(
-        file === "-" ? await text(process.stdin) : await readFile(file, "utf8"),
-        file === "-" ? "standard input" : file,
-      );
+      const result = await engine.update(await readInput(file), file === "-" ? "standard input" : file);
       print(options, result, () => [result.message]);
     });
 };

@@ -98,7 +98,10 @@ export const upkeep: Register = (parent, { engine }) => {
     .option("--scope <scope>", "put them all in this scope")
     .option(...FORCE)
     .action(async (file: string, options: Scoped) => {
-      const result = await engine.memory.import(readInput(file), file, { scope: options.scope, force: options.force });
+      const result = await engine.memory.import(await readInput(file), file, {
+        scope: options.scope,
+        force: options.force,
+      });
       print(options, result, () => [
         `[IMPORTED] ${count(result.imported, "value")}; ${result.unchanged} unchanged.`,
         ...result.kept.map(({ scope, key }) => `  Kept [${scope}] ${key}: it is newer than the file's, or a person's.`),

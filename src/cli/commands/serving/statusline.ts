@@ -1,6 +1,6 @@
-import { text } from "node:stream/consumers";
 import { InputError } from "../../../core/errors.ts";
 import { type Common, define, oneOf, print, type Register, warn } from "../../command.ts";
+import { readBytes } from "../../input.ts";
 
 const VERBS = ["install", "uninstall"] as const;
 
@@ -30,7 +30,7 @@ export const statusline: Register = (parent, { engine }) => {
         ]);
       } else {
         if (options.user) throw new InputError("--user goes with install or uninstall.");
-        const line = await engine.serving.statusLine(process.stdin.isTTY ? "" : await text(process.stdin));
+        const line = await engine.serving.statusLine(process.stdin.isTTY ? "" : String(await readBytes("-")));
         print(options, line, () => [line.text]);
       }
     });

@@ -1,0 +1,178 @@
+import { spawnSync } from "node:child_process";
+import { closeSync, openSync } from "node:fs";
+import { expect, test } from "vitest";
+import { DIST, ruleText, scratch } from "../support/scratch.ts";
+
+const MB = 1_000_000;
+const PROSE = "some plain words\n";
+const padded = (head, size, filler = PROSE, tail = "") =>
+  head +
+  filler
+    .repeat(size / filler.length)
+    .slice(0, size - head.length - tail.length)
+    .padEnd(size - head.length - tail.length) +
+  tail;
+const payload = (tool_name, tool_input) => JSON.stringify({ hook_event_name: "PreToolUse", tool_name, tool_input });
+const shell = (command) => ({ args: ["hook", "claude"], input: payload("Bash", { command }) });
+const bigWrite = (size) =>
+  padded(payload("Write", { file_path: "a.txt", content: "" }).slice(0, -3), size, "some words\\n".padEnd(50), '"}}');
+const rule = (front) => ({ "output/constraints/active/rule.md": ruleText(front) });
+const save = (scope, key, value) => ({ args: ["save", "--scope", scope, "--key", key, "--value", value] });
+const worker = (option, text) => ({ args: ["worker", "create", "--name", "w", option, text] });
+const INVARIANTS = "WorkSpec.constraint('fine', ({ state }) => void JSON.stringify(state()));\n";
+const verify = (history, code = INVARIANTS) => ({
+  files: { "h.json": history, "i.js": code },
+  args: ["verify", "h.json", "--constraints", "i.js", "--trust"],
+});
+function entries(size) {
+  const entry = (_, n) => ({ scope: "global", key: `key${n}`, value: `Preference ${n}: ${PROSE.repeat(50)}`.trim() });
+  return JSON.stringify(Array.from({ length: size / 1000 }, entry)).padEnd(size);
+}
+const nested = (depth) => `${'{"a":'.repeat(depth)}1${"}".repeat(depth)}`;
+
+/** What is limited, a size just under the limit and one just past, the case for a size, and the refusal. */
+const QUICK = [
+  ["a command's length", MB, MB + 1, (n) => shell(padded("echo ", n, "x")), /longer than 1,000,000/],
+  ["a command's nesting", 60, 65, (n) => shell(`${"echo $(".repeat(n)}ls${")".repeat(n)}`), /more than 64 deep/],
+  [
+    "a rule file",
+    MB,
+    MB + 1,
+    (n) => ({ files: { "output/constraints/active/r.md": padded("# Rule\n\n", n, "x") }, args: ["list"] }),
+    /1 MB/,
+  ],
+  [
+    "a note",
+    400,
+    401,
+    (n) => ({ args: ["observations", "record", padded("Forgot", n, " the docs", "!")] }),
+    /at most 400/,
+  ],
+  ["an entry's key", 200, 201, (n) => save("global", "k".repeat(n), "yes"), /200/],
+  ["an entry's value", 4000, 4001, (n) => save("global", "k", "v".repeat(n)), /4,?000/],
+  ["a worker's description", 500, 501, (n) => worker("--description", "d".repeat(n)), /limit is 500/],
+];
+
+/** These take a minute and a gigabyte: LIMITS=all npx vitest run test/faults/limits */
+const SLOW = [
+  ["a command's steps", 9_900, 10_100, (n) => shell("ls;".repeat(n)), /20,000 steps|too long to understand/],
+  ["a hook's payload", 64 * MB, 64 * MB + 1, (n) => ({ args: ["hook", "claude"], input: bigWrite(n) }), /64 MB/],
+  ["a line of a batch", 64 * MB, 64 * MB + 1, (n) => ({ args: ["check", "--batch"], input: bigWrite(n) }), /64 MB/],
+  [
+    "a text to check",
+    64 * MB,
+    64 * MB + 1,
+    (n) => ({ args: ["check", "--file", "a.txt"], input: padded("", n) }),
+    /64 MB/,
+  ],
+  [
+    "a file searched by code",
+    2 * MB,
+    2 * MB + 1,
+    (n) => ({
+      files: rule({ when: { code: "eval($X)" } }),
+      args: ["check", "--file", "a.js"],
+      input: padded("eval(1);\n", n, "f(1);   \n", "//"),
+    }),
+    /2 MB/,
+  ],
+  ["a rule to add", MB, MB + 1, (n) => ({ args: ["add", "--from", "-"], input: padded("# Be kind\n\n", n) }), /1 MB/],
+  [
+    "an instruction file",
+    MB,
+    MB + 1,
+    (n) => ({
+      files: { "CLAUDE.md": padded("", n, "- Keep functions short and name them well.\n") },
+      args: ["import"],
+    }),
+    /1 MB/,
+  ],
+  [
+    "a HARNESS.md",
+    MB,
+    MB + 1,
+    (n) => ({ files: { "HARNESS.md": padded("## Constraints\n\n", n, `${PROSE}\n`) }, args: ["list"] }),
+    /1 MB/,
+  ],
+  [
+    "a config",
+    MB,
+    MB + 1,
+    (n) => ({ files: { ".claude/constraint-engine.yaml": padded("", n, "# a comment\n") }, args: ["list"] }),
+    /1 MB/,
+  ],
+  [
+    "a file of learnings",
+    20 * MB,
+    20 * MB + 1,
+    (n) => ({
+      files: {
+        ".learnings/ERRORS.md": padded(
+          "",
+          n,
+          `## [ERR-20260101-001] build\n\n### Summary\nIt failed\n\n${PROSE.repeat(50)}`,
+        ),
+      },
+      args: ["observations", "list"],
+    }),
+    /20 MB/,
+  ],
+  ["an entry's scope", 200, 201, (n) => save("s".repeat(n), "k", "yes"), /200/],
+  ["a worker's constraints", 6000, 6001, (n) => worker("--constraints", "c".repeat(n)), /limit is 6000/],
+  [
+    "an export of entries",
+    50 * MB,
+    50 * MB + 1,
+    (n) => ({ args: ["memory", "import", "-"], input: entries(n) }),
+    /50 MB/,
+  ],
+  ["a history's nesting", 100, 102, (n) => verify(`[{"time":0,"state":${nested(n)}}]`), /100 levels/],
+  [
+    "a history's size",
+    2 ** 28,
+    2 ** 28 + 1,
+    (n) => verify(padded('[{"time":0,"state":{"a":1}}', n, " ", "]")),
+    /256 MB/,
+  ],
+  [
+    "a file of invariants",
+    2 ** 20,
+    2 ** 20 + 1,
+    (n) => verify('[{"time":0,"state":{}}]', padded(INVARIANTS, n, "// words\n")),
+    /1 MB/,
+  ],
+];
+
+/** Runs the command line with its heap and its time capped, and gives all that it said. */
+function capped({ files, args, ...options }) {
+  const { root: cwd, env } = scratch({ files, git: false });
+  const command = ["--max-old-space-size=1024", `${DIST}/constraints.cjs`, ...args];
+  const { signal, status, stdout, stderr } = spawnSync(process.execPath, command, {
+    cwd,
+    env,
+    timeout: 60_000,
+    maxBuffer: Infinity,
+    ...options,
+  });
+  expect(signal).toBe(null);
+  return { status, said: `${stdout}${stderr}` };
+}
+
+test.each(process.env.LIMITS === "all" ? [...QUICK, ...SLOW] : QUICK)(
+  "%s is taken at %i and refused at %i",
+  (_, under, past, make, refusal) => {
+    const taken = capped(make(under));
+    expect(taken.said.slice(0, 2000)).not.toMatch(refusal);
+    expect(taken.status, taken.said.slice(0, 300)).toBeLessThan(2);
+    expect(capped(make(past)).said).toMatch(refusal);
+  },
+  150_000,
+);
+
+test.each([["check --file a.ts"], ["update -"], ["memory import /dev/zero"]])("%s refuses endless input", (line) => {
+  const endless = openSync("/dev/zero", "r");
+  const answer = capped({ args: line.split(" "), stdio: [endless] });
+  closeSync(endless);
+
+  expect(answer).toEqual({ status: 2, said: expect.stringContaining("larger than 64 MB") });
+});
