@@ -1,4 +1,5 @@
 import { Lexer, type Token, type Tokens } from "marked";
+import { InputError } from "../core/errors.ts";
 
 /** A part of an instruction file: a sentence or list item, or a block that is never read as one. */
 export interface Passage {
@@ -133,6 +134,10 @@ class Outline {
 export function parseInstructions(text: string): { passages: Passage[]; globs?: string[] } {
   const { front, body } = frontMatterOf(text);
   const outline = new Outline();
-  outline.walk(new Lexer().blockTokens(body, []), 1, []);
+  try {
+    outline.walk(new Lexer().blockTokens(body, []), 1, []);
+  } catch (error) {
+    throw error instanceof RangeError ? new InputError("its lists or quotes are nested too deeply") : error;
+  }
   return { passages: outline.passages, globs: globsIn(front) };
 }

@@ -148,3 +148,7 @@ test("a sed script's changes are the ones that sed makes", () => {
     100,
   );
 });
+
+test("an instruction file that is nested without end is refused in plain words", () => {
+  expect(() => parseInstructions(`${"> ".repeat(8000)}a`)).toThrow("nested too deeply");
+});
