@@ -60,7 +60,7 @@ export class Yaml {
     const plainText = text
       .replace(/\r(?!\n)/g, "\n")
       .replace(/^[ \u00a0]+|(?<=[:-])\u00a0/gm, (spaces) => " ".repeat(spaces.length));
-    this.document = parseDocument(plainText, { lineCounter: this.lines, prettyErrors: false });
+    this.document = parseDocument(plainText, { lineCounter: this.lines, prettyErrors: false, logLevel: "error" });
     this.file = file;
     this.linesAbove = linesAbove;
   }
