@@ -240,6 +240,14 @@ describe("the built-in proposer", () => {
     "Never use live URLs in tests (e.g. `https://a.example` or `https://b.example`).",
     "Never push to main. Typo fixes may go straight there.",
     "Routes are frozen.",
+    "After changing `lib/`, do not run `make build`.",
+    "Only run `make build` after changing `lib/`.",
+    "Before pushing, CI runs `make lint`.",
+    "`make all` runs `make lint` before committing.",
+    "Run `make e2e` before pushing UI changes.",
+    "After editing `.env`, restart with `pnpm dev`.",
+    "Don't remove `out/` from `.gitignore`.",
+    "Never expose `lib/internal/`.",
     "Scratch files are handy, but never commit them.",
   ])("proposes nothing for: %s", (text) => {
     expect(read(text).kind).toMatch(/judge|guidance/);

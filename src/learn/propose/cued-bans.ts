@@ -24,7 +24,7 @@ const TURNS =
   /\b(remove|delete|drop|forget|change|omit|without|before|after|for|in|if|when|worry|edit|modify|only|unless|until|confuse|mix|combine|replace|compare|interfere|conflict|mess|is|be|of|on|to)\b/;
 /** What may follow the thing: a word for its kind, or a new clause. Anything else may narrow the ban. */
 const ENDS =
-  /^( (command|script|call|statement|block|chain|helpers?|function|method|class|type|tag|element|import|entry|plugins?|api|annotation|decorator|macro|comment|directive|attribute|loops?|syntax|pattern|workflow))?( , (?!when|if|unless|except|but|for|to|in)|$)/;
+  /^( (command|script|call|statement|block|chain|helpers?|function|method|class|type|tag|element|import|entry|plugins?|api|annotation|decorator|macro|comment|directive|attribute|loops?|syntax|pattern|workflow))?( , (?!when|if|unless|except|but|for|to|in|before|after)|$)/;
 const CONDITIONAL =
   /^(when|whenever|if|where|wherever|in|inside|for|on|unless|while|during|once|after|before|try|consider|there|it|this)\b|\b(may|might|can|could|usually|generally|sometimes|optional)\b/;
 const ORDER =

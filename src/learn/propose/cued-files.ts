@@ -3,7 +3,7 @@ import { placesOf } from "./places.ts";
 import { forbidding, type Instruction, type Rule } from "./target.ts";
 
 const GENERATED =
-  /^(?:the |all |any )?(?:commit )?(?:file in |everything in |anything in )?(<p\d+>(?: (?:,|and|, and) <p\d+>)*)(?: file| directory| folder)?(?: is| :)?(?: all| fully| entirely| commit , but)? (?:(?:auto|machine-)?generate|generator output|build output)\b/;
+  /^(?:the |all |any )?(?:commit )?(?:file in |everything in |anything in )?(<p\d+>(?: (?:,|and|, and) <p\d+>)*)(?: file| directory| folder)?(?: is| :)?(?: all| fully| entirely)? (?:(?:auto|machine-)?generate|generator output|build output)\b/;
 const HANDS_OFF =
   /\b(regenerate|rebuild|refresh|overwrite|by hand|manually|hand edit|never (edit|touch|modify|change)|do not (edit|touch|modify|change)|instead|generate from|must not)\b/;
 
@@ -16,7 +16,7 @@ export function cuedGenerated(instruction: Instruction): Rule[] {
     .map((sentence) => GENERATED.exec(sentence)?.[1])
     .find(Boolean);
   const place =
-    subject && HANDS_OFF.test(own) && !/\b(may|can|except|unless|but(?! generate))\b/.test(own)
+    subject && HANDS_OFF.test(own) && !/\b(may|can|except|unless|but)\b/.test(own)
       ? placesOf(subject, instruction)
       : undefined;
   return place ? [forbidding(accessing("write", place, instruction.here.folder))] : [];

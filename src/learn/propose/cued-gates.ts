@@ -2,7 +2,10 @@ import { after, before } from "./gates.ts";
 import type { Instruction, Rule } from "./target.ts";
 
 const HEDGED =
-  /\b(may|might|can(?! take)|could|try|consider|optional|optionally|usually|as need|no need|not need|not have to|skip|unless|except|error|fail(?! on)|missing|want|only if|only when|automatically|hook|husky|lefthook|^ci)\b/;
+  /\b(may|might|can(?! take)|could|try|consider|optional|optionally|usually|as need|no need|not need|not have to|skip|unless|except|error|fail(?! on)|missing|want|only if|only when|automatically|hook|husky|lefthook)\b/;
+/** The command is forbidden or merely allowed, something else runs it, or it is for some changes alone. */
+const NOT_OWED =
+  /^(never|do not|avoid)\b(?!.*\b(until|without|before)\b)|, (never|do not|avoid) [^,]*<c|\bonly (run|after change)\b|(\bci|>) run <c|\b(commit|push) (?!your|the|any|all|code)[a-z]+ change\b/;
 const CHANGE = /\b(change|edit|modify|modification|touch)\b|\bupdate <p/;
 const FOLLOWS =
   /\b(after|afterwards|when|whenever|if|once|follow|means|call for|then|need|must|require|have to|always|regenerate|rebuild|rerun)\b/;
@@ -31,13 +34,7 @@ export function cuedGates(clauses: string[], instruction: Instruction): Rule[] {
   const isWhole = instruction.sentence
     .literalsIn(commands)
     .every((command) => /[ /]/.test(command) && !/^(git (commit|push)|gh pr create)/.test(command));
-  if (
-    !commands ||
-    !isWhole ||
-    HEDGED.test(own.replace(/ , or .*/, "")) ||
-    /^(never|do not|avoid)\b(?!.*\b(until|without|before)\b)/.test(own)
-  )
-    return [];
+  if (!commands || !isWhole || HEDGED.test(own.replace(/ , or .*/, "")) || NOT_OWED.test(own)) return [];
   const [folder = ""] = new RegExp(`(?<=${commands}) (in|from) <p\\d+>`).exec(own) ?? [];
   const step = `run ${commands.replace(/(and |, )?then (run )?|(?<= )run /g, (each) => (each.includes("then") ? "and " : ""))}${folder}`;
   const rest = own

@@ -15,7 +15,7 @@ const VERBS: [string, Access[]][] = [
     ["create"],
   ],
   ["delete|remove|move|rename", ["delete"]],
-  ["read(?: from)?|open|view|inspect|look (?:at|in|into|inside)|cat|print|display|output|expose|show", ["read"]],
+  ["read(?: from)?|open|view|inspect|look (?:at|in|into|inside)|cat|print|display|output|show", ["read"]],
   ["access", ["read", "write"]],
   ["commit|stage|check in|track|push", ["commit"]],
 ];
@@ -75,7 +75,8 @@ function antecedent(instruction: Instruction): Place | undefined {
 /** "edit `dist/`", "read or commit .env files", "edit it", "edit anything in `src/` except `src/app/`". */
 export function fileTarget(phrase: string, instruction: Instruction): Target | undefined {
   const [, verbs, rest = ""] = PHRASE.exec(phrase) ?? [];
-  if (verbs === undefined) return undefined;
+  // "Remove `A` from `B`" is about a line of B.
+  if (verbs === undefined || /> from </.test(rest)) return undefined;
   if (/^(delete|remove)$/.test(verbs) && /^(an? |any )?(existing )?file$/.test(rest))
     return accessing("delete", { globs: ["**"], name: "files" }, instruction.here.folder);
   const [object = "", spared] = rest.split(/ (?:, )?(?:except(?: for| in)?|other than) /);

@@ -61,14 +61,10 @@ function testing(phrase: string, instruction: Instruction): Target | undefined {
 function momentOf(written: string, instruction: Instruction): Target | undefined {
   const phrase = written.replace(/^(you |we |any |each |every )+| (them|it|this|your change|change)$/g, "");
   if (FINISH.test(phrase) && isFinishTalk(phrase)) return finishing(undefined, instruction.here.folder);
-  // "One PR per branch: look before you create one."
-  const isOfPr = /^(open|create) one$/.test(phrase) && /\bpr\b/.test(instruction.earlier.join(" "));
-  const named = isOfPr
-    ? "open pr"
-    : phrase
-        .replace(/^(submit|submission|send)( work| code| for review)?$/, "push or open pr")
-        .replace(/^(?:an?|the|its) pr is (open|create|submit)$/, "open pr")
-        .replace(/ (open|create) or update /, " open ");
+  const named = phrase
+    .replace(/^(submit|submission|send)( work| code| for review)?$/, "push or open pr")
+    .replace(/^(?:an?|the|its) pr is (open|create|submit)$/, "open pr")
+    .replace(/ (open|create) or update /, " open ");
   const forms = [branchTarget, actTarget, testing, commandTarget, editing, fileTarget];
   const plain = { ...instruction, allowed: "" };
   const whole = firstOf(forms, named, plain);

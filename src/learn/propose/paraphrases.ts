@@ -35,7 +35,7 @@ const PARAPHRASES: [RegExp, string][] = [
   [/^(?:always )?(read <p\d+>(?: and <p\d+>)?) first$/, "$1 before start"],
   [/^(?:all )?pr (?:always )?go (?:against|to|into) /, "pr target "],
   [/^change (?:reach|go to|land on) (\S+) only (?:through|via|by) (?:an? )?pr$/, "never push to $1"],
-  [/^(stay|keep) out of (.+?)( with your edit)?( ,)?(?= unless|$)/, "never edit $2"],
+  [/^(stay|keep) out of (.+?)( ,)?(?= unless|$)/, "never edit $2"],
   [/^leave (.+) (alone|untouched|unchanged|as (it |they )?is)\b/, "never edit $1"],
   [/^treat (.+) as (read only|immutable|frozen)\b/, "never edit $1"],
   [/^(.+) is prefer (?:to|over) (.+)/, "use $1 , not $2"],
@@ -73,7 +73,7 @@ const PARAPHRASES: [RegExp, string][] = [
   ],
   [/^(.+?) (?:must |should )?stays? out of (?:commit|<c\d+>|version control)$/, "never commit $1"],
   [
-    /^(?!there |the host )(.+?) (?:must |should )?(?:contain|gets?|end up with|have|takes?|carry|carries|use) no (?!place |(?:direct )?(?:commit|push)$)(.+)/,
+    /^(?!there )(.+?) (?:must |should )?(?:contain|gets?|end up with|have|takes?|carry|carries|use) no (?!place |(?:direct )?(?:commit|push)$)(.+)/,
     "never use $2 in $1",
   ],
   [/^(<[co]\d+>) is off limits\b/, "never run $1"],
@@ -118,9 +118,7 @@ const PARAPHRASES: [RegExp, string][] = [
     "always run their tools through $1",
   ],
   [/\bas well as\b/g, "and"],
-  [/^whatever you change\b/, "after any change"],
   [/\bwithout having\b/, "without"],
-  [/\b(?:have )?(?:gone|go) through (?=the [\w ]*(?:doc|guide))/, "read "],
 ];
 
 export function paraphrased(clause: string): string {

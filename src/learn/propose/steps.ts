@@ -27,6 +27,8 @@ const LOOKS = /^(git|gh|glab|ls|cat|grep|rg|bd)\b/;
 /** Named by themselves, these still need files or a mode, which would count as narrowing the run. */
 const NEEDS_MORE =
   /^(gofmt|goimports|rustfmt|black|isort|prettier|eslint|biome|ruff|mypy|pylint|shellcheck|clang-format|pre-commit)( -w| --write)?$/;
+/** A server or a watcher has no result to require. */
+const NEVER_ENDS = /[ :](dev|serve|runserver|watch|--watch)$|^(npm|pnpm|yarn|bun)( run)? start$/;
 const SHOWN: Record<string, string> = {
   test: "tests",
   build: "the build",
@@ -90,10 +92,10 @@ function runStep(whole: string, instruction: Instruction): Step | undefined {
     /\b(run|rerun|execute|pass|succeed|green|clean|rebuild|regenerate)\b|^(lint|format|typecheck|test|build|<c)/.test(
       talk,
     );
-  if (!isOrder || !isRunTalk(rest)) return undefined;
+  if (!isOrder || !isRunTalk(rest) || /^<c\d+> run </.test(talk)) return undefined;
   const written = talk.includes("<") ? commandsIn(talk, true, instruction) : [];
   const ran = written && (written.length > 0 ? ranOf(written, folder, instruction) : ranForRoles(roles, instruction));
-  if (!written || !ran?.length) return undefined;
+  if (!written || !ran?.length || written.some((command) => NEVER_ENDS.test(command))) return undefined;
   const isEither = /\bor\b/.test(talk);
   const joint = isEither ? "or" : "and";
   const doing = `run ${written.length > 0 ? listed(written, joint) : roles.map((role) => SHOWN[role] ?? role).join(` ${joint} `)}`;
