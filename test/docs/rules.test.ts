@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { faultsOf } from "../../src/engine/drafting/verify.ts";
+import { runExamples } from "../../src/engine/examples.ts";
+import { parseConstraint } from "../../src/formats/constraint.ts";
+import { PAGES, rulesOf } from "./pages.ts";
+
+const COOKBOOK = "docs/cookbook.md";
+
+function load(text) {
+  const { value, problems } = parseConstraint(text, { file: "rule.md", state: "active", origin: "project" });
+  expect(problems).toEqual([]);
+  return value;
+}
+
+test("the cookbook has twenty rules", () => {
+  expect(rulesOf(COOKBOOK)).toHaveLength(20);
+});
+
+test.each(rulesOf(COOKBOOK))("the verifier admits $statement", async ({ text }) => {
+  const rule = load(text);
+  expect(rule.when).not.toEqual([]);
+  expect(await faultsOf(rule)).toEqual([]);
+});
+
+const ELSEWHERE = PAGES.filter((page) => page !== COOKBOOK).flatMap((page) =>
+  rulesOf(page).map((rule) => ({ page, ...rule })),
+);
+
+test.each(ELSEWHERE)("$statement, in $page, loads and keeps its examples", async ({ text }) => {
+  expect((await runExamples(load(text))).filter(({ passed }) => !passed)).toEqual([]);
+});
