@@ -118,7 +118,7 @@ export class Yaml {
     let problem = error && {
       file,
       line: this.lineAt(error.pos[0]),
-      message: `invalid YAML: ${error.message}. ${hint}`,
+      message: `invalid YAML: ${error.code === "RESOURCE_EXHAUSTION" ? "it is nested too deeply." : `${error.message}. ${hint}`}`,
     };
     visit(document, {
       Alias: (_, alias) => {

@@ -35,12 +35,13 @@ async function read<Value>(
     return await parse(readText(file), file, last);
   } catch (error) {
     const encoding = (error as NodeJS.ErrnoException).code === "ERR_ENCODING_INVALID_ENCODED_DATA";
+    const cause = error instanceof RangeError ? "it is nested too deeply" : messageOf(error);
     return {
       problems: [
         {
           file,
           line: 1,
-          message: encoding ? "the file isn't UTF-8. Save it as UTF-8." : `can't be read: ${messageOf(error)}`,
+          message: encoding ? "the file isn't UTF-8. Save it as UTF-8." : `can't be read: ${cause}`,
         },
       ],
     };

@@ -3,7 +3,7 @@ import { parseConstraint } from "../../src/formats/constraint.ts";
 import { parseInstructions } from "../../src/formats/instructions.ts";
 import { parseLearnings } from "../../src/formats/learnings.ts";
 import { parseMonitor } from "../../src/formats/monitor.ts";
-import { ruleText } from "../support/scratch.ts";
+import { ruleText, scratch } from "../support/scratch.ts";
 
 const rule = (front) => parseConstraint(ruleText(front), { file: "rule.md", state: "active", origin: "project" });
 
@@ -42,4 +42,12 @@ test.each([
 ])("a .learnings entry keeps its counts as %j", (text) => {
   const [{ occurrences, votes }] = parseLearnings(text, "ERRORS.md", String);
   expect([occurrences.map(({ subject }) => subject), votes.length]).toEqual([Array(3).fill("Build fails"), 2]);
+});
+
+test.each([
+  ["front matter", ruleText(`when: ${"[".repeat(20_000)}${"]".repeat(20_000)}`)],
+  ["body", `# Rule\n\n${">".repeat(20_000)} a\n`],
+])("a rule whose %s is nested without end is refused in plain words", (_, text) => {
+  const project = scratch({ files: { "output/constraints/active/deep.md": text } });
+  expect(project.cli(["test"]).stdout).toContain("nested too deeply");
 });
