@@ -240,6 +240,7 @@ describe("the built-in proposer", () => {
     "Never use live URLs in tests (e.g. `https://a.example` or `https://b.example`).",
     "Never push to main. Typo fixes may go straight there.",
     "Routes are frozen.",
+    "Lint your changes with `bin/style`.",
     "After changing `lib/`, do not run `make build`.",
     "Only run `make build` after changing `lib/`.",
     "Before pushing, CI runs `make lint`.",

@@ -28,7 +28,7 @@ const PARAPHRASES: [RegExp, string][] = [
     "commit before finish",
   ],
   [
-    /^(?:always )?(?:verify|validate|check|test|lint) (?:all |your |the |every )*(?:change|work)(?: you make)? (?:with |by run )?(<c.*>)$/,
+    /^(?:always )?(?:verify|validate|check|test) (?:all |your |the |every )*(?:change|work)(?: you make)? (?:with |by run )?(<c.*>)$/,
     "run $1 after change code",
   ],
   [/^(?:always )?(update <p\d+>) (?:with|for|on) (?:every|each|any) change$/, "$1 after change code"],
