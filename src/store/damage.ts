@@ -1,4 +1,4 @@
-import { existsSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import Database from "libsql";
 import { RETENTION } from "../core/events.ts";
 import { migrate } from "./migrations.ts";
@@ -67,8 +67,9 @@ export function replaceDamaged(file: string, inode: number | undefined): Error {
     if (inodeOf(file) !== inode)
       return new Error(`it was damaged, and another process has moved it to ${file}.damaged-*`);
     const kept = moveAside(file);
-    if (saved.length > 0) renameSync(fresh, file);
-    const rest = saved.length > 0 ? `has its ${saved.join(" and ")}` : "will be started";
+    // Unlike a rename, a link never replaces a database that another process has just started.
+    const carried = saved.length > 0 && succeeds(() => linkSync(fresh, file));
+    const rest = carried ? `has its ${saved.join(" and ")}` : "will be started";
     return new Error(`it is damaged, and was moved to ${kept}. A new one ${rest}`);
   } finally {
     rmSync(fresh, { force: true });
