@@ -46,6 +46,28 @@ test("on a full disk rules hold, the person has a way out, and nothing is lost o
   expect(log.map((line) => JSON.parse(line).action)).toEqual(expect.arrayContaining(["pip before", "pip after"]));
 });
 
+test("when only the project's disk is full, no rule, draft or observation is left in part", async (context) => {
+  needMounts(context);
+  const project = scratch({ rules });
+  const disk = await smallDisk(project);
+  const { attempt, cli, json } = installed(project, { prefix: disk.prefix, daemon: false });
+  await disk.sh('cp -a . ../copy && mount -t tmpfs -o size=1m none "$PWD" && cp -a ../copy/. "$PWD"');
+  await disk.sh("cat /dev/zero > .git/filler");
+  // An observation gets its file when it recurs.
+  await cli("observations", "record", "Forgot the changelog", "--source", "review");
+
+  expect(await attempt("pip list")).toMatchObject({ verdict: "deny", notice: expect.stringContaining("blocked.log") });
+  const refused = await Promise.all([
+    cli("add", "Never run `terraform destroy`"),
+    cli("lifecycle", "pip", "retired"),
+    cli("observations", "record", "Forgot the changelog"),
+  ]);
+  expect(refused).toMatchObject(refused.map(() => ({ status: 2, stderr: expect.stringContaining("no space") })));
+  expect(await disk.sh("git status --short --ignored --untracked-files=all")).toBe("");
+  expect(JSON.stringify(await json("violations"))).toContain("pip list");
+  expect((await cli("observations", "list")).stdout).toContain("Forgot the changelog");
+});
+
 test("with a read-only home rules hold, stops are logged in the project, and the person is told", async (context) => {
   needMounts(context);
   const project = scratch({ rules });

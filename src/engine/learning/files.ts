@@ -1,10 +1,10 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Problem } from "../../core/constraint.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Sheet } from "../../core/observation.ts";
 import { attempt } from "../../facts/disk.ts";
-import { readText } from "../../formats/files.ts";
+import { appendWhole, readText, writeNew } from "../../formats/files.ts";
 import { parseLearnings } from "../../formats/learnings.ts";
 import { headingOf, mergedLine, occurrenceLine, parseObservation, voteLine } from "../../formats/observation.ts";
 import type { Group } from "../../learn/observe/group.ts";
@@ -78,7 +78,7 @@ export function writeGroup(
   const folder = observationsFolder(workspace);
   const attributes = join(folder, ".gitattributes");
   mkdirSync(folder, { recursive: true });
-  if (!existsSync(attributes)) attempt(() => writeFileSync(attributes, "OBS-*.md merge=union\n", { flag: "wx" }));
-  if (file) appendFileSync(file, readFileSync(file).at(-1) === 10 ? text : `\n${text}`);
-  else appendFileSync(join(folder, `${id}.md`), headingOf(pattern) + text);
+  if (!existsSync(attributes)) attempt(() => writeNew(attributes, "OBS-*.md merge=union\n"));
+  if (file) appendWhole(file, readFileSync(file).at(-1) === 10 ? text : `\n${text}`);
+  else appendWhole(join(folder, `${id}.md`), headingOf(pattern) + text);
 }
