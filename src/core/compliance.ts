@@ -33,7 +33,7 @@ export function checkScore(total: number, violated: number): number {
 }
 
 /** From 4 to 10, over a span of time: up to 4 off for the share of rules broken, and up to 2 for repeats. */
-export function periodScore(enabledRules: number, brokenRules: number, violations: number): number {
+function periodScore(enabledRules: number, brokenRules: number, violations: number): number {
   const breadth = 40 * Math.min(1, brokenRules / Math.max(1, enabledRules));
   return Math.round(100 - breadth - Math.min(20, 2 * (violations - brokenRules))) / 10;
 }

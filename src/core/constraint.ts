@@ -11,7 +11,6 @@ export const STATES = ["draft", "active", "retiring", "retired"] as const;
 export type State = (typeof STATES)[number];
 
 export const AUDIT_SCOPES = ["pr", "weekly", "manual"] as const;
-export type AuditScope = (typeof AUDIT_SCOPES)[number];
 
 export const FILE_TRIGGERS = ["write", "create", "edit", "delete", "read"] as const;
 export const TRIGGERS = ["run", ...FILE_TRIGGERS, "call", "prompt", "pattern", "finish", "audit"] as const;

@@ -139,7 +139,7 @@ function constraintOf(rule: Rule, file: string, line: number, groups: Map<string
 /** Each rule is read by itself, so a broken one costs only that one, and its `last` good version stands in for it. */
 export function parseMonitor(text: string, file: string, last?: MonitorRules): Parsed<MonitorRules> {
   // Other tools use this name too.
-  if (file.endsWith("/constraints.yaml") && !/^[\s-]*["']?pattern["']?\s*:|[{,]\s*"?pattern"?\s*:/im.test(text)) {
+  if (file.endsWith("/constraints.yaml") && !/^[ \t-]*["']?pattern["']?\s*:|[{,]\s*"?pattern"?\s*:/im.test(text)) {
     return { value: { constraints: [], disabled: [], enforcement: {} }, problems: [] };
   }
   const yaml = new Yaml(text, file);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 
 /** For a longer search: `FUZZ_RUNS=20000 FUZZ_SEED=2 npx vitest run FILE --testTimeout=0`. */
-export const search = (runs) => ({
+const search = (runs) => ({
   seed: Number(process.env.FUZZ_SEED ?? 7),
   numRuns: Number(process.env.FUZZ_RUNS ?? runs),
 });

@@ -1,7 +1,7 @@
 import type { AuditReport, AuditResult, Spot } from "../../engine/audit/report.ts";
 import { count } from "../command.ts";
 
-export function placeOf({ file, line }: Spot): string {
+function placeOf({ file, line }: Spot): string {
   return line ? `${file}:${line}` : file;
 }
 

@@ -36,7 +36,7 @@ export const init: Register = (parent, { engine }) => {
           ({ title, file, changed }) => `${title}: hook ${changed ? "added to" : "already in"} ${file}`,
         ),
         ...gateLines(gates),
-        `Rules: the built-in packs are on. Your own go in ${result.directory}/, one Markdown file each.`,
+        `Rules: the built-in packs are on. Put your own in ${result.directory}/active/, one Markdown file each.`,
         'To draft them: constraints import, or constraints add "Never push to main"',
         ...trustSteps(result.hosts),
         "",

@@ -50,7 +50,7 @@ export function draftOf(workspace: Workspace, rule: Constraint, existed: boolean
 }
 
 /** The project's rule that checks what this one would. */
-export function twinOf(workspace: Workspace, proposal: Proposal): Constraint | undefined {
+function twinOf(workspace: Workspace, proposal: Proposal): Constraint | undefined {
   return ledgerOf(workspace).byLogic.get(logicOf(proposal));
 }
 

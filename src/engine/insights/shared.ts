@@ -1,4 +1,6 @@
 // The history's queries, for a hub to run on its own database.
 export { insightOn } from "../../store/insights/index.ts";
-export { type Database, field, type Tables } from "../../store/insights/tables.ts";
+
+{ type Database, field, type Tables } from "../../store/insights/tables.ts";
+
 export { addTallies, expireTallies, talliesOf } from "../../store/insights/tallies.ts";

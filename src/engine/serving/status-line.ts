@@ -111,7 +111,7 @@ export async function statusLine(open: Open, payload: string): Promise<StatusLin
   };
 }
 
-export function colored({ text, color }: StatusLine): string {
+function colored({ text, color }: StatusLine): string {
   return `\x1b[${COLORS[color]}m${text}\x1b[0m`;
 }
 

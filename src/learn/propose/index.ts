@@ -16,7 +16,7 @@ import { wordsOf } from "./words.ts";
 export type { Surroundings } from "./target.ts";
 
 /** A longer text is prose, not one instruction. */
-export const MOST_CHARACTERS = 1_000;
+const MOST_CHARACTERS = 1_000;
 const MOST_PASSES = 4;
 /** Without one of these, neither a line nor its heading orders anything that can be checked, so it isn't parsed. */
 const CUE =

@@ -15,11 +15,11 @@ export const inProject = z.object({
 
 export const severity = z.enum(SEVERITIES);
 export const response = z.enum(RESPONSES);
-export const verdict = z.enum([...RESPONSES, "pass"]);
+const verdict = z.enum([...RESPONSES, "pass"]);
 export const risk = z.enum(["critical", "high", "medium", "low"]);
 export const severityCounts = z.object({ critical: z.int(), important: z.int(), minor: z.int() });
 
-export const violation = z.object({
+const violation = z.object({
   constraint_id: z.string(),
   statement: z.string(),
   severity,

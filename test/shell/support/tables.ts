@@ -23,7 +23,7 @@ export function judged(example, constraints, given = {}) {
 }
 
 /** One test for each case: `isStopped` must be true of those under `stop`, and false of those under `pass`. */
-export function table({ stop = [], pass = [] }, isStopped) {
+function table({ stop = [], pass = [] }, isStopped) {
   for (const [verb, cases] of Object.entries({ stops: stop, passes: pass })) {
     for (const each of cases) {
       test(`${verb} ${JSON.stringify(each)}`, async () => expect(await isStopped(each)).toBe(verb === "stops"));
@@ -39,7 +39,7 @@ export function ruleTable(front, { given = {}, ...cases }) {
 }
 
 /** The cases that come out wrong. For tables that share one scratch checkout, and so one test. */
-export async function wrongCases({ stop = [], pass = [] }, isStopped) {
+async function wrongCases({ stop = [], pass = [] }, isStopped) {
   const wrong = [];
   for (const each of stop) if (!(await isStopped(each))) wrong.push(["should stop", each]);
   for (const each of pass) if (await isStopped(each)) wrong.push(["should pass", each]);

@@ -9,7 +9,7 @@ import { advise, draftLine, printJson } from "./output.ts";
 export type EntryOptions = Common & { scope: string; key: string; force?: boolean };
 
 export const SCOPE = ["--scope <scope>", "global, project, or the key of a session or a user"] as const;
-export const KEY = ["--key <key>", "the entry's name"] as const;
+const KEY = ["--key <key>", "the entry's name"] as const;
 export const FORCE = [
   "--force",
   "in an agent's shell: act as the person, who is asked to confirm an agent's call",
