@@ -130,7 +130,7 @@ export const ACTS: Act[] = [
     pass: "git branch --list",
   },
   {
-    words: words("(?:create|make|add)(?: git| release)? tag"),
+    words: words("(?:(?:create|make|add)(?: git| release)? )?tag"),
     doing: "tagging",
     keeping: "leave tagging to a person",
     run: ["git tag *"],

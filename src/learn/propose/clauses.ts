@@ -31,7 +31,7 @@ const CONTRAST = /\b(instead|rather than|not|never|no|avoid|always|prefer|only|m
 export function underLabel(label: string, clause: string): string | undefined {
   const lead = label
     .replace(/\([^)]*\)|^\W*\d*\W*|[^\w>]+$/g, "")
-    .replace(/^(you|agent|claude) /, "")
+    .replace(/^(you|agent|claude|mandatory(?= before)|require(?= before)) /, "")
     .replace(LIST_LEAD, "")
     .trim();
   const isOwnMood = /^(never|do not|no|avoid)\b/.test(clause);

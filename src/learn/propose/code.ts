@@ -10,7 +10,7 @@ import { listed, onlyWords } from "./words.ts";
 
 const COMMENT = String.raw`^\s*(//|/?\*|# )`;
 const VERB =
-  /^(?:(?:use|add|write|leave|commit|introduce|reintroduce|include|put|place|call|declare|define|set|insert|cast to|(?:read|access)(?= <t)|rely on|depend on|contain|(?:silence|suppress|disable|ignore|bypass|fix|work around|build|create|construct|make|instantiate|log|print|mock|skip|style)(?: [\w<>-]+){1,4} (?:with|use|via|through|by add|by call)|with|via)(?: (?:or|and|,) (?=\w+ ))?)+ ?|^(import|depend|install) (?:anything |directly )?(?:from )?/;
+  /^(?:(?:use|add|hardcode|write|leave|commit|introduce|reintroduce|include|put|place|call|declare|define|set|insert|cast to|(?:read|access)(?= <t)|rely on|depend on|contain|(?:silence|suppress|disable|ignore|bypass|fix|work around|build|create|construct|make|instantiate|log|print|mock|skip|style)(?: [\w<>-]+){1,4} (?:with|use|via|through|by add|by call)|with|via)(?: (?:or|and|,) (?=\w+ ))?)+ ?|^(import|depend|install) (?:anything |directly )?(?:from )?/;
 const isNeedleList = onlyWords(
   "type statement call function method keyword comment directive annotation decorator macro attribute tag element import library package module api global operator cast assertion class hook usage use of raw bare plain direct explicit new native built-in builtin deprecated legacy old stray leftover debug typescript python workflow trigger event block loop from with node",
 );

@@ -14,7 +14,7 @@ const isFinishTalk = onlyWords(
 const FINISH =
   /\b(close|closing|done|finish|complete|completion|completing|end|hand|wrap|stop|stopping|finalizing|concluding|success)\b/;
 const EDITING =
-  /^(?:(?:start|begin|beginning)(?: any| a| to)?(?: work| task| coding)?|coding|acting|proceeding|do anything(?: else)?|any(?:thing)?(?: other| else)?(?: work(?: begins| start)?)?|(?:make|do) (?:any )?(?:code )?(?:change|edit|work)(?: (?:to|in) (.+))?|(?:edit|change|modify|touch|write|work (?:on|in))(?: (.+))?)$/;
+  /^(?:(?:start|begin|beginning)(?: any| a| to)?(?: work| task| coding)?|coding|(?:your|the) first (?:change|edit)|acting|proceeding|do anything(?: else)?|any(?:thing)?(?: other| else)?(?: work(?: begins| start)?)?|(?:make|do) (?:any )?(?:code )?(?:change|edit|work)(?: (?:to|in) (.+))?|(?:edit|change|modify|touch|write|work (?:on|in))(?: (.+))?)$/;
 const CHANGE = "(?:edit|change|modify|touch|update|alter|write|add|modification|remove|rename)";
 const CHANGING = new RegExp(
   `^(?:you |have |finish |is done |make |any |every |each |all |an? |your |set of |series of )*(?:${CHANGE}(?: (?:or|and|/|,) ${CHANGE})*(?: (?:to|in|of|under))?(?: (.+))?|(.+?) (?:is |have |have been |gets? )?${CHANGE})$`,

@@ -19,6 +19,14 @@ const raw = String.raw;
 /** Each has the literals and the words that name it. A keyword needs its syntax, or any sentence with that word would match. */
 const IDIOMS: [RegExp, Needle][] = [
   [
+    /^(code )?comment$/,
+    { name: "comments", regex: raw`^\s*(//(?![/!]|\s*(@|go:))|/\*|# )`, sample: "// Adds one.", inComments: true },
+  ],
+  [
+    /^\.\.\/\.\.\/?(\.\.\.)?$/,
+    { name: "`../../` imports", regex: raw`\bfrom\s+["']\.\./\.\./`, sample: 'import a from "../../a";', files: JS },
+  ],
+  [
     /^(alias import|import alias(es)?|aliased import)$/,
     {
       name: "aliased imports",

@@ -28,7 +28,7 @@ const DEMANDS =
 const CHECKABLE_MATTER =
   /<\w\d+>|\b(code|file|function|class|type|test|comment|doc|documentation|import|dependency|error|log|commit|pr|api|component|variables?|name|naming|module|secret|migration|method|query|queries|schema|string|strings|endpoints?|branch)\b/;
 const EXCEPTION =
-  /^(unless|except|only (if|when)|however|if(?! (you|it) (need|must|fail)))\b|(?<!\b(no|without|an?y?) )\bexceptions?\b|\ban exception (is|to|for)\b/;
+  /^(unless|except|only (if|when)|however|if(?! (you|it) (need|must|fail)))\b|(^|\b(the|one|only|sole) )exceptions?\b|\ban exception (is|to|for)\b/;
 const PERMISSION =
   /\b(not apply|exempt|is (fine|ok|okay|allow|acceptable) (in|for|when|if|on)|may (go|use|push|commit))\b/;
 

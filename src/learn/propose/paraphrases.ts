@@ -117,6 +117,16 @@ const PARAPHRASES: [RegExp, string][] = [
     /^(?:always )?(?:use|prefer) (<c\d+>) for (?:all )?(?:ruby|python)(?: cli)? (?:task|command|tools?|script)\b.*/,
     "always run their tools through $1",
   ],
+  [/^(?:never|do not) skip (?:run )?(<c\d+>)$/, "run $1 after change code"],
+  [/^(?:always )?(run <c.*>) (?:on|against) (?:all |your |every )*change$/, "$1 after change code"],
+  [/^when (?:you )?(?:update|open|create|revise) (?:an? |the |your )?pr , (?=never |do not )/, ""],
+  [
+    /^(?:never|do not) use (\S+) as (?:the |an? )?(?:base|target)(?: branch)? (?:of|for) (?:an? )?pr$/,
+    "never open pr against $1",
+  ],
+  [/^commit message is (semantic|conventional)\b/, "use $1 commit"],
+  [/(<[cp]\d+>) (?:have been|is) run(?: on (?:your|the) (?:code|change))?$/, "you run $1"],
+  [/\bbefore (?:your|the) first (?:change|edit)\b/, "before start"],
   [/\bas well as\b/g, "and"],
   [/\bwithout having\b/, "without"],
 ];

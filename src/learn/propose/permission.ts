@@ -5,7 +5,7 @@ const PERSON =
   "(?:me|us|the user|user|users|a human|human|the maintainers?|a maintainer|maintainers?|the owner|someone|the developer|the team)";
 const LEAVE = `(?:(?:an? |the |my |explicit |express |prior |direct |clear |written |${PERSON} )*(?:approval|permission|confirmation|consent|sign-off|go-ahead|ok|discussion|instructions?|request|authori[sz]ation)(?: (?:from|of|by) ${PERSON})?)`;
 const ASKING = `(?:(?:ask|check with|confirm with|consult|discuss(?:ing)?(?: it)?(?: with)?|confirm|check in with)(?: ${PERSON})?(?: for ${LEAVE})?|(?:get|getting|obtain|wait for|request|seek|require|need) ${LEAVE})`;
-const ASKED = `(?:(?:you is |someone |you have been |it is |being |i |${PERSON} |have |explicitly |specifically |expressly |directly |clearly |otherwise )*(?:ask|request|instruct|tell|tells|say|approve|confirm|allow|permit|authori[sz]e[sd]?|direct(?:ed|s)?)(?: (?:you|to|for|it|so|do|one|that|otherwise|explicitly|by|first|${PERSON}))*)`;
+const ASKED = `(?:(?:you is |someone |you have been |it is |being |i |${PERSON} |have |explicitly |specifically |expressly |directly |clearly |otherwise )*(?:ask|request|instruct|tell|tells|say|approve|confirm|allow|permit|authori[sz]e[sd]?|direct(?:ed|s)?)(?: (?:you|to|for|it|so|do|one|that|otherwise|explicitly|by|first|them|build|test|or|${PERSON}))*)`;
 const ASK_BEFORE = new RegExp(`^(?:always |must |stop and )*${ASKING}(?: first)? (?:before|prior to) (?:you )?(.+)`);
 const BEFORE_ASK = new RegExp(`^before (?:you )?(.+?) , (?:always |must |stop and )*${ASKING}(?: first)?$`);
 const NEEDS_LEAVE = new RegExp(`^(.+?) (?:always )?(?:require|need) ${LEAVE}(?: first)?$`);

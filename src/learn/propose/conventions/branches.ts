@@ -43,6 +43,22 @@ const branchNames: Convention = (clause, { sentence }) => {
   };
 };
 
+const bannedPrefixes: Convention = (clause, { sentence }) => {
+  const named =
+    /^(?:never|do not) (?:start|begin|prefix) (?:an? |your )?branch(?: name)? with (<p\d+>(?: (?:,|or|, or) <p\d+>)*)/.exec(
+      clause,
+    )?.[1];
+  const names = sentence.literalsIn(named ?? "").filter((each) => /^[\w-]+\/$/.test(each));
+  if (names.length === 0) return undefined;
+  return {
+    when: [{ run: ["git checkout -b", "git switch -c"], text: [`^(${names.join("|")})`] }],
+    stop: [{ run: `git checkout -b ${names[0]}my-change` }],
+    pass: [{ run: "git checkout -b my-change" }],
+    doing: "naming a branch in that way",
+    keeping: `name a branch without ${listed(names)} at its start`,
+  };
+};
+
 const pullRequests: Convention = (clause, { sentence }) => {
   if (
     /^(always )?(open|create) (all |new |every )*pr (as|in) (an? )?draft( mode| pr)?( first| by default)?$|^always (open|create) draft pr$/.test(
@@ -78,4 +94,4 @@ const pullRequests: Convention = (clause, { sentence }) => {
       };
 };
 
-export const branches: Convention[] = [featureBranch, branchNames, pullRequests];
+export const branches: Convention[] = [featureBranch, branchNames, bannedPrefixes, pullRequests];

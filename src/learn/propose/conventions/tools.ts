@@ -85,4 +85,13 @@ const buildWrapper: Convention = (clause, instruction) => {
   return running([tool], { ...instruction, allowed: clause });
 };
 
-export const tools: Convention[] = [buildWrapper, packageManager, wayOfRunning];
+/** "Commit with `git commit -s`". */
+const commitOption: Convention = (clause, { sentence }) => {
+  const [command] = /^(always )?(commit (with|use|via)|always (use|run)) <c\d+>$/.test(clause)
+    ? sentence.literalsIn(clause)
+    : [];
+  const option = /^git commit (-[sS]|--signoff|--gpg-sign)(?: -m .*)?$/.exec(command ?? "")?.[1];
+  return option ? requiringOption(["git commit"], option) : undefined;
+};
+
+export const tools: Convention[] = [commitOption, buildWrapper, packageManager, wayOfRunning];
