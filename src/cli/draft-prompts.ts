@@ -57,7 +57,7 @@ export async function reviewInstructions(engine: Engine): Promise<void> {
       printable(
         [
           `${draft.statement}${line.partly ? " (a part of the line)" : ""}`,
-          `${line.file}:${line.line}: ${line.text.slice(0, 160)}`,
+          `${line.file}:${line.line}: ${(line.quote ?? line.text).slice(0, 160)}`,
           ...past,
         ].join("\n"),
       ),

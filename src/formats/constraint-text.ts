@@ -1,39 +1,28 @@
+import { Document, visit } from "yaml";
 import type { Constraint, Example, Ran } from "../core/constraint.ts";
 
 type Written = Pick<Constraint, "statement" | "advice" | "when" | "examples"> &
   Partial<Pick<Constraint, "severity" | "response" | "unless" | "require" | "source" | "created">>;
 
 const WIDTH = 110;
-const PLAIN = /^(?!(?:true|false|null|yes|no|on|off)$|\.(?:\d|inf$|nan$))[a-z./][\w./=+|@-]*(?: [\w./=+|@*-]+)*$/i;
-/** Only a double-quoted string can hold these. */
-const UNPRINTABLE = /[\p{Cc}\p{Cs}\u00a0\u2028\u2029\ufeff\ufffe\uffff]/gu;
-
-function quoted(text: string): string {
-  if (text.search(UNPRINTABLE) < 0) return PLAIN.test(text) ? text : `'${text.replaceAll("'", "''")}'`;
-  return JSON.stringify(text).replace(UNPRINTABLE, (each) => `\\u${each.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
 
 const entriesOf = (value: object) => Object.entries(value).filter(([, each]) => each !== undefined);
 
-function flow(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(flow).join(", ")}]`;
-  if (typeof value === "string") return quoted(value);
-  if (typeof value !== "object" || value === null) return String(value);
-  return `{ ${entriesOf(value)
-    .map(([key, each]) => `${quoted(key)}: ${flow(each)}`)
-    .join(", ")} }`;
-}
-
-/** What follows a key or a dash: on one line if it fits, as people write rules. */
-function block(value: unknown, indent: string): string {
-  const line = ` ${flow(value)}`;
-  if (typeof value !== "object" || value === null || indent.length + line.length < WIDTH) return line;
-  const inner = `${indent}  `;
-  if (Array.isArray(value))
-    return value.map((each) => `\n${inner}-${block(each, inner).replace(/^\n +/, " ")}`).join("");
-  return entriesOf(value)
-    .map(([key, each]) => `\n${inner}${quoted(key)}:${block(each, inner)}`)
-    .join("");
+/** YAML as people write rules: a value stands on one line if it fits, and each text on one line. */
+function yamlOf(fields: object): string {
+  const document = new Document(fields, { aliasDuplicateObjects: false });
+  visit(document, {
+    Collection: (_, node, { length: depth }) => {
+      node.flow = depth > 1 && JSON.stringify(node).length < WIDTH - depth * 2;
+    },
+    Scalar: (_, node) => {
+      if (/[\p{C}\p{Zl}\p{Zp}\u00a0]/u.test(String(node.value))) node.type = "QUOTE_DOUBLE";
+    },
+  });
+  // The reader takes a no-break space for one that was pasted by mistake.
+  return document
+    .toString({ lineWidth: 0, singleQuote: true, doubleQuotedAsJSON: true, flowCollectionPadding: false })
+    .replaceAll("\u00a0", "\\u00a0");
 }
 
 /** A list of one is written as its item. A call's input is the user's own data, and stays as it is. */
@@ -51,7 +40,7 @@ function shortExample({ line: _, ...example }: Example): unknown {
 
 const oneLine = (text: string) => text.replace(/[\s\p{Cc}]+/gu, " ").trim();
 
-/** A rule's file. Front matter is written here, since loading the YAML library would take longer than an import does. */
+/** A rule's file. */
 export function constraintText(rule: Written): string {
   const { severity, response, when, unless, require, examples, source, created } = rule;
   const checks = shortened({
@@ -61,14 +50,8 @@ export function constraintText(rule: Written): string {
     unless: unless?.length ? unless : undefined,
     require: require && { ...require, ran: require.ran?.map(shortRan) },
   }) as object;
-  const sides = (["stop", "pass"] as const).flatMap((side) =>
-    examples[side].length > 0 ? `\n  ${side}:${block(examples[side].map(shortExample), "  ")}` : [],
-  );
-  const lines = (fields: object) =>
-    entriesOf(fields)
-      .map(([key, value]) => `${key}:${block(value, "")}\n`)
-      .join("");
-  const front = `${lines(checks)}${sides.length > 0 ? `examples:${sides.join("")}\n` : ""}${lines({ source, created })}`;
+  const sides = { stop: examples.stop.map(shortExample), pass: examples.pass.map(shortExample) };
+  const front = yamlOf({ ...checks, examples: when.length > 0 ? sides : undefined, source, created });
   // Advice that starts like a heading or a comment would be skipped when the file is read.
   const advice = oneLine(rule.advice).replace(/^(#|<|[-*_ ]+$)/, "\\$1");
   return `---\n${front}---\n# ${oneLine(rule.statement)}\n${advice && `\n${advice}\n`}`;

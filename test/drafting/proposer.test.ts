@@ -17,6 +17,10 @@ const loaded = (proposal) =>
 
 /** Each row: the instruction, what its drafts stop, and what they pass. */
 const FORMS = [
+  ["Never skip `cargo fmt`", [finish({ changed: ["a.rs"] })], [finish({ changed: ["a.rs"], ran: ["cargo fmt"] })]],
+  ["Commit with `git commit -s`", ["git commit -m x"], ["git commit --signoff -m x"]],
+  ["Never start a branch name with `agent/`", ["git switch -c agent/x"], ["git switch -c fix/agent"]],
+  ["Handle exceptions well (no bare `except:`)", [write("a.py", "except:")], [write("a.py", "except KeyError:")]],
   [
     "Never run `terraform apply`.",
     ["cd infra && terraform apply -auto-approve"],

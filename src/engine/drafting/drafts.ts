@@ -4,7 +4,6 @@ import type { Constraint, Response, Severity, State } from "../../core/constrain
 import { InputError } from "../../core/errors.ts";
 import { memo } from "../../core/memo.ts";
 import { dateOf } from "../../core/time.ts";
-import { constraintText } from "../../formats/constraint-text.ts";
 import { writeNew } from "../../formats/files.ts";
 import { constraintOf, logicOf, type Proposal } from "../../learn/proposal.ts";
 import { shortPath } from "../reports.ts";
@@ -88,7 +87,8 @@ async function admit(
 }
 
 /** Verifies a proposal, and writes it as a draft unless the project has it already. Open the workspace with all states. */
-export function saveDraft(workspace: Workspace, proposal: Proposal): Promise<Admission> {
+export async function saveDraft(workspace: Workspace, proposal: Proposal): Promise<Admission> {
+  const { constraintText } = await import("../../formats/constraint-text.ts");
   const text = constraintText({ ...proposal, created: dateOf(workspace.runtime.now()) });
   return admit(workspace, constraintOf(proposal, "proposal"), text);
 }

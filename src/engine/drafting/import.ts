@@ -27,7 +27,12 @@ export interface ImportOptions {
 }
 
 /** What became of one line. `skipped` is for what isn't prose, such as a code block. */
-export type ImportedLine = Source & Omit<Drafted, "status"> & { status: Drafted["status"] | "skipped" };
+export type ImportedLine = Source &
+  Omit<Drafted, "status"> & {
+    status: Drafted["status"] | "skipped";
+    /** The line with the heading that gives its meaning, if it needs one. */
+    quote?: string;
+  };
 
 export interface ImportReport {
   files: string[];
@@ -157,7 +162,7 @@ export async function importInstructions(
           reading.kind === "checkable" ? { source: sourceText({ ...entry, text: quote }) } : {},
           save,
         );
-    return { file, line, text, ...outcome };
+    return { file, line, text, ...(quote !== text && { quote }), ...outcome };
   };
   const lines = await inGroups(entries, account, 256);
   if (options.model) await askModel(workspace, entries, lines, save, options);
