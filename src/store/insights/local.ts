@@ -25,8 +25,10 @@ export function localInsight(store: Store, now: () => number): Insight {
   let expired: number | undefined;
   let turn: Promise<unknown> = Promise.resolve();
   const update = async () => {
+    const before = store.tallied();
     await catchUp(store, db, now());
-    if (expired === dayOf(now())) return;
+    // Expiring reads every tally, and they grow only when events are counted.
+    if (store.tallied() === before || expired === dayOf(now())) return;
     expired = dayOf(now());
     const { sql, parameters } = expireTallies(db, now()).compile();
     store.statement(sql).run(parameters as Bindable[]);
