@@ -1,8 +1,10 @@
 import type { Opinion } from "../core/checks.ts";
 import type { ModelConfig } from "../core/config.ts";
 import { messageOf } from "../core/errors.ts";
+import { RETENTION } from "../core/events.ts";
 import { Unreadable } from "../core/history.ts";
 import { excerpt } from "../core/redact.ts";
+import { DAY } from "../core/time.ts";
 import { digestOf } from "./journal.ts";
 import { type Case, cutOf, type Judgement, questionOf } from "./judge-question.ts";
 import { ModelHealth } from "./model-health.ts";
@@ -37,7 +39,9 @@ export class Judge {
     // The daemon can't see the caller's PATH, so the default model is known by the host that it answers for.
     const model = JSON.stringify([config, (config.provider ?? "agent") === "agent" && hearing.host]);
     const key = await digestOf(JSON.stringify([model, hearing.version, matter]));
-    const stored = await workspace.tolerate(workspace.journal.keyed("judgement", key));
+    const kept = await workspace.tolerate(workspace.journal.keyed("judgement", key));
+    // Pruning spares the newest event, however old it is.
+    const stored = kept && workspace.runtime.now() - kept.time < (RETENTION.judgement ?? 0) * DAY ? kept : undefined;
     const health = new ModelHealth(workspace, model);
     const data = stored?.data ?? (await this.inTurn(() => this.consult(matter, config, health, hearing)));
     if (!stored) await workspace.tolerate(workspace.journal.append({ kind: "judgement", key, data }));
