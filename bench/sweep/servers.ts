@@ -8,8 +8,8 @@ import { DRAFT, RULE, type Timings } from "./timings.ts";
 const ROUNDS = 4;
 const ACTION = { type: "action", content: FORBIDDEN_COMMAND };
 const ENTRY = { scope: "global", key: "tone" };
-/** An export's size is the history's, so it is timed for one day. */
-const QUERIES: Record<string, () => string> = { "feed.csv": () => `?since=${Date.now() - 86_400_000}` };
+/** An export's size is the history's, so it is timed for one rule. */
+const QUERIES: Record<string, string> = { "feed.csv": `?rule=${RULE}` };
 
 /** The body of each route that needs one. */
 const BODIES: Record<string, (round: number) => object> = {
@@ -53,7 +53,7 @@ export function timeRoutes(project: FullProject): Promise<Timings> {
           .replace("{name}", `worker${round}`);
       timings[`\`${method} /api/${path}\``] = await medianOf((round) =>
         time(
-          filled(round) + (QUERIES[path]?.() ?? ""),
+          filled(round) + (QUERIES[path] ?? ""),
           method === "POST" ? (BODIES[path]?.(round) ?? {}) : undefined,
           method,
         ),
