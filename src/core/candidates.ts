@@ -12,7 +12,7 @@ const KINDS: Record<string, string[]> = {
 const runOf = (program: string) => `run ${program}`;
 
 /** The kinds of effect, and the programs as `run NAME`, that can set off a constraint. */
-const keysOf = memo(({ when }: Constraint): string[] => {
+const keysOf = memo(({ when }: Pick<Constraint, "when">): string[] => {
   // Plain loops: without the daemon, this runs for every rule before V8 has optimised anything.
   const keys: string[] = [];
   for (const condition of when) {
@@ -24,7 +24,7 @@ const keysOf = memo(({ when }: Constraint): string[] => {
 });
 
 /** A quick test that rules out most constraints without compiling them. */
-export function mayConcern(effects: readonly Effect[]): (constraint: Constraint) => boolean {
+export function mayConcern(effects: readonly Effect[]): (constraint: Pick<Constraint, "when">) => boolean {
   const present = new Set([ANY]);
   for (const effect of effects) {
     present.add(effect.kind);

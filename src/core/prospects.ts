@@ -5,6 +5,7 @@ import type { Condition, Requirement } from "./constraint.ts";
 import type { Context } from "./context.ts";
 import { certainAmong, type Effect, type RunEffect, withWrappers } from "./effect.ts";
 import { isInert } from "./inert.ts";
+import { memo } from "./memo.ts";
 import { redact } from "./redact.ts";
 import { happensIn } from "./requirements.ts";
 
@@ -43,6 +44,11 @@ const SURE = /^(cd|pushd|popd|set|export|unset|echo|printf|true|:|tail|head|tee|
 export function needsHistory(require: Requirement | undefined): require is Requirement {
   return (require?.ran ?? require?.did) !== undefined;
 }
+
+/** The actions that can meet a requirement, as conditions. */
+export const proofsOf = memo(({ ran = [], did = [] }: Requirement): { when: Condition[] } => ({
+  when: [...ran.map(({ any }) => ({ run: any })), ...did],
+}));
 
 export function didKey(condition: Condition): string {
   return JSON.stringify(condition);

@@ -9,7 +9,7 @@ import { messageOf } from "../core/errors.ts";
 import type { Facts } from "../core/facts.ts";
 import type { History } from "../core/history.ts";
 import { type Finding, judge } from "../core/judge.ts";
-import { needsHistory, type Prospects, prospectsOf, type Requiring } from "../core/prospects.ts";
+import { needsHistory, type Prospects, proofsOf, prospectsOf, type Requiring } from "../core/prospects.ts";
 import { nativeSearch } from "../core/regex.ts";
 import type { Violation } from "../core/violation.ts";
 import { effectsOf } from "./effects.ts";
@@ -150,7 +150,7 @@ export async function evaluate(action: Action, caller: Caller, setting: Setting)
       checked.push(constraint);
       if (concerns(constraint)) cases.push({ constraint, context });
       if (!needsHistory(constraint.require)) continue;
-      requiring.push({ require: constraint.require, context });
+      if (concerns(proofsOf(constraint.require))) requiring.push({ require: constraint.require, context });
       for (const { any } of constraint.require.ran ?? []) required.push(...any);
     }
   }
