@@ -143,7 +143,8 @@ function streaming(sandbox: Sandbox, data: Data): Row[] {
     writeFileSync(join(folder, `${copy}.jsonl`), all.replace(/toolu_|"sessionId":"/g, `$&${copy}x`), "latin1");
   const [node, ...args] = constraints("learn", folder);
   const started = performance.now();
-  const output = run(sandbox, [node, "--require", report, ...args]);
+  // On Linux a process starts with the peak of the one that forked it, so a small shell stands between.
+  const output = run(sandbox, ["sh", "-c", '"$@"; exit $?', "sh", node, "--require", report, ...args]);
   const speed = (copies * all.length) / 1000 / (performance.now() - started);
   const peak = Number(output.trim().split("\n").at(-1)) / 1024;
   return [

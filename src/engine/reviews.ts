@@ -29,3 +29,15 @@ export function reviewsDue({ constraints, settings, runtime }: Workspace): Revie
     };
   });
 }
+
+const MOST_REMINDERS = 3;
+
+/** What the person hears as a session starts: the most overdue, and how many more there are. */
+export function reviewReminders(workspace: Workspace): string[] {
+  const due = reviewsDue(workspace).sort((a, b) => a.due_in_days - b.due_in_days);
+  const more = due.length - MOST_REMINDERS;
+  return [
+    ...due.slice(0, MOST_REMINDERS).map(({ message }) => message),
+    ...(more > 0 ? [`${more} more to review: constraints status`] : []),
+  ];
+}

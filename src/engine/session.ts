@@ -13,7 +13,7 @@ import { hasInvariants } from "./invariants/files.ts";
 import type { Briefer } from "./memory/briefer.ts";
 import { noticeOf, showProblem, untold } from "./notices.ts";
 import { allowLast, grantOverride } from "./overrides.ts";
-import { reviewsDue } from "./reviews.ts";
+import { reviewReminders } from "./reviews.ts";
 import { settle } from "./time-limit.ts";
 import { endTurn, inThisTurn, noteSequel } from "./turns.ts";
 import type { Workspace } from "./workspace.ts";
@@ -74,11 +74,7 @@ async function start(workspace: Workspace, event: Extract<HookEvent, { kind: "st
   }
   await workspace.tolerate(runtime.existingStore().then((store) => store?.prune(runtime.now())));
   await workspace.tolerate(keepBaseline(workspace, caller.session));
-  const reminders = await untold(
-    workspace,
-    caller,
-    reviewsDue(workspace).map(({ message }) => message),
-  );
+  const reminders = await untold(workspace, caller, reviewReminders(workspace));
   return {
     verdict: "pass",
     reason: await brief.opening(event.resumed),

@@ -203,6 +203,18 @@ describe("upkeep", () => {
     expect((await project.engine.status()).reviews).toEqual([]);
   });
 
+  test("a session hears of three reviews at most, and of how many more there are", async () => {
+    const project = scratch({
+      rules: Object.fromEntries([1, 2, 3, 4, 5].map((day) => [`r${day}`, { reviewed: `2020-01-0${day}` }])),
+    });
+    expect((await agentIn(project).start()).notice.match(/\br\d is due|\d more to review/g)).toEqual([
+      "r1 is due",
+      "r2 is due",
+      "r3 is due",
+      "2 more to review",
+    ]);
+  });
+
   test("value scores go in a git-ignored metadata.json, and a mostly overridden rule is pointed out", async () => {
     const project = scratch({ files: { [at("active")]: TEXT } });
     project.write({ "output/constraints/metadata.json": '{"calibrated": true}' });
