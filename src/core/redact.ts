@@ -1,3 +1,5 @@
+import { passwordsIn } from "./passwords.ts";
+
 const MARK = "[redacted]";
 const SECRET_NAME = String.raw`[\w.-]{0,40}(?:token|secret|passw(?:or)?d|passphrase|pwd|pass(?![a-z])|credential|auth(?!or)|cookie|signature|(?:api|access|private|license|account)[_-]?key|_(?:key|pat|pw)(?![a-z]))[\w.-]{0,40}`;
 /** As in `auth.ts:12` and `test_token.py::test_expiry`. */
@@ -17,9 +19,7 @@ const SECRETS = [
   new RegExp(String.raw`((?<![\w.-])(?!${SOURCE_FILE}:)${SECRET_NAME}\\?["']?\s*[=:]\s*\\?)${VALUE}`, "gi"),
   new RegExp(String.raw`((?<![\w.-])(?:--?|aws_|_)${SECRET_NAME}\s+)(?!-)${VALUE}`, "gi"),
   /((?:^|\s)(?:-u|--user)[\s=]*["']?[^\s:"']+:)[^\s"']+/g,
-  new RegExp(String.raw`(\b(?:mysql\w*|mariadb\S*)\b[^\n|;&]{0,300}?\s-p)${VALUE}`, "g"),
-  new RegExp(String.raw`(\b(?:sshpass|login|mongo\w*|sqlcmd)\b[^\n|;&]{0,300}?\s-p\s*)${VALUE}`, "gi"),
-  new RegExp(String.raw`(\bredis-cli\b[^\n|;&]{0,300}?\s-a\s*)${VALUE}`, "g"),
+  new RegExp(String.raw`(\blogin\b[^\n|;&]{0,300}?\s-p\s*)${VALUE}`, "gi"),
   new RegExp(String.raw`(\bsecrets? set\b[^\n|;&]{0,300}?\s(?:-b|--body)[\s=]*)${VALUE}`, "g"),
   new RegExp(
     String.raw`(\b(?:echo|printf)\s+)${VALUE}(?=\s*\|[^\n|;&]{0,300}(?:-stdin|-token|login|sudo -S|secret))`,
@@ -37,8 +37,17 @@ function looksRandom(text: string): boolean {
   return /\d/.test(text) && switches >= text.length / 5;
 }
 
+function withoutPasswords(text: string): string {
+  let [kept, from] = ["", 0];
+  for (const [start, end] of passwordsIn(text)) {
+    if (start >= from) kept += text.slice(from, start) + MARK;
+    from = Math.max(from, end);
+  }
+  return kept + text.slice(from);
+}
+
 export function redact(text: string): string {
-  const named = SECRETS.reduce((current, secret) => current.replace(secret, `$1${MARK}`), text);
+  const named = SECRETS.reduce((current, secret) => current.replace(secret, `$1${MARK}`), withoutPasswords(text));
   return named.replace(/[A-Za-z0-9+]{20,}/g, (word) => (looksRandom(word) ? MARK : word));
 }
 
