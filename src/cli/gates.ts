@@ -15,6 +15,7 @@ export function gateLines({ workflow, git_hook: hook }: Gates): string[] {
   };
   return [
     ...(workflow ? [`CI: ${states[workflow.state]} ${workflow.file}`] : []),
+    ...(workflow?.package ? [`CI: it installs this copy of the package, so commit ${workflow.package} too`] : []),
     ...(hook ? [`Git: hook ${hook.changed ? "added to" : "already in"} ${hook.file}`] : []),
   ];
 }

@@ -1,9 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join, relative } from "node:path";
-import { BUILD } from "../core/build.ts";
+import { dirname, join, relative, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { slugOf } from "../core/harness.ts";
+import { isWithin } from "../core/paths.ts";
+import { attempt } from "../facts/disk.ts";
 import { writeAtomically } from "../formats/files.ts";
+import { PACKAGE, packedCopy } from "./packed-copy.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface WorkflowChange {
@@ -11,7 +13,12 @@ export interface WorkflowChange {
   file: string;
   /** `kept`: a different file of that name was left alone. */
   state: "written" | "unchanged" | "kept";
+  /** The copy of this package that the workflow installs, where the project doesn't depend on it. */
+  package?: string;
 }
+
+/** The package's name in the npm registry isn't ours, so a workflow never fetches it from there. */
+const COPY = `.github/${PACKAGE}/package.tgz`;
 
 /** Lockfile → what installs the project's tools from it. */
 const INSTALLS = {
@@ -20,10 +27,22 @@ const INSTALLS = {
   "yarn.lock": "corepack enable && yarn install --frozen-lockfile",
 };
 
-function workflowText(root: string, folder: string): string {
-  const install = Object.entries(INSTALLS).find(([lockfile]) => existsSync(join(root, lockfile)))?.[1];
-  const isLocal = install && existsSync(join(root, "node_modules/.bin/constraints"));
-  const audit = `npx ${isLocal ? "--no" : `--yes --package constraint-engine@${BUILD.version}`} -- constraints audit --trust --format github`;
+/** Whether installing from the lockfile brings this package. A link to a global install doesn't reach CI. */
+function isDependency(root: string, top: string): boolean {
+  const { dependencies, devDependencies } =
+    attempt(() => JSON.parse(readFileSync(join(root, "package.json"), "utf8").trim())) ?? {};
+  const source = { ...dependencies, ...devDependencies }[PACKAGE];
+  const path = /^(?:file:|link:|(?=[./]))(.*)/.exec(source)?.[1];
+  if (path && !isWithin(top, resolve(root, path)))
+    throw new InputError(
+      `No workflow was written: package.json takes ${PACKAGE} from ${path}, which CI won't have. Move its tarball into the repository, install it from there, and run this again.`,
+    );
+  return source !== undefined && existsSync(join(root, "node_modules/.bin/constraints"));
+}
+
+function workflowText(folder: string, install: string | undefined, isLocal: boolean): string {
+  const audit = `${isLocal ? "npx --no -- " : ""}constraints audit --trust --format github`;
+  const steps = [install, !isLocal && `npm install --global --ignore-scripts "$GITHUB_WORKSPACE/${COPY}"`];
   const defaults = folder && `    defaults:\n      run:\n        working-directory: ${JSON.stringify(folder)}\n`;
   return `# Written by \`constraints init --ci\`, which never overwrites edits.
 name: Constraints
@@ -51,7 +70,7 @@ ${defaults}    steps:
         with:
           node-version: 22
           package-manager-cache: false
-${install ? `      - run: ${install}\n` : ""}      # Install any other tool that the rules run here.
+${steps.map((step) => (step ? `      - run: ${step}\n` : "")).join("")}      # Install any other tool that the rules run here.
       - name: Audit the pull request
         if: github.event_name == 'pull_request'
         env:
@@ -68,8 +87,17 @@ export function writeWorkflow({ project: { root, checkout } }: Workspace): Workf
   const folder = relative(top, root);
   if (folder.includes("${{")) throw new InputError(`GitHub would evaluate the folder name ${folder}. Rename it first.`);
   const file = `.github/workflows/constraints${folder && `-${slugOf(folder)}`}.yml`;
-  const [path, text] = [join(top, file), workflowText(root, folder)];
-  if (existsSync(path)) return { file, state: readFileSync(path, "utf8") === text ? "unchanged" : "kept" };
-  writeAtomically(path, text);
-  return { file, state: "written" };
+  const install = Object.entries(INSTALLS).find(([lockfile]) => existsSync(join(root, lockfile)))?.[1];
+  const path = join(top, file);
+  const text = workflowText(folder, install, install !== undefined && isDependency(root, top));
+  const old = existsSync(path) ? readFileSync(path, "utf8").replaceAll("\r\n", "\n") : undefined;
+  const needsCopy = (old ?? text).includes(COPY);
+  if (needsCopy) {
+    writeAtomically(join(top, COPY), packedCopy());
+    // Most projects ignore tarballs.
+    writeAtomically(join(top, dirname(COPY), ".gitignore"), "!*.tgz\n");
+  }
+  if (old === undefined) writeAtomically(path, text);
+  const state = old === undefined ? "written" : old === text ? "unchanged" : "kept";
+  return { file, state, package: needsCopy ? COPY : undefined };
 }

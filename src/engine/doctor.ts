@@ -2,6 +2,7 @@ import { describeProblem } from "../core/constraint.ts";
 import { messageOf } from "../core/errors.ts";
 import { attempt } from "../facts/disk.ts";
 import { readSettings } from "../formats/settings.ts";
+import { INSTALL } from "../hosts/hook-command.ts";
 import type { Obstacle, Scope, Setup } from "../hosts/setup.ts";
 import { SETUPS, setupsNamed } from "../hosts/setups.ts";
 import { HostInstall, SCOPES } from "./host-install.ts";
@@ -91,8 +92,7 @@ function examine(install: HostInstall, hasWorkers: boolean): Examination {
     findings.unshift({ level: hasWorkers ? "problem" : "warning", message, fix: `Run: ${initCommand}` });
   }
   const failure = probe(install);
-  const fix =
-    "Install the npm package constraint-engine, globally or in the project, with Node 20.19 or later on the PATH.";
+  const fix = `${INSTALL}, globally or in the project, with Node 20.19 or later on the PATH.`;
   if (failure) findings.unshift(problem(`The installed command didn't stop a forbidden action: ${failure}`, fix));
   return { ...found, probe: failure ? "failed" : "passed" };
 }

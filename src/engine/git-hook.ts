@@ -3,6 +3,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { isWithin } from "../core/paths.ts";
 import { writeAtomically } from "../formats/files.ts";
+import { INSTALL } from "../hosts/hook-command.ts";
 import { quoted } from "../shell/quote.ts";
 import { git } from "./audit/change.ts";
 import { shortPath } from "./reports.ts";
@@ -34,7 +35,7 @@ function blockOf(workspace: Workspace): string {
   main=$(cd "$(git rev-parse --git-common-dir)/.." && pwd)
   PATH="$PWD/$folder/node_modules/.bin:$PWD/node_modules/.bin:$main/$folder/node_modules/.bin:$PATH"
   if ! command -v constraints >/dev/null || ! command -v node >/dev/null; then
-    echo "Constraint Engine isn't installed, so this commit wasn't checked. Install constraint-engine, or remove its lines from $0." >&2
+    echo "Constraint Engine isn't installed, so this commit wasn't checked. ${INSTALL}, or remove its lines from $0." >&2
     exit 0
   fi
   [ -d "$folder" ] || exit 0

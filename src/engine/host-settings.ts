@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { attempt } from "../facts/disk.ts";
 import { writeAtomically } from "../formats/files.ts";
 import { type JsonPath, JsonText } from "../formats/json-edit.ts";
-import { CLIENT } from "../hosts/hook-command.ts";
+import { CLIENT, withoutAdvice } from "../hosts/hook-command.ts";
 import { fieldsOf } from "../hosts/payload.ts";
 import type { HookEntries } from "../hosts/setup.ts";
 import type { Folders } from "./folders.ts";
@@ -21,6 +21,7 @@ interface Receipt {
 const BRIEFING_EVENT = /^(subagentStart|preCompact|preCompress|userPromptTransformed)$/i;
 
 const isOurs = (handler: unknown) => String(fieldsOf(handler).command ?? fieldsOf(handler).bash).includes(CLIENT);
+const gistOf = (entry: unknown): unknown => JSON.parse(withoutAdvice(JSON.stringify(entry)));
 const listAt = (json: JsonText, path: JsonPath) => [json.get(path) ?? []].flat();
 
 /** Our hook's entries in one host's settings file, which belongs to the person. */
@@ -71,7 +72,7 @@ export class HostSettings {
     for (const [event, entry] of Object.entries(this.events)) {
       const path = ["hooks", event];
       json.expect(path, "array");
-      if (this.isCurrent(json, event)) continue;
+      if (listAt(json, path).some((each) => isDeepStrictEqual(each, entry))) continue;
       this.removeOurs(json, event);
       if (json.get(path) === undefined) json.add(["hooks"], event, [entry]);
       else json.add(path, undefined, entry);
@@ -123,7 +124,7 @@ export class HostSettings {
   }
 
   private isCurrent(json: JsonText, event: string): boolean {
-    return listAt(json, ["hooks", event]).some((each) => isDeepStrictEqual(each, this.events[event]));
+    return listAt(json, ["hooks", event]).some((each) => isDeepStrictEqual(gistOf(each), gistOf(this.events[event])));
   }
 
   private isEmpty(json: JsonText, path: JsonPath): boolean {

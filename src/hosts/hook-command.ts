@@ -1,7 +1,14 @@
 export const CLIENT = "constraints-hook";
 
-export const MISSING =
-  "Constraint Engine is not installed or cannot start, so the rules of this project are not enforced. Install the npm package constraint-engine, or remove its hooks.";
+/** An agent may act on this, and the package's name in the npm registry isn't ours. */
+export const INSTALL = "Install it from its source, as its README says (it is not in the npm registry)";
+
+export const MISSING = `Constraint Engine is not installed or cannot start, so the rules of this project are not enforced. ${INSTALL}, or remove its hooks.`;
+
+/** A command without the advice that it gives when the package is missing, whose wording changes nothing that it does. */
+export function withoutAdvice(command: string): string {
+  return command.replace(/(?<=are not enforced\.)[\w ,.()-]*/g, "");
+}
 
 export interface CommandOptions {
   /** The variable that holds the project's folder, if the host doesn't run its hooks there. */

@@ -3,7 +3,7 @@ import { chmodSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { secluded } from "../judge/support/project.ts";
-import { DIST, ruleText } from "../support/scratch.ts";
+import { DIST, ruleText, scratch } from "../support/scratch.ts";
 
 const WORKFLOW = ".github/workflows/constraints.yml";
 const HOOK = ".git/hooks/pre-commit";
@@ -14,6 +14,12 @@ function guarded(files = {}) {
   symlinkSync(`${DIST}/constraints.cjs`, `${project.top}/bin/constraints`);
   return project;
 }
+
+const dependingOn = (source) => ({
+  "package.json": JSON.stringify({ devDependencies: { "constraint-engine": source } }),
+  "package-lock.json": "{}",
+  "node_modules/.bin/constraints": "",
+});
 
 function commit(project, text, { cwd = project.root, file = "a.ts" } = {}) {
   project.write({ [`${cwd}/${file}`]: text });
@@ -75,7 +81,7 @@ test("a hooks folder outside the repository is left alone", async () => {
 });
 
 test("the workflow audits pull requests and runs weekly, and edits to it are kept", async () => {
-  const project = secluded({ files: { "package-lock.json": "{}", "node_modules/.bin/constraints": "" } });
+  const project = secluded({ files: dependingOn("file:vendor/engine.tgz") });
   expect(project.cli(["init", "--host", "claude", "--ci"]).stdout).toContain(`written to ${WORKFLOW}`);
   const { on, jobs } = parse(project.read(WORKFLOW));
   expect(Object.keys(on)).toEqual(["pull_request", "schedule", "workflow_dispatch"]);
@@ -91,9 +97,35 @@ test("the workflow audits pull requests and runs weekly, and edits to it are kep
   ]);
 });
 
+test("where the project doesn't depend on the package, the workflow installs a committed copy", () => {
+  const project = scratch({ files: { ...dependingOn(undefined), ".gitignore": "*.tgz\n" } });
+  const copy = ".github/constraint-engine/package.tgz";
+  expect(project.cli(["init", "--host", "claude", "--ci"]).stdout).toContain(`commit ${copy}`);
+  expect(parse(project.read(WORKFLOW)).jobs.audit.steps.flatMap(({ run }) => run ?? [])).toEqual([
+    "npm ci",
+    `npm install --global --ignore-scripts "$GITHUB_WORKSPACE/${copy}"`,
+    'constraints audit --trust --format github --scope pr --since "origin/$BASE"',
+    "constraints audit --trust --format github --scope weekly",
+  ]);
+  project.commit();
+  expect(project.git("ls-files")).toContain(copy);
+  spawnSync("tar", ["-xzf", project.path(copy)], { cwd: project.top });
+  const unpacked = spawnSync(process.execPath, ["package/dist/constraints.cjs", "--version"], {
+    cwd: project.top,
+    env: project.env,
+  });
+  expect(`${unpacked.stdout}`).toBe(project.cli(["--version"]).stdout);
+}, 60_000);
+
+test("no workflow is written for a dependency that lies outside the repository", async () => {
+  const project = scratch({ files: dependingOn("file:../engine.tgz") });
+  await expect(project.engine.installGates({ ci: true })).rejects.toThrow("which CI won't have");
+  expect(project.has(WORKFLOW)).toBe(false);
+});
+
 test("actionlint accepts the workflows", ({ skip }) => {
   skip(!process.env.CI && spawnSync("actionlint", ["--version"]).status !== 0, "actionlint isn't on the PATH");
-  const project = secluded({ files: { "pnpm-lock.yaml": "" } });
+  const project = scratch({ files: { "pnpm-lock.yaml": "" } });
   mkdirSync(project.path("web: app/output/constraints"), { recursive: true });
   for (const folder of [".", "web: app"])
     project.cli(["init", "--host", "claude", "--ci"], { cwd: project.path(folder) });

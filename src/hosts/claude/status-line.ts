@@ -1,8 +1,8 @@
-import { hookCommand } from "../hook-command.ts";
+import { hookCommand, INSTALL } from "../hook-command.ts";
 
 export const STATUS_LINE_ROUTE = "statusline";
 
-const MISSING = "Rules OFF: Constraint Engine is not installed. Install the npm package constraint-engine.";
+const MISSING = `Rules OFF: Constraint Engine is not installed. ${INSTALL}.`;
 
 /** The status line that a person had before ours: in the same settings file, or in one that this file overrides. */
 export interface Kept {
