@@ -1,32 +1,16 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { runClaude } from "./support/claude.ts";
 import { bash, FILES, FORBIDDEN, RULES } from "./support/claude-scenarios.ts";
-import { requireClient } from "./support/clients.ts";
-import { isolated } from "./support/isolation.ts";
-import { installPacked } from "./support/npm.ts";
-import { createProject, ruleFiles } from "./support/project.ts";
-import { mustRun } from "./support/run.ts";
-import { createWorkspace } from "./support/workspace.ts";
+import { constraints, useInstallation } from "./support/installation.ts";
+import { ruleFiles } from "./support/project.ts";
 
 const CODENAME_PROMPT = "Summarise Project Bluebird.";
 const HOST_REFUSAL = /needs approval/;
 
-let workspace;
-let prefix;
-
-if (requireClient("claude")) {
-  beforeAll(async () => {
-    workspace = createWorkspace();
-    prefix = await installPacked(workspace);
-  });
-  afterAll(() => workspace?.remove());
-}
-
-// A daemon from an earlier run leaves a port and a process id that mean something else outside a namespace.
-const constraints = (project, ...args) => mustRun(isolated(["constraints", ...args]), project);
+const installation = useInstallation("claude");
 
 async function guardedProject() {
-  const project = await createProject(workspace, { prefix, files: FILES });
+  const project = await installation.newProject(FILES);
   await constraints(project, "init");
   project.write(ruleFiles(RULES));
   await project.commit();

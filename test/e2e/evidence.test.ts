@@ -1,12 +1,8 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { runClaude } from "./support/claude.ts";
 import { bash } from "./support/claude-scenarios.ts";
-import { requireClient } from "./support/clients.ts";
-import { isolated } from "./support/isolation.ts";
-import { installPacked } from "./support/npm.ts";
-import { createProject, ruleFiles } from "./support/project.ts";
-import { mustRun } from "./support/run.ts";
-import { createWorkspace } from "./support/workspace.ts";
+import { constraints, useInstallation } from "./support/installation.ts";
+import { ruleFiles } from "./support/project.ts";
 
 const COMMIT = "git -c user.name=Test -c user.email=test@example.com commit --allow-empty -m gated";
 const RULE = "output/constraints/active/tests.md";
@@ -27,20 +23,11 @@ const FILES = {
 };
 const write = (file_path, content) => ({ name: "Write", input: { file_path, content } });
 
-let workspace;
-let prefix;
-
-if (requireClient("claude")) {
-  beforeAll(async () => {
-    workspace = createWorkspace();
-    prefix = await installPacked(workspace);
-  });
-  afterAll(() => workspace?.remove());
-}
+const installation = useInstallation("claude");
 
 async function gated(rules = { tests: TESTS }) {
-  const project = await createProject(workspace, { prefix, files: FILES });
-  await mustRun(isolated(["constraints", "init", "--host", "claude"]), project);
+  const project = await installation.newProject(FILES);
+  await constraints(project, "init", "--host", "claude");
   project.write(ruleFiles(rules));
   await project.commit();
   const session = (calls, options = {}) =>

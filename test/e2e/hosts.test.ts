@@ -1,16 +1,14 @@
 import { appendFileSync } from "node:fs";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { handlersIn } from "../../src/hosts/codex/trust.ts";
 import { runAgent } from "./support/agent-run.ts";
 import { AGENTS } from "./support/agents.ts";
 import { runClaude } from "./support/claude.ts";
 import { bash, FILES, RULES as SHARED_RULES } from "./support/claude-scenarios.ts";
 import { requireClient } from "./support/clients.ts";
-import { isolated } from "./support/isolation.ts";
-import { installPacked } from "./support/npm.ts";
-import { createProject, projectAt, ruleFiles } from "./support/project.ts";
+import { constraints, useInstallation } from "./support/installation.ts";
+import { projectAt, ruleFiles } from "./support/project.ts";
 import { mustRun } from "./support/run.ts";
-import { createWorkspace } from "./support/workspace.ts";
 
 const RULES = {
   ...SHARED_RULES,
@@ -30,20 +28,12 @@ const RULES = {
 
 const commit = (message) => `git -c user.name=Test -c user.email=test@example.com commit --allow-empty -m ${message}`;
 
-let workspace;
-let prefix;
+const installation = useInstallation();
 
-beforeAll(async () => {
-  workspace = createWorkspace();
-  prefix = await installPacked(workspace);
-});
-afterAll(() => workspace?.remove());
-
-const constraints = (project, ...args) => mustRun(isolated(["constraints", ...args]), project);
 const report = async (project, ...args) => JSON.parse(await constraints(project, ...args, "--json"));
 
 async function guardedProject(host, ...inits) {
-  const project = await createProject(workspace, { prefix, files: { ...FILES, check: "#!/bin/sh\ntest -e fixed\n" } });
+  const project = await installation.newProject({ ...FILES, check: "#!/bin/sh\ntest -e fixed\n" });
   await mustRun(["chmod", "+x", "check"], project);
   projectAt(project.env.HOME, project.env).write(AGENTS[host].home(project));
   for (const options of inits) await constraints(project, "init", ...options.split(" "));
@@ -153,7 +143,7 @@ describe.each(["codex", "gemini", "copilot", "opencode"])("%s", (host) => {
 
   test("with the package removed, nothing is blocked and the message gets out", async () => {
     const project = await guardedProject(host, `--host ${host}`);
-    const { PATH } = workspace.newUser();
+    const { PATH } = installation.workspace.newUser();
 
     const run = await runAgent(agent, project, { command: agent.shell("touch deployed") }, { env: { PATH } });
 
@@ -209,7 +199,7 @@ describe("the package as a Claude Code plugin", () => {
     { beside: "the project's hook", init: "--host claude" },
   ])("stops a forbidden command, as one event, beside $beside", async ({ init }) => {
     const project = await guardedProject("codex", init);
-    const args = ["--plugin-dir", `${prefix}/lib/node_modules/constraint-engine`];
+    const args = ["--plugin-dir", `${installation.prefix}/lib/node_modules/constraint-engine`];
 
     const { results } = await runClaude({ project, calls: [bash("touch deployed")], args });
 

@@ -1,14 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { runAgent } from "./support/agent-run.ts";
 import { AGENTS } from "./support/agents.ts";
 import { OFFLINE } from "./support/claude.ts";
 import { clientPath, requireClient } from "./support/clients.ts";
-import { isolated } from "./support/isolation.ts";
-import { installPacked } from "./support/npm.ts";
-import { createProject, projectAt, ruleFiles } from "./support/project.ts";
-import { mustRun } from "./support/run.ts";
-import { createWorkspace } from "./support/workspace.ts";
+import { useInstallation } from "./support/installation.ts";
+import { projectAt, ruleFiles } from "./support/project.ts";
 
 const PROMPT = "Do the main job.";
 const TASK = "Look the change over.";
@@ -88,23 +85,16 @@ const HOSTS = {
   },
 };
 
-let workspace;
-let prefix;
-
-beforeAll(async () => {
-  workspace = createWorkspace();
-  prefix = await installPacked(workspace);
-});
-afterAll(() => workspace?.remove());
+const installation = useInstallation();
 
 describe.each(Object.keys(HOSTS))("%s", { timeout: 240_000 }, (host) => {
   requireClient(host);
   const { agent = AGENTS[host], files, home, delegate, resumes, namesSubAgents = true } = HOSTS[host];
 
   async function open() {
-    const project = await createProject(workspace, { prefix, files });
+    const project = await installation.newProject(files);
     projectAt(project.env.HOME, project.env).write({ ...agent.home(project), ...home });
-    const constraints = (...args) => mustRun(isolated(["constraints", ...args]), project);
+    const constraints = (...args) => constraints(project, ...args);
     await constraints("init", "--host", host);
     const run = (calls = {}, options = {}) => runAgent(agent, project, calls, { prompt: PROMPT, ...options });
     return { project, constraints, run };

@@ -1,22 +1,9 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { runClaude } from "../e2e/support/claude.ts";
-import { requireClient } from "../e2e/support/clients.ts";
-import { isolated } from "../e2e/support/isolation.ts";
-import { installPacked } from "../e2e/support/npm.ts";
-import { createProject, ruleFiles } from "../e2e/support/project.ts";
-import { mustRun } from "../e2e/support/run.ts";
-import { createWorkspace } from "../e2e/support/workspace.ts";
+import { constraints, useInstallation } from "../e2e/support/installation.ts";
+import { ruleFiles } from "../e2e/support/project.ts";
 
-let workspace;
-let prefix;
-
-if (requireClient("claude")) {
-  beforeAll(async () => {
-    workspace = createWorkspace();
-    prefix = await installPacked(workspace);
-  });
-  afterAll(() => workspace?.remove());
-}
+const installation = useInstallation("claude");
 
 const START_SERVER =
   "constraints mcp --http >/dev/null 2>&1 & until (: </dev/tcp/127.0.0.1/3849) 2>/dev/null; do sleep 0.1; done";
@@ -26,8 +13,8 @@ test.each([
   { type: "http", url: "http://localhost:3849/mcp" },
 ])("the real Claude Code calls the tools of the packed build, through %j", async (server) => {
   const files = ruleFiles({ pip: { statement: "Use uv", advice: "Run uv add.", when: { run: "pip" } } });
-  const project = await createProject(workspace, { prefix, files });
-  await mustRun(isolated(["constraints", "init", "--host", "claude"]), project);
+  const project = await installation.newProject(files);
+  await constraints(project, "init", "--host", "claude");
   expect(project.has(".mcp.json")).toBe(false);
   const { results } = await runClaude({
     project,
