@@ -10,6 +10,7 @@ import { debug } from "../engine/debug.ts";
 import type { Engine } from "../engine/engine.ts";
 import { type Access, isLoopback, refusalOf } from "../engine/serving/access.ts";
 import { listen } from "../engine/serving/listen.ts";
+import { addressOf, Rate, TooMany } from "../engine/serving/rates.ts";
 import { IDENTITY, MOST_BYTES } from "./identity.ts";
 import { serverFor } from "./tools.ts";
 
@@ -23,19 +24,26 @@ const HEARTBEAT_MS = 15_000;
 const MOST_SESSIONS = 1000;
 const SHORTEST_TOKEN = 16;
 
-const refuse = (c: Context, status: 400 | 401 | 403 | 404 | 405 | 413 | 503, error: string) =>
+const refuse = (c: Context, status: 400 | 401 | 403 | 404 | 405 | 413 | 500 | 503, error: string) =>
   c.json({ error }, status);
 
 function appFor(engine: Engine, access: Access): Hono<Env> {
   const sessions = new Map<string, SSEServerTransport>();
+  const [requests, failures] = [new Rate("requests"), new Rate("failures")];
   const app = new Hono<Env>();
 
   app.use(async (c, next) => {
     // A container's health check has no token, and learns nothing about the project.
     const refusal = refusalOf(c.env.incoming, c.req.path === "/health" ? { host: access.host } : access);
     debug("mcp request", { method: c.req.method, path: c.req.path, refused: refusal?.status });
-    return refusal ? refuse(c, refusal.status, refusal.message) : next();
+    if (refusal?.status === 401) await failures.spend(addressOf(c.env.incoming));
+    if (refusal) return refuse(c, refusal.status, refusal.message);
+    if (c.req.path !== "/health") await requests.spend(addressOf(c.env.incoming));
+    return next();
   });
+  app.onError((error, c) =>
+    error instanceof TooMany ? c.json({ error: error.message }, 429, error.headers) : refuse(c, 500, error.message),
+  );
   app.post("*", bodyLimit({ maxSize: MOST_BYTES, onError: (c) => refuse(c, 413, "A message may be 10 MB at most.") }));
 
   // No tool needs a session, so none is kept, and a client outlasts a restart.

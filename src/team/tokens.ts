@@ -3,6 +3,7 @@ import { InputError } from "../core/errors.ts";
 import { suggestion } from "../core/nearest.ts";
 import { newToken } from "../engine/serving/access.ts";
 import { type Principal, ROLES } from "../web/route.ts";
+import { pooled } from "./pooled.ts";
 import type { HubDatabase } from "./schema.ts";
 
 export interface TokenSummary {
@@ -25,6 +26,7 @@ function summaryOf(row: Omit<TokenSummary, "created" | "revoked"> & { created: n
 
 export class Tokens {
   private readonly db: HubDatabase;
+  private readonly together = pooled((hashes: string[]) => this.holders(hashes));
 
   constructor(db: HubDatabase) {
     this.db = db;
@@ -68,12 +70,24 @@ export class Tokens {
   }
 
   /** Asks the database each time, so a revocation holds on every hub at once. */
-  holder(token: string): Promise<Principal | undefined> {
-    return this.db
+  async holder(token: string): Promise<Principal | undefined> {
+    const hash = hashOf(token);
+    return (await this.holders([hash])).get(hash);
+  }
+
+  /** The same answer, from a query that is shared with the others in doubt. */
+  async doubtedHolder(token: string): Promise<Principal | undefined> {
+    const hash = hashOf(token);
+    return (await this.together(hash)).get(hash);
+  }
+
+  private async holders(hashes: string[]): Promise<Map<string, Principal>> {
+    const rows = await this.db
       .selectFrom("tokens")
-      .select(["person as name", "role"])
-      .where("hash", "=", hashOf(token))
+      .select(["hash", "person as name", "role"])
+      .where((eb) => eb("hash", "=", eb.fn.any(eb.val(hashes))))
       .where("revoked", "is", null)
-      .executeTakeFirst();
+      .execute();
+    return new Map(rows.map(({ hash, ...principal }) => [hash, principal]));
   }
 }

@@ -5,8 +5,10 @@ import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import * as z from "zod";
 import { InputError, messageOf } from "../core/errors.ts";
+import { memo } from "../core/memo.ts";
 import { debug } from "../engine/debug.ts";
-import { type Incoming, tokenOf } from "../engine/serving/access.ts";
+import { TooMany } from "../engine/serving/rates.ts";
+import type { Door } from "./door.ts";
 import { openApiOf } from "./openapi.ts";
 import { type Backend, mayUse, nameOf, type Principal, ROLES, type Route, route, WithMeta } from "./route.ts";
 
@@ -14,13 +16,10 @@ const MOST_BYTES = 2_000_000;
 
 export type Api = Hono<{ Bindings: HttpBindings; Variables: { principal?: Principal } }>;
 
-export const failure = (context: Context, status: ContentfulStatusCode, message: string) =>
-  context.json({ status: "error", message }, status);
+export const failure = (context: Context, status: ContentfulStatusCode, message: string, headers = {}) =>
+  context.json({ status: "error", message }, status, headers);
 
-export async function principalOf(backend: Backend, request: Incoming): Promise<Principal | undefined> {
-  const token = tokenOf(request);
-  return token ? backend.authenticate(token) : undefined;
-}
+const documentOf = memo(openApiOf);
 
 /** The backend's routes, and those that describe them. */
 export function routesOf(backend: Backend): Route[] {
@@ -45,7 +44,7 @@ export function routesOf(backend: Backend): Route[] {
       access: "public",
       bare: "application/json",
       reply: z.object({ openapi: z.string() }),
-      handle: () => openApiOf(routes),
+      handle: () => documentOf(routes),
     }),
   ];
   return routes;
@@ -67,10 +66,10 @@ async function bodyOf({ req }: Context): Promise<unknown> {
   }
 }
 
-function add(api: Api, backend: Backend, route: Route): void {
-  const { method, path, access, query, body, limit = MOST_BYTES, bare } = route;
+function add(api: Api, door: Door, route: Route): void {
+  const { method, path, access, query, body, limit = MOST_BYTES, bare, uncounted } = route;
   api.on(method, path, async (context, next) => {
-    const principal = await principalOf(backend, context.env.incoming);
+    const principal = uncounted ? undefined : await door.admit(context.env.incoming, access === "public");
     context.set("principal", principal);
     if (mayUse(principal, access)) return next();
     return principal
@@ -94,10 +93,11 @@ function add(api: Api, backend: Backend, route: Route): void {
   });
 }
 
-export function mountRoutes(api: Api, backend: Backend): void {
-  for (const each of routesOf(backend)) add(api, backend, each);
+export function mountRoutes(api: Api, backend: Backend, door: Door): void {
+  for (const each of routesOf(backend)) add(api, door, each);
   api.notFound((context) => failure(context, 404, "There is no such route. They are listed in /api/openapi.json."));
   api.onError((error, context) => {
+    if (error instanceof TooMany) return failure(context, 429, error.message, error.headers);
     const status = error instanceof HTTPException ? error.status : error instanceof InputError ? 400 : 500;
     debug("request failed", { path: context.req.path, status, cause: error.message });
     return failure(context, status, error.message);

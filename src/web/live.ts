@@ -2,7 +2,8 @@ import { type IncomingMessage, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
 import { type WebSocket, WebSocketServer } from "ws";
 import { type Access, refusalOf } from "../engine/serving/access.ts";
-import { principalOf } from "./api.ts";
+import { TooMany } from "../engine/serving/rates.ts";
+import type { Door } from "./door.ts";
 import type { Backend, Change } from "./route.ts";
 
 const CHECK_MS = 30_000;
@@ -11,18 +12,19 @@ const CHECK_MS = 30_000;
 export class Live {
   private readonly sockets = new WebSocketServer({ noServer: true, maxPayload: 1024 });
   private readonly backend: Backend;
+  private readonly door: Door;
   private unsubscribe?: () => void;
 
-  constructor(backend: Backend) {
+  constructor(backend: Backend, door: Door) {
+    this.door = door;
     this.backend = backend;
   }
 
   async upgrade(request: IncomingMessage, socket: Duplex, head: Buffer, access: Access): Promise<void> {
     socket.on("error", () => socket.destroy());
-    const status =
-      refusalOf(request, access)?.status ??
-      (request.url?.split("?")[0] !== "/api/live" ? 404 : (await this.admits(request)) ? undefined : 401);
-    if (status) socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`);
+    const [status, headers = {}] = await this.refusal(request, access);
+    const lines = Object.entries({ ...headers, Connection: "close" }).map(([name, value]) => `${name}: ${value}\r\n`);
+    if (status) socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\n${lines.join("")}\r\n`);
     else this.sockets.handleUpgrade(request, socket, head, (client) => this.welcome(client, request));
   }
 
@@ -35,8 +37,17 @@ export class Live {
     for (const client of this.sockets.clients) client.terminate();
   }
 
+  private async refusal(request: IncomingMessage, access: Access): Promise<[status?: number, headers?: object]> {
+    const status = refusalOf(request, access)?.status ?? (request.url?.split("?")[0] === "/api/live" ? undefined : 404);
+    if (status) return [status];
+    return this.door.admit(request).then(
+      (principal) => (principal ? [] : [401]),
+      (error) => (error instanceof TooMany ? [429, error.headers] : [401]),
+    );
+  }
+
   private admits(request: IncomingMessage): Promise<boolean> {
-    return principalOf(this.backend, request).then(Boolean, () => false);
+    return this.door.holder(request).then(Boolean, () => false);
   }
 
   private welcome(client: WebSocket, request: IncomingMessage): void {

@@ -52,7 +52,7 @@ export function openApiOf(routes: Route[]) {
   }
   const error = {
     description:
-      "400: bad input. 401: no valid token. 403: a lesser role, or a foreign Host or Origin. 413: too large.",
+      "400: bad input. 401: no valid token. 403: a lesser role, or a foreign Host or Origin. 413: too large. 429: too many; see Retry-After.",
     content: content(z.object({ status: z.literal("error"), message: z.string() })),
   };
   const description =

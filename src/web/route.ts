@@ -44,6 +44,8 @@ export interface Route<Query = unknown, Body = unknown, Data = unknown> {
   body?: z.ZodType<Body>;
   /** The largest body, in bytes. */
   limit?: number;
+  /** It never asks who is calling, nor limits their rate, so it must be public and cheap. */
+  uncounted?: true;
   /** The reply's `data`. */
   reply: z.ZodType<Data>;
   /** The reply is of this media type, with no envelope. */
@@ -65,7 +67,8 @@ export type { Change };
 /** All that differs between one machine's dashboard and a hub's. The app shows only what its routes allow. */
 export interface Backend {
   routes: Route[];
-  authenticate(token: string): Principal | undefined | Promise<Principal | undefined>;
+  /** `isDoubted`: many wrong tokens have just come from the same address, so this should cost little. */
+  authenticate(token: string, isDoubted: boolean): Principal | undefined | Promise<Principal | undefined>;
   /** Called while any page is open. Returns what ends the subscription. */
   subscribe(listener: (change: Change) => void): () => void;
 }

@@ -9,6 +9,7 @@ import { debug } from "../engine/debug.ts";
 import { type Access, refusalOf } from "../engine/serving/access.ts";
 import { listen, type Place } from "../engine/serving/listen.ts";
 import { type Api, failure, mountRoutes } from "./api.ts";
+import { Door } from "./door.ts";
 import { Live } from "./live.ts";
 import type { Backend } from "./route.ts";
 
@@ -43,7 +44,7 @@ function mountApp(api: Api, folder: string): void {
   }
 }
 
-function serverOf(backend: Backend, live: Live, { host, app, proxied }: Site): Server {
+function serverOf(backend: Backend, door: Door, live: Live, { host, app, proxied }: Site): Server {
   const access: Access = { host: proxied ? "0.0.0.0" : host };
   const api: Api = new Hono();
   api.use(HEADERS, async (context, next) => {
@@ -53,7 +54,7 @@ function serverOf(backend: Backend, live: Live, { host, app, proxied }: Site): S
     context.res.headers.set("cache-control", "no-store");
     debug("request", { method: context.req.method, path: context.req.path, status: context.res.status });
   });
-  mountRoutes(api, backend);
+  mountRoutes(api, backend, door);
   if (app) mountApp(api, app);
   return createServer(getRequestListener(api.fetch, { overrideGlobalObjects: false })).on(
     "upgrade",
@@ -63,7 +64,8 @@ function serverOf(backend: Backend, live: Live, { host, app, proxied }: Site): S
 
 /** Serves a backend's API and live updates at each site. If one can't listen, none does. */
 export async function serve(backend: Backend, sites: Site[]): Promise<Serving> {
-  const live = new Live(backend);
+  const door = new Door(backend);
+  const live = new Live(backend, door);
   const servers: Server[] = [];
   const urls: string[] = [];
   const close = async () => {
@@ -72,7 +74,7 @@ export async function serve(backend: Backend, sites: Site[]): Promise<Serving> {
   };
   try {
     for (const site of sites) {
-      const server = serverOf(backend, live, site);
+      const server = serverOf(backend, door, live, site);
       urls.push((await listen(server, site)).url);
       servers.push(server);
     }

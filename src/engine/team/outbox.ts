@@ -3,6 +3,7 @@ import type { StoredEvent } from "../../core/events.ts";
 import type { Destination } from "../../core/membership.ts";
 import { writeAtomically } from "../../formats/files.ts";
 import { countUnsent, type Unsent, unsentEvents } from "../../store/outbox.ts";
+import type { Progress as Going } from "../audit/audit.ts";
 import type { Workspace } from "../workspace.ts";
 import { Refusal } from "./hub-client.ts";
 import { type Channel, type Progress, progressFile, progressOf } from "./progress.ts";
@@ -18,6 +19,7 @@ const NEVER_ACCEPTED = [400, 403, 413, 422];
 
 /** A failure that lasts this long is more than a restart or a train journey. */
 const STALLED_MS = 4 * 3_600_000;
+const LONGEST_PAUSE_MS = 3_600_000;
 
 /** One repository's events on their way to one destination. Progress is saved after each batch is acknowledged. */
 export class Outbox {
@@ -52,7 +54,11 @@ export class Outbox {
 
   /** Runs one exchange with the destination, and remembers how it ended. */
   async attempt(exchange: () => Promise<void>): Promise<OutboxStatus> {
-    const now = () => new Date(this.workspace.runtime.now()).toISOString();
+    const now = (later = 0) => new Date(this.workspace.runtime.now() + later).toISOString();
+    const { paused_until = "" } = this.progress;
+    // If it is further off than any pause, the clock was set back.
+    if (now() < paused_until && paused_until <= now(LONGEST_PAUSE_MS)) return this.status();
+    this.progress.paused_until = undefined;
     try {
       await exchange();
       this.save({ error: undefined, failing_since: undefined, stalled: undefined, last_sync: now() });
@@ -60,14 +66,20 @@ export class Outbox {
       const { failing_since = now() } = this.progress;
       const isShutOut = error instanceof Refusal && error.status === 401;
       const stalled = isShutOut || Date.parse(now()) - Date.parse(failing_since) >= STALLED_MS || undefined;
-      this.save({ error: messageOf(error), failing_since, stalled });
+      const pause = error instanceof Refusal ? error.pause : undefined;
+      const paused_until = pause ? now(Math.min(pause, LONGEST_PAUSE_MS)) : undefined;
+      this.save({ error: messageOf(error), failing_since, stalled, paused_until });
     }
     return this.status();
   }
 
-  async drain(send: Send<SharedEvent>): Promise<void> {
+  async drain(send: Send<SharedEvent>, onProgress?: (progress: Going) => void): Promise<void> {
+    const total = onProgress ? (await this.status()).waiting : 0;
+    let done = 0;
     for (let stored = await this.next(); stored.length > 0; stored = await this.next()) {
       const { seq, id } = stored.at(-1) as StoredEvent;
+      onProgress?.({ done, total: Math.max(total, done), running: ["sending events"] });
+      done += stored.length;
       await this.send(await this.shared(stored), send, { cursor: { seq, id } });
     }
   }

@@ -23,6 +23,8 @@ export interface Progress {
   failing_since?: string;
   /** The failure won't pass by itself, or hasn't for hours. */
   stalled?: true;
+  /** The destination asked to be left alone until then. */
+  paused_until?: string;
 }
 
 export function progressFile({ runtime, project }: Workspace, channel: Channel): string {

@@ -2,6 +2,7 @@ import { InputError } from "../../core/errors.ts";
 import type { Membership } from "../../core/membership.ts";
 import { teamFolder } from "../../rules/team.ts";
 import { inTurn } from "../../store/lock.ts";
+import type { Progress } from "../audit/audit.ts";
 import { digestOf } from "../journal.ts";
 import type { Workspace } from "../workspace.ts";
 import { HubClient, Refusal, safeAddress } from "./hub-client.ts";
@@ -19,6 +20,7 @@ export interface SyncOptions {
   resend?: boolean;
   /** Leaves teammates' observations for later, unless there is a new one here. */
   brief?: boolean;
+  onProgress?(progress: Progress): void;
 }
 
 const PATIENCE_MS = 10_000;
@@ -31,7 +33,7 @@ type Exchange = (
 ) => Promise<void>;
 
 const EXCHANGES: Record<Channel, Exchange> = {
-  async hub(workspace, { name: repository, hub }, outbox, { brief }) {
+  async hub(workspace, { name: repository, hub }, outbox, { brief, onProgress }) {
     const client = new HubClient(hub);
     const checkIn: CheckIn = {
       repository,
@@ -43,7 +45,7 @@ const EXCHANGES: Record<Channel, Exchange> = {
     try {
       if (rules) cacheRules(workspace, rules);
     } finally {
-      await outbox.drain((events) => client.ask("POST", "team/events", { repository, events }));
+      await outbox.drain((events) => client.ask("POST", "team/events", { repository, events }), onProgress);
     }
     await exchangeObservations(workspace, { client, repository, outbox }, !brief);
   },

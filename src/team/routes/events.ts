@@ -1,5 +1,7 @@
 import { type SqlBool, sql } from "kysely";
 import * as z from "zod";
+import { tokenOf } from "../../engine/serving/access.ts";
+import { Rate } from "../../engine/serving/rates.ts";
 import { time } from "../../engine/team/observation-schema.ts";
 import { LIMITS, type SharedData } from "../../engine/team/protocol.ts";
 import { type Route, route } from "../../web/route.ts";
@@ -26,6 +28,7 @@ const event = z.discriminatedUnion("kind", [
 ]);
 
 export function eventRoutes(db: HubDatabase): Route[] {
+  const ingest = new Rate("events");
   return [
     route({
       method: "POST",
@@ -37,7 +40,8 @@ export function eventRoutes(db: HubDatabase): Route[] {
         events: batchOf(event),
       }),
       reply: z.object({ stored: z.int(), duplicates: z.int() }),
-      handle: async ({ principal, body }) => {
+      handle: async ({ principal, body, context }) => {
+        await ingest.spend(tokenOf(context.env.incoming) ?? "", body.events.length);
         for (const each of body.events) authorOf({ principal, body: each });
         const stored = await storeBatch(db, authorOf({ principal, body }), body);
         return { stored, duplicates: body.events.length - stored };
