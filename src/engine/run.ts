@@ -20,6 +20,9 @@ export interface RunResult {
   notes: string[];
 }
 
+/** Wraps the time in which the command itself runs. */
+export type AroundCommand = (run: () => Promise<number>) => Promise<number>;
+
 const asTyped = (word: string) => (/^[\w@%+:,./-]+$/.test(word) ? word : quoted(word));
 
 async function execute([program = "", ...args]: string[], cwd: string, env: Variables, stdout: 1 | 2): Promise<number> {
@@ -38,6 +41,7 @@ export async function runRecorded(
   open: () => Promise<Workspace>,
   typed: string[],
   stdout: 1 | 2,
+  around: AroundCommand = (run) => run(),
 ): Promise<RunResult> {
   const argv = typed.length > 1 && ASSIGNMENT.test(typed[0] ?? "") ? ["env", ...typed] : typed;
   const { cwd } = workspace.environment;
@@ -52,11 +56,8 @@ export async function runRecorded(
     time: workspace.runtime.now(),
     data: await begin(setting.history, { ...prospects, did: [] }),
   };
-  const exit_code = await execute(
-    line === undefined ? argv : ["bash", "-c", line],
-    cwd,
-    workspace.runtime.variables,
-    stdout,
+  const exit_code = await around(() =>
+    execute(line === undefined ? argv : ["bash", "-c", line], cwd, workspace.runtime.variables, stdout),
   );
   const records = started ? await conclude(await open(), started, exit_code === 0 ? "ok" : "failed") : [];
   const disturbed = records.find((record) => record.outcome === "passed" && record.disturbed?.length)?.disturbed;

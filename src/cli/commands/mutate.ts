@@ -3,6 +3,7 @@ import { InputError } from "../../core/errors.ts";
 import { MUTATION_KINDS, type MutationKind } from "../../core/timeline/kinds.ts";
 import type { InvariantMutationOptions } from "../../engine/invariants/index.ts";
 import { type Common, define, oneOf, positive, print, type Register } from "../command.ts";
+import { withProgress } from "../terminal.ts";
 
 type Options = Common & Partial<InvariantMutationOptions> & { packs?: boolean };
 
@@ -49,7 +50,9 @@ export const mutate: Register = (parent, { engine }) => {
       }
       if (history === undefined || operands.length > 1)
         throw new InputError("Give one history: constraints mutate HISTORY --constraints FILE");
-      const report = await engine.invariants.mutate(history, { ...options, constraints });
+      const report = await withProgress((onProgress) =>
+        engine.invariants.mutate(history, { ...options, constraints, onProgress }),
+      );
       const { mutationLines } = await import("./invariants/text.ts");
       print(options, report, () => mutationLines(report));
       process.exitCode = report.passed ? 0 : 1;

@@ -1,5 +1,6 @@
 import type { MutationKind } from "../../core/timeline/kinds.ts";
 import { Area } from "../area.ts";
+import type { Progress } from "../audit/audit.ts";
 import type { Power } from "../trust.ts";
 import type { HistoryTime } from "./authoring.ts";
 import type { InvariantMutationReport, VerifyReport } from "./reports.ts";
@@ -21,6 +22,7 @@ export interface InvariantOptions {
   trust?: boolean;
   /** Seconds for each check. Defaults to 10, and 3 more for each megabyte of history. */
   timeout?: number;
+  onProgress?(progress: Progress): void;
 }
 
 export interface VerifyOptions extends InvariantOptions {

@@ -31,6 +31,8 @@ export type Request = {
     /** The steps that used up the memory in earlier tries, and aren't run again. */
     fatal: string[];
     megabytes: number;
+    /** Someone is waiting to hear of its progress. */
+    isWatched: boolean;
   };
 }[keyof Jobs];
 

@@ -70,7 +70,13 @@ export async function verify(
   options: VerifyOptions,
 ): Promise<VerifyReport> {
   const { job, bytes } = await prepare(workspace, history, options);
-  return inSandbox("verify", { ...job, time: options.time, brief: options.brief }, bytes);
+  return inSandbox(
+    "verify",
+    { ...job, time: options.time, brief: options.brief },
+    bytes,
+    undefined,
+    options.onProgress,
+  );
 }
 
 export async function mutate(
@@ -82,7 +88,13 @@ export async function mutate(
   const mutations =
     options.mutations === undefined ? undefined : await trustedSource(workspace, options.mutations, options.trust);
   const { job, bytes } = await prepare(workspace, history, options);
-  return inSandbox("mutate", { ...job, mutations, kinds: [...new Set(kinds)], seed, count }, bytes);
+  return inSandbox(
+    "mutate",
+    { ...job, mutations, kinds: [...new Set(kinds)], seed, count },
+    bytes,
+    undefined,
+    options.onProgress,
+  );
 }
 
 export async function trustFiles(workspace: Workspace, files: string[], trusted?: boolean) {

@@ -3,6 +3,7 @@ import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { InputError } from "../../core/errors.ts";
+import type { Progress } from "../audit/audit.ts";
 import type { Jobs, Reply, Request } from "./job.ts";
 
 const MANIFEST = "constraint-engine/package.json";
@@ -19,6 +20,7 @@ class Sandbox {
   /** The process names each step before it takes it. */
   private steps = "";
   private settle?: (ending: Reply | Error | { fatal: string }) => void;
+  private onProgress?: (progress: Progress) => void;
   private timer?: NodeJS.Timeout;
 
   constructor(megabytes: number) {
@@ -32,7 +34,9 @@ class Sandbox {
     this.child.stdout?.on("data", (chunk) => {
       this.steps = (this.steps + chunk).slice(-200);
     });
-    this.child.on("message", (reply: Reply) => this.settle?.(reply));
+    this.child.on("message", (reply: Reply | Progress) =>
+      "running" in reply ? this.onProgress?.(reply) : this.settle?.(reply),
+    );
     this.child.on("error", (error) => this.settle?.(error));
     this.child.on("close", () => this.settle?.({ fatal: this.steps.split("\n").at(-2) ?? "" }));
   }
@@ -41,7 +45,12 @@ class Sandbox {
     return this.child.connected;
   }
 
-  ask(request: Request, milliseconds?: number): Promise<Reply | Error | { fatal: string }> {
+  ask(
+    request: Request,
+    milliseconds?: number,
+    onProgress?: (progress: Progress) => void,
+  ): Promise<Reply | Error | { fatal: string }> {
+    this.onProgress = onProgress;
     this.hold("ref", milliseconds);
     return new Promise((settle) => {
       this.settle = settle;
@@ -95,12 +104,17 @@ export async function inSandbox<Name extends keyof Jobs>(
   job: Jobs[Name][0],
   bytes: number,
   milliseconds?: number,
+  onProgress?: (progress: Progress) => void,
 ): Promise<Jobs[Name][1]> {
   const megabytes = BASE_MEGABYTES * (1 + Math.floor((bytes * GROWTH[name]) / 2 ** 20 / BASE_MEGABYTES));
   const fatal: string[] = [];
   while (fatal.length < MOST_TRIES) {
     const sandbox = take(megabytes);
-    const ending = await sandbox.ask({ name, job, fatal, megabytes } as Request, milliseconds);
+    const ending = await sandbox.ask(
+      { name, job, fatal, megabytes, isWatched: onProgress !== undefined } as Request,
+      milliseconds,
+      onProgress,
+    );
     if (ending instanceof Error) throw ending;
     if (!("fatal" in ending)) {
       release(sandbox);

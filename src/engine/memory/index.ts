@@ -2,6 +2,7 @@ import { STATES } from "../../core/constraint.ts";
 import { InputError } from "../../core/errors.ts";
 import type { Author, MemoryEntry, MemoryVersion } from "../../core/remembered.ts";
 import { Area } from "../area.ts";
+import type { Progress } from "../audit/audit.ts";
 import type { Draft } from "../drafting/index.ts";
 import type { Keeper } from "./keeper.ts";
 
@@ -13,6 +14,11 @@ export interface Acting {
   by?: Author["saved_by"];
   /** The person has confirmed an agent's call, so it counts as theirs. */
   force?: boolean;
+}
+
+export interface MemoryImportOptions extends Acting {
+  scope?: string;
+  onProgress?(progress: Progress): void;
 }
 
 export interface Imported {
@@ -71,9 +77,9 @@ export class Memory extends Area {
   }
 
   /** Takes what `list` gives, or OpenBee's `get`, as JSON text. `source` names that text in errors. */
-  async import(text: string, source: string, options: Acting & { scope?: string } = {}): Promise<Imported> {
+  async import(text: string, source: string, options: MemoryImportOptions = {}): Promise<Imported> {
     const entries = (await import("./exchange.ts")).entriesIn(text, source, options.scope);
-    return (await this.keeper(options)).import(entries);
+    return (await this.keeper(options)).import(entries, options.onProgress);
   }
 
   async review(scope?: string, acting: Acting = {}): Promise<MemoryReview> {

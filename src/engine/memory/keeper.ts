@@ -11,7 +11,7 @@ import type { Store } from "../../store/store.ts";
 import { agentAround } from "../agent-around.ts";
 import type { Workspace } from "../workspace.ts";
 import { checkEntry } from "./checked.ts";
-import type { Acting, Imported } from "./index.ts";
+import type { Acting, Imported, MemoryImportOptions } from "./index.ts";
 import { explainUnwritable } from "./unwritable.ts";
 
 const BATCH = 10_000;
@@ -101,7 +101,10 @@ export class Keeper {
   }
 
   /** An entry stays as it is if it is newer than the file's, or a person's where the file's isn't. Only a person undoes a person's deletion. */
-  async import(entries: (Pick<MemoryEntry, "scope" | "key" | "value"> & Partial<MemoryEntry>)[]): Promise<Imported> {
+  async import(
+    entries: (Pick<MemoryEntry, "scope" | "key" | "value"> & Partial<MemoryEntry>)[],
+    onProgress?: MemoryImportOptions["onProgress"],
+  ): Promise<Imported> {
     const now = this.workspace.runtime.now();
     const isPerson = this.author.saved_by === "person";
     const incoming = entries.map(({ scope, key, value, updated_at = now, saved_by, name }) => ({
@@ -121,6 +124,7 @@ export class Keeper {
       }
     };
     for (let at = 0; at < incoming.length; at += BATCH) {
+      onProgress?.({ done: at, total: incoming.length, running: ["saving entries"] });
       // Hooks that are waiting for the store get their turn.
       if (at > 0) await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
       await this.writing((memories) => {

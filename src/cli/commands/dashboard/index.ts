@@ -1,4 +1,5 @@
 import { type Common, define, print, type Register } from "../../command.ts";
+import { withProgress } from "../../terminal.ts";
 
 interface Options extends Common {
   port?: string;
@@ -13,7 +14,7 @@ async function run(options: Options): Promise<void> {
   const apiPort = options.apiPort === undefined ? portOf("api") : parsePort(options.apiPort, "--api-port");
   const host = options.host?.trim() || undefined;
   const { startDashboard } = await import("../../../web/dashboard.bundle.ts");
-  const { close, url, api, token } = await startDashboard(port, apiPort, host);
+  const { close, url, api, token } = await withProgress(() => startDashboard(port, apiPort, host));
   const stopped = new Promise((stop) => process.once("SIGINT", stop).once("SIGTERM", stop));
   if (host && !isLoopback(host))
     console.error(`Listening on ${host} without encryption: whoever can watch the network can read the token.`);

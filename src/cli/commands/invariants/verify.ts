@@ -2,6 +2,7 @@ import { InvalidArgumentError } from "commander";
 import { InputError } from "../../../core/errors.ts";
 import type { HistoryTime, VerifyOptions } from "../../../engine/invariants/index.ts";
 import { type Common, define, positive, print, type Register } from "../../command.ts";
+import { withProgress } from "../../terminal.ts";
 
 /** A day and a time may be typed as a history has them, or as a report shows them. */
 function timeOf(typed: string): HistoryTime {
@@ -28,7 +29,9 @@ export const verify: Register = (parent, { engine }) => {
     .option("--trust", "run the file without `constraints trust`, as CI does")
     .option("--timeout <seconds>", "for each check (default: 10, and 3 more for each MB of history)", positive)
     .action(async (history: string, options: Common & VerifyOptions) => {
-      const report = await engine.invariants.verify(history, { ...options, brief: !options.json });
+      const report = await withProgress((onProgress) =>
+        engine.invariants.verify(history, { ...options, brief: !options.json, onProgress }),
+      );
       const { time, violations, problems, logs } = report;
       const late = problems.find(({ type }) => type === "runtime.execution.unresolved_time");
       const { verifyLines } = await import("./text.ts");

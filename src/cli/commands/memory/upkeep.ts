@@ -2,6 +2,7 @@ import { dateOf } from "../../../core/time.ts";
 import type { MemoryEntry } from "../../../engine/memory/index.ts";
 import { type Common, count, define, positive, print, type Register } from "../../command.ts";
 import { readInput } from "../../input.ts";
+import { withProgress } from "../../terminal.ts";
 import { type EntryOptions, FORCE, ofOneEntry, SCOPE } from "./entries.ts";
 import { advise, draftLine, printJson } from "./output.ts";
 
@@ -98,10 +99,9 @@ export const upkeep: Register = (parent, { engine }) => {
     .option("--scope <scope>", "put them all in this scope")
     .option(...FORCE)
     .action(async (file: string, options: Scoped) => {
-      const result = await engine.memory.import(await readInput(file), file, {
-        scope: options.scope,
-        force: options.force,
-      });
+      const { scope, force } = options;
+      const text = await readInput(file);
+      const result = await withProgress((onProgress) => engine.memory.import(text, file, { scope, force, onProgress }));
       print(options, result, () => [
         `[IMPORTED] ${count(result.imported, "value")}; ${result.unchanged} unchanged.`,
         ...result.kept.map(({ scope, key }) => `  Kept [${scope}] ${key}: it is newer than the file's, or a person's.`),

@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option } from "commander";
 import { InputError } from "../../../core/errors.ts";
 import type { JoinOptions, SyncOptions } from "../../../engine/team/index.ts";
 import { type Common, count, define, print, type Register, warn } from "../../command.ts";
-import { canPrompt } from "../../terminal.ts";
+import { canPrompt, withProgress } from "../../terminal.ts";
 import { DECISIONS_SENT, NEVER_SENT, planLines, statusLines } from "./report.ts";
 
 export const tokenOption = () => new Option("--token <token>", "your token").env("CONSTRAINT_TEAM_TOKEN");
@@ -60,7 +60,7 @@ export const sync: Register = (parent, { engine }) => {
     .option("--resend", "send the hub everything again, as after it was restored from a backup")
     .addOption(new Option("--brief").hideHelp())
     .action(async (options: Common & SyncOptions) => {
-      const report = await engine.team.sync(options);
+      const report = await withProgress((onProgress) => engine.team.sync({ ...options, onProgress }));
       print(options, report, () => statusLines(report));
       if (report.hub?.error || report.export?.error) process.exitCode = 1;
     });

@@ -12,11 +12,12 @@ const sessions = new Sessions();
 async function reportOn(request: Request): Promise<unknown> {
   announce("");
   const { history, limit } = request.job;
+  const realm = new Realm({ ...request, limit });
+  realm.tell(`reading ${history.name}`);
   const timeline =
     "steps" in history
       ? sessions.timelineOf(history.steps)
       : parseHistory("text" in history ? history.text : readInput(history.path, history.name), history.name);
-  const realm = new Realm({ ...request, limit });
   return request.name === "verify" ? verify(realm, timeline, request.job) : mutate(realm, timeline, request.job);
 }
 

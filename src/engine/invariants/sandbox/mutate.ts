@@ -126,10 +126,16 @@ export async function mutate(realm: Realm, healthy: Timeline, job: Job): Promise
   const trial = new Trial(suite, outcomes);
   const skipped: InvariantMutationReport["skipped"] = [];
   let untried = 0;
-  for (const { kind, needs, mutants, ...rest } of damage(healthy, job)) {
+  realm.tell("making mutants");
+  const damages = damage(healthy, job);
+  const total = damages.flatMap(({ mutants }) => mutants).length;
+  for (const { kind, needs, mutants, ...rest } of damages) {
     untried += rest.untried;
     if (mutants.length === 0) skipped.push({ kind, needs });
-    for (const { description, edits } of mutants) trial.judge({ kind, description }, healthy.with(edits));
+    for (const { description, edits } of mutants) {
+      realm.tell(`trying ${kind} mutants`, trial.results.length, total);
+      trial.judge({ kind, description }, healthy.with(edits));
+    }
   }
   const failures = mutations ? await tryOwn(realm, mutations, healthy, trial) : [];
   const { results } = trial;

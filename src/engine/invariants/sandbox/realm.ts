@@ -1,7 +1,7 @@
 import { writeSync } from "node:fs";
 import { format, types } from "node:util";
 import { type Context, compileFunction, createContext, Script } from "node:vm";
-import type { Source } from "../job.ts";
+import type { Request, Source } from "../job.ts";
 import { restorePrototypes } from "./prototypes.ts";
 
 const MOST_LOGS = 200;
@@ -54,13 +54,21 @@ export class Realm {
   readonly logs: string[] = [];
   /** Milliseconds for each step. */
   limit: number;
+  /** Says what is being done, to whoever watches. */
+  readonly tell: (doing: string, done?: number, total?: number) => void;
   private readonly fatal: string[];
   private readonly megabytes: number;
   private readonly context: Context;
   private readonly globals: Record<string, unknown>;
   private steps = 0;
 
-  constructor({ limit, fatal, megabytes }: { limit: number; fatal: string[]; megabytes: number }) {
+  constructor({
+    limit,
+    fatal,
+    megabytes,
+    isWatched,
+  }: Pick<Request, "fatal" | "megabytes" | "isWatched"> & { limit: number }) {
+    this.tell = (doing, done = 0, total = 0) => isWatched && process.send?.({ done, total, running: [doing] });
     this.limit = limit;
     this.fatal = fatal;
     this.megabytes = megabytes;

@@ -67,7 +67,8 @@ export async function suiteOf(realm: Realm, source: Source): Promise<Suite> {
   return (timeline, time, enough) =>
     realm
       .step(source, () => checksOf(file))
-      .map(({ id, statement, run }): Outcome => {
+      .map(({ id, statement, run }, at, all): Outcome => {
+        if (!enough) realm.tell(`checking ${id}`, at, all.length);
         const reading = new Reading(timeline, time);
         const check = (): Outcome => {
           const returned = run(reading.context);
