@@ -1,5 +1,6 @@
 // Prints nothing to standard output: `npm pack --silent` passes that on as the tarball's name.
 
+import { deepStrictEqual } from "node:assert";
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -11,8 +12,15 @@ import { thirdPartyLicences } from "./licences.ts";
 import { compilePacks } from "./packs.ts";
 import { bundlePlugins, manifests } from "./plugins.ts";
 import { jsonSchemas } from "./schemas.ts";
+import { lateBuiltIns, withoutReport } from "./start-up.ts";
 
-const { version, dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const { version, dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+// libsql's JavaScript is bundled, so its native builds are dependencies of our own.
+deepStrictEqual(
+  optionalDependencies,
+  JSON.parse(readFileSync("node_modules/libsql/package.json", "utf8")).optionalDependencies,
+  "package.json's optionalDependencies must be those of libsql",
+);
 const client = readFileSync("src/daemon/constraints-hook", "utf8");
 
 function options(entry: string, id: string, more: BuildOptions): BuildOptions {
@@ -28,6 +36,7 @@ function options(entry: string, id: string, more: BuildOptions): BuildOptions {
     logLevel: "warning",
     metafile: true,
     ...more,
+    plugins: [withoutReport, ...(more.plugins ?? [])],
   };
 }
 
@@ -40,12 +49,7 @@ const bundleName = (file: string) => `${basename(file, ".bundle.ts")}.cjs`;
 
 const setApart: Plugin = {
   name: "set-apart",
-  setup: ({ onResolve, onLoad }) => {
-    // Commander loads this slow module for sub-commands that are programs, of which we have none.
-    onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
-      /[\\/]commander[\\/]/.test(importer) ? { path, namespace: "unused" } : undefined,
-    );
-    onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "" }));
+  setup: ({ onResolve }) => {
     onResolve({ filter: /\.bundle\.ts$/ }, ({ path, kind }) =>
       kind === "entry-point" ? undefined : { path: `./${bundleName(path)}`, external: true },
     );
@@ -61,7 +65,7 @@ const setApart: Plugin = {
 const MAIN: BuildOptions = {
   outfile: "dist/main.cjs",
   minify: true,
-  plugins: [setApart],
+  plugins: [setApart, lateBuiltIns],
   legalComments: "none",
   supported: { "dynamic-import": false, "template-literal": false },
   banner: { js: "(function(require,__filename,__dirname){" },
