@@ -27,8 +27,9 @@ function replay({ settings, runtime }: Workspace, { severity }: Constraint, all:
 
 export async function circuitOf(workspace: Workspace, constraint: Constraint): Promise<Circuit | undefined> {
   if (!hasBreaker(constraint)) return undefined;
-  const events = await workspace.journal.events({ kind: "breaker", rule: constraint.id });
-  return replay(workspace, constraint, events.map(({ seq, time, data }) => ({ seq, time, step: data.step })).reverse());
+  const store = await workspace.runtime.existingStore();
+  const steps = store?.steps({ repository: workspace.project.repository, rule: constraint.id });
+  return replay(workspace, constraint, steps ?? []);
 }
 
 const stepsRead = memo((_: Store) => new Map<string, { seq: number; steps: Map<string, Step[]> }>());
@@ -42,13 +43,13 @@ async function allSteps(store: Store, repository: string, shared: boolean): Prom
   const newest = store.newest();
   while (read.seq < newest) {
     const through = shared ? Math.min(newest, read.seq + SLICE) : newest;
-    const events = store.events({ repository, kind: "breaker", after: read.seq, through });
+    const steps = store.steps({ repository, after: read.seq, through });
     read.seq = through;
-    for (const { rule = "", seq, time, data } of events.reverse())
-      cached(read.steps, rule, () => []).push({ seq, time, step: data.step });
-    // An agent's step is stored when its turn ends, with the time of the violation.
-    for (const rule of new Set(events.map((each) => each.rule)))
-      read.steps.get(rule ?? "")?.sort((a, b) => a.time - b.time);
+    for (const step of steps) {
+      const earlier = cached(read.steps, step.rule, () => []);
+      // An agent's step is stored when its turn ends, with the time of the violation.
+      earlier.splice(earlier.findLastIndex(({ time }) => time <= step.time) + 1, 0, step);
+    }
     if (through < newest) await new Promise((resolve) => setTimeout(resolve));
   }
   return read.steps;

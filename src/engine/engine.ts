@@ -5,19 +5,18 @@ import type { Decision } from "../core/decide.ts";
 import type { Bump } from "../core/lifecycle.ts";
 import type { AuditOptions } from "./audit/audit.ts";
 import type { AuditReport } from "./audit/report.ts";
-import { type BatchResult, checkLines } from "./batch.ts";
-import { type CheckOptions, check } from "./check.ts";
+import type { BatchResult } from "./batch.ts";
+import type { CheckOptions } from "./check.ts";
 import type { WorkflowChange } from "./ci-workflow.ts";
 import { approve, resetCircuit, setThresholds, type Thresholds } from "./decisions.ts";
 import type { Diagnosis } from "./doctor.ts";
 import { Drafting } from "./drafting/index.ts";
 import { type Environment, environmentOf, stateFolderOf, type Variables } from "./environment.ts";
-import { type ExampleResult, runExamples, withDefaultPlaces } from "./examples.ts";
+import type { ExampleResult } from "./examples.ts";
 import type { GitHookChange } from "./git-hook.ts";
 import type { Added, NewConstraint } from "./harness/add.ts";
 import type { PromoteOptions, Promotion } from "./harness/promote.ts";
 import type { HarnessStatus } from "./harness/status.ts";
-import { runHook } from "./hook.ts";
 import { Insights } from "./insights/index.ts";
 import type { HostChange, Installation, InstallOptions } from "./install.ts";
 import { Invariants } from "./invariants/index.ts";
@@ -35,6 +34,7 @@ import type { Status } from "./status.ts";
 import { Team } from "./team/index.ts";
 import { inGroups } from "./time-limit.ts";
 import { type Power, projectPowers, setTrust } from "./trust.ts";
+import { type RecordedViolation, recordedViolations, type ViolationQuery, violationSummary } from "./violations.ts";
 import { Workers } from "./workers/index.ts";
 import { type Open, Workspace } from "./workspace.ts";
 
@@ -87,7 +87,7 @@ export class Engine {
   async check(action: Action, options: CheckOptions & Partial<Caller> = {}): Promise<CheckResult> {
     const workspace = await this.open();
     const caller = { ...options, cwd: resolve(this.environment.cwd, options.cwd ?? ".") };
-    const decision = await check(workspace, action, caller, options);
+    const decision = await (await import("./check.ts")).check(workspace, action, caller, options);
     const problems = [...workspace.problems.map((problem) => showProblem(problem, workspace)), ...workspace.failures];
     return { ...decision, ...scoreCheck(workspace, decision), ...(problems.length > 0 && { problems }) };
   }
@@ -103,6 +103,7 @@ export class Engine {
       problems.push(...workspace.problems.map((problem) => showProblem(problem, workspace)));
       return workspace;
     };
+    const { checkLines } = await import("./batch.ts");
     return { results: await checkLines(lines, this.environment.cwd, open, options), problems };
   }
 
@@ -122,8 +123,8 @@ export class Engine {
     return (await import("./status.ts")).status(await this.open(STATES), session);
   }
 
-  async violationSummary(query: reports.ViolationQuery = {}): ReturnType<typeof reports.violationSummary> {
-    return reports.violationSummary(await this.open(), query);
+  async violationSummary(query: ViolationQuery = {}): ReturnType<typeof violationSummary> {
+    return violationSummary(await this.open(), query);
   }
 
   /** Adds or changes Constraint Monitor rules, given as JSON text. `source` names that text in errors. */
@@ -172,8 +173,8 @@ export class Engine {
   }
 
   /** Newest first. */
-  async violations(query: reports.ViolationQuery = {}): Promise<reports.RecordedViolation[]> {
-    return reports.recordedViolations(await this.open([]), query);
+  async violations(query: ViolationQuery = {}): Promise<RecordedViolation[]> {
+    return recordedViolations(await this.open([]), query);
   }
 
   /** Runs a command in `cwd`, and records it as evidence. Its output goes to this process's `stdout` descriptor. */
@@ -216,13 +217,14 @@ export class Engine {
   }
 
   /** One hook call, as the installed hook would answer it: the host's payload in, its reply out. */
-  hook(host: string, payload: string): Promise<string> {
-    return runHook(this.runtime, this.environment, host, payload);
+  async hook(host: string, payload: string): Promise<string> {
+    return (await import("./hook.ts")).runHook(this.runtime, this.environment, host, payload);
   }
 
   /** Runs the examples of these rules; with no ids, of all that aren't retired or built in. */
   async test(ids: string[] = [], { packs = false } = {}): Promise<TestReport> {
     const workspace = await this.open(STATES);
+    const { runExamples, withDefaultPlaces } = await import("./examples.ts");
     const constraints = workspace.chosen(ids, packs);
     const results = (
       await inGroups(constraints, (each) =>

@@ -47,6 +47,7 @@ export class HostSettings {
    * `partial`: it enforces the rules, but lacks events at which the agent is only told things.
    */
   get state(): "missing" | "altered" | "partial" | "current" {
+    if (!existsSync(this.file)) return "missing";
     const json = this.read();
     const events = Object.keys(this.events);
     if (events.every((event) => this.isCurrent(json, event))) return "current";

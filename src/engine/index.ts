@@ -14,10 +14,11 @@ export type * from "./insights/index.ts";
 export type * from "./invariants/index.ts";
 export type * from "./learning/index.ts";
 export type * from "./memory/index.ts";
-export type { ConstraintDetails, ConstraintSummary, RecordedViolation } from "./reports.ts";
+export type { ConstraintDetails, ConstraintSummary } from "./reports.ts";
 export type * from "./serving/index.ts";
 export type { Status } from "./status.ts";
 export type * from "./team/index.ts";
+export type { RecordedViolation } from "./violations.ts";
 export type * from "./workers/index.ts";
 
 /**

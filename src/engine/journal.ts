@@ -16,11 +16,6 @@ export async function digestOf(text: string): Promise<string> {
   return (await import("node:crypto")).createHash("sha256").update(text).digest("hex").slice(0, 32);
 }
 
-/** How many events a tally holds. */
-export function totalOf(tally: Map<string, { count: number }>): number {
-  return [...tally.values()].reduce((sum, { count }) => sum + count, 0);
-}
-
 /** One repository's part of the history. */
 export class Journal {
   private readonly runtime: Runtime;
@@ -63,6 +58,10 @@ export class Journal {
   /** The event that was stored under a key. */
   async keyed<Kind extends EventKind>(kind: Kind, key: string): Promise<StoredEvent<Kind> | undefined> {
     return this.last({ kind, id: await this.idOf({ kind, key }) });
+  }
+
+  async count(query: Omit<EventQuery<EventKind>, "repository">): Promise<number> {
+    return (await this.runtime.existingStore())?.count({ ...query, repository: this.repository }) ?? 0;
   }
 
   async tally(query: Omit<EventQuery<EventKind>, "repository">): Promise<Map<string, { count: number; last: number }>> {

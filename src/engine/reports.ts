@@ -1,12 +1,6 @@
-import { trajectoryOf } from "../core/compliance.ts";
 import { type Constraint, type Problem, type Response, type Severity, type State, tierOf } from "../core/constraint.ts";
-import type { EventData } from "../core/events.ts";
 import { nearest } from "../core/nearest.ts";
 import { displayPath } from "../core/paths.ts";
-import { DAY } from "../core/time.ts";
-import { complianceOf } from "./compliance.ts";
-import { totalOf } from "./journal.ts";
-import { totalsOf } from "./totals.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface ConstraintSummary {
@@ -30,18 +24,6 @@ export interface ConstraintSummary {
   pattern?: string;
   message?: string;
   suggestion?: string;
-}
-
-export type RecordedViolation = Omit<EventData["violation"], "call" | "digest" | "countable" | "path"> & {
-  id: string;
-  timestamp: string;
-  session?: string;
-};
-
-export interface ViolationQuery {
-  limit?: number;
-  session?: string;
-  rule?: string;
 }
 
 type Details = Pick<
@@ -111,16 +93,6 @@ export function summaries(workspace: Workspace, constraints = workspace.known): 
   });
 }
 
-export async function recordedViolations({ journal }: Workspace, query: ViolationQuery): Promise<RecordedViolation[]> {
-  const events = await journal.events({ ...query, kind: "violation" });
-  return events.map(({ id, time, session, data: { call, digest, countable, path, ...data } }) => ({
-    id,
-    timestamp: new Date(time).toISOString(),
-    session,
-    ...data,
-  }));
-}
-
 export async function detailsOf(workspace: Workspace, id: string, wanted?: string): Promise<ConstraintDetails> {
   const current = workspace.find(id);
   const hasVersions = wanted !== undefined || (current.origin !== "pack" && current.version !== undefined);
@@ -142,32 +114,5 @@ export async function detailsOf(workspace: Workspace, id: string, wanted?: strin
     source,
     reviewed,
     versions: file?.versions() ?? [],
-  };
-}
-
-/** The keys that Constraint Monitor gives beside its list of violations. */
-export async function violationSummary(workspace: Workspace, { session, rule }: ViolationQuery) {
-  const isNarrowed = session !== undefined || rule !== undefined;
-  const totals = isNarrowed
-    ? workspace.journal.tally({ kind: "violation", session, rule })
-    : totalsOf(workspace, "violation");
-  const tally = [...(await totals)].sort(([, a], [, b]) => b.count - a.count);
-  const countSince = async (days: number) => {
-    const counts = await workspace.journal.tally({
-      kind: "violation",
-      session,
-      rule,
-      since: workspace.runtime.now() - days * DAY,
-    });
-    return totalOf(counts);
-  };
-  return {
-    total_count: tally.reduce((sum, [, { count }]) => sum + count, 0),
-    session_metrics: {
-      average_compliance: (await complianceOf(workspace, session)).compliance_score,
-      most_common_violation: tally[0]?.[0] ?? null,
-      improvement_trend: await trajectoryOf(countSince),
-    },
-    retrieved_at: new Date(workspace.runtime.now()).toISOString(),
   };
 }

@@ -6,7 +6,6 @@ import { DAY } from "../core/time.ts";
 import { allCircuits } from "./circuits.ts";
 import { type Compliance, complianceOf } from "./compliance.ts";
 import { hookStates } from "./host-install.ts";
-import { totalOf } from "./journal.ts";
 import type { LearnedRule } from "./learning/index.ts";
 import { observationsFolder } from "./learning/places.ts";
 import { saveScores } from "./metadata.ts";
@@ -43,10 +42,9 @@ export interface Status extends Compliance {
 }
 
 async function recorded(workspace: Workspace, session?: string) {
-  const recent = await workspace.journal.tally({ kind: "violation", since: workspace.runtime.now() - 30 * DAY });
   return {
     circuits: [...(await allCircuits(workspace))].map(([constraint_id, circuit]) => ({ constraint_id, ...circuit })),
-    violations: totalOf(recent),
+    violations: await workspace.journal.count({ kind: "violation", since: workspace.runtime.now() - 30 * DAY }),
     overrides: await activeOverrides(workspace),
     compliance: await complianceOf(workspace, session),
     scores: await scoresOf(workspace),

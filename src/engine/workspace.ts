@@ -45,6 +45,7 @@ export class Workspace {
   readonly own: RuleSet;
   readonly personal: RuleSet;
   readonly team: TeamRules;
+  readonly settings: Settings;
   readonly journal: Journal;
   readonly problems: Problem[];
   readonly checks = new LiveChecks(this);
@@ -72,6 +73,7 @@ export class Workspace {
     this.own = own;
     this.personal = personal;
     this.team = team;
+    this.settings = settingsOf(personal.config, own.config);
     this.journal = new Journal(runtime, project.repository);
     this.problems = [...own.problems, ...personal.problems, ...team.problems];
     this.jurisdictions = jurisdictionsOf(
@@ -109,10 +111,6 @@ export class Workspace {
       ...OPTIONAL_PACK_RULES,
       ...(this.jurisdictions.at(-1)?.constraints ?? []),
     ];
-  }
-
-  get settings(): Settings {
-    return settingsOf(this.personal.config, this.own.config);
   }
 
   /** For the audit trail. */

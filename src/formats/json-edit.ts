@@ -14,6 +14,7 @@ export type JsonPath = (string | number)[];
 export class JsonText {
   text: string;
   private readonly file: string;
+  private parsed?: { text: string; root?: Node };
 
   constructor(text: string, file: string) {
     this.text = text;
@@ -85,6 +86,11 @@ export class JsonText {
   }
 
   private node(path: JsonPath): Node | undefined {
+    if (this.parsed?.text !== this.text) this.parsed = { text: this.text, root: this.parse() };
+    return this.parsed.root && findNodeAtLocation(this.parsed.root, path);
+  }
+
+  private parse(): Node | undefined {
     const errors: ParseError[] = [];
     const root = parseTree(this.text.replace(/^\ufeff/, " "), errors, { allowTrailingComma: true });
     const [error] = errors;
@@ -95,7 +101,7 @@ export class JsonText {
           .replace(/\B[A-Z]/g, " $&")
           .toLowerCase()})`,
       );
-    return root && findNodeAtLocation(root, path);
+    return root;
   }
 
   private fail(offset: number, cause: string): never {

@@ -1,6 +1,7 @@
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import Database from "libsql";
+import type { BreakerStep } from "../core/breaker.ts";
 import { type LevelCount, levelOf } from "../core/compliance.ts";
 import { type EventKind, type EventQuery, type NewEvent, RETENTION, type StoredEvent } from "../core/events.ts";
 import { cached } from "../core/memo.ts";
@@ -105,6 +106,19 @@ export class Store {
     const sql = `SELECT json_group_array(${event}) AS value FROM (SELECT * FROM ${rows})`;
     const events: StoredEvent<Kind>[] = JSON.parse(this.value(sql, [...values, query.limit ?? -1]));
     return events.map((each) => ({ ...each, session: each.session ?? undefined, rule: each.rule ?? undefined }));
+  }
+
+  count(query: EventQuery<EventKind>): number {
+    const [from, values] = where(query);
+    return this.value(`SELECT count(*) AS value FROM ${from}`, values);
+  }
+
+  /** The steps of circuit breakers, oldest first. There may be many, so each is just what a replay needs. */
+  steps(query: Omit<EventQuery<"breaker">, "kind">): (BreakerStep & { seq: number; rule: string })[] {
+    const [from, values] = where({ ...query, kind: "breaker" });
+    const step = "json_object('seq', seq, 'time', time, 'rule', rule, 'step', data ->> 'step')";
+    const sql = `SELECT json_group_array(${step}) AS value FROM (SELECT seq, time, rule, data FROM ${from} ORDER BY time, seq)`;
+    return JSON.parse(this.value(sql, values));
   }
 
   /** For each rule: how many events it has, and when the last one was. */

@@ -2,7 +2,7 @@ import { inForce } from "../../core/constraint.ts";
 import { allCircuits } from "../circuits.ts";
 import { type Compliance, complianceOf } from "../compliance.ts";
 import { showProblem } from "../notices.ts";
-import { recordedViolations, violationSummary } from "../reports.ts";
+import { recordedViolations, violationSummary } from "../violations.ts";
 import type { Workspace } from "../workspace.ts";
 import { cachedFigure } from "./figures-cache.ts";
 
