@@ -105,7 +105,14 @@ const built = await Promise.all([
     ),
   ),
   buildApp(),
-  build(options("src/launcher.ts", id, { outfile: "dist/constraints.cjs", banner: { js: "#!/usr/bin/env node" } })),
+  build(
+    options("src/launcher.ts", id, {
+      outfile: "dist/constraints.cjs",
+      minify: true,
+      supported: { "dynamic-import": false },
+      banner: { js: "#!/usr/bin/env node" },
+    }),
+  ),
   build(
     options("src/engine/index.ts", id, {
       outdir: "dist/library",

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
+import { relay } from "./cli/relay.ts";
 import { BUILD } from "./core/build.ts";
 import { stateFolderOf } from "./engine/environment.ts";
 
@@ -18,7 +19,7 @@ function readCache(): Buffer | undefined {
   }
 }
 
-function writeCache(): void {
+function writeCache(script: Script): void {
   const temporary = `${cacheFile}.${process.pid}`;
   try {
     mkdirSync(dirname(cacheFile), { recursive: true, mode: 0o700 });
@@ -30,7 +31,9 @@ function writeCache(): void {
   }
 }
 
-const cachedData = command === "serve" ? undefined : readCache();
-const script = new Script(readFileSync(bundle, "latin1"), { filename: bundle, cachedData });
-if (command !== "serve" && (!cachedData || script.cachedDataRejected)) process.once("exit", writeCache);
-script.runInThisContext()(require, __filename, __dirname);
+relay({ argv: process.argv, variables: process.env }, () => {
+  const cachedData = command === "serve" ? undefined : readCache();
+  const script = new Script(readFileSync(bundle, "latin1"), { filename: bundle, cachedData });
+  if (command !== "serve" && (!cachedData || script.cachedDataRejected)) process.once("exit", () => writeCache(script));
+  script.runInThisContext()(require, __filename, __dirname);
+});

@@ -1,6 +1,6 @@
 import { timingSafeEqual } from "node:crypto";
 import type { Socket } from "node:net";
-import type { Address } from "../engine/daemon-control.ts";
+import type { Address } from "../engine/daemon-address.ts";
 
 /** The host or a control word, the caller's directory, four of its variables, the payload, its scope and its worker. */
 const FIELDS = 9;

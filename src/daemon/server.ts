@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { rmSync, statSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { messageOf } from "../core/errors.ts";
-import { addressFile, askDaemon, publishAddress, readAddress } from "../engine/daemon-control.ts";
+import { addressFile, readAddress } from "../engine/daemon-address.ts";
+import { askDaemon, publishAddress } from "../engine/daemon-control.ts";
 import { debug, debugToFile, isDebug, startDebugging } from "../engine/debug.ts";
 import { environmentOf } from "../engine/environment.ts";
 import { Runtime } from "../engine/runtime.ts";
@@ -18,8 +19,11 @@ function stampOf(file: string): string {
   return `${stats?.ino} ${stats?.mtimeMs}`;
 }
 
+/** Answers a command line that `constraints` passed on. */
+type Commands = (runtime: Runtime, cwd: string, payload: string, program: string) => Promise<string>;
+
 /** Runs the daemon until it is idle, replaced or stopped, or until its package (`program`) changes. */
-export async function serve(stateFolder: string, program: string): Promise<void> {
+export async function serve(stateFolder: string, program: string, commands: Commands): Promise<void> {
   if ((await askDaemon(stateFolder, "status")).running) return;
   debugToFile(stateFolder);
   const runtime = new Runtime(stateFolder, { shared: true });
@@ -60,6 +64,7 @@ export async function serve(stateFolder: string, program: string): Promise<void>
     const [route = "", level] = host.split(" ");
     const stopDebugging = isDebug(level) ? startDebugging() : undefined;
     try {
+      if (route === "command") return await commands(runtime, cwd, payload, program);
       const environment = environmentOf(
         { HOME, TMPDIR, XDG_CONFIG_HOME, CLAUDE_PROJECT_DIR, CONSTRAINT_ENGINE_SCOPE, CONSTRAINT_ENGINE_WORKER },
         cwd,

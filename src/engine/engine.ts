@@ -79,8 +79,11 @@ export class Engine {
   private readonly runtime: Runtime;
   private readonly environment: Environment;
 
-  constructor({ cwd = process.cwd(), env = process.env, now }: EngineOptions = {}) {
-    this.runtime = new Runtime(stateFolderOf(env), { now, variables: env });
+  constructor(
+    { cwd = process.cwd(), env = process.env, now }: EngineOptions = {},
+    runtime = new Runtime(stateFolderOf(env), { now, variables: env }),
+  ) {
+    this.runtime = runtime;
     this.environment = environmentOf(env, resolve(cwd));
   }
 

@@ -11,6 +11,7 @@ import type { CheckResult } from "../../engine/engine.ts";
 import { checkBatch } from "../batch.ts";
 import { type Common, define, oneOf, print, type Register, warn } from "../command.ts";
 import { readBytes } from "../input.ts";
+import { needOwnProcess } from "../stdio.ts";
 import { verbose } from "../verbose.ts";
 
 const ONE_THING =
@@ -30,6 +31,7 @@ interface Options extends Common {
 async function actionOf(command: string, { file, content: given, type }: Options): Promise<Action> {
   if (command && (file ?? given) !== undefined) throw new InputError(ONE_THING);
   if (command) return { kind: "shell", command };
+  if (given === undefined) needOwnProcess();
   const content = given ?? (process.stdin.isTTY ? undefined : String(await readBytes("-")) || undefined);
   if (content !== undefined)
     return type === "action" && !file
@@ -90,7 +92,7 @@ function scoreLine(
     : [];
 }
 
-export const check: Register = (parent, { engine }) => {
+export const check: Register = (parent, { engine, variables }) => {
   define(parent, "check [action...]", "judge a shell command or a file's new text, without running anything", [
     'check "git push --force"',
     'check --file src/app.ts --content "debugger;"',
@@ -119,7 +121,7 @@ export const check: Register = (parent, { engine }) => {
         severity,
         record: !dryRun,
         trust,
-        session: process.env.CLAUDE_CODE_SESSION_ID,
+        session: variables.CLAUDE_CODE_SESSION_ID,
       });
       warn(result.problems);
       const detected_at = new Date().toISOString();
