@@ -1,5 +1,6 @@
 import type { Constraint, State } from "./constraint.ts";
 import { InputError } from "./errors.ts";
+import { memo } from "./memo.ts";
 import { DAY } from "./time.ts";
 
 export const MOVES: Record<State, State[]> = {
@@ -21,9 +22,13 @@ export function checkMove(from: State, to: State): void {
   );
 }
 
+const lastReview = memo(({ reviewed, created, id }: Constraint) =>
+  Date.parse(reviewed ?? created ?? /^CON-(\d{4})(\d\d)(\d\d)-/.exec(id)?.slice(1).join("-") ?? ""),
+);
+
 /** Days since a rule was last reviewed or, failing that, made. Undefined if its file gives no date. */
-export function daysUnreviewed({ reviewed, created, id }: Constraint, now: number): number | undefined {
-  const date = Date.parse(reviewed ?? created ?? /^CON-(\d{4})(\d\d)(\d\d)-/.exec(id)?.slice(1).join("-") ?? "");
+export function daysUnreviewed(constraint: Constraint, now: number): number | undefined {
+  const date = lastReview(constraint);
   return Number.isNaN(date) ? undefined : Math.floor((now - date) / DAY);
 }
 

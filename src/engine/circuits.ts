@@ -34,23 +34,23 @@ export async function circuitOf(workspace: Workspace, constraint: Constraint): P
 
 const stepsRead = memo((_: Store) => new Map<string, { seq: number; steps: Map<string, Step[]> }>());
 
-/** The steps among this many events are read in one go. */
-const SLICE = 20_000;
+/** The daemon reads this many steps in one go. */
+const SLICE = 2_000;
 
 /** Each rule's steps, oldest first. A process that stays up reads each step once, and the daemon answers hooks meanwhile. */
 async function allSteps(store: Store, repository: string, shared: boolean): Promise<Map<string, Step[]>> {
   const read = cached(stepsRead(store), repository, () => ({ seq: 0, steps: new Map<string, Step[]>() }));
   const newest = store.newest();
   while (read.seq < newest) {
-    const through = shared ? Math.min(newest, read.seq + SLICE) : newest;
-    const steps = store.steps({ repository, after: read.seq, through });
-    read.seq = through;
+    const limit = shared ? SLICE : undefined;
+    const steps = store.steps({ repository, after: read.seq, through: newest, limit });
+    read.seq = steps.length === limit ? Math.max(...steps.map(({ seq }) => seq)) : newest;
     for (const step of steps) {
       const earlier = cached(read.steps, step.rule, () => []);
       // An agent's step is stored when its turn ends, with the time of the violation.
       earlier.splice(earlier.findLastIndex(({ time }) => time <= step.time) + 1, 0, step);
     }
-    if (through < newest) await new Promise((resolve) => setTimeout(resolve));
+    if (read.seq < newest) await new Promise((resolve) => setTimeout(resolve));
   }
   return read.steps;
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { attempt } from "../facts/disk.ts";
 import { writeAtomically } from "../formats/files.ts";
 import { fieldsOf } from "../hosts/payload.ts";
+import { stat } from "../rules/stamp.ts";
 import type { Score } from "./scores.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -19,12 +20,21 @@ export function ignoreMetadata(directory: string, unseen = false): void {
     );
 }
 
+/** The file as it was once these scores were in it. */
+const saved = new WeakMap<Score[], string>();
+
+function versionOf(file: string): string {
+  const stats = stat(file);
+  return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+}
+
 /** Keys that others put in the file stay. A file that isn't JSON is left for its owner. */
 export function saveScores({ own: { directory } }: Workspace, scores: Score[]): void {
   const file = join(directory, METADATA);
-  if (scores.length === 0 && !existsSync(file)) return;
+  if ((scores.length === 0 && !existsSync(file)) || saved.get(scores) === versionOf(file)) return;
   const old = existsSync(file) ? fieldsOf(JSON.parse(readFileSync(file, "utf8").trim() || "{}")) : {};
   ignoreMetadata(directory, true);
   const constraints = Object.fromEntries(scores.map((score) => [score.constraint_id, score]));
   writeAtomically(file, `${JSON.stringify({ ...old, schema_version: 1, constraints }, null, 2)}\n`);
+  saved.set(scores, versionOf(file));
 }

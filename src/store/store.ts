@@ -113,12 +113,14 @@ export class Store {
     return this.value(`SELECT count(*) AS value FROM ${from}`, values);
   }
 
-  /** The steps of circuit breakers, oldest first. There may be many, so each is just what a replay needs. */
+  /** The steps of circuit breakers, oldest first; with a limit, those that were stored first. There may be many. */
   steps(query: Omit<EventQuery<"breaker">, "kind">): (BreakerStep & { seq: number; rule: string })[] {
     const [from, values] = where({ ...query, kind: "breaker" });
     const step = "json_object('seq', seq, 'time', time, 'rule', rule, 'step', data ->> 'step')";
-    const sql = `SELECT json_group_array(${step}) AS value FROM (SELECT seq, time, rule, data FROM ${from} ORDER BY time, seq)`;
-    return JSON.parse(this.value(sql, values));
+    const rows = `SELECT * FROM events WHERE seq IN (SELECT seq FROM ${from} ORDER BY +seq LIMIT ?) ORDER BY time, seq`;
+    return JSON.parse(
+      this.value(`SELECT json_group_array(${step}) AS value FROM (${rows})`, [...values, query.limit ?? -1]),
+    );
   }
 
   /** For each rule: how many events it has, and when the last one was. */

@@ -21,7 +21,8 @@ export function summaryLine({
     !enabled && "switched off",
     (origin === "personal" || origin === "team") && origin,
   ].filter(Boolean);
-  return `- ${id}: ${statement.replace(/\s*\n\s*/g, " ")} [${severity.toUpperCase()}]${notes.length > 0 ? ` (${notes.join(", ")})` : ""}`;
+  const oneLine = statement.includes("\n") ? statement.replace(/\s*\n\s*/g, " ") : statement;
+  return `- ${id}: ${oneLine} [${severity.toUpperCase()}]${notes.length > 0 ? ` (${notes.join(", ")})` : ""}`;
 }
 
 export const list: Register = (parent, { engine }) => {

@@ -6,6 +6,9 @@ import { harnessLines } from "../harness-status.ts";
 import { verbose } from "../verbose.ts";
 import { summaryLine } from "./list.ts";
 
+/** More than this would bury the rest. */
+const MOST_ADVICE = 20;
+
 function circuitPart({ circuit: { state, constraints } }: Status): string[] {
   const named = constraints
     .filter((each) => each.state !== "CLOSED")
@@ -31,8 +34,10 @@ function tierPart({ active }: Status): string[] {
   return active.length > 0 ? ["Enforcement Tiers:", ...lines] : [];
 }
 
-function ifAny(heading: string, items: string[]): string[] {
-  return items.length > 0 ? [`${heading} (${items.length}):`, ...items.map((item) => `- ${item}`)] : [];
+function ifAny(heading: string, items: string[], most = items.length): string[] {
+  const more = items.length > most ? [`- and ${items.length - most} more: constraints status --json`] : [];
+  const lines = items.slice(0, most).map((item) => `- ${item}`);
+  return items.length > 0 ? [`${heading} (${items.length}):`, ...lines, ...more] : [];
 }
 
 function otherParts(result: Status): string[][] {
@@ -54,7 +59,8 @@ function otherParts(result: Status): string[][] {
     ifAny("Overrides", overrides.map(describeOverride)),
     ifAny(
       "Reviews",
-      reviews.map(({ message }) => message),
+      reviews.toSorted((a, b) => a.due_in_days - b.due_in_days).map(({ message }) => message),
+      MOST_ADVICE,
     ),
     ifAny(
       "Suggestions",
@@ -62,6 +68,7 @@ function otherParts(result: Status): string[][] {
         ({ constraint_id: id, recommendation }) =>
           `${id}: ${recommendation}. Run: constraints lifecycle ${id} retiring`,
       ),
+      MOST_ADVICE,
     ),
     [
       `Rules: ${directory}/active, with drafts in ${directory}/draft`,
