@@ -12,7 +12,7 @@ import { thirdPartyLicences } from "./licences.ts";
 import { compilePacks } from "./packs.ts";
 import { bundlePlugins, manifests } from "./plugins.ts";
 import { jsonSchemas } from "./schemas.ts";
-import { lateBuiltIns, withoutReport } from "./start-up.ts";
+import { lateBuiltIns, tablesApart, withoutReport } from "./start-up.ts";
 
 const { version, dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 // libsql's JavaScript is bundled, so its native builds are dependencies of our own.
@@ -41,7 +41,7 @@ function options(entry: string, id: string, more: BuildOptions): BuildOptions {
 }
 
 /** Libraries that a decision doesn't need are files of their own, so that the hook never reads them. */
-const SET_APART = ["yaml", "zod", "marked", "re2js", "jsonc-parser", "smol-toml", "@clack/prompts", "kysely"];
+const SET_APART = ["yaml", "zod", "marked", "re2js", "smol-toml", "@clack/prompts", "kysely"];
 
 /** A source file named `NAME.bundle.ts` is built on its own, with all that it imports, as `dist/NAME.cjs`. */
 const BUNDLES = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".bundle.ts"));
@@ -65,14 +65,15 @@ const setApart: Plugin = {
 const MAIN: BuildOptions = {
   outfile: "dist/main.cjs",
   minify: true,
-  plugins: [setApart, lateBuiltIns],
+  plugins: [setApart, lateBuiltIns, tablesApart],
   legalComments: "none",
   supported: { "dynamic-import": false, "template-literal": false },
   banner: { js: "(function(require,__filename,__dirname){" },
   footer: { js: "})" },
 };
 
-writeFileSync("src/shell/grammar/table.generated.json", JSON.stringify(await generateGrammar()));
+const grammar = await generateGrammar();
+writeFileSync("src/shell/grammar/table.generated.json", JSON.stringify(grammar));
 writeFileSync("src/rules/packs.generated.json", JSON.stringify(compilePacks()));
 const skills = readdirSync("skills").map((name) => [name, readFileSync(`skills/${name}/SKILL.md`, "utf8")]);
 writeFileSync("src/engine/skills.generated.json", JSON.stringify(Object.fromEntries(skills)));
@@ -87,7 +88,7 @@ const draft = await build(options("src/main.ts", "", { ...MAIN, write: false }))
 const code = draft.outputFiles?.[0]?.text ?? "";
 if (/[^\0-\x7f]/.test(code))
   throw new Error("The bundle must be ASCII: write other characters in a regex as \\u escapes.");
-const id = createHash("sha256").update(code).update(client).digest("hex").slice(0, 12);
+const id = createHash("sha256").update(code).update(client).update(JSON.stringify(grammar)).digest("hex").slice(0, 12);
 
 rmSync("dist", { recursive: true, force: true });
 const built = await Promise.all([
@@ -122,6 +123,8 @@ const built = await Promise.all([
     }),
   ),
 ]);
+mkdirSync("dist/grammar");
+for (const [program, table] of Object.entries(grammar)) writeFileSync(`dist/grammar/${program}.json`, table);
 writeFileSync("dist/openclaw-plugin.js", plugins.openclaw);
 chmodSync("dist/constraints.cjs", 0o755);
 writeFileSync("dist/constraints-hook", client.replace("@BUILD@", id), { mode: 0o755 });

@@ -33,3 +33,18 @@ export const withoutReport: Plugin = {
       contents: `const process = { platform: globalThis.process.platform, arch: globalThis.process.arch };\n${readFileSync(path, "utf8")}`,
     })),
 };
+
+/** The option tables are a sixth of the bundle, and a command line needs one or two. So each is a file of its own. */
+export const tablesApart: Plugin = {
+  name: "tables-apart",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /table\.generated\.json$/ }, ({ path }) => {
+      const programs = Object.keys(JSON.parse(readFileSync(path, "utf8")));
+      const getters = programs.map((name) => `get "${name}"() { return read("${name}") }`);
+      return {
+        loader: "js",
+        contents: `const read = (name) => require("node:fs").readFileSync(__dirname + "/grammar/" + name + ".json", "utf8");
+          export default { ${getters} };`,
+      };
+    }),
+};

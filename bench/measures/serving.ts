@@ -1,13 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { quoted } from "../../src/shell/quote.ts";
 import { duration, FEW, growthRow, MANY, type Row } from "../row.ts";
 import { FORBIDDEN_COMMAND, projectRules } from "../rules/project.ts";
 import { withDaemon } from "../setup/daemon.ts";
 import { seedHistory } from "../setup/history.ts";
 import { install } from "../setup/install.ts";
+import { type TimeTool, withMcp } from "../setup/mcp.ts";
 import { bash, payload } from "../setup/payload.ts";
 import { type Argv, constraints, inSandbox, run, type Sandbox } from "../setup/sandbox.ts";
 import { summarise, timeInterleaved } from "../setup/timing.ts";
@@ -84,36 +83,19 @@ function statusLine(few: Project, many: Project): Row[] {
   ];
 }
 
-async function connect({ project, env }: Sandbox): Promise<Client> {
-  const [command, ...args] = constraints("mcp");
-  const client = new Client({ name: "bench", version: "1" });
-  await client.connect(new StdioClientTransport({ command, args, env, cwd: project }));
-  return client;
-}
-
-async function timeCall(client: Client, [name, input]: [string, Record<string, unknown>]): Promise<number> {
-  const started = performance.now();
-  const { isError, content } = await client.callTool({ name, arguments: input });
-  if (isError) throw new Error(`${name} failed: ${JSON.stringify(content)}`);
-  return performance.now() - started;
+async function toolRows(small: TimeTool, large: TimeTool): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const [name, call] of Object.entries(CALLS)) {
+    const times: [number, number][] = [];
+    for (let round = 0; round < ROUNDS; round++) times.push([await small(...call(round)), await large(...call(round))]);
+    const median = (side: 0 | 1) => summarise(times.slice(WARM_UP).map((pair) => pair[side])).median;
+    rows.push(growthRow(`MCP ${name}`, median(0), median(1), `The first call takes ${duration(times[0]?.[1] ?? 0)}.`));
+  }
+  return rows;
 }
 
 async function mcp(few: Sandbox, many: Sandbox): Promise<Row[]> {
-  const [small, large] = [await connect(few), await connect(many)];
-  const rows: Row[] = [];
-  try {
-    for (const [name, call] of Object.entries(CALLS)) {
-      const times: [number, number][] = [];
-      for (let round = 0; round < ROUNDS; round++)
-        times.push([await timeCall(small, call(round)), await timeCall(large, call(round))]);
-      const median = (side: 0 | 1) => summarise(times.slice(WARM_UP).map((pair) => pair[side])).median;
-      rows.push(
-        growthRow(`MCP ${name}`, median(0), median(1), `The first call takes ${duration(times[0]?.[1] ?? 0)}.`),
-      );
-    }
-  } finally {
-    await Promise.all([small.close(), large.close()]);
-  }
+  const rows = await withMcp(few, (small) => withMcp(many, (large) => toolRows(small, large)));
   const { node, server } = timeInterleaved(
     few,
     { node: [process.execPath, "-e", "0"], server: constraints("mcp") },

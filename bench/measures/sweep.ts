@@ -3,7 +3,7 @@ import { withDaemon } from "../setup/daemon.ts";
 import type { Data } from "../setup/data.ts";
 import { describeSize, LARGE, type Size, TEN_TIMES, USUAL, withFullProject } from "../setup/full-project.ts";
 
-import { EVERYDAY, FLOOR, timeCommands, titleOf } from "../sweep/commands.ts";
+import { EVERYDAY, FLOOR, relayed, timeCommands, timeRelayed, titleOf } from "../sweep/commands.ts";
 import { timeEvents } from "../sweep/events.ts";
 import { timeRoutes, timeTools } from "../sweep/servers.ts";
 import type { Timings } from "../sweep/timings.ts";
@@ -13,8 +13,9 @@ const MOST_OF_FLOOR = 2.5;
 
 function timeAll(size: Size, data: Data): Promise<Timings> {
   return withFullProject(size, data, async (project) => {
-    const events = await withDaemon(project, () => timeEvents(project));
-    return { ...timeCommands(project), ...events, ...(await timeTools(project)), ...(await timeRoutes(project)) };
+    const served = await withDaemon(project, async () => ({ ...timeRelayed(project), ...(await timeEvents(project)) }));
+    const commands = timeCommands({ ...project, env: { ...project.env, CONSTRAINT_ENGINE_DAEMON: "off" } });
+    return { ...commands, ...served, ...(await timeTools(project)), ...(await timeRoutes(project)) };
   });
 }
 
@@ -23,17 +24,22 @@ export async function sweep(data: Data): Promise<Row[]> {
   const results: Timings[] = [];
   for (const size of SIZES) results.push(await timeAll(size, data));
   const timesOf = (name: string) => results.map((each) => each[name] ?? Number.NaN);
-  const floors = timesOf(FLOOR);
-  const everyday = EVERYDAY.map(titleOf).map((name): Row => {
+  const everydayRow = (name: string, measure: string, floor: string): Row => {
+    const floors = timesOf(floor);
     const ratios = timesOf(name).map((time, index) => time / (floors[index] ?? Number.NaN));
     return {
-      measure: `${name}: usual, ten times, large`,
+      measure: `${measure}: usual, ten times, large`,
       ours: timesOf(name).map(duration).join(", "),
       ratio: `${ratios.map((each) => `${each.toFixed(1)}×`).join(", ")} ${FLOOR}`,
       target: `≤ ${MOST_OF_FLOOR}×`,
       met: ratios.every((each) => each <= MOST_OF_FLOOR),
     };
-  });
+  };
+  const titles = EVERYDAY.map(titleOf);
+  const everyday = [
+    ...titles.map(relayed).map((name) => everydayRow(name, name, relayed(FLOOR))),
+    ...titles.map((name) => everydayRow(name, `${name}, no daemon`, FLOOR)),
+  ];
   const growths = Object.keys(results[0] ?? {}).map((name) => {
     const [usual = 0, tenTimes = 0] = timesOf(name);
     return { name, growth: tenTimes / usual };
@@ -44,7 +50,7 @@ export async function sweep(data: Data): Promise<Row[]> {
     "|---|---|---|---|",
     ...growths.map(({ name }) => `| ${name} | ${timesOf(name).map(duration).join(" | ")} |`),
   ];
-  const measure = `The steepest growth of ${growths.length - 1} interfaces at ten times the size`;
+  const measure = `The steepest growth of ${growths.length - 2} interfaces at ten times the size`;
   return [
     ...everyday,
     {

@@ -12,7 +12,7 @@ const ALONE: Record<(typeof EVERYDAY)[number], () => Promise<Register[]>> = {
   check: async () => [(await import("./commands/check.ts")).check],
   status: async () => [(await import("./commands/status.ts")).status],
   list: async () => [(await import("./commands/list.ts")).list],
-  get: async () => (await import("./commands/memory/index.ts")).memory,
+  get: async () => [(await import("./commands/memory/entries.ts")).get],
 };
 
 async function commandsFor(typed: string | undefined): Promise<Record<string, Register[]>> {
