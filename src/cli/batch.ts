@@ -2,7 +2,8 @@ import { once } from "node:events";
 import type { CheckOptions } from "../engine/check.ts";
 import type { Engine } from "../engine/engine.ts";
 import { MOST_PAYLOAD } from "../engine/hook.ts";
-import { warn } from "./command.ts";
+import { count, warn } from "./command.ts";
+import { isTerminal, withoutProgress, withProgress } from "./terminal.ts";
 
 /** The whole lines that have arrived so far, so a caller can wait for each verdict before sending more. */
 async function* arrivals(): AsyncGenerator<string[]> {
@@ -17,7 +18,21 @@ async function* arrivals(): AsyncGenerator<string[]> {
   yield [rest];
 }
 
-export async function checkBatch(engine: Engine, options: CheckOptions): Promise<void> {
+export function checkBatch(engine: Engine, options: CheckOptions): Promise<void> {
+  // On a terminal, the verdicts themselves show how far it has got.
+  if (isTerminal(0) || isTerminal(1)) return checkArrivals(engine, options);
+  return withProgress((tell) =>
+    checkArrivals(engine, options, (lines) =>
+      tell?.({ done: 0, total: 0, running: [`${count(lines, "line")} checked`] }),
+    ),
+  );
+}
+
+async function checkArrivals(
+  engine: Engine,
+  options: CheckOptions,
+  onChecked?: (lines: number) => void,
+): Promise<void> {
   const told = new Set<string>();
   let read = 0;
   for await (const arrived of arrivals()) {
@@ -26,12 +41,17 @@ export async function checkBatch(engine: Engine, options: CheckOptions): Promise
       lines.map(({ text }) => text),
       options,
     );
-    warn(problems.filter((problem) => !told.has(problem) && told.add(problem)));
-    for (const [index, { error }] of results.entries()) {
-      if (error === undefined) continue;
-      console.error(`error: standard input, line ${lines[index]?.number}: ${error}`);
-      process.exitCode = 2;
-    }
+    onChecked?.(read);
+    const untold = problems.filter((problem) => !told.has(problem) && told.add(problem));
+    const errors = results.flatMap(({ error }, index) =>
+      error === undefined ? [] : `error: standard input, line ${lines[index]?.number}: ${error}`,
+    );
+    if (errors.length > 0) process.exitCode = 2;
+    if (untold.length + errors.length > 0)
+      await withoutProgress(async () => {
+        warn(untold);
+        for (const error of errors) console.error(error);
+      });
     if (!process.stdout.write(results.map((result) => `${JSON.stringify(result)}\n`).join("")))
       await once(process.stdout, "drain");
   }

@@ -6,6 +6,7 @@ import { Engine } from "../engine/engine.ts";
 import type { Register, Session } from "./command.ts";
 import { EVERYDAY } from "./relay.ts";
 import { exitWhenUnread, writeOut } from "./stdio.ts";
+import { showingProgress } from "./terminal.ts";
 
 /** Setting up all the commands takes as long as one of these does, so each is set up alone. */
 const ALONE: Record<(typeof EVERYDAY)[number], () => Promise<Register[]>> = {
@@ -42,7 +43,8 @@ export async function main(argv: string[], program: string): Promise<void> {
   if (argv[2] === "mcp" || argv.includes("--batch")) exitWhenUnread();
   const engine = new Engine();
   try {
-    await runCommand(argv, { engine, program, variables: process.env });
+    const isQuick = EVERYDAY.some((name) => name === argv[2]);
+    await runCommand(argv, { engine: showingProgress(engine, isQuick), program, variables: process.env });
   } catch (error) {
     if (!(error instanceof CommanderError)) {
       debug("failed", { at: (error as Error).stack?.split("\n    at ").slice(1, 4).join(" < ") });

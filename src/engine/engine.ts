@@ -27,7 +27,7 @@ import { showProblem } from "./notices.ts";
 import { grantOverride, type Override } from "./overrides.ts";
 import * as reports from "./reports.ts";
 import type { Move, Revision, RuleFile } from "./rule-edits.ts";
-import type { RunResult } from "./run.ts";
+import type { AroundCommand, RunResult } from "./run.ts";
 import { Runtime } from "./runtime.ts";
 import { Serving } from "./serving/index.ts";
 import type { Status } from "./status.ts";
@@ -181,8 +181,8 @@ export class Engine {
   }
 
   /** Runs a command in `cwd`, and records it as evidence. Its output goes to this process's `stdout` descriptor. */
-  async run(argv: string[], stdout: 1 | 2 = 1): Promise<RunResult> {
-    return (await import("./run.ts")).runRecorded(await this.open(), () => this.open(), argv, stdout);
+  async run(argv: string[], stdout: 1 | 2 = 1, around?: AroundCommand): Promise<RunResult> {
+    return (await import("./run.ts")).runRecorded(await this.open(), () => this.open(), argv, stdout, around);
   }
 
   /** `duration` is `session`, `once`, or a time such as `30m`. */

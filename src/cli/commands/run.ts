@@ -1,4 +1,5 @@
 import { type Common, define, print, type Register } from "../command.ts";
+import { withoutProgress } from "../terminal.ts";
 
 export const run: Register = (parent, { engine }) => {
   define(
@@ -10,7 +11,7 @@ export const run: Register = (parent, { engine }) => {
     .passThroughOptions()
     .action(async (argv: string[], options: Common) => {
       // Standard output is the command's or, with --json, the result's alone.
-      const result = await engine.run(argv, options.json ? 2 : 1);
+      const result = await engine.run(argv, options.json ? 2 : 1, withoutProgress);
       if (options.json) print(options, result, () => []);
       else
         for (const line of [
