@@ -11,12 +11,19 @@ export type FileChange =
   | { kind: "edit"; path: string; replacements: Replacement[]; moveTo?: string }
   | { kind: "delete"; path: string };
 
+/** A file, or the files of a folder: `only` those whose names match. */
+export interface Reading {
+  path: string;
+  only?: string[];
+}
+
 /** What an agent is about to do, in the same form for every host. Relative paths start at the caller's `cwd`. */
 export type Action =
   | { kind: "shell"; command: string; background?: boolean; powershell?: boolean }
   | FileChange
   | { kind: "patch"; changes: FileChange[] }
-  | { kind: "read"; path: string; only?: string[] }
+  /** `also` has the other paths of a tool that takes several. */
+  | ({ kind: "read"; also?: Reading[] } & Reading)
   | { kind: "call"; tool: string; input?: unknown }
   | { kind: "prompt"; text: string }
   | { kind: "finish" }

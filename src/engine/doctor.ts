@@ -1,12 +1,12 @@
 import { describeProblem } from "../core/constraint.ts";
 import { messageOf } from "../core/errors.ts";
-import { attempt } from "../facts/disk.ts";
 import { readSettings } from "../formats/settings.ts";
 import { INSTALL } from "../hosts/hook-command.ts";
 import type { Obstacle, Scope, Setup } from "../hosts/setup.ts";
 import { SETUPS, setupsNamed } from "../hosts/setups.ts";
 import { HostInstall, SCOPES } from "./host-install.ts";
 import { showProblem } from "./notices.ts";
+import { installedElsewhere } from "./other-installs.ts";
 import { probe } from "./probe.ts";
 import { lastCall } from "./pulse.ts";
 import { problemsOf } from "./reports.ts";
@@ -59,12 +59,12 @@ function obstaclesOf({ setup, place, flaw }: HostInstall): Obstacle[] {
   try {
     return setup.obstacles(place, readSettings);
   } catch (error) {
-    const message = `Its settings can't be read: ${messageOf(error).replace(/ The file was left.*/, "")}`;
+    const message = `Its settings can't be read: ${messageOf(error)}`;
     return [{ kind: "doubt", message, fix: "Check that file." }];
   }
 }
 
-function examine(install: HostInstall, hasWorkers: boolean): Examination {
+function examine(workspace: Workspace, install: HostInstall, hasWorkers: boolean): Examination {
   const { hook, place, file, initCommand } = install;
   let state: typeof hook.state;
   try {
@@ -72,7 +72,7 @@ function examine(install: HostInstall, hasWorkers: boolean): Examination {
   } catch (error) {
     return { ...ABSENT, findings: [problem(messageOf(error), `Mend ${file}, then run: ${initCommand}`)] };
   }
-  const plugin = state === "missing" ? attempt(() => install.setup.pluginSettings?.(place, readSettings)) : undefined;
+  const plugin = state === "missing" ? installedElsewhere(workspace, install.setup, place) : undefined;
   if (state === "missing" && !plugin) return ABSENT;
   const obstacles = obstaclesOf(install);
   const has = (kind: Obstacle["kind"]) => obstacles.some((each) => each.kind === kind);
@@ -100,7 +100,7 @@ function examine(install: HostInstall, hasWorkers: boolean): Examination {
 function diagnoseHost(workspace: Workspace, installs: HostInstall[], isNamed: boolean): HostDiagnosis[] {
   const [first] = installs;
   const hasWorkers = new Roster(workspace).files.length > 0;
-  const examined = installs.map((each) => examine(each, hasWorkers)).filter((each) => each !== ABSENT);
+  const examined = installs.map((each) => examine(workspace, each, hasWorkers)).filter((each) => each !== ABSENT);
   if (!first || (examined.length === 0 && !isNamed && !first.isHostInUse)) return [];
   const { host, limits, borrows } = first.setup;
   // One working hook is enough.

@@ -52,7 +52,8 @@ function analyse(action: Action, cwd: string, facts: Facts): Analysis {
     const implied = actionsOfCall(action.tool, action.input).flatMap((each) => analyse(each, cwd, facts).effects);
     return { effects: [{ kind: "call", tool: action.tool, input: action.input, cwd }, ...implied], unresolved: [] };
   }
-  const files = action.kind === "patch" ? action.changes : [action];
+  const others = (action.kind === "read" && action.also?.map((each) => ({ kind: action.kind, ...each }))) || [];
+  const files = action.kind === "patch" ? action.changes : [action, ...others];
   return { effects: files.flatMap((each) => fileEffects(each, cwd, facts)), unresolved: [] };
 }
 

@@ -75,7 +75,9 @@ async function answerTo(
   }
   noteCall(workspace, host.name);
   if (event.kind === "start" && event.occasion === "start") {
-    if (event.caller.session !== undefined) noteStart(workspace, host.name, event.caller.session);
+    const { session, route } = event.caller;
+    if (session !== undefined) noteStart(workspace, host.name, session);
+    if (session !== undefined && route?.includes(":plugin ")) noteStart(workspace, `${host.name}-plugin`, session);
     await workspace.tolerate((await import("./totals.ts")).tallyInBackground(workspace.runtime));
   }
   const answer = await respond(workspace, event);

@@ -49,6 +49,11 @@ export function hasStarted(workspace: Workspace, host: string, session: string):
   return sessionsOf(workspace, host).includes(nameFor(session));
 }
 
+export function lastStartWasByPlugin(workspace: Workspace, host: string): boolean {
+  const last = sessionsOf(workspace, host).at(-1);
+  return last !== undefined && sessionsOf(workspace, `${host}-plugin`).includes(last);
+}
+
 /** The roots of the projects in which a hook has been called. */
 export function calledRoots({ runtime }: Workspace): string[] {
   const folder = join(runtime.stateFolder, "calls");

@@ -7,6 +7,9 @@ const TEXT_KEYS = ["content", "text", "new_string", "newText", "repl", "body"];
 /** With one of these, a path is on some service, not on this disk. */
 const REMOTE_KEYS = ["owner", "repo", "repository", "project_id", "bucket", "url", "host", "container"];
 
+/** The hosts' tools that type into a running program, which is often a shell. */
+const TERMINALS = ["process", "terminal", "write_bash"];
+
 const first = (input: Fields, keys: string[]) => keys.map((key) => optional(input, key)).find(Boolean);
 
 /**
@@ -15,6 +18,8 @@ const first = (input: Fields, keys: string[]) => keys.map((key) => optional(inpu
  */
 export function actionsOfCall(tool: string, given: unknown): Action[] {
   const input = fieldsOf(given);
+  const typed = TERMINALS.includes(tool) && first(input, ["data", "text", "literal", "input"]);
+  if (typed) return [{ kind: "shell", command: typed }];
   if (!tool.startsWith("mcp__") || REMOTE_KEYS.some((key) => key in input)) return [];
   const words = tool.slice(tool.lastIndexOf("__")).replace(/[A-Z]/g, "_$&").toLowerCase().split(/[_-]/);
   const says = (verbs: RegExp) => words.some((word) => verbs.test(word));

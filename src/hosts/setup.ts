@@ -66,8 +66,8 @@ export interface Setup {
   /** It calls Claude Code's hook too. */
   borrows?: boolean;
   hook(place: Place): HookEntries | HookPlugin;
-  /** The settings file that loads this package itself as a plugin, in place of what `init` writes. */
-  pluginSettings?(place: Place, read: Read): string | undefined;
+  /** The settings file that brings the hook in place of what `init` writes: as a plugin, or by an administrator's hand. */
+  otherSettings?(place: Place, read: Read): string | undefined;
   /** The skill's path and text in the host's own format. */
   skill(skill: Skill, place: Place): [file: string, text: string];
   /** The trust that the host asks for before it calls the hook. Only the person grants it. */
@@ -83,6 +83,13 @@ export interface Setup {
 export function folderFrom({ variables, home }: Place, variable: string, usual: string): string {
   const value = variables[variable];
   return value && isAbsolute(value) ? value : join(home, usual);
+}
+
+/** The obstacles among the variables that turn a host's hooks off. */
+export function switchedOffBy({ variables }: Place, ...names: string[]): Obstacle[] {
+  return names
+    .filter((name) => /^(1|true)$/i.test(variables[name] ?? ""))
+    .map((name) => ({ kind: "off", message: `${name} turns the hook off.`, fix: "Unset it." }));
 }
 
 /** Hosts run both a project's hook and the user's, and the engine must tell the two apart to count the call once. */

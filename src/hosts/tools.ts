@@ -1,4 +1,4 @@
-import type { Action, Replacement } from "../core/action.ts";
+import type { Action, FileChange, Reading, Replacement } from "../core/action.ts";
 import { changesIn } from "../core/patch.ts";
 import type { Outcome, ToolCall } from "./host.ts";
 import { type Fields, fieldsOf, lookUp, optional, required } from "./payload.ts";
@@ -31,9 +31,26 @@ export function patch(text: string): Action {
 }
 
 /** A search reads the files under a path, or those of them that match the globs. */
-export function search(path: string | undefined, globs: string | undefined): Action {
+export function search(paths: string | string[] | undefined, globs: string | undefined): Action {
   const only = globs?.split(/\s+|,(?![^{]*\})/).filter((glob) => glob && glob[0] !== "!") ?? [];
-  return { kind: "read", path: path ?? ".", only };
+  return reading(
+    [paths ?? []].flat().map((path) => ({ path, only })),
+    { path: ".", only },
+  );
+}
+
+export function reading([first, ...also]: Reading[], otherwise: Reading): Action {
+  return { kind: "read", ...(first ?? otherwise), ...(also.length > 0 && { also }) };
+}
+
+/** The same action, with each path that it names converted. */
+export function withPaths(action: Action, convert: (path: string) => string): Action {
+  const moved = <Part extends Reading>(part: Part) => ({ ...part, path: convert(part.path) });
+  const change = (each: FileChange): FileChange =>
+    each.kind === "edit" && each.moveTo ? { ...moved(each), moveTo: convert(each.moveTo) } : moved(each);
+  if (action.kind === "patch") return { ...action, changes: action.changes.map(change) };
+  if (action.kind === "read") return { ...moved(action), ...(action.also && { also: action.also.map(moved) }) };
+  return "path" in action ? change(action) : action;
 }
 
 export function outcomeOfStatus(status: unknown): Outcome {
@@ -43,4 +60,8 @@ export function outcomeOfStatus(status: unknown): Outcome {
 /** The input of a call that starts a sub-agent, with a briefing before its task. */
 export function briefed(input: Fields, briefing: string): Fields {
   return { ...input, prompt: `${briefing}\n\n${optional(input, "prompt") ?? ""}` };
+}
+
+export function singleQuoted(text: string): string {
+  return `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }

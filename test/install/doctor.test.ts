@@ -118,3 +118,55 @@ test("--strict exits 1 for a problem, and only then", () => {
   const { status, stdout } = strict("--json");
   expect({ status, ...JSON.parse(stdout) }).toMatchObject({ status: 1, ok: false, findings: [finding("broken.md")] });
 });
+
+const hooksOf = ({ project }) => JSON.stringify({ hooks: JSON.parse(project.read(".claude/settings.json")).hooks });
+const seen = async ({ engine }) =>
+  [await engine.doctor(), await engine.insights.overview()].map(({ hosts }) => hosts.some((host) => host.installed));
+
+test("a hook in Claude Code's managed settings counts, and a policy that forbids ours is a problem", async () => {
+  const own = await installed("claude");
+  const managed = machine();
+  for (const project of [own.project, managed]) project.env.CLAUDE_CODE_MANAGED_SETTINGS_PATH = `${project.top}/etc`;
+  expect(await seen(managed)).toEqual([false, false]);
+  managed.write({ "../etc/managed-settings.d/10-rules.json": hooksOf(own) });
+  expect(await seen(managed)).toEqual([true, true]);
+  own.project.write({ "../etc/managed-settings.json": '{"allowManagedHooksOnly": true}' });
+  expect(await own.problems()).toEqual([finding("managed-settings.json keeps the hook from running")]);
+});
+
+test("a plugin that is in no settings file counts until a session starts without it", async () => {
+  const project = machine();
+  await sessionIn(project, "claude:plugin").start();
+  expect(await seen(project)).toEqual([true, true]);
+  await sessionIn(project, "claude").start();
+  expect(await seen(project)).toEqual([false, false]);
+});
+
+test.each([
+  ["claude", "CLAUDE_CODE_SAFE_MODE", "1", "turns the hook off"],
+  ["opencode", "OPENCODE_DISABLE_PROJECT_CONFIG", "true", "turns the hook off"],
+  ["gemini", "GEMINI_RESTRICTED_MODE", "true", "isn't trusted"],
+])("%s: %s=%s is a problem", async (host, name, value, message) => {
+  const { project, problems } = await installed(host);
+  Object.assign(project.env, { GEMINI_CLI_TRUST_WORKSPACE: "true", [name]: value });
+  expect(await problems()).toEqual([finding(message)]);
+});
+
+test("OpenClaw's settings are JSON5, in the folder of its home and profile", async () => {
+  const { project, examine } = await installed("openclaw");
+  Object.assign(project.env, { OPENCLAW_HOME: "~/bot", OPENCLAW_PROFILE: "work" });
+  project.write({
+    "../home/bot/.openclaw-work/openclaw.json":
+      "{ plugins: { entries: { 'constraint-engine': { enabled: true, hooks: { allowConversationAccess: true } } } } }",
+  });
+  expect((await examine()).trusted).toBe(true);
+});
+
+test("a hook whose advice is worded otherwise is live, and `init` rewrites it", async () => {
+  const { project, problems } = await installed("claude");
+  const written = project.read(".claude/settings.json");
+  project.write({ ".claude/settings.json": written.replaceAll("Install it from its source", "Fetch it") });
+  expect(await problems()).toEqual([]);
+  await project.engine.init({ hosts: ["claude"] });
+  expect(project.read(".claude/settings.json")).toBe(written);
+});

@@ -8,6 +8,7 @@ import { SETUPS } from "../../hosts/setups.ts";
 import { allCircuits } from "../circuits.ts";
 import { scoredRules } from "../compliance.ts";
 import { HostInstall, SCOPES } from "../host-install.ts";
+import { installedElsewhere } from "../other-installs.ts";
 import { activeOverrides, type Override } from "../overrides.ts";
 import { lastCall } from "../pulse.ts";
 import { problemsOf } from "../reports.ts";
@@ -34,8 +35,10 @@ export async function dayScore(workspace: Workspace): Promise<DayScore> {
 
 /** What `doctor` finds, without running anything. */
 function hookOf(workspace: Workspace, setup: Setup): Overview["hosts"][number] {
-  const installs = SCOPES.map((scope) => new HostInstall(workspace, setup, scope)).filter(({ hook, place }) =>
-    attempt(() => hook.state === "current" || setup.pluginSettings?.(place, readSettings)),
+  const installs = SCOPES.map((scope) => new HostInstall(workspace, setup, scope)).filter(
+    ({ hook, place }) =>
+      attempt(() => hook.state === "current" || hook.state === "partial") ||
+      installedElsewhere(workspace, setup, place),
   );
   const obstacles = installs.map(({ place }) =>
     attempt(() => setup.obstacles(place, readSettings))?.find(({ kind }) => kind !== "doubt"),

@@ -1,10 +1,20 @@
 import { join } from "node:path";
 import { ancestors } from "../../core/paths.ts";
-import type { CommandOptions } from "../hook-command.ts";
+import { CLIENT, type CommandOptions } from "../hook-command.ts";
 import type { Moment } from "../host.ts";
 import { type Fields, fieldsOf } from "../payload.ts";
-import { commandFor, entriesFor, folderFrom, type Obstacle, type Place, type Read, type Setup } from "../setup.ts";
+import {
+  commandFor,
+  entriesFor,
+  folderFrom,
+  type Obstacle,
+  type Place,
+  type Read,
+  type Setup,
+  switchedOffBy,
+} from "../setup.ts";
 import { claude } from "./index.ts";
+import { managedFiles } from "./managed.ts";
 import { EVENTS } from "./protocol.ts";
 
 const TRUST = "Accept the folder-trust dialog when Claude Code next starts here.";
@@ -43,8 +53,23 @@ export function pluginIn({ enabledPlugins }: Fields): boolean | undefined {
   return ours.length === 0 ? undefined : ours.some(([, on]) => on === true);
 }
 
+const hasHook = (settings: Fields) =>
+  Boolean(pluginIn(settings)) || JSON.stringify(fieldsOf(settings.hooks).PreToolUse ?? "").includes(CLIENT);
+
 function obstacles(place: Place, read: Read): Obstacle[] {
   const { root, home, variables } = place;
+  const managed = managedFiles(place);
+  const forbids = (key: string) => managed.find((file) => read(file)[key] === true);
+  const isManaged = managed.some((file) => hasHook(read(file)));
+  const policy = forbids("disableAllHooks") ?? (isManaged ? undefined : forbids("allowManagedHooksOnly"));
+  if (policy)
+    return [
+      { kind: "off", message: `${policy} keeps the hook from running.`, fix: "Ask your administrator to allow it." },
+    ];
+  // Nothing that a user sets turns a managed hook off.
+  if (isManaged) return [];
+  const switches = switchedOffBy(place, "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_RESTRICTED");
+  if (switches.length > 0) return switches;
   const deciding = hooksOffIn(place, read);
   if (deciding)
     return [{ kind: "off", message: `${deciding} turns all hooks off.`, fix: 'Remove "disableAllHooks" from it.' }];
@@ -67,16 +92,18 @@ export const claudeSetup: Setup = {
     tolerates: ["byte-order mark"],
     ...entries("claude"),
   }),
-  pluginSettings(place, read) {
-    const file = join(folderAt(place), "settings.json");
-    return pluginIn(read(file)) ? file : undefined;
+  otherSettings(place, read) {
+    const [local, project, user] = settingsLayers(place);
+    if (place.scope === "user") return [...managedFiles(place), user].find((file) => hasHook(read(file)));
+    return pluginIn(read(local)) === false ? undefined : [local, project].find((file) => hasHook(read(file)));
   },
   skill: ({ name, text }, place) => [join(folderAt(place), "skills", name, "SKILL.md"), text],
   trustStep: () => TRUST,
   obstacles,
   limits: [
     {
-      message: "A session that starts in a sub-folder doesn't load the project's hooks, and `--bare` loads none.",
+      message:
+        "A session that starts in a sub-folder doesn't load the project's hooks, and `--bare`, `--safe-mode` and `--restricted` load none.",
       fix: "`constraints init --user` covers sub-folders.",
     },
   ],

@@ -1,4 +1,5 @@
 import { hookCommand, INSTALL } from "../hook-command.ts";
+import { singleQuoted } from "../tools.ts";
 
 export const STATUS_LINE_ROUTE = "statusline";
 
@@ -16,7 +17,7 @@ export function statusLineCommand(kept?: Kept): string {
   if (!kept) return ours;
   const input = String.raw`printf '%s\n' "$ce_input"`;
   return [
-    `ce_from_${kept.from}='${kept.command.replaceAll("'", String.raw`'\''`)}'`,
+    `ce_from_${kept.from}=${singleQuoted(kept.command)}`,
     "ce_input=$(cat)",
     `ce_shown=$(${input} | eval "$ce_from_${kept.from}")`,
     String.raw`[ -z "$ce_shown" ] || printf '%s\n' "$ce_shown"`,

@@ -78,10 +78,6 @@ export const copilotSetup: Setup = {
       message: "It has no message for you, so the agent is asked to pass ours on.",
       fix: "`constraints status` shows broken rules too.",
     },
-    {
-      message: "Text typed into a shell that is already running isn't read as commands.",
-      fix: "Add a `call: write_bash` rule to forbid that.",
-    },
     NO_DURATION,
   ],
   probe: (command, cwd, sessionId) => ({ sessionId, cwd, toolName: "bash", toolArgs: { command } }),

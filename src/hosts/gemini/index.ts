@@ -1,9 +1,10 @@
-import type { Action } from "../../core/action.ts";
+import type { Action, Reading } from "../../core/action.ts";
 import { stops } from "../../core/decide.ts";
 import type { Host, Moment, Outcome } from "../host.ts";
 import { mcpName } from "../mcp.ts";
 import { type Fields, fieldsOf, lookUp, optional, required } from "../payload.ts";
-import { anyOf, briefed, replacement, search, shell, type Tools, toolCall } from "../tools.ts";
+import { asGeminiReads, filesMeantBy } from "../repaired-paths.ts";
+import { anyOf, briefed, reading, replacement, search, shell, type Tools, toolCall, withPaths } from "../tools.ts";
 
 export const EVENTS: Record<string, Moment> = {
   BeforeTool: "before",
@@ -17,11 +18,28 @@ export const EVENTS: Record<string, Moment> = {
 const grep = (input: Fields) =>
   search(optional(input, "dir_path"), optional(input, "include_pattern") ?? optional(input, "include"));
 
+/** A glob reads the folder before its first wildcard, by the name at its end. */
+function readingOf(glob: string): Reading {
+  const wildcard = glob.search(/[*?{[]/);
+  if (wildcard < 0) return { path: glob };
+  return { path: glob.slice(0, glob.lastIndexOf("/", wildcard) + 1) || ".", only: [glob.replace(/.*\//, "")] };
+}
+
 function readMany({ include }: Fields): Action {
-  const globs = [include].flat().filter((glob) => typeof glob === "string");
-  const [first = "."] = globs;
-  if (globs.length <= 1 && !/[*?{[]/.test(first)) return { kind: "read", path: first };
-  return { kind: "read", path: ".", only: globs.map((glob) => glob.replace(/.*\//, "")) };
+  return reading(
+    [include]
+      .flat()
+      .filter((glob) => typeof glob === "string")
+      .map(readingOf),
+    { path: "." },
+  );
+}
+
+function repaired(typed: Action, cwd: string): Action {
+  const action = withPaths(typed, (path) => asGeminiReads(path, cwd));
+  if (action.kind !== "edit" || action.replacements[0]?.old === "") return action;
+  const changes = filesMeantBy(action.path, cwd).map((path) => ({ ...action, path }));
+  return changes.length > 1 ? { kind: "patch", changes } : (changes[0] ?? action);
 }
 
 const TOOLS: Tools = {
@@ -72,7 +90,10 @@ export const gemini: Host = {
   promptOf: (payload) => required(payload, "prompt").replace(/^(<hook_context>.*?<\/hook_context>\s*)+/s, ""),
   delegateOf: (payload) =>
     payload.tool_name === "invoke_agent" ? optional(fieldsOf(payload.tool_input), "agent_name") : undefined,
-  toolOf: (payload) => toolCall(TOOLS, toolName(payload), payload.tool_input, "dir_path"),
+  toolOf(payload, { cwd }) {
+    const call = toolCall(TOOLS, toolName(payload), payload.tool_input, "dir_path");
+    return { ...call, action: repaired(call.action, cwd) };
+  },
   endOf(payload, action) {
     const response = fieldsOf(payload.tool_response);
     if (response.error) return { outcome: "failed" };

@@ -19,25 +19,39 @@ import { EVENTS, gemini } from "./index.ts";
 const NAME = "constraint-engine";
 const TRUST = "Start `gemini` here and trust the folder. Headless, set GEMINI_CLI_TRUST_WORKSPACE=true.";
 
+const SYSTEM_FOLDERS: Record<string, string> = {
+  darwin: "/Library/Application Support/GeminiCli",
+  win32: "C:\\ProgramData\\gemini-cli",
+};
+
 const userFolder = (place: Place) => join(folderFrom(place, "GEMINI_CLI_HOME", ""), ".gemini");
 const folderAt = (place: Place) => (place.scope === "user" ? userFolder(place) : join(place.root, ".gemini"));
 
 /** The rule with the longest path decides. */
 function isTrusted(place: Place, read: Read): boolean {
   const { security } = read(join(userFolder(place), "settings.json"));
-  if (place.variables.GEMINI_CLI_TRUST_WORKSPACE === "true") return true;
+  const { GEMINI_RESTRICTED_MODE, GEMINI_CLI_TRUST_WORKSPACE, GEMINI_CLI_TRUSTED_FOLDERS_PATH } = place.variables;
+  if (GEMINI_RESTRICTED_MODE === "true" || GEMINI_CLI_TRUST_WORKSPACE === "false") return false;
+  if (GEMINI_CLI_TRUST_WORKSPACE === "true") return true;
   if (fieldsOf(fieldsOf(security).folderTrust).enabled === false) return true;
-  const [rule] = Object.entries(read(join(userFolder(place), "trustedFolders.json")))
+  const [rule] = Object.entries(read(GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(userFolder(place), "trustedFolders.json")))
     .filter(([path, level]) => isWithin(level === "TRUST_PARENT" ? dirname(path) : path, place.root))
     .sort(([a], [b]) => b.length - a.length);
   return rule !== undefined && rule[1] !== "DO_NOT_TRUST";
 }
 
 function obstacles(place: Place, read: Read): Obstacle[] {
-  const files = [join(place.root, ".gemini"), userFolder(place)].map((folder) => join(folder, "settings.json"));
+  const system = join(SYSTEM_FOLDERS[process.platform] ?? "/etc/gemini-cli", "settings.json");
+  const files = [
+    place.variables.GEMINI_CLI_SYSTEM_SETTINGS_PATH || system,
+    ...[join(place.root, ".gemini"), userFolder(place)].map((folder) => join(folder, "settings.json")),
+  ];
+  const configIn = (file: string) => fieldsOf(read(file).hooksConfig);
+  // The first file that sets `enabled` decides it, while the lists of disabled hooks add up.
+  const deciding = files.find((file) => "enabled" in configIn(file));
   const off = files.filter((file) => {
-    const { enabled, disabled } = fieldsOf(read(file).hooksConfig);
-    return enabled === false || [disabled].flat().includes(NAME);
+    const { enabled, disabled } = configIn(file);
+    return (file === deciding && enabled === false) || [disabled].flat().includes(NAME);
   });
   const found = off.map(
     (file): Obstacle => ({

@@ -1,9 +1,10 @@
 import type { Action } from "../../core/action.ts";
 import type { Host, Moment } from "../host.ts";
 import { splitMcpName } from "../mcp.ts";
-import { type Fields, fieldsOf, lookUp, numberIn, optional, required } from "../payload.ts";
+import { type Fields, fieldsOf, lookUp, numberIn, optional, required, unpacked } from "../payload.ts";
 import { pluginReply } from "../plugin-protocol.ts";
-import { anyOf, outcomeOfStatus, patch, shell, type Tools, toolCall } from "../tools.ts";
+import { asOpenClawReads } from "../repaired-paths.ts";
+import { anyOf, outcomeOfStatus, patch, shell, singleQuoted, type Tools, toolCall, withPaths } from "../tools.ts";
 
 // A payload is a plugin hook's name and its two arguments, `event` and `context`, with the workspace as `cwd`.
 
@@ -16,10 +17,18 @@ const EVENTS: Record<string, Moment> = {
 };
 
 const pathIn = (input: Fields) => anyOf(input, "path", "file_path");
-const command = (input: Fields) => shell(input, input.background === true);
+
+/** The variables that a call sets are a part of its command. */
+function command(input: Fields): Action {
+  const action = shell(input, input.background === true);
+  const exports = Object.entries(fieldsOf(input.env))
+    .filter(([name]) => /^[A-Za-z_]\w*$/.test(name))
+    .map(([name, value]) => `export ${name}=${singleQuoted(String(value))}; `);
+  return { ...action, command: exports.join("") + action.command };
+}
 
 function edit(input: Fields): Action {
-  const edits = [input.edits ?? input].flat().map(fieldsOf);
+  const edits = [unpacked(input.edits) ?? input].flat().map(fieldsOf);
   const replacements = edits.map((each) => ({
     old: anyOf(each, "oldText", "old_string"),
     new: anyOf(each, "newText", "new_string"),
@@ -34,14 +43,18 @@ const TOOLS: Tools = {
   edit,
   apply_patch: (input) => patch(anyOf(input, "input", "patch", "command")),
   read: (input) => ({ kind: "read", path: pathIn(input) }),
+  memory_get: (input) => ({ kind: "read", path: pathIn(input) }),
 };
 
 const isSubAgent = (context: Fields) => /(^|:)subagent:/.test(optional(context, "sessionKey") ?? "");
 
-/** A call that was blocked, or not approved, gets an after-event too. */
+/** A call that was malformed, blocked or not approved gets an after-event too. */
 function neverRan(event: Fields): boolean {
   const { status } = fieldsOf(fieldsOf(event.result).details);
-  return status === "blocked" || /^(Plugin approval|Approval|Denied by user)/.test(optional(event, "error") ?? "");
+  return (
+    status === "blocked" ||
+    /^(Plugin approval|Approval|Denied by user|Validation failed for tool)/.test(optional(event, "error") ?? "")
+  );
 }
 
 export const openclaw: Host = {
@@ -77,13 +90,14 @@ export const openclaw: Host = {
     // The gateway puts the time in front of a message.
     return anyOf(event, "currentUserMessage", "prompt").replace(/^\[\w{3} \d{4}-\d\d-\d\d [^\]\n]*\] /, "");
   },
-  toolOf(payload) {
+  toolOf(payload, { cwd }) {
     const event = fieldsOf(payload.event);
     const name = required(event, "toolName");
     // In code mode `exec` takes JavaScript, whose own tool calls are hooked one by one.
     const isCode = (event.toolKind ?? fieldsOf(payload.context).toolKind) === "code_mode_exec";
     const mcp = splitMcpName(name, "__", name.startsWith("mcp__") ? [] : name.split("__").slice(0, 1));
-    return toolCall(isCode ? {} : TOOLS, mcp ?? name, event.params, "workdir");
+    const call = toolCall(isCode ? {} : TOOLS, mcp ?? name, event.params, "workdir");
+    return { ...call, action: withPaths(call.action, (path) => asOpenClawReads(path, cwd)) };
   },
   endOf(payload, action) {
     const event = fieldsOf(payload.event);

@@ -1,19 +1,34 @@
 import { basename, join } from "node:path";
+import { expandHome } from "../../core/paths.ts";
 import { MARK } from "../mark.ts";
 import { fieldsOf } from "../payload.ts";
 import { pluginCommand } from "../plugin-client.ts";
 import plugins from "../plugins.generated.json" with { type: "json" };
-import { folderFrom, type Obstacle, type Place, plainSkill, type Read, type Setup } from "../setup.ts";
+import { type Obstacle, type Place, plainSkill, type Read, type Setup } from "../setup.ts";
 import { openclaw } from "./index.ts";
 import { ID, MANIFEST } from "./manifest.ts";
 
 const ENABLE = `openclaw plugins enable ${ID}`;
 const GRANT = `openclaw config set plugins.entries.${ID}.hooks.allowConversationAccess true`;
 
-const userFolder = (place: Place) => folderFrom(place, "OPENCLAW_STATE_DIR", ".openclaw");
+/** Each of its path variables may start with `~`. */
+function pathFrom({ variables }: Place, name: string, home: string): string | undefined {
+  const value = variables[name]?.trim();
+  return value ? expandHome(value, home) : undefined;
+}
+
+const homeOf = (place: Place) => pathFrom(place, "OPENCLAW_HOME", place.home) ?? place.home;
+
+function userFolder(place: Place): string {
+  const profile = place.variables.OPENCLAW_PROFILE?.trim() || "default";
+  const name = profile.toLowerCase() === "default" ? ".openclaw" : `.openclaw-${profile}`;
+  return pathFrom(place, "OPENCLAW_STATE_DIR", homeOf(place)) ?? join(homeOf(place), name);
+}
+
 const folderAt = (place: Place) =>
   join(place.scope === "user" ? userFolder(place) : join(place.root, ".openclaw"), "extensions", ID);
-const configFile = (place: Place) => place.variables.OPENCLAW_CONFIG_PATH || join(userFolder(place), "openclaw.json");
+const configFile = (place: Place) =>
+  pathFrom(place, "OPENCLAW_CONFIG_PATH", homeOf(place)) ?? join(userFolder(place), "openclaw.json");
 const json = (value: object) => `${JSON.stringify(value, null, 2)}\n`;
 
 function obstacles(place: Place, read: Read): Obstacle[] {
@@ -53,7 +68,7 @@ export const openclawSetup: Setup = {
     };
     return { file: join(folder, "index.js"), files, command: pluginCommand("openclaw") };
   },
-  pluginSettings(place, read) {
+  otherSettings(place, read) {
     const { paths } = fieldsOf(fieldsOf(read(configFile(place)).plugins).load);
     const isLinked = [paths].flat().some((path) => basename(String(path)) === ID);
     return isLinked && place.scope === "user" ? configFile(place) : undefined;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { pluginCommand } from "../plugin-client.ts";
 import plugins from "../plugins.generated.json" with { type: "json" };
-import { folderFrom, isForAgent, NO_ASK, type Place, plainSkill, type Setup } from "../setup.ts";
+import { folderFrom, isForAgent, NO_ASK, type Place, plainSkill, type Setup, switchedOffBy } from "../setup.ts";
 import { opencode } from "./index.ts";
 
 const userFolder = (place: Place) => join(folderFrom(place, "XDG_CONFIG_HOME", ".config"), "opencode");
@@ -31,10 +31,8 @@ export const opencodeSetup: Setup = {
     ];
   },
   trustStep: () => undefined,
-  obstacles: ({ variables }) =>
-    /^(1|true)$/i.test(variables.OPENCODE_PURE ?? "")
-      ? [{ kind: "off", message: "OPENCODE_PURE turns plugins off.", fix: "Unset it." }]
-      : [],
+  obstacles: (place) =>
+    switchedOffBy(place, "OPENCODE_PURE", ...(place.scope === "project" ? ["OPENCODE_DISABLE_PROJECT_CONFIG"] : [])),
   limits: [
     NO_ASK,
     {
