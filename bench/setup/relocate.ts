@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
+import { escapeRegex } from "../../src/core/regex.ts";
 import type { RealCommand } from "./data.ts";
 import { isInside, type Sandbox } from "./sandbox.ts";
 
@@ -8,7 +9,7 @@ const ENTERED = /(?:\bcd|\bpushd|\bgit\s+-C)\s+["']?([\w./][\w./@+-]*)/g;
 /** Moves recorded commands into the scratch project, and creates the folders that they enter there. */
 export function relocate({ project }: Sandbox, recorded: RealCommand[]): RealCommand[] {
   return recorded.map(({ command, cwd, session }) => {
-    const escaped = cwd.replace(/[^\w/]/g, "\\$&");
+    const escaped = escapeRegex(cwd);
     const moved = command.replace(new RegExp(`(?<![\\w.-])${escaped}(?![\\w.-])`, "g"), () => project);
     createEnteredFolders(project, moved);
     return { command: moved, cwd: project, session };

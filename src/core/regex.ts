@@ -21,6 +21,11 @@ export function compileRegex(source: string, flags = ""): RegExp {
   return new RegExp(source.slice(prefix.length), [...new Set(`g${flags}${inline}${unicode}`)].join(""));
 }
 
+/** A regex's source that matches just this text. */
+export function escapeRegex(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
 /** A rule's regexes, compiled once: for a whole text, and with `^` and `$` at each line. */
 export const wholeRegexes = memo((sources: readonly string[]) => sources.map((source) => compileRegex(source)));
 export const lineRegexes = memo((sources: readonly string[]) => sources.map((source) => compileRegex(source, "m")));

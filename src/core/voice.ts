@@ -4,7 +4,10 @@ import { DAY } from "./time.ts";
 /** `turn` lasts until the agent next stops; a number is milliseconds. */
 export type Duration = "session" | "once" | "turn" | number;
 
-export type Spoken = { kind: "allow" } | { kind: "override"; id: string; reason: string; duration: string | undefined };
+export type Spoken =
+  | { kind: "allow" }
+  | { kind: "revoke"; id: string }
+  | { kind: "override"; id: string; reason: string; duration: string | undefined };
 
 const UNITS = { s: 1000, m: 60_000, h: 3_600_000, d: DAY };
 
@@ -34,6 +37,10 @@ export function spokenIn(prompt: string): Spoken[] {
     return /^\s*($|[^\w\s]|(and|then|please|it|that|this|once|now)\b)/i.test(rest)
       ? [{ kind: "allow" }, ...spoken]
       : spoken;
+  const words = rest.trim().split(/\s+/);
+  // Phones and editors turn two hyphens into a dash.
+  const others = words.filter((word) => !/^(--|[\u2013\u2014])revoke$/i.test(word));
+  if (others.length < words.length) return [{ kind: "revoke", id: others[0] ?? "" }, ...spoken];
   const [option = "", duration] = /\s--duration[\s=]+(\S+)/.exec(rest) ?? [];
   const [, id = "", reason = ""] = /^\s*(\S*)\s*(.*)/.exec(rest.replace(option, "")) ?? [];
   return [

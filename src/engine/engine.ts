@@ -24,7 +24,7 @@ import { Learning } from "./learning/index.ts";
 import { Memory } from "./memory/index.ts";
 import { type CheckScore, scoreCheck, updateMonitor } from "./monitor.ts";
 import { showProblem } from "./notices.ts";
-import { grantOverride, type Override } from "./overrides.ts";
+import { grantOverride, type Override, revokeOverrides } from "./overrides.ts";
 import * as reports from "./reports.ts";
 import type { Move, Revision, RuleFile } from "./rule-edits.ts";
 import type { AroundCommand, RunResult } from "./run.ts";
@@ -189,6 +189,11 @@ export class Engine {
   async override(id: string, reason: string, duration?: string): Promise<Override> {
     const workspace = await this.open(STATES);
     return grantOverride(workspace, workspace.find(id), reason, duration);
+  }
+
+  async revokeOverrides(id: string, reason?: string): Promise<Override[]> {
+    const workspace = await this.open(STATES);
+    return revokeOverrides(workspace, workspace.find(id), reason);
   }
 
   /** Gives or takes back trust in what the rules in force would run. With no argument, only reports. */

@@ -83,17 +83,34 @@ async function grant(
   return override;
 }
 
-/** The overrides that haven't run out, each with who has taken it. Retiring a rule cancels those before. */
+const REVOKED = "override revoked";
+
+/** Ends a rule's overrides at once, and returns them. */
+export async function revokeOverrides(workspace: Workspace, { id }: Constraint, why = ""): Promise<Override[]> {
+  const revoked = (await activeOverrides(workspace)).filter(({ constraint_id }) => constraint_id === id);
+  if (revoked.length === 0) throw new InputError(`${id} has no override in force.`);
+  const reason = excerpt(why, 500) || undefined;
+  await workspace.audited(id, reason, () => [REVOKED, undefined]);
+  logLine(workspace, { event: "revoke", constraint_id: id, reason, by: workspace.person });
+  return revoked;
+}
+
+/** The overrides that haven't run out, each with who has taken it. Revoking or retiring cancels those before. */
 async function standing({ journal, runtime }: Workspace, rule?: string) {
   const now = runtime.now();
   const found: { event: StoredEvent<"override">; takenBy?: string }[] = [];
   for (const event of await journal.events({ kind: "override", rule, since: now - DAY })) {
     const { session, seq, time, data } = event;
-    if (time > now + 60_000 || Date.parse(overrideOf(event).expires) <= now) continue;
+    const expires = Date.parse(overrideOf(event).expires);
+    if (time > now + 60_000 || expires <= now) continue;
+    // The clock may have been set back since it ran out.
+    const later = { since: expires, after: seq };
+    if ((await journal.last({ kind: "turn", ...later })) ?? (await journal.last({ kind: "violation", ...later })))
+      continue;
     if (data.duration === "turn" && (await journal.last({ kind: "turn", session, after: seq }))) continue;
     if (
-      (await journal.events({ kind: "change", rule: event.rule, after: seq })).some((change) =>
-        change.data.what.endsWith("retired"),
+      (await journal.events({ kind: "change", rule: event.rule, after: seq })).some(
+        (change) => change.data.what.endsWith("retired") || change.data.what === REVOKED,
       )
     )
       continue;

@@ -12,7 +12,7 @@ import { identityOf, isRepeat } from "./identity.ts";
 import { hasInvariants } from "./invariants/files.ts";
 import type { Briefer } from "./memory/briefer.ts";
 import { noticeOf, showProblem, untold } from "./notices.ts";
-import { allowLast, grantOverride } from "./overrides.ts";
+import { allowLast, grantOverride, revokeOverrides } from "./overrides.ts";
 import { reviewReminders } from "./reviews.ts";
 import { settle } from "./time-limit.ts";
 import { endTurn, inThisTurn, noteSequel } from "./turns.ts";
@@ -86,6 +86,11 @@ async function obey(workspace: Workspace, spoken: Spoken, session: string | unde
   try {
     if (spoken.kind === "allow")
       return `the person allows \`${await allowLast(workspace, session)}\` once. It can be retried, exactly as it was.`;
+    if (spoken.kind === "revoke") {
+      const constraint = workspace.find(spoken.id);
+      await revokeOverrides(workspace, constraint);
+      return `the person revoked the override of ${constraint.id}, which is enforced again.`;
+    }
     return describeOverride(
       await grantOverride(workspace, workspace.find(spoken.id), spoken.reason, spoken.duration, session),
     );

@@ -2,6 +2,7 @@ import type { Condition, Example } from "../core/constraint.ts";
 import { messageOf } from "../core/errors.ts";
 import type { HookifyRule } from "../core/hookify.ts";
 import { excerpt } from "../core/redact.ts";
+import { escapeRegex } from "../core/regex.ts";
 import type { Proposal, Reading } from "./proposal.ts";
 import { fileIn } from "./propose/places.ts";
 import { globsOf, sampleOf } from "./regex-samples.ts";
@@ -21,7 +22,7 @@ const isNegative = ({ operator }: Test) => operator === "not_contains";
 function sourceOf({ operator, pattern }: Test): string {
   if (operator === "regex_match") return pattern.replace(/^\(\?i\)/, "");
   if (!Object.hasOwn(OPERATORS, operator)) throw new Error(`its operator "${operator}" is unknown`);
-  return OPERATORS[operator]?.(pattern.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")) ?? "";
+  return OPERATORS[operator]?.(escapeRegex(pattern)) ?? "";
 }
 
 /** One regex for all the tests of a field, and a text that it matches. Hookify's regexes ignore letter case. */

@@ -1,5 +1,6 @@
 import type { Action } from "../core/action.ts";
 import { type Condition, type Constraint, triggerOf } from "../core/constraint.ts";
+import { escapeRegex } from "../core/regex.ts";
 import { leadingPrograms } from "../core/run-pattern.ts";
 
 /** Programs that change files with no redirection, or run text that may. */
@@ -15,7 +16,7 @@ function clueOf(condition: Condition): string[] | undefined {
     const programs = condition.run?.map(leadingPrograms) ?? [];
     return programs.includes(undefined)
       ? undefined
-      : [...changes, ...programs.flat().map((name = "") => name.replace(/[.+]/g, "\\$&"))];
+      : [...changes, ...programs.flat().map((name = "") => escapeRegex(name))];
   }
   if (trigger === "finish") return [MAY_WRITE];
   if (trigger === "prompt" || trigger === "audit") return [];

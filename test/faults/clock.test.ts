@@ -81,3 +81,17 @@ describe.each([
     expect(JSON.stringify(await project.engine.violations())).toContain("pip first");
   });
 });
+
+test.each([
+  ["a stop", (agent) => agent.attempt("pip list")],
+  ["a turn's end", (agent) => agent.stop()],
+])("an override that had run out by %s stays so when the clock is set back", async (_, happen) => {
+  const project = scratch({ rules });
+  const agent = agentIn(project);
+  await project.engine.override("pip", "why", "30m");
+  project.wait(HOUR);
+  await happen(agent);
+  project.wait(-HOUR);
+
+  expect((await agent.attempt("pip list")).verdict).toBe("deny");
+});

@@ -28,6 +28,27 @@ describe("an override", () => {
     ).toEqual(["blocked", "blocked", "override", "overridden", "overridden", "blocked"]);
   });
 
+  test.each([
+    ["a terminal", (project) => project.cli(["override", "PIP", "--revoke"]).stdout],
+    ["a prompt", async (_, agent) => (await agent.prompt("ce override pip --revoke")).context],
+    ["a prompt, with the option first", async (_, agent) => (await agent.prompt("/ce override —revoke pip")).context],
+  ])("can be revoked from %s, and given again", async (_, revoke) => {
+    const project = scratch({ rules });
+    const agent = agentIn(project);
+    await project.engine.override("pip", "why", "2h");
+    await project.engine.override("pip", "why", "once");
+    expect(await verdict(agent)).toBe("pass");
+
+    expect(await revoke(project, agent)).toContain("is enforced again");
+    expect([await verdict(agent), (await project.engine.status()).overrides]).toEqual(["deny", []]);
+    expect(project.cli(["override", "pip", "--revoke"])).toMatchObject({
+      status: 2,
+      stderr: "error: pip has no override in force.\n",
+    });
+    await project.engine.override("pip", "again", "2h");
+    expect(await verdict(agent)).toBe("pass");
+  });
+
   test("goes to the next session if none was stopped", async () => {
     const project = scratch({ rules });
     await project.engine.override("pip", "why");

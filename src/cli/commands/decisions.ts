@@ -7,10 +7,19 @@ export const override: Register = (parent, { engine }) => {
     parent,
     "override <constraint> [reason...]",
     "let actions through that a constraint would stop; this is audited",
-    ['override CON-20260210-001 "emergency hotfix"', 'override git-force-push "rebased my own branch" --duration once'],
+    [
+      'override CON-20260210-001 "emergency hotfix"',
+      'override git-force-push "rebased my own branch" --duration once',
+      "override git-force-push --revoke",
+    ],
   )
     .option("--duration <span>", "session, once, or a time such as 30m; 24 hours at most", "session")
-    .action(async (id: string, reason: string[], options: Common & { duration: string }) => {
+    .option("--revoke", "end the constraint's overrides now")
+    .action(async (id: string, reason: string[], options: Common & { duration: string; revoke?: boolean }) => {
+      if (options.revoke) {
+        const revoked = await engine.revokeOverrides(id, reason.join(" "));
+        return print(options, { revoked }, () => [`[REVOKED] ${revoked[0]?.constraint_id} is enforced again.`]);
+      }
       const result = await engine.override(id, reason.join(" "), options.duration);
       print(options, result, () => [
         `[OVERRIDE] ${describeOverride(result)}`,

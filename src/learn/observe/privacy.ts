@@ -1,4 +1,5 @@
 import { excerpt } from "../../core/redact.ts";
+import { escapeRegex } from "../../core/regex.ts";
 
 const HOMES =
   /(?<![\w.~/-])(?:(?:file:\/\/)?\/(?:var\/|mnt\/c\/|c\/)?(?:Users|home)\/[^/\s"'`:;]+|\/root\b|[a-z]:[\\/]+Users[\\/]+[^\\/\s"']+)/gi;
@@ -9,7 +10,7 @@ const DASHED_HOME = /(?<=\/)-(?:Users|home)-[^-/\s]+/g;
 export function scrubbed(text: string, { cwd, home }: { cwd: string; home: string }, length = 400): string {
   const relative = (whole: string, folder: string, sign: string) =>
     folder.length > 1 && folder !== "/tmp"
-      ? whole.replace(new RegExp(`(?<![\\w.~-])${folder.replace(/[^\w/]/g, "\\$&")}(?![\\w.-])`, "g"), sign)
+      ? whole.replace(new RegExp(`(?<![\\w.~-])${escapeRegex(folder)}(?![\\w.-])`, "g"), sign)
       : whole;
   const plain = text.slice(0, length * 10).replace(/\p{Cc}\[[\d;]*m/gu, "");
   return excerpt(

@@ -1,5 +1,6 @@
 import type { Condition, Example } from "../../core/constraint.ts";
 import type { Occurrence, Signal } from "../../core/observation.ts";
+import { escapeRegex } from "../../core/regex.ts";
 import type { Proposal } from "../proposal.ts";
 import { addressOf, isRearranged } from "./address.ts";
 import { type Check, checksOf } from "./checks.ts";
@@ -25,7 +26,6 @@ type Plan = Pick<Proposal, "statement" | "advice" | "response"> & {
 };
 
 const MOST_EXAMPLES = 5;
-const literal = (text: string) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 const forbid = (when: Condition, unless?: Condition): Logic => ({ when: [when], unless: unless && [unless] });
 const worked = ([fix]: Run[]) => (fix ? ` This worked: \`${fix.text}\`` : "");
 
@@ -41,7 +41,7 @@ function forbidCommand({ subject, fixes }: Lesson): Logic[] {
   return [
     forbid({ run: [subject] }),
     ...(wrappers.length > 0 ? [forbid({ run: [subject] }, { run: wrappers })] : []),
-    forbid({ pattern: [String.raw`(^|&&|;|\|\|)\s*${literal(subject)}(\s|$)`] }),
+    forbid({ pattern: [String.raw`(^|&&|;|\|\|)\s*${escapeRegex(subject)}(\s|$)`] }),
   ];
 }
 
@@ -67,7 +67,11 @@ function edits({ subject }: Lesson, statement: string, advice: string): Plan {
 function address({ subject, fixes }: Lesson): Plan {
   const [client, path] = split(subject);
   const segment = (name: string) =>
-    name === "N" ? String.raw`(\$[^/]+|[\da-f-]*\d[\da-f-]*)` : /^(OWNER|REPO)$/.test(name) ? "[^/]+" : literal(name);
+    name === "N"
+      ? String.raw`(\$[^/]+|[\da-f-]*\d[\da-f-]*)`
+      : /^(OWNER|REPO)$/.test(name)
+        ? "[^/]+"
+        : escapeRegex(name);
   const right =
     fixes.map(addressOf).find((each) => each && isRearranged(each, subject)) ?? (fixes[0] && addressOf(fixes[0]));
   return {
@@ -101,7 +105,7 @@ const PLANS: Record<Signal, (lesson: Lesson) => Plan | undefined> = {
     return {
       statement: `Always run \`${command}\` without \`${option}\``,
       advice: `\`${command}\` has no option \`${option}\`.${worked(fixes)}`,
-      logic: [forbid({ run: [subject] }), forbid({ run: [command], text: [`^${literal(option)}(=|$)`] })],
+      logic: [forbid({ run: [subject] }), forbid({ run: [command], text: [`^${escapeRegex(option)}(=|$)`] })],
       spares: { run: command },
     };
   },
@@ -132,7 +136,7 @@ const PLANS: Record<Signal, (lesson: Lesson) => Plan | undefined> = {
       advice: `It fails without it.${worked(fixes)}`,
       logic: [
         forbid({ run: [command] }, { run: [needed] }),
-        forbid({ run: [command] }, { text: [`^${literal(word.replace("*", ""))}`] }),
+        forbid({ run: [command] }, { text: [`^${escapeRegex(word.replace("*", ""))}`] }),
       ],
     };
   },

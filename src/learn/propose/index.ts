@@ -66,21 +66,16 @@ function allowedIn(clauses: string[]): string {
 
 /** A rule from a sub-folder's file holds in that folder: for a commit or a finish, when files there have changed. */
 function inFolder(proposal: Proposal, folder: string): Proposal {
-  const globs = [`/${folder}/`];
+  const below = (globs?: string[]) =>
+    globs?.map((glob) => glob.replace(/^(!?)(\*\*\/|(?=[^/]*\/?$))/, (_, not) => `${not}${folder}/**/`)) ?? [
+      `/${folder}/`,
+    ];
   const byChange = ({ finish, run }: Condition) =>
     finish || (proposal.require && run?.every((each) => /^(git|gh) /.test(each)));
-  const when = proposal.when.map((each): Condition => {
-    if (byChange(each))
-      return {
-        ...each,
-        changed: each.changed?.map((glob) => glob.replace(/^(!?)(\*\*\/|(?=[^/]*\/?$))/, `$1${folder}/**/`)) ?? globs,
-      };
-    // Each of the two filters holds one list, so a place of the rule's own moves into the folder.
-    return {
-      ...each,
-      in: each.in?.map((glob) => glob.replace(/^(!?)(\*\*\/|(?=[^/]*\/?$))/, `$1${folder}/**/`)) ?? globs,
-    };
-  });
+  // Each of the two filters holds one list, so a place of the rule's own moves into the folder.
+  const when = proposal.when.map(
+    (each): Condition => (byChange(each) ? { ...each, changed: below(each.changed) } : { ...each, in: below(each.in) }),
+  );
   const isByChange = proposal.when.some(byChange);
   const moved = (example: Example): Example =>
     example.run === undefined

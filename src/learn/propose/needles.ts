@@ -1,3 +1,4 @@
+import { escapeRegex } from "../../core/regex.ts";
 import { idiomOf, type Needle } from "./idioms.ts";
 import { LANGUAGES } from "./places.ts";
 
@@ -8,8 +9,7 @@ const EVERYDAY =
   /^(as|is|if|else|for|while|switch|try|catch|throw|return|new|this|self|let|const|class|function|async|await|type|interface|struct|record|null|nil|none|undefined|true|false|string|str|number|int|float|double|bool|boolean|object|unknown|void|list|dict|map|set|array|error|exception|id|name|data|default|static|public|private|import|export|main|master|test|div|span|cat|ls|head|tail|(camel|pascal|snake|kebab)[_-]?case|read|write|edit|bash|glob|task)$/i;
 
 const escaped = (text: string) =>
-  text
-    .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
+  escapeRegex(text)
     .replace(/["']/g, `["']`)
     .replace(/(?<=\w)\s+(?=\w)/g, "\0")
     .replace(/\s+/g, raw`\s*`)
