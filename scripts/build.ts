@@ -3,7 +3,7 @@
 import { deepStrictEqual } from "node:assert";
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { buildApp } from "./app.ts";
@@ -41,7 +41,7 @@ function options(entry: string, id: string, more: BuildOptions): BuildOptions {
 }
 
 /** Libraries that a decision doesn't need are files of their own, so that the hook never reads them. */
-const SET_APART = ["yaml", "zod", "marked", "re2js", "smol-toml", "@clack/prompts", "kysely"];
+const SET_APART = ["yaml", "zod", "marked", "re2js", "json5", "smol-toml", "@clack/prompts", "kysely"];
 
 /** A source file named `NAME.bundle.ts` is built on its own, with all that it imports, as `dist/NAME.cjs`. */
 const BUNDLES = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".bundle.ts"));
@@ -60,6 +60,9 @@ const setApart: Plugin = {
     }));
   },
 };
+
+/** The launcher evaluates these itself, and there `import()` has no loader. */
+const EVALUATED: BuildOptions = { minify: true, supported: { "dynamic-import": false } };
 
 /** One script in ASCII, as a function that the launcher calls. An `import()` in it only delays a module's set-up. */
 const MAIN: BuildOptions = {
@@ -84,24 +87,24 @@ for (const [name, text] of manifests()) writeFileSync(name, text);
 mkdirSync("schema", { recursive: true });
 for (const [name, text] of jsonSchemas()) writeFileSync(`schema/${name}`, text);
 
-const draft = await build(options("src/main.ts", "", { ...MAIN, write: false }));
-const code = draft.outputFiles?.[0]?.text ?? "";
-if (/[^\0-\x7f]/.test(code))
-  throw new Error("The bundle must be ASCII: write other characters in a regex as \\u escapes.");
-const id = createHash("sha256").update(code).update(client).update(JSON.stringify(grammar)).digest("hex").slice(0, 12);
+// Caches and the daemon belong to one build, so its id covers all that goes into it.
+const hash = createHash("sha256").update(readFileSync("package-lock.json"));
+for (const folder of ["src", "scripts"])
+  for (const name of readdirSync(folder, { recursive: true, encoding: "utf8" }).sort())
+    if (statSync(`${folder}/${name}`).isFile()) hash.update(readFileSync(`${folder}/${name}`));
+const id = hash.update(version).digest("hex").slice(0, 12);
 
 rmSync("dist", { recursive: true, force: true });
 const built = await Promise.all([
-  ...SET_APART.map((name) => build(options(name, id, { outfile: `dist/vendor/${name}.cjs`, minify: true }))),
-  build(options("src/model/sdk.ts", id, { outfile: "dist/vendor/ai-sdk.cjs", minify: true })),
+  ...SET_APART.map((name) => build(options(name, id, { outfile: `dist/vendor/${name}.cjs`, ...EVALUATED }))),
+  build(options("src/model/sdk.ts", id, { outfile: "dist/vendor/ai-sdk.cjs", ...EVALUATED })),
   build(options("src/main.ts", id, MAIN)),
   ...BUNDLES.map((file) =>
     build(
       options(`src/${file}`, id, {
         outfile: `dist/${bundleName(file)}`,
-        minify: true,
         plugins: [setApart],
-        supported: { "dynamic-import": false },
+        ...EVALUATED,
       }),
     ),
   ),
@@ -123,6 +126,8 @@ const built = await Promise.all([
     }),
   ),
 ]);
+if (/[^\0-\x7f]/.test(readFileSync("dist/main.cjs", "utf8")))
+  throw new Error("The bundle must be ASCII: write other characters in a regex as \\u escapes.");
 mkdirSync("dist/grammar");
 for (const [program, table] of Object.entries(grammar)) writeFileSync(`dist/grammar/${program}.json`, table);
 writeFileSync("dist/openclaw-plugin.js", plugins.openclaw);

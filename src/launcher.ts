@@ -1,39 +1,33 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { Script } from "node:vm";
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { relay } from "./cli/relay.ts";
+import { evaluate } from "./code-cache.ts";
 import { BUILD } from "./core/build.ts";
+import { cached } from "./core/memo.ts";
 import { stateFolderOf } from "./engine/environment.ts";
 
-// Compiling the bundle takes longer than a decision does, so V8's compiled code is kept between runs:
-// one file for each command, with the functions that this command used.
-const bundle = join(__dirname, "main.cjs");
+type Body = (load: typeof loadModule, file: string, folder: string, module?: object, exports?: object) => void;
+
+// Compiling takes longer than a decision does, so V8's compiled code is kept between runs: the main bundle's
+// for each command, and each library's once.
 const command = /^[a-z]+$/.exec(process.argv[2] ?? "")?.[0] ?? "help";
-const cacheFile = join(stateFolderOf(process.env), "code", `${BUILD.id}-${process.version}-${process.arch}-${command}`);
+const folder = join(stateFolderOf(process.env), "code", `${BUILD.id}-${process.version}-${process.arch}`);
+const cacheFile = (name: string) => (command === "serve" ? undefined : join(folder, name));
+const loaded = new Map<string, unknown>();
 
-function readCache(): Buffer | undefined {
-  try {
-    return readFileSync(cacheFile);
-  } catch {
-    return undefined;
-  }
+function loadModule(id: string): unknown {
+  if (!id.startsWith("./")) return require(id);
+  return cached(loaded, id, () => {
+    const [file, module] = [join(__dirname, id), { exports: {} }];
+    const source = `(function(require,__filename,__dirname,module,exports){${readFileSync(file, "utf8")}\n})`;
+    evaluate<Body>(source, file, cacheFile(basename(id)))(loadModule, file, __dirname, module, module.exports);
+    return module.exports;
+  });
 }
 
-function writeCache(script: Script): void {
-  const temporary = `${cacheFile}.${process.pid}`;
-  try {
-    mkdirSync(dirname(cacheFile), { recursive: true, mode: 0o700 });
-    writeFileSync(temporary, script.createCachedData(), { mode: 0o600 });
-    renameSync(temporary, cacheFile);
-  } catch {
-    // A cache that can't be written costs only time.
-    if (existsSync(temporary)) rmSync(temporary);
-  }
-}
+loadModule.resolve = require.resolve;
 
 relay({ argv: process.argv, variables: process.env }, () => {
-  const cachedData = command === "serve" ? undefined : readCache();
-  const script = new Script(readFileSync(bundle, "latin1"), { filename: bundle, cachedData });
-  if (command !== "serve" && (!cachedData || script.cachedDataRejected)) process.once("exit", () => writeCache(script));
-  script.runInThisContext()(require, __filename, __dirname);
+  const main = join(__dirname, "main.cjs");
+  evaluate<Body>(readFileSync(main, "latin1"), main, cacheFile(command))(loadModule, __filename, __dirname);
 });

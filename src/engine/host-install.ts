@@ -6,6 +6,7 @@ import type { HookEntries, HookPlugin, Obstacle, Place, Scope, Setup } from "../
 import { SETUPS } from "../hosts/setups.ts";
 import { Folders } from "./folders.ts";
 import { HostSettings } from "./host-settings.ts";
+import { installedElsewhere } from "./other-installs.ts";
 import { OwnedFiles } from "./owned-files.ts";
 import { SKILLS } from "./skills.ts";
 import type { Workspace } from "./workspace.ts";
@@ -79,7 +80,9 @@ export class HostInstall {
 export function hookStates(workspace: Workspace) {
   const states = SETUPS.map((setup) => {
     const installs = SCOPES.map((scope) => new HostInstall(workspace, setup, scope));
-    const installed = installs.some(({ hook }) => ["current", "partial"].includes(attempt(() => hook.state) ?? ""));
+    const installed =
+      installs.some(({ hook }) => ["current", "partial"].includes(attempt(() => hook.state) ?? "")) ||
+      installs.some(({ place }) => installedElsewhere(workspace, setup, place));
     return { host: setup.host.name, title: setup.host.title, installed };
   });
   return states.some(({ installed }) => installed) ? states.filter(({ installed }) => installed) : states.slice(0, 1);
