@@ -96,7 +96,12 @@ const id = hash.update(version).digest("hex").slice(0, 12);
 
 rmSync("dist", { recursive: true, force: true });
 const built = await Promise.all([
-  ...SET_APART.map((name) => build(options(name, id, { outfile: `dist/vendor/${name}.cjs`, ...EVALUATED }))),
+  // json5's module has only a default export, which its importer would get wrapped twice.
+  ...SET_APART.map((name) =>
+    build(
+      options(name === "json5" ? "json5/lib/index.js" : name, id, { outfile: `dist/vendor/${name}.cjs`, ...EVALUATED }),
+    ),
+  ),
   build(options("src/model/sdk.ts", id, { outfile: "dist/vendor/ai-sdk.cjs", ...EVALUATED })),
   build(options("src/main.ts", id, MAIN)),
   ...BUNDLES.map((file) =>
