@@ -13,6 +13,9 @@ export interface Bases {
 /** A leading slash anchors a glob to the root, as in .gitignore, and also makes it absolute. These are only absolute. */
 const SYSTEM_FOLDER = /^\/(bin|boot|dev|etc|home|mnt|opt|proc|root|sbin|srv|sys|usr|var|Library|System|Users)(\/|$)/;
 
+/** Without `posix`, picomatch reads `[!a]` as "! or a". */
+const OPTIONS = { dot: true, nonegate: true, noextglob: true, posix: true, keepQuotes: true };
+
 class Glob {
   readonly negated: boolean;
   private readonly starts: ("root" | "home" | "/")[];
@@ -59,19 +62,21 @@ class Glob {
   private test(folder: boolean): (path: string) => boolean {
     const itself = folder || !this.folderOnly;
     const body = this.body.replace(/(?<!\\)[()|]/g, "\\$&");
-    const patterns = itself ? [body, `${body}/**`] : [`${body}/**/*`];
-    this.tests[+itself] ??= picomatch(patterns, { dot: true, nonegate: true, noextglob: true });
+    // Brackets may also be a part of the name, as in a route's `[...slug]`.
+    const readings = body.includes("[") ? [body, body.replace(/(?<!\\)[[\]]/g, "\\$&")] : [body];
+    const patterns = readings.flatMap((each) => (itself ? [each, `${each}/**`] : `${each}/**/*`));
+    this.tests[+itself] ??= picomatch(patterns, OPTIONS);
     return this.tests[+itself] as (path: string) => boolean;
   }
 }
 
 const compile = memo((globs: readonly string[]) => globs.map((glob) => new Glob(glob)));
-const lowered = memo((globs: readonly string[]) => globs.map((glob) => glob.toLowerCase()));
+const lowered = memo((globs: readonly string[]) => globs.map((glob) => glob.toLowerCase().normalize()));
 
-/** Where letter case is ignored, everything is compared in lower case. */
+/** Where letter case is ignored, everything is compared in lower case, and in one spelling of each accent. */
 function comparable(globs: readonly string[], path: string, bases: Bases): [Glob[], string, Bases] {
   if (!bases.ignoresCase) return [compile(globs), path, bases];
-  const lower = (text: string) => resolvePath("/", text.toLowerCase());
+  const lower = (text: string) => resolvePath("/", text.toLowerCase().normalize());
   return [compile(lowered(globs)), lower(path), { root: bases.root && lower(bases.root), home: lower(bases.home) }];
 }
 

@@ -1,0 +1,19 @@
+import { expect, test } from "vitest";
+import { matchesGlobs } from "../../src/core/glob.ts";
+
+const matches = (glob, path, ignoresCase = false) =>
+  matchesGlobs([glob], `/p/${path}`, { root: "/p", home: "/h", ignoresCase });
+
+test.each([
+  ["[!a]*.ts", "b.ts", "a.ts"],
+  ["[ab].ts", "b.ts", "c.ts"],
+  ["app/[...slug]/", "app/[...slug]/page.tsx", "app/blog/page.tsx"],
+  ["app/[[...slug]]/*.tsx", "app/[[...slug]]/page.tsx", "app/[id]/page.tsx"],
+  ["app/(shop)/[user-id]/", "app/(shop)/[user-id]/page.tsx", "app/shop/[user-id]/page.tsx"],
+])("%s matches %s, and not %s", (glob, yes, no) => {
+  expect([matches(glob, yes), matches(glob, no)]).toEqual([true, false]);
+});
+
+test("a file system that ignores letter case takes either spelling of an accent", () => {
+  expect([true, false].map((ignores) => matches("caf\u00e9/", "cafe\u0301/a", ignores))).toEqual([true, false]);
+});
