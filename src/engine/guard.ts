@@ -23,7 +23,7 @@ const HOOK_SETTINGS = GUARDED.flatMap(({ files }) =>
 );
 /** The variables through which a host's settings could send the hook elsewhere. */
 const STEERS_HOOK =
-  /^(PATH|HOME|XDG_\w+|NODE_OPTIONS|BASH_ENV|CONSTRAINT_ENGINE\w*|CLAUDE_CODE_(SIMPLE|SAFE_MODE|RESTRICTED)|CLAUDE_PROJECT_DIR|CLAUDE_CONFIG_DIR)$/;
+  /^(PATH|HOME|XDG_\w+|NODE_OPTIONS|BASH_ENV|CONSTRAINT_ENGINE\w*|CLAUDE_CODE_(SIMPLE|SAFE_MODE|RESTRICTED|SHELL_PREFIX)|CLAUDE_PROJECT_DIR|CLAUDE_CONFIG_DIR)$/;
 
 let last: { key: string; rules: Constraint[] } | undefined;
 

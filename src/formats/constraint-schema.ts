@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { AUDIT_SCOPES, RESPONSES, SEVERITIES, STATES } from "../core/constraint.ts";
 import { splitPattern } from "../core/run-pattern.ts";
+import { branchesAsTyped, commandsAsTyped, globsAsTyped } from "./as-typed.ts";
 import { filled, mapping, oneOrMore, regex, scalar, word } from "./schema.ts";
 
 /** `dist/, build/` would be one glob that matches nothing. */
@@ -17,15 +18,22 @@ const command = single.refine(
 const list = <Item extends z.ZodType>(item: Item, description: string) =>
   oneOrMore(item).optional().describe(description);
 
+const listOf = (item: typeof single, asTyped: (text: string) => string[], description: string) =>
+  oneOrMore(item)
+    .transform((items) => items.flatMap(asTyped))
+    .optional()
+    .describe(description);
+const globs = (description: string) => listOf(single, globsAsTyped, description);
+
 const condition = mapping(
   {
-    run: list(command, "A program runs with these words."),
-    write: list(single, "A path matching the glob is created, edited, moved or deleted."),
-    create: list(single, "A path matching the glob is created."),
-    edit: list(single, "An existing file matching the glob is changed."),
-    delete: list(single, "A path matching the glob is deleted or moved away."),
-    read: list(single, "The content of a path matching the glob is read."),
-    call: list(single, "A tool whose name matches the glob is called."),
+    run: listOf(command, commandsAsTyped, "A program runs with these words."),
+    write: globs("A path matching the glob is created, edited, moved or deleted."),
+    create: globs("A path matching the glob is created."),
+    edit: globs("An existing file matching the glob is changed."),
+    delete: globs("A path matching the glob is deleted or moved away."),
+    read: globs("The content of a path matching the glob is read."),
+    call: globs("A tool whose name matches the glob is called."),
     prompt: list(regex, "A person's prompt matches the regex."),
     pattern: list(regex, "The regex matches the action's raw text, as in Constraint Monitor."),
     audit: list(word(AUDIT_SCOPES), "`constraints audit` runs for this scope."),
@@ -33,10 +41,9 @@ const condition = mapping(
     text: list(regex, "The regex matches text that a write adds, or one argument or the input of a run or call."),
     removes: list(regex, "The regex matches text that a write takes away."),
     code: list(filled, "The ast-grep pattern matches code that a write adds."),
-    in: list(single, "The directory where the command runs, or the file, is under the glob."),
-    branch: list(single, "The glob matches the branch acted on; for a push, the destination."),
-    changed: list(
-      single,
+    in: globs("The directory where the command runs, or the file, is under the glob."),
+    branch: listOf(single, branchesAsTyped, "The glob matches the branch acted on; for a push, the destination."),
+    changed: globs(
       "Files matching the glob differ: since the session began, in the commit or push, or else from HEAD.",
     ),
     unsaved: z.boolean().optional().describe("The effect would destroy work that git doesn't hold."),
@@ -47,22 +54,30 @@ const condition = mapping(
   ),
 );
 
+/** Lines could mean all of them, or any. */
+const oneCommand = command.refine(
+  (text) => !text.trim().includes("\n"),
+  "has several lines. To give several, use a list: [a, b]",
+);
+
 const ran = z.union([
-  command.transform((pattern) => ({ any: [pattern] })),
+  oneCommand.transform((pattern) => ({ any: commandsAsTyped(pattern) })),
   mapping({
-    any: oneOrMore(command).describe("Any one of these commands."),
+    any: oneOrMore(command)
+      .transform((items) => items.flatMap(commandsAsTyped))
+      .describe("Any one of these commands."),
     in: filled
       .refine((dir) => !/^[/~]|^\.\.|[*?]/.test(dir), "must be one folder in the project, such as apps/web")
       .optional()
       .describe("Where it must run."),
-    watch: list(single, "Only a change to these files voids the run."),
+    watch: globs("Only a change to these files voids the run."),
   }),
 ]);
 
 const requirement = mapping({
   ran: list(ran, "The command provably succeeded on the files as they are now. A list means all."),
   did: list(condition, "This happened earlier in the session. A list means any."),
-  changed: list(single, "Files matching the glob changed too."),
+  changed: globs("Files matching the glob changed too."),
   approval: list(filled, "A person ran `constraints approve NAME` for these same files. A list means all."),
   passes: list(filled, "This shell command exits 0. It needs `constraints trust`. A list means all."),
   invariant: list(
@@ -85,7 +100,7 @@ const SKILL_KEYS = `R C D r_count c_count d_count n_count c_unique_users sources
 const SKILL_STRENGTH = /^N=\d+$/;
 
 const given = mapping({
-  changed: list(single, "Files that have changed."),
+  changed: globs("Files that have changed."),
   ran: list(filled, "Required commands that have passed, spelt as in the rule."),
   did: z.boolean().optional().describe("What `require.did` asks for has happened."),
   passes: z.boolean().optional().describe("The required tools pass."),

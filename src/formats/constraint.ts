@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { type Condition, type Constraint, type Example, type State, triggerOf } from "../core/constraint.ts";
 import { conditionFaults, exampleFaults, requirementFaults } from "./constraint-checks.ts";
+import { conditionDoubts } from "./constraint-doubts.ts";
 import { frontMatter } from "./constraint-schema.ts";
 import { sectionsOf } from "./markdown.ts";
 import { type Parsed, Yaml } from "./yaml.ts";
@@ -12,6 +13,8 @@ export interface Placement {
   origin: Constraint["origin"];
 }
 
+const UNREAD = 'this "when" isn\'t read. A file holds one rule, whose keys go between two lines of --- at its top.';
+
 function withImpliedTrigger(condition: Condition): Condition {
   return !triggerOf(condition) && (condition.text || condition.removes || condition.code)
     ? { write: ["**"], ...condition }
@@ -19,7 +22,7 @@ function withImpliedTrigger(condition: Condition): Condition {
 }
 
 export function parseConstraint(text: string, { file, state, origin }: Placement): Parsed<Constraint> {
-  const { front, heading, paragraph, fault } = sectionsOf(text);
+  const { front, heading, paragraph, fault, unread } = sectionsOf(text);
   if (fault) return { problems: [{ file, ...fault }] };
   const yaml = new Yaml(front?.text ?? "", file, front?.linesAbove);
   const { value, problems } = yaml.read(frontMatter, [
@@ -87,5 +90,10 @@ export function parseConstraint(text: string, { file, state, origin }: Placement
     origin,
     file,
   };
-  return { value: constraint, problems: [] };
+  const doubts = conditionDoubts(when, unless, require, (path) => yaml.alteration(path)).map((doubt) =>
+    yaml.problem(...doubt),
+  );
+  // A rule that has its own `when` may show another as an example.
+  if (unread && (!unread.isCode || when.length === 0)) doubts.push({ file, line: unread.line, message: UNREAD });
+  return { value: constraint, problems: doubts };
 }

@@ -6,11 +6,16 @@ export interface Sections {
   heading?: string;
   /** The first paragraph or list below the heading. */
   paragraph?: string;
+  /** A `when` below the front matter, or in a block of code. */
+  unread?: { line: number; isCode: boolean };
   fault?: { line: number; message: string };
 }
 
 const FENCE = /^---+\s*$/;
 const RULE_KEY = /^\s*(when|unless|require|severity|response)\s*:(\s*$|\s*[{[]|\s+\w+\s*$)/i;
+
+const CONDITION =
+  /^[ \t]*when[ \t]*[:=][\s[{-]{0,40}(run|write|create|edit|delete|read|call|text|code|prompt|pattern|finish)\s*[:=]/im;
 
 /** Front matter may follow blank lines, a comment or a title; after those, it must look like YAML, not a ruler. */
 function opening(lines: string[]): number {
@@ -43,7 +48,13 @@ export function sectionsOf(text: string): Sections {
   const at = tokens.findIndex(({ type }) => type === "heading");
   const heading = tokens[at];
   const next = tokens.slice(at + 1).find(({ type }) => !["space", "html", "hr"].includes(type));
+  const holder = tokens.find(({ raw }) => CONDITION.test(raw));
+  const rest = body.join("\n");
   return {
+    unread: holder && {
+      line: rest.slice(0, rest.search(CONDITION)).split("\n").length,
+      isCode: holder.type === "code",
+    },
     front:
       start < 0
         ? undefined

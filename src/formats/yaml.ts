@@ -88,6 +88,22 @@ export class Yaml {
   }
 
   lineOf(path: Path): number {
+    return this.lineAt(this.find(path).offset);
+  }
+
+  /** How the value at a path differs from what its author most likely saw in it. */
+  alteration(path: Path): string | undefined {
+    const { node } = this.find(path);
+    if (!isScalar(node) || node.type !== "PLAIN" || !node.range) return undefined;
+    const [start, end] = node.range;
+    if (this.lineAt(start) !== this.lineAt(end - 1))
+      return "is read as one line. To give several, start each with a dash.";
+    const isCut = /^[^\s#]\S*$/.test(node.comment ?? "");
+    return isCut ? `ends there, as YAML takes #${node.comment} for a comment. Put it all in single quotes.` : undefined;
+  }
+
+  /** The deepest node on the path, and where its key starts. */
+  private find(path: Path): { node: unknown; offset: number } {
     let node: unknown = this.document.contents;
     let offset = 0;
     for (const step of path) {
@@ -98,7 +114,7 @@ export class Yaml {
       offset = next.range?.[0] ?? offset;
       node = pair ? pair.value : next;
     }
-    return this.lineAt(offset);
+    return { node, offset };
   }
 
   private lineAt(offset: number): number {
@@ -129,6 +145,8 @@ export class Yaml {
       Scalar: (_, node) => {
         if (typeof node.value === "number" && node.source && String(node.value) !== node.source)
           node.value = node.source;
+        // A block of one line is a way to do without quotes, and its line end is no part of a regex.
+        if (node.type?.startsWith("BLOCK")) node.value = String(node.value).replace(/^(.+)\n$/, "$1");
         if (node.type === "PLAIN" && typeof node.value === "string") node.value = withoutCurlyQuotes(node.value);
       },
     });

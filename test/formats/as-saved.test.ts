@@ -51,3 +51,67 @@ test.each([
   const project = scratch({ files: { "output/constraints/active/deep.md": text } });
   expect(project.cli(["test"]).stdout).toContain("nested too deeply");
 });
+
+test.each([
+  ["run: '`yarn add`'", "run: yarn add"],
+  ["run: $ yarn add ...", "run: yarn add"],
+  ["run: Bash(yarn add:*)", "run: yarn add"],
+  ["run: yarn add <package>\u200b", "run: yarn add *"],
+  ["run: |\n    npm install\n    yarn add", "run: [npm install, yarn add]"],
+  ["write: .\\src\\gen\\", "write: ./src/gen/"],
+  ["write: 'src//*.{js, ts} '", "write: 'src/*.{js,ts}'"],
+  ["write: dist/|build/", "write: [dist/, build/]"],
+  ["run: git push\n  branch: refs/heads/main|master", "run: git push\n  branch: [main, master]"],
+  ["text: >\n    debugger", "text: debugger"],
+])("%j is read as %j", (typed, plain) => {
+  expect(rule(`when:\n  ${typed}`)).toEqual({ ...rule(`when:\n  ${plain}`), problems: [] });
+});
+
+test.each([
+  ["run:\n    npm install\n    yarn add", "read as one line"],
+  ["run:\n    -yarn add", "put a space after it"],
+  ["run: npm install or yarn add", "use a list"],
+  ["run: ^yarn\\s+add", "looks like a regex"],
+  ["write: ^src/", "looks like a regex"],
+  ["write: dist/ build/", "use a list"],
+  ["write: '*.js,*.ts'", "use a list"],
+  ["code: console.log(...)", "three dots"],
+  ["code: fmt.Println($$$)\n  write: '*.go'", "can't read the language"],
+  ["branch: origin/main", "names a remote"],
+  ["text: /todo/i", "its slashes"],
+  ["text: '[[:digit:]]+\\Z'", "regexes lack"],
+  ["text: '\\\\btodo\\\\b'", "doubled backslashes"],
+  ["text: color #fff", "takes #fff for a comment"],
+])("%j stays in force, and is reported", (typed, message) => {
+  expect(rule(`when:\n  ${typed}`)).toMatchObject({
+    value: {},
+    problems: [{ line: 3, message: expect.stringContaining(message) }],
+  });
+});
+
+test.each([
+  "run: go test ./... # all of them",
+  "run: npm run test:*",
+  "write: My Documents/",
+  "write: 'app/\\[id\\]/'",
+  "text: /api/",
+  "text: '/\\.git/'",
+  "text: 'C:\\\\Apps'",
+])("%j is meant as it stands", (typed) => expect(rule(`when:\n  ${typed}`).problems).toEqual([]));
+
+test.each([
+  ["# Rule\n\n```yaml\nwhen:\n  run: ls\n```\n", 4],
+  ["+++\nwhen = { run = 'ls' }\n+++\n# Rule\n", 2],
+  [`${ruleText("when: { run: pwd }")}\n${ruleText("when: { run: ls }")}`, 9],
+])("the condition that %j leaves unread is named", (text, line) => {
+  expect(parseConstraint(text, { file: "rule.md", state: "active" }).problems).toMatchObject([{ line }]);
+});
+
+test("doctor names a file that is meant for us, and isn't read", async () => {
+  const files = { "constraint-engine.yaml": "", ".claude/constraint-engine.yaml": "", "constraint-monitor.yaml": "" };
+  const { findings } = await scratch({ files }).engine.doctor(["claude"]);
+  expect(findings.map(({ message, fix }) => `${message} ${fix}`)).toEqual([
+    "constraint-engine.yaml isn't read. Move what it holds to .claude/constraint-engine.yaml.",
+    "constraint-monitor.yaml isn't read. Move what it holds to .constraint-monitor.yaml.",
+  ]);
+});

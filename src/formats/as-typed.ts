@@ -1,0 +1,41 @@
+// People write a command or a path in a rule as they would in a document. What can mean only one thing is read so.
+
+/** A block of text has one on each line. Backticks and invisible characters come with pasting. */
+function itemsOf(text: string): string[] {
+  const items = text
+    .replace(/[\u200b\ufeff]/g, "")
+    .split("\n")
+    .map((line) => line.trim().replace(/^`([^`]+)`$/, "$1"))
+    .filter(Boolean);
+  return items.length > 0 ? items : [text];
+}
+
+/** Without a shell's prompt, the wrapping of a Claude Code permission, or a usage line's placeholders. */
+export function commandsAsTyped(text: string): string[] {
+  return itemsOf(text).map((item) =>
+    item
+      .replace(/^\$ /, "")
+      .replace(/^Bash\((.+?)(?::\*| \*)?\)$/, "$1")
+      .replace(/ (\.\.\.|\u2026)$/, "")
+      .replace(/(?<= )<[\w-]+>(?= |$)/g, "*"),
+  );
+}
+
+/** Before a letter a backslash escapes nothing, so such a path is one of Windows. */
+function withSlashes(glob: string): string {
+  return !glob.includes("/") && /\\(\w|\*\*|$)|^\.\\/.test(glob) ? glob.replaceAll("\\", "/") : glob;
+}
+
+export function globsAsTyped(text: string): string[] {
+  return itemsOf(text)
+    .flatMap((item) => (/^[^\\(){}[\]!|]+(\|[^\\(){}[\]|]+)+$/.test(item) ? item.split(/ ?\| ?/) : item))
+    .map((glob) =>
+      withSlashes(glob)
+        .replace(/(?<=.)\/{2,}/g, "/")
+        .replace(/\{[^{}]*\}/g, (choices) => choices.replace(/, +/g, ",")),
+    );
+}
+
+export function branchesAsTyped(text: string): string[] {
+  return globsAsTyped(text).map((glob) => glob.replace(/^refs\/heads\//, ""));
+}

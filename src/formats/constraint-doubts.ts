@@ -1,0 +1,85 @@
+import type { Condition, Requirement } from "../core/constraint.ts";
+import { excerpt } from "../core/redact.ts";
+import type { Fault } from "./constraint-checks.ts";
+
+// What is valid, but is almost never what was meant. The rule is enforced as written, and the person is told.
+
+type Doubts = [sign: RegExp, advice: string][];
+
+const LIST = "To give several, use a list: [a, b].";
+const BULLET: Doubts[number] = [/^-[a-z.*]/i, "starts with a dash. In a list, put a space after it."];
+
+const COMMANDS: Doubts = [
+  BULLET,
+  [/^\^|\\[sbw]/, "looks like a regex, but is read as a command's words. For a regex, add `text`."],
+  [/^[^"']* (or|and) \w/, `is read as one command. ${LIST}`],
+  [/ \[[a-z]{4,}\]( |$)/, "is read with its brackets. Leave optional words out: more are always allowed."],
+];
+const GLOBS: Doubts = [
+  BULLET,
+  [/^\^|\$$|\.\*\\\./, "looks like a regex, but is read as a glob, such as src/**/*.ts."],
+  [/\/ \S| \*|,\*[^{}]*$/, `is read as one glob. ${LIST}`],
+];
+const BRANCHES: Doubts = [
+  ...GLOBS,
+  [/\s/, `has a space, which no branch does. ${LIST}`],
+  [/^origin\//, "names a remote. Give just the branch's name."],
+];
+const REGEXES: Doubts = [
+  [
+    /^\/[^/]+\/(i|g|m|gi|gm|ig)$|^\/(\^|\\b)[^/]*\/$|^\/[^/]*(\$|\\b)\/$|^\/\w+\\[.(][^/]*\/$/,
+    "is read with its slashes. Leave them out; a leading (?i) ignores case.",
+  ],
+  [/^r(['"]).*\1$/, "is read with its quotes. Put just the regex, in single quotes."],
+  [
+    /(?<!\\)(\\\\)*\\[AZzhQ]|\[:[a-z]{4,6}:\]/,
+    "uses syntax that JavaScript's regexes lack. Use ^, $, \\s, \\w or a range such as [a-z].",
+  ],
+  [/^\\\\b|(?<!\\)\\\\[sdw][+*]/, "has doubled backslashes, which match a real one. In single quotes, type one."],
+];
+
+const BY_KEY: Record<string, Doubts> = {
+  run: COMMANDS,
+  branch: BRANCHES,
+  code: [[/[(,] ?\.\.\. ?[,)]/, "has three dots. In an ast-grep pattern, $$$ stands for any arguments."]],
+  ...Object.fromEntries(["write", "create", "edit", "delete", "read", "in", "changed"].map((key) => [key, GLOBS])),
+  ...Object.fromEntries(["text", "removes", "prompt", "pattern"].map((key) => [key, REGEXES])),
+};
+
+/** Says how YAML itself changed the value at a path, if it did. */
+type Alteration = (path: Fault[0]) => string | undefined;
+
+const UNPARSED = /\.(go|rs|rb|java|kt|swift|php|c|h|cpp|cs|vue|svelte|sh|sql)$/;
+
+function languageDoubts(when: Condition[]): Fault[] {
+  return when.flatMap(({ code, write, create, edit }, index): Fault[] => {
+    const glob = code && (write ?? create ?? edit)?.find((each) => UNPARSED.test(each));
+    return glob ? [[["when", index, "code"], `code: can't read the language of ${glob}. Use "text" for it.`]] : [];
+  });
+}
+
+function doubtsIn(at: Fault[0], conditions: Condition[], altered: Alteration): Fault[] {
+  return conditions.flatMap((condition, index) =>
+    Object.entries(BY_KEY).flatMap(([key, doubts]) =>
+      ((condition[key as keyof Condition] ?? []) as string[]).flatMap((value, item): Fault[] => {
+        const path = [...at, index, key, item];
+        const advice = altered(path) ?? doubts.find(([sign]) => sign.test(value))?.[1];
+        return advice ? [[path, `${key}: "${excerpt(value, 60)}" ${advice}`]] : [];
+      }),
+    ),
+  );
+}
+
+export function conditionDoubts(
+  when: Condition[],
+  unless: Condition[],
+  require: Requirement | undefined,
+  altered: Alteration,
+): Fault[] {
+  return [
+    ...doubtsIn(["when"], when, altered),
+    ...languageDoubts(when),
+    ...doubtsIn(["unless"], unless, altered),
+    ...doubtsIn(["require", "did"], require?.did ?? [], altered),
+  ];
+}
