@@ -12,6 +12,7 @@ import { type Finding, judge } from "../core/judge.ts";
 import { needsHistory, type Prospects, proofsOf, prospectsOf, type Requiring } from "../core/prospects.ts";
 import { nativeSearch } from "../core/regex.ts";
 import type { Violation } from "../core/violation.ts";
+import { attempt } from "../facts/disk.ts";
 import { effectsOf } from "./effects.ts";
 import type { Jurisdiction } from "./jurisdictions.ts";
 import { elapsed, OutOfTime, settle } from "./time-limit.ts";
@@ -36,7 +37,8 @@ export interface Setting {
   checks: Checks;
   /** Milliseconds for the whole decision, where no host is waiting for it. */
   patience?: number;
-  governing(effects: Analysis["effects"]): Promise<Jurisdiction[]>;
+  /** Like a fact, it may throw Pending. */
+  governing(effects: Analysis["effects"]): Jurisdiction[];
   /** Throw OutOfTime rather than keep other callers waiting. */
   shared?: boolean;
   /** The lowest severity that is checked. */
@@ -59,26 +61,28 @@ interface Case {
   context: Context;
 }
 
+/** Cases that are judged one after another, and what has been found so far. */
+interface Batch {
+  cases: Case[];
+  found: (Finding | undefined)[];
+}
+
+/** An action's effects, and the rules that they may concern. */
+interface Docket {
+  analysis: Analysis;
+  checked: Constraint[];
+  batches: [Batch, ...Batch[]];
+  requiring: Requiring[];
+}
+
+const TOO_SLOW: Analysis = {
+  effects: [],
+  unresolved: [{ kind: "limit", source: "", cause: "the command takes too long to understand" }],
+};
+
 /** Limits on time grow with the text to be searched: one more for each half megabyte. */
 function scaleOf(action: Action): number {
   return 1 + (action.kind === "write" ? action.content.length / 500_000 : 0);
-}
-
-async function understand(
-  action: Action,
-  caller: Caller,
-  { facts, shared }: Setting,
-  deadline: number,
-): Promise<Analysis> {
-  try {
-    return await settle(() => effectsOf(action, caller, facts), shared ? TIME.shared : TIME.patient, deadline);
-  } catch (error) {
-    if (shared || !(error instanceof OutOfTime)) throw error;
-    return {
-      effects: [],
-      unresolved: [{ kind: "limit", source: "", cause: "the command takes too long to understand" }],
-    };
-  }
 }
 
 async function judgePatiently(
@@ -95,15 +99,14 @@ async function judgePatiently(
   });
 }
 
-async function judgeAll(cases: Case[], shared: boolean, scale: number, deadline: number): Promise<Finding[]> {
-  const found: (Finding | undefined)[] = [];
-  const slice = () => {
-    const end = elapsed() + TIME.slice;
-    for (let next = cases[found.length]; next; next = cases[found.length]) {
-      found.push(judge(next.constraint, next.context));
-      if (elapsed() > end) return;
-    }
-  };
+function judgeUntil(end: number, { cases, found }: Batch): void {
+  for (let next = cases[found.length]; next && elapsed() <= end; next = cases[found.length])
+    found.push(judge(next.constraint, next.context));
+}
+
+async function judgeAll(batch: Batch, shared: boolean, scale: number, deadline: number): Promise<Finding[]> {
+  const { cases, found } = batch;
+  const slice = () => judgeUntil(elapsed() + TIME.slice, batch);
   while (found.length < cases.length) {
     try {
       await settle(slice, shared ? TIME.shared : TIME.rule * scale, deadline);
@@ -118,22 +121,20 @@ async function judgeAll(cases: Case[], shared: boolean, scale: number, deadline:
 }
 
 /** A rule that asks a model is judged beside the others, so that a slow model uses up no other rule's time. */
-function apartFromModels(cases: Case[]): Case[][] {
+function apartFromModels(cases: Case[]): Docket["batches"] {
   const asksModel = ({ constraint }: Case) => constraint.require?.judge !== undefined;
-  return [cases.filter((each) => !asksModel(each)), ...cases.filter(asksModel).map((each) => [each])];
+  const batchOf = (own: Case[]): Batch => ({ cases: own, found: [] });
+  return [batchOf(cases.filter((each) => !asksModel(each))), ...cases.filter(asksModel).map((each) => batchOf([each]))];
 }
 
-/** The one path from an action to what the rules make of it: hooks, `check` and examples all take it. */
-export async function evaluate(action: Action, caller: Caller, setting: Setting): Promise<Evaluation> {
-  const { facts, history, checks, severity = "minor", shared = false } = setting;
-  const deadline = elapsed() + (setting.patience ?? TIME.deadline);
-  const analysis = await understand(action, caller, setting, deadline);
+function docketOf(analysis: Analysis, caller: Caller, setting: Setting): Docket {
+  const { facts, history, checks, severity = "minor" } = setting;
   const concerns = mayConcern(analysis.effects);
   const checked: Constraint[] = [];
   const cases: Case[] = [];
   const requiring: Requiring[] = [];
   const required: string[] = [];
-  for (const { constraints, territory } of await setting.governing(analysis.effects)) {
+  for (const { constraints, territory } of setting.governing(analysis.effects)) {
     const context: Context = {
       analysis,
       facts,
@@ -154,8 +155,36 @@ export async function evaluate(action: Action, caller: Caller, setting: Setting)
       for (const { any } of constraint.require.ran ?? []) required.push(...any);
     }
   }
-  const batches = apartFromModels(cases).map((batch) => judgeAll(batch, shared, scaleOf(action), deadline));
-  const findings = (await Promise.all(batches)).flat();
+  return { analysis, checked, batches: apartFromModels(cases), requiring };
+}
+
+async function understand(action: Action, caller: Caller, setting: Setting, deadline: number): Promise<Docket> {
+  const { facts, shared } = setting;
+  let analysis: Analysis | undefined;
+  const step = () => {
+    const end = elapsed() + TIME.slice;
+    analysis ??= effectsOf(action, caller, facts);
+    const docket = docketOf(analysis, caller, setting);
+    // A time limit costs a thread, and on a busy machine a wait for it. So the daemon judges in the time that is left.
+    if (shared) attempt(() => judgeUntil(end, docket.batches[0]));
+    return docket;
+  };
+  try {
+    return await settle(step, shared ? TIME.shared : TIME.patient, deadline);
+  } catch (error) {
+    if (shared || !(error instanceof OutOfTime)) throw error;
+    return docketOf(TOO_SLOW, caller, setting);
+  }
+}
+
+/** The one path from an action to what the rules make of it: hooks, `check` and examples all take it. */
+export async function evaluate(action: Action, caller: Caller, setting: Setting): Promise<Evaluation> {
+  const { shared = false } = setting;
+  const deadline = elapsed() + (setting.patience ?? TIME.deadline);
+  const { analysis, checked, batches, requiring } = await understand(action, caller, setting, deadline);
+  const findings = (
+    await Promise.all(batches.map((batch) => judgeAll(batch, shared, scaleOf(action), deadline)))
+  ).flat();
   const doubts = analysis.unresolved.flatMap((part) => doubtAbout(part, checked) ?? []);
   const foresee = () =>
     settle(() => prospectsOf(requiring, action), shared ? TIME.shared : TIME.patient, deadline).catch(() => {

@@ -87,7 +87,7 @@ export async function judgeExample(example: Example, constraints: Constraint[]):
     given,
     constraints.flatMap(({ require }) => require?.ran?.map(dirOf) ?? []),
   );
-  const governing = async () => constraints.map((constraint) => jurisdictionOf(constraint, facts));
+  const governing = () => constraints.map((constraint) => jurisdictionOf(constraint, facts));
   const { findings, doubts, checked } = await evaluate(actionOf(example), caller, {
     facts,
     history,

@@ -104,7 +104,7 @@ export async function noteSequel(
     ({ id, require }) => pending.has(id) && !require && !own.some(({ rule }) => rule === id),
   );
   if (constraints.length === 0) return;
-  const governing = async () => [
+  const governing = () => [
     projectJurisdiction(workspace.project, { ...workspace.own, constraints: constraints.map(triggersOnly) }, true),
   ];
   const { findings } = await evaluate(action, caller, { ...workspace.settingFor(session), governing });

@@ -54,7 +54,6 @@ export class Workspace {
   /** What went wrong in passing, for the person to hear. */
   readonly failures = new Set<string>();
   private readonly jurisdictions: Jurisdiction[];
-  private readonly others = new Map<string, Promise<Jurisdiction[]>>();
   private readonly sessions = new Map<string | undefined, Setting & { history: LiveHistory }>();
 
   private constructor(
@@ -223,7 +222,7 @@ export class Workspace {
   }
 
   /** An action that reaches into another repository meets that one's rules too. */
-  private async governing(effects: readonly Effect[]): Promise<Jurisdiction[]> {
+  private governing(effects: readonly Effect[]): Jurisdiction[] {
     const roots = new Set<string>();
     for (const effect of effects) {
       const place = placeOf(effect);
@@ -233,7 +232,12 @@ export class Workspace {
       if (checkout && !isOwn) roots.add(checkout.root);
     }
     if (roots.size === 0) return this.jurisdictions;
-    const others = await Promise.all([...roots].map((root) => cached(this.others, root, () => this.other(root))));
+    const others = [...roots].map((root) => {
+      const load = () => this.other(root).catch((error) => new Error(messageOf(error)));
+      const found = this.world.suspense.get(`rules\0${root}`, load) ?? [];
+      if (found instanceof Error) throw found;
+      return found;
+    });
     return this.jurisdictions.concat(...others);
   }
 

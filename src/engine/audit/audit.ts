@@ -69,9 +69,12 @@ export async function audit(workspace: Workspace, options: AuditOptions): Promis
   checks.toolLimit = Math.min((options.timeout ?? DEFAULTS.timeout) * 1000, LONGEST_MS);
   const scopes = chosenScopes(options);
   const scopeFor = ({ constraint }: Rule) => scopes.find((scope) => scopesOf(constraint).includes(scope));
-  const rules = (await workspace.settingFor(undefined).governing([])).flatMap(({ constraints, territory }) =>
-    constraints.filter(inForce).map((constraint) => ({ constraint, territory })),
-  );
+  const rules = workspace
+    .settingFor(undefined)
+    .governing([])
+    .flatMap(({ constraints, territory }) =>
+      constraints.filter(inForce).map((constraint) => ({ constraint, territory })),
+    );
   const scoped = rules.filter(scopeFor);
 
   // The change is read before any tool can alter the files.

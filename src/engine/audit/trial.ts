@@ -41,7 +41,7 @@ export class Trial {
     const setting: Setting = {
       ...this.setting,
       facts: overlay(this.setting.facts, facts),
-      governing: async () => [{ constraints: [constraint], territory }],
+      governing: () => [{ constraints: [constraint], territory }],
       patience: JUDGE_MS + checks.toolLimit * (constraint.require?.passes?.length ?? 0),
     };
     return (await evaluate(action, { cwd: project.root }, setting)).findings[0];

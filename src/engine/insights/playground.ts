@@ -48,8 +48,8 @@ export async function explore(workspace: Workspace, action: Action): Promise<Exp
     withheld.add(plain);
     return plain;
   };
-  const governing: Setting["governing"] = async (effects) =>
-    (await setting.governing(effects)).map((each) => ({ ...each, constraints: each.constraints.map(withoutCode) }));
+  const governing: Setting["governing"] = (effects) =>
+    setting.governing(effects).map((each) => ({ ...each, constraints: each.constraints.map(withoutCode) }));
   const { analysis, findings, doubts, checked } = await evaluate(action, caller, { ...setting, governing });
   const found = [
     ...findings.filter(({ constraint }) => !withheld.has(constraint)),
