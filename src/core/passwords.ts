@@ -1,6 +1,12 @@
+import { memoText } from "./memo.ts";
+
 // Credentials as people state them: in a sentence, or where a program takes one. Nothing here goes by a key's shape.
 
 const words = (list: string) => list.trim().split(/\s+/).join("|");
+
+// Every process loads this file and few need it, so a long regex is built at its first use.
+const anyCase = memoText((source) => new RegExp(source, "dgi"));
+const exact = memoText((source) => new RegExp(source, "dg"));
 
 /** `$TOKEN`, `<your key>`, `API_KEY`, `process.env.KEY`, a call, a dotted name, a path or an address. */
 const POINTS_ELSEWHERE =
@@ -9,22 +15,19 @@ const POINTS_ELSEWHERE =
 const STANDS_IN =
   /^(\W*|x+|\d{1,3}-[a-z]+|\d+:\d+|(your|my|new|old)?-?(pass(word)?|pw|secret|token)|true|false|yes|no(ne)?|null|required|optional|hidden|hashed|never|string|1password|bitwarden|keepass\w*|lastpass|argon2\w*|[bs]crypt|pbkdf2|[2m]fa|(sha|aes|utf|erc|base|oauth|[ehr]s|ed|rsa|fido|uuid ?v?)-?[\d.]+(-[a-z]+)?)$/i;
 /** What is said of a password, as in "the password is wrong". */
-const SAID_OF_IT = new RegExp(
-  String.raw`^(\w+(ed|ing|[ai]ble|ory|ive|ial|ly|less|where|ent|ic|ous)|(un|in|case-)?(${words(`wrong correct right fine
+const SAID_OF_IT = String.raw`^(\w+(ed|ing|[ai]ble|ory|ive|ial|ly|less|where|ent|ic|ous)|(un|in|case-)?(${words(`wrong correct right fine
   good bad okay empty blank weak strong long short safe secure private public same set reset sent kept known valid shown
   given chosen taken written forgotten stolen broken lost gone here there above below this that what mine yours ours theirs
   random unique temporary necessary sensitive plain plaintext text clear ready stale fake dummy default static simple
   complex enough null undefined absent too also still now not only just always again first last next down back local
-  fixed hard easy read free open live mandatory obsolete visible slow`)}))$`,
-  "i",
-);
+  fixed hard easy read free open live mandatory obsolete visible slow`)}))$`;
 
 /** Whether a word in a secret's place is the secret itself. */
 const isValue = (word: string) => !POINTS_ELSEWHERE.test(word) && !STANDS_IN.test(word);
 
 /** Letters with digits or symbols among them, as no ordinary word has. */
 const isCode = (word: string) => /^[!-~]+$/.test(word) && /[a-z]/i.test(word) && /\d|\w[!@#$%^&*+]+\w/.test(word);
-const isPlain = (word: string) => /^[!-~]{4,}$/.test(word) && !SAID_OF_IT.test(word);
+const isPlain = (word: string) => /^[!-~]{4,}$/.test(word) && word.search(anyCase(SAID_OF_IT)) < 0;
 
 const PASSWORD = String.raw`pass(?:word|phrase|code|wd|wort)|(?<![a-z])(?:pwd?|pin|senha)|(?<!\w )(?<![a-z])pass|(?<=\b(?:user(?:name)?:? \S{1,40}|db|root|admin|wifi|sudo) )pass|kennwort|wachtwoord|contrase\u00f1a|mot de passe|\u043f\u0430\u0440\u043e\u043b\u044c|\u5bc6[\u7801\u78bc]|\u30d1\u30b9\u30ef\u30fc\u30c9|\ube44\ubc00\ubc88\ud638`;
 const KEY = "secret(?:[ _-]?key(?:_base)?)?|token|bearer|credentials?|(?:api|access|private|license|account)[ _-]?key";
@@ -55,35 +58,29 @@ function isNamed(word: string, { password, link = "", quote, word: typed, end }:
 }
 
 function isPaired(word: string, { account = "", link = "", end, word: typed }: Parts): boolean {
-  if (isCode(word)) return word.length >= 6 && !/^(v?\d[\d.]+|https?$)/.test(word) && !/^https?$/.test(account);
+  if (isCode(word)) return word.length >= 6 && !/^v?\d+\.\d/.test(word) && !/^https?$/.test(account);
   const isAccount = /^(admin\w*|root|test\w*|demo|guest|postgres|sa)$|@/i.test(account);
   const isRole = word !== account && /^(admin|user|owner|editor|viewer|member|guest|root|staff|manager)s?$/i.test(word);
   return isAccount && !isRole && /[/:]/.test(link) && (end !== undefined || word !== typed) && isPlain(word);
 }
 
 /** Each form of words, and whether the word that it finds is a secret. */
-const STATEMENTS: [RegExp, (word: string, parts: Parts) => boolean][] = [
+const STATEMENTS: [string, (word: string, parts: Parts) => boolean][] = [
   // "the password for staging is …"
-  [new RegExp(`(?:(?<password>${PASSWORD})|${KEY})(?=(?<link>${LINK})${WORD}${CLAUSE_END})`, "dgi"), isNamed],
+  [`(?:(?<password>${PASSWORD})|${KEY})(?=(?<link>${LINK})${WORD}${CLAUSE_END})`, isNamed],
   // "log in as admin / …"
   [
-    new RegExp(
-      String.raw`\b(?:${SIGN_IN})(?:(?: (?:[^.\n]|\.\w){1,40}?)??(?: as| with| using| are| is|:))? ${ACCOUNT}(?=(?<link> ?[/:] ?|,? (?:and|with) )${WORD}${CLAUSE_END})`,
-      "dgi",
-    ),
+    String.raw`\b(?:${SIGN_IN})(?:(?: (?:[^.\n]|\.\w){1,40}?)??(?: as| with| using| are| is|:))? ${ACCOUNT}(?=(?<link> ?[/:] ?|,? (?:and|with) )${WORD}${CLAUSE_END})`,
     isPaired,
   ],
   // "use … as the password"
   [
-    new RegExp(
-      String.raw`(?<!\S)${WORD}["'\x60]? (?:is|as|for) (?:the|my|our|a|your) (?:\w+ ){0,2}password\b(?! \w+er\b)`,
-      "dgi",
-    ),
+    String.raw`(?<!\S)${WORD}["'\x60]? (?:is|as|for) (?:the|my|our|a|your) (?:\w+ ){0,2}password\b(?! \w+er\b)`,
     (word, { quote }) => (isCode(word) && word.length >= 6) || (Boolean(quote) && isPlain(word)),
   ],
   // "set the password to …"
   [
-    new RegExp(String.raw`\b(?:(?:re)?set|changed?) (?:\w+ ){0,3}password${WHOSE} to ${WORD}${CLAUSE_END}`, "dgi"),
+    String.raw`\b(?:(?:re)?set|changed?) (?:\w+ ){0,3}password${WHOSE} to ${WORD}${CLAUSE_END}`,
     (word, { end, word: typed }) => (end !== undefined || word !== typed) && isPlain(word),
   ],
 ];
@@ -123,13 +120,19 @@ const PLACES = [
   String.raw`\bmachine \S+\s+login \S+\s+password ${VALUE}`,
   String.raw`\s--(?:[a-z]+-)?pass(?:word|phrase) (?!(?:${words("flag option argument is to and or on in for with")})\b)${VALUE}`,
   String.raw`\b(?:echo|printf) +${VALUE}(?=\s*\|[^\n|;&]{0,300}(?:sudo -S|passwd|password-stdin))`,
-].map((source) => new RegExp(source, "dg"));
+];
 const HINTS_AT_PLACE = /@|passw|passphrase|identified|sudo -S/i;
-const PROGRAMS = ARGUMENTS.map(([programs]) => words(programs));
-const NAMES_PROGRAM = new RegExp(String.raw`\b(?:${PROGRAMS.join("|")})\b`);
-const COMMANDS = ARGUMENTS.map(
-  ([, lead], at) => new RegExp(String.raw`(?<![\w.-])(?:${PROGRAMS[at]})\b${LATER}${lead}${VALUE}`, "dg"),
-);
+const PROGRAMS = String.raw`\b(?:${words(ARGUMENTS.map(([programs]) => programs).join(" "))})\b`;
+/** Where only a password stands, any word is one, except a variable, a placeholder or the next option. */
+const NOT_TYPED_OUT = /^(\$([{(]|[A-Za-z_]+\d?$)|[<{[%-]|[A-Z]+(_[A-Z]+)+$)/;
+
+function placesFor(text: string): string[] {
+  const commands = text.search(exact(PROGRAMS)) < 0 ? [] : ARGUMENTS;
+  return [
+    ...(HINTS_AT_PLACE.test(text) ? PLACES : []),
+    ...commands.map(([programs, lead]) => String.raw`(?<![\w.-])(?:${words(programs)})\b${LATER}${lead}${VALUE}`),
+  ];
+}
 
 const spanOf = (match: RegExpMatchArray) => match.indices?.groups?.word ?? [0, 0];
 
@@ -140,15 +143,17 @@ const spanOf = (match: RegExpMatchArray) => match.indices?.groups?.word ?? [0, 0
 export function passwordsIn(text: string): [start: number, end: number][] {
   const found: [number, number][] = [];
   for (const [form, holds] of SPEAKS_OF_ONE.test(text) ? STATEMENTS : [])
-    for (const match of text.matchAll(form)) {
+    for (const match of text.matchAll(anyCase(form))) {
       const word = (match.groups?.word ?? "").replace(/[.,;:!?)]+$/, "");
       const [start, end] = spanOf(match);
       // A full stop is the sentence's, but any other mark may be the password's.
       if (isValue(word) && holds(word, match.groups ?? {}))
         found.push([start, /[.,;)]/.test(text.charAt(end - 1)) ? end - 1 : end]);
     }
-  for (const form of [...(HINTS_AT_PLACE.test(text) ? PLACES : []), ...(NAMES_PROGRAM.test(text) ? COMMANDS : [])])
-    for (const match of text.matchAll(form))
-      if (isValue((match.groups?.word ?? "").replace(/["']/g, ""))) found.push(spanOf(match));
+  for (const form of placesFor(text))
+    for (const match of text.matchAll(exact(form))) {
+      const word = (match.groups?.word ?? "").replace(/["']/g, "");
+      if (!NOT_TYPED_OUT.test(word) && !STANDS_IN.test(word)) found.push(spanOf(match));
+    }
   return found.sort(([a], [b]) => a - b);
 }

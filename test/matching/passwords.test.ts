@@ -71,12 +71,13 @@ const LIKELY = lines(`
 const filled = (forms, passwords) =>
   forms.flatMap((form) => passwords.map((password) => [form.replace(/%(?!%)/, password), password]));
 
-test.each([...filled(CERTAIN, ["swordfish", "Winter2026!"]), ...filled(LIKELY, ["hunter22", "P@ssword"])])(
-  "%j is refused as an entry, and redacted in a record",
-  (text, password) => {
-    expect([holdsSecret(text), redact(text).includes(password.slice(0, 6))]).toEqual([true, false]);
-  },
-);
+test.each([
+  ...filled(CERTAIN, ["swordfish", "Winter2026!"]),
+  ...filled(LIKELY, ["hunter22", "P@ssword", "123abc"]),
+  ...filled(["sshpass -p % ssh box", "mysql -p'%'"], ["plum_tree", "plum.io"]),
+])("%j is refused as an entry, and redacted in a record", (text, password) => {
+  expect([holdsSecret(text), redact(text).includes(password.slice(0, 6))]).toEqual([true, false]);
+});
 
 test.each(
   lines(`
