@@ -19,6 +19,9 @@ const BLOCKS: Record<string, string> = { code: "a code block", table: "a table",
 /** A line that introduces a list, or stands for a heading. */
 const LEAD_IN = /:[\s*_]*$|^\W*\*\*[^*.]{1,60}\*\*\W*$/;
 const BAN = /^\W*(never|do not|don.?ts?|avoid|forbidden|ask first)\W*$/i;
+/** A word processor's bullet, or a dash with no space before the sentence. */
+const LOOSE_BULLET =
+  /^([ \t]*)(?:[\u2022\u25e6\u25aa\u25cf\u2023][ \t]*|-(?=[A-Z][a-z]+\b|(?:never|always|use|avoid|do|don.t) ))/gm;
 const linesIn = (text: string) => text.split("\n").length - 1;
 
 /** Splits a text at its front matter, whose lines are left blank in the body. */
@@ -135,7 +138,7 @@ export function parseInstructions(text: string): { passages: Passage[]; globs?: 
   const { front, body } = frontMatterOf(text);
   const outline = new Outline();
   try {
-    outline.walk(new Lexer().blockTokens(body, []), 1, []);
+    outline.walk(new Lexer().blockTokens(body.replace(LOOSE_BULLET, "$1- "), []), 1, []);
   } catch (error) {
     throw error instanceof RangeError ? new InputError("its lists or quotes are nested too deeply") : error;
   }

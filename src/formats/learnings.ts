@@ -3,8 +3,8 @@ import type { Occurrence, Sheet, Vote } from "../core/observation.ts";
 
 // ERRORS.md and LEARNINGS.md, as the failure-memory and self-improving-agent skills write them.
 
-const ID = /\b(?:ERR|LRN)-\d{8}-\w+/gi;
-const HEADING = /^#{2,3}\s+(?:\\?\[)?((?:ERR|LRN)-(\d{4})(\d\d)(\d\d)-\w+)(?:\\?\]|:|(?=\s|$))\s*(.*)/i;
+const ID = /\b(?:ERR|LRN)-\d{4}-?\d\d-?\d\d-\w+/gi;
+const HEADING = /^#{1,4}[^\w#]{0,12}((?:ERR|LRN)-(\d{4})-?(\d\d)-?(\d\d)-\w+)(?:\\?\]|(?=[\s:*]|$))[*:]*\s*(.*)/i;
 const LABEL =
   /^(?:#{3,4}\s+([\w ]+)$|(?:[-*]\s+)?\*\*([\w /-]+?):?\*\*:?(.*)|(?:[-*]\s+)?(See Also|Pattern-Key|Recurrence-Count|R\/C\/D):(.*))/i;
 const MOST_COUNT = 1000;

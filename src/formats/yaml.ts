@@ -54,6 +54,7 @@ export class Yaml {
   private readonly document: Document;
   private readonly file: string;
   private readonly linesAbove: number;
+  private readonly isFenced: boolean;
 
   constructor(text: string, file: string, linesAbove = 0) {
     // Old Mac line ends, and the no-break spaces that come with text copied from a web page.
@@ -61,6 +62,7 @@ export class Yaml {
       .replace(/\r(?!\n)/g, "\n")
       .replace(/^[ \u00a0]+|(?<=[:-])\u00a0/gm, (spaces) => " ".repeat(spaces.length));
     this.document = parseDocument(plainText, { lineCounter: this.lines, prettyErrors: false, logLevel: "error" });
+    this.isFenced = /^\s*```/.test(text);
     this.file = file;
     this.linesAbove = linesAbove;
   }
@@ -125,6 +127,12 @@ export class Yaml {
     const { document, file } = this;
     const quote = "If this is a glob, a regex or a command, put it in single quotes.";
     const [error] = [...document.errors, ...document.warnings];
+    if (error && this.isFenced)
+      return {
+        file,
+        line: this.lineAt(0),
+        message: "invalid YAML: it is inside a Markdown fence. Remove the ``` lines.",
+      };
     const hint =
       error?.code === "DUPLICATE_KEY"
         ? "To give several values, use a list."

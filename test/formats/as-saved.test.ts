@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { portOf } from "../../src/engine/serving/ports.ts";
 import { parseConstraint } from "../../src/formats/constraint.ts";
+import { parseHarness } from "../../src/formats/harness/read.ts";
 import { parseInstructions } from "../../src/formats/instructions.ts";
 import { parseLearnings } from "../../src/formats/learnings.ts";
 import { parseMonitor } from "../../src/formats/monitor.ts";
@@ -114,4 +116,37 @@ test("doctor names a file that is meant for us, and isn't read", async () => {
     "constraint-engine.yaml isn't read. Move what it holds to .claude/constraint-engine.yaml.",
     "constraint-monitor.yaml isn't read. Move what it holds to .constraint-monitor.yaml.",
   ]);
+});
+
+test.each([
+  "# [ERR-20260102-001]",
+  "#### [ERR-20260102-001]",
+  "## **[ERR-20260102-001]**",
+  "##[ERR-20260102-001]",
+  "## 🔴 [ERR-2026-01-02-001]:",
+])("%s heads a .learnings entry", (heading) => {
+  const [{ occurrences }] = parseLearnings(`${heading} Build fails\n`, "ERRORS.md", String);
+  expect(occurrences).toMatchObject([{ subject: "Build fails", time: Date.UTC(2026, 0, 2) }]);
+});
+
+test.each(["• ", "•\t", "-"])("instructions that start with %j are a list", (bullet) => {
+  const { passages } = parseInstructions(`${bullet}Never push to main\n${bullet}use pnpm, not npm\n`);
+  expect(passages.map(({ text }) => text)).toEqual(["Never push to main", "use pnpm, not npm"]);
+});
+
+test("HARNESS.md takes a word processor's bullets", () => {
+  const text =
+    "## Constraints\n### Lint\n• **Rule**: Clean\n• **Enforcement**: deterministic\n• **Tool**: `make lint`\n";
+  expect(parseHarness(text, "HARNESS.md")).toMatchObject({
+    value: [{ require: { passes: ["make lint"] } }],
+    problems: [],
+  });
+});
+
+test("a Markdown fence around YAML is named", () => {
+  expect(parseMonitor("```yaml\nconstraints: []\n```\n", "file").problems[0].message).toContain("Markdown fence");
+});
+
+test.each(["set CONSTRAINT_API_PORT=4001", '$env:CONSTRAINT_API_PORT = "4001"'])(".env.ports may say %s", (line) => {
+  expect(portOf("api", scratch({ files: { ".env.ports": line } }).root, {})).toBe(4001);
 });

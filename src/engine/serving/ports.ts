@@ -26,7 +26,7 @@ function portIn(file: string, names: readonly string[]): number | undefined {
   const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8";
   const lines = new TextDecoder(encoding).decode(bytes).split(/\r\n?|\n/);
   for (const name of names) {
-    const setting = new RegExp(String.raw`^\s*(?:export\s+)?${name}\s*[=:]([^#]*)`, "i");
+    const setting = new RegExp(String.raw`^\s*(?:(?:export|set|declare -x)\s+|\$env:)?${name}\s*[=:]([^#]*)`, "i");
     const at = lines.findLastIndex((line) => setting.test(line));
     const value = setting.exec(lines[at] ?? "")?.[1]?.trim();
     if (value) return parsePort(value.replace(/^(["'])(.*)\1$/, "$2"), `${file}:${at + 1}: ${name}`);

@@ -42,7 +42,12 @@ function scan(text: string): { visible: string; fences: [number, number][]; uncl
 
 /** A Markdown file's lines without their comments, and the line of a comment that is never closed. */
 export function linesOf(text: string): { lines: Line[]; unclosed?: number } {
-  const { visible, fences, unclosed } = scan(text.replace(/^\ufeff|[\u00a0\u202f]/g, " ").replace(/\r(?!\n)/g, "\n"));
+  const { visible, fences, unclosed } = scan(
+    text
+      .replace(/^\ufeff|[\u00a0\u202f]/g, " ")
+      .replace(/\r(?!\n)/g, "\n")
+      .replace(/^([ \t]*)\u2022(?=[ \t])/gm, "$1-"),
+  );
   let next = 0;
   const lines = visible.split("\n").map((raw, index): Line => {
     const start = next;
