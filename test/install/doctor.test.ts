@@ -64,6 +64,7 @@ test.each([
 test.each([
   ["claude", ".claude/settings.local.json", '{"disableAllHooks": true}', "turns all hooks off"],
   ["codex", "../home/.codex/config.toml", "[features]\nhooks = false", "turns hooks off"],
+  ["codex", ".codex/config.toml", "[features]\ncodex_hooks = false", "turns hooks off"],
   ["gemini", "../home/.gemini/settings.json", '{"hooksConfig": {"enabled": false}}', "turns the hook off"],
   ["cursor", ".cursor/hooks.json", "{\n,", "hooks.json:2:"],
   ["opencode", ".opencode/plugins/constraint-engine.js", "// Written by `constraints init`", "out of date"],

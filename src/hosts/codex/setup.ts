@@ -20,6 +20,8 @@ import { handlersIn, trustsProject } from "./trust.ts";
 
 const TRUST_PROJECT = "Start `codex` here and trust the folder.";
 const APPROVE = "Start `codex` and approve the hooks when it asks, or with /hooks.";
+/** What an administrator sets here, no user can change. */
+const REQUIREMENTS = "/etc/codex/requirements.toml";
 const { PostToolUseFailure: _, ...CODEX_EVENTS } = EVENTS;
 
 const userFolder = (place: Place) => folderFrom(place, "CODEX_HOME", ".codex");
@@ -30,9 +32,16 @@ function obstacles(place: Place, read: Read): Obstacle[] {
   const configs = [join(place.root, ".codex/config.toml"), join(userFolder(place), "config.toml")] as const;
   const config = read(configs[1]);
   const found: Obstacle[] = [];
-  const deciding = configs.find((file) => "hooks" in fieldsOf(read(file).features));
-  if (deciding && fieldsOf(read(deciding).features).hooks === false)
+  const switchIn = (file: string) => fieldsOf(read(file).features).hooks ?? fieldsOf(read(file).features).codex_hooks;
+  const deciding = [REQUIREMENTS, ...configs].find((file) => switchIn(file) !== undefined);
+  if (deciding && switchIn(deciding) === false)
     found.push({ kind: "off", message: `${deciding} turns hooks off.`, fix: "Remove `hooks = false` from it." });
+  if (read(REQUIREMENTS).allow_managed_hooks_only === true)
+    found.push({
+      kind: "off",
+      message: `${REQUIREMENTS} allows only managed hooks.`,
+      fix: "Ask your administrator to allow ours.",
+    });
   if (place.scope === "project" && !trustsProject(config, [place.root, place.mainRoot ?? place.root]))
     found.push({
       kind: "trust",

@@ -78,6 +78,10 @@ export const copilotSetup: Setup = {
       message: "It has no message for you, so the agent is asked to pass ours on.",
       fix: "`constraints status` shows broken rules too.",
     },
+    {
+      message: "VS Code's own chat agent may call this hook too, but its tools aren't understood.",
+      fix: "Use Copilot CLI where the rules must hold.",
+    },
     NO_DURATION,
   ],
   probe: (command, cwd, sessionId) => ({ sessionId, cwd, toolName: "bash", toolArgs: { command } }),
