@@ -24,6 +24,12 @@ export class Insights extends Area {
     return (await import("./history.ts")).historyOf(await this.open([]));
   }
 
+  /** How many of this machine's events the totals hold. A reader of totals first waits for the rest. */
+  async counting(): Promise<{ counted: number; events: number }> {
+    const store = await (await this.open([])).runtime.store();
+    return { counted: store.tallied(), events: store.newest() };
+  }
+
   /** This project, and the others in which a hook has run. */
   async projects(): Promise<Project[]> {
     return (await import("./history.ts")).projectsOf(await this.open([]));

@@ -100,7 +100,7 @@ export function useAct<Data = unknown>({ quiet = false } = {}) {
 
 export const Routes = createContext<string[]>([]);
 
-const ACROSS_PROJECTS = /^GET (score|trends|feed|feed\.csv|people|overrides|machines|team\/.*)$/;
+const ACROSS_PROJECTS = /^GET (counting|score|trends|feed|feed\.csv|people|overrides|machines|team\/.*)$/;
 
 /** Whether this backend has a route, this token may use it, and it suits the chosen projects. */
 export function useCan(): (route: string) => boolean {

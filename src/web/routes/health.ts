@@ -74,6 +74,13 @@ export function healthRoutes(engineOf: EngineOf): Route[] {
     doctor(trying, "/api/health-verifier/verify"),
     route({
       ...reading,
+      path: "/api/counting",
+      summary: "How far the totals have got through this machine's history. Routes that give totals wait for the rest",
+      reply: z.object({ counted: z.int(), events: z.int() }),
+      handle: async () => (await engineOf({})).insights.counting(),
+    }),
+    route({
+      ...reading,
       path: "/api/overview",
       summary: "Circuits, reviews that are due, overrides, hooks and broken files",
       reply: z.object({

@@ -2,6 +2,7 @@ import { useInfiniteQuery, useMutation } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import type { FeedPage, Project } from "../../../core/insights.ts";
 import { request, SETTLED, send, useData, useScope } from "../api.ts";
+import { ago } from "../format.ts";
 import { linkTo, type Params, setParams, usePlace } from "../location.ts";
 import { Search, Select, useSettled } from "../ui/controls.tsx";
 import { Icon } from "../ui/icon.tsx";
@@ -37,13 +38,15 @@ function useStops(filters: Params) {
   return {
     stops: [...head, ...older.filter(({ id }) => !head.some((each) => each.id === id))],
     isLooking: newest.isPending || isShort || (!data && !error),
+    /** A cursor begins with the time that it has reached. */
+    reached: Number.parseInt(data?.pages.at(-1)?.next ?? "", 10),
     error: newest.error ?? error,
     more: hasNextPage ? () => setWanted(older.length + PAGE) : undefined,
   };
 }
 
 function Stops({ filters }: { filters: Params }) {
-  const { stops, isLooking, error, more } = useStops(filters);
+  const { stops, isLooking, reached, error, more } = useStops(filters);
   const projects = useData<{ projects: Project[] }>("projects").data?.projects ?? [];
   const isAll = (useScope().project ?? projects.find(({ current }) => current)?.id ?? "*") === "*";
   const nameOf = (repository: string) => projects.find((each) => each.repository === repository)?.name ?? repository;
@@ -63,7 +66,9 @@ function Stops({ filters }: { filters: Params }) {
       {stops.map((stop) => (
         <StopCard key={stop.id} stop={stop} project={isAll ? nameOf(stop.repository) : undefined} />
       ))}
-      {isLooking && <p className="loading">Looking through the history…</p>}
+      {isLooking && (
+        <p className="loading">Looking through the history…{reached > 0 && ` as far as ${ago(reached)}`}</p>
+      )}
       {!isLooking && !error && stops.length === 0 && <div className="card">{nothing}</div>}
       {!isLooking && more && (
         <button type="button" onClick={more}>

@@ -2,6 +2,7 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { ago } from "../format.ts";
 import { Icon, type IconName } from "./icon.tsx";
+import { Loading } from "./loading.tsx";
 
 export type Tone = "bad" | "warn" | "good" | "info" | "plain";
 
@@ -84,7 +85,7 @@ export function Loaded<Data>({
   return (
     <>
       {query.error && <Failure>{query.error.message}</Failure>}
-      {query.data !== undefined ? children(query.data) : !query.error && <p className="loading">Loading…</p>}
+      {query.data !== undefined ? children(query.data) : !query.error && <Loading />}
     </>
   );
 }

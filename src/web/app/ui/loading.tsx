@@ -1,0 +1,24 @@
+import { useQuery } from "@tanstack/react-query";
+import { request, useCan } from "../api.ts";
+import { number } from "../format.ts";
+
+/** Fewer events than this are counted in a moment. */
+const FEW = 20_000;
+
+/** Stands in for what is on its way. A long history is counted once, which takes a while, so it says how far that is. */
+export function Loading() {
+  const { data } = useQuery({
+    queryKey: ["counting"],
+    queryFn: () => request<{ counted: number; events: number }>("counting"),
+    enabled: useCan()("GET counting"),
+    refetchInterval: 500,
+    staleTime: 500,
+  });
+  if (!data || data.events - data.counted < FEW) return <p className="loading">Loading…</p>;
+  return (
+    <p className="loading">
+      Counting the history, once: {number(data.counted)} of {number(data.events)} events
+      <progress value={data.counted} max={data.events} aria-label="Events counted" />
+    </p>
+  );
+}
