@@ -48,15 +48,19 @@ function tidied(line: string): string {
     .replace(/^([-*] )?__([\w /:-]+?)__/, "$1**$2**");
 }
 
-/** Templates nest their fences wrongly, so a ruler ends a fence too. */
-function withoutFenced(lines: string[]): string[] {
+/** Without blank ones. Templates nest their fences wrongly, so a ruler ends a fence too. */
+function* unfencedLines(text: string): Generator<string> {
   let fence: string | undefined;
-  return lines.filter((line, at) => {
+  let end = 0;
+  for (const { 0: written, index } of text.matchAll(/(?<![^\r\n])[^\S\r\n]*\S[^\r\n]*/g)) {
+    const line = tidied(written);
     const mark = /^\s*(`{3,}|~{3,})(?!.*`)/.exec(line)?.[1];
     if (fence === undefined) fence = mark;
-    else if (mark?.startsWith(fence) || (line === "---" && lines[at - 1] === "")) fence = undefined;
-    return fence === undefined && !mark;
-  });
+    else if (mark?.startsWith(fence) || (line === "---" && index > end + (text.startsWith("\r\n", end) ? 2 : 1)))
+      fence = undefined;
+    end = index + written.length;
+    if (fence === undefined && !mark) yield line;
+  }
 }
 
 /** Each label's first line of text. */
@@ -107,7 +111,7 @@ function sheetOf([heading = "", ...lines]: string[], name: string, clean: (text:
 export function parseLearnings(text: string, name: string, clean: (text: string) => string): Sheet[] {
   const entries: string[][] = [];
   let entry: string[] = [];
-  for (const line of withoutFenced(text.split(/\r\n?|\n/).map(tidied))) {
+  for (const line of unfencedLines(text)) {
     if (HEADING.test(line) || /^(---$|##? )/.test(line)) entry = [];
     if (HEADING.test(line)) entries.push(entry);
     entry.push(line);

@@ -24,6 +24,15 @@ export function floor(sorted: readonly number[], value: number, hint = 0): numbe
   return low - 1;
 }
 
+/** Most lists here stay short, and an array that is pushed to keeps room for 16 more. */
+function appended<Item>(list: Item[], item: Item): Item[] {
+  if (list.length === 0) return [item];
+  if (list.length === 1) return [list[0] as Item, item];
+  if (list.length === 2) return [list[0] as Item, list[1] as Item, item];
+  list.push(item);
+  return list;
+}
+
 /** What only the track of an object needs. */
 class Members {
   tracks = new Map<string, Track>();
@@ -171,20 +180,17 @@ export class Track {
 
   private push(point: number, value: unknown): true {
     const last = this.points.length - 1;
-    if (last < 0) {
-      // Most tracks have one value, and an array that is pushed to keeps room for 16 more.
-      this.points = [point];
-      this.values = [value];
-    } else if (this.points[last] === point) this.values[last] = value;
+    if (last >= 0 && this.points[last] === point) this.values[last] = value;
     else {
-      this.points.push(point);
-      this.values.push(value);
+      this.points = appended(this.points, point);
+      this.values = appended(this.values, value);
     }
     return true;
   }
 
   private writeField(point: number, key: string, value: unknown, merge: boolean, depth: number): boolean {
-    const { tracks, points, movers } = this.members as Members;
+    const members = this.members as Members;
+    const { tracks } = members;
     let track = tracks.get(key);
     if (!track) {
       if (value === undefined || (merge && value === null)) return false;
@@ -194,8 +200,8 @@ export class Track {
     const wasAbsent = track.values[track.values.length - 1] === undefined;
     if (!track.write(point, value, merge, depth)) return false;
     if (wasAbsent || track.values[track.values.length - 1] === undefined) {
-      points.push(point);
-      movers.push(track);
+      members.points = appended(members.points, point);
+      members.movers = appended(members.movers, track);
     }
     return true;
   }

@@ -78,6 +78,7 @@ export function documentOf(text: string): HarnessDocument {
   const entries: Entry[] = [];
   const strays: Block[] = [];
   const ids = new Set<string>();
+  const copies = new Map<string, number>();
   for (const { name, blocks: members } of sections) {
     for (const [index, block] of members.entries()) {
       const isGroup = !has(block, "rule", "whatitchecks") && (members[index + 1]?.level ?? 0) > block.level;
@@ -87,9 +88,11 @@ export function documentOf(text: string): HarnessDocument {
         strays.push(block);
         continue;
       }
-      let id = slugOf(block.title);
-      for (let copy = 2; ids.has(id); copy++) id = `${slugOf(block.title)}-${copy}`;
+      const slug = slugOf(block.title);
+      let [id, copy] = [slug, copies.get(slug) ?? 1];
+      while (ids.has(id)) id = `${slug}-${++copy}`;
       ids.add(id);
+      copies.set(slug, copy);
       entries.push({ ...block, id, section: sectionOf(block, name) });
     }
   }

@@ -48,11 +48,12 @@ export function linesOf(text: string): { lines: Line[]; unclosed?: number } {
       .replace(/\r(?!\n)/g, "\n")
       .replace(/^([ \t]*)\u2022(?=[ \t])/gm, "$1-"),
   );
-  let next = 0;
+  let [next, fence] = [0, 0];
   const lines = visible.split("\n").map((raw, index): Line => {
     const start = next;
     next += raw.length + 1;
-    const fenced = fences.some(([from, to]) => start >= from && start < to);
+    while (start >= (fences[fence]?.[1] ?? Number.POSITIVE_INFINITY)) fence++;
+    const fenced = start >= (fences[fence]?.[0] ?? Number.POSITIVE_INFINITY);
     return { text: raw.replace(/\r$/, ""), number: index + 1, start, fenced };
   });
   return {

@@ -80,7 +80,7 @@ function reordered(survey: Survey, { first, second }: Pair, skip: boolean): Dama
   };
 }
 
-function namesIn(leaves: Place[]): string[] {
+function namesIn(leaves: readonly Place[]): string[] {
   const naming = leaves.filter(({ key, parent }) => !isDescriptive(key) && !isStatus(key) && !isStatus(parent?.key));
   return naming.flatMap((leaf) => (leaf.track.values.length > MOST_NAMES ? [] : leaf.texts()));
 }

@@ -26,12 +26,14 @@ export interface Phase<Value = unknown> {
   to: number;
 }
 
+const NONE: readonly Place[] = [];
+
 /** A place in the state, at any depth and inside lists too. */
 export class Place {
   readonly key: string;
   readonly track: Track;
   readonly parent?: Place;
-  readonly children: Place[] = [];
+  children = NONE;
   /** The first value that it has. */
   readonly first: unknown;
 
@@ -51,7 +53,7 @@ export class Place {
     return this.parent?.key === "properties" ? this.parent.parent : this.parent;
   }
 
-  get fields(): Place[] {
+  get fields(): readonly Place[] {
     const properties = this.track.child("properties") && this.children.find(({ key }) => key === "properties");
     return properties
       ? this.children.filter((child) => child !== properties).concat(properties.children)
@@ -147,8 +149,8 @@ export class Survey {
     const place = new Place(opened(track), parent);
     if (parent) (place.track.values.includes(BRANCH) ? this.things : this.leaves).push(place);
     // In order of their keys, so that a seed gives the same mutants however the file was written.
-    for (const child of place.track.children().sort((a, b) => (a.key < b.key ? -1 : 1)))
-      place.children.push(this.visit(child, place));
+    const children = place.track.children().sort((a, b) => (a.key < b.key ? -1 : 1));
+    if (children.length > 0) place.children = children.map((child) => this.visit(child, place));
     return place;
   }
 }
