@@ -8,6 +8,7 @@ const HEADING = /^#{1,4}[^\w#]{0,12}((?:ERR|LRN)-(\d{4})-?(\d\d)-?(\d\d)-\w+)(?:
 const LABEL =
   /^(?:#{3,4}\s+([\w ]+)$|(?:[-*]\s+)?\*\*([\w /-]+?):?\*\*:?(.*)|(?:[-*]\s+)?(See Also|Pattern-Key|Recurrence-Count|R\/C\/D):(.*))/i;
 const MOST_COUNT = 1000;
+const MOST_OCCURRENCES = 50_000;
 
 interface Tally {
   id: string;
@@ -116,5 +117,11 @@ export function parseLearnings(text: string, name: string, clean: (text: string)
     if (HEADING.test(line)) entries.push(entry);
     entry.push(line);
   }
-  return entries.map((lines) => sheetOf(lines, name, clean));
+  let occurrences = 0;
+  return entries.map((lines) => {
+    const sheet = sheetOf(lines, name, clean);
+    occurrences += sheet.occurrences.length;
+    if (occurrences > MOST_OCCURRENCES) throw new Error("its entries add up to more than 50,000 occurrences");
+    return sheet;
+  });
 }

@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, Parser, parseDocument, visit } from "yaml";
 import type * as z from "zod";
 import type { Problem } from "../core/constraint.ts";
 
@@ -48,6 +48,21 @@ function withoutCurlyQuotes(text: string): string {
   return /\w/.test(inner) ? inner : text;
 }
 
+/** Many rules may share one anchor, but aliases of aliases mustn't multiply without end. */
+export const TO_JS = { maxAliasCount: 1_000 };
+/** The library runs out of stack long before this, and says so. */
+const HOPELESS_DEPTH = 20_000;
+
+/** A long text that is sure to be refused is cut there, since reading on would take many times its size in memory. */
+function upToFault(text: string): string {
+  if (text.length < 5 * HOPELESS_DEPTH) return text;
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(text))
+    if ([...parser.next(lexeme)].some(({ type }) => type === "error") || parser.stack.length > HOPELESS_DEPTH)
+      return text.slice(0, parser.offset);
+  return text;
+}
+
 /** YAML text from a file, which can say on which line each value stands. */
 export class Yaml {
   private readonly lines = new LineCounter();
@@ -61,7 +76,13 @@ export class Yaml {
     const plainText = text
       .replace(/\r(?!\n)/g, "\n")
       .replace(/^[ \u00a0]+|(?<=[:-])\u00a0/gm, (spaces) => " ".repeat(spaces.length));
-    this.document = parseDocument(plainText, { lineCounter: this.lines, prettyErrors: false, logLevel: "error" });
+    this.document = parseDocument(upToFault(plainText), {
+      lineCounter: this.lines,
+      prettyErrors: false,
+      logLevel: "error",
+      // Its own check compares each key with all before it.
+      uniqueKeys: false,
+    });
     this.isFenced = /^\s*```/.test(text);
     this.file = file;
     this.linesAbove = linesAbove;
@@ -71,7 +92,7 @@ export class Yaml {
   read<Schema extends z.ZodType>(schema: Schema, optional: string[] = []): Parsed<z.output<Schema>> {
     const syntax = this.syntaxProblem();
     if (syntax) return { problems: [syntax] };
-    return this.readPart([], withoutBlanks(this.document.toJS() ?? {}, optional), schema);
+    return this.readPart([], withoutBlanks(this.document.toJS(TO_JS) ?? {}, optional), schema);
   }
 
   /** Checks a value that was read from this path of the document. */
@@ -133,24 +154,31 @@ export class Yaml {
         line: this.lineAt(0),
         message: "invalid YAML: it is inside a Markdown fence. Remove the ``` lines.",
       };
-    const hint =
-      error?.code === "DUPLICATE_KEY"
-        ? "To give several values, use a list."
-        : error?.code === "TAB_AS_INDENT"
-          ? "Use spaces."
-          : quote;
+    const hint = error?.code === "TAB_AS_INDENT" ? "Use spaces." : quote;
     let problem = error && {
       file,
       line: this.lineAt(error.pos[0]),
       message: `invalid YAML: ${error.code === "RESOURCE_EXHAUSTION" ? "it is nested too deeply." : `${error.message}. ${hint}`}`,
     };
+    const anchors = new Set<string | undefined>();
     visit(document, {
+      Collection: (_, node) => {
+        anchors.add(node.anchor);
+        const keys = new Set<unknown>();
+        for (const { key } of isMap(node) ? node.items : []) {
+          if (!isScalar(key)) continue;
+          const message = "invalid YAML: Map keys must be unique. To give several values, use a list.";
+          if (keys.has(key.value)) problem ??= { file, line: this.lineAt(key.range?.[0] ?? 0), message };
+          keys.add(key.value);
+        }
+      },
       Alias: (_, alias) => {
         const message = `invalid YAML: *${alias.source} refers to no anchor. ${quote}`;
-        if (!alias.resolve(document)) problem ??= { file, line: this.lineAt(alias.range?.[0] ?? 0), message };
+        if (!anchors.has(alias.source)) problem ??= { file, line: this.lineAt(alias.range?.[0] ?? 0), message };
       },
       // `version: 1.10` and `branch: 2.0` mean what was typed.
       Scalar: (_, node) => {
+        anchors.add(node.anchor);
         if (typeof node.value === "number" && node.source && String(node.value) !== node.source)
           node.value = node.source;
         // A block of one line is a way to do without quotes, and its line end is no part of a regex.

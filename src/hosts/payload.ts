@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.ts";
+import { bulkOf } from "../core/json-bulk.ts";
 
 export type Fields = Record<string, unknown>;
 
@@ -17,7 +18,12 @@ export function required(fields: Fields, name: string): string {
   return value;
 }
 
+const MOST_VALUES = 2_000_000;
+
 export function parsePayload(text: string): Fields {
+  // Running out of memory would let the action pass.
+  if (text.length > MOST_VALUES && bulkOf(text).values > MOST_VALUES)
+    throw new InputError("it has more than 2,000,000 values");
   let value: unknown;
   try {
     value = JSON.parse(text.trim());

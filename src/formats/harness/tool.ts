@@ -114,7 +114,7 @@ function commandsOf(value: string): string[] {
   }
   const items = itemsOf(value);
   if (items.length > 0) return items.flatMap(commandsOf);
-  const text = value.replace(/`\n\s*`/g, "`; `").replace(/(?: \\)?\s*\n\s*/g, " ");
+  const text = value.replace(/`\n\s*`/g, "`; `").replace(/(?: \\)?(?<!\s)\s*\n\s*/g, " ");
   const quoted = quotedCommands(text);
   const bare = text.slice(0, REMARK.exec(unquoted(text))?.index);
   return quoted.length > 0 ? quoted : couldRun(bare) && readsAsCommand(bare) ? [bare] : [];

@@ -50,13 +50,13 @@ function senseOf(text: string): Sense {
 
 /** From 0, for accounts of different mistakes, to 1. */
 function likeness(one: Sense, other: Sense): number {
-  if (DECISIVE.some((word) => one.words.includes(word) !== other.words.includes(word))) return 0;
   const isOpposite = (one.ruledOut === other.ruledOut) !== (one.isReport === other.isReport);
   if (one.ruledOut && other.ruledOut && isOpposite) return 0;
   const shared = one.words.filter((word) => other.words.includes(word)).length;
   const share = shared / (one.words.length + other.words.length - shared);
   const isFuller = shared === Math.min(one.words.length, other.words.length);
-  return share >= LIKENESS[isFuller ? "fuller" : "other"] ? share : 0;
+  if (!(share >= LIKENESS[isFuller ? "fuller" : "other"])) return 0;
+  return DECISIVE.some((word) => one.words.includes(word) !== other.words.includes(word)) ? 0 : share;
 }
 
 /**
