@@ -19,6 +19,8 @@ export interface FileDiff {
 /** The options that make git print what `parseDiff` reads, whatever the person's config says. */
 export const DIFF_FORM = ["--unified=0", "--inter-hunk-context=0", "--no-prefix", "--full-index", "--find-renames"];
 
+const PART = 50_000;
+
 const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", t: "\t", n: "\n", v: "\v", f: "\f", r: "\r" };
 
 function unquote(path: string): string {
@@ -41,7 +43,15 @@ class SignedHunk implements Hunk {
   }
 
   get text(): string {
-    return this.signed.slice(2).replace(/\n[+-]/g, "\n");
+    const { signed } = this;
+    let text = "";
+    // A replacement holds a hundred bytes for each line until it ends, so a long hunk is taken in parts.
+    for (let [from, to] = [0, 0]; from < signed.length; from = to) {
+      to = signed.indexOf("\n", from + PART);
+      if (to < 0) to = signed.length;
+      text += signed.slice(from, to).split(signed.slice(0, 2)).join("\n");
+    }
+    return text.slice(1);
   }
 }
 
