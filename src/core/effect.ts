@@ -139,7 +139,8 @@ export type Effect = RunEffect | FileEffect | CallEffect | PromptEffect | Finish
 
 /** A part of an action that couldn't be turned into effects. */
 export interface Unresolved {
-  kind: "program" | "path" | "recursive-delete" | "limit" | "syntax";
+  /** A `value` was followed, but the line may give it another. */
+  kind: "program" | "path" | "value" | "recursive-delete" | "limit" | "syntax";
   source: string;
   cause?: string;
   /** How many effects come before it. */

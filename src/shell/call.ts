@@ -75,7 +75,7 @@ export class Call {
 
   /** What was fed to the program, or a hole. */
   stdin(): string {
-    return this.scope.stdin?.() ?? this.line.holes.make("");
+    return this.files.reader("-")() ?? this.line.holes.make("");
   }
 
   /** A hole for what the program prints. `targets` are the files that it names. */
@@ -110,7 +110,7 @@ export class Call {
   /** Runs another program. */
   exec(argv: string[], changes?: Partial<Scope>): Output | undefined {
     if (argv.length === 0) return undefined;
-    const scope = Object.assign(this.scope.child(), { via: this.effect }, changes);
+    const scope = this.child(changes);
     return this.ran(this.line.runner.command(this.line, argv, scope, this.effect.source), scope.end());
   }
 
@@ -122,9 +122,7 @@ export class Call {
 
   /** Runs text in a new shell. */
   shell(text: string, changes?: Partial<Scope>, label?: string): Output {
-    const scope = Object.assign(this.scope.child(), { via: this.effect }, changes);
-    if (scope.env !== this.scope.env)
-      for (const [name, value] of Object.entries(scope.env)) scope.assign(name, [value]);
+    const scope = this.child(changes);
     return this.ran(this.line.runner.script(this.line, text, scope, label), scope.end());
   }
 
@@ -140,6 +138,15 @@ export class Call {
   /** The shell itself ends with this status, as for `false` and `exit`. */
   ends(status: Status): Output {
     return this.ran(() => "", status);
+  }
+
+  private child(changes?: Partial<Scope>): Scope {
+    const scope = Object.assign(this.scope.child(), { via: this.effect }, changes);
+    const [old, { env }] = [this.scope.env, scope];
+    if (env === old) return scope;
+    for (const name in old) if (!Object.hasOwn(env, name)) scope.variables.set(name, { values: [] });
+    for (const [name, value] of Object.entries(env)) if (value !== old[name]) scope.assign(name, [value]);
+    return scope;
   }
 
   private ran(output: Output, status: Status): Output {

@@ -1,6 +1,10 @@
+import type { Replacement } from "../core/action.ts";
 import type { Facts } from "../core/facts.ts";
+import { isSelected } from "../core/file-match.ts";
 import { ancestors, basename, dirname, isWithin } from "../core/paths.ts";
-import { withoutForgedHoles } from "./holes.ts";
+import { applied } from "../core/text-match.ts";
+import { type Target, withoutForgedHoles } from "./holes.ts";
+import type { Line } from "./line.ts";
 
 type Kind = "file" | "folder" | undefined;
 
@@ -11,12 +15,25 @@ interface Entry {
   /** The content was copied or moved from here, or was here before. */
   from?: string;
   moved?: boolean;
+  /** What is known of the edits that were made in place. */
+  edits?: Replacement[];
+  /** It is a link to this path. */
+  link?: string;
+  /** The part of the line that did this may have been skipped. */
+  unsure?: boolean;
+}
+
+/** Text that an edit puts in at a place that isn't known goes at the end. */
+function edited(text: string, edit: Replacement): string {
+  return edit.old && text.includes(edit.old) ? applied(text, [edit]).after : `${text}\n${edit.new}\n`;
 }
 
 /** The disk as it will be once the earlier commands of the line have run. */
 export class Disk {
   private readonly changed = new Map<string, Entry>();
+  private readonly line: Line;
   private readonly facts: Facts;
+  private hasLinks = false;
   private readonly repositories: string[] = [];
   private readonly worktrees: string[] = [];
   /** Checkout → the branch that the line switched it to, or undefined for an unknown one. */
@@ -25,10 +42,13 @@ export class Disk {
   readonly saved = new Map<string, "tracked" | "all">();
   /** Checkouts in which the line has staged everything. */
   readonly staged = new Set<string>();
+  /** The results of searches that the line has written to. */
+  readonly rewritten: Target[] = [];
   readonly aliases = new Map<string, string>();
 
-  constructor(facts: Facts) {
-    this.facts = facts;
+  constructor(line: Line) {
+    this.line = line;
+    this.facts = line.facts;
   }
 
   entry(path: string): Entry | undefined {
@@ -39,7 +59,7 @@ export class Disk {
       if (entry?.from === undefined) continue;
       const from = entry.from + path.slice(folder.length);
       const kind = this.facts.kind(from);
-      if (kind) return { kind, from, moved: entry.moved };
+      if (kind) return { kind, from, moved: entry.moved, unsure: entry.unsure };
     }
     return undefined;
   }
@@ -49,8 +69,25 @@ export class Disk {
     return entry ? entry.kind : this.facts.kind(path);
   }
 
-  /** The file's content as it is now, read only on demand. */
+  /** The file's content as it is now, read only on demand. After an edit in place, it ends in a hole. */
   reader(path: string, most?: number): () => string | undefined {
+    const real = this.behindLinks(path);
+    const isRewritten = this.rewritten.some(
+      ({ path: top, only }) => isWithin(top, real) && isSelected(only, dirname(top), real),
+    );
+    const { edits = isRewritten ? [] : undefined, unsure } = this.entry(real) ?? {};
+    const read = this.unedited(real, most);
+    if (!edits && !unsure) return read;
+    return () => {
+      const text = read();
+      if (unsure) this.line.giveUp("value", path);
+      if (text === undefined || !edits) return text;
+      return `${edits.reduce((before, edit) => edited(before, edit), text)}${this.line.holes.make("")}`;
+    };
+  }
+
+  /** The content without the line's edits in place. */
+  unedited(path: string, most?: number): () => string | undefined {
     const entry = this.entry(path);
     const stored = entry ? entry.from : path;
     if (stored === undefined) return () => entry?.text;
@@ -60,16 +97,43 @@ export class Disk {
     };
   }
 
-  names(folder: string): string[] {
-    const names = new Set(this.facts.names(folder));
-    for (const [path, { kind }] of this.changed) {
-      if (dirname(path) === folder) names[kind ? "add" : "delete"](basename(path));
+  /** Where a path leads through the links that the line has made. */
+  behindLinks(path: string): string {
+    if (!this.hasLinks) return path;
+    for (const name of ancestors(path)) {
+      const link = this.changed.get(name)?.link;
+      if (link !== undefined) return link + path.slice(name.length);
+    }
+    return path;
+  }
+
+  /** All that the folder may hold. */
+  names(typed: string): string[] {
+    const folder = this.behindLinks(typed);
+    const entry = this.entry(folder);
+    const names = new Set(entry && !entry.kind && !entry.unsure ? [] : this.facts.names(entry?.from ?? folder));
+    for (const [path, { kind, unsure }] of this.changed) {
+      if (dirname(path) !== folder) continue;
+      if (kind || unsure) names.add(basename(path));
+      else names.delete(basename(path));
     }
     return [...names].sort();
   }
 
   set(path: string, entry: Entry): void {
+    const old = this.changed.get(path);
     this.changed.set(path, entry);
+    this.hasLinks ||= entry.link !== undefined;
+    this.line.ifSkipped(() => {
+      // What wasn't there before, and is gone again, is gone either way.
+      const isGone = !this.changed.get(path)?.kind && !old?.kind && !this.facts.kind(path);
+      if (!isGone) this.changed.set(path, { ...entry, ...this.changed.get(path), unsure: true });
+    });
+  }
+
+  edit(path: string, edits: Replacement[]): void {
+    const entry = this.entry(path) ?? { kind: this.facts.kind(path), from: path };
+    if (entry.kind === "file") this.set(path, { ...entry, edits: [...(entry.edits ?? []), ...edits] });
   }
 
   addParents(path: string): void {

@@ -8,6 +8,12 @@ import type { Scope } from "./scope.ts";
 
 const STREAM = /^\/dev\/(null|zero|tty|std(in|out|err)|u?random|fd\/\d+|(tcp|udp)\/.*)$/;
 
+/** The descriptor that a path such as `/dev/stderr` stands for. */
+export function descriptorOf(path: string): number | undefined {
+  const [, name, number] = /^\/dev\/(?:std(in|out|err)|fd\/(\d\d?))$/.exec(path) ?? [];
+  return name ? ["in", "out", "err"].indexOf(name) : number ? Number(number) : undefined;
+}
+
 /** What an effect destroys counts against the command that causes it too. */
 export function addLosses(run: RunEffect, losses: Loss[] = []): void {
   run.losses ??= [];
@@ -47,7 +53,12 @@ export class Files {
 
   /** The file's content as it is at this point of the line, read on demand. */
   reader(word: string): () => string | undefined {
-    if (word === "-" || word === "/dev/stdin") return this.scope.stdin ?? (() => undefined);
+    const { stdin, channels } = this.scope;
+    const descriptor = word === "-" ? 0 : descriptorOf(word);
+    if (descriptor !== undefined) {
+      const input = descriptor === 0 ? stdin : channels.get(descriptor)?.input;
+      return input ? this.line.inputs.rest(input) : () => undefined;
+    }
     const path = this.path(word);
     if (path === undefined) return () => undefined;
     return path === "/dev/null" ? () => "" : this.line.disk.reader(path, LIMITS.length);
@@ -61,14 +72,17 @@ export class Files {
   }
 
   write(word: string, { text, append, inPlace }: Writing = {}): void {
-    const { disk, holes } = this.line;
-    for (const target of this.changedTargets(word)) {
+    const { disk, holes, pipes } = this.line;
+    (pipes.get(word) ?? this.scope.channels.get(descriptorOf(word) ?? 0)?.send)?.(() => text ?? holes.make(""));
+    for (const target of this.changedTargets(word).flatMap((each) => this.withLinked(each, true))) {
       const { path, found, only } = target;
       const exists = disk.kind(path) !== undefined;
       const change = typeof inPlace === "object" ? inPlace : this.changeTo(text, append);
       const losses = exists && !append && !inPlace ? [this.loss(target)] : undefined;
       this.add({ kind: exists || found || inPlace ? "edit" : "create", path, tree: found, only, change, losses });
-      if (found || inPlace) continue;
+      if (found) disk.rewritten.push(target);
+      else if (inPlace) disk.edit(path, change?.kind === "replacements" ? change.replacements : []);
+      if (found || inPlace || disk.entry(path)?.link) continue;
       const earlier = append && exists ? (disk.entry(path) ?? { from: path, text: "" }) : { text: "" };
       const added = text ?? (append ? holes.make("") : undefined);
       disk.set(path, {
@@ -87,8 +101,9 @@ export class Files {
 
   /** Creates the file or folder if it is missing. */
   make(word: string, kind: "file" | "folder"): void {
-    for (const { path } of this.targets(word)) {
-      if (this.line.disk.kind(path) !== undefined) continue;
+    for (const { path } of this.targets(word).flatMap((each) => this.withLinked(each, true))) {
+      const entry = this.line.disk.entry(path);
+      if (this.line.disk.kind(path) !== undefined && !(entry?.unsure && !this.line.facts.kind(path))) continue;
       this.add({ kind: "create", path, tree: kind === "folder" });
       this.line.disk.set(path, { kind, text: "" });
       if (kind === "folder") this.line.disk.addParents(path);
@@ -97,7 +112,8 @@ export class Files {
 
   remove(word: string, { recursive = false, recoverable = false } = {}): void {
     const { disk, facts } = this.line;
-    for (const target of this.changedTargets(word, recursive ? "recursive-delete" : "path")) {
+    const targets = this.changedTargets(word, recursive ? "recursive-delete" : "path");
+    for (const target of targets.flatMap((each) => this.withLinked(each, false))) {
       const { path, found, only, partial } = target;
       const inTemp = [facts.temp, "/tmp"].some((temp) => isWithin(temp, path)) && facts.checkout(path) === undefined;
       if (partial && recursive && !inTemp) this.line.giveUp("recursive-delete", this.source);
@@ -120,7 +136,8 @@ export class Files {
       for (const { path, found, only } of this.targets(word)) {
         this.add({ kind: how.move ? "delete" : "read", path, tree: tree || found, only, moved: how.move });
       }
-      for (const target of this.targets(into ? join(destination, named) : destination)) {
+      const targets = this.targets(into ? join(destination, named) : destination);
+      for (const target of targets.flatMap((each) => this.withLinked(each, !how.move))) {
         const exists = disk.kind(target.path);
         const stored = entry ? entry.from : from;
         const change = this.changeTo(entry?.text ? disk.reader(from ?? "")() : undefined);
@@ -135,10 +152,35 @@ export class Files {
           change,
           losses,
         });
-        disk.set(target.path, { kind: isFolder ? "folder" : "file", text: entry?.text, from: stored, moved: how.move });
+        disk.set(target.path, {
+          ...entry,
+          kind: isFolder ? "folder" : "file",
+          link: how.move ? entry?.link : undefined,
+          from: stored,
+          moved: how.move,
+        });
       }
       if (how.move && from !== undefined) disk.set(from, { kind: undefined });
     }
+  }
+
+  /** Makes `word` a link to the path `to`, if that is known. */
+  link(word: string, to: string | undefined): void {
+    const { disk } = this.line;
+    const path = this.path(word);
+    if (path !== undefined && disk.entry(path)?.link) disk.set(path, { kind: "file" });
+    this.write(word);
+    if (path !== undefined && to !== undefined)
+      disk.set(path, { kind: disk.kind(to) ?? "file", link: disk.behindLinks(to) });
+  }
+
+  /** A path that leads through a link that the line made is touched under both names. */
+  private withLinked(target: Target, followsLast: boolean): Target[] {
+    const { disk } = this.line;
+    const path = disk.behindLinks(target.path);
+    return path === target.path || (!followsLast && disk.entry(target.path)?.link)
+      ? [target]
+      : [target, { ...target, path }];
   }
 
   private changeTo(text: string | undefined, append = false): TextChange | undefined {

@@ -24,6 +24,9 @@ interface Hole {
 const [OPEN, CLOSE] = ["\ufdd0", "\ufdd1"];
 const HOLE = /\ufdd0(\d+)\ufdd1/g;
 
+/** Stands in for text that is set aside while the text around it is cut up. */
+export const KEPT = "\ufdd2";
+
 export function isKnown(text: string): boolean {
   return !text.includes(OPEN);
 }
@@ -33,7 +36,7 @@ export function knownPrefix(text: string): string {
 }
 
 export function withoutForgedHoles(text: string): string {
-  return text.replace(/[\ufdd0\ufdd1]/g, "\ufffd");
+  return text.replace(/[\ufdd0-\ufdd2]/g, "\ufffd");
 }
 
 /**

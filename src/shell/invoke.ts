@@ -7,7 +7,7 @@ import { grammarOf } from "./grammar/grammar.ts";
 import { isKnown } from "./holes.ts";
 import type { Line } from "./line.ts";
 import { PROGRAMS } from "./programs/index.ts";
-import { runScriptFile } from "./programs/interpreters.ts";
+import { runScriptFile, scriptOnPath } from "./programs/interpreters.ts";
 import type { Output, Scope } from "./scope.ts";
 import { knowing, plus, regardless } from "./success.ts";
 
@@ -64,9 +64,10 @@ export function invoke(line: Line, [word = "", ...args]: string[], scope: Scope,
   line.add(effect);
   via?.inner.push(effect);
   const call = new Call(line, scope, args, parsed, effect);
+  const script = effect.path ?? (program ? undefined : scriptOnPath(call, word));
   const output = parsed.help
     ? undefined
-    : ((effect.path ? runScriptFile(call, effect.path, args) : undefined) ?? program?.run?.(call));
+    : ((script ? runScriptFile(call, script, args) : undefined) ?? program?.run?.(call));
   const status = call.statuses.get(output);
   // A new process that fails doesn't end this shell; `exit` does.
   const ends = status?.ifOk === "never" && effect.inner.length === 0;

@@ -4,6 +4,7 @@ import type { Facts } from "../core/facts.ts";
 import { isAbsolute, resolvePath } from "../core/paths.ts";
 import { Disk } from "./disk.ts";
 import { Holes, isKnown, knownPrefix, type Target } from "./holes.ts";
+import { Inputs } from "./inputs.ts";
 import { LIMITS, PastLimit } from "./limits.ts";
 import type { Output, Scope } from "./scope.ts";
 
@@ -20,16 +21,22 @@ export class Line implements Analysis {
   readonly holes = new Holes();
   /** Expanded word → the glob that it came from. */
   readonly globs = new Map<string, string>();
+  readonly inputs: Inputs = new Inputs(this);
+  /** Each `>(…)` by its path, until it is known what is written to it. */
+  readonly pipes = new Map<string, (input: Output) => void>();
   readonly facts: Facts;
   readonly disk: Disk;
   readonly runner: Runner;
   steps = 0;
+  /** The values that were marked unresolved, once each. */
+  private readonly doubtful = new Set<string>();
   private depth = 0;
+  private doubts?: (() => void)[];
 
   constructor(facts: Facts, runner: Runner) {
     this.facts = facts;
     this.runner = runner;
-    this.disk = new Disk(facts);
+    this.disk = new Disk(this);
   }
 
   step(): void {
@@ -42,6 +49,30 @@ export class Line implements Analysis {
     const result = run();
     this.depth--;
     return result;
+  }
+
+  /** Runs a part of the line that may be skipped. What it did to files and inputs isn't sure afterwards. */
+  tentatively<Result>(run: () => Result): Result {
+    const outer = this.doubts;
+    const doubts: (() => void)[] = [];
+    this.doubts = doubts;
+    const result = run();
+    this.doubts = outer;
+    for (const doubt of doubts) doubt();
+    return result;
+  }
+
+  ifSkipped(doubt: () => void): void {
+    this.doubts?.push(doubt);
+  }
+
+  /** An output that the line may print otherwise, which matters only if something reads it. */
+  doubted(output: Output): Output {
+    return () => {
+      const text = output();
+      if (this.holes.strip(text) !== "") this.giveUp("value", text.slice(0, 200));
+      return text;
+    };
   }
 
   add(effect: Effect): void {
@@ -64,6 +95,7 @@ export class Line implements Analysis {
   }
 
   giveUp(kind: Unresolved["kind"], source: string, cause?: string): void {
+    if (kind === "value" && this.doubtful.size === this.doubtful.add(source).size) return;
     this.unresolved.push({ kind, source: this.holes.show(source), cause, position: this.effects.length });
   }
 

@@ -1,32 +1,18 @@
 import { isAbsolute, resolvePath } from "../core/paths.ts";
-import { wildcard } from "../core/wildcard.ts";
 import { LIMITS } from "./limits.ts";
 import type { Line } from "./line.ts";
+import { patternTest } from "./patterns.ts";
 import type { Scope } from "./scope.ts";
 
-const GLOB = /(?<!\\)[*?[]/;
-
-const CLASSES: Record<string, string> = {
-  alnum: "A-Za-z0-9",
-  alpha: "A-Za-z",
-  blank: " \t",
-  digit: "0-9",
-  lower: "a-z",
-  space: " \t-\r",
-  upper: "A-Z",
-  xdigit: "0-9A-Fa-f",
-};
-
-/** Spells out classes such as `[:digit:]`, in a glob or a regex. */
-export function withoutClasses(pattern: string): string {
-  return pattern.replace(
-    /\[:(\w+):\]/g,
-    (typed, name: string) => (Object.hasOwn(CLASSES, name) && CLASSES[name]) || typed,
-  );
-}
+const GLOB = /(?<!\\)([*?[]|[+@!]\()/;
 
 export function escapeGlob(text: string): string {
   return text.replace(/[*?[\]{}\\]/g, "\\$&");
+}
+
+/** For the shell's own patterns, where brackets and bars mean something too. */
+export function escapePattern(text: string): string {
+  return escapeGlob(text).replace(/[()|]/g, "\\$&");
 }
 
 function unescapeGlob(glob: string): string {
@@ -34,10 +20,14 @@ function unescapeGlob(glob: string): string {
 }
 
 /** The shell's pathname expansion. A glob that matches nothing stays as it is. */
-export function expandPathnames(glob: string, { cwd, settings }: Scope, line: Line): string[] {
+export function expandPathnames(glob: string, scope: Scope, line: Line): string[] {
+  const { cwd, settings } = scope;
   const typed = unescapeGlob(glob);
   const start = isAbsolute(glob) ? "/" : cwd;
   if (start === undefined || !GLOB.test(glob)) return [typed];
+  if (scope.unsure.has("settings") || scope.variables.has("GLOBIGNORE")) line.giveUp("value", typed);
+  if (settings.has("noglob")) return [typed];
+  const folded = (text: string) => (settings.has("nocaseglob") ? text.toLowerCase() : text);
   const segments = glob.split("/");
   let found = [""];
   for (const [index, segment] of segments.entries()) {
@@ -46,8 +36,9 @@ export function expandPathnames(glob: string, { cwd, settings }: Scope, line: Li
       found = found.map((prefix) => prefix + unescapeGlob(segment) + slash);
       continue;
     }
-    const test = wildcard(withoutClasses(segment).replaceAll("[^", "[!"));
-    const matches = (name: string) => (name[0] !== "." || segment[0] === "." || settings.has("dotglob")) && test(name);
+    const test = patternTest(folded(segment));
+    const matches = (name: string) =>
+      (name[0] !== "." || /^(\.|[?*+@]\((.*\|)?\.)/.test(segment) || settings.has("dotglob")) && test(folded(name));
     const next = found.flatMap((prefix) =>
       line.disk
         .names(resolvePath(start, prefix || "."))
@@ -66,7 +57,8 @@ export function expandPathnames(glob: string, { cwd, settings }: Scope, line: Li
   }
   if (!GLOB.test(segments.at(-1) ?? "")) {
     found = found.filter((path) => {
-      const kind = line.disk.kind(resolvePath(start, path || "."));
+      const full = line.disk.behindLinks(resolvePath(start, path || "."));
+      const kind = line.disk.kind(full) ?? (line.disk.entry(full)?.unsure ? line.facts.kind(full) : undefined);
       return path.endsWith("/") ? kind === "folder" : kind !== undefined;
     });
   }

@@ -1,46 +1,145 @@
-import type { Redirection } from "unbash";
+import type { Redirect, Redirection } from "unbash";
 import type { Expander } from "./expand.ts";
-import type { Files } from "./files.ts";
+import { descriptorOf, Files } from "./files.ts";
 import type { Line } from "./line.ts";
-import type { Output } from "./scope.ts";
+import { type Channel, joined, type Output, type Scope, SILENT } from "./scope.ts";
+
+/** A file that is opened for writing. What is sent to it while its command runs is written when that ends. */
+interface Opened extends Channel {
+  word: string;
+  append: boolean;
+  sent: Output[];
+}
 
 /** A command's redirections, with their words expanded. */
 export class Redirects {
+  /** The input that they give the command, if they do. */
   stdin?: Output;
+  private readonly line: Line;
+  private readonly scope: Scope;
+  private readonly source: string;
+  /** The shell as it was when the files were opened. */
+  private readonly before: Scope;
+  private readonly channels: Map<number, Channel>;
+  private readonly changed = new Set<number>();
   private readonly reads: string[] = [];
-  private readonly writes: { word: string; append: boolean; stdout: boolean }[] = [];
-  private diverted = false;
+  private readonly writes: Opened[] = [];
+  /** What reaches the command's own output by another descriptor, as after `3>&1`. */
+  private readonly passed: Output[] = [];
+  private isDone = false;
 
-  constructor(nodes: readonly Redirection[], expander: Expander, files: Files, line: Line) {
+  constructor(nodes: readonly Redirection[], expander: Expander, line: Line, scope: Scope, source: string) {
+    this.line = line;
+    this.scope = scope;
+    this.source = source;
+    this.before = nodes.length > 0 ? scope.fork() : scope;
+    this.channels = new Map(scope.channels);
     for (const node of nodes) {
-      const descriptor = node.descriptor?.type === "FileDescriptor" ? node.descriptor.value : undefined;
-      if (node.type !== "Redirect") {
-        const text =
-          node.type === "HereDoc" ? expander.hereDocument(node) : `${node.target ? expander.text(node.target) : ""}\n`;
-        if (!descriptor) this.stdin = () => text;
+      if (node.type === "Redirect") {
+        const [word] = node.target ? expander.fields(node.target) : [];
+        if (word !== undefined) this.redirect(node, word);
         continue;
       }
-      const [word] = node.target ? expander.fields(node.target) : [];
-      if (word === undefined) continue;
-      const stdout = node.operator.includes(">") && (!node.descriptor || descriptor === 1);
-      if (stdout && (word === "/dev/stdout" || node.operator + word === ">&1")) continue;
-      this.diverted ||= stdout;
-      if (node.operator.endsWith("&") && /^(\d+-?|-)$/.test(word)) continue;
-      if (node.operator[0] === "<") {
-        this.reads.push(word);
-        const read = files.reader(word);
-        if (!descriptor) this.stdin = () => read() ?? line.holes.make(`$(< ${word})`);
-      }
-      if (node.operator.includes(">")) this.writes.push({ word, append: /^(&?>>|<>)$/.test(node.operator), stdout });
+      const text =
+        node.type === "HereDoc" ? expander.hereDocument(node) : `${node.target ? expander.text(node.target) : ""}\n`;
+      this.open(this.numberOf(node) ?? 0, { input: () => text });
     }
   }
 
-  /** Records the file effects, and returns what is left of the command's output. */
-  apply(files: Files, output: Output): Output {
-    for (const word of this.reads) files.read(word);
-    for (const { word, append, stdout } of this.writes) {
-      if (word !== "/dev/null") files.write(word, { append, text: stdout ? output() : undefined });
+  /** Runs the command with its descriptors in place. `lasting` keeps them, as a bare `exec` does. */
+  around(scope: Scope, run: () => Output, lasting = false): Output {
+    const { stdin, channels } = scope;
+    const inner = new Map(this.channels);
+    // What the command prints comes back as its output, and is sent on from here.
+    if (!lasting || inner.get(1)?.isOutput) inner.delete(1);
+    Object.assign(scope, { stdin: this.stdin ?? stdin, channels: inner });
+    const output = run();
+    if (lasting) return () => this.line.holes.make("");
+    if (this.stdin) scope.stdin = stdin;
+    // Descriptors that an `exec` inside the command opened stay open.
+    const after = new Map(scope.channels);
+    for (const number of channels.has(1) ? [1, ...this.changed] : this.changed) {
+      const old = channels.get(number);
+      if (old) after.set(number, old);
+      else after.delete(number);
     }
-    return this.diverted ? () => "" : output;
+    scope.channels = after;
+    return output;
+  }
+
+  /** Records the file effects, and returns what is left of the command's output. */
+  apply(via: Scope["via"], output: Output): Output {
+    const files = new Files(this.line, this.before, this.source, via);
+    const target = this.channels.get(1);
+    const isPassed = !target || (target.isOutput?.() ?? false);
+    if (!isPassed) target.send?.(output);
+    for (const word of this.reads) files.read(word);
+    for (const { word, append, sent } of this.writes)
+      files.write(word, { append, text: sent.length > 0 ? joined(sent)() : undefined });
+    this.isDone = true;
+    const rest = isPassed ? output : SILENT;
+    return this.passed.length > 0 ? this.line.doubted(joined([rest, ...this.passed])) : rest;
+  }
+
+  private numberOf({ descriptor }: Redirection, closes = false): number | undefined {
+    if (descriptor?.type !== "FileDescriptorVariable") return descriptor?.value;
+    if (closes) return Number(this.scope.variable(descriptor.name)?.values?.[0]);
+    let number = 10;
+    while (this.channels.get(number)?.send || this.channels.get(number)?.input) number++;
+    this.scope.assign(descriptor.name, [String(number)]);
+    return number;
+  }
+
+  private open(number: number, channel: Channel): void {
+    if (number === 0) this.stdin = channel.input ?? (() => this.line.holes.make(""));
+    else this.channels.set(number, channel);
+    this.changed.add(number);
+  }
+
+  private copyOf(number: number): Channel {
+    if (number === 0) return { input: this.stdin ?? this.scope.stdin };
+    const channel = this.channels.get(number);
+    if (channel || number !== 1) return channel ?? {};
+    // It is the output itself to this command and, after `exec 3>&1`, to later ones, but not to those inside it.
+    const own: Channel = {
+      send: (output) => this.passed.push(output),
+      isOutput: () => this.isDone || this.channels.get(1) === own,
+    };
+    return own;
+  }
+
+  private redirect(node: Redirect, word: string): void {
+    const { operator } = node;
+    const duplicates = operator.endsWith("&");
+    const number = this.numberOf(node, duplicates && word === "-") ?? (operator[0] === "<" ? 0 : 1);
+    const copied = duplicates ? /^\d+(?=-?$)/.exec(word)?.[0] : descriptorOf(word);
+    const isCopy = copied !== undefined;
+    const channel = isCopy ? this.copyOf(Number(copied)) : duplicates && word === "-" ? {} : this.file(operator, word);
+    this.open(number, channel);
+    if (operator[0] === "&" || (operator === ">&" && !isCopy && word !== "-")) this.open(2, channel);
+  }
+
+  private file(operator: string, word: string): Channel {
+    const { line } = this;
+    const files = new Files(line, this.before, this.source, this.scope.via);
+    let input: Output | undefined;
+    if (operator[0] === "<") {
+      this.reads.push(word);
+      const read = files.reader(word);
+      input = () => read() ?? line.holes.make(`$(< ${word})`);
+    }
+    if (!operator.includes(">") || word === "/dev/null") return { input };
+    const opened: Opened = {
+      word,
+      input,
+      append: /^(&?>>|<>)$/.test(operator),
+      sent: [],
+      send: (output) => {
+        if (!this.isDone) opened.sent.push(output);
+        else if (line.holes.strip(output()).trim()) files.write(word, { append: true, text: output() });
+      },
+    };
+    this.writes.push(opened);
+    return opened;
   }
 }

@@ -1,70 +1,65 @@
-import type { Assignment, Command, CompoundList, PipelineNode } from "unbash";
+import type { Assignment, Command } from "unbash";
+import { assign } from "./assignments.ts";
 import type { Expander } from "./expand.ts";
-import { Files } from "./files.ts";
 import { invoke } from "./invoke.ts";
-import { checkLength } from "./limits.ts";
 import type { Line } from "./line.ts";
-import { LOCAL } from "./programs/variables.ts";
+import { declareName } from "./programs/variables.ts";
 import { Redirects } from "./redirects.ts";
 import { type Definition, type Output, type Scope, SILENT } from "./scope.ts";
 import { eitherStatus, knowing, regardless } from "./success.ts";
-
-interface Flow {
-  expander(scope: Scope): Expander;
-  node(node: PipelineNode | CompoundList, scope: Scope): Output;
-}
+import type { Walker } from "./walk.ts";
 
 /** A command with its assignments and redirections. */
 export class SimpleCommands {
   private readonly line: Line;
-  private readonly walker: Flow;
+  private readonly walker: Walker;
 
-  constructor(line: Line, walker: Flow) {
+  constructor(line: Line, walker: Walker) {
     this.line = line;
     this.walker = walker;
   }
 
-  /** Runs a command in each directory that the shell may be in. */
   run(node: Command, scope: Scope): Output {
-    const elsewhere = scope.alternates.map((cwd) => scope.fork({ cwd, alternates: [] }));
-    scope.alternates = [];
-    const output = this.command(node, scope);
-    for (const other of elsewhere) this.command(node, other);
-    if (elsewhere.length === 0) return output;
-    scope.mayAlsoBeIn(elsewhere.map(({ cwd }) => cwd));
-    scope.status = eitherStatus([scope, ...elsewhere].map(({ status }) => status));
-    return output;
-  }
-
-  private command(node: Command, scope: Scope): Output {
     const { line } = this;
     line.step();
     const expander = this.walker.expander(scope);
     const source = scope.source.slice(node.pos, node.end);
-    const argv = (node.name ? [node.name, ...node.args] : []).flatMap((word) =>
-      word.type === "Word" ? expander.fields(word) : this.declaration(node, word, expander, scope),
-    );
+    if (scope.unsure.has("directory")) line.giveUp("value", "$PWD");
+    const argv: string[] = [];
+    for (const word of node.name ? [node.name, ...node.args] : []) {
+      const fields = word.type === "Word" ? expander.fields(word) : this.declaration(argv, word, expander, scope);
+      for (const field of fields) argv.push(field);
+    }
     const assignments = node.prefix.filter((item) => item.type === "Assignment");
-    const own = assignments.length > 0 && argv.length > 0 ? scope.fork() : scope;
-    for (const assignment of assignments) assign(assignment, this.walker.expander(own), own, own !== scope);
-    const redirects = new Redirects(node.redirects, expander, new Files(line, scope, source), line);
-    const before = node.redirects.length > 0 ? scope.fork() : scope;
+    const isRedirected = node.redirects.length > 0 || scope.channels.has(1);
+    const redirected = () => (isRedirected ? new Redirects(node.redirects, expander, line, scope, source) : undefined);
+    // Assignments in front of a program aren't seen by its redirections, and last only as long as it runs.
+    const early = argv.length > 0 ? redirected() : undefined;
+    const outer = assignments.length > 0 && argv.length > 0 ? scope.fork() : undefined;
+    for (const assignment of assignments) {
+      assign(assignment, expander, scope);
+      if (outer) scope.export(assignment.name);
+    }
+    const redirects = early ?? redirected();
     const firstEffect = line.effects.length;
     // `$(< file)` is the file's content.
-    const run = () => (argv.length === 0 ? (redirects.stdin ?? SILENT) : this.call(argv, own, source));
-    const output = withStdin(own, redirects.stdin, run);
-    if (own !== scope) keepChanges(scope, own, assignments);
+    const run = () => (argv.length === 0 ? (redirects?.stdin ?? SILENT) : this.call(argv, scope, source));
+    const output = redirects ? redirects.around(scope, run, argv.length === 1 && argv[0] === "exec") : run();
+    if (outer) for (const { name } of assignments) scope.restore(name, outer);
     scope.lastArgument = argv.at(-1);
-    scope.status = argv.length > 0 ? own.status : knowing(regardless(scope.status));
+    if (argv.length === 0) scope.status = knowing(regardless(scope.status));
     const via = line.effects[firstEffect];
-    return redirects.apply(new Files(line, before, source, via?.kind === "run" ? via : scope.via), output);
+    return redirects?.apply(via?.kind === "run" ? via : scope.via, output) ?? output;
   }
 
   /** An argument of `export` or `declare`. Arrays are assigned here, as a string can't carry them. */
-  private declaration({ name }: Command, word: Assignment, expander: Expander, scope: Scope): string[] {
-    if (word.value.type === "Word" && !word.append) return [`${word.name}=${expander.text(word.value)}`];
-    if (LOCAL.test(name?.value ?? "")) scope.shadow(word.name);
-    assign(word, expander, scope, false);
+  private declaration([program = "", ...args]: string[], word: Assignment, expander: Expander, scope: Scope): string[] {
+    const { name, value, append, index } = word;
+    if (value.type === "Word" && !index) return [`${name}${append ? "+" : ""}=${expander.assigned(value)}`];
+    // The elements are expanded before a local variable hides the one that they may name.
+    const outer = scope.fork();
+    declareName(scope, program, args.filter((arg) => arg[0] === "-").join(""), name);
+    assign(word, this.walker.expander(outer), scope);
     return [];
   }
 
@@ -74,59 +69,38 @@ export class SimpleCommands {
       defined ? this.callFunction(defined, argv, own) : invoke(this.line, argv, own, source);
     if (meanings.length === 1) return run(meanings[0], scope);
     const forks = meanings.map(() => scope.fork());
-    for (const [index, fork] of forks.entries()) run(meanings[index], fork);
+    for (const [index, fork] of forks.entries()) this.walker.optional(() => run(meanings[index], fork));
     scope.join(forks);
     return () => this.line.holes.make(`$(${source})`);
   }
 
-  private callFunction(defined: Definition, argv: string[], scope: Scope): Output {
-    const { parameters, source: outer, returns, shadowed } = scope;
+  private callFunction(defined: Definition, [name = "", ...args]: string[], scope: Scope): Output {
+    const { parameters, source, returns, shadowed, departures, loops } = scope;
+    const meanings = scope.functions.get(name) ?? [];
+    if (defined.isAlias && scope.functions.get(args[0] ?? "")?.some((each) => each?.isAlias))
+      this.line.giveUp("program", `${name} ${args[0]}`);
+    // An alias isn't expanded inside itself.
+    if (defined.isAlias)
+      scope.functions.set(
+        name,
+        meanings.filter((each) => !each?.isAlias),
+      );
     Object.assign(scope, {
-      parameters: [parameters?.[0] ?? "bash", ...argv.slice(1)],
+      parameters: [parameters?.[0] ?? "bash", ...args],
       source: defined.source,
       returns: [],
+      departures: [],
+      loops: [],
       shadowed: new Map(),
     });
     const output = this.line.nested(() => this.walker.node(defined.body, scope));
-    for (const [name, values] of scope.shadowed ?? []) restore(scope, name, values);
-    Object.assign(scope, {
-      parameters,
-      source: outer,
-      returns,
-      shadowed,
-      status: eitherStatus([scope.status, ...(scope.returns ?? [])]),
-    });
-    return output;
+    const early = scope.departures ?? [];
+    for (const each of early) each.parameters = scope.parameters;
+    scope.mayHaveLeftAt(early);
+    for (const [variable, outer] of scope.shadowed ?? []) scope.restore(variable, outer);
+    if (defined.isAlias) scope.functions.set(name, meanings);
+    const status = eitherStatus([scope.status, ...(scope.returns ?? [])]);
+    Object.assign(scope, { parameters, source, returns, shadowed, departures, loops, status });
+    return early.length > 0 ? this.line.doubted(output) : output;
   }
-}
-
-/** `IFS= read x` and `CDPATH= cd x` change the shell itself. Only the assignments in front of them are undone. */
-function keepChanges(scope: Scope, own: Scope, assignments: Assignment[]): void {
-  for (const { name } of assignments) restore(own, name, scope.variables.get(name));
-  const { variables, cwd, fallback, previous, pushed, settings } = own;
-  Object.assign(scope, { variables, cwd, fallback, previous, pushed, settings });
-}
-
-function restore({ variables }: Scope, name: string, values: string[] | undefined): void {
-  if (values) variables.set(name, values);
-  else variables.delete(name);
-}
-
-function assign({ name, value, append, index }: Assignment, expander: Expander, scope: Scope, exported: boolean): void {
-  const values =
-    value.type === "Word" ? [expander.text(value)] : value.elements.flatMap((word) => expander.fields(word));
-  const old = append ? scope.variables.get(name) : [];
-  if (index) expander.visit(index);
-  const hasKeys = value.type !== "Word" && value.elements.some(({ text }) => /^\[.*\]=/s.test(text));
-  if (index || hasKeys || !old) scope.variables.delete(name);
-  else if (value.type === "Word") scope.assign(name, [checkLength((old[0] ?? "") + values[0])], exported);
-  else scope.assign(name, [...old, ...values]);
-}
-
-export function withStdin(scope: Scope, stdin: Output | undefined, run: () => Output): Output {
-  const outer = scope.stdin;
-  scope.stdin = stdin ?? outer;
-  const output = run();
-  scope.stdin = outer;
-  return output;
 }

@@ -1,16 +1,7 @@
+import { parse } from "unbash";
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { ENDED, knowing, regardless, type Status } from "../success.ts";
 import { scriptText } from "./interpreters.ts";
-
-function changeDirectory({ scope, line }: Call, word: string): string {
-  const from = scope.cwd;
-  if (scope.remote || word === "") return "";
-  scope.cwd = word === "-" ? scope.previous : line.path(word, from);
-  scope.previous = from;
-  const missing = scope.cwd !== undefined && line.disk.kind(scope.cwd) !== "folder";
-  if (missing && from !== undefined && line.disk.kind(from) === "folder") scope.fallback ??= from;
-  return "";
-}
 
 const set: Behaviour = ({ args, scope }) => {
   const settings = new Set(scope.settings);
@@ -22,6 +13,7 @@ const set: Behaviour = ({ args, scope }) => {
       break;
     }
     if (/^[-+]\w*e/.test(arg)) settings[change]("errexit");
+    if (/^[-+]\w*a/.test(arg)) settings[change]("allexport");
     if (/^[-+]\w*f/.test(arg)) settings[change]("noglob");
     if (/^[-+]\w*o$/.test(arg)) settings[change](args[index + 1] ?? "");
   }
@@ -49,8 +41,34 @@ const exit: Behaviour = (call) => {
   const ends = name === "return" ? scope.returns : scope.exits;
   // Outside a function, `return` is an error and the shell carries on.
   if (!ends) return call.ends(failure(scope.status));
+  if (name === "return") scope.departures?.push(scope.fork());
+  else if (scope.traps.length > 0) scope.endings.push(scope.fork());
   ends.push(statusOfExit(effect.args[0] ?? "$?", scope.status));
   return call.ends(ENDED);
+};
+
+const leaveLoop: Behaviour = ({ scope, name, args }) => {
+  const loop = scope.loops.at(-Math.min(Number(args[0]) || 1, scope.loops.length));
+  loop?.[name === "break" ? "break" : "continue"].push(scope.fork());
+  return "";
+};
+
+/** Whether an alias is expanded depends on the shell and on line breaks, so the name keeps its other meanings too. */
+function addAlias({ scope }: Call, name: string, text: string): void {
+  for (const source of [`{ ${text} "$@"\n}`, `{ ${text}\n}`]) {
+    const { commands, errors } = parse(source);
+    const body = commands[0]?.command;
+    if (errors?.length || body?.type !== "BraceGroup") continue;
+    scope.functions.set(name, [...(scope.functions.get(name) ?? [undefined]), { body, source, isAlias: true }]);
+    return;
+  }
+}
+
+const alias: Behaviour = (call) => {
+  for (const operand of call.operands) {
+    const [name = "", text] = operand.split(/=(.*)/s);
+    if (text !== undefined) addAlias(call, name, text);
+  }
 };
 
 const trap: Behaviour = (call) => {
@@ -59,12 +77,16 @@ const trap: Behaviour = (call) => {
   const { scope } = call;
   // A handler that exits sets the shell's status, whatever failed before.
   if (/\bexit\b/.test(handler)) scope.exits.push(knowing(regardless(scope.status)));
-  const { variables, functions, status } = scope.fork();
+  const then = scope.fork();
+  const { variables, functions, status, parameters } = then;
+  if (call.operands.some((word) => /^(ERR|RETURN|DEBUG)$/.test(word)))
+    scope.traps.push((last) => last.changedSince(then) && call.line.giveUp("value", call.effect.source));
   // The handler sees what is set after it, and a function's own variables, which are gone by the end.
   scope.traps.push((last) =>
     call.shell(handler, {
       cwd: last.cwd,
       alternates: last.alternates,
+      parameters: last.parameters ?? parameters,
       variables: new Map([...variables, ...last.variables]),
       functions: new Map([...functions, ...last.functions]),
       status: knowing(regardless(status)),
@@ -73,29 +95,24 @@ const trap: Behaviour = (call) => {
 };
 
 export const builtins: Programs = {
-  cd: { options: "", run: (call) => changeDirectory(call, call.operands[0] ?? call.line.facts.home) },
-  pushd: {
-    options: "",
-    run(call) {
-      call.scope.pushed = [...call.scope.pushed, call.scope.cwd];
-      return changeDirectory(call, call.operands[0] ?? "-");
-    },
-  },
-  popd: {
-    run({ scope }) {
-      scope.previous = scope.cwd;
-      scope.cwd = scope.pushed.at(-1);
-      scope.pushed = scope.pushed.slice(0, -1);
-    },
-  },
   set: { run: set },
   shopt: { options: "-s -u", run: shopt },
   shift: {
     run({ scope, args }) {
-      scope.parameters = scope.parameters?.toSpliced(1, Number(args[0] ?? 1));
+      const count = Number(args[0] ?? 1);
+      if (Number.isNaN(count)) scope.doubt("parameters");
+      else if (count < (scope.parameters?.length ?? 0)) scope.parameters = scope.parameters?.toSpliced(1, count);
     },
   },
   "exit return": { run: exit },
+  "break continue": { run: leaveLoop },
+  alias: { options: "-p", run: alias },
+  hash: {
+    options: "-p=",
+    run(call) {
+      for (const path of call.values("-p")) addAlias(call, call.operands[0] ?? "", path);
+    },
+  },
   "true :": { run: () => "" },
   false: { run: (call) => call.ends(failure(call.scope.status)) },
   eval: {
@@ -110,11 +127,12 @@ export const builtins: Programs = {
       const text = scriptText(call, word);
       if (text === undefined) return;
       // A `return` there ends just the file.
-      const { returns, status, parameters } = call.scope;
-      call.scope.returns = [];
+      const { returns, departures, status, parameters } = call.scope;
+      Object.assign(call.scope, { returns: [], departures: [] });
       if (args.length > 0) call.scope.parameters = [parameters?.[0] ?? "bash", ...args];
       call.here((scope) => call.line.runner.script(call.line, text, scope, word));
-      Object.assign(call.scope, { returns, status }, args.length > 0 && { parameters });
+      call.scope.mayHaveLeftAt(call.scope.departures ?? []);
+      Object.assign(call.scope, { returns, departures, status }, args.length > 0 && { parameters });
     },
   },
   "command builtin": {

@@ -1,5 +1,6 @@
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { isKnown } from "../holes.ts";
+import { LIMITS } from "../limits.ts";
 import { applyPatch } from "./patches.ts";
 import { filesWritten, replacementsOf } from "./sed-script.ts";
 
@@ -10,7 +11,8 @@ export function editInPlace(call: Call, words: string[], script: string, extende
   const backup = /^[.~][\w.-]*$/.exec(call.value("-i") ?? "")?.[0];
   for (const word of words) {
     // Reading hundreds of files would hold up the call, and the script's own text says nearly as much.
-    const content = words.length <= MOST_READ ? files.reader(word)() : undefined;
+    const path = words.length <= MOST_READ ? files.path(word) : undefined;
+    const content = path && line.disk.unedited(path, LIMITS.length)();
     const replacements = replacementsOf(line.holes.strip(script), {
       content,
       extended,

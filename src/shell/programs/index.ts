@@ -4,11 +4,13 @@ import { archivers } from "./archivers.ts";
 import { builtins } from "./builtins.ts";
 import { containers } from "./containers.ts";
 import { databases } from "./databases.ts";
+import { directories } from "./directories.ts";
 import { editors } from "./editors.ts";
 import { fanOut } from "./fan-out.ts";
 import { find } from "./find.ts";
 import { git } from "./git.ts";
 import { interpreters } from "./interpreters.ts";
+import { lineReaders } from "./line-readers.ts";
 import { network } from "./network.ts";
 import { packageManagers } from "./package-managers.ts";
 import { printers } from "./printers.ts";
@@ -25,7 +27,9 @@ const TABLES = [
   variables,
   containers,
   databases,
+  directories,
   editors,
+  lineReaders,
   fanOut,
   find,
   git,

@@ -2,6 +2,7 @@ import { basename, within } from "../../core/paths.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { applyCode, stepsOf } from "../code/code.ts";
 import type { Language } from "../code/languages.ts";
+import { descriptorOf } from "../files.ts";
 import { isKnown } from "../holes.ts";
 import { LIMITS } from "../limits.ts";
 import type { Output } from "../scope.ts";
@@ -20,8 +21,11 @@ function isVouchedFor({ line: { disk, facts } }: Call, path: string): boolean {
 
 function contentOf(call: Call, word: string): string | undefined {
   const path = call.files.path(word);
-  if (path === undefined || path === "/dev/stdin" || word === "-") return call.files.reader(word)();
-  return call.line.disk.reader(path, LIMITS.script)();
+  if (path === undefined || descriptorOf(path) !== undefined || word === "-") return call.files.reader(word)();
+  const [text, entry] = [call.line.disk.reader(path, LIMITS.script)(), call.line.disk.entry(path)];
+  // The line itself wrote the program, with a content that isn't known, or in a branch.
+  if (entry?.unsure || (text === undefined && entry?.kind === "file")) call.line.giveUp("program", call.effect.source);
+  return text;
 }
 
 /** A shell script's text, if it is ours to look at. */
@@ -56,6 +60,14 @@ export function runScriptFile(call: Call, path: string, args: string[]): Output 
   return text === undefined ? undefined : call.shell(text, { parameters: [path, ...args] }, basename(path));
 }
 
+/** The script that a name leads to, in the folders that the line has put on the `PATH`. */
+export function scriptOnPath({ scope, line }: Call, name: string): string | undefined {
+  const folders = scope.remote ? undefined : scope.variable("PATH")?.values?.[0]?.split(":");
+  return folders
+    ?.map((folder) => line.path(`${folder || "."}/${name}`, scope.cwd))
+    .find((path) => path && line.disk.kind(path) === "file");
+}
+
 /** `bash deploy.sh` also counts as running `deploy.sh`. */
 function runOperand(call: Call): Output | undefined {
   const [script = "", ...args] = call.operands;
@@ -70,6 +82,8 @@ const shell: Behaviour = (call) => {
     return call.exec([call.name, ...(call.has("-c") ? ["-c"] : []), ...rest.slice(first.endsWith("o") ? 1 : 0)]);
   }
   const settings = new Set([...call.values("-o", "-O"), ...(call.has("-e") ? ["errexit"] : [])]);
+  if (call.scope.env.BASH_ENV) call.line.giveUp("program", call.effect.source);
+  if (call.has("-f")) settings.add("noglob");
   if (call.has("-n")) return undefined;
   if (call.has("-c")) return call.shell(first ?? "", { settings, parameters: rest.length > 0 ? rest : [call.name] });
   if (first !== undefined && !call.has("-s") && first !== "-" && first !== "/dev/stdin") return runOperand(call);

@@ -1,5 +1,6 @@
 import { basename } from "../../core/paths.ts";
 import type { Call } from "../call.ts";
+import { isKnown } from "../holes.ts";
 import { unescaped } from "./printers.ts";
 
 /** One side of a file's patch. A side with no name is a file that isn't there. */
@@ -56,7 +57,12 @@ function patchesIn(diff: string): FilePatch[] {
 }
 
 /** The file effects of a unified diff. Without `strip`, only each file's base name counts, as for `patch`. */
-export function applyPatch({ files }: Call, diff: string, strip: number | undefined, reversed: boolean): void {
+export function applyPatch(
+  { files, line, name: program }: Call,
+  diff: string,
+  strip: number | undefined,
+  reversed: boolean,
+): void {
   const pathOf = (name: string) => {
     if (strip !== undefined) return name.split("/").slice(strip).join("/");
     return files.kind(name) ? name : basename(name);
@@ -71,6 +77,10 @@ export function applyPatch({ files }: Call, diff: string, strip: number | undefi
       if (origin) files.transfer([from], to, { move: origin === "rename", into: false });
       // `diff -u a a.new` makes a patch for whichever of the two is there.
       const path = !origin && !files.kind(to) && files.kind(from) ? from : to;
+      // `patch` leaves a hunk that doesn't fit in files of its own.
+      const content = program === "patch" ? (files.reader(path)() ?? "") : undefined;
+      if (content !== undefined && !(isKnown(content) && old.lines.every((each) => content.includes(each))))
+        line.giveUp("path", `${path}.rej`);
       if (!origin || removed || added)
         files.write(path, { inPlace: { kind: "replacements", replacements: [{ old: removed, new: added }] } });
     }

@@ -45,6 +45,9 @@ const plain: Behaviour = (call) => readAll(call);
 const lineFilter: Behaviour = (call) => {
   readAll(call);
   const { stdin } = call.scope;
+  // `head` leaves the rest to whatever reads next.
+  if (stdin && call.name === "head" && call.operands.length === 0)
+    call.line.inputs.leave(stdin, call.line.holes.make("…"));
   return () => filtered(call, stdin);
 };
 
@@ -94,21 +97,22 @@ const base64: Behaviour = (call) => {
 function listing(call: Call): string | undefined {
   const { files, operands, options, line } = call;
   if (!options.every(({ names }) => /^-[1dAtr]$/.test(names[0] ?? ""))) return undefined;
+  const printed = (names: string[]) => `${(call.has("-r") ? names.toReversed() : names).join("\n")}\n`;
   if (operands.length > 0 && (call.has("-d") || operands.every((word) => files.kind(word) === "file"))) {
-    return `${operands.join("\n")}\n`;
+    return printed(operands.toSorted());
   }
   const folder = operands.length > 1 ? undefined : files.path(operands[0] ?? ".");
   if (folder === undefined || line.disk.kind(folder) !== "folder") return undefined;
   const names = line.disk.names(folder).filter((name) => name[0] !== "." || call.has("-A"));
-  return `${names.join("\n")}\n`;
+  return printed(names);
 }
 
 export const readers: Programs = {
   cat: {
-    options: "-n,--number",
+    options: "-n,--number -u",
     run(call) {
       readAll(call);
-      return call.has("-n") ? undefined : content(call);
+      return call.options.some(({ names }) => !/^-[u-]$/.test(names[0] ?? "")) ? undefined : content(call);
     },
   },
   "head tail": { options: "-n,--lines= -c,--bytes= -f,--follow?", run: lineFilter },

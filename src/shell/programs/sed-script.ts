@@ -1,6 +1,6 @@
 import type { Replacement } from "../../core/action.ts";
 import { LIMITS } from "../limits.ts";
-import { withoutClasses } from "../pathnames.ts";
+import { withoutClasses } from "../patterns.ts";
 import { unescaped } from "./printers.ts";
 
 const ADDRESS = String.raw`\d+(?:~\d+)?|\$|\+\d+|/(?:\\.|[^/\\\n])*/I?`;

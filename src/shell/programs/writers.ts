@@ -1,4 +1,4 @@
-import { basename } from "../../core/paths.ts";
+import { basename, dirname } from "../../core/paths.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
 
 const TARGET = "-t,--target-directory= -T,--no-target-directory -S,--suffix=";
@@ -26,7 +26,9 @@ const link: Behaviour = (call) => {
   for (const target of folder === undefined && operands.length > 1 ? operands.slice(0, -1) : operands) {
     // The new name is another way to write to the target.
     call.files.affect(target);
-    call.files.write(inFolder || folder ? `${name}/${basename(target)}` : name);
+    const made = inFolder || folder ? `${name}/${basename(target)}` : name;
+    const fromLink = call.has("-s") && !call.has("-r") && target[0] !== "/";
+    call.files.link(made, call.files.path(fromLink ? `${dirname(made)}/${target}` : target));
   }
 };
 
@@ -71,6 +73,7 @@ export const writers: Programs = {
     ),
   },
   touch: { options: "-d,--date= -t= -r,--reference=", run: each(({ files }, word) => files.make(word, "file")) },
+  mkfifo: { options: "-m,--mode=", run: each(({ files }, word) => files.write(word)) },
   mkdir: { options: "-p,--parents -m,--mode=", run: each(({ files }, word) => files.make(word, "folder")) },
   "tee sponge": {
     options: "-a,--append",
@@ -90,7 +93,7 @@ export const writers: Programs = {
     run: (call) =>
       call.has("-d") ? each(({ files }, word) => files.make(word, "folder"))(call) : transfer(call, false),
   },
-  ln: { options: `${TARGET} -s,--symbolic -f,--force -n,--no-dereference`, run: link },
+  ln: { options: `${TARGET} -s,--symbolic -r,--relative -f,--force -n,--no-dereference`, run: link },
   dd: { options: "", run: dd },
   "chmod chown chgrp": {
     options: "-R,--recursive --reference=",
