@@ -13,6 +13,15 @@ const runner: Runner = {
   command: (line, argv, scope, source) => line.nested(() => invoke(line, argv, scope, source)),
 };
 
+function limitIn(error: unknown): string {
+  if (error instanceof PastLimit) return error.message;
+  if (error instanceof RangeError) return `the command is nested more than ${LIMITS.depth} deep`;
+  // A regex is compiled when it is first used, which is where one that is too large fails.
+  if (error instanceof SyntaxError && /regular expression/i.test(error.message))
+    return "a pattern in the command is too long";
+  throw error;
+}
+
 /** What a shell command line would do. Nothing is run. */
 export function analyseCommand(command: string, cwd: string, facts: Facts): Analysis {
   const line = new Line(facts, runner);
@@ -23,9 +32,7 @@ export function analyseCommand(command: string, cwd: string, facts: Facts): Anal
     runner.script(line, withoutForgedHoles(checkLength(command)), scope);
     ({ ifOk } = scope.end());
   } catch (error) {
-    if (!(error instanceof PastLimit || error instanceof RangeError)) throw error;
-    const cause = error instanceof PastLimit ? error.message : `the command is nested more than ${LIMITS.depth} deep`;
-    line.giveUp("limit", command.slice(0, 2000), cause);
+    line.giveUp("limit", command.slice(0, 2000), limitIn(error));
   }
   const complete = !line.unresolved.some(({ kind }) => kind === "limit" || kind === "syntax");
   return { effects: line.effects, unresolved: line.unresolved, proven: complete && ifOk !== "never" ? ifOk : [] };

@@ -1,6 +1,7 @@
 import type { AndOr, Pipeline, PipelineNode } from "unbash";
 import type { Line } from "./line.ts";
-import { common, joined, type Output, type Scope } from "./scope.ts";
+import { common, join, mayHaveLeftAt } from "./merging.ts";
+import { joined, type Output, type Scope } from "./scope.ts";
 import { eitherStatus } from "./success.ts";
 import type { Walker } from "./walk.ts";
 
@@ -66,7 +67,7 @@ export function andOr({ commands, operators }: AndOr, scope: Scope, line: Line, 
   const leaveEarly = (own: Scope) => {
     if (stops.setUp.some(({ cwd }) => cwd !== own.cwd)) own.doubt("directory");
     for (const stop of stops.setUp) stop.cwd = own.cwd;
-    own.mayHaveLeftAt([...stops.test.splice(0), ...stops.other.splice(0), ...stops.setUp.splice(0)]);
+    mayHaveLeftAt(own, [...stops.test.splice(0), ...stops.other.splice(0), ...stops.setUp.splice(0)]);
   };
 
   const onFailure = (index: number, previous: PipelineNode): Output => {
@@ -80,7 +81,7 @@ export function andOr({ commands, operators }: AndOr, scope: Scope, line: Line, 
     leaveEarly(own);
     run(index, own);
     scope.fallback = undefined;
-    scope.join([scope.fork({ status: { ifOk, ifFailed: "never" } }), own]);
+    join(scope, [scope.fork({ status: { ifOk, ifFailed: "never" } }), own]);
     return () => line.holes.make("");
   };
 
@@ -97,7 +98,7 @@ export function andOr({ commands, operators }: AndOr, scope: Scope, line: Line, 
   const sure = steps(0, certain);
   const rest = certain < commands.length ? line.tentatively(() => steps(certain, commands.length)) : undefined;
   const { status } = scope;
-  if (stops.test.length > 0) scope.join([scope.fork(), ...stops.test.splice(0)]);
+  if (stops.test.length > 0) join(scope, [scope.fork(), ...stops.test.splice(0)]);
   leaveEarly(scope);
   scope.status = status;
   scope.settings = common(certainSettings, scope.settings);

@@ -24,9 +24,14 @@ export function assignText(scope: Scope, target: string, text: string | undefine
 }
 
 function withList(name: string, old: Variable, words: readonly Word[], expander: Expander, scope: Scope): Variable {
+  const isKeyed = ({ text }: Word) => /^\[.*\]\+?=/s.test(text);
+  if (!old.keys && !isAssociative(old) && !words.some(isKeyed)) {
+    const added = words.flatMap((word) => expander.fields(word));
+    return { ...old, values: old.values?.concat(added) };
+  }
   let next = nextIndex(old);
   const changes = words.flatMap((word): [string | undefined, string][] => {
-    if (!/^\[.*\]\+?=/s.test(word.text))
+    if (!isKeyed(word))
       return expander.fields(word).map((value) => [isAssociative(old) ? undefined : String(next++), value]);
     const [, subscript, value = ""] = /^\[(.*?)\]=(.*)/s.exec(expander.text(word)) ?? [];
     const key = subscript && new Arithmetic(scope).key(name, subscript);

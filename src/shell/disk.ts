@@ -4,6 +4,7 @@ import { isSelected } from "../core/file-match.ts";
 import { ancestors, basename, dirname, isWithin } from "../core/paths.ts";
 import { applied } from "../core/text-match.ts";
 import { type Target, withoutForgedHoles } from "./holes.ts";
+import { LIMITS } from "./limits.ts";
 import type { Line } from "./line.ts";
 
 type Kind = "file" | "folder" | undefined;
@@ -133,7 +134,8 @@ export class Disk {
 
   edit(path: string, edits: Replacement[]): void {
     const entry = this.entry(path) ?? { kind: this.facts.kind(path), from: path };
-    if (entry.kind === "file") this.set(path, { ...entry, edits: [...(entry.edits ?? []), ...edits] });
+    if (entry.kind === "file")
+      this.set(path, { ...entry, edits: [...(entry.edits ?? []), ...edits].slice(0, LIMITS.rounds) });
   }
 
   addParents(path: string): void {

@@ -2,6 +2,7 @@ import type { ArithmeticFor, CompoundList, For, Select, While } from "unbash";
 import { isKnown } from "./holes.ts";
 import { LIMITS } from "./limits.ts";
 import type { Line } from "./line.ts";
+import { join, mayHaveLeftAt } from "./merging.ts";
 import { joined, type Output, type Scope } from "./scope.ts";
 import { knowing, regardless } from "./success.ts";
 import type { Walker } from "./walk.ts";
@@ -40,7 +41,7 @@ export class Loops {
           ? this.counted(node, scope)
           : this.listed(node, scope);
     scope.loops = loops;
-    scope.mayHaveLeftAt(breaks);
+    mayHaveLeftAt(scope, breaks);
     return breaks.length > 0 ? this.line.doubted(output) : output;
   }
 
@@ -53,7 +54,7 @@ export class Loops {
     const { status } = scope;
     const output = this.walker.node(body, scope);
     const skips = scope.loops.at(-1)?.continue.splice(0) ?? [];
-    scope.mayHaveLeftAt(skips);
+    mayHaveLeftAt(scope, skips);
     // `break` and `continue` may skip any part of a round.
     scope.status = knowing(regardless(status));
     return skips.length > 0 ? this.line.doubted(output) : output;
@@ -77,7 +78,7 @@ export class Loops {
       outputs.push(this.walker.optional(() => this.round(body, inside)));
       const { parameters } = inside;
       const isSure = byLine && read?.isWhole;
-      scope.join(isSure ? [inside] : [inside, Object.assign(past, { parameters })]);
+      join(scope, isSure ? [inside] : [inside, Object.assign(past, { parameters })]);
       const rest = inputs.unread(read?.input ?? scope.stdin);
       const left = parameters?.length ?? 0;
       if (read || rest !== unread) again = rest !== "" && outputs.length <= LIMITS.rounds;
@@ -100,7 +101,7 @@ export class Loops {
     }
     const skipped = scope.fork();
     walker.expander(scope).number(update);
-    scope.join([scope.fork(), skipped]);
+    join(scope, [scope.fork(), skipped]);
     return joined([...outputs, this.repeat(body, scope, () => walker.expander(scope).number(test))]);
   }
 

@@ -52,7 +52,8 @@ export class Redirects {
     const inner = new Map(this.channels);
     // What the command prints comes back as its output, and is sent on from here.
     if (!lasting || inner.get(1)?.isOutput) inner.delete(1);
-    Object.assign(scope, { stdin: this.stdin ?? stdin, channels: inner });
+    scope.stdin = this.stdin ?? stdin;
+    scope.channels = inner;
     const output = run();
     if (lasting) return () => this.line.holes.make("");
     if (this.stdin) scope.stdin = stdin;

@@ -1,8 +1,9 @@
 import type { Function as FunctionNode } from "unbash";
 import type { RunEffect } from "../core/effect.ts";
 import { checkLength } from "./limits.ts";
+import { mayHaveLeftAt } from "./merging.ts";
 import { eitherStatus, knowing, regardless, type Status } from "./success.ts";
-import { sameList, sameValue, stored, type Variable } from "./variable.ts";
+import { sameValue, stored, type Variable } from "./variable.ts";
 
 /** What a command prints, worked out only if something reads it. */
 export type Output = () => string;
@@ -31,8 +32,9 @@ export interface Definition {
   isAlias?: boolean;
 }
 
-export function common(a: ReadonlySet<string>, b: ReadonlySet<string>): ReadonlySet<string> {
-  return a === b ? a : new Set([...a].filter((setting) => b.has(setting)));
+interface Saved {
+  variable: Variable | undefined;
+  exported: boolean;
 }
 
 type Doubt = "parameters" | "settings" | "directory";
@@ -44,79 +46,100 @@ const NO_CHANNELS: ReadonlyMap<number, Channel> = new Map();
 export class Scope {
   cwd: Directory;
   /** Other directories that the shell may be in, after a `cd` that may not have happened. */
-  alternates: Directory[] = [];
+  alternates: Directory[];
   /** Where the shell still is if its last `cd` failed. */
   fallback?: string;
   /** Where `cd -` goes. */
   previous: Directory;
   /** Where each `popd` goes, the next one first. */
-  pushed: Directory[] = [];
+  pushed: Directory[];
   /** A name that is absent hasn't been set by the line. */
-  variables = new Map<string, Variable>();
-  env: Readonly<Record<string, string>> = {};
+  variables: Map<string, Variable>;
+  env: Readonly<Record<string, string>>;
   /** All that a name may mean, after branches. `undefined` is the program of that name. */
-  functions = new Map<string, (Definition | undefined)[]>();
+  functions: Map<string, (Definition | undefined)[]>;
   /** `$0`, `$1` and so on; undefined when unknown. */
   parameters?: string[];
   /** `$_` */
   lastArgument?: string;
   /** Options turned on with `set` or `shopt`. */
-  settings: ReadonlySet<string> = NONE;
+  settings: ReadonlySet<string>;
   /** What the line may have left otherwise, had it gone another way. */
-  unsure: ReadonlySet<Doubt> = NONE;
+  unsure: ReadonlySet<Doubt>;
   stdin?: Output;
   /** The descriptors that the line has opened, apart from standard input. */
-  channels: ReadonlyMap<number, Channel> = NO_CHANNELS;
+  channels: ReadonlyMap<number, Channel>;
   via?: RunEffect;
   /** The text that the running commands were parsed from. */
-  source = "";
+  source: string;
   /** On another machine or in a container, where paths aren't ours. */
-  remote = false;
-  status: Status = knowing([]);
+  remote: boolean;
+  status: Status;
   /** The status at each `exit` so far. Branches share the list; a new process has its own. */
-  exits: Status[] = [];
+  exits: Status[];
   /** The same for `return`, inside a function. */
   returns?: Status[];
   /** The shell as it was at each `return` so far. */
   departures?: Scope[];
   /** The same for `break` and `continue`, in each loop that is running. */
-  loops: Record<"break" | "continue", Scope[]>[] = [];
+  loops: Record<"break" | "continue", Scope[]>[];
   /** The same for `exit`, once a trap is set. */
-  endings: Scope[] = [];
+  endings: Scope[];
   /** The handlers that run when the process ends. Branches share the list. */
-  traps: ((last: Scope) => void)[] = [];
-  /** The running function's `local` variables, each with the shell as it was before. */
-  shadowed?: Map<string, Scope>;
+  traps: ((last: Scope) => void)[];
+  /** The running function's `local` variables, each with what it hides. */
+  shadowed?: Map<string, Saved>;
   /** Something looks at the status, so `set -e` has no effect. */
-  tested = false;
+  tested: boolean;
 
-  constructor(cwd: Directory) {
+  /** Fields are copied by name: a line forks many times, and a generic copy is several times slower. */
+  constructor(cwd: Directory, from?: Scope) {
     this.cwd = cwd;
+    this.alternates = from?.alternates ?? [];
+    this.fallback = from?.fallback;
+    this.previous = from?.previous;
+    this.pushed = from?.pushed ?? [];
+    this.variables = new Map(from?.variables.size ? from.variables : undefined);
+    this.env = from?.env ?? {};
+    this.functions = new Map(from?.functions.size ? from.functions : undefined);
+    this.parameters = from?.parameters;
+    this.lastArgument = from?.lastArgument;
+    this.settings = from?.settings ?? NONE;
+    this.unsure = from?.unsure ?? NONE;
+    this.stdin = from?.stdin;
+    this.channels = from?.channels ?? NO_CHANNELS;
+    this.via = from?.via;
+    this.source = from?.source ?? "";
+    this.remote = from?.remote ?? false;
+    this.status = from?.status ?? knowing([]);
+    this.exits = from?.exits ?? [];
+    this.returns = from?.returns;
+    this.departures = from?.departures;
+    this.loops = from?.loops ?? [];
+    this.endings = from?.endings ?? [];
+    this.traps = from?.traps ?? [];
+    this.shadowed = from?.shadowed;
+    this.tested = from?.tested ?? false;
   }
 
   /** One branch of a condition. */
   fork(changes?: Partial<Scope>): Scope {
-    const copies = { variables: new Map(this.variables), functions: new Map(this.functions) };
-    return Object.assign(new Scope(this.cwd), this, copies, changes);
+    return Object.assign(new Scope(this.cwd, this), changes);
   }
 
   subshell(changes?: Partial<Scope>): Scope {
     // Inside a function, `return` ends a subshell as `exit` does.
-    const exits: Status[] = [];
-    const own = {
-      exits,
-      traps: [],
-      loops: [],
-      endings: [],
-      departures: undefined,
-      shadowed: this.shadowed && new Map(),
-    };
-    return this.fork({ ...own, returns: this.returns && exits, ...changes });
+    const own = new Scope(this.cwd, this);
+    [own.exits, own.traps, own.loops, own.endings] = [[], [], [], []];
+    own.returns &&= own.exits;
+    own.shadowed &&= new Map();
+    own.departures = undefined;
+    return Object.assign(own, changes);
   }
 
   /** Runs the traps, and gives the status of the whole process, whichever way it ends. */
   end(): Status {
-    this.mayHaveLeftAt(this.endings);
+    mayHaveLeftAt(this, this.endings);
     for (const trap of this.traps.splice(0)) trap(this);
     return eitherStatus([this.status, ...this.exits]);
   }
@@ -179,16 +202,18 @@ export class Scope {
   /** Makes the variable the running function's own, until that ends. */
   shadow(name: string): void {
     if (this.shadowed?.has(name) !== false || this.variables.get(name)?.traits?.includes("r")) return;
-    this.shadowed.set(name, this.fork());
+    this.shadowed.set(name, this.saved(name));
     this.variables.set(name, { values: [] });
   }
 
-  /** Gives a variable back the value that it had in `outer`. */
-  restore(name: string, outer: Scope): void {
-    const variable = outer.variables.get(name);
+  saved(name: string): Saved {
+    return { variable: this.variables.get(name), exported: Object.hasOwn(this.env, name) };
+  }
+
+  restore(name: string, { variable, exported }: Saved): void {
     if (variable) this.variables.set(name, variable);
     else this.variables.delete(name);
-    if (Object.hasOwn(outer.env, name)) this.export(name);
+    if (exported) this.export(name);
     else if (Object.hasOwn(this.env, name)) this.unexport(name);
   }
 
@@ -203,63 +228,7 @@ export class Scope {
     this.alternates = all.length > 3 ? [...all.slice(0, 2), undefined] : all;
   }
 
-  /** Continues after branches, any one of which may have run. What they disagree on becomes unknown. */
-  join(branches: Scope[]): void {
-    this.status = eitherStatus(branches.map(({ status }) => status));
-    this.lastArgument = undefined;
-    const [first, ...others] = branches.filter(({ status }) => regardless(status) !== "never");
-    if (!first) return;
-    const { cwd, alternates, previous, pushed, variables, env, functions, settings, unsure, channels, stdin } = first;
-    Object.assign(this, {
-      cwd,
-      alternates,
-      previous,
-      pushed,
-      variables,
-      env,
-      functions,
-      settings,
-      unsure,
-      channels,
-      stdin,
-    });
-    if (others.every(({ parameters }) => sameList(parameters, first.parameters))) this.parameters = first.parameters;
-    else this.doubt("parameters");
-    for (const other of others) this.merge(other, (mine) => ({ traits: mine.traits, unsure: true }));
-  }
-
-  /** The shell may have got here from one of these points instead. Its values are kept, as the likely ones. */
-  mayHaveLeftAt(points: Scope[]): void {
-    for (const other of points) {
-      if (!sameList(other.parameters, this.parameters)) this.doubt("parameters");
-      this.merge(other, (mine) => ({ ...mine, unsure: true }));
-    }
-  }
-
   doubt(what: Doubt): void {
     if (!this.unsure.has(what)) this.unsure = new Set([...this.unsure, what]);
-  }
-
-  private merge(other: Scope, differing: (mine: Variable) => Variable): void {
-    const { variables, functions, settings } = this;
-    if (other.cwd !== this.cwd || other.alternates.length > 0) this.mayAlsoBeIn([other.cwd, ...other.alternates]);
-    if (other.previous !== this.previous) this.previous = undefined;
-    if (!sameList(other.pushed, this.pushed)) this.pushed = [];
-    if (other.env !== this.env) this.env = { ...other.env, ...this.env };
-    if (other.channels !== this.channels) this.channels = new Map([...other.channels, ...this.channels]);
-    for (const what of other.unsure) this.doubt(what);
-    this.settings = common(settings, other.settings);
-    if (this.settings.size < Math.max(settings.size, other.settings.size)) this.doubt("settings");
-    if (functions.size + other.functions.size + variables.size + other.variables.size === 0) return;
-    for (const name of new Set([...functions.keys(), ...other.functions.keys()])) {
-      const meanings = [functions, other.functions].flatMap((each) => each.get(name) ?? [undefined]);
-      functions.set(name, [...new Set(meanings)]);
-    }
-    for (const name of other.variables.keys()) if (!variables.has(name)) variables.set(name, {});
-    for (const [name, mine] of variables) {
-      const theirs = other.variables.get(name);
-      if (!sameValue(mine, theirs)) variables.set(name, differing(mine));
-      else if (theirs?.unsure) variables.set(name, theirs);
-    }
   }
 }

@@ -3,6 +3,7 @@ import { assign } from "./assignments.ts";
 import type { Expander } from "./expand.ts";
 import { invoke } from "./invoke.ts";
 import type { Line } from "./line.ts";
+import { join, mayHaveLeftAt } from "./merging.ts";
 import { declareName } from "./programs/variables.ts";
 import { Redirects } from "./redirects.ts";
 import { type Definition, type Output, type Scope, SILENT } from "./scope.ts";
@@ -35,7 +36,7 @@ export class SimpleCommands {
     const redirected = () => (isRedirected ? new Redirects(node.redirects, expander, line, scope, source) : undefined);
     // Assignments in front of a program aren't seen by its redirections, and last only as long as it runs.
     const early = argv.length > 0 ? redirected() : undefined;
-    const outer = assignments.length > 0 && argv.length > 0 ? scope.fork() : undefined;
+    const outer = argv.length > 0 ? assignments.map(({ name }) => [name, scope.saved(name)] as const) : undefined;
     for (const assignment of assignments) {
       assign(assignment, expander, scope);
       if (outer) scope.export(assignment.name);
@@ -45,7 +46,7 @@ export class SimpleCommands {
     // `$(< file)` is the file's content.
     const run = () => (argv.length === 0 ? (redirects?.stdin ?? SILENT) : this.call(argv, scope, source));
     const output = redirects ? redirects.around(scope, run, argv.length === 1 && argv[0] === "exec") : run();
-    if (outer) for (const { name } of assignments) scope.restore(name, outer);
+    for (const [name, saved] of outer ?? []) scope.restore(name, saved);
     scope.lastArgument = argv.at(-1);
     if (argv.length === 0) scope.status = knowing(regardless(scope.status));
     const via = line.effects[firstEffect];
@@ -70,7 +71,7 @@ export class SimpleCommands {
     if (meanings.length === 1) return run(meanings[0], scope);
     const forks = meanings.map(() => scope.fork());
     for (const [index, fork] of forks.entries()) this.walker.optional(() => run(meanings[index], fork));
-    scope.join(forks);
+    join(scope, forks);
     return () => this.line.holes.make(`$(${source})`);
   }
 
@@ -96,7 +97,7 @@ export class SimpleCommands {
     const output = this.line.nested(() => this.walker.node(defined.body, scope));
     const early = scope.departures ?? [];
     for (const each of early) each.parameters = scope.parameters;
-    scope.mayHaveLeftAt(early);
+    mayHaveLeftAt(scope, early);
     for (const [variable, outer] of scope.shadowed ?? []) scope.restore(variable, outer);
     if (defined.isAlias) scope.functions.set(name, meanings);
     const status = eitherStatus([scope.status, ...(scope.returns ?? [])]);

@@ -6,6 +6,7 @@ import { Expander } from "./expand.ts";
 import { checkLength, LIMITS, PastLimit } from "./limits.ts";
 import type { Line } from "./line.ts";
 import { Loops } from "./loops.ts";
+import { join, mayHaveLeftAt } from "./merging.ts";
 import { Redirects } from "./redirects.ts";
 import { joined, type Output, type Scope, SILENT } from "./scope.ts";
 import { SimpleCommands } from "./simple-command.ts";
@@ -131,7 +132,7 @@ export class Walker {
       output = counts ? this.node(command, stage) : this.hiding("piped", () => this.node(command, stage));
       if (errors.length > 0) output = this.line.doubted(joined([output, ...errors]));
       const status = stage.end();
-      if (isLast && scope.settings.has("lastpipe")) scope.join([stage.fork({ stdin: scope.stdin })]);
+      if (isLast && scope.settings.has("lastpipe")) join(scope, [stage.fork({ stdin: scope.stdin })]);
       if (counts) ifOk = both(ifOk, status.ifOk);
     }
     const pipeline = {};
@@ -151,17 +152,17 @@ export class Walker {
   private choice({ word, items }: Case, scope: Scope): Output {
     for (const each of [word, ...items.flatMap(({ pattern }) => pattern)]) this.expander(scope).visit(each);
     const ways = [scope.fork()];
-    const outputs = items.map(({ body }, index) => {
-      const way = scope.fork();
-      // `;&` and `;;&` go on from one item into later ones.
-      const earlier = ways
-        .slice(1)
-        .filter((_, at) => items[at]?.terminator === ";;&" || (items[at]?.terminator === ";&" && at === index - 1));
-      if (earlier.length > 0) way.join([scope.fork(), ...earlier]);
+    /** The shell as it may be when a pattern is tried, which after `;;&` is past earlier items. */
+    const trying = scope.fork();
+    const outputs = items.map(({ body, terminator }, index) => {
+      const way = trying.fork();
+      if (items[index - 1]?.terminator === ";&") join(way, [trying.fork(), ...ways.slice(-1)]);
       ways.push(way);
-      return this.branch(body, way);
+      const output = this.branch(body, way);
+      if (terminator === ";;&") join(trying, [trying.fork(), way]);
+      return output;
     });
-    scope.join([...ways.slice(1), ...ways.slice(0, 1)]);
+    join(scope, [...ways.slice(1), ...ways.slice(0, 1)]);
     return this.eitherOutput(outputs);
   }
 
@@ -177,7 +178,7 @@ export class Walker {
     ways.push(scope.fork());
     const bodies = [...arms.map((arm) => arm.then), node.else];
     const outputs = ways.map((way, index) => this.branch(bodies[index], way));
-    scope.join(ways);
+    join(scope, ways);
     return this.eitherOutput(outputs);
   }
 
@@ -190,7 +191,7 @@ export class Walker {
     const unread = inputs.mark();
     const output = run(scope);
     for (const other of elsewhere) inputs.aside(unread, () => run(other));
-    scope.mayHaveLeftAt(elsewhere);
+    mayHaveLeftAt(scope, elsewhere);
     scope.mayAlsoBeIn(elsewhere.flatMap(({ fallback }) => fallback ?? []));
     scope.status = eitherStatus([scope, ...elsewhere].map(({ status }) => status));
     return output;

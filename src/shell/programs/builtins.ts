@@ -1,5 +1,6 @@
 import { parse } from "unbash";
 import type { Behaviour, Call, Programs } from "../call.ts";
+import { mayHaveLeftAt } from "../merging.ts";
 import { ENDED, knowing, regardless, type Status } from "../success.ts";
 import { scriptText } from "./interpreters.ts";
 
@@ -131,7 +132,7 @@ export const builtins: Programs = {
       Object.assign(call.scope, { returns: [], departures: [] });
       if (args.length > 0) call.scope.parameters = [parameters?.[0] ?? "bash", ...args];
       call.here((scope) => call.line.runner.script(call.line, text, scope, word));
-      call.scope.mayHaveLeftAt(call.scope.departures ?? []);
+      mayHaveLeftAt(call.scope, call.scope.departures ?? []);
       Object.assign(call.scope, { returns, departures, status }, args.length > 0 && { parameters });
     },
   },
