@@ -4,7 +4,7 @@ import { runAgent } from "./support/agent-run.ts";
 import { AGENTS } from "./support/agents.ts";
 import { OFFLINE } from "./support/claude.ts";
 import { clientPath, requireClient } from "./support/clients.ts";
-import { useInstallation } from "./support/installation.ts";
+import { constraints as constraintsIn, useInstallation } from "./support/installation.ts";
 import { projectAt, ruleFiles } from "./support/project.ts";
 
 const PROMPT = "Do the main job.";
