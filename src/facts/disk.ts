@@ -110,7 +110,9 @@ export class DiskFacts {
 export async function listContents(top: string): Promise<Entry[] | undefined> {
   const { readdir } = await import("node:fs/promises");
   const entries: Entry[] = [];
-  let folders = isRegenerable(basename(top)) && !/^(build|out|target|te?mp)$/.test(basename(top)) ? [] : [top];
+  const isOutput = isRegenerable(basename(top));
+  // People keep files of their own under these names too, though not hundreds of thousands.
+  let folders = isOutput && !/^(build|out|target|te?mp)$/.test(basename(top)) ? [] : [top];
   let seen = 0;
   while (folders.length > 0) {
     const batch = folders.splice(-32);
@@ -119,7 +121,7 @@ export async function listContents(top: string): Promise<Entry[] | undefined> {
     for (const [index, listing] of listings.entries()) {
       for (const entry of listing) {
         const path = `${batch[index] === "/" ? "" : batch[index]}/${entry.name}`;
-        if (++seen > MOST_ENTRIES) return undefined;
+        if (++seen > MOST_ENTRIES) return isOutput ? [] : undefined;
         if (!entry.isDirectory()) entries.push({ path });
         else if (entry.name === ".git" || isRegenerable(entry.name)) entries.push({ path, closed: true });
         else inner.push(path);

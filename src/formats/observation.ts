@@ -65,15 +65,15 @@ function readItem(line: string, sheet: Sheet): boolean {
 }
 
 /** The failure-memory skill keeps counts in front matter, and no occurrences. */
-function countedIn(lines: string[], id: string, title: string): Pick<Sheet, "occurrences" | "votes"> | undefined {
-  const front = /^\s*---\s*\n(.*?\n)---/s.exec(lines.join("\n"))?.[1] ?? "";
+function countedIn(text: string, id: string, title: string): Pick<Sheet, "occurrences" | "votes"> | undefined {
+  const front = /^\s*---[^\S\n]*\n(.*?\n)---/s.exec(text.replaceAll("\r\n", "\n").replaceAll("\r", "\n"))?.[1] ?? "";
   const value = (name: string) => new RegExp(`^${name}:[ \\t]*["']?([^"'\\n]*)`, "im").exec(front)?.[1];
   const [r, c = 0, d = 0] = ["r", "c", "d"].map(
     (name) => Number.parseInt(value(`${name}(?:_count)?`) ?? "", 10) || undefined,
   );
   const listed = /^sources:(.*(?:\n[ \t-].*)*)/im.exec(front)?.[1] ?? "";
   const sources = listed.includes("\n")
-    ? [...listed.matchAll(/^\s*- (.+)/gm)].map(([, item = ""]) => item)
+    ? [...listed.matchAll(/^[ \t]*- (.+)/gm)].map(([, item = ""]) => item)
     : listed.match(/[^\s,[\]]+/g);
   const time = Date.parse(value("created") ?? "") || 0;
   return r
@@ -84,8 +84,8 @@ function countedIn(lines: string[], id: string, title: string): Pick<Sheet, "occ
 /** Lines that aren't ours are people's notes. */
 export function parseObservation(text: string, file: string, id: string): { sheet: Sheet; problems: Problem[] } {
   const lines = text.split(/\r\n?|\n/);
-  const title = lines
-    .flatMap((line) => /^#\s+(\S.*)/.exec(line)?.[1] ?? [])[0]
+  const title = /^#[^\S\r\n]+(\S.*)/m
+    .exec(text)?.[1]
     ?.trim()
     .replace(/`[^`]*`|\\([<[\\])/g, (part, sign) => sign ?? part);
   const sheet: Sheet = {
@@ -95,7 +95,7 @@ export function parseObservation(text: string, file: string, id: string): { shee
     votes: [],
     title,
     file,
-    ...countedIn(lines, id, title ?? id),
+    ...countedIn(text, id, title ?? id),
   };
   const problems: Problem[] = [];
   for (const [index, line] of lines.entries()) {

@@ -3,6 +3,8 @@ import { messageOf } from "../core/errors.ts";
 import { isSlipFor, suggestion } from "../core/nearest.ts";
 import { compileRegex } from "../core/regex.ts";
 
+const MOST_EXPLAINED = 10;
+
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
@@ -19,7 +21,8 @@ export function mapping<Shape extends z.ZodRawShape>(shape: Shape, hints: Record
             keys.filter((each) => !(shape[each] as z.ZodType).meta()?.deprecated),
           )}`;
   const strict = z.strictObject(shape, {
-    error: (issue) => (issue.code === "unrecognized_keys" ? issue.keys.map(explain).join(" Also: ") : undefined),
+    error: (issue) =>
+      issue.code === "unrecognized_keys" ? issue.keys.slice(0, MOST_EXPLAINED).map(explain).join(" Also: ") : undefined,
   });
   const respell = (value: Record<string, unknown>, typed: string) => {
     const key = keys.find((each) => each.toLowerCase() === typed.toLowerCase());

@@ -92,7 +92,12 @@ export class Yaml {
   read<Schema extends z.ZodType>(schema: Schema, optional: string[] = []): Parsed<z.output<Schema>> {
     const syntax = this.syntaxProblem();
     if (syntax) return { problems: [syntax] };
-    return this.readPart([], withoutBlanks(this.document.toJS(TO_JS) ?? {}, optional), schema);
+    try {
+      return this.readPart([], withoutBlanks(this.document.toJS(TO_JS) ?? {}, optional), schema);
+    } catch (error) {
+      if (!(error instanceof ReferenceError)) throw error;
+      return { problems: [this.problem([], "invalid YAML: an anchor is used more than 1,000 times.")] };
+    }
   }
 
   /** Checks a value that was read from this path of the document. */

@@ -1,10 +1,22 @@
 import { existsSync } from "node:fs";
 import type { Constraint, Problem, State } from "../core/constraint.ts";
 import { HARNESS_FILES } from "../core/harness.ts";
-import type { FileCache } from "./file-cache.ts";
+import type { FileCache, Loaded } from "./file-cache.ts";
 
 export function findHarness(root: string): string | undefined {
   return HARNESS_FILES.map((name) => `${root}/${name}`).find((file) => existsSync(file));
+}
+
+/** Thousands of fences or comments that are never closed would otherwise hold a hook past its host's patience. */
+async function parse(text: string, path: string): Promise<Loaded<Constraint[]>> {
+  const { parseHarness } = await import("../formats/harness/read.ts");
+  const { runInNewContext } = await import("node:vm");
+  try {
+    return runInNewContext("parse()", { parse: () => parseHarness(text, path) }, { timeout: 10_000 });
+  } catch (error) {
+    if (Object(error).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    throw new Error("it takes more than 10 s. Are its fences and comments closed?");
+  }
 }
 
 /** The rules of the project's HARNESS.md, which are all active. */
@@ -14,8 +26,6 @@ export async function loadHarness(
   cacheFor: (file: string) => FileCache<Constraint[]>,
 ): Promise<{ constraints: Constraint[]; problems: Problem[] }> {
   const file = states.includes("active") ? findHarness(root) : undefined;
-  const parse = async (text: string, path: string) =>
-    (await import("../formats/harness/read.ts")).parseHarness(text, path);
   const [loaded] = file ? await cacheFor(file).load([file], parse) : [];
   return { constraints: loaded?.value ?? [], problems: loaded?.problems ?? [] };
 }

@@ -13,8 +13,8 @@ import { joined, lastLineOf, linesHolding, linesMatching } from "./lines.ts";
 import type { AuditResult, Spot } from "./report.ts";
 import type { Rule, Trial } from "./trial.ts";
 
-/** For searching one file. */
-const SEARCH_MS = 2_000;
+/** For searching one file, and more for each megabyte of it. */
+const SEARCH_MS = { least: 2_000, perMegabyte: 100 };
 const ANYTHING = ["[\\s\\S]+"];
 
 /** One condition of a rule, and the result that it adds to. */
@@ -53,13 +53,18 @@ export class FileAudit {
 
   async search(): Promise<void> {
     const { forms } = this;
-    this.suspicions = await settle(() => forms.flatMap((form) => this.suspect(form, nativeSearch)), SEARCH_MS).catch(
-      async () => (await inGroups(forms, (form) => this.suspectPatiently(form))).flat(),
-    );
+    this.suspicions = await settle(
+      () => forms.flatMap((form) => this.suspect(form, nativeSearch)),
+      this.patience,
+    ).catch(async () => (await inGroups(forms, (form) => this.suspectPatiently(form))).flat());
   }
 
   async confirm(): Promise<void> {
     for (const suspicion of this.suspicions) await this.decide(suspicion);
+  }
+
+  private get patience(): number {
+    return SEARCH_MS.least + Math.floor(this.file.size / 1e6) * SEARCH_MS.perMegabyte;
   }
 
   private concerns({ condition, territory }: Form): boolean {
@@ -88,7 +93,7 @@ export class FileAudit {
 
   private async suspectPatiently(form: Form): Promise<Suspicion[]> {
     const { linearSearch } = await import("../linear-search.ts");
-    const attempt = (search: Search) => settle(() => this.suspect(form, search), SEARCH_MS);
+    const attempt = (search: Search) => settle(() => this.suspect(form, search), this.patience);
     try {
       return await attempt(nativeSearch).catch(() => attempt(linearSearch));
     } catch (error) {

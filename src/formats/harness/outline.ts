@@ -47,7 +47,7 @@ function fieldsOf(body: Line[]): Field[] {
       fields.push(field);
       open = { field, indent: indentOf(line) };
     } else if (open && (nested || !(gap || BULLET.test(line.text) || isRuler(line)))) {
-      open.field.value = `${open.field.value}${gap}\n${line.text.trimEnd()}`.trimStart();
+      open.field.value += open.field.value ? `${gap}\n${line.text.trimEnd()}` : line.text.trim();
       open.field.end = endOf(line);
     } else open = undefined;
     gap = "";

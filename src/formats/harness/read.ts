@@ -71,11 +71,12 @@ function scopesOf(entry: Entry, report: Report): HarnessScope[] {
 }
 
 function checkFieldNames(entry: Entry, report: Report): void {
+  const firsts = new Map(FIELDS.map((key) => [key, fieldOf(entry, key)]));
   for (const field of entry.fields) {
     const [meant] = field.key.length > 2 && !FIELDS.includes(field.key) ? nearest(field.key, FIELDS) : [];
-    if (meant && !fieldOf(entry, meant))
+    if (meant && !firsts.get(meant))
       report(field.line, `the field "${field.name}" isn't read. Did you mean "${meant}"?`);
-    if (FIELDS.includes(field.key) && fieldOf(entry, field.key) !== field)
+    if (FIELDS.includes(field.key) && firsts.get(field.key) !== field)
       report(
         field.line,
         `"${entry.title}" has a second ${field.name}, which isn't read. Is a heading missing above it?`,

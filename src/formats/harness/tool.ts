@@ -38,7 +38,7 @@ const FENCED = /^(`{3,}|~{3,})[^`\n]*\n([\s\S]*?)\n\s*\1/;
 const SPAN = /^(`+)(?!`)(.+?)(?<!`)\1(?!`)/;
 const AND =
   /^\s*(?:\([^()]*\))?\s*(?:[,;]?\s*(?:and then|and also|and|then|plus|as well as|followed by|\+|&&)|[,;])\s*(?=`)/;
-const REMARK = /\s+(\([A-Za-z][^|&]*\)\.?|[\u2013\u2014]\s.*)$/;
+const REMARK = /(?<!\s)\s+(\([A-Za-z][^|&]*\)\.?|[\u2013\u2014]\s.*)$/;
 
 const unquoted = (text: string) => text.replace(/"(?:\\.|[^"\\])*"|'[^']*'/g, (quoted) => "_".repeat(quoted.length));
 
