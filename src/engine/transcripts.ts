@@ -5,6 +5,7 @@ import { InputError, messageOf } from "../core/errors.ts";
 import { isWithin } from "../core/paths.ts";
 import type { Step } from "../core/transcript.ts";
 import { attempt } from "../facts/disk.ts";
+import { refuseDevice } from "../formats/files.ts";
 import { claudeTranscripts } from "../hosts/claude/sessions.ts";
 import { codexTranscripts } from "../hosts/codex/sessions.ts";
 import { geminiTranscripts } from "../hosts/gemini/sessions.ts";
@@ -114,6 +115,7 @@ export async function* readSteps(file: string, tally = { skipped: 0 }): AsyncGen
     return [];
   };
   try {
+    refuseDevice(file);
     for (const lines of linesOf(file)) {
       const steps: Step[] = [];
       for (const text of lines) if (/\S/.test(text)) steps.push(...read(fieldsOf(unpacked(text.trim()))));

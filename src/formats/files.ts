@@ -15,8 +15,15 @@ import {
 import { dirname } from "node:path";
 import MurmurHash3 from "imurmurhash";
 
+/** Such a file may never end. */
+export function refuseDevice(file: string): void {
+  if (statSync(file, { throwIfNoEntry: false })?.isCharacterDevice() && realpathSync(file) !== "/dev/null")
+    throw new Error("it is a device, not a file");
+}
+
 /** A file's text without its byte-order mark. Throws if it isn't UTF-8. */
 export function readText(file: string): string {
+  refuseDevice(file);
   return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
 }
 

@@ -28,6 +28,10 @@ function entries(size) {
   const entry = (_, n) => ({ scope: "global", key: `key${n}`, value: `Preference ${n}: ${PROSE.repeat(50)}`.trim() });
   return JSON.stringify(Array.from({ length: size / 1000 }, entry)).padEnd(size);
 }
+const CONFIG = ".claude/constraint-engine.yaml";
+const times = (count, make) => Array.from({ length: count }, (_, at) => make(at)).join("");
+const learnings = (text) => ({ files: { ".learnings/ERRORS.md": text }, args: ["observations", "list"] });
+const monitorRules = (count) => times(count, (at) => `- { id: r${at}, pattern: call${at}, message: Don't }\n`);
 const nested = (depth) => `${'{"a":'.repeat(depth)}1${"}".repeat(depth)}`;
 
 /** What is limited, a size just under the limit and one just past, the case for a size, and the refusal. */
@@ -50,6 +54,35 @@ const QUICK = [
   ],
   ["an entry's key", 200, 201, (n) => save("global", "k".repeat(n), "yes"), /200/],
   ["an entry's value", 4000, 4001, (n) => save("global", "k", "v".repeat(n)), /4,?000/],
+  ["a worker's name", 64, 65, (n) => ({ args: ["worker", "create", "--name", "w".repeat(n)] }), /up to 64/],
+  [
+    "a payload's values",
+    1_999_000,
+    2_000_000,
+    (n) => ({ args: ["hook", "claude"], input: payload("mcp__a__b", { list: Array(n).fill(0) }) }),
+    /2,000,000 values/,
+  ],
+  [
+    "the uses of an anchor",
+    990,
+    1_001,
+    (n) => ({ files: { [CONFIG]: `packs: [&a git${", *a".repeat(n)}]` }, args: ["list"] }),
+    /more than 1,000 times/,
+  ],
+  [
+    "the occurrences in a file of learnings",
+    50,
+    51,
+    (n) => learnings(times(n, (at) => `## [ERR-20260101-${at}] It failed\n\nR/C/D: R=1000\n`)),
+    /50,000 occurrences/,
+  ],
+  [
+    "the rules of an update",
+    MB,
+    MB + 1,
+    (n) => ({ args: ["update", "-"], input: monitorRules(2_000).padEnd(n) }),
+    /larger than 1 MB/,
+  ],
   ["a worker's description", 500, 501, (n) => worker("--description", "d".repeat(n)), /limit is 500/],
 ];
 
@@ -144,9 +177,9 @@ const SLOW = [
 ];
 
 /** Runs the command line with its heap and its time capped, and gives all that it said. */
-function capped({ files, args, ...options }) {
+function capped({ files, args, megabytes = 1024, ...options }) {
   const { root: cwd, env } = scratch({ files, git: false });
-  const command = ["--max-old-space-size=1024", `${DIST}/constraints.cjs`, ...args];
+  const command = [`--max-old-space-size=${megabytes}`, `${DIST}/constraints.cjs`, ...args];
   const { signal, status, stdout, stderr } = spawnSync(process.execPath, command, {
     cwd,
     env,
@@ -175,4 +208,29 @@ test.each([["check --file a.ts"], ["update -"], ["memory import /dev/zero"]])("%
   closeSync(endless);
 
   expect(answer).toEqual({ status: 2, said: expect.stringContaining("larger than 64 MB") });
+});
+
+const listing = (name, text) => ({ files: { [name]: text }, args: ["list"] });
+const harness = (text) => listing("HARNESS.md", `## Constraints\n\n### A\n- **Enforcement**: deterministic\n${text}`);
+const importing = (input) => ({ args: ["memory", "import", "-"], input });
+
+test.each([
+  ["an export of spaces", () => importing(padded("", 20 * MB, " ", "[]")), "0 values"],
+  ["an export of tiny items", () => importing(padded("[", 20 * MB, "{},", "]")), '-:1: "key" is missing'],
+  ["an export of escapes", () => importing(`["${"\\n".repeat(10 * MB)}"]`), "longer than 1 MB"],
+  ["a config of brackets", () => listing(CONFIG, padded("packs: ", MB, "[")), "nested too deeply"],
+  ["a config of faults", () => listing(CONFIG, padded("", MB, "]\n")), ":1: invalid YAML"],
+  ["a config of keys", () => listing(CONFIG, `${times(50_000, (at) => `k${at}: 1\n`)}k7: 1`), ":50001: invalid YAML"],
+  ["a HARNESS.md of fences", () => harness(padded("- **Rule**: x\n", MB / 2, "```\n")), "- a: A"],
+  ["a HARNESS.md with a Tool of spaces", () => harness(padded("- **Tool**: a", MB / 2, " ", "b")), "- a: A"],
+  ["a HARNESS.md of one title", () => harness("### A\n- **Rule**: x\n".repeat(20_000)), "- a-20001: A"],
+  ["learnings of blank lines", () => learnings(padded("## [ERR-20260101-1] Broke", 20 * MB, "\n")), "Broke"],
+  [
+    "an observation of blank lines",
+    () => ({ files: { ".learnings/observations/OBS-1.md": padded("---", MB, "\n") }, args: ["observations", "list"] }),
+    "0 observations",
+  ],
+  ["a transcript that never ends", () => ({ args: ["learn", "/dev/zero"] }), "it is a device"],
+])("%s is answered within a small heap", (_, make, answer) => {
+  expect(capped({ ...make(), megabytes: 256, timeout: 25_000 }).said).toContain(answer);
 });
