@@ -18,6 +18,8 @@ interface Entry {
   moved?: boolean;
   /** What is known of the edits that were made in place. */
   edits?: Replacement[];
+  /** A folder in the place of one that was deleted, whose content is gone. */
+  emptied?: boolean;
   /** It is a link to this path. */
   link?: string;
   /** The part of the line that did this may have been skipped. */
@@ -57,10 +59,11 @@ export class Disk {
     for (const folder of ancestors(path)) {
       const entry = this.changed.get(folder);
       if (entry && (folder === path || entry.kind === undefined)) return entry;
-      if (entry?.from === undefined) continue;
-      const from = entry.from + path.slice(folder.length);
-      const kind = this.facts.kind(from);
+      if (!entry) continue;
+      const from = entry.from && entry.from + path.slice(folder.length);
+      const kind = from ? this.facts.kind(from) : undefined;
       if (kind) return { kind, from, moved: entry.moved, unsure: entry.unsure };
+      if (entry.emptied && !entry.unsure) return { kind: undefined };
     }
     return undefined;
   }
@@ -112,7 +115,11 @@ export class Disk {
   names(typed: string): string[] {
     const folder = this.behindLinks(typed);
     const entry = this.entry(folder);
-    const names = new Set(entry && !entry.kind && !entry.unsure ? [] : this.facts.names(entry?.from ?? folder));
+    const names = new Set(
+      entry && (!entry.kind || (entry.emptied && !entry.from)) && !entry.unsure
+        ? []
+        : this.facts.names(entry?.from ?? folder),
+    );
     for (const [path, { kind, unsure }] of this.changed) {
       if (dirname(path) !== folder) continue;
       if (kind || unsure) names.add(basename(path));
@@ -123,13 +130,22 @@ export class Disk {
 
   set(path: string, entry: Entry): void {
     const old = this.changed.get(path);
-    this.changed.set(path, entry);
+    const wasDeleted = old !== undefined && old.kind === undefined && !old.unsure;
+    if (wasDeleted && entry.kind === "folder") for (const [each] of this.below(path)) this.changed.delete(each);
+    this.changed.set(path, wasDeleted && entry.kind === "folder" ? { ...entry, emptied: true } : entry);
     this.hasLinks ||= entry.link !== undefined;
     this.line.ifSkipped(() => {
       // What wasn't there before, and is gone again, is gone either way.
       const isGone = !this.changed.get(path)?.kind && !old?.kind && !this.facts.kind(path);
       if (!isGone) this.changed.set(path, { ...entry, ...this.changed.get(path), unsure: true });
     });
+  }
+
+  /** What the line has changed inside a folder. */
+  below(folder: string): [string, Entry][] {
+    const entries = [...this.changed].filter(([path]) => path !== folder && isWithin(folder, path));
+    this.line.steps += entries.length;
+    return entries;
   }
 
   edit(path: string, edits: Replacement[]): void {

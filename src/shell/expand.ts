@@ -161,6 +161,7 @@ export class Expander {
       case "AnsiCQuoted":
         return [{ mode: "plain", text: part.value }];
       case "Glob":
+        if (part.text !== part.value || /^\[[!^]?\]/.test(part.text)) this.line.giveUp("value", part.text);
         return [{ mode: quoted ? "plain" : "glob", text: part.value }];
       case "ExtendedGlob": {
         const inner = part.parts?.flatMap((each) =>

@@ -87,6 +87,7 @@ export class Files {
       const added = text ?? (append ? holes.make("") : undefined);
       disk.set(path, {
         ...earlier,
+        ...(exists && !append && this.scope.settings.has("noclobber") && { unsure: true }),
         kind: "file",
         text: added === undefined ? undefined : (earlier.text ?? "") + added,
       });
@@ -125,7 +126,7 @@ export class Files {
   }
 
   /** Copies or moves each source to the destination, or into it when that is a folder. */
-  transfer(sources: string[], destination: string, how: { move?: boolean; into?: boolean }): void {
+  transfer(sources: string[], destination: string, how: { move?: boolean; into?: boolean; mayKeep?: boolean }): void {
     const { disk } = this.line;
     const into = how.into ?? (sources.length > 1 || destination.endsWith("/") || this.kind(destination) === "folder");
     for (const word of sources) {
@@ -158,7 +159,10 @@ export class Files {
           link: how.move ? entry?.link : undefined,
           from: stored,
           moved: how.move,
+          unsure: entry?.unsure || (how.mayKeep && exists !== undefined),
         });
+        if (isFolder)
+          for (const [path, inner] of disk.below(from)) disk.set(target.path + path.slice(from.length), inner);
       }
       if (how.move && from !== undefined) disk.set(from, { kind: undefined });
     }
@@ -199,6 +203,9 @@ export class Files {
     if (this.scope.remote) return [];
     const targets = this.line.targets(word, this.scope.cwd);
     if (!targets) this.line.giveUp(ifUnknown, this.source);
+    // After a link, `..` leads to the parent of its target.
+    const before = word.includes("/..") ? this.path(word.slice(0, word.indexOf("/.."))) : undefined;
+    if (before && this.line.disk.behindLinks(before) !== before) this.line.giveUp("path", this.source);
     return targets?.filter(({ path }) => !STREAM.test(path)) ?? [];
   }
 

@@ -13,6 +13,8 @@ export const LIMITS = {
   searched: 5_000,
   /** Rounds of a loop that are followed one by one. */
   rounds: 200,
+  /** Calls of a function inside itself that are followed. */
+  recursion: 4,
   /** Numbers from `seq` that are followed one by one. */
   counted: 10,
 } as const;

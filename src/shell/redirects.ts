@@ -46,6 +46,12 @@ export class Redirects {
     }
   }
 
+  /** A file that they read isn't known to be there. */
+  get lacksInput(): boolean {
+    const files = new Files(this.line, this.before, this.source);
+    return this.reads.some((word) => files.kind(word) === undefined);
+  }
+
   /** Runs the command with its descriptors in place. `lasting` keeps them, as a bare `exec` does. */
   around(scope: Scope, run: () => Output, lasting = false): Output {
     const { stdin, channels } = scope;

@@ -85,6 +85,8 @@ export class Scope {
   loops: Record<"break" | "continue", Scope[]>[];
   /** The same for `exit`, once a trap is set. */
   endings: Scope[];
+  /** The functions that are running in this process. */
+  calls: readonly Definition[];
   /** The handlers that run when the process ends. Branches share the list. */
   traps: ((last: Scope) => void)[];
   /** The running function's `local` variables, each with what it hides. */
@@ -117,6 +119,7 @@ export class Scope {
     this.departures = from?.departures;
     this.loops = from?.loops ?? [];
     this.endings = from?.endings ?? [];
+    this.calls = from?.calls ?? [];
     this.traps = from?.traps ?? [];
     this.shadowed = from?.shadowed;
     this.tested = from?.tested ?? false;
@@ -130,7 +133,7 @@ export class Scope {
   subshell(changes?: Partial<Scope>): Scope {
     // Inside a function, `return` ends a subshell as `exit` does.
     const own = new Scope(this.cwd, this);
-    [own.exits, own.traps, own.loops, own.endings] = [[], [], [], []];
+    [own.exits, own.traps, own.loops, own.endings, own.calls] = [[], [], [], [], []];
     own.returns &&= own.exits;
     own.shadowed &&= new Map();
     own.departures = undefined;

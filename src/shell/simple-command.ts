@@ -2,6 +2,7 @@ import type { Assignment, Command } from "unbash";
 import { assign } from "./assignments.ts";
 import type { Expander } from "./expand.ts";
 import { invoke } from "./invoke.ts";
+import { LIMITS } from "./limits.ts";
 import type { Line } from "./line.ts";
 import { join, mayHaveLeftAt } from "./merging.ts";
 import { declareName } from "./programs/variables.ts";
@@ -76,7 +77,12 @@ export class SimpleCommands {
   }
 
   private callFunction(defined: Definition, [name = "", ...args]: string[], scope: Scope): Output {
-    const { parameters, source, returns, shadowed, departures, loops } = scope;
+    const { parameters, source, returns, shadowed, departures, loops, calls } = scope;
+    if (calls.filter((each) => each === defined).length > LIMITS.recursion) {
+      this.line.giveUp("program", name);
+      scope.status = knowing(regardless(scope.status));
+      return () => this.line.holes.make(`$(${name})`);
+    }
     const meanings = scope.functions.get(name) ?? [];
     if (defined.isAlias && scope.functions.get(args[0] ?? "")?.some((each) => each?.isAlias))
       this.line.giveUp("program", `${name} ${args[0]}`);
@@ -92,6 +98,7 @@ export class SimpleCommands {
       returns: [],
       departures: [],
       loops: [],
+      calls: [...calls, defined],
       shadowed: new Map(),
     });
     const output = this.line.nested(() => this.walker.node(defined.body, scope));
@@ -101,7 +108,7 @@ export class SimpleCommands {
     for (const [variable, outer] of scope.shadowed ?? []) scope.restore(variable, outer);
     if (defined.isAlias) scope.functions.set(name, meanings);
     const status = eitherStatus([scope.status, ...(scope.returns ?? [])]);
-    Object.assign(scope, { parameters, source, returns, shadowed, departures, loops, status });
+    Object.assign(scope, { parameters, source, returns, shadowed, departures, loops, calls, status });
     return early.length > 0 ? this.line.doubted(output) : output;
   }
 }

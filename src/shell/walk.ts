@@ -111,6 +111,7 @@ export class Walker {
     scope.tested ||= node.prefixes.some(({ type }) => type === "Negation");
     const output = first && !second ? this.node(first, scope) : this.stages(node, scope);
     scope.tested = tested;
+    if (isNegated(node) && scope.fallback !== undefined) scope.mayAlsoBeIn([scope.fallback]);
     if (isNegated(node)) scope.status = { ifOk: scope.status.ifFailed, ifFailed: scope.status.ifOk };
     return output;
   }
@@ -185,7 +186,7 @@ export class Walker {
   /** Runs a command in each directory that the shell may be in. */
   private everywhere(scope: Scope, run: (scope: Scope) => Output): Output {
     if (scope.alternates.length === 0) return run(scope);
-    const elsewhere = scope.alternates.map((cwd) => scope.fork({ cwd, alternates: [] }));
+    const elsewhere = scope.alternates.map((cwd) => scope.fork({ cwd, alternates: [], previous: undefined }));
     scope.alternates = [];
     const { inputs } = this.line;
     const unread = inputs.mark();
@@ -200,10 +201,11 @@ export class Walker {
   private redirected(node: Redirected, scope: Scope): Output {
     const source = scope.source.slice(node.pos, node.end);
     const redirects = new Redirects(node.redirects, this.expander(scope), this.line, scope, source);
-    return redirects.apply(
-      scope.via,
-      redirects.around(scope, () => this.node(node.command, scope)),
-    );
+    // Without its input, the command doesn't start.
+    const skipped = redirects.lacksInput ? [scope.fork()] : [];
+    const output = redirects.around(scope, () => this.node(node.command, scope));
+    mayHaveLeftAt(scope, skipped);
+    return redirects.apply(scope.via, output);
   }
 
   node(node: PipelineNode | CompoundList, scope: Scope): Output {

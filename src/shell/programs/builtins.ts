@@ -4,7 +4,7 @@ import { mayHaveLeftAt } from "../merging.ts";
 import { ENDED, knowing, regardless, type Status } from "../success.ts";
 import { scriptText } from "./interpreters.ts";
 
-const set: Behaviour = ({ args, scope }) => {
+const set: Behaviour = ({ args, scope, line, effect }) => {
   const settings = new Set(scope.settings);
   for (const [index, arg] of args.entries()) {
     const change = arg[0] === "-" ? "add" : "delete";
@@ -14,6 +14,8 @@ const set: Behaviour = ({ args, scope }) => {
       break;
     }
     if (/^[-+]\w*e/.test(arg)) settings[change]("errexit");
+    if (/^\+\w*B/.test(arg)) line.giveUp("value", effect.source);
+    if (/^[-+]\w*C/.test(arg)) settings[change]("noclobber");
     if (/^[-+]\w*a/.test(arg)) settings[change]("allexport");
     if (/^[-+]\w*f/.test(arg)) settings[change]("noglob");
     if (/^[-+]\w*o$/.test(arg)) settings[change](args[index + 1] ?? "");
@@ -131,7 +133,10 @@ export const builtins: Programs = {
       const { returns, departures, status, parameters } = call.scope;
       Object.assign(call.scope, { returns: [], departures: [] });
       if (args.length > 0) call.scope.parameters = [parameters?.[0] ?? "bash", ...args];
+      const outer = call.scope.saved("BASH_SOURCE");
+      call.scope.assign("BASH_SOURCE", [word]);
       call.here((scope) => call.line.runner.script(call.line, text, scope, word));
+      call.scope.restore("BASH_SOURCE", outer);
       mayHaveLeftAt(call.scope, call.scope.departures ?? []);
       Object.assign(call.scope, { returns, departures, status }, args.length > 0 && { parameters });
     },

@@ -23,7 +23,8 @@ function changeDirectory(call: Call, word: string): string {
   if (scope.remote || word === "") return "";
   enter(scope, destination(call, word));
   if (scope.cwd === undefined) return "";
-  const missing = line.disk.kind(scope.cwd) !== "folder";
+  // With a second operand, as in `cd My Files`, most shells refuse.
+  const missing = line.disk.kind(scope.cwd) !== "folder" || call.operands.length > 1;
   if (missing && from !== undefined && line.disk.kind(from) === "folder") scope.fallback ??= from;
   else if (line.disk.entry(scope.cwd)?.unsure) line.giveUp("path", call.effect.source);
   return word === "-" ? `${scope.cwd}\n` : "";

@@ -1,3 +1,4 @@
+import { hasOption } from "../../core/effect.ts";
 import { basename, within } from "../../core/paths.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { applyCode, stepsOf } from "../code/code.ts";
@@ -47,6 +48,11 @@ function runCodeFile(call: Call, language: Language, word: string): void {
   if (steps.length > 0 && !(path !== undefined && isVouchedFor(call, path))) applyCode(call, steps);
 }
 
+/** In most shells but bash, `echo` reads escapes without being asked to. */
+function settingsOf(shell: string, noglob: boolean): Set<string> {
+  return new Set([...(shell.includes("bash") ? [] : ["xpg_echo"]), ...(noglob ? ["noglob"] : [])]);
+}
+
 /** Looks inside a program that is run by its path. */
 export function runScriptFile(call: Call, path: string, args: string[]): Output | undefined {
   if (INSTALLED.test(path) && call.line.facts.checkout(path) === undefined) return undefined;
@@ -57,7 +63,14 @@ export function runScriptFile(call: Call, path: string, args: string[]): Output 
   if (language) return void runCodeFile(call, language, path);
   const text =
     shebang === undefined || /sh\b/.test(shebang) || SHELLS.includes(interpreter) ? scriptText(call, path) : undefined;
-  return text === undefined ? undefined : call.shell(text, { parameters: [path, ...args] }, basename(path));
+  if (text === undefined) return undefined;
+  const { via } = call.effect;
+  const isNamed = via !== undefined && SHELLS.includes(interpreter);
+  const settings = settingsOf(
+    isNamed ? interpreter : (shebang ?? "bash"),
+    isNamed ? hasOption(via, "-f") : / -\w*f/.test(shebang ?? ""),
+  );
+  return call.shell(text, { settings, parameters: [path, ...args] }, basename(path));
 }
 
 /** The script that a name leads to, in the folders that the line has put on the `PATH`. */
@@ -81,9 +94,12 @@ const shell: Behaviour = (call) => {
     // Options that are turned off come before the ones that matter. Dropping `-e` with them only proves less.
     return call.exec([call.name, ...(call.has("-c") ? ["-c"] : []), ...rest.slice(first.endsWith("o") ? 1 : 0)]);
   }
-  const settings = new Set([...call.values("-o", "-O"), ...(call.has("-e") ? ["errexit"] : [])]);
+  const settings = new Set([
+    ...settingsOf(call.name, call.has("-f")),
+    ...call.values("-o", "-O"),
+    ...(call.has("-e") ? ["errexit"] : []),
+  ]);
   if (call.scope.env.BASH_ENV) call.line.giveUp("program", call.effect.source);
-  if (call.has("-f")) settings.add("noglob");
   if (call.has("-n")) return undefined;
   if (call.has("-c")) return call.shell(first ?? "", { settings, parameters: rest.length > 0 ? rest : [call.name] });
   if (first !== undefined && !call.has("-s") && first !== "-" && first !== "/dev/stdin") return runOperand(call);

@@ -19,13 +19,13 @@ export function unescaped(text: string): string {
 }
 
 const echo: Behaviour =
-  ({ args }) =>
+  ({ args, scope: { settings } }) =>
   () => {
     const start = args.findIndex((arg) => !/^-[neE]+$/.test(arg));
     const flags = args.slice(0, start < 0 ? undefined : start).join("");
     const text = start < 0 ? "" : args.slice(start).join(" ");
     const whole = text + (flags.includes("n") ? "" : "\n");
-    return /e[^E]*$/.test(flags)
+    return /e[^E]*$/.test((settings.has("xpg_echo") ? "e" : "") + flags)
       ? unescaped(whole.replace(/(?<!\\)\\c.*/s, "").replace(/\\0([0-7]{3})/g, "\\$1"))
       : whole;
   };
@@ -104,5 +104,6 @@ export const printers: Programs = {
   dirname: { options: "", run: ofPath(dirname) },
   basename: { options: "-a,--multiple -s,--suffix=", run: ofPath(basename) },
   "realpath readlink": { options: "-f -m -e", run: (call) => call.files.path(call.operands[0] ?? "") },
+  type: { options: "-p,-P", run: (call) => (call.has("-p") ? call.operands.join("\n") : undefined) },
   which: { options: "", run: ({ operands }) => operands.join("\n") },
 };

@@ -14,7 +14,7 @@ function transfer(call: Call, move: boolean): void {
     for (const word of sources) call.files.transfer([word], `${destination}/${word}`, { into: false });
   else if (destination !== undefined) {
     const into = folder !== undefined || (call.has("-T") ? false : undefined);
-    call.files.transfer(sources, destination, { move, into });
+    call.files.transfer(sources, destination, { move, into, mayKeep: call.has("-n", "-u", "-i") });
   }
 }
 

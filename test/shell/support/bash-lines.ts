@@ -395,6 +395,103 @@ export const PREDICTED = rows`
   { echo %% > a.t*; }
   { cat <<A <<B > s.sh¶:¶A¶pass %%¶B¶sh s.sh; }
   { pass %% # ; fail %%¶}
+  ( cd sub && { fail %% || exit; } ; cd ..; touch out%% )
+  ( fail %% || { cd sub; false; } || touch out%% )
+  ( cd sub; fail %% && popd; touch out%% )
+  ( while cd sub; do touch out%%; done )
+  ( until cd sub; do :; done; touch out%% )
+  ( ! cd none && touch out%% )
+  ( cd none 2>/dev/null && touch out%% || touch out%% )
+  ( { cd none; } && :; touch out%% )
+  ( f() { cd "$1"; }; f none || touch out%% )
+  ( cd "$(dirname sub/c.txt)" && touch out%%; cd ""; touch out%% )
+  ( cd sub extra; touch out%% )
+  ( for v in */; do ( cd "$v" && touch out%% ); done )
+  ( rm -r sub; cd sub; touch out%% )
+  ( mv sub moved; cd moved; touch out%%; pass %% * )
+  ( rm -r sub; mkdir sub; touch sub/d; pass %% sub/* )
+  ( mkdir -p new/a; touch new/a/b; cp -r new two; for v in two/*/*; do echo a > $v; done )
+  ( mkdir -p new; echo 'pass %%' > new/s.sh; mv new two; sh two/s.sh )
+  ( mkdir -p new; echo 'pass %%' > new/s.sh; rm -r new; mkdir new; echo 'pass %%' >> new/s.sh; sh new/s.sh )
+  ( cp -r sub two; echo a > two/d; for v in two/*; do echo b >> $v; done )
+  ( ln -s sub link; cd -P link; cd ..; touch out%% )
+  { echo 'pass %%' | tee s.sh > /dev/null; cat s.sh s.sh >> t.sh; sh t.sh; }
+  { printf 'pass ' > s.sh; printf '%s\n' %% >> s.sh; sh s.sh; }
+  { for v in a b; do echo "pass %% $v"; done > s.sh; sh s.sh; }
+  { printf '#!/usr/bin/env bash\ncd "$(dirname "§{BASH_SOURCE[0]}")"; touch out%%\n' > sub/s.sh; bash sub/s.sh; }
+  { echo 'cd "§{0%/*}"; touch out%%' > sub/s.sh; sh sub/s.sh; }
+  { echo 'touch "$(dirname "$BASH_SOURCE")/out%%"' > sub/s.sh; . sub/s.sh; }
+  { printf '#!/bin/sh -f\npass %% *\n' > s.sh; chmod +x s.sh; ./s.sh; }
+  { echo 'pass %% *' > s.sh; sh -f s.sh; }
+  ( echo v=a > s.sh; set -a; . ./s.sh; sh -c 'pass %% $v' )
+  ( printf 'v=a\nw=b\n' > s.sh; export $(cat s.sh | xargs); pass %% $v $w )
+  ( v=a; v=$(v=b; echo $v)$v; pass %% $v )
+  ( v=a; f() { v=b; echo c; }; w=$(f); f > /dev/null; pass %% $v $w )
+  ( v=a; : $(v=b) & v=c; wait; pass %% $v )
+  ( v=a; while read w; do v=$w; done < list; pass %% $v "$w" )
+  ( v=a; cat list | while read w; do v=$w; done; pass %% $v )
+  ( v=a; read v < /dev/null; pass %% "$v" )
+  ( v=a; v=b true; v=c :; v=d eval 'w=$v'; pass %% $v $w )
+  ( v=a; for v in; do :; done; pass %% $v )
+  ( v=a; [ -n "§{w:=b}" ]; case §{v:+c} in *) pass %% $v;; esac )
+  ( v=a; unset -v v w; pass %% "§{v-b}" )
+  ( v=-n; echo $v pass %% | sh )
+  ( v='pass %% ; a'; $v )
+  ( v='pass %% "a b"'; $v; eval $v )
+  ( v=; $v pass %%; "$v" pass %% )
+  ( v='>out%%'; eval echo a $v; pass %% $v )
+  ( v='a\*'; pass %% $v; v='\*.txt'; pass %% $v )
+  ( v='a.txt b*'; pass %% $v "$v"* x"$v" )
+  ( v=sub; pass %% $v/* "$v"/*.txt ./s*/../a.* )
+  ( set --; pass %% "$@" "a$@" "$*" "§{@:-b}" §{1:-c} "§{1+d}" )
+  ( set -- '' a; pass %% $@ "$@" "x$@y" $# )
+  ( set -- a b; set -- "$@" c; set -- "§{@:2}"; pass %% "$@" )
+  ( set -- a b c d e f g h i j; pass %% $10 §{10} )
+  ( set -euo pipefail; set -- a; set -x; pass %% $1 )
+  ( a=(b c); b=("§{a[@]}"); unset a; pass %% "§{a[@]}" "§{b[@]}" "§{b}" $b[1] )
+  ( a=(b c d); unset 'a[-1]' a[0]; pass %% "§{a[@]}" §{#a[@]} )
+  ( a=(b.x c.x); pass %% "§{a[@]%.x}" "§{a[*]%.x}" "§{a[@]:0:1}" )
+  ( a=( [2]=b c ); pass %% "§{!a[@]}" )
+  ( a=(¶b # c¶d¶); pass %% "§{a[@]}" )
+  ( a=b; a[1]=c; pass %% "§{a[@]}"; x[0]=d; pass %% "§{x[@]}" )
+  ( f() { local a; a+=(b); local -a c=() d=(e); pass %% "§{a[@]}" "§{d[@]}"; }; f )
+  ( f() { local v=$1; shift; g "$@"; pass %% $v; }; g() { local v=$1; pass %% $v; }; f a b )
+  ( f() { echo "$1"; }; touch "$(f out%%)" )
+  ( f() { cat; }; echo pass %% | f | sh )
+  ( f() { pass %% $1; [ -z "$1" ] || f; }; f a )
+  ( f() { g() { pass %%; }; }; f; g; eval "h() { pass %%; }"; h )
+  ( cd() { builtin cd sub; }; cd none; touch out%% )
+  ( f() { pass %% $1; }; export -f f; echo a | xargs -I{} bash -c 'f "$@"' _ {} )
+  ( trap 'pass %%' EXIT; trap - EXIT; trap 'pass %%' INT TERM 0 )
+  ( trap -- 'pass %% $1' EXIT; set -- a )
+  ( trap 'pass %%' USR1; kill -USR1 $BASHPID )
+  ( exec sh -c 'pass %%' )
+  ( exec env v=a sh -c 'pass %% $v' > out%% )
+  { cat <<E | sh¶pass %% \\a \" $(echo b) \¶c¶E¶}
+  { cat <<"E" > s.sh && sh s.sh¶pass %% '$v'¶E¶}
+  { v=$(cat <<'E'¶a ) b¶E¶); pass %% "$v"; }
+  { while read v; do touch $v; done <<E¶out%%¶out%%¶E¶}
+  pass %% "$(echo "a  $(echo "b")")" ´echo \´echo c\´´ "$(echo)" $(echo) "$(printf 'a\n\n')b"
+  pass %% $(echo a | cat - list) $(cat < list) $(cat <(echo b) <(echo c))
+  pass %% $(echo a > /dev/null; echo b 2>&-; { echo c; } >&2)
+  pass %% $(cd sub; pwd) $(cd sub && ls) $(realpath sub) $(basename "$PWD") $(dirname a) $(basename sub/)
+  pass %% $(printf '%s\n' a b | xargs) $(printf '%s,' a b) $(printf '%-3s|%3s' a b) $(printf -- -a) $(printf '%b' 'a\tb')
+  pass %% "$(printf '%s' '\n' '%s')" "$(printf 'a\\b%s')" "$(echo 'a\nb')"
+  sh -c 'echo "pass %%\npass %%"' | sh
+  for v in $(ls); do pass %% $v; done
+  echo a b | xargs -n1 sh -c 'touch out%%$0'
+  printf '' | xargs pass %%
+  echo a | xargs -i pass %% {}
+  command -v pass > /dev/null && pass %%
+  $(command -v pass) %%
+  "$(which pass)" %%
+  $(type -p pass) %%
+  [[ -f a.txt && $(pass %%) == '' ]] > out%%
+  (( 1 )) > out%%
+  case a in (a|b) pass %%;; esac > out%%
+  if pass %%; then :; fi > out%% 2>&1
+  time ( pass %% ) 2> out%%
+  { pass %% & pass %% & wait -n; wait; }
 `;
 
 /** Of these, a part is marked unresolved, or shown as it was typed. */
@@ -487,4 +584,15 @@ export const PARTLY_PREDICTED = rows`
   { pass %% $(cat -E list) $(cat -b list); }
   pass %% $(ls -r sub a.txt) $(ls -r)
   ( command_not_found_handle() { pass %%; }; none )
+  ( cd sub; cd ../none; cd -; touch out%% )
+  ( mkdir -p sub/in; ln -s sub/in link; touch link/../out%% )
+  { echo 'pass %%' > s.sh; cp -n a.txt s.sh; sh s.sh; }
+  { echo 'pass %%' > s.sh; ( set -C; echo : > s.sh ); sh s.sh; }
+  ( v=a; read v < none; pass %% "$v" )
+  ( v=a; { v=b; } < none; pass %% $v )
+  ( pass %% []a].txt [^a].txt [a.txt a[.]txt [a"-"c].txt )
+  ( set +B; pass %% {a,b} )
+  ( f() { pass %% $FUNCNAME; }; f )
+  ( f() { pass %%; }; bash -c "$(declare -f f); f" )
+  { sh <<E¶read v¶a¶pass %% \$v¶E¶}
 `;
