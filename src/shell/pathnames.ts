@@ -33,6 +33,8 @@ export function expandPathnames(glob: string, scope: Scope, line: Line): string[
   for (const [index, segment] of segments.entries()) {
     const slash = index < segments.length - 1 ? "/" : "";
     if (!GLOB.test(segment)) {
+      if (segment === ".." && index > 0)
+        found = found.filter((prefix) => line.disk.kind(resolvePath(start, prefix)) !== "file");
       found = found.map((prefix) => prefix + unescapeGlob(segment) + slash);
       continue;
     }
@@ -62,6 +64,7 @@ export function expandPathnames(glob: string, scope: Scope, line: Line): string[
       return path.endsWith("/") ? kind === "folder" : kind !== undefined;
     });
   }
+  if (found.some((path) => line.disk.entry(resolvePath(start, path || "."))?.unsure)) line.giveUp("value", typed);
   for (const path of found) line.globs.set(path, typed);
   return found.length > 0 || settings.has("nullglob") ? found : [typed];
 }

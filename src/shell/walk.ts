@@ -19,6 +19,11 @@ function tripsErrexit(node: Statement["command"] | CompoundList): boolean {
   return !isNegated(node) && (node.commands.length > 1 || node.commands.every(tripsErrexit));
 }
 
+function waysOut({ exits, returns, loops }: Scope): number {
+  const loop = loops.at(-1);
+  return exits.length + (returns?.length ?? 0) + (loop ? loop.break.length + loop.continue.length : 0);
+}
+
 /** Follows a script's control flow. Every branch counts as taken. */
 export class Walker {
   private readonly line: Line;
@@ -60,23 +65,35 @@ export class Walker {
   }
 
   private statements(statements: readonly Statement[], scope: Scope): Output {
-    const outputs = statements.map(({ command, background }) => {
-      const own = background ? scope.subshell() : scope;
-      const run = () => (command.type === "AndOr" ? andOr(command, own, this.line, this) : this.node(command, own));
-      const { pipes } = this.line;
-      const waiting = pipes.size;
-      const output = background ? this.hiding("background", run) : run();
-      if (pipes.size > waiting)
-        for (const pipe of [...pipes.values()].slice(waiting)) pipe(() => this.line.holes.make(""));
-      const exitsOnFailure = scope.settings.has("errexit") && !scope.tested && tripsErrexit(command);
-      if (background) own.end();
-      if (background) scope.status = knowing(regardless(scope.status));
-      else if (exitsOnFailure) scope.status = knowing(scope.status.ifOk);
-      if (scope.fallback !== undefined && !exitsOnFailure) scope.mayAlsoBeIn([scope.fallback]);
-      scope.fallback = undefined;
-      return output;
-    });
+    const before = waysOut(scope);
+    const outputs: Output[] = [];
+    for (const statement of statements) {
+      if (waysOut(scope) > before) break;
+      outputs.push(this.statement(statement, scope));
+    }
+    // What follows an `exit`, `return`, `break` or `continue` may be skipped.
+    if (outputs.length < statements.length)
+      this.line.tentatively(() => {
+        for (const statement of statements.slice(outputs.length)) outputs.push(this.statement(statement, scope));
+      });
     return joined(outputs);
+  }
+
+  private statement({ command, background }: Statement, scope: Scope): Output {
+    const own = background ? scope.subshell() : scope;
+    const run = () => (command.type === "AndOr" ? andOr(command, own, this.line, this) : this.node(command, own));
+    const { pipes } = this.line;
+    const waiting = pipes.size;
+    const output = background ? this.hiding("background", run) : run();
+    if (pipes.size > waiting)
+      for (const pipe of [...pipes.values()].slice(waiting)) pipe(() => this.line.holes.make(""));
+    const exitsOnFailure = scope.settings.has("errexit") && !scope.tested && tripsErrexit(command);
+    if (background) own.end();
+    if (background) scope.status = knowing(regardless(scope.status));
+    else if (exitsOnFailure) scope.status = knowing(scope.status.ifOk);
+    if (scope.fallback !== undefined && !exitsOnFailure) scope.mayAlsoBeIn([scope.fallback]);
+    scope.fallback = undefined;
+    return output;
   }
 
   /** Notes why the line's status says nothing of these runs. */
@@ -109,7 +126,7 @@ export class Walker {
     const { tested } = scope;
     const [first, second] = node.commands;
     scope.tested ||= node.prefixes.some(({ type }) => type === "Negation");
-    const output = first && !second ? this.node(first, scope) : this.stages(node, scope);
+    const output = first && !second ? this.node(first, scope) : this.everywhere(scope, (own) => this.stages(node, own));
     scope.tested = tested;
     if (isNegated(node) && scope.fallback !== undefined) scope.mayAlsoBeIn([scope.fallback]);
     if (isNegated(node)) scope.status = { ifOk: scope.status.ifFailed, ifFailed: scope.status.ifOk };
@@ -190,8 +207,11 @@ export class Walker {
     scope.alternates = [];
     const { inputs } = this.line;
     const unread = inputs.mark();
-    const output = run(scope);
-    for (const other of elsewhere) inputs.aside(unread, () => run(other));
+    const output = this.line.tentatively(() => {
+      const first = run(scope);
+      for (const other of elsewhere) inputs.aside(unread, () => run(other));
+      return this.line.doubted(first);
+    });
     mayHaveLeftAt(scope, elsewhere);
     scope.mayAlsoBeIn(elsewhere.flatMap(({ fallback }) => fallback ?? []));
     scope.status = eitherStatus([scope, ...elsewhere].map(({ status }) => status));

@@ -1,12 +1,16 @@
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { parameter } from "../parameters.ts";
-import type { Scope } from "../scope.ts";
 
-function enter(scope: Scope, folder: string | undefined): void {
-  scope.previous = scope.cwd;
+function enter({ scope, line, effect }: Call, folder: string | undefined, mayFail = false): void {
+  const from = scope.cwd;
+  scope.previous = from;
   scope.cwd = folder;
   scope.variables.delete("PWD");
   scope.variables.delete("OLDPWD");
+  if (folder === undefined) return;
+  const fails = mayFail || line.disk.kind(folder) !== "folder";
+  if (fails && from !== undefined && line.disk.kind(from) === "folder") scope.fallback ??= from;
+  else if (line.disk.entry(folder)?.unsure) line.giveUp("path", effect.source);
 }
 
 /** The folder that a word leads to, looked for along `CDPATH` if the line sets that. */
@@ -18,16 +22,11 @@ function destination({ scope, line }: Call, word: string): string | undefined {
 }
 
 function changeDirectory(call: Call, word: string): string {
-  const { scope, line } = call;
-  const from = scope.cwd;
+  const { scope } = call;
   if (scope.remote || word === "") return "";
-  enter(scope, destination(call, word));
-  if (scope.cwd === undefined) return "";
   // With a second operand, as in `cd My Files`, most shells refuse.
-  const missing = line.disk.kind(scope.cwd) !== "folder" || call.operands.length > 1;
-  if (missing && from !== undefined && line.disk.kind(from) === "folder") scope.fallback ??= from;
-  else if (line.disk.entry(scope.cwd)?.unsure) line.giveUp("path", call.effect.source);
-  return word === "-" ? `${scope.cwd}\n` : "";
+  enter(call, destination(call, word), call.operands.length > 1);
+  return word === "-" ? `${scope.cwd ?? call.unknownOutput()}\n` : "";
 }
 
 /** The place in the stack that `+1` or `-0` names, counted from the current folder. */
@@ -46,14 +45,14 @@ const pushd: Behaviour = (call) => {
   }
   const turned =
     place === undefined ? [stack[1], stack[0], ...stack.slice(2)] : [...stack.slice(place), ...stack.slice(0, place)];
-  enter(scope, turned[0]);
+  enter(call, turned[0]);
   scope.pushed = turned.slice(1);
 };
 
 const popd: Behaviour = (call) => {
   const { scope } = call;
   const place = placeIn(call) ?? (call.has("-n") ? 1 : 0);
-  if (place === 0) enter(scope, scope.pushed[0]);
+  if (place === 0) enter(call, scope.pushed[0]);
   scope.pushed = scope.pushed.toSpliced(Math.max(place - 1, 0), 1);
 };
 

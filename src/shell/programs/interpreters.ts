@@ -56,7 +56,9 @@ function settingsOf(shell: string, noglob: boolean): Set<string> {
 /** Looks inside a program that is run by its path. */
 export function runScriptFile(call: Call, path: string, args: string[]): Output | undefined {
   if (INSTALLED.test(path) && call.line.facts.checkout(path) === undefined) return undefined;
-  const interpreter = call.effect.via?.names.at(-1) ?? "";
+  const { via, source } = call.effect;
+  // In `sh a.sh` the script is an operand, while in `sh -c ./a.sh` it is a command of its own.
+  const interpreter = (via?.source === source && via.names.at(-1)) || "";
   const shebang = /^#!.*/.exec(contentOf(call, path) ?? "")?.[0];
   const named = /\b(python|node|ruby|perl|php)/.exec(shebang ?? "")?.[1] as Language | undefined;
   const language = LANGUAGE_OF.get(interpreter) ?? named;
@@ -64,7 +66,6 @@ export function runScriptFile(call: Call, path: string, args: string[]): Output 
   const text =
     shebang === undefined || /sh\b/.test(shebang) || SHELLS.includes(interpreter) ? scriptText(call, path) : undefined;
   if (text === undefined) return undefined;
-  const { via } = call.effect;
   const isNamed = via !== undefined && SHELLS.includes(interpreter);
   const settings = settingsOf(
     isNamed ? interpreter : (shebang ?? "bash"),

@@ -18,6 +18,13 @@ export function unescaped(text: string): string {
   );
 }
 
+/** `echo` reads escapes as `printf` does, but it keeps quotes as they are, and stops at `\c`. */
+function echoed(text: string): string {
+  return text.replace(/\\(?:c.*|0([0-7]{0,3})|x[\da-fA-F]{2}|[^"'\d])/gs, (typed, octal?: string) =>
+    typed[1] === "c" ? "" : unescaped(octal ? `\\${octal}` : typed),
+  );
+}
+
 const echo: Behaviour =
   ({ args, scope: { settings } }) =>
   () => {
@@ -25,9 +32,7 @@ const echo: Behaviour =
     const flags = args.slice(0, start < 0 ? undefined : start).join("");
     const text = start < 0 ? "" : args.slice(start).join(" ");
     const whole = text + (flags.includes("n") ? "" : "\n");
-    return /e[^E]*$/.test((settings.has("xpg_echo") ? "e" : "") + flags)
-      ? unescaped(whole.replace(/(?<!\\)\\c.*/s, "").replace(/\\0([0-7]{3})/g, "\\$1"))
-      : whole;
+    return /e[^E]*$/.test((settings.has("xpg_echo") ? "e" : "") + flags) ? echoed(whole) : whole;
   };
 
 function converted(value: string, flags: string, letter: string): string | undefined {

@@ -104,6 +104,7 @@ function listing(call: Call): string | undefined {
   const folder = operands.length > 1 ? undefined : files.path(operands[0] ?? ".");
   if (folder === undefined || line.disk.kind(folder) !== "folder") return undefined;
   const names = line.disk.names(folder).filter((name) => name[0] !== "." || call.has("-A"));
+  if (names.some((name) => line.disk.entry(`${folder}/${name}`)?.unsure)) line.giveUp("value", call.effect.source);
   return printed(names);
 }
 
