@@ -80,7 +80,7 @@ export function andOr({ commands, operators }: AndOr, scope: Scope, line: Line, 
       Object.assign(own, { loops: [], departures: [], endings: [] });
     leaveEarly(own);
     run(index, own);
-    scope.fallback = undefined;
+    scope.fallback = own.fallback;
     join(scope, [scope.fork({ status: { ifOk, ifFailed: "never" } }), own]);
     return () => line.holes.make("");
   };

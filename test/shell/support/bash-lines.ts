@@ -315,6 +315,7 @@ export const PREDICTED = rows`
   ( cd none; cd sub; touch out%% )
   ( cd none; while read v; do pass %% $v; done <<< $'a\nb' )
   ( cat none && v=b && cd sub; touch out%% )
+  ( cd none || cd gone; touch out%% )
   ( cd a.txt; touch out%% )
   ( if cd none; then :; else touch out%%; fi )
   ( if fail %%; then :; elif cd sub; then :; fi; touch out%% )
