@@ -14,7 +14,7 @@ function draw({ line, started, count, text }: Tick): void {
   if (was === LINE.ended || Atomics.compareExchange(line, 0, was, LINE.drawing) !== was) return;
   try {
     // With wrapping off, a long line stays one line at any width.
-    writeSync(2, `\r\x1b[K\x1b[?7l${count}${Math.floor(elapsed / 1000)} s: ${text}\x1b[?7h\r`);
+    writeSync(2, `\r\x1b[K\x1b[?7l${count}${Math.floor(elapsed / 1000)} s: ${text}\x1b[?7h`);
   } finally {
     Atomics.store(line, 0, LINE.shown);
     Atomics.notify(line, 0);

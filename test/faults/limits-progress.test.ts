@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
+import { dashboardIn } from "../dashboard/support.ts";
 import { DIST, scratch } from "../support/scratch.ts";
 
 const CE = `node ${DIST}/constraints.cjs`;
@@ -25,4 +26,18 @@ test("nothing of it reaches a file", () => {
   const project = scratch({ files });
   expect(onTerminal(`${VERIFY} 2>errors`, project)).not.toContain(ERASE);
   expect(project.read("errors")).toBe("");
+});
+
+test("a command that `run` starts has the terminal to itself", () => {
+  expect(onTerminal(`${CE} run -- sh -c 'echo one; sleep 1; echo two'`)).toContain("one\r\ntwo\r\n");
+});
+
+test("the dashboard says how much of the history its totals hold", async () => {
+  const project = scratch({ rules: { one: { when: { run: "one" } } } });
+  await project.check("one", { record: true });
+  const { call } = await dashboardIn(project);
+  const { events } = (await call("counting")).data;
+  expect(events).toBeGreaterThan(0);
+  await call("trends");
+  expect((await call("counting")).data).toEqual({ counted: events, events });
 });

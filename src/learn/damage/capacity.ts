@@ -7,11 +7,12 @@ import type { Phase, Place, Survey } from "./survey.ts";
 const peakOf = (places: Place[]) =>
   places.flatMap((place) => place.numbers()).reduce((peak, { value }) => Math.max(peak, value), 0);
 
-/** For each name, the spans in which something uses it or is in it, with how much that takes. */
-function claimsOf(survey: Survey): Map<string, Phase<number>[]> {
+/** For each of the names, the spans in which something uses it or is in it, with how much that takes. */
+function claimsOf(survey: Survey, names: Set<unknown>): Map<string, Phase<number>[]> {
   const tasks = new Map(activitiesOf(survey).flatMap(({ id, span, isTask }) => (isTask && span ? [[id, span]] : [])));
   const claims = new Map<string, Phase<number>[]>();
   for (const leaf of survey.leaves) {
+    if (!leaf.track.values.some((value) => names.has(value))) continue;
     const { owner } = leaf;
     if (typeof leaf.first !== "string" || !owner || leaf.first === owner.key) continue;
     // A task may name what it uses long before it runs, and long after.
@@ -39,10 +40,12 @@ function mostAtOnce(claims: Phase<number>[]): number {
   return most;
 }
 
+const limitedBy = ({ key, owner }: Place) => (isLimit(key) ? (owner?.key ?? "") : key);
+
 /** The most that a limit ever has to hold, by what lies beside it or else by what names its owner. */
 function loadOf(limit: Place, stocks: Set<Place>, claims: Map<string, Phase<number>[]>, survey: Survey): number {
   const isField = isLimit(limit.key);
-  const id = isField ? (limit.owner?.key ?? "") : limit.key;
+  const id = limitedBy(limit);
   const beside = (isField ? (limit.owner?.fields ?? []) : survey.partsOf(id).flatMap(({ leaves }) => leaves)).filter(
     (each) => each !== limit,
   );
@@ -71,7 +74,7 @@ export const capacity: Kind = {
       ({ key, parent, first }) => typeof first === "number" && first > 0 && (isLimit(key) || isLimit(parent?.key)),
     );
     if (limits.length === 0) return [];
-    const [stocks, claims] = [new Set(stocksOf(survey)), claimsOf(survey)];
+    const [stocks, claims] = [new Set(stocksOf(survey)), claimsOf(survey, new Set(limits.map(limitedBy)))];
     const loads = limits.map((place) => ({ place, load: loadOf(place, stocks, claims, survey) }));
     // A limit on what is never used can be anything.
     return preferred(
