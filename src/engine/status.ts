@@ -86,6 +86,8 @@ export async function status(workspace: Workspace, session?: string): Promise<St
     ? await orProblem(folder, async () => (await import("./learning/effects.ts")).effectsOfRules(workspace))
     : undefined;
   problems.push(...(effects?.problems ?? []));
+  const stalled = workspace.team.joined ? (await import("./team/news.ts")).stalledSyncs(workspace) : [];
+  problems.push(...stalled.map((text) => ({ file: "team", message: `${text} To try again: constraints team sync` })));
   const hosts = hookStates(workspace);
   return {
     root: project.root,

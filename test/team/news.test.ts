@@ -18,6 +18,7 @@ describe("a sync that fails", () => {
     expect((await agent.stop()).notice).toBeUndefined();
     expect(await opening(project)).toContain("revoked");
     expect((await project.spawn(["doctor"])).stdout).toContain("Sharing has stopped");
+    expect((await project.spawn(["status"])).stdout).toMatch(/Problems \(1\):\n.*sync has failed.*revoked/);
     hub.answer = () => undefined;
     await project.engine.team.join(hub.url, { token: "ceh_new" });
     expect(await opening(project)).toBeUndefined();
