@@ -2,7 +2,7 @@ import type { Trigger } from "./constraint.ts";
 import { basesOf, type Context } from "./context.ts";
 import type { FileEffect } from "./effect.ts";
 import type { Entry } from "./facts.ts";
-import { globsLieIn, matchesGlobs } from "./glob.ts";
+import { globsLieIn, globsReach, matchesGlobs } from "./glob.ts";
 import { memo } from "./memo.ts";
 import { isWithin, join } from "./paths.ts";
 import { wildcards } from "./wildcard.ts";
@@ -64,7 +64,10 @@ export function* matchingFiles(globs: readonly string[], effect: FileEffect, con
     return;
   }
   const listed = parts(effect, context);
-  if (!listed) return yield effect;
+  if (!listed) {
+    if (globsReach(globs, effect.path, basesOf(effect.path, context))) yield effect;
+    return;
+  }
   const holdsGlob = ({ kind, path, tree, only }: FileEffect) =>
     kind === "delete" && tree === true && !only && globsLieIn(globs, path, basesOf(path, context));
   if (listed.length === 0 && holdsGlob(effect)) yield effect;

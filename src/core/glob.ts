@@ -51,8 +51,19 @@ class Glob {
 
   /** Whatever the glob matches lies inside this folder. */
   liesIn(folder: string, bases: Bases): boolean {
-    const fixed = this.body.replace(/(^|\/)[^/]*[*?[{].*$/, "");
+    const { fixed } = this;
     return fixed !== "" && this.folders(bases).some((start) => isWithin(folder, resolvePath(start, fixed)));
+  }
+
+  /** Something inside this folder could match. */
+  reaches(folder: string, bases: Bases): boolean {
+    const tops = this.folders(bases).map((start) => resolvePath(start, this.fixed || "."));
+    return tops.some((top) => isWithin(folder, top) || isWithin(top, folder));
+  }
+
+  /** The folders before the first wildcard. */
+  private get fixed(): string {
+    return this.body.replace(/(^|\/)[^/]*[*?[{].*$/, "");
   }
 
   private folders(bases: Bases): string[] {
@@ -84,6 +95,11 @@ function comparable(globs: readonly string[], path: string, bases: Bases): [Glob
 export function matchesGlobs(globs: readonly string[], path: string, bases: Bases, folder = false): boolean {
   const [compiled, subject, from] = comparable(globs, path, bases);
   return compiled.findLast((glob) => glob.matches(subject, from, folder))?.negated === false;
+}
+
+export function globsReach(globs: readonly string[], folder: string, bases: Bases): boolean {
+  const [compiled, subject, from] = comparable(globs, folder, bases);
+  return compiled.some((glob) => !glob.negated && glob.reaches(subject, from));
 }
 
 export function globsLieIn(globs: readonly string[], folder: string, bases: Bases): boolean {

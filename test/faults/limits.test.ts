@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execSync, spawnSync } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import { expect, test } from "vitest";
 import { DIST, ruleText, scratch } from "../support/scratch.ts";
@@ -234,3 +234,19 @@ test.each([
 ])("%s is answered within a small heap", (_, make, answer) => {
   expect(capped({ ...make(), megabytes: 256, timeout: 25_000 }).said).toContain(answer);
 });
+
+test.runIf(process.env.LIMITS === "all")(
+  "a folder too large to list holds only what could lie in it",
+  async () => {
+    const rules = { keys: { when: { delete: "*.key" } }, docs: { when: { delete: "docs/*.md" } } };
+    const project = scratch({ rules });
+    execSync("mkdir data && cd data && seq 200001 | xargs touch", { cwd: project.root });
+    const broken = async (command) => (await project.check(command)).violations.map((each) => each.constraint_id);
+    const ids = await broken("rm -r data");
+    expect(ids).toContain("keys");
+    expect(ids.filter((id) => /docs|format-disk|delete-root/.test(id))).toEqual([]);
+    execSync("mv data target", { cwd: project.root });
+    expect(await broken("rm -rf target")).toEqual([]);
+  },
+  150_000,
+);
