@@ -1,10 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { slugOf } from "../core/harness.ts";
 import { isWithin } from "../core/paths.ts";
 import { attempt } from "../facts/disk.ts";
-import { writeAtomically } from "../formats/files.ts";
+import { readIfThere, writeAtomically } from "../formats/files.ts";
 import { PACKAGE, packedCopy } from "./packed-copy.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -30,7 +30,7 @@ const INSTALLS = {
 /** Whether installing from the lockfile brings this package. A link to a global install doesn't reach CI. */
 function isDependency(root: string, top: string): boolean {
   const { dependencies, devDependencies } =
-    attempt(() => JSON.parse(readFileSync(join(root, "package.json"), "utf8").trim())) ?? {};
+    attempt(() => JSON.parse(readIfThere(join(root, "package.json")).trim())) ?? {};
   const source = { ...dependencies, ...devDependencies }[PACKAGE];
   const path = /^(?:file:|link:|(?=[./]))(.*)/.exec(source)?.[1];
   if (path && !isWithin(top, resolve(root, path)))
@@ -90,7 +90,7 @@ export function writeWorkflow({ project: { root, checkout } }: Workspace): Workf
   const install = Object.entries(INSTALLS).find(([lockfile]) => existsSync(join(root, lockfile)))?.[1];
   const path = join(top, file);
   const text = workflowText(folder, install, install !== undefined && isDependency(root, top));
-  const old = existsSync(path) ? readFileSync(path, "utf8").replaceAll("\r\n", "\n") : undefined;
+  const old = existsSync(path) ? readIfThere(path).replaceAll("\r\n", "\n") : undefined;
   const needsCopy = (old ?? text).includes(COPY);
   if (needsCopy) {
     writeAtomically(join(top, COPY), packedCopy());

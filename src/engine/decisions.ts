@@ -1,9 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CONFIG_FILES, DEFAULTS, type Settings } from "../core/config.ts";
 import { InputError } from "../core/errors.ts";
 import { nearest } from "../core/nearest.ts";
-import { writeAtomically } from "../formats/files.ts";
+import { readIfThere, writeAtomically } from "../formats/files.ts";
 import { circuitOf } from "./circuits.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -55,7 +54,7 @@ export async function setThresholds(workspace: Workspace, values: Partial<Thresh
       : wanted;
   if (changes.length === 0) return settings.thresholds;
   return workspace.audited(undefined, undefined, () => {
-    const text = existsSync(file) ? readFileSync(file, "utf8") : "";
+    const text = readIfThere(file);
     writeAtomically(
       file,
       changes.reduce((current, [key, value]) => setYamlValue(current, ["thresholds", key], value, file), text),

@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { displayPath } from "../core/paths.ts";
 import { attempt } from "../facts/disk.ts";
+import { readIfThere } from "../formats/files.ts";
 import type { HookEntries, HookPlugin, Obstacle, Place, Scope, Setup } from "../hosts/setup.ts";
 import { SETUPS } from "../hosts/setups.ts";
 import { Folders } from "./folders.ts";
@@ -51,7 +52,7 @@ export class HostInstall {
   get flaw(): Obstacle | undefined {
     if (!("events" in this.target) || !existsSync(this.target.file)) return undefined;
     const { file, tolerates = [] } = this.target;
-    const text = readFileSync(file, "utf8");
+    const text = readIfThere(file);
     const marked = text.startsWith("\ufeff") && !tolerates.includes("byte-order mark");
     const commented = !tolerates.includes("comments") && !attempt(() => JSON.parse(text.trim()));
     if (!marked && !commented) return undefined;

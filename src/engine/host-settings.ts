@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { attempt } from "../facts/disk.ts";
-import { writeAtomically } from "../formats/files.ts";
+import { readIfThere, writeAtomically } from "../formats/files.ts";
 import { type JsonPath, JsonText } from "../formats/json-edit.ts";
 import { CLIENT, withoutAdvice } from "../hosts/hook-command.ts";
 import { fieldsOf } from "../hosts/payload.ts";
@@ -120,7 +120,7 @@ export class HostSettings {
   }
 
   private read(): JsonText {
-    const text = existsSync(this.file) ? readFileSync(this.file, "utf8") : "";
+    const text = readIfThere(this.file);
     return new JsonText(text.trim() === "" ? this.newFile : text, this.file);
   }
 

@@ -19,7 +19,9 @@ export interface Jurisdiction {
 export const OPTIONAL_PACK_RULES = PACK_RULES.filter(({ pack }) => pack !== "guard");
 
 function enabled(constraints: Constraint[], disabled: string[] = []): Constraint[] {
-  return disabled.length === 0 ? constraints : constraints.filter(({ id }) => !disabled.includes(id));
+  if (disabled.length === 0) return constraints;
+  const ids = new Set(disabled);
+  return constraints.filter(({ id }) => !ids.has(id));
 }
 
 /** Only the guard cares what happens to a file by the way. */

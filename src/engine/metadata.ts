@@ -1,7 +1,7 @@
-import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "../facts/disk.ts";
-import { writeAtomically } from "../formats/files.ts";
+import { readIfThere, writeAtomically } from "../formats/files.ts";
 import { fieldsOf } from "../hosts/payload.ts";
 import { stat } from "../rules/stamp.ts";
 import type { Score } from "./scores.ts";
@@ -12,7 +12,7 @@ const METADATA = "metadata.json";
 /** The scores are this machine's, so they stay out of git. `unseen` keeps a new .gitignore out of it too. */
 export function ignoreMetadata(directory: string, unseen = false): void {
   const file = join(directory, ".gitignore");
-  const text = attempt(() => readFileSync(file, "utf8")) ?? "";
+  const text = attempt(() => readIfThere(file)) ?? "";
   if (!text.includes(METADATA))
     appendFileSync(
       file,
@@ -32,7 +32,7 @@ function versionOf(file: string): string {
 export function saveScores({ own: { directory } }: Workspace, scores: Score[]): void {
   const file = join(directory, METADATA);
   if ((scores.length === 0 && !existsSync(file)) || saved.get(scores) === versionOf(file)) return;
-  const old = existsSync(file) ? fieldsOf(JSON.parse(readFileSync(file, "utf8").trim() || "{}")) : {};
+  const old = fieldsOf(JSON.parse(readIfThere(file, 50).trim() || "{}"));
   ignoreMetadata(directory, true);
   const constraints = Object.fromEntries(scores.map((score) => [score.constraint_id, score]));
   writeAtomically(file, `${JSON.stringify({ ...old, schema_version: 1, constraints }, null, 2)}\n`);

@@ -1,10 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkScore, type Risk, riskOf } from "../core/compliance.ts";
 import { inForce } from "../core/constraint.ts";
 import type { Decision } from "../core/decide.ts";
 import { MONITOR_FILES } from "../core/monitor.ts";
-import { writeAtomically } from "../formats/files.ts";
+import { readIfThere, writeAtomically } from "../formats/files.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The keys that Constraint Monitor's `check --json` has. */
@@ -43,7 +42,7 @@ export async function updateMonitor(
   const file = workspace.own.monitorFile ?? join(workspace.project.rulesRoot, MONITOR_FILES[0]);
   const ids = rules.map(({ id }) => String(id));
   return workspace.audited(undefined, undefined, () => {
-    writeAtomically(file, mergeRules(existsSync(file) ? readFileSync(file, "utf8") : "", rules, file));
+    writeAtomically(file, mergeRules(readIfThere(file), rules, file));
     return [`update ${ids.join(", ")}`, { file, ids }];
   });
 }

@@ -1,4 +1,5 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
+import { readIfThere } from "../formats/files.ts";
 import { MARK } from "../hosts/mark.ts";
 import type { Folders } from "./folders.ts";
 
@@ -9,7 +10,7 @@ export class OwnedFiles {
 
   constructor(texts: Record<string, string>, folders: Folders) {
     // Git may have checked a file out with other line ends.
-    const read = (file: string) => (existsSync(file) ? readFileSync(file, "utf8").replaceAll("\r\n", "\n") : undefined);
+    const read = (file: string) => (existsSync(file) ? readIfThere(file).replaceAll("\r\n", "\n") : undefined);
     this.files = Object.entries(texts).map(([file, text]) => ({ file, text, old: read(file) }));
     this.folders = folders;
   }

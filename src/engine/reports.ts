@@ -32,14 +32,17 @@ type Details = Pick<
 >;
 export type ConstraintDetails = ConstraintSummary & Details & { versions: string[] };
 
-/** With all states loaded: the ids in `disable` that name nothing. */
+const MOST_UNKNOWN = 20;
+
+/** With all states loaded: the first ids in `disable` that name nothing. */
 function unknownIds({ known, own, personal }: Workspace): Problem[] {
-  const ids = known.map(({ id }) => id);
+  const ids = new Set(known.map(({ id }) => id));
   return [own, personal].flatMap(({ config, configFile: file = "" }) =>
     (config.disable ?? [])
-      .filter((id) => !ids.includes(id))
+      .filter((id) => !ids.has(id))
+      .slice(0, MOST_UNKNOWN)
       .map((id) => {
-        const [meant] = nearest(id, ids);
+        const [meant] = nearest(id, [...ids]);
         return {
           file,
           message: `disable: there is no rule "${id}". ${meant ? `Did you mean "${meant}"?` : "See `constraints list`."}`,

@@ -1,6 +1,7 @@
 import {
   closeSync,
   constants,
+  existsSync,
   fstatSync,
   ftruncateSync,
   mkdirSync,
@@ -9,22 +10,36 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  type Stats,
   statSync,
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
 import MurmurHash3 from "imurmurhash";
+import { InputError } from "../core/errors.ts";
+
+/** An agent's sandbox mounts /dev/null over the files that it hides. */
+const isNull = (stats: Stats) => stats.isCharacterDevice() && stats.rdev === statSync("/dev/null").rdev;
 
 /** Such a file may never end. */
 export function refuseDevice(file: string): void {
-  if (statSync(file, { throwIfNoEntry: false })?.isCharacterDevice() && realpathSync(file) !== "/dev/null")
-    throw new Error("it is a device, not a file");
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (stats?.isCharacterDevice() && !isNull(stats)) throw new Error("it is a device, not a file");
 }
 
 /** A file's text without its byte-order mark. Throws if it isn't UTF-8. */
 export function readText(file: string): string {
   refuseDevice(file);
   return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+}
+
+/** The text of a file that a project or another program may have, as it is; "" if there is none. */
+export function readIfThere(file: string, megabytes = 5): string {
+  if (!existsSync(file)) return "";
+  const stats = statSync(file);
+  if (!(stats.isFile() || isNull(stats)) || stats.size > megabytes * 1_000_000)
+    throw new InputError(`${file} must be a plain file of at most ${megabytes} MB.`);
+  return readFileSync(file, "utf8");
 }
 
 /** Readers see the old content or the new, never a part. A link stays a link, and the file keeps its mode. */

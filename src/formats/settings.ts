@@ -1,17 +1,22 @@
-import { existsSync, readFileSync } from "node:fs";
 import JSON5 from "json5";
 import { parse, TomlError } from "smol-toml";
 import { InputError } from "../core/errors.ts";
+import { readIfThere } from "./files.ts";
+
+/** Claude Code's own record grows to many megabytes, on which json5 takes a second for each. */
+function parseJson5(text: string): unknown {
+  return text.length > 1_000_000 ? JSON.parse(text.trim()) : JSON5.parse(text);
+}
 
 /** A host's settings in TOML or JSON5, which OpenClaw takes and which covers JSON. Empty if the file is missing or blank. */
 export function readSettings(file: string): Record<string, unknown> {
-  const text = existsSync(file) ? readFileSync(file, "utf8") : "";
+  const text = readIfThere(file, 250);
   if (text.trim() === "") return {};
   const isToml = file.endsWith(".toml");
   try {
-    return Object(isToml ? parse(text.replace(/^\ufeff/, "")) : JSON5.parse(text));
+    return Object(isToml ? parse(text.replace(/^\ufeff/, "")) : parseJson5(text));
   } catch (error) {
     const line = error instanceof TomlError ? error.line : (error as { lineNumber: number }).lineNumber;
-    throw new InputError(`${file}:${line}: invalid ${isToml ? "TOML" : "JSON"}.`);
+    throw new InputError(`${file}${line ? `:${line}` : ""}: invalid ${isToml ? "TOML" : "JSON"}.`);
   }
 }

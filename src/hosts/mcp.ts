@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { type Fields, fieldsOf } from "./payload.ts";
 
 export function mcpName(server: string, tool: string): string {
@@ -15,7 +15,7 @@ export function splitMcpName(name: string, separator: string, servers: string[])
 export function serversIn(files: string[]): Fields {
   const read = (file: string) => {
     try {
-      return fieldsOf(JSON.parse(readFileSync(file, "utf8")).mcpServers);
+      return statSync(file).isFile() ? fieldsOf(JSON.parse(readFileSync(file, "utf8")).mcpServers) : {};
     } catch {
       return {};
     }

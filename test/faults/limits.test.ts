@@ -1,5 +1,5 @@
 import { execSync, spawnSync } from "node:child_process";
-import { closeSync, openSync } from "node:fs";
+import { closeSync, openSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { DIST, ruleText, scratch } from "../support/scratch.ts";
 
@@ -230,6 +230,24 @@ test.each([
     () => ({ files: { ".learnings/observations/OBS-1.md": padded("---", MB, "\n") }, args: ["observations", "list"] }),
     "0 observations",
   ],
+  [
+    "a config that disables many unknown rules",
+    () => listing(CONFIG, `disable: [${times(60_000, (at) => `rule-${at}, `)}]`),
+    'there is no rule "rule-0"',
+  ],
+  [
+    "a host's settings of many megabytes",
+    () => ({ files: { ".claude/settings.json": padded("{", 6 * MB, " ", "}") }, args: ["init", "--host", "claude"] }),
+    "settings.json must be a plain file of at most 5 MB",
+  ],
+  [
+    "a large record of Claude Code's",
+    () => ({
+      files: { "../home/.claude.json": `{"history": [${times(MB, (at) => `{"n": ${at}}, `)}0]}` },
+      args: ["doctor", "--host", "claude"],
+    }),
+    "Installed: no",
+  ],
   ["a transcript that never ends", () => ({ args: ["learn", "/dev/zero"] }), "it is a device"],
 ])("%s is answered within a small heap", (_, make, answer) => {
   expect(capped({ ...make(), megabytes: 256, timeout: 25_000 }).said).toContain(answer);
@@ -249,4 +267,14 @@ test.runIf(process.env.LIMITS === "all")(
     expect(await broken("rm -rf target")).toEqual([]);
   },
   150_000,
+);
+
+test.each(["output/constraints/metadata.json", ".claude/settings.json", ".codex/config.toml", ".env.ports"])(
+  "%s as a link to an endless device holds up no command",
+  (name) => {
+    const project = scratch({ rules: { pip: { when: { run: "pip" } } }, files: { ".claude/x": "", ".codex/x": "" } });
+    symlinkSync("/dev/zero", project.path(name));
+    for (const args of [["status"], ["doctor"], ["init", "--host", "claude", "--host", "codex"]])
+      expect(project.cli(args, { timeout: 10_000 }).signal).toBeNull();
+  },
 );

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { LEVELS, type Level } from "../../core/compliance.ts";
 import { CONFIG_FILES, PACKS, type Settings } from "../../core/config.ts";
@@ -6,7 +6,7 @@ import { describeProblem, type Problem } from "../../core/constraint.ts";
 import { InputError } from "../../core/errors.ts";
 import { ENFORCEMENT_FILE, type Enforcement, responseFor } from "../../core/monitor.ts";
 import { parseConfig } from "../../formats/config.ts";
-import { writeAtomically } from "../../formats/files.ts";
+import { readIfThere, writeAtomically } from "../../formats/files.ts";
 import { parseEnforcement, parseMonitor } from "../../formats/monitor.ts";
 import { mergeRules } from "../../formats/monitor-edit.ts";
 import { setYamlList, setYamlValue } from "../../formats/yaml-edit.ts";
@@ -29,7 +29,6 @@ export type SettingsChange = { [Group in keyof Settings]?: Partial<Settings[Grou
   levels?: Partial<Levels>;
 };
 
-const textOf = (file: string) => (existsSync(file) ? readFileSync(file, "utf8") : "");
 const configFile = ({ own, project }: Workspace) => own.configFile ?? join(project.rulesRoot, CONFIG_FILES[1]);
 const enforcementFile = ({ project }: Workspace) => join(project.rulesRoot, ENFORCEMENT_FILE);
 const packsOn = ({ own, personal }: Workspace): readonly string[] => own.config.packs ?? personal.config.packs ?? PACKS;
@@ -39,8 +38,8 @@ function levelsOf(workspace: Workspace): Levels | undefined {
   if (!monitorFile) return undefined;
   const file = enforcementFile(workspace);
   const enforcement: Enforcement = {
-    ...parseMonitor(textOf(monitorFile), monitorFile).value?.enforcement,
-    ...(existsSync(file) && parseEnforcement(textOf(file), file).value),
+    ...parseMonitor(readIfThere(monitorFile), monitorFile).value?.enforcement,
+    ...(existsSync(file) && parseEnforcement(readIfThere(file), file).value),
   };
   return Object.fromEntries(LEVELS.map((level) => [level, responseFor(level, enforcement)])) as Levels;
 }
@@ -70,7 +69,7 @@ function edit(
   read: (text: string, file: string) => { problems: Problem[] } = parseConfig,
 ): Promise<void> {
   return workspace.audited(rule, undefined, () => {
-    const text = change(textOf(file));
+    const text = change(readIfThere(file));
     refuse(read(text, shortPath(workspace, file)).problems);
     writeAtomically(file, text);
     return [what, undefined];
@@ -139,7 +138,7 @@ export async function toggle(workspace: Workspace, wanted: string, enabled: bool
       (text) => mergeRules(text, [{ id, enabled }], rule.file),
       () => ({ problems: [] }),
     );
-  const isListed = disabledIn(textOf(file)).includes(id);
+  const isListed = disabledIn(readIfThere(file)).includes(id);
   if (enabled ? isListed : !isListed && format !== "monitor")
     await edit(workspace, { ...entry, file }, (text) => {
       refuse(parseConfig(text, shortPath(workspace, file)).problems);

@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { memoText } from "../../core/memo.ts";
 import { attempt } from "../../facts/disk.ts";
+import { readIfThere } from "../../formats/files.ts";
 import { claudeSetup, hooksOffIn, pluginIn, settingsLayers } from "../../hosts/claude/setup.ts";
 import { fieldsOf } from "../../hosts/payload.ts";
 import type { HookEntries, Place } from "../../hosts/setup.ts";
@@ -18,7 +19,7 @@ function readObstacle({ runtime, project }: Workspace, place: Place): string | u
   const target = claudeSetup.hook(place) as HookEntries;
   const folders = new Folders(runtime.stateFolder, []);
   // Claude Code drops a file that isn't plain JSON, and keeps the others.
-  const parse = (file: string) => attempt(() => JSON.parse(readFileSync(file, "utf8").trim() || "{}"));
+  const parse = (file: string) => attempt(() => JSON.parse(readIfThere(file).trim() || "{}"));
   const read = (file: string) => fieldsOf(parse(file));
   const present = layers.filter(existsSync);
   const loaded = present.filter(parse);

@@ -21,7 +21,9 @@ export function parsePort(text: string, where: string): number {
 
 /** As in a shell, the last line that sets a name counts. */
 function portIn(file: string, names: readonly string[]): number | undefined {
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return undefined;
+  if (stats.size > 1_000_000) throw new InputError(`${file} is larger than 1 MB.`);
   const bytes = readFileSync(file);
   const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8";
   const lines = new TextDecoder(encoding).decode(bytes).split(/\r\n?|\n/);

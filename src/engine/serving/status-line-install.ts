@@ -1,9 +1,9 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { displayPath, within } from "../../core/paths.ts";
 import { attempt } from "../../facts/disk.ts";
 import { runGit } from "../../facts/git.ts";
-import { writeAtomically } from "../../formats/files.ts";
+import { readIfThere, writeAtomically } from "../../formats/files.ts";
 import { JsonText } from "../../formats/json-edit.ts";
 import { readSettings } from "../../formats/settings.ts";
 import { settingsLayers } from "../../hosts/claude/setup.ts";
@@ -79,7 +79,7 @@ export class StatusLineSetting {
     const file = this.show(this.file);
     const unchanged = { file, changed: false, kept: false };
     // A broken file that never held our line is no business of ours.
-    if (!isOurStatusLine(attempt(() => readFileSync(this.file, "utf8")) ?? "")) return unchanged;
+    if (!isOurStatusLine(attempt(() => readIfThere(this.file)) ?? "")) return unchanged;
     const json = this.read();
     const command = optional(fieldsOf(json.get([KEY])), "command") ?? "";
     if (!isOurStatusLine(command)) return unchanged;
@@ -93,7 +93,7 @@ export class StatusLineSetting {
   }
 
   private read(): JsonText {
-    const text = existsSync(this.file) ? readFileSync(this.file, "utf8") : "";
+    const text = readIfThere(this.file);
     return new JsonText(text.trim() === "" ? NEW_FILE : text, this.file);
   }
 
