@@ -20,7 +20,7 @@ const SAID_OF_IT = String.raw`^(\w+(ed|ing|[ai]ble|ory|ive|ial|ly|less|where|ent
   given chosen taken written forgotten stolen broken lost gone here there above below this that what mine yours ours theirs
   random unique temporary necessary sensitive plain plaintext text clear ready stale fake dummy default static simple
   complex enough null undefined absent too also still now not only just always again first last next down back local
-  fixed hard easy read free open live mandatory obsolete visible slow`)}))$`;
+  continue proceed whatever fixed hard easy read free open live mandatory obsolete visible slow`)}))$`;
 
 /** Whether a word in a secret's place is the secret itself. */
 const isValue = (word: string) => !POINTS_ELSEWHERE.test(word) && !STANDS_IN.test(word);
@@ -37,6 +37,9 @@ const IS =
 const LINK = String.raw`["'*]{0,2} ?(?:[=-]>|[=:\uff1a]\*{0,2})\s{0,20}|${WHOSE}(?:${IS}:?|:) {1,9}| (?:ist|est?|lautet|\u00e9|to|[-\u2013\u2014]) | ?[\u662f\u306f\u4e3a\ub294] ?| {1,9}`;
 const WORD = String.raw`(?<quote>["'\x60]?)(?<word>(?![\w.?-]{1,60}\]\()[^\s"'\x60\u3000-\u9fff\uac00-\uffef]{1,200})`;
 const CLAUSE_END = String.raw`(?:(?<end>["'\x60]? ?(?:$|[\n(]|(?:and|but|for|on|so|if|now)\b))|)`;
+const JOINING =
+  words(`and but or so if when then to of on in at for from with via instead only here there now too please is
+  until unless because`);
 const ACCOUNT = String.raw`["'\x60]?(?<account>[\w.@+-]{1,60})["'\x60]?`;
 const SIGN_IN = String.raw`(?:log|sign)(?:ged|ed|ging|ing)?[ -]?(?:in|on)(?:to)?|cred(?:ential)?s|authenticate|basic auth|account|user(?:name)? ?(?:\/|and) ?pass(?:word)?`;
 
@@ -46,7 +49,7 @@ function isNamed(word: string, { password, link = "", quote, word: typed, end }:
   const isJoined = link.trim() !== "";
   // A test's result, or the verb.
   if ((/^pass$/i.test(password ?? "") && /\w=/.test(word)) || (password === "PASS" && link.includes(":"))) return false;
-  if (/^pin$/i.test(password ?? "")) return isJoined && /^\d{4,8}$/.test(word);
+  if (/^pin$/i.test(password ?? "")) return isJoined && link !== " to " && /^\d{4,8}$/.test(word);
   if (!password)
     return (isCode(word) && word.length >= (isJoined ? 8 : 12)) || (/=(?!>)/.test(link) && /^\D{6}/.test(word));
   if (isCode(word) ? word.length >= 6 : isJoined && /^(\d{4,}|\w+(-\w+){2,})$/.test(word)) return true;
@@ -57,9 +60,13 @@ function isNamed(word: string, { password, link = "", quote, word: typed, end }:
   return isJoined && !/^ (to|-|\W) $/.test(link) && endsClause && isPlain(word);
 }
 
-function isPaired(word: string, { account = "", link = "", end, word: typed }: Parts): boolean {
-  if (isCode(word)) return word.length >= 6 && !/^v?\d+\.\d/.test(word) && !/^https?$/.test(account);
+function isPaired(word: string, { lead = "", account = "", link = "", end, word: typed }: Parts): boolean {
   const isAccount = /^(admin\w*|root|test\w*|demo|guest|postgres|sa)$|@/i.test(account);
+  // An account is often a cloud's, and "with Apple and Office365" names providers.
+  const isOtherPair = /^account$/i.test(lead) ? link !== " / " : link.includes("and") && /^[A-Z]/.test(account);
+  if (isOtherPair && !isAccount) return false;
+  if (isCode(word))
+    return word.length >= 6 && !/^v?\d+\.\d/.test(word) && !/^(https?|error|code|status)$/i.test(account);
   const isRole = word !== account && /^(admin|user|owner|editor|viewer|member|guest|root|staff|manager)s?$/i.test(word);
   return isAccount && !isRole && /[/:]/.test(link) && (end !== undefined || word !== typed) && isPlain(word);
 }
@@ -70,12 +77,12 @@ const STATEMENTS: [string, (word: string, parts: Parts) => boolean][] = [
   [`(?:(?<password>${PASSWORD})|${KEY})(?=(?<link>${LINK})${WORD}${CLAUSE_END})`, isNamed],
   // "log in as admin / …"
   [
-    String.raw`\b(?:${SIGN_IN})(?:(?: (?:[^.\n]|\.\w){1,40}?)??(?: as| with| using| are| is|:))? ${ACCOUNT}(?=(?<link> ?[/:] ?|,? (?:and|with) )${WORD}${CLAUSE_END})`,
+    String.raw`\b(?<lead>${SIGN_IN})(?:(?: (?:[^.\n]|\.\w){1,40}?)??(?: as| with| using| are| is|:))? ${ACCOUNT}(?=(?<link> ?[/:] ?|,? (?:and|with) )${WORD}${CLAUSE_END})`,
     isPaired,
   ],
-  // "use … as the password"
+  // "use … as the password", but not "… for the password prompt"
   [
-    String.raw`(?<!\S)${WORD}["'\x60]? (?:is|as|for) (?:the|my|our|a|your) (?:\w+ ){0,2}password\b(?! \w+er\b)`,
+    String.raw`(?<!\S)${WORD}["'\x60]? (?:is|as|for) (?:the|my|our|a|your) (?:\w+ ){0,2}password\b(?! (?!(?:${JOINING})\b)\w)`,
     (word, { quote }) => (isCode(word) && word.length >= 6) || (Boolean(quote) && isPlain(word)),
   ],
   // "set the password to …"
@@ -88,11 +95,13 @@ const SPEAKS_OF_ONE =
   /pass|pw|pin\b|secret|token|bearer|cred|key|(?:log|sign)\w{0,4}[ -]?[io]n|auth|account|senha|wort|woord|[^\0-\x7f]/i;
 
 const VALUE = String.raw`(?<word>"[^"\n]{0,200}"?|'[^'\n]{0,200}'?|[^\s"'&;|\x60]+)`;
+/** What follows an option that is only spoken of. */
+const AFTER_OPTION = `flag|option|argument|${JOINING}`;
 const LATER = String.raw`[^\n|;&]{0,300}?\s`;
 /** Programs, and what comes just before a password among their arguments. */
 const ARGUMENTS: [programs: string, lead: string][] = [
   [String.raw`mysql\w* mariadb[\w-]* 7za? unrar rar`, "-p(?!(?:rint0?|ath|erm|rune)\\b)"],
-  [String.raw`sshpass mongo(?:sh|dump|restore|import|export) mongo(?=\s+-) cqlsh rdesktop`, String.raw`-p\s*`],
+  [String.raw`sshpass mongo\w* cqlsh rdesktop`, String.raw`-p\s*`],
   [String.raw`(?:docker|podman|az|oc|cf|registry|skopeo|oras|nerdctl)\slogin`, String.raw`-p\s*`],
   [String.raw`sqlcmd bcp ipmitool mosquitto_\w+ zip unzip`, String.raw`-P\s*`],
   ["(?:redis|valkey)-cli", String.raw`(?:-a|AUTH|auth)\s+`],
@@ -118,29 +127,34 @@ const PLACES = [
   String.raw`<password>(?<word>[^<\n]{1,200})</`,
   String.raw`(?:IDENTIFIED (?:WITH \w+ )?BY|identified by|PASSWORD|with password) (?=')${VALUE}`,
   String.raw`\bmachine \S+\s+login \S+\s+password ${VALUE}`,
-  String.raw`\s--(?:[a-z]+-)?pass(?:word|phrase) (?!(?:${words("flag option argument is to and or on in for with")})\b)${VALUE}`,
-  String.raw`\b(?:echo|printf) +${VALUE}(?=\s*\|[^\n|;&]{0,300}(?:sudo -S|passwd|password-stdin))`,
+  String.raw`\s--(?:[a-z]+-)?pass(?:word|phrase) (?!(?:${AFTER_OPTION})\s)${VALUE}`,
+  String.raw`\b(?:echo|printf) +${VALUE}(?=\s*\|[^\n|;&]{0,300}(?:sudo -S|(?<!etc/)passwd|password-stdin))`,
 ];
 const HINTS_AT_PLACE = /@|passw|passphrase|identified|sudo -S/i;
 const PROGRAMS = String.raw`\b(?:${words(ARGUMENTS.map(([programs]) => programs).join(" "))})\b`;
-/** Where only a password stands, any word is one, except a variable, a placeholder or the next option. */
-const NOT_TYPED_OUT = /^(\$([{(]|[A-Za-z_]+\d?$)|[<{[%-]|[A-Z]+(_[A-Z]+)+$)/;
+/** Where only a password stands, any word is one, except nothing, a variable, the next option or a container's ports. */
+const NOT_TYPED_OUT = /^(["']*$|"?\$([{(]|([A-Za-z]+\d?|\w*_\w*)"?$)|-|\d+:\d+$)/;
+/** This may be a password too, but is more likely to stand for one. */
+const PLACEHOLDER = /^(<.*|\{\{.*|\$\{.*|\$[A-Z_]+|[{[%][A-Za-z_]+[}\]%]?|[A-Z]+(_[A-Z]+)+)$/;
 
 function placesFor(text: string): string[] {
   const commands = text.search(exact(PROGRAMS)) < 0 ? [] : ARGUMENTS;
   return [
     ...(HINTS_AT_PLACE.test(text) ? PLACES : []),
-    ...commands.map(([programs, lead]) => String.raw`(?<![\w.-])(?:${words(programs)})\b${LATER}${lead}${VALUE}`),
+    ...commands.map(
+      ([programs, lead]) =>
+        String.raw`(?<![\w.-])(?:${words(programs)})\b${LATER}${lead}(?!(?:${AFTER_OPTION})\s)${VALUE}`,
+    ),
   ];
 }
 
 const spanOf = (match: RegExpMatchArray) => match.indices?.groups?.word ?? [0, 0];
 
 /**
- * Where the text gives a credential away, in order.
+ * Where the text gives a credential away, in order. `wary` also counts a stand-in where only a password stands.
  * @example passwordsIn("log in as admin / hunter22") // [[18, 26]]
  */
-export function passwordsIn(text: string): [start: number, end: number][] {
+export function passwordsIn(text: string, wary = false): [start: number, end: number][] {
   const found: [number, number][] = [];
   for (const [form, holds] of SPEAKS_OF_ONE.test(text) ? STATEMENTS : [])
     for (const match of text.matchAll(anyCase(form))) {
@@ -152,8 +166,10 @@ export function passwordsIn(text: string): [start: number, end: number][] {
     }
   for (const form of placesFor(text))
     for (const match of text.matchAll(exact(form))) {
-      const word = (match.groups?.word ?? "").replace(/["']/g, "");
-      if (!NOT_TYPED_OUT.test(word) && !STANDS_IN.test(word)) found.push(spanOf(match));
+      const typed = match.groups?.word ?? "";
+      const word = typed.replace(/["']/g, "");
+      if (!NOT_TYPED_OUT.test(typed) && (wary || !(PLACEHOLDER.test(word) || STANDS_IN.test(word))))
+        found.push(spanOf(match));
     }
   return found.sort(([a], [b]) => a - b);
 }

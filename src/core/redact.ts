@@ -39,7 +39,7 @@ function looksRandom(text: string): boolean {
 
 function withoutPasswords(text: string): string {
   let [kept, from] = ["", 0];
-  for (const [start, end] of passwordsIn(text)) {
+  for (const [start, end] of passwordsIn(text, true)) {
     if (start >= from) kept += text.slice(from, start) + MARK;
     from = Math.max(from, end);
   }

@@ -37,6 +37,8 @@ const CERTAIN = lines(`
   redis-cli -h cache -a % ping
   docker login -u me -p %
   mongosh -u app -p %
+  mongostat -u app -p %
+  mongo admin -u app -p %
   sqlcmd -U sa -P %
   sqlplus scott/%@orcl
   ldapsearch -D cn=admin -w %
@@ -75,8 +77,14 @@ test.each([
   ...filled(CERTAIN, ["swordfish", "Winter2026!"]),
   ...filled(LIKELY, ["hunter22", "P@ssword", "123abc"]),
   ...filled(["sshpass -p % ssh box", "mysql -p'%'"], ["plum_tree", "plum.io"]),
+  ...filled(["sshpass -p '%' ssh box", "mysql -p'%'"], ["%Secr3t9", "{a9Xk2}q", "-dash12", "$ecret"]),
 ])("%j is refused as an entry, and redacted in a record", (text, password) => {
   expect([holdsSecret(text), redact(text).includes(password.slice(0, 6))]).toEqual([true, false]);
+});
+
+test.each(["password", "SUPER_SECRET", "!!@@##"])("%s may stand in an entry, but is hidden in a record", (word) => {
+  const text = `redis-cli -a '${word}' ping`;
+  expect([holdsSecret(text), redact(text)]).toEqual([false, "redis-cli -a [redacted] ping"]);
 });
 
 test.each(
@@ -104,6 +112,15 @@ test.each(
   Credentials are in config/credentials.yml.enc
   Make the tests pass before you commit
   Pin react to 18.2.0
+  Use PasswordInput2 for the password field
+  Use "zxcvbn" for the password strength check
+  Reset the password to continue.
+  Sign in with Apple and Office365
+  The AWS account is prod and us-east-1
+  Account id: acct_1234567
+  Login fails with error:E1234X
+  Use unzip and grep -P for that
+  echo bob | grep -f - /etc/passwd
   mysql -u root -p shop
   mysql -p"$MYSQL_PWD" -P3306
   find /var/lib/mysql -print
