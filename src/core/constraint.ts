@@ -120,7 +120,7 @@ export interface Problem {
   file: string;
   line?: number;
   message: string;
-  /** No check is lost by it, so it doesn't fail an audit. */
+  /** No check is lost by it, so it fails neither an audit nor a test. */
   harmless?: true;
 }
 

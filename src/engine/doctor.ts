@@ -135,8 +135,11 @@ export async function diagnose(workspace: Workspace, names: string[]): Promise<D
     const installs = SCOPES.map((scope) => new HostInstall(workspace, setup, scope));
     return diagnoseHost(workspace, installs, names.length > 0);
   });
-  const findings = problemsOf(workspace).map((each) =>
-    problem(describeProblem(each), "Mend the file, then run: constraints test"),
+  const findings = problemsOf(workspace).map(
+    (each): Finding => ({
+      ...problem(describeProblem(each), "Mend the file, then run: constraints test"),
+      ...(each.harmless && { level: "warning" }),
+    }),
   );
   if (names.length === 0 && !hosts.some(({ installed }) => installed))
     findings.unshift(problem("No agent has the hook, so no rule is enforced.", "Run: constraints init"));

@@ -10,9 +10,9 @@ function itemsOf(text: string): string[] {
   return items.length > 0 ? items : [text];
 }
 
-/** Without a shell's prompt, the wrapping of a Claude Code permission, or a usage line's placeholders. */
+/** Without a shell's prompt or continued lines, the wrapping of a Claude Code permission, or a usage line's placeholders. */
 export function commandsAsTyped(text: string): string[] {
-  return itemsOf(text).map((item) =>
+  return itemsOf(text.replace(/ \\\n\s*/g, " ")).map((item) =>
     item
       .replace(/^\$ /, "")
       .replace(/^Bash\((.+?)(?::\*| \*)?\)$/, "$1")

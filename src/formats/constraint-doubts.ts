@@ -11,7 +11,7 @@ const BULLET: Doubts[number] = [/^-[a-z.*]/i, "starts with a dash. In a list, pu
 
 const COMMANDS: Doubts = [
   BULLET,
-  [/^\^|\\[sbw]/, "looks like a regex, but is read as a command's words. For a regex, add `text`."],
+  [/^\^|\\[sbw](?![a-z]+[\\.])/, "looks like a regex, but is read as a command's words. For a regex, add `text`."],
   [/^[^"']* (or|and) \w/, `is read as one command. ${LIST}`],
   [/ \[[a-z]{4,}\]( |$)/, "is read with its brackets. Leave optional words out: more are always allowed."],
 ];

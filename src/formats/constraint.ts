@@ -95,5 +95,5 @@ export function parseConstraint(text: string, { file, state, origin }: Placement
   );
   // A rule that has its own `when` may show another as an example.
   if (unread && (!unread.isCode || when.length === 0)) doubts.push({ file, line: unread.line, message: UNREAD });
-  return { value: constraint, problems: doubts };
+  return { value: constraint, problems: doubts.map((doubt) => ({ ...doubt, harmless: true })) };
 }

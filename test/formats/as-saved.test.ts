@@ -60,6 +60,7 @@ test.each([
   ["run: Bash(yarn add:*)", "run: yarn add"],
   ["run: yarn add <package>\u200b", "run: yarn add *"],
   ["run: |\n    npm install\n    yarn add", "run: [npm install, yarn add]"],
+  ["run: |\n    git push \\\n      --force", "run: git push --force"],
   ["write: .\\src\\gen\\", "write: ./src/gen/"],
   ["write: 'src//*.{js, ts} '", "write: 'src/*.{js,ts}'"],
   ["write: dist/|build/", "write: [dist/, build/]"],
@@ -96,6 +97,7 @@ test.each([
   "run: npm run test:*",
   "write: My Documents/",
   "write: 'app/\\[id\\]/'",
+  "run: .\\scripts\\build.ps1",
   "text: /api/",
   "text: '/\\.git/'",
   "text: 'C:\\\\Apps'",
@@ -107,6 +109,13 @@ test.each([
   [`${ruleText("when: { run: pwd }")}\n${ruleText("when: { run: ls }")}`, 9],
 ])("the condition that %j leaves unread is named", (text, line) => {
   expect(parseConstraint(text, { file: "rule.md", state: "active" }).problems).toMatchObject([{ line }]);
+});
+
+test("a doubt about a valid rule fails no audit, test or diagnosis", async () => {
+  const project = scratch({ files: { "output/constraints/active/a.md": ruleText("when:\n  run: git push #risky") } });
+  expect(project.cli(["test"])).toMatchObject({ status: 0, stdout: expect.stringContaining("for a comment") });
+  expect(project.cli(["audit"]).status).toBe(0);
+  expect((await project.engine.doctor(["claude"])).findings).toMatchObject([{ level: "warning" }]);
 });
 
 test("doctor names a file that is meant for us, and isn't read", async () => {

@@ -18,11 +18,11 @@ export const test: Register = (parent, { engine }) => {
       const failures = results.filter(({ passed }) => !passed);
       const totals = { passed: results.length - failures.length, failed: failures.length };
       print(options, { ...totals, failures, untested, problems }, () => [
-        ...problems.map((problem) => `✗ ${describeProblem(problem)}`),
+        ...problems.map((problem) => `${problem.harmless ? "!" : "✗"} ${describeProblem(problem)}`),
         ...failures.map(failureLine),
         ...(untested.length > 0 ? [`No examples: ${untested.join(", ")}`] : []),
         `Examples: ${totals.passed} passed, ${totals.failed} failed${problems.length > 0 ? `; ${count(problems.length, "problem")} in files` : ""}`,
       ]);
-      process.exitCode = failures.length + problems.length > 0 ? 1 : 0;
+      process.exitCode = failures.length > 0 || problems.some(({ harmless }) => !harmless) ? 1 : 0;
     });
 };
