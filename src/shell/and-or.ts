@@ -65,6 +65,7 @@ export function andOr({ commands, operators }: AndOr, scope: Scope, line: Line, 
   };
 
   const leaveEarly = (own: Scope) => {
+    if (stops.test.length + stops.other.length + stops.setUp.length === 0) return;
     if (stops.setUp.some(({ cwd }) => cwd !== own.cwd)) own.doubt("directory");
     for (const stop of stops.setUp) stop.cwd = own.cwd;
     mayHaveLeftAt(own, [...stops.test.splice(0), ...stops.other.splice(0), ...stops.setUp.splice(0)]);

@@ -18,6 +18,10 @@ export interface Program {
 /** Rows of programs. A key lists the programs that behave alike, separated by spaces. */
 export type Programs = Record<string, Program>;
 
+function isOneOf(option: Option, names: string[]): boolean {
+  return option.names.some((name) => names.includes(name));
+}
+
 /** One program being run. Its words still hold their holes; the effect's are as typed. */
 export class Call {
   readonly line: Line;
@@ -54,13 +58,14 @@ export class Call {
   }
 
   has(...names: string[]): boolean {
-    return this.options.some((option) => option.names.some((name) => names.includes(name)));
+    return this.options.some((option) => isOneOf(option, names));
   }
 
   values(...names: string[]): string[] {
-    return this.options.flatMap((option) =>
-      option.names.some((name) => names.includes(name)) ? (option.value ?? []) : [],
-    );
+    const values: string[] = [];
+    for (const option of this.options)
+      if (option.value !== undefined && isOneOf(option, names)) values.push(option.value);
+    return values;
   }
 
   value(...names: string[]): string | undefined {

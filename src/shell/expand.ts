@@ -89,6 +89,12 @@ export class Expander {
 
   fields(word: Word): string[] {
     if (!word.parts && !word.text.includes("~")) return [word.value];
+    const [only, more] = word.parts ?? [];
+    const isText =
+      only?.type === "DoubleQuoted"
+        ? only.parts.every(({ type }) => type === "Literal")
+        : only?.type === "SingleQuoted";
+    if (isText && !more) return [word.value];
     let variants: Piece[][] = [[]];
     for (const piece of this.pieces(word)) {
       if (piece.mode !== "choice") {

@@ -20,6 +20,9 @@ export function addLosses(run: RunEffect, losses: Loss[] = []): void {
   for (const loss of losses) run.losses.push(loss);
 }
 
+/** What a path means depends on this much of the shell. */
+export type Place = Pick<Scope, "cwd" | "remote" | "stdin" | "channels" | "settings">;
+
 interface Writing {
   /** The new content, holes included. */
   text?: string;
@@ -31,11 +34,11 @@ interface Writing {
 /** Records what one command does to files, and keeps the line's picture of the disk in step. */
 export class Files {
   private readonly line: Line;
-  private readonly scope: Scope;
+  private readonly scope: Place;
   private readonly source: string;
   private readonly via: RunEffect | undefined;
 
-  constructor(line: Line, scope: Scope, source: string, via?: RunEffect) {
+  constructor(line: Line, scope: Place, source: string, via?: RunEffect) {
     this.line = line;
     this.scope = scope;
     this.source = source;
@@ -74,7 +77,7 @@ export class Files {
   write(word: string, { text, append, inPlace }: Writing = {}): void {
     const { disk, holes, pipes } = this.line;
     (pipes.get(word) ?? this.scope.channels.get(descriptorOf(word) ?? 0)?.send)?.(() => text ?? holes.make(""));
-    for (const target of this.changedTargets(word).flatMap((each) => this.withLinked(each, true))) {
+    for (const target of this.withLinked(this.changedTargets(word), true)) {
       const { path, found, only } = target;
       const exists = disk.kind(path) !== undefined;
       const change = typeof inPlace === "object" ? inPlace : this.changeTo(text, append);
@@ -102,7 +105,7 @@ export class Files {
 
   /** Creates the file or folder if it is missing. */
   make(word: string, kind: "file" | "folder"): void {
-    for (const { path } of this.targets(word).flatMap((each) => this.withLinked(each, true))) {
+    for (const { path } of this.withLinked(this.targets(word), true)) {
       const entry = this.line.disk.entry(path);
       if (this.line.disk.kind(path) !== undefined && !(entry?.unsure && !this.line.facts.kind(path))) continue;
       this.add({ kind: "create", path, tree: kind === "folder" });
@@ -114,7 +117,7 @@ export class Files {
   remove(word: string, { recursive = false, recoverable = false } = {}): void {
     const { disk, facts } = this.line;
     const targets = this.changedTargets(word, recursive ? "recursive-delete" : "path");
-    for (const target of targets.flatMap((each) => this.withLinked(each, false))) {
+    for (const target of this.withLinked(targets, false)) {
       const { path, found, only, partial } = target;
       const inTemp = [facts.temp, "/tmp"].some((temp) => isWithin(temp, path)) && facts.checkout(path) === undefined;
       if (partial && recursive && !inTemp) this.line.giveUp("recursive-delete", this.source);
@@ -138,7 +141,7 @@ export class Files {
         this.add({ kind: how.move ? "delete" : "read", path, tree: tree || found, only, moved: how.move });
       }
       const targets = this.targets(into ? join(destination, named) : destination);
-      for (const target of targets.flatMap((each) => this.withLinked(each, !how.move))) {
+      for (const target of this.withLinked(targets, !how.move)) {
         const exists = disk.kind(target.path);
         const stored = entry ? entry.from : from;
         const change = this.changeTo(entry?.text ? disk.reader(from ?? "")() : undefined);
@@ -179,12 +182,15 @@ export class Files {
   }
 
   /** A path that leads through a link that the line made is touched under both names. */
-  private withLinked(target: Target, followsLast: boolean): Target[] {
+  private withLinked(targets: Target[], followsLast: boolean): Target[] {
     const { disk } = this.line;
-    const path = disk.behindLinks(target.path);
-    return path === target.path || (!followsLast && disk.entry(target.path)?.link)
-      ? [target]
-      : [target, { ...target, path }];
+    const all: Target[] = [];
+    for (const target of targets) {
+      const path = disk.behindLinks(target.path);
+      all.push(target);
+      if (path !== target.path && (followsLast || !disk.entry(target.path)?.link)) all.push({ ...target, path });
+    }
+    return all;
   }
 
   private changeTo(text: string | undefined, append = false): TextChange | undefined {
@@ -211,7 +217,8 @@ export class Files {
 
   /** Listing what a search would find takes time, so it is done only for files that are changed. */
   private changedTargets(word: string, ifUnknown?: "path" | "recursive-delete"): Target[] {
-    return this.targets(word, ifUnknown).flatMap((target) => this.listed(target) ?? target);
+    const targets = this.targets(word, ifUnknown);
+    return targets.some(({ skips }) => skips) ? targets.flatMap((target) => this.listed(target) ?? target) : targets;
   }
 
   private listed({ path: top, only, skips }: Target): Target[] | undefined {

@@ -1,4 +1,5 @@
 import type { Form, RunEffect } from "../core/effect.ts";
+import { memoText } from "../core/memo.ts";
 import { programName } from "../core/run-pattern.ts";
 import { Call } from "./call.ts";
 import { addLosses } from "./files.ts";
@@ -12,13 +13,13 @@ import type { Output, Scope } from "./scope.ts";
 import { knowing, plus, regardless } from "./success.ts";
 
 /** The typed name first and the most general last: `pip3.12`, `pip3`, `pip`. */
-function namesOf(word: string): string[] {
+const namesOf = memoText((word): string[] => {
   const name = programName(word);
   const [, family, major] = /^(python|pip|pypy|perl|ruby|php|node)(\d+)(?:\.\d+)*$/.exec(name) ?? [];
   if (family) return [...new Set([name, family + major, family])];
   // A package with its version, as runners take it: `prisma@5`.
   return /^[^@]+@/.test(name) ? [name, name.slice(0, name.indexOf("@"))] : [name];
-}
+});
 
 function formOf({ commands, options, operands }: Arguments, { holes, globs }: Line): Form {
   return {
@@ -34,13 +35,13 @@ export function invoke(line: Line, [word = "", ...args]: string[], scope: Scope,
   const source = holes.show(typed);
   const unknownOutput = () => holes.make(`$(${source.slice(0, 500)})`);
   const known = regardless(scope.status);
-  if (!isKnown(programName(word))) {
+  const names = [...namesOf(word)];
+  if (!isKnown(names[0] ?? "")) {
     scope.status = knowing(known);
     line.giveUp("program", source);
     return unknownOutput;
   }
   if (/^[\w-]*=/.test(word) && args.length > 0) line.giveUp("syntax", source, `${word} isn't a valid assignment`);
-  const names = namesOf(word);
   const name = names.at(-1) ?? "";
   const program = PROGRAMS.get(name);
   const parsed = parseArguments(grammarOf(name, program?.options), args);

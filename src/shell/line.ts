@@ -8,6 +8,9 @@ import { Inputs } from "./inputs.ts";
 import { LIMITS, PastLimit } from "./limits.ts";
 import type { Output, Scope } from "./scope.ts";
 
+/** Most paths have none of these, and need no resolving. */
+const UNTIDY = /\/\.{0,2}(\/|$)|:/;
+
 /** The walker's entry points, which programs that run other commands call back into. */
 export interface Runner {
   script(line: Line, text: string, scope: Scope, label?: string): Output;
@@ -102,6 +105,8 @@ export class Line implements Analysis {
   /** The absolute path that a word names, if it is fully known. */
   path(word: string, cwd: string | undefined): string | undefined {
     if (!isKnown(word) || word === "") return undefined;
+    const whole = word[0] === "/" ? word : `${cwd}/${word}`;
+    if (cwd?.[0] === "/" && !UNTIDY.test(whole)) return whole;
     return isAbsolute(word) ? resolvePath(cwd ?? "/", word) : cwd && resolvePath(cwd, word);
   }
 

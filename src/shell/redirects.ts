@@ -1,6 +1,6 @@
 import type { Redirect, Redirection } from "unbash";
 import type { Expander } from "./expand.ts";
-import { descriptorOf, Files } from "./files.ts";
+import { descriptorOf, Files, type Place } from "./files.ts";
 import type { Line } from "./line.ts";
 import { type Channel, joined, type Output, type Scope, SILENT } from "./scope.ts";
 
@@ -19,7 +19,7 @@ export class Redirects {
   private readonly scope: Scope;
   private readonly source: string;
   /** The shell as it was when the files were opened. */
-  private readonly before: Scope;
+  private readonly before: Place;
   private readonly channels: Map<number, Channel>;
   private readonly changed = new Set<number>();
   private readonly reads: string[] = [];
@@ -32,7 +32,8 @@ export class Redirects {
     this.line = line;
     this.scope = scope;
     this.source = source;
-    this.before = nodes.length > 0 ? scope.fork() : scope;
+    const { cwd, remote, stdin, channels, settings } = scope;
+    this.before = { cwd, remote, stdin, channels, settings };
     this.channels = new Map(scope.channels);
     for (const node of nodes) {
       if (node.type === "Redirect") {

@@ -101,9 +101,9 @@ export class Scope {
     this.fallback = from?.fallback;
     this.previous = from?.previous;
     this.pushed = from?.pushed ?? [];
-    this.variables = new Map(from?.variables.size ? from.variables : undefined);
+    this.variables = from?.variables.size ? new Map(from.variables) : new Map();
     this.env = from?.env ?? {};
-    this.functions = new Map(from?.functions.size ? from.functions : undefined);
+    this.functions = from?.functions.size ? new Map(from.functions) : new Map();
     this.parameters = from?.parameters;
     this.lastArgument = from?.lastArgument;
     this.settings = from?.settings ?? NONE;
@@ -150,19 +150,14 @@ export class Scope {
   /** A new process, which inherits only the directory and the environment. */
   child(): Scope {
     const { env, stdin, via, remote, source } = this;
-    const variables = new Map<string, Variable>();
-    for (const name in env) if (name !== "IFS") variables.set(name, { ...this.variables.get(name), traits: undefined });
-    return Object.assign(new Scope(this.cwd), {
-      env,
-      stdin,
-      via,
-      remote,
-      source,
-      variables,
-      channels: this.capturing(),
-      functions: new Map([...this.functions].filter(([, meanings]) => meanings.some((each) => each?.exported))),
-      status: knowing(regardless(this.status)),
-    });
+    const own = Object.assign(new Scope(this.cwd), { env, stdin, via, remote, source });
+    for (const name in env)
+      if (name !== "IFS") own.variables.set(name, { ...this.variables.get(name), traits: undefined });
+    for (const [name, meanings] of this.functions)
+      if (meanings.some((each) => each?.exported)) own.functions.set(name, meanings);
+    own.channels = this.capturing();
+    own.status = knowing(regardless(this.status));
+    return own;
   }
 
   /** The descriptors for commands whose output is captured, as by a pipe. */

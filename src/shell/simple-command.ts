@@ -66,7 +66,8 @@ export class SimpleCommands {
   }
 
   private call(argv: string[], scope: Scope, source: string): Output {
-    const meanings = scope.functions.get(argv[0] ?? "") ?? [undefined];
+    const meanings = scope.functions.get(argv[0] ?? "");
+    if (!meanings) return invoke(this.line, argv, scope, source);
     const run = (defined: Definition | undefined, own: Scope) =>
       defined ? this.callFunction(defined, argv, own) : invoke(this.line, argv, own, source);
     if (meanings.length === 1) return run(meanings[0], scope);

@@ -31,7 +31,7 @@ export function both(a: Succeeded, b: Succeeded): Succeeded {
 }
 
 export function regardless({ ifOk, ifFailed }: Status): Succeeded {
-  return either(ifOk, ifFailed);
+  return ifOk === ifFailed ? ifOk : either(ifOk, ifFailed);
 }
 
 /** The status of something whose outcome proves nothing new. */

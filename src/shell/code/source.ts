@@ -7,15 +7,17 @@ const REACH = 400;
 
 /** Splits at the separators that aren't inside brackets, and stops at a bracket that closes what came before. */
 export function splitTopLevel(text: string, separators: string): string[] {
-  const parts = [""];
-  let depth = 0;
-  for (const character of text) {
-    if ("([{".includes(character)) depth++;
-    if (")]}".includes(character) && --depth < 0) break;
-    if (depth === 0 && separators.includes(character)) parts.push("");
-    else parts[parts.length - 1] += character;
+  const parts: string[] = [];
+  let [depth, from, at] = [0, 0, 0];
+  for (; at < text.length; at++) {
+    const character = text.charAt(at);
+    if (character === "(" || character === "[" || character === "{") depth++;
+    else if ((character === ")" || character === "]" || character === "}") && --depth < 0) break;
+    if (depth > 0 || !separators.includes(character)) continue;
+    parts.push(text.slice(from, at).trim());
+    from = at + 1;
   }
-  return parts.map((part) => part.trim());
+  return [...parts, text.slice(from, at).trim()];
 }
 
 /** What starts an interpolated value in this kind of string, if anything does. */
