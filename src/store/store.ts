@@ -13,6 +13,14 @@ import { migrate } from "./migrations.ts";
 /** Binding any other type aborts the process inside libsql. */
 export type Bindable = string | number | null;
 
+/** libsql is bundled, so the library's users don't have its types. */
+export interface Statement {
+  run(values: Bindable[]): { changes: number; lastInsertRowid: number | bigint };
+  get(values: Bindable[]): unknown;
+  all(values: Bindable[]): unknown[];
+  iterate(values: Bindable[]): IterableIterator<unknown>;
+}
+
 const BUSY_MS = 5_000;
 const FILTERS = {
   repository: "repository = ?",
@@ -56,7 +64,7 @@ function where(query: EventQuery<EventKind>): [string, Bindable[]] {
 /** The append-only history, in one SQLite file. */
 export class Store {
   private readonly database: Database.Database;
-  private readonly statements = new Map<string, Database.Statement<[Bindable[]]>>();
+  private readonly statements = new Map<string, Statement>();
 
   private readonly file: string;
   private readonly inode: number | undefined;
@@ -199,12 +207,12 @@ export class Store {
     return this.watched(() => this.statement(sql).get(values) as { value: Value }).value;
   }
 
-  statement(sql: string): Database.Statement<[Bindable[]]> {
+  statement(sql: string): Statement {
     return cached(this.statements, sql, () => this.prepare(sql));
   }
 
   /** For SQL whose text varies too much to be kept. */
-  prepare(sql: string): Database.Statement<[Bindable[]]> {
+  prepare(sql: string): Statement {
     return this.database.prepare<[Bindable[]]>(sql);
   }
 
