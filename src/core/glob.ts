@@ -11,7 +11,8 @@ export interface Bases {
 }
 
 /** A leading slash anchors a glob to the root, as in .gitignore, and also makes it absolute. These are only absolute. */
-const SYSTEM_FOLDER = /^\/(bin|boot|dev|etc|home|mnt|opt|proc|root|sbin|srv|sys|usr|var|Library|System|Users)(\/|$)/;
+const ONLY_ABSOLUTE =
+  /^\/(bin|boot|dev|etc|home|mnt|opt|proc|root|sbin|srv|sys|usr|var|Library|System|Users|(?=\/))(\/|$)/;
 
 /** Without `posix`, picomatch reads `[!a]` as "! or a". */
 const OPTIONS = { dot: true, nonegate: true, noextglob: true, posix: true, keepQuotes: true };
@@ -31,10 +32,10 @@ class Glob {
     const glob = hasDrive(typed) ? resolvePath("/", typed) : typed;
     if (glob === "~" || glob.startsWith("~/")) this.starts = ["home"];
     else if (hasDrive(glob)) this.starts = ["/"];
-    else if (glob.startsWith("/")) this.starts = SYSTEM_FOLDER.test(glob) ? ["/"] : ["/", "root"];
+    else if (glob.startsWith("/")) this.starts = ONLY_ABSOLUTE.test(glob) ? ["/"] : ["/", "root"];
     else this.starts = ["root"];
     const trimmed = glob.replace(/\/+$/, "");
-    const body = trimmed.replace(/^(~|\.)?(\/|$)/, "") || "**";
+    const body = trimmed.replace(/^(~|\.)?(\/+|$)/, "") || "**";
     this.folderOnly = trimmed !== glob;
     this.body = trimmed.includes("/") || body === "**" ? body : `**/${body}`;
     const literals = body.replace(/\{.*\}|\[.*\]/g, "*").split(/[*?/\\]/);

@@ -25,6 +25,9 @@ const HOOK_SETTINGS = GUARDED.flatMap(({ files }) =>
 const STEERS_HOOK =
   /^(PATH|HOME|XDG_\w+|NODE_OPTIONS|BASH_ENV|CONSTRAINT_ENGINE\w*|CLAUDE_CODE_(SIMPLE|SAFE_MODE|RESTRICTED|SHELL_PREFIX)|CLAUDE_PROJECT_DIR|CLAUDE_CONFIG_DIR)$/;
 
+/** With one slash, a home in /data would also guard the project's own `data`. */
+const globOf = (place: string) => escapeGlob(place).replace(/^\//, "//");
+
 let last: { key: string; rules: Constraint[] } | undefined;
 
 /** The guard pack, with its `$NAME` placeholders filled in. */
@@ -35,7 +38,7 @@ export function guardRules(places: Places): Constraint[] {
     globs.flatMap((glob) =>
       glob === "$HOOK_SETTINGS"
         ? HOOK_SETTINGS
-        : glob.replace(/\$(RULES|MONITOR|CONFIG|STATE)/, (_, name: keyof Places) => escapeGlob(places[name])),
+        : glob.replace(/\$(RULES|MONITOR|CONFIG|STATE)/, (_, name: keyof Places) => globOf(places[name])),
     );
   const rules = PACK_RULES.filter(({ pack }) => pack === "guard").map((rule) => ({
     ...rule,

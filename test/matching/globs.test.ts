@@ -17,3 +17,9 @@ test.each([
 test("a file system that ignores letter case takes either spelling of an accent", () => {
   expect([true, false].map((ignores) => matches("caf\u00e9/", "cafe\u0301/a", ignores))).toEqual([true, false]);
 });
+
+test("two leading slashes make a glob only absolute", () => {
+  const bases = { root: "/p", home: "/h" };
+  const matched = (glob) => ["/data/a", "/p/data/a"].filter((path) => matchesGlobs([glob], path, bases));
+  expect([matched("/data"), matched("//data")]).toEqual([["/data/a", "/p/data/a"], ["/data/a"]]);
+});

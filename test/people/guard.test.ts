@@ -119,3 +119,11 @@ test("it follows the rules to another directory, and no config turns it off", as
     "constraint-engine.yaml:2: disable: the guard's rules can't be turned off",
   );
 });
+
+test("a project's folder that is named like the top of the home's path isn't guarded", async () => {
+  const project = await guarded();
+  const top = project.home.split("/")[1];
+  project.write({ [`${top}/a.txt`]: "" });
+  expect(await guards(project, `rm -rf ${top}`)).toEqual([]);
+  expect(await guards(project, "rm -rf ~/.local/state/constraint-engine")).toEqual(["guard-config"]);
+});
