@@ -107,12 +107,13 @@ export class DiskFacts {
 }
 
 /** Undefined when there is too much. Regenerable folders aren't entered: nobody's rules are about their insides. */
-export async function listContents(top: string): Promise<Entry[] | undefined> {
+export async function listContents(top: string, most = MOST_ENTRIES): Promise<Entry[] | undefined> {
   const { readdir } = await import("node:fs/promises");
   const entries: Entry[] = [];
-  const isOutput = isRegenerable(basename(top));
+  // A temporary folder of any size may hold a person's own files.
+  const isOutput = isRegenerable(basename(top)) && !/^te?mp$/.test(basename(top));
   // People keep files of their own under these names too, though not hundreds of thousands.
-  let folders = isOutput && !/^(build|out|target|te?mp)$/.test(basename(top)) ? [] : [top];
+  let folders = isOutput && !/^(build|out|target)$/.test(basename(top)) ? [] : [top];
   let seen = 0;
   while (folders.length > 0) {
     const batch = folders.splice(-32);
@@ -121,7 +122,7 @@ export async function listContents(top: string): Promise<Entry[] | undefined> {
     for (const [index, listing] of listings.entries()) {
       for (const entry of listing) {
         const path = `${batch[index] === "/" ? "" : batch[index]}/${entry.name}`;
-        if (++seen > MOST_ENTRIES) return isOutput ? [] : undefined;
+        if (++seen > most) return isOutput ? [] : undefined;
         if (!entry.isDirectory()) entries.push({ path });
         else if (entry.name === ".git" || isRegenerable(entry.name)) entries.push({ path, closed: true });
         else inner.push(path);
