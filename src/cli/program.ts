@@ -1,8 +1,9 @@
 import { Command, CommanderError } from "commander";
 import { BUILD } from "../core/build.ts";
-import { messageOf } from "../core/errors.ts";
+import { InputError, messageOf } from "../core/errors.ts";
 import { debug } from "../engine/debug.ts";
 import { Engine } from "../engine/engine.ts";
+import { currentFolder } from "../engine/environment.ts";
 import type { Register, Session } from "./command.ts";
 import { EVERYDAY } from "./relay.ts";
 import { exitWhenUnread, writeOut } from "./stdio.ts";
@@ -41,8 +42,11 @@ export async function runCommand(argv: string[], session: Session): Promise<void
 export async function main(argv: string[], program: string): Promise<void> {
   // These stream their output.
   if (argv[2] === "mcp" || argv.includes("--batch")) exitWhenUnread();
-  const engine = new Engine();
+  let engine: Engine | undefined;
   try {
+    const cwd = currentFolder();
+    if (cwd === undefined) throw new InputError("The current folder no longer exists. Change to another.");
+    engine = new Engine({ cwd });
     const isQuick = EVERYDAY.some((name) => name === argv[2]);
     await runCommand(argv, { engine: showingProgress(engine, isQuick), program, variables: process.env });
   } catch (error) {
@@ -52,6 +56,6 @@ export async function main(argv: string[], program: string): Promise<void> {
     }
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
   } finally {
-    engine.close();
+    engine?.close();
   }
 }

@@ -1,5 +1,5 @@
 import { callDaemon, readAddress } from "../engine/daemon-address.ts";
-import { stateFolderOf, type Variables } from "../engine/environment.ts";
+import { currentFolder, stateFolderOf, type Variables } from "../engine/environment.ts";
 import { type Output, writeOut } from "./stdio.ts";
 
 export interface Relayed {
@@ -23,8 +23,9 @@ export function relay({ argv, variables }: Relayed, runHere: () => void): void {
     !variables.LOG_LEVEL &&
     !argv.some((word) => NEEDS_OWN_PROCESS.test(word));
   const address = isWanted ? readAddress(stateFolderOf(variables)) : undefined;
-  if (!address) return void runHere();
-  callDaemon(address, "command", JSON.stringify({ argv, variables }), process.cwd()).then((answer) => {
+  const cwd = address && currentFolder();
+  if (!address || !cwd) return void runHere();
+  callDaemon(address, "command", JSON.stringify({ argv, variables }), cwd).then((answer) => {
     if (answer === undefined) return runHere();
     const { out, errors, status }: Output = JSON.parse(answer);
     if (errors) process.stderr.write(errors);

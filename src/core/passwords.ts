@@ -13,7 +13,7 @@ const POINTS_ELSEWHERE =
   /^([$%<{[(~-]|\.{0,2}\/|\w+:\/\/|[\w.]*env\b|(self|this)\.|[\w.]+[([]|[A-Za-z]{1,16}(_[A-Za-z]{1,16})+$|[a-z.-][\w.-]*(\/[a-z\d._-]+)+$|[a-z]+(\.([a-z]+|\d+)){2,}$|[\w-]+\.[a-z]{2,4}(:\d+)?$|[\w.+-]+@[\w-]+\.[a-z.]+$)/;
 /** What stands in for a secret, or names its kind. */
 const STANDS_IN =
-  /^(\W*|x+|\d{1,3}-[a-z]+|\d+:\d+|(your|my|new|old)?-?(pass(word)?|pw|secret|token)|true|false|yes|no(ne)?|null|required|optional|hidden|hashed|never|string|1password|bitwarden|keepass\w*|lastpass|argon2\w*|[bs]crypt|pbkdf2|[2m]fa|(sha|aes|utf|erc|base|oauth|[ehr]s|ed|rsa|fido|uuid ?v?)-?[\d.]+(-[a-z]+)?)$/i;
+  /^(\W*|x+|\d{1,3}-[a-z]+|\d+:\d+|(your|my|new|old)?-?(pass(word)?|pw|secret|token)|true|false|yes|no(ne)?|null|required|optional|hidden|hashed|never|string|1password|bitwarden|keepass\w*|lastpass|argon2\w*|(md5|sha\d+)sum|[bs]crypt|pbkdf2|[2m]fa|(sha|aes|utf|erc|base|oauth|[ehr]s|ed|rsa|fido|uuid ?v?)-?[\d.]+(-[a-z]+)?)$/i;
 /** What is said of a password, as in "the password is wrong". */
 const SAID_OF_IT = String.raw`^(\w+(ed|ing|[ai]ble|ory|ive|ial|ly|less|where|ent|ic|ous)|(un|in|case-)?(${words(`wrong correct right fine
   good bad okay empty blank weak strong long short safe secure private public same set reset sent kept known valid shown
@@ -112,7 +112,8 @@ const ARGUMENTS: [programs: string, lead: string][] = [
   ["lftp", String.raw`-u\s*["']?[^\s,]+,`],
   ["smbclient rpcclient", String.raw`-U\s*["']?[^\s%]+%`],
   ["sqlplus expdp impdp", String.raw`\w+/(?=[^\s/.]+(?:@|\s|$))`],
-  ["openssl", String.raw`(?:pass:|-k\s+)`],
+  ["openssl", "pass:"],
+  [String.raw`openssl\s+(?:enc|[a-z]+\d[\w-]*|[a-z]+-[\w-]+)`, String.raw`-k\s+`],
   ["keytool jarsigner", String.raw`-\w*(?:store|key)pass\s+`],
   ["xfreerdp", "/p:"],
   ["htpasswd", String.raw`-\w*b\w*\s+(?:[^\s-]+\s+){1,2}(?=\S+\s*(?:$|[\n;&|>]))`],

@@ -126,3 +126,13 @@ test.each([
   expect((await either(["check", "pip list"])).status).toBe(1);
   expect(received).toBe(`${tokens[0]}\0`);
 });
+
+test("a command in a folder that was deleted says so", async () => {
+  const { project } = served();
+  const script = 'mkdir gone && cd gone && rmdir ../gone && exec "$@" status';
+  const env = { ...project.env, CONSTRAINT_ENGINE_DAEMON: "" };
+
+  expect(
+    await collect(["sh", "-c", script, "sh", process.execPath, `${DIST}/constraints.cjs`], { cwd: project.root, env }),
+  ).toEqual({ status: 2, stdout: "", stderr: "error: The current folder no longer exists. Change to another.\n" });
+});

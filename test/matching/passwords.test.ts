@@ -116,6 +116,8 @@ test.each(
   Use "zxcvbn" for the password strength check
   Reset the password to continue.
   Sign in with Apple and Office365
+  Don't use md5sum for the password
+  use openssl and sort -k 2
   The AWS account is prod and us-east-1
   Account id: acct_1234567
   Login fails with error:E1234X
