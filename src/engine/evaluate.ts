@@ -73,6 +73,7 @@ interface Docket {
   checked: Constraint[];
   batches: [Batch, ...Batch[]];
   requiring: Requiring[];
+  foreseen?: { prospects: Prospects | undefined };
 }
 
 const TOO_SLOW: Analysis = {
@@ -166,7 +167,12 @@ async function understand(action: Action, caller: Caller, setting: Setting, dead
     analysis ??= effectsOf(action, caller, facts);
     const docket = docketOf(analysis, caller, setting);
     // A time limit costs a thread, and on a busy machine a wait for it. So the daemon judges in the time that is left.
-    if (shared) attempt(() => judgeUntil(end, docket.batches[0]));
+    if (shared)
+      attempt(() => {
+        judgeUntil(end, docket.batches[0]);
+        if (docket.requiring.length > 0 && elapsed() <= end)
+          docket.foreseen = { prospects: prospectsOf(docket.requiring, action) };
+      });
     return docket;
   };
   try {
@@ -181,7 +187,7 @@ async function understand(action: Action, caller: Caller, setting: Setting, dead
 export async function evaluate(action: Action, caller: Caller, setting: Setting): Promise<Evaluation> {
   const { shared = false } = setting;
   const deadline = elapsed() + (setting.patience ?? TIME.deadline);
-  const { analysis, checked, batches, requiring } = await understand(action, caller, setting, deadline);
+  const { analysis, checked, batches, requiring, foreseen } = await understand(action, caller, setting, deadline);
   const findings = (
     await Promise.all(batches.map((batch) => judgeAll(batch, shared, scaleOf(action), deadline)))
   ).flat();
@@ -197,6 +203,6 @@ export async function evaluate(action: Action, caller: Caller, setting: Setting)
     findings,
     doubts,
     checked: checked.length,
-    prospects: requiring.length > 0 ? await foresee() : undefined,
+    prospects: foreseen || requiring.length === 0 ? foreseen?.prospects : await foresee(),
   };
 }

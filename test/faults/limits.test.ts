@@ -253,21 +253,17 @@ test.each([
   expect(capped({ ...make(), megabytes: 256, timeout: 25_000 }).said).toContain(answer);
 });
 
-test.runIf(process.env.LIMITS === "all")(
-  "a folder too large to list holds only what could lie in it",
-  async () => {
-    const rules = { keys: { when: { delete: "*.key" } }, docs: { when: { delete: "docs/*.md" } } };
-    const project = scratch({ rules });
-    execSync("mkdir data && cd data && seq 200001 | xargs touch", { cwd: project.root });
-    const broken = async (command) => (await project.check(command)).violations.map((each) => each.constraint_id);
-    const ids = await broken("rm -r data");
-    expect(ids).toContain("keys");
-    expect(ids.filter((id) => /docs|format-disk|delete-root/.test(id))).toEqual([]);
-    execSync("mv data target", { cwd: project.root });
-    expect(await broken("rm -rf target")).toEqual([]);
-  },
-  150_000,
-);
+test("a folder too large to list holds only what could lie in it", async () => {
+  const rules = { keys: { when: { delete: "*.key" } }, docs: { when: { delete: "docs/*.md" } } };
+  const project = scratch({ rules });
+  execSync("mkdir data && cd data && seq 200001 | xargs touch", { cwd: project.root });
+  const broken = async (command) => (await project.check(command)).violations.map((each) => each.constraint_id);
+  const ids = await broken("rm -r data");
+  expect(ids).toContain("keys");
+  expect(ids.filter((id) => /docs|format-disk|delete-root/.test(id))).toEqual([]);
+  execSync("mv data target", { cwd: project.root });
+  expect(await broken("rm -rf target")).toEqual([]);
+}, 150_000);
 
 test.each(["output/constraints/metadata.json", ".claude/settings.json", ".codex/config.toml", ".env.ports"])(
   "%s as a link to an endless device holds up no command",
