@@ -157,3 +157,28 @@ test("when Node can't run, the person is told and nothing is blocked", async () 
 
   expect([status, JSON.parse(stdout)]).toEqual([0, { systemMessage: expect.stringContaining("was not checked") }]);
 });
+
+test.each([
+  ["this machine's sh", []],
+  ["bash, as where sh is bash", ["bash", "--posix"]],
+])("started by %s, the client asks the daemon, and a rule's tool keeps the caller's locale", async (_, shell) => {
+  const { project, start } = hooked();
+  const passes = 'test "$(env | grep -E "^(LC_ALL|CONSTRAINT_ENGINE_LOCALE)=")" = "$WANTED"';
+  project.rule("locale", { when: { run: "make" }, require: { passes } });
+  project.cli(["trust"]);
+  start();
+  const verdict = async (command, variables) => {
+    const input = JSON.stringify({ hook_event_name: "PreToolUse", cwd: project.root, ...bash(command) });
+    const env = { ...project.env, CONSTRAINT_ENGINE_DAEMON: "", ...variables };
+    return verdictOf(
+      await collect([...shell, `${DIST}/constraints-hook`, "claude"], { cwd: project.root, env, input }),
+    );
+  };
+
+  await eventually(async () => expect(await verdict("pip é", { NODE_OPTIONS: "--no-such-option" })).toBe("deny"));
+  expect([
+    await verdict("make", { WANTED: "" }),
+    await verdict("make", { LC_ALL: "C.UTF-8", WANTED: "LC_ALL=C.UTF-8" }),
+    await verdict("make", { WANTED: "LC_ALL=C" }),
+  ]).toEqual(["pass", "pass", "deny"]);
+});
