@@ -43,6 +43,8 @@ const powershell = (text) => `powershell.exe -NoProfile -Command '${text}'`;
 test.each([
   ['"C:\\Program Files\\Git\\bin\\GIT.EXE" reset --hard', ["reset"]],
   [powershell("git reset --hard"), ["reset"]],
+  ["wsl.exe -d Ubuntu -e git reset --hard", ["reset"]],
+  ["wsl -- git reset --hard", ["reset"]],
   [powershell('if (Test-Path .git) { & "C:\\Git\\git.exe" reset --hard } else { echo no }'), ["reset"]],
   [powershell("$out = git reset --hard"), ["reset"]],
   [`pwsh -EncodedCommand ${Buffer.from("git reset --hard", "utf16le").toString("base64")}`, ["reset"]],

@@ -97,6 +97,7 @@ export const wrappers: Programs = {
   "strace ltrace": wrapper("-o= -e= -p= -s="),
   "xvfb-run": wrapper("-s= -n= -e="),
   sshpass: wrapper("-p= -f= -P="),
+  wsl: wrapper("-d,--distribution= -u,--user= --cd= --shell-type="),
   "taskset chrt chroot": wrapper("", 1),
   flock: {
     options: "^ -w,--timeout= -E=",
