@@ -1,3 +1,4 @@
+import fillRange from "fill-range";
 import picomatch from "picomatch/posix.js";
 import { memo } from "./memo.ts";
 import { hasDrive, isWithin, resolvePath, within } from "./paths.ts";
@@ -14,8 +15,14 @@ export interface Bases {
 const ONLY_ABSOLUTE =
   /^\/(bin|boot|dev|etc|home|mnt|opt|proc|root|sbin|srv|sys|usr|var|Library|System|Users|(?=\/))(\/|$)/;
 
+/** By itself, picomatch reads `{1..12}` as `[1-12]`. */
+function expandRange(from: string, to: string): string {
+  const options = { toRegex: true, relaxZeros: false };
+  return `(?:${fillRange(from, to, options)})`;
+}
+
 /** Without `posix`, picomatch reads `[!a]` as "! or a". */
-const OPTIONS = { dot: true, nonegate: true, noextglob: true, posix: true, keepQuotes: true };
+const OPTIONS = { dot: true, nonegate: true, noextglob: true, posix: true, keepQuotes: true, expandRange };
 
 class Glob {
   readonly negated: boolean;

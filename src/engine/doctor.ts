@@ -11,7 +11,6 @@ import { probe } from "./probe.ts";
 import { lastCall } from "./pulse.ts";
 import { problemsOf } from "./reports.ts";
 import { stalledSyncs } from "./team/news.ts";
-import { unreadFiles } from "./unread-files.ts";
 import { Roster } from "./workers/roster.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -143,8 +142,6 @@ export async function diagnose(workspace: Workspace, names: string[]): Promise<D
   );
   if (names.length === 0 && !hosts.some(({ installed }) => installed))
     findings.unshift(problem("No agent has the hook, so no rule is enforced.", "Run: constraints init"));
-  for (const { file, instead } of unreadFiles(workspace.project.root))
-    findings.push({ level: "warning", message: `${file} isn't read.`, fix: `Move what it holds to ${instead}.` });
   const { runtime } = workspace;
   const roster = new Roster(workspace);
   for (const file of roster.files)

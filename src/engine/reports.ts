@@ -1,6 +1,7 @@
 import { type Constraint, type Problem, type Response, type Severity, type State, tierOf } from "../core/constraint.ts";
 import { nearest } from "../core/nearest.ts";
 import { displayPath } from "../core/paths.ts";
+import { unreadFiles } from "./unread-files.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface ConstraintSummary {
@@ -56,7 +57,7 @@ export function shortPath({ project, world }: Workspace, file: string): string {
 }
 
 export function problemsOf(workspace: Workspace): Problem[] {
-  return [...workspace.problems, ...unknownIds(workspace)].map((problem) => ({
+  return [...workspace.problems, ...unknownIds(workspace), ...unreadFiles(workspace)].map((problem) => ({
     ...problem,
     file: shortPath(workspace, problem.file),
   }));

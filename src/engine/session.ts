@@ -16,6 +16,7 @@ import { allowLast, grantOverride, revokeOverrides } from "./overrides.ts";
 import { reviewReminders } from "./reviews.ts";
 import { settle } from "./time-limit.ts";
 import { endTurn, inThisTurn, noteSequel } from "./turns.ts";
+import { unreadFiles } from "./unread-files.ts";
 import type { Workspace } from "./workspace.ts";
 
 const MOST_REFUSALS = 2;
@@ -74,11 +75,12 @@ async function start(workspace: Workspace, event: Extract<HookEvent, { kind: "st
   }
   await workspace.tolerate(runtime.existingStore().then((store) => store?.prune(runtime.now())));
   await workspace.tolerate(keepBaseline(workspace, caller.session));
+  const unread = unreadFiles(workspace).map((problem) => showProblem(problem, workspace));
   const reminders = await untold(workspace, caller, reviewReminders(workspace));
   return {
     verdict: "pass",
     reason: await brief.opening(event.resumed),
-    notice: noticeOf([...troubles(workspace), ...brief.notices, ...reminders]),
+    notice: noticeOf([...troubles(workspace), ...unread, ...brief.notices, ...reminders]),
   };
 }
 

@@ -1,29 +1,33 @@
 import { readdirSync } from "node:fs";
-import { join, posix } from "node:path";
 import { CONFIG_FILES } from "../core/config.ts";
+import type { Problem } from "../core/constraint.ts";
 import { HARNESS_FILES } from "../core/harness.ts";
 import { MONITOR_FILES } from "../core/monitor.ts";
+import { basename, join } from "../core/paths.ts";
 import { attempt } from "../facts/disk.ts";
+import type { Workspace } from "./workspace.ts";
 
-/** Of each kind, the first name that exists is read. */
-const KINDS: [lookalike: RegExp, names: readonly string[]][] = [
+/** Of each kind, the first name that exists is read. Where the name may be a coincidence, the text must show a `sign`. */
+const KINDS: [lookalike: RegExp, names: readonly string[], sign?: RegExp][] = [
   [
     /^\.?constraint[-_]?engine\.(ya?ml|json|toml)(\.txt)?$/i,
     CONFIG_FILES.flatMap((name) => [name, name.replace(/yaml$/, "yml")]),
   ],
   [/^\.?constraint[-_]?monitor\.(ya?ml|json)(\.txt)?$/i, MONITOR_FILES],
-  [/^harness\.(md|markdown)(\.txt)?$/i, HARNESS_FILES],
+  [/^harness\.(md|markdown)(\.txt)?$/i, HARNESS_FILES, /^#+ *constraints/im],
 ];
 
-/** Files whose names say that they are meant for us, but that aren't read; each with the one that is, or would be. */
-export function unreadFiles(root: string): { file: string; instead: string }[] {
+/** Files whose names say that they are meant for us, but that aren't read. */
+export function unreadFiles({ project: { root }, world }: Workspace): Problem[] {
   const files = [".", ".claude", ".openclaw"].flatMap((folder) =>
-    (attempt(() => readdirSync(join(root, folder))) ?? []).map((name) => posix.join(folder, name)),
+    (attempt(() => readdirSync(join(root, folder))) ?? []).map((name) => join(folder, name)),
   );
-  return KINDS.flatMap(([lookalike, names]) => {
-    const instead = names.find((name) => files.includes(name)) ?? (names[0] as string);
+  return KINDS.flatMap(([lookalike, names, sign]) => {
+    const instead = names.find((name) => files.includes(name)) ?? names[0];
+    const message = `This file isn't read. Move what it holds to ${instead}.`;
     return files
-      .filter((file) => lookalike.test(posix.basename(file)) && file !== instead)
-      .map((file) => ({ file, instead }));
+      .filter((file) => lookalike.test(basename(file)) && file !== instead)
+      .map((file): Problem => ({ file: join(root, file), message, harmless: true }))
+      .filter(({ file }) => !sign || sign.test(world.disk.text(file) ?? ""));
   });
 }

@@ -32,6 +32,7 @@ export function globsAsTyped(text: string): string[] {
     .map((glob) =>
       withSlashes(glob)
         .replace(/(?<=.)\/{2,}/g, "/")
+        .replace(/(?<=^|[/!])\*\*(?=\.[^/]+$)/, "**/*")
         .replace(/\{[^{}]*\}/g, (choices) => choices.replace(/, +/g, ",")),
     );
 }

@@ -7,6 +7,7 @@ import type { Fault } from "./constraint-checks.ts";
 type Doubts = [sign: RegExp, advice: string][];
 
 const LIST = "To give several, use a list: [a, b].";
+const SLASHES = "is read with its slashes. Leave them out; a leading (?i) ignores case.";
 const BULLET: Doubts[number] = [/^-[a-z.*]/i, "starts with a dash. In a list, put a space after it."];
 
 const COMMANDS: Doubts = [
@@ -18,6 +19,10 @@ const COMMANDS: Doubts = [
 const GLOBS: Doubts = [
   BULLET,
   [/^\^|\$$|\.\*\\\./, "looks like a regex, but is read as a glob, such as src/**/*.ts."],
+  [
+    /\{(?!\d+\.\.\d+\}|[a-zA-Z]\.\.[a-zA-Z]\})[^{}]*\.\.[^{}]*\}/,
+    "has a range that isn't read. Give just its two ends, as in {1..12} or {a..f}.",
+  ],
   [/\/ \S| \*|,\*[^{}]*$/, `is read as one glob. ${LIST}`],
 ];
 const BRANCHES: Doubts = [
@@ -26,10 +31,9 @@ const BRANCHES: Doubts = [
   [/^origin\//, "names a remote. Give just the branch's name."],
 ];
 const REGEXES: Doubts = [
-  [
-    /^\/[^/]+\/(i|g|m|gi|gm|ig)$|^\/(\^|\\b)[^/]*\/$|^\/[^/]*(\$|\\b)\/$|^\/\w+\\[.(][^/]*\/$/,
-    "is read with its slashes. Leave them out; a leading (?i) ignores case.",
-  ],
+  [/^\/[^/]+\/(i|g|m|gi|gm|ig)$|^\/(\^|\\b)[^/]*\/$|^\/[^/]*(\$|\\b)\/$|^\/\w+\\[.(][^/]*\/$/, SLASHES],
+  // As a folder's name, this would be a rare one.
+  [/^\/([A-Z_]{4,}|[^/(]*[| ][^/]*)\/$/, SLASHES],
   [/^r(['"]).*\1$/, "is read with its quotes. Put just the regex, in single quotes."],
   [
     /(?<!\\)(\\\\)*\\[AZzhQ]|\[:[a-z]{4,6}:\]/,

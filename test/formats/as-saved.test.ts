@@ -5,6 +5,7 @@ import { parseHarness } from "../../src/formats/harness/read.ts";
 import { parseInstructions } from "../../src/formats/instructions.ts";
 import { parseLearnings } from "../../src/formats/learnings.ts";
 import { parseMonitor } from "../../src/formats/monitor.ts";
+import { agentIn } from "../support/agent.ts";
 import { ruleText, scratch } from "../support/scratch.ts";
 
 const rule = (front) => parseConstraint(ruleText(front), { file: "rule.md", state: "active", origin: "project" });
@@ -63,6 +64,8 @@ test.each([
   ["run: |\n    git push \\\n      --force", "run: git push --force"],
   ["write: .\\src\\gen\\", "write: ./src/gen/"],
   ["write: 'src//*.{js, ts} '", "write: 'src/*.{js,ts}'"],
+  ["write: src/**.ts", "write: src/**/*.ts"],
+  ["write: '**.{js,ts}'", "write: '**/*.{js,ts}'"],
   ["write: dist/|build/", "write: [dist/, build/]"],
   ["run: git push\n  branch: refs/heads/main|master", "run: git push\n  branch: [main, master]"],
   ["text: >\n    debugger", "text: debugger"],
@@ -75,6 +78,7 @@ test.each([
   ["run:\n    -yarn add", "put a space after it"],
   ["run: npm install or yarn add", "use a list"],
   ["run: ^yarn\\s+add", "looks like a regex"],
+  ["write: 'db/{1..9..2}.sql'", "its two ends"],
   ["write: ^src/", "looks like a regex"],
   ["write: dist/ build/", "use a list"],
   ["write: '*.js,*.ts'", "use a list"],
@@ -82,6 +86,9 @@ test.each([
   ["code: fmt.Println($$$)\n  write: '*.go'", "can't read the language"],
   ["branch: origin/main", "names a remote"],
   ["text: /todo/i", "its slashes"],
+  ["text: /TODO/", "its slashes"],
+  ["text: /todo|fixme/", "its slashes"],
+  ["text: /as any/", "its slashes"],
   ["text: '[[:digit:]]+\\Z'", "regexes lack"],
   ["text: '\\\\btodo\\\\b'", "doubled backslashes"],
   ["text: color #fff", "takes #fff for a comment"],
@@ -99,6 +106,10 @@ test.each([
   "write: 'app/\\[id\\]/'",
   "run: .\\scripts\\build.ps1",
   "text: /api/",
+  "text: /(api|v1)/",
+  "text: /tmp/|/var/",
+  "text: /Users/",
+  "text: /github.com/",
   "text: '/\\.git/'",
   "text: 'C:\\\\Apps'",
 ])("%j is meant as it stands", (typed) => expect(rule(`when:\n  ${typed}`).problems).toEqual([]));
@@ -118,13 +129,25 @@ test("a doubt about a valid rule fails no audit, test or diagnosis", async () =>
   expect((await project.engine.doctor(["claude"])).findings).toMatchObject([{ level: "warning" }]);
 });
 
-test("doctor names a file that is meant for us, and isn't read", async () => {
-  const files = { "constraint-engine.yaml": "", ".claude/constraint-engine.yaml": "", "constraint-monitor.yaml": "" };
-  const { findings } = await scratch({ files }).engine.doctor(["claude"]);
-  expect(findings.map(({ message, fix }) => `${message} ${fix}`)).toEqual([
-    "constraint-engine.yaml isn't read. Move what it holds to .claude/constraint-engine.yaml.",
-    "constraint-monitor.yaml isn't read. Move what it holds to .constraint-monitor.yaml.",
-  ]);
+test("a file that is meant for us, and isn't read, is named as a session starts and by status and doctor", async () => {
+  const project = scratch({
+    files: {
+      "constraint-engine.yaml": "",
+      ".claude/constraint-engine.yaml": "",
+      "constraint-monitor.yaml": "",
+      "HARNESS.md.txt": "## Constraints\n",
+      "harness.markdown": "# How the test harness works\n",
+    },
+  });
+  const named = [
+    "constraint-engine.yaml: This file isn't read. Move what it holds to .claude/constraint-engine.yaml.",
+    "constraint-monitor.yaml: This file isn't read. Move what it holds to .constraint-monitor.yaml.",
+    "HARNESS.md.txt: This file isn't read. Move what it holds to HARNESS.md.",
+  ];
+  const { findings } = await project.engine.doctor(["claude"]);
+  expect(findings).toMatchObject(named.map((message) => ({ level: "warning", message })));
+  expect((await agentIn(project).start()).notice).toBe(named.map((text) => `Constraint Engine: ${text}`).join("\n"));
+  expect((await project.engine.status()).problems).toHaveLength(3);
 });
 
 test.each([

@@ -6,6 +6,12 @@ const matches = (glob, path, ignoresCase = false) =>
 
 test.each([
   ["[!a]*.ts", "b.ts", "a.ts"],
+  ["{1..12}.sql", "7.sql", "13.sql"],
+  ["{1..12}.sql", "12.sql", "112.sql"],
+  ["db/{0001..0042}_*.sql", "db/0039_users.sql", "db/0043_posts.sql"],
+  ["{01..12}.sql", "05.sql", "5.sql"],
+  ["{20240101000000..20260101000000}_*", "20251231235959_a.rb", "20260101000001_a.rb"],
+  ["{a..c}.ts", "b.ts", "d.ts"],
   ["[ab].ts", "b.ts", "c.ts"],
   ["app/[...slug]/", "app/[...slug]/page.tsx", "app/blog/page.tsx"],
   ["app/[[...slug]]/*.tsx", "app/[[...slug]]/page.tsx", "app/[id]/page.tsx"],
