@@ -6,6 +6,7 @@ import { createHash } from "node:crypto";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
+import { CALLER_VARIABLES } from "../src/engine/environment.ts";
 import { buildApp } from "./app.ts";
 import { generateGrammar } from "./grammar.ts";
 import { thirdPartyLicences } from "./licences.ts";
@@ -137,7 +138,10 @@ mkdirSync("dist/grammar");
 for (const [program, table] of Object.entries(grammar)) writeFileSync(`dist/grammar/${program}.json`, table);
 writeFileSync("dist/openclaw-plugin.js", plugins.openclaw);
 chmodSync("dist/constraints.cjs", 0o755);
-writeFileSync("dist/constraints-hook", client.replace("@BUILD@", id), { mode: 0o755 });
+const variables = CALLER_VARIABLES.map((name) => `"$${name}"`).join(" ");
+writeFileSync("dist/constraints-hook", client.replace("@BUILD@", id).replace("@VARIABLES@", variables), {
+  mode: 0o755,
+});
 writeFileSync(
   "dist/THIRD-PARTY-LICENSES.txt",
   thirdPartyLicences(

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { connect } from "node:net";
+import { CALLER_VARIABLES } from "../../src/engine/environment.ts";
 import type { Daemon } from "./daemon.ts";
 import type { Sandbox } from "./sandbox.ts";
 
@@ -9,7 +10,7 @@ export type Ask = (payload: string) => Promise<string | undefined>;
 /** Speaks the bash client's protocol, without the cost of a process for each call. */
 export function daemonClient({ project, env }: Sandbox, daemon: Daemon): Ask {
   const [port, clientToken, daemonToken] = readFileSync(daemon.file, "utf8").trim().split(" ");
-  const context = ["claude", project, env.HOME, env.TMPDIR, env.XDG_CONFIG_HOME, env.CLAUDE_PROJECT_DIR];
+  const variables = CALLER_VARIABLES.map((name) => env[name]);
   return (payload) =>
     new Promise((resolve, reject) => {
       const socket = connect({ host: "127.0.0.1", port: Number(port), noDelay: true, timeout: 30_000 });
@@ -22,11 +23,7 @@ export function daemonClient({ project, env }: Sandbox, daemon: Daemon): Ask {
         if (token === undefined) return;
         if (token !== daemonToken) socket.destroy(new Error("The daemon answered with the wrong token."));
         else if (!sent)
-          socket.write(
-            [...context, payload, env.CONSTRAINT_ENGINE_SCOPE, env.CONSTRAINT_ENGINE_WORKER]
-              .map((field) => `${field ?? ""}\0`)
-              .join(""),
-          );
+          socket.write(["claude", project, payload, ...variables].map((field) => `${field ?? ""}\0`).join(""));
         else if (answer !== undefined) {
           resolve(/^ *\d+=(.*)/s.exec(answer)?.[1]);
           socket.destroy();

@@ -13,6 +13,8 @@ export interface Entry {
 export interface Facts {
   readonly home: string;
   readonly temp: string;
+  /** The caller's variables that move a host's files, such as `CODEX_HOME`. */
+  readonly moved?: Readonly<Record<string, string>>;
   /** The project's file system ignores letter case, as on macOS and Windows. */
   readonly ignoresCase?: boolean;
   kind(path: string): "file" | "folder" | undefined;

@@ -1,9 +1,10 @@
 import { timingSafeEqual } from "node:crypto";
 import type { Socket } from "node:net";
 import type { Address } from "../engine/daemon-address.ts";
+import { CALLER_VARIABLES } from "../engine/environment.ts";
 
-/** The host or a control word, the caller's directory, four of its variables, the payload, its scope and its worker. */
-const FIELDS = 9;
+/** The host or a control word, the caller's directory, the payload, and the caller's variables. */
+const FIELDS = 3 + CALLER_VARIABLES.length;
 /** A larger payload would hold up other callers, so its own process deals with it. */
 const MOST_BYTES = 4_000_000;
 const PATIENCE_MS = 30_000;

@@ -6,7 +6,7 @@ import { messageOf } from "../core/errors.ts";
 import { addressFile, readAddress } from "../engine/daemon-address.ts";
 import { askDaemon, publishAddress } from "../engine/daemon-control.ts";
 import { debug, debugToFile, isDebug, startDebugging } from "../engine/debug.ts";
-import { environmentOf } from "../engine/environment.ts";
+import { CALLER_VARIABLES, environmentOf } from "../engine/environment.ts";
 import { Runtime } from "../engine/runtime.ts";
 import { answerCall } from "../engine/serving/call.ts";
 import { type Handler, serveConnection } from "./connection.ts";
@@ -46,17 +46,7 @@ export async function serve(stateFolder: string, program: string, commands: Comm
     if (performance.now() - lastCall > IDLE_MS || !isCurrent() || stampOf(program) !== installed) stop();
   }, WATCH_MS);
 
-  const handle: Handler = async ([
-    host = "",
-    cwd = "/",
-    HOME,
-    TMPDIR,
-    XDG_CONFIG_HOME,
-    CLAUDE_PROJECT_DIR,
-    payload = "",
-    CONSTRAINT_ENGINE_SCOPE,
-    CONSTRAINT_ENGINE_WORKER,
-  ]) => {
+  const handle: Handler = async ([host = "", cwd = "/", payload = "", ...values]) => {
     if (host === "stop") stop();
     if (host === "stop" || host === "status") return String(process.pid);
     lastCall = performance.now();
@@ -65,11 +55,8 @@ export async function serve(stateFolder: string, program: string, commands: Comm
     const stopDebugging = isDebug(level) ? startDebugging() : undefined;
     try {
       if (route === "command") return await commands(runtime, cwd, payload, program);
-      const environment = environmentOf(
-        { HOME, TMPDIR, XDG_CONFIG_HOME, CLAUDE_PROJECT_DIR, CONSTRAINT_ENGINE_SCOPE, CONSTRAINT_ENGINE_WORKER },
-        cwd,
-      );
-      return await answerCall(runtime, environment, route, payload);
+      const variables = Object.fromEntries(CALLER_VARIABLES.map((name, at) => [name, values[at]]));
+      return await answerCall(runtime, environmentOf(variables, cwd), route, payload);
     } catch (error) {
       debug("handed back to the caller", {
         route,

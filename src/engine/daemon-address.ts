@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { BUILD } from "../core/build.ts";
+import { CALLER_VARIABLES } from "./environment.ts";
 
 /** How to reach the daemon. Each side proves itself with its token before any payload is sent. */
 export interface Address {
@@ -43,7 +44,7 @@ export async function callDaemon(address: Address, route: string, payload = "", 
     [received, isProven] = ["", true];
     clearTimeout(timer);
     timer = setTimeout(() => socket.destroy(), WAIT.answer);
-    socket.write(`${route}\0${cwd}\0\0\0\0\0${payload}\0\0\0`);
+    socket.write(`${route}\0${cwd}\0${payload}\0${"\0".repeat(CALLER_VARIABLES.length)}`);
   });
   await new Promise((resolve) => socket.on("close", resolve));
   clearTimeout(timer);

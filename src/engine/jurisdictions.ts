@@ -6,7 +6,7 @@ import { MONITOR_FILES } from "../core/monitor.ts";
 import { within } from "../core/paths.ts";
 import type { RuleSet } from "../rules/loader.ts";
 import { PACK_RULES } from "../rules/packs.ts";
-import { guardRules, sparesHooks } from "./guard.ts";
+import { guardRules, movedSettings, sparesHooks } from "./guard.ts";
 import { guardingInvariants } from "./invariants/files.ts";
 import type { Project } from "./project.ts";
 
@@ -68,12 +68,15 @@ export function jurisdictionsOf(
   const anywhere = enabled([...personal.constraints, ...enabled(builtIn, own.config.disable)], personal.config.disable);
   const rootOf = (path: string) => project.rootOf(path) ?? facts.checkout(path) ?? "/";
   const inProject = within(project.rulesRoot, own.directory);
-  const guard = guardRules({
-    RULES: inProject ? `./${inProject}` : own.directory,
-    MONITOR: `./${within(project.rulesRoot, own.monitorFile ?? "") ?? MONITOR_FILES[0]}`,
-    CONFIG: facts.real(personal.directory),
-    STATE: facts.real(stateFolder),
-  });
+  const guard = guardRules(
+    {
+      RULES: inProject ? `./${inProject}` : own.directory,
+      MONITOR: `./${within(project.rulesRoot, own.monitorFile ?? "") ?? MONITOR_FILES[0]}`,
+      CONFIG: facts.real(personal.directory),
+      STATE: facts.real(stateFolder),
+    },
+    movedSettings(facts),
+  );
   const roots = { project: project.rulesRoot, personal: personal.directory };
   const guarding = guardingInvariants(guard, [own.constraints, personal.constraints, team], roots, facts);
   return [

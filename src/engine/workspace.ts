@@ -86,7 +86,7 @@ export class Workspace {
   }
 
   static async open(runtime: Runtime, environment: Environment, start: string, states = IN_FORCE): Promise<Workspace> {
-    const world = new World(environment.home, environment.temp);
+    const world = new World(environment);
     const project = Project.find(world, start);
     const own = await runtime.loader.project(project.rulesRoot, states);
     const personal = await runtime.loader.personal(environment.configFolder, states);

@@ -17,10 +17,12 @@ export class World {
   readonly git: GitFacts;
   readonly home: string;
   readonly temp: string;
+  readonly moved: Facts["moved"];
 
-  constructor(home: string, temp: string) {
+  constructor({ home, temp, moved }: Pick<Facts, "home" | "temp" | "moved">) {
     this.home = this.disk.real(home);
     this.temp = resolvePath("/", temp);
+    this.moved = moved;
     this.git = new GitFacts(this.disk, this.suspense, home);
   }
 }
@@ -29,6 +31,7 @@ export class World {
 export class LiveFacts implements Facts {
   readonly home: string;
   readonly temp: string;
+  readonly moved: Facts["moved"];
   readonly ignoresCase: boolean;
   private readonly world: World;
   private readonly unsavedWork: Unsaved;
@@ -38,6 +41,7 @@ export class LiveFacts implements Facts {
     this.world = world;
     this.home = world.home;
     this.temp = world.temp;
+    this.moved = world.moved;
     this.ignoresCase = world.disk.ignoresCase(project.root);
     this.unsavedWork = new Unsaved({ ...world, project, session, contents: (folder) => this.contents(folder) });
   }

@@ -1,6 +1,7 @@
 import { isAbsolute, join } from "node:path";
 import { type CommandOptions, hookCommand, MISSING } from "./hook-command.ts";
 import type { Host, Moment } from "./host.ts";
+import { MOVED_BY, type Mover } from "./moved.ts";
 import type { Fields } from "./payload.ts";
 import { replyOf } from "./reply.ts";
 
@@ -80,9 +81,9 @@ export interface Setup {
 }
 
 /** A folder that a variable may move. */
-export function folderFrom({ variables, home }: Place, variable: string, usual: string): string {
+export function folderFrom({ variables, home }: Place, variable: Mover): string {
   const value = variables[variable];
-  return value && isAbsolute(value) ? value : join(home, usual);
+  return value && isAbsolute(value) ? value : join(home, MOVED_BY[variable]);
 }
 
 /** The obstacles among the variables that turn a host's hooks off. */

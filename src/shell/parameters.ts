@@ -19,6 +19,7 @@ function given(name: string, scope: Scope, line: Line): string | undefined {
   if (name === "#") return scope.parameters && String(scope.parameters.length - 1);
   if (scope.remote) return undefined;
   const values = {
+    ...line.facts.moved,
     HOME: line.facts.home,
     TMPDIR: line.facts.temp,
     PWD: scope.cwd,

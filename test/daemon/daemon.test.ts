@@ -32,7 +32,7 @@ function hooked(dist = DIST) {
   };
   const start = () => JSON.parse(project.cli(["daemon", "start", "--json"]).stdout);
   // With Node unable to start, an answer can only be the daemon's.
-  const daemonOnly = (call) => hook(call, { NODE_OPTIONS: "--no-such-option" });
+  const daemonOnly = (call, env) => hook(call, { ...env, NODE_OPTIONS: "--no-such-option" });
   onTestFinished(() => project.cli(["daemon", "stop"]));
   return { project, hook, daemonOnly, start, status };
 }
@@ -57,6 +57,17 @@ test("the daemon and the in-process path give the same replies", async () => {
     // On a busy machine the daemon may hand a call back, so it gets more than one try.
     await eventually(async () => expect(await daemonOnly(call)).toEqual(own));
   }
+});
+
+test("the daemon guards the settings in each caller's own folder, and only what they say of hooks", async () => {
+  const { project, daemonOnly, start } = hooked();
+  start();
+  const moved = { CLAUDE_CONFIG_DIR: `${project.home}/.claude-work` };
+  const verdict = async (text, env) =>
+    verdictOf(await daemonOnly(write(`${moved.CLAUDE_CONFIG_DIR}/settings.json`, text), env));
+  await eventually(async () => expect(await verdict('{"disableAllHooks": true}', moved)).toBe("ask"));
+  await eventually(async () => expect(await verdict('{"model": "opus"}', moved)).toBe("pass"));
+  await eventually(async () => expect(await verdict('{"disableAllHooks": true}', {})).toBe("pass"));
 });
 
 test("a hook starts the daemon for next time, and killing it changes no verdict", async () => {

@@ -127,3 +127,23 @@ test("a project's folder that is named like the top of the home's path isn't gua
   expect(await guards(project, `rm -rf ${top}`)).toEqual([]);
   expect(await guards(project, "rm -rf ~/.local/state/constraint-engine")).toEqual(["guard-config"]);
 });
+
+test.each([
+  ["CLAUDE_CONFIG_DIR", "/settings.json"],
+  ["CODEX_HOME", "/hooks.json"],
+  ["GEMINI_CLI_HOME", "/.gemini/settings.json"],
+  ["GEMINI_CLI_TRUSTED_FOLDERS_PATH", ""],
+  ["COPILOT_HOME", "/hooks/constraint-engine.json"],
+  ["XDG_CONFIG_HOME", "/opencode/plugins/constraint-engine.js"],
+  ["OPENCLAW_STATE_DIR", "/openclaw.json"],
+  ["OPENCLAW_CONFIG_PATH", ""],
+])("it follows a host's settings to where %s puts them", async (name, file) => {
+  const project = await guarded();
+  const place = `${project.home}/my [work] agent`;
+  const isAsked = (command, env) =>
+    project.cli(["check", command], { env: { ...project.env, ...env } }).stdout.includes("guard-hooks");
+  expect(isAsked(`rm '${place}${file}'`, {})).toBe(false);
+  expect(isAsked(`rm '${place}${file}'`, { [name]: place })).toBe(true);
+  expect(isAsked(`echo {} > "$${name}${file}"; rm "$${name}${file}"`, { [name]: place })).toBe(true);
+  expect(isAsked(`rm '${place}${file}.bak'`, { [name]: place })).toBe(false);
+});

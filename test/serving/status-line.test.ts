@@ -64,8 +64,8 @@ test("a session in a sub-folder is off, until the hook is installed for the user
   expect((await line(session)).text).toContain("outside the project's root");
   await project.engine.init({ hosts: ["claude"], user: true });
   expect((await line(session)).enforcing).toBe(true);
-  const elsewhere = { ...session, transcript_path: `${project.top}/other-config/projects/p/s.jsonl` };
-  expect((await line(elsewhere)).enforcing).toBe(false);
+  const env = { ...project.env, CLAUDE_CONFIG_DIR: `${project.top}/other-config` };
+  expect(project.cli(["statusline"], { env, input: JSON.stringify(session) }).stdout).toContain("Rules OFF");
 });
 
 test("the plugin counts as the hook, by the first settings file that names it", async () => {

@@ -38,14 +38,12 @@ export interface Session {
   id?: string;
   /** Where it began. */
   root: string;
-  userFolder?: string;
 }
 
 /** Why a Claude Code session doesn't call the hook, if it doesn't. */
-export function obstacleIn(workspace: Workspace, { id, root, userFolder }: Session): string | undefined {
-  const { environment, runtime } = workspace;
-  const variables = { CLAUDE_CONFIG_DIR: userFolder ?? runtime.variables.CLAUDE_CONFIG_DIR };
-  const place: Place = { scope: "project", root, home: environment.home, variables };
+export function obstacleIn(workspace: Workspace, { id, root }: Session): string | undefined {
+  const { home, moved } = workspace.environment;
+  const place: Place = { scope: "project", root, home, variables: moved };
   const obstacle = obstacleInSettings(workspace, place);
   return obstacle && id !== undefined && isCalledAnyway(workspace, place, id) ? undefined : obstacle;
 }

@@ -78,10 +78,8 @@ export async function statusLine(open: Open, payload: string): Promise<StatusLin
   const session = attempt(() => parsePayload(payload)) ?? {};
   const start = optional(fieldsOf(session.workspace), "project_dir");
   const workspace = await open(undefined, start ?? optional(session, "cwd"));
-  // The daemon isn't told of CLAUDE_CONFIG_DIR, but the transcript is kept there.
-  const userFolder = /^(.+)\/projects\/[^/]+\/[^/]+$/.exec(optional(session, "transcript_path") ?? "")?.[1];
   const root = start ? workspace.world.disk.real(start) : workspace.project.root;
-  const obstacle = obstacleIn(workspace, { root, userFolder, id: optional(session, "session_id") });
+  const obstacle = obstacleIn(workspace, { root, id: optional(session, "session_id") });
   if (obstacle) return off(obstacle);
   if (isUncalled(workspace, session)) return off("this session hasn't called the hook");
 

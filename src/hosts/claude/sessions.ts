@@ -86,7 +86,7 @@ function reader(file: string): StepReader {
 }
 
 export const claudeTranscripts: Transcripts = {
-  folder: (place) => join(folderFrom(place, "CLAUDE_CONFIG_DIR", ".claude"), "projects"),
+  folder: (place) => join(folderFrom(place, "CLAUDE_CONFIG_DIR"), "projects"),
   mayHold: (name, roots) => roots.some((root) => name.startsWith(root.replace(/[^a-z\d]/gi, "-").slice(0, 200))),
   reader,
 };

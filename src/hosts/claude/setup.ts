@@ -19,7 +19,7 @@ import { EVENTS } from "./protocol.ts";
 
 const TRUST = "Accept the folder-trust dialog when Claude Code next starts here.";
 
-const userFolder = (place: Place) => folderFrom(place, "CLAUDE_CONFIG_DIR", ".claude");
+const userFolder = (place: Place) => folderFrom(place, "CLAUDE_CONFIG_DIR");
 const folderAt = (place: Place) => (place.scope === "user" ? userFolder(place) : join(place.root, ".claude"));
 
 function entries(route: string, options: CommandOptions = {}) {

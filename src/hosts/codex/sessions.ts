@@ -142,6 +142,6 @@ function reader(file: string): StepReader {
 }
 
 export const codexTranscripts: Transcripts = {
-  folder: (place) => join(folderFrom(place, "CODEX_HOME", ".codex"), "sessions"),
+  folder: (place) => join(folderFrom(place, "CODEX_HOME"), "sessions"),
   reader,
 };

@@ -24,7 +24,7 @@ const APPROVE = "Start `codex` and approve the hooks when it asks, or with /hook
 const REQUIREMENTS = "/etc/codex/requirements.toml";
 const { PostToolUseFailure: _, ...CODEX_EVENTS } = EVENTS;
 
-const userFolder = (place: Place) => folderFrom(place, "CODEX_HOME", ".codex");
+const userFolder = (place: Place) => folderFrom(place, "CODEX_HOME");
 const fileAt = (place: Place) =>
   join(place.scope === "user" ? userFolder(place) : `${place.root}/.codex`, "hooks.json");
 

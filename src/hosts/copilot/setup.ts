@@ -30,7 +30,7 @@ const EVENTS: Record<string, Moment> = {
 };
 const TRUST = "Start `copilot` here and trust the folder for future sessions. Headless, set COPILOT_ALLOW_ALL=true.";
 
-const userFolder = (place: Place) => folderFrom(place, "COPILOT_HOME", ".copilot");
+const userFolder = (place: Place) => folderFrom(place, "COPILOT_HOME");
 const folderAt = (place: Place) => (place.scope === "user" ? userFolder(place) : join(place.root, ".github"));
 const fileAt = (place: Place) => join(folderAt(place), "hooks/constraint-engine.json");
 

@@ -84,7 +84,7 @@ function reader(file: string): StepReader {
 }
 
 export const geminiTranscripts: Transcripts = {
-  folder: (place) => join(folderFrom(place, "GEMINI_CLI_HOME", ""), ".gemini/tmp"),
+  folder: (place) => join(folderFrom(place, "GEMINI_CLI_HOME"), ".gemini/tmp"),
   cwdOf,
   reader,
 };

@@ -24,7 +24,7 @@ const SYSTEM_FOLDERS: Record<string, string> = {
   win32: "C:\\ProgramData\\gemini-cli",
 };
 
-const userFolder = (place: Place) => join(folderFrom(place, "GEMINI_CLI_HOME", ""), ".gemini");
+const userFolder = (place: Place) => join(folderFrom(place, "GEMINI_CLI_HOME"), ".gemini");
 const folderAt = (place: Place) => (place.scope === "user" ? userFolder(place) : join(place.root, ".gemini"));
 
 /** The rule with the longest path decides. */
