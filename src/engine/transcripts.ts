@@ -9,7 +9,7 @@ import { refuseDevice } from "../formats/files.ts";
 import { claudeTranscripts } from "../hosts/claude/sessions.ts";
 import { codexTranscripts } from "../hosts/codex/sessions.ts";
 import { geminiTranscripts } from "../hosts/gemini/sessions.ts";
-import { type Fields, fieldsOf, unpacked } from "../hosts/payload.ts";
+import { type Fields, fieldsOf, parsePayload } from "../hosts/payload.ts";
 import type { StepReader } from "../hosts/steps.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -17,6 +17,8 @@ const HOSTS = [claudeTranscripts, codexTranscripts, geminiTranscripts];
 const LONGEST_LINE = 32_000_000;
 
 const namesIn = (folder: string) => attempt(() => readdirSync(folder)) ?? [];
+
+const fieldsIn = (line: string): Fields => attempt(() => parsePayload(line)) ?? {};
 
 function transcriptsUnder(folder: string): string[] {
   return (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []).flatMap((entry) => {
@@ -66,7 +68,7 @@ function* linesOf(file: string, bytes = 1 << 17): Generator<string[]> {
 function firstCwd(file: string): string | undefined {
   for (const lines of linesOf(file, 1 << 15))
     for (const text of lines) {
-      const line = fieldsOf(unpacked(text.trim()));
+      const line = fieldsIn(text);
       const cwd = line.cwd ?? fieldsOf(line.payload).cwd;
       if (typeof cwd === "string") return cwd;
     }
@@ -118,7 +120,7 @@ export async function* readSteps(file: string, tally = { skipped: 0 }): AsyncGen
     refuseDevice(file);
     for (const lines of linesOf(file)) {
       const steps: Step[] = [];
-      for (const text of lines) if (/\S/.test(text)) steps.push(...read(fieldsOf(unpacked(text.trim()))));
+      for (const text of lines) if (/\S/.test(text)) steps.push(...read(fieldsIn(text)));
       yield steps;
       // Reading is quicker without waiting for the disk, but timers and other callers must get their turn.
       await setImmediate();

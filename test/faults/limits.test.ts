@@ -248,6 +248,11 @@ test.each([
     }),
     "Installed: no",
   ],
+  [
+    "a transcript's line of millions of values",
+    () => ({ files: { "t.jsonl": `{"a": [${"{},".repeat(10 * MB)}0]}\n` }, args: ["learn", "t.jsonl", "--json"] }),
+    '"skipped": 1',
+  ],
   ["a transcript that never ends", () => ({ args: ["learn", "/dev/zero"] }), "it is a device"],
 ])("%s is answered within a small heap", (_, make, answer) => {
   expect(capped({ ...make(), megabytes: 256, timeout: 25_000 }).said).toContain(answer);

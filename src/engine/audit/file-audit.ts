@@ -9,7 +9,7 @@ import type { FileDiff, Hunk } from "../../formats/diff.ts";
 import { shortPath } from "../reports.ts";
 import { inGroups, OutOfTime, settle } from "../time-limit.ts";
 import { readsContent } from "./content-rules.ts";
-import { joined, lastLineOf, linesHolding, linesMatching } from "./lines.ts";
+import { joined, lastLineOf, linesHolding, linesMatching, linesNotIn } from "./lines.ts";
 import type { AuditResult, Spot } from "./report.ts";
 import type { Rule, Trial } from "./trial.ts";
 
@@ -145,12 +145,7 @@ export class FileAudit {
   private async spots(form: Form, lines: Hunk[], file: string): Promise<Spot[]> {
     const { condition, constraint } = form;
     const adds = (condition.text ?? condition.code ?? condition.pattern) !== undefined;
-    const others = new Set(
-      joined(adds ? this.file.removed : this.file.added)
-        .split("\n")
-        .map((each) => each.trim()),
-    );
-    const fresh = lines.filter(({ text }) => !others.has(text.trim()));
+    const fresh = linesNotIn(joined(adds ? this.file.removed : this.file.added), lines);
     const anyLine: Rule = {
       ...form,
       constraint: {

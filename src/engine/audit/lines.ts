@@ -10,7 +10,18 @@ export function joined(hunks: Hunk[]): string {
 }
 
 export function lastLineOf({ line, text }: Hunk): number {
-  return line + text.split("\n").length - 1;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) line++;
+  return line;
+}
+
+/** Without the lines that `other` has too, however they are indented. `other` may be huge, so it is never split. */
+export function linesNotIn(other: string, lines: Hunk[]): Hunk[] {
+  const unseen = new Set(lines.map(({ text }) => text.trim()));
+  for (let [from, to] = [0, 0]; from <= other.length && unseen.size > 0; from = to) {
+    to = other.indexOf("\n", from) + 1 || other.length + 1;
+    unseen.delete(other.slice(from, to).trim());
+  }
+  return lines.filter(({ text }) => unseen.has(text.trim()));
 }
 
 /** The whole lines that hold each match, once each. The matches must be in order. */
