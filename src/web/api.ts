@@ -1,6 +1,7 @@
 import type { HttpBindings } from "@hono/node-server";
-import type { Context, Hono } from "hono";
+import type { Context, Hono, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
+import { except } from "hono/combine";
 import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import * as z from "zod";
@@ -66,6 +67,12 @@ async function bodyOf({ req }: Context): Promise<unknown> {
   }
 }
 
+/** `bodyLimit` turns the body into a web stream, which is slow to read, so one that states a size within the limit skips it. */
+function limited(maxSize: number): MiddlewareHandler {
+  const onError = (context: Context) => failure(context, 413, `The body is larger than ${maxSize / 1e6} MB.`);
+  return except(({ req }) => Number(req.header("content-length")) <= maxSize, bodyLimit({ maxSize, onError }));
+}
+
 function add(api: Api, door: Door, route: Route): void {
   const { method, path, access, query, body, limit = MOST_BYTES, bare, uncounted } = route;
   api.on(method, path, async (context, next) => {
@@ -76,8 +83,7 @@ function add(api: Api, door: Door, route: Route): void {
       ? failure(context, 403, `This needs the role ${access}, and the token's is ${principal.role}.`)
       : failure(context, 401, "The token is missing or wrong. Send it as `Authorization: Bearer TOKEN`.");
   });
-  const onError = (context: Context) => failure(context, 413, `The body is larger than ${limit / 1e6} MB.`);
-  if (body) api.on(method, path, bodyLimit({ maxSize: limit, onError }));
+  if (body) api.on(method, path, limited(limit));
   api.on(method, path, async (context) => {
     const given = Object.entries({ project: context.req.header("x-project-name"), ...context.req.query() });
     const reply = await route.handle({

@@ -56,9 +56,8 @@ function serverOf(backend: Backend, door: Door, live: Live, { host, app, proxied
   });
   mountRoutes(api, backend, door);
   if (app) mountApp(api, app);
-  return createServer(getRequestListener(api.fetch, { overrideGlobalObjects: false })).on(
-    "upgrade",
-    (request, socket, head) => live.upgrade(request, socket, head, access),
+  return createServer(getRequestListener(api.fetch)).on("upgrade", (request, socket, head) =>
+    live.upgrade(request, socket, head, access),
   );
 }
 

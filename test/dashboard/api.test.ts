@@ -151,3 +151,13 @@ test("bad input is refused with its cause, and changes nothing", async () => {
     });
   expect(project.read(".claude/constraint-engine.yaml")).toBe(config);
 });
+
+test("a body that states no length is limited too", async () => {
+  const { api, token } = await dashboardIn(scratch());
+  const statusOf = async (content) => {
+    const body = new Blob([JSON.stringify({ content })]).stream();
+    const headers = { authorization: `Bearer ${token}` };
+    return (await fetch(`${api}/constraints/check`, { method: "POST", headers, body, duplex: "half" })).status;
+  };
+  expect([await statusOf("a"), await statusOf("a".repeat(2_100_000))]).toEqual([200, 413]);
+});
