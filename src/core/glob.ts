@@ -15,10 +15,10 @@ export interface Bases {
 const ONLY_ABSOLUTE =
   /^\/(bin|boot|dev|etc|home|mnt|opt|proc|root|sbin|srv|sys|usr|var|Library|System|Users|(?=\/))(\/|$)/;
 
-/** By itself, picomatch reads `{1..12}` as `[1-12]`. */
+/** By itself, picomatch reads `{1..12}` as `[1-12]`. Ends that make no range match nothing. */
 function expandRange(from: string, to: string): string {
   const options = { toRegex: true, relaxZeros: false };
-  return `(?:${fillRange(from, to, options)})`;
+  return `(?:${String(fillRange(from, to, options)) || "(?!)"})`;
 }
 
 /** Without `posix`, picomatch reads `[!a]` as "! or a". */

@@ -20,6 +20,10 @@ test.each([
   expect([matches(glob, yes), matches(glob, no)]).toEqual([true, false]);
 });
 
+test.each(["db/{v1..v9}*", "db/{..}*", "db/{1..z9}*"])("%s, which is no range, doesn't match every file", (glob) => {
+  expect(matches(glob, "db/schema.sql")).toBe(false);
+});
+
 test("a file system that ignores letter case takes either spelling of an accent", () => {
   expect([true, false].map((ignores) => matches("caf\u00e9/", "cafe\u0301/a", ignores))).toEqual([true, false]);
 });
