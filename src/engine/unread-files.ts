@@ -1,10 +1,8 @@
-import { readdirSync } from "node:fs";
 import { CONFIG_FILES } from "../core/config.ts";
 import type { Problem } from "../core/constraint.ts";
 import { HARNESS_FILES } from "../core/harness.ts";
 import { MONITOR_FILES } from "../core/monitor.ts";
 import { basename, join } from "../core/paths.ts";
-import { attempt } from "../facts/disk.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Of each kind, the first name that exists is read. Where the name may be a coincidence, the text must show a `sign`. */
@@ -20,7 +18,7 @@ const KINDS: [lookalike: RegExp, names: readonly string[], sign?: RegExp][] = [
 /** Files whose names say that they are meant for us, but that aren't read. */
 export function unreadFiles({ project: { root }, world }: Workspace): Problem[] {
   const files = [".", ".claude", ".openclaw"].flatMap((folder) =>
-    (attempt(() => readdirSync(join(root, folder))) ?? []).map((name) => join(folder, name)),
+    world.disk.names(join(root, folder)).map((name) => join(folder, name)),
   );
   return KINDS.flatMap(([lookalike, names, sign]) => {
     const instead = names.find((name) => files.includes(name)) ?? names[0];
