@@ -1,14 +1,14 @@
 import type { Constraint } from "../core/constraint.ts";
 import { type Effect, type FileEffect, isFileEffect } from "../core/effect.ts";
 import type { Facts } from "../core/facts.ts";
-import { expandHome, isAbsolute, resolvePath, within } from "../core/paths.ts";
 import { applied } from "../core/text-match.ts";
 import { attempt } from "../facts/disk.ts";
+import type { Guarded } from "../hosts/host.ts";
 import { GUARDED } from "../hosts/index.ts";
-import { MOVED_BY, type Mover } from "../hosts/moved.ts";
 import { fieldsOf } from "../hosts/payload.ts";
 import { PACK_RULES } from "../rules/packs.ts";
 import { escapeGlob } from "../shell/pathnames.ts";
+import { movedSettings } from "./moved-settings.ts";
 
 /** Where this project and this person keep what the guard protects. */
 export interface Places {
@@ -24,22 +24,6 @@ const HOOK_SETTINGS = GUARDED.flatMap(({ files }) =>
   files.flatMap((file) => (file.startsWith("~/") ? file : [`./${file}`, `~/${file}`])),
 );
 
-/** Where the caller's variables have put these files of the home folder. */
-function movedCopies(files: string[], facts: Facts): string[] {
-  return Object.entries(facts.moved ?? {}).flatMap(([name, value]) => {
-    const place = expandHome(value, facts.home);
-    const usual = resolvePath("/", MOVED_BY[name as Mover] || ".");
-    return files.flatMap((file) => {
-      const rest = within(usual, resolvePath("/", file.replace(/^~\//, "")));
-      return rest === undefined || !isAbsolute(place) ? [] : facts.real(resolvePath(place, rest || "."));
-    });
-  });
-}
-
-export function movedSettings(facts: Facts): string[] {
-  return GUARDED.flatMap(({ files }) => movedCopies(files, facts));
-}
-
 /** The variables through which a host's settings could send the hook elsewhere. */
 const STEERS_HOOK =
   /^(PATH|HOME|XDG_\w+|NODE_OPTIONS|BASH_ENV|CONSTRAINT_ENGINE\w*|CLAUDE_CODE_(SIMPLE|SAFE_MODE|RESTRICTED|SHELL_PREFIX)|CLAUDE_PROJECT_DIR|CLAUDE_CONFIG_DIR)$/;
@@ -50,13 +34,13 @@ const globOf = (place: string) => escapeGlob(place).replace(/^\//, "//");
 let last: { key: string; rules: Constraint[] } | undefined;
 
 /** The guard pack, with its `$NAME` placeholders filled in. */
-export function guardRules(places: Places, moved: string[] = []): Constraint[] {
+export function guardRules(places: Places, moved: Guarded[] = []): Constraint[] {
   const key = JSON.stringify([places, moved]);
   if (last?.key === key) return last.rules;
   const fill = (globs: string[]) =>
     globs.flatMap((glob) =>
       glob === "$HOOK_SETTINGS"
-        ? [...HOOK_SETTINGS, ...moved.map(globOf)]
+        ? [...HOOK_SETTINGS, ...moved.flatMap(({ files }) => files.map(globOf))]
         : glob.replace(/\$(RULES|MONITOR|CONFIG|STATE)/, (_, name: keyof Places) => globOf(places[name])),
     );
   const rules = PACK_RULES.filter(({ pack }) => pack === "guard").map((rule) => ({
@@ -95,11 +79,10 @@ function jsonPart(text: string, keys: string[]): string {
 /** An edit of a host's settings that leaves all that concerns hooks as it is. */
 export function sparesHooks(effect: Effect, facts: Facts): boolean {
   if (!isFileEffect(effect) || !effect.change) return false;
-  const keys = GUARDED.find(({ files }) =>
-    [...files.map((file) => file.replace(/^(~\/)?/, "/")), ...movedCopies(files, facts)].some((file) =>
-      effect.path.endsWith(file),
-    ),
-  )?.keys;
+  const settings =
+    GUARDED.find(({ files }) => files.some((file) => effect.path.endsWith(file.replace(/^(~\/)?/, "/")))) ??
+    movedSettings(facts).find(({ files }) => files.includes(effect.path));
+  const keys = settings?.keys;
   const after = keys && textAfter(effect, facts);
   if (!keys || after === undefined) return false;
   const hookPart = effect.path.endsWith(".toml") ? tomlPart : jsonPart;

@@ -6,8 +6,9 @@ import { MONITOR_FILES } from "../core/monitor.ts";
 import { within } from "../core/paths.ts";
 import type { RuleSet } from "../rules/loader.ts";
 import { PACK_RULES } from "../rules/packs.ts";
-import { guardRules, movedSettings, sparesHooks } from "./guard.ts";
+import { guardRules, sparesHooks } from "./guard.ts";
 import { guardingInvariants } from "./invariants/files.ts";
+import { movedSettings } from "./moved-settings.ts";
 import type { Project } from "./project.ts";
 
 /** Constraints, and the part of the disk that they speak of. */
