@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { relay } from "./cli/relay.ts";
 import { evaluate } from "./code-cache.ts";
 import { BUILD } from "./core/build.ts";
 import { cached } from "./core/memo.ts";
@@ -27,7 +26,5 @@ function loadModule(id: string): unknown {
 
 loadModule.resolve = require.resolve;
 
-relay({ argv: process.argv, variables: process.env }, () => {
-  const main = join(__dirname, "main.cjs");
-  evaluate<Body>(readFileSync(main, "latin1"), main, cacheFile(command))(loadModule, __filename, __dirname);
-});
+const main = join(__dirname, "main.cjs");
+evaluate<Body>(readFileSync(main, "latin1"), main, cacheFile(command))(loadModule, __filename, __dirname);

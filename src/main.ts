@@ -6,9 +6,7 @@ const [command, ...args] = process.argv.slice(2);
 // The hook and the daemon skip the argument parser: they run before every action.
 if (command === "hook" && args[0]) import("./cli/hook.ts").then(({ hook }) => hook(args, __filename));
 else if (command === "serve" && args[0])
-  import("./daemon/server.ts").then(({ serve }) =>
-    serve(args[0] as string, __filename, async (...call) => (await import("./cli/relayed.ts")).answerRelayed(...call)),
-  );
+  import("./daemon/server.ts").then(({ serve }) => serve(args[0] as string, __filename));
 else {
   // The arguments may hold anything, so only the command's name is logged.
   debug("started", { command: /^[a-z]+$/.exec(command ?? "")?.[0], version: BUILD.version, node: process.version });

@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { splitPattern } from "../../src/core/run-pattern.ts";
-import { FORBIDDEN_COMMAND } from "../rules/project.ts";
 import type { FullProject } from "../setup/full-project.ts";
 import { type Argv, constraints, put, run } from "../setup/sandbox.ts";
 import { timeInterleaved } from "../setup/timing.ts";
@@ -59,20 +58,6 @@ export const titleOf = (line: string) =>
 function argvOf(line: string): Argv {
   const argv = constraints(...splitPattern(line).map((word) => word.replace(/^'|'$/g, "")));
   return MAY_FAIL.test(line) || line.startsWith("promote") ? ["sh", "-c", '"$@"; [ $? -le 2 ]', "sh", ...argv] : argv;
-}
-
-export const relayed = (title: string) => `${title}, daemon up`;
-const AFTER_STOP = "`check` that stops, then `status`";
-
-/** The everyday commands as a running daemon answers them. It keeps `status`'s figures until a stop changes them. */
-export function timeRelayed(project: FullProject): Timings {
-  const rounds = Array<string>(21).fill("");
-  const subjects = Object.fromEntries(EVERYDAY.map((line) => [titleOf(line), argvOf(line)]));
-  const both: Argv = ["sh", "-c", 'constraints check "$0"; constraints status', FORBIDDEN_COMMAND];
-  return {
-    ...medians(timeInterleaved(project, { ...subjects, [FLOOR]: [process.execPath, "-e", "0"] }, rounds, 1), relayed),
-    ...medians(timeInterleaved(project, { [AFTER_STOP]: both }, rounds.slice(0, 6), 1), relayed),
-  };
 }
 
 /** Every command, with no daemon. Those that write come last, as each makes the next command read a changed file. */

@@ -2,15 +2,12 @@ import { type Command, InvalidArgumentError } from "commander";
 import { describeProblem, type Problem } from "../core/constraint.ts";
 import { suggestion } from "../core/nearest.ts";
 import type { Engine } from "../engine/engine.ts";
-import type { Variables } from "../engine/environment.ts";
-import { writeError, writeOut } from "./stdio.ts";
+import { writeOut } from "./stdio.ts";
 
 export interface Session {
   engine: Engine;
   /** This package's command, for starting the daemon. */
   program: string;
-  /** The caller's, which in the daemon aren't this process's. */
-  variables: Variables;
 }
 
 /** Each file in `commands/` exports one of these. */
@@ -42,7 +39,7 @@ export function print({ json }: Common, value: unknown, lines: () => string[]): 
 
 export function warn(problems: readonly (Problem | string)[] = []): void {
   for (const problem of problems)
-    writeError(printable(`Problem: ${typeof problem === "string" ? problem : describeProblem(problem)}`));
+    console.error(printable(`Problem: ${typeof problem === "string" ? problem : describeProblem(problem)}`));
 }
 
 export function count(number: number, noun: string): string {

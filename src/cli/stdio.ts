@@ -17,43 +17,8 @@ export function writeBytes(text: string): void {
   for (let sent = 0; sent < bytes.length; ) sent += whenReady(() => writeSync(1, bytes, sent));
 }
 
-export interface Output {
-  out: string;
-  errors: string;
-  status: number;
-}
-
-let capture: Output | undefined;
-
-/** What a command would have printed, and its status. Only one at a time can be captured. */
-export async function captured(command: () => Promise<void>): Promise<Output> {
-  needOwnProcess();
-  capture = { out: "", errors: "", status: 0 };
-  try {
-    await command();
-    return { ...capture, status: Number(process.exitCode ?? 0) };
-  } finally {
-    capture = undefined;
-    process.exitCode = undefined;
-  }
-}
-
-/** In the daemon, hands the command back to its caller. */
-export function needOwnProcess(): void {
-  if (capture) throw new Error("it needs a process of its own");
-}
-
-export function writeError(line: string): void {
-  if (capture) capture.errors += `${line}\n`;
-  else console.error(line);
-}
-
 /** A command's output. A reader that has seen enough, such as `head`, is no error. */
 export function writeOut(text: string): void {
-  if (capture) {
-    capture.out += text;
-    return;
-  }
   // Windows' console takes text, not UTF-8.
   if (process.platform === "win32") return void process.stdout.write(text);
   try {

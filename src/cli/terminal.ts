@@ -1,11 +1,8 @@
 import { fstatSync, writeSync } from "node:fs";
-import { join } from "node:path";
-import type { Worker } from "node:worker_threads";
 import { Area } from "../engine/area.ts";
 import type { Progress } from "../engine/audit/audit.ts";
 import type { Common } from "./command.ts";
 import { whenReady } from "./stdio.ts";
-import { LINE, type Tick } from "./ticker-protocol.ts";
 
 export function canPrompt({ json, yes }: Common): boolean {
   return !json && !yes && process.stdin.isTTY === true && process.stdout.isTTY === true;
@@ -22,60 +19,50 @@ export function isTerminal(descriptor: number): boolean {
   return fstatSync(descriptor).isCharacterDevice() && process.getBuiltinModule("node:tty").isatty(descriptor);
 }
 
-/** A command that has lived this long can spare the 15 ms that a thread costs. */
-const THREAD_AFTER_MS = 150;
+const REDRAW_MS = 200;
 
-let ticker: Worker | undefined;
-let current: Tick | undefined;
+/** The progress line that is on the terminal now. */
+let current: { started: number; drawn: number; count: string; text: string; timer: NodeJS.Timeout } | undefined;
 
-function startTicker(): Worker {
-  const { Worker } = process.getBuiltinModule("node:worker_threads");
-  const thread = new Worker(join(__dirname, "ticker.cjs"), { stdout: true, stderr: true, execArgv: [] });
-  // The work goes on without its line.
-  thread.on("error", () => {}).unref();
-  process.once("exit", erase);
-  return thread;
+function draw(): void {
+  if (!current) return;
+  current.drawn = Date.now();
+  const line = `${current.count}${Math.floor((current.drawn - current.started) / 1000)} s: ${current.text}`;
+  // Wrapping is turned off, so that a long line stays one line at any width.
+  whenReady(() => writeSync(2, `\r\x1b[K\x1b[?7l${line}\x1b[?7h\r`));
 }
 
-function begin(isQuick = false): void {
-  current = { line: new Int32Array(new SharedArrayBuffer(4)), started: Date.now(), count: "", text: "working" };
-  const show = () => {
-    if (!current) return;
-    ticker ??= startTicker();
-    ticker.postMessage(current);
-  };
-  const wait = isQuick ? THREAD_AFTER_MS - process.uptime() * 1000 : 0;
-  if (wait > 0) setTimeout(show, wait).unref();
-  else show();
+/** The line is drawn at once, because work that never yields gives the timer no turn. */
+function begin(): void {
+  current = { started: Date.now(), drawn: 0, count: "", text: "working", timer: setInterval(draw, REDRAW_MS).unref() };
+  process.once("exit", erase);
+  draw();
 }
 
 function erase(): void {
   if (!current) return;
-  const { line } = current;
+  clearInterval(current.timer);
   current = undefined;
-  let was: number;
-  do {
-    Atomics.wait(line, 0, LINE.drawing);
-    was = Atomics.load(line, 0);
-  } while (was === LINE.drawing || Atomics.compareExchange(line, 0, was, LINE.ended) !== was);
-  if (was === LINE.shown) whenReady(() => writeSync(2, "\r\x1b[K"));
+  process.off("exit", erase);
+  whenReady(() => writeSync(2, "\r\x1b[K"));
 }
 
 function tell({ done, total, running }: Progress): void {
-  const text = running.join(", ").replace(/\p{Cc}/gu, " ");
-  if (current) ticker?.postMessage({ ...current, count: total > 0 ? `[${done}/${total}] ` : "", text });
+  if (!current) return;
+  current.count = total > 0 ? `[${done}/${total}] ` : "";
+  current.text = running.join(", ").replace(/\p{Cc}/gu, " ");
+  if (Date.now() - current.drawn >= REDRAW_MS) draw();
 }
 
 /**
- * Once the work has taken a while, keeps one line of a terminal up to date, even if the work never yields. It shows
- * nothing anywhere else. The work mustn't print. Inside other such work, it shares that one's line.
- * Work that `isQuick` as a rule gets its line only if it yields.
+ * Shows a progress line while the work runs, if standard error is a terminal. The work mustn't print.
+ * Nested calls share one line.
  */
-export function withProgress<Result>(work: (tell?: (progress: Progress) => void) => Result, isQuick = false): Result {
+export function withProgress<Result>(work: (tell?: (progress: Progress) => void) => Result): Result {
   if (current) return work(tell);
   const isTyping = process.argv.includes("-") && isTerminal(0);
   if (!isTerminal(2) || process.env.TERM === "dumb" || isTyping) return work();
-  begin(isQuick);
+  begin();
   let result: Result | undefined;
   try {
     result = work(tell);
@@ -85,7 +72,7 @@ export function withProgress<Result>(work: (tell?: (progress: Progress) => void)
   }
 }
 
-/** A part of such work that has the terminal to itself. */
+/** Hides the progress line while a part of the work prints or prompts. */
 export function withoutProgress<Result>(work: () => Promise<Result>): Promise<Result> {
   if (!current) return work();
   erase();
@@ -93,13 +80,12 @@ export function withoutProgress<Result>(work: () => Promise<Result>): Promise<Re
 }
 
 /** The engine, or one of its areas, with every call made under `withProgress`. So no command can be left out. */
-export function showingProgress<Target extends object>(target: Target, isQuick = false): Target {
+export function showingProgress<Target extends object>(target: Target): Target {
   return new Proxy(target, {
     get(_, name) {
       const member: unknown = Reflect.get(target, name);
-      if (typeof member === "function")
-        return (...args: unknown[]) => withProgress(() => member.apply(target, args), isQuick);
-      return member instanceof Area ? showingProgress(member, isQuick) : member;
+      if (typeof member === "function") return (...args: unknown[]) => withProgress(() => member.apply(target, args));
+      return member instanceof Area ? showingProgress(member) : member;
     },
   });
 }

@@ -19,11 +19,8 @@ function stampOf(file: string): string {
   return `${stats?.ino} ${stats?.mtimeMs}`;
 }
 
-/** Answers a command line that `constraints` passed on. */
-type Commands = (runtime: Runtime, cwd: string, payload: string, program: string) => Promise<string>;
-
 /** Runs the daemon until it is idle, replaced or stopped, or until its package (`program`) changes. */
-export async function serve(stateFolder: string, program: string, commands: Commands): Promise<void> {
+export async function serve(stateFolder: string, program: string): Promise<void> {
   if ((await askDaemon(stateFolder, "status")).running) return;
   debugToFile(stateFolder);
   const runtime = new Runtime(stateFolder, { shared: true });
@@ -54,7 +51,6 @@ export async function serve(stateFolder: string, program: string, commands: Comm
     const [route = "", level] = host.split(" ");
     const stopDebugging = isDebug(level) ? startDebugging() : undefined;
     try {
-      if (route === "command") return await commands(runtime, cwd, payload, program);
       const variables = Object.fromEntries(CALLER_VARIABLES.map((name, at) => [name, values[at]]));
       return await answerCall(runtime, environmentOf(variables, cwd), route, payload);
     } catch (error) {

@@ -30,7 +30,7 @@ export function readAddress(stateFolder: string): Address | undefined {
 }
 
 /** The daemon's whole answer. Undefined if it hands the call back or dies, or if something else has its port. */
-export async function callDaemon(address: Address, route: string, payload = "", cwd = ""): Promise<string | undefined> {
+export async function callDaemon(address: Address, request: "status" | "stop"): Promise<string | undefined> {
   const { connect } = await import("node:net");
   const socket = connect({ port: address.port, host: "127.0.0.1", noDelay: true }).setEncoding("utf8");
   const proof = `${address.daemonToken}\n`;
@@ -44,7 +44,7 @@ export async function callDaemon(address: Address, route: string, payload = "", 
     [received, isProven] = ["", true];
     clearTimeout(timer);
     timer = setTimeout(() => socket.destroy(), WAIT.answer);
-    socket.write(`${route}\0${cwd}\0${payload}\0${"\0".repeat(CALLER_VARIABLES.length)}`);
+    socket.write(`${request}${"\0".repeat(3 + CALLER_VARIABLES.length)}`);
   });
   await new Promise((resolve) => socket.on("close", resolve));
   clearTimeout(timer);

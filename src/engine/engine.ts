@@ -79,11 +79,8 @@ export class Engine {
   private readonly runtime: Runtime;
   private readonly environment: Environment;
 
-  constructor(
-    { cwd = process.cwd(), env = process.env, now }: EngineOptions = {},
-    runtime = new Runtime(stateFolderOf(env), { now, variables: env }),
-  ) {
-    this.runtime = runtime;
+  constructor({ cwd = process.cwd(), env = process.env, now }: EngineOptions = {}) {
+    this.runtime = new Runtime(stateFolderOf(env), { now, variables: env });
     this.environment = environmentOf(env, resolve(cwd));
   }
 

@@ -55,12 +55,3 @@ export function environmentOf(variables: Variables, cwd: string): Environment {
 export function stateFolderOf(variables: Variables): string {
   return xdg(variables.XDG_STATE_HOME, variables.HOME || homedir(), ".local/state");
 }
-
-/** Undefined if it has been deleted, as a worktree may be. */
-export function currentFolder(): string | undefined {
-  try {
-    return process.cwd();
-  } catch {
-    return undefined;
-  }
-}

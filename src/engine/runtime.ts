@@ -17,7 +17,7 @@ export class Runtime {
   /** The environment in which a rule's tools run. */
   readonly variables: Variables;
   readonly courier: Courier;
-  private readonly held: { opening?: Promise<Store> } = {};
+  private opening?: Promise<Store>;
 
   constructor(stateFolder: string, { shared = false, now = Date.now, variables = process.env as Variables } = {}) {
     this.stateFolder = stateFolder;
@@ -29,11 +29,6 @@ export class Runtime {
     this.courier = new Courier(stateFolder, shared);
   }
 
-  /** The same cache and store, for a caller of the daemon who sent its variables. */
-  calledWith(variables: Variables): Runtime {
-    return Object.create(this, { variables: { value: variables } });
-  }
-
   /** This process was started by a client that we run as a model. The daemon's variables aren't its callers'. */
   get insideJudge(): boolean {
     return !this.shared && Boolean(this.variables[JUDGING]);
@@ -41,32 +36,32 @@ export class Runtime {
 
   /** Loading SQLite takes longer than a decision, so it happens only when there is something to store or look up. */
   async store(): Promise<Store> {
-    this.held.opening ??= import("../store/store.ts")
+    this.opening ??= import("../store/store.ts")
       .then(({ Store }) => Store.open(this.storeFile))
       .catch((error) => {
-        this.held.opening = undefined;
+        this.opening = undefined;
         const hint = /I\/O|unable to open/.test(messageOf(error)) ? ". Is the disk full, or read-only?" : "";
         throw new Error(`the history at ${this.storeFile} can't be opened: ${messageOf(error)}${hint}`);
       });
-    const { opening } = this.held;
+    const { opening } = this;
     const store = await opening;
     if (store.isCurrent) return store;
     // Another call may be using the old one still, so it is left to the garbage collector.
-    if (this.held.opening === opening) this.held.opening = undefined;
+    if (this.opening === opening) this.opening = undefined;
     return this.store();
   }
 
   /** Looking something up never creates the store. */
   async existingStore(): Promise<Store | undefined> {
-    return this.held.opening || existsSync(this.storeFile) ? this.store() : undefined;
+    return this.opening || existsSync(this.storeFile) ? this.store() : undefined;
   }
 
   close(): void {
     this.courier.close();
-    this.held.opening?.then(
+    this.opening?.then(
       (store) => store.close(),
       () => {},
     );
-    this.held.opening = undefined;
+    this.opening = undefined;
   }
 }

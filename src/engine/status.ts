@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { CIRCUIT_STATES, type Circuit, type CircuitState } from "../core/breaker.ts";
 import { inForce, type Problem } from "../core/constraint.ts";
 import { messageOf } from "../core/errors.ts";
-import type { EventKind } from "../core/events.ts";
 import { DAY } from "../core/time.ts";
 import { allCircuits } from "./circuits.ts";
 import { type Compliance, complianceOf } from "./compliance.ts";
@@ -14,7 +13,6 @@ import { activeOverrides, type Override } from "./overrides.ts";
 import { type ConstraintSummary, problemsOf, shortPath, summaries } from "./reports.ts";
 import { type Review, reviewsDue } from "./reviews.ts";
 import { scoresOf } from "./scores.ts";
-import { cachedFigure, STOPS } from "./serving/figures-cache.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface Status extends Compliance {
@@ -43,21 +41,13 @@ export interface Status extends Compliance {
   problems: Problem[];
 }
 
-const COUNTED: EventKind[] = ["violation", "breaker", "overridden", "consented", "kept"];
-
 async function recorded(workspace: Workspace, session?: string) {
-  const { journal, own, runtime } = workspace;
-  const figures = async () => ({
+  const { journal, runtime } = workspace;
+  return {
     circuits: [...(await allCircuits(workspace))].map(([constraint_id, circuit]) => ({ constraint_id, ...circuit })),
     violations: await journal.count({ kind: "violation", since: runtime.now() - 30 * DAY }),
     compliance: await complianceOf(workspace, session),
     scores: await scoresOf(workspace),
-  });
-  const stamp = own.constraints.map((each) => each.statement + each.reviewed + each.created + each.when.length).join();
-  return {
-    ...(runtime.shared
-      ? await cachedFigure(workspace, `status ${session ?? ""}`, figures, { ...STOPS, kinds: COUNTED, stamp })
-      : await figures()),
     overrides: await activeOverrides(workspace),
   };
 }

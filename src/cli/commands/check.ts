@@ -11,7 +11,6 @@ import type { CheckResult } from "../../engine/engine.ts";
 import { checkBatch } from "../batch.ts";
 import { type Common, define, oneOf, print, type Register, warn } from "../command.ts";
 import { readBytes } from "../input.ts";
-import { needOwnProcess } from "../stdio.ts";
 import { verbose } from "../verbose.ts";
 
 const ONE_THING =
@@ -31,7 +30,6 @@ interface Options extends Common {
 async function actionOf(command: string, { file, content: given, type }: Options): Promise<Action> {
   if (command && (file ?? given) !== undefined) throw new InputError(ONE_THING);
   if (command) return { kind: "shell", command };
-  if (given === undefined) needOwnProcess();
   const content = given ?? (process.stdin.isTTY ? undefined : String(await readBytes("-")) || undefined);
   if (content !== undefined)
     return type === "action" && !file
@@ -92,7 +90,7 @@ function scoreLine(
     : [];
 }
 
-export const check: Register = (parent, { engine, variables }) => {
+export const check: Register = (parent, { engine }) => {
   define(parent, "check [action...]", "judge a shell command or a file's new text, without running anything", [
     'check "git push --force"',
     'check --file src/app.ts --content "debugger;"',
@@ -121,7 +119,7 @@ export const check: Register = (parent, { engine, variables }) => {
         severity,
         record: !dryRun,
         trust,
-        session: variables.CLAUDE_CODE_SESSION_ID,
+        session: process.env.CLAUDE_CODE_SESSION_ID,
       });
       warn(result.problems);
       const detected_at = new Date().toISOString();

@@ -12,7 +12,7 @@ interface Sources {
 }
 
 /** These also change as the hours that they cover move on. */
-export const STOPS: Sources = { kinds: ["violation", "breaker"], freshMs: 30_000 };
+const STOPS: Sources = { kinds: ["violation", "breaker"], freshMs: 30_000 };
 const MOST_KEPT = 64;
 /** Looking through more new events than this is no quicker than starting afresh. */
 const MOST_NEW = 2000;
