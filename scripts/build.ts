@@ -10,7 +10,6 @@ import { CALLER_VARIABLES } from "../src/engine/environment.ts";
 import { buildApp } from "./app.ts";
 import { generateGrammar } from "./grammar.ts";
 import { thirdPartyLicences } from "./licences.ts";
-import { compilePacks } from "./packs.ts";
 import { bundlePlugins, manifests } from "./plugins.ts";
 import { jsonSchemas } from "./schemas.ts";
 import { lateBuiltIns, tablesApart, withoutReport } from "./start-up.ts";
@@ -78,11 +77,14 @@ const MAIN: BuildOptions = {
 
 const grammar = await generateGrammar();
 writeFileSync("src/shell/grammar/table.generated.json", JSON.stringify(grammar));
-writeFileSync("src/rules/packs.generated.json", JSON.stringify(compilePacks()));
 const skills = readdirSync("skills").map((name) => [name, readFileSync(`skills/${name}/SKILL.md`, "utf8")]);
 writeFileSync("src/engine/skills.generated.json", JSON.stringify(Object.fromEntries(skills)));
 const plugins = await bundlePlugins();
 writeFileSync("src/hosts/plugins.generated.json", JSON.stringify(plugins));
+// The guard is made from the commands, whose code imports the generated files. So the packs are empty until then.
+writeFileSync("src/rules/packs.generated.json", "[]");
+const { compilePacks } = await import("./packs.ts");
+writeFileSync("src/rules/packs.generated.json", JSON.stringify(compilePacks()));
 mkdirSync("hooks", { recursive: true });
 for (const [name, text] of manifests()) writeFileSync(name, text);
 mkdirSync("schema", { recursive: true });

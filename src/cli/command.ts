@@ -18,14 +18,31 @@ export interface Common {
   yes?: boolean;
 }
 
+/**
+ * Whom a command is for. One that records a person's decision, or loosens a rule, is for a `person`: the guard asks
+ * before an agent runs it. `personWith` names the options or arguments that make it so, in its sub-commands too.
+ */
+export type Audience = "anyone" | "person" | { personWith: string[] };
+
+/** The build makes the rule `guard-commands` from these. */
+export const AUDIENCES = new WeakMap<Command, Audience>();
+
 /** A sub-command with the options that all of them take, and examples in its help. */
-export function define(parent: Command, usage: string, description: string, examples: string[]): Command {
-  return parent
+export function define(
+  parent: Command,
+  usage: string,
+  audience: Audience,
+  description: string,
+  examples: string[],
+): Command {
+  const command = parent
     .command(usage)
     .description(description)
     .option("--json", "print JSON")
     .option("-y, --yes", "accept the defaults without asking")
     .addHelpText("after", `\nExamples:\n${examples.map((example) => `  constraints ${example}`).join("\n")}`);
+  AUDIENCES.set(command, audience);
+  return command;
 }
 
 /** A rule's text can't move the cursor or recolour the terminal. */

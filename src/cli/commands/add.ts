@@ -58,6 +58,7 @@ export const add: Register = (parent, { engine }) => {
   const command = define(
     parent,
     "add [words...]",
+    { personWith: ["--harness"] },
     "draft a rule from plain words; on a terminal, it asks for what is missing",
     [
       'add "Never push to main"',

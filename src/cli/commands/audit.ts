@@ -21,7 +21,7 @@ export function scopeList(typed: string, earlier: HarnessScope[] = []): HarnessS
 }
 
 export const audit: Register = (parent, { engine }) => {
-  define(parent, "audit", "run the rules' tools, and apply the content rules to a change", [
+  define(parent, "audit", "anyone", "run the rules' tools, and apply the content rules to a change", [
     "audit",
     "audit --staged",
     "audit --since origin/main --trust --format github",

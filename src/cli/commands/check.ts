@@ -91,11 +91,13 @@ function scoreLine(
 }
 
 export const check: Register = (parent, { engine }) => {
-  define(parent, "check [action...]", "judge a shell command or a file's new text, without running anything", [
-    'check "git push --force"',
-    'check --file src/app.ts --content "debugger;"',
-    "check --batch < calls.jsonl",
-  ])
+  define(
+    parent,
+    "check [action...]",
+    "anyone",
+    "judge a shell command or a file's new text, without running anything",
+    ['check "git push --force"', 'check --file src/app.ts --content "debugger;"', "check --batch < calls.jsonl"],
+  )
     .showHelpAfterError('Put a command that has options in quotes: constraints check "git commit -m fix"')
     .option("--file <path>", "judge a write to this file")
     .option("--content <text>", "the text to write (default: standard input, else the file's own text)")

@@ -56,7 +56,7 @@ const SCRIPTS = {
 const SHELLS = Object.keys(SCRIPTS) as (keyof typeof SCRIPTS)[];
 
 export const completions: Register = (parent) => {
-  define(parent, "completions", "print a script that completes commands and options in your shell", [
+  define(parent, "completions", "anyone", "print a script that completes commands and options in your shell", [
     "completions bash > ~/.local/share/bash-completion/completions/constraints",
     "completions zsh > ~/.constraints.zsh    # and source it in .zshrc, after compinit",
     "completions fish > ~/.config/fish/completions/constraints.fish",

@@ -20,10 +20,13 @@ async function start(stateFolder: string, program: string): Promise<DaemonStatus
 }
 
 export const daemon: Register = (parent, { program }) => {
-  define(parent, "daemon", "control the background process that makes hooks fast (hooks start it themselves)", [
-    "daemon status",
-    "daemon stop",
-  ])
+  define(
+    parent,
+    "daemon",
+    "anyone",
+    "control the background process that makes hooks fast (hooks start it themselves)",
+    ["daemon status", "daemon stop"],
+  )
     .argument("<verb>", VERBS.join(", "), oneOf(VERBS))
     .action(async (verb: (typeof VERBS)[number], options: Common) => {
       const stateFolder = stateFolderOf(process.env);

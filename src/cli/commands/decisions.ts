@@ -6,6 +6,7 @@ export const override: Register = (parent, { engine }) => {
   define(
     parent,
     "override <constraint> [reason...]",
+    "person",
     "let actions through that a constraint would stop; this is audited",
     [
       'override CON-20260210-001 "emergency hotfix"',
@@ -31,9 +32,13 @@ export const override: Register = (parent, { engine }) => {
 };
 
 export const approve: Register = (parent, { engine }) => {
-  define(parent, "approve <name>", "give an approval that a constraint requires, for the files as they are now", [
-    "approve code-review",
-  ]).action(async (name: string, options: Common) => {
+  define(
+    parent,
+    "approve <name>",
+    "person",
+    "give an approval that a constraint requires, for the files as they are now",
+    ["approve code-review"],
+  ).action(async (name: string, options: Common) => {
     const result = await engine.approve(name);
     print(options, result, () => [
       `[APPROVED] ${name}, for ${result.constraints.join(", ")}. It holds until a file changes.`,
@@ -42,7 +47,7 @@ export const approve: Register = (parent, { engine }) => {
 };
 
 export const circuit: Register = (parent, { engine }) => {
-  define(parent, "circuit", "close a constraint's circuit breaker, and clear its count", [
+  define(parent, "circuit", { personWith: ["reset"] }, "close a constraint's circuit breaker, and clear its count", [
     "circuit reset CON-20260210-001",
   ])
     .argument("<verb>", "reset", oneOf(["reset"]))
@@ -55,11 +60,13 @@ export const circuit: Register = (parent, { engine }) => {
 };
 
 export const threshold: Register = (parent, { engine }) => {
-  define(parent, "threshold", "show or set how much evidence an observation needs to become a constraint", [
+  define(
+    parent,
     "threshold",
-    "threshold --R 5 --C 3",
-    "threshold --reset",
-  ])
+    { personWith: ["--R", "--C", "--reset"] },
+    "show or set how much evidence an observation needs to become a constraint",
+    ["threshold", "threshold --R 5 --C 3", "threshold --reset"],
+  )
     .option("--R <n>", "recurrences", positive)
     .option("--C <n>", "confirmations by people", positive)
     .option("--reset", "go back to the defaults")

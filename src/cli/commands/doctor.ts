@@ -22,7 +22,7 @@ function hostLines({ title, installed, file, trusted, last_called, probe, findin
 }
 
 export const doctor: Register = (parent, { engine }) => {
-  const command = define(parent, "doctor", "show whether each agent really enforces the rules here", [
+  const command = define(parent, "doctor", "anyone", "show whether each agent really enforces the rules here", [
     "doctor",
     "doctor --strict --host codex",
   ]);

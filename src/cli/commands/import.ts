@@ -60,7 +60,7 @@ function textOf(report: ImportReport, options: ImportOptions): string[] {
 }
 
 export const importFiles: Register = (parent, { engine }) => {
-  define(parent, "import [files...]", "draft rules from CLAUDE.md, AGENTS.md and other instruction files", [
+  define(parent, "import [files...]", "anyone", "draft rules from CLAUDE.md, AGENTS.md and other instruction files", [
     "import",
     "import docs/CONTRIBUTING.md --dry-run",
     "import --model",

@@ -21,11 +21,13 @@ function trustSteps(hosts: HostChange[]): string[] {
 }
 
 export const init: Register = (parent, { engine }) => {
-  const command = define(parent, "init", "install the hook for the agents in use, and make the folders for rules", [
+  const command = define(
+    parent,
     "init",
-    "init --host claude --host codex",
-    "init --user",
-  ]);
+    "anyone",
+    "install the hook for the agents in use, and make the folders for rules",
+    ["init", "init --host claude --host codex", "init --user"],
+  );
   withHosts(withGates(command), "the agent to install for")
     .option("--user", "install once for all of your projects")
     .action(async (options: HostOptions) => {
@@ -57,11 +59,13 @@ export const init: Register = (parent, { engine }) => {
 };
 
 export const uninstall: Register = (parent, { engine }) => {
-  const command = define(parent, "uninstall", "remove the hook from this project; its rules and history stay", [
+  const command = define(
+    parent,
     "uninstall",
-    "uninstall --host codex",
-    "uninstall --user",
-  ]);
+    "person",
+    "remove the hook from this project; its rules and history stay",
+    ["uninstall", "uninstall --host codex", "uninstall --user"],
+  );
   withHosts(command, "the agent to remove it from")
     .option("--user", "remove what `init --user` installed")
     .action(async (options: HostOptions) => {

@@ -19,7 +19,7 @@ function report(options: Common, result: { id: string; failures: ExampleResult[]
 }
 
 export const lifecycle: Register = (parent, { engine }) => {
-  define(parent, "lifecycle <constraint>", "move a constraint to another state", [
+  define(parent, "lifecycle <constraint>", "person", "move a constraint to another state", [
     "lifecycle CON-20260215-001 active",
     'lifecycle CON-20260210-001 retired --reason "CI covers it"',
   ])
@@ -42,10 +42,13 @@ export const lifecycle: Register = (parent, { engine }) => {
 };
 
 export const version: Register = (parent, { engine }) => {
-  define(parent, "version <constraint>", "give a constraint's present text a new version; earlier ones stay readable", [
-    "version CON-20260210-001 --bump major",
-    "version CON-20260210-001 --restore 1.0.0",
-  ])
+  define(
+    parent,
+    "version <constraint>",
+    "person",
+    "give a constraint's present text a new version; earlier ones stay readable",
+    ["version CON-20260210-001 --bump major", "version CON-20260210-001 --restore 1.0.0"],
+  )
     .option("--bump <part>", BUMPS.join(", "), oneOf(BUMPS), "minor")
     .option("--restore <version>", "bring back an earlier version's text, as a new version")
     .action(async (typed: string, options: Common & { bump: Bump; restore?: string }) => {

@@ -26,7 +26,7 @@ export function summaryLine({
 }
 
 export const list: Register = (parent, { engine }) => {
-  define(parent, "list [words...]", "list the constraints; with words, those that mention them", [
+  define(parent, "list [words...]", "anyone", "list the constraints; with words, those that mention them", [
     "list",
     "list push",
     "list --all",

@@ -23,6 +23,7 @@ export const mutate: Register = (parent, { engine }) => {
   define(
     parent,
     "mutate [ids-or-history...]",
+    "anyone",
     "find what slips through: respell a rule's examples or, with --constraints, damage a healthy history",
     [
       "mutate CON-20260210-001",

@@ -5,6 +5,7 @@ export const run: Register = (parent, { engine }) => {
   define(
     parent,
     "run <command...>",
+    "anyone",
     "run a command that a constraint requires, and record the result; exits as it does",
     ["run -- npm test"],
   )

@@ -33,7 +33,7 @@ function requirementLines({
 }
 
 export const show: Register = (parent, { engine }) => {
-  define(parent, "show <constraint>", "show one constraint in full", [
+  define(parent, "show <constraint>", "anyone", "show one constraint in full", [
     "show git-force-push",
     "show CON-20260210-001 --version 1.0.0",
   ])

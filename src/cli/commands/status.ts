@@ -83,7 +83,7 @@ function otherParts(result: Status): string[][] {
 }
 
 export const status: Register = (parent, { engine }) => {
-  define(parent, "status", "show what is enforced here, and anything that needs a person", [
+  define(parent, "status", "anyone", "show what is enforced here, and anything that needs a person", [
     "status",
     "status --circuit",
   ])

@@ -18,6 +18,7 @@ export const trust: Register = (parent, { engine }) => {
   define(
     parent,
     "trust [files...]",
+    "person",
     "let this project's rules run their commands and ask a model, or these invariant files run; a changed text needs trust again",
     ["trust --dry-run", "trust", "trust invariants.ts", "trust --revoke"],
   )

@@ -8,6 +8,7 @@ export const update: Register = (parent, { engine }) => {
   define(
     parent,
     "update <file>",
+    "person",
     "add or change regex rules in the project's Constraint Monitor file; - reads standard input",
     [
       "update rules.json",

@@ -2,7 +2,7 @@ import { type Common, define, positive, print, type Register } from "../command.
 import { verbose } from "../verbose.ts";
 
 export const violations: Register = (parent, { engine }) => {
-  define(parent, "violations", "show this project's recent violations, newest first", [
+  define(parent, "violations", "anyone", "show this project's recent violations, newest first", [
     "violations",
     "violations --limit 100 --rule git-force-push",
   ])

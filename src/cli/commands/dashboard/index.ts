@@ -29,10 +29,13 @@ async function run(options: Options): Promise<void> {
 }
 
 const serve: Register = (parent) => {
-  define(parent, "dashboard", "see what the rules are doing, and decide, in a browser; also serves the REST API", [
+  define(
+    parent,
     "dashboard",
-    "dashboard --port 4030 --api-port 4031",
-  ])
+    "person",
+    "see what the rules are doing, and decide, in a browser; also serves the REST API",
+    ["dashboard", "dashboard --port 4030 --api-port 4031"],
+  )
     .option("--port <port>", "the page's port (default: CONSTRAINT_DASHBOARD_PORT, or 3030)")
     .option("--api-port <port>", "the API's port (default: CONSTRAINT_API_PORT, or 3031)")
     .option("--host <address>", "the address to listen on (default: 127.0.0.1)")

@@ -18,6 +18,7 @@ export const verify: Register = (parent, { engine }) => {
   define(
     parent,
     "verify <history>",
+    "anyone",
     "check that invariants hold over a history (JSON or JSON Lines; - reads standard input)",
     [
       "verify run.jsonl --constraints invariants.ts --trust",

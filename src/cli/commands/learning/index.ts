@@ -10,6 +10,7 @@ const learn: Register = (parent, { engine }) => {
   define(
     parent,
     "learn [paths...]",
+    "anyone",
     "find recurring mistakes in past sessions of Claude Code, Codex and Gemini, and review them",
     ["learn", "learn ~/old-sessions --yes"],
   )
@@ -28,7 +29,7 @@ const learn: Register = (parent, { engine }) => {
 };
 
 function reading(parent: Command, { engine }: Session): void {
-  define(parent, "list", "list the observations, the most frequent first", [
+  define(parent, "list", "anyone", "list the observations, the most frequent first", [
     "observations list",
     "observations list --eligible",
   ])
@@ -45,9 +46,13 @@ function reading(parent: Command, { engine }: Session): void {
       warn(problems);
       print(options, chosen, () => statusLines(chosen, thresholds, options.all));
     });
-  define(parent, "search <words...>", "show the observations that have these words or this id, with their evidence", [
-    "observations search lint",
-  ]).action(async (words: string[], options: Common) => {
+  define(
+    parent,
+    "search <words...>",
+    "anyone",
+    "show the observations that have these words or this id, with their evidence",
+    ["observations search lint"],
+  ).action(async (words: string[], options: Common) => {
     const [{ observations, problems }, { searchLines }] = [await engine.learning.list(words.join(" ")), await text()];
     warn(problems);
     print(options, observations, () => searchLines(observations));
@@ -55,10 +60,13 @@ function reading(parent: Command, { engine }: Session): void {
 }
 
 function changing(parent: Command, { engine: { learning } }: Session): void {
-  define(parent, "record <text...>", "add an occurrence of a mistake, to the matching observation if there is one", [
-    'observations record "Pushed without running lint"',
-    "observations record OBS-20260210-003 --source code-review",
-  ])
+  define(
+    parent,
+    "record <text...>",
+    "anyone",
+    "add an occurrence of a mistake, to the matching observation if there is one",
+    ['observations record "Pushed without running lint"', "observations record OBS-20260210-003 --source code-review"],
+  )
     .option("--source <name>", "the session, file or person that it comes from (default: you, or the agent's session)")
     .action(async (words: string[], options: Common & { source?: string }) => {
       const [result, { revisedLines }] = [await learning.record(words.join(" "), options.source), await text()];
@@ -69,7 +77,7 @@ function changing(parent: Command, { engine: { learning } }: Session): void {
     ["confirm", "was a real mistake"],
     ["dismiss", "was no mistake"],
   ] as const)
-    define(parent, `${verb} <observation>`, `say that one occurrence ${meaning}`, [
+    define(parent, `${verb} <observation>`, "person", `say that one occurrence ${meaning}`, [
       `observations ${verb} OBS-20260210-003`,
       `observations ${verb} OBS-20260210-003 --all`,
     ])
@@ -80,7 +88,7 @@ function changing(parent: Command, { engine: { learning } }: Session): void {
         const { votedLines } = await text();
         print(options, result, () => votedLines(verb, result));
       });
-  define(parent, "merge <observation> <others...>", "count other observations as the same mistake", [
+  define(parent, "merge <observation> <others...>", "person", "count other observations as the same mistake", [
     "observations merge OBS-20260210-003 OBS-20260214-871",
   ]).action(async (into: string, others: string[], options: Common) => {
     const [result, { revisedLines, countsOf }] = [await learning.merge(into, others), await text()];
@@ -102,10 +110,13 @@ const observations: Register = (parent, session) => {
 };
 
 const generate: Register = (parent, { engine }) => {
-  define(parent, "generate <observation...>", "draft a constraint from an observation, named by its id or its words", [
-    "generate OBS-20260210-003",
-    "generate lint before commit --force",
-  ])
+  define(
+    parent,
+    "generate <observation...>",
+    "anyone",
+    "draft a constraint from an observation, named by its id or its words",
+    ["generate OBS-20260210-003", "generate lint before commit --force"],
+  )
     .option("--force", "draft it even if it isn't eligible")
     .option("--model", "have the configured model propose the rule")
     .action(async (words: string[], options: Common & GenerateOptions) => {

@@ -22,7 +22,7 @@ export function ofOneEntry(command: Command): Command {
 const inOpenBeeForm = ({ key, value, updated_at }: MemoryEntry) => ({ key, value, updated_at });
 
 export const get: Register = (parent, { engine }) => {
-  define(parent, "get", "print a scope's remembered entries, or one of them", [
+  define(parent, "get", { personWith: ["--force"] }, "print a scope's remembered entries, or one of them", [
     "get --scope global",
     "get --scope project --key package_manager",
   ])
@@ -49,7 +49,7 @@ async function offerDraft(engine: Engine, options: EntryOptions): Promise<void> 
 
 export const save: Register = (parent, { engine }) => {
   ofOneEntry(
-    define(parent, "save", "remember a preference, for agents to get in later sessions", [
+    define(parent, "save", { personWith: ["--force"] }, "remember a preference, for agents to get in later sessions", [
       'save --scope global --key reply_style --value "Keep replies concise"',
     ]),
   )
@@ -66,7 +66,7 @@ export const save: Register = (parent, { engine }) => {
 
 export const remove: Register = (parent, { engine }) => {
   ofOneEntry(
-    define(parent, "delete", "forget a remembered entry; `memory restore` undoes it", [
+    define(parent, "delete", { personWith: ["--force"] }, "forget a remembered entry; `memory restore` undoes it", [
       "delete --scope global --key language",
     ]),
   )

@@ -20,13 +20,18 @@ export const upkeep: Register = (parent, { engine }) => {
     return engine.memory.list(scope, { force });
   }
 
-  const memory = define(parent, "memory", "list, review, restore, export and import remembered entries", [
-    "memory list",
-    "memory restore --scope global --key language",
-    "memory export > memory.json",
-  ]).helpCommand(false);
+  const memory = define(
+    parent,
+    "memory",
+    { personWith: ["--force"] },
+    "list, review, restore, export and import remembered entries",
+    ["memory list", "memory restore --scope global --key language", "memory export > memory.json"],
+  ).helpCommand(false);
 
-  define(memory, "list", "show the entries, with who saved each", ["memory list", "memory list --scope project"])
+  define(memory, "list", "anyone", "show the entries, with who saved each", [
+    "memory list",
+    "memory list --scope project",
+  ])
     .option(...SCOPE)
     .option(...FORCE)
     .action(async (options: Scoped) => {
@@ -35,7 +40,9 @@ export const upkeep: Register = (parent, { engine }) => {
     });
 
   ofOneEntry(
-    define(memory, "history", "show an entry's earlier values", ["memory history --scope global --key language"]),
+    define(memory, "history", "anyone", "show an entry's earlier values", [
+      "memory history --scope global --key language",
+    ]),
   )
     .option(...FORCE)
     .action(async (options: EntryOptions) => {
@@ -50,7 +57,7 @@ export const upkeep: Register = (parent, { engine }) => {
     });
 
   ofOneEntry(
-    define(memory, "restore", "undo an entry's deletion, or its last change", [
+    define(memory, "restore", "anyone", "undo an entry's deletion, or its last change", [
       "memory restore --scope global --key language",
     ]),
   )
@@ -63,7 +70,7 @@ export const upkeep: Register = (parent, { engine }) => {
     });
 
   ofOneEntry(
-    define(memory, "draft", "draft the rule that enforces an entry", [
+    define(memory, "draft", "anyone", "draft the rule that enforces an entry", [
       "memory draft --scope project --key package_manager",
     ]),
   ).action(async (options: EntryOptions) => {
@@ -73,7 +80,7 @@ export const upkeep: Register = (parent, { engine }) => {
     process.exitCode = drafts.length > 0 ? 0 : 1;
   });
 
-  define(memory, "review", "list the entries that are stale, or that repeat each other", ["memory review"])
+  define(memory, "review", "anyone", "list the entries that are stale, or that repeat each other", ["memory review"])
     .option(...SCOPE)
     .option(...FORCE)
     .action(async (options: Scoped) => {
@@ -87,15 +94,18 @@ export const upkeep: Register = (parent, { engine }) => {
       print(options, review, () => (lines.length > 0 ? lines : ["Nothing to review."]));
     });
 
-  define(memory, "export", "print the entries as JSON", ["memory export > memory.json"])
+  define(memory, "export", "anyone", "print the entries as JSON", ["memory export > memory.json"])
     .option(...SCOPE)
     .option(...FORCE)
     .action(async (options: Scoped) => printJson(await entriesFor(options)));
 
-  define(memory, "import <file>", "add the entries of an export, or of OpenBee's `get`; - is standard input", [
-    "memory import memory.json",
-    "memory import openbee.json --scope global",
-  ])
+  define(
+    memory,
+    "import <file>",
+    "anyone",
+    "add the entries of an export, or of OpenBee's `get`; - is standard input",
+    ["memory import memory.json", "memory import openbee.json --scope global"],
+  )
     .option("--scope <scope>", "put them all in this scope")
     .option(...FORCE)
     .action(async (file: string, options: Scoped) => {

@@ -18,12 +18,12 @@ function report(result: WorkerRules): void {
 
 export const worker: Register = (parent, { engine }) => {
   const { workers } = engine;
-  const group = define(parent, "worker", "keep named roles, whose constraints an agent gets with each task", [
+  const group = define(parent, "worker", "anyone", "keep named roles, whose constraints an agent gets with each task", [
     'worker create --name reviewer --constraints "Never run git push."',
     "worker prompt reviewer",
   ]).helpCommand(false);
 
-  define(group, "create", "add a worker", [
+  define(group, "create", "person", "add a worker", [
     'worker create --name reviewer --description "Reviews code" --constraints "Never run git push."',
   ])
     .requiredOption("-n, --name <name>", "the name of the sub-agent, or of CONSTRAINT_ENGINE_WORKER")
@@ -31,7 +31,7 @@ export const worker: Register = (parent, { engine }) => {
     .option("--constraints <text>", "what it must keep to")
     .action(async (options: Common & NewWorker) => report(await workers.create(options)));
 
-  define(group, "update <name>", "change a worker", ['worker update reviewer --add "Answer in English."'])
+  define(group, "update <name>", "person", "change a worker", ['worker update reviewer --add "Answer in English."'])
     .option("-n, --name <name>", "rename it")
     .option(...DESCRIPTION)
     .option("--constraints <text>", "replace its constraints")
@@ -44,27 +44,29 @@ export const worker: Register = (parent, { engine }) => {
       report(await workers.update(name, options));
     });
 
-  define(group, "get <name>", "print a worker", ["worker get reviewer"]).action(async (name: string) =>
+  define(group, "get <name>", "anyone", "print a worker", ["worker get reviewer"]).action(async (name: string) =>
     printJson(await workers.get(name)),
   );
 
-  define(group, "list", "print all workers", ["worker list"]).action(async () => {
+  define(group, "list", "anyone", "print all workers", ["worker list"]).action(async () => {
     const list = await workers.list();
     printJson(list.workers);
     warn(list.problems);
   });
 
-  define(group, "delete <name>", "remove a worker", ["worker delete reviewer"]).action(async (name: string) => {
-    const { outdated } = await workers.delete(name);
-    printJson({ status: "deleted" });
-    advise(outdated.map(retireLine));
-  });
+  define(group, "delete <name>", "person", "remove a worker", ["worker delete reviewer"]).action(
+    async (name: string) => {
+      const { outdated } = await workers.delete(name);
+      printJson({ status: "deleted" });
+      advise(outdated.map(retireLine));
+    },
+  );
 
-  define(group, "draft <name>", "draft a worker's rules again, after its file was edited", [
+  define(group, "draft <name>", "anyone", "draft a worker's rules again, after its file was edited", [
     "worker draft reviewer",
   ]).action(async (name: string) => report(await workers.draft(name)));
 
-  define(group, "prompt <name>", "print a worker's system prompt", ["worker prompt reviewer"]).action(
+  define(group, "prompt <name>", "anyone", "print a worker's system prompt", ["worker prompt reviewer"]).action(
     async (name: string, { json }: Common) => {
       const prompt = await workers.prompt(name);
       if (json) printJson({ prompt });

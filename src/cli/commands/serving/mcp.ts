@@ -14,11 +14,13 @@ interface Options extends Common {
 }
 
 export const mcp: Register = (parent) => {
-  define(parent, "mcp", "serve this project's rules to an MCP client, on standard input and output or over HTTP", [
+  define(
+    parent,
     "mcp",
-    "mcp --http --port 3849",
-    "mcp --proxy",
-  ])
+    "anyone",
+    "serve this project's rules to an MCP client, on standard input and output or over HTTP",
+    ["mcp", "mcp --http --port 3849", "mcp --proxy"],
+  )
     .option("--http", "serve Streamable HTTP at /mcp, and /sse, /messages and /health")
     .option("--port <n>", "with --http (default: CONSTRAINT_MONITOR_SSE_PORT, .env.ports, or 3849)")
     .option("--host <address>", "with --http; any but loopback needs CONSTRAINT_MCP_TOKEN (default: 127.0.0.1)")

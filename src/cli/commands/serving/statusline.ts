@@ -5,7 +5,7 @@ import { readBytes } from "../../input.ts";
 const VERBS = ["install", "uninstall"] as const;
 
 export const statusline: Register = (parent, { engine }) => {
-  define(parent, "statusline", "print the line for Claude Code's status bar, or install it there", [
+  define(parent, "statusline", "anyone", "print the line for Claude Code's status bar, or install it there", [
     "statusline",
     "statusline install",
     "statusline uninstall --user",

@@ -22,7 +22,7 @@ function onDatabase(command: Command): Command {
 
 export const serve: Register = (parent, { program }) => {
   onDatabase(
-    define(parent, "serve", "run a hub: the API and the dashboard, over PostgreSQL", [
+    define(parent, "serve", "person", "run a hub: the API and the dashboard, over PostgreSQL", [
       "team serve --database postgres://hub@localhost/hub",
       "team serve --host 0.0.0.0 --behind-proxy",
     ]),
@@ -53,7 +53,7 @@ const tokenLine = ({ id, person, role, created, revoked }: TokenSummary) =>
 export const token: Register = (parent) => {
   const tokens = parent.command("token").description("make and revoke people's tokens, in the hub's database");
   onDatabase(
-    define(tokens, "create <person>", "make a token, and show it this once", [
+    define(tokens, "create <person>", "person", "make a token, and show it this once", [
       "team token create ada@example.com",
       "team token create grace --role admin",
     ]),
@@ -65,15 +65,17 @@ export const token: Register = (parent) => {
       print(options, made, () => [made.token]);
     });
   onDatabase(
-    define(tokens, "revoke <person-or-id>", "revoke all of a person's tokens, or one by its id", [
+    define(tokens, "revoke <person-or-id>", "person", "revoke all of a person's tokens, or one by its id", [
       "team token revoke ada@example.com",
     ]),
   ).action(async (which: string, options: OnDatabase) => {
     const revoked = await (await hub()).withTokens(options.database, (all) => all.revoke(which));
     print(options, revoked, () => [`Revoked ${count(revoked.length, "token")}:`, ...revoked.map(tokenLine)]);
   });
-  onDatabase(define(tokens, "list", "list the tokens", ["team token list"])).action(async (options: OnDatabase) => {
-    const listed = await (await hub()).withTokens(options.database, (all) => all.list());
-    print(options, listed, () => (listed.length > 0 ? listed.map(tokenLine) : ["There are no tokens yet."]));
-  });
+  onDatabase(define(tokens, "list", "person", "list the tokens", ["team token list"])).action(
+    async (options: OnDatabase) => {
+      const listed = await (await hub()).withTokens(options.database, (all) => all.list());
+      print(options, listed, () => (listed.length > 0 ? listed.map(tokenLine) : ["There are no tokens yet."]));
+    },
+  );
 };

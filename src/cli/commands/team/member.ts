@@ -14,7 +14,7 @@ async function askToken(options: Common): Promise<string> {
 }
 
 export const join: Register = (parent, { engine }) => {
-  define(parent, "join <url>", "share this repository's violations, overrides and observations with a hub", [
+  define(parent, "join <url>", "person", "share this repository's violations, overrides and observations with a hub", [
     "team join https://hub.example.com",
     "team join https://hub.example.com --dry-run",
   ])
@@ -35,7 +35,7 @@ export const join: Register = (parent, { engine }) => {
 };
 
 export const status: Register = (parent, { engine }) => {
-  define(parent, "status", "show what this repository shares, and what is waiting to be sent", [
+  define(parent, "status", "anyone", "show what this repository shares, and what is waiting to be sent", [
     "team status",
     "team status --pending",
   ])
@@ -53,10 +53,13 @@ export const status: Register = (parent, { engine }) => {
 };
 
 export const sync: Register = (parent, { engine }) => {
-  define(parent, "sync", "send what is waiting, and fetch the organisation's rules (this also happens by itself)", [
-    "team sync",
-    "team sync --resend",
-  ])
+  define(
+    parent,
+    "sync",
+    "anyone",
+    "send what is waiting, and fetch the organisation's rules (this also happens by itself)",
+    ["team sync", "team sync --resend"],
+  )
     .option("--resend", "send the hub everything again, as after it was restored from a backup")
     .addOption(new Option("--brief").hideHelp())
     .action(async (options: Common & SyncOptions) => {
@@ -67,7 +70,7 @@ export const sync: Register = (parent, { engine }) => {
 };
 
 export const leave: Register = (parent, { engine }) => {
-  define(parent, "leave", "stop sharing with the hub, and drop its token and rules", ["team leave"]).action(
+  define(parent, "leave", "person", "stop sharing with the hub, and drop its token and rules", ["team leave"]).action(
     async (options: Common) => {
       const left = await engine.team.leave();
       print(options, left, () => [
@@ -86,10 +89,13 @@ function header(typed: string, others: Record<string, string> = {}): Record<stri
 }
 
 export const exportTo: Register = (parent, { engine }) => {
-  define(parent, "export [url]", "send this repository's decisions to an OpenTelemetry collector, as OTLP/HTTP logs", [
-    "team export http://localhost:4318",
-    "team export --off",
-  ])
+  define(
+    parent,
+    "export [url]",
+    "person",
+    "send this repository's decisions to an OpenTelemetry collector, as OTLP/HTTP logs",
+    ["team export http://localhost:4318", "team export --off"],
+  )
     .option("--header <name=value>", "a header for the collector; may be repeated", header)
     .option("--off", "stop exporting")
     .action(async (url: string | undefined, options: Common & { header?: Record<string, string>; off?: boolean }) => {
