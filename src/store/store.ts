@@ -7,6 +7,7 @@ import { type EventKind, type EventQuery, type NewEvent, RETENTION, type StoredE
 import { cached } from "../core/memo.ts";
 import { DAY } from "../core/time.ts";
 import type { Violation } from "../core/violation.ts";
+import { checkpointIfDue, MANUAL_CHECKPOINTS } from "./checkpoint.ts";
 import { inodeOf, isDamage, moveAside, replaceDamaged } from "./damage.ts";
 import { migrate } from "./migrations.ts";
 
@@ -44,6 +45,7 @@ function connect(file: string): Database.Database {
     database.exec(
       `PRAGMA busy_timeout = ${BUSY_MS}; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -1000`,
     );
+    database.exec(MANUAL_CHECKPOINTS);
     migrate(database);
     return database;
   } catch (error) {
@@ -99,7 +101,7 @@ export class Store {
     const sql =
       "INSERT OR IGNORE INTO events (id, time, repository, kind, session, rule, data) VALUES (?, ?, ?, ?, ?, ?, ?)";
     const values = [id, time, repository, kind, session ?? null, rule ?? null, JSON.stringify(data)];
-    return this.watched(() => this.statement(sql).run(values).changes > 0);
+    return this.writing(() => this.statement(sql).run(values).changes > 0);
   }
 
   /** Newest first. */
@@ -170,7 +172,7 @@ export class Store {
   /** Runs `work` while no other process can write. The system frees the lock if this one dies. */
   exclusively<Result>(work: () => Result): Result {
     const { database } = this;
-    return this.watched(() => {
+    return this.writing(() => {
       database.exec("BEGIN IMMEDIATE");
       try {
         const result = work();
@@ -190,7 +192,7 @@ export class Store {
     );
     const newest = this.newest();
     for (const [kind, days] of Object.entries(RETENTION))
-      this.watched(() => statement.run([kind, now - days * DAY, newest]));
+      this.writing(() => statement.run([kind, now - days * DAY, newest]));
   }
 
   /** The `seq` of the event that was stored last. */
@@ -214,6 +216,13 @@ export class Store {
   /** For SQL whose text varies too much to be kept. */
   prepare(sql: string): Statement {
     return this.database.prepare<[Bindable[]]>(sql);
+  }
+
+  private writing<Result>(work: () => Result): Result {
+    return this.watched(() => {
+      checkpointIfDue(this.database, this.file);
+      return work();
+    });
   }
 
   /** Most damage shows only when a query reaches it. */
