@@ -6,31 +6,41 @@ import { MONITOR_FILES } from "../core/monitor.ts";
 import { ancestors, basename, isWithin, join, within } from "../core/paths.ts";
 import type { Checkout } from "../facts/checkouts.ts";
 import type { World } from "../facts/live-facts.ts";
+import type { RepositoryKeys } from "./repository-keys.ts";
 
 /** A repository with all of its worktrees, or a folder that isn't under git. */
 export class Project {
   readonly root: string;
-  /** What its events are filed under. */
-  readonly repository: string;
+  /** Git's common directory or, outside git, the root. */
+  readonly location: string;
   readonly checkout?: Checkout;
   private readonly world: World;
+  private readonly keys: RepositoryKeys;
+  private key?: string;
 
-  constructor(world: World, root: string) {
+  constructor(world: World, keys: RepositoryKeys, root: string) {
     this.world = world;
+    this.keys = keys;
     this.root = root;
     this.checkout = world.checkouts.of(root);
-    this.repository = this.checkout?.repository ?? root;
+    this.location = this.checkout?.repository ?? root;
   }
 
   /** The nearest folder that is a checkout or has rules; failing that, the folder itself. */
-  static find(world: World, start: string): Project {
+  static find(world: World, keys: RepositoryKeys, start: string): Project {
     const real = world.disk.real(start);
     const top = world.checkouts.of(real)?.root;
     // Many an unrelated page is called HARNESS.md, so one in a subfolder never hides the checkout's own rules.
     const isRoot = (folder: string) =>
       hasRuleFiles(world, folder) ||
       (hasHarness(world, folder) && basename(folder) !== ".claude" && !(top && hasRules(world, top)));
-    return new Project(world, [...ancestors(real)].find((folder) => folder === top || isRoot(folder)) ?? real);
+    return new Project(world, keys, [...ancestors(real)].find((folder) => folder === top || isRoot(folder)) ?? real);
+  }
+
+  /** The key that its state is stored under. It stays the same when the project moves, so never use it as a path. */
+  get repository(): string {
+    this.key ??= this.keys.keyOf(this.location);
+    return this.key;
   }
 
   /** Where its rules are read from. A new worktree lacks rules that aren't committed yet, so it borrows them. */
@@ -53,7 +63,7 @@ export class Project {
     const { checkouts } = this.world;
     const below = this.root.slice(this.checkout?.root.length);
     for (let at = this.checkout && checkouts.of(path); at; at = checkouts.above(at.root)) {
-      if (at.repository === this.repository) return isWithin(at.root + below, path) ? at.root + below : undefined;
+      if (at.repository === this.location) return isWithin(at.root + below, path) ? at.root + below : undefined;
     }
     return isWithin(this.root, path) ? this.root : undefined;
   }
@@ -72,9 +82,9 @@ export class Project {
     if (elsewhere === "machine") return true;
     if (cwd === undefined || cwd === this.root) return false;
     const checkout = this.world.checkouts.of(cwd);
-    if (!elsewhere && (!checkout || checkout.repository === this.repository)) return false;
+    if (!elsewhere && (!checkout || checkout.repository === this.location)) return false;
     // A repository inside the project is still the project's folder, but its history is its own, unless it is a submodule.
-    const isSubmodule = !elsewhere && checkout !== undefined && isWithin(this.repository, checkout.repository);
+    const isSubmodule = !elsewhere && checkout !== undefined && isWithin(this.location, checkout.repository);
     return this.rootOf(cwd) === undefined || (names.includes("git") && this.checkout !== undefined && !isSubmodule);
   }
 }

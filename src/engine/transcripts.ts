@@ -29,7 +29,7 @@ function transcriptsUnder(folder: string): string[] {
 
 /** The project's root in each of its checkouts. */
 function rootsOf({ project }: Workspace): string[] {
-  const worktrees = join(project.repository, "worktrees");
+  const worktrees = join(project.location, "worktrees");
   const links = namesIn(worktrees).flatMap(
     (name) => attempt(() => readFileSync(join(worktrees, name, "gitdir"), "utf8")) ?? [],
   );

@@ -25,6 +25,7 @@ import {
   teamJurisdictions,
 } from "./jurisdictions.ts";
 import { Project } from "./project.ts";
+import { RepositoryKeys } from "./repository-keys.ts";
 import type { Runtime } from "./runtime.ts";
 import { OutOfTime } from "./time-limit.ts";
 
@@ -87,7 +88,9 @@ export class Workspace {
 
   static async open(runtime: Runtime, environment: Environment, start: string, states = IN_FORCE): Promise<Workspace> {
     const world = new World(environment);
-    const project = Project.find(world, start);
+    const keys = new RepositoryKeys(runtime.stateFolder, world.disk);
+    await keys.adoptStored(runtime.storeFile);
+    const project = Project.find(world, keys, start);
     const own = await runtime.loader.project(project.rulesRoot, states);
     const personal = await runtime.loader.personal(environment.configFolder, states);
     debug("rules loaded", { root: project.root, own: own.constraints.length, personal: personal.constraints.length });
@@ -207,7 +210,7 @@ export class Workspace {
         await journal.events({ kind: "files", session }),
         await journal.events({ kind: "command", session }),
       );
-    return new LiveFacts(world, project, () =>
+    return new LiveFacts(world, { root: project.root, repository: project.location }, () =>
       session === undefined ? undefined : world.suspense.get(`session\0${session}`, load),
     );
   }
@@ -227,8 +230,7 @@ export class Workspace {
     for (const effect of effects) {
       const place = placeOf(effect);
       const checkout = place === undefined ? undefined : this.world.checkouts.of(place);
-      const isOwn =
-        checkout?.repository === this.project.repository && this.project.root === this.project.checkout?.root;
+      const isOwn = checkout?.repository === this.project.location && this.project.root === this.project.checkout?.root;
       if (checkout && !isOwn) roots.add(checkout.root);
     }
     if (roots.size === 0) return this.jurisdictions;
@@ -242,7 +244,7 @@ export class Workspace {
   }
 
   private async other(root: string): Promise<Jurisdiction[]> {
-    const project = new Project(this.world, root);
+    const project = new Project(this.world, new RepositoryKeys(this.runtime.stateFolder, this.world.disk), root);
     const team = await this.runtime.loader.team(this.environment.configFolder, project.repository, IN_FORCE);
     const organisation = teamJurisdictions(project, team.constraints, false, this.factsFor(undefined));
     if (!project.hasRules) return organisation;

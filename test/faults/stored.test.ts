@@ -1,6 +1,7 @@
-import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import Database from "libsql";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { createEngine } from "../../src/engine/index.ts";
 import { MIGRATIONS } from "../../src/store/migrations.ts";
 import { agentIn } from "../support/agent.ts";
 import { scratch } from "../support/scratch.ts";
@@ -56,6 +57,24 @@ describe.each(NAMES)("what %s stored", (name) => {
     expect(await project.engine.show("wget", "1.0.0")).toMatchObject({ statement: "Keep wget" });
     expect(await project.engine.thresholds()).toMatchObject({ R: 4 });
     expect(JSON.stringify(await project.engine.violations())).toMatch(/wget x.*café3.*café2.*café1/);
+  });
+
+  test("follows a project that is renamed before it is next opened", async () => {
+    const { project } = restored(name);
+    const engineAt = (cwd) => {
+      const engine = createEngine({ cwd, env: project.env, now: project.now });
+      onTestFinished(() => engine.close());
+      return engine;
+    };
+    await engineAt(project.home).status();
+    renameSync(project.root, `${project.root}-renamed`);
+    mkdirSync(project.root);
+    project.git("init");
+    const renamed = engineAt(`${project.root}-renamed`);
+
+    expect(await project.engine.status()).toMatchObject({ violations_30d: 0, overrides: [] });
+    expect(await renamed.status()).toMatchObject({ violations_30d: 4, overrides: [{}, {}] });
+    expect(await renamed.trust()).toMatchObject([{ constraint_id: "lint", trusted: true }]);
   });
 
   test("still decides: overrides, trust, a run, an approval and what the session did", async () => {

@@ -6,6 +6,7 @@ import { attempt } from "../../facts/disk.ts";
 import { localInsight } from "../../store/insights/local.ts";
 import { Project } from "../project.ts";
 import { calledRoots } from "../pulse.ts";
+import { RepositoryKeys } from "../repository-keys.ts";
 import type { Workspace } from "../workspace.ts";
 
 const POLL_MS = 250;
@@ -23,13 +24,16 @@ export async function historyOf({ runtime }: Workspace): Promise<Insight> {
 
 /** A project whose folder is gone isn't listed, but its history is still part of the whole. */
 export async function projectsOf(workspace: Workspace): Promise<Listed[]> {
-  const { world, project: current } = workspace;
-  const at = (root: string) => (world.disk.kind(root) === "folder" ? Project.find(world, root) : []);
+  const { world, runtime, project: current } = workspace;
+  const keys = new RepositoryKeys(runtime.stateFolder, world.disk);
+  const paths = keys.pathsByKey();
+  const at = (root: string) => (world.disk.kind(root) === "folder" ? Project.find(world, keys, root) : []);
   const called = [current, ...calledRoots(workspace).flatMap(at)];
   const known = new Set(called.map(({ repository }) => repository));
   const recorded = (await (await historyOf(workspace)).repositories())
     .filter((repository) => !known.has(repository))
-    .flatMap((repository) => at(basename(repository) === ".git" ? dirname(repository) : repository));
+    .map((repository) => paths.get(repository) ?? repository)
+    .flatMap((path) => at(basename(path) === ".git" ? dirname(path) : path));
   const byRoot = new Map([...called, ...recorded].map(({ root, repository }) => [root, repository]));
   return [...byRoot]
     .map(([id, repository]) => ({ id, name: basename(id) || id, repository, current: id === current.root }))

@@ -80,7 +80,7 @@ export class Sharing {
   private path(path: string): string {
     const { project, world } = this.workspace;
     const checkout = world.checkouts.of(path);
-    const inside = within(checkout?.repository === project.repository ? checkout.root : project.root, path);
+    const inside = within(checkout?.repository === project.location ? checkout.root : project.root, path);
     return inside === undefined ? "a file outside the repository" : line(inside || ".", LIMITS.name);
   }
 }
