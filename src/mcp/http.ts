@@ -6,9 +6,10 @@ import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { InputError } from "../core/errors.ts";
+import { isLoopback } from "../core/loopback.ts";
 import { debug } from "../engine/debug.ts";
 import type { Engine } from "../engine/engine.ts";
-import { type Access, isLoopback, refusalOf } from "../engine/serving/access.ts";
+import { type Access, refusalOf } from "../engine/serving/access.ts";
 import { listen } from "../engine/serving/listen.ts";
 import { addressOf, Rate, TooMany } from "../engine/serving/rates.ts";
 import { IDENTITY, MOST_BYTES } from "./identity.ts";

@@ -4,12 +4,13 @@ import { withoutForgedHoles } from "./holes.ts";
 import { invoke } from "./invoke.ts";
 import { checkLength, LIMITS, PastLimit } from "./limits.ts";
 import { Line, type Runner } from "./line.ts";
+import { endProcess } from "./merging.ts";
 import { Scope } from "./scope.ts";
 import type { Succeeded } from "./success.ts";
-import { Walker } from "./walk.ts";
+import { ScriptWalker } from "./walk.ts";
 
 const runner: Runner = {
-  script: (line, text, scope, label) => new Walker(line).script(text, scope, label),
+  script: (line, text, scope, label) => new ScriptWalker(line).script(text, scope, label),
   command: (line, argv, scope, source) => line.nested(() => invoke(line, argv, scope, source)),
 };
 
@@ -30,7 +31,7 @@ export function analyseCommand(command: string, cwd: string, facts: Facts): Anal
   let ifOk: Succeeded = "never";
   try {
     runner.script(line, withoutForgedHoles(checkLength(command)), scope);
-    ({ ifOk } = scope.end());
+    ({ ifOk } = endProcess(scope));
   } catch (error) {
     line.giveUp("limit", command.slice(0, 2000), limitIn(error));
   }

@@ -3,7 +3,7 @@ import type { Line } from "./line.ts";
 import { common, join, mayHaveLeftAt } from "./merging.ts";
 import { joined, type Output, type Scope } from "./scope.ts";
 import { eitherStatus } from "./success.ts";
-import type { Walker } from "./walk.ts";
+import type { Walker } from "./walker.ts";
 
 export function isNegated({ prefixes }: Pipeline): boolean {
   return prefixes.filter(({ type }) => type === "Negation").length % 2 === 1;

@@ -3,6 +3,7 @@ import { Files } from "./files.ts";
 import type { Arguments } from "./grammar/arguments.ts";
 import type { Target } from "./holes.ts";
 import type { Line } from "./line.ts";
+import { endProcess } from "./merging.ts";
 import type { Output, Scope } from "./scope.ts";
 import type { Status } from "./success.ts";
 
@@ -116,7 +117,7 @@ export class Call {
   exec(argv: string[], changes?: Partial<Scope>): Output | undefined {
     if (argv.length === 0) return undefined;
     const scope = this.child(changes);
-    return this.ran(this.line.runner.command(this.line, argv, scope, this.effect.source), scope.end());
+    return this.ran(this.line.runner.command(this.line, argv, scope, this.effect.source), endProcess(scope));
   }
 
   /** Runs the operands from `start` on as a command, which a rule's later words then match. */
@@ -128,7 +129,7 @@ export class Call {
   /** Runs text in a new shell. */
   shell(text: string, changes?: Partial<Scope>, label?: string): Output {
     const scope = this.child(changes);
-    return this.ran(this.line.runner.script(this.line, text, scope, label), scope.end());
+    return this.ran(this.line.runner.script(this.line, text, scope, label), endProcess(scope));
   }
 
   /** Runs something in the current shell, as `eval` and `source` do. */

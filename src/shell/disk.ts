@@ -5,7 +5,7 @@ import { ancestors, basename, dirname, isWithin } from "../core/paths.ts";
 import { applied } from "../core/text-match.ts";
 import { type Target, withoutForgedHoles } from "./holes.ts";
 import { LIMITS } from "./limits.ts";
-import type { Line } from "./line.ts";
+import type { LineState } from "./line-state.ts";
 
 type Kind = "file" | "folder" | undefined;
 
@@ -34,7 +34,7 @@ function edited(text: string, edit: Replacement): string {
 /** The disk as it will be once the earlier commands of the line have run. */
 export class Disk {
   private readonly changed = new Map<string, Entry>();
-  private readonly line: Line;
+  private readonly line: LineState;
   private readonly facts: Facts;
   private hasLinks = false;
   private readonly repositories: string[] = [];
@@ -49,7 +49,7 @@ export class Disk {
   readonly rewritten: Target[] = [];
   readonly aliases = new Map<string, string>();
 
-  constructor(line: Line) {
+  constructor(line: LineState) {
     this.line = line;
     this.facts = line.facts;
   }

@@ -1,4 +1,4 @@
-import type { Line } from "./line.ts";
+import type { LineState } from "./line-state.ts";
 import type { Output } from "./scope.ts";
 
 /** How far `read` has got in each input. Processes that share an input share its position, as they do in the shell. */
@@ -6,9 +6,9 @@ export class Inputs {
   /** The input that was last taken from, and whether that was a whole line. */
   last?: { input: Output; isWhole: boolean };
   private left = new Map<Output, string>();
-  private readonly line: Line;
+  private readonly line: LineState;
 
-  constructor(line: Line) {
+  constructor(line: LineState) {
     this.line = line;
   }
 

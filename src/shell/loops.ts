@@ -5,7 +5,7 @@ import type { Line } from "./line.ts";
 import { join, mayHaveLeftAt } from "./merging.ts";
 import { joined, type Output, type Scope } from "./scope.ts";
 import { knowing, regardless } from "./success.ts";
-import type { Walker } from "./walk.ts";
+import type { Walker } from "./walker.ts";
 
 /** What a further round could find changed. Rounds only ever make the shell less certain, so this settles. */
 function certainty({ variables, alternates, unsure }: Scope): string {

@@ -1,4 +1,5 @@
 import type { Scope } from "./scope.ts";
+import type { Status } from "./success.ts";
 import { eitherStatus, regardless } from "./success.ts";
 import { sameList, sameValue, type Variable } from "./variable.ts";
 
@@ -65,4 +66,11 @@ function merge(scope: Scope, other: Scope, differing: (mine: Variable) => Variab
     if (!sameValue(mine, theirs)) variables.set(name, differing(mine));
     else if (theirs?.unsure) variables.set(name, theirs);
   }
+}
+
+/** Runs the traps, and gives the status of the whole process, whichever way it ends. */
+export function endProcess(scope: Scope): Status {
+  mayHaveLeftAt(scope, scope.endings);
+  for (const trap of scope.traps.splice(0)) trap(scope);
+  return eitherStatus([scope.status, ...scope.exits]);
 }

@@ -1,8 +1,7 @@
 import type { Function as FunctionNode } from "unbash";
 import type { RunEffect } from "../core/effect.ts";
 import { checkLength } from "./limits.ts";
-import { mayHaveLeftAt } from "./merging.ts";
-import { eitherStatus, knowing, regardless, type Status } from "./success.ts";
+import { knowing, regardless, type Status } from "./success.ts";
 import { sameValue, stored, type Variable } from "./variable.ts";
 
 /** What a command prints, worked out only if something reads it. */
@@ -138,13 +137,6 @@ export class Scope {
     own.shadowed &&= new Map();
     own.departures = undefined;
     return Object.assign(own, changes);
-  }
-
-  /** Runs the traps, and gives the status of the whole process, whichever way it ends. */
-  end(): Status {
-    mayHaveLeftAt(this, this.endings);
-    for (const trap of this.traps.splice(0)) trap(this);
-    return eitherStatus([this.status, ...this.exits]);
   }
 
   /** A new process, which inherits only the directory and the environment. */

@@ -9,7 +9,7 @@ import { declareName } from "./programs/variables.ts";
 import { Redirects } from "./redirects.ts";
 import { type Definition, type Output, type Scope, SILENT } from "./scope.ts";
 import { eitherStatus, knowing, regardless } from "./success.ts";
-import type { Walker } from "./walk.ts";
+import type { Walker } from "./walker.ts";
 
 /** A command with its assignments and redirections. */
 export class SimpleCommands {

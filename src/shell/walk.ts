@@ -6,11 +6,12 @@ import { Expander } from "./expand.ts";
 import { checkLength, LIMITS, PastLimit } from "./limits.ts";
 import type { Line } from "./line.ts";
 import { Loops } from "./loops.ts";
-import { join, mayHaveLeftAt } from "./merging.ts";
+import { endProcess, join, mayHaveLeftAt } from "./merging.ts";
 import { Redirects } from "./redirects.ts";
 import { joined, type Output, type Scope, SILENT } from "./scope.ts";
 import { SimpleCommands } from "./simple-command.ts";
 import { both, eitherStatus, knowing, regardless } from "./success.ts";
+import type { Walker } from "./walker.ts";
 
 /** `set -e` ends the shell when one of these fails. A group or an `if` is judged only by the commands inside it. */
 function tripsErrexit(node: Statement["command"] | CompoundList): boolean {
@@ -25,7 +26,7 @@ function waysOut({ exits, returns, loops }: Scope): number {
 }
 
 /** Follows a script's control flow. Every branch counts as taken. */
-export class Walker {
+export class ScriptWalker implements Walker {
   private readonly line: Line;
   private readonly commands: SimpleCommands;
 
@@ -59,7 +60,7 @@ export class Walker {
       // A substitution doesn't inherit `set -e`.
       const inner = outer.subshell({ source, alternates: [], tested: true, channels: outer.capturing() });
       const output = this.parsed(script, inner, source.slice(script.pos, script.end));
-      inner.end();
+      endProcess(inner);
       return output;
     });
   }
@@ -88,7 +89,7 @@ export class Walker {
     if (pipes.size > waiting)
       for (const pipe of [...pipes.values()].slice(waiting)) pipe(() => this.line.holes.make(""));
     const exitsOnFailure = scope.settings.has("errexit") && !scope.tested && tripsErrexit(command);
-    if (background) own.end();
+    if (background) endProcess(own);
     if (background) scope.status = knowing(regardless(scope.status));
     else if (exitsOnFailure) scope.status = knowing(scope.status.ifOk);
     if (scope.fallback !== undefined && !exitsOnFailure) scope.mayAlsoBeIn([scope.fallback]);
@@ -149,7 +150,7 @@ export class Walker {
         stage.channels = new Map([...channels, [2, { send: (text) => errors.push(text) }]]);
       output = counts ? this.node(command, stage) : this.hiding("piped", () => this.node(command, stage));
       if (errors.length > 0) output = this.line.doubted(joined([output, ...errors]));
-      const status = stage.end();
+      const status = endProcess(stage);
       if (isLast && scope.settings.has("lastpipe")) join(scope, [stage.fork({ stdin: scope.stdin })]);
       if (counts) ifOk = both(ifOk, status.ifOk);
     }
@@ -246,7 +247,7 @@ export class Walker {
       case "Subshell": {
         const inner = scope.subshell();
         const output = this.node(node.body, inner);
-        scope.status = { ...scope.status, ifOk: inner.end().ifOk };
+        scope.status = { ...scope.status, ifOk: endProcess(inner).ifOk };
         return inner.exits.length > 0 ? this.line.doubted(output) : output;
       }
       case "Redirected":

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { InputError, messageOf } from "../core/errors.ts";
-import { isLoopback } from "../engine/serving/access.ts";
+import { isLoopback } from "../core/loopback.ts";
 import { serve } from "../web/server.ts";
 import { type HubSettings, hubBackend } from "./backend.ts";
 import { openDatabase } from "./database.ts";

@@ -5,11 +5,11 @@ import { MUTATION_KINDS } from "../../core/timeline/kinds.ts";
 import { quoted } from "../../shell/quote.ts";
 import { hasTrust, type Power, setTrust } from "../trust.ts";
 import type { Workspace } from "../workspace.ts";
-import type { HistoryInput, InvariantMutationOptions, InvariantOptions, VerifyOptions } from "./index.ts";
 import { readSource, withInput } from "./input.ts";
 import type { Jobs, Source } from "./job.ts";
 import type { InvariantMutationReport, VerifyReport } from "./reports.ts";
 import { inSandbox } from "./sandbox.ts";
+import type { HistoryInput, InvariantMutationOptions, InvariantOptions, VerifyOptions } from "./types.ts";
 
 const MOST_HISTORY = 256 * 2 ** 20;
 /** A check gets longer over a larger history. */

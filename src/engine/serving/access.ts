@@ -1,5 +1,6 @@
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
+import { isLoopback } from "../../core/loopback.ts";
 
 export interface Access {
   /** The address that the server listens on. Defaults to loopback. */
@@ -17,10 +18,6 @@ export interface Refusal {
 
 /** What Node gives for an HTTP request and for a WebSocket upgrade alike. In Hono, it is `c.env.incoming`. */
 export type Incoming = Pick<IncomingMessage, "headers" | "url">;
-
-export function isLoopback(host: string): boolean {
-  return /^(?:localhost|127(?:\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
-}
 
 export function newToken(): string {
   return randomBytes(24).toString("hex");

@@ -1,7 +1,7 @@
 import { BUILD } from "../../core/build.ts";
 import { InputError, messageOf } from "../../core/errors.ts";
+import { isLoopback } from "../../core/loopback.ts";
 import { excerpt } from "../../core/redact.ts";
-import { isLoopback } from "../serving/access.ts";
 import { LIMITS } from "./protocol.ts";
 
 const TIMEOUT_MS = 20_000;

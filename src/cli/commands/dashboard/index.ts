@@ -1,3 +1,4 @@
+import { isLoopback } from "../../../core/loopback.ts";
 import { type Common, define, print, type Register } from "../../command.ts";
 import { withProgress } from "../../terminal.ts";
 
@@ -9,7 +10,6 @@ interface Options extends Common {
 
 async function run(options: Options): Promise<void> {
   const { parsePort, portOf } = await import("../../../engine/serving/ports.ts");
-  const { isLoopback } = await import("../../../engine/serving/access.ts");
   const port = options.port === undefined ? portOf("dashboard") : parsePort(options.port, "--port");
   const apiPort = options.apiPort === undefined ? portOf("api") : parsePort(options.apiPort, "--api-port");
   const host = options.host?.trim() || undefined;
