@@ -12,7 +12,6 @@ import { generateGrammar } from "./grammar.ts";
 import { thirdPartyLicences } from "./licences.ts";
 import { bundlePlugins, manifests } from "./plugins.ts";
 import { jsonSchemas } from "./schemas.ts";
-import { lateBuiltIns, tablesApart, withoutReport } from "./start-up.ts";
 
 const { version, dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 // libsql's JavaScript is bundled, so its native builds are dependencies of our own.
@@ -22,6 +21,18 @@ deepStrictEqual(
   "package.json's optionalDependencies must be those of libsql",
 );
 const client = readFileSync("src/daemon/constraints-hook", "utf8");
+
+/**
+ * To find the C library, libsql's loader has Node write a diagnostic report, which looks up the name of every open
+ * socket's peer. With the report hidden from it, the answer of `detect-libc` stands.
+ */
+const withoutReport: Plugin = {
+  name: "without-report",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /@neon-rs[\\/]load[\\/].*\.js$/ }, ({ path }) => ({
+      contents: `const process = { platform: globalThis.process.platform, arch: globalThis.process.arch };\n${readFileSync(path, "utf8")}`,
+    })),
+};
 
 function options(entry: string, id: string, more: BuildOptions): BuildOptions {
   return {
@@ -68,15 +79,14 @@ const EVALUATED: BuildOptions = { minify: true, supported: { "dynamic-import": f
 const MAIN: BuildOptions = {
   outfile: "dist/main.cjs",
   minify: true,
-  plugins: [setApart, lateBuiltIns, tablesApart],
+  plugins: [setApart],
   legalComments: "none",
   supported: { "dynamic-import": false, "template-literal": false },
   banner: { js: "(function(require,__filename,__dirname){" },
   footer: { js: "})" },
 };
 
-const grammar = await generateGrammar();
-writeFileSync("src/shell/grammar/table.generated.json", JSON.stringify(grammar));
+writeFileSync("src/shell/grammar/table.generated.json", JSON.stringify(await generateGrammar()));
 const skills = readdirSync("skills").map((name) => [name, readFileSync(`skills/${name}/SKILL.md`, "utf8")]);
 writeFileSync("src/engine/skills.generated.json", JSON.stringify(Object.fromEntries(skills)));
 const plugins = await bundlePlugins();
@@ -136,8 +146,6 @@ const built = await Promise.all([
 ]);
 if (/[^\0-\x7f]/.test(readFileSync("dist/main.cjs", "utf8")))
   throw new Error("The bundle must be ASCII: write other characters in a regex as \\u escapes.");
-mkdirSync("dist/grammar");
-for (const [program, table] of Object.entries(grammar)) writeFileSync(`dist/grammar/${program}.json`, table);
 writeFileSync("dist/openclaw-plugin.js", plugins.openclaw);
 chmodSync("dist/constraints.cjs", 0o755);
 const variables = CALLER_VARIABLES.map((name) => `"$${name}"`).join(" ");
