@@ -1,4 +1,5 @@
 import type { Replacement } from "./action.ts";
+import type { LineTest, TextSearch } from "./text-search.ts";
 
 export interface Option {
   /** Every spelling of the option, dashes included. */
@@ -73,6 +74,8 @@ export interface RunEffect extends BaseEffect {
   hidden?: "piped" | "background";
   /** The same object for all runs of one pipeline. */
   pipeline?: object;
+  /** It prints just these lines of its input, as `grep` does in a pipe. */
+  filter?: LineTest;
   /** Changes that git sets aside, as with a stash: out of the working files, but not lost. */
   shelves?: Loss[];
   /** For a push: the remote, and the revisions that are sent. */
@@ -93,6 +96,10 @@ export interface FileEffect extends BaseEffect {
   tree?: boolean;
   /** In a tree, just the entries with one of these names (globs). */
   only?: string[];
+  /** In a tree, the files that are left out for a reason other than their name. */
+  skips?: (file: string) => boolean;
+  /** The read shows only what this search finds. */
+  search?: TextSearch;
   /** Absent when the new content can't be worked out. */
   change?: TextChange;
   /** The path that the content is copied or moved from. */

@@ -1,4 +1,5 @@
 import type { BranchTarget, Loss } from "./effect.ts";
+import type { FileQuery, FoundFiles, Repository } from "./repository.ts";
 
 export interface Entry {
   path: string;
@@ -17,6 +18,8 @@ export interface Facts {
   readonly moved?: Readonly<Record<string, string>>;
   /** The project's file system ignores letter case, as on macOS and Windows. */
   readonly ignoresCase?: boolean;
+  /** Absent where there is no real repository to ask, as in a rule's examples. */
+  readonly repository?: Repository;
   kind(path: string): "file" | "folder" | undefined;
   /** Undefined too for a file of more than `most` bytes. */
   text(path: string, most?: number): string | undefined;
@@ -24,6 +27,7 @@ export interface Facts {
   names(folder: string): string[];
   /** The files under a folder, at any depth. */
   contents(folder: string): Entry[] | undefined;
+  findFiles(folder: string, query: FileQuery): FoundFiles;
   /** The path with its symbolic links followed. */
   real(path: string): string;
   /** The root of the git checkout that holds the path. */

@@ -5,6 +5,7 @@ import type { Entry } from "./facts.ts";
 import { globsLieIn, globsReach, matchesGlobs } from "./glob.ts";
 import { memo } from "./memo.ts";
 import { isWithin, join } from "./paths.ts";
+import { shownFiles } from "./search-match.ts";
 import { wildcards } from "./wildcard.ts";
 
 /** Whether an entry of a tree, or a folder between the two, has one of the names. */
@@ -42,8 +43,8 @@ export function parts(effect: FileEffect, { facts }: Context): FileEffect[] | un
 }
 
 /**
- * Reading a folder reads the files that a rule places inside it. A search of the whole project doesn't count, and
- * nor does a name that may lie anywhere: no search could pass a `read` rule otherwise.
+ * Reading a folder reads the files that a rule places inside it. Reading the whole project doesn't count, and
+ * nor does a name that may lie anywhere: no archive or copy of a folder could pass a `read` rule otherwise.
  */
 function isAimedAt(globs: readonly string[], folder: string, context: Context): boolean {
   const bases = basesOf(folder, context);
@@ -52,6 +53,7 @@ function isAimedAt(globs: readonly string[], folder: string, context: Context): 
 
 /** The effect itself if its path matches, and otherwise its parts that do. */
 export function* matchingFiles(globs: readonly string[], effect: FileEffect, context: Context): Generator<FileEffect> {
+  if (effect.search) return yield* shownFiles(globs, effect, effect.search, context);
   if (matchesPath(globs, effect, context)) return yield effect;
   if (!effect.tree) return;
   for (const name of effect.only ?? []) {

@@ -65,8 +65,12 @@ class Glob {
 
   /** Something inside this folder could match. */
   reaches(folder: string, bases: Bases): boolean {
-    const tops = this.folders(bases).map((start) => resolvePath(start, this.fixed || "."));
-    return tops.some((top) => isWithin(folder, top) || isWithin(top, folder));
+    return this.tops(bases).some((top) => isWithin(folder, top) || isWithin(top, folder));
+  }
+
+  /** Every match is one of these paths, or lies under one. */
+  tops(bases: Bases): string[] {
+    return this.folders(bases).map((start) => resolvePath(start, this.fixed || "."));
   }
 
   /** The folders before the first wildcard. */
@@ -108,6 +112,11 @@ export function matchesGlobs(globs: readonly string[], path: string, bases: Base
 export function globsReach(globs: readonly string[], folder: string, bases: Bases): boolean {
   const [compiled, subject, from] = comparable(globs, folder, bases);
   return compiled.some((glob) => !glob.negated && glob.reaches(subject, from));
+}
+
+/** Where to look for the globs' matches. */
+export function globFolders(globs: readonly string[], bases: Bases): string[] {
+  return compile(globs).flatMap((glob) => (glob.negated ? [] : glob.tops(bases)));
 }
 
 export function globsLieIn(globs: readonly string[], folder: string, bases: Bases): boolean {

@@ -51,8 +51,10 @@ export class GitFacts {
   }
 
   /** Git's output, turned into a value once. */
-  ask<Value>(cwd: string, args: string[], parse: (output: string) => Value): Value | undefined {
-    return this.suspense.get(`${cwd}\0${args.join("\0")}`, async () => parse(await runGit(cwd, args, this.home)));
+  ask<Value>(cwd: string, args: string[], parse: (output: string) => Value, input?: string): Value | undefined {
+    return this.suspense.get(`${cwd}\0${args.join("\0")}\0${input}`, async () =>
+      parse(await runGit(cwd, args, this.home, input)),
+    );
   }
 
   changes(root: string, ...paths: string[]): Change[] | undefined {

@@ -1,6 +1,7 @@
 import type { Given } from "../core/constraint.ts";
 import type { Entry, Facts } from "../core/facts.ts";
-import { isWithin, resolvePath, within } from "../core/paths.ts";
+import { ancestors, dirname, isWithin, resolvePath, within } from "../core/paths.ts";
+import type { FileQuery, FoundFiles } from "../core/repository.ts";
 
 export const IMAGINED_ROOT = "/home/user/project";
 
@@ -41,6 +42,13 @@ export class ImaginedFacts implements Facts {
     return [...this.files.keys()]
       .filter((path) => within(folder.replace(/(?<=.)\/$/, ""), path))
       .map((path) => ({ path }));
+  }
+
+  findFiles(folder: string, { enters, picks }: FileQuery): FoundFiles {
+    const isReached = (file: string) =>
+      [...ancestors(dirname(file))].every((each) => !within(folder, each) || enters(each));
+    const paths = this.contents(folder).map(({ path }) => path);
+    return { paths: paths.filter((path) => isReached(path) && picks(path)), complete: true };
   }
 
   real(path: string): string {

@@ -2,9 +2,12 @@ import type { Loss } from "../core/effect.ts";
 import type { Entry, Facts } from "../core/facts.ts";
 import { cached } from "../core/memo.ts";
 import { isWithin, resolvePath } from "../core/paths.ts";
+import type { FileQuery, FoundFiles, Repository } from "../core/repository.ts";
 import { Checkouts } from "./checkouts.ts";
 import { DiskFacts, listContents } from "./disk.ts";
+import { findFiles } from "./find-files.ts";
 import { type Change, GitFacts } from "./git.ts";
+import { LiveRepository } from "./repository.ts";
 import type { SessionFiles } from "./session-files.ts";
 import { Suspense } from "./suspense.ts";
 import { type Sources, Unsaved } from "./unsaved.ts";
@@ -33,12 +36,14 @@ export class LiveFacts implements Facts {
   readonly temp: string;
   readonly moved: Facts["moved"];
   readonly ignoresCase: boolean;
+  readonly repository: Repository;
   private readonly world: World;
   private readonly unsavedWork: Unsaved;
   private readonly losses = new Map<Loss, string[] | undefined>();
 
   constructor(world: World, project: Sources["project"], session: () => SessionFiles | undefined) {
     this.world = world;
+    this.repository = new LiveRepository(world.git);
     this.home = world.home;
     this.temp = world.temp;
     this.moved = world.moved;
@@ -66,6 +71,11 @@ export class LiveFacts implements Facts {
     if (!this.world.disk.stat(folder)?.isDirectory()) return [];
     // There is no point in listing the whole disk to learn that it holds too much.
     return folder === "/" ? undefined : this.world.suspense.get(`contents\0${folder}`, () => listContents(folder));
+  }
+
+  findFiles(folder: string, query: FileQuery): FoundFiles {
+    const found = this.world.suspense.get(`find\0${folder}\0${query.key}`, () => findFiles(folder, query));
+    return found ?? { paths: [], complete: false };
   }
 
   checkout(path: string): string | undefined {

@@ -70,6 +70,7 @@ export class ReplayedSession implements Facts, History {
   text = () => undefined;
   names = () => [];
   contents = () => [];
+  findFiles = () => ({ paths: [], complete: true });
   real = (path: string) => path;
   checkout = (path: string) => (isWithin(this.root, path) ? this.root : undefined);
   branches = () => [this.branch ?? unknown("which branch was checked out")];

@@ -1,6 +1,7 @@
 import type { FileEffect, Loss, RunEffect, TextChange } from "../core/effect.ts";
 import { isSelected } from "../core/file-match.ts";
 import { basename, dirname, isWithin, join } from "../core/paths.ts";
+import type { TextSearch } from "../core/text-search.ts";
 import { ANY_FILE, isKnown, type Target } from "./holes.ts";
 import { LIMITS } from "./limits.ts";
 import type { Line } from "./line.ts";
@@ -69,8 +70,24 @@ export class Files {
 
   read(word: string, search?: { only?: string[] }): void {
     if (word === "-") return;
-    for (const { path, found, only } of this.targets(word)) {
-      this.add({ kind: "read", path, tree: found || search !== undefined, only: only ?? search?.only });
+    for (const { path, found, only, listedBy } of this.targets(word)) {
+      const tree = found || search !== undefined;
+      this.add({ kind: "read", path, tree, only: only ?? search?.only, search: listedBy });
+    }
+  }
+
+  search(word: string, search: TextSearch, recursive: boolean): void {
+    if (word === "-") return;
+    for (const { path, found, only, skips, listedBy } of this.targets(word)) {
+      const tree = found || recursive;
+      // What the line has just written isn't on the disk yet, so it can't be shown to have no hit.
+      const isWritten = this.line.disk.entry(path)?.kind === "file";
+      const own = isWritten
+        ? { namesOnly: search.namesOnly }
+        : listedBy
+          ? { ...search, globs: listedBy.globs, skips: listedBy.skips }
+          : search;
+      this.add({ kind: "read", path, tree, only, skips: listedBy ? undefined : skips, search: own });
     }
   }
 

@@ -1,4 +1,5 @@
 import { basename, join } from "../core/paths.ts";
+import type { TextSearch } from "../core/text-search.ts";
 
 /** A file that a word stands for. */
 export interface Target {
@@ -8,6 +9,8 @@ export interface Target {
   only?: string[];
   /** The search certainly leaves this file out, for a reason other than its name. */
   skips?: (file: string) => boolean;
+  /** The word stands for the files in which this search has a hit. */
+  listedBy?: TextSearch;
   /** The end of the path is unknown, and spelled as it was typed. */
   partial?: boolean;
 }

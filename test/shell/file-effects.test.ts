@@ -29,7 +29,7 @@ test.each([
   ["git checkout a", ["edit a"]],
   ["git checkout src/deleted.ts", ["edit src/deleted.ts"]],
   ["git checkout release/1.x", []],
-  ["git show HEAD:a; git grep 'x:b'", ["read a"]],
+  ["git show HEAD:a; git grep 'x:b'", ["read a", "read /home/user/project"]],
   [`git apply <<'EOF'\n${patch}EOF`, ["edit a", "create new"]],
   [`patch -p1 --dry-run <<'EOF'\n${patch}EOF`, []],
   ["git diff main -- a", ["read a"]],
@@ -132,9 +132,16 @@ describe("reading a folder", () => {
   ruleTable(
     { when: { read: "config/keys.yml" } },
     {
-      given: { files: { "config/keys.yml": "", "src/app.ts": "" } },
-      stop: ["grep -r x config", "cp -r config /tmp/x", "tar czf x.tgz config", "cat config/*", { read: "config" }],
-      pass: ["grep -r x .", "rg x src", "grep -r --include='*.ts' x config", "ls config"],
+      given: { files: { "config/keys.yml": "x: 1", "src/app.ts": "" } },
+      stop: [
+        "grep -r x config",
+        "grep -r x .",
+        "cp -r config /tmp/x",
+        "tar czf x.tgz config",
+        "cat config/*",
+        { read: "config" },
+      ],
+      pass: ["grep -r y .", "rg x src", "grep -r --include='*.ts' x config", "ls config"],
     },
   );
 });

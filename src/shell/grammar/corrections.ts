@@ -59,7 +59,9 @@ export const CORRECTIONS: Record<string, string> = {
   "git filter-branch": "--env-filter= --tree-filter= --index-filter= --msg-filter= -f,--force",
   "git init": "-b,--initial-branch= --template=",
   "git gc": "--prune?",
-  "git grep": "-e= -f= -A= -B= -C=",
+  "git grep": `-e= -f= -A,--after-context= -B,--before-context= -C,--context= -m,--max-count= --max-depth= --threads= -a,--text
+    -i,--ignore-case -v,--invert-match -w,--word-regexp -E,--extended-regexp -F,--fixed-strings -P,--perl-regexp -o,--only-matching
+    -l,--files-with-matches,--name-only -L,--files-without-match -c,--count -q,--quiet -h,--no-filename`,
   "git log": DIFF,
   "git prune": "-n,--dry-run",
   "git pull": "-r,--rebase?",

@@ -93,9 +93,7 @@ const readsPaths: Behaviour = (call) => {
     (call.commands[0] === "log" && !call.has("--patch"))
   )
     return;
-  const takesPattern = call.commands[0] === "grep" && !call.has("-e", "-f");
   for (const [index, word] of call.operands.entries()) {
-    if (takesPattern && index === 0) continue;
     // In `HEAD:path`, the path starts at the checkout's root unless it starts with `./` or `../`.
     const inCommit = /^[^:]*:(?:\d:)?(.+)$/.exec(word)?.[1];
     const checkout = inCommit && checkoutOf(call);
@@ -196,6 +194,5 @@ export const fileCommands: Record<string, Behaviour> = {
   diff: readsPaths,
   log: readsPaths,
   blame: readsPaths,
-  grep: readsPaths,
   "cat-file": readsPaths,
 };

@@ -4,6 +4,7 @@ import { grammarOf } from "../grammar/grammar.ts";
 import { isKnown } from "../holes.ts";
 import { branchCommands } from "./git-branches.ts";
 import { fileCommands } from "./git-files.ts";
+import { gitGrep } from "./searches.ts";
 import { words } from "./wrappers.ts";
 
 /** Configuration given with the command: by `-c`, or in the environment. */
@@ -62,6 +63,7 @@ const otherCommands: Record<string, Behaviour> = {
     for (const text of call.values("--exec")) call.shell(text);
   },
   "submodule foreach": (call) => call.shell(call.operands.join(" "), { cwd: undefined }),
+  grep: gitGrep,
   "bisect run": (call) => call.wrap(),
 };
 

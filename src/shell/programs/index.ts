@@ -15,6 +15,7 @@ import { network } from "./network.ts";
 import { packageManagers } from "./package-managers.ts";
 import { printers } from "./printers.ts";
 import { readers } from "./readers.ts";
+import { searches } from "./searches.ts";
 import { variables } from "./variables.ts";
 import { windows } from "./windows.ts";
 import { wrappers } from "./wrappers.ts";
@@ -38,6 +39,7 @@ const TABLES = [
   packageManagers,
   printers,
   readers,
+  searches,
   windows,
   wrappers,
   writers,

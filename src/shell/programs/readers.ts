@@ -1,13 +1,9 @@
-import { within } from "../../core/paths.ts";
-import { anyWildcard } from "../../core/wildcard.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { isKnown, type Target } from "../holes.ts";
-import { LIMITS } from "../limits.ts";
 import type { Output } from "../scope.ts";
-import { regexOf } from "./sed-script.ts";
 
-function readAll(call: Call, words = call.paths(), search?: { only?: string[] }): void {
-  for (const word of words) call.files.read(word, search);
+function readAll(call: Call, words = call.paths()): void {
+  for (const word of words) call.files.read(word);
 }
 
 /** The content of the operands, or of standard input. */
@@ -17,27 +13,11 @@ function content(call: Call): Output {
 }
 
 /** A filter lets through some of a search's results, so they still stand for the same files, less those it drops. */
-function filtered(call: Call, stdin: Output | undefined, drops?: Target["skips"]): string {
+export function filtered(call: Call, stdin: Output | undefined, drops?: Target["skips"]): string {
   const { holes } = call.line;
   const narrowed = (target: Target): Target =>
     drops && target.found ? { ...target, skips: (file) => drops(file) || target.skips?.(file) === true } : target;
   return call.unknownOutput(holes.targets(stdin?.().trim() ?? "")?.map(narrowed));
-}
-
-function patternsOf(call: Call): string[] {
-  return call.has("-e") ? call.values("-e") : call.operands.slice(0, 1);
-}
-
-/** Tells the paths that `grep` drops from a list. How they start depends on who printed them, so `^` tells nothing. */
-function droppedPaths(call: Call): Target["skips"] {
-  const [pattern, another] = patternsOf(call);
-  const { cwd } = call.scope;
-  if (!pattern || another || !cwd || !isKnown(pattern) || pattern.includes("^") || call.has("-f")) return undefined;
-  const extended = call.name !== "grep" || call.has("-E", "-P");
-  return (file) => {
-    const matches = regexOf(pattern, extended, call.has("-i") ? "i" : "")?.test(`./${within(cwd, file) ?? file}`);
-    return matches === call.has("-v");
-  };
 }
 
 const plain: Behaviour = (call) => readAll(call);
@@ -49,41 +29,6 @@ const lineFilter: Behaviour = (call) => {
   if (stdin && call.name === "head" && call.operands.length === 0)
     call.line.inputs.leave(stdin, call.line.holes.make("…"));
   return () => filtered(call, stdin);
-};
-
-/** Tells the files that a search for plain words can't list. */
-function lacksPattern(call: Call): ((file: string) => boolean) | undefined {
-  if (call.has("-v", "-f")) return undefined;
-  const words = patternsOf(call)
-    .flatMap((pattern) => pattern.split(/\\?\|/))
-    .map((word) => word.replace(/\\[b<>]/g, "").replaceAll("\\.", "."));
-  if (!words.every((word) => /^[\w\s.@/:='",-]+$/.test(word))) return undefined;
-  const pattern = new RegExp(words.join("|"), call.has("-i", "-S") ? "i" : "");
-  const excluded = anyWildcard(call.values("--exclude", "--exclude-dir"));
-  const cwd = call.scope.cwd ?? "/";
-  return (file) =>
-    (within(cwd, file) ?? "").split("/").some(excluded) ||
-    !pattern.test(call.line.facts.text(file, LIMITS.length) ?? "");
-}
-
-const search: Behaviour = (call) => {
-  if (call.has("--files")) return undefined;
-  const paths = call.operands.slice(call.has("-e", "-f") ? 0 : 1);
-  const recursive = !call.name.endsWith("grep") || call.has("-r");
-  const globs = call.values("--include", "--glob", "--iglob").filter((glob) => glob[0] !== "!");
-  const { stdin } = call.scope;
-  const only = globs.length > 0 ? globs : undefined;
-  const roots = paths.length === 0 && recursive && !stdin ? ["."] : paths;
-  call.paths();
-  readAll(call, call.values("-f"));
-  readAll(call, roots, recursive ? { only } : undefined);
-  if (!call.has("-l")) return () => filtered(call, stdin, droppedPaths(call));
-  const found = roots.flatMap((root) => call.line.targets(root, call.scope.cwd) ?? []);
-  const skips = lacksPattern(call);
-  const targets = found.map((target) =>
-    recursive ? { ...target, found: true, only: target.only ?? only, skips } : target,
-  );
-  return call.unknownOutput(targets.length > 0 ? targets : undefined);
 };
 
 const base64: Behaviour = (call) => {
@@ -147,11 +92,6 @@ export const readers: Programs = {
   xxd: { options: "-l= -s= -c= -g=", run: plain },
   "cut paste": { options: "-d,--delimiter= -f,--fields= -c,--characters= -b,--bytes=", run: plain },
   base64: { options: "-d,-D,--decode -i= -w,--wrap=", run: base64 },
-  "grep egrep fgrep zgrep": { run: search },
-  "rg ag ack": {
-    options: "-e,--regexp= -f,--file= -g,--glob= --iglob= -t,--type= -A= -B= -C= -m= -l,--files-with-matches --files",
-    run: search,
-  },
   jq: {
     options: "-f,--from-file= --arg= --argjson= --slurpfile= --rawfile= --indent=",
     // `--arg NAME VALUE` takes two words, so each leaves one among the operands.

@@ -1,0 +1,40 @@
+/** A file that differs between the last commit, the index and the working tree. */
+export interface FileStatus {
+  path: string;
+  /** The last commit doesn't hold it. */
+  isNew: boolean;
+  /** The index holds content for it that the last commit doesn't. */
+  staged: boolean;
+  /** How the working file differs from the index, if it does. */
+  working?: "modified" | "deleted" | "untracked";
+}
+
+/** What git holds, and what it ignores. Paths are absolute, and `undefined` means that git couldn't say. */
+export interface Repository {
+  /** Ignored files aren't listed. */
+  status(root: string): FileStatus[] | undefined;
+  /** The ignored files that the pathspecs name, when they are typed in `dir`. */
+  ignoredIn(dir: string, pathspecs: string[]): string[] | undefined;
+  /** Those of the paths that an ignore pattern covers, whether or not they exist or are tracked. */
+  ignored(root: string, paths: string[]): Set<string>;
+  /** The files in the index that lie at or under the path. */
+  tracked(root: string, path: string): Set<string> | undefined;
+  /** The file's content in the index, or in the last commit. */
+  text(root: string, path: string, from: "index" | "commit"): string | undefined;
+  /** Whether any file of the last commit contains this line of text. */
+  hasCommitted(root: string, text: string): boolean;
+}
+
+/** Which files to find under a folder. */
+export interface FileQuery {
+  /** Queries of one folder that have the same key must find the same files. */
+  key: string;
+  enters(folder: string): boolean;
+  picks(file: string): boolean;
+}
+
+export interface FoundFiles {
+  paths: string[];
+  /** False if the folder holds too much, so that its deepest parts weren't looked at. */
+  complete: boolean;
+}
