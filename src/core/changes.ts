@@ -29,7 +29,7 @@ export function isGit(effect: Effect, command: string): effect is RunEffect {
 }
 
 /** Whether a command's pathspecs take in a path; undefined if it has none. */
-function pathspecs({ forms, cwd }: RunEffect): ((path: string) => boolean) | undefined {
+export function pathspecs({ forms, cwd }: RunEffect): ((path: string) => boolean) | undefined {
   const specs = (forms[0]?.operands ?? []).map(({ text }) => {
     const [, excluding, name = ""] = /^(:[!^]|:\(exclude\))?(.*)/s.exec(text) ?? [];
     const spec = cwd === undefined || /^[:$]/.test(name) ? undefined : resolvePath(cwd, name);

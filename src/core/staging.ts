@@ -1,0 +1,210 @@
+import { earlier, isGit, pathspecs } from "./changes.ts";
+import type { Context } from "./context.ts";
+import { type Effect, type FileEffect, hasOption, isFileEffect, type RunEffect } from "./effect.ts";
+import type { Facts } from "./facts.ts";
+import { matchesGlobs } from "./glob.ts";
+import { memo } from "./memo.ts";
+import { ancestors, basename, dirname, isWithin, resolvePath } from "./paths.ts";
+import { isRegenerable } from "./regenerable.ts";
+import type { FileStatus } from "./repository.ts";
+import { versionsIn } from "./text-match.ts";
+import { hasWildcard } from "./wildcard.ts";
+
+const MOST_TEXT = 2_000_000;
+
+/** A file whose content git is about to take in. */
+export interface StagedFile {
+  path: string;
+  /** The last commit doesn't hold it. For a file that the same command line changes, this may be a guess. */
+  isNew: boolean;
+  /** What git will hold, read on demand. Undefined if that can't be worked out, or the file is very large. */
+  text(): string | undefined;
+}
+
+/** The files of a folder that isn't a repository yet. */
+function untrackedIn(root: string, facts: Facts): FileStatus[] {
+  const query = { key: "untracked", enters: (folder: string) => !isRegenerable(basename(folder)), picks: () => true };
+  return facts.findFiles(root, query).paths.map((path) => ({ path, isNew: true, staged: false, working: "untracked" }));
+}
+
+/** A checkout's index and working files, as the commands of one line change them. Deleted files aren't listed. */
+class Staging {
+  /** The files that differ from the last commit in the index, and from the index in the working tree. */
+  private readonly index = new Map<string, StagedFile>();
+  private readonly working = new Map<string, StagedFile>();
+  private readonly untracked = new Set<string>();
+  private readonly written = new Set<string>();
+  /** Folder → the ignore patterns there that git doesn't know of yet. */
+  private readonly ignores = new Map<string, string[]>();
+  private readonly root: string;
+  private readonly facts: Facts;
+  private readonly repository: Facts["repository"];
+
+  constructor(root: string, status: FileStatus[], facts: Facts, repository: Facts["repository"]) {
+    this.root = root;
+    this.facts = facts;
+    this.repository = repository;
+    for (const { path, isNew, staged, working } of status) {
+      const file = this.onDisk(path, isNew);
+      if (staged) this.index.set(path, working ? { ...file, text: () => repository?.text(root, path, "index") } : file);
+      if (working && working !== "deleted") this.working.set(path, file);
+      if (working === "untracked") this.untracked.add(path);
+      if (!repository && basename(path) === ".gitignore") this.noteIgnores(file);
+    }
+  }
+
+  /** Takes in an earlier effect of the line. */
+  apply(effect: Effect): void {
+    if (isFileEffect(effect)) {
+      if (effect.kind !== "read" && !effect.incidental && isWithin(this.root, effect.path)) this.write(effect);
+    } else if (effect.kind === "run" && effect.cwd !== undefined && isWithin(this.root, effect.cwd)) this.run(effect);
+  }
+
+  addedBy(add: RunEffect): StagedFile[] {
+    const isNamed = pathspecs(add) ?? (() => hasOption(add, "--all", "--update", "--pathspec-from-file"));
+    if (hasOption(add, "--dry-run")) return [];
+    if (hasOption(add, "--update")) return this.modified().filter(({ path }) => isNamed(path));
+    const forced = hasOption(add, "--force");
+    const typed = add.forms[0]?.operands.map(({ text }) => text) ?? [];
+    const ignored = (forced && this.repository?.ignoredIn(add.cwd ?? this.root, typed)) || [];
+    const unlisted = [...ignored, ...this.missing(typed, add.cwd ?? this.root)].filter(
+      (path) => !this.written.has(path),
+    );
+    const files = [...this.working.values(), ...unlisted.map((path) => this.onDisk(path, true))].filter(({ path }) =>
+      isNamed(path),
+    );
+    return forced ? files : this.withoutIgnored(files);
+  }
+
+  committedBy(commit: RunEffect): StagedFile[] {
+    if (hasOption(commit, "--dry-run")) return [];
+    const isNamed = pathspecs(commit);
+    const staged = [...this.index.values()].filter(
+      ({ path }) => !isNamed || isNamed(path) || hasOption(commit, "--include"),
+    );
+    const modified = this.modified().filter(({ path }) => isNamed?.(path) ?? hasOption(commit, "--all"));
+    return [...new Map([...staged, ...modified].map((file) => [file.path, file])).values()];
+  }
+
+  private onDisk(path: string, isNew: boolean): StagedFile {
+    return { path, isNew, text: () => this.facts.text(path, MOST_TEXT) };
+  }
+
+  private modified(): StagedFile[] {
+    return [...this.working.values()].filter(({ path }) => !this.untracked.has(path));
+  }
+
+  private isTracked(path: string): boolean {
+    return this.repository?.tracked(this.root, this.root)?.has(path) ?? false;
+  }
+
+  /** A named file that doesn't exist yet may be made by an earlier command whose effects aren't known. */
+  private missing(typed: string[], cwd: string): string[] {
+    return typed
+      .filter((word) => !hasWildcard(word) && !/^[:$]/.test(word))
+      .map((word) => resolvePath(cwd, word))
+      .filter((path) => path !== this.root && !this.facts.kind(path) && !this.isTracked(path));
+  }
+
+  private withoutIgnored(files: StagedFile[]): StagedFile[] {
+    // Git's status has already left out the ignored files that exist.
+    const unseen = files.map(({ path }) => path).filter((path) => this.written.has(path) && this.untracked.has(path));
+    const ignored = unseen.length > 0 ? this.repository?.ignored(this.root, unseen) : undefined;
+    const isIgnored = (path: string) =>
+      ignored?.has(path) || [...this.ignores].some(([root, globs]) => matchesGlobs(globs, path, { root, home: "/" }));
+    return files.filter(({ path }) => !this.untracked.has(path) || !isIgnored(path));
+  }
+
+  private noteIgnores({ path, text }: StagedFile): void {
+    const patterns = (text() ?? "").split("\n").map((line) => line.trim());
+    const folder = path.endsWith("/.gitignore") ? dirname(path) : this.root;
+    this.ignores.set(
+      folder,
+      patterns.filter((line) => line !== "" && line[0] !== "#"),
+    );
+  }
+
+  private write(effect: FileEffect): void {
+    const { path, kind, change, via } = effect;
+    const stages = via !== undefined && (isGit(via, "rm") || isGit(via, "mv"));
+    this.written.add(path);
+    if (kind === "delete") {
+      for (const files of stages ? [this.working, this.index] : [this.working])
+        for (const each of files.keys()) if (isWithin(path, each) && !effect.only) files.delete(each);
+      return;
+    }
+    if (effect.tree) return;
+    const known = this.working.get(path) ?? this.index.get(path);
+    if (!known && !this.isTracked(path)) this.untracked.add(path);
+    const old = known ?? this.onDisk(path, this.untracked.has(path));
+    const text = () => {
+      if (change?.kind === "append") return (old.text() ?? "") + change.text;
+      return change || effect.from ? versionsIn(this.facts)(effect).after : undefined;
+    };
+    const file = { ...old, text };
+    (stages ? this.index : this.working).set(path, file);
+    if (/\/(\.gitignore|\.git\/info\/exclude)$/.test(path)) this.noteIgnores(file);
+  }
+
+  private run(run: RunEffect): void {
+    if (isGit(run, "add")) for (const file of this.addedBy(run)) this.move(file, this.working, this.index);
+    else if (isGit(run, "commit"))
+      for (const { path } of this.committedBy(run)) for (const files of [this.index, this.working]) files.delete(path);
+    else if (isGit(run, "reset") && !hasOption(run, "--soft")) this.unstage(run, true);
+    else if (isGit(run, "restore") && hasOption(run, "--staged")) this.unstage(run, false);
+    else if (isGit(run, "rm") && hasOption(run, "--cached")) this.unstage(run, false);
+  }
+
+  private unstage(run: RunEffect, takesCommit: boolean): void {
+    const operands = run.forms[0]?.operands ?? [];
+    const namesCommit = takesCommit && operands.length === 1 && /^(HEAD|@)/.test(operands[0]?.text ?? "");
+    const isNamed = (!namesCommit && pathspecs(run)) || (() => true);
+    const untracks = isGit(run, "rm");
+    for (const file of [...this.index.values(), ...(untracks ? this.modified() : [])]) {
+      if (!isNamed(file.path)) continue;
+      this.move(this.working.get(file.path) ?? file, this.index, this.working);
+      if (!file.isNew && !untracks) continue;
+      // Now that it is untracked, the ignore patterns apply to it again.
+      this.untracked.add(file.path);
+      this.written.add(file.path);
+    }
+  }
+
+  private move(file: StagedFile, from: Map<string, StagedFile>, to: Map<string, StagedFile>): void {
+    from.delete(file.path);
+    to.set(file.path, file);
+    this.untracked.delete(file.path);
+  }
+}
+
+/** The root of the checkout in which a git command runs, which the same line may create. */
+function rootOf(run: RunEffect, cwd: string, context: Context): string | undefined {
+  if (run.elsewhere !== "repository") return context.facts.checkout(cwd);
+  const starts = earlier(run, context).flatMap((effect) =>
+    isGit(effect, "init") && effect.cwd ? resolvePath(effect.cwd, effect.forms[0]?.operands[0]?.text ?? ".") : [],
+  );
+  return [...ancestors(cwd)].find((folder) => starts.includes(folder));
+}
+
+const stagedIn = memo((context: Context) =>
+  memo((run: RunEffect): StagedFile[] | undefined => {
+    const { facts } = context;
+    const root = run.cwd === undefined || run.elsewhere === "machine" ? undefined : rootOf(run, run.cwd, context);
+    if (root === undefined) return [];
+    const repository = run.elsewhere ? undefined : facts.repository;
+    const status = repository ? repository.status(root) : untrackedIn(root, facts);
+    if (!status) return undefined;
+    const staging = new Staging(root, status, facts, repository);
+    for (const effect of earlier(run, context)) staging.apply(effect);
+    return isGit(run, "add") ? staging.addedBy(run) : staging.committedBy(run);
+  }),
+);
+
+/**
+ * The files that a `git add` will stage or a `git commit` will change, once the earlier commands of its line have run.
+ * Empty for any other effect, and undefined if git can't say.
+ * @example stagedBy(commit, context)?.some((file) => file.text()?.includes("test.only"))
+ */
+export function stagedBy(effect: Effect, context: Context): StagedFile[] | undefined {
+  return isGit(effect, "add") || isGit(effect, "commit") ? stagedIn(context)(effect) : [];
+}
