@@ -17,12 +17,45 @@ export const TRIGGERS = ["run", ...FILE_TRIGGERS, "call", "prompt", "pattern", "
 export type Trigger = (typeof TRIGGERS)[number];
 type TextTrigger = Exclude<Trigger, "finish">;
 
+/** The kinds of value that a filter or requirement can take, each as it is once read. */
+export interface Values {
+  boolean: boolean;
+  texts: string[];
+  globs: string[];
+  branches: string[];
+  regexes: string[];
+  codePatterns: string[];
+  scripts: string[];
+  runs: Ran[];
+  conditions: Condition[];
+  criterion: string;
+}
+
+/** What every filter and requirement declares. */
+export interface KeyDefinition<Value> {
+  /** How it is read from a rule's file. */
+  value: { [Kind in keyof Values]: Values[Kind] extends Value ? Kind : never }[keyof Values];
+  /** What editors show for it. */
+  description: string;
+  /** A diff alone can't show it, so the audit of changed files skips rules that use it. */
+  needsSession: boolean;
+}
+
+/** Each is defined in filters/table.ts. */
+export interface Filters {
+  text: string[];
+  removes: string[];
+  code: string[];
+  in: string[];
+  branch: string[];
+  changed: string[];
+  unsaved: boolean;
+  agent: string[];
+}
+
 /** At most one trigger, and filters that must all hold for the same effect. Each list means any of its items. */
-export type Condition = {
-  [Key in TextTrigger | "text" | "removes" | "code" | "in" | "branch" | "changed" | "agent"]?: string[];
-} & {
+export type Condition = Partial<Record<TextTrigger, string[]> & Filters> & {
   finish?: true;
-  unsaved?: boolean;
   /** Set by the reader of Constraint Monitor's files. */
   limits?: PatternLimits;
 };
@@ -46,17 +79,19 @@ export interface Ran {
   watch?: string[];
 }
 
-/** Every key must be met: all of `ran` and `approval`, and any of `did` and `changed`. */
-export interface Requirement {
-  ran?: Ran[];
-  did?: Condition[];
-  changed?: string[];
-  approval?: string[];
-  passes?: string[];
-  /** Files of invariants that must hold over the session's history. */
-  invariant?: string[];
-  /** What a model must find true of the action. */
-  judge?: string;
+/** Each is defined in requirements/table.ts. */
+export interface Requirements {
+  ran: Ran[];
+  did: Condition[];
+  changed: string[];
+  approval: string[];
+  passes: string[];
+  invariant: string[];
+  judge: string;
+}
+
+/** Every key must be met. */
+export interface Requirement extends Partial<Requirements> {
   /** The model can only dismiss what `when` found, so without a model that finding stands. */
   findingStands?: boolean;
 }
@@ -107,11 +142,8 @@ export interface Constraint {
   format?: "monitor" | "harness";
   line?: number;
   declared?: Declaration;
-  /** Its severity in Constraint Monitor's words. */
-  level?: string;
-  /** The name of its Constraint Monitor group. */
-  group?: string;
-  groupId?: string;
+  /** Fields that the rule's own format adds to its violations. */
+  violationFields?: Record<string, string | undefined>;
   file: string;
 }
 

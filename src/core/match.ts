@@ -1,13 +1,12 @@
-import { addedCode } from "./code-match.ts";
 import { type Condition, type Constraint, FILE_TRIGGERS, triggerOf } from "./constraint.ts";
 import type { Context } from "./context.ts";
 import { type Effect, isFileEffect } from "./effect.ts";
 import { matchesPath, matchingFiles, parts, triggers } from "./file-match.ts";
-import { agentHolds, branchHolds, changedHolds, inHolds, type Side, unsavedHolds } from "./filters.ts";
+import { filtersHold, lineFiltersOf } from "./filters/table.ts";
 import { memo } from "./memo.ts";
 import { coversWrite, patternHit } from "./pattern-match.ts";
 import { excusesRun, matchesRun } from "./run-match.ts";
-import { changedLine, matchesText, textsOf } from "./text-match.ts";
+import { matchesText, textsOf } from "./text-match.ts";
 import { wildcards } from "./wildcard.ts";
 
 /** An effect that meets a `when` condition and that no `unless` excuses. */
@@ -22,6 +21,9 @@ export interface Match {
 
 const NONE: Effect[] = [];
 const trigger = memo((condition: Condition) => triggerOf(condition));
+const lineFilters = memo(lineFiltersOf);
+/** The key of an `unless` that excuses a changed line. */
+const EXCUSED_BY = { adding: "text", removing: "removes" } as const;
 
 /** The effects that a trigger picks: the one given or, for a folder, what it holds. */
 function picked(condition: Condition, effect: Effect, context: Context): Effect[] {
@@ -32,8 +34,8 @@ function picked(condition: Condition, effect: Effect, context: Context): Effect[
   if (isFileEffect(effect)) {
     if (!triggers(key, effect) || !coversWrite(condition.limits, effect, context)) return NONE;
     const files = [...matchingFiles(values, effect, context)];
-    const readsText = condition.text ?? condition.removes ?? condition.code;
-    return readsText ? files.flatMap((file) => (file.tree ? (parts(file, context) ?? []) : file)) : files;
+    if (lineFilters(condition).length === 0) return files;
+    return files.flatMap((file) => (file.tree ? (parts(file, context) ?? []) : file));
   }
   if (key !== effect.kind) return NONE;
   if (effect.kind === "finish") return [effect];
@@ -55,48 +57,43 @@ function excuseTriggers(unless: Condition, effect: Effect, context: Context): bo
   return isFileEffect(effect) && triggers(key, effect) && matchesPath(values, effect, context);
 }
 
-function filtersHold(condition: Condition, effect: Effect, side: Side, context: Context): boolean {
-  return (
-    agentHolds(condition, context) &&
-    inHolds(condition, effect, side, context) &&
-    branchHolds(condition, effect, side, context) &&
-    changedHolds(condition, effect, side, context) &&
-    unsavedHolds(condition, effect, side, context)
-  );
-}
-
 /** What the text filters found: "" when there are none, and undefined when they don't hold. */
-function foundText({ text, removes, code }: Condition, effect: Effect, excuses: Condition[], context: Context) {
-  if (!text && !removes && !code) return "";
+function foundText(condition: Condition, effect: Effect, excuses: Condition[], context: Context) {
+  const filters = lineFilters(condition);
+  if (filters.length === 0) return "";
+  const { text } = condition;
   if (effect.kind === "finish" || effect.kind === "audit") return undefined;
   if (effect.kind === "prompt" || effect.kind === "line")
     return text && matchesText(text, effect.text, context) ? "" : undefined;
   if (!isFileEffect(effect)) return text && textsOf(effect).find((each) => matchesText(text, each, context));
-  const excusing = (key: "text" | "removes") => excuses.flatMap((excuse) => (excuse[key] ? [excuse[key]] : []));
-  const isExcused = (line: string) => excusing("text").some((sources) => matchesText(sources, line, context));
-  let line = removes ? changedLine("removes", removes, effect, excusing("removes"), context) : "";
-  if (line !== undefined && text) line = changedLine("text", text, effect, excusing("text"), context);
-  return line !== undefined && code ? addedCode(code, effect, isExcused, context) : line;
+  let line: string | undefined;
+  for (const { key, change, find } of filters) {
+    const excusing = excuses.map((excuse) => excuse[EXCUSED_BY[change]]).filter((regexes) => regexes !== undefined);
+    line = find(condition[key], effect, excusing, context);
+    if (line === undefined) break;
+  }
+  return line;
 }
 
 function matchEffect(condition: Condition, unless: Condition[], effect: Effect, context: Context): Match | undefined {
-  if (!agentHolds(condition, context) || !inHolds(condition, effect, "when", context)) return undefined;
+  if (!filtersHold("cheap", condition, effect, context, "when")) return undefined;
   let line = foundText(condition, effect, [], context);
   if (line === undefined) return undefined;
   const excuses = unless.filter(
-    (excuse) => excuseTriggers(excuse, effect, context) && filtersHold(excuse, effect, "unless", context),
+    (excuse) =>
+      excuseTriggers(excuse, effect, context) &&
+      filtersHold("cheap", excuse, effect, context, "unless") &&
+      filtersHold("other", excuse, effect, context, "unless"),
   );
   // On a write, an excuse by text covers only the matches on its own line.
   const byLine = excuses.filter(
-    (excuse) =>
-      isFileEffect(effect) &&
-      (((condition.text ?? condition.code) && excuse.text) || (condition.removes && excuse.removes)),
+    (excuse) => isFileEffect(effect) && lineFilters(condition).some(({ change }) => excuse[EXCUSED_BY[change]]),
   );
   if (excuses.some((excuse) => !byLine.includes(excuse) && foundText(excuse, effect, [], context) !== undefined)) {
     return undefined;
   }
   if (byLine.length > 0) line = foundText(condition, effect, byLine, context);
-  if (line === undefined || !filtersHold(condition, effect, "when", context)) return undefined;
+  if (line === undefined || !filtersHold("other", condition, effect, context, "when")) return undefined;
   return {
     condition,
     effect,

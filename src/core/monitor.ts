@@ -24,8 +24,17 @@ export interface Enforcement {
   info_levels?: Level[];
 }
 
+export interface MonitorRule extends Constraint {
+  level: Level;
+  /** The name of its group. */
+  group?: string;
+  groupId?: string;
+}
+
+export const isMonitorRule = (rule: Constraint): rule is MonitorRule => rule.format === "monitor";
+
 export interface MonitorRules {
-  constraints: Constraint[];
+  constraints: MonitorRule[];
   /** The ids of rules with `enabled: false`. */
   disabled: string[];
   enforcement: Enforcement;

@@ -3,7 +3,7 @@ import type { Condition, Constraint, Response, Severity } from "./constraint.ts"
 import type { Context } from "./context.ts";
 import { stops } from "./decide.ts";
 import { type Effect, isFileEffect } from "./effect.ts";
-import { lostWork } from "./filters.ts";
+import { filtersOf, lineFiltersOf } from "./filters/table.ts";
 import type { Match } from "./match.ts";
 import { displayPath, isAbsolute } from "./paths.ts";
 import { excerpt } from "./redact.ts";
@@ -65,20 +65,25 @@ function describeEffect(effect: Effect, context: Context): string {
 export function describeMatch({ condition, effect, line }: Match, context: Context): string {
   const notes = [describeEffect(effect, context)];
   if (line !== undefined && (isFileEffect(effect) || effect.kind === "call")) {
-    const verb =
-      effect.kind === "call" || condition.pattern ? "with" : (condition.text ?? condition.code) ? "adding" : "removing";
+    const verb = effect.kind === "call" || condition.pattern ? "with" : lineFiltersOf(condition).at(-1)?.change;
     notes.push(`${verb} \`${excerpt(line, 160)}\``);
   }
-  if (condition.unsaved) {
-    const lost = lostWork(effect, context)?.map((each) => (isAbsolute(each) ? showPath(each, context) : excerpt(each)));
-    notes.push(lost ? `which would lose ${listed(lost)}` : "and git can't show that what it destroys is saved");
-  }
+  const list = (files: string[]) =>
+    listed(files.map((each) => (isAbsolute(each) ? showPath(each, context) : excerpt(each))));
+  notes.push(...filtersOf(condition).flatMap(({ key, note }) => note?.(condition[key], effect, context, list) ?? []));
   return notes.join(", ");
 }
 
 export function violationOf(constraint: Constraint, evidence: Violation["evidence"]): Violation {
-  const { id, statement, severity, advice, state } = constraint;
+  const { id, statement, severity, advice, state, violationFields } = constraint;
   const response = state === "retiring" && stops(constraint.response) ? "warn" : constraint.response;
-  const monitor = constraint.level && { message: statement, level: constraint.level, suggestion: advice || undefined };
-  return { constraint_id: id, statement, severity, response, message: advice || statement, evidence, ...monitor };
+  return {
+    constraint_id: id,
+    statement,
+    severity,
+    response,
+    message: advice || statement,
+    evidence,
+    ...violationFields,
+  };
 }

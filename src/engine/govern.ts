@@ -2,6 +2,7 @@ import type { Caller } from "../core/action.ts";
 import type { Circuit } from "../core/breaker.ts";
 import { decide } from "../core/decide.ts";
 import type { Finding } from "../core/judge.ts";
+import { requirementsOf } from "../core/requirements/table.ts";
 import { type Violation, violationOf } from "../core/violation.ts";
 import { circuitOf } from "./circuits.ts";
 import { escalated } from "./escalation.ts";
@@ -22,8 +23,8 @@ export interface Ruling extends Partial<Finding> {
 /** While nothing can be stored, no run, approval or override could ever lift a denial that waits for one. */
 export function withWayOut(ruling: Ruling): Ruling {
   const { violation, constraint, unrecorded } = ruling;
-  const { ran, did, approval } = constraint?.require ?? {};
-  if (!unrecorded || violation?.response !== "deny" || !(ran ?? did ?? approval)) return ruling;
+  if (!unrecorded || violation?.response !== "deny") return ruling;
+  if (!requirementsOf(constraint?.require).some(({ needsRecord }) => needsRecord)) return ruling;
   const observed = `${violation.evidence.observed}. The history can't be written, so that may be wrong`;
   return { ...ruling, violation: { ...violation, response: "ask", evidence: { ...violation.evidence, observed } } };
 }

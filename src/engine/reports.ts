@@ -1,4 +1,5 @@
 import { type Constraint, type Problem, type Response, type Severity, type State, tierOf } from "../core/constraint.ts";
+import { isMonitorRule, type MonitorRule } from "../core/monitor.ts";
 import { nearest } from "../core/nearest.ts";
 import { displayPath } from "../core/paths.ts";
 import { unreadFiles } from "./unread-files.ts";
@@ -63,17 +64,9 @@ export function problemsOf(workspace: Workspace): Problem[] {
   }));
 }
 
-function monitorFields({ level, group, groupId, when, statement, advice }: Constraint): Partial<ConstraintSummary> {
-  return level
-    ? {
-        level,
-        group,
-        group_id: groupId,
-        pattern: when[0]?.pattern?.[0],
-        message: statement,
-        suggestion: advice || undefined,
-      }
-    : {};
+function monitorFields({ level, group, groupId, when, statement, advice }: MonitorRule): Partial<ConstraintSummary> {
+  const pattern = when[0]?.pattern?.[0];
+  return { level, group, group_id: groupId, pattern, message: statement, suggestion: advice || undefined };
 }
 
 export function summaries(workspace: Workspace, constraints = workspace.known): ConstraintSummary[] {
@@ -92,7 +85,7 @@ export function summaries(workspace: Workspace, constraints = workspace.known): 
       pack,
       enabled: enabled.has(constraint),
       file: shortPath(workspace, file),
-      ...monitorFields(constraint),
+      ...(isMonitorRule(constraint) && monitorFields(constraint)),
     };
   });
 }

@@ -1,5 +1,6 @@
 import { type Constraint, inForce } from "../core/constraint.ts";
 import { messageOf } from "../core/errors.ts";
+import { requirementsOf, type TrustedText } from "../core/requirements/table.ts";
 import { ruleSource } from "./invariants/input.ts";
 import { digestOf } from "./journal.ts";
 import type { Workspace } from "./workspace.ts";
@@ -7,7 +8,7 @@ import type { Workspace } from "./workspace.ts";
 /** Something that a rule would run, or send to a model. */
 export interface Power {
   constraint_id: string;
-  kind: "passes" | "judge" | "invariant";
+  kind: TrustedText["kind"];
   /** For invariants, all that their file holds. */
   text: string;
   file?: string;
@@ -25,12 +26,11 @@ function invariantPower(workspace: Workspace, rule: Constraint, file: string): P
 }
 
 function powersOf(workspace: Workspace, rule: Constraint): Power[] {
-  const { passes = [], invariant = [], judge } = rule.require ?? {};
-  return [
-    ...passes.map((text): Power => ({ constraint_id: rule.id, kind: "passes", text })),
-    ...invariant.map((file) => invariantPower(workspace, rule, file)),
-    ...(judge === undefined ? [] : [{ constraint_id: rule.id, kind: "judge", text: judge } as const]),
-  ];
+  return requirementsOf(rule.require)
+    .flatMap(({ runs, wanted }) => (runs ? runs(wanted) : []))
+    .map((run) =>
+      run.kind === "invariant" ? invariantPower(workspace, rule, run.text) : { constraint_id: rule.id, ...run },
+    );
 }
 
 const needsTrust = (origin: Constraint["origin"]) => origin !== "personal" && origin !== "pack";

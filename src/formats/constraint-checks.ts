@@ -7,23 +7,16 @@ import {
   type Trigger,
   triggerOf,
 } from "../core/constraint.ts";
+import { filtersOf } from "../core/filters/table.ts";
+import { REQUIREMENT_KEYS } from "../core/requirements/table.ts";
 
 /** Where in the front matter, and what. */
 export type Fault = [path: (string | number)[], message: string];
 
 const WRITES: Trigger[] = ["write", "create", "edit", "delete"];
 
-/** The triggers with which each filter can hold. */
-const GOES_WITH: Partial<Record<keyof Condition, Trigger[]>> = {
-  text: ["run", "write", "create", "edit", "call", "prompt"],
-  code: ["write", "create", "edit"],
-  removes: ["write", "edit", "delete"],
-  unsaved: ["run", "write", "edit", "delete"],
-};
-
-function impossible(condition: Condition, trigger: Trigger | undefined): keyof Condition | undefined {
-  const keys = Object.keys(condition) as (keyof Condition)[];
-  return trigger && keys.find((key) => GOES_WITH[key]?.includes(trigger) === false);
+function impossible(condition: Condition, trigger: Trigger | undefined): string | undefined {
+  return trigger && filtersOf(condition).find(({ triggers }) => triggers?.includes(trigger) === false)?.key;
 }
 
 /** Whether one effect can meet both triggers. A file effect also answers to the command that causes it. */
@@ -77,14 +70,16 @@ export function conditionFaults(when: Condition[], unless: Condition[]): Fault[]
 
 export function requirementFaults(when: Condition[], require: Requirement | undefined): Fault[] {
   if (!require) {
-    const endless = when.findIndex((condition) => condition.finish && !condition.changed && !condition.branch);
+    const endless = when.findIndex(
+      (each) => each.finish && !filtersOf(each).some(({ narrowsFinish }) => narrowsFinish),
+    );
     return endless < 0
       ? []
       : [[["when", endless, "finish"], 'this would refuse every finish. Add a "require" or a "changed".']];
   }
   if (when.length === 0) return [[["require"], '"require" needs a "when", which says before what it is required.']];
   if (Object.keys(require).length === 0)
-    return [[["require"], "require: is empty. Give it one of: ran, did, changed, approval, passes, invariant, judge."]];
+    return [[["require"], `require: is empty. Give it one of: ${REQUIREMENT_KEYS.join(", ")}.`]];
   return require.did?.flatMap((condition, index) => triggerFaults(["require", "did", index], condition)) ?? [];
 }
 

@@ -1,4 +1,5 @@
-import type { Condition, Requirement } from "../core/constraint.ts";
+import { type Condition, FILE_TRIGGERS, type Requirement, type Values } from "../core/constraint.ts";
+import { FILTERS } from "../core/filters/table.ts";
 import { excerpt } from "../core/redact.ts";
 import type { Fault } from "./constraint-checks.ts";
 
@@ -42,12 +43,21 @@ const REGEXES: Doubts = [
   [/^\\\\b|(?<!\\)\\\\[sdw][+*]/, "has doubled backslashes, which match a real one. In single quotes, type one."],
 ];
 
+const BY_KIND: { [Kind in keyof Values]?: Doubts } = {
+  globs: GLOBS,
+  branches: BRANCHES,
+  regexes: REGEXES,
+  codePatterns: [[/[(,] ?\.\.\. ?[,)]/, "has three dots. In an ast-grep pattern, $$$ stands for any arguments."]],
+};
+
 const BY_KEY: Record<string, Doubts> = {
   run: COMMANDS,
-  branch: BRANCHES,
-  code: [[/[(,] ?\.\.\. ?[,)]/, "has three dots. In an ast-grep pattern, $$$ stands for any arguments."]],
-  ...Object.fromEntries(["write", "create", "edit", "delete", "read", "in", "changed"].map((key) => [key, GLOBS])),
-  ...Object.fromEntries(["text", "removes", "prompt", "pattern"].map((key) => [key, REGEXES])),
+  ...Object.fromEntries(FILE_TRIGGERS.map((key) => [key, GLOBS])),
+  prompt: REGEXES,
+  pattern: REGEXES,
+  ...Object.fromEntries(
+    Object.entries(FILTERS).flatMap(([key, { value }]) => (BY_KIND[value] ? [[key, BY_KIND[value]]] : [])),
+  ),
 };
 
 /** Says how YAML itself changed the value at a path, if it did. */

@@ -1,5 +1,16 @@
 import * as z from "zod";
-import { AUDIT_SCOPES, RESPONSES, SEVERITIES, STATES } from "../core/constraint.ts";
+import {
+  AUDIT_SCOPES,
+  type Filters,
+  type KeyDefinition,
+  RESPONSES,
+  type Requirements,
+  SEVERITIES,
+  STATES,
+  type Values,
+} from "../core/constraint.ts";
+import { FILTERS } from "../core/filters/table.ts";
+import { REQUIREMENT_KEYS, REQUIREMENTS } from "../core/requirements/table.ts";
 import { splitPattern } from "../core/run-pattern.ts";
 import { branchesAsTyped, commandsAsTyped, globsAsTyped } from "./as-typed.ts";
 import { filled, mapping, oneOrMore, regex, scalar, word } from "./schema.ts";
@@ -25,35 +36,6 @@ const listOf = (item: typeof single, asTyped: (text: string) => string[], descri
     .describe(description);
 const globs = (description: string) => listOf(single, globsAsTyped, description);
 
-const condition = mapping(
-  {
-    run: listOf(command, commandsAsTyped, "A program runs with these words."),
-    write: globs("A path matching the glob is created, edited, moved or deleted."),
-    create: globs("A path matching the glob is created."),
-    edit: globs("An existing file matching the glob is changed."),
-    delete: globs("A path matching the glob is deleted or moved away."),
-    read: globs("The content of a path matching the glob is read."),
-    call: globs("A tool whose name matches the glob is called."),
-    prompt: list(regex, "A person's prompt matches the regex."),
-    pattern: list(regex, "The regex matches the action's raw text, as in Constraint Monitor."),
-    audit: list(word(AUDIT_SCOPES), "`constraints audit` runs for this scope."),
-    finish: z.literal(true, "can only be true").optional().describe("The agent is about to end its turn."),
-    text: list(regex, "The regex matches text that a write adds, or one argument or the input of a run or call."),
-    removes: list(regex, "The regex matches text that a write takes away."),
-    code: list(filled, "The ast-grep pattern matches code that a write adds."),
-    in: globs("The directory where the command runs, or the file, is under the glob."),
-    branch: listOf(single, branchesAsTyped, "The glob matches the branch acted on; for a push, the destination."),
-    changed: globs(
-      "Files matching the glob differ: since the session began, in the commit or push, or else from HEAD.",
-    ),
-    unsaved: z.boolean().optional().describe("The effect would destroy work that git doesn't hold."),
-    agent: list(filled, "The acting sub-agent has this name."),
-  },
-  Object.fromEntries(
-    ["ran", "did", "approval", "passes", "judge"].map((key) => [key, 'belongs under "require", not in a condition.']),
-  ),
-);
-
 /** Lines could mean all of them, or any. */
 const oneCommand = command.refine(
   (text) => !text.trim().includes("\n"),
@@ -74,23 +56,56 @@ const ran = z.union([
   }),
 ]);
 
-const requirement = mapping({
-  ran: list(ran, "The command provably succeeded on the files as they are now. A list means all."),
-  did: list(condition, "This happened earlier in the session. A list means any."),
-  changed: globs("Files matching the glob changed too."),
-  approval: list(filled, "A person ran `constraints approve NAME` for these same files. A list means all."),
-  passes: list(filled, "This shell command exits 0. It needs `constraints trust`. A list means all."),
-  invariant: list(
-    single.refine((file) => /\.[cm]?[jt]s$/i.test(file), "must be the path of a JavaScript or TypeScript file"),
-    "The invariants in this file hold over the session's history. It needs `constraints trust`. A list means all.",
-  ),
-  judge: z
-    .union([filled, z.literal(true)])
-    .optional()
-    .describe(
-      "What a model must find true of the action; true means the rule's own statement. It needs `constraints trust`.",
-    ),
-});
+const script = single.refine(
+  (file) => /\.[cm]?[jt]s$/i.test(file),
+  "must be the path of a JavaScript or TypeScript file",
+);
+
+/** A criterion may be `true`, which stands for the rule's own statement. */
+type Reader<Value> = z.ZodOptional<z.ZodType<Value extends string ? Value | true : Value>>;
+
+const READERS: { [Kind in keyof Values]: (description: string) => Reader<Values[Kind]> } = {
+  boolean: (description) => z.boolean().optional().describe(description),
+  texts: (description) => list(filled, description),
+  globs,
+  branches: (description) => listOf(single, branchesAsTyped, description),
+  regexes: (description) => list(regex, description),
+  codePatterns: (description) => list(filled, description),
+  scripts: (description) => list(script, description),
+  runs: (description) => list(ran, description),
+  conditions: (description) => list(condition, description),
+  criterion: (description) =>
+    z
+      .union([filled, z.literal(true)])
+      .optional()
+      .describe(description),
+};
+
+function shapeOf<Keys>(table: Record<keyof Keys, KeyDefinition<unknown>>) {
+  const definitions = Object.entries<KeyDefinition<unknown>>(table);
+  const readers = definitions.map(([key, { value, description }]) => [key, READERS[value](description)]);
+  return Object.fromEntries(readers) as { [Key in keyof Keys]: Reader<Keys[Key]> };
+}
+
+const condition = mapping(
+  {
+    run: listOf(command, commandsAsTyped, "A program runs with these words."),
+    write: globs("A path matching the glob is created, edited, moved or deleted."),
+    create: globs("A path matching the glob is created."),
+    edit: globs("An existing file matching the glob is changed."),
+    delete: globs("A path matching the glob is deleted or moved away."),
+    read: globs("The content of a path matching the glob is read."),
+    call: globs("A tool whose name matches the glob is called."),
+    prompt: list(regex, "A person's prompt matches the regex."),
+    pattern: list(regex, "The regex matches the action's raw text, as in Constraint Monitor."),
+    audit: list(word(AUDIT_SCOPES), "`constraints audit` runs for this scope."),
+    finish: z.literal(true, "can only be true").optional().describe("The agent is about to end its turn."),
+    ...shapeOf<Filters>(FILTERS),
+  },
+  Object.fromEntries(REQUIREMENT_KEYS.map((key) => [key, 'belongs under "require", not in a condition.'])),
+);
+
+const requirement = mapping(shapeOf<Requirements>(REQUIREMENTS));
 
 /** Keys of the prose-only Constraint Engine skill. They are kept in the file, and have no effect. */
 const SKILL_KEYS = `R C D r_count c_count d_count n_count c_unique_users sources tags scope intent slug type updated

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { type Condition, type Constraint, type Example, type State, triggerOf } from "../core/constraint.ts";
+import { lineFiltersOf } from "../core/filters/table.ts";
 import { conditionFaults, exampleFaults, requirementFaults } from "./constraint-checks.ts";
 import { conditionDoubts } from "./constraint-doubts.ts";
 import { frontMatter } from "./constraint-schema.ts";
@@ -16,9 +17,7 @@ export interface Placement {
 const UNREAD = 'this "when" isn\'t read. A file holds one rule, whose keys go between two lines of --- at its top.';
 
 function withImpliedTrigger(condition: Condition): Condition {
-  return !triggerOf(condition) && (condition.text || condition.removes || condition.code)
-    ? { write: ["**"], ...condition }
-    : condition;
+  return !triggerOf(condition) && lineFiltersOf(condition).length > 0 ? { write: ["**"], ...condition } : condition;
 }
 
 export function parseConstraint(text: string, { file, state, origin }: Placement): Parsed<Constraint> {

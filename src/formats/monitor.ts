@@ -1,13 +1,7 @@
 import * as z from "zod";
 import { LEVELS } from "../core/compliance.ts";
-import {
-  type Condition,
-  type Constraint,
-  type PatternLimits,
-  type Problem,
-  withConsequence,
-} from "../core/constraint.ts";
-import { type Enforcement, LEVEL_SEVERITIES, type MonitorRules } from "../core/monitor.ts";
+import { type Condition, type PatternLimits, type Problem, withConsequence } from "../core/constraint.ts";
+import { type Enforcement, LEVEL_SEVERITIES, type MonitorRule, type MonitorRules } from "../core/monitor.ts";
 import { looseMapping, oneOrMore, regex, scalar, word } from "./schema.ts";
 import { type Parsed, Yaml } from "./yaml.ts";
 
@@ -110,7 +104,7 @@ function conditionsOf(rule: Rule): Condition[] {
   return ast ? [...byPattern, { write: SCRIPTS, code: AST_PATTERNS[ast], limits }] : byPattern;
 }
 
-function constraintOf(rule: Rule, file: string, line: number, groups: Map<string, string>): Constraint {
+function constraintOf(rule: Rule, file: string, line: number, groups: Map<string, string>): MonitorRule {
   const statement = (rule.message ?? rule.description ?? rule.id).trim();
   const when = conditionsOf(rule);
   const judge = `What the pattern ${rule.pattern} matched is a false alarm: the action doesn't really break the rule "${statement}"`;
@@ -152,7 +146,7 @@ export function parseMonitor(text: string, file: string, last?: MonitorRules): P
       ?.flatMap((each) => group.safeParse(each).data ?? [])
       .map(({ id, name }) => [id, name ?? id]),
   );
-  const rules = new Map<string, { constraint: Constraint; enabled: boolean }>();
+  const rules = new Map<string, { constraint: MonitorRule; enabled: boolean }>();
   for (const [index, raw] of whole.value.constraints.entries()) {
     const path = ["constraints", index];
     const { value, problems: own } = yaml.readPart(path, merged(raw), monitorRule);

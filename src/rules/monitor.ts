@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import type { Level } from "../core/compliance.ts";
 import type { Constraint, Problem } from "../core/constraint.ts";
 import { memo } from "../core/memo.ts";
 import { ENFORCEMENT_FILE, type Enforcement, MONITOR_FILES, type MonitorRules, responseFor } from "../core/monitor.ts";
@@ -19,7 +18,8 @@ const enforced = memo((rules: MonitorRules) =>
     const settings = { ...rules.enforcement, ...override };
     const constraints = rules.constraints.map((each) => ({
       ...each,
-      response: responseFor(each.level as Level, settings),
+      response: responseFor(each.level, settings),
+      violationFields: { message: each.statement, level: each.level, suggestion: each.advice || undefined },
     }));
     return { constraints, disabled: settings.enabled === false ? constraints.map(({ id }) => id) : rules.disabled };
   }),

@@ -1,4 +1,5 @@
-import { type Condition, type Example, type Requirement, triggerOf } from "../../core/constraint.ts";
+import { type Example, triggerOf } from "../../core/constraint.ts";
+import { requirementsOf } from "../../core/requirements/table.ts";
 import { describeCondition } from "../../core/violation.ts";
 import { type Common, define, print, type Register } from "../command.ts";
 
@@ -8,28 +9,6 @@ function section(heading: string, items: string[]): string[] {
 
 function exampleLine({ line: _, ...example }: Example): string {
   return triggerOf(example) === "run" && !example.given ? (example.run ?? "") : JSON.stringify(example);
-}
-
-function requirementLines({
-  ran = [],
-  did = [],
-  changed,
-  approval = [],
-  passes = [],
-  invariant = [],
-  judge,
-}: Requirement = {}): string[] {
-  return [
-    ...ran.map(({ any, ...rest }) =>
-      [`ran: ${any.join(" or ")}`, describeCondition(rest as Condition)].filter(Boolean).join("; "),
-    ),
-    ...(did.length > 0 ? [`did: ${did.map(describeCondition).join(" or ")}`] : []),
-    ...(changed ? [`changed: ${changed.join(", ")}`] : []),
-    ...approval.map((name) => `approval: ${name}`),
-    ...passes.map((command) => `passes: ${command}`),
-    ...invariant.map((file) => `invariant: ${file}`),
-    ...(judge ? [`judge: ${judge}`] : []),
-  ];
 }
 
 export const show: Register = (parent, { engine }) => {
@@ -61,7 +40,12 @@ export const show: Register = (parent, { engine }) => {
         ...Object.entries(facts).flatMap(([label, value]) => (value ? `${label}: ${value}` : [])),
         ...section("When", rule.when.map(describeCondition)),
         ...section("Unless", rule.unless.map(describeCondition)),
-        ...section("Require", requirementLines(rule.require)),
+        ...section(
+          "Require",
+          requirementsOf(rule.require).flatMap(({ key, wanted, describe }) =>
+            describe(wanted).map((line) => `${key}: ${line}`),
+          ),
+        ),
         ...section("Stops", rule.examples.stop.map(exampleLine)),
         ...section("Passes", rule.examples.pass.map(exampleLine)),
       ]);

@@ -1,7 +1,9 @@
 import { type Condition, type Constraint, triggerOf } from "../../core/constraint.ts";
+import { filtersOf, lineFiltersOf } from "../../core/filters/table.ts";
+import { requirementsOf } from "../../core/requirements/table.ts";
 
-export function readsContent({ text, removes, code, pattern }: Condition): boolean {
-  return (text ?? removes ?? code ?? pattern) !== undefined;
+export function readsContent(condition: Condition): boolean {
+  return condition.pattern !== undefined || lineFiltersOf(condition).length > 0;
 }
 
 /** A rule about the files in a commit is, to an audit, about the files in the change. */
@@ -17,12 +19,14 @@ function asWrite(condition: Condition, { unless }: Constraint): Condition {
  */
 export function contentForms(constraint: Constraint): Constraint[] {
   const { when, require, pack, response } = constraint;
-  if (pack === "guard" || require?.ran || require?.did || require?.approval || require?.invariant) return [];
+  if (pack === "guard" || requirementsOf(require).some(({ needsSession }) => needsSession)) return [];
   return when.flatMap((written): Constraint[] => {
     const condition = asWrite(written, constraint);
     const trigger = triggerOf(condition) ?? "";
     if (!["write", "create", "edit", "delete", "pattern"].includes(trigger)) return [];
-    if (condition.unsaved || condition.agent || condition.limits?.on === "prompt") return [];
+    // A filter that is set to false, such as `unsaved: false`, can hold without a session.
+    const needsSession = filtersOf(condition).some((filter) => filter.needsSession && condition[filter.key]);
+    if (needsSession || condition.limits?.on === "prompt") return [];
     if (pack && !readsContent(condition)) return [];
     const mayBeGenerated = (written.write ?? written.edit) && !readsContent(condition) && !require;
     return [{ ...constraint, when: [condition], response: mayBeGenerated && response !== "log" ? "warn" : response }];

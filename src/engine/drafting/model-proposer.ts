@@ -1,5 +1,6 @@
 import { InputError, messageOf } from "../../core/errors.ts";
 import { redact } from "../../core/redact.ts";
+import { REQUIREMENT_KEYS, REQUIREMENTS, runsCode } from "../../core/requirements/table.ts";
 import type { Proposal, Reading } from "../../learn/proposal.ts";
 import { ROLES } from "../../learn/roles.ts";
 import { ask } from "../../model/index.ts";
@@ -35,8 +36,10 @@ async function tried(
   if (!rule) return { faults };
   const { statement, advice, severity, response, when, unless, require } = rule;
   if (when.length === 0) return { faults: ['It has no "when", so it checks nothing.'] };
-  if (Object.keys(require ?? {}).some((key) => !["ran", "did", "changed", "approval"].includes(key)))
-    return { faults: ['It may require only "ran", "did", "changed" and "approval".'] };
+  if (runsCode(rule)) {
+    const allowed = REQUIREMENT_KEYS.filter((key) => !REQUIREMENTS[key].runs).map((key) => `"${key}"`);
+    return { faults: [`It may require only ${new Intl.ListFormat("en-GB").format(allowed)}.`] };
+  }
   const all = {
     stop: [...(examples?.stop ?? []), ...rule.examples.stop],
     pass: [...(examples?.pass ?? []), ...rule.examples.pass],

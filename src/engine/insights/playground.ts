@@ -3,6 +3,7 @@ import type { Constraint } from "../../core/constraint.ts";
 import { type Decision, decide } from "../../core/decide.ts";
 import { type Effect, isFileEffect } from "../../core/effect.ts";
 import { excerpt } from "../../core/redact.ts";
+import { runsCode } from "../../core/requirements/table.ts";
 import { parseRule } from "../drafting/rule-text.ts";
 import { faultsOf } from "../drafting/verify.ts";
 import { evaluate, type Setting } from "../evaluate.ts";
@@ -28,8 +29,6 @@ export interface RuleTrial {
 }
 
 const MOST_EFFECTS = 100;
-
-const runsCode = ({ require }: Constraint) => Boolean(require?.passes ?? require?.judge ?? require?.invariant);
 
 function shown(workspace: Workspace, effect: Effect): Exploration["effects"] {
   const via = effect.via && excerpt(effect.via.source);

@@ -1,0 +1,48 @@
+import { basesOf, type Context } from "../context.ts";
+import { type BranchTarget, type Effect, isFileEffect, placeOf } from "../effect.ts";
+import { matchesGlobs } from "../glob.ts";
+import { memo } from "../memo.ts";
+import { anyWildcard, wildcards } from "../wildcard.ts";
+
+export type Side = "when" | "unless";
+
+/** A worker's name is its file's, so its letter case can't be relied on. */
+const namesOf = memo((globs: string[]) => anyWildcard(globs.map((glob) => glob.toLowerCase())));
+
+export function isAgent(names: string[], { agent, worker }: Pick<Context, "agent" | "worker">): boolean {
+  return [agent, worker].some((name) => name !== undefined && namesOf(names)(name.toLowerCase()));
+}
+
+export function isIn(globs: string[], effect: Effect, context: Context): boolean | undefined {
+  const place = placeOf(effect);
+  if (place === undefined) return undefined;
+  return matchesGlobs(globs, place, basesOf(place, context), !isFileEffect(effect) || effect.tree);
+}
+
+function branchesOf(effect: Effect, { facts, territory }: Context): (string | undefined)[] {
+  const place = placeOf(effect);
+  const resolve = (target?: BranchTarget): (string | undefined)[] => {
+    if (typeof target === "object") return [target.name];
+    if (target === "unknown" || place === undefined) return [undefined];
+    // A file outside the project is on none of its branches.
+    if (isFileEffect(effect) && territory.rootOf(place) === undefined) return [];
+    return facts.branches(place, target) ?? [undefined];
+  };
+  return effect.branches?.flatMap(resolve) ?? resolve();
+}
+
+/** A push may act on several branches: one is enough for `when`, and `unless` must cover them all. */
+export function branchMatches(globs: string[], effect: Effect, context: Context, side: Side): boolean {
+  const names = branchesOf(effect, context);
+  if (side === "when") return names.some((name) => name === undefined || wildcards(globs)(name));
+  return names.length > 0 && names.every((name) => name !== undefined && wildcards(globs)(name));
+}
+
+/** Some of the unsaved work that the effect would destroy; undefined when that can't be read. */
+export function lostWork(effect: Effect, { facts }: Context): string[] | undefined {
+  for (const loss of effect.losses ?? []) {
+    const lost = facts.unsaved(loss);
+    if (lost?.length !== 0) return lost;
+  }
+  return [];
+}

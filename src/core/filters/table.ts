@@ -1,0 +1,130 @@
+import { anyChanged } from "../changes.ts";
+import { addedCode } from "../code-match.ts";
+import type { Condition, Filters, KeyDefinition, Trigger } from "../constraint.ts";
+import type { Context } from "../context.ts";
+import type { Effect, FileEffect } from "../effect.ts";
+import { changedLine, matchesText } from "../text-match.ts";
+import { branchMatches, isAgent, isIn, lostWork, type Side } from "./predicates.ts";
+
+interface CommonFilter<Value> extends KeyDefinition<Value> {
+  /** The only triggers with which it can hold. Any other is refused when the rule is read. */
+  triggers?: Trigger[];
+  /** It can stop holding, so a rule may forbid `finish` with it and still let the turn end. */
+  narrowsFinish?: true;
+  /** What it adds to the description of a violation. `list` names a few files. */
+  note?(value: Value, effect: Effect, context: Context, list: (files: string[]) => string): string | undefined;
+}
+
+interface EffectFilter<Value> extends CommonFilter<Value> {
+  /** It needs no file's content and no git command, so it is tried before the others. */
+  cheap?: true;
+  /** Undefined means that a fact can't be read: the filter then holds in `when` and fails in `unless`. */
+  holds(value: Value, effect: Effect, context: Context, side: Side): boolean | undefined;
+}
+
+/** A filter on the lines that a write changes. An `unless` excuses these line by line. */
+interface LineFilter<Value> extends CommonFilter<Value> {
+  change: "adding" | "removing";
+  /** A line that matches, other than those that the regexes in `excuses` match. */
+  find(value: Value, effect: FileEffect, excuses: string[][], context: Context): string | undefined;
+}
+
+/** A filter never runs a project's code or asks a model: only a requirement can, since that needs trust. */
+type Filter<Value> = EffectFilter<Value> | LineFilter<Value>;
+
+/** Add new filters at the end: a condition's keys are stored in the history in this order. */
+export const FILTERS: { [Key in keyof Filters]: Filter<Filters[Key]> } = {
+  text: {
+    value: "regexes",
+    description: "The regex matches text that a write adds, or one argument or the input of a run or call.",
+    triggers: ["run", "write", "create", "edit", "call", "prompt"],
+    needsSession: false,
+    change: "adding",
+    find: (...args) => changedLine("text", ...args),
+  },
+  removes: {
+    value: "regexes",
+    description: "The regex matches text that a write takes away.",
+    triggers: ["write", "edit", "delete"],
+    needsSession: false,
+    change: "removing",
+    find: (...args) => changedLine("removes", ...args),
+  },
+  code: {
+    value: "codePatterns",
+    description: "The ast-grep pattern matches code that a write adds.",
+    triggers: ["write", "create", "edit"],
+    needsSession: false,
+    change: "adding",
+    find: (patterns, effect, excuses, context) =>
+      addedCode(patterns, effect, (line) => excuses.some((regexes) => matchesText(regexes, line, context)), context),
+  },
+  in: {
+    value: "globs",
+    description: "The directory where the command runs, or the file, is under the glob.",
+    needsSession: false,
+    cheap: true,
+    holds: isIn,
+  },
+  branch: {
+    value: "branches",
+    description: "The glob matches the branch acted on; for a push, the destination.",
+    needsSession: false,
+    narrowsFinish: true,
+    holds: branchMatches,
+  },
+  changed: {
+    value: "globs",
+    description: "Files matching the glob differ: since the session began, in the commit or push, or else from HEAD.",
+    needsSession: false,
+    narrowsFinish: true,
+    holds: (globs, effect, context) => anyChanged(globs, effect, context),
+  },
+  unsaved: {
+    value: "boolean",
+    description: "The effect would destroy work that git doesn't hold.",
+    triggers: ["run", "write", "edit", "delete"],
+    needsSession: true,
+    holds(unsaved, effect, context) {
+      const lost = lostWork(effect, context);
+      return lost && lost.length > 0 === unsaved;
+    },
+    note(unsaved, effect, context, list) {
+      if (!unsaved) return undefined;
+      const lost = lostWork(effect, context);
+      return lost ? `which would lose ${list(lost)}` : "and git can't show that what it destroys is saved";
+    },
+  },
+  agent: {
+    value: "texts",
+    description: "The acting sub-agent has this name.",
+    needsSession: true,
+    cheap: true,
+    holds: (names, _, context) => isAgent(names, context),
+  },
+};
+
+const ALL = (Object.keys(FILTERS) as (keyof Filters)[]).map((key) => ({ ...(FILTERS[key] as Filter<unknown>), key }));
+const ON_EFFECTS = ALL.filter((filter) => "holds" in filter);
+const BY_COST = { cheap: ON_EFFECTS.filter(({ cheap }) => cheap), other: ON_EFFECTS.filter(({ cheap }) => !cheap) };
+
+export const filtersOf = (condition: Condition) => ALL.filter(({ key }) => condition[key] !== undefined);
+
+/** Those for removed lines come first, so that a violation quotes an added line if there is one. */
+export function lineFiltersOf(condition: Condition) {
+  const filters = filtersOf(condition).filter((filter) => "find" in filter);
+  return ["removing", "adding"].flatMap((wanted) => filters.filter(({ change }) => change === wanted));
+}
+
+export function filtersHold(
+  cost: keyof typeof BY_COST,
+  condition: Condition,
+  effect: Effect,
+  context: Context,
+  side: Side,
+): boolean {
+  return BY_COST[cost].every(
+    ({ key, holds }) =>
+      condition[key] === undefined || (holds(condition[key], effect, context, side) ?? side === "when"),
+  );
+}
