@@ -1,6 +1,6 @@
 import { passwordsIn } from "./passwords.ts";
 
-const MARK = "[redacted]";
+export const MARK = "[redacted]";
 const SECRET_NAME = String.raw`[\w.-]{0,40}(?:token|secret|passw(?:or)?d|passphrase|pwd|pass(?![a-z])|credential|auth(?!or)|cookie|signature|(?:api|access|private|license|account)[_-]?key|_(?:key|pat|pw)(?![a-z]))[\w.-]{0,40}`;
 /** As in `auth.ts:12` and `test_token.py::test_expiry`. */
 const SOURCE_FILE = String.raw`[\w.-]{1,80}\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|php|c|cpp|h|md)`;
@@ -51,7 +51,7 @@ export function redact(text: string): string {
   return named.replace(/[A-Za-z0-9+]{20,}/g, (word) => (looksRandom(word) ? MARK : word));
 }
 
-/** A short, single-line, redacted form of any text: fit to show, log and store. */
+/** A short, single-line, redacted form of any text: fit to show. What is stored also goes through `cleanEvent`. */
 export function excerpt(text: string, length = 240): string {
   // Cutting first would split a secret and hide it from the patterns, so the cut is made well past the shown part.
   const head = text.length > length * 8 ? text.slice(0, length * 8).replace(/\S{1,200}$/, "…") : text;

@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, renameSync, statSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { LOG_FOLDER } from "../core/config.ts";
 import { messageOf } from "../core/errors.ts";
+import { cleanStop } from "../core/stored-text.ts";
 import { appendWhole, writeAtomically } from "../formats/files.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -16,6 +17,12 @@ export function makeLogFolder(root: string): string {
   return folder;
 }
 
+/** The log's files that exist. A cloned repository's link could lead to any file, so a link isn't one. */
+export function blockedLogs(root: string): string[] {
+  const files = ["blocked.log", "blocked.log.1"].map((name) => join(root, LOG_FOLDER, name));
+  return files.filter((file) => lstatSync(file, { throwIfNoEntry: false })?.isFile());
+}
+
 function appendLine(file: string, line: string): void {
   if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MOST_BYTES) renameSync(file, `${file}.1`);
   appendWhole(file, `${line}\n`, 0o600);
@@ -27,7 +34,7 @@ export function logLine({ project, runtime, failures }: Workspace, fields: objec
   try {
     appendLine(
       join(makeLogFolder(project.root), "blocked.log"),
-      JSON.stringify({ timestamp: new Date(runtime.now()).toISOString(), ...fields }),
+      JSON.stringify({ timestamp: new Date(runtime.now()).toISOString(), ...cleanStop(fields) }),
     );
   } catch (error) {
     failures.add(`blocked.log can't be written: ${messageOf(error)}`);

@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { conceal } from "../core/conceal.ts";
 import { excerpt } from "../core/redact.ts";
 
 export type Details = Record<string, string | number | boolean | undefined>;
@@ -39,6 +40,6 @@ export function debug(message: string, details: Details = {}): void {
   if (readers === 0) return;
   const values = Object.entries(details)
     .filter(([, value]) => value !== undefined)
-    .map(([name, value]) => ` ${name}=${typeof value === "string" ? JSON.stringify(excerpt(value)) : value}`);
+    .map(([name, value]) => ` ${name}=${typeof value === "string" ? JSON.stringify(conceal(excerpt(value))) : value}`);
   write(`${new Date().toISOString()} debug [${process.pid}] ${message}${values.join("")}\n`);
 }

@@ -1,4 +1,5 @@
 import type { EventData, EventKind, EventQuery, NewEvent, StoredEvent } from "../core/events.ts";
+import { cleanEvent } from "../core/stored-text.ts";
 import type { Runtime } from "./runtime.ts";
 
 export interface Entry<Kind extends EventKind = EventKind> {
@@ -39,9 +40,10 @@ export class Journal {
     return isNew;
   }
 
+  /** Every event is made here, so that none is stored with a secret. */
   async eventOf({ key, time = this.runtime.now(), ...entry }: Entry): Promise<NewEvent> {
     const id = key === undefined ? (await import("node:crypto")).randomUUID() : await this.idOf({ ...entry, key });
-    return { ...entry, id, time, repository: this.repository };
+    return cleanEvent({ ...entry, id, time, repository: this.repository });
   }
 
   /** Newest first. */

@@ -1,3 +1,4 @@
+import { conceal } from "../core/conceal.ts";
 import type { Constraint } from "../core/constraint.ts";
 import { InputError, messageOf } from "../core/errors.ts";
 import type { StoredEvent } from "../core/events.ts";
@@ -69,7 +70,12 @@ async function grant(
     asStored: true,
   });
   const stopped = stops.find((event) => event.session !== undefined && event.data.host !== undefined)?.session;
-  const data = { reason: excerpt(why, 500), duration, by: workspace.person, ...privacyMark(workspace, constraint) };
+  const data = {
+    reason: conceal(excerpt(why, 500)),
+    duration,
+    by: workspace.person,
+    ...privacyMark(workspace, constraint),
+  };
   const event = {
     kind: "override" as const,
     rule: constraint.id,

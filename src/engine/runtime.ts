@@ -36,8 +36,8 @@ export class Runtime {
 
   /** Loading SQLite takes longer than a decision, so it happens only when there is something to store or look up. */
   async store(): Promise<Store> {
-    this.opening ??= import("../store/store.ts")
-      .then(({ Store }) => Store.open(this.storeFile))
+    this.opening ??= import("../store/clean-up.ts")
+      .then(({ openCleaned }) => openCleaned(this.storeFile))
       .catch((error) => {
         this.opening = undefined;
         const hint = /I\/O|unable to open/.test(messageOf(error)) ? ". Is the disk full, or read-only?" : "";

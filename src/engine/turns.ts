@@ -2,6 +2,7 @@ import type { Action, Caller } from "../core/action.ts";
 import { type Condition, type Constraint, triggerOf } from "../core/constraint.ts";
 import type { StoredEvent } from "../core/events.ts";
 import { redact } from "../core/redact.ts";
+import { shapeOfAction } from "../core/stored-text.ts";
 import { describeAction } from "./describe.ts";
 import { evaluate } from "./evaluate.ts";
 import { projectJurisdiction } from "./jurisdictions.ts";
@@ -71,7 +72,7 @@ async function noteNext(
 ): Promise<void> {
   if (!stop) return;
   const known = await journal.last({ kind: "sequel", session, since: stop.time, after: stop.seq });
-  if (!known || known.data.action === stop.data.action)
+  if (!known || known.data.action === shapeOfAction(stop.data.action))
     await journal.append({ kind: "sequel", session, key: stop.id, data: { action: describeAction(action) } });
 }
 

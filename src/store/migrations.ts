@@ -20,6 +20,8 @@ export const MIGRATIONS = [
    CREATE INDEX events_by_age ON events (kind, time);`,
   MEMORY_TABLES,
   INSIGHT_TABLES,
+  // The events up to this `seq` may hold secrets, which clean-up.ts removes.
+  "CREATE TABLE unclean AS SELECT seq FROM events ORDER BY seq DESC LIMIT 1",
 ];
 
 export function migrate(database: Database.Database, migrations = MIGRATIONS): void {

@@ -1,10 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { cleanTrace } from "../../src/core/stored-text.ts";
 import { gistOf } from "../../src/learn/observe/gist.ts";
 import { edit, failed, found, ok, rejected, say } from "./support.ts";
 
-/** The history keeps only the gist of an output, and live detection must find the same in it. */
-const asStored = (trace) => ({ ...trace, output: trace.outcome === "rejected" ? trace.output : gistOf(trace) });
+/** The history keeps only the shape of a command and the gist of its output, and live detection must find the same in them. */
+const asStored = (trace) =>
+  cleanTrace({ ...trace, output: trace.outcome === "rejected" ? trace.output : gistOf(trace) });
 const table = (cases) =>
   test.each(cases)("%s", (_, moves, ...expected) =>
     expect([found(moves), found(moves, asStored)]).toEqual([expected, expected]),

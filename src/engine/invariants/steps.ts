@@ -1,3 +1,4 @@
+import { conceal } from "../../core/conceal.ts";
 import { type Analysis, isFileEffect, type RunEffect } from "../../core/effect.ts";
 import type { Step, StepOutcome } from "../../core/events.ts";
 import { displayPath } from "../../core/paths.ts";
@@ -6,6 +7,9 @@ import { excerpt, redact } from "../../core/redact.ts";
 import type { Workspace } from "../workspace.ts";
 
 const MOST = { commands: 100, files: 500 };
+
+/** The action that is being judged must read the same as the stored ones that it is compared with. */
+const asStored = (command: string) => conceal(excerpt(command, 500));
 
 /** What invariants are shown of an action. A command in a line has the line's outcome only where that is certain. */
 export function stepOf({ effects, proven = [] }: Analysis, outcome: StepOutcome, workspace: Workspace): Step {
@@ -17,7 +21,7 @@ export function stepOf({ effects, proven = [] }: Analysis, outcome: StepOutcome,
   const commands = effects
     .filter((effect) => effect.kind === "run")
     .slice(0, MOST.commands)
-    .map((run) => ({ text: excerpt([run.names[0], ...run.args].join(" "), 500), outcome: outcomeOf(run) }));
+    .map((run) => ({ text: asStored([run.names[0], ...run.args].join(" ")), outcome: outcomeOf(run) }));
   const files = effects
     .filter(isFileEffect)
     .filter(({ incidental }) => !incidental)
@@ -28,5 +32,5 @@ export function stepOf({ effects, proven = [] }: Analysis, outcome: StepOutcome,
     }));
   const line = effects.find((effect) => effect.kind === "line");
   const tool = effects.find((effect) => effect.kind === "call")?.tool;
-  return { command: line && excerpt(line.text, 500), tool, outcome, commands, files };
+  return { command: line && asStored(line.text), tool, outcome, commands, files };
 }

@@ -1,8 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { conceal } from "../../core/conceal.ts";
 import type { Problem } from "../../core/constraint.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Sheet } from "../../core/observation.ts";
+import { cleanOccurrence } from "../../core/stored-text.ts";
 import { attempt } from "../../facts/disk.ts";
 import { appendWhole, readText, writeNew } from "../../formats/files.ts";
 import { parseLearnings } from "../../formats/learnings.ts";
@@ -12,6 +14,7 @@ import { scrubbed } from "../../learn/observe/privacy.ts";
 import type { Workspace } from "../workspace.ts";
 import { observationsFolder } from "./places.ts";
 
+const OBSERVATION_FILE = /^OBS-.*\.md$/i;
 const MOST_BYTES = 20_000_000;
 
 function textOf(file: string): string {
@@ -33,14 +36,20 @@ export function readSheets(workspace: Workspace): { files: Sheet[]; entries: She
     problems.push({ file, message });
     return message;
   };
-  const files = entriesIn(folder, /^OBS-.*\.md$/i).map((entry): Sheet => {
+  const files = entriesIn(folder, OBSERVATION_FILE).map((entry): Sheet => {
     const [file, id] = [join(folder, entry.name), entry.name.slice(0, -3).toUpperCase()];
     try {
       // A cloned repository's link could have us add lines to any file.
       if (!entry.isFile()) throw new Error("it isn't a plain file");
       const parsed = parseObservation(textOf(file), file, id);
       problems.push(...parsed.problems);
-      return parsed.sheet;
+      // An earlier version may have written a secret here, and it mustn't reach a draft or a model.
+      const { title, occurrences } = parsed.sheet;
+      return {
+        ...parsed.sheet,
+        title: title && conceal(title),
+        occurrences: occurrences.map((each) => cleanOccurrence(each)),
+      };
     } catch (error) {
       return { names: [id], links: [], occurrences: [], votes: [], file, locked: unread(file, error) };
     }
@@ -49,13 +58,23 @@ export function readSheets(workspace: Workspace): { files: Sheet[]; entries: She
   const entries = entriesIn(join(folder, ".."), /^(ERRORS|LEARNINGS)\.md$/i).flatMap(({ name }) => {
     const file = join(folder, "..", name);
     try {
-      return parseLearnings(textOf(file), name, (text) => scrubbed(text, place));
+      return parseLearnings(textOf(file), name, (text) => conceal(scrubbed(text, place)));
     } catch (error) {
       unread(file, error);
       return [];
     }
   });
   return { files, entries, problems };
+}
+
+/** The observation files with a value that would no longer be written. */
+export function filesToCheck(workspace: Workspace): string[] {
+  const folder = observationsFolder(workspace);
+  return entriesIn(folder, OBSERVATION_FILE).flatMap((entry) => {
+    const file = join(folder, entry.name);
+    const found = entry.isFile() ? attempt(() => parseObservation(textOf(file), file, "").sheet.occurrences) : [];
+    return found?.some((each) => occurrenceLine(each) !== occurrenceLine(cleanOccurrence(each))) ? file : [];
+  });
 }
 
 /** Adds to the observation's file whatever none of its files has. Nothing that is there is ever rewritten. */

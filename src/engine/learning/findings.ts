@@ -1,4 +1,5 @@
 import { keyOf, type Occurrence } from "../../core/observation.ts";
+import { cleanOccurrence } from "../../core/stored-text.ts";
 import { IMAGINED_ROOT, ImaginedFacts } from "../../facts/imagined-facts.ts";
 import type { Finding } from "../../learn/observe/detector.ts";
 import { scrubbed } from "../../learn/observe/privacy.ts";
@@ -25,8 +26,9 @@ export async function keepFindings(
   { findings, answered, trail }: Pick<Watcher, "findings" | "answered" | "trail">,
 ): Promise<Occurrence[]> {
   const { home } = workspace.environment;
-  const occurrenceOf = ({ trace: { call, cwd, time }, signal, ...texts }: Finding): Occurrence => {
-    const clean = (text?: string) => (text && scrubbed(text, { cwd, home })) || undefined;
+  const occurrenceOf = ({ trace: { call, cwd, time, kind, text }, ...found }: Finding): Occurrence => {
+    const clean = (each?: string) => (each && scrubbed(each, { cwd, home })) || undefined;
+    const { signal, ...texts } = cleanOccurrence(found, kind === "shell" ? text : "");
     const subject = clean(texts.subject) ?? "";
     const evidence = {
       action: clean(texts.action),

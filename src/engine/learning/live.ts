@@ -3,11 +3,13 @@ import { messageOf } from "../../core/errors.ts";
 import type { Trace } from "../../core/observation.ts";
 import { join } from "../../core/paths.ts";
 import { redact } from "../../core/redact.ts";
+import { cleanTrace } from "../../core/stored-text.ts";
 import type { Step } from "../../core/transcript.ts";
 import type { HookEvent, Moment } from "../../hosts/host.ts";
 import { type Fields, optional } from "../../hosts/payload.ts";
 import { printedBy } from "../../hosts/printed.ts";
 import { ASKS_CI, seemsFailed, tracesOf } from "../../learn/observe/trace.ts";
+import { blockedLogs } from "../blocked-log.ts";
 import type { Workspace } from "../workspace.ts";
 import { observationsFolder } from "./places.ts";
 
@@ -33,16 +35,16 @@ function stepOf(event: Exclude<Event, { kind: "start" }>, payload: Fields, sessi
   return { ...said, kind: "call", action, tool: { name: "", input: {} }, outcome: "unknown", ...ending };
 }
 
-/** Redacted, and without what no detector would use: a prompt that corrects nothing, and all of an output but its errors. */
+/** Without secrets, and without what no detector would use: a prompt that corrects nothing, and all of an output but its errors. */
 async function kept(workspace: Workspace, trace: Trace, session: string, agent: string): Promise<Trace> {
-  const plain = { ...trace, text: redact(trace.text), output: undefined };
+  const plain = cleanTrace({ ...trace, output: undefined });
   if (trace.kind === "prompt")
     return plain.text && (await (await review()).corrects(workspace, session, agent, plain))
       ? plain
       : { ...plain, text: "" };
   if (!seemsFailed(trace) && !ASKS_CI.test(trace.text)) return plain;
   const { gistOf } = await import("../../learn/observe/gist.ts");
-  return { ...plain, output: gistOf({ ...trace, output: redact(trace.output ?? "") }) };
+  return cleanTrace({ ...trace, output: gistOf({ ...trace, output: redact(trace.output ?? "") }) });
 }
 
 async function mayConclude({ journal }: Workspace, trace: Trace, session: string, rule: string): Promise<boolean> {
@@ -77,6 +79,17 @@ async function watch(workspace: Workspace, event: Event, moment: Moment, payload
     : [];
 }
 
+/** Goes over the files in which earlier versions may have left secrets. It does so again when its notice has expired. */
+async function reviewOnce(workspace: Workspace): Promise<string[]> {
+  const { journal, project } = workspace;
+  const key = `old files in ${project.root}`;
+  const hasFiles = existsSync(observationsFolder(workspace)) || blockedLogs(project.root).length > 0;
+  if (!hasFiles || (await journal.keyed("notice", key))) return [];
+  const notices = (await import("../old-files.ts")).reviewOldFiles(workspace);
+  await journal.append({ kind: "notice", key, data: { text: "old files" } });
+  return notices;
+}
+
 /** Looks for mistakes at any moment but that before a tool call. Returns what the person should hear. It changes no verdict. */
 export async function learnLive(
   workspace: Workspace,
@@ -85,7 +98,8 @@ export async function learnLive(
   payload: Fields,
 ): Promise<string[]> {
   try {
-    return await watch(workspace, event, moment, payload);
+    const old = event.kind === "start" ? await reviewOnce(workspace) : [];
+    return [...old, ...(await watch(workspace, event, moment, payload))];
   } catch (error) {
     // A store that fails has been reported already.
     if (workspace.failures.size > 0) return [];

@@ -4,7 +4,7 @@ import type { Run } from "./runs.ts";
 export const ASKS_ADDRESS = /\b(api|curl|wget)\s[^/\n]{0,200}\/\S*/;
 
 const CLIENT = /^(gh api|glab api|curl|wget)\b/;
-const IDENTIFIER = /^(\d+|(?=.*\d)[\da-f-]{7,}|.*\$.*)$/i;
+const IDENTIFIER = /^(\d+|(?=.*\d)[\da-f-]{7,}|.*\$.*|\[redacted\])$/i;
 
 /** The client and the address that a command asks for, with `N` for each id: `gh api repos/OWNER/REPO/pulls/N`. */
 export function addressOf({ head, words, operands }: Run): string | undefined {

@@ -1,5 +1,6 @@
 import type { Condition, Example } from "../../core/constraint.ts";
 import type { Occurrence, Signal } from "../../core/observation.ts";
+import { MARK } from "../../core/redact.ts";
 import { escapeRegex } from "../../core/regex.ts";
 import type { Proposal } from "../proposal.ts";
 import { addressOf, isRearranged } from "./address.ts";
@@ -64,7 +65,7 @@ function edits({ subject }: Lesson, statement: string, advice: string): Plan {
   return { statement, advice, logic: [forbid({ write: [glob] })], stop, spares: { read: stop[0]?.write } };
 }
 
-function address({ subject, fixes }: Lesson): Plan {
+function address({ subject, failures, fixes }: Lesson): Plan {
   const [client, path] = split(subject);
   const segment = (name: string) =>
     name === "N"
@@ -78,6 +79,8 @@ function address({ subject, fixes }: Lesson): Plan {
     statement: right
       ? `Always ask for \`${split(right)[1]}\` in place of \`${path}\``
       : `Always ask \`${client}\` for a path that exists`,
+    // An id that was redacted wouldn't match the rule, so the examples get another.
+    stop: examplesOf(failures.map((run) => ({ ...run, text: run.text.replaceAll(`/${MARK}`, "/1") }))),
     advice: `\`${path}\` answers 404.${worked(fixes)}`,
     logic: [forbid({ run: [client], text: [String.raw`(^|/)${path.split("/").map(segment).join("/")}/?(\?|$)`] })],
   };
@@ -90,7 +93,8 @@ function skipped({ subject, failures, fixes }: Lesson): Plan | undefined {
     .filter((each) => each.head === fixes[0]?.head && checksOf(each).includes(subject as Check))
     .sort((a, b) => a.words.length - b.words.length);
   if (!ship || !check) return undefined;
-  const command = commandLine(check.words);
+  // Nobody could run a command with a redacted value in it.
+  const command = check.words.join().includes(MARK) ? check.head : commandLine(check.words);
   return {
     statement: `Always run ${subject} before ${split(ship.head)[1]}`,
     advice: `Run \`${command}\` first, then retry.`,

@@ -1,0 +1,69 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { shapeOf } from "../../src/core/command-shape.ts";
+import { conceal, concealAbout } from "../../src/core/conceal.ts";
+import { PLANTED } from "./planted.ts";
+
+test.each([shapeOf, conceal])("%o leaves none of the planted secrets", (clean) => {
+  expect(PLANTED).toHaveLength(50);
+  expect(PLANTED.filter(({ command, secret }) => clean(command).includes(secret))).toEqual([]);
+});
+
+test.each([
+  "git push --force-with-lease origin feature/new-cart",
+  "git reset --hard a1b2c3d",
+  "cd web && NODE_ENV=test npx vitest run src/cart.test.ts 2>&1 | tail -20",
+  "pnpm --filter @shop/web add zod@3.22.4",
+  "python -m pytest tests/test_cart.py::test_total -x",
+  "gh api repos/a/b/pulls/12/comments",
+  "kubectl get pods -o wide",
+  'rm -rf "$HOME/build" db/20240101120000_add_users.sql',
+  "curl -s http://localhost:3000/api/health > out.json",
+  "sudo -E make deploy STAGE=prod",
+])("an ordinary command is kept whole: %s", (command) => {
+  expect([shapeOf(command), conceal(command)]).toEqual([command, command]);
+});
+
+test.each([
+  ["./login.sh ada swordfish", "./login.sh ada [redacted]"],
+  ["tool sync --db swordfish --port 8080", "tool sync --db [redacted] --port 8080"],
+  ["vault login swordfish", "vault login [redacted]"],
+  ["git commit -m 'open with swordfish' && git push", "git commit -m [redacted] && git push"],
+  ["echo swordfish", "echo [redacted]"],
+  ["a=swordfish; tool $(cat a.txt)", "a=[redacted]; tool $(cat a.txt)"],
+  ["curl 'https://shop.test/a?b=c'", "curl 'https://shop.test/a?[redacted]'"],
+  ["cat <<EOF ⏎ swordfish ⏎ EOF ⏎ ls", "cat <<EOF ⏎ EOF ⏎ ls"],
+  ['tool "swordfish is cut o…', "tool [redacted]"],
+])("a command that merely ran loses every value that isn't known to be harmless: %s", (command, shape) => {
+  expect(shapeOf(command)).toBe(shape);
+});
+
+test("a stop keeps what a person needs to understand it", () => {
+  const command = `psql shop -c "DROP TABLE orders" && git commit -m 'Drop the orders'`;
+  expect(conceal(command)).toBe(command);
+});
+
+test("an error loses the values that its command lost, and keeps its own words", () => {
+  const command = "tool sync --db swordfish -m 'fix the error'";
+  expect(concealAbout("error: no access to 'swordfish'", command, shapeOf(command))).toBe(
+    "error: no access to '[redacted]'",
+  );
+});
+
+test("cleaning again changes nothing", () => {
+  for (const clean of [shapeOf, conceal]) {
+    const once = PLANTED.map(({ command }) => clean(command));
+    expect(once.map((each) => clean(each))).toEqual(once);
+  }
+});
+
+test("a random key is lost wherever it stands", () => {
+  const key = fc.uint8Array({ minLength: 16, maxLength: 32 }).map((bytes) => `9f${Buffer.from(bytes).toString("hex")}`);
+  const around = fc.array(fc.constantFrom("tool", " ", "'", '"', "=", "/", "-", "--", "|", "$(", ")", "\n", ":", "."));
+  fc.assert(
+    fc.property(around, key, around, (before, secret, after) =>
+      [shapeOf, conceal].every((clean) => !clean([...before, secret, ...after].join("")).includes(secret)),
+    ),
+    { seed: 7 },
+  );
+});
