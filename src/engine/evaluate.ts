@@ -3,11 +3,11 @@ import { mayConcern } from "../core/candidates.ts";
 import type { Checks } from "../core/checks.ts";
 import { atLeast, type Constraint, inForce, type Severity } from "../core/constraint.ts";
 import type { Context } from "../core/context.ts";
-import { doubtAbout, unevaluated } from "../core/doubts.ts";
+import { doubtAbout, engineFailure, unevaluated } from "../core/doubts.ts";
 import type { Analysis } from "../core/effect.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Facts } from "../core/facts.ts";
-import type { History } from "../core/history.ts";
+import { type History, Unreadable } from "../core/history.ts";
 import { type Finding, judge } from "../core/judge.ts";
 import { needsHistory, type Prospects, proofsOf, prospectsOf, type Requiring } from "../core/prospects.ts";
 import { nativeSearch } from "../core/regex.ts";
@@ -15,20 +15,17 @@ import type { Violation } from "../core/violation.ts";
 import { attempt } from "../facts/disk.ts";
 import { effectsOf } from "./effects.ts";
 import type { Jurisdiction } from "./jurisdictions.ts";
-import { elapsed, OutOfTime, settle } from "./time-limit.ts";
+import { type Schedule, type Scheduler, type StepResult, singleCallerScheduler } from "./scheduler.ts";
+import { elapsed } from "./time-limit.ts";
 
 /** In milliseconds. */
-const TIME = {
-  /** The longest that one caller may hold up the daemon. Past it, the call is handed back to its own process. */
-  shared: 30,
-  /** After this, other callers get a turn. */
-  slice: 4,
+const LIMITS = {
+  /** Rules are judged in steps of about this length, so that each rule has nearly all of a step's limit. */
+  step: 4,
   /** For one rule, before its regexes are tried with the linear engine. */
   rule: 150,
   /** For that second try, and for understanding a command. */
-  patient: 1_000,
-  /** For the whole decision. The host's own timeout is 30 seconds. */
-  deadline: 25_000,
+  slow: 1_000,
 };
 
 export interface Setting {
@@ -36,11 +33,11 @@ export interface Setting {
   history: History;
   checks: Checks;
   /** Milliseconds for the whole decision, where no host is waiting for it. */
-  patience?: number;
+  timeLimit?: number;
   /** Like a fact, it may throw Pending. */
   governing(effects: Analysis["effects"]): Jurisdiction[];
-  /** Throw OutOfTime rather than keep other callers waiting. */
-  shared?: boolean;
+  /** Defaults to that of a process with one caller. */
+  scheduler?: Scheduler;
   /** The lowest severity that is checked. */
   severity?: Severity;
   /** The worker whose session this is. Its rules hold for its sub-agents too. */
@@ -56,24 +53,25 @@ export interface Evaluation {
   prospects?: Prospects;
 }
 
-interface Case {
+interface RuleCheck {
   constraint: Constraint;
   context: Context;
 }
 
-/** Cases that are judged one after another, and what has been found so far. */
+/** Rules that are judged one after another, and what has been found so far. */
 interface Batch {
-  cases: Case[];
+  cases: RuleCheck[];
   found: (Finding | undefined)[];
 }
 
 /** An action's effects, and the rules that they may concern. */
-interface Docket {
+interface EvaluationPlan {
   analysis: Analysis;
   checked: Constraint[];
   batches: [Batch, ...Batch[]];
   requiring: Requiring[];
-  foreseen?: { prospects: Prospects | undefined };
+  /** Set once it is known what the action would prove. */
+  predicted?: { prospects: Prospects | undefined };
 }
 
 const TOO_SLOW: Analysis = {
@@ -86,18 +84,32 @@ function scaleOf(action: Action): number {
   return 1 + (action.kind === "write" ? action.content.length / 500_000 : 0);
 }
 
-async function judgePatiently(
-  { constraint, context }: Case,
+type Unfinished = Exclude<StepResult<unknown>, { kind: "done" }>;
+
+function causeOf(result: Unfinished): string {
+  if (result.kind === "failed") return messageOf(result.error);
+  return result.limit === "step"
+    ? "it took too long; a regex in it may need simplifying"
+    : "the time for the whole decision ran out";
+}
+
+function unchecked(constraint: Constraint, result: Unfinished): Finding {
+  const cause = causeOf(result);
+  return { constraint, unchecked: cause, violation: unevaluated(constraint, cause) };
+}
+
+/** The native regex engine may take exponential time, or overflow its stack, where the linear one doesn't. */
+async function judgeAgain(
+  { constraint, context }: RuleCheck,
+  first: Unfinished,
+  schedule: Schedule,
   milliseconds: number,
-  deadline: number,
 ): Promise<Finding | undefined> {
+  if (first.kind === "timeout" && first.limit === "decision") return unchecked(constraint, first);
   const { linearSearch } = await import("./linear-search.ts");
   const linear = { ...context, search: linearSearch };
-  return settle(() => judge(constraint, linear), milliseconds, deadline).catch((error) => {
-    const cause =
-      error instanceof OutOfTime ? "it took too long; a regex in it may need simplifying" : messageOf(error);
-    return { constraint, unchecked: cause, violation: unevaluated(constraint, cause) };
-  });
+  const second = await schedule.run(() => judge(constraint, linear), milliseconds);
+  return second.kind === "done" ? second.value : unchecked(constraint, first.kind === "failed" ? first : second);
 }
 
 function judgeUntil(end: number, { cases, found }: Batch): void {
@@ -105,37 +117,33 @@ function judgeUntil(end: number, { cases, found }: Batch): void {
     found.push(judge(next.constraint, next.context));
 }
 
-async function judgeAll(batch: Batch, shared: boolean, scale: number, deadline: number): Promise<Finding[]> {
+async function judgeAll(batch: Batch, schedule: Schedule, scale: number): Promise<Finding[]> {
   const { cases, found } = batch;
-  const slice = () => judgeUntil(elapsed() + TIME.slice, batch);
   while (found.length < cases.length) {
-    try {
-      await settle(slice, shared ? TIME.shared : TIME.rule * scale, deadline);
-      if (shared && found.length < cases.length) await new Promise(setImmediate);
-    } catch {
-      if (shared) throw new OutOfTime();
-      const slow = cases[found.length];
-      if (slow) found.push(await judgePatiently(slow, TIME.patient * scale, deadline));
-    }
+    const result = await schedule.run(() => judgeUntil(elapsed() + LIMITS.step, batch), LIMITS.rule * scale);
+    const next = cases[found.length];
+    if (!next) break;
+    if (result.kind === "done") await schedule.pause();
+    else found.push(await judgeAgain(next, result, schedule, LIMITS.slow * scale));
   }
   return found.filter((finding) => finding !== undefined);
 }
 
 /** A rule that asks a model is judged beside the others, so that a slow model uses up no other rule's time. */
-function apartFromModels(cases: Case[]): Docket["batches"] {
-  const asksModel = ({ constraint }: Case) => constraint.require?.judge !== undefined;
-  const batchOf = (own: Case[]): Batch => ({ cases: own, found: [] });
+function apartFromModels(cases: RuleCheck[]): EvaluationPlan["batches"] {
+  const asksModel = ({ constraint }: RuleCheck) => constraint.require?.judge !== undefined;
+  const batchOf = (own: RuleCheck[]): Batch => ({ cases: own, found: [] });
   return [batchOf(cases.filter((each) => !asksModel(each))), ...cases.filter(asksModel).map((each) => batchOf([each]))];
 }
 
-function docketOf(analysis: Analysis, caller: Caller, setting: Setting): Docket {
-  const { facts, history, checks, severity = "minor" } = setting;
+function planOf(analysis: Analysis, caller: Caller, inputs: Setting): EvaluationPlan {
+  const { facts, history, checks, severity = "minor" } = inputs;
   const concerns = mayConcern(analysis.effects);
   const checked: Constraint[] = [];
-  const cases: Case[] = [];
+  const cases: RuleCheck[] = [];
   const requiring: Requiring[] = [];
   const required: string[] = [];
-  for (const { constraints, territory } of setting.governing(analysis.effects)) {
+  for (const { constraints, territory } of inputs.governing(analysis.effects)) {
     const context: Context = {
       analysis,
       facts,
@@ -145,7 +153,7 @@ function docketOf(analysis: Analysis, caller: Caller, setting: Setting): Docket 
       territory,
       search: nativeSearch,
       agent: caller.agent,
-      worker: setting.worker,
+      worker: inputs.worker,
     };
     for (const constraint of constraints) {
       if (!inForce(constraint) || constraint.when.length === 0 || !atLeast(constraint.severity, severity)) continue;
@@ -159,50 +167,39 @@ function docketOf(analysis: Analysis, caller: Caller, setting: Setting): Docket 
   return { analysis, checked, batches: apartFromModels(cases), requiring };
 }
 
-async function understand(action: Action, caller: Caller, setting: Setting, deadline: number): Promise<Docket> {
-  const { facts, shared } = setting;
+/** Does the first of a plan's work. Whatever is thrown here is thrown again in the step that the work belongs to. */
+function workAhead(plan: EvaluationPlan, action: Action, end: number): void {
+  attempt(() => {
+    judgeUntil(end, plan.batches[0]);
+    if (plan.requiring.length > 0 && elapsed() <= end)
+      plan.predicted = { prospects: prospectsOf(plan.requiring, action) };
+  });
+}
+
+async function makePlan(action: Action, caller: Caller, inputs: Setting, schedule: Schedule): Promise<EvaluationPlan> {
   let analysis: Analysis | undefined;
-  const step = () => {
-    const end = elapsed() + TIME.slice;
-    analysis ??= effectsOf(action, caller, facts);
-    const docket = docketOf(analysis, caller, setting);
-    // A time limit costs a thread, and on a busy machine a wait for it. So the daemon judges in the time that is left.
-    if (shared)
-      attempt(() => {
-        judgeUntil(end, docket.batches[0]);
-        if (docket.requiring.length > 0 && elapsed() <= end)
-          docket.foreseen = { prospects: prospectsOf(docket.requiring, action) };
-      });
-    return docket;
-  };
-  try {
-    return await settle(step, shared ? TIME.shared : TIME.patient, deadline);
-  } catch (error) {
-    if (shared || !(error instanceof OutOfTime)) throw error;
-    return docketOf(TOO_SLOW, caller, setting);
-  }
+  const result = await schedule.run(() => {
+    const end = elapsed() + schedule.spareMs;
+    analysis ??= effectsOf(action, caller, inputs.facts);
+    const plan = planOf(analysis, caller, inputs);
+    if (elapsed() < end) workAhead(plan, action, end);
+    return plan;
+  }, LIMITS.slow);
+  if (result.kind === "failed") throw result.error;
+  return result.kind === "done" ? result.value : planOf(TOO_SLOW, caller, inputs);
 }
 
 /** The one path from an action to what the rules make of it: hooks, `check` and examples all take it. */
-export async function evaluate(action: Action, caller: Caller, setting: Setting): Promise<Evaluation> {
-  const { shared = false } = setting;
-  const deadline = elapsed() + (setting.patience ?? TIME.deadline);
-  const { analysis, checked, batches, requiring, foreseen } = await understand(action, caller, setting, deadline);
-  const findings = (
-    await Promise.all(batches.map((batch) => judgeAll(batch, shared, scaleOf(action), deadline)))
-  ).flat();
+export async function evaluate(action: Action, caller: Caller, inputs: Setting): Promise<Evaluation> {
+  const schedule = (inputs.scheduler ?? singleCallerScheduler())(inputs.timeLimit);
+  const { analysis, checked, batches, requiring, predicted } = await makePlan(action, caller, inputs, schedule);
+  const findings = (await Promise.all(batches.map((batch) => judgeAll(batch, schedule, scaleOf(action))))).flat();
   const doubts = analysis.unresolved.flatMap((part) => doubtAbout(part, checked) ?? []);
-  const foresee = () =>
-    settle(() => prospectsOf(requiring, action), shared ? TIME.shared : TIME.patient, deadline).catch(() => {
-      // An action that can't be foreseen proves nothing.
-      if (shared) throw new OutOfTime();
-      return undefined;
-    });
-  return {
-    analysis,
-    findings,
-    doubts,
-    checked: checked.length,
-    prospects: foreseen || requiring.length === 0 ? foreseen?.prospects : await foresee(),
-  };
+  const evaluation = { analysis, findings, doubts, checked: checked.length };
+  if (predicted || requiring.length === 0) return { ...evaluation, prospects: predicted?.prospects };
+  // An action whose outcome can't be predicted proves nothing.
+  const result = await schedule.run(() => prospectsOf(requiring, action), LIMITS.slow);
+  if (result.kind === "failed" && !(result.error instanceof Unreadable))
+    doubts.push(engineFailure(`internal error: ${messageOf(result.error)}`));
+  return { ...evaluation, prospects: result.kind === "done" ? result.value : undefined };
 }

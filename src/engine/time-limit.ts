@@ -3,6 +3,9 @@ import { Pending } from "../facts/suspense.ts";
 
 export class OutOfTime extends Error {}
 
+/** The time for the whole piece of work ran out, through no fault of the step that was due. */
+export class DeadlinePassed extends OutOfTime {}
+
 interface Job {
   step(): unknown;
   milliseconds: number;
@@ -26,7 +29,8 @@ function finishesWithin(milliseconds: number, work: () => void): boolean {
   try {
     script.runInThisContext({ timeout: Math.ceil(milliseconds) });
     return true;
-  } catch {
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
     return false;
   } finally {
     Reflect.set(globalThis, SLOT, undefined);
@@ -54,11 +58,26 @@ function runQueue(): void {
   }
 }
 
-/** Runs a pure step, again each time that a fact it needed has arrived. Each run has the time limit; all have the deadline. */
+/** Whether the fact arrives by that time. A read or a program that hangs must not hold up the answer. */
+function arrivesBy({ ready }: Pending, time: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const timer = Number.isFinite(time) ? setTimeout(resolve, Math.max(time - elapsed(), 0), false) : undefined;
+    ready.then(() => {
+      clearTimeout(timer);
+      resolve(true);
+    });
+  });
+}
+
+/**
+ * Runs a pure step, again each time that a fact it needed has arrived. Each run has the time limit. No run starts after
+ * `deadline`, and no fact is waited for after `waitUntil`.
+ */
 export async function settle<Result>(
   step: () => Result,
   milliseconds: number,
   deadline = Number.POSITIVE_INFINITY,
+  waitUntil = deadline,
 ): Promise<Result> {
   while (elapsed() < deadline) {
     try {
@@ -67,10 +86,10 @@ export async function settle<Result>(
       });
     } catch (error) {
       if (!(error instanceof Pending)) throw error;
-      await error.ready;
+      if (!(await arrivesBy(error, waitUntil))) break;
     }
   }
-  throw new OutOfTime();
+  throw new DeadlinePassed();
 }
 
 /** Works on a few items at once, so that their steps share time limits, but not so many that they use up each other's deadline. */

@@ -27,6 +27,7 @@ import {
 import { Project } from "./project.ts";
 import { RepositoryKeys } from "./repository-keys.ts";
 import type { Runtime } from "./runtime.ts";
+import { schedulerFor } from "./scheduler.ts";
 import { OutOfTime } from "./time-limit.ts";
 
 const IN_FORCE: readonly State[] = ["active", "retiring"];
@@ -157,7 +158,7 @@ export class Workspace {
         isOurs: this.isOurs(),
       }),
       governing: (effects) => this.governing(effects),
-      shared: this.runtime.shared,
+      scheduler: schedulerFor(this.runtime),
     }));
   }
 

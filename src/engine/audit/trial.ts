@@ -42,7 +42,7 @@ export class Trial {
       ...this.setting,
       facts: overlay(this.setting.facts, facts),
       governing: () => [{ constraints: [constraint], territory }],
-      patience: JUDGE_MS + checks.toolLimit * (constraint.require?.passes?.length ?? 0),
+      timeLimit: JUDGE_MS + checks.toolLimit * (constraint.require?.passes?.length ?? 0),
     };
     return (await evaluate(action, { cwd: project.root }, setting)).findings[0];
   }
