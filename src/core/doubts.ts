@@ -25,14 +25,14 @@ export function engineFailure(cause: string): Violation {
   return doubt("engine-failure", "Every action must be checked", message, excerpt(cause));
 }
 
-/** A check that can't be evaluated asks if its rule is critical, and warns otherwise. */
-export function unevaluated(constraint: Constraint, cause: string): Violation {
+/** A check that can't be evaluated asks if its rule is critical or `mustAsk` is set, and warns otherwise. */
+export function unevaluated(constraint: Constraint, cause: string, mustAsk = false): Violation {
   const violation = violationOf(constraint, {
     observed: `this rule couldn't be checked: ${cause}`,
     expected: constraint.statement,
   });
   if (violation.response === "log" || violation.response === "warn") return violation;
-  return { ...violation, response: constraint.severity === "critical" ? "ask" : "warn" };
+  return { ...violation, response: mustAsk || constraint.severity === "critical" ? "ask" : "warn" };
 }
 
 const guardedPrograms = memo((constraints: readonly Constraint[]) => {

@@ -19,10 +19,15 @@ export interface RunRecord {
   snapshot?: Snapshot;
   /** Files that changed while it ran, from the checkout's root. */
   disturbed?: string[];
+  /** Files and folders that its command line may have changed for the run and then put back, from the checkout's root. */
+  unseen?: string[];
 }
 
 /** Thrown where a requirement depends on something that can't be read. */
 export class Unreadable extends Error {}
+
+/** Thrown where the stored history, or the fingerprint that it is compared with, can't be read. */
+export class HistoryUnreadable extends Unreadable {}
 
 /** What happened before this action. Paths are absolute; `undefined` means that the fact can't be read. */
 export interface History {

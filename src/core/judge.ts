@@ -2,7 +2,7 @@ import { type Constraint, triggerOf } from "./constraint.ts";
 import type { Context } from "./context.ts";
 import { unevaluated } from "./doubts.ts";
 import { isFileEffect } from "./effect.ts";
-import { Unreadable } from "./history.ts";
+import { HistoryUnreadable, Unreadable } from "./history.ts";
 import { findMatch, type Match } from "./match.ts";
 import { excerpt } from "./redact.ts";
 import { standings } from "./requirements.ts";
@@ -73,6 +73,8 @@ export function judge(constraint: Constraint, context: Context): Finding | undef
     return broken ?? kept;
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
-    return { constraint, unchecked: error.message, violation: unevaluated(constraint, error.message) };
+    // A broken store would otherwise let through every action that waits for evidence.
+    const violation = unevaluated(constraint, error.message, error instanceof HistoryUnreadable);
+    return { constraint, unchecked: error.message, violation };
   }
 }

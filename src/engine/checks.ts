@@ -3,7 +3,7 @@ import type { Checks, Opinion } from "../core/checks.ts";
 import type { Constraint } from "../core/constraint.ts";
 import type { Context } from "../core/context.ts";
 import { messageOf } from "../core/errors.ts";
-import { Unreadable } from "../core/history.ts";
+import { HistoryUnreadable, Unreadable } from "../core/history.ts";
 import type { Match } from "../core/match.ts";
 import { cached } from "../core/memo.ts";
 import { excerpt } from "../core/redact.ts";
@@ -139,7 +139,11 @@ export class LiveChecks implements Checks {
       try {
         if (workspace.runtime.insideJudge) throw new Unreadable("nothing is run or asked from inside a judge");
         const power = typeof wanted === "function" ? wanted() : wanted;
-        if (await isTrusted(workspace, constraint, power)) return await consult();
+        const trusted = await isTrusted(workspace, constraint, power).catch((error) => {
+          // Trust is kept in the history. A model's check is often unavailable, so it goes by its rule's severity.
+          throw error instanceof OutOfTime || power.kind === "judge" ? error : new HistoryUnreadable(messageOf(error));
+        });
+        if (trusted) return await consult();
         const what = power.kind === "judge" ? "asks a model" : `runs \`${excerpt(power.file ?? power.text, 80)}\``;
         throw new Unreadable(
           `it ${what}, which needs the person's trust. They can review and give it with: constraints trust`,
@@ -147,7 +151,7 @@ export class LiveChecks implements Checks {
       } catch (error) {
         if (error instanceof OutOfTime) return error;
         workspace.failures.add(`${constraint.id} couldn't be fully checked: ${messageOf(error)}`);
-        return new Unreadable(messageOf(error));
+        return error instanceof Unreadable ? error : new Unreadable(messageOf(error));
       }
     };
     const answer = workspace.world.suspense.get(

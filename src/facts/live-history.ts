@@ -1,7 +1,7 @@
 import type { Condition } from "../core/constraint.ts";
 import type { RunEffect } from "../core/effect.ts";
 import type { EventKind, EventQuery, StoredEvent } from "../core/events.ts";
-import { type History, type RunRecord, type Snapshot, Unreadable } from "../core/history.ts";
+import { type History, HistoryUnreadable, type RunRecord, type Snapshot } from "../core/history.ts";
 import { cached } from "../core/memo.ts";
 import { isWithin, join, within } from "../core/paths.ts";
 import { didKey } from "../core/prospects.ts";
@@ -23,7 +23,7 @@ export interface HistorySources {
 }
 
 function known<Value>(value: Value | undefined, cause: string): Value {
-  if (value === undefined) throw new Unreadable(cause);
+  if (value === undefined) throw new HistoryUnreadable(cause);
   return value;
 }
 
@@ -57,6 +57,21 @@ export class LiveHistory implements History {
   async byproducts(root: string): Promise<Map<string, string>> {
     const [latest] = await this.from.events({ kind: "byproducts", rule: this.topOf(root), limit: 1, asStored: true });
     return new Map(Object.entries(latest?.data.files ?? {}));
+  }
+
+  /** The fingerprinted files and their folders that were written after a time, from the checkout's root. */
+  async touchedAfter(time: number, root: string): Promise<string[]> {
+    const { world, isOurs } = this.from;
+    const top = this.topOf(root);
+    const [{ snapshot }, byproducts, tracked] = await Promise.all([
+      this.state(root),
+      this.byproducts(root),
+      world.checkouts.of(root) ? runGit(top, ["ls-files", "-z", "--recurse-submodules"], world.home) : "",
+    ]);
+    const files = [...tracked.split("\0"), ...Object.keys(snapshot.changed)].filter(
+      (path) => path !== "" && !isOurs(path) && !byproducts.has(path),
+    );
+    return (await import("./touched.ts")).touchedAfter(top, files, time);
   }
 
   /** A by-product may come and go, but an edit of one is work like any other. */

@@ -186,7 +186,7 @@ test.each(["startup", "compact"])(
   },
 );
 
-test("with the history unreadable, a critical requirement asks, another warns, and other rules hold", async () => {
+test("with the history unreadable, a requirement of any severity asks, and other rules hold", async () => {
   const { project, agent } = tested({
     rules: {
       tests: TESTS_BEFORE_COMMIT,
@@ -201,8 +201,8 @@ test("with the history unreadable, a critical requirement asks, another warns, a
     notice: expect.stringContaining("can't be opened"),
   });
   expect(await agent.attempt("git push")).toMatchObject({
-    verdict: "pass",
-    context: expect.stringContaining("couldn't be checked"),
+    verdict: "ask",
+    reason: expect.stringContaining("couldn't be checked"),
   });
   expect((await agent.attempt("pip install x")).verdict).toBe("deny");
 });

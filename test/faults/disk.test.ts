@@ -78,10 +78,7 @@ test("with a read-only home rules hold, stops are logged in the project, and the
 
   expect(await attempt("pip list")).toMatchObject({ verdict: "deny", notice: TOLD });
   expect((await attempt("ls")).verdict).toBe("pass");
-  expect(await attempt("git commit -m x")).toMatchObject({
-    verdict: "pass",
-    notice: expect.stringContaining("warning"),
-  });
+  expect(await attempt("git commit -m x")).toMatchObject({ verdict: "ask" });
   expect((await send("UserPromptSubmit", { prompt: "ce override pip needed" })).notice).toContain("read-only");
   expect(await cli(...SAVE, "Be long")).toMatchObject({
     status: 2,
