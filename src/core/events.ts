@@ -1,5 +1,6 @@
 import type { BreakerStep } from "./breaker.ts";
 import type { RunRecord, Snapshot } from "./history.ts";
+import type { LineWrites } from "./line-writes.ts";
 import type { Occurrence, SharedOccurrence, Trace, Vote } from "./observation.ts";
 import type { Surroundings } from "./prospects.ts";
 import type { Violation } from "./violation.ts";
@@ -14,6 +15,7 @@ export interface StartedRun {
   snapshot: Snapshot;
   doubt?: string;
   answerable: boolean;
+  writes?: LineWrites;
 }
 
 export type StepOutcome = "passed" | "failed" | "unknown" | "pending";

@@ -40,3 +40,9 @@ export function isInert(run: RunEffect): boolean {
   const onlyWraps = inner.length > 0 && /^(run|exec)$/.test(command) && !/pm$|^yarn$|^bun$/.test(name);
   return onlyWraps || (PROGRAMS.has(name) && (!path || /\/s?bin\/[^/]+$/.test(path)));
 }
+
+/** Whether a run replaces files, so that a path in it which can't be worked out may be a working file. */
+export function isRewriter(run: RunEffect): boolean {
+  const name = run.names.at(-1);
+  return name === "cp" || name === "mv" || (name === "sed" && hasOption(run, "-i"));
+}

@@ -5,7 +5,7 @@ import { basesOf, type Context } from "./context.ts";
 import { type Effect, type RunEffect, withWrappers } from "./effect.ts";
 import { matchesGlobs } from "./glob.ts";
 import type { RunRecord, Snapshot } from "./history.ts";
-import { isInert } from "./inert.ts";
+import { isInert, isRewriter } from "./inert.ts";
 import { join } from "./paths.ts";
 import { excerpt } from "./redact.ts";
 import { matchesRun } from "./run-match.ts";
@@ -73,10 +73,16 @@ export class Proof {
     return why;
   }
 
-  private disturbed({ disturbed = [], outcome }: RunRecord): string | undefined {
+  private disturbed({ disturbed = [], unseen = [], outcome }: RunRecord): string | undefined {
     const top = this.context.facts.checkout(this.root) ?? this.root;
-    const paths = outcome === "passed" ? this.watched(disturbed.map((path) => join(top, path))) : [];
-    return paths.length > 0 ? `passed, but ${this.names(paths)} changed while it ran` : undefined;
+    // A folder may hold watched files, whatever its own name.
+    const watched = (paths: string[]) =>
+      paths.flatMap((path) => (path.endsWith("/") ? join(top, path) : this.watched([join(top, path)])));
+    const [changed, restored] = [watched(disturbed), watched(unseen)];
+    if (outcome === "passed" && changed.length > 0) return `passed, but ${this.names(changed)} changed while it ran`;
+    return restored.length > 0
+      ? `may not have seen ${this.names(restored)} as it is now, because its command line wrote there: run it in a command of its own`
+      : undefined;
   }
 
   private changedSince(snapshot: Snapshot): string[] {
@@ -98,8 +104,13 @@ export class Proof {
         each.kind === "run" && !each.elsewhere && !isInert(each) && !isRequired(each) && !wrappers.includes(each),
     );
     const end = earlier(this.effect, this.context).length;
+    const rewritesFiles = (source: string) =>
+      effects.some((each) => each.kind === "run" && each.source === source && isRewriter(each));
     const unknown = analysis.unresolved.find(
-      ({ kind, position = 0 }) => kind === "program" && position <= end && position >= end - effects.length,
+      ({ kind, source, position = 0 }) =>
+        (kind === "program" || (kind === "path" && rewritesFiles(source))) &&
+        position <= end &&
+        position >= end - effects.length,
     );
     const source = (opaque ?? unknown)?.source;
     return source === undefined

@@ -5,6 +5,7 @@ import type { Condition, Requirement } from "./constraint.ts";
 import type { Context } from "./context.ts";
 import { certainAmong, type Effect, type RunEffect, withWrappers } from "./effect.ts";
 import { isInert } from "./inert.ts";
+import { type LineWrites, lineWritesAround } from "./line-writes.ts";
 import { memo } from "./memo.ts";
 import { redact } from "./redact.ts";
 import { happensIn } from "./requirements.ts";
@@ -32,6 +33,7 @@ export interface Prospects extends Surroundings {
     /** If the line fails, this run did. */
     answerable: boolean;
     forms: string;
+    writes: LineWrites;
   })[];
   did: string[];
 }
@@ -74,7 +76,13 @@ function claimsIn(requiring: Requiring[], inBackground: boolean): Prospects["cla
         const doubt = narrowed ?? hidden;
         const key = JSON.stringify([pattern, root, dir]);
         if (!claims.has(key) || !doubt)
-          claims.set(key, { ...claim, doubt, answerable: isAnswerable(run, effects), forms: countingForms(ran) });
+          claims.set(key, {
+            ...claim,
+            doubt,
+            answerable: isAnswerable(run, effects),
+            forms: countingForms(ran),
+            writes: lineWritesAround(claim, context),
+          });
       }
     }
   }
@@ -95,7 +103,9 @@ export function prospectsOf(requiring: Requiring[], action: Action): Prospects |
   const writes = claims.length > 0 ? writesAmong(effects, "/").slice(0, MOST_PATHS) : [];
   const paths = (logs: boolean) =>
     writes.filter((write) => claims.some(({ run }) => isLogOf(run, write)) === logs).map(({ path }) => redact(path));
-  const opaque = effects.some((effect) => effect.kind === "run" && !isInert(effect) && !isClaimed(effect));
+  const opaque =
+    claims.some(({ writes }) => writes.unknownAfter) ||
+    effects.some((effect) => effect.kind === "run" && !isInert(effect) && !isClaimed(effect));
   return { claims, did: [...new Set(did)], written: paths(false), logs: paths(true), opaque };
 }
 
@@ -109,10 +119,10 @@ function presently(doubt: string): string {
 
 /** Most real runs are piped, so the agent is told as the run starts, not when its commit is refused. */
 export function warningsOf({ claims, written }: Prospects): string[] {
-  const warnings = claims.flatMap(({ doubt, pattern, forms, root }) => {
+  const warnings = claims.flatMap(({ doubt, pattern, forms, root, writes }) => {
     if (doubt)
       return `This won't count as a run of \`${pattern}\`: it ${presently(doubt)}. When you need it to count, run ${forms}.`;
-    const editsToo = written.some((path) => path.startsWith(`${root}/`));
+    const editsToo = written.filter((path) => path.startsWith(`${root}/`)).length > writes.prepared.length;
     return editsToo
       ? `This line also changes files, so its run of \`${pattern}\` may not count later. Edit first, then run it by itself.`
       : [];

@@ -1,12 +1,12 @@
 import type { EventData, StartedRun } from "../core/events.ts";
-import { join } from "../core/paths.ts";
+import { isWithin, join } from "../core/paths.ts";
 import { redact } from "../core/redact.ts";
 import type { LiveHistory } from "../facts/live-history.ts";
 import type { Workspace } from "./workspace.ts";
 
 /**
  * Sorts the files that changed while a required command ran. Its by-products, such as reports, are remembered as it
- * left them; the rest, which are returned, are work that it disturbed.
+ * left them. What its command line wrote beforehand is what it checked. The rest are returned.
  */
 export async function sortChanges(
   { journal }: Workspace,
@@ -15,7 +15,7 @@ export async function sortChanges(
   started: EventData["started"],
   since: number,
 ): Promise<string[]> {
-  const { root, pattern, snapshot: before } = run;
+  const { root, pattern, snapshot: before, writes } = run;
   const changed = await history.differences(before, root);
   if (changed.length === 0) return [];
   const { snapshot, entries } = await history.state(root);
@@ -33,7 +33,9 @@ export async function sortChanges(
     const was = Object.hasOwn(before.changed, path) ? before.changed[path] : undefined;
     if (known.has(path) && (was === undefined || was === known.get(path))) return true;
     // A formatter leaves a file alone on its second run. A report is different each time.
-    return untracked.has(path) && (lastTime.has(path) || (was === undefined && !started.opaque));
+    return (
+      untracked.has(path) && ((lastTime.has(path) && !writes?.unknownAfter) || (was === undefined && !started.opaque))
+    );
   };
   const made = new Set(changed.filter(isByproduct));
   if (made.size > 0) {
@@ -41,5 +43,6 @@ export async function sortChanges(
     const files = Object.fromEntries([...left, ...[...made].map((path) => [path, snapshot.changed[path] ?? ""])]);
     await journal.append({ kind: "byproducts", rule: history.topOf(root), data: { files } });
   }
-  return changed.filter((path) => !made.has(path));
+  const isPrepared = (path: string) => writes?.prepared.some((prepared) => isWithin(prepared, redact(path)));
+  return changed.filter((path) => !made.has(path) && !isPrepared(path));
 }

@@ -12,7 +12,7 @@ type Started = Pick<StoredEvent<"started">, "time" | "data"> & { id?: string };
 /** Takes the fingerprints that the runs start from. Even a run that won't count may leave by-products. */
 export async function begin(history: LiveHistory, { claims, ...rest }: Prospects): Promise<EventData["started"]> {
   const runs: StartedRun[] = [];
-  for (const { pattern, run, root, dir, doubt, answerable } of claims) {
+  for (const { pattern, run, root, dir, doubt, answerable, writes } of claims) {
     runs.push({
       pattern,
       command: excerpt(run.source, 120),
@@ -20,6 +20,7 @@ export async function begin(history: LiveHistory, { claims, ...rest }: Prospects
       dir,
       doubt,
       answerable,
+      writes,
       snapshot: (await history.state(root)).snapshot,
     });
   }
@@ -33,6 +34,13 @@ function doubtAbout({ doubt, answerable }: StartedRun, outcome: Outcome): string
   return outcome === "failed" && !answerable
     ? "was in a command line that failed, so it may have failed too"
     : undefined;
+}
+
+/** When unknown programs ran on both sides of a run, only the files' times can show what was changed and put back. */
+async function unseenBy({ writes, root }: StartedRun, history: LiveHistory, since: number): Promise<string[]> {
+  return writes?.unknownBefore && writes.unknownAfter
+    ? [...new Set([...writes.unseen, ...(await history.touchedAfter(since, root))])]
+    : (writes?.unseen ?? []);
 }
 
 async function recordOf(
@@ -52,6 +60,7 @@ async function recordOf(
     dir,
     snapshot: (await history.state(root)).snapshot,
     disturbed,
+    unseen: await unseenBy(run, history, started.time),
   };
 }
 
