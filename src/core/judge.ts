@@ -23,11 +23,15 @@ export interface Finding {
   compliant?: string;
 }
 
+/** A line that a search for secrets finds isn't quoted, since redaction may not know the secret's shape. */
+function findsSecrets({ pack }: Constraint, { condition: { text, removes, pattern, code } }: Match): boolean {
+  const sought = JSON.stringify([text, removes, pattern, code]);
+  return pack === "secrets" || /secret|passw|token|credential|(api|access|private).{0,6}key/i.test(sought);
+}
+
 function findingOf(constraint: Constraint, match: Match, context: Context): Finding {
   const path = isFileEffect(match.effect) ? match.effect.path : undefined;
-  // What a rule about secrets finds is one, in whatever shape.
-  const findsSecrets = /secret|passw|token|credential|\bkeys?\b/i.test(`${constraint.id} ${constraint.statement}`);
-  const observed = describeMatch(findsSecrets ? { ...match, line: undefined } : match, context);
+  const observed = describeMatch(findsSecrets(constraint, match) ? { ...match, line: undefined } : match, context);
   const pattern = match.condition.pattern && {
     pattern: match.condition.pattern.join("|"),
     matches: match.count,
