@@ -16,6 +16,25 @@ function locationsOf({ file, line = 1 }: Remark): object[] {
   return [{ physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region } }];
 }
 
+/** GitHub refuses a whole file that has more results than this. */
+const MOST_RESULTS = 25_000;
+const LEVELS: Remark["level"][] = ["error", "warning", "note"];
+
+/** Keeps each rule's first remark, and then the most severe. The first one says how many were left out. */
+function withinLimit(remarks: Remark[]): Remark[] {
+  if (remarks.length <= MOST_RESULTS) return remarks;
+  const bySeverity = remarks.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
+  const firstOfEachRule = new Map(bySeverity.toReversed().map((remark) => [remark.rule, remark]));
+  const ordered = [...new Set([...firstOfEachRule.values(), ...bySeverity])];
+  const leftOut = new Map<string, number>();
+  for (const { rule } of ordered.slice(MOST_RESULTS)) leftOut.set(rule, (leftOut.get(rule) ?? 0) + 1);
+  return ordered.slice(0, MOST_RESULTS).map((remark) => {
+    const count = firstOfEachRule.get(remark.rule) === remark && leftOut.get(remark.rule);
+    const note = `Results of this rule that are left out to fit GitHub's limit: ${count}. Use --format json for all.`;
+    return count ? { ...remark, message: `${remark.message}\n${note}` } : remark;
+  });
+}
+
 export function sarifOf(report: AuditReport): object {
   const rules = new Map(
     report.results.map(({ constraint_id, statement, advice }) => [constraint_id, [statement, advice]]),
@@ -30,7 +49,7 @@ export function sarifOf(report: AuditReport): object {
       help: plain(advice || statement),
     })),
   };
-  const results = remarksOf(report).map((remark) => ({
+  const results = withinLimit(remarksOf(report)).map((remark) => ({
     ruleId: remark.rule,
     level: remark.level,
     message: plain(remark.message),
