@@ -51,6 +51,7 @@ export interface Filters {
   changed: string[];
   unsaved: boolean;
   agent: string[];
+  leaks: string[];
 }
 
 /** At most one trigger, and filters that must all hold for the same effect. Each list means any of its items. */

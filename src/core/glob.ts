@@ -1,6 +1,6 @@
 import fillRange from "fill-range";
 import picomatch from "picomatch/posix.js";
-import { memo } from "./memo.ts";
+import { memo, memoText } from "./memo.ts";
 import { hasDrive, isWithin, resolvePath, within } from "./paths.ts";
 
 /** Where a glob's relative and `~` paths start. No `root`: the path is outside the rule's project. */
@@ -113,6 +113,14 @@ export function globsReach(globs: readonly string[], folder: string, bases: Base
   const [compiled, subject, from] = comparable(globs, folder, bases);
   return compiled.some((glob) => !glob.negated && glob.reaches(subject, from));
 }
+
+/** The globs in a file such as `.gitignore`. */
+export const ignorePatterns = memoText((text) =>
+  text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => line !== "" && line[0] !== "#"),
+);
 
 /** Where to look for the globs' matches. */
 export function globFolders(globs: readonly string[], bases: Bases): string[] {

@@ -106,3 +106,13 @@ export function leakOf(globs: readonly string[], effect: Effect, context: Contex
   if (!files) return undefined;
   return (files.length > 0 && effect.cwd !== undefined && stagedLeak(globs, files, effect.cwd, context)) || false;
 }
+
+/** The end of a sentence about the effect. It names the setting, and never its value. */
+export function describeLeak(leak: ReturnType<typeof leakOf>, list: (files: string[]) => string): string | undefined {
+  if (leak === undefined) return "and git can't show that it holds no secret";
+  if (!leak) return undefined;
+  const { path, setting } = leak;
+  if (!setting || setting.file === path)
+    return `which would give git ${setting ? `the value of ${setting.name} in ` : ""}${list([path])}`;
+  return `which would give git the value of ${setting.name} from ${list([setting.file])}, in ${list([path])}`;
+}

@@ -1,6 +1,6 @@
 import { basesOf, type Context } from "./context.ts";
 import { type FileEffect, withWrappers } from "./effect.ts";
-import { globFolders, matchesGlobs } from "./glob.ts";
+import { globFolders, ignorePatterns, matchesGlobs } from "./glob.ts";
 import { memo } from "./memo.ts";
 import { ancestors, basename, dirname, isWithin, within } from "./paths.ts";
 import { isRegenerable } from "./regenerable.ts";
@@ -19,6 +19,11 @@ const regexesOf = memo(({ patterns, ignoreCase }: LineTest): RegExp[] | undefine
     return undefined;
   }
 });
+
+/** The kernel's files differ for each reader, and reading one may block. */
+function textOf(path: string, most: number, { facts }: Context): string | undefined {
+  return /^\/(proc|sys|dev)\//.test(facts.real(path)) ? undefined : facts.text(path, most);
+}
 
 /** Undefined when the patterns aren't known. */
 function hasMatch(test: LineTest, text: string, { search }: Context): boolean | undefined {
@@ -55,7 +60,7 @@ function showsText(text: string, label: string, search: TextSearch, filters: Lin
 }
 
 /** Tells the paths under the searched folder that the search's own options leave out. */
-function selection({ path: top, only, via }: FileEffect, { globs = [], skips = [] }: TextSearch) {
+function selection({ path: top, only, via }: FileEffect, { globs = [], skips = [], exceptNames = [] }: TextSearch) {
   const includes = globs.filter((glob) => glob[0] !== "!");
   const all = includes.length > 0 ? globs : ["*", ...globs];
   const folderGlobs = ["*", ...globs.filter((glob) => glob[0] === "!")];
@@ -64,6 +69,7 @@ function selection({ path: top, only, via }: FileEffect, { globs = [], skips = [
   const matches = (list: string[], path: string, folder = false) =>
     matchesGlobs(list, path, { root, home: "/" }, folder);
   const isHidden = (path: string) => skips.includes("hidden") && basename(path)[0] === ".";
+  const isExcepted = anyWildcard(exceptNames);
   const hasName = only && anyWildcard(only);
   return {
     /** Ripgrep searches a file that a glob asks for, even if it is hidden or ignored. */
@@ -71,13 +77,29 @@ function selection({ path: top, only, via }: FileEffect, { globs = [], skips = [
     enters: (folder: string) => !isHidden(folder) && matches(folderGlobs, folder, true),
     picks: (file: string) =>
       (includes.length > 0 || !isHidden(file)) &&
+      !isExcepted(basename(file)) &&
       matches(all, file) &&
       (!hasName || file.slice(dirname(top).length).split("/").some(hasName)),
   };
 }
 
-/** Leaves out the files that the search skips because of what git says of them. */
-function withoutSkipped(files: string[], effect: FileEffect, search: TextSearch, { facts }: Context): string[] {
+/** Whether one of the search's own ignore files, in the path's folder or above, covers the path. */
+function isInIgnoreFile(path: string, root: string, { ignoreFiles = [] }: TextSearch, { facts }: Context): boolean {
+  const folders = [...ancestors(dirname(path))].filter((folder) => isWithin(root, folder));
+  return folders.some((folder) =>
+    ignoreFiles.some((name) => {
+      const text = facts.text(`${folder}/${name}`);
+      return (
+        text !== undefined &&
+        matchesGlobs(ignorePatterns(text), path, { root: folder, home: "/" }, facts.kind(path) === "folder")
+      );
+    }),
+  );
+}
+
+/** Leaves out the files that the search skips as ignored or untracked. */
+function withoutSkipped(files: string[], effect: FileEffect, search: TextSearch, context: Context): string[] {
+  const { facts } = context;
   const top = effect.path;
   const root = files.length > 0 ? facts.checkout(top) : undefined;
   if (root === undefined) return files;
@@ -91,8 +113,9 @@ function withoutSkipped(files: string[], effect: FileEffect, search: TextSearch,
     root,
     [...new Set([top, ...files.map(subject)])].filter((each) => each !== root),
   );
+  const isIgnored = (path: string) => ignored?.has(path) || isInIgnoreFile(path, root, search, context);
   // An ignored folder is searched when it is named.
-  return !ignored || ignored.has(top) ? files : files.filter((file) => !ignored.has(subject(file)));
+  return isIgnored(top) ? files : files.filter((file) => !isIgnored(subject(file)));
 }
 
 /** The protected files that the search opens, and the protected folders that hold too many to list. */
@@ -117,7 +140,7 @@ function searchedFiles(globs: readonly string[], effect: FileEffect, search: Tex
       continue;
     }
     const { paths, complete } = facts.findFiles(start, {
-      key: JSON.stringify([globs, bases, top, effect.only, effect.via?.cwd, search.globs, search.skips]),
+      key: JSON.stringify([globs, bases, top, effect.only, effect.via?.cwd, search]),
       enters: (folder) => enters(folder) && (!isRegenerable(basename(folder)) || isProtected(folder, true)),
       picks: (file) => isProtected(file) && picks(file),
     });
@@ -139,9 +162,8 @@ export function* shownFiles(
   if (filters === "counted") return;
   const kind = facts.kind(effect.path);
   if (kind !== "folder" && matchesGlobs(globs, effect.path, basesOf(effect.path, context), effect.tree)) {
-    const text = facts.text(effect.path, MOST_TEXT);
-    // Some files have no size until they are read, so an empty one proves nothing.
-    if (!text || showsText(text, "", search, [], context)) yield effect;
+    const text = textOf(effect.path, MOST_TEXT, context);
+    if (text === undefined || showsText(text, "", search, [], context)) yield effect;
     return;
   }
   if (kind === "file" || !effect.tree) return;
@@ -149,7 +171,7 @@ export function* shownFiles(
   const part = (path: string, tree = false) => ({ ...effect, path, tree, only: undefined });
   let room = MOST_TEXT;
   for (const [index, file] of withoutSkipped(files, effect, search, context).entries()) {
-    const text = index < MOST_FILES ? facts.text(file, room) : undefined;
+    const text = index < MOST_FILES ? textOf(file, room, context) : undefined;
     room -= text?.length ?? 0;
     const label = `${search.prefix}${within(effect.path, file)}`;
     if (text === undefined ? facts.kind(file) === "file" : showsText(text, label, search, filters, context))

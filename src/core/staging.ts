@@ -2,7 +2,7 @@ import { earlier, isGit, pathspecs } from "./changes.ts";
 import type { Context } from "./context.ts";
 import { type Effect, type FileEffect, hasOption, isFileEffect, type RunEffect } from "./effect.ts";
 import type { Facts } from "./facts.ts";
-import { matchesGlobs } from "./glob.ts";
+import { ignorePatterns, matchesGlobs } from "./glob.ts";
 import { memo } from "./memo.ts";
 import { ancestors, basename, dirname, isWithin, resolvePath } from "./paths.ts";
 import { isRegenerable } from "./regenerable.ts";
@@ -116,12 +116,7 @@ class Staging {
   }
 
   private noteIgnores({ path, text }: StagedFile): void {
-    const patterns = (text() ?? "").split("\n").map((line) => line.trim());
-    const folder = path.endsWith("/.gitignore") ? dirname(path) : this.root;
-    this.ignores.set(
-      folder,
-      patterns.filter((line) => line !== "" && line[0] !== "#"),
-    );
+    this.ignores.set(path.endsWith("/.gitignore") ? dirname(path) : this.root, ignorePatterns(text() ?? ""));
   }
 
   private write(effect: FileEffect): void {
@@ -139,7 +134,9 @@ class Staging {
     const old = known ?? this.onDisk(path, this.untracked.has(path));
     const text = () => {
       if (change?.kind === "append") return (old.text() ?? "") + change.text;
-      return change || effect.from ? versionsIn(this.facts)(effect).after : undefined;
+      if (change || effect.from) return versionsIn(this.facts)(effect).after;
+      // An edit in place whose result isn't known keeps most of the old text.
+      return effect.losses ? undefined : old.text();
     };
     const file = { ...old, text };
     (stages ? this.index : this.working).set(path, file);

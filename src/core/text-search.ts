@@ -15,11 +15,17 @@ export interface TextSearch extends LineTest {
   namesOnly?: boolean;
   /** Gitignore-style globs of the files to search. One that starts with `!` leaves files out, and the last match wins. */
   globs?: string[];
+  /** Globs of the names of files, but not of folders, that it leaves out. */
+  exceptNames?: string[];
+  /** The names of the files, such as `.rgignore`, from which it reads more patterns to ignore. */
+  ignoreFiles?: string[];
   /** The kinds of file that it leaves out of a folder. */
   skips?: ("hidden" | "ignored" | "untracked" | "binary")[];
   /** Each line is printed whole, after its file's path, which starts with this text. */
   prefix?: string;
 }
+
+export const RIPGREP_IGNORE_FILES = [".ignore", ".rgignore"];
 
 const EXTENSIONS: Record<string, string> = {
   c: "c,h",

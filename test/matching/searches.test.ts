@@ -37,6 +37,8 @@ describe("a search in the shell", () => {
         'grep -r "$NAME" data',
         "grep alice data/customers/a.csv",
         "grep -r bob .",
+        "grep -r alice --exclude-dir=data/customers .",
+        "grep -r alice --exclude=customers .",
         "grep -r alice . | head -5",
         "grep -rh alice . | grep -v customers",
         "cd data && rg alice",
@@ -104,4 +106,10 @@ describe("a search in the shell", () => {
     project.write(Object.fromEntries(Array.from({ length: 2_001 }, (_, n) => [`data/customers/${n}.csv`, "x\n"])));
     await expectRules(project, { "grep -r zed .": "private", "grep -r zed src": "" });
   });
+});
+
+test("ripgrep's own ignore file keeps it out of a protected folder", () => {
+  const project = shop();
+  project.write({ ".ignore": "# private\r\ndata/customers/\r\n" });
+  return expectRules(project, { "rg alice": "", "rg alice data/customers": "private", "grep -r alice .": "private" });
 });

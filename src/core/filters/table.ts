@@ -3,6 +3,7 @@ import { addedCode } from "../code-match.ts";
 import type { Condition, Filters, KeyDefinition, Trigger } from "../constraint.ts";
 import type { Context } from "../context.ts";
 import type { Effect, FileEffect } from "../effect.ts";
+import { describeLeak, leakOf } from "../leaks.ts";
 import { changedLine, matchesText } from "../text-match.ts";
 import { branchMatches, isAgent, isIn, lostWork, type Side } from "./predicates.ts";
 
@@ -101,6 +102,17 @@ export const FILTERS: { [Key in keyof Filters]: Filter<Filters[Key]> } = {
     needsSession: true,
     cheap: true,
     holds: (names, _, context) => isAgent(names, context),
+  },
+  leaks: {
+    value: "globs",
+    description: "Git would come to hold a secret: a new file matching the glob, or a live value from .env or its kin.",
+    triggers: ["run", "write", "create", "edit"],
+    needsSession: true,
+    holds(globs, effect, context) {
+      const leak = leakOf(globs, effect, context);
+      return leak === undefined ? undefined : leak !== false;
+    },
+    note: (globs, effect, context, list) => describeLeak(leakOf(globs, effect, context), list),
   },
 };
 

@@ -1,6 +1,12 @@
 import { within } from "../../core/paths.ts";
 import { escapeRegex } from "../../core/regex.ts";
-import { globsOfType, type LineTest, portablePattern, type TextSearch } from "../../core/text-search.ts";
+import {
+  globsOfType,
+  type LineTest,
+  portablePattern,
+  RIPGREP_IGNORE_FILES,
+  type TextSearch,
+} from "../../core/text-search.ts";
 import { anyWildcard } from "../../core/wildcard.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { isKnown, type Target } from "../holes.ts";
@@ -42,8 +48,10 @@ function lineTest(call: Call): LineTest {
 function globsOf(call: Call): string[] {
   const includes = [...call.values("--include", "--glob", "--iglob"), ...call.values("--type").flatMap(globsOfType)];
   const excludes = [
-    ...call.values("--exclude", "--ignore"),
-    ...call.values("--exclude-dir", "--ignore-dir").map((folder) => `${folder}/`),
+    ...call.values("--ignore"),
+    // GNU grep compares only a folder's own name, so a path excludes nothing.
+    ...call.values("--exclude-dir").flatMap((folder) => (/\/./.test(folder) ? [] : `${folder}/`)),
+    ...call.values("--ignore-dir").map((folder) => `${folder}/`),
     ...call.values("--type-not").flatMap(globsOfType),
   ];
   // A glob that isn't known may ask for any file.
@@ -71,6 +79,8 @@ function searchOf(call: Call, root: string | undefined): TextSearch {
     ...lineTest(call),
     namesOnly: call.has("-l", "--files-without-match", "-c", "--count-matches", "-q"),
     globs: globsOf(call),
+    exceptNames: call.values("--exclude"),
+    ignoreFiles: call.name === "rg" ? RIPGREP_IGNORE_FILES : call.name === "ag" ? [".ignore"] : [],
     skips: skipsOf(call),
     prefix: printsLines && isKnown(prefix) ? prefix : undefined,
   };
