@@ -5,7 +5,7 @@ import { isFileEffect } from "./effect.ts";
 import { HistoryUnreadable, Unreadable } from "./history.ts";
 import { findMatch, type Match } from "./match.ts";
 import { excerpt } from "./redact.ts";
-import { standings } from "./requirements.ts";
+import { checkRequirements } from "./requirements/table.ts";
 import { describeCondition, describeMatch, showPath, type Violation, violationOf } from "./violation.ts";
 
 /** What one constraint makes of an action that it is about. */
@@ -41,7 +41,7 @@ function findingOf(constraint: Constraint, match: Match, context: Context): Find
     const expected = `nothing that matches ${excerpt(describeCondition(match.condition))}`;
     return { constraint, path, violation: { ...violationOf(constraint, { observed, expected }), ...pattern } };
   }
-  const all = standings(constraint, match, context);
+  const all = checkRequirements(constraint, match, context);
   const unmet = all.filter(({ lack }) => lack !== undefined);
   const met = all.filter(({ lack }) => lack === undefined).map((each) => each.met);
   const trigger = triggerOf(match.condition);

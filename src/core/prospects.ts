@@ -8,7 +8,7 @@ import { isInert } from "./inert.ts";
 import { type LineWrites, lineWritesAround } from "./line-writes.ts";
 import { memo } from "./memo.ts";
 import { redact } from "./redact.ts";
-import { happensIn } from "./requirements.ts";
+import { happensIn } from "./requirements/outcomes.ts";
 
 export interface Requiring {
   require: Requirement;

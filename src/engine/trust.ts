@@ -27,7 +27,7 @@ function invariantPower(workspace: Workspace, rule: Constraint, file: string): P
 
 function powersOf(workspace: Workspace, rule: Constraint): Power[] {
   return requirementsOf(rule.require)
-    .flatMap(({ runs, wanted }) => (runs ? runs(wanted) : []))
+    .flatMap((each) => (each.runsCode ? each.trusts(each.wanted) : []))
     .map((run) =>
       run.kind === "invariant" ? invariantPower(workspace, rule, run.text) : { constraint_id: rule.id, ...run },
     );

@@ -20,13 +20,15 @@ interface CommonRequirement<Value> extends KeyDefinition<Value> {
 
 /** It isn't given the rule, without which `context.checks` runs nothing. */
 interface FactRequirement<Value> extends CommonRequirement<Value> {
-  runs: false;
+  runsCode: false;
   check(value: Value, effect: Effect, context: Context): Outcome[];
 }
 
 /** It is checked only while all cheaper requirements are met, and never in the playground. */
 interface CodeRequirement<Value> extends CommonRequirement<Value> {
-  runs(value: Value): TrustedText[];
+  runsCode: true;
+  /** What `constraints trust` lists for it. */
+  trusts(value: Value): TrustedText[];
   /** Lower costs are checked first. */
   cost: number;
   check(value: Value, match: Match, context: Context, constraint: Constraint): Outcome[];
@@ -40,7 +42,7 @@ export const REQUIREMENTS: { [Key in keyof Requirements]: Definition<Requirement
     description: "The command provably succeeded on the files as they are now. A list means all.",
     needsSession: true,
     needsRecord: true,
-    runs: false,
+    runsCode: false,
     check: ran,
     describe: (runs) =>
       runs.map(({ any, ...rest }) =>
@@ -52,7 +54,7 @@ export const REQUIREMENTS: { [Key in keyof Requirements]: Definition<Requirement
     description: "This happened earlier in the session. A list means any.",
     needsSession: true,
     needsRecord: true,
-    runs: false,
+    runsCode: false,
     check: did,
     describe: (conditions) => [conditions.map(describeCondition).join(" or ")],
   },
@@ -60,7 +62,7 @@ export const REQUIREMENTS: { [Key in keyof Requirements]: Definition<Requirement
     value: "globs",
     description: "Files matching the glob changed too.",
     needsSession: false,
-    runs: false,
+    runsCode: false,
     check: changed,
     describe: (globs) => [globs.join(", ")],
   },
@@ -69,7 +71,7 @@ export const REQUIREMENTS: { [Key in keyof Requirements]: Definition<Requirement
     description: "A person ran `constraints approve NAME` for these same files. A list means all.",
     needsSession: true,
     needsRecord: true,
-    runs: false,
+    runsCode: false,
     check: approval,
     describe: (names) => names,
   },
@@ -77,7 +79,8 @@ export const REQUIREMENTS: { [Key in keyof Requirements]: Definition<Requirement
     value: "texts",
     description: "This shell command exits 0. It needs `constraints trust`. A list means all.",
     needsSession: false,
-    runs: (commands) => commands.map((text) => ({ kind: "passes", text })),
+    runsCode: true,
+    trusts: (commands) => commands.map((text) => ({ kind: "passes", text })),
     cost: 2,
     check: passes,
     describe: (commands) => commands,
@@ -87,7 +90,8 @@ export const REQUIREMENTS: { [Key in keyof Requirements]: Definition<Requirement
     description:
       "The invariants in this file hold over the session's history. It needs `constraints trust`. A list means all.",
     needsSession: true,
-    runs: (files) => files.map((text) => ({ kind: "invariant", text })),
+    runsCode: true,
+    trusts: (files) => files.map((text) => ({ kind: "invariant", text })),
     cost: 1,
     check: invariant,
     describe: (files) => files,
@@ -97,7 +101,8 @@ export const REQUIREMENTS: { [Key in keyof Requirements]: Definition<Requirement
     description:
       "What a model must find true of the action; true means the rule's own statement. It needs `constraints trust`.",
     needsSession: false,
-    runs: (text) => [{ kind: "judge", text }],
+    runsCode: true,
+    trusts: (text) => [{ kind: "judge", text }],
     cost: 3,
     check: judge,
     describe: (criterion) => [criterion],
@@ -116,13 +121,13 @@ export function requirementsOf(require: Requirement = {}) {
 }
 
 export function runsCode({ require }: Pick<Constraint, "require">): boolean {
-  return requirementsOf(require).some(({ runs }) => runs);
+  return requirementsOf(require).some((each) => each.runsCode);
 }
 
 export function checkRequirements(constraint: Constraint, match: Match, context: Context): Outcome[] {
   const all = requirementsOf(constraint.require);
-  const outcomes = all.flatMap((each) => (each.runs ? [] : each.check(each.wanted, match.effect, context)));
-  for (const each of all.filter((each) => each.runs !== false).sort((a, b) => a.cost - b.cost)) {
+  const outcomes = all.flatMap((each) => (each.runsCode ? [] : each.check(each.wanted, match.effect, context)));
+  for (const each of all.filter((each) => each.runsCode).sort((a, b) => a.cost - b.cost)) {
     if (outcomes.some(({ lack }) => lack !== undefined)) break;
     outcomes.push(...each.check(each.wanted, match, context, constraint));
   }

@@ -37,7 +37,7 @@ async function tried(
   const { statement, advice, severity, response, when, unless, require } = rule;
   if (when.length === 0) return { faults: ['It has no "when", so it checks nothing.'] };
   if (runsCode(rule)) {
-    const allowed = REQUIREMENT_KEYS.filter((key) => !REQUIREMENTS[key].runs).map((key) => `"${key}"`);
+    const allowed = REQUIREMENT_KEYS.filter((key) => !REQUIREMENTS[key].runsCode).map((key) => `"${key}"`);
     return { faults: [`It may require only ${new Intl.ListFormat("en-GB").format(allowed)}.`] };
   }
   const all = {

@@ -1,2 +1,0 @@
-export { happensIn } from "./requirements/outcomes.ts";
-export { checkRequirements as standings } from "./requirements/table.ts";
