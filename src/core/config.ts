@@ -33,6 +33,7 @@ export type Config = { [Group in keyof Settings]?: Partial<Settings[Group]> } & 
   directory?: string;
   packs?: string[];
   disable?: string[];
+  learning?: { live?: boolean };
   /** Only the person's own is used. */
   model?: ModelConfig;
 };

@@ -36,6 +36,12 @@ const KEYS = {
   lifecycle: mapping({
     review_reminder_days: count(lifecycle.review_reminder_days, "Days after a review until the reminder."),
   }).optional(),
+  learning: mapping({
+    live: z
+      .boolean()
+      .optional()
+      .describe("Whether the hook looks for mistakes while an agent works. Defaults to true."),
+  }).optional(),
   model: modelSchema.optional(),
 };
 

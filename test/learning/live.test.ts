@@ -147,8 +147,16 @@ test.each([
     "that has switched detection off",
     { config: "", files: { ".claude/failure-memory.yaml": "detection:\n  auto_detect: false\n" } },
   ],
+  ["whose config switches detection off", { config: "learning: { live: false }" }],
 ])("nothing is learned in a project %s", async (_, setup) => {
   const project = scratch(setup);
   await live(project, MISUSE);
   expect(await observationsOf(project)).toEqual([]);
+});
+
+test("the config's setting for live detection wins over failure-memory's", async () => {
+  const files = { ".claude/failure-memory.yaml": "detection:\n  auto_detect: false\n" };
+  const project = scratch({ config: "learning: { live: true }", files });
+  await live(project, MISUSE);
+  expect(await observationsOf(project)).toHaveLength(1);
 });

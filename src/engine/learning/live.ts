@@ -54,8 +54,11 @@ async function mayConclude({ journal }: Workspace, trace: Trace, session: string
   return recent.some(({ data }) => data.output !== undefined || (data.kind === "prompt" && data.text !== ""));
 }
 
-/** The failure-memory skill's setting. One line is looked for, since a YAML parser takes longer to load than a hook has. */
-function isSwitchedOff({ project, world: { disk } }: Workspace): boolean {
+/** Our own config comes first, and then the failure-memory skill's file. */
+function isSwitchedOff({ project, own, personal, world: { disk } }: Workspace): boolean {
+  const live = own.config.learning?.live ?? personal.config.learning?.live;
+  if (live !== undefined) return !live;
+  // One line is looked for, since a YAML parser takes longer to load than a hook has.
   const file = SETTINGS.map((name) => join(project.rulesRoot, name)).find((each) => disk.kind(each) === "file");
   return file !== undefined && /^[^#\n]*\bauto_detect"?\s*:\s*["']?(false|no|off)\b/im.test(disk.text(file) ?? "");
 }
