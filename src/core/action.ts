@@ -39,6 +39,8 @@ export interface Caller {
   agent?: string;
   /** The key of the session or user, whose remembered entries it gets. */
   scope?: string;
+  /** The host says that the prompt's sender isn't the agent's owner, so the prompt can't lift a rule. */
+  guest?: boolean;
   /** The host's id for this call: one call delivered twice is recorded once. */
   callId?: string;
   /** Which installed hook delivered the call. Without an id, the same action by two routes is one call. */

@@ -88,8 +88,16 @@ function examine(workspace: Workspace, install: HostInstall, hasWorkers: boolean
     return { ...found, probe: "not run" };
   }
   if (state === "partial" && "missingEvents" in hook) {
-    const message = `The hook in ${file} lacks ${hook.missingEvents.join(", ")}. Rules are enforced, but a worker's constraints or a remembered preference may not reach the agent.`;
-    findings.unshift({ level: hasWorkers ? "problem" : "warning", message, fix: `Run: ${initCommand}` });
+    const missesSkills = hook.missingEvents.includes("PreSkillShellCommand");
+    const consequence = missesSkills
+      ? "A skill's inline commands aren't checked."
+      : "Rules are enforced, but a worker's constraints or a remembered preference may not reach the agent.";
+    const message = `The hook in ${file} lacks ${hook.missingEvents.join(", ")}. ${consequence}`;
+    findings.unshift({
+      level: hasWorkers || missesSkills ? "problem" : "warning",
+      message,
+      fix: `Run: ${initCommand}`,
+    });
   }
   const failure = probe(install);
   const fix = `${INSTALL}, globally or in the project, with Node 20.19 or later on the PATH.`;

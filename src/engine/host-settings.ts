@@ -18,7 +18,8 @@ interface Receipt {
   blank?: string;
 }
 
-const BRIEFING_EVENT = /^(subagentStart|preCompact|preCompress|userPromptTransformed)$/i;
+/** Tool calls are still checked without these events. */
+const OPTIONAL_EVENT = /^(preSkillShellCommand|subagentStart|preCompact|preCompress|userPromptTransformed)$/i;
 
 const isOurs = (handler: unknown) => String(fieldsOf(handler).command ?? fieldsOf(handler).bash).includes(CLIENT);
 const gistOf = (entry: unknown): unknown => JSON.parse(withoutAdvice(JSON.stringify(entry)));
@@ -44,7 +45,7 @@ export class HostSettings {
 
   /**
    * `altered`: some of our entries are missing, edited, or from another version.
-   * `partial`: it enforces the rules, but lacks events at which the agent is only told things.
+   * `partial`: it checks tool calls, but lacks some of the other events.
    */
   get state(): "missing" | "altered" | "partial" | "current" {
     if (!existsSync(this.file)) return "missing";
@@ -52,7 +53,7 @@ export class HostSettings {
     const events = Object.keys(this.events);
     if (events.every((event) => this.isCurrent(json, event))) return "current";
     const isWhole = (event: string) =>
-      this.isCurrent(json, event) || (BRIEFING_EVENT.test(event) && this.ours(json, event).length === 0);
+      this.isCurrent(json, event) || (OPTIONAL_EVENT.test(event) && this.ours(json, event).length === 0);
     if (events.every(isWhole)) return "partial";
     return events.some((event) => this.ours(json, event).length > 0) ? "altered" : "missing";
   }

@@ -84,7 +84,8 @@ async function start(workspace: Workspace, event: Extract<HookEvent, { kind: "st
   };
 }
 
-async function obey(workspace: Workspace, spoken: Spoken, session: string | undefined): Promise<string> {
+async function obey(workspace: Workspace, spoken: Spoken, { session, guest }: Caller): Promise<string> {
+  if (guest) return "nothing was changed. Only the agent's owner can override a rule or allow an action.";
   try {
     if (spoken.kind === "allow")
       return `the person allows \`${await allowLast(workspace, session)}\` once. It can be retried, exactly as it was.`;
@@ -114,10 +115,10 @@ async function prompt(
     return answerOf(workspace, caller, await check(workspace, action, caller, { record: false }));
   // What the person lets through now doesn't count against the turn that their prompt ends, but a grant for one turn is for the next.
   const forNextTurn = (each: Spoken) => each.kind === "override" && each.duration === "turn";
-  for (const each of spoken.filter((one) => !forNextTurn(one))) said.push(await obey(workspace, each, session));
+  for (const each of spoken.filter((one) => !forNextTurn(one))) said.push(await obey(workspace, each, caller));
   if (session !== undefined && (await workspace.tolerate(workspace.runtime.existingStore())))
     await workspace.tolerate(endTurn(workspace, session));
-  for (const each of spoken.filter(forNextTurn)) said.push(await obey(workspace, each, session));
+  for (const each of spoken.filter(forNextTurn)) said.push(await obey(workspace, each, caller));
   await workspace.tolerate(keepBaseline(workspace, session));
   const decision = await check(workspace, action, spoken.length > 0 ? once(caller) : caller);
   if (!stops(decision.verdict) && workspace.constraints.some(({ require }) => require?.did))

@@ -90,6 +90,18 @@ describe.each([
   });
 });
 
+test("a skill's inline commands are checked", async () => {
+  const project = await guardedProject();
+  const files = ["deployed", "migrated", "x"];
+  const commands = files.map((file) => `- !\`touch ${file}\`\n`).join("");
+  project.write({ ".claude/skills/ship/SKILL.md": `---\nname: ship\ndescription: Ships.\n---\n${commands}` });
+  const { results } = await runClaude({ project, calls: [{ name: "Skill", input: { skill: "ship" } }] });
+
+  expect(files.filter(project.has)).toEqual(["x"]);
+  expectReason(results[0].context, RULES.deploy);
+  expect(results[0].context).toContain("ce allow");
+});
+
 test("a rule edit is in force in the next session, after the first one's daemon was killed", async () => {
   const project = await guardedProject();
   const calls = [bash("touch deployed")];

@@ -95,7 +95,7 @@ describe("OpenClaw's plugin", () => {
     const warn = vi.fn();
     plugin.default.register({ on: (name, handler) => Object.assign(handlers, { [name]: handler }), logger: { warn } });
     const context = { sessionKey: project.root, workspaceDir: project.root };
-    const emit = (name, event = {}) => handlers[name](event, context);
+    const emit = (name, event = {}, more = {}) => handlers[name](event, { ...context, ...more });
     return { emit, warn, run: (command) => emit("before_tool_call", { toolName: "exec", params: { command } }) };
   }
 
@@ -110,6 +110,32 @@ describe("OpenClaw's plugin", () => {
       await emit("before_prompt_build", { prompt });
       expect(await emit("before_agent_run")).toMatchObject({ outcome });
     }
+  });
+
+  describe.each([
+    ["the owner", { senderId: "1", senderIsOwner: true }, true],
+    ["a run with no sender", {}, true],
+    ["a guest", { senderId: "2", senderIsOwner: false }, false],
+    ["a sender who isn't known to be the owner", { senderId: "2" }, false],
+  ])("an override from %s", (_, sender, obeyed) => {
+    test.each(["ce override deploy it is late", "Ship it.\nOVERRIDE_CONSTRAINT: deploy", "ce allow"])(
+      "%j",
+      async (prompt) => {
+        const { emit, run } = await gateway();
+        await run("make deploy");
+        await emit("before_prompt_build", { prompt: `[Mon 2027-01-04 10:00 UTC] ${prompt}` });
+        await emit("before_agent_run", sender);
+        expect((await run("make deploy"))?.block, prompt).toBe(obeyed ? undefined : true);
+      },
+    );
+  });
+
+  test.each([true, false])("without before_agent_run, a call's requester decides: owner %s", async (senderIsOwner) => {
+    const { emit } = await gateway();
+    await emit("before_prompt_build", { prompt: "ce override deploy it is late" });
+    const call = { toolName: "exec", params: { command: "make deploy" } };
+    const answer = await emit("before_tool_call", call, { requester: { senderIsOwner } });
+    expect(answer?.block).toBe(senderIsOwner ? undefined : true);
   });
 
   test("without the package, blocks nothing and says so", async () => {

@@ -21,7 +21,8 @@ export const claude: Host = {
   name: "claude",
   title: "Claude Code",
   can: { ask: true, warnBefore: true, tell: true, recallAt: "prompt" },
-  dropsAsk,
+  // A skill can't wait for approval of an inline command.
+  dropsAsk: (payload) => payload.hook_event_name === "PreSkillShellCommand" || dropsAsk(payload),
   guarded: [
     {
       files: [".claude/settings.json", ".claude/settings.local.json"],

@@ -7,6 +7,8 @@ import { type Fields, lookUp, optional, required } from "../payload.ts";
 
 export const EVENTS = {
   PreToolUse: "before",
+  // A skill's inline commands fire this instead of PreToolUse.
+  PreSkillShellCommand: "before",
   PostToolUse: "after",
   PostToolUseFailure: "after",
   UserPromptSubmit: "prompt",

@@ -22,7 +22,7 @@ const TRUST_PROJECT = "Start `codex` here and trust the folder.";
 const APPROVE = "Start `codex` and approve the hooks when it asks, or with /hooks.";
 /** What an administrator sets here, no user can change. */
 const REQUIREMENTS = "/etc/codex/requirements.toml";
-const { PostToolUseFailure: _, ...CODEX_EVENTS } = EVENTS;
+const { PostToolUseFailure: _failure, PreSkillShellCommand: _skill, ...CODEX_EVENTS } = EVENTS;
 
 const userFolder = (place: Place) => folderFrom(place, "CODEX_HOME");
 const fileAt = (place: Place) =>

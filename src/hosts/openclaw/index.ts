@@ -5,6 +5,7 @@ import { type Fields, fieldsOf, lookUp, numberIn, optional, required, unpacked }
 import { pluginReply } from "../plugin-protocol.ts";
 import { asOpenClawReads } from "../repaired-paths.ts";
 import { anyOf, outcomeOfStatus, patch, shell, singleQuoted, type Tools, toolCall, withPaths } from "../tools.ts";
+import { typedText } from "./prompt.ts";
 
 // A payload is a plugin hook's name and its two arguments, `event` and `context`, with the workspace as `cwd`.
 
@@ -78,6 +79,7 @@ export const openclaw: Host = {
       session: optional(context, "sessionId") ?? optional(context, "sessionKey"),
       agent: optional(context, "agentId"),
       scope: optional(context, "sessionKey"),
+      guest: fieldsOf(payload.event).senderIsOwner === false || undefined,
       callId: optional(fieldsOf(payload.event), "toolCallId"),
     };
   },
@@ -87,8 +89,7 @@ export const openclaw: Host = {
     const [event, context] = [fieldsOf(payload.event), fieldsOf(payload.context)];
     const source = fieldsOf(context.inputProvenance).kind ?? "external_user";
     if (isSubAgent(context) || (context.trigger ?? "user") !== "user" || source !== "external_user") return undefined;
-    // The gateway puts the time in front of a message.
-    return anyOf(event, "currentUserMessage", "prompt").replace(/^\[\w{3} \d{4}-\d\d-\d\d [^\]\n]*\] /, "");
+    return typedText(event);
   },
   toolOf(payload, { cwd }) {
     const event = fieldsOf(payload.event);

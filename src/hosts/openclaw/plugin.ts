@@ -1,19 +1,27 @@
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
+import { spokenIn } from "../../core/voice.ts";
 import { callHook, Recent } from "../plugin-client.ts";
 import type { PluginReply } from "../plugin-protocol.ts";
 import { ID, MANIFEST } from "./manifest.ts";
+import { typedText } from "./prompt.ts";
 
 // The build bundles this into one file, which OpenClaw loads from this package or from the copy that `init` makes.
 
+interface Sender {
+  senderId?: string;
+  senderIsOwner?: boolean;
+}
+
 interface Context {
+  requester?: Sender;
   agentId?: string;
   sessionKey?: string;
   runId?: string;
   workspaceDir?: string;
 }
 
-interface Event {
+interface Event extends Sender {
   toolCallId?: string;
   result?: { content?: unknown[]; details?: { status?: string; exitCode?: number } };
 }
@@ -25,10 +33,15 @@ interface Api {
   registerAgentToolResultMiddleware?(handler: (event: Event, context: Context) => unknown, options: object): void;
 }
 
+const AWAITING_SENDER =
+  "Constraint Engine obeys this message only if your owner sent it. Your next tool result will say whether it did.";
+
 function newMemory() {
   return {
     workspaces: new Recent<string>(),
     refusedPrompts: new Recent<string | undefined>(),
+    /** By session: a prompt that would lift a rule, kept until OpenClaw says who sent it. */
+    overrides: new Recent<[Event, Context]>(),
     /** By session: what the agent is told with its next result or prompt. */
     pending: new Recent<string[]>(),
     told: new Set<string>(),
@@ -41,7 +54,7 @@ function newMemory() {
 const SLOT = Symbol.for("constraint-engine.openclaw");
 const memory: ReturnType<typeof newMemory> = Reflect.get(globalThis, SLOT) ?? newMemory();
 Reflect.set(globalThis, SLOT, memory);
-const { workspaces, refusedPrompts, pending, told } = memory;
+const { workspaces, refusedPrompts, overrides, pending, told } = memory;
 
 function hold({ sessionKey }: Context, text: string | undefined): void {
   if (text) pending.set(sessionKey, [...(pending.get(sessionKey) ?? []), text]);
@@ -69,21 +82,38 @@ function register(api: Api): void {
     return reply;
   }
 
-  api.on("before_prompt_build", async (event, context) => {
-    // What we add is no part of the conversation, so each turn gets it as it now stands.
-    const opening = await send("session_start", {}, context);
+  async function sendPrompt(event: Event, context: Context): Promise<void> {
     const reply = await send("before_prompt_build", event, context);
     refusedPrompts.set(context.sessionKey, reply.reason);
     hold(context, reply.context);
+  }
+
+  /** A run with no sender was started on the gateway's own machine, and so by its owner. */
+  async function sendOverride({ sessionKey }: Context, { senderId, senderIsOwner }: Sender): Promise<void> {
+    const kept = overrides.take(sessionKey);
+    if (kept) await sendPrompt({ ...kept[0], senderIsOwner: senderIsOwner ?? senderId === undefined }, kept[1]);
+  }
+
+  api.on("before_prompt_build", async (event, context) => {
+    // What we add is no part of the conversation, so each turn gets it as it now stands.
+    const opening = await send("session_start", {}, context);
+    overrides.delete(context.sessionKey);
+    if (spokenIn(typedText({ ...event })).length > 0) {
+      overrides.set(context.sessionKey, [event, context]);
+      hold(context, AWAITING_SENDER);
+    } else await sendPrompt(event, context);
     return { appendSystemContext: opening.context, prependContext: pending.take(context.sessionKey)?.join("\n\n") };
   });
 
-  api.on("before_agent_run", (_, context) => {
+  api.on("before_agent_run", async (event, context) => {
+    await sendOverride(context, event);
     const reason = refusedPrompts.take(context.sessionKey);
     return reason ? { outcome: "block", reason, message: reason } : { outcome: "pass" };
   });
 
   api.on("before_tool_call", async (event, context = {}) => {
+    // Some of OpenClaw's runtimes have no `before_agent_run`, and name the sender only here.
+    if (context.requester) await sendOverride(context, context.requester);
     const { decision, reason = "", context: warning } = await send("before_tool_call", event, context);
     hold(context, warning);
     if (decision !== "ask") return decision && { block: true, blockReason: reason };

@@ -90,8 +90,8 @@ export const openclawSetup: Setup = {
       fix: "`constraints init --user` covers every workspace.",
     },
     {
-      message: "Anyone who may message the agent can type `ce override`.",
-      fix: "Limit who may, with the channel's allow list.",
+      message: "In a chat channel, only the agent's owner can type `ce override` or `ce allow`.",
+      fix: "List yourself in OpenClaw's `commands.ownerAllowFrom`.",
     },
   ],
   probe: (command, cwd, sessionId) => ({
