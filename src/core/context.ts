@@ -10,6 +10,8 @@ export interface Territory {
   /** The folder that relative globs start from for this path; undefined when the path is outside. */
   rootOf(path: string): string | undefined;
   covers(effect: Effect): boolean;
+  /** A large folder is searched only near its top, unless a glob names a place inside it. */
+  shallow?: boolean;
 }
 
 /** All that judging an action needs beside the constraint. */

@@ -7,6 +7,12 @@ export interface Entry {
   closed?: boolean;
 }
 
+export interface Listing {
+  entries: Entry[];
+  /** False when the folder holds more than these. */
+  complete: boolean;
+}
+
 /**
  * What the core and the shell may ask about the world. Each is asked only once a decision depends on it.
  * `undefined` means that the fact can't be read.
@@ -28,6 +34,8 @@ export interface Facts {
   /** The files under a folder, at any depth. */
   contents(folder: string): Entry[] | undefined;
   findFiles(folder: string, query: FileQuery): FoundFiles;
+  /** The files nearest to the top of a folder, which often settle a question. Absent where listing costs nothing. */
+  firstContents?(folder: string): Listing;
   /** The path with its symbolic links followed. */
   real(path: string): string;
   /** The root of the git checkout that holds the path. */
@@ -40,6 +48,7 @@ export interface Facts {
   swept(loss: Extract<Loss, { kind: "changes" }>): Entry[];
   /** The file is tracked and unchanged. */
   committed(path: string): boolean;
+  gitConfig?(dir: string, key: string): string | undefined;
   gitAlias(dir: string, name: string): string | undefined;
   /** The workspace's packages, as name → folder. */
   packages(dir: string): Map<string, string>;

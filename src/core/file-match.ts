@@ -65,13 +65,51 @@ export function* matchingFiles(globs: readonly string[], effect: FileEffect, con
     for (const part of parts(effect, context) ?? []) if (matchesPath(globs, part, context)) yield part;
     return;
   }
-  const listed = parts(effect, context);
-  if (!listed) {
-    if (globsReach(globs, effect.path, basesOf(effect.path, context))) yield effect;
-    return;
-  }
+  yield* matchingChanges(globs, effect, context);
+}
+
+/** Whether the rest of a large folder could hold a match, once its first entries are known. */
+function needsWholeListing(globs: readonly string[], effect: FileEffect, first: Entry[], context: Context): boolean {
+  const bases = basesOf(effect.path, context);
+  if (context.territory.shallow && !effect.only) return globsLieIn(globs, effect.path, bases);
+  // In a project or a checkout that lies inside the folder, relative globs start from another root.
+  const holdsRoot = bases.root === undefined || first.some(({ path }) => path.endsWith("/.git"));
+  return holdsRoot || globsReach(globs, effect.path, bases);
+}
+
+/** The matching parts of a folder that is written or deleted. A caller that stops at the first saves the walk. */
+function* matchingChanges(globs: readonly string[], effect: FileEffect, context: Context): Generator<FileEffect> {
+  const { facts } = context;
+  const folder = effect.from ?? effect.path;
   const holdsGlob = ({ kind, path, tree, only }: FileEffect) =>
     kind === "delete" && tree === true && !only && globsLieIn(globs, path, basesOf(path, context));
-  if (listed.length === 0 && holdsGlob(effect)) yield effect;
-  for (const part of listed) if (matchesPath(globs, part, context) || holdsGlob(part)) yield part;
+  function* among(entries: Entry[], judged?: Set<string>): Generator<FileEffect> {
+    for (const entry of entries) {
+      const path = effect.from ? effect.path + entry.path.slice(folder.length) : entry.path;
+      if (judged?.has(entry.path) || !isSelected(effect.only, folder, entry.path)) continue;
+      const part = partOf(effect, { path, closed: entry.closed });
+      if (matchesPath(globs, part, context) || holdsGlob(part)) yield part;
+    }
+  }
+  const first = facts.firstContents?.(folder);
+  const judged = first && !first.complete ? first.entries : undefined;
+  if (judged) {
+    yield* among(judged);
+    if (!needsWholeListing(globs, effect, judged, context)) return;
+  }
+  const entries = facts.contents(folder);
+  if (entries) yield* among(entries, new Set(judged?.map(({ path }) => path)));
+  if (
+    entries ? entries.length === 0 && holdsGlob(effect) : globsReach(globs, effect.path, basesOf(effect.path, context))
+  )
+    yield effect;
+}
+
+/** The files that match, with each matching folder replaced by what it holds. */
+export function* matchingContent(
+  globs: readonly string[],
+  effect: FileEffect,
+  context: Context,
+): Generator<FileEffect> {
+  for (const file of matchingFiles(globs, effect, context)) yield* file.tree ? (parts(file, context) ?? []) : [file];
 }

@@ -1,7 +1,7 @@
 import { type Condition, type Constraint, FILE_TRIGGERS, triggerOf } from "./constraint.ts";
 import type { Context } from "./context.ts";
 import { type Effect, isFileEffect } from "./effect.ts";
-import { matchesPath, matchingFiles, parts, triggers } from "./file-match.ts";
+import { matchesPath, matchingContent, matchingFiles, triggers } from "./file-match.ts";
 import { filtersHold, lineFiltersOf } from "./filters/table.ts";
 import { memo } from "./memo.ts";
 import { coversWrite, patternHit } from "./pattern-match.ts";
@@ -26,16 +26,17 @@ const lineFilters = memo(lineFiltersOf);
 const EXCUSED_BY = { adding: "text", removing: "removes" } as const;
 
 /** The effects that a trigger picks: the one given or, for a folder, what it holds. */
-function picked(condition: Condition, effect: Effect, context: Context): Effect[] {
+function picked(condition: Condition, effect: Effect, context: Context): Iterable<Effect> {
   const key = trigger(condition);
   if (!key) return isFileEffect(effect) || effect.kind === "run" || effect.kind === "call" ? [effect] : NONE;
   const values = condition[key] as string[];
   if (key === "pattern") return patternHit(condition, effect, context) ? [effect] : NONE;
   if (isFileEffect(effect)) {
     if (!triggers(key, effect) || !coversWrite(condition.limits, effect, context)) return NONE;
-    const files = [...matchingFiles(values, effect, context)];
-    if (lineFilters(condition).length === 0) return files;
-    return files.flatMap((file) => (file.tree ? (parts(file, context) ?? []) : file));
+    const filters = lineFilters(condition);
+    // A deleted folder gains no text, so it needn't be listed to look for some.
+    if (effect.kind === "delete" && effect.tree && filters.some(({ change }) => change === "adding")) return NONE;
+    return (filters.length > 0 ? matchingContent : matchingFiles)(values, effect, context);
   }
   if (key !== effect.kind) return NONE;
   if (effect.kind === "finish") return [effect];
@@ -53,7 +54,7 @@ function excuseTriggers(unless: Condition, effect: Effect, context: Context): bo
     const run = effect.kind === "run" ? effect : effect.via;
     return run !== undefined && excusesRun(values, run, context);
   }
-  if (!(FILE_TRIGGERS as readonly string[]).includes(key)) return picked(unless, effect, context).length > 0;
+  if (!(FILE_TRIGGERS as readonly string[]).includes(key)) return [...picked(unless, effect, context)].length > 0;
   return isFileEffect(effect) && triggers(key, effect) && matchesPath(values, effect, context);
 }
 

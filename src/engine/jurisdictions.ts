@@ -84,6 +84,7 @@ export function jurisdictionsOf(
     projectJurisdiction(project, own, true),
     ...teamJurisdictions(project, team, true, facts),
     { constraints: anywhere, territory: withoutIncidentals({ rootOf, covers: () => true }) },
-    { constraints: guarding, territory: { rootOf, covers: (effect) => !sparesHooks(effect, facts) } },
+    // Settings that lie deep inside a large folder are another project's, and deleting that loosens no rule.
+    { constraints: guarding, territory: { rootOf, covers: (effect) => !sparesHooks(effect, facts), shallow: true } },
   ];
 }

@@ -1,5 +1,6 @@
 import {
   closeSync,
+  constants,
   lstatSync,
   openSync,
   readdirSync,
@@ -9,26 +10,33 @@ import {
   realpathSync,
   type Stats,
 } from "node:fs";
-import type { Entry } from "../core/facts.ts";
 import { cached } from "../core/memo.ts";
 import { basename, dirname, hasDrive, resolvePath } from "../core/paths.ts";
-import { isRegenerable } from "../core/regenerable.ts";
 
 const MOST_TEXT = 32_000_000;
-const MOST_ENTRIES = 200_000;
 const MOST_LINKS = 40;
 
 /** The first bytes of ELF, Mach-O, WebAssembly and Windows programs. */
 const COMPILED = /^(7f454c46|c[ef]faedfe|cafebabe|0061736d|4d5a9000)$/;
 
-function firstBytes(path: string): string {
+/** A compiled program has no extension, or one of these. Any other is opened only if it is executable. */
+const PROGRAM_NAME = /^[^.]+$|\.(exe|dll|so|dylib|node|wasm|out|bin|elf|test)$|\.so\.[\d.]+$/i;
+
+/** Some plain files, such as the kernel's, make a reader wait for ever. Opened like this, they fail at once. */
+function readWithoutWaiting<Value>(path: string, read: (descriptor: number) => Value): Value | undefined {
+  return attempt(() => {
+    const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    try {
+      return read(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+  });
+}
+
+function firstBytes(descriptor: number): string {
   const bytes = Buffer.alloc(4);
-  const file = openSync(path, "r");
-  try {
-    readSync(file, bytes);
-  } finally {
-    closeSync(file);
-  }
+  readSync(descriptor, bytes);
   return bytes.toString("hex");
 }
 
@@ -83,11 +91,14 @@ export class DiskFacts {
   text(path: string, most = MOST_TEXT): string | undefined {
     const stats = this.stat(this.real(path));
     if (!stats?.isFile() || stats.size > most) return undefined;
-    return cached(this.texts, path, () => attempt(() => readFileSync(path, "utf8")));
+    if (stats.size === 0) return "";
+    return cached(this.texts, path, () => readWithoutWaiting(path, (file) => readFileSync(file, "utf8")));
   }
 
   isCompiled(path: string): boolean {
-    return this.stat(path)?.isFile() === true && COMPILED.test(attempt(() => firstBytes(path)) ?? "");
+    const stats = this.stat(path);
+    if (!stats?.isFile() || stats.size < 4 || !(stats.mode & 0o111 || PROGRAM_NAME.test(basename(path)))) return false;
+    return COMPILED.test(readWithoutWaiting(path, firstBytes) ?? "");
   }
 
   names(folder: string): string[] {
@@ -104,31 +115,4 @@ export class DiskFacts {
       process.platform !== "linux" && this.stat(path) ? attempt(() => realpathSync.native(path)) : undefined;
     return spelt?.length === path.length ? resolvePath("/", spelt) : path;
   }
-}
-
-/** Undefined when there is too much. Regenerable folders aren't entered: nobody's rules are about their insides. */
-export async function listContents(top: string, most = MOST_ENTRIES): Promise<Entry[] | undefined> {
-  const { readdir } = await import("node:fs/promises");
-  const entries: Entry[] = [];
-  // A temporary folder of any size may hold a person's own files.
-  const isOutput = isRegenerable(basename(top)) && !/^te?mp$/.test(basename(top));
-  // People keep files of their own under these names too, though not hundreds of thousands.
-  let folders = isOutput && !/^(build|out|target)$/.test(basename(top)) ? [] : [top];
-  let seen = 0;
-  while (folders.length > 0) {
-    const batch = folders.splice(-32);
-    const listings = await Promise.all(batch.map((folder) => readdir(folder, { withFileTypes: true }).catch(() => [])));
-    const inner: string[] = [];
-    for (const [index, listing] of listings.entries()) {
-      for (const entry of listing) {
-        const path = `${batch[index] === "/" ? "" : batch[index]}/${entry.name}`;
-        if (++seen > most) return isOutput ? [] : undefined;
-        if (!entry.isDirectory()) entries.push({ path });
-        else if (entry.name === ".git" || isRegenerable(entry.name)) entries.push({ path, closed: true });
-        else inner.push(path);
-      }
-    }
-    folders = folders.concat(inner);
-  }
-  return entries;
 }

@@ -3,7 +3,8 @@ import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import type { FileState } from "../core/effect.ts";
 import type { Snapshot } from "../core/history.ts";
 import { Checkouts } from "./checkouts.ts";
-import { attempt, DiskFacts, listContents } from "./disk.ts";
+import { attempt, DiskFacts } from "./disk.ts";
+import { listContents } from "./folder-contents.ts";
 import { runGit } from "./git.ts";
 import { mayHideFiles } from "./git-index.ts";
 

@@ -1,3 +1,4 @@
+import { constants } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 
 const HEADER = 12;
@@ -10,7 +11,9 @@ const HIDING_FLAGS = 0xc000;
  * again as the status itself, so the usual format is scanned here, and anything unusual counts as "may".
  */
 export async function mayHideFiles(gitDir: string): Promise<boolean> {
-  const [index, names] = await Promise.all([readFile(`${gitDir}/index`).catch(() => undefined), readdir(gitDir)]);
+  // A read that waits for ever would keep the process from ending.
+  const reading = readFile(`${gitDir}/index`, { flag: constants.O_RDONLY | constants.O_NONBLOCK });
+  const [index, names] = await Promise.all([reading.catch(() => undefined), readdir(gitDir)]);
   if (!index) return false;
   if (index.length < HEADER || index.readUInt32BE(4) !== 2 || names.some((name) => name.startsWith("sharedindex.")))
     return true;

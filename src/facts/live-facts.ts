@@ -1,12 +1,14 @@
 import type { Loss } from "../core/effect.ts";
-import type { Entry, Facts } from "../core/facts.ts";
+import type { Entry, Facts, Listing } from "../core/facts.ts";
 import { cached } from "../core/memo.ts";
 import { isWithin, resolvePath } from "../core/paths.ts";
 import type { FileQuery, FoundFiles, Repository } from "../core/repository.ts";
 import { Checkouts } from "./checkouts.ts";
-import { DiskFacts, listContents } from "./disk.ts";
+import { DiskFacts } from "./disk.ts";
 import { findFiles } from "./find-files.ts";
+import { listContents, listFirstContents } from "./folder-contents.ts";
 import { type Change, GitFacts } from "./git.ts";
+import { OutputFolders } from "./output-folders.ts";
 import { LiveRepository } from "./repository.ts";
 import type { SessionFiles } from "./session-files.ts";
 import { Suspense } from "./suspense.ts";
@@ -39,6 +41,7 @@ export class LiveFacts implements Facts {
   readonly repository: Repository;
   private readonly world: World;
   private readonly unsavedWork: Unsaved;
+  private readonly isOutput: (path: string) => boolean;
   private readonly losses = new Map<Loss, string[] | undefined>();
 
   constructor(world: World, project: Sources["project"], session: () => SessionFiles | undefined) {
@@ -48,7 +51,9 @@ export class LiveFacts implements Facts {
     this.temp = world.temp;
     this.moved = world.moved;
     this.ignoresCase = world.disk.ignoresCase(project.root);
-    this.unsavedWork = new Unsaved({ ...world, project, session, contents: (folder) => this.contents(folder) });
+    const output = new OutputFolders(world.disk, project.root);
+    this.isOutput = (path) => output.has(path);
+    this.unsavedWork = new Unsaved({ ...world, project, session, folders: this, isOutput: this.isOutput });
   }
 
   kind(path: string): "file" | "folder" | undefined {
@@ -68,9 +73,19 @@ export class LiveFacts implements Facts {
   }
 
   contents(folder: string): Entry[] | undefined {
-    if (!this.world.disk.stat(folder)?.isDirectory()) return [];
     // There is no point in listing the whole disk to learn that it holds too much.
-    return folder === "/" ? undefined : this.world.suspense.get(`contents\0${folder}`, () => listContents(folder));
+    if (folder === "/") return undefined;
+    const { entries, complete } = this.firstContents(folder);
+    return complete
+      ? entries
+      : this.world.suspense.get(`contents\0${folder}`, () => listContents(folder, this.isOutput));
+  }
+
+  firstContents(folder: string): Listing {
+    if (!this.world.disk.stat(folder)?.isDirectory()) return { entries: [], complete: true };
+    // As a fetched fact, the walk runs outside the time limit, which could interrupt it with a folder left open.
+    const list = async () => (folder === "/" ? undefined : listFirstContents(folder, this.isOutput));
+    return this.world.suspense.get(`first contents\0${folder}`, list) ?? { entries: [], complete: false };
   }
 
   findFiles(folder: string, query: FileQuery): FoundFiles {
@@ -121,8 +136,12 @@ export class LiveFacts implements Facts {
     return root !== undefined && this.kind(real) !== undefined && this.world.git.committed(root, real);
   }
 
+  gitConfig(dir: string, key: string): string | undefined {
+    return this.world.git.config(this.checkout(dir) ?? "/")?.get(key);
+  }
+
   gitAlias(dir: string, name: string): string | undefined {
-    return this.world.git.config(this.checkout(dir) ?? "/")?.get(`alias.${name.toLowerCase()}`);
+    return this.gitConfig(dir, `alias.${name.toLowerCase()}`);
   }
 
   packages(dir: string): Map<string, string> {

@@ -1,7 +1,8 @@
 import type { FileState, Loss } from "../core/effect.ts";
-import type { Entry } from "../core/facts.ts";
+import type { Entry, Facts } from "../core/facts.ts";
 import { isSelected } from "../core/file-match.ts";
-import { basename, dirname, isWithin, within } from "../core/paths.ts";
+import { memo } from "../core/memo.ts";
+import { ancestors, dirname, isWithin, within } from "../core/paths.ts";
 import { isRegenerable } from "../core/regenerable.ts";
 import { hasWildcard, wildcard } from "../core/wildcard.ts";
 import type { Checkouts } from "./checkouts.ts";
@@ -17,7 +18,9 @@ export interface Sources {
   temp: string;
   /** The session's project, which is never scratch, wherever it lies. */
   project: { root: string; repository: string };
-  contents(folder: string): Entry[] | undefined;
+  folders: Required<Pick<Facts, "contents" | "firstContents">>;
+  /** Tools can make this file or folder again. */
+  isOutput(path: string): boolean;
   session(): SessionFiles | undefined;
 }
 
@@ -31,7 +34,7 @@ const TEMP_FOLDERS = [
   "/dev/shm",
 ];
 /** We write these again whenever they are needed. */
-const OUR_LEAVINGS = /\/(output\/hooks|\.?constraints)\/(\.gitignore|metadata\.json|blocked\.log\.1)$/;
+const OUR_GENERATED_FILES = /\/(output\/hooks|\.?constraints)\/(\.gitignore|metadata\.json|blocked\.log\.1)$/;
 const ALL_STATES: FileState[] = ["staged", "modified", "untracked", "ignored"];
 /** Enough names to show what is at stake. */
 const ENOUGH = 3;
@@ -45,6 +48,10 @@ function take(found: Iterable<string>): string[] {
 function regenerableBelow(folder: string, path: string): boolean {
   return (within(folder, path) ?? "").split("/").some(isRegenerable);
 }
+
+const ignoredIn = memo(
+  (changes: Change[]) => new Set(changes.filter(({ states }) => states[0] === "ignored").map(({ path }) => path)),
+);
 
 /** Works out what an effect would destroy that git doesn't hold, and that is worth keeping. */
 export class Unsaved {
@@ -63,13 +70,15 @@ export class Unsaved {
     if (loss.kind === "commits") return git.onlyOn(checkout.root, loss.branch);
     const changes = git.changes(checkout.root);
     const specs = loss.paths?.map((path) => disk.realParent(path)) ?? [checkout.root];
-    return changes && take(specs.flatMap((spec) => take(this.changed(checkout.root, changes, spec, loss.states))));
+    // Git leaves a submodule's files alone, unless the command enters it. That is then a loss of its own.
+    const own = changes?.filter((change) => !this.isSubmodule(change));
+    return own && take(specs.flatMap((spec) => take(this.changed(checkout.root, own, spec, loss.states))));
   }
 
   private atPath(path: string, tree = false, only?: string[]): string[] | undefined {
     const { disk, checkouts, git, home, project } = this.from;
     // The machine's temp folder as a whole holds other programs' files.
-    const isShared = TEMP_FOLDERS.includes(path) || [project.root, home].some((dear) => isWithin(path, dear));
+    const isShared = TEMP_FOLDERS.includes(path) || [project.root, home].some((kept) => isWithin(path, kept));
     if (tree && !only && isShared) return [path];
     if (this.isTemporary(path)) return [];
     const stats = disk.stat(path);
@@ -77,7 +86,7 @@ export class Unsaved {
     const checkout = checkouts.of(path);
     if (!checkout) {
       const base = [project.root, home].find((folder) => isWithin(folder, path)) ?? "/";
-      if (regenerableBelow(base, path)) return [];
+      if (base === project.root ? this.isOutputBelow(base, path) : regenerableBelow(base, path)) return [];
       // Outside the project and outside git, nothing vouches for a folder, even one that isn't there yet.
       if (!stats) return tree && base !== project.root ? undefined : [];
       return stats.isDirectory() && !tree ? [] : take(this.worthKeeping(path, only));
@@ -90,7 +99,9 @@ export class Unsaved {
 
   private holdsHistory(gitDir: string, path: string, only?: string[]): boolean {
     if (!isWithin(gitDir, path)) return !only && isWithin(path, gitDir);
-    const files = only ? this.from.contents(path)?.filter((each) => isSelected(only, path, each.path)) : [{ path }];
+    const files = only
+      ? this.from.folders.contents(path)?.filter((each) => isSelected(only, path, each.path))
+      : [{ path }];
     return files?.some((file) => !file.path.endsWith(".lock")) ?? true;
   }
 
@@ -115,21 +126,43 @@ export class Unsaved {
       const [state] = change.states;
       if (state === "staged" || state === "modified") {
         if (selected && !this.isConflicted(change)) yield path;
-      } else if (!regenerableBelow(state === "ignored" ? root : dirname(change.path), path)) {
-        // An untracked file beside tracked ones is source, even under a folder that is called `build`.
-        yield* this.worthKeeping(path, selected ? undefined : only);
+        continue;
       }
+      // An untracked file beside tracked ones is source, even under a folder that is called `build`.
+      const isOutput =
+        state === "ignored" ? regenerableBelow(root, path) : this.isOutputBelow(dirname(change.path), path);
+      // What git ignores inside an untracked folder is listed as a change of its own.
+      const ignored = state === "untracked" && change.folder ? ignoredIn(changes) : undefined;
+      if (!isOutput) yield* this.worthKeeping(path, selected ? undefined : only, ignored);
     }
   }
 
-  private *worthKeeping(top: string, only?: string[]): Generator<string> {
-    const entries = this.from.disk.stat(top)?.isDirectory() ? this.from.contents(top) : [{ path: top }];
+  private isOutputBelow(folder: string, path: string): boolean {
+    return [...ancestors(path)].some((each) => within(folder, each) && this.from.isOutput(each));
+  }
+
+  /** A large folder is listed whole only if its first entries hold nothing worth keeping. */
+  private *worthKeeping(top: string, only?: string[], skipped?: Set<string>): Generator<string> {
+    const { disk, folders } = this.from;
+    const isKept = ({ path }: Entry) =>
+      isSelected(only, dirname(top), path) &&
+      !(skipped?.size && [...ancestors(path)].some((each) => skipped.has(each))) &&
+      this.isWork(path);
+    const first = disk.stat(top)?.isDirectory()
+      ? folders.firstContents(top)
+      : { entries: [{ path: top }], complete: true };
+    const entries = first.complete || first.entries.some(isKept) ? first.entries : folders.contents(top);
     if (!entries) return yield top;
-    for (const { path } of entries) {
-      const selected = isSelected(only, dirname(top), path);
-      if (!selected || isRegenerable(basename(path)) || OUR_LEAVINGS.test(path) || !this.from.disk.stat(path)) continue;
-      if (!this.madeBySession(path) && !this.isBuildProduct(path)) yield path;
-    }
+    for (const entry of entries) if (isKept(entry)) yield entry.path;
+  }
+
+  private isWork(path: string): boolean {
+    if (this.from.isOutput(path) || OUR_GENERATED_FILES.test(path) || !this.from.disk.stat(path)) return false;
+    return !this.madeBySession(path) && !this.isBuildProduct(path);
+  }
+
+  private isSubmodule({ path, states }: Change): boolean {
+    return (states[0] === "staged" || states[0] === "modified") && this.from.checkouts.of(path)?.root === path;
   }
 
   /** A compiled program inside a checkout can be built again. */
@@ -151,6 +184,6 @@ export class Unsaved {
     const { checkouts, disk, home, temp, project } = this.from;
     const folder = [disk.real(temp), ...TEMP_FOLDERS].find((each) => each !== "/" && isWithin(each, path));
     if (folder === undefined || checkouts.of(path)?.repository === project.repository) return false;
-    return ![project.root, home].some((dear) => isWithin(dear, path) && isWithin(folder, dear) && dear !== folder);
+    return ![project.root, home].some((kept) => isWithin(kept, path) && isWithin(folder, kept) && kept !== folder);
   }
 }

@@ -72,8 +72,9 @@ export function writeNew(file: string, text: string): void {
 
 /** Adds all of the text or, on a full disk, none. A link is refused: a cloned repository could aim it at any file. */
 export function appendWhole(file: string, text: string, mode?: number): void {
-  const { O_WRONLY, O_APPEND, O_CREAT, O_NOFOLLOW } = constants;
-  const descriptor = openSync(file, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW, mode);
+  const { O_WRONLY, O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK } = constants;
+  // Without O_NONBLOCK, opening a named pipe waits for a reader.
+  const descriptor = openSync(file, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK, mode);
   const { size } = fstatSync(descriptor);
   try {
     writeFileSync(descriptor, text);

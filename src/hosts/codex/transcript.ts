@@ -1,11 +1,11 @@
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
 import { type Fields, fieldsOf, unpacked } from "../payload.ts";
 
 /** The record is near the end, but holds the command's whole output. */
 const TAILS = [65_536, 8_000_000];
 
 function tailOf(file: string, bytes: number): string {
-  const descriptor = openSync(file, "r");
+  const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     const { size } = fstatSync(descriptor);
     const buffer = Buffer.allocUnsafe(Math.min(size, bytes));

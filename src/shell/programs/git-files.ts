@@ -2,14 +2,20 @@ import type { FileState } from "../../core/effect.ts";
 import { basename } from "../../core/paths.ts";
 import type { Behaviour, Call } from "../call.ts";
 import { addLosses } from "../files.ts";
+import { checkedOutSubmodules, submodulesOf } from "./git-submodules.ts";
 import { applyPatch } from "./patches.ts";
 
 const TRACKED: FileState[] = ["staged", "modified"];
+const EVERY_STATE: FileState[] = [...TRACKED, "untracked", "ignored"];
 
 /** Git would throw away files in these states: under the pathspecs or, with none, everywhere. */
-function discards(call: Call, states: FileState[], pathspecs?: string[]): void {
+function discards(
+  call: Call,
+  states: FileState[],
+  pathspecs?: string[],
+  dir = call.scope.remote ? undefined : call.scope.cwd,
+): void {
   const { disk } = call.line;
-  const dir = call.scope.remote ? undefined : call.scope.cwd;
   if (dir !== undefined && disk.newRepository(dir)) return;
   const saved = dir === undefined ? undefined : disk.saved.get(disk.checkout(dir));
   const left = states.filter(
@@ -23,8 +29,25 @@ function discards(call: Call, states: FileState[], pathspecs?: string[]): void {
   ]);
 }
 
+/** Git would throw away files in these states inside the submodules that the pathspecs name or, with none, in all. */
+function discardsInSubmodules(call: Call, states: FileState[], pathspecs: string[], recursive = true): void {
+  const submodules = submodulesOf(call, pathspecs, recursive);
+  if (!submodules) discards(call, states);
+  for (const root of submodules ?? []) discards(call, states, undefined, root);
+}
+
+/** The same as `discards`, for a command that enters submodules if an option or `submodule.recurse` says so. */
+function discardsRecursively(call: Call, states: FileState[], pathspecs?: string[]): void {
+  discards(call, states, pathspecs);
+  const submodules = states.length > 0 && submodulesOf(call, pathspecs ?? [], true);
+  if (!submodules || submodules.length === 0 || call.has("--no-recurse-submodules")) return;
+  const configured = () => call.line.facts.gitConfig?.(call.scope.cwd ?? "/", "submodule.recurse");
+  if (call.has("--recurse-submodules") || /^(true|yes|on|1)$/i.test(configured() ?? ""))
+    for (const root of submodules) discards(call, TRACKED, undefined, root);
+}
+
 function restores(call: Call, pathspecs: string[], states: FileState[]): void {
-  discards(call, states, call.has("--patch") && pathspecs.length === 0 ? undefined : pathspecs);
+  discardsRecursively(call, states, call.has("--patch") && pathspecs.length === 0 ? undefined : pathspecs);
   for (const word of pathspecs) {
     if (call.files.kind(word) !== "folder" && word !== ".") call.files.write(word, { inPlace: true });
     else if (call.has("--source") || (call.beforeDashes ?? 0) > 0 || call.operands.length > pathspecs.length)
@@ -126,17 +149,17 @@ export const fileCommands: Record<string, Behaviour> = {
   add,
   "ls-files": listFiles,
   reset(call) {
-    if (call.has("--hard", "--merge")) discards(call, TRACKED);
+    if (call.has("--hard", "--merge")) discardsRecursively(call, TRACKED);
   },
   checkout(call) {
     const { ref, paths } = checkoutOperands(call);
     if (paths.length > 0 || call.has("--patch", "--pathspec-from-file")) {
       // Taking one side of a conflict is how a merge is resolved; the conflicted file isn't anyone's work.
       restores(call, paths, call.has("--ours", "--theirs") ? [] : ref ? TRACKED : ["modified"]);
-    } else if (call.has("--force")) discards(call, TRACKED);
+    } else if (call.has("--force")) discardsRecursively(call, TRACKED);
   },
   switch(call) {
-    if (call.has("--force")) discards(call, TRACKED);
+    if (call.has("--force")) discardsRecursively(call, TRACKED);
   },
   restore(call) {
     const staged = call.has("--staged");
@@ -154,7 +177,10 @@ export const fileCommands: Record<string, Behaviour> = {
   },
   rm(call) {
     if (call.has("--cached", "--dry-run")) return;
-    if (call.has("--force")) discards(call, TRACKED, call.operands);
+    if (call.has("--force") && call.operands.length > 0) {
+      discards(call, TRACKED, call.operands);
+      discardsInSubmodules(call, EVERY_STATE, call.operands);
+    }
     for (const word of call.paths()) call.files.remove(word, { recursive: call.has("-r"), recoverable: true });
   },
   mv(call) {
@@ -174,16 +200,23 @@ export const fileCommands: Record<string, Behaviour> = {
     const folder = call.files.path(call.operands[0] ?? "");
     // A worktree may also be named by the end of its path, and then we can't tell which it is.
     const dir = folder !== undefined && call.line.facts.checkout(folder) === folder ? folder : undefined;
-    if (call.has("--force")) call.effect.losses = [{ kind: "changes", dir, states: [...TRACKED, "untracked"] }];
+    const dirs = [dir, ...(dir === undefined ? [] : checkedOutSubmodules(call.line.facts, dir, true))];
+    if (call.has("--force"))
+      call.effect.losses = dirs.map((each) => ({ kind: "changes", dir: each, states: [...TRACKED, "untracked"] }));
   },
   "submodule deinit"(call) {
-    if (call.has("--force")) discards(call, TRACKED, call.has("--all") ? undefined : call.operands);
+    if (call.has("--force") && (call.has("--all") || call.operands.length > 0))
+      discardsInSubmodules(call, EVERY_STATE, call.operands);
+  },
+  "submodule update"(call) {
+    if (call.has("-f", "--force") && !call.has("--merge", "--rebase"))
+      discardsInSubmodules(call, TRACKED, call.operands, call.has("--recursive"));
   },
   "checkout-index"(call) {
     if (call.has("-f", "--force")) discards(call, ["modified"], call.has("-a", "--all") ? undefined : call.operands);
   },
   "read-tree"(call) {
-    if (call.has("--reset") && call.has("-u")) discards(call, TRACKED);
+    if (call.has("--reset") && call.has("-u")) discardsRecursively(call, TRACKED);
   },
   merge: abort,
   rebase: abort,

@@ -4,6 +4,7 @@ import { grammarOf } from "../grammar/grammar.ts";
 import { isKnown } from "../holes.ts";
 import { branchCommands } from "./git-branches.ts";
 import { fileCommands } from "./git-files.ts";
+import { foreachSubmodule } from "./git-submodules.ts";
 import { gitGrep } from "./searches.ts";
 import { words } from "./wrappers.ts";
 
@@ -62,7 +63,7 @@ const otherCommands: Record<string, Behaviour> = {
   rebase(call) {
     for (const text of call.values("--exec")) call.shell(text);
   },
-  "submodule foreach": (call) => call.shell(call.operands.join(" "), { cwd: undefined }),
+  "submodule foreach": foreachSubmodule,
   grep: gitGrep,
   "bisect run": (call) => call.wrap(),
 };
@@ -74,6 +75,10 @@ const run: Behaviour = (call) => {
   const config = inlineConfig(call);
   if (!grammarOf("git").commands.has(command)) return runAlias(call, command, config);
   if (config.get("core.hookspath") === "/dev/null") call.imply("--no-verify");
+  if (config.has("submodule.recurse") && !call.has("--recurse-submodules", "--no-recurse-submodules")) {
+    const isOff = /^(false|no|off|0)$/i.test(config.get("submodule.recurse") ?? "");
+    call.imply(isOff ? "--no-recurse-submodules" : "--recurse-submodules");
+  }
   // A rule on the environment sees the configuration in either spelling, and git runs it as a command.
   const ssh = config.get("core.sshcommand") ?? call.scope.env.GIT_SSH_COMMAND;
   if (ssh !== undefined) {
