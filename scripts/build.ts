@@ -4,13 +4,14 @@ import { deepStrictEqual } from "node:assert";
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { CALLER_VARIABLES } from "../src/engine/environment.ts";
+import { loadSetups } from "../src/hosts/index.ts";
 import { buildApp } from "./app.ts";
 import { generateGrammar } from "./grammar.ts";
 import { thirdPartyLicences } from "./licences.ts";
-import { bundlePlugins, manifests } from "./plugins.ts";
+import { bundlePlugins } from "./plugins.ts";
 import { jsonSchemas } from "./schemas.ts";
 
 const { version, dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -20,7 +21,6 @@ deepStrictEqual(
   JSON.parse(readFileSync("node_modules/libsql/package.json", "utf8")).optionalDependencies,
   "package.json's optionalDependencies must be those of libsql",
 );
-const client = readFileSync("src/daemon/constraints-hook", "utf8");
 
 /**
  * To find the C library, libsql's loader has Node write a diagnostic report, which looks up the name of every open
@@ -89,14 +89,11 @@ const MAIN: BuildOptions = {
 writeFileSync("src/shell/grammar/table.generated.json", JSON.stringify(await generateGrammar()));
 const skills = readdirSync("skills").map((name) => [name, readFileSync(`skills/${name}/SKILL.md`, "utf8")]);
 writeFileSync("src/engine/skills.generated.json", JSON.stringify(Object.fromEntries(skills)));
-const plugins = await bundlePlugins();
-writeFileSync("src/hosts/plugins.generated.json", JSON.stringify(plugins));
+writeFileSync("src/hosts/plugins.generated.json", JSON.stringify(await bundlePlugins()));
 // The guard is made from the commands, whose code imports the generated files. So the packs are empty until then.
 writeFileSync("src/rules/packs.generated.json", "[]");
 const { compilePacks } = await import("./packs.ts");
 writeFileSync("src/rules/packs.generated.json", JSON.stringify(compilePacks()));
-mkdirSync("hooks", { recursive: true });
-for (const [name, text] of manifests()) writeFileSync(name, text);
 mkdirSync("schema", { recursive: true });
 for (const [name, text] of jsonSchemas()) writeFileSync(`schema/${name}`, text);
 
@@ -146,12 +143,18 @@ const built = await Promise.all([
 ]);
 if (/[^\0-\x7f]/.test(readFileSync("dist/main.cjs", "utf8")))
   throw new Error("The bundle must be ASCII: write other characters in a regex as \\u escapes.");
-writeFileSync("dist/openclaw-plugin.js", plugins.openclaw);
+const setups = await loadSetups();
+for (const [file, text] of setups.flatMap((setup) => Object.entries(setup.packageFiles?.() ?? {}))) {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+}
 chmodSync("dist/constraints.cjs", 0o755);
 const variables = CALLER_VARIABLES.map((name) => `"$${name}"`).join(" ");
-writeFileSync("dist/constraints-hook", client.replace("@BUILD@", id).replace("@VARIABLES@", variables), {
-  mode: 0o755,
-});
+const client = readFileSync("src/daemon/constraints-hook", "utf8")
+  .replace("@BUILD@", id)
+  .replace("@VARIABLES@", variables)
+  .replace("@FAILURE_REPLIES@", () => setups.flatMap(({ failureReplies = [] }) => failureReplies).join("\n  "));
+writeFileSync("dist/constraints-hook", client, { mode: 0o755 });
 writeFileSync(
   "dist/THIRD-PARTY-LICENSES.txt",
   thirdPartyLicences(

@@ -1,4 +1,6 @@
 import { readdirSync } from "node:fs";
+import { parse } from "yaml";
+import * as z from "zod";
 import { personPatterns } from "../src/cli/person-commands.ts";
 import { commandTree } from "../src/cli/program.ts";
 import { PACKS } from "../src/core/config.ts";
@@ -6,19 +8,34 @@ import { type Constraint, describeProblem } from "../src/core/constraint.ts";
 import { Engine } from "../src/engine/engine.ts";
 import { parseConstraint } from "../src/formats/constraint.ts";
 import { readText } from "../src/formats/files.ts";
+import { HOSTS, loadSetups } from "../src/hosts/index.ts";
 
 const PROGRAM = "constraints|ce|constraint-engine|constraints.cjs";
 
-/** A list item `- $NAME` in a pack stands for these items. */
-const ITEMS: Record<string, unknown[]> = {
+const list = z.array(z.unknown()).default([]);
+/** A host's part of the guard: the commands that turn its hooks off, with examples, and its tools that send a prompt. */
+const hostGuard = z.strictObject({ when: list, stop: list, pass: list, prompt_tools: list });
+const guards = HOSTS.map(({ name }) => hostGuard.parse(parse(readText(`src/hosts/${name}/guard.yaml`))));
+const agentVariables = HOSTS.flatMap(({ variables }) => variables.agent);
+
+/** In a pack, the list item `- $NAME` stands for these items, and `$NAME` in a pattern for any one of these words. */
+const PLACEHOLDERS: Record<string, unknown[]> = {
   PERSON_COMMANDS: personPatterns(commandTree({ engine: new Engine(), program: "" }), PROGRAM),
+  HOSTS_WHEN: guards.flatMap(({ when }) => when),
+  HOSTS_STOP: guards.flatMap(({ stop }) => stop),
+  HOSTS_PASS: guards.flatMap(({ pass }) => pass),
+  PROMPT_TOOLS: [...new Set(guards.flatMap(({ prompt_tools }) => prompt_tools))],
+  AGENT_PROGRAMS: (await loadSetups()).flatMap(({ programs }) => programs),
+  AGENT_VARIABLES: agentVariables,
+  EMPTIED_AGENT_VARIABLES: agentVariables.map((name) => `${name}=`),
 };
 
 function filled(text: string): string {
-  return text.replace(
-    /^( *- )\$(\w+)$/gm,
-    (line, start, name) => ITEMS[name]?.map((item) => start + JSON.stringify(item)).join("\n") ?? line,
-  );
+  return text.replace(/^( *- )\$(\w+)$|\$(\w+)/gm, (found, start, item, word) => {
+    const values = PLACEHOLDERS[item ?? word];
+    if (!values) return found;
+    return item ? values.map((value) => start + JSON.stringify(value)).join("\n") : values.join("|");
+  });
 }
 
 /** Parses the built-in rules with the reader that users' rules go through. */

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { evaluate } from "./code-cache.ts";
 import { BUILD } from "./core/build.ts";
 import { cached } from "./core/memo.ts";
-import { stateFolderOf } from "./engine/environment.ts";
+import { stateFolderOf } from "./engine/own-folders.ts";
 
 type Body = (load: typeof loadModule, file: string, folder: string, module?: object, exports?: object) => void;
 

@@ -1,8 +1,9 @@
 import { accessSync, constants, mkdirSync, readSync } from "node:fs";
 import { messageOf } from "../core/errors.ts";
 import { debug, debugToFile } from "../engine/debug.ts";
-import { environmentOf, stateFolderOf } from "../engine/environment.ts";
+import { environmentOf } from "../engine/environment.ts";
 import { MOST_PAYLOAD } from "../engine/hook.ts";
+import { stateFolderOf } from "../engine/own-folders.ts";
 import { Runtime } from "../engine/runtime.ts";
 import { answerCall } from "../engine/serving/call.ts";
 import { whenReady, writeBytes } from "./stdio.ts";

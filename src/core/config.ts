@@ -8,21 +8,9 @@ export const DEFAULTS = {
 
 export type Settings = typeof DEFAULTS;
 
-export const MODEL_PROVIDERS = [
-  "agent",
-  "claude",
-  "codex",
-  "gemini-cli",
-  "anthropic",
-  "gemini",
-  "groq",
-  "ollama",
-  "openai-compatible",
-  "none",
-] as const;
-
 export interface ModelConfig {
-  provider?: (typeof MODEL_PROVIDERS)[number];
+  /** `agent`, `none`, an API such as `anthropic`, or a host's command line. */
+  provider?: string;
   name?: string;
   base_url?: string;
   api_key_env?: string;

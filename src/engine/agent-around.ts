@@ -1,19 +1,17 @@
+import { DEFAULT_HOST, HOSTS } from "../hosts/index.ts";
 import type { Variables } from "./environment.ts";
 
-/** What each host sets for the commands that its agent runs. */
-export const AGENT_VARIABLES = {
-  CODEX_THREAD_ID: "codex",
-  CODEX_SANDBOX: "codex",
-  GEMINI_CLI: "gemini",
-  COPILOT_CLI: "copilot",
-  OPENCODE: "opencode",
-  OPENCLAW_SHELL: "openclaw",
-  CURSOR_AGENT: "cursor",
-  CLAUDECODE: "claude",
-};
+/** An agent that another one started inherits its variables. That other one is most often the default host, so it comes last. */
+const INNERMOST_FIRST = [...HOSTS.filter((host) => host !== DEFAULT_HOST), DEFAULT_HOST];
+
+/** What each host sets for the commands that its agent runs: variable → host. */
+export const AGENT_VARIABLES = Object.fromEntries(
+  INNERMOST_FIRST.flatMap(({ name, variables }) => variables.agent.map((variable) => [variable, name])),
+);
 
 /** The agent that is running this command, if one is. */
 export function agentAround(variables: Variables): { host: string; session?: string } | undefined {
   const host = Object.entries(AGENT_VARIABLES).find(([variable]) => variables[variable])?.[1];
-  return host ? { host, session: variables.CODEX_THREAD_ID || variables.CLAUDE_CODE_SESSION_ID } : undefined;
+  const sessions = INNERMOST_FIRST.map(({ variables: { session } }) => session && variables[session]);
+  return host ? { host, session: sessions.find(Boolean) } : undefined;
 }

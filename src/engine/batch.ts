@@ -2,8 +2,8 @@ import { type Decision, decide } from "../core/decide.ts";
 import { engineFailure } from "../core/doubts.ts";
 import { InputError } from "../core/errors.ts";
 import { cached } from "../core/memo.ts";
-import { claude } from "../hosts/claude/index.ts";
 import { eventOf } from "../hosts/event.ts";
+import { DEFAULT_HOST } from "../hosts/index.ts";
 import { parsePayload } from "../hosts/payload.ts";
 import { type CheckOptions, check } from "./check.ts";
 import { MOST_PAYLOAD } from "./hook.ts";
@@ -26,7 +26,7 @@ export async function checkLines(
   const checkLine = async (line: string): Promise<BatchResult> => {
     try {
       if (line.length > MOST_PAYLOAD) throw new InputError("it is larger than 64 MB");
-      const event = eventOf(claude, parsePayload(line), { cwd });
+      const event = eventOf(DEFAULT_HOST, parsePayload(line), { cwd });
       if (event.kind !== "before") throw new InputError("it isn't a tool call or a prompt");
       const { caller } = event;
       const workspace = await cached(workspaces, caller.cwd, open);

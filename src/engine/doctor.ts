@@ -2,8 +2,8 @@ import { describeProblem } from "../core/constraint.ts";
 import { messageOf } from "../core/errors.ts";
 import { readSettings } from "../formats/settings.ts";
 import { INSTALL } from "../hosts/hook-command.ts";
+import { hostNamed, loadSetups } from "../hosts/index.ts";
 import type { Obstacle, Scope, Setup } from "../hosts/setup.ts";
-import { SETUPS, setupsNamed } from "../hosts/setups.ts";
 import { HostInstall, SCOPES } from "./host-install.ts";
 import { showProblem } from "./notices.ts";
 import { installedElsewhere } from "./other-installs.ts";
@@ -110,13 +110,13 @@ function diagnoseHost(workspace: Workspace, installs: HostInstall[], isNamed: bo
   const hasWorkers = new Roster(workspace).files.length > 0;
   const examined = installs.map((each) => examine(workspace, each, hasWorkers)).filter((each) => each !== ABSENT);
   if (!first || (examined.length === 0 && !isNamed && !first.isHostInUse)) return [];
-  const { host, limits, borrows } = first.setup;
+  const { host, limits } = first.setup;
   // One working hook is enough.
   const best = examined.find(({ findings }) => !findings.some(isProblem)) ?? examined[0] ?? ABSENT;
   const called = lastCall(workspace, host.name);
   const findings = [...best.findings];
   if (best === ABSENT) {
-    const unless = borrows ? ", unless it finds Claude Code's" : "";
+    const unless = host.borrows ? `, unless it finds ${hostNamed(host.borrows.from).title}'s` : "";
     const message = `The hook isn't installed, so no rule is enforced in ${host.title}${unless}.`;
     findings.push({ level: isNamed ? "problem" : "warning", message, fix: `Run: ${first.initCommand}` });
   } else if (best.installed && !called) {
@@ -138,7 +138,7 @@ function diagnoseHost(workspace: Workspace, installs: HostInstall[], isNamed: bo
 }
 
 export async function diagnose(workspace: Workspace, names: string[]): Promise<Diagnosis> {
-  const hosts = (names.length > 0 ? setupsNamed(names) : SETUPS).flatMap((setup) => {
+  const hosts = (await loadSetups(names)).flatMap((setup) => {
     const installs = SCOPES.map((scope) => new HostInstall(workspace, setup, scope));
     return diagnoseHost(workspace, installs, names.length > 0);
   });

@@ -1,20 +1,25 @@
 import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
-import { MOVERS } from "../hosts/moved.ts";
+import { HOSTS, MOVED_BY } from "../hosts/index.ts";
+import { configFolderOf } from "./own-folders.ts";
 
 export type Variables = Record<string, string | undefined>;
 
 /** Set for an agent's client that we run as a model, so that it can't come back into our checks. */
 export const JUDGING = "CONSTRAINT_ENGINE_JUDGING";
 
+const PROJECT_VARIABLES = HOSTS.flatMap(({ variables }) => variables.project ?? []);
+
 /** The variables that an environment is made from, in the order in which the hook's client sends them. */
 export const CALLER_VARIABLES = [
-  "HOME",
-  "TMPDIR",
-  "CLAUDE_PROJECT_DIR",
-  "CONSTRAINT_ENGINE_SCOPE",
-  "CONSTRAINT_ENGINE_WORKER",
-  ...MOVERS,
+  ...new Set([
+    "HOME",
+    "TMPDIR",
+    "XDG_CONFIG_HOME",
+    "CONSTRAINT_ENGINE_SCOPE",
+    "CONSTRAINT_ENGINE_WORKER",
+    ...PROJECT_VARIABLES,
+    ...MOVED_BY.keys(),
+  ]),
 ];
 
 /** All that a verdict may take from the caller's process. The daemon is sent the same, so both paths agree. */
@@ -26,32 +31,25 @@ export interface Environment {
   configFolder: string;
   /** Those of the variables that move a host's files which are set. */
   moved: Record<string, string>;
-  /** Where the agent's session started, if its host says. */
-  projectFolder?: string;
+  /** Those of the variables that name a session's project which are set. */
+  projectFolders: Record<string, string>;
   /** The key of the session or user whose remembered entries this caller gets. */
   scope?: string;
   /** The worker that this caller acts as. */
   worker?: string;
 }
 
-function xdg(value: string | undefined, home: string, fallback: string): string {
-  return join(value && isAbsolute(value) ? value : join(home, fallback), "constraint-engine");
-}
-
 export function environmentOf(variables: Variables, cwd: string): Environment {
-  const home = variables.HOME || homedir();
+  const thoseSet = (names: string[]) =>
+    Object.fromEntries(names.flatMap((name) => (variables[name] ? [[name, variables[name]]] : [])));
   return {
     cwd,
-    home,
+    home: variables.HOME || homedir(),
     temp: variables.TMPDIR?.replace(/(?<=.)\/+$/, "") || "/tmp",
-    configFolder: xdg(variables.XDG_CONFIG_HOME, home, ".config"),
-    moved: Object.fromEntries(MOVERS.flatMap((name) => (variables[name] ? [[name, variables[name]]] : []))),
-    projectFolder: variables.CLAUDE_PROJECT_DIR || undefined,
+    configFolder: configFolderOf(variables),
+    moved: thoseSet([...MOVED_BY.keys()]),
+    projectFolders: thoseSet(PROJECT_VARIABLES),
     scope: variables.CONSTRAINT_ENGINE_SCOPE || undefined,
     worker: variables.CONSTRAINT_ENGINE_WORKER || undefined,
   };
-}
-
-export function stateFolderOf(variables: Variables): string {
-  return xdg(variables.XDG_STATE_HOME, variables.HOME || homedir(), ".local/state");
 }

@@ -4,7 +4,7 @@ import type { Facts } from "../core/facts.ts";
 import { applied } from "../core/text-match.ts";
 import { attempt } from "../facts/disk.ts";
 import type { Guarded } from "../hosts/host.ts";
-import { GUARDED } from "../hosts/index.ts";
+import { GUARDED, HOSTS } from "../hosts/index.ts";
 import { fieldsOf } from "../hosts/payload.ts";
 import { PACK_RULES } from "../rules/packs.ts";
 import { escapeGlob } from "../shell/pathnames.ts";
@@ -25,8 +25,9 @@ const HOOK_SETTINGS = GUARDED.flatMap(({ files }) =>
 );
 
 /** The variables through which a host's settings could send the hook elsewhere. */
-const STEERS_HOOK =
-  /^(PATH|HOME|XDG_\w+|NODE_OPTIONS|BASH_ENV|CONSTRAINT_ENGINE\w*|CLAUDE_CODE_(SIMPLE|SAFE_MODE|RESTRICTED|SHELL_PREFIX)|CLAUDE_PROJECT_DIR|CLAUDE_CONFIG_DIR)$/;
+const steersHook = (name: string) =>
+  /^(PATH|HOME|XDG_\w+|NODE_OPTIONS|BASH_ENV|CONSTRAINT_ENGINE\w*)$/.test(name) ||
+  HOSTS.some(({ variables }) => variables.guarded?.includes(name));
 
 /** With one slash, a home in /data would also guard the project's own `data`. */
 const globOf = (place: string) => escapeGlob(place).replace(/^\//, "//");
@@ -72,7 +73,7 @@ function tomlPart(text: string, keys: string[]): string {
 function jsonPart(text: string, keys: string[]): string {
   const settings = fieldsOf(JSON.parse(text.trim() || "{}"));
   const part = (key: string) =>
-    key === "env" ? Object.entries(fieldsOf(settings.env)).filter(([name]) => STEERS_HOOK.test(name)) : settings[key];
+    key === "env" ? Object.entries(fieldsOf(settings.env)).filter(([name]) => steersHook(name)) : settings[key];
   return JSON.stringify(keys.map(part));
 }
 

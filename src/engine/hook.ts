@@ -41,9 +41,9 @@ async function workspaceOf(
   cwd: string,
 ): Promise<Workspace> {
   const open = (folder: string) => Workspace.open(runtime, environment, folder);
-  // An agent that Claude Code started inherits its variable.
-  if (host.name === "claude") return open(environment.projectFolder ?? cwd);
   if (host.projectOf) return open(host.projectOf(payload) ?? cwd);
+  // An agent inherits the variables of the one that started it, so only its own host's counts.
+  if (host.variables.project) return open(environment.projectFolders[host.variables.project] ?? cwd);
   // Such a host names no project, but runs its hooks in the session's folder.
   const workspace = await open(cwd);
   if (workspace.project.hasRules || cwd === environment.cwd) return workspace;

@@ -3,8 +3,8 @@ import { delimiter, join } from "node:path";
 import { displayPath } from "../core/paths.ts";
 import { attempt } from "../facts/disk.ts";
 import { readIfThere } from "../formats/files.ts";
+import { loadSetups } from "../hosts/index.ts";
 import type { HookEntries, HookPlugin, Obstacle, Place, Scope, Setup } from "../hosts/setup.ts";
-import { SETUPS } from "../hosts/setups.ts";
 import { Folders } from "./folders.ts";
 import { HostSettings } from "./host-settings.ts";
 import { installedElsewhere } from "./other-installs.ts";
@@ -77,9 +77,9 @@ export class HostInstall {
   }
 }
 
-/** The hosts that have our hook here, or else Claude Code, which `init` falls back on. */
-export function hookStates(workspace: Workspace) {
-  const states = SETUPS.map((setup) => {
+/** The hosts that have our hook here, or else the first, which `init` falls back on. */
+export async function hookStates(workspace: Workspace) {
+  const states = (await loadSetups()).map((setup) => {
     const installs = SCOPES.map((scope) => new HostInstall(workspace, setup, scope));
     const installed =
       installs.some(({ hook }) => ["current", "partial"].includes(attempt(() => hook.state) ?? "")) ||

@@ -18,9 +18,6 @@ interface Receipt {
   blank?: string;
 }
 
-/** Tool calls are still checked without these events. */
-const OPTIONAL_EVENT = /^(preSkillShellCommand|subagentStart|preCompact|preCompress|userPromptTransformed)$/i;
-
 const isOurs = (handler: unknown) => String(fieldsOf(handler).command ?? fieldsOf(handler).bash).includes(CLIENT);
 const gistOf = (entry: unknown): unknown => JSON.parse(withoutAdvice(JSON.stringify(entry)));
 const listAt = (json: JsonText, path: JsonPath) => [json.get(path) ?? []].flat();
@@ -29,14 +26,16 @@ const listAt = (json: JsonText, path: JsonPath) => [json.get(path) ?? []].flat()
 export class HostSettings {
   private readonly file: string;
   private readonly events: HookEntries["events"];
+  private readonly optionalEvents: string[];
   private readonly base: Record<string, unknown>;
   private readonly newFile: string;
   private readonly folders: Folders;
   private readonly receipt: string;
 
-  constructor({ file, events, base = {} }: HookEntries, folders: Folders) {
+  constructor({ file, events, optionalEvents, base = {} }: HookEntries, folders: Folders) {
     this.file = file;
     this.events = events;
+    this.optionalEvents = optionalEvents;
     this.base = base;
     this.newFile = `${JSON.stringify(base, null, 2)}\n`;
     this.folders = folders;
@@ -53,7 +52,7 @@ export class HostSettings {
     const events = Object.keys(this.events);
     if (events.every((event) => this.isCurrent(json, event))) return "current";
     const isWhole = (event: string) =>
-      this.isCurrent(json, event) || (OPTIONAL_EVENT.test(event) && this.ours(json, event).length === 0);
+      this.isCurrent(json, event) || (this.optionalEvents.includes(event) && this.ours(json, event).length === 0);
     if (events.every(isWhole)) return "partial";
     return events.some((event) => this.ours(json, event).length > 0) ? "altered" : "missing";
   }

@@ -5,7 +5,7 @@ import { InputError, messageOf } from "../core/errors.ts";
 import { displayPath } from "../core/paths.ts";
 import { runGit } from "../facts/git.ts";
 import { CLIENT } from "../hosts/hook-command.ts";
-import { SETUPS, setupsNamed } from "../hosts/setups.ts";
+import { loadSetups } from "../hosts/index.ts";
 import { makeLogFolder } from "./blocked-log.ts";
 import { HostInstall, hookPath } from "./host-install.ts";
 import { ignoreMetadata } from "./metadata.ts";
@@ -44,8 +44,8 @@ export interface Installation {
 
 const OTHER_DIRECTORY = ".constraints";
 
-function installsOf(workspace: Workspace, { hosts = [], user }: InstallOptions): HostInstall[] {
-  const setups = hosts.length > 0 ? setupsNamed(hosts) : SETUPS;
+async function installsOf(workspace: Workspace, { hosts, user }: InstallOptions): Promise<HostInstall[]> {
+  const setups = await loadSetups(hosts);
   return setups.map((setup) => new HostInstall(workspace, setup, user ? "user" : "project"));
 }
 
@@ -104,7 +104,7 @@ function planHook({ hook }: HostInstall): (() => void) | undefined {
 
 export async function install(workspace: Workspace, options: InstallOptions): Promise<Installation> {
   const { project, personal, environment } = workspace;
-  const all = installsOf(workspace, options);
+  const all = await installsOf(workspace, options);
   const chosen = options.hosts?.length ? all : all.filter((each) => each.isHostInUse);
   const installs = chosen.length > 0 ? chosen : all.slice(0, 1);
   const plans = installs.map(planHook);
@@ -127,8 +127,8 @@ export async function install(workspace: Workspace, options: InstallOptions): Pr
 }
 
 /** Removes the hooks and skills. The rules and the history stay. One host's broken file doesn't keep the others'. */
-export function uninstall(workspace: Workspace, options: InstallOptions): HostChange[] {
-  return installsOf(workspace, options).map((each) => {
+export async function uninstall(workspace: Workspace, options: InstallOptions): Promise<HostChange[]> {
+  return (await installsOf(workspace, options)).map((each) => {
     try {
       const changed = each.hook.uninstall();
       each.skills.uninstall();

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { ModelConfig } from "../core/config.ts";
 import { Unreadable } from "../core/history.ts";
+import { loadSetups } from "../hosts/index.ts";
 import type { Model } from "../model/model.ts";
 import { JUDGING } from "./environment.ts";
 import type { Workspace } from "./workspace.ts";
@@ -14,7 +15,11 @@ export function modelConfigOf({ personal: { config, configFile, problems } }: Wo
 
 /** The person's model. An agent's client that serves as one is kept from calling our hook. */
 export async function modelOf({ runtime }: Workspace, config: ModelConfig, host?: string): Promise<Model> {
+  const clients = (await loadSetups()).flatMap(({ host: { modelProvider }, modelClient }) =>
+    modelProvider && modelClient ? [[modelProvider, modelClient]] : [],
+  );
   return (await import("../model/index.ts")).findModel(config, {
+    clients: Object.fromEntries(clients),
     variables: { ...runtime.variables, [JUDGING]: "1", CONSTRAINT_ENGINE_DAEMON: "off" },
     folder: join(runtime.stateFolder, "model"),
     host,

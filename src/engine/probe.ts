@@ -12,9 +12,10 @@ const RULE = "guard-commands";
 export function probe({ setup, place, target }: HostInstall): string | undefined {
   const { root, variables } = place;
   const PATH = variables.PATH && hookPath(variables.PATH).join(":");
+  const { project } = setup.host.variables;
   const { stdout, stderr, status, error } = spawnSync("sh", ["-c", target.command], {
     cwd: root,
-    env: { ...variables, PATH, PWD: root, CLAUDE_PROJECT_DIR: root, CURSOR_PROJECT_DIR: root },
+    env: { ...variables, PATH, PWD: root, ...(project && { [project]: root }) },
     input: JSON.stringify(setup.probe(COMMAND, root, PROBE_SESSION)),
     encoding: "utf8",
     timeout: 30_000,

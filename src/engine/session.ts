@@ -4,7 +4,7 @@ import { InputError } from "../core/errors.ts";
 import { needsHistory } from "../core/prospects.ts";
 import { type Spoken, spokenIn } from "../core/voice.ts";
 import type { Answer, HookEvent } from "../hosts/host.ts";
-import { hostNamed } from "../hosts/index.ts";
+import { hostOf } from "../hosts/index.ts";
 import { check } from "./check.ts";
 import { describeOverride, explain } from "./describe.ts";
 import { conclude } from "./evidence.ts";
@@ -190,7 +190,7 @@ async function after(
   };
   await workspace.tolerate(note());
   const named = action.kind === "shell" ? action.command : action.kind === "call" ? action.tool : "";
-  const mayWait = hostNamed(caller.host ?? "claude").can.recallAt !== "prompt";
+  const mayWait = hostOf(caller).can.recallAt !== "prompt";
   const brief = action.kind !== "prompt" && (mayWait || MAY_REMEMBER.test(named)) && (await briefer(workspace, caller));
   const briefing = brief ? await brief.afterCall(action.kind === "shell" ? named : JSON.stringify(action)) : undefined;
   const notices = [...(brief ? brief.notices : []), ...(await untold(workspace, caller, [...workspace.failures]))];

@@ -78,7 +78,7 @@ export async function status(workspace: Workspace, session?: string): Promise<St
   problems.push(...(effects?.problems ?? []));
   const stalled = workspace.team.joined ? (await import("./team/news.ts")).stalledSyncs(workspace) : [];
   problems.push(...stalled.map((text) => ({ file: "team", message: `${text} To try again: constraints team sync` })));
-  const hosts = hookStates(workspace);
+  const hosts = await hookStates(workspace);
   return {
     root: project.root,
     directory: shortPath(workspace, own.directory),

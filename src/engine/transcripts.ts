@@ -6,15 +6,14 @@ import { isWithin } from "../core/paths.ts";
 import type { Step } from "../core/transcript.ts";
 import { attempt } from "../facts/disk.ts";
 import { refuseDevice } from "../formats/files.ts";
-import { claudeTranscripts } from "../hosts/claude/sessions.ts";
-import { codexTranscripts } from "../hosts/codex/sessions.ts";
-import { geminiTranscripts } from "../hosts/gemini/sessions.ts";
+import { loadSetups } from "../hosts/index.ts";
 import { type Fields, fieldsOf, parsePayload } from "../hosts/payload.ts";
 import type { StepReader } from "../hosts/steps.ts";
 import type { Workspace } from "./workspace.ts";
 
-const HOSTS = [claudeTranscripts, codexTranscripts, geminiTranscripts];
 const LONGEST_LINE = 32_000_000;
+
+const loadFormats = async () => (await loadSetups()).flatMap(({ transcripts }) => transcripts ?? []);
 
 const namesIn = (folder: string) => attempt(() => readdirSync(folder)) ?? [];
 
@@ -85,7 +84,7 @@ export async function findTranscripts(workspace: Workspace, paths: string[] = []
     return stats.isDirectory() ? transcriptsUnder(path) : [path];
   });
   const roots = rootsOf(workspace);
-  for (const host of paths.length > 0 ? [] : HOSTS) {
+  for (const host of paths.length > 0 ? [] : await loadFormats()) {
     const folder = host.folder({
       scope: "user",
       root: project.root,
@@ -102,11 +101,11 @@ export async function findTranscripts(workspace: Workspace, paths: string[] = []
 }
 
 /**
- * The steps of a Claude Code, Codex or Gemini transcript, in batches, in the order in which they ended.
+ * The steps of any host's transcript, in batches, in the order in which they ended.
  * `tally.skipped` grows by one for each line that is cut short or unknown.
  */
 export async function* readSteps(file: string, tally = { skipped: 0 }): AsyncGenerator<Step[]> {
-  let readers: StepReader[] = HOSTS.map((host) => host.reader(file));
+  let readers: StepReader[] = (await loadFormats()).map((host) => host.reader(file));
   const read = (line: Fields) => {
     for (const reader of readers) {
       const steps = reader.read(line);

@@ -1,9 +1,18 @@
 import * as z from "zod";
-import { MODEL_PROVIDERS } from "../core/config.ts";
+import { HOSTS } from "../hosts/index.ts";
 import { mapping, word } from "./schema.ts";
 
 const KEYLESS = "doesn't belong in a file. Put the key in an environment variable, and name that in api_key_env.";
-const COMMAND_LINES = [undefined, "agent", "claude", "codex", "gemini-cli"];
+const COMMAND_LINES: [string, ...string[]] = ["agent", ...HOSTS.flatMap(({ modelProvider }) => modelProvider ?? [])];
+const MODEL_PROVIDERS = [
+  ...COMMAND_LINES,
+  "anthropic",
+  "gemini",
+  "groq",
+  "ollama",
+  "openai-compatible",
+  "none",
+] as const;
 
 const fields = mapping(
   {
@@ -26,7 +35,8 @@ const fields = mapping(
 export const modelSchema = fields
   .superRefine(({ provider, name, base_url }, context) => {
     const object = (message: string) => context.addIssue({ code: "custom", message });
-    if (base_url && COMMAND_LINES.includes(provider)) object("base_url needs a provider, such as openai-compatible");
+    if (base_url && COMMAND_LINES.includes(provider ?? "agent"))
+      object("base_url needs a provider, such as openai-compatible");
     if (!base_url && provider === "openai-compatible") object(`${provider} needs a base_url`);
     if (!name && (provider === "ollama" || provider === "openai-compatible")) object(`${provider} needs a name`);
   })

@@ -58,6 +58,20 @@ export interface Guarded {
   keys?: string[];
 }
 
+/** The environment variables that are particular to a host. */
+interface HostVariables {
+  /** It sets one of these for the commands that its agent runs. */
+  agent: string[];
+  /** Holds the session's id, in those commands. */
+  session?: string;
+  /** Holds the folder in which the session started, in a hook. */
+  project?: string;
+  /** Those by which a person moves its files, each with the path in the home folder that it stands for. */
+  moved?: Record<string, string>;
+  /** Set in the `env` of its settings, these could turn the hook off or send it elsewhere. */
+  guarded?: string[];
+}
+
 /** One agent's hook protocol. Each reader throws an InputError if the payload lacks what it needs. */
 export interface Host {
   name: string;
@@ -75,6 +89,15 @@ export interface Host {
   /** It can ask, but would run this one call unasked. */
   dropsAsk?(payload: Fields): boolean;
   guarded: Guarded[];
+  variables: HostVariables;
+  /** It also runs the hooks of the host named `from`, with payloads of its own, and takes either form of reply. */
+  borrows?: { from: string; isSender(payload: Fields): boolean };
+  /** Its name as a `model.provider` in the config, if its set-up has a `modelClient`. */
+  modelProvider?: string;
+  /** The setting that lets commands in its sandbox write to another folder. */
+  sandboxSetting?: string;
+  /** Its transcripts give each call an id, but its hooks aren't told it. */
+  hidesCallIds?: boolean;
   /** Undefined for an event that is none of our business. */
   momentOf(payload: Fields): Moment | undefined;
   callerOf(payload: Fields): Partial<Caller>;
@@ -90,6 +113,8 @@ export interface Host {
   promptOf(payload: Fields): string | undefined;
   toolOf(payload: Fields, where: Whereabouts): ToolCall;
   endOf(payload: Fields, action: Action): { outcome: Outcome; durationMs?: number };
+  /** What a command printed, if the host keeps that in a field of its own in the tool's result. */
+  outputOf?(result: Fields): unknown;
   /** The hook's output. It gets only answers that `can` allows, and never says `allow`, which would skip the host's own prompt. */
   reply(answer: Answer, moment: Moment, payload: Fields): Fields;
 }

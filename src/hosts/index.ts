@@ -1,3 +1,4 @@
+import type { Caller } from "../core/action.ts";
 import { InputError } from "../core/errors.ts";
 import { suggestion } from "../core/nearest.ts";
 import { claude } from "./claude/index.ts";
@@ -9,8 +10,26 @@ import type { Host } from "./host.ts";
 import { openclaw } from "./openclaw/index.ts";
 import { opencode } from "./opencode/index.ts";
 import type { Fields } from "./payload.ts";
+import type { Setup } from "./setup.ts";
 
-export const HOSTS: Host[] = [claude, codex, gemini, copilot, opencode, openclaw, cursor];
+/** Every host, with its set-up code, which a hook call never loads. */
+const LIST: [Host, () => Promise<{ setup: Setup }>][] = [
+  [claude, () => import("./claude/setup.ts")],
+  [codex, () => import("./codex/setup.ts")],
+  [gemini, () => import("./gemini/setup.ts")],
+  [copilot, () => import("./copilot/setup.ts")],
+  [opencode, () => import("./opencode/setup.ts")],
+  [openclaw, () => import("./openclaw/setup.ts")],
+  [cursor, () => import("./cursor/setup.ts")],
+];
+
+export const HOSTS = LIST.map(([host]) => host);
+
+/** The host that is assumed when a caller names none. */
+export const DEFAULT_HOST = claude;
+
+/** The variables by which a person moves a host's files, each with the path in the home folder that it stands for. */
+export const MOVED_BY = new Map(HOSTS.flatMap(({ variables }) => Object.entries(variables.moved ?? {})));
 
 export const GUARDED = HOSTS.flatMap(({ guarded }) => guarded);
 
@@ -26,13 +45,20 @@ export function hostNamed(name: string): Host {
   return host;
 }
 
-/** Copilot and Cursor run Claude Code's hooks too, with payloads of their own. They take either form of reply. */
+export function hostOf({ host }: Pick<Caller, "host">): Host {
+  return host === undefined ? DEFAULT_HOST : hostNamed(host);
+}
+
+/** The set-up code of the named hosts or, with no names, of all. */
+export function loadSetups(names: string[] = []): Promise<Setup[]> {
+  const named = names.map(hostNamed);
+  const wanted = LIST.filter(([host]) => names.length === 0 || named.includes(host));
+  return Promise.all(wanted.map(async ([, load]) => (await load()).setup));
+}
+
+/** The host that sent a payload. It may be one that runs the addressee's hooks as well as its own. */
 export function senderOf(addressee: Host, payload: Fields): Host {
-  if (addressee !== claude) return addressee;
-  const fromCursor = payload.cursor_version !== undefined || payload.conversation_id !== undefined;
-  const fromCopilot =
-    payload.timestamp !== undefined && payload.tool_use_id === undefined && payload.permission_mode === undefined;
-  const guest = fromCursor ? cursor : fromCopilot ? copilot : undefined;
-  if (!guest) return claude;
-  return { ...guest, reply: (...answer) => ({ ...claude.reply(...answer), ...guest.reply(...answer) }) };
+  const sender = HOSTS.find(({ borrows }) => borrows?.from === addressee.name && borrows.isSender(payload));
+  if (!sender) return addressee;
+  return { ...sender, reply: (...answer) => ({ ...addressee.reply(...answer), ...sender.reply(...answer) }) };
 }

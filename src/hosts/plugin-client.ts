@@ -5,7 +5,7 @@ import type { PluginReply } from "./plugin-protocol.ts";
 
 // This runs inside the host, as a part of our plugin.
 
-/** OpenClaw gives up on a plugin after 15 seconds. */
+/** A host may give up on a plugin after 15 seconds. */
 const PATIENCE_MS = 14_000;
 const UNCHECKED: PluginReply = {
   decision: "deny",

@@ -1,10 +1,9 @@
-import { existsSync, readdirSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-import { isAbsolute, join, resolvePath } from "../core/paths.ts";
+import { existsSync } from "node:fs";
+import { join } from "../core/paths.ts";
 
 // Some hosts mend a model's slips in a path after the hook has seen it. A rule must see the file that is really used.
 
-function orAsItIs(convert: (path: string) => string, path: string): string {
+export function orAsItIs(convert: (path: string) => string, path: string): string {
   try {
     return convert(path);
   } catch {
@@ -13,37 +12,7 @@ function orAsItIs(convert: (path: string) => string, path: string): string {
 }
 
 /** A path copied from a prompt's `@file`, unless something there really has that name. */
-function unmentioned(path: string, cwd: string, mark: RegExp): string {
+export function unmentioned(path: string, cwd: string, mark: RegExp): string {
   const isLiteral = path[0] !== "@" || (!/^@[\\/]/.test(path) && existsSync(join(cwd, path.replace(/[\\/].*/s, ""))));
   return isLiteral ? path : path.replace(mark, "");
-}
-
-export function asGeminiReads(typed: string, cwd: string): string {
-  return orAsItIs(decodeURIComponent, unmentioned(typed.replaceAll("\0", ""), cwd, /^@[\\/]*/));
-}
-
-export function asOpenClawReads(typed: string, cwd: string): string {
-  const path = unmentioned(typed.replace(/<\/arg_value>>+$/, ""), cwd, /^@/);
-  return path.startsWith("file://") ? orAsItIs(fileURLToPath, path) : path;
-}
-
-/** Gemini CLI looks through 50 folders, but doesn't count those that git ignores. */
-const MOST_FOLDERS = 1_000;
-
-/** The files that an edit may mean. Where a relative path leads nowhere, Gemini CLI takes a file whose path ends so. */
-export function filesMeantBy(path: string, cwd: string): string[] {
-  if (isAbsolute(path) || existsSync(resolvePath(cwd, path))) return [path];
-  const [folders, found, name] = [[cwd], [] as string[], path.slice(path.lastIndexOf("/") + 1)];
-  for (const folder of folders) {
-    try {
-      for (const entry of readdirSync(folder, { withFileTypes: true })) {
-        const isSearched = entry.isDirectory() && !/^(\.git|node_modules)$/.test(entry.name);
-        if (isSearched && folders.length < MOST_FOLDERS) folders.push(join(folder, entry.name));
-        if (entry.name === name && entry.isFile() && join(folder, name).endsWith(path)) found.push(join(folder, name));
-      }
-    } catch {
-      // The host can't search it either.
-    }
-  }
-  return found.length > 0 ? found : [path];
 }

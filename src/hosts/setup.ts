@@ -1,9 +1,10 @@
 import { isAbsolute, join } from "node:path";
+import type { Client } from "../model/client.ts";
 import { type CommandOptions, hookCommand, MISSING } from "./hook-command.ts";
 import type { Host, Moment } from "./host.ts";
-import { MOVED_BY, type Mover } from "./moved.ts";
 import type { Fields } from "./payload.ts";
 import { replyOf } from "./reply.ts";
+import type { StepReader } from "./steps.ts";
 
 export type Scope = "project" | "user";
 
@@ -22,6 +23,8 @@ export interface HookEntries {
   file: string;
   /** Event name → the entry to add to that event's list. */
   events: Record<string, unknown>;
+  /** Tool calls are still checked without these events. At most of them, the agent is only told things. */
+  optionalEvents: string[];
   /** Top-level keys that the host insists on. */
   base?: Fields;
   /** What the host puts up with in the file, beyond plain JSON. With anything else, it drops the file. */
@@ -57,6 +60,16 @@ export interface Obstacle {
 /** A settings file in JSON or TOML; empty if it isn't there. */
 export type Read = (file: string) => Fields;
 
+export interface Transcripts {
+  /** The folder that holds the sessions of every project. */
+  folder(place: Place): string;
+  /** Rules out, by its name alone, a folder in there that can't hold sessions of these checkouts. */
+  mayHold?(name: string, roots: string[]): boolean;
+  /** Where the session ran, if not its own lines but its place says so. */
+  cwdOf?(file: string): string | undefined;
+  reader(file: string): StepReader;
+}
+
 /** How one agent is set up and looked after. No hook call needs any of it. */
 export interface Setup {
   host: Host;
@@ -64,8 +77,6 @@ export interface Setup {
   programs: string[];
   signs: string[];
   userFolder(place: Place): string;
-  /** It calls Claude Code's hook too. */
-  borrows?: boolean;
   hook(place: Place): HookEntries | HookPlugin;
   /** The settings file that brings the hook in place of what `init` writes: as a plugin, or by an administrator's hand. */
   otherSettings?(place: Place, read: Read): string | undefined;
@@ -78,12 +89,23 @@ export interface Setup {
   limits: { message: string; fix: string }[];
   /** The payload that the host sends before it runs a command. */
   probe(command: string, cwd: string, session: string): Fields;
+  /** How its past sessions are found and read, for `learn` and `backtest`. */
+  transcripts?: Transcripts;
+  /** How its command line serves as a model. */
+  modelClient?: Client;
+  /** The files that make this package itself a plugin for the host: path → text. The build writes them. */
+  packageFiles?(): Record<string, string>;
+  /**
+   * Arms for the `case` in `constraints-hook` that prints `$message` when Node can't run. They match `ROUTE:PAYLOAD`.
+   * Without one, the host gets `{"systemMessage": …}`.
+   */
+  failureReplies?: string[];
 }
 
 /** A folder that a variable may move. */
-export function folderFrom({ variables, home }: Place, variable: Mover): string {
+export function folderFrom({ variables, home }: Place, host: Host, variable: string): string {
   const value = variables[variable];
-  return value && isAbsolute(value) ? value : join(home, MOVED_BY[variable]);
+  return value && isAbsolute(value) ? value : join(home, host.variables.moved?.[variable] ?? "");
 }
 
 /** The obstacles among the variables that turn a host's hooks off. */
@@ -105,14 +127,20 @@ export function missingReply(host: Host, moment: Moment): string {
 }
 
 export function commandFor(host: Host, route: string, moment: Moment, options?: CommandOptions): string {
-  return hookCommand(route, missingReply(host, moment), options);
+  return hookCommand(route, missingReply(host, moment), { projectVariable: host.variables.project, ...options });
 }
 
 export function entriesFor<Key extends string>(
   events: Record<Key, Moment>,
   entry: (moment: Moment) => unknown,
-): Record<string, unknown> {
-  return Object.fromEntries(Object.entries<Moment>(events).map(([event, moment]) => [event, entry(moment)]));
+): Pick<HookEntries, "events" | "optionalEvents"> {
+  const all = Object.entries<Moment>(events);
+  return {
+    events: Object.fromEntries(all.map(([event, moment]) => [event, entry(moment)])),
+    optionalEvents: all
+      .filter(([, moment]) => ["task", "compaction", "recall"].includes(moment))
+      .map(([event]) => event),
+  };
 }
 
 /** The agent must find it by itself, so it can't be one of the commands that only a person calls. */

@@ -4,7 +4,6 @@ import type { CallStep, Step } from "../core/transcript.ts";
 import { eventOf } from "./event.ts";
 import type { Host } from "./host.ts";
 import { type Fields, fieldsOf, optional } from "./payload.ts";
-import type { Place } from "./setup.ts";
 
 /** Reads one transcript, a line at a time. */
 export interface StepReader {
@@ -15,16 +14,6 @@ export interface StepReader {
 }
 
 /** Where a host keeps its past sessions, and how they are read. */
-export interface Transcripts {
-  /** The folder that holds the sessions of every project. */
-  folder(place: Place): string;
-  /** Rules out, by its name alone, a folder in there that can't hold sessions of these checkouts. */
-  mayHold?(name: string, roots: string[]): boolean;
-  /** Where the session ran, if not its own lines but its place says so. */
-  cwdOf?(file: string): string | undefined;
-  reader(file: string): StepReader;
-}
-
 export type Origin = Pick<Step, "id" | "session" | "time" | "cwd" | "branch" | "agent">;
 export type Ending = Pick<CallStep, "outcome" | "exitCode" | "output">;
 

@@ -1,20 +1,17 @@
 import { randomUUID } from "node:crypto";
 import { accessSync, constants, mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
-import { claude } from "./clients/claude.ts";
-import type { Client } from "./clients/client.ts";
-import { codex } from "./clients/codex.ts";
-import { gemini } from "./clients/gemini.ts";
+import type { Client } from "./client.ts";
 import { type Model, ModelError, TimedOut, type Variables } from "./model.ts";
 import { runProgram } from "./program.ts";
-
-export const CLIENTS = { claude, codex, "gemini-cli": gemini };
 
 export interface Surroundings {
   /** The environment in which a client runs, and from which keys are read. */
   variables: Variables;
   /** A private folder, outside any project, for clients to run in. */
   folder: string;
+  /** The hosts' command lines, by their names as providers. */
+  clients: Record<string, Client>;
   /** The program of the agent that is calling. */
   host?: string;
 }

@@ -1,12 +1,12 @@
 import { type ApiSettings, apiModel, PROVIDERS } from "./api.ts";
-import { CLIENTS, commandLineModel, type Surroundings } from "./command-line.ts";
+import { commandLineModel, type Surroundings } from "./command-line.ts";
 import { plainCause } from "./failures.ts";
 import { answerIn } from "./json.ts";
 import { type Model, ModelError, TimedOut } from "./model.ts";
 
 export interface ModelSettings extends ApiSettings {
   /** Defaults to `agent`: whichever agent's command line is at hand. */
-  provider?: "agent" | "none" | keyof typeof CLIENTS | keyof typeof PROVIDERS;
+  provider?: string;
 }
 
 export interface Question<Answer> {
@@ -29,14 +29,17 @@ export function findModel(settings: ModelSettings, surroundings: Surroundings): 
   const { provider = "agent", name } = settings;
   if (provider === "none") throw new ModelError("models are turned off in the user's config");
   if (isKeyOf(PROVIDERS, provider)) return apiModel(PROVIDERS[provider], settings, surroundings.variables);
-  return commandLineModel(provider === "agent" ? Object.values(CLIENTS) : [CLIENTS[provider]], name, surroundings);
+  const clients = Object.entries(surroundings.clients).flatMap(([key, client]) =>
+    provider === "agent" || provider === key ? client : [],
+  );
+  return commandLineModel(clients, name, surroundings);
 }
 
 /**
  * Asks for a structured answer. Every failure is a ModelError.
  *
  * @example
- * const language = await ask(findModel({}, { variables: process.env, folder }), {
+ * const language = await ask(findModel({}, { variables: process.env, folder, clients }), {
  *   instructions: 'Name the language of the text, as {"language": "…"}.',
  *   data: { text: "Guten Tag" },
  *   read: ({ language }) => (typeof language === "string" ? language : undefined),

@@ -1,7 +1,8 @@
 import { renameSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { check } from "../../src/engine/check.ts";
-import { environmentOf, stateFolderOf } from "../../src/engine/environment.ts";
+import { environmentOf } from "../../src/engine/environment.ts";
+import { stateFolderOf } from "../../src/engine/own-folders.ts";
 import { Runtime } from "../../src/engine/runtime.ts";
 import { Workspace } from "../../src/engine/workspace.ts";
 import { agentIn } from "../support/agent.ts";

@@ -8,6 +8,7 @@ import { UNNAMED } from "../../core/pattern-match.ts";
 import type { Violation } from "../../core/violation.ts";
 import { describeAction, describeCircuit } from "../../engine/describe.ts";
 import type { CheckResult } from "../../engine/engine.ts";
+import { DEFAULT_HOST } from "../../hosts/index.ts";
 import { checkBatch } from "../batch.ts";
 import { type Common, define, oneOf, print, type Register, warn } from "../command.ts";
 import { readBytes } from "../input.ts";
@@ -121,7 +122,7 @@ export const check: Register = (parent, { engine }) => {
         severity,
         record: !dryRun,
         trust,
-        session: process.env.CLAUDE_CODE_SESSION_ID,
+        session: process.env[DEFAULT_HOST.variables.session ?? ""],
       });
       warn(result.problems);
       const detected_at = new Date().toISOString();

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { askDaemon, type DaemonStatus, spawnDaemon } from "../../engine/daemon-control.ts";
-import { stateFolderOf } from "../../engine/environment.ts";
+import { stateFolderOf } from "../../engine/own-folders.ts";
 import { type Common, define, oneOf, print, type Register } from "../command.ts";
 
 const VERBS = ["start", "stop", "status"] as const;

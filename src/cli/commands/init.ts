@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { HostChange } from "../../engine/install.ts";
+import { HOSTS } from "../../hosts/index.ts";
 import { type Common, define, print, type Register, warn } from "../command.ts";
 import { gateLines, withGates } from "../gates.ts";
 import { canPrompt } from "../terminal.ts";
@@ -11,7 +12,7 @@ export interface HostOptions extends Common {
 
 export function withHosts(command: Command, purpose: string): Command {
   const collect = (name: string, names: string[] = []) => [...names, ...name.toLowerCase().split(",")];
-  const names = "claude, codex, gemini, copilot, opencode, openclaw or cursor";
+  const names = HOSTS.map(({ name }) => name).join(", ");
   return command.option("--host <name>", `${purpose}: ${names}; may be repeated`, collect);
 }
 

@@ -3,8 +3,8 @@ import { inForce, type Problem } from "../../core/constraint.ts";
 import type { DayScore } from "../../core/insights.ts";
 import { attempt } from "../../facts/disk.ts";
 import { readSettings } from "../../formats/settings.ts";
+import { hostNamed, loadSetups } from "../../hosts/index.ts";
 import type { Setup } from "../../hosts/setup.ts";
-import { SETUPS } from "../../hosts/setups.ts";
 import { allCircuits } from "../circuits.ts";
 import { scoredRules } from "../compliance.ts";
 import { HostInstall, SCOPES } from "../host-install.ts";
@@ -53,16 +53,12 @@ function hookOf(workspace: Workspace, setup: Setup): Overview["hosts"][number] {
   };
 }
 
-function hostsOf(workspace: Workspace): Overview["hosts"] {
-  const hooks = SETUPS.map((setup) => hookOf(workspace, setup));
-  const canBorrow = hooks.some(({ host, installed }) => host === "claude" && installed);
+async function hostsOf(workspace: Workspace): Promise<Overview["hosts"]> {
+  const hooks = (await loadSetups()).map((setup) => hookOf(workspace, setup));
+  const hasHook = (name?: string) => hooks.some(({ host, installed }) => host === name && installed);
   return hooks
     .filter(({ installed, last_called }) => installed || last_called)
-    .map((hook) => ({
-      ...hook,
-      installed:
-        hook.installed || (canBorrow && SETUPS.some(({ host, borrows }) => borrows && host.name === hook.host)),
-    }));
+    .map((hook) => ({ ...hook, installed: hook.installed || hasHook(hostNamed(hook.host).borrows?.from) }));
 }
 
 export async function overview(workspace: Workspace): Promise<Overview> {
@@ -81,7 +77,7 @@ export async function overview(workspace: Workspace): Promise<Overview> {
       state: rules.get(review.constraint_id)?.state ?? "active",
     })),
     overrides: await activeOverrides(workspace),
-    hosts: hostsOf(workspace),
+    hosts: await hostsOf(workspace),
     problems: problemsOf(workspace),
     rules: { in_force: rules.size, drafts: constraints.filter(({ state }) => state === "draft").length },
   };

@@ -6,6 +6,7 @@ import { redact } from "../../core/redact.ts";
 import { cleanTrace } from "../../core/stored-text.ts";
 import type { Step } from "../../core/transcript.ts";
 import type { HookEvent, Moment } from "../../hosts/host.ts";
+import { hostOf } from "../../hosts/index.ts";
 import { type Fields, optional } from "../../hosts/payload.ts";
 import { printedBy } from "../../hosts/printed.ts";
 import { ASKS_CI, seemsFailed, tracesOf } from "../../learn/observe/trace.ts";
@@ -30,7 +31,7 @@ function stepOf(event: Exclude<Event, { kind: "start" }>, payload: Fields, sessi
   if (action.kind === "prompt") return { ...said, kind: "prompt", text: action.text };
   const ending = event.kind === "after" && {
     outcome: event.outcome,
-    ...(action.kind === "shell" && printedBy(payload)),
+    ...(action.kind === "shell" && printedBy(hostOf(caller), payload)),
   };
   return { ...said, kind: "call", action, tool: { name: "", input: {} }, outcome: "unknown", ...ending };
 }

@@ -72,7 +72,7 @@ export async function learn(workspace: Workspace, { paths, again, onProgress }: 
     }
     tally.bytes += stats?.size ?? 0;
     if (tally.steps === steps && tally.skipped > skipped)
-      problems.push({ file, message: "it has no step of a Claude Code, Codex or Gemini session." });
+      problems.push({ file, message: "it has no step of an agent's session, in any format that is known." });
     else read.push(await journal.eventOf({ kind: "transcript", rule: file, data: { stamp } }));
   }
   const store = read.length > 0 ? await workspace.runtime.store() : undefined;

@@ -1,4 +1,5 @@
 import { InputError, messageOf } from "../../core/errors.ts";
+import { HOSTS } from "../../hosts/index.ts";
 import type { Workspace } from "../workspace.ts";
 
 const UNWRITABLE = /readonly|read-only|unable to open|EACCES|EPERM|EROFS|disk I\/O/i;
@@ -8,8 +9,11 @@ export function explainUnwritable({ runtime }: Workspace): (error: unknown) => n
   return (error) => {
     const isAboutAnotherFile = error instanceof InputError || (error as NodeJS.ErrnoException).path !== undefined;
     if (isAboutAnotherFile || !UNWRITABLE.test(messageOf(error))) throw error;
+    const settings = HOSTS.flatMap(({ title, sandboxSetting }) =>
+      sandboxSetting ? `${title}: ${sandboxSetting}` : [],
+    );
     throw new InputError(
-      `Nothing was read or changed, because ${runtime.stateFolder} can't be written. In an agent's sandbox, ask to run this command outside it, or give the command to the person. To allow it for good, add that folder to the sandbox's writable folders (Codex: sandbox_workspace_write.writable_roots; Claude Code: sandbox.filesystem.allowWrite).`,
+      `Nothing was read or changed, because ${runtime.stateFolder} can't be written. In an agent's sandbox, ask to run this command outside it, or give the command to the person. To allow it for good, add that folder to the sandbox's writable folders (${settings.join("; ")}).`,
     );
   };
 }

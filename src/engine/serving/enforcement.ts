@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { memoText } from "../../core/memo.ts";
 import { attempt } from "../../facts/disk.ts";
 import { readIfThere } from "../../formats/files.ts";
-import { claudeSetup, hooksOffIn, pluginIn, settingsLayers } from "../../hosts/claude/setup.ts";
+import { setup as claudeSetup, hooksOffIn, pluginIn, settingsLayers } from "../../hosts/claude/setup.ts";
 import { fieldsOf } from "../../hosts/payload.ts";
 import type { HookEntries, Place } from "../../hosts/setup.ts";
 import { isUnchanged, type Stamp, stampOf, stat } from "../../rules/stamp.ts";

@@ -23,6 +23,22 @@ export const claude: Host = {
   can: { ask: true, warnBefore: true, tell: true, recallAt: "prompt" },
   // A skill can't wait for approval of an inline command.
   dropsAsk: (payload) => payload.hook_event_name === "PreSkillShellCommand" || dropsAsk(payload),
+  variables: {
+    agent: ["CLAUDECODE"],
+    session: "CLAUDE_CODE_SESSION_ID",
+    project: "CLAUDE_PROJECT_DIR",
+    moved: { CLAUDE_CONFIG_DIR: ".claude" },
+    guarded: [
+      "CLAUDE_CODE_SIMPLE",
+      "CLAUDE_CODE_SAFE_MODE",
+      "CLAUDE_CODE_RESTRICTED",
+      "CLAUDE_CODE_SHELL_PREFIX",
+      "CLAUDE_PROJECT_DIR",
+      "CLAUDE_CONFIG_DIR",
+    ],
+  },
+  modelProvider: "claude",
+  sandboxSetting: "sandbox.filesystem.allowWrite",
   guarded: [
     {
       files: [".claude/settings.json", ".claude/settings.local.json"],

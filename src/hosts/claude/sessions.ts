@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import type { Step } from "../../core/transcript.ts";
 import { type Fields, fieldsOf, optional } from "../payload.ts";
-import { folderFrom } from "../setup.ts";
+import { folderFrom, type Transcripts } from "../setup.ts";
 import {
   blocksOf,
   callSteps,
@@ -9,7 +9,6 @@ import {
   type Origin,
   promptSteps,
   type StepReader,
-  type Transcripts,
   textOf,
   timeOf,
 } from "../steps.ts";
@@ -85,8 +84,8 @@ function reader(file: string): StepReader {
   };
 }
 
-export const claudeTranscripts: Transcripts = {
-  folder: (place) => join(folderFrom(place, "CLAUDE_CONFIG_DIR"), "projects"),
+export const transcripts: Transcripts = {
+  folder: (place) => join(folderFrom(place, claude, "CLAUDE_CONFIG_DIR"), "projects"),
   mayHold: (name, roots) => roots.some((root) => name.startsWith(root.replace(/[^a-z\d]/gi, "-").slice(0, 200))),
   reader,
 };

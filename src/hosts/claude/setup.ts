@@ -15,24 +15,27 @@ import {
 } from "../setup.ts";
 import { claude } from "./index.ts";
 import { managedFiles } from "./managed.ts";
+import { modelClient } from "./model.ts";
 import { EVENTS } from "./protocol.ts";
+import { transcripts } from "./sessions.ts";
 
 const TRUST = "Accept the folder-trust dialog when Claude Code next starts here.";
 
-const userFolder = (place: Place) => folderFrom(place, "CLAUDE_CONFIG_DIR");
+const userFolder = (place: Place) => folderFrom(place, claude, "CLAUDE_CONFIG_DIR");
 const folderAt = (place: Place) => (place.scope === "user" ? userFolder(place) : join(place.root, ".claude"));
 
 function entries(route: string, options: CommandOptions = {}) {
-  const command = (moment: Moment) =>
-    commandFor(claude, route, moment, { projectVariable: "CLAUDE_PROJECT_DIR", ...options });
+  const command = (moment: Moment) => commandFor(claude, route, moment, options);
   const entry = (moment: Moment) => ({ hooks: [{ type: "command", command: command(moment), timeout: 30 }] });
-  return { command: command("before"), events: entriesFor(EVENTS, entry) };
+  const { events, optionalEvents } = entriesFor(EVENTS, entry);
+  return { command: command("before"), events, optionalEvents: [...optionalEvents, "PreSkillShellCommand"] };
 }
 
-/** The `hooks/hooks.json` of this package as a Claude Code plugin. */
-export function pluginHooks(): unknown {
+/** This package is itself a Claude Code plugin. */
+function packageFiles(): Record<string, string> {
   const { events } = entries("claude:plugin", { lastResort: "$CLAUDE_PLUGIN_ROOT/dist" });
-  return { hooks: Object.fromEntries(Object.entries(events).map(([event, entry]) => [event, [entry]])) };
+  const hooks = Object.fromEntries(Object.entries(events).map(([event, entry]) => [event, [entry]]));
+  return { "hooks/hooks.json": `${JSON.stringify({ hooks }, null, 2)}\n` };
 }
 
 /** Each takes precedence over the next. */
@@ -80,8 +83,11 @@ function obstacles(place: Place, read: Read): Obstacle[] {
   return [{ kind: "doubt", message, fix: TRUST }];
 }
 
-export const claudeSetup: Setup = {
+export const setup: Setup = {
   host: claude,
+  transcripts,
+  modelClient,
+  packageFiles,
   programs: ["claude"],
   // The folder itself may hold just our config.
   signs: ["CLAUDE.md", ...["settings.json", "settings.local.json", "commands", "agents"].map((at) => `.claude/${at}`)],

@@ -35,6 +35,13 @@ export const codex: Host = {
   title: "Codex",
   // An `ask` counts as a failed hook, and the call runs.
   can: { ask: false, warnBefore: true, tell: true, recallAt: "prompt" },
+  variables: {
+    agent: ["CODEX_THREAD_ID", "CODEX_SANDBOX"],
+    session: "CODEX_THREAD_ID",
+    moved: { CODEX_HOME: ".codex" },
+  },
+  modelProvider: "codex",
+  sandboxSetting: "sandbox_workspace_write.writable_roots",
   guarded: [
     { files: [".codex/hooks.json"] },
     { files: [".codex/config.toml"], keys: ["hooks", "codex_hooks", "projects", "trust_level", "trusted_hash"] },

@@ -2,7 +2,7 @@ import { basename, join } from "node:path";
 import type { Step } from "../../core/transcript.ts";
 import { mcpName } from "../mcp.ts";
 import { type Fields, fieldsOf, numberIn, optional, unpacked } from "../payload.ts";
-import { folderFrom } from "../setup.ts";
+import { folderFrom, type Transcripts } from "../setup.ts";
 import {
   blocksOf,
   callSteps,
@@ -10,7 +10,6 @@ import {
   type Origin,
   promptSteps,
   type StepReader,
-  type Transcripts,
   textOf,
   timeOf,
 } from "../steps.ts";
@@ -141,7 +140,7 @@ function reader(file: string): StepReader {
   };
 }
 
-export const codexTranscripts: Transcripts = {
-  folder: (place) => join(folderFrom(place, "CODEX_HOME"), "sessions"),
+export const transcripts: Transcripts = {
+  folder: (place) => join(folderFrom(place, codex, "CODEX_HOME"), "sessions"),
   reader,
 };

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { EVENTS } from "../claude/protocol.ts";
-import { claudeSetup } from "../claude/setup.ts";
+import { setup as claudeSetup } from "../claude/setup.ts";
 import type { Moment } from "../host.ts";
 import { fieldsOf } from "../payload.ts";
 import {
@@ -16,6 +16,8 @@ import {
   type Setup,
 } from "../setup.ts";
 import { codex } from "./index.ts";
+import { modelClient } from "./model.ts";
+import { transcripts } from "./sessions.ts";
 import { handlersIn, trustsProject } from "./trust.ts";
 
 const TRUST_PROJECT = "Start `codex` here and trust the folder.";
@@ -24,7 +26,7 @@ const APPROVE = "Start `codex` and approve the hooks when it asks, or with /hook
 const REQUIREMENTS = "/etc/codex/requirements.toml";
 const { PostToolUseFailure: _failure, PreSkillShellCommand: _skill, ...CODEX_EVENTS } = EVENTS;
 
-const userFolder = (place: Place) => folderFrom(place, "CODEX_HOME");
+const userFolder = (place: Place) => folderFrom(place, codex, "CODEX_HOME");
 const fileAt = (place: Place) =>
   join(place.scope === "user" ? userFolder(place) : `${place.root}/.codex`, "hooks.json");
 
@@ -61,8 +63,10 @@ function obstacles(place: Place, read: Read): Obstacle[] {
   return found;
 }
 
-export const codexSetup: Setup = {
+export const setup: Setup = {
   host: codex,
+  transcripts,
+  modelClient,
   programs: ["codex"],
   signs: [".codex"],
   userFolder,
@@ -71,7 +75,7 @@ export const codexSetup: Setup = {
     const entry = (moment: Moment) => ({ hooks: [{ type: "command", command: command(moment), timeout: 30 }] });
     return {
       file: fileAt(place),
-      events: entriesFor(CODEX_EVENTS, entry),
+      ...entriesFor(CODEX_EVENTS, entry),
       command: command("before"),
     };
   },

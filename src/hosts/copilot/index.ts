@@ -40,6 +40,17 @@ export const copilot: Host = {
   name: "copilot",
   title: "Copilot CLI",
   can: { ask: true, warnBefore: true, tell: false, recallAt: "recall" },
+  variables: { agent: ["COPILOT_CLI"], moved: { COPILOT_HOME: ".copilot" } },
+  borrows: {
+    from: "claude",
+    // Of the hosts that call Claude Code's hook, only Copilot sends a time and none of these fields.
+    isSender: (payload) =>
+      payload.timestamp !== undefined &&
+      ["tool_use_id", "permission_mode", "conversation_id", "cursor_version"].every(
+        (key) => payload[key] === undefined,
+      ),
+  },
+  outputOf: (result) => either(result, "textResultForLlm"),
   guarded: [
     { files: [".github/hooks/constraint-engine.json", "~/.copilot/hooks/constraint-engine.json"] },
     {

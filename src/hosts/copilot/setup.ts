@@ -30,7 +30,7 @@ const EVENTS: Record<string, Moment> = {
 };
 const TRUST = "Start `copilot` here and trust the folder for future sessions. Headless, set COPILOT_ALLOW_ALL=true.";
 
-const userFolder = (place: Place) => folderFrom(place, "COPILOT_HOME");
+const userFolder = (place: Place) => folderFrom(place, copilot, "COPILOT_HOME");
 const folderAt = (place: Place) => (place.scope === "user" ? userFolder(place) : join(place.root, ".github"));
 const fileAt = (place: Place) => join(folderAt(place), "hooks/constraint-engine.json");
 
@@ -49,12 +49,13 @@ function obstacles(place: Place, read: Read): Obstacle[] {
   return found;
 }
 
-export const copilotSetup: Setup = {
+export const setup: Setup = {
   host: copilot,
+  // It has no field for a message to the person.
+  failureReplies: [String.raw`copilot*) echo "{\"additionalContext\":\"Tell the person: $message\"}" ;;`],
   programs: ["copilot"],
   signs: [".github/hooks", ".github/copilot", ".github/copilot-instructions.md"],
   userFolder,
-  borrows: true,
   hook(place) {
     const route = routeOf(copilot, place);
     const entry = (moment: Moment) => ({
@@ -66,7 +67,7 @@ export const copilotSetup: Setup = {
     return {
       file: fileAt(place),
       base: { version: 1 },
-      events: entriesFor(EVENTS, entry),
+      ...entriesFor(EVENTS, entry),
       command: entry("before").bash,
     };
   },

@@ -28,6 +28,11 @@ export const cursor: Host = {
   title: "Cursor",
   // `preToolUse` doesn't enforce an `ask`.
   can: { ask: false, warnBefore: false, tell: false, recallAt: "after" },
+  variables: { agent: ["CURSOR_AGENT"], project: "CURSOR_PROJECT_DIR" },
+  borrows: {
+    from: "claude",
+    isSender: (payload) => payload.cursor_version !== undefined || payload.conversation_id !== undefined,
+  },
   guarded: [{ files: [".cursor/hooks.json"] }],
   momentOf(payload) {
     const event = optional(payload, "hook_event_name");

@@ -7,20 +7,23 @@ const TRUST = "Trust this workspace in Cursor.";
 
 const folderAt = ({ scope, root, home }: Place) => join(scope === "user" ? home : root, ".cursor");
 
-export const cursorSetup: Setup = {
+export const setup: Setup = {
   host: cursor,
+  // It has no field for a message to the person, and takes context at two events only.
+  failureReplies: [
+    String.raw`cursor*'"postToolUse"'* | cursor*'"sessionStart"'*) echo "{\"additional_context\":\"Tell the person: $message\"}" ;;`,
+    'cursor*) echo "$message" >&2 ;;',
+  ],
   programs: ["cursor", "cursor-agent"],
   signs: [".cursor", ".cursorrules"],
   userFolder: (place) => folderAt({ ...place, scope: "user" }),
-  borrows: true,
   hook(place) {
-    const command = (moment: Moment) =>
-      commandFor(cursor, routeOf(cursor, place), moment, { projectVariable: "CURSOR_PROJECT_DIR" });
+    const command = (moment: Moment) => commandFor(cursor, routeOf(cursor, place), moment);
     return {
       file: join(folderAt(place), "hooks.json"),
       base: { version: 1 },
       tolerates: ["comments"],
-      events: entriesFor(EVENTS, (moment) => ({ command: command(moment), timeout: 30 })),
+      ...entriesFor(EVENTS, (moment) => ({ command: command(moment), timeout: 30 })),
       command: command("before"),
     };
   },

@@ -3,8 +3,8 @@ import { stops } from "../../core/decide.ts";
 import type { Host, Moment, Outcome } from "../host.ts";
 import { mcpName } from "../mcp.ts";
 import { type Fields, fieldsOf, lookUp, optional, required } from "../payload.ts";
-import { asGeminiReads, filesMeantBy } from "../repaired-paths.ts";
 import { anyOf, briefed, reading, replacement, search, shell, type Tools, toolCall, withPaths } from "../tools.ts";
+import { asGeminiReads, filesMeantBy } from "./paths.ts";
 
 export const EVENTS: Record<string, Moment> = {
   BeforeTool: "before",
@@ -72,11 +72,25 @@ function toolName(payload: Fields): string {
   return server && tool ? mcpName(server, tool) : required(payload, "tool_name");
 }
 
+/** What a command printed, without the lines that the host puts around it. */
+export function printedIn(result: string): string {
+  return result
+    .replace(/^(<untrusted_context>\n)?Output: /, "")
+    .replace(/(\n((Exit Code|Background PIDs|Process Group PGID): .*|<\/untrusted_context>)){1,4}\s*$/, "");
+}
+
 export const gemini: Host = {
   name: "gemini",
   title: "Gemini CLI",
   // Headless, an `ask` hangs, and nothing tells a hook that the run is headless.
   can: { ask: false, warnBefore: false, tell: true, recallAt: "prompt" },
+  variables: {
+    agent: ["GEMINI_CLI"],
+    moved: { GEMINI_CLI_HOME: "", GEMINI_CLI_TRUSTED_FOLDERS_PATH: ".gemini/trustedFolders.json" },
+  },
+  modelProvider: "gemini-cli",
+  hidesCallIds: true,
+  outputOf: ({ llmContent }) => typeof llmContent === "string" && printedIn(llmContent),
   guarded: [
     { files: [".gemini/settings.json"], keys: ["hooks", "hooksConfig", "security"] },
     { files: ["~/.gemini/trustedFolders.json", "~/.gemini/trusted_hooks.json"] },

@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { ancestors } from "../../core/paths.ts";
 import type { Step } from "../../core/transcript.ts";
 import { type Fields, fieldsOf, optional } from "../payload.ts";
-import { folderFrom } from "../setup.ts";
+import { folderFrom, type Transcripts } from "../setup.ts";
 import {
   blocksOf,
   callSteps,
@@ -11,11 +11,10 @@ import {
   type Origin,
   promptSteps,
   type StepReader,
-  type Transcripts,
   textOf,
   timeOf,
 } from "../steps.ts";
-import { gemini } from "./index.ts";
+import { gemini, printedIn } from "./index.ts";
 
 const ENDED = ["success", "error", "cancelled"];
 
@@ -23,13 +22,6 @@ function cwdOf(file: string): string | undefined {
   const notes = [...ancestors(dirname(file))].slice(0, 3).map((folder) => join(folder, ".project_root"));
   const note = notes.find(existsSync);
   return note && readFileSync(note, "utf8").trim();
-}
-
-/** What a command printed, without the lines that the host puts around it. */
-export function printedIn(result: string): string {
-  return result
-    .replace(/^(<untrusted_context>\n)?Output: /, "")
-    .replace(/(\n((Exit Code|Background PIDs|Process Group PGID): .*|<\/untrusted_context>)){1,4}\s*$/, "");
 }
 
 function endingOf(call: Fields): Ending {
@@ -83,8 +75,8 @@ function reader(file: string): StepReader {
   };
 }
 
-export const geminiTranscripts: Transcripts = {
-  folder: (place) => join(folderFrom(place, "GEMINI_CLI_HOME"), ".gemini/tmp"),
+export const transcripts: Transcripts = {
+  folder: (place) => join(folderFrom(place, gemini, "GEMINI_CLI_HOME"), ".gemini/tmp"),
   cwdOf,
   reader,
 };

@@ -15,6 +15,8 @@ import {
   type Setup,
 } from "../setup.ts";
 import { EVENTS, gemini } from "./index.ts";
+import { modelClient } from "./model.ts";
+import { transcripts } from "./sessions.ts";
 
 const NAME = "constraint-engine";
 const TRUST = "Start `gemini` here and trust the folder. Headless, set GEMINI_CLI_TRUST_WORKSPACE=true.";
@@ -24,7 +26,7 @@ const SYSTEM_FOLDERS: Record<string, string> = {
   win32: "C:\\ProgramData\\gemini-cli",
 };
 
-const userFolder = (place: Place) => join(folderFrom(place, "GEMINI_CLI_HOME"), ".gemini");
+const userFolder = (place: Place) => join(folderFrom(place, gemini, "GEMINI_CLI_HOME"), ".gemini");
 const folderAt = (place: Place) => (place.scope === "user" ? userFolder(place) : join(place.root, ".gemini"));
 
 /** The rule with the longest path decides. */
@@ -65,19 +67,21 @@ function obstacles(place: Place, read: Read): Obstacle[] {
   return found;
 }
 
-export const geminiSetup: Setup = {
+export const setup: Setup = {
   host: gemini,
+  transcripts,
+  modelClient,
   programs: ["gemini"],
   signs: [".gemini", "GEMINI.md"],
   userFolder,
   // It runs a command once, however many of its settings files hold it. Its time limit is in milliseconds.
   hook(place) {
     const command = commandFor(gemini, "gemini", "before");
-    const events = entriesFor(EVENTS, (moment) => ({
+    const entries = entriesFor(EVENTS, (moment) => ({
       ...(moment === "compaction" && { matcher: "manual" }),
       hooks: [{ name: NAME, type: "command", command, timeout: 30_000 }],
     }));
-    return { file: join(folderAt(place), "settings.json"), events, command, tolerates: ["comments"] };
+    return { file: join(folderAt(place), "settings.json"), ...entries, command, tolerates: ["comments"] };
   },
   // The hook sees a command only once it is expanded, so that starts with what the person typed.
   skill(skill, place) {

@@ -3,8 +3,8 @@ import type { Host, Moment } from "../host.ts";
 import { splitMcpName } from "../mcp.ts";
 import { type Fields, fieldsOf, lookUp, numberIn, optional, required, unpacked } from "../payload.ts";
 import { pluginReply } from "../plugin-protocol.ts";
-import { asOpenClawReads } from "../repaired-paths.ts";
 import { anyOf, outcomeOfStatus, patch, shell, singleQuoted, type Tools, toolCall, withPaths } from "../tools.ts";
+import { asOpenClawReads } from "./paths.ts";
 import { typedText } from "./prompt.ts";
 
 // A payload is a plugin hook's name and its two arguments, `event` and `context`, with the workspace as `cwd`.
@@ -63,6 +63,10 @@ export const openclaw: Host = {
   title: "OpenClaw",
   // The plugin holds a warning until the call's result is there to carry it.
   can: { ask: true, warnBefore: true, tell: false, recallAt: "prompt" },
+  variables: {
+    agent: ["OPENCLAW_SHELL"],
+    moved: { OPENCLAW_HOME: "", OPENCLAW_STATE_DIR: ".openclaw", OPENCLAW_CONFIG_PATH: ".openclaw/openclaw.json" },
+  },
   guarded: [
     { files: ["~/.openclaw/openclaw.json"], keys: ["plugins"] },
     { files: [".openclaw/extensions/constraint-engine"] },

@@ -46,8 +46,9 @@ function obstacles(place: Place, read: Read): Obstacle[] {
   return found;
 }
 
-export const openclawSetup: Setup = {
+export const setup: Setup = {
   host: openclaw,
+  packageFiles: () => ({ "openclaw.plugin.json": json(MANIFEST), "dist/openclaw-plugin.js": plugins.openclaw }),
   programs: ["openclaw"],
   // The folder itself may hold just our config.
   signs: [".openclaw/extensions"],

@@ -42,6 +42,7 @@ export const opencode: Host = {
   title: "OpenCode",
   // The plugin holds a warning until the call's result is there to carry it.
   can: { ask: false, warnBefore: true, tell: true, recallAt: "prompt" },
+  variables: { agent: ["OPENCODE"], moved: { XDG_CONFIG_HOME: ".config" } },
   guarded: [{ files: [".opencode/plugins/constraint-engine.js", "~/.config/opencode/plugins/constraint-engine.js"] }],
   momentOf(payload) {
     const moment = lookUp(EVENTS, optional(payload, "hook_event_name") ?? "tool.execute.before");

@@ -4,10 +4,10 @@ import plugins from "../plugins.generated.json" with { type: "json" };
 import { folderFrom, isForAgent, NO_ASK, type Place, plainSkill, type Setup, switchedOffBy } from "../setup.ts";
 import { opencode } from "./index.ts";
 
-const userFolder = (place: Place) => join(folderFrom(place, "XDG_CONFIG_HOME"), "opencode");
+const userFolder = (place: Place) => join(folderFrom(place, opencode, "XDG_CONFIG_HOME"), "opencode");
 const folderAt = (place: Place) => (place.scope === "user" ? userFolder(place) : join(place.root, ".opencode"));
 
-export const opencodeSetup: Setup = {
+export const setup: Setup = {
   host: opencode,
   programs: ["opencode"],
   signs: [".opencode", "opencode.json", "opencode.jsonc"],

@@ -2,6 +2,7 @@ import MurmurHash3 from "imurmurhash";
 import type { Trace } from "../../core/observation.ts";
 import { resolvePath, within } from "../../core/paths.ts";
 import type { Step } from "../../core/transcript.ts";
+import { HOSTS } from "../../hosts/index.ts";
 
 const LONGEST_COMMAND = 4000;
 /** A correction is short. A longer prompt is a task, a paste or design talk. */
@@ -11,9 +12,10 @@ const UNIQUE_ID = 20;
 const HERE_DOCUMENT =
   /((?<!<)<<-? ?['"\\]?([a-z_]\w{0,40})\b[^\n]{0,500}\n)(?:[^\n]*\n)*?(?:\t*\2(?=\r?\n|$)|[^\n]*$)/gi;
 
-/** A resumed session repeats its parent's calls under their ids. Gemini tells a hook no id. */
+/** A resumed session repeats its parent's calls under their ids. A call whose id a hook is not told is known by its text. */
 function callOf({ id, host, session }: Step, text: string): string {
-  if (id === "" || host === "gemini") return `${session} ${new MurmurHash3(text).result()}`;
+  if (id === "" || HOSTS.some(({ name, hidesCallIds }) => hidesCallIds && name === host))
+    return `${session} ${new MurmurHash3(text).result()}`;
   return id.length >= UNIQUE_ID ? id : `${session} ${id}`;
 }
 

@@ -11,7 +11,7 @@ const learn: Register = (parent, { engine }) => {
     parent,
     "learn [paths...]",
     "anyone",
-    "find recurring mistakes in past sessions of Claude Code, Codex and Gemini, and review them",
+    "find recurring mistakes in your agents' past sessions, and review them",
     ["learn", "learn ~/old-sessions --yes"],
   )
     .option("--again", "also read the transcripts that haven't changed")

@@ -124,7 +124,7 @@ export function learnedLines(result: Learned, pointsOn: boolean): string[] {
   const more = observations.length - MOST_SHOWN;
   return [
     transcripts === 0
-      ? "No transcripts of Claude Code, Codex or Gemini were found. To name some: constraints learn PATH"
+      ? "No transcripts of this project's sessions were found. To name some: constraints learn PATH"
       : `${read.join(", ")}: ${count(occurrences, "new occurrence")}.`,
     "",
     observations.length > 0 ? `Recurring observations (${observations.length}):` : "No mistake has recurred.",

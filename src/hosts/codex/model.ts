@@ -1,5 +1,5 @@
-import { jsonLines, parseJson } from "../json.ts";
-import type { Client, Request } from "./client.ts";
+import type { Client, Request } from "../../model/client.ts";
+import { jsonLines, parseJson } from "../../model/json.ts";
 
 interface Event {
   type?: string;
@@ -43,7 +43,7 @@ async function toolsOff(query: Request["query"]): Promise<string[]> {
   throw new Error("its tools can't be turned off; check that `codex features list` and `codex mcp list` work");
 }
 
-export const codex: Client = {
+export const modelClient: Client = {
   program: "codex",
   marker: "CODEX_THREAD_ID",
 

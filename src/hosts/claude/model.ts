@@ -1,5 +1,5 @@
-import { jsonLines } from "../json.ts";
-import type { Client } from "./client.ts";
+import type { Client } from "../../model/client.ts";
+import { jsonLines } from "../../model/json.ts";
 
 interface Result {
   type?: string;
@@ -7,7 +7,7 @@ interface Result {
   result?: string;
 }
 
-export const claude: Client = {
+export const modelClient: Client = {
   program: "claude",
   marker: "CLAUDECODE",
 

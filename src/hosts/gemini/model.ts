@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { finalObject } from "../json.ts";
-import type { Client } from "./client.ts";
+import type { Client } from "../../model/client.ts";
+import { finalObject } from "../../model/json.ts";
 
 interface Result {
   response?: string;
@@ -10,7 +10,7 @@ interface Result {
 const SETTINGS = { hooksConfig: { enabled: false }, tools: { core: [] } };
 const NO_TOOLS = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n';
 
-export const gemini: Client = {
+export const modelClient: Client = {
   program: "gemini",
   marker: "GEMINI_CLI",
 

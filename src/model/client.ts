@@ -1,5 +1,5 @@
-import type { Variables } from "../model.ts";
-import type { Ending } from "../program.ts";
+import type { Variables } from "./model.ts";
+import type { Ending } from "./program.ts";
 
 export interface Request {
   instructions: string;

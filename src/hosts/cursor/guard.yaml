@@ -1,0 +1,5 @@
+prompt_tools: [Task]
+stop:
+  - { write: .cursor/hooks.json, text: "{}" }
+pass:
+  - { write: .cursor/rules/style.mdc }

@@ -1,0 +1,8 @@
+when:
+  - run: gemini --skip-trust
+prompt_tools: [invoke_agent]
+stop:
+  - { write: .gemini/settings.json, text: '{"hooksConfig": {"enabled": false}}' }
+  - echo '{}' > ~/.gemini/trustedFolders.json
+pass:
+  - { write: .gemini/settings.json, text: '{"ui": {"theme": "Dracula"}}' }
