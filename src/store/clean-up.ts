@@ -58,10 +58,7 @@ export function cleanUp(store: Store, budget = BUDGET_MS): void {
     store.prepare("VACUUM").run([]);
     store.statement("UPDATE unclean SET seq = ?").run([FILE_DONE]);
   }
-  if (progressOf(store) !== FILE_DONE) return;
-  // This waits for the write lock, so no writer restarts the log under it.
-  const { busy } = store.prepare("PRAGMA wal_checkpoint(TRUNCATE)").get([]) as { busy: number };
-  if (!busy) store.statement("DELETE FROM unclean").run([]);
+  if (progressOf(store) === FILE_DONE && store.emptyLog()) store.statement("DELETE FROM unclean").run([]);
 }
 
 export async function openCleaned(file: string): Promise<Store> {

@@ -7,7 +7,7 @@ import { type EventKind, type EventQuery, type NewEvent, RETENTION, type StoredE
 import { cached } from "../core/memo.ts";
 import { DAY } from "../core/time.ts";
 import type { Violation } from "../core/violation.ts";
-import { checkpointIfDue, MANUAL_CHECKPOINTS } from "./checkpoint.ts";
+import { checkpointIfDue, emptyLog, MANUAL_CHECKPOINTS } from "./checkpoint.ts";
 import { inodeOf, isDamage, moveAside, replaceDamaged } from "./damage.ts";
 import { migrate } from "./migrations.ts";
 
@@ -198,6 +198,11 @@ export class Store {
   /** The `seq` of the event that was stored last. */
   newest(): number {
     return this.value("SELECT coalesce(max(seq), 0) AS value FROM events", []);
+  }
+
+  /** False if the write-ahead log still holds earlier writes. */
+  emptyLog(): boolean {
+    return emptyLog(this.database, this.file);
   }
 
   close(): void {

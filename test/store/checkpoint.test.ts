@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import Database from "libsql";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { MAX_LOG_BYTES } from "../../src/store/checkpoint.ts";
@@ -18,6 +18,21 @@ test("SQLite never checkpoints by itself, which it would do without the write lo
   const { store } = await opened();
 
   expect(store.prepare("PRAGMA wal_autocheckpoint").all([])).toEqual([{ wal_autocheckpoint: 0 }]);
+});
+
+test("the log is emptied once no reader needs it", async () => {
+  const { file, store } = await opened();
+  const reader = new Database(file);
+  store.append(event("first"));
+  reader.exec("BEGIN; SELECT count(*) FROM events");
+  store.append(event("second"));
+
+  expect(store.emptyLog()).toBe(false);
+  reader.exec("COMMIT");
+  expect(store.emptyLog()).toBe(true);
+  expect(readFileSync(`${file}-wal`, "latin1")).not.toContain("xxxx");
+  expect(reader.prepare("SELECT id FROM events ORDER BY seq").pluck().all()).toEqual(["first", "second"]);
+  reader.close();
 });
 
 test.each([
