@@ -1,5 +1,6 @@
 import { conceal, unquoted } from "./conceal.ts";
 import { isHarmless, isName } from "./harmless.ts";
+import { basename } from "./paths.ts";
 import { MARK } from "./redact.ts";
 
 // This splits words without the shell parser, because it runs after every command and must also take cut-off lines.
@@ -13,10 +14,14 @@ const WRAPPER =
   /^(sudo|env|time|timeout|nohup|nice|exec|command|xargs|npx|bunx|uvx|if|then|elif|else|do|while|until|[!{])$/;
 /** Programs whose arguments name files, branches, packages, scripts and tests. */
 const TAKES_NAMES =
-  /^(git|npm|pnpm|yarn|bun|pip3?|uv|poetry|cargo|go|make|just|mvnw?|gradlew?|dotnet|bundle|rake|composer|brew|apt(-get)?|pytest|jest|vitest|mocha|tox|tsc|eslint|prettier|biome|ruff|mypy|cd|ls|cat|head|tail|wc|find|tree|rm|cp|mv|mkdir|touch|chmod|which|diff)$/;
+  /^(git|npm|pnpm|yarn|bun|pip3?|uv|poetry|cargo|go|make|just|mise|task|nx|turbo|mvnw?|gradlew?|dotnet|bundle|rake|composer|brew|apt(-get)?|pytest|jest|vitest|mocha|tox|tsc|eslint|prettier|biome|ruff|mypy|cd|ls|cat|head|tail|wc|find|tree|rm|cp|mv|mkdir|touch|chmod|which|diff)$/;
 /** Programs with several levels of sub-commands. Any other may have one. */
 const HAS_SUBCOMMANDS =
   /^(gh|glab|docker|podman|docker-compose|kubectl|helm|terraform|aws|gcloud|az|constraints|vercel|fly|wrangler|supabase|prisma)$/;
+/** Those programs hand other options on to a project's own scripts, so only these are known to be followed by a name. */
+const BEFORE_NAME = /^--(filter|workspace|package|project|group|features|bin|test|dev|save-dev|global|frozen|silent)$/;
+/** After one of those programs, the word that follows is a script or a program. */
+const RUNS = /^(run|exec|dlx)$/;
 const TAKES_TEXT = /^(echo|printf)$/;
 /** What follows one of these words or options may be a secret, however plain it looks. */
 const LEADS_TO_SECRET = /(login|auth|token|secret|pass(word|wd|phrase)?|key|unlock|config|pin|otp)$/i;
@@ -62,9 +67,11 @@ function operandShape(word: string, at: Position): string {
   const namesCode = /^python/.test(program) && previous === "-m";
   const isApiPath = /^(gh|glab)$/.test(program) && word.includes("/");
   const isCommit = program === "git" && /^[\da-f]{7,40}$/.test(word);
-  const takesNames = TAKES_NAMES.test(program) && !at.isSensitive;
+  const isOptionValue = program !== "git" && previous.startsWith("--") && !BEFORE_NAME.test(previous);
+  const takesNames = TAKES_NAMES.test(program) && !at.isSensitive && !isOptionValue;
+  if (takesNames && program !== "git" && RUNS.test(word)) at.program = undefined;
   if (isCommit && takesNames) return word;
-  // After a program that we don't know, a longer number may be a PIN.
+  // After a word such as `login`, a longer number may be a PIN.
   if (/^\d{4,}$/.test(word) && at.isSensitive) return MARK;
   return valueShape(word, takesNames || namesCode || isApiPath || (isSubcommand && !LEADS_TO_SECRET.test(previous)));
 }
@@ -80,7 +87,7 @@ function wordShape(word: string, at: Position): string {
   }
   if (at.program !== undefined || /[<>]/.test(at.previous) || (isHarmless(word) && /^\d/.test(word)))
     return /[<>]/.test(at.previous) ? valueShape(word, at.previous !== "<<<") : operandShape(word, at);
-  const program = unquoted(word).replace(/.*\//, "");
+  const program = basename(unquoted(word));
   if (!WRAPPER.test(word)) at.program = program;
   at.subcommands = HAS_SUBCOMMANDS.test(program) ? 3 : TAKES_TEXT.test(program) ? 0 : 1;
   return valueShape(word, true);

@@ -14,7 +14,7 @@ const PLACES: [before: string, after?: string, flags?: string][] = [
   [String.raw`(?<![a-z\d])${SECRET_WORD}(?:=|\\?["']\s?:\s?)`],
   [String.raw`(?<!\S)--?(?:[a-z]{1,20}-){0,3}(?:${SECRET_WORD}|value|plaintext)\s+(?!-)`],
   [
-    String.raw`(?<!\S)(?:--from-literal|--set(?:-string)?|--?var|--build-arg|--env|--field|-[eF])[ =]["']?[\w.-]{1,60}=`,
+    String.raw`(?<!\S)(?:--from-literal|--set[a-z-]{0,12}|--?var|--build-arg|--env|--field|-[eF])[ =]["']?[\w.-]{1,60}=`,
   ],
   [String.raw`\bcurl\b${SAME_COMMAND}\s(?:-b|-d|--data(?:-[a-z]+)?|--json)[ =]`],
   [String.raw`(?<!\S)(?:-H|--header)[ =]?["'](?!accept|content-|user-agent)[\w-]{1,60}: ?(?:(?:token|basic) )?`],
@@ -24,6 +24,7 @@ const PLACES: [before: string, after?: string, flags?: string][] = [
     String.raw`(?= *>>? *\S{0,100}(?:env|secret|token|key|pass|cred|rc\b))`,
   ],
   ["<<< *"],
+  [String.raw`://[\w.-]{0,60}:(?!\d{1,5}/)`, "(?=@)"],
   [String.raw`\b(?:secrets?|env|vars?|variables?)[ :](?:set|add|put|create) +(?!generic )\w[\w./-]{0,80}[ =](?!-)`],
   [String.raw`\b(?:kv put|vault write|config:set) ${SAME_COMMAND}\w=`],
   [String.raw`\b(?:set|setx|setenv|config) +(?:-\w+ +)?[\w./:-]{0,60}(?:key|token|secret|pass(?:word)?) +`],
@@ -35,7 +36,7 @@ const QUERY_VALUE = /([?&][\w.-]{1,60}=)([^\s&"'`#]+)/g;
 const WORD = /[\w!#$%^*+@-]{7,}/g;
 const COMMIT_ID = /^[\da-f]{7,40}$/;
 const TAKES_COMMIT_IDS =
-  /\bgit (reset|revert|checkout|switch|restore|cherry-pick|rebase|merge|show|diff|log|branch|tag)\b[^\n\u23ce|;&=`]*$/;
+  /\bgit (reset|revert|checkout|switch|restore|cherry-pick|rebase|merge|show|diff|log|branch|tag|cat-file|ls-tree|rev-[a-z]+)\b[^\n\u23ce|;&=`]*$/;
 
 export const unquoted = (value: string): string => value.replace(/^["']|["']$/g, "");
 

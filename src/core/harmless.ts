@@ -13,6 +13,7 @@ const COMMON = setOf(`true false yes no on off none all auto always never defaul
   login logout auth command option flag argument script task module rule target unknown invalid missing found fail failed`);
 const NUMBERED_NAME =
   /^(sha|base|utf|aes|rsa|ed|es|node|py|python|php|java|jdk|arm|amd|aarch|x|win|u?int|float|http|iso|rfc|ubuntu|postgres|pg|issue|pr|v)\d+(sum|url)?$/i;
+const LONGEST_PATH = 1000;
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
 const TIMESTAMP = /^20\d\d[01]\d[0-3]\d(T?\d{4,6}Z?)?$|^\d\dT\d\d$/;
 const FILE_NAME =
@@ -45,7 +46,9 @@ export function looksRandom(word: string): boolean {
   const parts = word.split(/[^A-Za-z\d]+/);
   const mixed = parts.filter((part) => part.length >= 4 && /\d[a-z]|[A-Z]\d/i.test(part) && !NUMBERED_NAME.test(part));
   const hasSymbols = word.length >= 8 && /[a-z]/i.test(word) && /\d/.test(word) && /\w[!#$%^*+]/.test(word);
-  return UUID.test(word) || hasSymbols || mixed.length >= 2 || parts.some(isRandomPart);
+  const pieces = word.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g)?.length ?? 0;
+  const keepsChanging = word.length >= 12 && /[a-z][A-Z]/.test(word) && word.length / pieces < 3;
+  return UUID.test(word) || hasSymbols || keepsChanging || mixed.length >= 2 || parts.some(isRandomPart);
 }
 
 /** Ordinary words, such as a sub-command, a branch, a package or a path. */
@@ -59,6 +62,7 @@ export function isName(word: string): boolean {
 
 /** Whether a value is safe to keep wherever it stands: a common word, a small number, a version, a variable or a path. */
 export function isHarmless(value: string): boolean {
+  if (value.length > LONGEST_PATH) return false;
   if (
     /^(\w{0,2}|\d{1,5}[a-z]{0,2}|[v^~]?\d{1,3}(\.\d{1,3}){1,3}|\d{1,5}:\d{1,5}|(?!\d+$)[ -@[-`{-~]{1,6}|HEAD[~^\d]*)$/.test(
       value,

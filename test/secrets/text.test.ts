@@ -17,6 +17,7 @@ test.each([
   "python -m pytest tests/test_cart.py::test_total -x",
   "gh api repos/a/b/pulls/12/comments",
   "kubectl get pods -o wide",
+  "mise run lint:full",
   'rm -rf "$HOME/build" db/20240101120000_add_users.sql',
   "curl -s http://localhost:3000/api/health > out.json",
   "sudo -E make deploy STAGE=prod",
@@ -27,6 +28,8 @@ test.each([
 test.each([
   ["./login.sh ada swordfish", "./login.sh ada [redacted]"],
   ["tool sync --db swordfish --port 8080", "tool sync --db [redacted] --port 8080"],
+  ["uv run login.py ada swordfish", "uv run login.py ada [redacted]"],
+  ["pnpm seed --db swordfish", "pnpm seed --db [redacted]"],
   ["vault login swordfish", "vault login [redacted]"],
   ["git commit -m 'open with swordfish' && git push", "git commit -m [redacted] && git push"],
   ["echo swordfish", "echo [redacted]"],
@@ -41,6 +44,14 @@ test.each([
 test("a stop keeps what a person needs to understand it", () => {
   const command = `psql shop -c "DROP TABLE orders" && git commit -m 'Drop the orders'`;
   expect(conceal(command)).toBe(command);
+});
+
+test.each([
+  ["tool --url mysql://a:p4ss/w0rd@h/db", "tool --url mysql://a:[redacted]@h/db"],
+  ["tool aB_cDe-Fg_hIj-kL", "tool [redacted]"],
+  ["curl http://h:80/a@b", "curl http://h:80/a@b"],
+])("a stop loses only its secret: %s", (command, stored) => {
+  expect(conceal(command)).toBe(stored);
 });
 
 test("an error loses the values that its command lost, and keeps its own words", () => {

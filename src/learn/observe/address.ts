@@ -13,7 +13,10 @@ export function addressOf({ head, words, operands }: Run): string | undefined {
   if (!client || !address || !/^\/?\w\S*$/.test(address)) return undefined;
   const path = address
     .replace(/^https?:\/\/([^/@]*@)?|^\/|\/?([?#].*)?$/g, "")
-    .replace(/(^|\/)repos\/(\$[^/]*(?=\/(pulls|issues|commits|actions)\b)|[^/]+\/[^/]+)/, "$1repos/OWNER/REPO");
+    .replace(
+      /(^|\/)repos\/((?:\$[^/]*|\[redacted\])(?=\/(pulls|issues|commits|actions)\b)|[^/]+\/[^/]+)/,
+      "$1repos/OWNER/REPO",
+    );
   const segments = path.split("/").map((segment) => (IDENTIFIER.test(segment) ? "N" : segment));
   return `${client} ${segments.join("/")}`;
 }
