@@ -5,6 +5,7 @@ import { InputError, messageOf } from "../core/errors.ts";
 import { cached } from "../core/memo.ts";
 import { nearest } from "../core/nearest.ts";
 import { isWithin, join, within } from "../core/paths.ts";
+import { cleanStop } from "../core/stored-text.ts";
 import { LiveFacts, World } from "../facts/live-facts.ts";
 import { LiveHistory } from "../facts/live-history.ts";
 import { SessionFiles } from "../facts/session-files.ts";
@@ -189,13 +190,14 @@ export class Workspace {
     change: () => [what: string, Result],
   ): Promise<Result> {
     const store = await this.runtime.store();
-    const event = await this.journal.eventOf({ kind: "change", rule, data: { what: "", by: this.person } });
+    const data = cleanStop({ what: "", reason, by: this.person });
+    const event = await this.journal.eventOf({ kind: "change", rule, data });
     let made: string | undefined;
     try {
       return store.exclusively(() => {
         const [what, result] = change();
         made = what;
-        store.append({ ...event, data: { what, reason, by: this.person } });
+        store.append({ ...event, data: { ...data, what } });
         return result;
       });
     } catch (error) {

@@ -1,3 +1,4 @@
+import { conceal } from "../../core/conceal.ts";
 import type { EventData, StoredEvent } from "../../core/events.ts";
 import { cached } from "../../core/memo.ts";
 import { isAbsolute, within } from "../../core/paths.ts";
@@ -43,9 +44,9 @@ export class Sharing {
       rule: rule.slice(0, LIMITS.name).toWellFormed(),
     };
     if (kind === "override")
-      return { ...head, kind, data: { reason: this.words(data.reason), duration: data.duration } };
+      return { ...head, kind, data: { reason: this.words(conceal(data.reason)), duration: data.duration } };
     if (kind === "overridden")
-      return { ...head, kind, data: { reason: this.words(data.reason), action: this.action(data.action) } };
+      return { ...head, kind, data: { reason: this.words(conceal(data.reason)), action: this.action(data.action) } };
     const { statement, severity, response, host } = data;
     const verdict = data.verdict as typeof response;
     const action = this.offence(data);
