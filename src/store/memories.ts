@@ -93,14 +93,14 @@ export class Memories {
     return this.all(`json_object(${version("h")})`, "memory_history h WHERE entry = ? ORDER BY revision DESC", [id]);
   }
 
-  /** Agents' changes in this repository that the person is yet to see: in these scopes, or named in the `call`. Each is handed out once. */
-  takeUnseen(scopes: string[], call = ""): StoredEntry[] {
+  /** Agents' changes to these scopes, in this repository, that the person is yet to see. Each is handed out once. */
+  takeUnseen(scopes: string[]): StoredEntry[] {
     const from = `memory_history h CROSS JOIN memories m ON m.id = h.entry CROSS JOIN memory_scopes s ON s.id = m.scope
-      WHERE h.unseen_in = ?1 AND (${IN_SCOPES} OR instr(?3, s.name) AND instr(?3, m.key)) ORDER BY h.revision`;
+      WHERE h.unseen_in = ?1 AND ${IN_SCOPES} ORDER BY h.revision`;
     const mark = this.store.statement(
       "UPDATE memory_history SET unseen_in = NULL WHERE revision = ? AND unseen_in IS NOT NULL",
     );
-    const changes = this.all<StoredEntry>(entry("h"), from, [this.repository, JSON.stringify(scopes), call]);
+    const changes = this.all<StoredEntry>(entry("h"), from, [this.repository, JSON.stringify(scopes)]);
     return changes.length === 0
       ? []
       : this.store.exclusively(() => changes.filter(({ revision }) => mark.run([revision]).changes > 0));

@@ -13,11 +13,15 @@ function crowd({ engine }, scope = "global", size = 300, text = (n) => `Shelf ${
   return engine.memory.import(JSON.stringify(entries), "crowd");
 }
 
-function withVariables(project, variables) {
+function engineWith(project, variables) {
   const engine = createEngine({ cwd: project.root, env: { ...project.env, ...variables } });
   onTestFinished(() => engine.close());
-  return agentIn({ ...project, engine });
+  return engine;
 }
+
+const withVariables = (project, variables) => agentIn({ ...project, engine: engineWith(project, variables) });
+const saveInOwnScope = (project, scope, key, value) =>
+  engineWith(project, { CONSTRAINT_ENGINE_SCOPE: scope }).memory.save(scope, key, value, AGENT);
 
 test("a person's entries come first, each once, and again after compaction but not on resuming", async () => {
   const project = scratch();
@@ -97,8 +101,8 @@ test("a session hears nothing of a scope whose name is part of its own, or that 
   await memory.save("chat:1", "name", "Ada");
   await withVariables(project, { CONSTRAINT_ENGINE_SCOPE: "chat:1" }).start();
   await memory.save("chat:1", "name", "Ada Lovelace");
-  await memory.save("chat:1", "town", "London", AGENT);
-  await memory.save("chat:12", "town", "Oslo", AGENT);
+  await saveInOwnScope(project, "chat:1", "town", "London");
+  await saveInOwnScope(project, "chat:12", "town", "Oslo");
   const agent = withVariables(project, { CONSTRAINT_ENGINE_SCOPE: "chat:12" });
   const tool_input = { command: "constraints save --scope chat:12 --key town --value Oslo" };
   const { notice } = await agent.send("PostToolUse", { tool_name: "Bash", tool_input });
@@ -158,7 +162,7 @@ test("a session gets its own scope and no other, through the daemon too", async 
 test("other sessions' entries don't crowd out a session's own", async () => {
   const project = scratch();
   await crowd(project, "chat:2", 3_000, () => "Answer in some language");
-  await project.engine.memory.save("chat:1", "wanted", "Answer in the Basque language", AGENT);
+  await saveInOwnScope(project, "chat:1", "wanted", "Answer in the Basque language");
   await crowd(project);
   const agent = withVariables(project, { CONSTRAINT_ENGINE_SCOPE: "chat:1" });
   await agent.start();
@@ -193,9 +197,13 @@ test("the person sees each save of an agent's once, and the agent isn't told its
   const { notice } = await agent.send("PostToolUse", { tool_name: "Bash", tool_input });
   expect(notice).toBe("Constraint Engine: the agent remembered style (global): concise");
   expect(await agent.prompt("Go on")).toEqual({ verdict: "pass" });
-  await project.engine.memory.save("user:7", "name", "Ada", AGENT);
+  await saveInOwnScope(project, "user:7", "name", "Ada");
+  // Naming another session's entry in a command doesn't reveal its value.
   const elsewhere = { command: "constraints save --scope user:7 --key name --value Ada" };
-  expect((await agent.send("PostToolUse", { tool_name: "Bash", tool_input: elsewhere })).notice).toContain("(user:7)");
+  const call = { tool_name: "Bash", tool_input: elsewhere };
+  expect((await agent.send("PostToolUse", call)).notice).toBeUndefined();
+  const owner = withVariables(project, { CONSTRAINT_ENGINE_SCOPE: "user:7" });
+  expect((await owner.send("PostToolUse", call)).notice).toContain("(user:7)");
   await project.engine.memory.delete("global", "style", AGENT);
   expect((await agent.prompt("Go on")).notice).toContain(
     "To undo: constraints memory restore --scope global --key style",

@@ -119,6 +119,26 @@ describe("an agent", () => {
     }
   });
 
+  test("with no scope of its own reaches only the shared scopes", async () => {
+    const project = scratch();
+    const { memory } = project.engine;
+    for (const scope of ["chat:1", "global"]) await memory.save(scope, "name", `Ada of ${scope}`);
+    const attempts = [
+      () => memory.list("chat:1", AGENT),
+      () => memory.get("chat:1", "name", AGENT),
+      () => memory.history("chat:1", "name", AGENT),
+      () => memory.review("chat:1", AGENT),
+      () => memory.draft("chat:1", "name", AGENT),
+      () => memory.restore("chat:1", "name", AGENT),
+      () => memory.save("chat:1", "other", "x", AGENT),
+      () => memory.delete("chat:1", "name", AGENT),
+    ];
+    for (const attempt of attempts) await expect(attempt()).rejects.toThrow("another session");
+    const env = { ...project.env, CLAUDECODE: "1" };
+    expect(project.cli(["get", "--scope", "chat:1"], { env })).toMatchObject({ status: 2, stdout: "" });
+    expect(values(await memory.list("global", AGENT))).toEqual(["Ada of global"]);
+  });
+
   test("can't reach the scope of another session", async () => {
     const project = scratch();
     for (const scope of ["chat:1", "chat:2"]) await project.engine.memory.save(scope, "name", scope);
@@ -237,8 +257,10 @@ describe("what is refused", () => {
 describe("import", () => {
   test("takes an export whole, however long, with its authors and times", async () => {
     const [from, to] = [scratch(), scratch()];
+    const session = createEngine({ cwd: from.root, env: { ...from.env, CONSTRAINT_ENGINE_SCOPE: "u:1" } });
+    onTestFinished(() => session.close());
     for (let n = 0; n < 60; n++)
-      await from.engine.memory.save(n % 2 ? "project" : "u:1", `k${n}`, `v\n${n}`, n % 3 ? {} : AGENT);
+      await session.memory.save(n % 2 ? "project" : "u:1", `k${n}`, `v\n${n}`, n % 3 ? {} : AGENT);
     const exported = from.cli(["memory", "export"]).stdout;
     expect(to.cli(["memory", "import", "-"], { input: `\ufeff${exported.replaceAll("\n", "\r\n")}` }).stdout).toContain(
       "60 values",

@@ -133,7 +133,7 @@ export class Briefer {
   /** Shows the person what the agent has saved, and hands over what was waiting. `call` is the text of the call. */
   afterCall(call: string): Promise<string | undefined> {
     return this.updating((told, memories, _, isFirst) => {
-      const changes = this.announce(memories, call);
+      const changes = this.announce(memories);
       // The agent needn't be told what it has just written.
       if (!isFirst && this.caller.agent === this.workspace.environment.worker)
         for (const each of changes)
@@ -190,9 +190,8 @@ export class Briefer {
     return ids.length === 0 ? [] : memories.withIds(ids).filter(({ scope }) => this.scopes.includes(scope));
   }
 
-  private announce(memories: Memories, call?: string): StoredEntry[] {
-    // Only a session with no scope of its own can have written in another.
-    const changes = memories.takeUnseen(this.scopes, this.caller.scope === undefined ? call : undefined);
+  private announce(memories: Memories): StoredEntry[] {
+    const changes = memories.takeUnseen(this.scopes);
     if (changes.length > 0) this.notices.push(describeChanges(changes));
     return changes;
   }

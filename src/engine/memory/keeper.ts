@@ -139,11 +139,11 @@ export class Keeper {
     return this.author.saved_by === "agent" ? scopesOfSession(this.workspace.environment.scope) : undefined;
   }
 
-  /** An agent whose session has no key may name one, as when its host or its prompt gave it. */
+  /** An agent whose session has no scope of its own reaches only the shared ones. */
   private allowed(scope: string): string {
     if (!scope) throw new InputError("scope is required");
     const [named, own] = [scopeNamed(scope), this.ownScopes];
-    if (own && this.workspace.environment.scope !== undefined && !own.includes(named))
+    if (own && !own.includes(named))
       throw new InputError(
         `The scope "${scope}" belongs to another session. This one has: ${own.join(", ")}. ${ASK_FIRST}`,
       );

@@ -124,6 +124,12 @@ function register(api: Api): void {
     return { requireApproval: { ...question, timeoutMs: 120_000, timeoutBehavior: "deny" } };
   });
 
+  // An agent reaches only the remembered entries of the scope that its commands are given.
+  api.on("resolve_exec_env", (_, { sessionKey } = {}) => {
+    const scope = process.env.CONSTRAINT_ENGINE_SCOPE || sessionKey;
+    return scope ? { CONSTRAINT_ENGINE_SCOPE: scope } : undefined;
+  });
+
   api.on("after_tool_call", (event, context) => {
     const { status, exitCode } = event.result?.details ?? {};
     memory.recording = send("after_tool_call", { ...event, result: { details: { status, exitCode } } }, context);
