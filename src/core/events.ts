@@ -52,17 +52,17 @@ export interface EventData {
   command: { started: number };
   /** The person was told something, which needn't be repeated in this session. */
   notice: { text: string };
-  /** A hook delivered the nth call of the action that its `rule` identifies. */
+  /** A hook delivered the nth call of an action. */
   delivery: { nth: number };
-  /** Text for the agent that waits for the end of the call that its `rule` identifies. */
+  /** Text for the agent that waits for the end of a call. */
   postponed: { text: string };
-  /** A call that matters to a requirement began. Its `rule` identifies the call. */
+  /** A call that matters to a requirement began. */
   started: Surroundings & { runs: StartedRun[]; did: string[] };
-  /** Files that required commands made, each as it was left. Its `rule` is the checkout. */
+  /** Files that required commands made, each as it was left. */
   byproducts: { files: Snapshot["changed"] };
-  /** Its `rule` is the required command. */
+  /** A required command ran. */
   run: RunRecord;
-  /** Its `rule` identifies a `did` condition that was met. */
+  /** A `did` condition was met. */
   did: Record<string, never>;
   /** The working files when the session began. */
   baseline: Snapshot;
@@ -76,7 +76,7 @@ export interface EventData {
   /** The person let a call through the host's own prompt. */
   consented: { call: string };
   breaker: { step: BreakerStep["step"] };
-  /** Its `rule` is the approval's name. */
+  /** A person approved the working files. */
   approval: { snapshot: Snapshot; by: string };
   override: { reason: string; duration: Duration; by: string };
   /** The person let the action with this digest through, once. */
@@ -85,11 +85,11 @@ export interface EventData {
   taken: { by: string };
   /** An action went through under an override. */
   overridden: { action: string; reason: string };
-  /** Its `rule` identifies the text of a command, or of a question to a model. */
+  /** A person gave or took back trust in the text of a command, or of a question to a model. */
   trust: { trusted: boolean; by: string };
   /** A model's answer. Its id stands for the rule, the model and the content. */
   judgement: { keeps: boolean; reason: string };
-  /** A model was asked. Its `rule` identifies the model. */
+  /** A model was asked. */
   model: { failure?: string };
   step: Step;
   /** A step of a live session, in which mistakes are looked for. */
@@ -98,11 +98,11 @@ export interface EventData {
   vote: Vote;
   /** A teammate's occurrence. */
   shared: SharedOccurrence;
-  /** An address of the form in its `rule` answered this command. */
+  /** An address of one form answered this command. */
   answered: { command: string };
-  /** The transcript that its `rule` names was read, as it was when it had this stamp. */
+  /** A transcript was read, as it was when it had this stamp. */
   transcript: { stamp: string };
-  /** The observation that its `rule` names was drafted, and the person was told. */
+  /** An observation was drafted, and the person was told. */
   drafted: Record<string, never>;
   /** A person changed a rule, a setting or a circuit. */
   change: { what: string; reason?: string; by: string };
@@ -117,6 +117,7 @@ export interface NewEvent<Kind extends EventKind = EventKind> {
   repository: string;
   kind: Kind;
   session?: string;
+  /** The subject: a rule's id, or what `event-subjects.ts` names for this kind. */
   rule?: string;
   data: EventData[Kind];
 }

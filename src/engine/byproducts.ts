@@ -24,7 +24,7 @@ export async function sortChanges(
   // Another agent may have been writing meanwhile.
   const meanwhile = (await journal.events({ kind: "files", since })).flatMap(({ data }) => data.created);
   const [written, logs] = [new Set([...started.written, ...meanwhile]), new Set(started.logs)];
-  const lastTime = new Set((await journal.last({ kind: "run", rule: pattern }))?.data.disturbed);
+  const lastTime = new Set((await journal.last({ kind: "run", pattern }))?.data.disturbed);
 
   const isByproduct = (path: string) => {
     const stored = redact(join(history.topOf(root), path));
@@ -41,7 +41,7 @@ export async function sortChanges(
   if (made.size > 0) {
     const left = [...known].filter(([path]) => Object.hasOwn(snapshot.changed, path));
     const files = Object.fromEntries([...left, ...[...made].map((path) => [path, snapshot.changed[path] ?? ""])]);
-    await journal.append({ kind: "byproducts", rule: history.topOf(root), data: { files } });
+    await journal.append({ kind: "byproducts", checkout: history.topOf(root), data: { files } });
   }
   const isPrepared = (path: string) => writes?.prepared.some((prepared) => isWithin(prepared, redact(path)));
   return changed.filter((path) => !made.has(path) && !isPrepared(path));

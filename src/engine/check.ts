@@ -90,7 +90,7 @@ export async function check(
       journal.append({
         kind: "started",
         session: caller.session,
-        rule: identity.call,
+        call: identity.call,
         key: caller.callId === undefined ? identity.delivery : undefined,
         data: await begin(setting.history, prospects),
       });

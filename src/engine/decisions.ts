@@ -20,7 +20,7 @@ export async function approve(workspace: Workspace, name: string): Promise<{ nam
     throw new InputError(`No rule asks for the approval "${name}". ${hint}`);
   }
   const { snapshot } = await workspace.historyFor(undefined).state(workspace.project.root);
-  await workspace.journal.append({ kind: "approval", rule: name, data: { snapshot, by: workspace.person } });
+  await workspace.journal.append({ kind: "approval", name, data: { snapshot, by: workspace.person } });
   return { name, constraints: needing.map(({ id }) => id) };
 }
 

@@ -79,13 +79,14 @@ export async function conclude(
     await journal.append({
       kind: "run",
       session,
-      rule: run.pattern,
+      pattern: run.pattern,
       key: started.id && `${started.id} ${run.root} ${run.dir}`,
       data,
     });
     records.push(data);
   }
   if (outcome !== "failed")
-    for (const rule of started.data.did) await journal.append({ kind: "did", session, rule, key: "", data: {} });
+    for (const condition of started.data.did)
+      await journal.append({ kind: "did", session, condition, key: "", data: {} });
   return records;
 }

@@ -20,8 +20,8 @@ const TWIN_WITHIN_MS = 30_000;
  */
 async function nthCall({ journal, runtime }: Workspace, digest: string, { session, route }: Caller): Promise<number> {
   const claim = (nth: number) =>
-    journal.append({ kind: "delivery", session, rule: digest, key: `${nth} ${route}`, data: { nth } });
-  const recent = await journal.events({ kind: "delivery", session, rule: digest, limit: 5 });
+    journal.append({ kind: "delivery", session, actionDigest: digest, key: `${nth} ${route}`, data: { nth } });
+  const recent = await journal.events({ kind: "delivery", session, actionDigest: digest, limit: 5 });
   const latest = recent.toSorted((a, b) => b.data.nth - a.data.nth)[0];
   if (latest && runtime.now() - latest.time < TWIN_WITHIN_MS && (await claim(latest.data.nth))) return latest.data.nth;
   let nth = (latest?.data.nth ?? 0) + 1;

@@ -1,16 +1,16 @@
-import type { EventData, EventKind, EventQuery, NewEvent, StoredEvent } from "../core/events.ts";
+import { fromStored, type NamedEvent, type NamedQuery, type Subject, toStored } from "../core/event-subjects.ts";
+import type { EventData, EventKind, NewEvent } from "../core/events.ts";
 import { cleanEvent } from "../core/stored-text.ts";
 import type { Runtime } from "./runtime.ts";
 
-export interface Entry<Kind extends EventKind = EventKind> {
+export type Entry<Kind extends EventKind = EventKind> = Subject<Kind> & {
   kind: Kind;
   data: EventData[Kind];
   session?: string;
-  rule?: string;
   time?: number;
-  /** Entries with the same key, kind, rule and session are one event. */
+  /** Entries with the same key, kind, subject and session are one event. */
   key?: string;
-}
+};
 
 /** Identifies a text without holding it. Node's crypto module is slow to load, so only what is stored pays for it. */
 export async function digestOf(text: string): Promise<string> {
@@ -41,36 +41,48 @@ export class Journal {
   }
 
   /** Every event is made here, so that none is stored with a secret. */
-  async eventOf({ key, time = this.runtime.now(), ...entry }: Entry): Promise<NewEvent> {
+  async eventOf<Kind extends EventKind>(named: Entry<Kind>): Promise<NewEvent> {
+    const { kind, session, rule, data, key, time = this.runtime.now() } = toStored(named);
+    const entry = { kind, session, rule, data };
     const id = key === undefined ? (await import("node:crypto")).randomUUID() : await this.idOf({ ...entry, key });
     return cleanEvent({ ...entry, id, time, repository: this.repository });
   }
 
   /** Newest first. */
-  async events<Kind extends EventKind>(query: Omit<EventQuery<Kind>, "repository">): Promise<StoredEvent<Kind>[]> {
-    return (await this.runtime.existingStore())?.events({ ...query, repository: this.repository }) ?? [];
+  async events<Kind extends EventKind>(query: NamedQuery<Kind>): Promise<NamedEvent<Kind>[]> {
+    return (
+      (await this.runtime.existingStore())
+        ?.events<Kind>({ ...toStored(query), repository: this.repository })
+        .map(fromStored) ?? []
+    );
   }
 
-  async last<Kind extends EventKind>(
-    query: Omit<EventQuery<Kind>, "repository">,
-  ): Promise<StoredEvent<Kind> | undefined> {
+  async last<Kind extends EventKind>(query: NamedQuery<Kind>): Promise<NamedEvent<Kind> | undefined> {
     return (await this.events({ ...query, limit: 1 }))[0];
   }
 
   /** The event that was stored under a key. */
-  async keyed<Kind extends EventKind>(kind: Kind, key: string): Promise<StoredEvent<Kind> | undefined> {
-    return this.last({ kind, id: await this.idOf({ kind, key }) });
+  async keyed<Kind extends EventKind>(kind: Kind, key: string): Promise<NamedEvent<Kind> | undefined> {
+    return this.last({ kind, id: await this.idOf({ kind, key }) } as NamedQuery<Kind>);
   }
 
-  async count(query: Omit<EventQuery<EventKind>, "repository">): Promise<number> {
-    return (await this.runtime.existingStore())?.count({ ...query, repository: this.repository }) ?? 0;
+  async count<Kind extends EventKind>(query: NamedQuery<Kind>): Promise<number> {
+    return (await this.runtime.existingStore())?.count({ ...toStored(query), repository: this.repository }) ?? 0;
   }
 
-  async tally(query: Omit<EventQuery<EventKind>, "repository">): Promise<Map<string, { count: number; last: number }>> {
-    return (await this.runtime.existingStore())?.tally({ ...query, repository: this.repository }) ?? new Map();
+  /** For each subject: how many events it has, and when the last one was. */
+  async tally<Kind extends EventKind>(query: NamedQuery<Kind>): Promise<Map<string, { count: number; last: number }>> {
+    return (
+      (await this.runtime.existingStore())?.tally({ ...toStored(query), repository: this.repository }) ?? new Map()
+    );
   }
 
-  private idOf({ kind, session, rule, key }: Omit<Entry, "data">): Promise<string> {
+  private idOf({
+    kind,
+    session,
+    rule,
+    key,
+  }: Pick<NewEvent, "kind" | "session" | "rule"> & { key: string }): Promise<string> {
     return digestOf(JSON.stringify([this.repository, session, kind, rule, key]));
   }
 }

@@ -20,7 +20,7 @@ export class ModelHealth {
     const { journal, runtime } = this.workspace;
     const limit = FAILURES_TO_PAUSE + PAUSE_MINUTES.length - 1;
     const calls = await this.workspace.tolerate(
-      journal.events({ kind: "model", rule: await this.id(), limit, asStored: true }),
+      journal.events({ kind: "model", modelDigest: await this.id(), limit, asStored: true }),
     );
     const [last] = calls ?? [];
     if (!calls || !last) return;
@@ -32,7 +32,9 @@ export class ModelHealth {
 
   async note(failure: string | undefined): Promise<void> {
     const { workspace } = this;
-    await workspace.tolerate(workspace.journal.append({ kind: "model", rule: await this.id(), data: { failure } }));
+    await workspace.tolerate(
+      workspace.journal.append({ kind: "model", modelDigest: await this.id(), data: { failure } }),
+    );
   }
 
   private id(): Promise<string> {

@@ -5,7 +5,7 @@ import type { Workspace } from "./workspace.ts";
 /** Keeps a warning for a host that can hand it to the agent only with the call's result. */
 export async function postpone({ journal }: Workspace, action: Action, caller: Caller, text: string): Promise<void> {
   const { call } = await identityOf(action, caller);
-  await journal.append({ kind: "postponed", session: caller.session, rule: call, data: { text } });
+  await journal.append({ kind: "postponed", session: caller.session, call, data: { text } });
 }
 
 /** The warning that was kept for this call. It is handed over once. */
@@ -14,8 +14,8 @@ export async function collect(workspace: Workspace, action: Action, caller: Call
   const { session } = caller;
   if (!(await runtime.existingStore()) || !(await journal.last({ kind: "postponed", session }))) return undefined;
   const { call } = await identityOf(action, caller);
-  const kept = await journal.last({ kind: "postponed", session, rule: call });
+  const kept = await journal.last({ kind: "postponed", session, call });
   if (!kept?.data.text) return undefined;
-  const isFirst = await journal.append({ kind: "postponed", session, rule: call, key: kept.id, data: { text: "" } });
+  const isFirst = await journal.append({ kind: "postponed", session, call, key: kept.id, data: { text: "" } });
   return isFirst ? kept.data.text : undefined;
 }

@@ -182,7 +182,7 @@ async function after(
       });
     }
     const started = workspace.constraints.some(({ require }) => needsHistory(require))
-      ? await journal.last({ kind: "started", session, rule: await identify() })
+      ? await journal.last({ kind: "started", session, call: await identify() })
       : undefined;
     if (started) await conclude(workspace, started, outcome, session);
     if (session !== undefined && action.kind !== "prompt")

@@ -50,7 +50,7 @@ export async function isTrusted(
 }
 
 export async function hasTrust({ journal }: Workspace, power: Pick<Power, "kind" | "text">): Promise<boolean> {
-  return (await journal.last({ kind: "trust", rule: await keyOf(power), asStored: true }))?.data.trusted === true;
+  return (await journal.last({ kind: "trust", textDigest: await keyOf(power), asStored: true }))?.data.trusted === true;
 }
 
 /** What the project's rules in force would run, each with whether it is trusted. A draft is never among them. */
@@ -70,6 +70,6 @@ export async function projectPowers(workspace: Workspace): Promise<(Power & { tr
 export async function setTrust(workspace: Workspace, powers: Power[], trusted: boolean, only = false): Promise<void> {
   const { journal, person } = workspace;
   const keys = await Promise.all(powers.filter(({ problem }) => !problem).map(keyOf));
-  for (const rule of trusted || only ? keys : (await journal.tally({ kind: "trust" })).keys())
-    await journal.append({ kind: "trust", rule, data: { trusted, by: person } });
+  for (const textDigest of trusted || only ? keys : (await journal.tally({ kind: "trust" })).keys())
+    await journal.append({ kind: "trust", textDigest, data: { trusted, by: person } });
 }

@@ -1,6 +1,7 @@
 import type { Condition } from "../core/constraint.ts";
 import type { RunEffect } from "../core/effect.ts";
-import type { EventKind, EventQuery, StoredEvent } from "../core/events.ts";
+import type { NamedEvent, NamedQuery } from "../core/event-subjects.ts";
+import type { EventKind } from "../core/events.ts";
 import { type History, HistoryUnreadable, type RunRecord, type Snapshot } from "../core/history.ts";
 import { cached } from "../core/memo.ts";
 import { isWithin, join, within } from "../core/paths.ts";
@@ -17,7 +18,7 @@ export interface HistorySources {
   world: World;
   root: string;
   session: string | undefined;
-  events<Kind extends EventKind>(query: Omit<EventQuery<Kind>, "repository">): Promise<StoredEvent<Kind>[]>;
+  events<Kind extends EventKind>(query: NamedQuery<Kind>): Promise<NamedEvent<Kind>[]>;
   /** Paths, from a checkout's root, that belong to us and not to the project's work. */
   isOurs(path: string): boolean;
 }
@@ -55,7 +56,12 @@ export class LiveHistory implements History {
 
   /** Path → its id, as the last run of a required command left it. */
   async byproducts(root: string): Promise<Map<string, string>> {
-    const [latest] = await this.from.events({ kind: "byproducts", rule: this.topOf(root), limit: 1, asStored: true });
+    const [latest] = await this.from.events({
+      kind: "byproducts",
+      checkout: this.topOf(root),
+      limit: 1,
+      asStored: true,
+    });
     return new Map(Object.entries(latest?.data.files ?? {}));
   }
 
@@ -108,18 +114,20 @@ export class LiveHistory implements History {
   }
 
   runs(pattern: string): RunRecord[] {
-    return this.events({ kind: "run", rule: pattern, limit: MOST_RECORDS, asStored: true }).map(({ data }) => data);
+    return this.events({ kind: "run", pattern, limit: MOST_RECORDS, asStored: true }).map(({ data }) => data);
   }
 
   approvals(name: string): Snapshot[] {
-    return this.events({ kind: "approval", rule: name, limit: MOST_RECORDS, asStored: true }).map(
+    return this.events({ kind: "approval", name, limit: MOST_RECORDS, asStored: true }).map(
       ({ data }) => data.snapshot,
     );
   }
 
   did(condition: Condition): boolean {
     const { session } = this.from;
-    return session !== undefined && this.events({ kind: "did", session, rule: didKey(condition), limit: 1 }).length > 0;
+    return (
+      session !== undefined && this.events({ kind: "did", session, condition: didKey(condition), limit: 1 }).length > 0
+    );
   }
 
   changedSince(snapshot: Snapshot, root: string): string[] {
@@ -175,7 +183,7 @@ export class LiveHistory implements History {
     );
   }
 
-  private events<Kind extends EventKind>(query: Omit<EventQuery<Kind>, "repository">): StoredEvent<Kind>[] {
+  private events<Kind extends EventKind>(query: NamedQuery<Kind>): NamedEvent<Kind>[] {
     return known(
       this.from.world.suspense.get(JSON.stringify(query), () => this.from.events(query)),
       "the history can't be read",

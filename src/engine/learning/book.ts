@@ -21,8 +21,8 @@ export async function storedSheets({ journal }: Workspace): Promise<Sheet[]> {
   const [failures, answered] = [await journal.tally({ kind: "occurrence" }), await journal.tally({ kind: "answered" })];
   const fixes = new Map<string, Promise<string | undefined>>();
   const rightWay = async (address: string) => {
-    const rule = [...answered.keys()].find((each) => isRearranged(each, address));
-    return rule && (await journal.last({ kind: "answered", rule }))?.data.command;
+    const rearranged = [...answered.keys()].find((each) => isRearranged(each, address));
+    return rearranged && (await journal.last({ kind: "answered", address: rearranged }))?.data.command;
   };
   const sheets: Sheet[] = [];
   for (const { data, time } of events) {

@@ -16,7 +16,7 @@ export const analyse: Analyse = (command) => analyseCommand(command, IMAGINED_RO
 
 /** False if it was known. */
 export function keep({ journal }: Workspace, data: Occurrence): Promise<boolean> {
-  return journal.append({ kind: "occurrence", rule: keyOf(data), key: data.id, data });
+  return journal.append({ kind: "occurrence", mistake: keyOf(data), key: data.id, data });
 }
 
 /** Stores what was found in a session, and returns the occurrences that are new. */
@@ -48,7 +48,7 @@ export async function keepFindings(
   const place = { cwd: trail.at(-1)?.cwd ?? "/", home };
   for (const [address, command] of answered) {
     const data = { command: scrubbed(command, place) };
-    await workspace.journal.append({ kind: "answered", session, rule: scrubbed(address, place), key: "", data });
+    await workspace.journal.append({ kind: "answered", session, address: scrubbed(address, place), key: "", data });
   }
   const fresh: Occurrence[] = [];
   for (const occurrence of findings.map(occurrenceOf)) if (await keep(workspace, occurrence)) fresh.push(occurrence);

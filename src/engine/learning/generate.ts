@@ -118,6 +118,6 @@ export async function generate(
     );
   const generated = await draftFor(book, group, { model });
   if (!group.files.some(({ locked }) => locked)) writeGroup(workspace, group);
-  await workspace.journal.append({ kind: "drafted", rule: group.id, key: "", data: {} });
+  await workspace.journal.append({ kind: "drafted", observation: group.id, key: "", data: {} });
   return generated;
 }

@@ -48,10 +48,10 @@ async function kept(workspace: Workspace, trace: Trace, session: string, agent: 
   return cleanTrace({ ...trace, output: gistOf({ ...trace, output: redact(trace.output ?? "") }) });
 }
 
-async function mayConclude({ journal }: Workspace, trace: Trace, session: string, rule: string): Promise<boolean> {
+async function mayConclude({ journal }: Workspace, trace: Trace, session: string, agent: string): Promise<boolean> {
   if (trace.kind !== "shell") return trace.kind === "prompt" && trace.text !== "";
   if (trace.outcome !== "ok") return false;
-  const recent = await journal.events({ kind: "trace", session, rule, limit: RECENT });
+  const recent = await journal.events({ kind: "trace", session, agent, limit: RECENT });
   return recent.some(({ data }) => data.output !== undefined || (data.kind === "prompt" && data.text !== ""));
 }
 
@@ -66,7 +66,7 @@ function isSwitchedOff({ project, own, personal, world: { disk } }: Workspace): 
 
 async function watch(workspace: Workspace, event: Event, moment: Moment, payload: Fields): Promise<string[]> {
   const { journal, project, runtime } = workspace;
-  const { session, agent: rule = "" } = event.caller;
+  const { session, agent = "" } = event.caller;
   if (session === undefined || !(project.hasRules || workspace.team.joined?.hub) || isSwitchedOff(workspace)) return [];
   if (event.kind === "start")
     return existsSync(observationsFolder(workspace)) ? (await review()).catchUp(workspace) : [];
@@ -74,12 +74,12 @@ async function watch(workspace: Workspace, event: Event, moment: Moment, payload
     return (await journal.last({ kind: "trace", session })) ? (await review()).lookBack(workspace, session) : [];
   const step = stepOf(event, payload, session, runtime.now());
   const traces = await Promise.all(
-    tracesOf(step, project.rootOf(step.cwd) ?? project.root).map((trace) => kept(workspace, trace, session, rule)),
+    tracesOf(step, project.rootOf(step.cwd) ?? project.root).map((trace) => kept(workspace, trace, session, agent)),
   );
-  for (const data of traces) await journal.append({ kind: "trace", session, rule, data });
+  for (const data of traces) await journal.append({ kind: "trace", session, agent, data });
   const last = traces.at(-1);
-  return last && (await mayConclude(workspace, last, session, rule))
-    ? (await review()).lookBack(workspace, session, rule)
+  return last && (await mayConclude(workspace, last, session, agent))
+    ? (await review()).lookBack(workspace, session, agent)
     : [];
 }
 

@@ -31,7 +31,7 @@ export async function settle(book: Book, groups: Group[], { inHook = false, writ
     const { r, eligible, constraints } = book.observationOf(group);
     if (write && (r > 1 || group.files.length > 0)) writeGroup(workspace, group);
     if (!eligible || constraints.length > 0) continue;
-    if (await workspace.journal.append({ kind: "drafted", rule: group.id, key: "", data: {} }))
+    if (await workspace.journal.append({ kind: "drafted", observation: group.id, key: "", data: {} }))
       drafts.push(await (await import("./generate.ts")).draftFor(book, group, { inHook }));
   }
   return drafts;

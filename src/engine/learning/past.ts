@@ -51,7 +51,7 @@ export async function learn(workspace: Workspace, { paths, again, onProgress }: 
   const tally = { transcripts: files.length, unchanged: 0, bytes: 0, steps: 0, skipped: 0, occurrences: 0 };
   const problems: Problem[] = [];
   const stamps = new Map(
-    (await journal.events({ kind: "transcript" })).reverse().map(({ rule, data }) => [rule, data.stamp]),
+    (await journal.events({ kind: "transcript" })).reverse().map(({ file, data }) => [file, data.stamp]),
   );
   const read: NewEvent[] = [];
   for (const [done, file] of files.entries()) {
@@ -73,7 +73,7 @@ export async function learn(workspace: Workspace, { paths, again, onProgress }: 
     tally.bytes += stats?.size ?? 0;
     if (tally.steps === steps && tally.skipped > skipped)
       problems.push({ file, message: "it has no step of an agent's session, in any format that is known." });
-    else read.push(await journal.eventOf({ kind: "transcript", rule: file, data: { stamp } }));
+    else read.push(await journal.eventOf({ kind: "transcript", file, data: { stamp } }));
   }
   const store = read.length > 0 ? await workspace.runtime.store() : undefined;
   store?.exclusively(() => read.map((event) => store.append(event)));

@@ -33,7 +33,7 @@ export async function corrects(
   agent: string,
   prompt: Trace,
 ): Promise<boolean> {
-  const events = await journal.events({ kind: "trace", session, rule: agent, limit: TRAIL });
+  const events = await journal.events({ kind: "trace", session, agent, limit: TRAIL });
   const watcher = new Watcher(analyse);
   watcher.trail.push(...events.reverse().map(({ data }) => data));
   return watcher.heeds(prompt);
@@ -42,11 +42,11 @@ export async function corrects(
 /** Goes over one agent's latest steps or, at the end of a turn, over every agent's. What is found again counts once. */
 export async function lookBack(workspace: Workspace, session: string, agent?: string): Promise<string[]> {
   const limit = agent === undefined ? WINDOW.turn : WINDOW.step;
-  const events = (await workspace.journal.events({ kind: "trace", session, rule: agent, limit })).reverse();
+  const events = (await workspace.journal.events({ kind: "trace", session, agent, limit })).reverse();
   // The first steps of a full window lack their own past, so nothing is concluded of them.
   const unsure = new Set<Trace>(events.slice(0, events.length < limit ? 0 : TRAIL).map(({ data }) => data));
   const watchers = new Map<string | undefined, Watcher>();
-  for (const { rule, data } of events) cached(watchers, rule, () => new Watcher(analyse)).see(data);
+  for (const event of events) cached(watchers, event.agent, () => new Watcher(analyse)).see(event.data);
   const fresh: Occurrence[] = [];
   for (const watcher of watchers.values()) {
     if (agent === undefined) watcher.endTurn();

@@ -17,7 +17,7 @@ export async function toShare(workspace: Workspace): Promise<Shared> {
       const { id, signal, time, source } = each;
       return { id, key: digest(keyOf(each)), signal, time, source: digest(source) };
     }),
-    votes: votes.filter(({ rule }) => rule === undefined).map(({ data }) => data),
+    votes: votes.filter(({ origin }) => origin === undefined).map(({ data }) => data),
   };
 }
 
@@ -27,7 +27,7 @@ export async function takeShared({ journal }: Workspace, { occurrences, votes }:
   for (const data of votes)
     await journal.append({
       kind: "vote",
-      rule: "shared",
+      origin: "shared",
       key: `${data.occurrence} ${data.verdict} ${data.time}`,
       data,
     });

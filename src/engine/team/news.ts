@@ -19,7 +19,7 @@ export function stalledSyncs(workspace: Workspace): string[] {
 
 /** True once for each time that teammates' occurrences or votes have arrived. */
 async function haveArrived({ journal }: Workspace): Promise<boolean> {
-  const latest = [await journal.last({ kind: "shared" }), await journal.last({ kind: "vote", rule: "shared" })];
+  const latest = [await journal.last({ kind: "shared" }), await journal.last({ kind: "vote", origin: "shared" })];
   const key = latest.map((event) => event?.id).join("");
   return key !== "" && journal.append({ kind: "notice", key, data: { text: "teammates' observations" } });
 }

@@ -12,7 +12,8 @@ export async function teamRecurrences(workspace: Workspace): Promise<string[]> {
     const { id, pattern, r, constraints } = book.observationOf(group);
     if (r === group.occurrences.length || constraints.length > 0) continue;
     const text = `teammates have met this mistake too: ${pattern} (${id}, ${r} times in all). To review it: constraints learn`;
-    if (await journal.append({ kind: "notice", rule: id, key: "teammates", data: { text: id } })) told.push(text);
+    if (await journal.append({ kind: "notice", observation: id, key: "teammates", data: { text: id } }))
+      told.push(text);
   }
   return told;
 }
