@@ -5,6 +5,7 @@ import { describeProblem } from "../core/constraint.ts";
 import { InputError } from "../core/errors.ts";
 import { monitorRule } from "./monitor.ts";
 import { TO_JS, Yaml } from "./yaml.ts";
+import { keepComments } from "./yaml-comments.ts";
 import { lineEnd } from "./yaml-edit.ts";
 
 type Fields = Record<string, unknown> & { id: string };
@@ -106,7 +107,7 @@ export function mergeRules(text: string, rules: Fields[], file: string): string 
   const body = text.trim() === "" ? "constraints:\n" : text.slice(mark.length);
   const byId = new Map<string, Fields>();
   for (const rule of rules) byId.set(String(rule.id), { ...byId.get(String(rule.id)), ...rule });
-  const result = mark + merged(body, [...byId.values()], file);
+  const result = mark + keepComments(body, merged(body, [...byId.values()], file));
   if (Buffer.byteLength(result) > MOST_BYTES)
     throw new InputError(`${file} would be larger than 1 MB, and so wouldn't be read. Nothing was changed.`);
   return result;

@@ -1,6 +1,7 @@
-import { isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
+import { isMap, isNode, isScalar, isSeq, parseDocument, type Range, type Scalar } from "yaml";
 import { InputError } from "../core/errors.ts";
 import { sectionsOf } from "./markdown.ts";
+import { commentsIn, keepComments } from "./yaml-comments.ts";
 
 /** Sets a value in YAML text, and leaves every other byte as it is: comments, quoting and line endings. */
 export function setYamlValue(
@@ -54,29 +55,51 @@ export function lineEnd(text: string, from: number): number {
 const asScalar = (word: string) =>
   /^[a-z]\w*(-\w+)*$/i.test(word) && !/^(true|false|null)$/i.test(word) ? word : JSON.stringify(word);
 
-/** Sets a key to a list of words. In a list of lines, the words that stay keep their lines and comments. */
+type Item = Scalar & { range: Range };
+
+/** Edits a list in brackets in place, so that the comments between its words stay where they are. */
+function editFlowList(text: string, start: number, items: Item[], removed: Item[], added: string[]): string {
+  const last = items.findLast((item) => !removed.includes(item));
+  const open = text.indexOf("[", start) + 1;
+  let edited = text;
+  for (const item of items.toReversed()) {
+    const [from, to] = item.range;
+    const rest = edited.slice(to);
+    if (removed.includes(item)) edited = edited.slice(0, from) + rest.replace(/^((?:\s|#[^\n]*\n)*),/, "$1");
+    else if (item === last) edited = edited.slice(0, to) + added.map((word) => `, ${word}`).join("") + rest;
+  }
+  return edited.slice(0, open) + (last ? "" : added.join(", ")) + edited.slice(open).replace(/^#/, " #");
+}
+
+/** Edits a list of lines. The comment beside a removed word stays, on a line of its own. */
+function editBlockList(text: string, first: number, items: Item[], removed: Item[], added: string[]): string {
+  const start = text.lastIndexOf("\n", first - 1) + 1;
+  const indent = text.slice(start, first);
+  const comments = commentsIn(text);
+  let end = start;
+  const kept = items.flatMap((item) => {
+    const from = end;
+    end = lineEnd(text, item.range[1]);
+    if (!removed.includes(item)) return text.slice(from, end).replace(/^\r?\n/, "");
+    return comments.filter(({ offset }) => offset >= from && offset < end).map(({ source }) => indent + source.trim());
+  });
+  const isEmpty = removed.length === items.length && added.length === 0;
+  const lines = [...kept, ...(isEmpty ? [`${indent}  []`] : added.map((word) => `${indent}- ${word}`))];
+  return text.slice(0, start) + lines.join(text.includes("\r\n") ? "\r\n" : "\n") + text.slice(end);
+}
+
+/** Sets a key to a list of words, and keeps every comment. */
 export function setYamlList(text: string, path: string[], words: readonly string[], file: string): string {
   const old = path.reduce<unknown>(
     (node, name) => (isMap(node) ? node.items.find(({ key }) => String(key).toLowerCase() === name)?.value : undefined),
     parseDocument(text).contents,
   );
-  if (!isSeq(old) || old.flow || !old.range)
-    return setYamlValue(text, path, `[${words.map(asScalar).join(", ")}]`, file);
-  const lineStart = (at: number) => text.lastIndexOf("\n", at - 1) + 1;
-  const items = old.items.filter((item) => isScalar(item));
-  const start = lineStart(old.range[0]);
-  const indent = text.slice(start, old.range[0]);
-  let end = start;
-  const kept = items.flatMap(({ value, range }) => {
-    const from = end;
-    end = lineEnd(text, range?.[1] ?? end);
-    return words.includes(String(value)) ? text.slice(from, end).replace(/^\r?\n/, "") : [];
-  });
-  const added = words.filter((word) => !items.some(({ value }) => String(value) === word));
-  const lines = [...kept, ...added.map((word) => `${indent}- ${asScalar(word)}`)];
-  return (
-    text.slice(0, start) + (lines.join(text.includes("\r\n") ? "\r\n" : "\n") || `${indent}  []`) + text.slice(end)
-  );
+  if (!isSeq(old) || !old.range || (old.flow && !text.slice(old.range[0], old.range[1]).includes("#")))
+    return keepComments(text, setYamlValue(text, path, `[${words.map(asScalar).join(", ")}]`, file));
+  const items = old.items.filter((item): item is Item => isScalar(item));
+  const removed = items.filter(({ value }) => !words.includes(String(value)));
+  const added = words.filter((word) => !items.some(({ value }) => String(value) === word)).map(asScalar);
+  return (old.flow ? editFlowList : editBlockList)(text, old.range[0], items, removed, added);
 }
 
 /** Sets keys in a rule file's front matter, which is added if there is none. */

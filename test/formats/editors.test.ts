@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { parse as parseYaml, stringify } from "yaml";
 import { JsonText } from "../../src/formats/json-edit.ts";
 import { mergeRules } from "../../src/formats/monitor-edit.ts";
+import { formatWorker, parseWorker } from "../../src/formats/worker.ts";
 import { setFrontMatter, setYamlList, setYamlValue } from "../../src/formats/yaml-edit.ts";
 import { holds } from "./support.ts";
 
@@ -46,7 +47,7 @@ test("setting a YAML value changes that value alone, and keeps every comment", (
   });
 });
 
-test("setting a YAML list gives that list", () => {
+test("setting a YAML list gives that list, and keeps every comment", () => {
   const words = fc.uniqueArray(word, { maxLength: 3 });
   holds([plainObject(fc.oneof(words, word, fc.constant(null))), yamlStyle, key, words], (value, style, name, list) => {
     const text = yamlText(value, { ...style, nullStr: "" });
@@ -54,6 +55,31 @@ test("setting a YAML list gives that list", () => {
     const found = parseYaml(edited)[name];
     expect(found.toSorted()).toEqual(list.toSorted());
     expectEdit(text, edited, { ...value, [name]: found });
+    expect(comments(edited).toSorted()).toEqual(comments(text).toSorted());
+  });
+});
+
+test.each([
+  ["packs: [\n  git, # note1\n  cloud, # note2\n]\n", "packs: [\n  git, files, # note1\n   # note2\n]\n"],
+  [
+    "packs:\n  - git # note1\n  # note2\n  - cloud # note3\n",
+    "packs:\n  - git # note1\n  # note2\n  # note3\n  - files\n",
+  ],
+])("a list's comments stay in place: %j", (text, edited) => {
+  expect(setYamlList(text, ["packs"], ["git", "files"], "file")).toBe(edited);
+});
+
+test("editing a worker keeps every comment", () => {
+  const constraints = fc.constantFrom("- git\n- new", "- new", "Two\nlines", "no\u00a0break", "", "# not one");
+  const worker = fc.record(
+    { description: word, constraints: fc.oneof(word, fc.uniqueArray(word, { minLength: 1 })) },
+    { noNullPrototype: true },
+  );
+  holds([worker, yamlStyle, word, constraints], (value, style, description, constraints) => {
+    const text = yamlText(value, style).replace("\ufeff", "");
+    const edited = formatWorker({ description, constraints }, text);
+    expect(parseWorker(edited, "file").value).toEqual({ description, constraints });
+    expect(comments(edited).toSorted()).toEqual(comments(text).toSorted());
   });
 });
 
