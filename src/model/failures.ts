@@ -2,8 +2,11 @@ import { parseJson } from "./json.ts";
 
 /** The first that matches says what went wrong. */
 const CAUSES: [RegExp, string][] = [
-  [/credit|billing|insufficient_quota|usage limit|hit your limit|payment|\b402\b/i, "is out of credit"],
-  [/rate.?limit|quota|too many requests|\b429\b/i, "is over its rate limit or quota"],
+  [/insufficient_quota|credit balance|usage limit|hit your limit/i, "is out of credit"],
+  // A message about a rate limit often suggests paying for a higher one.
+  [/rate.?limit|too many requests|RESOURCE_EXHAUSTED|\bper (minute|day)\b/i, "is over its rate limit or quota"],
+  [/credit|billing|payment|\b402\b/i, "is out of credit"],
+  [/quota|\b429\b/i, "is over its rate limit or quota"],
   [/api.?key|unauthori[sz]ed|authenticat|auth method|log.?in\b|logged in|\b40[13]\b/i, "refused the key or login"],
   [/cannot connect|ECONN|ENOTFOUND|EAI_AGAIN|fetch failed|connection (error|refused)/i, "can't be reached"],
   [/overloaded|unavailable|\b5\d\d\b/i, "is unavailable"],
