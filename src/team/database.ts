@@ -15,8 +15,6 @@ export function connectionOf(url: string): pg.ClientConfig {
     connectionTimeoutMillis: 10_000,
     keepAlive: true,
     keepAliveInitialDelayMillis: 30_000,
-    // A hub that vanishes in a transaction mustn't keep its locks.
-    idle_in_transaction_session_timeout: 60_000,
   };
 }
 

@@ -3,7 +3,7 @@ import { DAY } from "../core/time.ts";
 import { addTallies, type Database, expireTallies, talliesOf } from "../engine/insights/shared.ts";
 import { type Batch, LIMITS } from "../engine/team/protocol.ts";
 import { announce } from "./changes.ts";
-import { type HubDatabase, LOCKS } from "./schema.ts";
+import { type HubDatabase, inTransaction, LOCKS } from "./schema.ts";
 
 type Countable = Parameters<typeof talliesOf>[0][number];
 
@@ -37,7 +37,7 @@ export async function storeBatch(db: HubDatabase, person: string, { repository, 
  * as it arrives would make all machines wait for each other. True if it is far behind.
  */
 export function tallyBatches(db: HubDatabase): Promise<boolean> {
-  return db.transaction().execute(async (trx) => {
+  return inTransaction(db, async (trx) => {
     const lock = await sql<{ held: boolean }>`SELECT pg_try_advisory_xact_lock(${LOCKS.tallying}) AS held`.execute(trx);
     if (!lock.rows[0]?.held) return false;
     const { rows: events } = await sql<Countable>`

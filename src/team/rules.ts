@@ -4,7 +4,7 @@ import { digestOf } from "../engine/journal.ts";
 import { canonicalRules, LIMITS, type OrganisationRule, type PublishedRule } from "../engine/team/protocol.ts";
 import { vetRule } from "../engine/team/vet.ts";
 import { announce } from "./changes.ts";
-import { type HubDatabase, LOCKS } from "./schema.ts";
+import { type HubDatabase, inTransaction, LOCKS } from "./schema.ts";
 
 /** The organisation's rules. Each change is kept, with the rule's text, in `rule_changes`. */
 export class Rules {
@@ -70,7 +70,7 @@ export class Rules {
 
   /** Changes take turns, and each has a later time than the last, whatever the hubs' clocks say. */
   private change(work: (trx: HubDatabase, time: number) => Promise<void>): Promise<void> {
-    return this.db.transaction().execute(async (trx) => {
+    return inTransaction(this.db, async (trx) => {
       await sql`SELECT pg_advisory_xact_lock(${LOCKS.publishing})`.execute(trx);
       const { time } = await trx
         .selectFrom("rule_changes")

@@ -118,9 +118,20 @@ const MIGRATIONS = [
    CREATE INDEX rule_changes_by_time ON rule_changes (time);`,
 ];
 
+/**
+ * A hub that vanishes in a transaction mustn't keep its locks, so each has a time limit. It is set here because
+ * PgBouncer refuses a connection that asks for one.
+ */
+export function inTransaction<Result>(db: HubDatabase, work: (trx: HubDatabase) => Promise<Result>): Promise<Result> {
+  return db.transaction().execute(async (trx) => {
+    await sql`SET LOCAL idle_in_transaction_session_timeout = 60000`.execute(trx);
+    return work(trx);
+  });
+}
+
 /** Hubs that start together take turns, and the first does the work. */
 export function migrate(db: HubDatabase): Promise<void> {
-  return db.transaction().execute(async (trx) => {
+  return inTransaction(db, async (trx) => {
     await sql`SELECT pg_advisory_xact_lock(${LOCKS.migrating})`.execute(trx);
     await sql`CREATE TABLE IF NOT EXISTS migrations (version integer PRIMARY KEY)`.execute(trx);
     const { rows } = await sql`SELECT version FROM migrations`.execute(trx);
