@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ancestors } from "../core/paths.ts";
-import { attempt } from "../facts/disk.ts";
+import { InputError } from "../core/errors.ts";
+import { ancestors, isWithin } from "../core/paths.ts";
+import { attempt, DiskFacts } from "../facts/disk.ts";
 import { nameFor, writeAtomically } from "../formats/files.ts";
 
 const isEmpty = (folder: string) => attempt(() => readdirSync(folder).length === 0) === true;
@@ -22,10 +23,37 @@ export class Folders {
     return join(this.stateFolder, "installs", nameFor(path));
   }
 
-  write(file: string, text: string): void {
+  /**
+   * The file or broken link that stands where a folder on the path should be. A link to a missing place in the same
+   * project isn't one, since that place can be made. A cloned repository's link mustn't make folders anywhere else.
+   */
+  obstacleTo(file: string): string | undefined {
+    const disk = new DiskFacts();
+    const nearest = (path: string) => [...ancestors(path)].find((each) => disk.stat(each)) ?? path;
+    const found = nearest(file);
+    if (existsSync(found)) return found === file || disk.kind(found) === "folder" ? undefined : found;
+    const top = this.tops.find((each) => isWithin(each, file));
+    const target = disk.real(file);
+    const canBeMade = top && isWithin(disk.real(top), target) && disk.stat(nearest(target))?.isDirectory();
+    return canBeMade ? undefined : found;
+  }
+
+  write(path: string, text: string): void {
+    const obstacle = this.obstacleTo(path);
+    if (obstacle)
+      throw new InputError(
+        `${path} can't be written: ${obstacle} is a broken link, or isn't a folder. Mend or remove it.`,
+      );
+    const file = this.throughLinks(path);
     const existing = [...ancestors(dirname(file))].find(existsSync);
     if (existing && isEmpty(existing)) writeAtomically(this.receiptFor(existing), "{}", 0o600);
     writeAtomically(file, text);
+  }
+
+  /** A folder can't be made through a link whose target is missing. */
+  private throughLinks(path: string): string {
+    const disk = new DiskFacts();
+    return [...ancestors(path)].some((each) => disk.stat(each) && !existsSync(each)) ? disk.real(path) : path;
   }
 
   remove(file: string): void {

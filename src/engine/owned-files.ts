@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { isWithin } from "../core/paths.ts";
 import { readIfThere } from "../formats/files.ts";
 import { MARK } from "../hosts/mark.ts";
 import type { Folders } from "./folders.ts";
@@ -15,8 +16,12 @@ export class OwnedFiles {
     this.folders = folders;
   }
 
+  /** Someone else's files of the same names, and whatever stands in the way of ours, such as a broken link. */
   get foreign(): string[] {
-    return this.files.filter(({ old }) => old !== undefined && !old.includes(MARK)).map(({ file }) => file);
+    const found = this.files.flatMap(({ file, old }) =>
+      old === undefined ? (this.folders.obstacleTo(file) ?? []) : old.includes(MARK) ? [] : file,
+    );
+    return [...new Set(found)];
   }
 
   get state(): "missing" | "altered" | "current" {
@@ -26,7 +31,10 @@ export class OwnedFiles {
 
   /** Returns the step that writes, if there is anything to write. */
   planInstall(): (() => void) | undefined {
-    const due = this.files.filter(({ file, old, text }) => old !== text && !this.foreign.includes(file));
+    const { foreign } = this;
+    const due = this.files.filter(
+      ({ file, old, text }) => old !== text && !foreign.some((each) => isWithin(each, file)),
+    );
     if (due.length === 0) return undefined;
     return () => {
       for (const { file, text } of due) this.folders.write(file, text);
