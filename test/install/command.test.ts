@@ -118,14 +118,14 @@ describe("OpenClaw's plugin", () => {
     ["a guest", { senderId: "2", senderIsOwner: false }, false],
     ["a sender who isn't known to be the owner", { senderId: "2" }, false],
   ])("an override from %s", (_, sender, obeyed) => {
-    test.each(["ce override deploy it is late", "Ship it.\nOVERRIDE_CONSTRAINT: deploy", "ce allow"])(
+    test.each(["ce override migrate it is late", "Ship it.\nOVERRIDE_CONSTRAINT: migrate", "ce allow"])(
       "%j",
       async (prompt) => {
         const { emit, run } = await gateway();
-        await run("make deploy");
+        await run("make migrate");
         await emit("before_prompt_build", { prompt: `[Mon 2027-01-04 10:00 UTC] ${prompt}` });
         await emit("before_agent_run", sender);
-        expect((await run("make deploy"))?.block, prompt).toBe(obeyed ? undefined : true);
+        expect(Object.keys((await run("make migrate")) ?? {})).toEqual(obeyed ? [] : ["requireApproval"]);
       },
     );
   });
