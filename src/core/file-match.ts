@@ -2,9 +2,9 @@ import type { Trigger } from "./constraint.ts";
 import { basesOf, type Context } from "./context.ts";
 import type { FileEffect } from "./effect.ts";
 import type { Entry } from "./facts.ts";
-import { globsLieIn, globsReach, matchesGlobs } from "./glob.ts";
-import { memo } from "./memo.ts";
-import { isWithin, join } from "./paths.ts";
+import { type Bases, globsLieIn, globsReach, matchesGlobs } from "./glob.ts";
+import { cached, memo } from "./memo.ts";
+import { dirname, isWithin, join } from "./paths.ts";
 import { shownFiles } from "./search-match.ts";
 import { wildcards } from "./wildcard.ts";
 
@@ -83,12 +83,16 @@ function* matchingChanges(globs: readonly string[], effect: FileEffect, context:
   const folder = effect.from ?? effect.path;
   const holdsGlob = ({ kind, path, tree, only }: FileEffect) =>
     kind === "delete" && tree === true && !only && globsLieIn(globs, path, basesOf(path, context));
+  // Finding a path's bases costs a look at the disk, so the files in one folder share theirs.
+  const bases = new Map<string, Bases>();
+  const basesOfFile = (path: string) => cached(bases, dirname(path), (parent) => basesOf(parent, context));
   function* among(entries: Entry[], judged?: Set<string>): Generator<FileEffect> {
     for (const entry of entries) {
       const path = effect.from ? effect.path + entry.path.slice(folder.length) : entry.path;
       if (judged?.has(entry.path) || !isSelected(effect.only, folder, entry.path)) continue;
+      if (!entry.closed && !matchesGlobs(globs, path, basesOfFile(path))) continue;
       const part = partOf(effect, { path, closed: entry.closed });
-      if (matchesPath(globs, part, context) || holdsGlob(part)) yield part;
+      if (!entry.closed || matchesPath(globs, part, context) || holdsGlob(part)) yield part;
     }
   }
   const first = facts.firstContents?.(folder);
