@@ -50,12 +50,12 @@ export async function check(
   workspace.trustsAll = options.trust === true;
   workspace.checks.begin(action, caller);
   const recording = options.record !== false;
-  const setting = {
-    ...workspace.settingFor(caller.session),
+  const inputs = {
+    ...workspace.evaluationInputs(caller.session),
     severity: options.severity,
     worker: workspace.environment.worker,
   };
-  const { analysis, findings, doubts, checked, prospects } = await evaluate(action, caller, setting);
+  const { analysis, findings, doubts, checked, prospects } = await evaluate(action, caller, inputs);
   let rulings: Ruling[] = [...findings, ...doubts.map((violation) => ({ violation }))];
   const identity: Identity | undefined =
     rulings.length > 0 || (recording && prospects)
@@ -92,7 +92,7 @@ export async function check(
         session: caller.session,
         call: identity.call,
         key: caller.callId === undefined ? identity.delivery : undefined,
-        data: await begin(setting.history, prospects),
+        data: await begin(inputs.history, prospects),
       });
     await workspace.tolerate(start());
   }

@@ -28,7 +28,7 @@ const LIMITS = {
   slow: 1_000,
 };
 
-export interface Setting {
+export interface EvaluationInputs {
   facts: Facts;
   history: History;
   checks: Checks;
@@ -136,7 +136,7 @@ function apartFromModels(cases: RuleCheck[]): EvaluationPlan["batches"] {
   return [batchOf(cases.filter((each) => !asksModel(each))), ...cases.filter(asksModel).map((each) => batchOf([each]))];
 }
 
-function planOf(analysis: Analysis, caller: Caller, inputs: Setting): EvaluationPlan {
+function planOf(analysis: Analysis, caller: Caller, inputs: EvaluationInputs): EvaluationPlan {
   const { facts, history, checks, severity = "minor" } = inputs;
   const concerns = mayConcern(analysis.effects);
   const checked: Constraint[] = [];
@@ -176,7 +176,12 @@ function workAhead(plan: EvaluationPlan, action: Action, end: number): void {
   });
 }
 
-async function makePlan(action: Action, caller: Caller, inputs: Setting, schedule: Schedule): Promise<EvaluationPlan> {
+async function makePlan(
+  action: Action,
+  caller: Caller,
+  inputs: EvaluationInputs,
+  schedule: Schedule,
+): Promise<EvaluationPlan> {
   let analysis: Analysis | undefined;
   const result = await schedule.run(() => {
     const end = elapsed() + schedule.spareMs;
@@ -190,7 +195,7 @@ async function makePlan(action: Action, caller: Caller, inputs: Setting, schedul
 }
 
 /** The one path from an action to what the rules make of it: hooks, `check` and examples all take it. */
-export async function evaluate(action: Action, caller: Caller, inputs: Setting): Promise<Evaluation> {
+export async function evaluate(action: Action, caller: Caller, inputs: EvaluationInputs): Promise<Evaluation> {
   const schedule = (inputs.scheduler ?? singleCallerScheduler())(inputs.timeLimit);
   const { analysis, checked, batches, requiring, predicted } = await makePlan(action, caller, inputs, schedule);
   const findings = (await Promise.all(batches.map((batch) => judgeAll(batch, schedule, scaleOf(action))))).flat();

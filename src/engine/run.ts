@@ -46,15 +46,15 @@ export async function runRecorded(
   const argv = typed.length > 1 && ASSIGNMENT.test(typed[0] ?? "") ? ["env", ...typed] : typed;
   const { cwd } = workspace.environment;
   const line = argv.length === 1 && /\s/.test(argv[0] ?? "") ? argv[0] : undefined;
-  const setting = workspace.settingFor(undefined);
+  const inputs = workspace.evaluationInputs(undefined);
   const { prospects } = await evaluate(
     { kind: "shell", command: line ?? argv.map(asTyped).join(" ") },
     { cwd },
-    setting,
+    inputs,
   );
   const started = prospects && {
     time: workspace.runtime.now(),
-    data: await begin(setting.history, { ...prospects, did: [] }),
+    data: await begin(inputs.history, { ...prospects, did: [] }),
   };
   const exit_code = await around(() =>
     execute(line === undefined ? argv : ["bash", "-c", line], cwd, workspace.runtime.variables, stdout),

@@ -108,7 +108,7 @@ export async function noteSequel(
   const governing = () => [
     projectJurisdiction(workspace.project, { ...workspace.own, constraints: constraints.map(triggersOnly) }, true),
   ];
-  const { findings } = await evaluate(action, caller, { ...workspace.settingFor(session), governing });
+  const { findings } = await evaluate(action, caller, { ...workspace.evaluationInputs(session), governing });
   for (const { constraint, path } of findings) {
     await journal.append({ kind: "kept", session, rule: constraint.id, data: { path: path && redact(path) } });
   }

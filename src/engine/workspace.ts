@@ -16,7 +16,7 @@ import type { TeamRules } from "../rules/team.ts";
 import { LiveChecks } from "./checks.ts";
 import { debug } from "./debug.ts";
 import type { Environment } from "./environment.ts";
-import type { Setting } from "./evaluate.ts";
+import type { EvaluationInputs } from "./evaluate.ts";
 import { Journal } from "./journal.ts";
 import {
   type Jurisdiction,
@@ -57,7 +57,7 @@ export class Workspace {
   /** What went wrong in passing, for the person to hear. */
   readonly failures = new Set<string>();
   private readonly jurisdictions: Jurisdiction[];
-  private readonly sessions = new Map<string | undefined, Setting & { history: LiveHistory }>();
+  private readonly sessions = new Map<string | undefined, EvaluationInputs & { history: LiveHistory }>();
 
   private constructor(
     runtime: Runtime,
@@ -147,7 +147,7 @@ export class Workspace {
   }
 
   /** All that judging one session's actions needs. */
-  settingFor(session: string | undefined): Setting & { history: LiveHistory } {
+  evaluationInputs(session: string | undefined): EvaluationInputs & { history: LiveHistory } {
     return cached(this.sessions, session, () => ({
       facts: this.factsFor(session),
       checks: this.checks,
@@ -164,7 +164,7 @@ export class Workspace {
   }
 
   historyFor(session: string | undefined): LiveHistory {
-    return this.settingFor(session).history;
+    return this.evaluationInputs(session).history;
   }
 
   /** A failure of the store changes no verdict: the work is left undone, and the person is told. */

@@ -70,7 +70,7 @@ export async function audit(workspace: Workspace, options: AuditOptions): Promis
   const scopes = chosenScopes(options);
   const scopeFor = ({ constraint }: Rule) => scopes.find((scope) => scopesOf(constraint).includes(scope));
   const rules = workspace
-    .settingFor(undefined)
+    .evaluationInputs(undefined)
     .governing([])
     .flatMap(({ constraints, territory }) =>
       constraints.filter(inForce).map((constraint) => ({ constraint, territory })),

@@ -70,7 +70,7 @@ export class FileAudit {
   private concerns({ condition, territory }: Form): boolean {
     const globs = condition.write ?? condition.create ?? condition.edit ?? condition.delete;
     if (!globs || globs.every((glob) => glob === "**") || this.file.from !== undefined) return true;
-    const { home, ignoresCase } = this.trial.workspace.settingFor(undefined).facts;
+    const { home, ignoresCase } = this.trial.workspace.evaluationInputs(undefined).facts;
     return matchesGlobs(globs, this.path, { root: territory.rootOf(this.path), home, ignoresCase });
   }
 

@@ -4,7 +4,7 @@ import type { Territory } from "../../core/context.ts";
 import type { Facts } from "../../core/facts.ts";
 import type { History } from "../../core/history.ts";
 import type { Finding } from "../../core/judge.ts";
-import { evaluate, type Setting } from "../evaluate.ts";
+import { type EvaluationInputs, evaluate } from "../evaluate.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Change } from "./change.ts";
 
@@ -25,26 +25,26 @@ function overlay<Base extends object>(base: Base, answers: Partial<Base>): Base 
 export class Trial {
   readonly workspace: Workspace;
   readonly change: Change;
-  private readonly setting: Setting;
+  private readonly inputs: EvaluationInputs;
 
   constructor(workspace: Workspace, change: Change) {
     this.workspace = workspace;
     this.change = change;
-    const setting = workspace.settingFor(undefined);
+    const inputs = workspace.evaluationInputs(undefined);
     const uncommitted = () => change.files.map((file) => ({ path: change.pathOf(file), states: [] }));
-    this.setting = { ...setting, history: overlay<History>(setting.history, { uncommitted }) };
+    this.inputs = { ...inputs, history: overlay<History>(inputs.history, { uncommitted }) };
   }
 
   async judge(rule: Rule, action: Action, facts: Partial<Facts> = {}): Promise<Finding | undefined> {
     const { constraint, territory } = rule;
     const { checks, project } = this.workspace;
-    const setting: Setting = {
-      ...this.setting,
-      facts: overlay(this.setting.facts, facts),
+    const inputs: EvaluationInputs = {
+      ...this.inputs,
+      facts: overlay(this.inputs.facts, facts),
       governing: () => [{ constraints: [constraint], territory }],
       timeLimit: JUDGE_MS + checks.toolLimit * (constraint.require?.passes?.length ?? 0),
     };
-    return (await evaluate(action, { cwd: project.root }, setting)).findings[0];
+    return (await evaluate(action, { cwd: project.root }, inputs)).findings[0];
   }
 
   /** No `before`: the file is new. No `after`: it is deleted. */

@@ -6,7 +6,7 @@ import { excerpt } from "../../core/redact.ts";
 import { runsCode } from "../../core/requirements/table.ts";
 import { parseRule } from "../drafting/rule-text.ts";
 import { faultsOf } from "../drafting/verify.ts";
-import { evaluate, type Setting } from "../evaluate.ts";
+import { type EvaluationInputs, evaluate } from "../evaluate.ts";
 import { type ExampleResult, runExamples } from "../examples.ts";
 import { govern, standingViolations } from "../govern.ts";
 import { identityOf } from "../identity.ts";
@@ -39,7 +39,7 @@ function shown(workspace: Workspace, effect: Effect): Exploration["effects"] {
 
 export async function explore(workspace: Workspace, action: Action): Promise<Exploration> {
   const caller = { cwd: workspace.project.root };
-  const setting = workspace.settingFor(undefined);
+  const inputs = workspace.evaluationInputs(undefined);
   const withheld = new Set<Constraint>();
   const withoutCode = (rule: Constraint) => {
     if (!runsCode(rule)) return rule;
@@ -47,9 +47,9 @@ export async function explore(workspace: Workspace, action: Action): Promise<Exp
     withheld.add(plain);
     return plain;
   };
-  const governing: Setting["governing"] = (effects) =>
-    setting.governing(effects).map((each) => ({ ...each, constraints: each.constraints.map(withoutCode) }));
-  const { analysis, findings, doubts, checked } = await evaluate(action, caller, { ...setting, governing });
+  const governing: EvaluationInputs["governing"] = (effects) =>
+    inputs.governing(effects).map((each) => ({ ...each, constraints: each.constraints.map(withoutCode) }));
+  const { analysis, findings, doubts, checked } = await evaluate(action, caller, { ...inputs, governing });
   const found = [
     ...findings.filter(({ constraint }) => !withheld.has(constraint)),
     ...doubts.map((violation) => ({ violation })),

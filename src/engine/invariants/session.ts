@@ -20,7 +20,7 @@ export async function noteStep(workspace: Workspace, event: Extract<HookEvent, {
   const { action, caller, outcome } = event;
   const { session } = caller;
   if (session === undefined || action.kind === "prompt") return;
-  const { analysis } = await evaluate(action, caller, { ...workspace.settingFor(session), governing: () => [] });
+  const { analysis } = await evaluate(action, caller, { ...workspace.evaluationInputs(session), governing: () => [] });
   // The ends of calls are numbered apart from their starts.
   const { delivery } = await identityOf({ kind: "call", tool: "", input: action }, caller, workspace);
   const data = stepOf(analysis, OUTCOMES[outcome], workspace);
