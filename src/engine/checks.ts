@@ -154,7 +154,7 @@ export class LiveChecks implements Checks {
         return error instanceof Unreadable ? error : new Unreadable(messageOf(error));
       }
     };
-    const answer = workspace.world.suspense.get(
+    const answer = workspace.world.fetched.get(
       JSON.stringify([constraint.file, constraint.id, wanted, subject]),
       fetch,
     ) as Opinion | Error;

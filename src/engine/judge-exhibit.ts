@@ -40,7 +40,7 @@ function changeOf(effect: Effect, context: Context, workspace: Workspace, sessio
   const { world, journal } = workspace;
   const root = rootFor(effect, context);
   const read = (key: unknown, fetch: () => Promise<string>) => {
-    const diff = world.suspense.get(JSON.stringify(["diff", root, key]), fetch);
+    const diff = world.fetched.get(JSON.stringify(["diff", root, key]), fetch);
     if (diff === undefined) throw new Unreadable("git can't show the change for a model to read");
     return diff;
   };

@@ -1,5 +1,5 @@
 import { Script } from "node:vm";
-import { Pending } from "../facts/suspense.ts";
+import { Pending } from "../facts/fetched-facts.ts";
 
 export class OutOfTime extends Error {}
 

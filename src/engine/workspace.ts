@@ -214,7 +214,7 @@ export class Workspace {
         await journal.events({ kind: "command", session }),
       );
     return new LiveFacts(world, { root: project.root, repository: project.location }, () =>
-      session === undefined ? undefined : world.suspense.get(`session\0${session}`, load),
+      session === undefined ? undefined : world.fetched.get(`session\0${session}`, load),
     );
   }
 
@@ -239,7 +239,7 @@ export class Workspace {
     if (roots.size === 0) return this.jurisdictions;
     const others = [...roots].map((root) => {
       const load = () => this.other(root).catch((error) => new Error(messageOf(error)));
-      const found = this.world.suspense.get(`rules\0${root}`, load) ?? [];
+      const found = this.world.fetched.get(`rules\0${root}`, load) ?? [];
       if (found instanceof Error) throw found;
       return found;
     });

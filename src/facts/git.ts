@@ -2,7 +2,7 @@ import type { FileState } from "../core/effect.ts";
 import { dirname } from "../core/paths.ts";
 import type { Checkout } from "./checkouts.ts";
 import { attempt, type DiskFacts } from "./disk.ts";
-import type { Suspense } from "./suspense.ts";
+import type { FetchedFacts } from "./fetched-facts.ts";
 
 const TIMEOUT_MS = 8_000;
 
@@ -40,19 +40,19 @@ export async function runGit(cwd: string, args: string[], home: string, input?: 
 /** What only git can say. */
 export class GitFacts {
   private readonly disk: DiskFacts;
-  private readonly suspense: Suspense;
+  private readonly fetched: FetchedFacts;
   private readonly home: string;
   private readonly askedAbout = new Set<string>();
 
-  constructor(disk: DiskFacts, suspense: Suspense, home: string) {
+  constructor(disk: DiskFacts, fetched: FetchedFacts, home: string) {
     this.disk = disk;
-    this.suspense = suspense;
+    this.fetched = fetched;
     this.home = home;
   }
 
   /** Git's output, turned into a value once. */
   ask<Value>(cwd: string, args: string[], parse: (output: string) => Value, input?: string): Value | undefined {
-    return this.suspense.get(`${cwd}\0${args.join("\0")}\0${input}`, async () =>
+    return this.fetched.get(`${cwd}\0${args.join("\0")}\0${input}`, async () =>
       parse(await runGit(cwd, args, this.home, input)),
     );
   }

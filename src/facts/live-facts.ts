@@ -5,20 +5,20 @@ import { isWithin, resolvePath } from "../core/paths.ts";
 import type { FileQuery, FoundFiles, Repository } from "../core/repository.ts";
 import { Checkouts } from "./checkouts.ts";
 import { DiskFacts } from "./disk.ts";
+import { FetchedFacts } from "./fetched-facts.ts";
 import { findFiles } from "./find-files.ts";
 import { listContents, listFirstContents } from "./folder-contents.ts";
 import { type Change, GitFacts } from "./git.ts";
 import { OutputFolders } from "./output-folders.ts";
 import { LiveRepository } from "./repository.ts";
 import type { SessionFiles } from "./session-files.ts";
-import { Suspense } from "./suspense.ts";
 import { type Sources, Unsaved } from "./unsaved.ts";
 
 /** The machine as it is at one moment. Make a new one for each decision. */
 export class World {
   readonly disk = new DiskFacts();
   readonly checkouts = new Checkouts(this.disk);
-  readonly suspense = new Suspense();
+  readonly fetched = new FetchedFacts();
   readonly git: GitFacts;
   readonly home: string;
   readonly temp: string;
@@ -28,7 +28,7 @@ export class World {
     this.home = this.disk.real(home);
     this.temp = resolvePath("/", temp);
     this.moved = moved;
-    this.git = new GitFacts(this.disk, this.suspense, home);
+    this.git = new GitFacts(this.disk, this.fetched, home);
   }
 }
 
@@ -78,18 +78,18 @@ export class LiveFacts implements Facts {
     const { entries, complete } = this.firstContents(folder);
     return complete
       ? entries
-      : this.world.suspense.get(`contents\0${folder}`, () => listContents(folder, this.isOutput));
+      : this.world.fetched.get(`contents\0${folder}`, () => listContents(folder, this.isOutput));
   }
 
   firstContents(folder: string): Listing {
     if (!this.world.disk.stat(folder)?.isDirectory()) return { entries: [], complete: true };
     // As a fetched fact, the walk runs outside the time limit, which could interrupt it with a folder left open.
     const list = async () => (folder === "/" ? undefined : listFirstContents(folder, this.isOutput));
-    return this.world.suspense.get(`first contents\0${folder}`, list) ?? { entries: [], complete: false };
+    return this.world.fetched.get(`first contents\0${folder}`, list) ?? { entries: [], complete: false };
   }
 
   findFiles(folder: string, query: FileQuery): FoundFiles {
-    const found = this.world.suspense.get(`find\0${folder}\0${query.key}`, () => findFiles(folder, query));
+    const found = this.world.fetched.get(`find\0${folder}\0${query.key}`, () => findFiles(folder, query));
     return found ?? { paths: [], complete: false };
   }
 

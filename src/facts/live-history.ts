@@ -6,10 +6,10 @@ import { type History, HistoryUnreadable, type RunRecord, type Snapshot } from "
 import { cached } from "../core/memo.ts";
 import { isWithin, join, within } from "../core/paths.ts";
 import { didKey } from "../core/prospects.ts";
+import { FetchedFacts } from "./fetched-facts.ts";
 import type { Fingerprints, WorkingState } from "./fingerprint.ts";
 import { runGit } from "./git.ts";
 import type { World } from "./live-facts.ts";
-import { Suspense } from "./suspense.ts";
 
 /** More runs than this ago, evidence is no longer looked for. */
 const MOST_RECORDS = 30;
@@ -32,7 +32,7 @@ function known<Value>(value: Value | undefined, cause: string): Value {
 export class LiveHistory implements History {
   readonly root: string;
   private readonly from: HistorySources;
-  private readonly comparisons = new Map<Snapshot, Suspense>();
+  private readonly comparisons = new Map<Snapshot, FetchedFacts>();
   private readonly states = new Map<string, Promise<WorkingState>>();
 
   constructor(sources: HistorySources) {
@@ -105,7 +105,7 @@ export class LiveHistory implements History {
     if (names.length === 0) return [];
     const ask = () =>
       runGit(top, ["--no-literal-pathspecs", "check-ignore", "-z", "--stdin"], this.from.world.home, names.join("\0"));
-    const ignored = new Set(this.from.world.suspense.get(`ignored\0${top}\0${names.join("\0")}`, ask)?.split("\0"));
+    const ignored = new Set(this.from.world.fetched.get(`ignored\0${top}\0${names.join("\0")}`, ask)?.split("\0"));
     return names.filter((name) => name === "" || !ignored.has(name)).map((name) => join(top, name));
   }
 
@@ -132,7 +132,7 @@ export class LiveHistory implements History {
 
   changedSince(snapshot: Snapshot, root: string): string[] {
     known(this.uncommitted(root), "the working files can't be fingerprinted");
-    const paths = cached(this.comparisons, snapshot, () => new Suspense()).get(root, () =>
+    const paths = cached(this.comparisons, snapshot, () => new FetchedFacts()).get(root, () =>
       this.workChanged(snapshot, root),
     );
     // If its commit is gone, the snapshot can't be shown to match anything.
@@ -140,7 +140,7 @@ export class LiveHistory implements History {
   }
 
   uncommitted(root: string): ReturnType<History["uncommitted"]> {
-    return this.from.world.suspense.get(`uncommitted\0${root}`, async () => {
+    return this.from.world.fetched.get(`uncommitted\0${root}`, async () => {
       const { entries } = await this.state(root);
       return entries
         .filter(({ path }) => !this.from.isOurs(path))
@@ -185,7 +185,7 @@ export class LiveHistory implements History {
 
   private events<Kind extends EventKind>(query: NamedQuery<Kind>): NamedEvent<Kind>[] {
     return known(
-      this.from.world.suspense.get(JSON.stringify(query), () => this.from.events(query)),
+      this.from.world.fetched.get(JSON.stringify(query), () => this.from.events(query)),
       "the history can't be read",
     );
   }

@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import { evaluate } from "../../src/engine/evaluate.ts";
 import { daemonScheduler, singleCallerScheduler } from "../../src/engine/scheduler.ts";
 import { OutOfTime } from "../../src/engine/time-limit.ts";
+import { FetchedFacts } from "../../src/facts/fetched-facts.ts";
 import { IMAGINED_ROOT, ImaginedFacts } from "../../src/facts/imagined-facts.ts";
-import { Suspense } from "../../src/facts/suspense.ts";
 import { constraint } from "../shell/support/tables.ts";
 
 const constraints = [
@@ -50,7 +50,7 @@ describe.each([
 });
 
 function neverArriving() {
-  const fetched = new Suspense();
+  const fetched = new FetchedFacts();
   return () => fetched.get("key", () => new Promise(() => {}));
 }
 

@@ -9,14 +9,14 @@ export class Pending {
   }
 }
 
-/** Gives slow facts a synchronous face, so that the core needs no promises and the daemon never blocks on git. */
-export class Suspense {
+/** Lets slow facts be read synchronously, so that the core needs no promises and the daemon never blocks on git. */
+export class FetchedFacts {
   private readonly answers = new Map<string, unknown>();
 
   /** A fetch that fails gives `undefined`: a fact that can't be read. */
   get<Value>(key: string, fetch: () => Promise<Value | undefined>): Value | undefined {
-    const settle = (value?: Value) => this.answers.set(key, value);
-    const answer = cached(this.answers, key, () => new Pending(fetch().then(settle, () => settle())));
+    const keep = (value?: Value) => this.answers.set(key, value);
+    const answer = cached(this.answers, key, () => new Pending(fetch().then(keep, () => keep())));
     if (answer instanceof Pending) throw answer;
     return answer as Value | undefined;
   }
