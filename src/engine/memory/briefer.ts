@@ -1,6 +1,6 @@
 import type { Caller } from "../../core/action.ts";
 import type { Constraint } from "../../core/constraint.ts";
-import { agentHolds } from "../../core/filters.ts";
+import { isAgent } from "../../core/filters/predicates.ts";
 import { excerpt } from "../../core/redact.ts";
 import { SHARED_SCOPES, scopesOfSession } from "../../core/remembered.ts";
 import { DAY } from "../../core/time.ts";
@@ -154,7 +154,8 @@ export class Briefer {
   private rulesBeside(worker: string | undefined, agent = this.caller.agent): [rules: string[], room: number] {
     const share = Math.max(0.25, 1 - sizeOf(worker) / BUDGET.whole);
     const actor = { agent, worker: this.workspace.environment.worker };
-    const concernsIt = ({ when }: Constraint) => when.length === 0 || when.some((each) => agentHolds(each, actor));
+    const concernsIt = ({ when }: Constraint) =>
+      when.length === 0 || when.some((each) => !each.agent || isAgent(each.agent, actor));
     const rules = openingLines(this.workspace.constraints.filter(concernsIt), share);
     return [rules, Math.min(BUDGET.opening, BUDGET.whole * share - sizeOf(rules.join("\n")))];
   }
