@@ -18,9 +18,9 @@ export function backtestLines(report: BacktestReport, most: number): string[] {
           `Actions replayed: ${actions}${fired_on_success > 0 ? `. Of those it fired on, ${fired_on_success} had succeeded` : ""}`,
         ]
       : []),
-    ...shown.flatMap(({ time, action, observed }) => [
+    ...shown.flatMap(({ time, action, lack }) => [
       `  ${time.slice(0, 10)}  ${action.slice(0, 110)}`,
-      ...(/, but /.test(observed) ? [`              ${observed.replace(/^.*?, but /s, "").slice(0, 160)}`] : []),
+      ...(lack ? [`              ${lack.slice(0, 160)}`] : []),
     ]),
     ...(fired > shown.length ? [`  and ${fired - shown.length} more`] : []),
     ...unknown.map(({ what, count: times }) => `Couldn't know, for ${count(times, "action")}: ${what}`),

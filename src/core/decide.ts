@@ -24,11 +24,13 @@ export function stops(verdict: Verdict): boolean {
 /** The strictest response of all. The order of the constraints never matters. */
 export function decide(found: readonly Violation[], checked: number): Decision {
   const distinct = new Map(found.map((each) => [`${each.constraint_id}\n${each.statement}\n${each.response}`, each]));
-  const violations = [...distinct.values()].sort(
-    (a, b) =>
-      RESPONSES.indexOf(a.response) - RESPONSES.indexOf(b.response) ||
-      SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
-      (a.constraint_id < b.constraint_id ? -1 : 1),
-  );
+  const violations = [...distinct.values()]
+    .map(({ offence, ...shown }) => shown)
+    .sort(
+      (a, b) =>
+        RESPONSES.indexOf(a.response) - RESPONSES.indexOf(b.response) ||
+        SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+        (a.constraint_id < b.constraint_id ? -1 : 1),
+    );
   return { verdict: violations[0]?.response ?? "pass", checked, violations };
 }

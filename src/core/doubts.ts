@@ -6,9 +6,10 @@ import { programName, programsOf } from "./run-pattern.ts";
 import { type Violation, violationOf } from "./violation.ts";
 import { anyWildcard } from "./wildcard.ts";
 
-function doubt(id: string, statement: string, message: string, observed: string): Violation {
+function doubt(id: string, statement: string, message: string, observed: string, source?: string): Violation {
   const evidence = { observed, expected: "an action that can be checked" };
-  return { constraint_id: id, statement, severity: "important", response: "ask", message, evidence };
+  const offence = source === undefined ? undefined : { kind: "run" as const, command: excerpt(source) };
+  return { constraint_id: id, statement, severity: "important", response: "ask", message, evidence, offence };
 }
 
 /** These come from no rule, so they can't be overridden, only allowed. */
@@ -54,10 +55,10 @@ export function doubtAbout(
   if (kind === "recursive-delete") {
     const message = "Name the folder outright, or list it first and then delete what the listing shows.";
     const observed = `\`${excerpt(source)}\` deletes a folder whose path isn't known until it runs`;
-    return doubt("unknown-delete", "Name what a recursive delete removes", message, observed);
+    return doubt("unknown-delete", "Name what a recursive delete removes", message, observed, source);
   }
   const program = kind === "syntax" ? guardedProgram(source, constraints) : undefined;
   if (!program) return undefined;
   const observed = `\`${excerpt(source)}\` isn't valid shell (${excerpt(cause ?? "")}), and names ${program}`;
-  return doubt("unparseable", "Write commands that can be parsed", "Fix the syntax, then retry.", observed);
+  return doubt("unparseable", "Write commands that can be parsed", "Fix the syntax, then retry.", observed, source);
 }

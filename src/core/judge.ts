@@ -6,7 +6,15 @@ import { HistoryUnreadable, Unreadable } from "./history.ts";
 import { findMatch, type Match } from "./match.ts";
 import { excerpt } from "./redact.ts";
 import { checkRequirements } from "./requirements/table.ts";
-import { describeCondition, describeMatch, showPath, type Violation, violationOf } from "./violation.ts";
+import {
+  describeCondition,
+  describeMatch,
+  type Offence,
+  offenceOf,
+  showPath,
+  type Violation,
+  violationOf,
+} from "./violation.ts";
 
 /** What one constraint makes of an action that it is about. */
 export interface Finding {
@@ -20,7 +28,9 @@ export interface Finding {
   /** The file at fault. */
   path?: string;
   /** The part of the action that keeps the rule, if it is a command or a call. */
-  compliant?: string;
+  compliant?: { observed: string; offence: Offence };
+  /** Why its requirements aren't met. */
+  lack?: string;
 }
 
 /** A line that a search for secrets finds isn't quoted, since redaction may not know the secret's shape. */
@@ -31,7 +41,8 @@ function findsSecrets({ pack }: Constraint, { condition: { text, removes, patter
 
 function findingOf(constraint: Constraint, match: Match, context: Context): Finding {
   const path = isFileEffect(match.effect) ? match.effect.path : undefined;
-  const observed = describeMatch(findsSecrets(constraint, match) ? { ...match, line: undefined } : match, context);
+  const offence = offenceOf(findsSecrets(constraint, match) ? { ...match, line: undefined } : match, context);
+  const observed = describeMatch(match, offence, context);
   const pattern = match.condition.pattern && {
     pattern: match.condition.pattern.join("|"),
     matches: match.count,
@@ -39,24 +50,27 @@ function findingOf(constraint: Constraint, match: Match, context: Context): Find
   };
   if (!constraint.require) {
     const expected = `nothing that matches ${excerpt(describeCondition(match.condition))}`;
-    return { constraint, path, violation: { ...violationOf(constraint, { observed, expected }), ...pattern } };
+    return { constraint, path, violation: { ...violationOf(constraint, { observed, expected }), offence, ...pattern } };
   }
   const all = checkRequirements(constraint, match, context);
   const unmet = all.filter(({ lack }) => lack !== undefined);
   const met = all.filter(({ lack }) => lack === undefined).map((each) => each.met);
   const trigger = triggerOf(match.condition);
   if (unmet.length === 0)
-    return { constraint, met, compliant: trigger === "run" || trigger === "call" ? observed : undefined };
+    return { constraint, met, compliant: trigger === "run" || trigger === "call" ? { observed, offence } : undefined };
+  const lack = unmet.map((each) => each.lack).join("; ");
   const evidence = {
-    observed: `${observed}, but ${unmet.map(({ lack }) => lack).join("; ")}`,
+    observed: `${observed}, but ${lack}`,
     expected: unmet.map(({ expected }) => expected).join("; "),
   };
   const judged = unmet.some((each) => each.judged) && { judged: true };
   return {
     constraint,
     path,
+    lack,
     violation: {
       ...violationOf(constraint, evidence),
+      offence,
       ...pattern,
       ...judged,
       unmet: !constraint.require.findingStands,

@@ -61,7 +61,14 @@ function cleanRun<Run extends { command: string; why?: string; doubt?: string }>
 const CLEANERS: { [Kind in EventKind]?: (data: EventData[Kind]) => EventData[Kind] } = {
   violation(data) {
     const { action, observed } = cleanStop({ action: data.action, observed: data.evidence.observed });
-    return { ...data, action, evidence: { ...data.evidence, observed } };
+    const clean = (text?: string) => text && concealAbout(text, data.action, action);
+    const offence = data.offence && {
+      ...data.offence,
+      command: clean(data.offence.command),
+      target: clean(data.offence.target),
+      line: clean(data.offence.line),
+    };
+    return { ...data, action, offence, evidence: { ...data.evidence, observed } };
   },
   overridden: cleanStop,
   allowance: cleanStop,

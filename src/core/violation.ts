@@ -2,11 +2,22 @@ import type { Circuit } from "./breaker.ts";
 import type { Condition, Constraint, Response, Severity } from "./constraint.ts";
 import type { Context } from "./context.ts";
 import { stops } from "./decide.ts";
-import { type Effect, isFileEffect } from "./effect.ts";
 import { filtersOf, lineFiltersOf } from "./filters/table.ts";
 import type { Match } from "./match.ts";
 import { displayPath, isAbsolute } from "./paths.ts";
 import { excerpt } from "./redact.ts";
+
+/** The part of an action that a rule matched. Its texts are redacted, and end with "…" where they were cut. */
+export interface Offence {
+  kind: "run" | "create" | "edit" | "delete" | "move" | "read" | "call" | "prompt" | "finish" | "audit";
+  /** The command that runs, or that touches the file. */
+  command?: string;
+  /** The file's path, the tool's name or the audit's scope. */
+  target?: string;
+  /** The line of content that matched. */
+  line?: string;
+  change?: "adding" | "removing";
+}
 
 export interface Violation {
   constraint_id: string;
@@ -16,6 +27,8 @@ export interface Violation {
   /** What to do instead. */
   message: string;
   evidence: { observed: string; expected: string };
+  /** What `evidence.observed` describes, as data for the history. A decision leaves it out. */
+  offence?: Offence;
   /** For a Constraint Monitor rule: its severity in that tool's words, and its advice. `message` is then its message. */
   level?: string;
   suggestion?: string;
@@ -30,8 +43,6 @@ export interface Violation {
   /** The rule's circuit breaker, if it has counted anything. */
   circuit?: Circuit;
 }
-
-const VERBS = { create: "creates", edit: "edits", delete: "deletes", read: "reads" };
 
 export function describeCondition(condition: Condition): string {
   const { limits, ...keys } = condition;
@@ -50,24 +61,33 @@ export function listed(items: readonly string[], most = 3): string {
   return items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
 }
 
-function describeEffect(effect: Effect, context: Context): string {
-  if (effect.kind === "run") return `runs \`${excerpt(effect.source)}\``;
-  if (effect.kind === "call") return `calls ${excerpt(effect.tool)}`;
-  if (effect.kind === "finish") return "the turn is ending";
-  if (effect.kind === "audit") return `the ${effect.scope} audit runs`;
-  if (effect.kind === "line") return `runs \`${excerpt(effect.text)}\``;
-  if (effect.kind === "prompt") return "the prompt matches this rule";
-  const verb = effect.moved && effect.kind === "delete" ? "moves" : VERBS[effect.kind];
-  const subject = effect.via ? `\`${excerpt(effect.via.source)}\` ` : "";
-  return `${subject}${verb} ${showPath(effect.path, context)}`;
+export function offenceOf({ condition, effect, line }: Match, context: Context): Offence {
+  if (effect.kind === "run") return { kind: "run", command: excerpt(effect.source) };
+  if (effect.kind === "line") return { kind: "run", command: excerpt(effect.text) };
+  if (effect.kind === "audit") return { kind: "audit", target: effect.scope };
+  if (effect.kind === "finish" || effect.kind === "prompt") return { kind: effect.kind };
+  const change = effect.kind === "call" || condition.pattern ? undefined : lineFiltersOf(condition).at(-1)?.change;
+  const quoted = line !== undefined && { line: excerpt(line, 160), change };
+  if (effect.kind === "call") return { kind: "call", target: excerpt(effect.tool), ...quoted };
+  return {
+    kind: effect.moved && effect.kind === "delete" ? "move" : effect.kind,
+    command: effect.via && excerpt(effect.via.source),
+    target: showPath(effect.path, context),
+    ...quoted,
+  };
 }
 
-export function describeMatch({ condition, effect, line }: Match, context: Context): string {
-  const notes = [describeEffect(effect, context)];
-  if (line !== undefined && (isFileEffect(effect) || effect.kind === "call")) {
-    const verb = effect.kind === "call" || condition.pattern ? "with" : lineFiltersOf(condition).at(-1)?.change;
-    notes.push(`${verb} \`${excerpt(line, 160)}\``);
-  }
+function describeEffect({ kind, command, target }: Offence): string {
+  if (kind === "run") return `runs \`${command}\``;
+  if (kind === "finish") return "the turn is ending";
+  if (kind === "audit") return `the ${target} audit runs`;
+  if (kind === "prompt") return "the prompt matches this rule";
+  return `${command === undefined ? "" : `\`${command}\` `}${kind}s ${target}`;
+}
+
+export function describeMatch({ condition, effect }: Match, offence: Offence, context: Context): string {
+  const notes = [describeEffect(offence)];
+  if (offence.line !== undefined) notes.push(`${offence.change ?? "with"} \`${offence.line}\``);
   const list = (files: string[]) =>
     listed(files.map((each) => (isAbsolute(each) ? showPath(each, context) : excerpt(each))));
   notes.push(...filtersOf(condition).flatMap(({ key, note }) => note?.(condition[key], effect, context, list) ?? []));

@@ -40,7 +40,7 @@ function withCircuit(finding: Finding, circuit: Circuit | undefined): Ruling {
     };
   if (compliant === undefined) return finding;
   const evidence = {
-    observed: `${compliant}, which keeps the rule, but its circuit is open`,
+    observed: `${compliant.observed}, which keeps the rule, but its circuit is open`,
     expected: "a person's approval",
   };
   const message = "This rule was broken repeatedly, so related actions wait for a person.";
@@ -48,7 +48,7 @@ function withCircuit(finding: Finding, circuit: Circuit | undefined): Ruling {
     ...finding,
     circuit,
     held: true,
-    violation: { ...violationOf(constraint, evidence), response: "ask", message },
+    violation: { ...violationOf(constraint, evidence), offence: compliant.offence, response: "ask", message },
   };
 }
 

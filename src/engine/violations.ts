@@ -5,7 +5,7 @@ import { complianceOf } from "./compliance.ts";
 import { totalsOf } from "./totals.ts";
 import type { Workspace } from "./workspace.ts";
 
-export type RecordedViolation = Omit<EventData["violation"], "call" | "digest" | "countable" | "path"> & {
+export type RecordedViolation = Omit<EventData["violation"], "call" | "digest" | "countable" | "path" | "offence"> & {
   id: string;
   timestamp: string;
   session?: string;
@@ -19,7 +19,7 @@ export interface ViolationQuery {
 
 export async function recordedViolations({ journal }: Workspace, query: ViolationQuery): Promise<RecordedViolation[]> {
   const events = await journal.events({ ...query, kind: "violation" });
-  return events.map(({ id, time, session, data: { call, digest, countable, path, ...data } }) => ({
+  return events.map(({ id, time, session, data: { call, digest, countable, path, offence, ...data } }) => ({
     id,
     timestamp: new Date(time).toISOString(),
     session,

@@ -128,18 +128,31 @@ test.each([
 });
 
 test.each([
-  ["ls && rm -rf x; ls", "`rm -rf x` deletes x", "ls && «rm -rf x»; ls"],
-  ["write /p/src/a.ts", "creates src/a.ts", "write /p/«src/a.ts»"],
-  ["write /p/a.ts", "edits a.ts, adding `eval(x)`", "write /p/a.ts\n+ «eval(x)»"],
-  ["echo 'eval(x)' > a.ts", "`echo 'eval(x)'` edits a.ts, adding `eval(x)`", "echo '«eval(x)»' > a.ts"],
-  ["make a b c", "runs `make a…`", "«make a» b c"],
-  ["finish", "the turn is ending", "finish"],
-])("the offending part of %j is marked", (action, observed, shown) => {
+  ["ls && rm -rf x; ls", { command: "rm -rf x", target: "x" }, "ls && «rm -rf x»; ls"],
+  ["write /p/src/a.ts", { target: "src/a.ts" }, "write /p/«src/a.ts»"],
+  ["write /p/a.ts", { target: "a.ts", line: "eval(x)", change: "adding" }, "write /p/a.ts\n+ «eval(x)»"],
+  ["echo 'eval(x)' > a.ts", { command: "echo 'eval(x)'", target: "a.ts", line: "eval(x)" }, "echo '«eval(x)»' > a.ts"],
+  ["make a b c", { command: "make a…" }, "«make a» b c"],
+  ["finish", { kind: "finish" }, "finish"],
+  ["make stored by an earlier release", undefined, "make stored by an earlier release"],
+])("the offending part of %j is marked", (action, offence, shown) => {
   expect(
-    marked(action, observed)
+    marked(action, offence)
       .map(({ text, marked }) => (marked ? `«${text}»` : text))
       .join(""),
   ).toBe(shown);
+});
+
+test("a stop is stored with its offending part, which decisions and the list of violations leave out", async () => {
+  const project = scratch({ rules: { make: { when: { run: "make" } } } });
+  const { violations } = await project.check("ls && make deploy", { record: true });
+  const { stops } = await (await project.engine.insights.history()).feed({});
+
+  expect(stops[0].offence).toEqual({ kind: "run", command: "make deploy" });
+  expect([...violations, ...(await project.engine.violations())].map((each) => "offence" in each)).toEqual([
+    false,
+    false,
+  ]);
 });
 
 test("an action that was only warned about isn't its own sequel", async () => {

@@ -72,7 +72,7 @@ export async function auditScoped(trial: Trial, rule: Rule, { scope, diff, advis
       ...result,
       status: gates ? "fail" : "warn",
       blocking: gates,
-      reason: failed ? endingOf(failed) : finding.violation.evidence.observed.replace(/^the \w+ audit runs, but /, ""),
+      reason: failed ? endingOf(failed) : (finding.lack ?? finding.violation.evidence.observed),
       output,
       drift: failed?.status === 127 && declared ? "its tool wasn't found" : result.drift,
       findings: failed ? spotsIn(failed, workspace) : [],

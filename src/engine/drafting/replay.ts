@@ -26,6 +26,8 @@ export interface Hit {
   session: string;
   action: string;
   observed: string;
+  /** Why the rule's requirements weren't met. */
+  lack?: string;
   /** How the action really ended. */
   outcome?: CallStep["outcome"];
 }
@@ -161,7 +163,7 @@ export class Replay {
     const findings = rules.flatMap((rule) => (concerns(rule) && judge(rule, context)) || []);
     const requiring = rules.flatMap(({ require }) => (needsHistory(require) ? { require, context } : []));
     const prospects = requiring.length > 0 ? orNothing(() => prospectsOf(requiring, action)) : undefined;
-    for (const { constraint, violation, unchecked } of findings) {
+    for (const { constraint, violation, unchecked, lack } of findings) {
       const result = this.results.get(constraint) as Backtest;
       const doubt =
         unchecked ??
@@ -179,6 +181,7 @@ export class Replay {
         session: step.session,
         action: describeAction(action),
         observed: violation.evidence.observed,
+        lack,
         outcome: call?.outcome,
       });
       if (result.hits.length > MOST_HITS * 10) result.hits = newest(result.hits);

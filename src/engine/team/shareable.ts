@@ -12,8 +12,6 @@ import { LIMITS, type SharedEvent, type SharedKind } from "./protocol.ts";
 
 type Shareable = { [Kind in SharedKind]: StoredEvent<Kind> }[SharedKind];
 
-const VERBS = { creates: "create", edits: "edit", deletes: "delete", moves: "move", reads: "read" };
-
 const line = (text: string, length = LIMITS.text) => excerpt(text, length).toWellFormed();
 
 /**
@@ -60,11 +58,9 @@ export class Sharing {
   }
 
   /** Just the part of the action that broke the rule. */
-  private offence({ evidence: { observed }, action, path }: EventData["violation"]): string {
-    const verb = /^(?:`.*?` )?(creates|edits|deletes|moves|reads) /.exec(observed)?.[1] as keyof typeof VERBS;
-    if (path) return `${VERBS[verb] ?? "write"} ${this.path(path)}`;
-    const command = /^runs `(.*?)`(?:$|, )/.exec(observed)?.[1];
-    return command === undefined ? this.action(action) : this.command(command);
+  private offence({ offence, action, path }: EventData["violation"]): string {
+    if (path) return `${offence?.kind ?? "write"} ${this.path(path)}`;
+    return offence?.command === undefined ? this.action(action) : this.command(offence.command);
   }
 
   private action(described: string): string {

@@ -44,7 +44,7 @@ function Next({ outcome, action, reason }: Sequel) {
 }
 
 export const StopCard = memo(({ stop, project }: { stop: Stop; project?: string }) => {
-  const { constraint_id: id, statement, severity, response, action, evidence, session, next } = stop;
+  const { constraint_id: id, statement, severity, response, action, offence, session, next } = stop;
   const isRule = !stop.doubt;
   return (
     <article className={`card stop ${toneOf(response)}`} aria-label={statement} tabIndex={-1} data-item>
@@ -58,11 +58,7 @@ export const StopCard = memo(({ stop, project }: { stop: Stop; project?: string 
         </span>
       </header>
       {action && (
-        <pre>
-          {marked(action, evidence.observed).map(({ text, marked }) =>
-            marked ? <mark key="mark">{text}</mark> : text,
-          )}
-        </pre>
+        <pre>{marked(action, offence).map(({ text, marked }) => (marked ? <mark key="mark">{text}</mark> : text))}</pre>
       )}
       <Evidence {...stop} />
       {next && <Next {...next} />}
