@@ -1,3 +1,5 @@
+import type { TextSearch } from "./text-search.ts";
+
 /** One replacement in a file, as an editing tool or `sed` gives it. */
 export interface Replacement {
   old: string;
@@ -15,6 +17,8 @@ export type FileChange =
 export interface Reading {
   path: string;
   only?: string[];
+  /** Only what this search finds is shown. */
+  search?: TextSearch;
 }
 
 /** What an agent is about to do, in the same form for every host. Relative paths start at the caller's `cwd`. */

@@ -12,8 +12,10 @@ function fileEffect(action: Extract<Action, { path: string }>, cwd: string, fact
   const kind = facts.kind(path);
   const losses = [{ kind: "path" as const, path, tree: kind === "folder" }];
   switch (action.kind) {
-    case "read":
-      return { kind: "read", path, tree: kind === "folder" || (action.only !== undefined && !kind), only: action.only };
+    case "read": {
+      const { only, search } = action;
+      return { kind: "read", path, tree: kind === "folder" || ((only ?? search) !== undefined && !kind), only, search };
+    }
     case "delete":
       return { kind: "delete", path, tree: kind === "folder", losses };
     case "edit": {

@@ -1,5 +1,7 @@
 import type { Action, FileChange, Reading, Replacement } from "../core/action.ts";
 import { changesIn } from "../core/patch.ts";
+import { escapeRegex } from "../core/regex.ts";
+import { globsOfType, portablePattern, RIPGREP_IGNORE_FILES, type TextSearch } from "../core/text-search.ts";
 import type { Outcome, ToolCall } from "./host.ts";
 import { type Fields, fieldsOf, lookUp, optional, required } from "./payload.ts";
 
@@ -30,12 +32,27 @@ export function patch(text: string): Action {
   return { kind: "patch", changes: changesIn(text) };
 }
 
-/** A search reads the files under a path, or those of them that match the globs. */
-export function search(paths: string | string[] | undefined, globs: string | undefined): Action {
-  const only = globs?.split(/\s+|,(?![^{]*\})/).filter((glob) => glob && glob[0] !== "!") ?? [];
+/** A host's search tool. They all run ripgrep, and take its options under much the same names. */
+export function search(
+  paths: string | string[] | undefined,
+  globs: string | undefined,
+  input: Fields,
+  defaults: TextSearch = {},
+): Action {
+  const [pattern, type, mode] = ["pattern", "type", "output_mode"].map((name) => optional(input, name));
+  const source = pattern && (input.fixed_strings === true ? escapeRegex(pattern) : portablePattern(pattern));
+  const found: TextSearch = {
+    patterns: source ? [source] : undefined,
+    ignoreCase: input["-i"] === true || (defaults.ignoreCase && input.case_sensitive !== true),
+    multiline: input.multiline === true,
+    namesOnly: mode ? mode !== "content" : input.names_only === true || defaults.namesOnly,
+    globs: [...(type ? globsOfType(type) : []), ...(globs?.split(/\s+|,(?![^{]*\})/).filter(Boolean) ?? [])],
+    ignoreFiles: RIPGREP_IGNORE_FILES,
+    skips: input.no_ignore === true ? ["binary"] : ["binary", "ignored"],
+  };
   return reading(
-    [paths ?? []].flat().map((path) => ({ path, only })),
-    { path: ".", only },
+    [paths ?? []].flat().map((path) => ({ path, search: found })),
+    { path: ".", search: found },
   );
 }
 

@@ -21,8 +21,13 @@ test.each([
   ["gemini", "read_file", { file_path: "@hid/note.txt" }, "hidden"],
   ["gemini", "read_many_files", { include: ["README.md", "hid/note.txt"] }, "hidden"],
   ["gemini", "read_many_files", { include: ["hid/*.txt"] }, "hidden"],
+  ["gemini", "read_many_files", { include: ["**/*.txt"] }, "hidden"],
+  ["gemini", "read_many_files", { include: ["**/*.md", "*.txt"] }, undefined],
   ["gemini", "read_many_files", { include: ["hid/*.md", "vendor/**"] }, undefined],
-  ["copilot", "grep", { pattern: "x", paths: ["vendor", "hid/note.txt"] }, "hidden"],
+  ["copilot", "grep", { pattern: "x", paths: ["vendor", "hid/note.txt"], output_mode: "content" }, "hidden"],
+  ["copilot", "grep", { pattern: "x", paths: ["vendor", "hid/note.txt"] }, undefined],
+  ["gemini", "grep_search", { pattern: "X" }, "hidden"],
+  ["gemini", "grep_search", { pattern: "x", names_only: true }, undefined],
   ["openclaw", "read", { path: "@hid/note.txt" }, "hidden"],
   ["openclaw", "read", { path: "file://ROOT/hid/note.txt" }, "hidden"],
   ["openclaw", "read", { path: "hid/note.txt</arg_value>>" }, "hidden"],
@@ -36,7 +41,7 @@ test.each([
   ["claude", "Projects", { method: "project_write", local_path: "hid/note.txt" }, "hidden"],
 ])("%s's %s with %j breaks the rule %s", async (host, tool, input, rule) => {
   const project = scratch({
-    files: { "vendor/deep/lib.txt": "old", "hid/note.txt": "", "@notes/private.txt": "", "README.md": "a" },
+    files: { "vendor/deep/lib.txt": "old", "hid/note.txt": "x", "@notes/private.txt": "", "README.md": "a" },
     rules: { vendor: { when: { write: ["/vendor/", "/notes/"] } }, hidden: { when: { read: "/hid/note.txt" } } },
   });
   const payload = JSON.stringify({ cwd: project.root, ...PAYLOADS[host](tool, input) });

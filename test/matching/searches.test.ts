@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { agentIn } from "../support/agent.ts";
 import { scratch } from "../support/scratch.ts";
 
 function shop() {
@@ -112,4 +113,19 @@ test("ripgrep's own ignore file keeps it out of a protected folder", () => {
   const project = shop();
   project.write({ ".ignore": "# private\r\ndata/customers/\r\n" });
   return expectRules(project, { "rg alice": "", "rg alice data/customers": "private", "grep -r alice .": "private" });
+});
+
+test.each([
+  [{ pattern: "alice", path: "data", output_mode: "content" }, "deny"],
+  [{ pattern: "ALICE", "-i": true, output_mode: "content" }, "deny"],
+  [{ pattern: "city\\nalice", multiline: true, output_mode: "content" }, "deny"],
+  [{ pattern: "alice", path: "data" }, "pass"],
+  [{ pattern: "alice", output_mode: "count" }, "pass"],
+  [{ pattern: "tea", path: "data", output_mode: "content" }, "pass"],
+  [{ pattern: "alice", glob: "*.{ts,tsx}", output_mode: "content" }, "pass"],
+  [{ pattern: "alice", type: "ts", output_mode: "content" }, "pass"],
+  [{ pattern: "PASSWORD", output_mode: "content" }, "pass"],
+  [{ pattern: "PASSWORD", path: ".env", output_mode: "content" }, "ask"],
+])("the Grep tool with %j gets %s", async (input, verdict) => {
+  expect((await agentIn(shop()).call("Grep", input)).verdict).toBe(verdict);
 });

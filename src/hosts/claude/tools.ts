@@ -30,7 +30,7 @@ export const TOOLS: Tools = {
     replacements: input.edit_mode === "delete" ? [] : [{ old: "", new: required(input, "new_source") }],
   }),
   Read: (input) => ({ kind: "read", path: required(input, "file_path") }),
-  Grep: (input) => search(optional(input, "path"), optional(input, "glob")),
+  Grep: (input) => search(optional(input, "path"), optional(input, "glob"), input, { namesOnly: true }),
   Artifact: publish,
   Projects: (input) => publish({ file_path: input.local_path }),
   // Not Claude Code's, but a batch of recorded calls may hold it.

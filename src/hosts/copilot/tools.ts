@@ -26,7 +26,7 @@ function edit(input: Fields): Action {
 
 function grep(input: Fields): Action {
   const paths = [input.path ?? input.paths].flat().filter((path) => typeof path === "string");
-  return search(paths, optional(input, "glob"));
+  return search(paths, optional(input, "glob"), input, { namesOnly: true });
 }
 
 const editor = (input: Fields) =>

@@ -31,7 +31,7 @@ const TOOLS: Tools = {
   ApplyPatch: (input) => patch(anyOf(input, "patch", "input", "command")),
   Delete: (input) => ({ kind: "delete", path: pathIn(input) }),
   Read: (input) => ({ kind: "read", path: pathIn(input) }),
-  Grep: (input) => search(optional(input, "path") ?? optional(input, "file_path"), optional(input, "glob")),
+  Grep: (input) => search(optional(input, "path") ?? optional(input, "file_path"), optional(input, "glob"), input),
 };
 
 export function isMcp(payload: Fields): boolean {

@@ -16,13 +16,18 @@ export const EVENTS: Record<string, Moment> = {
 };
 
 const grep = (input: Fields) =>
-  search(optional(input, "dir_path"), optional(input, "include_pattern") ?? optional(input, "include"));
+  search(optional(input, "dir_path"), optional(input, "include_pattern") ?? optional(input, "include"), input, {
+    ignoreCase: true,
+  });
 
 /** A glob reads the folder before its first wildcard, by the name at its end. */
 function readingOf(glob: string): Reading {
   const wildcard = glob.search(/[*?{[]/);
   if (wildcard < 0) return { path: glob };
-  return { path: glob.slice(0, glob.lastIndexOf("/", wildcard) + 1) || ".", only: [glob.replace(/.*\//, "")] };
+  const folder = glob.slice(0, glob.lastIndexOf("/", wildcard) + 1);
+  // Across the whole project, it shows what a search for any text would.
+  if (folder === "") return { path: ".", search: { globs: [`./${glob}`], skips: ["ignored"] } };
+  return { path: folder, only: [glob.replace(/.*\//, "")] };
 }
 
 function readMany({ include }: Fields): Action {

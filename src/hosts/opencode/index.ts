@@ -29,7 +29,7 @@ const TOOLS: Tools = {
   apply_patch: applyPatch,
   patch: applyPatch,
   read: (input) => ({ kind: "read", path: required(input, "filePath") }),
-  grep: (input) => search(optional(input, "path"), optional(input, "include")),
+  grep: (input) => search(optional(input, "path"), optional(input, "include"), input),
 };
 
 /** `opencode run` puts quotes around a message that has spaces. */
