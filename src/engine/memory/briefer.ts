@@ -4,7 +4,7 @@ import { isAgent } from "../../core/filters/predicates.ts";
 import { excerpt } from "../../core/redact.ts";
 import { SHARED_SCOPES, scopesOfSession } from "../../core/remembered.ts";
 import { DAY } from "../../core/time.ts";
-import { hostNamed } from "../../hosts/index.ts";
+import { hostOf } from "../../hosts/index.ts";
 import { joined } from "../../hosts/reply.ts";
 import { Briefings } from "../../store/briefings.ts";
 import { Memories, type StoredEntry } from "../../store/memories.ts";
@@ -93,7 +93,7 @@ export class Briefer {
 
   /** At the prompt's own event, whichever moment the host needs. */
   async prompt(text: string): Promise<string | undefined> {
-    const { recallAt } = hostNamed(this.caller.host ?? "claude").can;
+    const { recallAt } = hostOf(this.caller).can;
     return recallAt === "recall" ? undefined : this.recall(text, recallAt === "after");
   }
 
