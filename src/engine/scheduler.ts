@@ -1,5 +1,5 @@
 import type { Variables } from "./environment.ts";
-import { DeadlinePassed, elapsed, OutOfTime, settle } from "./time-limit.ts";
+import { DeadlinePassed, elapsed, OutOfTime, runStep } from "./time-limit.ts";
 
 /** How a step ended: with its value, with an error of its own, or past its own limit or the decision's. */
 export type StepResult<Value> =
@@ -33,7 +33,7 @@ const DAEMON = {
 };
 
 function resultOf<Value>(step: () => Value, milliseconds: number, deadline: number): Promise<StepResult<Value>> {
-  return settle(step, milliseconds, deadline, deadline - RESERVE_MS).then(
+  return runStep(step, milliseconds, deadline, deadline - RESERVE_MS).then(
     (value) => ({ kind: "done", value }),
     (error) =>
       error instanceof OutOfTime

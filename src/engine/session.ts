@@ -14,7 +14,7 @@ import type { Briefer } from "./memory/briefer.ts";
 import { noticeOf, showProblem, untold } from "./notices.ts";
 import { allowLast, grantOverride, revokeOverrides } from "./overrides.ts";
 import { reviewReminders } from "./reviews.ts";
-import { settle } from "./time-limit.ts";
+import { runStep } from "./time-limit.ts";
 import { endTurn, inThisTurn, noteSequel } from "./turns.ts";
 import { unreadFiles } from "./unread-files.ts";
 import type { Workspace } from "./workspace.ts";
@@ -136,7 +136,7 @@ async function somethingChanged(workspace: Workspace, { session, cwd }: Caller):
   const { project, world } = workspace;
   const history = workspace.historyFor(session);
   const root = project.rootOf(world.disk.real(cwd)) ?? project.root;
-  return (await settle(() => history.changedInSession(root), 1_000).catch(() => undefined))?.length !== 0;
+  return (await runStep(() => history.changedInSession(root), 1_000).catch(() => undefined))?.length !== 0;
 }
 
 /** A finish is refused only when something changed, and only so many times in a row. */

@@ -73,7 +73,7 @@ function arrivesBy({ ready }: Pending, time: number): Promise<boolean> {
  * Runs a pure step, again each time that a fact it needed has arrived. Each run has the time limit. No run starts after
  * `deadline`, and no fact is waited for after `waitUntil`.
  */
-export async function settle<Result>(
+export async function runStep<Result>(
   step: () => Result,
   milliseconds: number,
   deadline = Number.POSITIVE_INFINITY,

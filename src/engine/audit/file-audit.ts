@@ -7,7 +7,7 @@ import { excerpt } from "../../core/redact.ts";
 import { nativeSearch, type Search } from "../../core/regex.ts";
 import type { FileDiff, Hunk } from "../../formats/diff.ts";
 import { shortPath } from "../reports.ts";
-import { inGroups, OutOfTime, settle } from "../time-limit.ts";
+import { inGroups, OutOfTime, runStep } from "../time-limit.ts";
 import { readsContent } from "./content-rules.ts";
 import { joined, lastLineOf, linesHolding, linesMatching, linesNotIn } from "./lines.ts";
 import type { AuditResult, Spot } from "./report.ts";
@@ -53,7 +53,7 @@ export class FileAudit {
 
   async search(): Promise<void> {
     const { forms } = this;
-    this.suspicions = await settle(
+    this.suspicions = await runStep(
       () => forms.flatMap((form) => this.suspect(form, nativeSearch)),
       this.patience,
     ).catch(async () => (await inGroups(forms, (form) => this.suspectPatiently(form))).flat());
@@ -93,7 +93,7 @@ export class FileAudit {
 
   private async suspectPatiently(form: Form): Promise<Suspicion[]> {
     const { linearSearch } = await import("../linear-search.ts");
-    const attempt = (search: Search) => settle(() => this.suspect(form, search), this.patience);
+    const attempt = (search: Search) => runStep(() => this.suspect(form, search), this.patience);
     try {
       return await attempt(nativeSearch).catch(() => attempt(linearSearch));
     } catch (error) {

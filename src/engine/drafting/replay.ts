@@ -18,7 +18,7 @@ import { sieveFor } from "../../learn/sieve.ts";
 import { describeAction } from "../describe.ts";
 import { effectsOf } from "../effects.ts";
 import { withoutIncidentals } from "../jurisdictions.ts";
-import { elapsed, OutOfTime, settle } from "../time-limit.ts";
+import { elapsed, OutOfTime, runStep } from "../time-limit.ts";
 import type { Workspace } from "../workspace.ts";
 
 export interface Hit {
@@ -96,7 +96,7 @@ export class Replay {
         this.step(steps[next] as Step);
     };
     while (next < steps.length) {
-      await settle(slice, TIME.limit).catch((error) => {
+      await runStep(slice, TIME.limit).catch((error) => {
         if (!(error instanceof OutOfTime)) throw error;
         for (const result of this.results.values())
           this.countUnknown(result, "what an action that took too long to judge did");
