@@ -111,6 +111,16 @@ export function commitsIndex(effect: Effect, context: Context): boolean {
   return !earlier(effect, context).some((each) => ["add", "rm", "mv"].some((command) => isGit(each, command)));
 }
 
+/** The files that a commit takes from the index although their working content has changed since they were staged. */
+export function stagedThenChanged(effect: Effect, context: Context): string[] {
+  if (!commitsIndex(effect, context) || follows(effect, ["stash", "reset", "restore", "checkout", "commit"], context))
+    return [];
+  const changes = uncommitted(effect, context) ?? [];
+  const having = (state: FileState) => changes.filter(({ states }) => states.includes(state)).map(({ path }) => path);
+  const staged = new Set(having("staged"));
+  return [...new Set(having("modified"))].filter((path) => staged.has(path));
+}
+
 export function changedFiles(effect: Effect, context: Context): string[] | undefined {
   if (effect.kind === "finish") return context.history.changedInSession(rootFor(effect, context));
   if (isGit(effect, "commit")) return committedBy(effect, context);

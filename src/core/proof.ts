@@ -1,4 +1,4 @@
-import { earlier, writesAmong } from "./changes.ts";
+import { earlier, stagedThenChanged, writesAmong } from "./changes.ts";
 import { claimsOn, dirOf, isLogOf, rootFor, whyHidden } from "./claims.ts";
 import type { Ran } from "./constraint.ts";
 import { basesOf, type Context } from "./context.ts";
@@ -37,9 +37,9 @@ export class Proof {
           ? `\`${excerpt(run.source, 80)}\` ${why}`
           : this.disturbance(before.slice(before.indexOf(run) + 1), run);
       });
-    if (inLine.includes(undefined)) return undefined;
+    if (inLine.includes(undefined)) return this.untestedInIndex();
     const stored = ran.any.map((pattern) => this.lacksRecord(pattern, dirOf(ran)));
-    if (stored.includes(undefined)) return this.disturbance(before);
+    if (stored.includes(undefined)) return this.disturbance(before) ?? this.untestedInIndex();
     return (
       inLine.at(-1) ??
       stored.find(Boolean) ??
@@ -53,6 +53,14 @@ export class Proof {
     return changes[0]
       ? `${this.names(changes[0])} changed since the approval "${name}"`
       : `no person has given the approval "${name}"`;
+  }
+
+  /** A run sees the working files, while a plain commit takes what was staged. */
+  private untestedInIndex(): string | undefined {
+    const paths = this.watched(stagedThenChanged(this.effect, this.context));
+    return paths.length > 0
+      ? `the run saw ${this.names(paths)} with other content than is staged: \`git add\` it, or run again after \`git stash --keep-index\``
+      : undefined;
   }
 
   /** "" if it was never run. The newest run on these same files decides; otherwise the newest of all says why. */

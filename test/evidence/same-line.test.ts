@@ -104,3 +104,24 @@ test("an edit of files that can't be named, between the run and the commit, void
 
   expect((await agent.attempt(`npm test && sed -i s/1/2/ $(git diff --name-only) && ${COMMIT}`)).verdict).toBe("deny");
 });
+
+test.each([
+  [COMMIT, "deny"],
+  [`npm test && ${COMMIT}`, "deny"],
+  [`${COMMIT} -a`, "pass"],
+  [`git add -A && ${COMMIT}`, "pass"],
+  [`git stash --keep-index && npm test && ${COMMIT}`, "pass"],
+])("when a staged file was mended and tested but not staged again, %s is a %s", async (command, verdict) => {
+  const { project, agent } = broken();
+  project.git("add", "--all");
+  await agent.run("echo mended > src/api/a.ts && npm test");
+
+  expect((await agent.attempt(command)).verdict).toBe(verdict);
+});
+
+test("a commit of some of the tested files passes", async () => {
+  const { agent } = tested();
+  await agent.run("echo x >> README.md && echo x >> src/cart.ts && npm test && git add README.md");
+
+  expect((await agent.attempt(COMMIT)).verdict).toBe("pass");
+});
