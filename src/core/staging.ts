@@ -21,7 +21,7 @@ export interface StagedFile {
   text(): string | undefined;
 }
 
-/** The files of a folder that isn't a repository yet. */
+/** A folder's files, other than dependencies and build output, as if git knew none of them. */
 function untrackedIn(root: string, facts: Facts): FileStatus[] {
   const query = { key: "untracked", enters: (folder: string) => !isRegenerable(basename(folder)), picks: () => true };
   return facts.findFiles(root, query).paths.map((path) => ({ path, isNew: true, staged: false, working: "untracked" }));
@@ -119,10 +119,26 @@ class Staging {
     this.ignores.set(path.endsWith("/.gitignore") ? dirname(path) : this.root, ignorePatterns(text() ?? ""));
   }
 
+  /** What the file's patterns hid from git's status is untracked, unless a pattern that comes later covers it. */
+  private dropIgnores(file: string): void {
+    const root = dirname(file);
+    const patterns = ignorePatterns(this.facts.text(file) ?? "");
+    this.ignores.delete(root);
+    if (patterns.length === 0) return;
+    for (const { path } of untrackedIn(root, this.facts)) {
+      if (!matchesGlobs(patterns, path, { root, home: "/" }) || this.written.has(path) || this.isTracked(path))
+        continue;
+      this.working.set(path, this.onDisk(path, true));
+      this.untracked.add(path);
+    }
+  }
+
   private write(effect: FileEffect): void {
     const { path, kind, change, via } = effect;
     const stages = via !== undefined && (isGit(via, "rm") || isGit(via, "mv"));
     this.written.add(path);
+    const dropsPatterns = kind === "delete" || (change !== undefined && change.kind !== "append") || effect.from;
+    if (basename(path) === ".gitignore" && dropsPatterns) this.dropIgnores(path);
     if (kind === "delete") {
       for (const files of stages ? [this.working, this.index] : [this.working])
         for (const each of files.keys()) if (isWithin(path, each) && !effect.only) files.delete(each);

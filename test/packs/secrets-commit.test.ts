@@ -144,3 +144,9 @@ test.each([
 ])("the secrets in %j are %j", (text, values) => {
   expect(secretValues(text).map(({ value }) => value)).toEqual(values);
 });
+
+test("a secret file is stopped when the same line stops ignoring it", () =>
+  expectVerdicts(projectWith(IGNORED, { ".env": ENV }), {
+    stop: ["rm .gitignore && git add -A", "echo dist > .gitignore && git add ."],
+    pass: ["echo dist >> .gitignore && git add .", "printf 'dist\\n.env\\n' > .gitignore && git add ."],
+  }));
