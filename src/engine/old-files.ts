@@ -1,14 +1,15 @@
-import { readFileSync } from "node:fs";
+import { conceal } from "../core/conceal.ts";
 import { cleanStop } from "../core/stored-text.ts";
 import { attempt } from "../facts/disk.ts";
-import { writeAtomically } from "../formats/files.ts";
+import { readText, writeAtomically } from "../formats/files.ts";
 import { blockedLogs } from "./blocked-log.ts";
 import { filesToCheck } from "./learning/files.ts";
 import { shortPath } from "./reports.ts";
 import type { Workspace } from "./workspace.ts";
 
+/** A line that a full disk cut short isn't JSON, but may still hold a secret. */
 function cleanLine(line: string): string {
-  return attempt(() => JSON.stringify(cleanStop(JSON.parse(line)))) ?? line;
+  return attempt(() => JSON.stringify(cleanStop(JSON.parse(line)))) ?? conceal(line);
 }
 
 /**
@@ -17,8 +18,8 @@ function cleanLine(line: string): string {
  */
 export function reviewOldFiles(workspace: Workspace): string[] {
   for (const file of blockedLogs(workspace.project.root)) {
-    const text = readFileSync(file, "utf8");
-    const clean = text.replace(/.+/g, cleanLine);
+    const text = readText(file);
+    const clean = text.replace(/[^\r\n]+/g, cleanLine);
     if (clean !== text) writeAtomically(file, clean, 0o600);
   }
   const places = filesToCheck(workspace).map((file) => shortPath(workspace, file));

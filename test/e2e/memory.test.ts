@@ -147,6 +147,21 @@ describe.each(Object.keys(HOSTS))("%s", { timeout: 240_000 }, (host) => {
     expect(third.opening).toContain(old.value);
   });
 
+  if (host === "openclaw")
+    test("the agent reaches its session key's scope, and no other", async () => {
+      const { constraints, run } = await open();
+      await constraints("save", "--scope", "chat:2", "--key", "name", "--value", "Call me Bartholomew");
+      const { told, sent } = await run({
+        own: agent.shell('constraints save --scope "$CONSTRAINT_ENGINE_SCOPE" --key town --value Oslo'),
+        other: agent.shell("constraints get --scope chat:2"),
+      });
+      const [{ scope, saved_by }] = JSON.parse(await constraints("memory", "list", "--json"));
+      expect([saved_by, scope]).toEqual(["agent", expect.stringMatching(/^agent:/)]);
+      expect(told.other).toContain("belongs to another session");
+      expect(sent).toContain(`own scope for remembered preferences is \\"${scope}`);
+      expect(sent).not.toContain("Bartholomew");
+    });
+
   if (delegate)
     test("a sub-agent gets its worker's text and rule, and the main agent doesn't", async () => {
       const { project, run } = await withWorker();

@@ -115,12 +115,15 @@ test("an old blocked.log is cleaned, and the person hears once which committed f
   const files = {
     ".learnings/observations/OBS-20260101-AAAA.md": line("python", SEED),
     ".learnings/observations/OBS-20260101-BBBB.md": line("tree", "tree src"),
-    "output/hooks/blocked.log": `${JSON.stringify({ event: "blocked", action: SEED })}\n`,
+    "output/hooks/blocked.log": `\ufeff${JSON.stringify({ event: "blocked", action: SEED })}\r\n\r\n{"action":"${SEED}`,
   };
   const project = scratch({ config: "", files });
   const { notice } = await agentIn(project).start();
   expect(notice.match(/OBS-\S+md/g)).toEqual(["OBS-20260101-AAAA.md"]);
   expect((await agentIn(project).start()).notice).toBeUndefined();
-  expect(JSON.parse(project.read("output/hooks/blocked.log")).action).toBe("python seed.py --key [redacted]");
+  expect(project.read("output/hooks/blocked.log").split(/[\r\n]+/)).toEqual([
+    '{"event":"blocked","action":"python seed.py --key [redacted]"}',
+    '{"action":"python seed.py --key [redacted]',
+  ]);
   expect(JSON.stringify(await observationsOf(project))).not.toContain(KEY);
 });
