@@ -49,7 +49,7 @@ function secretsOf(name: string, value: string): string[] {
 
 /** The secrets in a file of settings. Placeholders, and harmless values such as ports and hosts, aren't among them. */
 export function secretValues(text: string): SecretValue[] {
-  return text.split("\n").flatMap((line) => {
+  return text.split(/[\r\n]/).flatMap((line) => {
     const [, name = "", ...values] = SETTING.exec(line) ?? [];
     const value = values.find((each) => each !== undefined);
     return value ? secretsOf(name, value).map((secret) => ({ name, value: secret })) : [];

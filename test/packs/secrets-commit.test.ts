@@ -134,6 +134,7 @@ describe("a live value", () => {
 test.each([
   ['\ufeffexport API_KEY="abc123def"\r\n', ["abc123def"]],
   ["DB_PASS=hunter22 # local", ["hunter22"]],
+  ["PORT=1\rDB_PASS=hunter22\r", ["hunter22"]],
   ["DATABASE_URL=postgres://app:s3cr3tPw@db:5432/shop", ["s3cr3tPw"]],
   ["HOOK=https://hooks.invalid/T1/a1B2c3D4e5F6g7H8i9", ["a1B2c3D4e5F6g7H8i9"]],
   ['  "client_secret": "correcthorsebattery",', ["correcthorsebattery"]],
