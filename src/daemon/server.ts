@@ -6,7 +6,7 @@ import { messageOf } from "../core/errors.ts";
 import { addressFile, readAddress } from "../engine/daemon-address.ts";
 import { askDaemon, publishAddress } from "../engine/daemon-control.ts";
 import { debug, debugToFile, isDebug, startDebugging } from "../engine/debug.ts";
-import { CALLER_VARIABLES, environmentOf } from "../engine/environment.ts";
+import { CALLER_VARIABLES, type Environment, environmentOf } from "../engine/environment.ts";
 import { Runtime } from "../engine/runtime.ts";
 import { answerCall } from "../engine/serving/call.ts";
 import { type Handler, serveConnection } from "./connection.ts";
@@ -43,6 +43,20 @@ export async function serve(stateFolder: string, program: string): Promise<void>
     if (performance.now() - lastCall > IDLE_MS || !isCurrent() || stampOf(program) !== installed) stop();
   }, WATCH_MS);
 
+  // Git's settings are kept by home folder, so a call with other settings than those in progress is handed back.
+  const inProgress = { calls: 0, gitConfig: "" };
+  const answer = async (environment: Environment, route: string, payload: string) => {
+    const gitConfig = JSON.stringify(environment.gitConfig);
+    if (inProgress.calls > 0 && inProgress.gitConfig !== gitConfig) throw new Error("it has other settings for git");
+    inProgress.gitConfig = gitConfig;
+    inProgress.calls++;
+    try {
+      return await answerCall(runtime, environment, route, payload);
+    } finally {
+      inProgress.calls--;
+    }
+  };
+
   const handle: Handler = async ([host = "", cwd = "/", payload = "", ...values]) => {
     if (host === "stop") stop();
     if (host === "stop" || host === "status") return String(process.pid);
@@ -52,7 +66,7 @@ export async function serve(stateFolder: string, program: string): Promise<void>
     const stopDebugging = isDebug(level) ? startDebugging() : undefined;
     try {
       const variables = Object.fromEntries(CALLER_VARIABLES.map((name, at) => [name, values[at]]));
-      return await answerCall(runtime, environmentOf(variables, cwd), route, payload);
+      return await answer(environmentOf(variables, cwd), route, payload);
     } catch (error) {
       debug("handed back to the caller", {
         route,

@@ -9,7 +9,7 @@ import { showProblem } from "./notices.ts";
 import { installedElsewhere } from "./other-installs.ts";
 import { probe } from "./probe.ts";
 import { lastCall } from "./pulse.ts";
-import { problemsOf } from "./reports.ts";
+import { problemsOf, shortPath } from "./reports.ts";
 import { stalledSyncs } from "./team/news.ts";
 import { Roster } from "./workers/roster.ts";
 import type { Workspace } from "./workspace.ts";
@@ -150,7 +150,13 @@ export async function diagnose(workspace: Workspace, names: string[]): Promise<D
   );
   if (names.length === 0 && !hosts.some(({ installed }) => installed))
     findings.unshift(problem("No agent has the hook, so no rule is enforced.", "Run: constraints init"));
-  const { runtime } = workspace;
+  const { runtime, own } = workspace;
+  if (own.revision)
+    findings.push({
+      level: "warning",
+      message: `This checkout has no rules folder, so the rules come from ${own.revision}. They are enforced.`,
+      fix: `To edit them here, check out ${shortPath(workspace, own.directory)}, or add it to the sparse checkout.`,
+    });
   const roster = new Roster(workspace);
   for (const file of roster.files)
     for (const each of (await roster.read(file)).problems)

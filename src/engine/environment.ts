@@ -1,4 +1,5 @@
 import { homedir } from "node:os";
+import { gitConfigIn, PACKED_GIT_CONFIG } from "../facts/git-environment.ts";
 import { HOSTS, MOVED_BY } from "../hosts/index.ts";
 import { configFolderOf } from "./own-folders.ts";
 
@@ -20,6 +21,9 @@ export const CALLER_VARIABLES = [
     ...PROJECT_VARIABLES,
     ...MOVED_BY.keys(),
   ]),
+  "USER",
+  "USERNAME",
+  PACKED_GIT_CONFIG,
 ];
 
 /** All that a verdict may take from the caller's process. The daemon is sent the same, so both paths agree. */
@@ -27,6 +31,10 @@ export interface Environment {
   cwd: string;
   home: string;
   temp: string;
+  /** The caller's login name. */
+  user?: string;
+  /** The variables that say where git's settings are. */
+  gitConfig: Variables;
   /** The person's own config and rules. */
   configFolder: string;
   /** Those of the variables that move a host's files which are set. */
@@ -46,6 +54,8 @@ export function environmentOf(variables: Variables, cwd: string): Environment {
     cwd,
     home: variables.HOME || homedir(),
     temp: variables.TMPDIR?.replace(/(?<=.)\/+$/, "") || "/tmp",
+    user: variables.USER || variables.USERNAME || undefined,
+    gitConfig: gitConfigIn(variables),
     configFolder: configFolderOf(variables),
     moved: thoseSet([...MOVED_BY.keys()]),
     projectFolders: thoseSet(PROJECT_VARIABLES),

@@ -89,6 +89,8 @@ function isReachable(root: string | undefined, path = ""): boolean {
 
 async function makeRuleFolders(workspace: Workspace): Promise<string> {
   const { root } = workspace.project;
+  // An empty rules folder would take the place of the rules that come from git.
+  if (workspace.own.revision) return relative(root, workspace.own.directory);
   const directory = await chooseDirectory(workspace);
   for (const state of ["draft", "active", "retired"]) mkdirSync(join(directory, state), { recursive: true });
   ignoreMetadata(directory);

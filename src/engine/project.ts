@@ -14,6 +14,8 @@ export class Project {
   /** Git's common directory or, outside git, the root. */
   readonly location: string;
   readonly checkout?: Checkout;
+  /** Its rules aren't in the checkout, but were found in git. */
+  hasCommittedRules = false;
   private readonly world: World;
   private readonly keys: RepositoryKeys;
   private key?: string;
@@ -55,7 +57,7 @@ export class Project {
   }
 
   get hasRules(): boolean {
-    return hasRules(this.world, this.rulesRoot);
+    return this.hasCommittedRules || hasRules(this.world, this.rulesRoot);
   }
 
   /** The project's root in whichever of its checkouts holds the path. */

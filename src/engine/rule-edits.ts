@@ -3,6 +3,7 @@ import { basename, dirname, join, relative, sep } from "node:path";
 import { type Constraint, describeProblem, STATES, type State } from "../core/constraint.ts";
 import { InputError } from "../core/errors.ts";
 import { type Bump, bumped, checkMove, FIRST_VERSION, versionParts } from "../core/lifecycle.ts";
+import { isWithin } from "../core/paths.ts";
 import { excerpt } from "../core/redact.ts";
 import { dateOf } from "../core/time.ts";
 import { runGit } from "../facts/git.ts";
@@ -54,6 +55,11 @@ export class RuleFile {
     if (constraint.format)
       throw new InputError(
         `${id} is read in place from ${basename(file)}, which has no states or versions. Edit it there.`,
+      );
+    const { revision, directory } = workspace.own;
+    if (origin === "project" && revision && !isWithin(directory, file))
+      throw new InputError(
+        `${id} comes from ${revision}, because this checkout has no rules folder. Check the folder out first.`,
       );
     this.workspace = workspace;
     this.loaded = constraint;

@@ -23,6 +23,8 @@ export interface Status extends Compliance {
   root: string;
   /** Where the project's rules are. */
   directory: string;
+  /** The revision that they come from, when the checkout has no rules folder. */
+  revision?: string;
   /** The worst state, and each circuit that has counted anything. */
   circuit: { state: CircuitState; constraints: (Circuit & { constraint_id: string })[] };
   /** The project's and the person's. */
@@ -66,7 +68,7 @@ export async function status(workspace: Workspace, session?: string): Promise<St
   };
   const history = await orProblem(runtime.storeFile, () => recorded(workspace, session));
   const { circuits = [], violations = 0, overrides = [], scores = [] } = history ?? {};
-  if (history) await orProblem(`${own.directory}/metadata.json`, () => saveScores(workspace, scores));
+  if (history && !own.revision) await orProblem(`${own.directory}/metadata.json`, () => saveScores(workspace, scores));
   const values = new Map(scores.map((score) => [score.constraint_id, score.value_score]));
   const written = constraints.filter(({ origin }) => origin !== "pack");
   const packs: Status["packs"] = {};
@@ -82,6 +84,7 @@ export async function status(workspace: Workspace, session?: string): Promise<St
   return {
     root: project.root,
     directory: shortPath(workspace, own.directory),
+    revision: own.revision,
     circuit: {
       state: CIRCUIT_STATES.findLast((state) => circuits.some((each) => each.state === state)) ?? "CLOSED",
       constraints: circuits,

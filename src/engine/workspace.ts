@@ -1,3 +1,4 @@
+import { userInfo } from "node:os";
 import { LOG_FOLDER, type Settings, settingsOf } from "../core/config.ts";
 import { type Constraint, describeProblem, inForce, type Problem, type State } from "../core/constraint.ts";
 import { type Effect, placeOf } from "../core/effect.ts";
@@ -6,6 +7,8 @@ import { cached } from "../core/memo.ts";
 import { nearest } from "../core/nearest.ts";
 import { isWithin, join, within } from "../core/paths.ts";
 import { cleanStop } from "../core/stored-text.ts";
+import { attempt } from "../facts/disk.ts";
+import { setGitConfig } from "../facts/git-environment.ts";
 import { LiveFacts, World } from "../facts/live-facts.ts";
 import { LiveHistory } from "../facts/live-history.ts";
 import { SessionFiles } from "../facts/session-files.ts";
@@ -26,6 +29,7 @@ import {
   teamJurisdictions,
 } from "./jurisdictions.ts";
 import { Project } from "./project.ts";
+import { loadProjectRules } from "./project-rules.ts";
 import { RepositoryKeys } from "./repository-keys.ts";
 import type { Runtime } from "./runtime.ts";
 import { schedulerFor } from "./scheduler.ts";
@@ -90,10 +94,11 @@ export class Workspace {
 
   static async open(runtime: Runtime, environment: Environment, start: string, states = IN_FORCE): Promise<Workspace> {
     const world = new World(environment);
+    for (const home of [environment.home, world.home]) setGitConfig(home, environment.gitConfig);
     const keys = new RepositoryKeys(runtime.stateFolder, world.disk);
     await keys.adoptStored(runtime.storeFile);
     const project = Project.find(world, keys, start);
-    const own = await runtime.loader.project(project.rulesRoot, states);
+    const own = await loadProjectRules(runtime, project, environment.home, states);
     const personal = await runtime.loader.personal(environment.configFolder, states);
     debug("rules loaded", { root: project.root, own: own.constraints.length, personal: personal.constraints.length });
     const team = await runtime.loader.team(environment.configFolder, project.repository, states);
@@ -119,7 +124,7 @@ export class Workspace {
 
   /** For the audit trail. */
   get person(): string {
-    return process.env.USER ?? process.env.USERNAME ?? this.environment.home.split("/").at(-1) ?? "";
+    return this.environment.user ?? attempt(() => userInfo().username) ?? "unknown";
   }
 
   find(id: string): Constraint {
@@ -250,8 +255,8 @@ export class Workspace {
     const project = new Project(this.world, new RepositoryKeys(this.runtime.stateFolder, this.world.disk), root);
     const team = await this.runtime.loader.team(this.environment.configFolder, project.repository, IN_FORCE);
     const organisation = teamJurisdictions(project, team.constraints, false, this.factsFor(undefined));
+    const rules = await loadProjectRules(this.runtime, project, this.environment.home, IN_FORCE);
     if (!project.hasRules) return organisation;
-    const rules = await this.runtime.loader.project(project.rulesRoot, IN_FORCE);
     this.problems.push(...rules.problems);
     return [projectJurisdiction(project, rules, false), ...organisation];
   }

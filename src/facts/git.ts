@@ -3,6 +3,7 @@ import { dirname } from "../core/paths.ts";
 import type { Checkout } from "./checkouts.ts";
 import { attempt, type DiskFacts } from "./disk.ts";
 import type { FetchedFacts } from "./fetched-facts.ts";
+import { gitEnvironment } from "./git-environment.ts";
 
 const TIMEOUT_MS = 8_000;
 
@@ -24,11 +25,10 @@ function changeOf(root: string, entry: string): Change {
   return { path: `${root}/${entry.slice(3).replace(/\/$/, "")}`, states, folder: entry.endsWith("/") };
 }
 
-/** Runs git without changing the repository, and without the caller's `GIT_*` variables, which the daemon can't share. */
+/** Runs git without changing the repository, and with the caller's own settings. */
 export async function runGit(cwd: string, args: string[], home: string, input?: string): Promise<string> {
   const { execFile } = await import("node:child_process");
-  const { PATH, SystemRoot } = process.env;
-  const env = { PATH, SystemRoot, HOME: home, GIT_OPTIONAL_LOCKS: "0", GIT_LITERAL_PATHSPECS: "1", LC_ALL: "C" };
+  const env = gitEnvironment(home);
   return new Promise((resolve, reject) => {
     const child = execFile("git", args, { cwd, env, timeout: TIMEOUT_MS, maxBuffer: 256_000_000 }, (error, stdout) =>
       error ? reject(error) : resolve(stdout),

@@ -14,10 +14,24 @@ export interface RuleSet {
   config: Config;
   configFile?: string;
   directory: string;
+  /** The revision that the rules come from, when the checkout has no rules folder. */
+  revision?: string;
   monitorFile?: string;
   constraints: Constraint[];
   problems: Problem[];
 }
+
+/** A copy of the rules and the config that a commit holds, for a checkout that lacks them. */
+export interface CommittedRules {
+  /** `HEAD`, or a branch. */
+  revision: string;
+  /** The copy, which is laid out like the project. */
+  root: string;
+  /** The rules folder, from the project's root. */
+  directory: string;
+}
+
+type Fallback = CommittedRules & { configOnly: boolean };
 
 type Rules = Pick<RuleSet, "constraints" | "problems">;
 
@@ -65,11 +79,22 @@ export class RuleLoader {
     this.stateFolder = stateFolder;
   }
 
-  async project(root: string, states: readonly State[]): Promise<RuleSet> {
-    const set = await this.config(CONFIG_FILES.map((name) => `${root}/${name}`));
+  /** What is on disk takes precedence over the `fallback`: each key of the config, and each rule by its id. */
+  async project(root: string, states: readonly State[], fallback?: Fallback): Promise<RuleSet> {
+    const configIn = (folder: string) => this.config(CONFIG_FILES.map((name) => `${folder}/${name}`));
+    const set = await configIn(root);
+    if (fallback) {
+      const { config, problems } = await configIn(fallback.root);
+      set.config = { ...config, ...set.config };
+      set.problems.push(...problems);
+    }
     const directory = resolvePath(root, set.config.directory ?? DEFAULT_DIRECTORY);
     const { constraints, problems } = await this.constraints(directory, "project", states);
-    if (set.configFile && set.config.directory && !existsSync(directory)) {
+    const copy = fallback?.configOnly ? undefined : fallback;
+    const committed = copy && (await this.constraints(resolvePath(copy.root, copy.directory), "project", states));
+    const added = committed?.constraints.filter(({ id }) => !constraints.some((each) => each.id === id)) ?? [];
+    set.problems.push(...(committed?.problems ?? []));
+    if (!copy && set.configFile && set.config.directory && !existsSync(directory)) {
       set.problems.push({
         file: set.configFile,
         message: `directory: ${set.config.directory} doesn't exist, so no project rule is loaded.`,
@@ -84,7 +109,8 @@ export class RuleLoader {
     const own = {
       ...set,
       directory,
-      constraints: constraints.concat(harness.constraints),
+      constraints: constraints.concat(added, harness.constraints),
+      revision: copy?.revision,
       problems: [...set.problems, ...problems, ...harness.problems],
     };
     const monitor = await loadMonitor(root, (key) => this.cache(key));

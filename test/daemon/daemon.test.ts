@@ -193,3 +193,29 @@ test.each([
     await verdict("make", { WANTED: "LC_ALL=C" }),
   ]).toEqual(["pass", "pass", "deny"]);
 });
+
+test("git gets each caller's own settings, with and without the daemon", async () => {
+  const { project, hook, daemonOnly, start } = hooked();
+  project.write({ "../xdg/git/config": "[alias]\n  ship = push --force\n" });
+  start();
+  const callers = [
+    [{ XDG_CONFIG_HOME: `${project.top}/xdg` }, "ask"],
+    [{ GIT_CONFIG_GLOBAL: `${project.top}/xdg/git/config` }, "ask"],
+    [{ GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "alias.ship", GIT_CONFIG_VALUE_0: "push --force" }, "ask"],
+    [{}, "pass"],
+  ];
+  for (const [env, verdict] of callers) {
+    const own = await hook(bash("git ship"), { ...env, CONSTRAINT_ENGINE_DAEMON: "off" });
+    expect(verdictOf(own), JSON.stringify(env)).toBe(verdict);
+    await eventually(async () => expect(await daemonOnly(bash("git ship"), env)).toEqual(own));
+  }
+});
+
+test("an override through the daemon is logged under the caller's name", async () => {
+  const { project, daemonOnly, start } = hooked();
+  start();
+  await daemonOnly({ hook_event_name: "UserPromptSubmit", prompt: "ce override pip it is late" }, { USER: "ada" });
+  await eventually(() =>
+    expect(JSON.parse(project.read("output/hooks/blocked.log"))).toMatchObject({ event: "override", by: "ada" }),
+  );
+});

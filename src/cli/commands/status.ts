@@ -41,7 +41,7 @@ function ifAny(heading: string, items: string[], most = items.length): string[] 
 }
 
 function otherParts(result: Status): string[][] {
-  const { drafts, overrides, reviews, suggestions, packs, hosts, directory } = result;
+  const { drafts, overrides, reviews, suggestions, packs, hosts, directory, revision } = result;
   return [
     [`Draft Constraints (${drafts.length}):`, ...drafts.map(({ id }) => `- ${id}: Pending approval`)],
     [
@@ -71,7 +71,9 @@ function otherParts(result: Status): string[][] {
       MOST_ADVICE,
     ),
     [
-      `Rules: ${directory}/active, with drafts in ${directory}/draft`,
+      revision
+        ? `Rules: ${directory}/active in ${revision}, because this checkout has no rules folder`
+        : `Rules: ${directory}/active, with drafts in ${directory}/draft`,
       `Built-in packs: ${Object.entries(packs)
         .map(([pack, rules]) => `${pack} (${rules})`)
         .join(", ")}`,
