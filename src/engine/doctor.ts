@@ -88,13 +88,12 @@ function examine(workspace: Workspace, install: HostInstall, hasWorkers: boolean
     return { ...found, probe: "not run" };
   }
   if (state === "partial" && "missingEvents" in hook) {
-    const missesSkills = hook.missingEvents.includes("PreSkillShellCommand");
-    const consequence = missesSkills
-      ? "A skill's inline commands aren't checked."
-      : "Rules are enforced, but a worker's constraints or a remembered preference may not reach the agent.";
+    const gap = hook.missingEvents.map((event) => install.setup.uncheckedWithout?.[event]).find(Boolean);
+    const consequence =
+      gap ?? "Rules are enforced, but a worker's constraints or a remembered preference may not reach the agent.";
     const message = `The hook in ${file} lacks ${hook.missingEvents.join(", ")}. ${consequence}`;
     findings.unshift({
-      level: hasWorkers || missesSkills ? "problem" : "warning",
+      level: hasWorkers || gap ? "problem" : "warning",
       message,
       fix: `Run: ${initCommand}`,
     });

@@ -89,6 +89,8 @@ export interface Setup {
   limits: { message: string; fix: string }[];
   /** The payload that the host sends before it runs a command. */
   probe(command: string, cwd: string, session: string): Fields;
+  /** For an optional event at which actions are checked, a sentence that says what goes unchecked without it. */
+  uncheckedWithout?: Record<string, string>;
   /** How its past sessions are found and read, for `learn` and `backtest`. */
   transcripts?: Transcripts;
   /** How its command line serves as a model. */

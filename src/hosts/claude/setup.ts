@@ -88,6 +88,7 @@ export const setup: Setup = {
   transcripts,
   modelClient,
   packageFiles,
+  uncheckedWithout: { PreSkillShellCommand: "A skill's inline commands aren't checked." },
   programs: ["claude"],
   // The folder itself may hold just our config.
   signs: ["CLAUDE.md", ...["settings.json", "settings.local.json", "commands", "agents"].map((at) => `.claude/${at}`)],
