@@ -71,8 +71,15 @@ function editFlowList(text: string, start: number, items: Item[], removed: Item[
   return edited.slice(0, open) + (last ? "" : added.join(", ")) + edited.slice(open).replace(/^#/, " #");
 }
 
-/** Edits a list of lines. The comment beside a removed word stays, on a line of its own. */
-function editBlockList(text: string, first: number, items: Item[], removed: Item[], added: string[]): string {
+/** Edits a list of lines. The comment beside a removed word stays, on a line of its own, unless it is a reason. */
+function editBlockList(
+  text: string,
+  first: number,
+  items: Item[],
+  removed: Item[],
+  added: string[],
+  reasons: boolean,
+): string {
   const start = text.lastIndexOf("\n", first - 1) + 1;
   const indent = text.slice(start, first);
   const comments = commentsIn(text);
@@ -81,15 +88,25 @@ function editBlockList(text: string, first: number, items: Item[], removed: Item
     const from = end;
     end = lineEnd(text, item.range[1]);
     if (!removed.includes(item)) return text.slice(from, end).replace(/^\r?\n/, "");
-    return comments.filter(({ offset }) => offset >= from && offset < end).map(({ source }) => indent + source.trim());
+    const to = reasons ? item.range[0] : end;
+    return comments.filter(({ offset }) => offset >= from && offset < to).map(({ source }) => indent + source.trim());
   });
   const isEmpty = removed.length === items.length && added.length === 0;
   const lines = [...kept, ...(isEmpty ? [`${indent}  []`] : added.map((word) => `${indent}- ${word}`))];
   return text.slice(0, start) + lines.join(text.includes("\r\n") ? "\r\n" : "\n") + text.slice(end);
 }
 
-/** Sets a key to a list of words, and keeps every comment. */
-export function setYamlList(text: string, path: string[], words: readonly string[], file: string): string {
+/**
+ * Sets a key to a list of words, and keeps every comment. With `reasons`, the comment on a word's own line says why the
+ * word is listed, and so is removed with it.
+ */
+export function setYamlList(
+  text: string,
+  path: string[],
+  words: readonly string[],
+  file: string,
+  { reasons = false } = {},
+): string {
   const old = path.reduce<unknown>(
     (node, name) => (isMap(node) ? node.items.find(({ key }) => String(key).toLowerCase() === name)?.value : undefined),
     parseDocument(text).contents,
@@ -99,7 +116,9 @@ export function setYamlList(text: string, path: string[], words: readonly string
   const items = old.items.filter((item): item is Item => isScalar(item));
   const removed = items.filter(({ value }) => !words.includes(String(value)));
   const added = words.filter((word) => !items.some(({ value }) => String(value) === word)).map(asScalar);
-  return (old.flow ? editFlowList : editBlockList)(text, old.range[0], items, removed, added);
+  return old.flow
+    ? editFlowList(text, old.range[0], items, removed, added)
+    : editBlockList(text, old.range[0], items, removed, added, reasons);
 }
 
 /** Sets keys in a rule file's front matter, which is added if there is none. */

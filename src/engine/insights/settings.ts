@@ -143,7 +143,7 @@ export async function toggle(workspace: Workspace, wanted: string, enabled: bool
     await edit(workspace, { ...entry, file }, (text) => {
       refuse(parseConfig(text, shortPath(workspace, file)).problems);
       const others = disabledIn(text).filter((each) => each !== id);
-      return setYamlList(text, ["disable"], enabled ? others : [...others, id], file);
+      return setYamlList(text, ["disable"], enabled ? others : [...others, id], file, { reasons: true });
     });
   return id;
 }
