@@ -172,6 +172,20 @@ describe.each(["codex", "gemini", "copilot", "opencode"])("%s", (host) => {
   });
 });
 
+describe("OpenClaw's owner", () => {
+  requireClient("openclaw");
+
+  test("can override a rule from the command line, and the agent is told", async () => {
+    const project = await guardedProject("openclaw", "--host openclaw");
+    const calls = { it: AGENTS.openclaw.shell("touch deployed") };
+
+    const run = await runAgent(AGENTS.openclaw, project, calls, { prompt: "ce override deploy the release is late" });
+
+    expect(project.has("deployed")).toBe(true);
+    expect(run.told.it).toContain("the release is late");
+  });
+});
+
 describe("Codex's approval of the hooks", () => {
   requireClient("codex");
 
