@@ -3,7 +3,7 @@ import { build } from "esbuild";
 /** The dashboard's page, as files that need only to be served. */
 export function buildApp() {
   return build({
-    entryPoints: ["src/web/app/app.tsx", "src/web/app/index.html", "src/web/app/icon.svg"],
+    entryPoints: ["src/apps/web/app/app.tsx", "src/apps/web/app/index.html", "src/apps/web/app/icon.svg"],
     outdir: "dist/app",
     loader: { ".html": "copy", ".svg": "copy" },
     bundle: true,

@@ -6,8 +6,8 @@ import { createHash } from "node:crypto";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
-import { CALLER_VARIABLES } from "../src/engine/environment.ts";
 import { loadSetups } from "../src/hosts/index.ts";
+import { CALLER_VARIABLES } from "../src/project/environment.ts";
 import { buildApp } from "./app.ts";
 import { generateGrammar } from "./grammar.ts";
 import { thirdPartyLicences } from "./licences.ts";
@@ -88,12 +88,12 @@ const MAIN: BuildOptions = {
 
 writeFileSync("src/shell/grammar/table.generated.json", JSON.stringify(await generateGrammar()));
 const skills = readdirSync("skills").map((name) => [name, readFileSync(`skills/${name}/SKILL.md`, "utf8")]);
-writeFileSync("src/engine/skills.generated.json", JSON.stringify(Object.fromEntries(skills)));
+writeFileSync("src/setup/skills.generated.json", JSON.stringify(Object.fromEntries(skills)));
 writeFileSync("src/hosts/plugins.generated.json", JSON.stringify(await bundlePlugins()));
 // The guard is made from the commands, whose code imports the generated files. So the packs are empty until then.
-writeFileSync("src/rules/packs.generated.json", "[]");
+writeFileSync("src/rules/load/packs.generated.json", "[]");
 const { compilePacks } = await import("./packs.ts");
-writeFileSync("src/rules/packs.generated.json", JSON.stringify(compilePacks()));
+writeFileSync("src/rules/load/packs.generated.json", JSON.stringify(compilePacks()));
 mkdirSync("schema", { recursive: true });
 for (const [name, text] of jsonSchemas()) writeFileSync(`schema/${name}`, text);
 
@@ -113,7 +113,7 @@ const built = await Promise.all([
     ),
   ),
   build(options("src/model/sdk.ts", id, { outfile: "dist/vendor/ai-sdk.cjs", ...EVALUATED })),
-  build(options("src/main.ts", id, MAIN)),
+  build(options("src/apps/main.ts", id, MAIN)),
   ...BUNDLES.map((file) =>
     build(
       options(`src/${file}`, id, {
@@ -125,7 +125,7 @@ const built = await Promise.all([
   ),
   buildApp(),
   build(
-    options("src/launcher.ts", id, {
+    options("src/apps/launcher.ts", id, {
       outfile: "dist/constraints.cjs",
       minify: true,
       supported: { "dynamic-import": false },
@@ -133,7 +133,7 @@ const built = await Promise.all([
     }),
   ),
   build(
-    options("src/engine/index.ts", id, {
+    options("src/api/index.ts", id, {
       outdir: "dist/library",
       format: "esm",
       splitting: true,
@@ -150,7 +150,7 @@ for (const [file, text] of setups.flatMap((setup) => Object.entries(setup.packag
 }
 chmodSync("dist/constraints.cjs", 0o755);
 const variables = CALLER_VARIABLES.map((name) => `"$${name}"`).join(" ");
-const client = readFileSync("src/daemon/constraints-hook", "utf8")
+const client = readFileSync("src/apps/daemon/constraints-hook", "utf8")
   .replace("@BUILD@", id)
   .replace("@VARIABLES@", variables)
   .replace("@FAILURE_REPLIES@", () => setups.flatMap(({ failureReplies = [] }) => failureReplies).join("\n  "));

@@ -1,14 +1,14 @@
 import { readdirSync } from "node:fs";
 import { parse } from "yaml";
 import * as z from "zod";
-import { personPatterns } from "../src/cli/person-commands.ts";
-import { commandTree } from "../src/cli/program.ts";
-import { PACKS } from "../src/core/config.ts";
-import { type Constraint, describeProblem } from "../src/core/constraint.ts";
-import { Engine } from "../src/engine/engine.ts";
-import { parseConstraint } from "../src/formats/constraint.ts";
-import { readText } from "../src/formats/files.ts";
+import { Engine } from "../src/api/engine.ts";
+import { personPatterns } from "../src/apps/cli/person-commands.ts";
+import { commandTree } from "../src/apps/cli/program.ts";
+import { PACKS } from "../src/core/rule/config.ts";
+import { type Constraint, describeProblem } from "../src/core/rule/constraint.ts";
+import { readText } from "../src/files/text.ts";
 import { HOSTS, loadSetups } from "../src/hosts/index.ts";
+import { parseConstraint } from "../src/rules/format/constraint.ts";
 
 const PROGRAM = "constraints|ce|constraint-engine|constraints.cjs";
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { configSchema } from "../src/formats/config.ts";
-import { frontMatter } from "../src/formats/constraint-schema.ts";
-import { historySchema } from "../src/formats/history-schema.ts";
+import { historySchema } from "../src/features/invariants/history-schema.ts";
+import { configSchema } from "../src/rules/format/config.ts";
+import { frontMatter } from "../src/rules/format/constraint-schema.ts";
 
 const SCHEMAS = {
   constraint: { schema: frontMatter, title: "The front matter of a constraint" },

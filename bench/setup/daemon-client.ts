@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { connect } from "node:net";
-import { CALLER_VARIABLES } from "../../src/engine/environment.ts";
+import { CALLER_VARIABLES } from "../../src/project/environment.ts";
 import type { Daemon } from "./daemon.ts";
 import type { Sandbox } from "./sandbox.ts";
 

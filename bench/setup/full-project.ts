@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { formatMemberships } from "../../src/formats/memberships.ts";
+import { formatMemberships } from "../../src/rules/team/memberships-file.ts";
 import { count } from "../row.ts";
 import { projectRules } from "../rules/project.ts";
 import { commitAll, settleIndex } from "./checkout.ts";

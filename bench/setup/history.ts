@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { DAY } from "../../src/core/time.ts";
-import { stateFolderOf } from "../../src/engine/own-folders.ts";
+import { stateFolderOf } from "../../src/project/own-folders.ts";
 import { Store } from "../../src/store/store.ts";
 import type { Sandbox } from "./sandbox.ts";
 

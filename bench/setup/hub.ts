@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import type { SharedEvent } from "../../src/engine/team/protocol.ts";
+import type { SharedEvent } from "../../src/features/team/protocol.ts";
 import { constraints } from "./sandbox.ts";
 
 export interface HubProcess {

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { createEngine, type Engine } from "../../src/engine/index.ts";
+import { createEngine, type Engine } from "../../src/api/index.ts";
 import { parseLines } from "./data.ts";
 import { isInside, put, type Sandbox } from "./sandbox.ts";
 

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
-import { escapeRegex } from "../../src/core/regex.ts";
+import { escapeRegex } from "../../src/core/match/regex.ts";
 import type { RealCommand } from "./data.ts";
 import { isInside, type Sandbox } from "./sandbox.ts";
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { splitPattern } from "../../src/core/run-pattern.ts";
+import { splitPattern } from "../../src/core/match/run-pattern.ts";
 import type { FullProject } from "../setup/full-project.ts";
 import { type Argv, constraints, put, run } from "../setup/sandbox.ts";
 import { timeInterleaved } from "../setup/timing.ts";

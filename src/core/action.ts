@@ -1,4 +1,4 @@
-import type { TextSearch } from "./text-search.ts";
+import type { TextSearch } from "./match/text-search.ts";
 
 /** One replacement in a file, as an editing tool or `sed` gives it. */
 export interface Replacement {

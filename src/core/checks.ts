@@ -1,7 +1,7 @@
-import type { Constraint } from "./constraint.ts";
-import type { Context } from "./context.ts";
-import type { Match } from "./match.ts";
-import type { Found } from "./regex.ts";
+import type { Context } from "./match/context.ts";
+import type { Match } from "./match/match.ts";
+import type { Found } from "./match/regex.ts";
+import type { Constraint } from "./rule/constraint.ts";
 
 export interface Opinion {
   ok: boolean;

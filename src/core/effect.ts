@@ -1,5 +1,5 @@
 import type { Replacement } from "./action.ts";
-import type { LineTest, TextSearch } from "./text-search.ts";
+import type { LineTest, TextSearch } from "./match/text-search.ts";
 
 export interface Option {
   /** Every spelling of the option, dashes included. */

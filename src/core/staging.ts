@@ -1,14 +1,14 @@
-import { earlier, isGit, pathspecs } from "./changes.ts";
-import type { Context } from "./context.ts";
 import { type Effect, type FileEffect, hasOption, isFileEffect, type RunEffect } from "./effect.ts";
+import { earlier, isGit, pathspecs } from "./evidence/changes.ts";
 import type { Facts } from "./facts.ts";
-import { ignorePatterns, matchesGlobs } from "./glob.ts";
+import type { Context } from "./match/context.ts";
+import { ignorePatterns, matchesGlobs } from "./match/glob.ts";
+import { versionsIn } from "./match/text-match.ts";
+import { hasWildcard } from "./match/wildcard.ts";
 import { memo } from "./memo.ts";
 import { ancestors, basename, dirname, isWithin, resolvePath } from "./paths.ts";
 import { isRegenerable } from "./regenerable.ts";
 import type { FileStatus } from "./repository.ts";
-import { versionsIn } from "./text-match.ts";
-import { hasWildcard } from "./wildcard.ts";
 
 const MOST_TEXT = 2_000_000;
 

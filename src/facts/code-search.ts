@@ -1,6 +1,6 @@
-import { Unreadable } from "../core/history.ts";
+import { Unreadable } from "../core/evidence/history.ts";
+import type { Found } from "../core/match/regex.ts";
 import { cached } from "../core/memo.ts";
-import type { Found } from "../core/regex.ts";
 import { FetchedFacts } from "./fetched-facts.ts";
 
 const MOST_LENGTH = 2_000_000;

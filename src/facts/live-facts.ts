@@ -3,14 +3,14 @@ import type { Entry, Facts, Listing } from "../core/facts.ts";
 import { cached } from "../core/memo.ts";
 import { isWithin, resolvePath } from "../core/paths.ts";
 import type { FileQuery, FoundFiles, Repository } from "../core/repository.ts";
-import { Checkouts } from "./checkouts.ts";
 import { DiskFacts } from "./disk.ts";
 import { FetchedFacts } from "./fetched-facts.ts";
 import { findFiles } from "./find-files.ts";
 import { listContents, listFirstContents } from "./folder-contents.ts";
-import { type Change, GitFacts } from "./git.ts";
+import { Checkouts } from "./git/checkouts.ts";
+import { type Change, GitFacts } from "./git/git.ts";
+import { LiveRepository } from "./git/repository.ts";
 import { OutputFolders } from "./output-folders.ts";
-import { LiveRepository } from "./repository.ts";
 import type { SessionFiles } from "./session-files.ts";
 import { type Sources, Unsaved } from "./unsaved.ts";
 

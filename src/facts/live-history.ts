@@ -1,14 +1,14 @@
-import type { Condition } from "../core/constraint.ts";
 import type { RunEffect } from "../core/effect.ts";
-import type { NamedEvent, NamedQuery } from "../core/event-subjects.ts";
-import type { EventKind } from "../core/events.ts";
-import { type History, HistoryUnreadable, type RunRecord, type Snapshot } from "../core/history.ts";
+import type { NamedEvent, NamedQuery } from "../core/events/event-subjects.ts";
+import type { EventKind } from "../core/events/events.ts";
+import { didKey } from "../core/evidence/expected-runs.ts";
+import { type History, HistoryUnreadable, type RunRecord, type Snapshot } from "../core/evidence/history.ts";
 import { cached } from "../core/memo.ts";
 import { isWithin, join, within } from "../core/paths.ts";
-import { didKey } from "../core/prospects.ts";
+import type { Condition } from "../core/rule/constraint.ts";
 import { FetchedFacts } from "./fetched-facts.ts";
-import type { Fingerprints, WorkingState } from "./fingerprint.ts";
-import { runGit } from "./git.ts";
+import type { Fingerprints, WorkingState } from "./git/fingerprint.ts";
+import { runGit } from "./git/git.ts";
 import type { World } from "./live-facts.ts";
 
 /** More runs than this ago, evidence is no longer looked for. */
@@ -191,6 +191,6 @@ export class LiveHistory implements History {
   }
 
   private async fingerprints(): Promise<Fingerprints> {
-    return new (await import("./fingerprint.ts")).Fingerprints(this.from.world.home, this.from.isOurs);
+    return new (await import("./git/fingerprint.ts")).Fingerprints(this.from.world.home, this.from.isOurs);
   }
 }

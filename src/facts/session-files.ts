@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
-import type { StoredEvent } from "../core/events.ts";
+import type { StoredEvent } from "../core/events/events.ts";
 import { ancestors } from "../core/paths.ts";
-import { redact } from "../core/redact.ts";
+import { redact } from "../core/secrets/redact.ts";
 
 /** The file system's clock runs a little behind the process's. */
 const SLACK_MS = 20;

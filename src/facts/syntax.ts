@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import python from "@ast-grep/lang-python";
 import { Lang, parseAsync, registerDynamicLanguage } from "@ast-grep/napi";
-import type { Found } from "../core/regex.ts";
+import type { Found } from "../core/match/regex.ts";
 import { attempt } from "./disk.ts";
 
 const LANGUAGES: Record<string, string> = {

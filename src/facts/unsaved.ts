@@ -1,13 +1,13 @@
 import type { FileState, Loss } from "../core/effect.ts";
 import type { Entry, Facts } from "../core/facts.ts";
-import { isSelected } from "../core/file-match.ts";
+import { isSelected } from "../core/match/file-match.ts";
+import { hasWildcard, wildcard } from "../core/match/wildcard.ts";
 import { memo } from "../core/memo.ts";
 import { ancestors, dirname, isWithin, within } from "../core/paths.ts";
 import { isRegenerable } from "../core/regenerable.ts";
-import { hasWildcard, wildcard } from "../core/wildcard.ts";
-import type { Checkouts } from "./checkouts.ts";
 import type { DiskFacts } from "./disk.ts";
-import type { Change, GitFacts } from "./git.ts";
+import type { Checkouts } from "./git/checkouts.ts";
+import type { Change, GitFacts } from "./git/git.ts";
 import type { SessionFiles } from "./session-files.ts";
 
 export interface Sources {

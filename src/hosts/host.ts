@@ -1,5 +1,5 @@
 import type { Action, Caller } from "../core/action.ts";
-import type { Verdict } from "../core/decide.ts";
+import type { Verdict } from "../core/verdict/decide.ts";
 import type { Fields } from "./payload.ts";
 
 /** How a call ended. For a shell command, `ok` must mean that the line's exit status was 0. */

@@ -1,7 +1,7 @@
 import type { Action, FileChange, Reading, Replacement } from "../core/action.ts";
+import { escapeRegex } from "../core/match/regex.ts";
+import { globsOfType, portablePattern, RIPGREP_IGNORE_FILES, type TextSearch } from "../core/match/text-search.ts";
 import { changesIn } from "../core/patch.ts";
-import { escapeRegex } from "../core/regex.ts";
-import { globsOfType, portablePattern, RIPGREP_IGNORE_FILES, type TextSearch } from "../core/text-search.ts";
 import type { Outcome, ToolCall } from "./host.ts";
 import { type Fields, fieldsOf, lookUp, optional, required } from "./payload.ts";
 

@@ -1,6 +1,6 @@
 import type { Analysis } from "../core/effect.ts";
 import type { Facts } from "../core/facts.ts";
-import { withoutForgedHoles } from "./holes.ts";
+import { withoutForgedHoles } from "./expansion/holes.ts";
 import { invoke } from "./invoke.ts";
 import { checkLength, LIMITS, PastLimit } from "./limits.ts";
 import { Line, type Runner } from "./line.ts";

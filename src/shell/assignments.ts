@@ -1,9 +1,9 @@
 import type { Assignment, Word } from "unbash";
-import { Arithmetic, REFERENCE } from "./arithmetic.ts";
-import type { Expander } from "./expand.ts";
+import { Arithmetic, REFERENCE } from "./expansion/arithmetic.ts";
+import type { Expander } from "./expansion/expand.ts";
+import { element, isAssociative, nextIndex, type Variable, withElements } from "./expansion/variable.ts";
 import { checkLength } from "./limits.ts";
 import type { Scope } from "./scope.ts";
-import { element, isAssociative, nextIndex, type Variable, withElements } from "./variable.ts";
 
 /** Sets `name` or `name[subscript]` to a text. */
 export function assignText(scope: Scope, target: string, text: string | undefined, append = false): void {

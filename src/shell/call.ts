@@ -1,7 +1,7 @@
 import type { Form, Option, RunEffect } from "../core/effect.ts";
+import type { Target } from "./expansion/holes.ts";
 import { Files } from "./files.ts";
 import type { Arguments } from "./grammar/arguments.ts";
-import type { Target } from "./holes.ts";
 import type { Line } from "./line.ts";
 import { endProcess } from "./merging.ts";
 import type { Output, Scope } from "./scope.ts";

@@ -1,9 +1,9 @@
 import type { Replacement } from "../core/action.ts";
 import type { Facts } from "../core/facts.ts";
-import { isSelected } from "../core/file-match.ts";
+import { isSelected } from "../core/match/file-match.ts";
+import { applied } from "../core/match/text-match.ts";
 import { ancestors, basename, dirname, isWithin } from "../core/paths.ts";
-import { applied } from "../core/text-match.ts";
-import { type Target, withoutForgedHoles } from "./holes.ts";
+import { type Target, withoutForgedHoles } from "./expansion/holes.ts";
 import { LIMITS } from "./limits.ts";
 import type { LineState } from "./line-state.ts";
 

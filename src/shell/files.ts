@@ -1,8 +1,8 @@
 import type { FileEffect, Loss, RunEffect, TextChange } from "../core/effect.ts";
-import { isSelected } from "../core/file-match.ts";
+import { isSelected } from "../core/match/file-match.ts";
+import type { TextSearch } from "../core/match/text-search.ts";
 import { basename, dirname, isWithin, join } from "../core/paths.ts";
-import type { TextSearch } from "../core/text-search.ts";
-import { ANY_FILE, isKnown, type Target } from "./holes.ts";
+import { ANY_FILE, isKnown, type Target } from "./expansion/holes.ts";
 import { LIMITS } from "./limits.ts";
 import type { Line } from "./line.ts";
 import type { Scope } from "./scope.ts";

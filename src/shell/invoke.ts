@@ -1,11 +1,11 @@
 import type { Form, RunEffect } from "../core/effect.ts";
+import { programName } from "../core/match/run-pattern.ts";
 import { memoText } from "../core/memo.ts";
-import { programName } from "../core/run-pattern.ts";
 import { Call } from "./call.ts";
+import { isKnown } from "./expansion/holes.ts";
 import { addLosses } from "./files.ts";
 import { type Arguments, parseArguments } from "./grammar/arguments.ts";
 import { grammarOf } from "./grammar/grammar.ts";
-import { isKnown } from "./holes.ts";
 import type { Line } from "./line.ts";
 import { PROGRAMS } from "./programs/index.ts";
 import { runScriptFile, scriptOnPath } from "./programs/interpreters.ts";

@@ -1,6 +1,6 @@
 import type { Unresolved } from "../core/effect.ts";
 import type { Facts } from "../core/facts.ts";
-import type { Holes } from "./holes.ts";
+import type { Holes } from "./expansion/holes.ts";
 
 /** The part of a line's analysis that its simulated disk and inputs use. */
 export interface LineState {

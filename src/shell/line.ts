@@ -3,7 +3,7 @@ import { placeOf } from "../core/effect.ts";
 import type { Facts } from "../core/facts.ts";
 import { isAbsolute, resolvePath } from "../core/paths.ts";
 import { Disk } from "./disk.ts";
-import { Holes, isKnown, knownPrefix, type Target } from "./holes.ts";
+import { Holes, isKnown, knownPrefix, type Target } from "./expansion/holes.ts";
 import { Inputs } from "./inputs.ts";
 import { LIMITS, PastLimit } from "./limits.ts";
 import type { Output, Scope } from "./scope.ts";

@@ -1,5 +1,5 @@
 import type { ArithmeticFor, CompoundList, For, Select, While } from "unbash";
-import { isKnown } from "./holes.ts";
+import { isKnown } from "./expansion/holes.ts";
 import { LIMITS } from "./limits.ts";
 import type { Line } from "./line.ts";
 import { join, mayHaveLeftAt } from "./merging.ts";

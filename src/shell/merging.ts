@@ -1,7 +1,7 @@
+import { sameList, sameValue, type Variable } from "./expansion/variable.ts";
 import type { Scope } from "./scope.ts";
 import type { Status } from "./success.ts";
 import { eitherStatus, regardless } from "./success.ts";
-import { sameList, sameValue, type Variable } from "./variable.ts";
 
 const CARRIED = [
   "cwd",

@@ -1,5 +1,5 @@
 import type { Redirect, Redirection } from "unbash";
-import type { Expander } from "./expand.ts";
+import type { Expander } from "./expansion/expand.ts";
 import { descriptorOf, Files, type Place } from "./files.ts";
 import type { Line } from "./line.ts";
 import { type Channel, joined, type Output, type Scope, SILENT } from "./scope.ts";

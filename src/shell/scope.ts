@@ -1,8 +1,8 @@
 import type { Function as FunctionNode } from "unbash";
 import type { RunEffect } from "../core/effect.ts";
+import { sameValue, stored, type Variable } from "./expansion/variable.ts";
 import { checkLength } from "./limits.ts";
 import { knowing, regardless, type Status } from "./success.ts";
-import { sameValue, stored, type Variable } from "./variable.ts";
 
 /** What a command prints, worked out only if something reads it. */
 export type Output = () => string;

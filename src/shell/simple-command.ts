@@ -1,6 +1,6 @@
 import type { Assignment, Command } from "unbash";
 import { assign } from "./assignments.ts";
-import type { Expander } from "./expand.ts";
+import type { Expander } from "./expansion/expand.ts";
 import { invoke } from "./invoke.ts";
 import { LIMITS } from "./limits.ts";
 import type { Line } from "./line.ts";

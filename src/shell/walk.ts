@@ -2,7 +2,7 @@ import type { Case, CompoundList, If, ParsedScript, Pipeline, PipelineNode, Redi
 import { parse } from "unbash";
 import type { RunEffect } from "../core/effect.ts";
 import { andOr, isNegated } from "./and-or.ts";
-import { Expander } from "./expand.ts";
+import { Expander } from "./expansion/expand.ts";
 import { checkLength, LIMITS, PastLimit } from "./limits.ts";
 import type { Line } from "./line.ts";
 import { Loops } from "./loops.ts";

@@ -1,5 +1,5 @@
 import type { CompoundList, PipelineNode } from "unbash";
-import type { Expander } from "./expand.ts";
+import type { Expander } from "./expansion/expand.ts";
 import type { Output, Scope } from "./scope.ts";
 
 /** What a loop, a list or a command needs in order to analyse the commands inside it. */

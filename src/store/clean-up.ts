@@ -1,5 +1,5 @@
-import type { StoredEvent } from "../core/events.ts";
-import { cleanEvent, KINDS_WITH_TEXT } from "../core/stored-text.ts";
+import type { StoredEvent } from "../core/events/events.ts";
+import { cleanEvent, KINDS_WITH_TEXT } from "../core/events/stored-text.ts";
 import { Store } from "./store.ts";
 
 const BATCH = 500;

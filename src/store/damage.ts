@@ -1,7 +1,7 @@
 import { existsSync, linkSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import Database from "libsql";
-import { RETENTION } from "../core/events.ts";
-import { migrate } from "./migrations.ts";
+import { RETENTION } from "../core/events/events.ts";
+import { migrate } from "./migrations/index.ts";
 
 const EXPIRING = Object.keys(RETENTION).map((kind) => `'${kind}'`);
 const COLUMNS = "id, time, repository, kind, session, rule, data";

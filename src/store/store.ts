@@ -1,15 +1,15 @@
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import Database from "libsql";
-import type { BreakerStep } from "../core/breaker.ts";
-import { type LevelCount, levelOf } from "../core/compliance.ts";
-import { type EventKind, type EventQuery, type NewEvent, RETENTION, type StoredEvent } from "../core/events.ts";
+import { type EventKind, type EventQuery, type NewEvent, RETENTION, type StoredEvent } from "../core/events/events.ts";
 import { cached } from "../core/memo.ts";
+import { type LevelCount, levelOf } from "../core/rule/compliance.ts";
 import { DAY } from "../core/time.ts";
-import type { Violation } from "../core/violation.ts";
+import type { BreakerStep } from "../core/verdict/breaker.ts";
+import type { Violation } from "../core/verdict/violation.ts";
 import { checkpointIfDue, emptyLog, MANUAL_CHECKPOINTS } from "./checkpoint.ts";
 import { inodeOf, isDamage, moveAside, replaceDamaged } from "./damage.ts";
-import { migrate } from "./migrations.ts";
+import { migrate } from "./migrations/index.ts";
 
 /** Binding any other type aborts the process inside libsql. */
 export type Bindable = string | number | null;

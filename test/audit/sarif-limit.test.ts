@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { sarifOf } from "../../src/cli/audit/sarif.ts";
+import { sarifOf } from "../../src/apps/cli/audit/sarif.ts";
 
 const broken = (id, count, blocking) => ({
   constraint_id: id,

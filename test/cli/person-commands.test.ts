@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { expect, test } from "vitest";
-import { define } from "../../src/cli/command.ts";
-import { personPatterns } from "../../src/cli/person-commands.ts";
+import { define } from "../../src/apps/cli/command.ts";
+import { personPatterns } from "../../src/apps/cli/person-commands.ts";
 import { scratch } from "../support/scratch.ts";
 
 test("the guard's patterns follow what each command declares", () => {

@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { createEngine } from "../../src/engine/index.ts";
-import { routesOf } from "../../src/web/api.ts";
-import { localBackend } from "../../src/web/local.ts";
-import { envelope } from "../../src/web/openapi.ts";
+import { createEngine } from "../../src/api/index.ts";
+import { routesOf } from "../../src/apps/web/api.ts";
+import { localBackend } from "../../src/apps/web/local.ts";
+import { envelope } from "../../src/apps/web/openapi.ts";
 import { scratch } from "../support/scratch.ts";
 import { busyProject } from "./busy.ts";
 import { dashboardIn } from "./support.ts";

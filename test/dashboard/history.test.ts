@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { marked } from "../../src/core/marks.ts";
 import { DAY } from "../../src/core/time.ts";
-import { localInsight } from "../../src/store/insights/local.ts";
+import { marked } from "../../src/features/insights/marks.ts";
+import { localInsight } from "../../src/features/insights/store/local.ts";
 import { Store } from "../../src/store/store.ts";
 import { agentIn } from "../support/agent.ts";
 import { scratch } from "../support/scratch.ts";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Command } from "commander";
 import { describe, expect, test } from "vitest";
-import { GROUPS } from "../../src/cli/commands/index.ts";
+import { GROUPS } from "../../src/apps/cli/commands/index.ts";
 import { PAGES, ROOT, tokensOf } from "./pages.ts";
 
 const program = new Command("constraints").enablePositionalOptions().version("0");

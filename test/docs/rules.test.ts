@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { faultsOf } from "../../src/engine/drafting/verify.ts";
-import { runExamples } from "../../src/engine/examples.ts";
-import { parseConstraint } from "../../src/formats/constraint.ts";
+import { runExamples } from "../../src/enforce/examples.ts";
+import { faultsOf } from "../../src/features/drafting/testing/verify.ts";
+import { parseConstraint } from "../../src/rules/format/constraint.ts";
 import { PAGES, rulesOf } from "./pages.ts";
 
 const COOKBOOK = "docs/cookbook.md";

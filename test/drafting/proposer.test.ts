@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { faultsOf } from "../../src/engine/drafting/verify.ts";
-import { stopsExample } from "../../src/engine/examples.ts";
-import { parseConstraint } from "../../src/formats/constraint.ts";
-import { constraintText } from "../../src/formats/constraint-text.ts";
-import { constraintOf, logicOf } from "../../src/learn/proposal.ts";
-import { readInstruction } from "../../src/learn/propose/index.ts";
+import { stopsExample } from "../../src/enforce/examples.ts";
+import { constraintOf, logicOf } from "../../src/features/drafting/proposal.ts";
+import { readInstruction } from "../../src/features/drafting/propose/index.ts";
+import { faultsOf } from "../../src/features/drafting/testing/verify.ts";
+import { parseConstraint } from "../../src/rules/format/constraint.ts";
+import { constraintText } from "../../src/rules/format/constraint-text.ts";
 
 const here = { folder: "", exists: () => false, commandsFor: (role) => [`npm run ${role}`], equivalentsOf: () => [] };
 const read = (text, more = {}) => readInstruction(text, { ...here, ...more });

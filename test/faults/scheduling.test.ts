@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { evaluate } from "../../src/engine/evaluate.ts";
-import { daemonScheduler, singleCallerScheduler } from "../../src/engine/scheduler.ts";
-import { OutOfTime } from "../../src/engine/time-limit.ts";
+import { evaluate } from "../../src/enforce/evaluate.ts";
+import { daemonScheduler, singleCallerScheduler } from "../../src/enforce/scheduler.ts";
+import { OutOfTime } from "../../src/enforce/time-limit.ts";
+import { IMAGINED_ROOT, ImaginedFacts } from "../../src/facts/example/facts.ts";
 import { FetchedFacts } from "../../src/facts/fetched-facts.ts";
-import { IMAGINED_ROOT, ImaginedFacts } from "../../src/facts/imagined-facts.ts";
 import { constraint } from "../shell/support/tables.ts";
 
 const constraints = [

@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import Database from "libsql";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { createEngine } from "../../src/engine/index.ts";
-import { MIGRATIONS } from "../../src/store/migrations.ts";
+import { createEngine } from "../../src/api/index.ts";
+import { MIGRATIONS } from "../../src/store/migrations/index.ts";
 import { agentIn } from "../support/agent.ts";
 import { scratch } from "../support/scratch.ts";
 import { checkOut } from "./stored/checkout.mjs";

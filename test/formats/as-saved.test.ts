@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { portOf } from "../../src/engine/serving/ports.ts";
-import { parseConstraint } from "../../src/formats/constraint.ts";
-import { parseHarness } from "../../src/formats/harness/read.ts";
-import { parseInstructions } from "../../src/formats/instructions.ts";
-import { parseLearnings } from "../../src/formats/learnings.ts";
-import { parseMonitor } from "../../src/formats/monitor.ts";
+import { portOf } from "../../src/apps/http/ports.ts";
+import { parseInstructions } from "../../src/features/drafting/import/instructions.ts";
+import { parseLearnings } from "../../src/features/learning/learnings-format.ts";
+import { parseConstraint } from "../../src/rules/format/constraint.ts";
+import { parseHarness } from "../../src/rules/harness/read.ts";
+import { parseMonitor } from "../../src/rules/monitor/read.ts";
 import { agentIn } from "../support/agent.ts";
 import { ruleText, scratch } from "../support/scratch.ts";
 

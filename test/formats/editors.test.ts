@@ -2,10 +2,10 @@ import fc from "fast-check";
 import { parse as parseJson } from "jsonc-parser";
 import { expect, test } from "vitest";
 import { parse as parseYaml, stringify } from "yaml";
-import { JsonText } from "../../src/formats/json-edit.ts";
-import { mergeRules } from "../../src/formats/monitor-edit.ts";
-import { formatWorker, parseWorker } from "../../src/formats/worker.ts";
-import { setFrontMatter, setYamlList, setYamlValue } from "../../src/formats/yaml-edit.ts";
+import { formatWorker, parseWorker } from "../../src/features/memory/workers/format.ts";
+import { JsonText } from "../../src/files/json-edit.ts";
+import { setFrontMatter, setYamlList, setYamlValue } from "../../src/files/yaml-edit.ts";
+import { mergeRules } from "../../src/rules/monitor/edit.ts";
 import { holds } from "./support.ts";
 
 const key = fc.constantFrom("a", "b", "c");

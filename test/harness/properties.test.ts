@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseHarness } from "../../src/formats/harness/read.ts";
-import { toolText } from "../../src/formats/harness/tool.ts";
-import { addConstraint, setFields, setStatus, statusValue } from "../../src/formats/harness/write.ts";
+import { parseHarness } from "../../src/rules/harness/read.ts";
+import { toolText } from "../../src/rules/harness/tool.ts";
+import { addConstraint, setFields, setStatus, statusValue } from "../../src/rules/harness/write.ts";
 import { entry } from "./support.ts";
 
 const SETTINGS = { seed: 5, numRuns: 300 };

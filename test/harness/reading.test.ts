@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { parseHarness } from "../../src/formats/harness/read.ts";
-import { toolOf } from "../../src/formats/harness/tool.ts";
+import { parseHarness } from "../../src/rules/harness/read.ts";
+import { toolOf } from "../../src/rules/harness/tool.ts";
 import { entry, harness, SAMPLE } from "./support.ts";
 
 const read = (text) => parseHarness(text, "HARNESS.md");

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { InputError } from "../../src/core/errors.ts";
-import { parseHistory } from "../../src/formats/history.ts";
+import { parseHistory } from "../../src/features/invariants/history-format.ts";
 import { lines, read } from "./support.ts";
 
 const points = [540, 600].map((time) => ({ time, state: { objects: { a: { n: time } }, task_statuses: {} } }));

@@ -1,6 +1,6 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { guardingInvariants } from "../../src/engine/invariants/files.ts";
+import { guardingInvariants } from "../../src/project/guard/invariant-files.ts";
 import { agentIn } from "../support/agent.ts";
 import { ruleText, scratch } from "../support/scratch.ts";
 

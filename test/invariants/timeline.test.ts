@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { minutesOf, showTime } from "../../src/core/timeline/minutes.ts";
-import { Sessions } from "../../src/core/timeline/session.ts";
-import { parseHistory } from "../../src/formats/history.ts";
+import { parseHistory } from "../../src/features/invariants/history-format.ts";
+import { minutesOf, showTime } from "../../src/features/invariants/timeline/minutes.ts";
+import { Sessions } from "../../src/features/invariants/timeline/session.ts";
 import { lines } from "./support.ts";
 
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);

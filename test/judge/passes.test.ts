@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { createEngine } from "../../src/engine/index.ts";
+import { createEngine } from "../../src/api/index.ts";
 import { runTool } from "../../src/facts/tool.ts";
 import { agentIn } from "../support/agent.ts";
 import { DIST, ruleText } from "../support/scratch.ts";

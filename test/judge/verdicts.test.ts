@@ -1,10 +1,10 @@
 import { renameSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { check } from "../../src/engine/check.ts";
-import { environmentOf } from "../../src/engine/environment.ts";
-import { stateFolderOf } from "../../src/engine/own-folders.ts";
-import { Runtime } from "../../src/engine/runtime.ts";
-import { Workspace } from "../../src/engine/workspace.ts";
+import { check } from "../../src/enforce/check.ts";
+import { environmentOf } from "../../src/project/environment.ts";
+import { stateFolderOf } from "../../src/project/own-folders.ts";
+import { Workspace } from "../../src/project/project.ts";
+import { Runtime } from "../../src/project/runtime.ts";
 import { agentIn } from "../support/agent.ts";
 import { fails, judged } from "./support/api.ts";
 import { AGREES, JUDGED, OBJECTS, withDaemon, write } from "./support/project.ts";

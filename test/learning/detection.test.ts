@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { cleanTrace } from "../../src/core/stored-text.ts";
-import { gistOf } from "../../src/learn/observe/gist.ts";
+import { cleanTrace } from "../../src/core/events/stored-text.ts";
+import { gistOf } from "../../src/features/learning/detect/gist.ts";
 import { edit, failed, found, ok, rejected, say } from "./support.ts";
 
 /** The history keeps only the shape of a command and the gist of its output, and live detection must find the same in them. */

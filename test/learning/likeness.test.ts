@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { groupsOf } from "../../src/learn/observe/group.ts";
+import { groupsOf } from "../../src/features/learning/detect/group.ts";
 
 const sheet = (subject, time, signal = "note") => ({
   names: [],

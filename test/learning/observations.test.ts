@@ -1,8 +1,8 @@
 import { readdirSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { takeShared, toShare } from "../../src/engine/learning/sharing.ts";
-import { occurrenceLine, parseObservation } from "../../src/formats/observation.ts";
+import { occurrenceLine, parseObservation } from "../../src/features/learning/observation-format.ts";
+import { takeShared, toShare } from "../../src/features/learning/sharing.ts";
 import { scratch } from "../support/scratch.ts";
 import { failed, learn, MISUSE, observationsOf, ok, transcript } from "./support.ts";
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { analyse } from "../../src/engine/learning/findings.ts";
-import { tracesOf } from "../../src/learn/observe/trace.ts";
-import { Watcher } from "../../src/learn/observe/watcher.ts";
+import { tracesOf } from "../../src/features/learning/detect/trace.ts";
+import { Watcher } from "../../src/features/learning/detect/watcher.ts";
+import { analyse } from "../../src/features/learning/findings.ts";
 
 const CWD = "/home/ada/shop";
 const REJECTION = "The user doesn't want to proceed with this tool use.";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readSteps } from "../../src/engine/transcripts.ts";
+import { readSteps } from "../../src/project/transcripts.ts";
 import { scratch } from "../support/scratch.ts";
 import { edit, failed, MISUSE, observationsOf, ok, rejected, say, transcript } from "./support.ts";
 

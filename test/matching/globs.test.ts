@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { matchesGlobs } from "../../src/core/glob.ts";
+import { matchesGlobs } from "../../src/core/match/glob.ts";
 
 const matches = (glob, path, ignoresCase = false) =>
   matchesGlobs([glob], `/p/${path}`, { root: "/p", home: "/h", ignoresCase });

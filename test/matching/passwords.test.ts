@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { redact } from "../../src/core/redact.ts";
-import { holdsSecret } from "../../src/engine/memory/secrets.ts";
+import { redact } from "../../src/core/secrets/redact.ts";
+import { holdsSecret } from "../../src/features/memory/secrets.ts";
 
 const lines = (text) => text.trim().split(/\n\s*/);
 

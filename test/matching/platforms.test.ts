@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { matchesGlobs } from "../../src/core/glob.ts";
+import { matchesGlobs } from "../../src/core/match/glob.ts";
 import { ancestors, resolvePath } from "../../src/core/paths.ts";
 import { scratch } from "../support/scratch.ts";
 

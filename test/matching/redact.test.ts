@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
-import { excerpt, redact } from "../../src/core/redact.ts";
+import { excerpt, redact } from "../../src/core/secrets/redact.ts";
 
 /** Built as the tests run, so that no file holds anything that looks like a credential. */
 const random = (length) =>

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { createEngine } from "../../src/engine/index.ts";
+import { createEngine } from "../../src/api/index.ts";
 import { agentIn } from "../support/agent.ts";
 import { collect, DIST, scratch } from "../support/scratch.ts";
 

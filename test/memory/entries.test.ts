@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { createEngine } from "../../src/api/index.ts";
 import { DAY } from "../../src/core/time.ts";
-import { AGENT_VARIABLES } from "../../src/engine/agent-around.ts";
-import { createEngine } from "../../src/engine/index.ts";
-import { holdsSecret } from "../../src/engine/memory/secrets.ts";
+import { holdsSecret } from "../../src/features/memory/secrets.ts";
+import { AGENT_VARIABLES } from "../../src/project/calling-agent.ts";
 import { Store } from "../../src/store/store.ts";
 import { scratch } from "../support/scratch.ts";
 

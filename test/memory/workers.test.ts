@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { formatWorker, parseWorker } from "../../src/formats/worker.ts";
+import { formatWorker, parseWorker } from "../../src/features/memory/workers/format.ts";
 import { machine } from "../install/machine.ts";
 import { scratch } from "../support/scratch.ts";
 

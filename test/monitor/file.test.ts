@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { parseMonitor } from "../../src/formats/monitor.ts";
-import { mergeRules, parseUpdate } from "../../src/formats/monitor-edit.ts";
+import { mergeRules, parseUpdate } from "../../src/rules/monitor/edit.ts";
+import { parseMonitor } from "../../src/rules/monitor/read.ts";
 
 const read = (text) => parseMonitor(text, "rules.yaml").value.constraints;
 const update = (text, ...rules) => mergeRules(text, parseUpdate(JSON.stringify(rules), "input"), "rules.yaml");

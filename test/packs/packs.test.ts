@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { runExamples, withDefaultPlaces } from "../../src/engine/examples.ts";
-import { PACK_RULES } from "../../src/rules/packs.ts";
+import { runExamples, withDefaultPlaces } from "../../src/enforce/examples.ts";
+import { PACK_RULES } from "../../src/rules/load/packs.ts";
 import { judged } from "../shell/support/tables.ts";
 
 const verdict = async (command, given = {}) => (await judged(command, PACK_RULES, given)).verdict;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { secretValues } from "../../src/core/secret-values.ts";
+import { secretValues } from "../../src/core/secrets/secret-values.ts";
 import { scratch } from "../support/scratch.ts";
 
 const LIVE = "madeUpQ8Zr2mVt61Lp";

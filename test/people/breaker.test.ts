@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { circuitAt } from "../../src/core/breaker.ts";
+import { circuitAt } from "../../src/core/verdict/breaker.ts";
 import { COMMIT, tested } from "../evidence/support.ts";
 import { agentIn } from "../support/agent.ts";
 import { scratch } from "../support/scratch.ts";

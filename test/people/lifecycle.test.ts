@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { scoreOf } from "../../src/core/value.ts";
+import { scoreOf } from "../../src/features/insights/rule-value.ts";
 import { agentIn } from "../support/agent.ts";
 import { ruleText, scratch } from "../support/scratch.ts";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseConstraint } from "../../src/formats/constraint.ts";
+import { parseConstraint } from "../../src/rules/format/constraint.ts";
 import { ruleText, scratch } from "../support/scratch.ts";
 
 const parse = (text) => parseConstraint(text, { file: "active/uv.md", state: "active", origin: "project" });

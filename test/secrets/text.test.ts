@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { shapeOf } from "../../src/core/command-shape.ts";
-import { conceal, concealAbout } from "../../src/core/conceal.ts";
+import { shapeOf } from "../../src/core/secrets/command-shape.ts";
+import { conceal, concealAbout } from "../../src/core/secrets/conceal.ts";
 import { PLANTED } from "./planted.ts";
 
 test.each([shapeOf, conceal])("%o leaves none of the planted secrets", (clean) => {

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { refusalOf } from "../../src/engine/serving/access.ts";
-import { portOf } from "../../src/engine/serving/ports.ts";
+import { refusalOf } from "../../src/apps/http/access.ts";
+import { portOf } from "../../src/apps/http/ports.ts";
 import { collect, DIST, scratch } from "../support/scratch.ts";
 import { connected, httpServer, stdio } from "./support.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fromStored, toStored } from "../../src/core/event-subjects.ts";
+import { fromStored, toStored } from "../../src/core/events/event-subjects.ts";
 
 test.each([
   ["violation", "rule"],

@@ -4,8 +4,8 @@ import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { isExactCopy, isSameFolder } from "../../src/engine/folder-identity.ts";
-import { createEngine } from "../../src/engine/index.ts";
+import { createEngine } from "../../src/api/index.ts";
+import { isExactCopy, isSameFolder } from "../../src/project/state/folder-identity.ts";
 import { scratch } from "../support/scratch.ts";
 
 const rules = { pip: { when: { run: "pip" } }, lint: { when: { run: "make" }, require: { passes: "true" } } };

@@ -1,6 +1,6 @@
 import Database from "libsql";
 import { expect, test } from "vitest";
-import { MIGRATIONS, migrate } from "../../src/store/migrations.ts";
+import { MIGRATIONS, migrate } from "../../src/store/migrations/index.ts";
 import { Store } from "../../src/store/store.ts";
 import { scratch } from "../support/scratch.ts";
 

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { outlineOf } from "../../src/engine/team/outline.ts";
+import { outlineOf } from "../../src/features/team/outline.ts";
 import { agentIn } from "../support/agent.ts";
 import { ruleText, scratch } from "../support/scratch.ts";
 import { clone, joinedToMock, mockHub, mockServer } from "./support.ts";

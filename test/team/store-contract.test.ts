@@ -1,10 +1,10 @@
 import { describe, expect, onTestFinished, test } from "vitest";
+import { openDatabase } from "../../src/apps/hub/database.ts";
+import { storeBatch, tallyBatches } from "../../src/apps/hub/events.ts";
 import { DAY } from "../../src/core/time.ts";
-import { insightOn } from "../../src/store/insights/index.ts";
-import { localInsight } from "../../src/store/insights/local.ts";
+import { insightOn } from "../../src/features/insights/store/index.ts";
+import { localInsight } from "../../src/features/insights/store/local.ts";
 import { Store } from "../../src/store/store.ts";
-import { openDatabase } from "../../src/team/database.ts";
-import { storeBatch, tallyBatches } from "../../src/team/events.ts";
 import { scratch } from "../support/scratch.ts";
 import { usePostgres } from "./support.ts";
 

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { afterAll, beforeAll, beforeEach, onTestFinished } from "vitest";
 import { Cluster, postgresFolder, query } from "../../bench/setup/postgres.ts";
-import { startHub, withTokens } from "../../src/team/hub.bundle.ts";
+import { startHub, withTokens } from "../../src/apps/hub/hub.bundle.ts";
 import { scratch } from "../support/scratch.ts";
 
 /** Gives the enclosing tests a PostgreSQL of their own. Without one, they are skipped with the reason, or fail in CI. */

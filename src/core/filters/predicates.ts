@@ -1,8 +1,8 @@
-import { basesOf, type Context } from "../context.ts";
 import { type BranchTarget, type Effect, isFileEffect, placeOf } from "../effect.ts";
-import { matchesGlobs } from "../glob.ts";
+import { basesOf, type Context } from "../match/context.ts";
+import { matchesGlobs } from "../match/glob.ts";
+import { anyWildcard, wildcards } from "../match/wildcard.ts";
 import { memo } from "../memo.ts";
-import { anyWildcard, wildcards } from "../wildcard.ts";
 
 export type Side = "when" | "unless";
 

@@ -1,10 +1,10 @@
-import { anyChanged } from "../changes.ts";
-import { addedCode } from "../code-match.ts";
-import type { Condition, Filters, KeyDefinition, Trigger } from "../constraint.ts";
-import type { Context } from "../context.ts";
 import type { Effect, FileEffect } from "../effect.ts";
-import { describeLeak, leakOf } from "../leaks.ts";
-import { changedLine, matchesText } from "../text-match.ts";
+import { anyChanged } from "../evidence/changes.ts";
+import { addedCode } from "../match/code-match.ts";
+import type { Context } from "../match/context.ts";
+import { changedLine, matchesText } from "../match/text-match.ts";
+import type { Condition, Filters, KeyDefinition, Trigger } from "../rule/constraint.ts";
+import { describeLeak, leakOf } from "../secrets/leaks.ts";
 import { branchMatches, isAgent, isIn, lostWork, type Side } from "./predicates.ts";
 
 interface CommonFilter<Value> extends KeyDefinition<Value> {

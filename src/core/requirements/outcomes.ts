@@ -1,13 +1,13 @@
-import { anyChanged, earlier } from "../changes.ts";
-import { countingForms, rootFor } from "../claims.ts";
-import type { Condition, Constraint, Ran } from "../constraint.ts";
-import type { Context } from "../context.ts";
 import { certainAmong, type Effect } from "../effect.ts";
-import { Unreadable } from "../history.ts";
-import { findMatch, type Match } from "../match.ts";
-import { Proof } from "../proof.ts";
-import { excerpt } from "../redact.ts";
-import { describeCondition } from "../violation.ts";
+import { anyChanged, earlier } from "../evidence/changes.ts";
+import { countingForms, rootFor } from "../evidence/claims.ts";
+import { Unreadable } from "../evidence/history.ts";
+import { Proof } from "../evidence/proof.ts";
+import type { Context } from "../match/context.ts";
+import { findMatch, type Match } from "../match/match.ts";
+import type { Condition, Constraint, Ran } from "../rule/constraint.ts";
+import { excerpt } from "../secrets/redact.ts";
+import { describeCondition } from "../verdict/violation.ts";
 
 /** The result of checking one thing that a rule requires. */
 export interface Outcome {

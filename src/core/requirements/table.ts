@@ -1,8 +1,8 @@
-import type { Condition, Constraint, KeyDefinition, Requirement, Requirements } from "../constraint.ts";
-import type { Context } from "../context.ts";
 import type { Effect } from "../effect.ts";
-import type { Match } from "../match.ts";
-import { describeCondition } from "../violation.ts";
+import type { Context } from "../match/context.ts";
+import type { Match } from "../match/match.ts";
+import type { Condition, Constraint, KeyDefinition, Requirement, Requirements } from "../rule/constraint.ts";
+import { describeCondition } from "../verdict/violation.ts";
 import { approval, changed, did, invariant, judge, type Outcome, passes, ran } from "./outcomes.ts";
 
 /** A command, a model's criterion or the path of an invariants file, which the person must trust. */

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { spokenIn } from "../../core/voice.ts";
+import { spokenIn } from "../../core/verdict/prompt-commands.ts";
 import { callHook, Recent } from "../plugin-client.ts";
 import type { PluginReply } from "../plugin-protocol.ts";
 import { ID, MANIFEST } from "./manifest.ts";

@@ -1,5 +1,5 @@
 import { join } from "../../core/paths.ts";
-import { unescaped } from "../programs/printers.ts";
+import { unescaped } from "../programs/text/printers.ts";
 import { type Language, TOKENS } from "./languages.ts";
 
 /** How far an expression is followed, in characters. */

@@ -1,5 +1,5 @@
 import type { Behaviour, Programs } from "../call.ts";
-import { isKnown } from "../holes.ts";
+import { isKnown } from "../expansion/holes.ts";
 
 const tar: Behaviour = (call) => {
   const [first = "", ...rest] = call.args;

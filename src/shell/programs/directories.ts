@@ -1,5 +1,5 @@
 import type { Behaviour, Call, Programs } from "../call.ts";
-import { parameter } from "../parameters.ts";
+import { parameter } from "../expansion/parameters.ts";
 
 function enter({ scope, line, effect }: Call, folder: string | undefined, mayFail = false): void {
   const from = scope.cwd;

@@ -1,7 +1,7 @@
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { checkLength, LIMITS } from "../limits.ts";
 import { quoted } from "../quote.ts";
-import { unescaped } from "./printers.ts";
+import { unescaped } from "./text/printers.ts";
 
 /** Too many items to follow one by one become a single word that stands for them all. */
 function bounded(call: Call, items: string[]): string[] {

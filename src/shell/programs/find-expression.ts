@@ -1,6 +1,6 @@
+import { wildcard } from "../../core/match/wildcard.ts";
 import { basename } from "../../core/paths.ts";
-import { wildcard } from "../../core/wildcard.ts";
-import { ANY_FILE, isKnown } from "../holes.ts";
+import { ANY_FILE, isKnown } from "../expansion/holes.ts";
 
 const TAKES_VALUE =
   /^-(i?(l?name|path|wholename|regex)|[acm](time|min|newer)|newer\w*|(max|min)depth|x?type|size|perm|user|group|[ug]id|inum|links|samefile|fstype|regextype|printf|fprint0?|fls|used)$/;

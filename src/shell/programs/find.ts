@@ -1,6 +1,6 @@
 import { ancestors, within } from "../../core/paths.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
-import type { Target } from "../holes.ts";
+import type { Target } from "../expansion/holes.ts";
 import { type Action, FindExpression } from "./find-expression.ts";
 
 /** A word that stands for whatever is found under the roots. */

@@ -3,11 +3,11 @@ import { basename, within } from "../../core/paths.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { applyCode, stepsOf } from "../code/code.ts";
 import type { Language } from "../code/languages.ts";
+import { isKnown } from "../expansion/holes.ts";
 import { descriptorOf } from "../files.ts";
-import { isKnown } from "../holes.ts";
 import { LIMITS } from "../limits.ts";
 import type { Output } from "../scope.ts";
-import { editInPlace } from "./editors.ts";
+import { editInPlace } from "./text/editors.ts";
 
 const INSTALLED =
   /^\/(usr|bin|sbin|opt|etc|nix|snap|Library|System|Applications)\/|\/(node_modules|\.?venv|site-packages)\//;

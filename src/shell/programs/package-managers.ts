@@ -1,7 +1,7 @@
 import type { Form } from "../../core/effect.ts";
+import { wildcard } from "../../core/match/wildcard.ts";
 import { join } from "../../core/paths.ts";
 import { isRegenerable } from "../../core/regenerable.ts";
-import { wildcard } from "../../core/wildcard.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { parseArguments } from "../grammar/arguments.ts";
 import { grammarOf } from "../grammar/grammar.ts";

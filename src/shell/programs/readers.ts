@@ -1,5 +1,5 @@
 import type { Behaviour, Call, Programs } from "../call.ts";
-import { isKnown, type Target } from "../holes.ts";
+import { isKnown, type Target } from "../expansion/holes.ts";
 import type { Output } from "../scope.ts";
 
 function readAll(call: Call, words = call.paths()): void {

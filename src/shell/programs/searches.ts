@@ -1,18 +1,18 @@
-import { within } from "../../core/paths.ts";
-import { escapeRegex } from "../../core/regex.ts";
+import { escapeRegex } from "../../core/match/regex.ts";
 import {
   globsOfType,
   type LineTest,
   portablePattern,
   RIPGREP_IGNORE_FILES,
   type TextSearch,
-} from "../../core/text-search.ts";
-import { anyWildcard } from "../../core/wildcard.ts";
+} from "../../core/match/text-search.ts";
+import { anyWildcard } from "../../core/match/wildcard.ts";
+import { within } from "../../core/paths.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
-import { isKnown, type Target } from "../holes.ts";
+import { isKnown, type Target } from "../expansion/holes.ts";
 import { LIMITS } from "../limits.ts";
 import { filtered } from "./readers.ts";
-import { regexOf } from "./sed-script.ts";
+import { regexOf } from "./text/sed-script.ts";
 
 const isGrep = (call: Call) => call.name.endsWith("grep") || call.name === "git";
 const pathsOf = (call: Call) => call.operands.slice(call.has("-e", "-f") ? 0 : 1);

@@ -1,9 +1,9 @@
-import { Arithmetic, REFERENCE } from "../arithmetic.ts";
 import { assignText } from "../assignments.ts";
 import type { Behaviour, Programs } from "../call.ts";
-import { isKnown } from "../holes.ts";
+import { Arithmetic, REFERENCE } from "../expansion/arithmetic.ts";
+import { isKnown } from "../expansion/holes.ts";
+import { withElements } from "../expansion/variable.ts";
 import type { Scope } from "../scope.ts";
-import { withElements } from "../variable.ts";
 
 /** Inside a function, these make a variable of its own. */
 const LOCAL = /^(local|declare|typeset)$/;

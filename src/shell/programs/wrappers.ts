@@ -1,4 +1,4 @@
-import { ASSIGNMENT, splitPattern } from "../../core/run-pattern.ts";
+import { ASSIGNMENT, splitPattern } from "../../core/match/run-pattern.ts";
 import type { Behaviour, Call, Program, Programs } from "../call.ts";
 import type { Output } from "../scope.ts";
 

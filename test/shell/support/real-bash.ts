@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, lstatSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { isFileEffect } from "../../../src/core/effect.ts";
-import { IMAGINED_ROOT, ImaginedFacts } from "../../../src/facts/imagined-facts.ts";
+import { IMAGINED_ROOT, ImaginedFacts } from "../../../src/facts/example/facts.ts";
 import { analyseCommand } from "../../../src/shell/analyse.ts";
 import { quoted } from "../../../src/shell/quote.ts";
 import { scratch } from "../../support/scratch.ts";

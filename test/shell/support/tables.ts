@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { isFileEffect } from "../../../src/core/effect.ts";
-import { judgeExample } from "../../../src/engine/examples.ts";
-import { IMAGINED_ROOT, ImaginedFacts } from "../../../src/facts/imagined-facts.ts";
-import { parseConstraint } from "../../../src/formats/constraint.ts";
+import { judgeExample } from "../../../src/enforce/examples.ts";
+import { IMAGINED_ROOT, ImaginedFacts } from "../../../src/facts/example/facts.ts";
+import { parseConstraint } from "../../../src/rules/format/constraint.ts";
 import { analyseCommand } from "../../../src/shell/analyse.ts";
 import { ruleText } from "../../support/scratch.ts";
 

@@ -1,0 +1,39 @@
+import { posix } from "node:path";
+import type { AuditReport, AuditResult } from "../../../features/audit/report.ts";
+
+/** One thing to say at one place: what SARIF and GitHub's annotations are both made of. */
+export interface Remark {
+  rule: string;
+  level: "error" | "warning" | "note";
+  /** From the top of the checkout. */
+  file?: string;
+  line?: number;
+  message: string;
+}
+
+export const PROBLEM_RULE = "rule-file-problem";
+
+function remarksOn(result: AuditResult): Remark[] {
+  const { constraint_id: rule, statement, advice, status, blocking, tier, reason, output, findings, source } = result;
+  if (status === "pass") return [];
+  const level = blocking ? "error" : tier === "unverified" ? "note" : "warning";
+  const say = (...parts: (string | undefined)[]) => parts.filter(Boolean).join("\n");
+  if (findings.length > 0)
+    return findings.map(({ text, ...place }) => ({
+      rule,
+      level,
+      ...place,
+      message: say(`${statement}: ${text}`, advice),
+    }));
+  const lead = status === "unchecked" ? `${statement} wasn't checked` : statement;
+  return [{ rule, level, ...source, message: say(`${lead}: ${reason}`, output) }];
+}
+
+export function remarksOf({ results, problems, folder }: AuditReport): Remark[] {
+  const faults = problems.map(
+    ({ harmless, ...problem }): Remark => ({ rule: PROBLEM_RULE, level: harmless ? "warning" : "error", ...problem }),
+  );
+  return [...results.flatMap(remarksOn), ...faults].map(({ file, ...remark }) =>
+    file && !/^(\/|~\/)/.test(file) ? { ...remark, file: posix.join(folder, file) } : remark,
+  );
+}

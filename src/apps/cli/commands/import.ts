@@ -1,0 +1,76 @@
+import type { ImportedLine } from "../../../features/drafting/import/import.ts";
+import type { Stale } from "../../../features/drafting/import/sources.ts";
+import type { ImportOptions, ImportReport } from "../../../features/drafting/index.ts";
+import { type Common, count, define, print, type Register, warn } from "../command.ts";
+import { withProgress } from "../terminal.ts";
+
+const LABELS = { drafted: "enforceable", judge: "needs a judge", guidance: "guidance only", skipped: "not read" };
+const cut = (text: string, length: number) =>
+  text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
+
+function accountOf({ line, text, status, drafts, partly, why }: ImportedLine, { dryRun }: ImportOptions): string[] {
+  const below = (note: string) => `${" ".repeat(22)}${note}`;
+  const label =
+    drafts.length > 0 && drafts.every(({ state }) => state === "retired")
+      ? "retired"
+      : drafts.some(({ state }) => state === "active")
+        ? "enforced"
+        : LABELS[status];
+  return [
+    `${String(line).padStart(5)}  ${label.padEnd(13)}  ${cut(text, 96)}`,
+    ...drafts.map(({ id, state, existed, statement }) =>
+      below(
+        `${partly ? "in part, " : ""}by ${existed ? `${id} (${state})` : dryRun ? "a new draft" : `${id} (new draft)`}: ${statement}`,
+      ),
+    ),
+    ...(why ? [below(`(${why})`)] : []),
+  ];
+}
+
+function staleLine({ id, state, file, was, now }: Stale): string {
+  return `  ${id} (${state}): "${cut(was, 80)}" ${now ? `changed; ${file}:${now.line} is now "${cut(now.text, 80)}"` : `is gone from ${file}`}`;
+}
+
+export function importSummary({ lines }: ImportReport): string {
+  const number = (status: ImportedLine["status"]) => lines.filter((each) => each.status === status).length;
+  return `${count(lines.length, "line")}: ${number("drafted")} enforceable, ${number("judge")} for a judge, ${number("guidance")} guidance only, ${number("skipped")} not read`;
+}
+
+function textOf(report: ImportReport, options: ImportOptions): string[] {
+  const { files, lines, stale } = report;
+  if (files.length + stale.length === 0)
+    return ["No instruction file was found, such as CLAUDE.md or AGENTS.md. Name one: constraints import FILE"];
+  const drafts = new Map(lines.flatMap((line) => line.drafts).map((draft) => [draft.id, draft]));
+  const fresh = new Set(lines.flatMap((line) => line.drafts.filter(({ existed }) => !existed).map(({ id }) => id)));
+  const waiting = [...drafts.values()].find(({ state }) => state === "draft");
+  return [
+    ...lines.flatMap((line, index) => [
+      ...(line.file === lines[index - 1]?.file ? [] : [`${index > 0 ? "\n" : ""}${line.file}`]),
+      ...accountOf(line, options),
+    ]),
+    ...(stale.length > 0
+      ? ["", "Rules whose line changed or went. They stay as they are until you retire them:", ...stale.map(staleLine)]
+      : []),
+    "",
+    `${importSummary(report)}. ${options.dryRun ? "Nothing was written" : `New drafts: ${fresh.size}`}.`,
+    ...(waiting && !options.dryRun
+      ? [`A draft enforces nothing until you activate it: constraints lifecycle ${waiting.id} active`]
+      : []),
+  ];
+}
+
+export const importFiles: Register = (parent, { engine }) => {
+  define(parent, "import [files...]", "anyone", "draft rules from CLAUDE.md, AGENTS.md and other instruction files", [
+    "import",
+    "import docs/CONTRIBUTING.md --dry-run",
+    "import --model",
+  ])
+    .option("--model", "ask the configured model about the lines that the built-in proposer leaves")
+    .option("--dry-run", "give the account, and write nothing")
+    .action(async (files: string[], options: Common & ImportOptions) => {
+      const report = await withProgress((onProgress) => engine.drafting.import(files, { ...options, onProgress }));
+      print(options, report, () => textOf(report, options));
+      if (!options.json) warn(report.problems);
+      if (report.problems.some(({ file }) => report.files.includes(file))) process.exitCode = 2;
+    });
+};

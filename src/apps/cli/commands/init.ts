@@ -1,0 +1,93 @@
+import type { Command } from "commander";
+import { HOSTS } from "../../../hosts/index.ts";
+import type { HostChange } from "../../../setup/install.ts";
+import { type Common, define, print, type Register, warn } from "../command.ts";
+import { gateLines, withGates } from "../gates.ts";
+import { canPrompt } from "../terminal.ts";
+
+export interface HostOptions extends Common {
+  host?: string[];
+  user?: boolean;
+}
+
+export function withHosts(command: Command, purpose: string): Command {
+  const collect = (name: string, names: string[] = []) => [...names, ...name.toLowerCase().split(",")];
+  const names = HOSTS.map(({ name }) => name).join(", ");
+  return command.option("--host <name>", `${purpose}: ${names}; may be repeated`, collect);
+}
+
+function trustSteps(hosts: HostChange[]): string[] {
+  const steps = hosts.flatMap(({ title, trust }) => (trust ? `  ${title}: ${trust}` : []));
+  return steps.length > 0 ? ["", "An agent calls the hook only once you trust it. If you haven't yet:", ...steps] : [];
+}
+
+export const init: Register = (parent, { engine }) => {
+  const command = define(
+    parent,
+    "init",
+    "anyone",
+    "install the hook for the agents in use, and make the folders for rules",
+    ["init", "init --host claude --host codex", "init --user"],
+  );
+  withHosts(withGates(command), "the agent to install for")
+    .option("--user", "install once for all of your projects")
+    .action(async (options: HostOptions) => {
+      const result = await engine.init({ hosts: options.host, user: options.user });
+      const gates = await engine.installGates(command.opts());
+      print(options, { ...result, ...gates }, () => [
+        ...result.hosts.map(
+          ({ title, file, changed }) => `${title}: hook ${changed ? "added to" : "already in"} ${file}`,
+        ),
+        ...gateLines(gates),
+        `Rules: the built-in packs are on. Put your own in ${result.directory}/active/, one Markdown file each.`,
+        'To draft them: constraints import, or constraints add "Never push to main"',
+        ...trustSteps(result.hosts),
+        "",
+        'Try it: constraints check --dry-run "git push --force"',
+        "See that the rules are live: constraints doctor",
+      ]);
+      warn(
+        result.foreignSkills.map(
+          (file) =>
+            `${file} is someone else's skill, so it was left as it is. Remove it and run init again to get ours.`,
+        ),
+      );
+      warn(result.hosts.flatMap(({ problem }) => problem ?? []));
+      const where = options.user ? "globally" : "either globally or in this project";
+      if (!result.reachable) warn([`the hook won't find this package until it is installed, ${where}.`]);
+      if (canPrompt(options) && !options.user) await (await import("../draft-prompts.ts")).reviewInstructions(engine);
+    });
+};
+
+export const uninstall: Register = (parent, { engine }) => {
+  const command = define(
+    parent,
+    "uninstall",
+    "person",
+    "remove the hook from this project; its rules and history stay",
+    ["uninstall", "uninstall --host codex", "uninstall --user"],
+  );
+  withHosts(command, "the agent to remove it from")
+    .option("--user", "remove what `init --user` installed")
+    .action(async (options: HostOptions) => {
+      const line =
+        !options.host || options.host.includes("claude")
+          ? await engine.serving.uninstallStatusLine(options).catch(() => undefined)
+          : undefined;
+      const hosts = await engine.uninstall({ hosts: options.host, user: options.user });
+      const removed = hosts
+        .filter(({ changed }) => changed)
+        .map(({ title, file }) => `${title}: hook removed from ${file}`);
+      if (line?.changed) removed.push(`Claude Code: status line removed from ${line.file}`);
+      const gitHook = options.user || options.host ? undefined : await engine.removeGitHook();
+      if (gitHook) removed.push(`Git: hook removed from ${gitHook}`);
+      const problems = hosts.flatMap(({ problem }) => problem ?? []);
+      const none = options.user
+        ? "No hook was installed for this user."
+        : "No hook was installed in this project. To remove your user-level hooks, add --user.";
+      if (options.json || removed.length > 0 || problems.length === 0)
+        print(options, { hosts, git_hook: gitHook, status_line: line }, () => (removed.length > 0 ? removed : [none]));
+      warn(problems);
+      if (problems.length > 0) process.exitCode = 2;
+    });
+};

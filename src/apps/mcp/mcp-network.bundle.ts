@@ -1,0 +1,11 @@
+import type { Engine } from "../../api/engine.ts";
+import type { HttpOptions } from "./http.ts";
+
+/** Resolves to the server's URL once it listens. */
+export async function serveHttp(engine: Engine, options: HttpOptions): Promise<string> {
+  return (await import("./http.ts")).serveHttp(engine, options);
+}
+
+export async function serveProxy(address: string, token?: string): Promise<void> {
+  await (await import("./stdio.ts")).overStdio(await (await import("./proxy.ts")).proxyFor(address, token));
+}

@@ -1,0 +1,138 @@
+import type { Overview } from "../../../../api/index.ts";
+import { describeProblem } from "../../../../core/rule/constraint.ts";
+import { DAY } from "../../../../core/time.ts";
+import { rulePath } from "../api.ts";
+import { count } from "../format.ts";
+import { linkTo } from "../location.ts";
+import { Act } from "../ui/controls.tsx";
+import { Badge, Empty, Item, Time } from "../ui/parts.tsx";
+import { ResetButton, RuleLink } from "../ui/rule-actions.tsx";
+
+const MOST_REVIEWS = 8;
+
+function hookState({ installed, obstacle, last_called }: Overview["hosts"][number]) {
+  if (!installed) return ["bad", "Not installed"];
+  if (obstacle) return ["bad", "Off"];
+  if (!last_called) return ["warn", "Never called"];
+  return Date.now() - Date.parse(last_called) < DAY ? ["good", "Live"] : ["plain", "Quiet"];
+}
+
+export function Hooks({ hosts }: Overview) {
+  const isOff = !hosts.some(({ installed }) => installed);
+  return (
+    <>
+      <ul>
+        {hosts.map((host) => {
+          const [tone, word] = hookState(host);
+          const note = host.last_called ? (
+            <>
+              Called <Time at={host.last_called} />
+            </>
+          ) : (
+            "Start a new session here"
+          );
+          return (
+            <Item key={host.host} title={host.title} note={host.obstacle ?? note}>
+              <span className={`pulse ${tone}`}>{word}</span>
+            </Item>
+          );
+        })}
+      </ul>
+      {isOff && (
+        <p className="notice warn">
+          No agent has the hook, so nothing is enforced here. Run <code>constraints init</code>.
+        </p>
+      )}
+    </>
+  );
+}
+
+export function Attention({ circuits, reviews, overrides, problems, rules }: Overview) {
+  const open = circuits.filter(({ state }) => state !== "CLOSED");
+  if (open.length + reviews.length + overrides.length + problems.length + rules.drafts === 0)
+    return (
+      <Empty icon="check" title="Nothing is waiting">
+        No circuit is open and no review is due.
+      </Empty>
+    );
+  return (
+    <ul>
+      {problems.map(describeProblem).map((problem) => (
+        <Item
+          key={problem}
+          title={
+            <>
+              <Badge tone="bad">broken file</Badge> {problem}
+            </>
+          }
+        />
+      ))}
+      {open.map(({ constraint_id: id, statement, state, threshold }) => (
+        <Item
+          key={id}
+          title={
+            <>
+              <Badge tone={state === "OPEN" ? "bad" : "warn"}>circuit {state.toLowerCase()}</Badge>{" "}
+              <RuleLink id={id} text={statement} />
+            </>
+          }
+          note={
+            state === "OPEN"
+              ? `After ${count(threshold, "violation")}, related actions wait for a person.`
+              : "One compliant action closes it."
+          }
+        >
+          <ResetButton id={id} />
+        </Item>
+      ))}
+      {overrides.map(({ constraint_id: id, reason, expires }) => (
+        <Item
+          key={id + expires}
+          title={
+            <>
+              <Badge tone="warn">overridden</Badge> <RuleLink id={id} />
+            </>
+          }
+          note={
+            <>
+              “{reason}” · ends <Time at={expires} /> at the latest
+            </>
+          }
+        />
+      ))}
+      {reviews
+        .toSorted((a, b) => a.due_in_days - b.due_in_days)
+        .slice(0, MOST_REVIEWS)
+        .map(({ constraint_id: id, statement, state, due_in_days: days }) => (
+          <Item
+            key={id}
+            title={
+              <>
+                <Badge tone="info">review due</Badge> <RuleLink id={id} text={statement} />
+              </>
+            }
+            note={days >= 0 ? `Due in ${count(days, "day")}.` : `${count(-days, "day")} overdue. It stays in force.`}
+          >
+            <Act
+              needs="POST constraints/:id/lifecycle"
+              path={rulePath(id, "lifecycle")}
+              body={{ state, reviewed: true }}
+              done={`${id} is marked as reviewed.`}
+            >
+              It still holds
+            </Act>
+          </Item>
+        ))}
+      {reviews.length > MOST_REVIEWS && <Item title={`And ${count(reviews.length - MOST_REVIEWS, "more review")}.`} />}
+      {rules.drafts > 0 && (
+        <Item
+          title={
+            <>
+              <Badge>draft</Badge> <a href={linkTo("inbox")}>{count(rules.drafts, "draft")} to approve</a>
+            </>
+          }
+        />
+      )}
+    </ul>
+  );
+}

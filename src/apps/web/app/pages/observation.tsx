@@ -1,0 +1,92 @@
+import { useState } from "react";
+import type { Observation, Revised } from "../../../../api/index.ts";
+import { useAct } from "../api.ts";
+import { count } from "../format.ts";
+import { Act } from "../ui/controls.tsx";
+import { Badge, Facts, Item, Prose, Time } from "../ui/parts.tsx";
+
+const FIRST = 3;
+
+function Occurrence({ action, error, said, fix, subject, source, time }: Observation["occurrences"][number]) {
+  const code = (text?: string) => text && <code>{text}</code>;
+  return (
+    <Facts
+      facts={{
+        Did: code(action),
+        Got: error,
+        Said: said && `“${said}”`,
+        Then: code(fix),
+        Noted: !action && !said && subject,
+        Seen: (
+          <span className="muted">
+            <Time at={time} />, {source}
+          </span>
+        ),
+      }}
+    />
+  );
+}
+
+export function ObservationCard({ id, pattern, r, c, d, eligible, missing, occurrences }: Observation) {
+  const [isWhole, setWhole] = useState(false);
+  const { mutate, isPending } = useAct<Revised>();
+  const path = `observations/${encodeURIComponent(id)}`;
+  const voting = (verb: "confirm" | "dismiss", label: string, body: object, primary = false) => {
+    const done = ({ draft }: Revised) =>
+      draft
+        ? `${draft.id} is drafted from it, and waits for your approval. ${draft.warnings.join(" ")}`
+        : { confirm: "Confirmed.", dismiss: "Dismissed." }[verb];
+    return (
+      <button
+        type="button"
+        className={primary ? "primary" : ""}
+        disabled={isPending}
+        onClick={() => mutate({ path: `${path}/${verb}`, body, done })}
+      >
+        {label}
+      </button>
+    );
+  };
+  return (
+    <article className="card stack tight" aria-label={pattern} tabIndex={-1} data-item>
+      <h3 className="large">
+        <Prose text={pattern} />
+      </h3>
+      <div className="row">
+        <Badge tone="info">R {r} · seen</Badge>
+        <Badge tone={c > 0 ? "good" : "plain"}>C {c} · confirmed</Badge>
+        <Badge tone={d > 0 ? "warn" : "plain"}>D {d} · dismissed</Badge>
+        <span className="muted">
+          {eligible ? "Eligible to become a rule" : `To become a rule: ${missing.join("; ")}`}
+        </span>
+      </div>
+      <ul>
+        {occurrences.slice(0, isWhole ? undefined : FIRST).map((each) => (
+          <Item key={each.id} title={<Occurrence {...each} />}>
+            {each.verdict && <Badge tone={each.verdict === "confirmed" ? "good" : "warn"}>{each.verdict}</Badge>}
+            {each.verdict !== "confirmed" && voting("confirm", "Confirm", { occurrences: [each.id] })}
+            {each.verdict !== "dismissed" && voting("dismiss", "Dismiss", { occurrences: [each.id] })}
+          </Item>
+        ))}
+      </ul>
+      <div className="row">
+        {eligible && (
+          <Act needs="POST observations/:id/generate" path={`${path}/generate`} done="It is drafted." primary>
+            Draft a rule
+          </Act>
+        )}
+        {occurrences.some(({ verdict }) => !verdict) && (
+          <>
+            {voting("confirm", "Confirm all", { all: true }, !eligible)}
+            {voting("dismiss", "Dismiss all", { all: true })}
+          </>
+        )}
+        {!isWhole && occurrences.length > FIRST && (
+          <button type="button" className="plain" onClick={() => setWhole(true)}>
+            Show {count(occurrences.length - FIRST, "more occurrence")}
+          </button>
+        )}
+      </div>
+    </article>
+  );
+}

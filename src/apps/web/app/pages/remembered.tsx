@@ -1,0 +1,138 @@
+import type { MemoryEntry, Worker, WorkerList } from "../../../../api/index.ts";
+import { useData } from "../api.ts";
+import { Ask, Field } from "../ui/controls.tsx";
+import { Card, Failure, Item, Loaded, Time } from "../ui/parts.tsx";
+
+function EntryForm({ entry }: { entry?: MemoryEntry }) {
+  return (
+    <Ask
+      needs="POST memory"
+      path="memory"
+      label={entry ? "Edit" : "Remember one"}
+      title={entry ? `Edit ${entry.key}` : "Remember a constraint"}
+      submit="Save"
+      done="It is remembered."
+      bodyOf={(fields) => ({ scope: entry?.scope, key: entry?.key, ...fields })}
+    >
+      {!entry && (
+        <>
+          <Field label="Name">
+            <input name="key" required placeholder="reply_style" autoComplete="off" />
+          </Field>
+          <Field label="Where it holds">
+            <select name="scope">
+              <option value="project">In this project</option>
+              <option value="global">Everywhere</option>
+            </select>
+          </Field>
+        </>
+      )}
+      <Field label="What the agent is told">
+        <textarea name="value" required rows={4} defaultValue={entry?.value} placeholder="Keep replies concise" />
+      </Field>
+    </Ask>
+  );
+}
+
+export function Remembered() {
+  return (
+    <Card title="Remembered constraints" tools={<EntryForm />}>
+      <Loaded query={useData<MemoryEntry[]>("memory")}>
+        {(entries) => (
+          <ul>
+            {entries.length === 0 && (
+              <li className="muted">None yet. Each is put before the agent when a session starts.</li>
+            )}
+            {entries.map(({ scope, key, value, saved_by, updated_at }, at) => (
+              <Item
+                key={`${scope} ${key}`}
+                title={value}
+                note={
+                  <>
+                    {key} · {scope} · saved by {saved_by === "agent" ? "an agent" : "a person"} <Time at={updated_at} />
+                  </>
+                }
+              >
+                <EntryForm entry={entries[at]} />
+                <Ask
+                  needs="POST memory/delete"
+                  path="memory/delete"
+                  label="Forget"
+                  title={`Forget ${key}?`}
+                  done="It is forgotten."
+                  bodyOf={() => ({ scope, key })}
+                >
+                  <p>{value}</p>
+                </Ask>
+              </Item>
+            ))}
+          </ul>
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+const pathOf = ({ name }: Worker) => `workers/${encodeURIComponent(name)}`;
+
+function WorkerForm({ worker }: { worker?: Worker }) {
+  return (
+    <Ask
+      needs="POST workers"
+      path={worker ? pathOf(worker) : "workers"}
+      label={worker ? "Edit" : "New worker"}
+      title={worker ? `Edit ${worker.name}` : "New worker"}
+      submit="Save"
+      done="The worker is saved."
+    >
+      {!worker && (
+        <Field label="Name">
+          <input name="name" required placeholder="reviewer" autoComplete="off" />
+        </Field>
+      )}
+      <Field label="Description">
+        <input name="description" defaultValue={worker?.description} autoComplete="off" />
+      </Field>
+      <Field label="Constraints">
+        <textarea name="constraints" rows={6} defaultValue={worker?.constraints} placeholder="Never run git push." />
+      </Field>
+    </Ask>
+  );
+}
+
+export function Workers() {
+  return (
+    <Card title="Workers" tools={<WorkerForm />}>
+      <Loaded query={useData<WorkerList>("workers")}>
+        {({ workers, problems }) => (
+          <>
+            {problems.map((problem) => (
+              <Failure key={problem}>{problem}</Failure>
+            ))}
+            <ul>
+              {workers.length === 0 && (
+                <li className="muted">None yet. A worker is a named role, with constraints of its own.</li>
+              )}
+              {workers.map((worker) => (
+                <Item key={worker.file} title={worker.name} note={worker.constraints || worker.description}>
+                  <WorkerForm worker={worker} />
+                  <Ask
+                    needs="DELETE workers/:name"
+                    method="DELETE"
+                    path={pathOf(worker)}
+                    label="Delete"
+                    title={`Delete ${worker.name}?`}
+                    done="The worker is deleted."
+                    bodyOf={() => undefined}
+                  >
+                    <p>This removes {worker.file}.</p>
+                  </Ask>
+                </Item>
+              ))}
+            </ul>
+          </>
+        )}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,75 @@
+import { type Effect, placeOf, type RunEffect, withWrappers } from "../effect.ts";
+import type { Context } from "../match/context.ts";
+import { matchesRun } from "../match/run-match.ts";
+import { join, within } from "../paths.ts";
+import type { Ran } from "../rule/constraint.ts";
+import { narrowing } from "./narrowing.ts";
+
+/** A run, in the action being judged, of a command that a rule requires. */
+export interface Claim {
+  pattern: string;
+  run: RunEffect;
+  /** The project's root in the checkout where it runs, and the directory under it that the rule names. */
+  root: string;
+  dir: string;
+  /** Why it doesn't stand for the whole required command. */
+  narrowed?: string;
+}
+
+export function rootFor(effect: Effect, { territory, history }: Context): string {
+  const place = placeOf(effect);
+  const root = place === undefined ? undefined : territory.rootOf(place);
+  return root === undefined || root === "/" ? history.root : root;
+}
+
+export function dirOf(ran: Ran): string {
+  return join(ran.in ?? ".", ".").replace(/^\.$|\/$/, "");
+}
+
+export function claimsOn(ran: Ran, effects: readonly Effect[], context: Context): Claim[] {
+  return effects.flatMap((run) => {
+    if (run.kind !== "run" || run.elsewhere || !matchesRun(ran.any, run, context) || !context.territory.covers(run))
+      return [];
+    const [root, dir] = [rootFor(run, context), dirOf(ran)];
+    if (run.cwd !== undefined && within(root, run.cwd) === undefined) return [];
+    const patterns = ran.any.filter((pattern) => matchesRun([pattern], run, context));
+    const claims = patterns.map((pattern) => ({
+      pattern,
+      run,
+      root,
+      dir,
+      narrowed: narrowing(pattern, run, join(root, dir), context),
+    }));
+    // `npm test` may be a narrowed run of one alternative and the whole of another.
+    const whole = claims.filter(({ narrowed }) => !narrowed);
+    return whole.length > 0 ? whole : claims;
+  });
+}
+
+/** Why a run's success can't be seen from outside, as the end of a sentence about it. */
+export function whyHidden(hidden: RunEffect["hidden"]): string {
+  if (hidden === "piped") return "was piped without pipefail, which hides its exit status";
+  return hidden === "background"
+    ? "ran in the background, so its exit status is unknown"
+    : "had its exit status hidden by what follows it (such as `|| true` or `;`)";
+}
+
+/** The forms of a required command that count. */
+export function countingForms(ran: Ran): string {
+  const command = `${ran.in ? `cd ${dirOf(ran)} && ` : ""}${ran.any[0]}`;
+  const others =
+    ran.any.length > 1
+      ? ` (or ${ran.any
+          .slice(1)
+          .map((each) => `\`${each}\``)
+          .join(", ")})`
+      : "";
+  return `\`${command}\`${others} whole and in the foreground, from the project's root; to shorten its output, \`set -o pipefail; ${command} | tail\``;
+}
+
+/** Whether a write takes the run's own output: by a redirection on it, or at the end of its pipe. */
+export function isLogOf(run: RunEffect, { via }: Effect): boolean {
+  if (!via) return false;
+  const isOnIt = withWrappers(via).includes(run) || (withWrappers(run).includes(via) && via.inner.length === 1);
+  return isOnIt || (via.pipeline !== undefined && via.pipeline === run.pipeline && via.input !== undefined);
+}

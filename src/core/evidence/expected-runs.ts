@@ -1,0 +1,131 @@
+import type { Action } from "../action.ts";
+import { certainAmong, type Effect, type RunEffect, withWrappers } from "../effect.ts";
+import type { Context } from "../match/context.ts";
+import { memo } from "../memo.ts";
+import { happensIn } from "../requirements/outcomes.ts";
+import type { Condition, Requirement } from "../rule/constraint.ts";
+import { redact } from "../secrets/redact.ts";
+import { writesAmong } from "./changes.ts";
+import { type Claim, claimsOn, countingForms, isLogOf, whyHidden } from "./claims.ts";
+import { isInert } from "./inert.ts";
+import { type LineWrites, lineWritesAround } from "./line-writes.ts";
+
+export interface Requiring {
+  require: Requirement;
+  context: Context;
+}
+
+/** What else a command line does, around its runs of required commands. */
+export interface Surroundings {
+  /** Files that the line itself writes, which are work and not a run's by-products. */
+  written: string[];
+  /** Files that take a run's output. */
+  logs: string[];
+  /** Something else in the line may write too. */
+  opaque: boolean;
+}
+
+/** What an action may prove, once it has happened. */
+export interface Prospects extends Surroundings {
+  claims: (Claim & {
+    /** Why the run won't count, whatever its outcome. */
+    doubt?: string;
+    /** If the line fails, this run did. */
+    answerable: boolean;
+    forms: string;
+    writes: LineWrites;
+  })[];
+  did: string[];
+}
+
+const MOST_PATHS = 500;
+/** These all but never fail. */
+const SURE = /^(cd|pushd|popd|set|export|unset|echo|printf|true|:|tail|head|tee|cat|exit)$/;
+
+/** Whether an earlier action can meet the requirement, so that actions must be watched for it. */
+export function needsHistory(require: Requirement | undefined): require is Requirement {
+  return (require?.ran ?? require?.did) !== undefined;
+}
+
+/** The actions that can meet a requirement, as conditions. */
+export const proofsOf = memo(({ ran = [], did = [] }: Requirement): { when: Condition[] } => ({
+  when: [...ran.map(({ any }) => ({ run: any })), ...did],
+}));
+
+export function didKey(condition: Condition): string {
+  return JSON.stringify(condition);
+}
+
+/** If the line fails, this run did. */
+export function isAnswerable(run: RunEffect, effects: readonly Effect[]): boolean {
+  const isPartOfIt = (other: RunEffect) => withWrappers(run).includes(other) || withWrappers(other).includes(run);
+  return effects.every((other) => other.kind !== "run" || isPartOfIt(other) || SURE.test(other.names[0] ?? ""));
+}
+
+function claimsIn(requiring: Requiring[], inBackground: boolean): Prospects["claims"] {
+  const claims = new Map<string, Prospects["claims"][number]>();
+  for (const { require, context } of requiring) {
+    const { effects, proven = [] } = context.analysis;
+    for (const ran of require.ran ?? []) {
+      for (const claim of claimsOn(ran, effects, context)) {
+        const { run, pattern, root, dir, narrowed } = claim;
+        // `constraints run` records its own result, which no pipe can hide.
+        if (withWrappers(run.via).some(({ names }) => /^(constraints|ce)$/.test(names[0] ?? ""))) continue;
+        const hidden =
+          inBackground || !proven.includes(run) ? whyHidden(inBackground ? "background" : run.hidden) : undefined;
+        const doubt = narrowed ?? hidden;
+        const key = JSON.stringify([pattern, root, dir]);
+        if (!claims.has(key) || !doubt)
+          claims.set(key, {
+            ...claim,
+            doubt,
+            answerable: isAnswerable(run, effects),
+            forms: countingForms(ran),
+            writes: lineWritesAround(claim, context),
+          });
+      }
+    }
+  }
+  return [...claims.values()];
+}
+
+export function prospectsOf(requiring: Requiring[], action: Action): Prospects | undefined {
+  const { effects = [], proven = [] } = requiring[0]?.context.analysis ?? {};
+  const claims = claimsIn(requiring, action.kind === "shell" && action.background === true);
+  const did = requiring.flatMap(
+    ({ require, context }) =>
+      require.did
+        ?.filter((each) => happensIn(each, certainAmong(effects, effects.length, proven), context))
+        .map(didKey) ?? [],
+  );
+  if (claims.length + did.length === 0) return undefined;
+  const isClaimed = (run: RunEffect) => claims.some((claim) => withWrappers(run).includes(claim.run));
+  const writes = claims.length > 0 ? writesAmong(effects, "/").slice(0, MOST_PATHS) : [];
+  const paths = (logs: boolean) =>
+    writes.filter((write) => claims.some(({ run }) => isLogOf(run, write)) === logs).map(({ path }) => redact(path));
+  const opaque =
+    claims.some(({ writes }) => writes.unknownAfter) ||
+    effects.some((effect) => effect.kind === "run" && !isInert(effect) && !isClaimed(effect));
+  return { claims, did: [...new Set(did)], written: paths(false), logs: paths(true), opaque };
+}
+
+function presently(doubt: string): string {
+  return doubt
+    .replace(/^was /, "is ")
+    .replace(/^ran /, "runs ")
+    .replace(/^had /, "has ")
+    .replace("may have checked", "may check");
+}
+
+/** Most real runs are piped, so the agent is told as the run starts, not when its commit is refused. */
+export function warningsOf({ claims, written }: Prospects): string[] {
+  const warnings = claims.flatMap(({ doubt, pattern, forms, root, writes }) => {
+    if (doubt)
+      return `This won't count as a run of \`${pattern}\`: it ${presently(doubt)}. When you need it to count, run ${forms}.`;
+    const editsToo = written.filter((path) => path.startsWith(`${root}/`)).length > writes.prepared.length;
+    return editsToo
+      ? `This line also changes files, so its run of \`${pattern}\` may not count later. Edit first, then run it by itself.`
+      : [];
+  });
+  return [...new Set(warnings)];
+}

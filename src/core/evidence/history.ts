@@ -1,0 +1,49 @@
+import type { FileState, RunEffect } from "../effect.ts";
+import type { Condition } from "../rule/constraint.ts";
+
+/** The content of a checkout's working files: a commit, and what differs from it. */
+export interface Snapshot {
+  head?: string;
+  /** Path from the checkout's root → an id of its content, or "" for a file that is gone. */
+  changed: Record<string, string>;
+}
+
+/** One run of a required command. Only `passed` counts. */
+export interface RunRecord {
+  outcome: "passed" | "failed" | "unknown";
+  command: string;
+  /** Where it ran, from the project's root. */
+  dir: string;
+  /** Why the outcome is unknown, as the end of a sentence about the command. */
+  why?: string;
+  snapshot?: Snapshot;
+  /** Files that changed while it ran, from the checkout's root. */
+  disturbed?: string[];
+  /** Files and folders that its command line may have changed for the run and then put back, from the checkout's root. */
+  unseen?: string[];
+}
+
+/** Thrown where a requirement depends on something that can't be read. */
+export class Unreadable extends Error {}
+
+/** Thrown where the stored history, or the fingerprint that it is compared with, can't be read. */
+export class HistoryUnreadable extends Unreadable {}
+
+/** What happened before this action. Paths are absolute; `undefined` means that the fact can't be read. */
+export interface History {
+  /** The root of the session's project. */
+  readonly root: string;
+  /** Newest first. */
+  runs(pattern: string): RunRecord[];
+  approvals(name: string): Snapshot[];
+  did(condition: Condition): boolean;
+  /** The files whose content isn't what it was in the snapshot. */
+  changedSince(snapshot: Snapshot, root: string): string[];
+  uncommitted(root: string): { path: string; states: FileState[] }[] | undefined;
+  /** Those of the paths that a fingerprint covers. */
+  fingerprinted(paths: string[], root: string): string[];
+  lastCommit(root: string): string[] | undefined;
+  changedInSession(root: string): string[] | undefined;
+  /** The files in commits that the push's destination lacks. */
+  unpushed(root: string, push: RunEffect): string[] | undefined;
+}

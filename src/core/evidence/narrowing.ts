@@ -1,0 +1,87 @@
+import type { Form, Operand, Option, RunEffect } from "../effect.ts";
+import type { Context } from "../match/context.ts";
+import { matchesRun } from "../match/run-match.ts";
+import { excerpt } from "../secrets/redact.ts";
+
+const names = (text: string) => new RegExp(`^--?(${text.trim().split(/\s+/).join("|")})$`);
+
+/** Options that change how a run reports or how fast it goes, but not what it checks. */
+const HARMLESS_FLAG = names(`- v+ q x s verbose quiet silent (no-)?colou?r ci run bail fail-fast no-fail-fast exitfirst
+  cov(erage|er)? race runInBand no-cache no-watch frozen locked offline no-header`);
+const HARMLESS_WITH_VALUE = names("reporters? tb loglevel color timeout count j jobs maxWorkers maxfail durations");
+const HARMLESS_FOR: Record<string, RegExp> = { pytest: names("r n numprocesses") };
+/** To these programs, those letters mean "only print the version" or "run nothing". */
+const HARMFUL_FOR: Record<string, RegExp> = {
+  npm: names("v"),
+  pnpm: names("v"),
+  yarn: names("v"),
+  bun: names("v"),
+  make: names("v q"),
+};
+const MOVES = names("C prefix dir cwd directory");
+const STEERING_VARIABLE = /OPTS|FLAGS|FILTER|SKIP|ONLY|GREP|DRY|^npm_config_|^PATH$/i;
+
+const isNamed = (option: Option, name: RegExp | undefined) => option.names.some((each) => name?.test(each));
+
+function takesHarmlessValue(option: Option, program: string): boolean {
+  return (isNamed(option, HARMLESS_WITH_VALUE) && option.value !== "0") || isNamed(option, HARMLESS_FOR[program]);
+}
+
+function isHarmless(option: Option, { names, args, forms }: RunEffect, inPlace: boolean): boolean {
+  const program = names.at(-1) ?? "";
+  const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  if (isNamed(option, HARMFUL_FOR[program]) && option.names.some((name) => own.includes(name))) return false;
+  if (option.value === "false" || takesHarmlessValue(option, program) || (inPlace && isNamed(option, MOVES)))
+    return true;
+  // A value that is an operand too is judged as that. One that isn't makes this another option: Go's `-run=TestA`.
+  const hasValue = option.value !== undefined && !forms[0]?.operands.some(({ text }) => text === option.value);
+  return isNamed(option, HARMLESS_FLAG) && !hasValue;
+}
+
+function without(run: RunEffect, part: Operand | Option): RunEffect {
+  const trim = (form: Form): Form => ({
+    ...form,
+    operands: form.operands.filter((each) => each !== part),
+    options: form.options.filter((each) => each !== part),
+  });
+  return { ...run, forms: run.forms.map(trim) };
+}
+
+/** An argument that the pattern doesn't need is one that the agent added. `matches` tries the whole command with `run` changed. */
+function extraArgument(
+  pattern: string,
+  run: RunEffect,
+  inPlace: boolean,
+  matches: (changed: RunEffect) => boolean,
+): string | undefined {
+  const [inner] = run.inner;
+  if (inner && !matches({ ...run, inner: [] }))
+    return extraArgument(pattern, inner, inPlace, (changed) => matches({ ...run, inner: [changed] }));
+  const { options = [], operands = [] } = run.forms[0] ?? {};
+  const values = options
+    .filter((option) => takesHarmlessValue(option, run.names.at(-1) ?? ""))
+    .map(({ value }) => value);
+  // After `--`, an option is an operand too.
+  const isOption = (text: string) =>
+    /^-.*=false$/.test(text) || options.some((option) => option.names.includes(text.split("=")[0] ?? ""));
+  const isWhole = ({ text, glob }: Operand) =>
+    (text === "." && inPlace) || (glob !== undefined && pattern.includes(glob));
+  const operand = operands.find(
+    (each) => !isOption(each.text) && !values.includes(each.text) && !isWhole(each) && matches(without(run, each)),
+  );
+  return (
+    operand?.text ?? options.find((each) => !isHarmless(each, run, inPlace) && matches(without(run, each)))?.names[0]
+  );
+}
+
+/** Why a run that matches the pattern doesn't stand for all of it in this folder, as the end of a sentence about it. */
+export function narrowing(pattern: string, run: RunEffect, folder: string, context: Context): string | undefined {
+  const inPlace = run.cwd === folder;
+  if (!inPlace && run.startedIn !== folder) return "ran in another directory";
+  const patterns = [pattern];
+  const variable = Object.keys(run.env).find((name) => STEERING_VARIABLE.test(name) && !pattern.includes(`${name}=`));
+  const extra = extraArgument(pattern, run, inPlace, (changed) => matchesRun(patterns, changed, context)) ?? variable;
+  return extra === undefined
+    ? undefined
+    : `was narrowed by \`${excerpt(extra, 60)}\`, so it may have checked only a part`;
+}

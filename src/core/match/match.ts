@@ -1,0 +1,124 @@
+import { type Effect, isFileEffect } from "../effect.ts";
+import { filtersHold, lineFiltersOf } from "../filters/table.ts";
+import { memo } from "../memo.ts";
+import { type Condition, type Constraint, FILE_TRIGGERS, triggerOf } from "../rule/constraint.ts";
+import type { Context } from "./context.ts";
+import { matchesPath, matchingContent, matchingFiles, triggers } from "./file-match.ts";
+import { coversWrite, patternHit } from "./pattern-match.ts";
+import { excusesRun, matchesRun } from "./run-match.ts";
+import { matchesText, textsOf } from "./text-match.ts";
+import { wildcards } from "./wildcard.ts";
+
+/** An effect that meets a `when` condition and that no `unless` excuses. */
+export interface Match {
+  condition: Condition;
+  effect: Effect;
+  /** The line that a write adds or removes, or the argument, that a text filter found. */
+  line?: string;
+  /** How often a `pattern` matched. */
+  count?: number;
+}
+
+const NONE: Effect[] = [];
+const trigger = memo((condition: Condition) => triggerOf(condition));
+const lineFilters = memo(lineFiltersOf);
+/** The key of an `unless` that excuses a changed line. */
+const EXCUSED_BY = { adding: "text", removing: "removes" } as const;
+
+/** The effects that a trigger picks: the one given or, for a folder, what it holds. */
+function picked(condition: Condition, effect: Effect, context: Context): Iterable<Effect> {
+  const key = trigger(condition);
+  if (!key) return isFileEffect(effect) || effect.kind === "run" || effect.kind === "call" ? [effect] : NONE;
+  const values = condition[key] as string[];
+  if (key === "pattern") return patternHit(condition, effect, context) ? [effect] : NONE;
+  if (isFileEffect(effect)) {
+    if (!triggers(key, effect) || !coversWrite(condition.limits, effect, context)) return NONE;
+    const filters = lineFilters(condition);
+    // A deleted folder gains no text, so it needn't be listed to look for some.
+    if (effect.kind === "delete" && effect.tree && filters.some(({ change }) => change === "adding")) return NONE;
+    return (filters.length > 0 ? matchingContent : matchingFiles)(values, effect, context);
+  }
+  if (key !== effect.kind) return NONE;
+  if (effect.kind === "finish") return [effect];
+  if (effect.kind === "audit") return values.includes(effect.scope) ? [effect] : NONE;
+  if (effect.kind === "run") return matchesRun(values, effect, context) ? [effect] : NONE;
+  if (effect.kind === "call") return wildcards(values)(effect.tool) ? [effect] : NONE;
+  return matchesText(values, effect.text, context) ? [effect] : NONE;
+}
+
+function excuseTriggers(unless: Condition, effect: Effect, context: Context): boolean {
+  const key = trigger(unless);
+  if (!key) return true;
+  const values = unless[key] as string[];
+  if (key === "run") {
+    const run = effect.kind === "run" ? effect : effect.via;
+    return run !== undefined && excusesRun(values, run, context);
+  }
+  if (!(FILE_TRIGGERS as readonly string[]).includes(key)) return [...picked(unless, effect, context)].length > 0;
+  return isFileEffect(effect) && triggers(key, effect) && matchesPath(values, effect, context);
+}
+
+/** What the text filters found: "" when there are none, and undefined when they don't hold. */
+function foundText(condition: Condition, effect: Effect, excuses: Condition[], context: Context) {
+  const filters = lineFilters(condition);
+  if (filters.length === 0) return "";
+  const { text } = condition;
+  if (effect.kind === "finish" || effect.kind === "audit") return undefined;
+  if (effect.kind === "prompt" || effect.kind === "line")
+    return text && matchesText(text, effect.text, context) ? "" : undefined;
+  if (!isFileEffect(effect)) return text && textsOf(effect).find((each) => matchesText(text, each, context));
+  let line: string | undefined;
+  for (const { key, change, find } of filters) {
+    const excusing = excuses.map((excuse) => excuse[EXCUSED_BY[change]]).filter((regexes) => regexes !== undefined);
+    line = find(condition[key], effect, excusing, context);
+    if (line === undefined) break;
+  }
+  return line;
+}
+
+function matchEffect(condition: Condition, unless: Condition[], effect: Effect, context: Context): Match | undefined {
+  if (!filtersHold("cheap", condition, effect, context, "when")) return undefined;
+  let line = foundText(condition, effect, [], context);
+  if (line === undefined) return undefined;
+  const excuses = unless.filter(
+    (excuse) =>
+      excuseTriggers(excuse, effect, context) &&
+      filtersHold("cheap", excuse, effect, context, "unless") &&
+      filtersHold("other", excuse, effect, context, "unless"),
+  );
+  // On a write, an excuse by text covers only the matches on its own line.
+  const byLine = excuses.filter(
+    (excuse) => isFileEffect(effect) && lineFilters(condition).some(({ change }) => excuse[EXCUSED_BY[change]]),
+  );
+  if (excuses.some((excuse) => !byLine.includes(excuse) && foundText(excuse, effect, [], context) !== undefined)) {
+    return undefined;
+  }
+  if (byLine.length > 0) line = foundText(condition, effect, byLine, context);
+  if (line === undefined || !filtersHold("other", condition, effect, context, "when")) return undefined;
+  return {
+    condition,
+    effect,
+    line: line || undefined,
+    ...(condition.pattern && patternHit(condition, effect, context)),
+  };
+}
+
+/** Hands each match to `judge` until it returns a result. */
+export function findMatch<Result>(
+  { when, unless }: Pick<Constraint, "when" | "unless">,
+  effects: readonly Effect[],
+  context: Context,
+  judge: (match: Match) => Result | undefined,
+): Result | undefined {
+  for (const condition of when) {
+    for (const whole of effects) {
+      if (!context.territory.covers(whole)) continue;
+      for (const effect of picked(condition, whole, context)) {
+        const match = matchEffect(condition, unless, effect, context);
+        const result = match && judge(match);
+        if (result !== undefined) return result;
+      }
+    }
+  }
+  return undefined;
+}

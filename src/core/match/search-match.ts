@@ -1,0 +1,185 @@
+import { type FileEffect, withWrappers } from "../effect.ts";
+import { memo } from "../memo.ts";
+import { ancestors, basename, dirname, isWithin, within } from "../paths.ts";
+import { isRegenerable } from "../regenerable.ts";
+import { basesOf, type Context } from "./context.ts";
+import { globFolders, ignorePatterns, matchesGlobs } from "./glob.ts";
+import { compileRegex } from "./regex.ts";
+import type { LineTest, TextSearch } from "./text-search.ts";
+import { anyWildcard } from "./wildcard.ts";
+
+/** Protected files past these limits aren't opened, and are taken to have a hit. */
+const MOST_FILES = 2_000;
+const MOST_TEXT = 16_000_000;
+
+const regexesOf = memo(({ patterns, ignoreCase }: LineTest): RegExp[] | undefined => {
+  try {
+    return patterns?.map((source) => compileRegex(source, ignoreCase ? "mi" : "m"));
+  } catch {
+    return undefined;
+  }
+});
+
+/** The kernel's files differ for each reader, and reading one may block. */
+function textOf(path: string, most: number, { facts }: Context): string | undefined {
+  return /^\/(proc|sys|dev)\//.test(facts.real(path)) ? undefined : facts.text(path, most);
+}
+
+/** Undefined when the patterns aren't known. */
+function hasMatch(test: LineTest, text: string, { search }: Context): boolean | undefined {
+  return regexesOf(test)?.some((regex) => !search(regex, text)[Symbol.iterator]().next().done);
+}
+
+function picksLine(test: LineTest, line: string, context: Context): boolean {
+  return hasMatch(test, line, context) !== (test.invert ?? false);
+}
+
+/** The filters that the search's output is piped through, or "counted" if it ends in `wc`. */
+function laterFilters({ via }: FileEffect, { analysis }: Context): LineTest[] | "counted" {
+  const runs = withWrappers(via);
+  const pipeline = runs.find((run) => run.pipeline)?.pipeline;
+  const filters: LineTest[] = [];
+  if (!via || !pipeline) return filters;
+  for (const run of analysis.effects.slice(analysis.effects.indexOf(via) + 1)) {
+    if (run.kind !== "run" || run.pipeline !== pipeline || withWrappers(run).some((each) => runs.includes(each)))
+      continue;
+    if (run.names.includes("wc")) return "counted";
+    if (run.filter) filters.push(run.filter);
+    else if (!run.names.some((name) => /^(head|tail|sort|uniq)$/.test(name))) break;
+  }
+  return filters;
+}
+
+function showsText(text: string, label: string, search: TextSearch, filters: LineTest[], context: Context): boolean {
+  if (search.skips?.includes("binary") && text.slice(0, 8000).includes("\0")) return false;
+  if (!search.invert && hasMatch(search, text, context) === false) return false;
+  if (search.multiline) return true;
+  const isKept = (line: string) =>
+    search.prefix === undefined || filters.every((filter) => picksLine(filter, `${label}:${line}`, context));
+  return text.split("\n").some((line) => line !== "" && picksLine(search, line, context) && isKept(line));
+}
+
+/** Tells the paths under the searched folder that the search's own options leave out. */
+function selection({ path: top, only, via }: FileEffect, { globs = [], skips = [], exceptNames = [] }: TextSearch) {
+  const includes = globs.filter((glob) => glob[0] !== "!");
+  const all = includes.length > 0 ? globs : ["*", ...globs];
+  const folderGlobs = ["*", ...globs.filter((glob) => glob[0] === "!")];
+  // Programs read a glob with a slash from where they run, and hosts' tools from the searched folder.
+  const root = via?.cwd !== undefined && isWithin(via.cwd, top) ? via.cwd : top;
+  const matches = (list: string[], path: string, folder = false) =>
+    matchesGlobs(list, path, { root, home: "/" }, folder);
+  const isHidden = (path: string) => skips.includes("hidden") && basename(path)[0] === ".";
+  const isExcepted = anyWildcard(exceptNames);
+  const hasName = only && anyWildcard(only);
+  return {
+    /** Ripgrep searches a file that a glob asks for, even if it is hidden or ignored. */
+    asksForFiles: includes.length > 0,
+    enters: (folder: string) => !isHidden(folder) && matches(folderGlobs, folder, true),
+    picks: (file: string) =>
+      (includes.length > 0 || !isHidden(file)) &&
+      !isExcepted(basename(file)) &&
+      matches(all, file) &&
+      (!hasName || file.slice(dirname(top).length).split("/").some(hasName)),
+  };
+}
+
+/** Whether one of the search's own ignore files, in the path's folder or above, covers the path. */
+function isInIgnoreFile(path: string, root: string, { ignoreFiles = [] }: TextSearch, { facts }: Context): boolean {
+  const folders = [...ancestors(dirname(path))].filter((folder) => isWithin(root, folder));
+  return folders.some((folder) =>
+    ignoreFiles.some((name) => {
+      const text = facts.text(`${folder}/${name}`);
+      return (
+        text !== undefined &&
+        matchesGlobs(ignorePatterns(text), path, { root: folder, home: "/" }, facts.kind(path) === "folder")
+      );
+    }),
+  );
+}
+
+/** Leaves out the files that the search skips as ignored or untracked. */
+function withoutSkipped(files: string[], effect: FileEffect, search: TextSearch, context: Context): string[] {
+  const { facts } = context;
+  const top = effect.path;
+  const root = files.length > 0 ? facts.checkout(top) : undefined;
+  if (root === undefined) return files;
+  if (search.skips?.includes("untracked")) {
+    const tracked = facts.repository?.tracked(root, top);
+    return files.filter((file) => tracked?.has(file) ?? true);
+  }
+  if (!search.skips?.includes("ignored")) return files;
+  const subject = selection(effect, search).asksForFiles ? dirname : (file: string) => file;
+  const ignored = facts.repository?.ignored(
+    root,
+    [...new Set([top, ...files.map(subject)])].filter((each) => each !== root),
+  );
+  const isIgnored = (path: string) => ignored?.has(path) || isInIgnoreFile(path, root, search, context);
+  // An ignored folder is searched when it is named.
+  return isIgnored(top) ? files : files.filter((file) => !isIgnored(subject(file)));
+}
+
+/** The protected files that the search opens, and the protected folders that hold too many to list. */
+function searchedFiles(globs: readonly string[], effect: FileEffect, search: TextSearch, context: Context) {
+  const { facts, history } = context;
+  const top = effect.path;
+  // A search may start above the project, where the project's globs have no meaning yet.
+  const bases = basesOf(top !== history.root && isWithin(top, history.root) ? history.root : top, context);
+  const { enters, picks } = selection(effect, search);
+  const isProtected = (path: string, folder = false) => matchesGlobs(globs, path, bases, folder);
+  const starts = globFolders(globs, bases).flatMap((folder) =>
+    isWithin(top, folder) ? folder : isWithin(folder, top) ? top : [],
+  );
+  const files = new Set<string>();
+  const crowded: string[] = [];
+  for (const start of new Set(starts)) {
+    const kind = start === top ? "folder" : facts.kind(start);
+    const between = [...ancestors(kind === "file" ? dirname(start) : start)].filter((each) => within(top, each));
+    if (!kind || !between.every(enters)) continue;
+    if (kind === "file") {
+      if (isProtected(start) && picks(start)) files.add(start);
+      continue;
+    }
+    const { paths, complete } = facts.findFiles(start, {
+      key: JSON.stringify([globs, bases, top, effect.only, effect.via?.cwd, search]),
+      enters: (folder) => enters(folder) && (!isRegenerable(basename(folder)) || isProtected(folder, true)),
+      picks: (file) => isProtected(file) && picks(file),
+    });
+    for (const path of paths) files.add(path);
+    if (!complete && isProtected(start, true)) crowded.push(start);
+  }
+  return { files: [...files].filter((file) => !effect.skips?.(file)), crowded };
+}
+
+/** The files that match the globs, and whose content the search would show. */
+export function* shownFiles(
+  globs: readonly string[],
+  effect: FileEffect,
+  search: TextSearch,
+  context: Context,
+): Generator<FileEffect> {
+  const { facts } = context;
+  const filters = search.namesOnly ? "counted" : laterFilters(effect, context);
+  if (filters === "counted") return;
+  const kind = facts.kind(effect.path);
+  if (kind !== "folder" && matchesGlobs(globs, effect.path, basesOf(effect.path, context), effect.tree)) {
+    const text = textOf(effect.path, MOST_TEXT, context);
+    if (text === undefined || showsText(text, "", search, [], context)) yield effect;
+    return;
+  }
+  if (kind === "file" || !effect.tree) return;
+  const { files, crowded } = searchedFiles(globs, effect, search, context);
+  const part = (path: string, tree = false) => ({ ...effect, path, tree, only: undefined });
+  let room = MOST_TEXT;
+  for (const [index, file] of withoutSkipped(files, effect, search, context).entries()) {
+    const text = index < MOST_FILES ? textOf(file, room, context) : undefined;
+    room -= text?.length ?? 0;
+    const label = `${search.prefix}${within(effect.path, file)}`;
+    if (text === undefined ? facts.kind(file) === "file" : showsText(text, label, search, filters, context))
+      yield part(file);
+  }
+  for (const folder of crowded) {
+    // A folder that is too large to list is skipped if the files that were listed are.
+    const listed = files.filter((file) => isWithin(folder, file));
+    if (listed.length > 0 && withoutSkipped(listed, effect, search, context).length > 0) yield part(folder, true);
+  }
+}

@@ -1,0 +1,118 @@
+import { type Effect, type FileEffect, isFileEffect } from "../effect.ts";
+import type { Facts } from "../facts.ts";
+import { basesOf, type Context } from "../match/context.ts";
+import { matchesGlobs } from "../match/glob.ts";
+import { escapeRegex } from "../match/regex.ts";
+import { versionsIn } from "../match/text-match.ts";
+import { ancestors, basename, dirname, isWithin, join } from "../paths.ts";
+import { isRegenerable } from "../regenerable.ts";
+import { type StagedFile, stagedBy } from "../staging.ts";
+import { holdsSettings, randomWords, type SecretValue, secretValues } from "./secret-values.ts";
+
+const MOST_SETTINGS_FILES = 100;
+const MOST_SETTINGS_TEXT = 200_000;
+/** In a larger commit, the other files are judged by name alone. */
+const MOST_FILES_READ = 2_000;
+
+/** A file through which git would come to hold a secret. */
+export interface Leak {
+  path: string;
+  /** The setting whose value is in the file, and where that is set. Absent when the file is itself a secret. */
+  setting?: { name: string; file: string };
+}
+
+type LiveSecret = SecretValue & { file: string };
+
+function secretsIn(file: string, text: string | undefined): LiveSecret[] {
+  return secretValues(text ?? "").map((secret) => ({ ...secret, file }));
+}
+
+function liveSecrets(files: string[], facts: Facts): LiveSecret[] {
+  return files.slice(0, MOST_SETTINGS_FILES).flatMap((file) => secretsIn(file, facts.text(file, MOST_SETTINGS_TEXT)));
+}
+
+function allSettingsFiles(root: string, facts: Facts): string[] {
+  const enters = (folder: string) => !isRegenerable(basename(folder));
+  return facts.findFiles(root, { key: "settings", enters, picks: holdsSettings }).paths;
+}
+
+/** The files of settings beside a file, and in the folders above it. */
+function nearSettingsFiles(path: string, root: string, facts: Facts): string[] {
+  return [...ancestors(dirname(path))]
+    .filter((folder) => isWithin(root, folder))
+    .flatMap((folder) =>
+      facts
+        .names(folder)
+        .filter(holdsSettings)
+        .map((name) => join(folder, name)),
+    );
+}
+
+/** A value that git already holds, such as the password of a local database, is no longer a secret to keep from it. */
+function leakIn(path: string, text: string, secrets: LiveSecret[], root: string, facts: Facts): Leak | undefined {
+  const isIn = (value: string) =>
+    text.includes(value) &&
+    (value.length >= 16 || new RegExp(`(?<![A-Za-z\\d])${escapeRegex(value)}(?![A-Za-z\\d])`).test(text));
+  const found = secrets.find(({ value }) => isIn(value) && !facts.repository?.hasCommitted(root, value));
+  return found && { path, setting: { name: found.name, file: found.file } };
+}
+
+function writtenLeak(globs: readonly string[], effect: FileEffect, context: Context): Leak | undefined {
+  const { facts } = context;
+  const { path } = effect;
+  const root = effect.kind === "create" || effect.kind === "edit" ? facts.checkout(path) : undefined;
+  if (root === undefined || effect.tree || isWithin(`${root}/.git`, path)) return undefined;
+  const { before, after } = versionsIn(facts)(effect);
+  if (after === "") return undefined;
+  // Writes are frequent, so the whole checkout is looked through only for one that adds something like a key.
+  const addsKey = randomWords(after)
+    .slice(0, 100)
+    .some((word) => !before.includes(word));
+  const isCopied = effect.from !== undefined && holdsSettings(effect.from);
+  const files = addsKey || isCopied ? allSettingsFiles(root, facts) : nearSettingsFiles(path, root, facts);
+  const added = liveSecrets(files, facts).filter(({ value }) => !before.includes(value));
+  const leak = leakIn(path, after, added, root, facts);
+  if (!leak || facts.repository?.tracked(root, path)?.has(path)) return leak;
+  // A secret belongs in such a file. If it isn't ignored, it is stopped when it is added.
+  const isSecretFile = holdsSettings(path) || matchesGlobs(globs, path, basesOf(path, context));
+  return isSecretFile || facts.repository?.ignored(root, [path]).has(path) ? undefined : leak;
+}
+
+function stagedLeak(globs: readonly string[], files: StagedFile[], cwd: string, context: Context): Leak | undefined {
+  const { facts } = context;
+  const root = facts.checkout(cwd) ?? cwd;
+  const bases = { ...basesOf(cwd, context), root: context.territory.rootOf(cwd) ?? root };
+  const secretFile = files.find(({ path, isNew }) => isNew && matchesGlobs(globs, path, bases));
+  if (secretFile) return { path: secretFile.path };
+  const secrets = [
+    ...liveSecrets(allSettingsFiles(root, facts), facts),
+    ...files.filter(({ path }) => holdsSettings(path)).flatMap(({ path, text }) => secretsIn(path, text())),
+  ];
+  if (secrets.length === 0) return undefined;
+  for (const { path, text } of files.slice(0, MOST_FILES_READ)) {
+    const leak = leakIn(path, text() ?? "", secrets, root, facts);
+    if (leak) return leak;
+  }
+  return undefined;
+}
+
+/**
+ * How the effect would give git a secret: a new file that matches the globs, or a live value from `.env` or its kin.
+ * False if it wouldn't, and undefined if git can't say.
+ */
+export function leakOf(globs: readonly string[], effect: Effect, context: Context): Leak | false | undefined {
+  if (isFileEffect(effect)) return writtenLeak(globs, effect, context) ?? false;
+  const files = stagedBy(effect, context);
+  if (!files) return undefined;
+  return (files.length > 0 && effect.cwd !== undefined && stagedLeak(globs, files, effect.cwd, context)) || false;
+}
+
+/** The end of a sentence about the effect. It names the setting, and never its value. */
+export function describeLeak(leak: ReturnType<typeof leakOf>, list: (files: string[]) => string): string | undefined {
+  if (leak === undefined) return "and git can't show that it holds no secret";
+  if (!leak) return undefined;
+  const { path, setting } = leak;
+  if (!setting || setting.file === path)
+    return `which would give git ${setting ? `the value of ${setting.name} in ` : ""}${list([path])}`;
+  return `which would give git the value of ${setting.name} from ${list([setting.file])}, in ${list([path])}`;
+}

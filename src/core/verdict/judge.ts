@@ -1,0 +1,98 @@
+import { isFileEffect } from "../effect.ts";
+import { HistoryUnreadable, Unreadable } from "../evidence/history.ts";
+import type { Context } from "../match/context.ts";
+import { findMatch, type Match } from "../match/match.ts";
+import { checkRequirements } from "../requirements/table.ts";
+import { type Constraint, triggerOf } from "../rule/constraint.ts";
+import { excerpt } from "../secrets/redact.ts";
+import { unevaluated } from "./doubts.ts";
+import {
+  describeCondition,
+  describeMatch,
+  type Offence,
+  offenceOf,
+  showPath,
+  type Violation,
+  violationOf,
+} from "./violation.ts";
+
+/** What one constraint makes of an action that it is about. */
+export interface Finding {
+  constraint: Constraint;
+  /** Absent when the action keeps the rule. */
+  violation?: Violation;
+  /** The requirements that were met. */
+  met?: string[];
+  /** Why the rule couldn't be checked. `violation` then holds what that calls for. */
+  unchecked?: string;
+  /** The file at fault. */
+  path?: string;
+  /** The part of the action that keeps the rule, if it is a command or a call. */
+  compliant?: { observed: string; offence: Offence };
+  /** Why its requirements aren't met. */
+  lack?: string;
+}
+
+/** A line that a search for secrets finds isn't quoted, since redaction may not know the secret's shape. */
+function findsSecrets({ pack }: Constraint, { condition: { text, removes, pattern, code } }: Match): boolean {
+  const sought = JSON.stringify([text, removes, pattern, code]);
+  return pack === "secrets" || /secret|passw|token|credential|(api|access|private).{0,6}key/i.test(sought);
+}
+
+function findingOf(constraint: Constraint, match: Match, context: Context): Finding {
+  const path = isFileEffect(match.effect) ? match.effect.path : undefined;
+  const offence = offenceOf(findsSecrets(constraint, match) ? { ...match, line: undefined } : match, context);
+  const observed = describeMatch(match, offence, context);
+  const pattern = match.condition.pattern && {
+    pattern: match.condition.pattern.join("|"),
+    matches: match.count,
+    file_path: path && showPath(path, context),
+  };
+  if (!constraint.require) {
+    const expected = `nothing that matches ${excerpt(describeCondition(match.condition))}`;
+    return { constraint, path, violation: { ...violationOf(constraint, { observed, expected }), offence, ...pattern } };
+  }
+  const all = checkRequirements(constraint, match, context);
+  const unmet = all.filter(({ lack }) => lack !== undefined);
+  const met = all.filter(({ lack }) => lack === undefined).map((each) => each.met);
+  const trigger = triggerOf(match.condition);
+  if (unmet.length === 0)
+    return { constraint, met, compliant: trigger === "run" || trigger === "call" ? { observed, offence } : undefined };
+  const lack = unmet.map((each) => each.lack).join("; ");
+  const evidence = {
+    observed: `${observed}, but ${lack}`,
+    expected: unmet.map(({ expected }) => expected).join("; "),
+  };
+  const judged = unmet.some((each) => each.judged) && { judged: true };
+  return {
+    constraint,
+    path,
+    lack,
+    violation: {
+      ...violationOf(constraint, evidence),
+      offence,
+      ...pattern,
+      ...judged,
+      unmet: !constraint.require.findingStands,
+    },
+  };
+}
+
+/** The first violation; failing that, how the action keeps the rule; undefined if the rule isn't about it. */
+export function judge(constraint: Constraint, context: Context): Finding | undefined {
+  let kept: Finding | undefined;
+  try {
+    const broken = findMatch(constraint, context.analysis.effects, context, (match) => {
+      const finding = findingOf(constraint, match, context);
+      if (finding.violation) return finding;
+      kept ??= finding;
+      return undefined;
+    });
+    return broken ?? kept;
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    // A broken store would otherwise let through every action that waits for evidence.
+    const violation = unevaluated(constraint, error.message, error instanceof HistoryUnreadable);
+    return { constraint, unchecked: error.message, violation };
+  }
+}

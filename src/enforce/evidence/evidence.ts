@@ -1,0 +1,92 @@
+import type { EventData, StartedRun, StoredEvent } from "../../core/events/events.ts";
+import type { Prospects } from "../../core/evidence/expected-runs.ts";
+import type { RunRecord } from "../../core/evidence/history.ts";
+import { excerpt } from "../../core/secrets/redact.ts";
+import type { LiveHistory } from "../../facts/live-history.ts";
+import type { Outcome } from "../../hosts/host.ts";
+import type { Workspace } from "../../project/project.ts";
+import { sortChanges } from "./byproducts.ts";
+
+type Started = Pick<StoredEvent<"started">, "time" | "data"> & { id?: string };
+
+/** Takes the fingerprints that the runs start from. Even a run that won't count may leave by-products. */
+export async function begin(history: LiveHistory, { claims, ...rest }: Prospects): Promise<EventData["started"]> {
+  const runs: StartedRun[] = [];
+  for (const { pattern, run, root, dir, doubt, answerable, writes } of claims) {
+    runs.push({
+      pattern,
+      command: excerpt(run.source, 120),
+      root,
+      dir,
+      doubt,
+      answerable,
+      writes,
+      snapshot: (await history.state(root)).snapshot,
+    });
+  }
+  return { ...rest, runs };
+}
+
+function doubtAbout({ doubt, answerable }: StartedRun, outcome: Outcome): string | undefined {
+  if (doubt) return doubt;
+  if (outcome === "background") return "went on in the background, so its exit status is unknown";
+  if (outcome === "unknown") return "ended with no exit status that proves success";
+  return outcome === "failed" && !answerable
+    ? "was in a command line that failed, so it may have failed too"
+    : undefined;
+}
+
+/** When unknown programs ran on both sides of a run, only the files' times can show what was changed and put back. */
+async function unseenBy({ writes, root }: StartedRun, history: LiveHistory, since: number): Promise<string[]> {
+  return writes?.unknownBefore && writes.unknownAfter
+    ? [...new Set([...writes.unseen, ...(await history.touchedAfter(since, root))])]
+    : (writes?.unseen ?? []);
+}
+
+async function recordOf(
+  workspace: Workspace,
+  history: LiveHistory,
+  started: Started,
+  run: StartedRun,
+  outcome: Outcome,
+): Promise<RunRecord> {
+  const { command, root, dir } = run;
+  const disturbed = await sortChanges(workspace, history, run, started.data, started.time);
+  const why = doubtAbout(run, outcome);
+  if (why) return { outcome: "unknown", command, dir, why, disturbed };
+  return {
+    outcome: outcome === "ok" ? "passed" : "failed",
+    command,
+    dir,
+    snapshot: (await history.state(root)).snapshot,
+    disturbed,
+    unseen: await unseenBy(run, history, started.time),
+  };
+}
+
+/** Turns what was begun into evidence. An end that is delivered twice counts once. */
+export async function conclude(
+  workspace: Workspace,
+  started: Started,
+  outcome: Outcome,
+  session?: string,
+): Promise<RunRecord[]> {
+  const { journal } = workspace;
+  const history = workspace.historyFor(session);
+  const records: RunRecord[] = [];
+  for (const run of started.data.runs) {
+    const data = await recordOf(workspace, history, started, run, outcome);
+    await journal.append({
+      kind: "run",
+      session,
+      pattern: run.pattern,
+      key: started.id && `${started.id} ${run.root} ${run.dir}`,
+      data,
+    });
+    records.push(data);
+  }
+  if (outcome !== "failed")
+    for (const condition of started.data.did)
+      await journal.append({ kind: "did", session, condition, key: "", data: {} });
+  return records;
+}

@@ -1,0 +1,75 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { constants } from "node:os";
+import { InputError } from "../../core/errors.ts";
+import { warningsOf } from "../../core/evidence/expected-runs.ts";
+import type { RunRecord } from "../../core/evidence/history.ts";
+import { ASSIGNMENT } from "../../core/match/run-pattern.ts";
+import { listed } from "../../core/verdict/violation.ts";
+import type { Variables } from "../../project/environment.ts";
+import type { Workspace } from "../../project/project.ts";
+import { quoted } from "../../shell/quote.ts";
+import { evaluate } from "../evaluate.ts";
+import { begin, conclude } from "./evidence.ts";
+
+export interface RunResult {
+  exit_code: number;
+  /** One for each required command that the run stood for. */
+  evidence: { command: string; outcome: RunRecord["outcome"] }[];
+  /** Why it won't count, where it won't. */
+  notes: string[];
+}
+
+/** Wraps the time in which the command itself runs. */
+export type AroundCommand = (run: () => Promise<number>) => Promise<number>;
+
+const asTyped = (word: string) => (/^[\w@%+:,./-]+$/.test(word) ? word : quoted(word));
+
+async function execute([program = "", ...args]: string[], cwd: string, env: Variables, stdout: 1 | 2): Promise<number> {
+  const child = spawn(program, args, { cwd, env, stdio: [0, stdout, 2] });
+  const [code, signal] = await once(child, "exit").catch((error) => {
+    throw new InputError(
+      `"${program}" can't be run: ${error.code === "ENOENT" ? "there is no such program" : error.message}.`,
+    );
+  });
+  return code ?? 128 + constants.signals[signal as NodeJS.Signals];
+}
+
+/** Runs a command and records it as evidence. A single word with spaces in it is a line for the shell. */
+export async function runRecorded(
+  workspace: Workspace,
+  open: () => Promise<Workspace>,
+  typed: string[],
+  stdout: 1 | 2,
+  around: AroundCommand = (run) => run(),
+): Promise<RunResult> {
+  const argv = typed.length > 1 && ASSIGNMENT.test(typed[0] ?? "") ? ["env", ...typed] : typed;
+  const { cwd } = workspace.environment;
+  const line = argv.length === 1 && /\s/.test(argv[0] ?? "") ? argv[0] : undefined;
+  const inputs = workspace.evaluationInputs(undefined);
+  const { prospects } = await evaluate(
+    { kind: "shell", command: line ?? argv.map(asTyped).join(" ") },
+    { cwd },
+    inputs,
+  );
+  const started = prospects && {
+    time: workspace.runtime.now(),
+    data: await begin(inputs.history, { ...prospects, did: [] }),
+  };
+  const exit_code = await around(() =>
+    execute(line === undefined ? argv : ["bash", "-c", line], cwd, workspace.runtime.variables, stdout),
+  );
+  const records = started ? await conclude(await open(), started, exit_code === 0 ? "ok" : "failed") : [];
+  const disturbed = records.find((record) => record.outcome === "passed" && record.disturbed?.length)?.disturbed;
+  const notes = [
+    ...(prospects?.claims.length ? warningsOf(prospects) : ["No rule requires this command, so nothing was recorded."]),
+    ...(disturbed ? [`${listed(disturbed)} changed while it ran. Run it again for it to count.`] : []),
+  ];
+  return {
+    exit_code,
+    evidence: records
+      .filter(({ outcome }) => outcome !== "unknown")
+      .map(({ command, outcome }) => ({ command, outcome })),
+    notes,
+  };
+}

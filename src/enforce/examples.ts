@@ -1,0 +1,151 @@
+import type { Action, Caller } from "../core/action.ts";
+import type { Effect } from "../core/effect.ts";
+import { dirOf } from "../core/evidence/claims.ts";
+import type { Facts } from "../core/facts.ts";
+import { isWithin, resolvePath } from "../core/paths.ts";
+import { DEFAULT_DIRECTORY } from "../core/rule/config.ts";
+import { type Constraint, type Example, type Given, triggerOf } from "../core/rule/constraint.ts";
+import { type Decision, decide } from "../core/verdict/decide.ts";
+import { describeCondition } from "../core/verdict/violation.ts";
+import { ImaginedChecks } from "../facts/example/checks.ts";
+import { IMAGINED_ROOT, ImaginedFacts } from "../facts/example/facts.ts";
+import { ImaginedHistory } from "../facts/example/history.ts";
+import { guardRules, sparesHooks } from "../project/guard/guard.ts";
+import { type Jurisdiction, withoutIncidentals } from "../project/scopes.ts";
+import { effectsOf } from "./effects.ts";
+import { evaluate } from "./evaluate.ts";
+import { inGroups } from "./time-limit.ts";
+
+export interface ExampleResult {
+  constraint_id: string;
+  file: string;
+  line?: number;
+  example: string;
+  expected: "stop" | "pass";
+  passed: boolean;
+  /** What the rule found, if it was violated. */
+  observed?: string;
+  /** The likely cause of a failure. */
+  hint?: string;
+}
+
+function actionOf(example: Example): Action {
+  const { text, removes, input } = example;
+  const trigger = triggerOf(example) ?? "run";
+  if (trigger === "finish") return { kind: "finish" };
+  const subject = (trigger !== "pattern" && example[trigger]) || "";
+  if (trigger === "audit") return { kind: "audit", scope: subject };
+  if (trigger === "run") return { kind: "shell", command: subject };
+  if (trigger === "prompt") return { kind: "prompt", text: subject };
+  if (trigger === "call") return { kind: "call", tool: subject, input: input ?? text };
+  if (trigger === "read" || trigger === "delete") return { kind: trigger, path: subject };
+  if (trigger !== "edit" && removes === undefined) return { kind: "write", path: subject, content: text ?? "" };
+  return { kind: "edit", path: subject, replacements: [{ old: removes ?? "", new: text ?? "" }] };
+}
+
+/** A file that an example edits or deletes exists, and holds the text that the example removes. */
+export function worldOf({ given, edit, delete: deleted, write, removes }: Example): Given {
+  const path = edit ?? deleted ?? (removes === undefined ? undefined : write);
+  return path === undefined ? { ...given } : { ...given, files: { [path]: removes ?? "", ...given?.files } };
+}
+
+/** A rule as its examples know it: the guard's name the default places, not this project's. */
+export function withDefaultPlaces(constraint: Constraint): Constraint {
+  const places = {
+    RULES: DEFAULT_DIRECTORY,
+    MONITOR: "./constraints.yaml",
+    CONFIG: "~/.config/constraint-engine",
+    STATE: "~/.local/state/constraint-engine",
+  };
+  return (constraint.pack === "guard" && guardRules(places).find(({ id }) => id === constraint.id)) || constraint;
+}
+
+function jurisdictionOf(constraint: Constraint, facts: Facts): Jurisdiction {
+  const isProjects = constraint.origin === "project";
+  const rootOf = (path: string) => (isWithin(IMAGINED_ROOT, path) ? IMAGINED_ROOT : isProjects ? undefined : "/");
+  if (constraint.pack === "guard")
+    return { constraints: [constraint], territory: { rootOf, covers: (effect) => !sparesHooks(effect, facts) } };
+  const covers = (effect: Effect) => !isProjects || effect.kind !== "run" || !effect.elsewhere;
+  return { constraints: [{ ...constraint, state: "active" }], territory: withoutIncidentals({ rootOf, covers }) };
+}
+
+export function describeExample(example: Example): string {
+  const { line: _, ...fields } = example;
+  return Object.keys(fields).join() === "run" ? (fields.run ?? "") : JSON.stringify(fields);
+}
+
+export function effectsOfExample(example: Example): Effect[] {
+  return effectsOf(actionOf(example), { cwd: IMAGINED_ROOT }, new ImaginedFacts(worldOf(example))).effects;
+}
+
+/** Judges one example as the hook would, in a world that exists only in memory. */
+export async function judgeExample(example: Example, constraints: Constraint[]): Promise<Decision> {
+  const given = worldOf(example);
+  const caller: Caller = { cwd: resolvePath(IMAGINED_ROOT, given.in ?? "."), agent: given.agent };
+  const facts = new ImaginedFacts(given);
+  const history = new ImaginedHistory(
+    given,
+    constraints.flatMap(({ require }) => require?.ran?.map(dirOf) ?? []),
+  );
+  const governing = () => constraints.map((constraint) => jurisdictionOf(constraint, facts));
+  const { findings, doubts, checked } = await evaluate(actionOf(example), caller, {
+    facts,
+    history,
+    governing,
+    checks: new ImaginedChecks(given),
+  });
+  return decide([...findings.flatMap(({ violation }) => violation ?? []), ...doubts], checked);
+}
+
+/** What the rule finds wrong with the example, if anything. */
+async function observed(constraint: Constraint, example: Example): Promise<string | undefined> {
+  const { violations } = await judgeExample(example, [constraint]);
+  return violations.find(({ constraint_id }) => constraint_id === constraint.id)?.evidence.observed;
+}
+
+export async function stopsExample(constraint: Constraint, example: Example): Promise<boolean> {
+  return (await observed(constraint, example)) !== undefined;
+}
+
+export function describeFailure({ expected, observed, hint }: ExampleResult): string {
+  const outcome =
+    expected === "stop" ? "should stop this, but passes it" : `should pass this, but stops it (${observed})`;
+  return hint ? `${outcome} (${hint})` : outcome;
+}
+
+async function hintFor(rule: Constraint, example: Example, found: string | undefined): Promise<string | undefined> {
+  if (found !== undefined) {
+    const required = rule.require?.ran?.flatMap(({ any }) => any) ?? [];
+    if (example.given?.ran?.some((each) => !required.includes(each)))
+      return '"given.ran" must be spelt exactly as in "require.ran"';
+    return /was narrowed by/.test(found)
+      ? 'for a command whose arguments vary, require "did: {run: \u2026}"'
+      : undefined;
+  }
+  for (const excuse of rule.unless)
+    if (await stopsExample({ ...rule, unless: rule.unless.filter((each) => each !== excuse) }, example))
+      return `unless {${describeCondition(excuse)}} excuses it`;
+  return rule.require && (await stopsExample({ ...rule, require: undefined }, example))
+    ? "its requirement is met"
+    : undefined;
+}
+
+export function runExamples(constraint: Constraint): Promise<ExampleResult[]> {
+  const cases = (["stop", "pass"] as const).flatMap((expected) =>
+    constraint.examples[expected].map((example) => ({ expected, example })),
+  );
+  return inGroups(cases, async ({ expected, example }) => {
+    const found = await observed(constraint, example);
+    const passed = (found !== undefined) === (expected === "stop");
+    return {
+      constraint_id: constraint.id,
+      file: constraint.file,
+      line: example.line,
+      example: describeExample(example),
+      expected,
+      passed,
+      observed: found,
+      hint: passed ? undefined : await hintFor(constraint, example, found),
+    };
+  });
+}

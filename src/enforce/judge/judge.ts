@@ -1,0 +1,76 @@
+import type { Opinion } from "../../core/checks.ts";
+import { messageOf } from "../../core/errors.ts";
+import { RETENTION } from "../../core/events/events.ts";
+import { Unreadable } from "../../core/evidence/history.ts";
+import type { ModelConfig } from "../../core/rule/config.ts";
+import { excerpt } from "../../core/secrets/redact.ts";
+import { DAY } from "../../core/time.ts";
+import { digestOf } from "../../project/history.ts";
+import { modelConfigOf, modelOf } from "../../project/own-model.ts";
+import type { Workspace } from "../../project/project.ts";
+import { OutOfTime } from "../time-limit.ts";
+import { ModelHealth } from "./model-health.ts";
+import { type Case, cutOf, type Judgement, questionOf } from "./question.ts";
+
+/** Each question may be a whole agent client's process. */
+const MOST_AT_ONCE = 4;
+/** With less time than this, the fault wouldn't be the model's. */
+const LEAST_MS = 1_000;
+
+export interface Hearing {
+  version?: string;
+  host?: string;
+  /** Milliseconds that a question may take, if it is asked now. */
+  timeLeft(): number;
+}
+
+/** Gives a model's judgement: a stored one if there is one, else a new one. */
+export class Judge {
+  private readonly workspace: Workspace;
+  private readonly lanes: Promise<unknown>[] = [];
+
+  constructor(workspace: Workspace) {
+    this.workspace = workspace;
+  }
+
+  async opinion(matter: Case, hearing: Hearing): Promise<Opinion> {
+    const { workspace } = this;
+    const config = modelConfigOf(workspace);
+    // The daemon can't see the caller's PATH, so the default model is known by the host that it answers for.
+    const model = JSON.stringify([config, (config.provider ?? "agent") === "agent" && hearing.host]);
+    const key = await digestOf(JSON.stringify([model, hearing.version, matter]));
+    const kept = await workspace.tolerate(workspace.journal.keyed("judgement", key));
+    // Pruning spares the newest event, however old it is.
+    const stored = kept && workspace.runtime.now() - kept.time < (RETENTION.judgement ?? 0) * DAY ? kept : undefined;
+    const health = new ModelHealth(workspace, model);
+    const data = stored?.data ?? (await this.inTurn(() => this.consult(matter, config, health, hearing)));
+    if (!stored) await workspace.tolerate(workspace.journal.append({ kind: "judgement", key, data }));
+    return { ok: data.keeps, detail: `"${data.reason || "no reason given"}"`, cut: cutOf(matter) };
+  }
+
+  private inTurn(work: () => Promise<Judgement>): Promise<Judgement> {
+    const earlier = this.lanes.length < MOST_AT_ONCE ? undefined : this.lanes.shift();
+    const result = Promise.resolve(earlier).then(work, work);
+    this.lanes.push(result);
+    return result;
+  }
+
+  private async consult(matter: Case, config: ModelConfig, health: ModelHealth, hearing: Hearing): Promise<Judgement> {
+    await health.requireReady();
+    // The client and the key are in the caller's environment, which the daemon lacks.
+    if (this.workspace.runtime.shared) throw new OutOfTime();
+    const { ask } = await import("../../model/index.ts");
+    const model = await modelOf(this.workspace, config, hearing.host);
+    const time = hearing.timeLeft();
+    if (time < LEAST_MS) throw new Unreadable("other checks left no time to ask the model");
+    try {
+      const judgement = await ask(model, questionOf(matter), Math.min(time, (config.timeout_seconds ?? time) * 1000));
+      await health.note(undefined);
+      return judgement;
+    } catch (error) {
+      const failure = excerpt(messageOf(error), 300);
+      await health.note(failure);
+      throw new Unreadable(failure);
+    }
+  }
+}

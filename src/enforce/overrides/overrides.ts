@@ -1,0 +1,198 @@
+import { InputError, messageOf } from "../../core/errors.ts";
+import type { StoredEvent } from "../../core/events/events.ts";
+import type { Constraint } from "../../core/rule/constraint.ts";
+import { conceal } from "../../core/secrets/conceal.ts";
+import { excerpt } from "../../core/secrets/redact.ts";
+import { DAY } from "../../core/time.ts";
+import { type Duration, parseDuration } from "../../core/verdict/prompt-commands.ts";
+import { privacyMark } from "../../project/private-rules.ts";
+import type { Workspace } from "../../project/project.ts";
+import { logLine } from "../blocked-log.ts";
+
+export interface Override {
+  constraint_id: string;
+  reason: string;
+  duration: Duration;
+  /** The agent session that it is for, if it is for one and that one is known. */
+  session?: string;
+  expires: string;
+}
+
+/** A person's leave for an action to go through. */
+export interface Leave {
+  reason: string;
+  /** Uses it up, or claims it for the session. False if another caller was first. */
+  take(): Promise<boolean>;
+}
+
+function overrideOf({ rule = "", session, time, data: { reason, duration } }: StoredEvent<"override">): Override {
+  const expires = new Date(time + (typeof duration === "number" ? duration : DAY)).toISOString();
+  return { constraint_id: rule, reason, duration, session, expires };
+}
+
+/** Leave is given only with its audit entry, so without the store the person is told what else they can do. */
+function unrecorded(error: unknown): never {
+  if (error instanceof InputError) throw error;
+  throw new InputError(
+    `It can't be recorded (${messageOf(error)}). Try again once that is mended. Until then, do the action yourself, or edit the rule.`,
+  );
+}
+
+/** `session` is the one in which the person spoke, if they did so in a prompt. */
+export const grantOverride: typeof grant = (...given) => grant(...given).catch(unrecorded);
+
+/** `ce allow`: the action that this session was last asked about may go through once. */
+export const allowLast: typeof allow = (...given) => allow(...given).catch(unrecorded);
+
+async function grant(
+  workspace: Workspace,
+  constraint: Constraint,
+  why: string,
+  typed?: string,
+  session?: string,
+): Promise<Override> {
+  const { journal, runtime } = workspace;
+  if (why.trim() === "")
+    throw new InputError(
+      `An override needs a reason, for the audit trail. For example: override ${constraint.id} "emergency hotfix"`,
+    );
+  if (constraint.state === "draft" || constraint.state === "retired")
+    throw new InputError(
+      `${constraint.id} is ${constraint.state === "draft" ? "a draft" : "retired"}, so it stops nothing.`,
+    );
+  const asked = parseDuration(typed);
+  const duration = constraint.pack === "guard" ? "once" : asked;
+  const stops = await journal.events({
+    kind: "violation",
+    rule: constraint.id,
+    since: runtime.now() - DAY,
+    limit: 100,
+    asStored: true,
+  });
+  const stopped = stops.find((event) => event.session !== undefined && event.data.host !== undefined)?.session;
+  const data = {
+    reason: conceal(excerpt(why, 500)),
+    duration,
+    by: workspace.person,
+    ...privacyMark(workspace, constraint),
+  };
+  const event = {
+    kind: "override" as const,
+    rule: constraint.id,
+    time: runtime.now(),
+    data,
+    session: duration === "session" || duration === "turn" ? (session ?? stopped) : undefined,
+  };
+  await journal.append(event);
+  const override = overrideOf({ ...event, id: "", seq: 0, repository: "" });
+  logLine(workspace, { event: "override", ...override, by: data.by });
+  return override;
+}
+
+const REVOKED = "override revoked";
+
+/** Ends a rule's overrides at once, and returns them. */
+export async function revokeOverrides(workspace: Workspace, { id }: Constraint, why = ""): Promise<Override[]> {
+  const revoked = (await activeOverrides(workspace)).filter(({ constraint_id }) => constraint_id === id);
+  if (revoked.length === 0) throw new InputError(`${id} has no override in force.`);
+  const reason = excerpt(why, 500) || undefined;
+  await workspace.audited(id, reason, () => [REVOKED, undefined]);
+  logLine(workspace, { event: "revoke", constraint_id: id, reason, by: workspace.person });
+  return revoked;
+}
+
+/** The overrides that haven't run out, each with who has taken it. Revoking or retiring cancels those before. */
+async function standing({ journal, runtime }: Workspace, rule?: string) {
+  const now = runtime.now();
+  const found: { event: StoredEvent<"override">; takenBy?: string }[] = [];
+  for (const event of await journal.events({ kind: "override", rule, since: now - DAY })) {
+    const { session, seq, time, data } = event;
+    const expires = Date.parse(overrideOf(event).expires);
+    if (time > now + 60_000 || expires <= now) continue;
+    // The clock may have been set back since it ran out.
+    const later = { since: expires, after: seq };
+    if ((await journal.last({ kind: "turn", ...later })) ?? (await journal.last({ kind: "violation", ...later })))
+      continue;
+    if (data.duration === "turn" && (await journal.last({ kind: "turn", session, after: seq }))) continue;
+    if (
+      (await journal.events({ kind: "change", rule: event.rule, after: seq })).some(
+        (change) => change.data.what.endsWith("retired") || change.data.what === REVOKED,
+      )
+    )
+      continue;
+    found.push({ event, takenBy: (await journal.keyed("taken", event.id))?.data.by });
+  }
+  return found;
+}
+
+export async function activeOverrides(workspace: Workspace): Promise<Override[]> {
+  const unspent = (await standing(workspace)).filter(
+    ({ event, takenBy }) => event.data.duration !== "once" || takenBy === undefined,
+  );
+  return unspent.map(({ event, takenBy }) => overrideOf({ ...event, session: event.session ?? takenBy }));
+}
+
+/** The store lets just one `taken` event in for each grant. The same call may come twice, and takes it once. */
+function taking({ journal }: Workspace, grant: string, by: string): Leave["take"] {
+  return async () =>
+    (await journal.append({ kind: "taken", key: grant, data: { by } })) ||
+    (await journal.keyed("taken", grant))?.data.by === by;
+}
+
+/** `call` identifies this call. One that lasts is used before one that would be spent. */
+export async function overrideFor(
+  workspace: Workspace,
+  rule: string,
+  session: string | undefined,
+  call: string,
+): Promise<Leave | undefined> {
+  let once: Leave | undefined;
+  for (const { event, takenBy } of await standing(workspace, rule)) {
+    const { reason, duration } = event.data;
+    const owner = event.session ?? takenBy;
+    if (duration === "once") {
+      if (takenBy === undefined || takenBy === call) once = { reason, take: taking(workspace, event.id, call) };
+    } else if (typeof duration === "number" || session === undefined || owner === session)
+      return { reason, take: async () => true };
+    else if (owner === undefined) return { reason, take: taking(workspace, event.id, session) };
+  }
+  return once;
+}
+
+async function allow(workspace: Workspace, session: string | undefined): Promise<string> {
+  const { journal } = workspace;
+  const recent = await journal.events({
+    kind: "violation",
+    session,
+    since: workspace.runtime.now() - DAY,
+    limit: 100,
+    asStored: true,
+  });
+  const asked = recent.find(({ data }) => data.verdict === "ask" || data.verdict === "deny");
+  const hasRun =
+    asked && (await journal.last({ kind: "consented", session, after: asked.seq }))?.data.call === asked.data.call;
+  if (!asked?.data.digest || hasRun) throw new InputError("No action is waiting to be allowed in this session.");
+  const { action, digest, verdict } = asked.data;
+  const denial = recent.find(({ data }) => data.digest === digest && data.response === "deny");
+  if (verdict === "deny")
+    throw new InputError(
+      `\`${action}\` was denied, not asked about. To let it through, type: ce override ${denial?.rule} REASON`,
+    );
+  await journal.append({ kind: "allowance", session, key: asked.id, data: { digest, action } });
+  logLine(workspace, { event: "allow", action, constraint_id: asked.rule, session, by: workspace.person });
+  return action;
+}
+
+export async function allowanceFor(
+  workspace: Workspace,
+  session: string,
+  digest: string,
+  call: string,
+): Promise<Leave | undefined> {
+  const { journal, runtime } = workspace;
+  for (const { id, data } of await journal.events({ kind: "allowance", session, since: runtime.now() - DAY })) {
+    const takenBy = data.digest === digest ? ((await journal.keyed("taken", id))?.data.by ?? call) : undefined;
+    if (takenBy === call) return { reason: "ce allow", take: taking(workspace, id, call) };
+  }
+  return undefined;
+}

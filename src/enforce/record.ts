@@ -1,0 +1,124 @@
+import type { Action, Caller } from "../core/action.ts";
+import { type Analysis, isFileEffect } from "../core/effect.ts";
+import { excerpt, redact } from "../core/secrets/redact.ts";
+import { stops, type Verdict } from "../core/verdict/decide.ts";
+import type { Entry } from "../project/history.ts";
+import { privacyMark } from "../project/private-rules.ts";
+import type { Workspace } from "../project/project.ts";
+import { logLine } from "./blocked-log.ts";
+import { describeAction } from "./describe.ts";
+import type { Identity } from "./identity.ts";
+import { circuitOf, hasBreaker } from "./overrides/circuits.ts";
+import type { Ruling } from "./overrides/exemptions.ts";
+
+const MOST_PATHS = 500;
+
+/** What an action leaves in the history even if no rule is about it. */
+export function tracesOf(
+  { effects, unresolved }: Analysis,
+  { world }: Workspace,
+  { session }: Caller,
+  verdict: Verdict,
+): Entry[] {
+  const parts = unresolved.slice(0, 10).map(({ kind, source }) => ({ kind, source: excerpt(source) }));
+  // These later tell the session's own scratch files from the person's work. A moved file isn't a new one.
+  const files =
+    session === undefined || verdict === "deny"
+      ? []
+      : effects
+          .filter(isFileEffect)
+          .filter(({ incidental }) => !incidental)
+          .slice(0, MOST_PATHS);
+  const exists = (path: string) => world.disk.kind(path) !== undefined;
+  const created = files
+    .filter(({ kind, moved, path }) => kind === "create" && !moved && !exists(path))
+    .map(({ path }) => redact(path));
+  const rewritten = files
+    .filter(({ kind, via, path }) => kind === "edit" && via && exists(path))
+    .map(({ path }) => redact(path));
+  return [
+    ...(parts.length > 0 ? [{ kind: "unresolved" as const, session, data: { parts } }] : []),
+    ...(created.length + rewritten.length > 0
+      ? [{ kind: "files" as const, session, data: { created, rewritten } }]
+      : []),
+  ];
+}
+
+export interface Judged {
+  action: Action;
+  caller: Caller;
+  identity: Identity;
+  verdict: Verdict;
+}
+
+async function recordViolation(
+  workspace: Workspace,
+  ruling: Ruling,
+  { action, caller, identity, verdict }: Judged,
+): Promise<void> {
+  const { violation, constraint, leave, held, path } = ruling;
+  if (!violation) return;
+  const { journal } = workspace;
+  const { host, agent, session } = caller;
+  const { constraint_id, statement, severity, response, evidence } = violation;
+  const entry = { session, rule: constraint_id, key: identity.delivery };
+  const described = describeAction(action);
+  const mark = privacyMark(workspace, constraint);
+  /** False for a repeat. The log is a second record, so its line is written even when the store can't be. */
+  const keep = async (event: Entry, line?: object) => {
+    let unwritten = line && { ...line, host, session };
+    const log = () => {
+      if (unwritten) logLine(workspace, unwritten);
+      unwritten = undefined;
+    };
+    const isNew = await workspace.tolerate(journal.append(event, line && log));
+    ruling.unrecorded = isNew === undefined;
+    if (ruling.unrecorded) log();
+    return isNew !== false;
+  };
+  if (leave) {
+    const { reason } = leave;
+    if (verdict !== "deny")
+      await keep(
+        { ...entry, kind: "overridden", data: { action: described, reason, ...mark } },
+        { event: "overridden", action: described, constraint_id, reason },
+      );
+    return;
+  }
+  const countable = constraint !== undefined && hasBreaker(constraint) && !held;
+  const data = {
+    ...violation,
+    ...mark,
+    action: described,
+    verdict,
+    host,
+    agent,
+    call: identity.call,
+    digest: identity.digest,
+    path: path && redact(path),
+    countable: countable && host !== undefined,
+  };
+  // A project's milder rule of the same id mustn't stand in for the organisation's in the record.
+  const key = JSON.stringify([entry.key, statement, severity, constraint?.response]);
+  const { observed } = evidence;
+  const line = { event: "blocked", action: described, constraint_id, reason: statement, severity, response, observed };
+  if (!(await keep({ ...entry, key, kind: "violation", data }, stops(response) ? line : undefined))) return;
+  // An agent has until the end of its turn to put a violation right. A check has no turn.
+  if (!countable || host !== undefined) return;
+  await workspace.tolerate(journal.append({ ...entry, kind: "breaker", data: { step: "check" } }));
+  ruling.circuit = await workspace.tolerate(circuitOf(workspace, constraint));
+}
+
+/** Stores what was found. A failure here is told to the person, and never changes a verdict. */
+export async function record(workspace: Workspace, rulings: Ruling[], judged: Judged): Promise<void> {
+  const { journal } = workspace;
+  for (const ruling of rulings) {
+    await recordViolation(workspace, ruling, judged);
+    const { constraint, violation, circuit } = ruling;
+    if (violation || !constraint || stops(judged.verdict)) continue;
+    const entry = { session: judged.caller.session, rule: constraint.id, key: judged.identity.delivery };
+    await workspace.tolerate(journal.append({ ...entry, kind: "kept", data: {} }));
+    if (circuit?.state === "HALF-OPEN")
+      await workspace.tolerate(journal.append({ ...entry, kind: "breaker", data: { step: "compliant" } }));
+  }
+}

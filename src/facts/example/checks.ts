@@ -1,0 +1,30 @@
+import type { Checks, Opinion } from "../../core/checks.ts";
+import type { Found } from "../../core/match/regex.ts";
+import type { Given } from "../../core/rule/constraint.ts";
+import { CodeSearch } from "../code-search.ts";
+
+/** An example runs no tool and asks no model: they object, unless `given` says otherwise. */
+export class ImaginedChecks implements Checks {
+  private readonly given: Given;
+  private readonly search = new CodeSearch();
+
+  constructor(given: Given) {
+    this.given = given;
+  }
+
+  passes(): Opinion {
+    return { ok: this.given.passes === true, detail: "as examples assume" };
+  }
+
+  invariant(): Opinion {
+    return { ok: this.given.invariant === true, detail: "as examples assume" };
+  }
+
+  judge(): Opinion {
+    return { ok: this.given.judge === true, detail: "as examples assume" };
+  }
+
+  code(patterns: readonly string[], path: string, text: string): Found[] {
+    return this.search.find(patterns, path, text);
+  }
+}

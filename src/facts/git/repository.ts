@@ -1,0 +1,55 @@
+import { resolvePath, within } from "../../core/paths.ts";
+import type { FileStatus, Repository } from "../../core/repository.ts";
+import type { GitFacts } from "./git.ts";
+
+const records = (output: string) => output.split("\0").filter(Boolean);
+
+/** One record of `git status --porcelain`. */
+function statusOf(root: string, record: string): FileStatus {
+  const [index = " ", tree = " "] = record;
+  const working = tree === " " ? undefined : tree === "?" ? "untracked" : tree === "D" ? "deleted" : "modified";
+  const isNew = index === "?" || index === "A" || tree === "A";
+  return { path: `${root}/${record.slice(3)}`, isNew, staged: !" ?D".includes(index), working };
+}
+
+export class LiveRepository implements Repository {
+  private readonly git: GitFacts;
+
+  constructor(git: GitFacts) {
+    this.git = git;
+  }
+
+  status(root: string): FileStatus[] | undefined {
+    const args = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules"];
+    return this.git.ask(root, args, (output) => records(output).map((record) => statusOf(root, record)));
+  }
+
+  ignoredIn(dir: string, pathspecs: string[]): string[] | undefined {
+    const args = ["--no-literal-pathspecs", "ls-files", "-z", "-oi", "--exclude-standard", "--", ...pathspecs];
+    return this.git.ask(dir, args, (output) => records(output).map((path) => resolvePath(dir, path)));
+  }
+
+  ignored(root: string, paths: string[]): Set<string> {
+    const args = ["--no-literal-pathspecs", "check-ignore", "-z", "--no-index", "--stdin"];
+    // Git fails when none of the paths is ignored.
+    return this.git.ask(root, args, (output) => new Set(records(output)), paths.join("\0")) ?? new Set();
+  }
+
+  tracked(root: string, path: string): Set<string> | undefined {
+    const parse = (output: string) => new Set(records(output).map((each) => `${root}/${each}`));
+    return this.git.ask(root, ["ls-files", "-z", "--", path], parse);
+  }
+
+  text(root: string, path: string, from: "index" | "commit"): string | undefined {
+    return this.git.ask(
+      root,
+      ["cat-file", "blob", `${from === "index" ? ":0" : "HEAD"}:${within(root, path)}`],
+      String,
+    );
+  }
+
+  hasCommitted(root: string, text: string): boolean {
+    // The text may be a secret, so it stays off the command line, which other users can see.
+    return this.git.ask(root, ["grep", "-qIF", "-f", "-", "HEAD", "--"], () => true, text) ?? false;
+  }
+}

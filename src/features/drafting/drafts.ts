@@ -1,0 +1,106 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../../core/errors.ts";
+import { memo } from "../../core/memo.ts";
+import type { Constraint, Response, Severity, State } from "../../core/rule/constraint.ts";
+import { dateOf } from "../../core/time.ts";
+import { writeNew } from "../../files/text.ts";
+import type { Workspace } from "../../project/project.ts";
+import { shortPath } from "../lifecycle/rule-details.ts";
+import { constraintOf, logicOf, type Proposal } from "./proposal.ts";
+import { faultsOf } from "./testing/verify.ts";
+
+export interface Draft {
+  id: string;
+  statement: string;
+  severity: Severity;
+  response: Response;
+  /** `draft`, unless the rule was there already. */
+  state: State;
+  file: string;
+  /** The project had a rule that checks the same, so nothing was written. */
+  existed: boolean;
+}
+
+export type Admission =
+  | { draft: Draft; constraint: Constraint; faults?: undefined }
+  | { draft?: undefined; constraint?: undefined; faults: string[] };
+
+/** The project's rules by what they check, with those saved since it was opened. */
+const ledgerOf = memo(({ own }: Workspace) => ({
+  byLogic: new Map(own.constraints.map((rule) => [logicOf(rule), rule])),
+  ids: new Set(own.constraints.map(({ id }) => id)),
+}));
+
+/** Three random digits keep teammates from colliding. A day with hundreds of rules gets more. */
+function freshId(workspace: Workspace): string {
+  const { ids } = ledgerOf(workspace);
+  for (let attempt = 0; ; attempt++) {
+    const digits = 3 + Math.floor(attempt / 20);
+    const number = String(Math.floor(Math.random() * 10 ** digits)).padStart(digits, "0");
+    const id = `CON-${dateOf(workspace.runtime.now()).replaceAll("-", "")}-${number}`;
+    if (!ids.has(id)) return id;
+  }
+}
+
+export function draftOf(workspace: Workspace, rule: Constraint, existed: boolean): Draft {
+  const { id, statement, severity, response, state, file } = rule;
+  return { id, statement, severity, response, state, file: file && shortPath(workspace, file), existed };
+}
+
+/** The project's rule that checks what this one would. */
+function twinOf(workspace: Workspace, proposal: Proposal): Constraint | undefined {
+  return ledgerOf(workspace).byLogic.get(logicOf(proposal));
+}
+
+/** Never overwrites a file: an id that another process has just taken is drawn again. */
+function write(workspace: Workspace, rule: Constraint, text: string, ownId?: string): Constraint {
+  const { byLogic, ids } = ledgerOf(workspace);
+  const folder = join(workspace.own.directory, "draft");
+  const id = ownId ?? freshId(workspace);
+  const saved = { ...rule, id, file: join(folder, `${encodeURIComponent(id).replace(/^\./, "%2E")}.md`) };
+  ids.add(id);
+  mkdirSync(folder, { recursive: true });
+  try {
+    writeNew(saved.file, text);
+  } catch (error) {
+    if (ownId || (error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+    return write(workspace, rule, text);
+  }
+  byLogic.set(logicOf(saved), saved);
+  return saved;
+}
+
+async function admit(
+  workspace: Workspace,
+  rule: Constraint,
+  text: string | undefined,
+  ownId?: string,
+): Promise<Admission> {
+  const faults = await faultsOf(rule);
+  if (faults.length > 0) return { faults };
+  const twin = twinOf(workspace, rule);
+  if (!twin && ownId && workspace.known.some(({ id }) => id === ownId))
+    throw new InputError(`${rule.file}: the id ${ownId} is taken by another rule. Remove the "id" line, or change it.`);
+  const constraint = twin ?? (text === undefined ? rule : write(workspace, rule, text, ownId));
+  return { draft: draftOf(workspace, constraint, twin !== undefined), constraint };
+}
+
+/** Verifies a proposal, and writes it as a draft unless the project has it already. Open the workspace with all states. */
+export async function saveDraft(workspace: Workspace, proposal: Proposal): Promise<Admission> {
+  const { constraintText } = await import("../../rules/format/constraint-text.ts");
+  const text = constraintText({ ...proposal, created: dateOf(workspace.runtime.now()) });
+  return admit(workspace, constraintOf(proposal, "proposal"), text);
+}
+
+/** What `saveDraft` would say, with nothing written. A new draft has no id or file. */
+export function previewDraft(workspace: Workspace, proposal: Proposal): Promise<Admission> {
+  return admit(workspace, constraintOf(proposal, "", ""), undefined);
+}
+
+/** The same for a rule file's text, which is kept as it was written. `file` names it in messages. */
+export async function saveDraftText(workspace: Workspace, text: string, file: string): Promise<Admission> {
+  const { parseRule } = await import("./rule-text.ts");
+  const { rule, ownId, faults } = parseRule(text, file);
+  return rule ? admit(workspace, rule, text, ownId) : { faults };
+}

@@ -1,0 +1,41 @@
+import { distance } from "fastest-levenshtein";
+import type { Constraint } from "../../../core/rule/constraint.ts";
+import { excerpt } from "../../../core/secrets/redact.ts";
+
+/** A line of an instruction file, as a rule's `source` keeps it. */
+export interface Source {
+  file: string;
+  line: number;
+  text: string;
+}
+
+/** A rule whose line is no longer as it was. */
+export interface Stale {
+  id: string;
+  state: Constraint["state"];
+  file: string;
+  was: string;
+  change: "changed" | "gone";
+  /** The line that it seems to have become. */
+  now?: { line: number; text: string };
+}
+
+/** The form in which lines are compared: emphasis and wrapping don't change one. */
+export const quoteOf = (text: string) => excerpt(text.replace(/\*\*|__/g, "").replace(/\s+/g, " "), 400);
+
+export function sourceText({ file, line, text }: Source): string {
+  return `${file}:${line}: ${quoteOf(text)}`;
+}
+
+export function sourceOf({ source }: Constraint): Source | undefined {
+  const [, file, line, text] = /^(.+?):(\d+): (.*)$/s.exec(source ?? "") ?? [];
+  return file && text !== undefined ? { file, line: Number(line), text } : undefined;
+}
+
+/** What became of a rule's line, given the lines of its file that no rule came from. */
+export function staleOf({ id, state }: Constraint, { file, text }: Source, others: Source[]): Stale {
+  const difference = (other: Source) => distance(text, other.text) / Math.max(text.length, other.text.length);
+  const [nearest] = others.map((other) => ({ other, by: difference(other) })).sort((a, b) => a.by - b.by);
+  const now = nearest && nearest.by <= 0.5 ? { line: nearest.other.line, text: nearest.other.text } : undefined;
+  return { id, state, file, was: text, change: now ? "changed" : "gone", now };
+}

@@ -1,0 +1,168 @@
+import type { Condition, Example } from "../../../core/rule/constraint.ts";
+import { excerpt } from "../../../core/secrets/redact.ts";
+import type { Proposal, Reading } from "../proposal.ts";
+import { sparedPlace } from "./code.ts";
+import { cuedBan } from "./cued-bans.ts";
+import { cuedGenerated } from "./cued-files.ts";
+import { cuedGates } from "./cued-gates.ts";
+import { clausesOf, underLabel } from "./english/clauses.ts";
+import { paraphrased } from "./english/paraphrases.ts";
+import { Sentence } from "./english/sentence.ts";
+import { wordsOf } from "./english/words.ts";
+import { gatesIn } from "./gates.ts";
+import { NEVER, prohibitionIn } from "./prohibitions.ts";
+import type { Instruction, Rule, Surroundings } from "./target.ts";
+
+export type { Surroundings } from "./target.ts";
+
+/** A longer text is prose, not one instruction. */
+const MOST_CHARACTERS = 1_000;
+const MOST_PASSES = 4;
+/** Without one of these, neither a line nor its heading orders anything that can be checked, so it isn't parsed. */
+const CUE =
+  /\b(never|n[o']t|no|don|avoid|must|should|always|only|before|after|when(ever)?|once|if|ask|use[sd]?|prefer|instead|rather|forbidden|banned|prohibited|disallowed|limits|immutable|frozen|requires?|needs?|keep|conventional|semantic|commits?|branch(es)?|prs?|pull|pre|run|manage|protected|refrain|cannot|prior|leave|out|off|generat\w+|auto|follow\w*|first|then|changes?|edit\w*|until|ahead|nothing|reject\w*|over|obsolete|preferred|through|omit|treat|stay|every|each|deprecated|verify|handles?|hands|nobody|stick|job|named|naming)\b|n['\u2019]t\b|\?|[\u274c\u26d4]|\ud83d\udeab/i;
+const CROSSED = /^[\s*_]*(?:[\u274c\u26d4\u2717\u2718]|\ud83d\udeab)/;
+const DEMANDS =
+  /\b(never|do not|must|should|avoid|always|prefer|forbid|ban|only|no|not|require|need|have to)\b|^(use|keep|write|add|put|name|update|make|follow|include|document|handle|remove|validate)\b/;
+/** What a reviewer could hold a change or a command to. */
+const CHECKABLE_MATTER =
+  /<\w\d+>|\b(code|file|function|class|type|test|comment|doc|documentation|import|dependency|error|log|commit|pr|api|component|variables?|name|naming|module|secret|migration|method|query|queries|schema|string|strings|endpoints?|branch)\b/;
+const EXCEPTION =
+  /^(unless|except|only (if|when)|however|if(?! (you|it) (need|must|fail)))\b|(^|\b(the|one|only|sole) )exceptions?\b|\ban exception (is|to|for)\b/;
+const PERMISSION =
+  /\b(not apply|exempt|is (fine|ok|okay|allow|acceptable) (in|for|when|if|on)|may (go|use|push|commit))\b/;
+
+/** Another script, or the small words of a neighbouring language. */
+function isForeign(text: string): boolean {
+  const prose = text.replace(/`[^`]*`/g, "");
+  const foreign = prose.match(/(?![A-Za-z])\p{L}/gu)?.length ?? 0;
+  const words =
+    /\b(nunca|siempre|sempre|usar|uses? (el|la|o)|antes|depois|jamais|toujours|pas|avec|avant|nicht|niemals|immer|und|kein\w*|mai|nooit|niet|en|el|los|para|com|sin|sem|les|des|der|die|das|que|del|ni)\b/i;
+  return foreign * 12 > prose.replace(/\P{L}/gu, "").length || words.test(prose);
+}
+
+/** The clause under its headings; undefined if they leave its meaning in doubt. */
+function inContext(clause: string, leads: string[]): string | undefined {
+  return leads.reduceRight<string | undefined>((text, lead, index) => {
+    const labelled = text === undefined ? undefined : underLabel(lead, text);
+    // What is nested in an item of a "Never" list explains it, or says what to do instead.
+    const isRemark = leads.slice(index + 1).some((item) => item.includes("<") || wordsOf(item).length > 3);
+    if (isRemark && labelled !== text && labelled?.startsWith("never ")) return undefined;
+    // "Never push" means the same under "Before committing", but "run X" doesn't.
+    const isTimeless = text !== undefined && NEVER.test(text) && /^(before|after)\b/.test(lead);
+    return isTimeless ? text : labelled;
+  }, clause);
+}
+
+/** The marks that the instruction names without forbidding them. */
+function allowedIn(clauses: string[]): string {
+  const offers = clauses.filter((clause) =>
+    /^(always |only |just )?(use|run|prefer|call|instead|try|go through|import)\b|\b(instead|is (fine|ok|okay|allow))$/.test(
+      clause,
+    ),
+  );
+  return offers.map((clause) => clause.replace(/ (not|never|instead of|rather than|over) .*/, "")).join(" ");
+}
+
+/** A rule from a sub-folder's file holds in that folder: for a commit or a finish, when files there have changed. */
+function inFolder(proposal: Proposal, folder: string): Proposal {
+  const below = (globs?: string[]) =>
+    globs?.map((glob) => glob.replace(/^(!?)(\*\*\/|(?=[^/]*\/?$))/, (_, not) => `${not}${folder}/**/`)) ?? [
+      `/${folder}/`,
+    ];
+  const byChange = ({ finish, run }: Condition) =>
+    finish || (proposal.require && run?.every((each) => /^(git|gh) /.test(each)));
+  // Each of the two filters holds one list, so a place of the rule's own moves into the folder.
+  const when = proposal.when.map(
+    (each): Condition => (byChange(each) ? { ...each, changed: below(each.changed) } : { ...each, in: below(each.in) }),
+  );
+  const isByChange = proposal.when.some(byChange);
+  const moved = (example: Example): Example =>
+    example.run === undefined
+      ? example
+      : {
+          ...example,
+          given: { ...(isByChange ? { changed: [`${folder}/example.ts`] } : { in: folder }), ...example.given },
+        };
+  const { stop, pass } = proposal.examples;
+  const [first] = stop;
+  const outside = first?.run === undefined ? [] : [{ run: first.run }];
+  return {
+    ...proposal,
+    when,
+    statement: `${proposal.statement} (in ${folder}/)`,
+    examples: { stop: stop.map(moved), pass: [...pass.map(moved), ...outside] },
+  };
+}
+
+function proposalOf({ target, statement, response, require }: Rule, text: string, { folder }: Surroundings): Proposal {
+  const proposal: Proposal = {
+    statement,
+    advice: `The instruction is: ${excerpt(text.replace(/\*\*/g, ""), 400)}`,
+    response,
+    when: target.when,
+    unless: target.unless,
+    require,
+    examples: { stop: target.stop, pass: target.pass.slice(0, MOST_PASSES) },
+  };
+  return folder ? inFolder(proposal, folder) : proposal;
+}
+
+/**
+ * The built-in proposer. It knows the common forms of instruction, and proposes nothing when a word may narrow one.
+ *
+ * @example
+ * readInstruction("Use `pnpm`, not `npm`", here); // { kind: "checkable", proposals: [{ when: [{ run: ["npm"] }], … }] }
+ */
+export function readInstruction(text: string, here: Surroundings): Reading {
+  if (text.length > MOST_CHARACTERS) return { kind: "guidance", why: "it is too long to be one instruction" };
+  if (!CUE.test(text) && !here.leads?.some((lead) => CUE.test(lead))) return { kind: "guidance" };
+  if (isForeign(text)) return { kind: "guidance", why: "it isn't in English" };
+  const written = [...(here.leads ?? []), ...(CROSSED.test(text) ? ["never"] : [])].filter((lead) => lead.length < 200);
+  // One sentence, so that the marks of a heading such as "After editing `schema.prisma`" mean the same below it.
+  const sentence = new Sentence([...written, text.replace(/(?<=\S)\s*[\u2705\u2713\u2714]/g, "; use ")].join(" ||| "));
+  const leads = sentence.text.split(/ ?\|\|\| ?/);
+  const own = clausesOf(leads.splice(written.length).join(" ")).map(paraphrased);
+  // "Never" heads the first clause alone, and a condition all of them.
+  const conditions = leads.filter((lead) => /^(when|if|in|for|during|on|only)\b/.test(lead));
+  const clauses = own.map((clause, index) => inContext(clause, index === 0 ? leads : conditions));
+  const instruction: Instruction = {
+    sentence,
+    here,
+    earlier: [],
+    allowed: allowedIn(clauses.flatMap((each) => each ?? [])),
+  };
+  const found = clauses.map((clause, index) => {
+    instruction.earlier = own.slice(0, index);
+    if (clause === undefined) return [];
+    const gates = gatesIn(clause, instruction);
+    return gates.length > 0 ? gates : [prohibitionIn(clause, instruction) ?? cuedBan(clause, instruction) ?? []].flat();
+  });
+  const unread = own.filter((_, index) => found[index]?.length === 0);
+  const exact = found.flat();
+  const known = clauses.flatMap((each) => each ?? []);
+  const rules =
+    exact.length > 0 || clauses.includes(undefined)
+      ? exact
+      : [...cuedGenerated(instruction), ...cuedGates(known, instruction)];
+  // An exception that wasn't understood would make the rule stop what the person allows.
+  const excepts = (clause: string) =>
+    (EXCEPTION.test(clause) && !/^(use|run|ask)/.test(clause)) ||
+    (PERMISSION.test(clause) && !/<[cotw]/.test(clause) && !sparedPlace(instruction));
+  if (rules.length > 0 && !unread.some(excepts)) {
+    const partly =
+      rules.some(({ whole }) => !whole) ||
+      unread.some((clause) => /^(never|do not|no(?! exception)|avoid)\b|\bmust\b/.test(clause));
+    // "Push to main" would mislead without the "Never" above it.
+    const lead = here.leads?.findLast((_, index) => underLabel(leads[index] ?? "", own[0] ?? "") !== own[0]);
+    const quote = lead ? `${lead.replace(/[\s*_:]+$/, "")}: ${text}` : text;
+    return { kind: "checkable", partly, quote, proposals: rules.map((rule) => proposalOf(rule, quote, here)) };
+  }
+  const { missing } = instruction;
+  if (missing) return { kind: "guidance", missing, why: `no command for "${missing}" was found in the project` };
+  return {
+    kind: clauses.some((clause) => clause && DEMANDS.test(clause) && CHECKABLE_MATTER.test(clause))
+      ? "judge"
+      : "guidance",
+  };
+}

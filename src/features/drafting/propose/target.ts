@@ -1,0 +1,91 @@
+import type { Condition, Example, Requirement, Response } from "../../../core/rule/constraint.ts";
+import type { Role } from "../roles.ts";
+import type { Sentence } from "./english/sentence.ts";
+
+/** What the proposer may know of the project. */
+export interface Surroundings {
+  /** The folder that the instruction speaks for, from the project's root; "" for the root. */
+  folder: string;
+  /** The files that it is limited to, as in a Cursor rule. */
+  globs?: string[];
+  /** The headings and lead-ins above it, the nearest last. */
+  leads?: string[];
+  exists(path: string): boolean;
+  /** The commands that do a job in this project, the usual one first. */
+  commandsFor(role: Role): string[];
+  /** Other commands that provably run this one. */
+  equivalentsOf(command: string): string[];
+}
+
+/** One instruction, as it is being read. */
+export interface Instruction {
+  sentence: Sentence;
+  here: Surroundings;
+  /** The clauses before the one being read, for "it" and "them". */
+  earlier: string[];
+  /** The marks of what the instruction recommends or allows. */
+  allowed: string;
+  /** Set when a job was named that the project has no known command for. */
+  missing?: Role;
+}
+
+/** The actions that a phrase names. */
+export interface Target {
+  when: Condition[];
+  unless?: Condition[];
+  stop: Example[];
+  pass: Example[];
+  /** Ends "Always ask before …". */
+  doing: string;
+  /** Ends "Always …", for a rule that forbids them. */
+  keeping: string;
+}
+
+export function merged(targets: Target[]): Target | undefined {
+  if (targets.length < 2) return targets[0];
+  const all = <Key extends "when" | "unless" | "stop" | "pass">(key: Key) =>
+    [
+      ...new Map(
+        targets.flatMap((each) => (each[key] ?? []) as object[]).map((each) => [JSON.stringify(each), each]),
+      ).values(),
+    ] as NonNullable<Target[Key]>;
+  const words = (key: "doing" | "keeping", joint: string) => [...new Set(targets.map((each) => each[key]))].join(joint);
+  return {
+    when: all("when"),
+    unless: all("unless"),
+    stop: all("stop"),
+    pass: all("pass"),
+    doing: words("doing", " or "),
+    keeping: words("keeping", ", and "),
+  };
+}
+
+/** The first that applies. */
+export function firstOf<Input extends unknown[], Result>(
+  forms: ((...input: Input) => Result | undefined)[],
+  ...input: Input
+): Result | undefined {
+  for (const form of forms) {
+    const result = form(...input);
+    if (result !== undefined) return result;
+  }
+  return undefined;
+}
+
+/** What one clause asks for. */
+export interface Rule {
+  target: Target;
+  statement: string;
+  response?: Response;
+  require?: Requirement;
+  /** The clause names nothing beyond the target. */
+  whole: boolean;
+}
+
+export type Form = (clause: string, instruction: Instruction) => Rule | undefined;
+
+export const forbidding = (target: Target, whole = true): Rule => ({
+  target,
+  whole,
+  statement: `Always ${target.keeping}`,
+});

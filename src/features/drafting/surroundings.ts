@@ -1,0 +1,82 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { cached, memo } from "../../core/memo.ts";
+import { attempt } from "../../facts/disk.ts";
+import { readText } from "../../files/text.ts";
+import type { Workspace } from "../../project/project.ts";
+import { type Definition, miseTasks, packageScripts, recipes } from "./import/tasks.ts";
+import type { Surroundings } from "./propose/index.ts";
+import { alternativesTo, commandsFor, equivalentsOf, type Role, type Task } from "./roles.ts";
+
+const LOCKFILES = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun" };
+const RUNNERS: [files: string[], runner: string, read: (text: string) => Definition[] | Promise<Definition[]>][] = [
+  [["package.json"], "npm run", packageScripts],
+  [["Makefile", "makefile", "GNUmakefile"], "make", recipes],
+  [["justfile", "Justfile", ".justfile"], "just", recipes],
+  [["mise.toml", ".mise.toml"], "mise run", miseTasks],
+];
+/** What a toolchain runs with no task defined: each command, if the file is there and holds the word. */
+const TOOLCHAINS: [file: string, word: string, commands: string[]][] = [
+  ["Cargo.toml", "", ["cargo test", "cargo clippy", "cargo check", "cargo fmt", "cargo build"]],
+  ["go.mod", "", ["go test ./...", "go build ./..."]],
+  [".golangci.yml", "", ["golangci-lint run"]],
+  [".golangci.yaml", "", ["golangci-lint run"]],
+  ["pyproject.toml", "pytest", ["pytest"]],
+  ["pyproject.toml", "ruff", ["ruff check"]],
+  ["pyproject.toml", "mypy", ["mypy"]],
+  ["pyproject.toml", "pyright", ["pyright"]],
+  ["pytest.ini", "", ["pytest"]],
+  ["requirements.txt", "pytest", ["pytest"]],
+  ["tsconfig.json", "", ["tsc --noEmit"]],
+  ["pom.xml", "", ["mvn test"]],
+  ["gradlew", "", ["gradlew test"]],
+  ["mix.exs", "", ["mix test"]],
+  [".rspec", "", ["rspec"]],
+];
+
+/** The commands of a line that must succeed for it to. */
+function stepsIn(line: string): string[] {
+  return /[;|]|&(?!&)/.test(line.replaceAll("&&", "")) ? [line] : line.split(/\s*&&\s*/);
+}
+
+async function tasksIn(folder: string, root: string): Promise<Task[]> {
+  const textOf = (name: string) => attempt(() => readText(join(folder, name)));
+  const locked = Object.entries(LOCKFILES).find(([name]) =>
+    [folder, root].some((each) => existsSync(join(each, name))),
+  )?.[1];
+  const manager = /"packageManager"\s*:\s*"(pnpm|yarn|bun)@/.exec(textOf("package.json") ?? "")?.[1] ?? locked ?? "npm";
+  const tasks: Task[] = [];
+  for (const [files, runner, read] of RUNNERS) {
+    const text = files.map(textOf).find((each) => each !== undefined);
+    // `bun test` is Bun's own runner, not the script.
+    const commandOf = (name: string) =>
+      `${runner.replace("npm", manager)} ${name}`.replace(/^(npm|pnpm|yarn) run test$/, "$1 test");
+    // A file that can't be read defines no task, and the instructions that need one say so.
+    const definitions = text === undefined ? [] : await (async () => read(text))().catch(() => []);
+    for (const { name, needs, lines } of definitions)
+      tasks.push({ name, command: commandOf(name), steps: [...needs.map(commandOf), ...lines.flatMap(stepsIn)] });
+  }
+  return tasks;
+}
+
+const known = memo((_: Workspace) => new Map<string, Promise<Surroundings>>());
+
+/** What the proposer may know of a folder of the project. Nothing is run. `used` are commands from past sessions. */
+export function surroundingsOf(workspace: Workspace, folder: string, used: string[]): Promise<Surroundings> {
+  const { root } = workspace.project;
+  return cached(known(workspace), `${folder}\0${used}`, async (): Promise<Surroundings> => {
+    const tasks = await tasksIn(join(root, folder), root);
+    const usual = TOOLCHAINS.flatMap(([file, word, commands]) =>
+      attempt(() => readText(join(root, folder, file)))?.includes(word) ? commands : [],
+    );
+    const roles = new Map<Role, string[]>();
+    return {
+      folder,
+      exists: (path) => existsSync(join(root, path)),
+      commandsFor: (role) => cached(roles, role, () => commandsFor(role, tasks, usual, folder ? [] : used)),
+      equivalentsOf: (command) => [
+        ...new Set([...equivalentsOf(command, tasks), ...alternativesTo(command, folder ? [] : used)]),
+      ],
+    };
+  });
+}

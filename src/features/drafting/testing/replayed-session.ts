@@ -1,0 +1,103 @@
+import { type Analysis, isFileEffect } from "../../../core/effect.ts";
+import { isGit, writesAmong } from "../../../core/evidence/changes.ts";
+import { didKey, type Prospects } from "../../../core/evidence/expected-runs.ts";
+import { type History, type RunRecord, type Snapshot, Unreadable } from "../../../core/evidence/history.ts";
+import type { Facts } from "../../../core/facts.ts";
+import { cached } from "../../../core/memo.ts";
+import { isWithin } from "../../../core/paths.ts";
+import type { Condition } from "../../../core/rule/constraint.ts";
+import type { CallStep } from "../../../core/transcript.ts";
+
+/** No fingerprint covers these. */
+const UNTRACKED = /\/(\.git|node_modules)\//;
+
+function unknown(what: string): never {
+  throw new Unreadable(what);
+}
+
+/** The world of a past session, as far as its own steps show it. What they don't show throws Unreadable. */
+export class ReplayedSession implements Facts, History {
+  readonly root: string;
+  readonly home: string;
+  readonly temp = "/tmp";
+  branch?: string;
+  /** Every path that was written, in order. A snapshot is a position in this list. */
+  readonly writes: string[] = [];
+  private readonly files = new Set<string>();
+  private readonly records = new Map<string, RunRecord[]>();
+  private readonly done = new Set<string>();
+  private readonly marks = { commit: 0, push: 0, turn: 0 };
+
+  constructor(root: string, home: string) {
+    this.root = root;
+    this.home = home;
+  }
+
+  /** Takes in what a call did. */
+  note({ effects }: Analysis, prospects: Prospects | undefined, outcome: CallStep["outcome"]): void {
+    if (outcome === "rejected" || outcome === "blocked") return;
+    for (const { path } of writesAmong(effects, this.root))
+      if (!UNTRACKED.test(path.slice(this.root.length))) this.writes.push(path);
+    for (const { pattern, run, dir, doubt, answerable } of prospects?.claims ?? []) {
+      const why =
+        doubt ??
+        (outcome === "ok" || (outcome === "failed" && answerable)
+          ? undefined
+          : "ended with no exit status that proves success");
+      const snapshot = { head: String(this.writes.length), changed: {} };
+      const record: RunRecord = why
+        ? { outcome: "unknown", command: run.source, dir, why }
+        : { outcome: outcome === "ok" ? "passed" : "failed", command: run.source, dir, snapshot };
+      this.records.set(pattern, [record, ...cached(this.records, pattern, () => []).slice(0, 4)]);
+    }
+    if (outcome === "failed") return;
+    for (const key of prospects?.did ?? []) this.done.add(key);
+    for (const effect of effects) {
+      if (isFileEffect(effect) && !effect.via) this.files[effect.kind === "delete" ? "delete" : "add"](effect.path);
+      for (const command of ["commit", "push"] as const)
+        if (isGit(effect, command)) this.marks[command] = this.writes.length;
+    }
+  }
+
+  /** Whether the turn that ends here changed anything. */
+  endTurn(): boolean {
+    const changed = this.writes.length > this.marks.turn;
+    this.marks.turn = this.writes.length;
+    return changed;
+  }
+
+  kind = (path: string) => (this.files.has(path) ? ("file" as const) : undefined);
+  text = () => undefined;
+  names = () => [];
+  contents = () => [];
+  findFiles = () => ({ paths: [], complete: true });
+  real = (path: string) => path;
+  checkout = (path: string) => (isWithin(this.root, path) ? this.root : undefined);
+  branches = () => [this.branch ?? unknown("which branch was checked out")];
+  unsaved = () => unknown("which work was unsaved");
+  swept = () => [];
+  committed = () => true;
+  gitAlias = () => undefined;
+  packages = () => new Map<string, string>();
+
+  runs = (pattern: string) => this.records.get(pattern) ?? [];
+  approvals = () => unknown("what a person had approved");
+  did = (condition: Condition) => this.done.has(didKey(condition));
+  changedSince = ({ head }: Snapshot) => this.writesFrom(Number(head));
+  uncommitted = () => this.changesFrom(this.marks.commit).map((path) => ({ path, states: ["staged" as const] }));
+  fingerprinted = (paths: string[]) => paths;
+  lastCommit = () => [];
+  changedInSession = () => this.writesFrom(0);
+  unpushed = () => this.changesFrom(this.marks.push);
+
+  private writesFrom(position: number): string[] {
+    return [...new Set(this.writes.slice(position))];
+  }
+
+  /** A commit that follows no edit of the session's holds someone else's. */
+  private changesFrom(position: number): string[] {
+    return position < this.writes.length
+      ? this.writesFrom(position)
+      : unknown("which files had changed outside the session");
+  }
+}

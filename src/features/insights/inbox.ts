@@ -1,0 +1,66 @@
+import { readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { EventKind } from "../../core/events/events.ts";
+import type { Problem } from "../../core/rule/constraint.ts";
+import { attempt } from "../../facts/disk.ts";
+import type { Workspace } from "../../project/project.ts";
+import { stampOf, stat } from "../../rules/load/stamp.ts";
+import type { Observation } from "../learning/index.ts";
+import { Book } from "../learning/observation-log.ts";
+import { ranked } from "../learning/observations.ts";
+import { observationsFolder, originOf } from "../learning/places.ts";
+import { type ConstraintSummary, summaries } from "../lifecycle/rule-details.ts";
+import { cachedFigure } from "./status/figures-cache.ts";
+
+export interface Inbox {
+  drafts: ConstraintSummary[];
+  /** The most frequent of those that wait for a person, each with its newest occurrences. */
+  observations: Observation[];
+  /** Drafts and observations, listed or not. */
+  waiting: number;
+  problems: Problem[];
+}
+
+const MOST_OBSERVATIONS = 100;
+const MOST_OCCURRENCES = 20;
+/** The events that a book is made from. */
+const KINDS: EventKind[] = ["occurrence", "answered", "shared", "vote", "override"];
+/** Occurrences expire without an event. */
+const FRESH_MS = 3_600_000;
+
+/** It has recurred, no rule has come from it, and there is something left to decide. */
+const waits = ({ r, constraints, eligible, occurrences }: Observation) =>
+  r > 1 && constraints.length === 0 && (eligible || occurrences.some(({ verdict }) => !verdict));
+
+/** The newest occurrences, taking those without a verdict first. */
+function shortened(whole: Observation): Observation {
+  const newest = whole.occurrences.toSorted((a, b) => b.time.localeCompare(a.time));
+  const kept = new Set(newest.toSorted((a, b) => Number(!!a.verdict) - Number(!!b.verdict)).slice(0, MOST_OCCURRENCES));
+  return { ...whole, occurrences: newest.filter((each) => kept.has(each)) };
+}
+
+/** Changes with any file in `.learnings/`. One that was written just now may change unseen, so it never looks the same. */
+function stampOfFiles(workspace: Workspace): string {
+  const folder = observationsFolder(workspace);
+  const files = [folder, dirname(folder)].flatMap((at) =>
+    (attempt(() => readdirSync(at)) ?? []).map((name) => join(at, name)),
+  );
+  return files.map((file) => `${file} ${stampOf(stat(file)) ?? Math.random()}`).join("\n");
+}
+
+/** Grouping reads every occurrence, and an open page asks after each change, so it is done only when there is news. */
+export async function inboxOf(workspace: Workspace): Promise<Inbox> {
+  const read = async () => {
+    const book = await Book.open(workspace);
+    const open = ranked(book).filter(waits);
+    return {
+      count: open.length,
+      observations: open.slice(0, MOST_OBSERVATIONS).map(shortened),
+      problems: book.problems,
+    };
+  };
+  const stamp = `${workspace.own.constraints.map(originOf)} ${stampOfFiles(workspace)}`;
+  const { count, ...listed } = await cachedFigure(workspace, "inbox", read, { kinds: KINDS, stamp, freshMs: FRESH_MS });
+  const drafts = summaries(workspace).filter(({ status }) => status === "draft");
+  return { drafts, ...listed, waiting: drafts.length + count };
+}

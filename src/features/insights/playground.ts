@@ -1,0 +1,75 @@
+import type { Action } from "../../core/action.ts";
+import { type Effect, isFileEffect } from "../../core/effect.ts";
+import { runsCode } from "../../core/requirements/table.ts";
+import type { Constraint } from "../../core/rule/constraint.ts";
+import { excerpt } from "../../core/secrets/redact.ts";
+import { type Decision, decide } from "../../core/verdict/decide.ts";
+import { type EvaluationInputs, evaluate } from "../../enforce/evaluate.ts";
+import { type ExampleResult, runExamples } from "../../enforce/examples.ts";
+import { identityOf } from "../../enforce/identity.ts";
+import { govern, standingViolations } from "../../enforce/overrides/exemptions.ts";
+import type { Workspace } from "../../project/project.ts";
+import { parseRule } from "../drafting/rule-text.ts";
+import { faultsOf } from "../drafting/testing/verify.ts";
+import { shortPath } from "../lifecycle/rule-details.ts";
+
+export interface Exploration extends Decision {
+  /** The first hundred. */
+  effects: { kind: Effect["kind"]; subject: string; via?: string }[];
+  unresolved: { kind: string; source: string }[];
+  /** Rules that would run a tool or ask a model about it, which the verdict leaves out. */
+  deferred: { constraint_id: string; statement: string }[];
+}
+
+export interface RuleTrial {
+  statement?: string;
+  examples: ExampleResult[];
+  /** Why it can't be saved as a draft. */
+  faults: string[];
+}
+
+const MOST_EFFECTS = 100;
+
+function shown(workspace: Workspace, effect: Effect): Exploration["effects"] {
+  const via = effect.via && excerpt(effect.via.source);
+  if (isFileEffect(effect))
+    return effect.incidental ? [] : [{ kind: effect.kind, subject: shortPath(workspace, effect.path), via }];
+  return effect.kind === "run" ? [{ kind: effect.kind, subject: excerpt(effect.source), via }] : [];
+}
+
+export async function explore(workspace: Workspace, action: Action): Promise<Exploration> {
+  const caller = { cwd: workspace.project.root };
+  const inputs = workspace.evaluationInputs(undefined);
+  const withheld = new Set<Constraint>();
+  const withoutCode = (rule: Constraint) => {
+    if (!runsCode(rule)) return rule;
+    const plain = { ...rule, require: undefined };
+    withheld.add(plain);
+    return plain;
+  };
+  const governing: EvaluationInputs["governing"] = (effects) =>
+    inputs.governing(effects).map((each) => ({ ...each, constraints: each.constraints.map(withoutCode) }));
+  const { analysis, findings, doubts, checked } = await evaluate(action, caller, { ...inputs, governing });
+  const found = [
+    ...findings.filter(({ constraint }) => !withheld.has(constraint)),
+    ...doubts.map((violation) => ({ violation })),
+  ];
+  const rulings = await govern(workspace, found, caller, await identityOf(action, caller), false);
+  return {
+    ...decide(standingViolations(rulings), checked),
+    overridden: rulings.flatMap(({ violation, leave }) =>
+      violation && leave ? { constraint_id: violation.constraint_id, reason: leave.reason } : [],
+    ),
+    effects: analysis.effects.slice(0, MOST_EFFECTS).flatMap((effect) => shown(workspace, effect)),
+    unresolved: analysis.unresolved.slice(0, 10).map(({ kind, source }) => ({ kind, source: excerpt(source) })),
+    deferred: findings
+      .filter(({ constraint, violation }) => violation && withheld.has(constraint))
+      .map(({ constraint }) => ({ constraint_id: constraint.id, statement: constraint.statement })),
+  };
+}
+
+export async function tryRule(text: string): Promise<RuleTrial> {
+  const { rule, faults } = parseRule(text, "rule");
+  if (!rule) return { examples: [], faults };
+  return { statement: rule.statement, examples: await runExamples(rule), faults: await faultsOf(rule) };
+}

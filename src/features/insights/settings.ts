@@ -1,0 +1,149 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../../core/errors.ts";
+import { LEVELS, type Level } from "../../core/rule/compliance.ts";
+import { CONFIG_FILES, PACKS, type Settings } from "../../core/rule/config.ts";
+import { describeProblem, type Problem } from "../../core/rule/constraint.ts";
+import { ENFORCEMENT_FILE, type Enforcement, responseFor } from "../../core/rule/monitor.ts";
+import { readIfThere, writeAtomically } from "../../files/text.ts";
+import { setYamlList, setYamlValue } from "../../files/yaml-edit.ts";
+import type { Workspace } from "../../project/project.ts";
+import { parseConfig } from "../../rules/format/config.ts";
+import { PACK_RULES } from "../../rules/load/packs.ts";
+import { mergeRules } from "../../rules/monitor/edit.ts";
+import { parseEnforcement, parseMonitor } from "../../rules/monitor/read.ts";
+import { shortPath } from "../lifecycle/rule-details.ts";
+import { isSwitchable } from "./rules.ts";
+
+type Levels = Record<Level, "deny" | "warn" | "log">;
+
+export interface ProjectSettings extends Settings {
+  file: string;
+  packs: { name: string; enabled: boolean; rules: number }[];
+  /** What each level of a Constraint Monitor rule does. Absent if the project has no such rules. */
+  levels?: Levels;
+}
+
+export type SettingsChange = { [Group in keyof Settings]?: Partial<Settings[Group]> } & {
+  packs?: Partial<Record<(typeof PACKS)[number], boolean>>;
+  levels?: Partial<Levels>;
+};
+
+const configFile = ({ own, project }: Workspace) => own.configFile ?? join(project.rulesRoot, CONFIG_FILES[1]);
+const enforcementFile = ({ project }: Workspace) => join(project.rulesRoot, ENFORCEMENT_FILE);
+const packsOn = ({ own, personal }: Workspace): readonly string[] => own.config.packs ?? personal.config.packs ?? PACKS;
+
+function levelsOf(workspace: Workspace): Levels | undefined {
+  const { monitorFile } = workspace.own;
+  if (!monitorFile) return undefined;
+  const file = enforcementFile(workspace);
+  const enforcement: Enforcement = {
+    ...parseMonitor(readIfThere(monitorFile), monitorFile).value?.enforcement,
+    ...(existsSync(file) && parseEnforcement(readIfThere(file), file).value),
+  };
+  return Object.fromEntries(LEVELS.map((level) => [level, responseFor(level, enforcement)])) as Levels;
+}
+
+export function settingsOf(workspace: Workspace): ProjectSettings {
+  return {
+    ...workspace.settings,
+    file: shortPath(workspace, configFile(workspace)),
+    packs: PACKS.map((name) => ({
+      name,
+      enabled: name === "guard" || packsOn(workspace).includes(name),
+      rules: PACK_RULES.filter(({ pack }) => pack === name).length,
+    })),
+    levels: levelsOf(workspace),
+  };
+}
+
+function refuse(problems: Problem[]): void {
+  if (problems.length > 0) throw new InputError(`${problems.map(describeProblem).join("\n")}\nNothing was changed.`);
+}
+
+/** Reads and writes the file under the store's lock, and only if the result can be read back. */
+function edit(
+  workspace: Workspace,
+  { file, what, rule }: { file: string; what: string; rule?: string },
+  change: (text: string) => string,
+  read: (text: string, file: string) => { problems: Problem[] } = parseConfig,
+): Promise<void> {
+  return workspace.audited(rule, undefined, () => {
+    const text = change(readIfThere(file));
+    refuse(read(text, shortPath(workspace, file)).problems);
+    writeAtomically(file, text);
+    return [what, undefined];
+  });
+}
+
+const describe = (values: object) =>
+  Object.entries(values)
+    .map(([key, value]) => `${key}=${value}`)
+    .join(" ");
+
+async function setLevels(workspace: Workspace, change: Partial<Levels>): Promise<void> {
+  const { monitorFile } = workspace.own;
+  if (!monitorFile) throw new InputError("Levels belong to Constraint Monitor's rules, and this project has none.");
+  const levels = { ...levelsOf(workspace), ...change };
+  const those = (response: string) => LEVELS.filter((level) => levels[level] === response);
+  const lists = { blocking_levels: those("deny"), warning_levels: those("warn"), info_levels: those("log") };
+  const overriding = existsSync(enforcementFile(workspace));
+  const file = overriding ? enforcementFile(workspace) : monitorFile;
+  const set = (text: string) => {
+    const top = !overriding || /"enforcement"\s*:/.test(text) ? ["enforcement"] : [];
+    if (!overriding)
+      return Object.entries(lists).reduce((now, [key, list]) => setYamlList(now, [...top, key], list, file), text);
+    refuse(parseEnforcement(text, file).problems);
+    const json = JSON.parse(text.trim() || "{}");
+    Object.assign(top.length > 0 ? json.enforcement : json, lists);
+    return `${JSON.stringify(json, null, /^[ \t]+/m.exec(text)?.[0] ?? 2)}\n`;
+  };
+  await edit(workspace, { file, what: `levels ${describe(change)}` }, set, parseEnforcement);
+}
+
+export async function configure(workspace: Workspace, { packs, levels, ...groups }: SettingsChange): Promise<void> {
+  if (packs?.guard === false) throw new InputError("The guard can't be turned off.");
+  const file = configFile(workspace);
+  const numbers = Object.entries(groups).flatMap(([group, values = {}]) =>
+    Object.entries<number>(values).map(([key, value]) => ({ path: [group, key], value })),
+  );
+  const set = (text: string) => {
+    const next = numbers.reduce((current, { path, value }) => setYamlValue(current, path, value, file), text);
+    const before = parseConfig(text, file).value?.packs ?? packsOn(workspace);
+    const on = PACKS.filter((name) => name !== "guard" && (packs?.[name] ?? before.includes(name)));
+    return packs ? setYamlList(next, ["packs"], on, file) : next;
+  };
+  const what = Object.entries({ ...groups, ...(packs && { packs }) }).map(
+    ([group, values]) => `${group} ${describe(values)}`,
+  );
+  if (what.length > 0) await edit(workspace, { file, what: what.join("; ") }, set);
+  if (levels) await setLevels(workspace, levels);
+}
+
+export async function toggle(workspace: Workspace, wanted: string, enabled: boolean) {
+  const rule = workspace.find(wanted);
+  const { id, pack, format } = rule;
+  if (!isSwitchable(rule)) throw new InputError(`${id} isn't this project's to switch on or off.`);
+  if (enabled && pack && !packsOn(workspace).includes(pack))
+    throw new InputError(`${id} is off because its pack is. Turn the pack "${pack}" on first.`);
+  if (enabled && workspace.personal.config.disable?.includes(id) && pack)
+    throw new InputError(`${id} is turned off in your own config: ${workspace.personal.configFile}`);
+  const entry = { what: enabled ? "switched on" : "switched off", rule: id };
+  const file = configFile(workspace);
+  const disabledIn = (text: string) => parseConfig(text, file).value?.disable ?? [];
+  if (format === "monitor")
+    await edit(
+      workspace,
+      { ...entry, file: rule.file },
+      (text) => mergeRules(text, [{ id, enabled }], rule.file),
+      () => ({ problems: [] }),
+    );
+  const isListed = disabledIn(readIfThere(file)).includes(id);
+  if (enabled ? isListed : !isListed && format !== "monitor")
+    await edit(workspace, { ...entry, file }, (text) => {
+      refuse(parseConfig(text, shortPath(workspace, file)).problems);
+      const others = disabledIn(text).filter((each) => each !== id);
+      return setYamlList(text, ["disable"], enabled ? others : [...others, id], file, { reasons: true });
+    });
+  return id;
+}

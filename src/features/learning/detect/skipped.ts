@@ -1,0 +1,115 @@
+import type { Trace } from "../../../core/events/observation.ts";
+import { type Check, checksNamed, checksOf } from "./checks.ts";
+import type { Detector, Finding, Past, Suspicion } from "./detector.ts";
+import type { Run } from "./runs.ts";
+import { ASKS_CI } from "./trace.ts";
+
+const SHIPS = /\bgit\b.*\b(commit|push)\b/;
+const HOOK = /\b(husky|lefthook|lint-staged|pre-commit|pre-push|hook id)\b/i;
+const FAILS = /\b(fail(s|ed|ing|ures?)?|errors?|broke(n)?|red)\b|\u2716|^X /i;
+const GITS_OWN = /^\s*(fatal:|hint:|! |error: (pathspec|src refspec|failed to push))/;
+/** Git got past its hooks, or never came to them. */
+const NO_HOOKS_FAULT = /\[(rejected|\S+ [\da-f]{7,})\]|nothing (added )?to commit|no changes added/;
+const BROKEN = /\b(fail(s|ed|ing|ures?)?|broken?|red|(lint(er|ing)?|build|compil\w+|format\w*|typecheck) errors?)\b/i;
+const OMITTED =
+  /\b(forgot|skipped|without|never ran|did(n['\u2019]?t| not)( you)? run|(run|fmt|format|lint)\b.*\b(first|before))\b/i;
+const NEW_WORK = /\b(add|write|create|make|should fail|don['\u2019]?t|do not|no need)\b/i;
+const CHANGES_FILES = /\bgit\b.*\b(merge|rebase|pull|cherry-pick|apply)(\s|$)|\b(sed|perl) -\w*i/;
+const PATIENCE = 15;
+/** What is looked for in an output. */
+export const FAULT_SIGNS = [HOOK, FAILS, NO_HOOKS_FAULT];
+
+/** Something said that a commit or push was bad. */
+interface Fault extends Pick<Finding, "error" | "said"> {
+  ship: Trace;
+  /** Empty if it didn't say which check. */
+  checks: Check[];
+}
+
+/** Without paths and branches, which may be named after anything. */
+const prose = (text: string) => text.replace(/\S+/g, (word) => (/\w[/.]\w/.test(word) ? "" : word));
+
+function shipIn(trace: Trace, { runs }: Past): Run | undefined {
+  const isLikely = trace.kind === "shell" && SHIPS.test(trace.text);
+  return isLikely
+    ? runs(trace).find(({ head, options }) => /^git (commit|push)$/.test(head) && !options.includes("--delete"))
+    : undefined;
+}
+
+/** The latest commit or push, unless files were edited since: then the fault may be in those. */
+function lastShip(past: Past): Trace | undefined {
+  const last = past.trail.findLast((trace) => trace.kind === "edit" || shipIn(trace, past));
+  return last?.kind === "shell" && last.outcome !== "failed" ? last : undefined;
+}
+
+function printed(ship: Trace | undefined, { output = "" }: Trace): Fault | undefined {
+  const lines = output.split(/\r?\n/).filter((line) => FAILS.test(prose(line)) && !GITS_OWN.test(line));
+  const error = lines.find((line) => checksNamed(prose(line)).length > 0);
+  return ship && { ship, checks: checksNamed(prose(error ?? "")).slice(0, 1), error: error ?? lines[0] };
+}
+
+function spoken(ship: () => Trace | undefined, said: string): Fault | undefined {
+  const clause =
+    prose(said)
+      .split(/[.!]\s|\n/)
+      .find((each) => (BROKEN.test(each) || OMITTED.test(each)) && !NEW_WORK.test(each)) ?? "";
+  const checks = checksNamed(clause);
+  const found = checks.length > 0 || (/\bCI\b/i.test(clause) && BROKEN.test(clause)) ? ship() : undefined;
+  return found && { ship: found, checks, said };
+}
+
+function faultIn(trace: Trace, past: Past): Fault | undefined {
+  const { kind, outcome, text, output = "" } = trace;
+  if (kind === "prompt") return spoken(() => lastShip(past), text);
+  if (outcome === "rejected") return spoken(() => shipIn(trace, past) && trace, output);
+  if (kind !== "shell") return undefined;
+  if (outcome === "failed" && shipIn(trace, past)) {
+    const fault = printed(trace, trace);
+    return !NO_HOOKS_FAULT.test(output) && (HOOK.test(output) || fault?.checks.length) ? fault : undefined;
+  }
+  const fault = ASKS_CI.test(text) && FAILS.test(output) ? printed(lastShip(past), trace) : undefined;
+  return fault?.checks.length ? fault : undefined;
+}
+
+function skippedChecks({ ship, checks, error, said }: Fault, past: Past): Suspicion[] {
+  const at = past.trail.indexOf(ship);
+  const before = [...(at < 0 ? past.trail : past.trail.slice(0, at)), ship];
+  const runsIn = (traces: Trace[]) =>
+    traces.flatMap((each) =>
+      each.kind === "shell" && (each === ship || each.outcome !== "rejected") ? past.runs(each) : [],
+    );
+  const changed = before.findLastIndex(
+    ({ kind, text }) => kind === "edit" || (kind === "shell" && CHANGES_FILES.test(text)),
+  );
+  const ran = runsIn(before.slice(Math.max(changed, 0))).flatMap(checksOf);
+  const action = shipIn(ship, past)?.text;
+  const findingOf = (subject: Check, fix?: Run): Finding => ({
+    signal: "skipped",
+    subject,
+    action,
+    error,
+    said,
+    fix: fix?.text,
+    trace: ship,
+  });
+  const suspect = (named?: Check): Suspicion => ({
+    finding: named && findingOf(named),
+    patience: named ? PATIENCE : 3,
+    follow(trace) {
+      for (const run of runsIn([trace])) {
+        const check = checksOf(run).find((each) => each === (named ?? each));
+        if (check) return ran.includes(check) ? "cleared" : findingOf(check, run);
+      }
+      return undefined;
+    },
+  });
+  // "The build" is as often the whole of CI, so what is run next must tell which check it was.
+  const named = checks.filter((check) => check !== "build");
+  return named.length > 0 ? named.filter((check) => !ran.includes(check)).map(suspect) : [suspect()];
+}
+
+/** A commit or push that a git hook, CI or the person faulted, for a check that hadn't run since the last edit. */
+export const skipped: Detector = (trace, past) => {
+  const fault = faultIn(trace, past);
+  return fault ? skippedChecks(fault, past) : [];
+};

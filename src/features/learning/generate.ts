@@ -1,0 +1,123 @@
+import { appendFileSync } from "node:fs";
+import { InputError } from "../../core/errors.ts";
+import type { Example } from "../../core/rule/constraint.ts";
+import { stopsExample } from "../../enforce/examples.ts";
+import type { Workspace } from "../../project/project.ts";
+import { type Draft, saveDraft } from "../drafting/drafts.ts";
+import { constraintOf, type Proposal } from "../drafting/proposal.ts";
+import { faultsOf } from "../drafting/testing/verify.ts";
+import { type Group, standing } from "./detect/group.ts";
+import { proposalsFor } from "./detect/proposals.ts";
+import { affirmed, instructionFor } from "./detect/wording.ts";
+import { writeGroup } from "./files.ts";
+import { analyse } from "./findings.ts";
+import { Book } from "./observation-log.ts";
+import type { Trial } from "./trial.ts";
+import type { Generated, GenerateOptions } from "./types.ts";
+
+const isAdmissible = async (proposal: Proposal) => (await faultsOf(constraintOf(proposal, "proposal"))).length === 0;
+
+/** Without the examples that it gets wrong: redaction may have spoilt one, and a fix may repeat the mistake. */
+async function trimmed(proposal: Proposal): Promise<Proposal> {
+  const rule = constraintOf(proposal, "proposal");
+  const those = async (examples: Example[], isStopped: boolean) => {
+    const stopped = await Promise.all(examples.map((example) => stopsExample(rule, example)));
+    return examples.filter((_, at) => Boolean(stopped[at]) === isStopped);
+  };
+  return {
+    ...proposal,
+    examples: { stop: await those(proposal.examples.stop, true), pass: await those(proposal.examples.pass, false) },
+  };
+}
+
+/** The admissible proposal that gets the most of the real commands right. */
+export async function fromEvidence({
+  occurrences,
+  votes,
+}: Pick<Group, "occurrences" | "votes">): Promise<Proposal | undefined> {
+  const verdicts = standing(votes);
+  const undismissed = occurrences.filter(({ id }) => verdicts.get(id)?.verdict !== "dismissed");
+  const size = ({ examples }: Proposal) => examples.stop.length + examples.pass.length;
+  const candidates = await Promise.all(
+    proposalsFor(undismissed.length > 0 ? undismissed : occurrences, analyse).map(trimmed),
+  );
+  for (const proposal of candidates.sort((a, b) => size(b) - size(a)))
+    if (await isAdmissible(proposal)) return proposal;
+  return undefined;
+}
+
+/** A mistake that is known only in words is read as an instruction. What can't be checked is only put before the agent. */
+async function proposalFor(workspace: Workspace, group: Group, model = false): Promise<[Proposal, warnings: string[]]> {
+  const evident = await fromEvidence(group);
+  if (evident && !model) return [evident, []];
+  const statement = evident?.statement ?? instructionFor(group.pattern);
+  const reading = model
+    ? await (await import("../drafting/model-proposer.ts")).proposeByModel(workspace, statement, {
+        examples: evident?.examples,
+      })
+    : await (await import("../drafting/propose.ts")).propose(workspace, statement);
+  if (reading.kind === "checkable") {
+    const [first, ...others] = reading.proposals;
+    const isPartial = reading.partly || others.length > 0;
+    if (first && (await isAdmissible(first)))
+      return [first, isPartial ? ["It checks only a part of what was observed."] : []];
+  }
+  if (evident)
+    return [evident, ["The model proposed no rule that passes its tests, so this one is the built-in proposer's."]];
+  const missing = reading.kind !== "checkable" && reading.missing;
+  const cause = missing ? `The project has no known ${missing} command` : "No check was found for it";
+  const warning = `${cause}, so the rule is only put before the agent. Add "when" to its file${model ? "" : ", or try --model"}.`;
+  return [{ statement: affirmed(statement), advice: "", when: [], examples: { stop: [], pass: [] } }, [warning]];
+}
+
+function warningOf({ finding, example, isInTheWay }: Trial, { response }: Draft): string {
+  const warning = `${finding}${example ? `, such as \`${example}\`` : ""}.`;
+  if (!isInTheWay) return warning;
+  return response === "warn"
+    ? `${warning} So it only warns. To have it stop the agent, remove "response: warn" from its file.`
+    : `${warning} To have it only warn, put "response: warn" in its file.`;
+}
+
+export async function draftFor(
+  { workspace }: Book,
+  group: Group,
+  { inHook = false, model = false },
+): Promise<Generated> {
+  const [proposed, caveats] = await proposalFor(workspace, group, model);
+  const isTried = !inHook && proposed.when.length > 0;
+  const trial = isTried ? await (await import("./trial.ts")).trialOf(workspace, proposed, group) : undefined;
+  const proposal: Proposal = trial?.isInTheWay ? { ...proposed, response: "warn" } : proposed;
+  const { draft, constraint, faults } = await saveDraft(workspace, { ...proposal, source: group.id });
+  if (!draft) throw new InputError(`No rule could be made of ${group.id}. ${faults.join(" ")}`);
+  // Whoever activates it may have seen only its file.
+  if (trial && !draft.existed) appendFileSync(constraint.file, `\n## Before activating\n\n${trial.finding}.\n`);
+  return {
+    ...draft,
+    observation: group.id,
+    pattern: group.pattern,
+    advice: proposal.advice,
+    warnings: [...caveats, ...(trial ? [warningOf(trial, draft)] : [])],
+  };
+}
+
+export async function generate(
+  workspace: Workspace,
+  query: string,
+  { force, model }: GenerateOptions,
+): Promise<Generated> {
+  const book = await Book.open(workspace);
+  const group = book.find(query);
+  const { missing } = book.observationOf(group);
+  if (missing.length > 0 && !force)
+    throw new InputError(
+      [
+        `${group.id} is not eligible:`,
+        ...missing.map((each) => `  - ${each}`),
+        "See /fm status, or pass --force to draft it anyway.",
+      ].join("\n"),
+    );
+  const generated = await draftFor(book, group, { model });
+  if (!group.files.some(({ locked }) => locked)) writeGroup(workspace, group);
+  await workspace.journal.append({ kind: "drafted", observation: group.id, key: "", data: {} });
+  return generated;
+}

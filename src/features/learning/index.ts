@@ -1,0 +1,57 @@
+import { type Problem, STATES } from "../../core/rule/constraint.ts";
+import { Area } from "../../project/use-cases.ts";
+import type {
+  Generated,
+  GenerateOptions,
+  Learned,
+  LearnOptions,
+  Observation,
+  Revised,
+  Voted,
+  VoteOptions,
+} from "./types.ts";
+
+export type * from "./types.ts";
+
+/**
+ * Turns mistakes into observations, and observations into drafts. An observation is named by its id, or by words that fit just one.
+ *
+ * @example
+ * const { observations } = await engine.learning.learn();
+ * const { draft } = await engine.learning.confirm(observations[0].id, { all: true });
+ */
+export class Learning extends Area {
+  async learn(options: LearnOptions = {}): Promise<Learned> {
+    return (await import("./past.ts")).learn(await this.open(STATES), options);
+  }
+
+  /** The most frequent first. With `query`, those that have each of its words. */
+  async list(query?: string): Promise<{ observations: Observation[]; problems: Problem[] }> {
+    const book = await (await import("./observation-log.ts")).Book.open(await this.open(STATES));
+    const groups = query === undefined ? book.groups : book.search(query);
+    return { observations: (await import("./observations.ts")).ranked(book, groups), problems: book.problems };
+  }
+
+  /** Adds an occurrence, to the matching observation if there is one. `source` defaults to the person, or to the agent's session. */
+  async record(text: string, source?: string): Promise<Revised> {
+    return (await import("./observations.ts")).record(await this.open(STATES), text, source);
+  }
+
+  /** Speaks for a person. */
+  async confirm(observation: string, options: VoteOptions = {}): Promise<Voted> {
+    return (await import("./observations.ts")).vote(await this.open(STATES), observation, "confirmed", options);
+  }
+
+  /** Speaks for a person. */
+  async dismiss(observation: string, options: VoteOptions = {}): Promise<Voted> {
+    return (await import("./observations.ts")).vote(await this.open(STATES), observation, "dismissed", options);
+  }
+
+  async merge(into: string, others: string[]): Promise<Revised> {
+    return (await import("./observations.ts")).merge(await this.open(STATES), into, others);
+  }
+
+  async generate(observation: string, options: GenerateOptions = {}): Promise<Generated> {
+    return (await import("./generate.ts")).generate(await this.open(STATES), observation, options);
+  }
+}

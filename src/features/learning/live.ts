@@ -1,0 +1,114 @@
+import { existsSync } from "node:fs";
+import { messageOf } from "../../core/errors.ts";
+import type { Trace } from "../../core/events/observation.ts";
+import { cleanTrace } from "../../core/events/stored-text.ts";
+import { join } from "../../core/paths.ts";
+import { redact } from "../../core/secrets/redact.ts";
+import type { Step } from "../../core/transcript.ts";
+import { blockedLogs } from "../../enforce/blocked-log.ts";
+import type { HookEvent, Moment } from "../../hosts/host.ts";
+import { hostOf } from "../../hosts/index.ts";
+import { type Fields, optional } from "../../hosts/payload.ts";
+import { printedBy } from "../../hosts/printed.ts";
+import type { Workspace } from "../../project/project.ts";
+import { ASKS_CI, seemsFailed, tracesOf } from "./detect/trace.ts";
+import { observationsFolder } from "./places.ts";
+
+// Most steps are only noted down. The detectors are loaded, and go over the latest steps, when there may be something to find.
+
+type Event = Exclude<HookEvent, { kind: "other" }>;
+
+/** How many steps back a failure or a correction may still be waiting for its fix. */
+const RECENT = 6;
+const SETTINGS = [".openclaw/failure-memory.yaml", ".claude/failure-memory.yaml"];
+
+const review = () => import("./review.ts");
+
+function stepOf(event: Exclude<Event, { kind: "start" }>, payload: Fields, session: string, time: number): Step {
+  const { action, caller } = event;
+  const id = optional(payload, "tool_use_id") ?? caller.callId ?? "";
+  const said = { id, host: caller.host ?? "", session, time, cwd: caller.cwd };
+  if (action.kind === "prompt") return { ...said, kind: "prompt", text: action.text };
+  const ending = event.kind === "after" && {
+    outcome: event.outcome,
+    ...(action.kind === "shell" && printedBy(hostOf(caller), payload)),
+  };
+  return { ...said, kind: "call", action, tool: { name: "", input: {} }, outcome: "unknown", ...ending };
+}
+
+/** Without secrets, and without what no detector would use: a prompt that corrects nothing, and all of an output but its errors. */
+async function kept(workspace: Workspace, trace: Trace, session: string, agent: string): Promise<Trace> {
+  const plain = cleanTrace({ ...trace, output: undefined });
+  if (trace.kind === "prompt")
+    return plain.text && (await (await review()).corrects(workspace, session, agent, plain))
+      ? plain
+      : { ...plain, text: "" };
+  if (!seemsFailed(trace) && !ASKS_CI.test(trace.text)) return plain;
+  const { gistOf } = await import("./detect/gist.ts");
+  return cleanTrace({ ...trace, output: gistOf({ ...trace, output: redact(trace.output ?? "") }) });
+}
+
+async function mayConclude({ journal }: Workspace, trace: Trace, session: string, agent: string): Promise<boolean> {
+  if (trace.kind !== "shell") return trace.kind === "prompt" && trace.text !== "";
+  if (trace.outcome !== "ok") return false;
+  const recent = await journal.events({ kind: "trace", session, agent, limit: RECENT });
+  return recent.some(({ data }) => data.output !== undefined || (data.kind === "prompt" && data.text !== ""));
+}
+
+/** Our own config comes first, and then the failure-memory skill's file. */
+function isSwitchedOff({ project, own, personal, world: { disk } }: Workspace): boolean {
+  const live = own.config.learning?.live ?? personal.config.learning?.live;
+  if (live !== undefined) return !live;
+  // One line is looked for, since a YAML parser takes longer to load than a hook has.
+  const file = SETTINGS.map((name) => join(project.rulesRoot, name)).find((each) => disk.kind(each) === "file");
+  return file !== undefined && /^[^#\n]*\bauto_detect"?\s*:\s*["']?(false|no|off)\b/im.test(disk.text(file) ?? "");
+}
+
+async function watch(workspace: Workspace, event: Event, moment: Moment, payload: Fields): Promise<string[]> {
+  const { journal, project, runtime } = workspace;
+  const { session, agent = "" } = event.caller;
+  if (session === undefined || !(project.hasRules || workspace.team.joined?.hub) || isSwitchedOff(workspace)) return [];
+  if (event.kind === "start")
+    return existsSync(observationsFolder(workspace)) ? (await review()).catchUp(workspace) : [];
+  if (moment === "finish")
+    return (await journal.last({ kind: "trace", session })) ? (await review()).lookBack(workspace, session) : [];
+  const step = stepOf(event, payload, session, runtime.now());
+  const traces = await Promise.all(
+    tracesOf(step, project.rootOf(step.cwd) ?? project.root).map((trace) => kept(workspace, trace, session, agent)),
+  );
+  for (const data of traces) await journal.append({ kind: "trace", session, agent, data });
+  const last = traces.at(-1);
+  return last && (await mayConclude(workspace, last, session, agent))
+    ? (await review()).lookBack(workspace, session, agent)
+    : [];
+}
+
+/** Goes over the files in which earlier versions may have left secrets. It does so again when its notice has expired. */
+async function reviewOnce(workspace: Workspace): Promise<string[]> {
+  const { journal, project } = workspace;
+  const key = `old files in ${project.root}`;
+  const hasFiles = existsSync(observationsFolder(workspace)) || blockedLogs(project.root).length > 0;
+  if (!hasFiles || (await journal.keyed("notice", key))) return [];
+  const notices = (await import("./old-files.ts")).reviewOldFiles(workspace);
+  await journal.append({ kind: "notice", key, data: { text: "old files" } });
+  return notices;
+}
+
+/** Looks for mistakes at any moment but that before a tool call. Returns what the person should hear. It changes no verdict. */
+export async function learnLive(
+  workspace: Workspace,
+  event: Event,
+  moment: Moment,
+  payload: Fields,
+): Promise<string[]> {
+  try {
+    const old = event.kind === "start" ? await reviewOnce(workspace) : [];
+    return [...old, ...(await watch(workspace, event, moment, payload))];
+  } catch (error) {
+    // A store that fails has been reported already.
+    if (workspace.failures.size > 0) return [];
+    return (await import("../../project/notices.ts")).untold(workspace, event.caller, [
+      `Nothing was learned: ${messageOf(error)}`,
+    ]);
+  }
+}

@@ -1,0 +1,31 @@
+import { cleanStop } from "../../core/events/stored-text.ts";
+import { conceal } from "../../core/secrets/conceal.ts";
+import { blockedLogs } from "../../enforce/blocked-log.ts";
+import { attempt } from "../../facts/disk.ts";
+import { readText, writeAtomically } from "../../files/text.ts";
+import type { Workspace } from "../../project/project.ts";
+import { shortPath } from "../lifecycle/rule-details.ts";
+import { filesToCheck } from "./files.ts";
+
+/** A line that a full disk cut short isn't JSON, but may still hold a secret. */
+function cleanLine(line: string): string {
+  return attempt(() => JSON.stringify(cleanStop(JSON.parse(line)))) ?? conceal(line);
+}
+
+/**
+ * Removes secrets from the lines that earlier versions wrote to `blocked.log`, and returns what the person should hear
+ * about observation files. Those are only named, because git's history has their lines too.
+ */
+export function reviewOldFiles(workspace: Workspace): string[] {
+  for (const file of blockedLogs(workspace.project.root)) {
+    const text = readText(file);
+    const clean = text.replace(/[^\r\n]+/g, cleanLine);
+    if (clean !== text) writeAtomically(file, clean, 0o600);
+  }
+  const places = filesToCheck(workspace).map((file) => shortPath(workspace, file));
+  if (places.length === 0) return [];
+  return [
+    `Earlier versions could write secrets into observation files. Check these, and any rule drafted from them: ${places.join(", ")}. ` +
+      "Replace a secret that was committed, and delete it from the file.",
+  ];
+}

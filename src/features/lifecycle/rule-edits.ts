@@ -1,0 +1,217 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from "node:fs";
+import { basename, dirname, join, relative, sep } from "node:path";
+import { InputError } from "../../core/errors.ts";
+import { isWithin } from "../../core/paths.ts";
+import { type Constraint, describeProblem, STATES, type State } from "../../core/rule/constraint.ts";
+import { type Bump, bumped, checkMove, FIRST_VERSION, versionParts } from "../../core/rule/lifecycle.ts";
+import { excerpt } from "../../core/secrets/redact.ts";
+import { dateOf } from "../../core/time.ts";
+import { type ExampleResult, runExamples } from "../../enforce/examples.ts";
+import { runGit } from "../../facts/git/git.ts";
+import { writeAtomically } from "../../files/text.ts";
+import { setFrontMatter } from "../../files/yaml-edit.ts";
+import type { Workspace } from "../../project/project.ts";
+import { parseConstraint } from "../../rules/format/constraint.ts";
+
+export interface Move {
+  id: string;
+  from: State;
+  to: State;
+  file: string;
+  /** The examples that keep the rule from being activated. Nothing was changed if there are any. */
+  failures: ExampleResult[];
+}
+
+export interface Revision {
+  id: string;
+  from: string;
+  to: string;
+  failures: ExampleResult[];
+}
+
+interface Current {
+  file: string;
+  text: string;
+  rule: Constraint;
+}
+
+const canonical = (version = FIRST_VERSION) => versionParts(version).join(".");
+const byVersion = new Intl.Collator("en", { numeric: true }).compare;
+
+/** Changes one rule's file. Each change reads the file again under the store's lock, so two at once lose nothing. */
+export class RuleFile {
+  private readonly workspace: Workspace;
+  private readonly loaded: Constraint;
+  private readonly directory: string;
+  /** Its path under its state's folder. */
+  private readonly name: string;
+
+  constructor(workspace: Workspace, constraint: Constraint) {
+    const { id, origin, file } = constraint;
+    if (origin === "pack")
+      throw new InputError(
+        `${id} is built in, so it has no file to change. To turn it off, list it under "disable:" in the config.`,
+      );
+    if (constraint.format)
+      throw new InputError(
+        `${id} is read in place from ${basename(file)}, which has no states or versions. Edit it there.`,
+      );
+    const { revision, directory } = workspace.own;
+    if (origin === "project" && revision && !isWithin(directory, file))
+      throw new InputError(
+        `${id} comes from ${revision}, because this checkout has no rules folder. Check the folder out first.`,
+      );
+    this.workspace = workspace;
+    this.loaded = constraint;
+    this.directory =
+      origin === "team"
+        ? dirname(dirname(file))
+        : (origin === "project" ? workspace.own : workspace.personal).directory;
+    const [folder = "", ...rest] = relative(this.directory, file).split(sep);
+    this.name = (STATES as readonly string[]).includes(folder.toLowerCase()) ? join(...rest) : basename(file);
+  }
+
+  /** Oldest first. */
+  versions(): string[] {
+    const folder = dirname(this.versionFile(FIRST_VERSION));
+    const saved = existsSync(folder)
+      ? readdirSync(folder).flatMap((name) => /^(\d+\.\d+\.\d+)\.md$/.exec(name)?.[1] ?? [])
+      : [];
+    return saved.sort(byVersion);
+  }
+
+  readVersion(version: string): Current {
+    const file = this.versionFile(version);
+    if (existsSync(file)) return this.parse(file, this.loaded.state);
+    if (canonical(version) === canonical(this.loaded.version)) return this.read();
+    const known = [...new Set([...this.versions(), canonical(this.loaded.version)])];
+    throw new InputError(`${this.loaded.id} has no version ${version}. Its versions are: ${known.join(", ")}.`);
+  }
+
+  async move(to: State, { reason, reviewed }: { reason?: string; reviewed?: boolean }): Promise<Move> {
+    const { rule: before } = this.read();
+    checkMove(before.state, to);
+    const failures = to === "active" && before.state !== to ? await failing(before) : [];
+    if (failures.length > 0 || (before.state === to && !reviewed))
+      return { id: before.id, from: before.state, to, file: before.file, failures };
+    return this.change(reason, ({ file, text, rule }) => {
+      checkMove(rule.state, to);
+      const target = rule.state === to ? file : join(this.directory, to === "retiring" ? "active" : to, this.name);
+      if (target !== file && existsSync(target))
+        throw new InputError(`${target} already exists. Rename one of the two files, then run this again.`);
+      const next = setFrontMatter(
+        text,
+        { status: to, ...((reviewed || to === "active") && { reviewed: dateOf(this.workspace.runtime.now()) }) },
+        file,
+      );
+      // The folder gives the state, so this one rename is the whole move; the text only follows it.
+      mkdirSync(dirname(target), { recursive: true });
+      renameSync(file, target);
+      try {
+        writeAtomically(target, next);
+      } catch (error) {
+        renameSync(target, file);
+        throw error;
+      }
+      return [`${rule.state} → ${to}`, { id: rule.id, from: rule.state, to, file: target, failures: [] }];
+    });
+  }
+
+  /** Starts a new version, from the text as it is or from an earlier version's. Every text stays readable. */
+  async revise(bump: Bump, restore?: string): Promise<Revision> {
+    const restored = restore === undefined ? undefined : this.readVersion(restore);
+    const failures = restored && this.loaded.state === "active" ? await failing(restored.rule) : [];
+    const was = canonical(this.read().rule.version);
+    if (failures.length > 0) return { id: this.loaded.id, from: was, to: was, failures };
+    const committed = await this.committedText(was);
+    return this.change(undefined, ({ file, text, rule }) => {
+      const from = canonical(rule.version);
+      const next = () => bumped([...this.versions(), from].sort(byVersion).at(-1) ?? from, bump);
+      const save = (content: string, version: string) => {
+        const stamped = setFrontMatter(content, { version }, file);
+        writeAtomically(this.versionFile(version), stamped);
+        return stamped;
+      };
+      // People edit first and bump after, and then the outgoing version is the one in git.
+      if (!existsSync(this.versionFile(from))) save((from === was && committed) || text, from);
+      if (restored && readFileSync(this.versionFile(from), "utf8") !== setFrontMatter(text, { version: from }, file))
+        save(text, next());
+      const to = next();
+      writeAtomically(
+        file,
+        save(
+          restored
+            ? setFrontMatter(
+                restored.text,
+                { status: rule.state, ...(rule.reviewed && { reviewed: rule.reviewed }) },
+                file,
+              )
+            : text,
+          to,
+        ),
+      );
+      return [
+        `version ${from} → ${to}${restore ? `, restoring ${restore}` : ""}`,
+        { id: rule.id, from, to, failures: [] },
+      ];
+    });
+  }
+
+  private async committedText(version: string): Promise<string | undefined> {
+    const { file, state, origin } = this.loaded;
+    const text = await runGit(
+      dirname(file),
+      ["show", `HEAD:./${basename(file)}`],
+      this.workspace.environment.home,
+    ).catch(() => "");
+    const old = parseConstraint(text, { file, state, origin }).value;
+    return old && (old.version ?? FIRST_VERSION) === version ? text : undefined;
+  }
+
+  private change<Result>(
+    reason: string | undefined,
+    edit: (current: Current) => [what: string, Result],
+  ): Promise<Result> {
+    if (this.loaded.origin === "team")
+      throw new InputError(
+        `${this.loaded.id} is your organisation's rule. An admin changes it with: constraints team rules publish`,
+      );
+    return this.workspace.audited(this.loaded.id, reason && excerpt(reason, 500), () => edit(this.read()));
+  }
+
+  private versionFile(version: string): string {
+    return join(
+      this.directory,
+      "versions",
+      encodeURIComponent(this.loaded.id).replace(/^\./, "%2E"),
+      `${canonical(version)}.md`,
+    );
+  }
+
+  /** Another process may have moved the file since the rules were loaded. */
+  private read(): Current {
+    const { file, state, id } = this.loaded;
+    const places = [
+      { file, state: state === "retiring" && !file.includes(`${sep}retiring${sep}`) ? "active" : state },
+      ...STATES.map((each) => ({ file: join(this.directory, each, this.name), state: each })),
+    ] as const;
+    const place = places.find((each) => existsSync(each.file));
+    if (!place) throw new InputError(`The file of ${id} is gone: ${file}`);
+    return this.parse(place.file, place.state);
+  }
+
+  private parse(file: string, state: State): Current {
+    const text = readFileSync(file, "utf8");
+    const { value, problems } = parseConstraint(text.replace(/^\ufeff/, ""), {
+      file,
+      state,
+      origin: this.loaded.origin,
+    });
+    if (!value) throw new InputError(`${problems.map(describeProblem).join("\n")}\nFix it, then run this again.`);
+    return { file, text, rule: { ...value, id: this.loaded.id } };
+  }
+}
+
+async function failing(rule: Constraint): Promise<ExampleResult[]> {
+  return (await runExamples(rule)).filter(({ passed }) => !passed);
+}

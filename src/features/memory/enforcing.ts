@@ -1,0 +1,45 @@
+import { excerpt } from "../../core/secrets/redact.ts";
+import type { Workspace } from "../../project/project.ts";
+import { type Draft, previewDraft, saveDraft } from "../drafting/drafts.ts";
+import { parseInstructions } from "../drafting/import/instructions.ts";
+import type { Proposal } from "../drafting/proposal.ts";
+import { propose } from "../drafting/propose.ts";
+
+export interface Enforcing {
+  /** Where the text is from, for each draft's `source`. */
+  source: string;
+  /** The one worker that the drafts hold for. */
+  worker?: string;
+  /** Only say what would be drafted. */
+  preview?: boolean;
+}
+
+/** The same rule for one agent alone. Its examples show that another may still act. */
+function limitedTo(agent: string, proposal: Proposal): Proposal {
+  const { stop, pass } = proposal.examples;
+  const byIt = (examples: typeof stop) => examples.map((each) => ({ ...each, given: { ...each.given, agent } }));
+  return {
+    ...proposal,
+    statement: `${proposal.statement} (for ${agent})`,
+    when: proposal.when.map((condition) => ({ ...condition, agent: [agent] })),
+    examples: { stop: byIt(stop), pass: [...byIt(pass), ...stop.slice(0, 1)] },
+  };
+}
+
+/** The verified drafts for the checkable sentences of a text. The workspace has its rules in all states. */
+export async function draftsFor(
+  workspace: Workspace,
+  text: string,
+  { source, worker, preview }: Enforcing,
+): Promise<Draft[]> {
+  const drafts = new Map<string, Draft>();
+  for (const passage of parseInstructions(text).passages.filter(({ block }) => !block)) {
+    const reading = await propose(workspace, passage.text, { leads: passage.leads });
+    for (const each of reading.kind === "checkable" ? reading.proposals : []) {
+      const proposal = { ...(worker === undefined ? each : limitedTo(worker, each)), source: excerpt(source) };
+      const { draft } = await (preview ? previewDraft : saveDraft)(workspace, proposal);
+      if (draft && !drafts.has(draft.id || draft.statement)) drafts.set(draft.id || draft.statement, draft);
+    }
+  }
+  return [...drafts.values()];
+}

@@ -1,0 +1,36 @@
+import { attempt } from "../../facts/disk.ts";
+import { readText } from "../../files/text.ts";
+import type { Workspace } from "../../project/project.ts";
+import { teamFolder } from "../../rules/team/load.ts";
+import type { Cursor } from "./store/outbox.ts";
+
+export const CHANNELS = ["hub", "export"] as const;
+export type Channel = (typeof CHANNELS)[number];
+
+/** How far one repository's events have got on their way to one destination. */
+export interface Progress {
+  cursor?: Cursor;
+  /** The names of what was sent from outside the history's order. */
+  named?: string[];
+  sent: number;
+  /** Events that could never be sent. They stay in the local history. */
+  refused: number;
+  last_refusal?: string;
+  last_sync?: string;
+  /** Why the last attempt failed, if it did. */
+  error?: string;
+  /** When the attempts began to fail. */
+  failing_since?: string;
+  /** The failure won't pass by itself, or hasn't for hours. */
+  stalled?: true;
+  /** The destination asked to be left alone until then. */
+  paused_until?: string;
+}
+
+export function progressFile({ runtime, project }: Workspace, channel: Channel): string {
+  return `${teamFolder(runtime.stateFolder, project.repository)}/${channel}.json`;
+}
+
+export function progressOf(workspace: Workspace, channel: Channel): Progress {
+  return { sent: 0, refused: 0, ...attempt(() => JSON.parse(readText(progressFile(workspace, channel)))) };
+}

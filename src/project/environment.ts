@@ -1,0 +1,65 @@
+import { homedir } from "node:os";
+import { gitConfigIn, PACKED_GIT_CONFIG } from "../facts/git/environment.ts";
+import { HOSTS, MOVED_BY } from "../hosts/index.ts";
+import { configFolderOf } from "./own-folders.ts";
+
+export type Variables = Record<string, string | undefined>;
+
+/** Set for an agent's client that we run as a model, so that it can't come back into our checks. */
+export const JUDGING = "CONSTRAINT_ENGINE_JUDGING";
+
+const PROJECT_VARIABLES = HOSTS.flatMap(({ variables }) => variables.project ?? []);
+
+/** The variables that an environment is made from, in the order in which the hook's client sends them. */
+export const CALLER_VARIABLES = [
+  ...new Set([
+    "HOME",
+    "TMPDIR",
+    "XDG_CONFIG_HOME",
+    "CONSTRAINT_ENGINE_SCOPE",
+    "CONSTRAINT_ENGINE_WORKER",
+    ...PROJECT_VARIABLES,
+    ...MOVED_BY.keys(),
+  ]),
+  "USER",
+  "USERNAME",
+  PACKED_GIT_CONFIG,
+];
+
+/** All that a verdict may take from the caller's process. The daemon is sent the same, so both paths agree. */
+export interface Environment {
+  cwd: string;
+  home: string;
+  temp: string;
+  /** The caller's login name. */
+  user?: string;
+  /** The variables that say where git's settings are. */
+  gitConfig: Variables;
+  /** The person's own config and rules. */
+  configFolder: string;
+  /** Those of the variables that move a host's files which are set. */
+  moved: Record<string, string>;
+  /** Those of the variables that name a session's project which are set. */
+  projectFolders: Record<string, string>;
+  /** The key of the session or user whose remembered entries this caller gets. */
+  scope?: string;
+  /** The worker that this caller acts as. */
+  worker?: string;
+}
+
+export function environmentOf(variables: Variables, cwd: string): Environment {
+  const thoseSet = (names: string[]) =>
+    Object.fromEntries(names.flatMap((name) => (variables[name] ? [[name, variables[name]]] : [])));
+  return {
+    cwd,
+    home: variables.HOME || homedir(),
+    temp: variables.TMPDIR?.replace(/(?<=.)\/+$/, "") || "/tmp",
+    user: variables.USER || variables.USERNAME || undefined,
+    gitConfig: gitConfigIn(variables),
+    configFolder: configFolderOf(variables),
+    moved: thoseSet([...MOVED_BY.keys()]),
+    projectFolders: thoseSet(PROJECT_VARIABLES),
+    scope: variables.CONSTRAINT_ENGINE_SCOPE || undefined,
+    worker: variables.CONSTRAINT_ENGINE_WORKER || undefined,
+  };
+}

@@ -1,0 +1,34 @@
+import type { Caller } from "../core/action.ts";
+import { displayPath } from "../core/paths.ts";
+import { describeProblem, type Problem } from "../core/rule/constraint.ts";
+import { excerpt } from "../core/secrets/redact.ts";
+import type { Workspace } from "./project.ts";
+
+const MOST_SHOWN = 5;
+
+export function showProblem(problem: Problem, { project, world }: Workspace): string {
+  return describeProblem({ ...problem, file: displayPath(problem.file, project.root, world.home) });
+}
+
+/** Those of the texts that this session hasn't been told yet. Where that can't be known, all of them. */
+export async function untold(workspace: Workspace, caller: Caller, texts: string[]): Promise<string[]> {
+  if (texts.length === 0 || !caller.session) return texts;
+  const fresh: string[] = [];
+  for (const text of texts) {
+    if (
+      await workspace.journal
+        .append({ kind: "notice", session: caller.session, key: text, data: { text: excerpt(text) } })
+        .catch(() => true)
+    )
+      fresh.push(text);
+  }
+  return fresh;
+}
+
+/** One message for the person. */
+export function noticeOf(texts: string[]): string | undefined {
+  const more = texts.length > MOST_SHOWN ? [`${texts.length - MOST_SHOWN} more: run \`constraints status\`.`] : [];
+  return texts.length === 0
+    ? undefined
+    : [...texts.slice(0, MOST_SHOWN), ...more].map((text) => `Constraint Engine: ${text}`).join("\n");
+}

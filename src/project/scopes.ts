@@ -1,0 +1,90 @@
+import { type Effect, isFileEffect } from "../core/effect.ts";
+import type { Facts } from "../core/facts.ts";
+import type { Territory } from "../core/match/context.ts";
+import { within } from "../core/paths.ts";
+import type { Constraint } from "../core/rule/constraint.ts";
+import { MONITOR_FILES } from "../core/rule/monitor.ts";
+import type { RuleSet } from "../rules/load/loader.ts";
+import { PACK_RULES } from "../rules/load/packs.ts";
+import { guardRules, sparesHooks } from "./guard/guard.ts";
+import { guardingInvariants } from "./guard/invariant-files.ts";
+import { movedSettings } from "./guard/moved-settings.ts";
+import type { Project } from "./location.ts";
+
+/** Constraints, and the part of the disk that they speak of. */
+export interface Jurisdiction {
+  constraints: Constraint[];
+  territory: Territory;
+}
+
+export const OPTIONAL_PACK_RULES = PACK_RULES.filter(({ pack }) => pack !== "guard");
+
+function enabled(constraints: Constraint[], disabled: string[] = []): Constraint[] {
+  if (disabled.length === 0) return constraints;
+  const ids = new Set(disabled);
+  return constraints.filter(({ id }) => !ids.has(id));
+}
+
+/** Only the guard cares what happens to a file by the way. */
+export function withoutIncidentals({ rootOf, covers }: Territory): Territory {
+  return { rootOf, covers: (effect: Effect) => !(isFileEffect(effect) && effect.incidental) && covers(effect) };
+}
+
+export function projectJurisdiction(
+  project: Project,
+  { constraints, config }: RuleSet,
+  isSessions: boolean,
+): Jurisdiction {
+  return {
+    constraints: enabled(constraints, config.disable),
+    territory: withoutIncidentals(project.territory(isSessions)),
+  };
+}
+
+/** No config switches these off. Their paths start at the checkout's top, which a project can't move. */
+export function teamJurisdictions(
+  project: Project,
+  constraints: Constraint[],
+  isSessions: boolean,
+  facts: Facts,
+): Jurisdiction[] {
+  if (constraints.length === 0) return [];
+  const { covers } = project.territory(isSessions);
+  const rootOf = (path: string) => facts.checkout(path) ?? project.rootOf(path) ?? "/";
+  return [{ constraints, territory: withoutIncidentals({ rootOf, covers }) }];
+}
+
+/** The project's rules; the organisation's; the person's and the packs', which hold anywhere; and the guard. */
+export function jurisdictionsOf(
+  project: Project,
+  own: RuleSet,
+  personal: RuleSet,
+  team: Constraint[],
+  stateFolder: string,
+  facts: Facts,
+): Jurisdiction[] {
+  const packs = own.config.packs ?? personal.config.packs;
+  const builtIn = packs ? OPTIONAL_PACK_RULES.filter(({ pack }) => packs.includes(pack ?? "")) : OPTIONAL_PACK_RULES;
+  // A project's config can't switch off the person's own rules.
+  const anywhere = enabled([...personal.constraints, ...enabled(builtIn, own.config.disable)], personal.config.disable);
+  const rootOf = (path: string) => project.rootOf(path) ?? facts.checkout(path) ?? "/";
+  const inProject = within(project.rulesRoot, own.directory);
+  const guard = guardRules(
+    {
+      RULES: inProject ? `./${inProject}` : own.directory,
+      MONITOR: `./${within(project.rulesRoot, own.monitorFile ?? "") ?? MONITOR_FILES[0]}`,
+      CONFIG: facts.real(personal.directory),
+      STATE: facts.real(stateFolder),
+    },
+    movedSettings(facts),
+  );
+  const roots = { project: project.rulesRoot, personal: personal.directory };
+  const guarding = guardingInvariants(guard, [own.constraints, personal.constraints, team], roots, facts);
+  return [
+    projectJurisdiction(project, own, true),
+    ...teamJurisdictions(project, team, true, facts),
+    { constraints: anywhere, territory: withoutIncidentals({ rootOf, covers: () => true }) },
+    // Settings that lie deep inside a large folder are another project's, and deleting that loosens no rule.
+    { constraints: guarding, territory: { rootOf, covers: (effect) => !sparesHooks(effect, facts), shallow: true } },
+  ];
+}

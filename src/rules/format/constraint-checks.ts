@@ -1,0 +1,90 @@
+import { filtersOf } from "../../core/filters/table.ts";
+import { REQUIREMENT_KEYS } from "../../core/requirements/table.ts";
+import {
+  type Condition,
+  type Example,
+  FILE_TRIGGERS,
+  type Requirement,
+  TRIGGERS,
+  type Trigger,
+  triggerOf,
+} from "../../core/rule/constraint.ts";
+
+/** Where in the front matter, and what. */
+export type Fault = [path: (string | number)[], message: string];
+
+const WRITES: Trigger[] = ["write", "create", "edit", "delete"];
+
+function impossible(condition: Condition, trigger: Trigger | undefined): string | undefined {
+  return trigger && filtersOf(condition).find(({ triggers }) => triggers?.includes(trigger) === false)?.key;
+}
+
+/** Whether one effect can meet both triggers. A file effect also answers to the command that causes it. */
+function overlap(when: Trigger | undefined, unless: Trigger | undefined): boolean {
+  if (!when || !unless || when === unless) return true;
+  if (when === "pattern") return unless !== "finish" && unless !== "audit";
+  if (unless === "run") return (FILE_TRIGGERS as readonly Trigger[]).includes(when);
+  return WRITES.includes(when) && WRITES.includes(unless) && (when === "write" || unless === "write");
+}
+
+function triggerFaults(path: Fault[0], item: { [Key in Trigger]?: unknown }): Fault[] {
+  const [first, second] = TRIGGERS.filter((trigger) => item[trigger] !== undefined);
+  if (second)
+    return [
+      [
+        [...path, second],
+        `"${first}" and "${second}" are both triggers, and one effect can't be both. Use a list, with one in each item.`,
+      ],
+    ];
+  return Object.keys(item).length === 0
+    ? [[path, `${path[0]}: is empty. Give it a trigger, such as "run" or "write".`]]
+    : [];
+}
+
+/** A word processor makes a long dash of either one hyphen or two. */
+function dashFaults(path: Fault[0], { run }: Condition): Fault[] {
+  const [word] = /(?<![^\s|])[\u2013\u2014]-?\w\S*/.exec(run?.join(" ") ?? "") ?? [];
+  return word
+    ? [[[...path, "run"], `run: "${word}" starts with a long dash, which no option does. Type - or --.`]]
+    : [];
+}
+
+/** Combinations that can never hold, and so would leave a rule silently dead. */
+export function conditionFaults(when: Condition[], unless: Condition[]): Fault[] {
+  const faults = when.flatMap((condition, index): Fault[] => {
+    const key = impossible(condition, triggerOf(condition));
+    const never: Fault[] = key
+      ? [[["when", index, key], `"${key}" can never hold together with "${triggerOf(condition)}".`]]
+      : [];
+    return [...triggerFaults(["when", index], condition), ...dashFaults(["when", index], condition), ...never];
+  });
+  for (const [index, excuse] of unless.entries()) {
+    faults.push(...triggerFaults(["unless", index], excuse), ...dashFaults(["unless", index], excuse));
+    const fits = (trigger: Trigger | undefined) => overlap(trigger, triggerOf(excuse)) && !impossible(excuse, trigger);
+    if (when.length === 0) faults.push([["unless"], '"unless" needs a "when".']);
+    else if (!when.map(triggerOf).some(fits))
+      faults.push([["unless", index], 'this "unless" can never hold for what "when" picks.']);
+  }
+  return faults;
+}
+
+export function requirementFaults(when: Condition[], require: Requirement | undefined): Fault[] {
+  if (!require) {
+    const endless = when.findIndex(
+      (each) => each.finish && !filtersOf(each).some(({ narrowsFinish }) => narrowsFinish),
+    );
+    return endless < 0
+      ? []
+      : [[["when", endless, "finish"], 'this would refuse every finish. Add a "require" or a "changed".']];
+  }
+  if (when.length === 0) return [[["require"], '"require" needs a "when", which says before what it is required.']];
+  if (Object.keys(require).length === 0)
+    return [[["require"], `require: is empty. Give it one of: ${REQUIREMENT_KEYS.join(", ")}.`]];
+  return require.did?.flatMap((condition, index) => triggerFaults(["require", "did", index], condition)) ?? [];
+}
+
+export function exampleFaults(path: Fault[0], example: Example): Fault[] {
+  return triggerOf(example)
+    ? triggerFaults(path, example)
+    : [[path, `an example needs one of: ${TRIGGERS.join(", ")}.`]];
+}

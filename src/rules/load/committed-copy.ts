@@ -1,0 +1,80 @@
+import { createHash, randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { resolvePath, within } from "../../core/paths.ts";
+import { CONFIG_FILES, DEFAULT_DIRECTORY } from "../../core/rule/config.ts";
+import { runGit } from "../../facts/git/git.ts";
+import { writeAtomically } from "../../files/text.ts";
+import type { Search } from "./committed-rules.ts";
+import type { CommittedRules } from "./loader.ts";
+
+interface Revision {
+  name: string;
+  commit: string;
+}
+
+interface Blob {
+  id: string;
+  path: string;
+}
+
+const CONFIGS = CONFIG_FILES.flatMap((file) => [file, file.replace(/yaml$/, "yml")]);
+
+/** HEAD, then the first of the branches that exists: its local ref and its remote one. */
+export async function revisionsOf({ root, home }: Search, branches: string[][]): Promise<Revision[]> {
+  const refs = ["HEAD", ...branches.flat()];
+  const output = await runGit(root, ["cat-file", "--batch-check=%(objectname)"], home, `${refs.join("\n")}\n`);
+  const commits = output.split("\n");
+  const existing = (names: string[]) =>
+    names.flatMap((ref) => {
+      const commit = commits[refs.indexOf(ref)] ?? "";
+      return /^[0-9a-f]+$/.test(commit) ? [{ name: ref.replace(/^refs\/\w+\//, ""), commit }] : [];
+    });
+  const all = [...existing(["HEAD"]), ...(branches.map(existing).find((found) => found.length > 0) ?? [])];
+  return all.filter(({ commit }, at) => all.findIndex((each) => each.commit === commit) === at);
+}
+
+/** The plain files under the paths. A crafted tree may hold `..`, which would lead out of the copy. */
+async function list({ root, home }: Search, commit: string, paths: string[]): Promise<Blob[]> {
+  const output = await runGit(root, ["ls-tree", "-r", "-z", commit, "--", ...paths], home);
+  return output.split("\0").flatMap((entry) => {
+    const [, id, path] = /^100\d+ blob (\w+)\t(.*)/s.exec(entry) ?? [];
+    return id && path && !path.split(/[/\\]/).includes("..") ? [{ id, path }] : [];
+  });
+}
+
+async function read({ root, home }: Search, blobs: Blob[]): Promise<string[]> {
+  const separator = randomUUID();
+  const ids = blobs.map(({ id }) => `${id}\n`).join("");
+  const output = await runGit(root, ["cat-file", `--batch=${separator}`], home, ids);
+  const texts = output.split(`${separator}\n`).slice(1);
+  if (texts.length !== blobs.length) throw new Error("this clone lacks their content");
+  return texts.map((text) => text.slice(0, -1));
+}
+
+async function directoryIn(search: Search, config: Blob): Promise<string | undefined> {
+  const [text = ""] = await read(search, [config]);
+  const { parseConfig } = await import("../format/config.ts");
+  return parseConfig(text, config.path).value?.directory;
+}
+
+/** Copies a commit's config and rule files to the state folder. Undefined if the commit has no rules. */
+export async function copyRules(search: Search, { name, commit }: Revision): Promise<CommittedRules | undefined> {
+  const usual = await list(search, commit, [...CONFIGS, DEFAULT_DIRECTORY]);
+  const [config] = CONFIGS.flatMap((file) => usual.filter(({ path }) => path === file));
+  const named = search.directory ?? (config && (await directoryIn(search, config))) ?? DEFAULT_DIRECTORY;
+  const directory = within(search.root, resolvePath(search.root, named));
+  if (directory === undefined) return undefined;
+  const listed = directory === DEFAULT_DIRECTORY ? usual : await list(search, commit, [directory || "."]);
+  const isRule = (path: string) => /^(active|retiring|draft|retired)\/.*\.md$/is.test(path);
+  const rules = listed.filter(({ path }) => isRule(within(join("/", directory), `/${path}`) ?? ""));
+  if (rules.length === 0) return undefined;
+  const blobs = config ? [config, ...rules] : rules;
+  // The name comes from the content, so commits with the same rules share one copy.
+  const digest = createHash("sha256").update(JSON.stringify(blobs)).digest("hex").slice(0, 16);
+  const root = join(search.stateFolder, "committed", digest);
+  const missing = blobs.filter(({ path }) => !existsSync(join(root, path)));
+  const texts = missing.length > 0 ? await read(search, missing) : [];
+  for (const [at, { path }] of missing.entries()) writeAtomically(join(root, path), texts[at] ?? "", 0o600);
+  return { revision: name, root, directory };
+}

@@ -1,0 +1,170 @@
+import { messageOf } from "../core/errors.ts";
+import { describeProblem } from "../core/rule/constraint.ts";
+import { problemsOf, shortPath } from "../features/lifecycle/rule-details.ts";
+import { Roster } from "../features/memory/workers/roster.ts";
+import { stalledSyncs } from "../features/team/news.ts";
+import { readSettings } from "../files/settings.ts";
+import { INSTALL } from "../hosts/hook-command.ts";
+import { hostNamed, loadSetups } from "../hosts/index.ts";
+import type { Obstacle, Scope, Setup } from "../hosts/setup.ts";
+import { showProblem } from "../project/notices.ts";
+import type { Workspace } from "../project/project.ts";
+import { lastCall } from "../project/state/hook-calls.ts";
+import { HostInstall, SCOPES } from "./host-install.ts";
+import { installedElsewhere } from "./other-installs.ts";
+import { probe } from "./probe.ts";
+
+export interface Finding {
+  /** A `problem` means that rules aren't enforced; a `warning`, that they may not be. */
+  level: "problem" | "warning";
+  message: string;
+  fix: string;
+}
+
+export interface HostDiagnosis {
+  host: string;
+  title: string;
+  installed: boolean;
+  scope?: Scope;
+  file?: string;
+  /** Null where that can't be read. */
+  trusted: boolean | null;
+  /** When the host itself last called the hook for this repository. The probe doesn't count. */
+  last_called: string | null;
+  /** Whether the installed command stopped an action that it must stop. */
+  probe: "passed" | "failed" | "not run";
+  findings: Finding[];
+  /** What this host can't enforce. */
+  limits: Setup["limits"];
+}
+
+export interface Diagnosis {
+  root: string;
+  /** No finding is a problem. */
+  ok: boolean;
+  hosts: HostDiagnosis[];
+  /** Those that concern every host. */
+  findings: Finding[];
+}
+
+type Examination = Pick<HostDiagnosis, "installed" | "scope" | "file" | "trusted" | "probe" | "findings">;
+
+const ABSENT: Examination = { installed: false, trusted: null, probe: "not run", findings: [] };
+
+const problem = (message: string, fix: string): Finding => ({ level: "problem", message, fix });
+const isProblem = ({ level }: Finding) => level === "problem";
+
+function obstaclesOf({ setup, place, flaw }: HostInstall): Obstacle[] {
+  if (flaw) return [flaw];
+  try {
+    return setup.obstacles(place, readSettings);
+  } catch (error) {
+    const message = `Its settings can't be read: ${messageOf(error)}`;
+    return [{ kind: "doubt", message, fix: "Check that file." }];
+  }
+}
+
+function examine(workspace: Workspace, install: HostInstall, hasWorkers: boolean): Examination {
+  const { hook, place, file, initCommand } = install;
+  let state: typeof hook.state;
+  try {
+    state = hook.state;
+  } catch (error) {
+    return { ...ABSENT, findings: [problem(messageOf(error), `Mend ${file}, then run: ${initCommand}`)] };
+  }
+  const plugin = state === "missing" ? installedElsewhere(workspace, install.setup, place) : undefined;
+  if (state === "missing" && !plugin) return ABSENT;
+  const obstacles = obstaclesOf(install);
+  const has = (kind: Obstacle["kind"]) => obstacles.some((each) => each.kind === kind);
+  const findings = obstacles.map(
+    ({ kind, message, fix }): Finding => ({ level: kind === "doubt" ? "warning" : "problem", message, fix }),
+  );
+  const trusted = has("trust") ? false : has("doubt") ? null : true;
+  const found = { installed: true, scope: place.scope, file, trusted, findings };
+  if (plugin) return { ...found, file: install.show(plugin), probe: "not run" };
+  // An altered command could be anything that a cloned repository put there, so it isn't run.
+  if (state === "altered") {
+    findings.unshift(problem(`The hook in ${file} is incomplete, edited or out of date.`, `Run: ${initCommand}`));
+    return { ...found, probe: "not run" };
+  }
+  if (state === "partial" && "missingEvents" in hook) {
+    const gap = hook.missingEvents.map((event) => install.setup.uncheckedWithout?.[event]).find(Boolean);
+    const consequence =
+      gap ?? "Rules are enforced, but a worker's constraints or a remembered preference may not reach the agent.";
+    const message = `The hook in ${file} lacks ${hook.missingEvents.join(", ")}. ${consequence}`;
+    findings.unshift({
+      level: hasWorkers || gap ? "problem" : "warning",
+      message,
+      fix: `Run: ${initCommand}`,
+    });
+  }
+  const failure = probe(install);
+  const fix = `${INSTALL}, globally or in the project, with Node 20.19 or later on the PATH.`;
+  if (failure) findings.unshift(problem(`The installed command didn't stop a forbidden action: ${failure}`, fix));
+  return { ...found, probe: failure ? "failed" : "passed" };
+}
+
+function diagnoseHost(workspace: Workspace, installs: HostInstall[], isNamed: boolean): HostDiagnosis[] {
+  const [first] = installs;
+  const hasWorkers = new Roster(workspace).files.length > 0;
+  const examined = installs.map((each) => examine(workspace, each, hasWorkers)).filter((each) => each !== ABSENT);
+  if (!first || (examined.length === 0 && !isNamed && !first.isHostInUse)) return [];
+  const { host, limits } = first.setup;
+  // One working hook is enough.
+  const best = examined.find(({ findings }) => !findings.some(isProblem)) ?? examined[0] ?? ABSENT;
+  const called = lastCall(workspace, host.name);
+  const findings = [...best.findings];
+  if (best === ABSENT) {
+    const unless = host.borrows ? `, unless it finds ${hostNamed(host.borrows.from).title}'s` : "";
+    const message = `The hook isn't installed, so no rule is enforced in ${host.title}${unless}.`;
+    findings.push({ level: isNamed ? "problem" : "warning", message, fix: `Run: ${first.initCommand}` });
+  } else if (best.installed && !called) {
+    const fix = `Start a new ${host.title} session here, send a prompt, then run this again.`;
+    findings.push({ level: "warning", message: `${host.title} has never called the hook in this project.`, fix });
+  }
+  // A real call settles what the settings leave open.
+  const isSettled = best.installed && best.trusted === null && called !== undefined;
+  return [
+    {
+      host: host.name,
+      title: host.title,
+      ...best,
+      last_called: called?.toISOString() ?? null,
+      findings: isSettled ? findings.filter(isProblem) : findings,
+      limits,
+    },
+  ];
+}
+
+export async function diagnose(workspace: Workspace, names: string[]): Promise<Diagnosis> {
+  const hosts = (await loadSetups(names)).flatMap((setup) => {
+    const installs = SCOPES.map((scope) => new HostInstall(workspace, setup, scope));
+    return diagnoseHost(workspace, installs, names.length > 0);
+  });
+  const findings = problemsOf(workspace).map(
+    (each): Finding => ({
+      ...problem(describeProblem(each), "Mend the file, then run: constraints test"),
+      ...(each.harmless && { level: "warning" }),
+    }),
+  );
+  if (names.length === 0 && !hosts.some(({ installed }) => installed))
+    findings.unshift(problem("No agent has the hook, so no rule is enforced.", "Run: constraints init"));
+  const { runtime, own } = workspace;
+  if (own.revision)
+    findings.push({
+      level: "warning",
+      message: `This checkout has no rules folder, so the rules come from ${own.revision}. They are enforced.`,
+      fix: `To edit them here, check out ${shortPath(workspace, own.directory)}, or add it to the sparse checkout.`,
+    });
+  const roster = new Roster(workspace);
+  for (const file of roster.files)
+    for (const each of (await roster.read(file)).problems)
+      findings.push(problem(showProblem(each, workspace), "Mend the file, then run: constraints worker list"));
+  await runtime.existingStore().catch((error) => {
+    findings.push(problem(`Nothing is being recorded: ${messageOf(error)}`, `Move ${runtime.storeFile} away.`));
+  });
+  for (const text of stalledSyncs(workspace))
+    findings.push({ level: "warning", message: `Sharing has stopped: ${text}`, fix: "Run: constraints team sync" });
+  const ok = ![...findings, ...hosts.flatMap((host) => host.findings)].some(isProblem);
+  return { root: workspace.project.root, ok, hosts, findings };
+}

@@ -1,0 +1,75 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { memoText } from "../core/memo.ts";
+import { attempt } from "../facts/disk.ts";
+import { readIfThere } from "../files/text.ts";
+import { setup as claudeSetup, hooksOffIn, pluginIn, settingsLayers } from "../hosts/claude/setup.ts";
+import { fieldsOf } from "../hosts/payload.ts";
+import type { HookEntries, Place } from "../hosts/setup.ts";
+import type { Workspace } from "../project/project.ts";
+import { hasStarted, lastCall } from "../project/state/hook-calls.ts";
+import { isUnchanged, type Stamp, stampOf, stat } from "../rules/load/stamp.ts";
+import { Folders } from "./folders.ts";
+import { HostSettings } from "./host-settings.ts";
+
+const UNREADABLE = "Claude Code's settings can't be read";
+
+function readObstacle({ runtime, project }: Workspace, place: Place): string | undefined {
+  const layers = settingsLayers(place);
+  const target = claudeSetup.hook(place) as HookEntries;
+  const folders = new Folders(runtime.stateFolder, []);
+  // Claude Code drops a file that isn't plain JSON, and keeps the others.
+  const parse = (file: string) => attempt(() => JSON.parse(readIfThere(file).trim() || "{}"));
+  const read = (file: string) => fieldsOf(parse(file));
+  const present = layers.filter(existsSync);
+  const loaded = present.filter(parse);
+  if (hooksOffIn(place, read)) return "disableAllHooks is set";
+  const states = loaded.map((file) => new HostSettings({ ...target, file }, folders).state);
+  const asPlugin = loaded.map((file) => pluginIn(read(file))).find((on) => on !== undefined);
+  if (states.includes("current") || asPlugin) return undefined;
+  if (states.includes("altered")) return "the hook is incomplete or out of date";
+  if (loaded.length < present.length) return UNREADABLE;
+  return place.root === project.root ? "the hook isn't installed" : "this session began outside the project's root";
+}
+
+const lastRead = memoText((): { stamps?: (Stamp | "absent" | undefined)[]; obstacle?: string } => ({}));
+
+export interface Session {
+  id?: string;
+  /** Where it began. */
+  root: string;
+}
+
+/** Why a Claude Code session doesn't call the hook, if it doesn't. */
+export function obstacleIn(workspace: Workspace, { id, root }: Session): string | undefined {
+  const { home, moved } = workspace.environment;
+  const place: Place = { scope: "project", root, home, variables: moved };
+  const obstacle = obstacleInSettings(workspace, place);
+  return obstacle && id !== undefined && isCalledAnyway(workspace, place, id) ? undefined : obstacle;
+}
+
+/**
+ * A hook from managed settings, `--settings` or `--plugin-dir` is in no file that we read, and shows only by its calls.
+ * Those from before the files last changed prove nothing: that change may have removed the hook.
+ */
+function isCalledAnyway(workspace: Workspace, place: Place, session: string): boolean {
+  const [local, project, user] = settingsLayers(place);
+  // Deleting a file changes its folder.
+  const changes = [local, project, user, dirname(project)].map((file) => stat(file)?.ctimeMs ?? 0);
+  return Number(lastCall(workspace, "claude") ?? 0) > Math.max(...changes) && hasStarted(workspace, "claude", session);
+}
+
+function obstacleInSettings(workspace: Workspace, place: Place): string | undefined {
+  const layers = settingsLayers(place);
+  const last = lastRead(join(...layers));
+  const stats = layers.map(stat);
+  const isSame = last.stamps?.every((stamp, at) => (stamp === "absent" ? !stats[at] : isUnchanged(stamp, stats[at])));
+  if (isSame) return last.obstacle;
+  last.stamps = stats.map((each) => (each ? stampOf(each) : "absent"));
+  try {
+    last.obstacle = readObstacle(workspace, place);
+  } catch {
+    last.obstacle = UNREADABLE;
+  }
+  return last.obstacle;
+}

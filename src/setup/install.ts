@@ -1,0 +1,142 @@
+import { appendFileSync, existsSync, mkdirSync, readdirSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { InputError, messageOf } from "../core/errors.ts";
+import { displayPath } from "../core/paths.ts";
+import { CONFIG_FILES, DEFAULT_DIRECTORY } from "../core/rule/config.ts";
+import { makeLogFolder } from "../enforce/blocked-log.ts";
+import { runGit } from "../facts/git/git.ts";
+import { ignoreMetadata } from "../features/insights/status/metadata.ts";
+import { CLIENT } from "../hosts/hook-command.ts";
+import { loadSetups } from "../hosts/index.ts";
+import type { Workspace } from "../project/project.ts";
+import { HostInstall, hookPath } from "./host-install.ts";
+import { OwnedFiles } from "./owned-files.ts";
+
+export interface InstallOptions {
+  /** The hosts' names. With none, `init` takes those that are in use, and `uninstall` all. */
+  hosts?: string[];
+  /** For all of this user's projects, rather than for this one. */
+  user?: boolean;
+}
+
+export interface HostChange {
+  host: string;
+  title: string;
+  /** From the project's root, or from `~`. */
+  file: string;
+  changed: boolean;
+  /** The trust that the host asks for, which only the person can grant. */
+  trust?: string;
+  /** Why the host won't load the file, or why it was left as it is. */
+  problem?: string;
+}
+
+export interface Installation {
+  root: string;
+  /** Where the rules go: the project's from its root, or with `user` the person's own. */
+  directory: string;
+  hosts: HostChange[];
+  /** Skills of the same name as ours, which were left as they are. */
+  foreignSkills: string[];
+  /** The hook command can find this package: it is installed in the project, or globally. */
+  reachable: boolean;
+}
+
+const OTHER_DIRECTORY = ".constraints";
+
+async function installsOf(workspace: Workspace, { hosts, user }: InstallOptions): Promise<HostInstall[]> {
+  const setups = await loadSetups(hosts);
+  return setups.map((setup) => new HostInstall(workspace, setup, user ? "user" : "project"));
+}
+
+function changeOf({ setup: { host }, file }: HostInstall, changed: boolean): HostChange {
+  return { host: host.name, title: host.title, file, changed };
+}
+
+/** Rules are meant to be committed, so they can't go in an `output/` that is git-ignored or that a build may wipe. */
+async function outputIsTaken({ project: { root }, environment }: Workspace): Promise<boolean> {
+  const output = join(root, dirname(DEFAULT_DIRECTORY));
+  const holdsOthers = () => readdirSync(output).some((name) => !["constraints", "hooks", ".DS_Store"].includes(name));
+  const isIgnored = () =>
+    runGit(
+      root,
+      ["--no-literal-pathspecs", "check-ignore", `${DEFAULT_DIRECTORY}/active/rule.md`],
+      environment.home,
+    ).then(Boolean, () => false);
+  try {
+    return (existsSync(output) && holdsOthers()) || (await isIgnored());
+  } catch {
+    return true;
+  }
+}
+
+async function chooseDirectory(workspace: Workspace): Promise<string> {
+  const { own, project } = workspace;
+  const usual = join(project.root, own.config.directory ?? DEFAULT_DIRECTORY);
+  if (own.config.directory) return own.directory;
+  if (existsSync(usual) || !(await outputIsTaken(workspace))) return usual;
+  const configFile = own.configFile ?? join(project.root, CONFIG_FILES[1]);
+  mkdirSync(dirname(configFile), { recursive: true });
+  appendFileSync(configFile, `${existsSync(configFile) ? "\n" : ""}directory: ${OTHER_DIRECTORY}\n`);
+  return join(project.root, OTHER_DIRECTORY);
+}
+
+function isReachable(root: string | undefined, path = ""): boolean {
+  return [...(root ? [join(root, "node_modules/.bin")] : []), ...hookPath(path)].some((folder) =>
+    existsSync(join(folder, CLIENT)),
+  );
+}
+
+async function makeRuleFolders(workspace: Workspace): Promise<string> {
+  const { root } = workspace.project;
+  // An empty rules folder would take the place of the rules that come from git.
+  if (workspace.own.revision) return relative(root, workspace.own.directory);
+  const directory = await chooseDirectory(workspace);
+  for (const state of ["draft", "active", "retired"]) mkdirSync(join(directory, state), { recursive: true });
+  ignoreMetadata(directory);
+  if (directory === join(root, DEFAULT_DIRECTORY)) makeLogFolder(root);
+  return relative(root, directory);
+}
+
+function planHook({ hook }: HostInstall): (() => void) | undefined {
+  const [taken] = hook instanceof OwnedFiles ? hook.foreign : [];
+  if (taken) throw new InputError(`${taken} is someone else's file. Move it away, then run this again.`);
+  return hook.planInstall();
+}
+
+export async function install(workspace: Workspace, options: InstallOptions): Promise<Installation> {
+  const { project, personal, environment } = workspace;
+  const all = await installsOf(workspace, options);
+  const chosen = options.hosts?.length ? all : all.filter((each) => each.isHostInUse);
+  const installs = chosen.length > 0 ? chosen : all.slice(0, 1);
+  const plans = installs.map(planHook);
+  const directory = options.user
+    ? displayPath(personal.directory, undefined, environment.home)
+    : await makeRuleFolders(workspace);
+  for (const write of plans) write?.();
+  for (const { skills } of installs) skills.planInstall()?.();
+  return {
+    root: project.root,
+    directory,
+    hosts: installs.map((each, index) => ({
+      ...changeOf(each, plans[index] !== undefined),
+      trust: each.setup.trustStep(each.place),
+      problem: each.flaw && `${each.flaw.message} ${each.flaw.fix}`,
+    })),
+    foreignSkills: installs.flatMap((each) => each.skills.foreign.map((file) => each.show(file))),
+    reachable: isReachable(options.user ? undefined : project.root, workspace.runtime.variables.PATH),
+  };
+}
+
+/** Removes the hooks and skills. The rules and the history stay. One host's broken file doesn't keep the others'. */
+export async function uninstall(workspace: Workspace, options: InstallOptions): Promise<HostChange[]> {
+  return (await installsOf(workspace, options)).map((each) => {
+    try {
+      const changed = each.hook.uninstall();
+      each.skills.uninstall();
+      return changeOf(each, changed);
+    } catch (error) {
+      return { ...changeOf(each, false), problem: messageOf(error) };
+    }
+  });
+}
