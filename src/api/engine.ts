@@ -28,15 +28,17 @@ import { approve, resetCircuit, setThresholds, type Thresholds } from "../featur
 import { type CheckScore, scoreCheck, updateMonitor } from "../features/lifecycle/monitor.ts";
 import * as reports from "../features/lifecycle/rule-details.ts";
 import type { Move, Revision, RuleFile } from "../features/lifecycle/rule-edits.ts";
+import { LISTENERS } from "../features/listeners.ts";
 import { Memory } from "../features/memory/index.ts";
 import { Workers } from "../features/memory/workers/index.ts";
 import { Team } from "../features/team/index.ts";
 import { type Environment, environmentOf, type Variables } from "../project/environment.ts";
 import { showProblem } from "../project/notices.ts";
 import { stateFolderOf } from "../project/own-folders.ts";
-import { type Open, Workspace } from "../project/project.ts";
+import { problemsOf, shortPath } from "../project/problems.ts";
+import { type Open, type Opener, Project } from "../project/project.ts";
 import { Runtime } from "../project/runtime.ts";
-import { type Power, projectPowers, setTrust } from "../project/trust.ts";
+import { checksNeedingTrust, setTrust, type TrustedCheck } from "../project/trust.ts";
 import type { WorkflowChange } from "../setup/ci-workflow.ts";
 import type { Diagnosis } from "../setup/doctor.ts";
 import type { GitHookChange } from "../setup/git-hook.ts";
@@ -72,8 +74,7 @@ export interface Gates {
 
 /** The use cases. Each call sees the rules and the disk as they are at that moment. */
 export class Engine {
-  private readonly open: Open = (states, cwd = this.environment.cwd) =>
-    Workspace.open(this.runtime, this.environment, cwd, states);
+  private readonly open: Open = (states, cwd) => Project.open(this.opener, cwd, states);
   readonly drafting = new Drafting(this.open);
   readonly learning = new Learning(this.open);
   readonly memory = new Memory(this.open);
@@ -91,11 +92,15 @@ export class Engine {
   }
 
   async check(action: Action, options: CheckOptions & Partial<Caller> = {}): Promise<CheckResult> {
-    const workspace = await this.open();
+    const project = await this.open();
     const caller = { ...options, cwd: resolve(this.environment.cwd, options.cwd ?? ".") };
-    const decision = await (await import("../enforce/check.ts")).check(workspace, action, caller, options);
-    const problems = [...workspace.problems.map((problem) => showProblem(problem, workspace)), ...workspace.failures];
-    return { ...decision, ...scoreCheck(workspace, decision), ...(problems.length > 0 && { problems }) };
+    const decision = await (await import("../enforce/check.ts")).check(project, action, caller, options);
+    const problems = [
+      ...project.rules.problems.map((problem) => showProblem(problem, project)),
+      ...(decision.problems ?? []),
+      ...project.history.failures,
+    ];
+    return { ...decision, ...scoreCheck(project, decision), ...(problems.length > 0 && { problems }) };
   }
 
   /** Judges lines of JSON in Claude Code's form, `{"tool_name", "tool_input", "cwd"}`, and records nothing. */
@@ -105,9 +110,9 @@ export class Engine {
   ): Promise<{ results: BatchResult[]; problems: string[] }> {
     const problems: string[] = [];
     const open = async (cwd: string) => {
-      const workspace = await this.open(undefined, cwd);
-      problems.push(...workspace.problems.map((problem) => showProblem(problem, workspace)));
-      return workspace;
+      const project = await this.open(undefined, cwd);
+      problems.push(...project.rules.problems.map((problem) => showProblem(problem, project)));
+      return project;
     };
     const { checkLines } = await import("./batch.ts");
     return { results: await checkLines(lines, this.environment.cwd, open, options), problems };
@@ -115,8 +120,8 @@ export class Engine {
 
   /** Every rule: the project's in all states, the person's, and the packs'. */
   async list(): Promise<{ constraints: reports.ConstraintSummary[]; problems: Problem[] }> {
-    const workspace = await this.open(STATES);
-    return { constraints: reports.summaries(workspace), problems: reports.problemsOf(workspace) };
+    const project = await this.open(STATES);
+    return { constraints: reports.summaries(project), problems: problemsOf(project) };
   }
 
   /** A constraint as it is or, with `version`, as it was. */
@@ -136,9 +141,9 @@ export class Engine {
   /** Adds or changes Constraint Monitor rules, given as JSON text. `source` names that text in errors. */
   async update(text: string, source = "the rules") {
     const { file, ids } = await updateMonitor(await this.open(), text, source);
-    const workspace = await this.open();
-    const active = workspace.constraints.filter((each) => each.origin !== "pack" && inForce(each)).length;
-    const message = `Saved ${ids.join(", ")} in ${reports.shortPath(workspace, file)}.`;
+    const project = await this.open();
+    const active = project.rules.constraints.filter((each) => each.origin !== "pack" && inForce(each)).length;
+    const message = `Saved ${ids.join(", ")} in ${shortPath(project, file)}.`;
     return {
       updated_constraints: ids,
       active_constraints: active,
@@ -166,10 +171,10 @@ export class Engine {
 
   /** Sets up audits outside any agent: in GitHub's CI, and before each commit. */
   async installGates({ ci, gitHooks }: { ci?: boolean; gitHooks?: boolean }): Promise<Gates> {
-    const workspace = await this.open([]);
+    const project = await this.open([]);
     return {
-      git_hook: gitHooks ? await (await import("../setup/git-hook.ts")).installGitHook(workspace) : undefined,
-      workflow: ci ? (await import("../setup/ci-workflow.ts")).writeWorkflow(workspace) : undefined,
+      git_hook: gitHooks ? await (await import("../setup/git-hook.ts")).installGitHook(project) : undefined,
+      workflow: ci ? (await import("../setup/ci-workflow.ts")).writeWorkflow(project) : undefined,
     };
   }
 
@@ -196,20 +201,20 @@ export class Engine {
 
   /** `duration` is `session`, `once`, or a time such as `30m`. */
   async override(id: string, reason: string, duration?: string): Promise<Override> {
-    const workspace = await this.open(STATES);
-    return grantOverride(workspace, workspace.find(id), reason, duration);
+    const project = await this.open(STATES);
+    return grantOverride(project, project.rules.find(id), reason, duration);
   }
 
   async revokeOverrides(id: string, reason?: string): Promise<Override[]> {
-    const workspace = await this.open(STATES);
-    return revokeOverrides(workspace, workspace.find(id), reason);
+    const project = await this.open(STATES);
+    return revokeOverrides(project, project.rules.find(id), reason);
   }
 
   /** Gives or takes back trust in what the rules in force would run. With no argument, only reports. */
-  async trust(trusted?: boolean): Promise<(Power & { trusted: boolean })[]> {
-    const workspace = await this.open();
-    if (trusted !== undefined) await setTrust(workspace, await projectPowers(workspace), trusted);
-    return projectPowers(workspace);
+  async trust(trusted?: boolean): Promise<(TrustedCheck & { trusted: boolean })[]> {
+    const project = await this.open();
+    if (trusted !== undefined) await setTrust(project, await checksNeedingTrust(project), trusted);
+    return checksNeedingTrust(project);
   }
 
   async approve(name: string): ReturnType<typeof approve> {
@@ -235,23 +240,23 @@ export class Engine {
 
   /** One hook call, as the installed hook would answer it: the host's payload in, its reply out. */
   async hook(host: string, payload: string): Promise<string> {
-    return (await import("../enforce/hook.ts")).runHook(this.runtime, this.environment, host, payload);
+    return (await import("../enforce/hook.ts")).runHook(this.opener, host, payload);
   }
 
   /** Runs the examples of these rules; with no ids, of all that aren't retired or built in. */
   async test(ids: string[] = [], { packs = false } = {}): Promise<TestReport> {
-    const workspace = await this.open(STATES);
+    const project = await this.open(STATES);
     const { runExamples, withDefaultPlaces } = await import("../enforce/examples.ts");
-    const constraints = workspace.chosen(ids, packs);
+    const constraints = project.rules.chosen(ids, packs);
     const results = (
       await inGroups(constraints, (each) =>
-        runExamples({ ...withDefaultPlaces(each), file: reports.shortPath(workspace, each.file) }),
+        runExamples({ ...withDefaultPlaces(each), file: shortPath(project, each.file) }),
       )
     ).flat();
     const untested = constraints.filter(
       ({ when, examples, format }) => !format && when.length > 0 && examples.stop.length + examples.pass.length === 0,
     );
-    return { results, untested: untested.map(({ id }) => id), problems: reports.problemsOf(workspace) };
+    return { results, untested: untested.map(({ id }) => id), problems: problemsOf(project) };
   }
 
   async init(options: InstallOptions = {}): Promise<Installation> {
@@ -271,8 +276,12 @@ export class Engine {
     this.runtime.close();
   }
 
+  private get opener(): Opener {
+    return { runtime: this.runtime, environment: this.environment, listeners: LISTENERS };
+  }
+
   private async ruleFile(id: string): Promise<RuleFile> {
-    const workspace = await this.open(STATES);
-    return new (await import("../features/lifecycle/rule-edits.ts")).RuleFile(workspace, workspace.find(id));
+    const project = await this.open(STATES);
+    return new (await import("../features/lifecycle/rule-edits.ts")).RuleFile(project, project.rules.find(id));
   }
 }

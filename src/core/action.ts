@@ -14,7 +14,7 @@ export type FileChange =
   | { kind: "delete"; path: string };
 
 /** A file, or the files of a folder: `only` those whose names match. */
-export interface Reading {
+export interface ReadTarget {
   path: string;
   only?: string[];
   /** Only what this search finds is shown. */
@@ -27,7 +27,7 @@ export type Action =
   | FileChange
   | { kind: "patch"; changes: FileChange[] }
   /** `also` has the other paths of a tool that takes several. */
-  | ({ kind: "read"; also?: Reading[] } & Reading)
+  | ({ kind: "read"; also?: ReadTarget[] } & ReadTarget)
   | { kind: "call"; tool: string; input?: unknown }
   | { kind: "prompt"; text: string }
   | { kind: "finish" }

@@ -1,14 +1,14 @@
 import type { BranchTarget, Loss } from "./effect.ts";
 import type { FileQuery, FoundFiles, Repository } from "./repository.ts";
 
-export interface Entry {
+export interface FolderEntry {
   path: string;
   /** A folder whose content isn't listed: a regenerable one, or git's own. */
   closed?: boolean;
 }
 
 export interface Listing {
-  entries: Entry[];
+  entries: FolderEntry[];
   /** False when the folder holds more than these. */
   complete: boolean;
 }
@@ -32,7 +32,7 @@ export interface Facts {
   /** The names in one folder. */
   names(folder: string): string[];
   /** The files under a folder, at any depth. */
-  contents(folder: string): Entry[] | undefined;
+  contents(folder: string): FolderEntry[] | undefined;
   findFiles(folder: string, query: FileQuery): FoundFiles;
   /** The files nearest to the top of a folder, which often settle a question. Absent where listing costs nothing. */
   firstContents?(folder: string): Listing;
@@ -45,7 +45,7 @@ export interface Facts {
   /** Names some of the unsaved work that would be lost; empty when there is none. */
   unsaved(loss: Loss): string[] | undefined;
   /** The files, and whole folders, whose changes git would take away. */
-  swept(loss: Extract<Loss, { kind: "changes" }>): Entry[];
+  swept(loss: Extract<Loss, { kind: "changes" }>): FolderEntry[];
   /** The file is tracked and unchanged. */
   committed(path: string): boolean;
   gitConfig?(dir: string, key: string): string | undefined;

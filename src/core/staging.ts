@@ -1,7 +1,7 @@
 import { type Effect, type FileEffect, hasOption, isFileEffect, type RunEffect } from "./effect.ts";
 import { earlier, isGit, pathspecs } from "./evidence/changes.ts";
 import type { Facts } from "./facts.ts";
-import type { Context } from "./match/context.ts";
+import type { MatchContext } from "./match/context.ts";
 import { ignorePatterns, matchesGlobs } from "./match/glob.ts";
 import { versionsIn } from "./match/text-match.ts";
 import { hasWildcard } from "./match/wildcard.ts";
@@ -191,7 +191,7 @@ class Staging {
 }
 
 /** The root of the checkout in which a git command runs, which the same line may create. */
-function rootOf(run: RunEffect, cwd: string, context: Context): string | undefined {
+function rootOf(run: RunEffect, cwd: string, context: MatchContext): string | undefined {
   if (run.elsewhere !== "repository") return context.facts.checkout(cwd);
   const starts = earlier(run, context).flatMap((effect) =>
     isGit(effect, "init") && effect.cwd ? resolvePath(effect.cwd, effect.forms[0]?.operands[0]?.text ?? ".") : [],
@@ -199,7 +199,7 @@ function rootOf(run: RunEffect, cwd: string, context: Context): string | undefin
   return [...ancestors(cwd)].find((folder) => starts.includes(folder));
 }
 
-const stagedIn = memo((context: Context) =>
+const stagedIn = memo((context: MatchContext) =>
   memo((run: RunEffect): StagedFile[] | undefined => {
     const { facts } = context;
     const root = run.cwd === undefined || run.elsewhere === "machine" ? undefined : rootOf(run, run.cwd, context);
@@ -218,6 +218,6 @@ const stagedIn = memo((context: Context) =>
  * Empty for any other effect, and undefined if git can't say.
  * @example stagedBy(commit, context)?.some((file) => file.text()?.includes("test.only"))
  */
-export function stagedBy(effect: Effect, context: Context): StagedFile[] | undefined {
+export function stagedBy(effect: Effect, context: MatchContext): StagedFile[] | undefined {
   return isGit(effect, "add") || isGit(effect, "commit") ? stagedIn(context)(effect) : [];
 }

@@ -4,7 +4,7 @@ import { messageOf } from "../core/errors.ts";
 import { cleanStop } from "../core/events/stored-text.ts";
 import { LOG_FOLDER } from "../core/rule/config.ts";
 import { appendWhole, writeAtomically } from "../files/text.ts";
-import type { Workspace } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
 
 const MOST_BYTES = 5_000_000;
 
@@ -29,14 +29,14 @@ function appendLine(file: string, line: string): void {
 }
 
 /** Adds a line to `blocked.log`. Outside a project there is nowhere to put it. */
-export function logLine({ project, runtime, failures }: Workspace, fields: object): void {
+export function logLine(project: Project, fields: object): void {
   if (!project.checkout && !project.hasRules) return;
   try {
     appendLine(
       join(makeLogFolder(project.root), "blocked.log"),
-      JSON.stringify({ timestamp: new Date(runtime.now()).toISOString(), ...cleanStop(fields) }),
+      JSON.stringify({ timestamp: new Date(project.runtime.now()).toISOString(), ...cleanStop(fields) }),
     );
   } catch (error) {
-    failures.add(`blocked.log can't be written: ${messageOf(error)}`);
+    project.history.failures.add(`blocked.log can't be written: ${messageOf(error)}`);
   }
 }

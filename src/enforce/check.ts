@@ -1,13 +1,14 @@
 import type { Action, Caller } from "../core/action.ts";
-import { type Prospects, warningsOf } from "../core/evidence/expected-runs.ts";
+import { type ExpectedRuns, warningsOf } from "../core/evidence/expected-runs.ts";
 import type { Severity } from "../core/rule/constraint.ts";
 import { type Decision, decide } from "../core/verdict/decide.ts";
 import { debug } from "../project/debug.ts";
-import type { Workspace } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
+import { callContext } from "./call-context.ts";
 import { evaluate } from "./evaluate.ts";
 import { begin } from "./evidence/evidence.ts";
-import { type Identity, identityOf } from "./identity.ts";
-import { govern, type Ruling, standingViolations, withWayOut } from "./overrides/exemptions.ts";
+import { type CallIdentity, identityOf } from "./identity.ts";
+import { applyExemptions, type RuleOutcome, standingViolations, withWayOut } from "./overrides/exemptions.ts";
 import { record, tracesOf } from "./record.ts";
 
 /** The `host` of what an advisory check records. It has no turns, so no breaker counts its violations. */
@@ -22,17 +23,24 @@ export interface CheckOptions {
   advisory?: boolean;
   /** True lets the project's rules run their commands and ask a model, without `constraints trust`. */
   trust?: boolean;
+  /** Milliseconds that those commands and the model may take together. Defaults to 20,000. */
+  toolLimit?: number;
 }
 
-function decisionOf(rulings: Ruling[], checked: number, prospects: Prospects | undefined): Decision {
-  const met = rulings.flatMap(({ constraint, met = [], violation }) =>
+export interface Checked extends Decision {
+  /** Rules that couldn't be fully checked. Absent when there are none. */
+  problems?: string[];
+}
+
+function decisionOf(outcomes: RuleOutcome[], checked: number, expectedRuns: ExpectedRuns | undefined): Decision {
+  const met = outcomes.flatMap(({ constraint, met = [], violation }) =>
     constraint && !violation ? met.map((requirement) => ({ constraint_id: constraint.id, requirement })) : [],
   );
-  const overridden = rulings.flatMap(({ violation, leave }) =>
-    violation && leave ? { constraint_id: violation.constraint_id, reason: leave.reason } : [],
+  const overridden = outcomes.flatMap(({ violation, exemption }) =>
+    violation && exemption ? { constraint_id: violation.constraint_id, reason: exemption.reason } : [],
   );
-  const decision = decide(standingViolations(rulings), checked);
-  const notes = prospects && decision.verdict !== "deny" ? warningsOf(prospects) : [];
+  const decision = decide(standingViolations(outcomes), checked);
+  const notes = expectedRuns && decision.verdict !== "deny" ? warningsOf(expectedRuns) : [];
   return {
     ...decision,
     ...Object.fromEntries(Object.entries({ met, overridden, notes }).filter(([, list]) => list.length > 0)),
@@ -41,60 +49,68 @@ function decisionOf(rulings: Ruling[], checked: number, prospects: Prospects | u
 
 /** Judges an action, lets the breaker and the person's overrides have their say, and records what is worth keeping. */
 export async function check(
-  workspace: Workspace,
+  project: Project,
   action: Action,
   caller: Caller,
   options: CheckOptions = {},
-): Promise<Decision> {
-  const { journal } = workspace;
-  workspace.trustsAll = options.trust === true;
-  workspace.checks.begin(action, caller);
+): Promise<Checked> {
+  const { history } = project;
+  const { session, host } = caller;
+  const { trust, toolLimit } = options;
+  const context = callContext(project, { session, host, trust, toolLimit, limitEach: action.kind === "audit" });
   const recording = options.record !== false;
   const inputs = {
-    ...workspace.evaluationInputs(caller.session),
+    ...context,
     severity: options.severity,
-    worker: workspace.environment.worker,
+    worker: project.environment.worker,
   };
-  const { analysis, findings, doubts, checked, prospects } = await evaluate(action, caller, inputs);
-  let rulings: Ruling[] = [...findings, ...doubts.map((violation) => ({ violation }))];
-  const identity: Identity | undefined =
-    rulings.length > 0 || (recording && prospects)
-      ? await identityOf(action, caller, recording ? workspace : undefined)
+  const { analysis, findings, doubts, checked, expectedRuns } = await evaluate(action, caller, inputs);
+  let outcomes: RuleOutcome[] = [...findings, ...doubts.map((violation) => ({ violation }))];
+  const identity: CallIdentity | undefined =
+    outcomes.length > 0 || (recording && expectedRuns)
+      ? await identityOf(action, caller, recording ? project : undefined)
       : undefined;
   if (identity)
-    rulings =
-      (await workspace.tolerate(govern(workspace, rulings, caller, identity, recording && !options.advisory))) ??
-      rulings;
-  const { verdict } = decide(standingViolations(rulings), checked);
+    outcomes =
+      (await project.history.tolerate(
+        applyExemptions(project, outcomes, caller, identity, recording && !options.advisory),
+      )) ?? outcomes;
+  const { verdict } = decide(standingViolations(outcomes), checked);
   debug("judged", {
     action: action.kind,
     host: caller.host,
-    project: workspace.project.root,
+    project: project.root,
     effects: analysis.effects.length,
     unresolved: analysis.unresolved.length,
     checked,
     verdict,
-    violated: rulings.flatMap(({ violation }) => violation?.constraint_id ?? []).join() || undefined,
+    violated: outcomes.flatMap(({ violation }) => violation?.constraint_id ?? []).join() || undefined,
   });
   if (recording && identity && options.advisory) {
-    const standing = rulings.filter(({ violation, leave }) => violation && !leave);
-    await record(workspace, standing, { action, caller: { ...caller, host: ADVISER }, identity, verdict });
+    const standing = outcomes.filter(({ violation, exemption }) => violation && !exemption);
+    await record(project, standing, { action, caller: { ...caller, host: ADVISER }, identity, verdict });
   }
-  if (!recording || options.advisory) return decisionOf(rulings, checked, prospects);
+  const { failures } = context.checks;
+  const resultOf = (final: RuleOutcome[]): Checked => ({
+    ...decisionOf(final, checked, expectedRuns),
+    ...(failures.size > 0 && { problems: [...failures] }),
+  });
+  if (!recording || options.advisory) return resultOf(outcomes);
 
-  for (const entry of tracesOf(analysis, workspace, caller, verdict)) await workspace.tolerate(journal.append(entry));
-  if (identity) await record(workspace, rulings, { action, caller, identity, verdict });
+  for (const entry of tracesOf(analysis, project, caller, verdict))
+    await project.history.tolerate(history.append(entry));
+  if (identity) await record(project, outcomes, { action, caller, identity, verdict });
   // Only a host will say how the action ended.
-  if (identity && prospects && caller.host && verdict !== "deny") {
+  if (identity && expectedRuns && caller.host && verdict !== "deny") {
     const start = async () =>
-      journal.append({
+      history.append({
         kind: "started",
         session: caller.session,
         call: identity.call,
         key: caller.callId === undefined ? identity.delivery : undefined,
-        data: await begin(inputs.history, prospects),
+        data: await begin(inputs.history, expectedRuns),
       });
-    await workspace.tolerate(start());
+    await project.history.tolerate(start());
   }
-  return decisionOf(rulings.map(withWayOut), checked, prospects);
+  return resultOf(outcomes.map(withWayOut));
 }

@@ -1,59 +1,71 @@
-import type { Action, Caller } from "../core/action.ts";
-import type { Checks, Opinion } from "../core/checks.ts";
+import type { Caller } from "../core/action.ts";
+import type { CheckAnswer, Checks } from "../core/checks.ts";
 import { messageOf } from "../core/errors.ts";
 import { HistoryUnreadable, Unreadable } from "../core/evidence/history.ts";
-import type { Context } from "../core/match/context.ts";
+import type { MatchContext } from "../core/match/context.ts";
 import type { Match } from "../core/match/match.ts";
 import type { Found } from "../core/match/regex.ts";
 import { cached } from "../core/memo.ts";
+import { OutOfTime } from "../core/out-of-time.ts";
 import type { Constraint } from "../core/rule/constraint.ts";
 import { excerpt } from "../core/secrets/redact.ts";
 import { CodeSearch } from "../facts/code-search.ts";
 import type { ToolRun } from "../facts/tool.ts";
-import type { Source } from "../features/invariants/job.ts";
 import { ruleSource } from "../project/invariant-source.ts";
-import type { Workspace } from "../project/project.ts";
-import { isTrusted, type Power } from "../project/trust.ts";
+import type { InvariantCode } from "../project/listener.ts";
+import type { Project } from "../project/project.ts";
+import { isTrusted, type TrustedCheck } from "../project/trust.ts";
 import { stepOf } from "./invariant-step.ts";
-import { exhibitOf } from "./judge/input.ts";
+import { judgeInputOf } from "./judge/input.ts";
 import { Judge } from "./judge/judge.ts";
-import { elapsed, OutOfTime } from "./time-limit.ts";
+import { elapsed } from "./time-limit.ts";
 
 /** A host waits 30 seconds for its hook. */
 const HOOK_TOOL_MS = 20_000;
 /** The most characters that a model is sent. */
 const ROOM = { action: 60_000, audit: 200_000 };
-const NO_OBJECTION: Opinion = { ok: true, detail: "" };
+const NO_OBJECTION: CheckAnswer = { ok: true, detail: "" };
 
-type Wanted = Omit<Power, "constraint_id">;
+type Wanted = Omit<TrustedCheck, "constraint_id">;
+
+export interface CheckSettings extends Pick<Caller, "session" | "host"> {
+  /** The person gave `--trust`, as CI does. */
+  trust?: boolean;
+  /** Milliseconds that the tools and the model may take together, so that the host doesn't give up first. */
+  toolLimit?: number;
+  /** Each of them has the whole limit, as in an audit. */
+  limitEach?: boolean;
+}
 
 /** Runs a project's tools and invariants, and asks its judge, each once, and only with the person's trust. */
 export class LiveChecks implements Checks {
-  /** The longest that a tool or a model may take. */
-  toolLimit = HOOK_TOOL_MS;
-  private readonly workspace: Workspace;
+  readonly toolLimit: number;
+  /** Each rule that couldn't be fully checked, and why, for the person to hear. */
+  readonly failures = new Set<string>();
+  private readonly project: Project;
+  private readonly settings: CheckSettings;
   private readonly search = new CodeSearch();
   private readonly runs = new Map<string, Promise<ToolRun>>();
   private readonly model: Judge;
-  private caller?: Caller;
-  private deadline = Number.POSITIVE_INFINITY;
+  private readonly deadline: number;
 
-  constructor(workspace: Workspace) {
-    this.workspace = workspace;
-    this.model = new Judge(workspace);
+  constructor(project: Project, settings: CheckSettings) {
+    this.project = project;
+    this.settings = settings;
+    this.model = new Judge(project);
+    this.toolLimit = settings.toolLimit ?? HOOK_TOOL_MS;
+    this.deadline = settings.limitEach ? Number.POSITIVE_INFINITY : elapsed() + this.toolLimit;
   }
 
-  /** An action's checks share one time limit, so that it is decided before its host gives up. An audit's each have it. */
-  begin(action: Action, caller: Caller): void {
-    this.caller = caller;
-    this.deadline = action.kind === "audit" ? Number.POSITIVE_INFINITY : elapsed() + this.toolLimit;
+  async isTrusted(constraint: Constraint, check: Pick<TrustedCheck, "kind" | "text">): Promise<boolean> {
+    return isTrusted(this.project, constraint, check, this.settings.trust);
   }
 
   code(patterns: readonly string[], path: string, text: string): Found[] {
     return this.search.find(patterns, path, text);
   }
 
-  passes(constraint: Constraint, command: string, root: string): Opinion {
+  passes(constraint: Constraint, command: string, root: string): CheckAnswer {
     return this.ask(constraint, { kind: "passes", text: command }, root, async () => {
       const { status, timedOut, output } = await this.run(command, root);
       if (timedOut)
@@ -64,33 +76,31 @@ export class LiveChecks implements Checks {
     });
   }
 
-  invariant(constraint: Constraint, file: string, { analysis }: Context): Opinion {
-    const { workspace, caller } = this;
-    const step = stepOf(analysis, "pending", workspace);
-    let source: Source;
+  invariant(constraint: Constraint, file: string, { analysis }: MatchContext): CheckAnswer {
+    const { project, settings } = this;
+    const step = stepOf(analysis, "pending", project);
+    let code: InvariantCode;
     // The code that runs is the very text whose trust was checked.
-    const power = () => {
-      source = ruleSource(workspace, constraint, file);
-      return { kind: "invariant", text: source.text, file } as const;
+    const check = () => {
+      code = ruleSource(project, constraint, file);
+      return { kind: "invariant", text: code.text, file } as const;
     };
-    return this.ask(constraint, power, JSON.stringify([file, caller?.session, step]), async () =>
-      (await import("../features/invariants/session.ts")).checkSession(
-        workspace,
-        source,
-        caller?.session,
-        step,
-        this.timeLeft(),
-      ),
-    );
+    return this.ask(constraint, check, JSON.stringify([file, settings.session, step]), async () => {
+      const request = { code, session: settings.session, next: step, milliseconds: this.timeLeft() };
+      const answer = await project.listeners.find((each) => each.checkInvariants)?.checkInvariants?.(project, request);
+      if (!answer) throw new Unreadable("this build can't check invariants");
+      for (const problem of answer.problems) this.failures.add(problem);
+      return answer;
+    });
   }
 
-  judge(constraint: Constraint, criterion: string, match: Match, context: Context): Opinion {
+  judge(constraint: Constraint, criterion: string, match: Match, context: MatchContext): CheckAnswer {
     const { id, statement, version, require } = constraint;
-    const { workspace, caller } = this;
-    const power = { kind: "judge", text: criterion } as const;
+    const { project, settings } = this;
+    const check = { kind: "judge", text: criterion } as const;
     // Trust comes first, since gathering the exhibit may run git.
-    this.ask(constraint, power, "", async () => NO_OBJECTION);
-    const exhibit = exhibitOf(match, context, workspace, caller?.session);
+    this.ask(constraint, check, "", async () => NO_OBJECTION);
+    const exhibit = judgeInputOf(match, context, project, settings.session);
     const isAudit = match.effect.kind === "audit";
     if (isAudit && exhibit.diff === "") return NO_OBJECTION;
     const matter = {
@@ -99,24 +109,24 @@ export class LiveChecks implements Checks {
       flagged: require?.findingStands === true,
       room: isAudit ? ROOM.audit : ROOM.action,
     };
-    return this.ask(constraint, power, JSON.stringify(exhibit), async () => {
+    return this.ask(constraint, check, JSON.stringify(exhibit), async () => {
       const opinion = await this.model.opinion(matter, {
         version,
-        host: caller?.host,
+        host: settings.host,
         timeLeft: () => this.timeLeft(),
       });
       if (!opinion.ok || !opinion.cut) return opinion;
       const partly = `the model didn't see all of the change: ${opinion.cut}`;
       // What a pattern found may lie in the part that was left out.
       if (matter.flagged) throw new Unreadable(partly);
-      workspace.failures.add(`${id} couldn't be fully checked: ${partly}`);
+      this.failures.add(`${id} couldn't be fully checked: ${partly}`);
       return opinion;
     });
   }
 
   /** The caller must have checked trust. Rules that share a command share its run. */
   run(command: string, root: string): Promise<ToolRun> {
-    const { shared, variables } = this.workspace.runtime;
+    const { shared, variables } = this.project.runtime;
     // The command needs the caller's environment, which the daemon lacks.
     if (shared) throw new OutOfTime();
     return cached(this.runs, `${root}\0${command}`, async () =>
@@ -138,32 +148,32 @@ export class LiveChecks implements Checks {
     constraint: Constraint,
     wanted: Wanted | (() => Wanted),
     subject: string,
-    consult: () => Promise<Opinion>,
-  ): Opinion {
-    const { workspace } = this;
-    const fetch = async (): Promise<Opinion | Error> => {
+    consult: () => Promise<CheckAnswer>,
+  ): CheckAnswer {
+    const { project } = this;
+    const fetch = async (): Promise<CheckAnswer | Error> => {
       try {
-        if (workspace.runtime.insideJudge) throw new Unreadable("nothing is run or asked from inside a judge");
-        const power = typeof wanted === "function" ? wanted() : wanted;
-        const trusted = await isTrusted(workspace, constraint, power).catch((error) => {
+        if (project.runtime.insideJudge) throw new Unreadable("nothing is run or asked from inside a judge");
+        const check = typeof wanted === "function" ? wanted() : wanted;
+        const trusted = await this.isTrusted(constraint, check).catch((error) => {
           // Trust is kept in the history. A model's check is often unavailable, so it goes by its rule's severity.
-          throw error instanceof OutOfTime || power.kind === "judge" ? error : new HistoryUnreadable(messageOf(error));
+          throw error instanceof OutOfTime || check.kind === "judge" ? error : new HistoryUnreadable(messageOf(error));
         });
         if (trusted) return await consult();
-        const what = power.kind === "judge" ? "asks a model" : `runs \`${excerpt(power.file ?? power.text, 80)}\``;
+        const what = check.kind === "judge" ? "asks a model" : `runs \`${excerpt(check.file ?? check.text, 80)}\``;
         throw new Unreadable(
           `it ${what}, which needs the person's trust. They can review and give it with: constraints trust`,
         );
       } catch (error) {
         if (error instanceof OutOfTime) return error;
-        workspace.failures.add(`${constraint.id} couldn't be fully checked: ${messageOf(error)}`);
+        this.failures.add(`${constraint.id} couldn't be fully checked: ${messageOf(error)}`);
         return error instanceof Unreadable ? error : new Unreadable(messageOf(error));
       }
     };
-    const answer = workspace.world.fetched.get(
+    const answer = project.world.fetched.get(
       JSON.stringify([constraint.file, constraint.id, wanted, subject]),
       fetch,
-    ) as Opinion | Error;
+    ) as CheckAnswer | Error;
     if (answer instanceof Error) throw answer;
     return answer;
   }

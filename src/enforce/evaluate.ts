@@ -2,18 +2,24 @@ import type { Action, Caller } from "../core/action.ts";
 import type { Checks } from "../core/checks.ts";
 import type { Analysis } from "../core/effect.ts";
 import { messageOf } from "../core/errors.ts";
-import { needsHistory, type Prospects, proofsOf, prospectsOf, type Requiring } from "../core/evidence/expected-runs.ts";
-import { type History, Unreadable } from "../core/evidence/history.ts";
+import {
+  type ExpectedRuns,
+  expectedRunsOf,
+  needsHistory,
+  type PendingRequirement,
+  proofsOf,
+} from "../core/evidence/expected-runs.ts";
+import { type SessionHistory, Unreadable } from "../core/evidence/history.ts";
 import type { Facts } from "../core/facts.ts";
 import { mayConcern } from "../core/match/candidates.ts";
-import type { Context } from "../core/match/context.ts";
+import type { MatchContext } from "../core/match/context.ts";
 import { nativeSearch } from "../core/match/regex.ts";
 import { atLeast, type Constraint, inForce, type Severity } from "../core/rule/constraint.ts";
 import { doubtAbout, engineFailure, unevaluated } from "../core/verdict/doubts.ts";
 import { type Finding, judge } from "../core/verdict/judge.ts";
 import type { Violation } from "../core/verdict/violation.ts";
 import { attempt } from "../facts/disk.ts";
-import type { Jurisdiction } from "../project/scopes.ts";
+import type { RuleScope } from "../project/scopes.ts";
 import { effectsOf } from "./effects.ts";
 import { type Schedule, type Scheduler, type StepResult, singleCallerScheduler } from "./scheduler.ts";
 import { elapsed } from "./time-limit.ts";
@@ -30,12 +36,12 @@ const LIMITS = {
 
 export interface EvaluationInputs {
   facts: Facts;
-  history: History;
+  history: SessionHistory;
   checks: Checks;
   /** Milliseconds for the whole decision, where no host is waiting for it. */
   timeLimit?: number;
   /** Like a fact, it may throw Pending. */
-  governing(effects: Analysis["effects"]): Jurisdiction[];
+  scopesFor(effects: Analysis["effects"]): RuleScope[];
   /** Defaults to that of a process with one caller. */
   scheduler?: Scheduler;
   /** The lowest severity that is checked. */
@@ -50,12 +56,12 @@ export interface Evaluation {
   /** Parts of the action that must be asked about because they can't be understood. */
   doubts: Violation[];
   checked: number;
-  prospects?: Prospects;
+  expectedRuns?: ExpectedRuns;
 }
 
 interface RuleCheck {
   constraint: Constraint;
-  context: Context;
+  context: MatchContext;
 }
 
 /** Rules that are judged one after another, and what has been found so far. */
@@ -69,9 +75,9 @@ interface EvaluationPlan {
   analysis: Analysis;
   checked: Constraint[];
   batches: [Batch, ...Batch[]];
-  requiring: Requiring[];
+  requiring: PendingRequirement[];
   /** Set once it is known what the action would prove. */
-  predicted?: { prospects: Prospects | undefined };
+  predicted?: { expectedRuns: ExpectedRuns | undefined };
 }
 
 const TOO_SLOW: Analysis = {
@@ -141,16 +147,16 @@ function planOf(analysis: Analysis, caller: Caller, inputs: EvaluationInputs): E
   const concerns = mayConcern(analysis.effects);
   const checked: Constraint[] = [];
   const cases: RuleCheck[] = [];
-  const requiring: Requiring[] = [];
+  const requiring: PendingRequirement[] = [];
   const required: string[] = [];
-  for (const { constraints, territory } of inputs.governing(analysis.effects)) {
-    const context: Context = {
+  for (const { constraints, area } of inputs.scopesFor(analysis.effects)) {
+    const context: MatchContext = {
       analysis,
       facts,
       history,
       checks,
       required,
-      territory,
+      area,
       search: nativeSearch,
       agent: caller.agent,
       worker: inputs.worker,
@@ -172,7 +178,7 @@ function workAhead(plan: EvaluationPlan, action: Action, end: number): void {
   attempt(() => {
     judgeUntil(end, plan.batches[0]);
     if (plan.requiring.length > 0 && elapsed() <= end)
-      plan.predicted = { prospects: prospectsOf(plan.requiring, action) };
+      plan.predicted = { expectedRuns: expectedRunsOf(plan.requiring, action) };
   });
 }
 
@@ -201,10 +207,10 @@ export async function evaluate(action: Action, caller: Caller, inputs: Evaluatio
   const findings = (await Promise.all(batches.map((batch) => judgeAll(batch, schedule, scaleOf(action))))).flat();
   const doubts = analysis.unresolved.flatMap((part) => doubtAbout(part, checked) ?? []);
   const evaluation = { analysis, findings, doubts, checked: checked.length };
-  if (predicted || requiring.length === 0) return { ...evaluation, prospects: predicted?.prospects };
+  if (predicted || requiring.length === 0) return { ...evaluation, expectedRuns: predicted?.expectedRuns };
   // An action whose outcome can't be predicted proves nothing.
-  const result = await schedule.run(() => prospectsOf(requiring, action), LIMITS.slow);
+  const result = await schedule.run(() => expectedRunsOf(requiring, action), LIMITS.slow);
   if (result.kind === "failed" && !(result.error instanceof Unreadable))
     doubts.push(engineFailure(`internal error: ${messageOf(result.error)}`));
-  return { ...evaluation, prospects: result.kind === "done" ? result.value : undefined };
+  return { ...evaluation, expectedRuns: result.kind === "done" ? result.value : undefined };
 }

@@ -7,11 +7,11 @@ import { DEFAULT_DIRECTORY } from "../core/rule/config.ts";
 import { type Constraint, type Example, type Given, triggerOf } from "../core/rule/constraint.ts";
 import { type Decision, decide } from "../core/verdict/decide.ts";
 import { describeCondition } from "../core/verdict/violation.ts";
-import { ImaginedChecks } from "../facts/example/checks.ts";
-import { IMAGINED_ROOT, ImaginedFacts } from "../facts/example/facts.ts";
-import { ImaginedHistory } from "../facts/example/history.ts";
+import { ExampleChecks } from "../facts/example/checks.ts";
+import { EXAMPLE_ROOT, ExampleFacts } from "../facts/example/facts.ts";
+import { ExampleHistory } from "../facts/example/history.ts";
 import { guardRules, sparesHooks } from "../project/guard/guard.ts";
-import { type Jurisdiction, withoutIncidentals } from "../project/scopes.ts";
+import { type RuleScope, withoutIncidentals } from "../project/scopes.ts";
 import { effectsOf } from "./effects.ts";
 import { evaluate } from "./evaluate.ts";
 import { inGroups } from "./time-limit.ts";
@@ -60,13 +60,13 @@ export function withDefaultPlaces(constraint: Constraint): Constraint {
   return (constraint.pack === "guard" && guardRules(places).find(({ id }) => id === constraint.id)) || constraint;
 }
 
-function jurisdictionOf(constraint: Constraint, facts: Facts): Jurisdiction {
+function jurisdictionOf(constraint: Constraint, facts: Facts): RuleScope {
   const isProjects = constraint.origin === "project";
-  const rootOf = (path: string) => (isWithin(IMAGINED_ROOT, path) ? IMAGINED_ROOT : isProjects ? undefined : "/");
+  const rootOf = (path: string) => (isWithin(EXAMPLE_ROOT, path) ? EXAMPLE_ROOT : isProjects ? undefined : "/");
   if (constraint.pack === "guard")
-    return { constraints: [constraint], territory: { rootOf, covers: (effect) => !sparesHooks(effect, facts) } };
+    return { constraints: [constraint], area: { rootOf, covers: (effect) => !sparesHooks(effect, facts) } };
   const covers = (effect: Effect) => !isProjects || effect.kind !== "run" || !effect.elsewhere;
-  return { constraints: [{ ...constraint, state: "active" }], territory: withoutIncidentals({ rootOf, covers }) };
+  return { constraints: [{ ...constraint, state: "active" }], area: withoutIncidentals({ rootOf, covers }) };
 }
 
 export function describeExample(example: Example): string {
@@ -75,24 +75,24 @@ export function describeExample(example: Example): string {
 }
 
 export function effectsOfExample(example: Example): Effect[] {
-  return effectsOf(actionOf(example), { cwd: IMAGINED_ROOT }, new ImaginedFacts(worldOf(example))).effects;
+  return effectsOf(actionOf(example), { cwd: EXAMPLE_ROOT }, new ExampleFacts(worldOf(example))).effects;
 }
 
 /** Judges one example as the hook would, in a world that exists only in memory. */
 export async function judgeExample(example: Example, constraints: Constraint[]): Promise<Decision> {
   const given = worldOf(example);
-  const caller: Caller = { cwd: resolvePath(IMAGINED_ROOT, given.in ?? "."), agent: given.agent };
-  const facts = new ImaginedFacts(given);
-  const history = new ImaginedHistory(
+  const caller: Caller = { cwd: resolvePath(EXAMPLE_ROOT, given.in ?? "."), agent: given.agent };
+  const facts = new ExampleFacts(given);
+  const history = new ExampleHistory(
     given,
     constraints.flatMap(({ require }) => require?.ran?.map(dirOf) ?? []),
   );
-  const governing = () => constraints.map((constraint) => jurisdictionOf(constraint, facts));
+  const scopesFor = () => constraints.map((constraint) => jurisdictionOf(constraint, facts));
   const { findings, doubts, checked } = await evaluate(actionOf(example), caller, {
     facts,
     history,
-    governing,
-    checks: new ImaginedChecks(given),
+    scopesFor,
+    checks: new ExampleChecks(given),
   });
   return decide([...findings.flatMap(({ violation }) => violation ?? []), ...doubts], checked);
 }

@@ -1,8 +1,8 @@
 import type { Action, Caller } from "../core/action.ts";
 import { digestOf } from "../project/history.ts";
-import type { Workspace } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
 
-export interface Identity {
+export interface CallIdentity {
   /** The same for the same action in the same place, whenever it is tried. */
   digest: string;
   /** The same for the events before and after one call. Without the host's id for the call, it is the digest. */
@@ -18,10 +18,10 @@ const TWIN_WITHIN_MS = 30_000;
  * Numbers the calls of an action in a session, for hosts that give calls no id. A delivery belongs to the latest call,
  * unless that one is old or has come by the same route already. Two hooks that run at once get the same number.
  */
-async function nthCall({ journal, runtime }: Workspace, digest: string, { session, route }: Caller): Promise<number> {
+async function nthCall({ history, runtime }: Project, digest: string, { session, route }: Caller): Promise<number> {
   const claim = (nth: number) =>
-    journal.append({ kind: "delivery", session, actionDigest: digest, key: `${nth} ${route}`, data: { nth } });
-  const recent = await journal.events({ kind: "delivery", session, actionDigest: digest, limit: 5 });
+    history.append({ kind: "delivery", session, actionDigest: digest, key: `${nth} ${route}`, data: { nth } });
+  const recent = await history.events({ kind: "delivery", session, actionDigest: digest, limit: 5 });
   const latest = recent.toSorted((a, b) => b.data.nth - a.data.nth)[0];
   if (latest && runtime.now() - latest.time < TWIN_WITHIN_MS && (await claim(latest.data.nth))) return latest.data.nth;
   let nth = (latest?.data.nth ?? 0) + 1;
@@ -29,31 +29,35 @@ async function nthCall({ journal, runtime }: Workspace, digest: string, { sessio
   return nth;
 }
 
-async function deliveryOf(digest: string, caller: Caller, workspace?: Workspace): Promise<string> {
+async function deliveryOf(digest: string, caller: Caller, project?: Project): Promise<string> {
   const isRouted = caller.route !== undefined && caller.session !== undefined;
-  const nth = isRouted ? await workspace?.tolerate(nthCall(workspace, digest, caller)) : undefined;
+  const nth = isRouted ? await project?.history.tolerate(nthCall(project, digest, caller)) : undefined;
   return nth === undefined ? (await import("node:crypto")).randomUUID() : `${caller.session} ${digest} ${nth}`;
 }
 
-/** A command may change directory, so the place is no part of `call`. With a workspace, the delivery is recorded. */
-export async function identityOf(action: Action, caller: Caller, workspace?: Workspace): Promise<Identity> {
+/** A command may change directory, so the place is no part of `call`. With a project, the delivery is recorded. */
+export async function identityOf(action: Action, caller: Caller, project?: Project): Promise<CallIdentity> {
   const { cwd, callId } = caller;
   const what = await digestOf(JSON.stringify(action.kind === "shell" ? action.command : action));
   const call = await digestOf(`${callId}\n${what}`);
   const digest = await digestOf(`${cwd}\n${what}`);
-  return { digest, call, delivery: callId === undefined ? await deliveryOf(digest, caller, workspace) : call };
+  return { digest, call, delivery: callId === undefined ? await deliveryOf(digest, caller, project) : call };
 }
 
 /** Whether another hook has delivered this very call, and so deals with it. */
-export async function isRepeat(workspace: Workspace, action: Action, caller: Caller): Promise<boolean> {
-  const { delivery } = await identityOf(action, caller, workspace);
+export async function isRepeat(project: Project, action: Action, caller: Caller): Promise<boolean> {
+  const { delivery } = await identityOf(action, caller, project);
   const entry = { kind: "delivery" as const, session: caller.session, key: delivery, data: { nth: 0 } };
-  return (await workspace.tolerate(workspace.journal.append(entry))) === false;
+  return (await project.history.tolerate(project.history.append(entry))) === false;
 }
 
 /** Whether another of our hooks has given the agent this text for the same event. */
-export async function saidByTwin({ journal }: Workspace, { session, route }: Caller, text: string): Promise<boolean> {
-  const claim = (key: string) => journal.append({ kind: "delivery", session, key, data: { nth: 0 } });
+export async function isDuplicateDelivery(
+  { history }: Project,
+  { session, route }: Caller,
+  text: string,
+): Promise<boolean> {
+  const claim = (key: string) => history.append({ kind: "delivery", session, key, data: { nth: 0 } });
   const isNewHere = await claim(`${route} ${text}`);
   return !(await claim(text)) && isNewHere;
 }

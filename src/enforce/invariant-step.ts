@@ -1,10 +1,10 @@
 import { type Analysis, isFileEffect, type RunEffect } from "../core/effect.ts";
-import type { Step, StepOutcome } from "../core/events/events.ts";
+import type { InvariantStep, StepOutcome } from "../core/events/events.ts";
 import { isAnswerable } from "../core/evidence/expected-runs.ts";
 import { displayPath } from "../core/paths.ts";
 import { conceal } from "../core/secrets/conceal.ts";
 import { excerpt, redact } from "../core/secrets/redact.ts";
-import type { Workspace } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
 
 const MOST = { commands: 100, files: 500 };
 
@@ -12,8 +12,8 @@ const MOST = { commands: 100, files: 500 };
 const asStored = (command: string) => conceal(excerpt(command, 500));
 
 /** What invariants are shown of an action. A command in a line has the line's outcome only where that is certain. */
-export function stepOf({ effects, proven = [] }: Analysis, outcome: StepOutcome, workspace: Workspace): Step {
-  const { project, environment } = workspace;
+export function stepOf({ effects, proven = [] }: Analysis, outcome: StepOutcome, project: Project): InvariantStep {
+  const { environment } = project;
   const outcomeOf = (run: RunEffect): StepOutcome => {
     const isCertain = proven.includes(run) && (outcome === "passed" || isAnswerable(run, effects));
     return outcome === "pending" || isCertain ? outcome : "unknown";

@@ -2,24 +2,24 @@ import type { Action, Caller } from "../core/action.ts";
 import { type Analysis, isFileEffect } from "../core/effect.ts";
 import { excerpt, redact } from "../core/secrets/redact.ts";
 import { stops, type Verdict } from "../core/verdict/decide.ts";
-import type { Entry } from "../project/history.ts";
+import type { HistoryEntry } from "../project/history.ts";
 import { privacyMark } from "../project/private-rules.ts";
-import type { Workspace } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
 import { logLine } from "./blocked-log.ts";
 import { describeAction } from "./describe.ts";
-import type { Identity } from "./identity.ts";
+import type { CallIdentity } from "./identity.ts";
 import { circuitOf, hasBreaker } from "./overrides/circuits.ts";
-import type { Ruling } from "./overrides/exemptions.ts";
+import type { RuleOutcome } from "./overrides/exemptions.ts";
 
 const MOST_PATHS = 500;
 
 /** What an action leaves in the history even if no rule is about it. */
 export function tracesOf(
   { effects, unresolved }: Analysis,
-  { world }: Workspace,
+  { world }: Project,
   { session }: Caller,
   verdict: Verdict,
-): Entry[] {
+): HistoryEntry[] {
   const parts = unresolved.slice(0, 10).map(({ kind, source }) => ({ kind, source: excerpt(source) }));
   // These later tell the session's own scratch files from the person's work. A moved file isn't a new one.
   const files =
@@ -47,37 +47,37 @@ export function tracesOf(
 export interface Judged {
   action: Action;
   caller: Caller;
-  identity: Identity;
+  identity: CallIdentity;
   verdict: Verdict;
 }
 
 async function recordViolation(
-  workspace: Workspace,
-  ruling: Ruling,
+  project: Project,
+  outcome: RuleOutcome,
   { action, caller, identity, verdict }: Judged,
 ): Promise<void> {
-  const { violation, constraint, leave, held, path } = ruling;
+  const { violation, constraint, exemption, held, path } = outcome;
   if (!violation) return;
-  const { journal } = workspace;
+  const { history } = project;
   const { host, agent, session } = caller;
   const { constraint_id, statement, severity, response, evidence } = violation;
   const entry = { session, rule: constraint_id, key: identity.delivery };
   const described = describeAction(action);
-  const mark = privacyMark(workspace, constraint);
+  const mark = privacyMark(project, constraint);
   /** False for a repeat. The log is a second record, so its line is written even when the store can't be. */
-  const keep = async (event: Entry, line?: object) => {
+  const keep = async (event: HistoryEntry, line?: object) => {
     let unwritten = line && { ...line, host, session };
     const log = () => {
-      if (unwritten) logLine(workspace, unwritten);
+      if (unwritten) logLine(project, unwritten);
       unwritten = undefined;
     };
-    const isNew = await workspace.tolerate(journal.append(event, line && log));
-    ruling.unrecorded = isNew === undefined;
-    if (ruling.unrecorded) log();
+    const isNew = await project.history.tolerate(history.append(event, line && log));
+    outcome.unrecorded = isNew === undefined;
+    if (outcome.unrecorded) log();
     return isNew !== false;
   };
-  if (leave) {
-    const { reason } = leave;
+  if (exemption) {
+    const { reason } = exemption;
     if (verdict !== "deny")
       await keep(
         { ...entry, kind: "overridden", data: { action: described, reason, ...mark } },
@@ -105,20 +105,20 @@ async function recordViolation(
   if (!(await keep({ ...entry, key, kind: "violation", data }, stops(response) ? line : undefined))) return;
   // An agent has until the end of its turn to put a violation right. A check has no turn.
   if (!countable || host !== undefined) return;
-  await workspace.tolerate(journal.append({ ...entry, kind: "breaker", data: { step: "check" } }));
-  ruling.circuit = await workspace.tolerate(circuitOf(workspace, constraint));
+  await project.history.tolerate(history.append({ ...entry, kind: "breaker", data: { step: "check" } }));
+  outcome.circuit = await project.history.tolerate(circuitOf(project, constraint));
 }
 
 /** Stores what was found. A failure here is told to the person, and never changes a verdict. */
-export async function record(workspace: Workspace, rulings: Ruling[], judged: Judged): Promise<void> {
-  const { journal } = workspace;
-  for (const ruling of rulings) {
-    await recordViolation(workspace, ruling, judged);
-    const { constraint, violation, circuit } = ruling;
+export async function record(project: Project, outcomes: RuleOutcome[], judged: Judged): Promise<void> {
+  const { history } = project;
+  for (const outcome of outcomes) {
+    await recordViolation(project, outcome, judged);
+    const { constraint, violation, circuit } = outcome;
     if (violation || !constraint || stops(judged.verdict)) continue;
     const entry = { session: judged.caller.session, rule: constraint.id, key: judged.identity.delivery };
-    await workspace.tolerate(journal.append({ ...entry, kind: "kept", data: {} }));
+    await project.history.tolerate(history.append({ ...entry, kind: "kept", data: {} }));
     if (circuit?.state === "HALF-OPEN")
-      await workspace.tolerate(journal.append({ ...entry, kind: "breaker", data: { step: "compliant" } }));
+      await project.history.tolerate(history.append({ ...entry, kind: "breaker", data: { step: "compliant" } }));
   }
 }

@@ -1,5 +1,6 @@
+import { OutOfTime } from "../core/out-of-time.ts";
 import type { Variables } from "../project/environment.ts";
-import { DeadlinePassed, elapsed, OutOfTime, runStep } from "./time-limit.ts";
+import { DeadlinePassed, elapsed, runStep } from "./time-limit.ts";
 
 /** How a step ended: with its value, with an error of its own, or past its own limit or the decision's. */
 export type StepResult<Value> =

@@ -1,7 +1,6 @@
 import { Script } from "node:vm";
+import { OutOfTime } from "../core/out-of-time.ts";
 import { Pending } from "../facts/fetched-facts.ts";
-
-export class OutOfTime extends Error {}
 
 /** The time for the whole piece of work ran out, through no fault of the step that was due. */
 export class DeadlinePassed extends OutOfTime {}

@@ -3,34 +3,35 @@ import type { StoredEvent } from "../core/events/events.ts";
 import { shapeOfAction } from "../core/events/stored-text.ts";
 import { type Condition, type Constraint, triggerOf } from "../core/rule/constraint.ts";
 import { redact } from "../core/secrets/redact.ts";
-import type { Workspace } from "../project/project.ts";
-import { projectJurisdiction } from "../project/scopes.ts";
+import type { Project } from "../project/project.ts";
+import { projectScope } from "../project/scopes.ts";
+import { callContext } from "./call-context.ts";
 import { describeAction } from "./describe.ts";
 import { evaluate } from "./evaluate.ts";
 
 /** The events of a kind since the session's last turn ended. */
 export async function inThisTurn<Kind extends "violation" | "refusal" | "kept" | "consented" | "overridden">(
-  { journal, runtime }: Workspace,
+  { history, runtime }: Project,
   session: string,
   kind: Kind,
 ): Promise<StoredEvent<Kind>[]> {
-  const turn = await journal.last({ kind: "turn", session, asStored: true });
+  const turn = await history.last({ kind: "turn", session, asStored: true });
   // The time only narrows the search, and can't once the clock has been set back.
   const since = turn && turn.time <= runtime.now() ? turn.time - 60_000 : undefined;
-  return journal.events({ kind, session, after: turn?.seq, since, limit: 1000 });
+  return history.events({ kind, session, after: turn?.seq, since, limit: 1000 });
 }
 
 /** The turn's violations that haven't been put right, approved or overridden. */
-async function outstanding(workspace: Workspace, session: string): Promise<StoredEvent<"violation">[]> {
-  const violations = (await inThisTurn(workspace, session, "violation")).filter(({ data }) => data.countable);
+async function outstanding(project: Project, session: string): Promise<StoredEvent<"violation">[]> {
+  const violations = (await inThisTurn(project, session, "violation")).filter(({ data }) => data.countable);
   if (violations.length === 0) return [];
-  const kept = await inThisTurn(workspace, session, "kept");
-  const consents = await inThisTurn(workspace, session, "consented");
+  const kept = await inThisTurn(project, session, "kept");
+  const consents = await inThisTurn(project, session, "consented");
   const leaves = [
-    ...(await inThisTurn(workspace, session, "overridden")),
-    ...(await workspace.journal.events({ kind: "override", after: violations.at(-1)?.seq })),
+    ...(await inThisTurn(project, session, "overridden")),
+    ...(await project.history.events({ kind: "override", after: violations.at(-1)?.seq })),
   ];
-  const allowed = await workspace.journal.events({ kind: "allowance", session, after: violations.at(-1)?.seq });
+  const allowed = await project.history.events({ kind: "allowance", session, after: violations.at(-1)?.seq });
   return violations.filter(({ seq, rule, data }) => {
     const follows = (event: StoredEvent) => event.seq > seq && event.rule === rule;
     const putRight = kept.some(
@@ -46,12 +47,12 @@ async function outstanding(workspace: Workspace, session: string): Promise<Store
 }
 
 /** Counts what the agent left standing towards each rule's breaker. */
-export async function endTurn(workspace: Workspace, session: string): Promise<void> {
-  const { journal } = workspace;
-  for (const { id, rule, time } of (await outstanding(workspace, session)).reverse()) {
-    await journal.append({ kind: "breaker", rule, time, key: id, data: { step: "agent" } });
+export async function endTurn(project: Project, session: string): Promise<void> {
+  const { history } = project;
+  for (const { id, rule, time } of (await outstanding(project, session)).reverse()) {
+    await history.append({ kind: "breaker", rule, time, key: id, data: { step: "agent" } });
   }
-  await journal.append({ kind: "turn", session, data: {} });
+  await history.append({ kind: "turn", session, data: {} });
 }
 
 /** A rule cut down to its triggers: it picks any action of the kind that the rule is about. */
@@ -65,51 +66,51 @@ function triggersOnly(constraint: Constraint): Constraint {
 
 /** Keeps the first other action that goes through after a stop. */
 async function noteNext(
-  { journal }: Workspace,
+  { history }: Project,
   session: string,
   action: Action,
   stop?: StoredEvent<"violation">,
 ): Promise<void> {
   if (!stop) return;
-  const known = await journal.last({ kind: "sequel", session, since: stop.time, after: stop.seq });
+  const known = await history.last({ kind: "sequel", session, since: stop.time, after: stop.seq });
   if (!known || known.data.action === shapeOfAction(stop.data.action))
-    await journal.append({ kind: "sequel", session, key: stop.id, data: { action: describeAction(action) } });
+    await history.append({ kind: "sequel", session, key: stop.id, data: { action: describeAction(action) } });
 }
 
 /**
  * A call has happened. If it was asked about, the person approved it. If it is the kind of action that a rule stopped
  * earlier in the turn, and it broke no rule this time, the agent has put that right.
  */
-export async function noteSequel(
-  workspace: Workspace,
+export async function noteCompletedCall(
+  project: Project,
   action: Action,
   caller: Caller & { session: string },
   identify: () => Promise<string>,
 ): Promise<void> {
-  const { journal } = workspace;
+  const { history } = project;
   const { session } = caller;
-  const violations = await inThisTurn(workspace, session, "violation");
+  const violations = await inThisTurn(project, session, "violation");
   if (violations.length === 0) return;
   const call = await identify();
   const own = violations.filter(({ data }) => data.call === call);
   for (const { rule, data } of own)
-    if (data.verdict === "ask") await journal.append({ kind: "consented", session, rule, key: call, data: { call } });
+    if (data.verdict === "ask") await history.append({ kind: "consented", session, rule, key: call, data: { call } });
   await noteNext(
-    workspace,
+    project,
     session,
     action,
     violations.find(({ data }) => data.call !== call),
   );
-  const pending = new Set((await outstanding(workspace, session)).map(({ rule }) => rule));
-  const constraints = workspace.own.constraints.filter(
+  const pending = new Set((await outstanding(project, session)).map(({ rule }) => rule));
+  const constraints = project.rules.own.constraints.filter(
     ({ id, require }) => pending.has(id) && !require && !own.some(({ rule }) => rule === id),
   );
   if (constraints.length === 0) return;
-  const governing = () => [
-    projectJurisdiction(workspace.project, { ...workspace.own, constraints: constraints.map(triggersOnly) }, true),
+  const scopesFor = () => [
+    projectScope(project, { ...project.rules.own, constraints: constraints.map(triggersOnly) }, true),
   ];
-  const { findings } = await evaluate(action, caller, { ...workspace.evaluationInputs(session), governing });
+  const { findings } = await evaluate(action, caller, { ...callContext(project, { session }), scopesFor });
   for (const { constraint, path } of findings) {
-    await journal.append({ kind: "kept", session, rule: constraint.id, data: { path: path && redact(path) } });
+    await history.append({ kind: "kept", session, rule: constraint.id, data: { path: path && redact(path) } });
   }
 }

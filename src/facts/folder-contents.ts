@@ -1,5 +1,5 @@
 import { type Dirent, opendirSync } from "node:fs";
-import type { Entry, Listing } from "../core/facts.ts";
+import type { FolderEntry, Listing } from "../core/facts.ts";
 import { basename, dirname } from "../core/paths.ts";
 import { isRegenerable } from "../core/regenerable.ts";
 import { attempt } from "./disk.ts";
@@ -30,7 +30,7 @@ export function firstInFolder(folder: string, most: number): Dirent[] {
 
 /** The state of one walk through a folder, level by level. */
 class Walk {
-  readonly entries: Entry[] = [];
+  readonly entries: FolderEntry[] = [];
   /** The folders that are still to be read. */
   readonly folders: string[];
   readonly isInOutput: boolean;
@@ -73,7 +73,7 @@ export async function listContents(
   top: string,
   isOutput = isOutputByName,
   most = MOST_ENTRIES,
-): Promise<Entry[] | undefined> {
+): Promise<FolderEntry[] | undefined> {
   const { readdir } = await import("node:fs/promises");
   const walk = new Walk(top, isOutput);
   while (walk.folders.length > 0) {

@@ -1,5 +1,5 @@
 import type { Loss } from "../core/effect.ts";
-import type { Entry, Facts, Listing } from "../core/facts.ts";
+import type { FolderEntry, Facts, Listing } from "../core/facts.ts";
 import { cached } from "../core/memo.ts";
 import { isWithin, resolvePath } from "../core/paths.ts";
 import type { FileQuery, FoundFiles, Repository } from "../core/repository.ts";
@@ -8,7 +8,7 @@ import { FetchedFacts } from "./fetched-facts.ts";
 import { findFiles } from "./find-files.ts";
 import { listContents, listFirstContents } from "./folder-contents.ts";
 import { Checkouts } from "./git/checkouts.ts";
-import { type Change, GitFacts } from "./git/git.ts";
+import { type GitChange, GitFacts } from "./git/git.ts";
 import { LiveRepository } from "./git/repository.ts";
 import { OutputFolders } from "./output-folders.ts";
 import type { SessionFiles } from "./session-files.ts";
@@ -72,7 +72,7 @@ export class LiveFacts implements Facts {
     return this.world.disk.real(path);
   }
 
-  contents(folder: string): Entry[] | undefined {
+  contents(folder: string): FolderEntry[] | undefined {
     // There is no point in listing the whole disk to learn that it holds too much.
     if (folder === "/") return undefined;
     const { entries, complete } = this.firstContents(folder);
@@ -112,12 +112,12 @@ export class LiveFacts implements Facts {
     return cached(this.losses, loss, () => this.unsavedWork.of(loss));
   }
 
-  swept({ dir, states, paths }: Extract<Loss, { kind: "changes" }>): Entry[] {
+  swept({ dir, states, paths }: Extract<Loss, { kind: "changes" }>): FolderEntry[] {
     const root = dir === undefined ? undefined : this.checkout(this.real(dir));
     const changes = ((root && this.world.git.changes(root)) || []).filter((change) =>
       change.states.some((state) => states.includes(state)),
     );
-    const named = ({ path, folder }: Change): Entry[] =>
+    const named = ({ path, folder }: GitChange): FolderEntry[] =>
       (paths ?? [path])
         .flatMap((spec) => (isWithin(spec, path) ? path : isWithin(path, spec) ? spec : []))
         .map((each) => ({ path: each, closed: folder }));

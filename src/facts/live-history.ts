@@ -2,7 +2,7 @@ import type { RunEffect } from "../core/effect.ts";
 import type { NamedEvent, NamedQuery } from "../core/events/event-subjects.ts";
 import type { EventKind } from "../core/events/events.ts";
 import { didKey } from "../core/evidence/expected-runs.ts";
-import { type History, HistoryUnreadable, type RunRecord, type Snapshot } from "../core/evidence/history.ts";
+import { type SessionHistory, HistoryUnreadable, type RunRecord, type Snapshot } from "../core/evidence/history.ts";
 import { cached } from "../core/memo.ts";
 import { isWithin, join, within } from "../core/paths.ts";
 import type { Condition } from "../core/rule/constraint.ts";
@@ -29,7 +29,7 @@ function known<Value>(value: Value | undefined, cause: string): Value {
 }
 
 /** The stored history and the working files, as one session sees them at one moment. */
-export class LiveHistory implements History {
+export class LiveHistory implements SessionHistory {
   readonly root: string;
   private readonly from: HistorySources;
   private readonly comparisons = new Map<Snapshot, FetchedFacts>();
@@ -139,7 +139,7 @@ export class LiveHistory implements History {
     return (paths ?? ["."]).map((path) => join(this.topOf(root), path));
   }
 
-  uncommitted(root: string): ReturnType<History["uncommitted"]> {
+  uncommitted(root: string): ReturnType<SessionHistory["uncommitted"]> {
     return this.from.world.fetched.get(`uncommitted\0${root}`, async () => {
       const { entries } = await this.state(root);
       return entries

@@ -1,5 +1,5 @@
 import type { FileState, Loss } from "../core/effect.ts";
-import type { Entry, Facts } from "../core/facts.ts";
+import type { FolderEntry, Facts } from "../core/facts.ts";
 import { isSelected } from "../core/match/file-match.ts";
 import { hasWildcard, wildcard } from "../core/match/wildcard.ts";
 import { memo } from "../core/memo.ts";
@@ -7,7 +7,7 @@ import { ancestors, dirname, isWithin, within } from "../core/paths.ts";
 import { isRegenerable } from "../core/regenerable.ts";
 import type { DiskFacts } from "./disk.ts";
 import type { Checkouts } from "./git/checkouts.ts";
-import type { Change, GitFacts } from "./git/git.ts";
+import type { GitChange, GitFacts } from "./git/git.ts";
 import type { SessionFiles } from "./session-files.ts";
 
 export interface Sources {
@@ -50,7 +50,7 @@ function regenerableBelow(folder: string, path: string): boolean {
 }
 
 const ignoredIn = memo(
-  (changes: Change[]) => new Set(changes.filter(({ states }) => states[0] === "ignored").map(({ path }) => path)),
+  (changes: GitChange[]) => new Set(changes.filter(({ states }) => states[0] === "ignored").map(({ path }) => path)),
 );
 
 /** Works out what an effect would destroy that git doesn't hold, and that is worth keeping. */
@@ -108,7 +108,7 @@ export class Unsaved {
   /** The changes in these states under a path, which may be a pathspec with wildcards. */
   private *changed(
     root: string,
-    changes: Change[],
+    changes: GitChange[],
     spec: string,
     states: FileState[],
     only?: string[],
@@ -144,7 +144,7 @@ export class Unsaved {
   /** A large folder is listed whole only if its first entries hold nothing worth keeping. */
   private *worthKeeping(top: string, only?: string[], skipped?: Set<string>): Generator<string> {
     const { disk, folders } = this.from;
-    const isKept = ({ path }: Entry) =>
+    const isKept = ({ path }: FolderEntry) =>
       isSelected(only, dirname(top), path) &&
       !(skipped?.size && [...ancestors(path)].some((each) => skipped.has(each))) &&
       this.isWork(path);
@@ -161,7 +161,7 @@ export class Unsaved {
     return !this.madeBySession(path) && !this.isBuildProduct(path);
   }
 
-  private isSubmodule({ path, states }: Change): boolean {
+  private isSubmodule({ path, states }: GitChange): boolean {
     return (states[0] === "staged" || states[0] === "modified") && this.from.checkouts.of(path)?.root === path;
   }
 
@@ -171,7 +171,7 @@ export class Unsaved {
   }
 
   /** A file that still holds git's conflict markers is the merge's doing, and nobody's work yet. */
-  private isConflicted({ path, states }: Change): boolean {
+  private isConflicted({ path, states }: GitChange): boolean {
     return states.length === 2 && /^<{7} .*^={7}\r?$.*^>{7} /ms.test(this.from.disk.text(path, 1_000_000) ?? "");
   }
 

@@ -1,6 +1,6 @@
 import type { Caller } from "../core/action.ts";
 import { hasDrive, resolvePath } from "../core/paths.ts";
-import type { HookEvent, Host, Whereabouts } from "./host.ts";
+import type { HookEvent, Host, AgentLocation } from "./host.ts";
 import type { Fields } from "./payload.ts";
 import { fromWindows } from "./windows-paths.ts";
 
@@ -15,7 +15,7 @@ function isMachineMade(prompt: string): boolean {
 }
 
 /** A host's payload in the form that the engine knows. */
-export function eventOf(host: Host, payload: Fields, where: Whereabouts): HookEvent {
+export function eventOf(host: Host, payload: Fields, where: AgentLocation): HookEvent {
   const own = host.callerOf(payload);
   const theirs = resolvePath(where.cwd, own.cwd ?? ".");
   const isAcross = hasDrive(theirs) && !hasDrive(where.cwd);

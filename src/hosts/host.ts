@@ -44,7 +44,7 @@ export interface ToolCall {
 }
 
 /** Where the agent is, for the hosts whose settings must be read to make sense of a payload. */
-export interface Whereabouts {
+export interface AgentLocation {
   cwd: string;
   home?: string;
   scope?: string;
@@ -111,7 +111,7 @@ export interface Host {
   delegateOf?(payload: Fields): string | undefined;
   /** What the person typed; undefined for a prompt that a machine made. */
   promptOf(payload: Fields): string | undefined;
-  toolOf(payload: Fields, where: Whereabouts): ToolCall;
+  toolOf(payload: Fields, where: AgentLocation): ToolCall;
   endOf(payload: Fields, action: Action): { outcome: Outcome; durationMs?: number };
   /** What a command printed, if the host keeps that in a field of its own in the tool's result. */
   outputOf?(result: Fields): unknown;

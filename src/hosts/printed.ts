@@ -1,10 +1,10 @@
 import type { Host } from "./host.ts";
 import { type Fields, fieldsOf, unpacked } from "./payload.ts";
-import type { Ending } from "./steps.ts";
+import type { CallResult } from "./steps.ts";
 import { clipped } from "./steps.ts";
 
 /** What a command printed, if the host's payload after the call says. */
-export function printedBy(host: Host, payload: Fields): Pick<Ending, "output" | "exitCode"> {
+export function printedBy(host: Host, payload: Fields): Pick<CallResult, "output" | "exitCode"> {
   const result = payload.tool_response ?? payload.toolResult ?? payload.tool_result ?? unpacked(payload.tool_output);
   const { stderr, stdout, output } = fieldsOf(result);
   const parts = [

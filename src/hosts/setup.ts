@@ -6,11 +6,11 @@ import type { Fields } from "./payload.ts";
 import { replyOf } from "./reply.ts";
 import type { StepReader } from "./steps.ts";
 
-export type Scope = "project" | "user";
+export type InstallScope = "project" | "user";
 
 /** Where a hook is, or is to be, installed. */
-export interface Place {
-  scope: Scope;
+export interface InstallTarget {
+  scope: InstallScope;
   root: string;
   /** The checkout that this one is a worktree of. */
   mainRoot?: string;
@@ -62,7 +62,7 @@ export type Read = (file: string) => Fields;
 
 export interface Transcripts {
   /** The folder that holds the sessions of every project. */
-  folder(place: Place): string;
+  folder(place: InstallTarget): string;
   /** Rules out, by its name alone, a folder in there that can't hold sessions of these checkouts. */
   mayHold?(name: string, roots: string[]): boolean;
   /** Where the session ran, if not its own lines but its place says so. */
@@ -76,15 +76,15 @@ export interface Setup {
   /** What shows that the agent is in use: a program on the PATH, a path in the project, or its user folder. */
   programs: string[];
   signs: string[];
-  userFolder(place: Place): string;
-  hook(place: Place): HookEntries | HookPlugin;
+  userFolder(place: InstallTarget): string;
+  hook(place: InstallTarget): HookEntries | HookPlugin;
   /** The settings file that brings the hook in place of what `init` writes: as a plugin, or by an administrator's hand. */
-  otherSettings?(place: Place, read: Read): string | undefined;
+  otherSettings?(place: InstallTarget, read: Read): string | undefined;
   /** The skill's path and text in the host's own format. */
-  skill(skill: Skill, place: Place): [file: string, text: string];
+  skill(skill: Skill, place: InstallTarget): [file: string, text: string];
   /** The trust that the host asks for before it calls the hook. Only the person grants it. */
-  trustStep(place: Place): string | undefined;
-  obstacles(place: Place, read: Read): Obstacle[];
+  trustStep(place: InstallTarget): string | undefined;
+  obstacles(place: InstallTarget, read: Read): Obstacle[];
   /** What can't be enforced on this host, each with what to do about it. */
   limits: { message: string; fix: string }[];
   /** The payload that the host sends before it runs a command. */
@@ -105,20 +105,20 @@ export interface Setup {
 }
 
 /** A folder that a variable may move. */
-export function folderFrom({ variables, home }: Place, host: Host, variable: string): string {
+export function folderFrom({ variables, home }: InstallTarget, host: Host, variable: string): string {
   const value = variables[variable];
   return value && isAbsolute(value) ? value : join(home, host.variables.moved?.[variable] ?? "");
 }
 
 /** The obstacles among the variables that turn a host's hooks off. */
-export function switchedOffBy({ variables }: Place, ...names: string[]): Obstacle[] {
+export function switchedOffBy({ variables }: InstallTarget, ...names: string[]): Obstacle[] {
   return names
     .filter((name) => /^(1|true)$/i.test(variables[name] ?? ""))
     .map((name) => ({ kind: "off", message: `${name} turns the hook off.`, fix: "Unset it." }));
 }
 
 /** Hosts run both a project's hook and the user's, and the engine must tell the two apart to count the call once. */
-export function routeOf({ name }: Host, { scope }: Place): string {
+export function routeOf({ name }: Host, { scope }: InstallTarget): string {
   return scope === "user" ? `${name}:user` : name;
 }
 

@@ -15,7 +15,7 @@ export interface StepReader {
 
 /** Where a host keeps its past sessions, and how they are read. */
 export type Origin = Pick<Step, "id" | "session" | "time" | "cwd" | "branch" | "agent">;
-export type Ending = Pick<CallStep, "outcome" | "exitCode" | "output">;
+export type CallResult = Pick<CallStep, "outcome" | "exitCode" | "output">;
 
 const KEPT = 1000;
 
@@ -51,7 +51,7 @@ export function callSteps(
   host: Host,
   origin: Origin,
   payload: Fields,
-  ending: Ending = { outcome: "unknown" },
+  ending: CallResult = { outcome: "unknown" },
 ): Step[] {
   try {
     const { name, input, action, directory } = host.toolOf(payload, origin);

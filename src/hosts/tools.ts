@@ -1,4 +1,4 @@
-import type { Action, FileChange, Reading, Replacement } from "../core/action.ts";
+import type { Action, FileChange, ReadTarget, Replacement } from "../core/action.ts";
 import { escapeRegex } from "../core/match/regex.ts";
 import { globsOfType, portablePattern, RIPGREP_IGNORE_FILES, type TextSearch } from "../core/match/text-search.ts";
 import { changesIn } from "../core/patch.ts";
@@ -56,13 +56,13 @@ export function search(
   );
 }
 
-export function reading([first, ...also]: Reading[], otherwise: Reading): Action {
+export function reading([first, ...also]: ReadTarget[], otherwise: ReadTarget): Action {
   return { kind: "read", ...(first ?? otherwise), ...(also.length > 0 && { also }) };
 }
 
 /** The same action, with each path that it names converted. */
 export function withPaths(action: Action, convert: (path: string) => string): Action {
-  const moved = <Part extends Reading>(part: Part) => ({ ...part, path: convert(part.path) });
+  const moved = <Part extends ReadTarget>(part: Part) => ({ ...part, path: convert(part.path) });
   const change = (each: FileChange): FileChange =>
     each.kind === "edit" && each.moveTo ? { ...moved(each), moveTo: convert(each.moveTo) } : moved(each);
   if (action.kind === "patch") return { ...action, changes: action.changes.map(change) };

@@ -1,7 +1,7 @@
 import type { Variables } from "./model.ts";
-import type { Ending } from "./program.ts";
+import type { ProgramResult } from "./program.ts";
 
-export interface Request {
+export interface ClientRequest {
   instructions: string;
   /** The model, if the person named one. */
   name?: string;
@@ -11,7 +11,7 @@ export interface Request {
   query(args: string[]): Promise<string>;
 }
 
-export interface Reply {
+export interface ClientReply {
   text?: string;
   /** The client's own words for a failure. */
   error?: string;
@@ -22,6 +22,6 @@ export interface Client {
   program: string;
   /** The agent sets this variable for the commands that it runs. */
   marker: string;
-  command(request: Request): Promise<{ args: string[]; env?: Variables }>;
-  read(ending: Ending): Reply;
+  command(request: ClientRequest): Promise<{ args: string[]; env?: Variables }>;
+  read(ending: ProgramResult): ClientReply;
 }

@@ -5,7 +5,7 @@ import type { Client } from "./client.ts";
 import { type Model, ModelError, TimedOut, type Variables } from "./model.ts";
 import { runProgram } from "./program.ts";
 
-export interface Surroundings {
+export interface ClientEnvironment {
   /** The environment in which a client runs, and from which keys are read. */
   variables: Variables;
   /** A private folder, outside any project, for clients to run in. */
@@ -42,7 +42,7 @@ function put(file: string, text: string): string {
   return file;
 }
 
-function modelOf(client: Client, path: string, name: string | undefined, surroundings: Surroundings): Model {
+function modelOf(client: Client, path: string, name: string | undefined, surroundings: ClientEnvironment): Model {
   const cwd = join(surroundings.folder, client.program);
   return {
     label: `\`${client.program}\``,
@@ -71,7 +71,7 @@ function modelOf(client: Client, path: string, name: string | undefined, surroun
 }
 
 /** The first of these clients that is installed, starting with the calling agent's. */
-export function commandLineModel(clients: Client[], name: string | undefined, surroundings: Surroundings): Model {
+export function commandLineModel(clients: Client[], name: string | undefined, surroundings: ClientEnvironment): Model {
   const { host, variables } = surroundings;
   const isCalling = ({ program, marker }: Client) => (host ? program === host : Boolean(variables[marker]));
   for (const client of [...clients.filter(isCalling), ...clients]) {

@@ -1,5 +1,5 @@
 import { type ApiSettings, apiModel, PROVIDERS } from "./api.ts";
-import { commandLineModel, type Surroundings } from "./command-line.ts";
+import { commandLineModel, type ClientEnvironment } from "./command-line.ts";
 import { plainCause } from "./failures.ts";
 import { answerIn } from "./json.ts";
 import { type Model, ModelError, TimedOut } from "./model.ts";
@@ -25,7 +25,7 @@ You have no tools. Reply with the JSON object alone.`;
 const isKeyOf = <Table extends object>(table: Table, key: PropertyKey): key is keyof Table => key in table;
 
 /** Throws ModelError if the settings lead to no model. Nothing is run or sent. */
-export function findModel(settings: ModelSettings, surroundings: Surroundings): Model {
+export function findModel(settings: ModelSettings, surroundings: ClientEnvironment): Model {
   const { provider = "agent", name } = settings;
   if (provider === "none") throw new ModelError("models are turned off in the user's config");
   if (isKeyOf(PROVIDERS, provider)) return apiModel(PROVIDERS[provider], settings, surroundings.variables);

@@ -9,7 +9,7 @@ export interface Launch {
   limit: number;
 }
 
-export interface Ending {
+export interface ProgramResult {
   /** Undefined if it didn't end by itself. */
   status?: number;
   timedOut: boolean;
@@ -50,12 +50,12 @@ function watchOurEnd(change: "on" | "off"): void {
 }
 
 /** Runs a program. When it ends, or its time does, so does all that it started. */
-export function runProgram(program: string, args: string[], { cwd, env, input, limit }: Launch): Promise<Ending> {
+export function runProgram(program: string, args: string[], { cwd, env, input, limit }: Launch): Promise<ProgramResult> {
   // Given a pipe, even an empty one, a tool such as ripgrep reads that instead of the project's files.
   const stdin = input === undefined ? "ignore" : "pipe";
   const child = spawn(program, args, { cwd, env, detached: true, stdio: [stdin, "pipe", "pipe"] });
   const { pid } = child;
-  const ending: Ending = { timedOut: false, stdout: "", stderr: "", output: "" };
+  const ending: ProgramResult = { timedOut: false, stdout: "", stderr: "", output: "" };
   const keep = (stream: "stdout" | "stderr", text: string) => {
     for (const key of [stream, "output"] as const) ending[key] = (ending[key] + text).slice(-MOST_OUTPUT);
   };

@@ -10,7 +10,7 @@ export const AGENT_VARIABLES = Object.fromEntries(
 );
 
 /** The agent that is running this command, if one is. */
-export function agentAround(variables: Variables): { host: string; session?: string } | undefined {
+export function callingAgent(variables: Variables): { host: string; session?: string } | undefined {
   const host = Object.entries(AGENT_VARIABLES).find(([variable]) => variables[variable])?.[1];
   const sessions = INNERMOST_FIRST.map(({ variables: { session } }) => session && variables[session]);
   return host ? { host, session: sessions.find(Boolean) } : undefined;

@@ -1,9 +1,11 @@
+import { messageOf } from "../core/errors.ts";
 import { fromStored, type NamedEvent, type NamedQuery, type Subject, toStored } from "../core/events/event-subjects.ts";
 import type { EventData, EventKind, NewEvent } from "../core/events/events.ts";
-import { cleanEvent } from "../core/events/stored-text.ts";
+import { cleanEvent, cleanStop } from "../core/events/stored-text.ts";
+import { OutOfTime } from "../core/out-of-time.ts";
 import type { Runtime } from "./runtime.ts";
 
-export type Entry<Kind extends EventKind = EventKind> = Subject<Kind> & {
+export type HistoryEntry<Kind extends EventKind = EventKind> = Subject<Kind> & {
   kind: Kind;
   data: EventData[Kind];
   session?: string;
@@ -17,18 +19,27 @@ export async function digestOf(text: string): Promise<string> {
   return (await import("node:crypto")).createHash("sha256").update(text).digest("hex").slice(0, 32);
 }
 
+interface HistoryOptions {
+  person(): string;
+  onRecord(kind: EventKind): Promise<unknown>;
+}
+
 /** One repository's part of the history. */
-export class Journal {
+export class ProjectHistory {
+  /** Why something couldn't be stored or read, for the person to hear. */
+  readonly failures = new Set<string>();
   private readonly runtime: Runtime;
   private readonly repository: string;
+  private readonly options: HistoryOptions;
 
-  constructor(runtime: Runtime, repository: string) {
+  constructor(runtime: Runtime, repository: string, options: HistoryOptions) {
+    this.options = options;
     this.runtime = runtime;
     this.repository = repository;
   }
 
   /** False if it was stored before. Otherwise `alongside` runs before it is committed, so no crash can skip that. */
-  async append<Kind extends EventKind>(entry: Entry<Kind>, alongside?: () => void): Promise<boolean> {
+  async append<Kind extends EventKind>(entry: HistoryEntry<Kind>, alongside?: () => void): Promise<boolean> {
     const [store, event] = [await this.runtime.store(), await this.eventOf(entry)];
     const append = () => {
       const added = store.append(event);
@@ -36,12 +47,12 @@ export class Journal {
       return added;
     };
     const isNew = alongside ? store.exclusively(append) : append();
-    if (isNew) await this.runtime.courier.recorded(this.repository, entry.kind);
+    if (isNew) await this.options.onRecord(entry.kind);
     return isNew;
   }
 
   /** Every event is made here, so that none is stored with a secret. */
-  async eventOf<Kind extends EventKind>(named: Entry<Kind>): Promise<NewEvent> {
+  async eventOf<Kind extends EventKind>(named: HistoryEntry<Kind>): Promise<NewEvent> {
     const { kind, session, rule, data, key, time = this.runtime.now() } = toStored(named);
     const entry = { kind, session, rule, data };
     const id = key === undefined ? (await import("node:crypto")).randomUUID() : await this.idOf({ ...entry, key });
@@ -75,6 +86,45 @@ export class Journal {
     return (
       (await this.runtime.existingStore())?.tally({ ...toStored(query), repository: this.repository }) ?? new Map()
     );
+  }
+
+  /** A failure of the store changes no verdict: the work is left undone, and the person is told. */
+  async tolerate<Value>(work: Promise<Value>): Promise<Value | undefined> {
+    try {
+      return await work;
+    } catch (error) {
+      if (error instanceof OutOfTime && this.runtime.shared) throw error;
+      this.report(error);
+      return undefined;
+    }
+  }
+
+  report(error: unknown): unknown {
+    this.failures.add(`Nothing is being recorded: ${messageOf(error)}`);
+    return error;
+  }
+
+  /** Makes a person's change while no other process can, and keeps an entry of it for good. */
+  async audited<Result>(
+    rule: string | undefined,
+    reason: string | undefined,
+    change: () => [what: string, Result],
+  ): Promise<Result> {
+    const store = await this.runtime.store();
+    const data = cleanStop({ what: "", reason, by: this.options.person() });
+    const event = await this.eventOf({ kind: "change", rule, data });
+    let made: string | undefined;
+    try {
+      return store.exclusively(() => {
+        const [what, result] = change();
+        made = what;
+        store.append({ ...event, data: { ...data, what } });
+        return result;
+      });
+    } catch (error) {
+      if (made === undefined) throw error;
+      throw new Error(`The change was made (${made}), but its audit entry can't be stored: ${messageOf(error)}`);
+    }
   }
 
   private idOf({

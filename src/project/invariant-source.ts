@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { InputError, messageOf } from "../core/errors.ts";
 import type { Constraint } from "../core/rule/constraint.ts";
-import type { Source } from "../features/invariants/job.ts";
 import { readText } from "../files/text.ts";
 import { invariantPath } from "./guard/invariant-files.ts";
-import type { Workspace } from "./project.ts";
+import type { InvariantCode } from "./listener.ts";
+import type { Project } from "./project.ts";
 
 const MOST_CODE = 2 ** 20;
 const CAUSES: Record<string, string> = {
@@ -28,14 +28,18 @@ export function readInput(path: string, name: string): string {
 }
 
 /** A device or a pipe might never end, and this is read before anything is trusted. */
-export function readSource(path: string, name: string): Source {
+export function readSource(path: string, name: string): InvariantCode {
   const stats = withInput(name, () => statSync(path));
   if (!stats.isFile()) throw new InputError(`${name}: it isn't a file.`);
   if (stats.size > MOST_CODE) throw new InputError(`${name}: it is larger than 1 MB, the limit for code.`);
   return { name, text: readInput(path, name) };
 }
 
-export function ruleSource({ project, personal, environment }: Workspace, rule: Constraint, file: string): Source {
-  const roots = { project: project.rulesRoot, personal: personal.directory, home: environment.home };
+export function ruleSource(project: Project, rule: Constraint, file: string): InvariantCode {
+  const roots = {
+    project: project.rulesRoot,
+    personal: project.rules.personal.directory,
+    home: project.environment.home,
+  };
   return readSource(invariantPath(rule, file, roots), file);
 }

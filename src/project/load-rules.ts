@@ -3,13 +3,13 @@ import { resolvePath } from "../core/paths.ts";
 import type { State } from "../core/rule/constraint.ts";
 import { committedRules } from "../rules/load/committed-rules.ts";
 import type { RuleSet } from "../rules/load/loader.ts";
-import type { Project } from "./location.ts";
+import type { ProjectLocation } from "./location.ts";
 import type { Runtime } from "./runtime.ts";
 
 /** A project's rules. A sparse checkout, or a commit from before the rules, takes those that git holds. */
 export async function loadProjectRules(
   { loader, stateFolder }: Runtime,
-  project: Project,
+  project: ProjectLocation,
   home: string,
   states: readonly State[],
 ): Promise<RuleSet> {
@@ -26,7 +26,6 @@ export async function loadProjectRules(
     return { ...own, problems: [...own.problems, { file: own.directory, message }] };
   }
   if (!found) return own;
-  project.hasCommittedRules = true;
   const onDisk = existsSync(resolvePath(root, `${found.directory}/active`));
   return loader.project(root, states, { ...found, configOnly: onDisk });
 }

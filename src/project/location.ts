@@ -1,23 +1,22 @@
 import { type Effect, placeOf, type RunEffect } from "../core/effect.ts";
-import type { Territory } from "../core/match/context.ts";
+import type { Area } from "../core/match/context.ts";
 import { ancestors, basename, isWithin, join, within } from "../core/paths.ts";
 import { CONFIG_FILES, DEFAULT_DIRECTORY } from "../core/rule/config.ts";
 import { HARNESS_FILES } from "../core/rule/harness.ts";
 import { MONITOR_FILES } from "../core/rule/monitor.ts";
 import type { Checkout } from "../facts/git/checkouts.ts";
-import type { World } from "../facts/live-facts.ts";
+import { LiveFacts, type World } from "../facts/live-facts.ts";
+import type { SessionFiles } from "../facts/session-files.ts";
 import type { RepositoryKeys } from "./state/repository-keys.ts";
 
 /** A repository with all of its worktrees, or a folder that isn't under git. */
-export class Project {
+export class ProjectLocation {
   readonly root: string;
   /** Git's common directory or, outside git, the root. */
   readonly location: string;
   readonly checkout?: Checkout;
-  /** Its rules aren't in the checkout, but were found in git. */
-  hasCommittedRules = false;
-  private readonly world: World;
-  private readonly keys: RepositoryKeys;
+  readonly world: World;
+  readonly keys: RepositoryKeys;
   private key?: string;
 
   constructor(world: World, keys: RepositoryKeys, root: string) {
@@ -29,14 +28,18 @@ export class Project {
   }
 
   /** The nearest folder that is a checkout or has rules; failing that, the folder itself. */
-  static find(world: World, keys: RepositoryKeys, start: string): Project {
+  static find(world: World, keys: RepositoryKeys, start: string): ProjectLocation {
     const real = world.disk.real(start);
     const top = world.checkouts.of(real)?.root;
     // Many an unrelated page is called HARNESS.md, so one in a subfolder never hides the checkout's own rules.
     const isRoot = (folder: string) =>
       hasRuleFiles(world, folder) ||
       (hasHarness(world, folder) && basename(folder) !== ".claude" && !(top && hasRules(world, top)));
-    return new Project(world, keys, [...ancestors(real)].find((folder) => folder === top || isRoot(folder)) ?? real);
+    return new ProjectLocation(
+      world,
+      keys,
+      [...ancestors(real)].find((folder) => folder === top || isRoot(folder)) ?? real,
+    );
   }
 
   /** The key that its state is stored under. It stays the same when the project moves, so never use it as a path. */
@@ -56,8 +59,13 @@ export class Project {
     return within(this.checkout?.root ?? this.root, this.root) ?? "";
   }
 
-  get hasRules(): boolean {
-    return this.hasCommittedRules || hasRules(this.world, this.rulesRoot);
+  get hasRuleFiles(): boolean {
+    return hasRules(this.world, this.rulesRoot);
+  }
+
+  /** The facts about the disk and git. `session` gives the files that an agent's session has made. */
+  facts(session: () => SessionFiles | undefined = () => undefined): LiveFacts {
+    return new LiveFacts(this.world, { root: this.root, repository: this.location }, session);
   }
 
   /** The project's root in whichever of its checkouts holds the path. */
@@ -71,7 +79,7 @@ export class Project {
   }
 
   /** The session's own project also governs what happens outside any repository. Other projects govern only themselves. */
-  territory(isSessions: boolean): Territory {
+  area(isSessions: boolean): Area {
     const holds = (place: string | undefined) => place !== undefined && this.rootOf(place) !== undefined;
     return {
       rootOf: (path) => this.rootOf(path),

@@ -2,21 +2,21 @@ import type { Caller } from "../core/action.ts";
 import { displayPath } from "../core/paths.ts";
 import { describeProblem, type Problem } from "../core/rule/constraint.ts";
 import { excerpt } from "../core/secrets/redact.ts";
-import type { Workspace } from "./project.ts";
+import type { Project } from "./project.ts";
 
 const MOST_SHOWN = 5;
 
-export function showProblem(problem: Problem, { project, world }: Workspace): string {
-  return describeProblem({ ...problem, file: displayPath(problem.file, project.root, world.home) });
+export function showProblem(problem: Problem, project: Project): string {
+  return describeProblem({ ...problem, file: displayPath(problem.file, project.root, project.world.home) });
 }
 
 /** Those of the texts that this session hasn't been told yet. Where that can't be known, all of them. */
-export async function untold(workspace: Workspace, caller: Caller, texts: string[]): Promise<string[]> {
+export async function notYetTold(project: Project, caller: Caller, texts: string[]): Promise<string[]> {
   if (texts.length === 0 || !caller.session) return texts;
   const fresh: string[] = [];
   for (const text of texts) {
     if (
-      await workspace.journal
+      await project.history
         .append({ kind: "notice", session: caller.session, key: text, data: { text: excerpt(text) } })
         .catch(() => true)
     )

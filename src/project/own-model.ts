@@ -4,9 +4,10 @@ import type { ModelConfig } from "../core/rule/config.ts";
 import { loadSetups } from "../hosts/index.ts";
 import type { Model } from "../model/model.ts";
 import { JUDGING } from "./environment.ts";
-import type { Workspace } from "./project.ts";
+import type { Project } from "./project.ts";
 
-export function modelConfigOf({ personal: { config, configFile, problems } }: Workspace): ModelConfig {
+export function modelConfigOf(project: Project): ModelConfig {
+const { config, configFile, problems } = project.rules.personal;
   // The person may have chosen a local model to keep their code private, so a mistake mustn't fall back to another.
   if (!config.model && problems.some(({ file }) => file === configFile))
     throw new Unreadable("the user's config has a mistake, so it isn't known which model to ask");
@@ -14,7 +15,7 @@ export function modelConfigOf({ personal: { config, configFile, problems } }: Wo
 }
 
 /** The person's model. An agent's client that serves as one is kept from calling our hook. */
-export async function modelOf({ runtime }: Workspace, config: ModelConfig, host?: string): Promise<Model> {
+export async function modelOf({ runtime }: Project, config: ModelConfig, host?: string): Promise<Model> {
   const clients = (await loadSetups()).flatMap(({ host: { modelProvider }, modelClient }) =>
     modelProvider && modelClient ? [[modelProvider, modelClient]] : [],
   );

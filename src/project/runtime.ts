@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../core/errors.ts";
-import { Courier } from "../features/team/background-sync.ts";
 import { RuleLoader } from "../rules/load/loader.ts";
 import type { Store } from "../store/store.ts";
 import { JUDGING, type Variables } from "./environment.ts";
@@ -16,7 +15,8 @@ export class Runtime {
   readonly now: () => number;
   /** The environment in which a rule's tools run. */
   readonly variables: Variables;
-  readonly courier: Courier;
+  /** Called when the runtime is closed. */
+  readonly onClose: (() => void)[] = [];
   private opening?: Promise<Store>;
 
   constructor(stateFolder: string, { shared = false, now = Date.now, variables = process.env as Variables } = {}) {
@@ -26,7 +26,6 @@ export class Runtime {
     this.shared = shared;
     this.now = now;
     this.variables = variables;
-    this.courier = new Courier(stateFolder, shared);
   }
 
   /** This process was started by a client that we run as a model. The daemon's variables aren't its callers'. */
@@ -57,7 +56,7 @@ export class Runtime {
   }
 
   close(): void {
-    this.courier.close();
+    for (const close of this.onClose) close();
     this.opening?.then(
       (store) => store.close(),
       () => {},

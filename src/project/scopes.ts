@@ -1,6 +1,6 @@
 import { type Effect, isFileEffect } from "../core/effect.ts";
 import type { Facts } from "../core/facts.ts";
-import type { Territory } from "../core/match/context.ts";
+import type { Area } from "../core/match/context.ts";
 import { within } from "../core/paths.ts";
 import type { Constraint } from "../core/rule/constraint.ts";
 import { MONITOR_FILES } from "../core/rule/monitor.ts";
@@ -9,12 +9,12 @@ import { PACK_RULES } from "../rules/load/packs.ts";
 import { guardRules, sparesHooks } from "./guard/guard.ts";
 import { guardingInvariants } from "./guard/invariant-files.ts";
 import { movedSettings } from "./guard/moved-settings.ts";
-import type { Project } from "./location.ts";
+import type { ProjectLocation } from "./location.ts";
 
 /** Constraints, and the part of the disk that they speak of. */
-export interface Jurisdiction {
+export interface RuleScope {
   constraints: Constraint[];
-  territory: Territory;
+  area: Area;
 }
 
 export const OPTIONAL_PACK_RULES = PACK_RULES.filter(({ pack }) => pack !== "guard");
@@ -26,43 +26,43 @@ function enabled(constraints: Constraint[], disabled: string[] = []): Constraint
 }
 
 /** Only the guard cares what happens to a file by the way. */
-export function withoutIncidentals({ rootOf, covers }: Territory): Territory {
+export function withoutIncidentals({ rootOf, covers }: Area): Area {
   return { rootOf, covers: (effect: Effect) => !(isFileEffect(effect) && effect.incidental) && covers(effect) };
 }
 
-export function projectJurisdiction(
-  project: Project,
+export function projectScope(
+  project: ProjectLocation,
   { constraints, config }: RuleSet,
   isSessions: boolean,
-): Jurisdiction {
+): RuleScope {
   return {
     constraints: enabled(constraints, config.disable),
-    territory: withoutIncidentals(project.territory(isSessions)),
+    area: withoutIncidentals(project.area(isSessions)),
   };
 }
 
 /** No config switches these off. Their paths start at the checkout's top, which a project can't move. */
-export function teamJurisdictions(
-  project: Project,
+export function teamScopes(
+  project: ProjectLocation,
   constraints: Constraint[],
   isSessions: boolean,
   facts: Facts,
-): Jurisdiction[] {
+): RuleScope[] {
   if (constraints.length === 0) return [];
-  const { covers } = project.territory(isSessions);
+  const { covers } = project.area(isSessions);
   const rootOf = (path: string) => facts.checkout(path) ?? project.rootOf(path) ?? "/";
-  return [{ constraints, territory: withoutIncidentals({ rootOf, covers }) }];
+  return [{ constraints, area: withoutIncidentals({ rootOf, covers }) }];
 }
 
 /** The project's rules; the organisation's; the person's and the packs', which hold anywhere; and the guard. */
-export function jurisdictionsOf(
-  project: Project,
+export function ruleScopesOf(
+  project: ProjectLocation,
   own: RuleSet,
   personal: RuleSet,
   team: Constraint[],
   stateFolder: string,
   facts: Facts,
-): Jurisdiction[] {
+): RuleScope[] {
   const packs = own.config.packs ?? personal.config.packs;
   const builtIn = packs ? OPTIONAL_PACK_RULES.filter(({ pack }) => packs.includes(pack ?? "")) : OPTIONAL_PACK_RULES;
   // A project's config can't switch off the person's own rules.
@@ -81,10 +81,10 @@ export function jurisdictionsOf(
   const roots = { project: project.rulesRoot, personal: personal.directory };
   const guarding = guardingInvariants(guard, [own.constraints, personal.constraints, team], roots, facts);
   return [
-    projectJurisdiction(project, own, true),
-    ...teamJurisdictions(project, team, true, facts),
-    { constraints: anywhere, territory: withoutIncidentals({ rootOf, covers: () => true }) },
+    projectScope(project, own, true),
+    ...teamScopes(project, team, true, facts),
+    { constraints: anywhere, area: withoutIncidentals({ rootOf, covers: () => true }) },
     // Settings that lie deep inside a large folder are another project's, and deleting that loosens no rule.
-    { constraints: guarding, territory: { rootOf, covers: (effect) => !sparesHooks(effect, facts), shallow: true } },
+    { constraints: guarding, area: { rootOf, covers: (effect) => !sparesHooks(effect, facts), shallow: true } },
   ];
 }

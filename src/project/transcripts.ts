@@ -9,7 +9,7 @@ import { refuseDevice } from "../files/text.ts";
 import { loadSetups } from "../hosts/index.ts";
 import { type Fields, fieldsOf, parsePayload } from "../hosts/payload.ts";
 import type { StepReader } from "../hosts/steps.ts";
-import type { Workspace } from "./project.ts";
+import type { Project } from "./project.ts";
 
 const LONGEST_LINE = 32_000_000;
 
@@ -27,7 +27,7 @@ function transcriptsUnder(folder: string): string[] {
 }
 
 /** The project's root in each of its checkouts. */
-function rootsOf({ project }: Workspace): string[] {
+function rootsOf(project: Project): string[] {
   const worktrees = join(project.location, "worktrees");
   const links = namesIn(worktrees).flatMap(
     (name) => attempt(() => readFileSync(join(worktrees, name, "gitdir"), "utf8")) ?? [],
@@ -75,15 +75,15 @@ function firstCwd(file: string): string | undefined {
 }
 
 /** The transcripts in these files and folders; by default, those of this project's sessions in any of its worktrees. */
-export async function findTranscripts(workspace: Workspace, paths: string[] = []): Promise<string[]> {
-  const { environment, runtime, project, world } = workspace;
+export async function findTranscripts(project: Project, paths: string[] = []): Promise<string[]> {
+  const { environment, runtime, world } = project;
   const found = paths.flatMap((typed) => {
     const path = resolve(environment.cwd, typed);
     const stats = attempt(() => statSync(path));
     if (!stats) throw new InputError(`${typed} doesn't exist. Name a transcript (.jsonl), or a folder of them.`);
     return stats.isDirectory() ? transcriptsUnder(path) : [path];
   });
-  const roots = rootsOf(workspace);
+  const roots = rootsOf(project);
   for (const host of paths.length > 0 ? [] : await loadFormats()) {
     const folder = host.folder({
       scope: "user",

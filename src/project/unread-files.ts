@@ -3,7 +3,7 @@ import { CONFIG_FILES } from "../core/rule/config.ts";
 import type { Problem } from "../core/rule/constraint.ts";
 import { HARNESS_FILES } from "../core/rule/harness.ts";
 import { MONITOR_FILES } from "../core/rule/monitor.ts";
-import type { Workspace } from "./project.ts";
+import type { Project } from "./project.ts";
 
 /** Of each kind, the first name that exists is read. Where the name may be a coincidence, the text must show a `sign`. */
 const KINDS: [lookalike: RegExp, names: readonly string[], sign?: RegExp][] = [
@@ -16,9 +16,10 @@ const KINDS: [lookalike: RegExp, names: readonly string[], sign?: RegExp][] = [
 ];
 
 /** Files whose names say that they are meant for us, but that aren't read. */
-export function unreadFiles({ project: { root }, world }: Workspace): Problem[] {
+export function unreadFiles(project: Project): Problem[] {
+const { root } = project;
   const files = [".", ".claude", ".openclaw"].flatMap((folder) =>
-    world.disk.names(join(root, folder)).map((name) => join(folder, name)),
+    project.world.disk.names(join(root, folder)).map((name) => join(folder, name)),
   );
   return KINDS.flatMap(([lookalike, names, sign]) => {
     const instead = names.find((name) => files.includes(name)) ?? names[0];
@@ -26,6 +27,6 @@ export function unreadFiles({ project: { root }, world }: Workspace): Problem[] 
     return files
       .filter((file) => lookalike.test(basename(file)) && file !== instead)
       .map((file): Problem => ({ file: join(root, file), message, harmless: true }))
-      .filter(({ file }) => !sign || sign.test(world.disk.text(file) ?? ""));
+      .filter(({ file }) => !sign || sign.test(project.world.disk.text(file) ?? ""));
   });
 }

@@ -5,7 +5,7 @@ import { isWithin } from "../core/paths.ts";
 import { slugOf } from "../core/rule/harness.ts";
 import { attempt } from "../facts/disk.ts";
 import { readIfThere, writeAtomically } from "../files/text.ts";
-import type { Workspace } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
 import { PACKAGE, packedCopy } from "./packed-copy.ts";
 
 export interface WorkflowChange {
@@ -82,7 +82,8 @@ ${steps.map((step) => (step ? `      - run: ${step}\n` : "")).join("")}      # I
 `;
 }
 
-export function writeWorkflow({ project: { root, checkout } }: Workspace): WorkflowChange {
+export function writeWorkflow(project: Project): WorkflowChange {
+const { root, checkout } = project;
   const top = checkout?.root ?? root;
   const folder = relative(top, root);
   if (folder.includes("${{")) throw new InputError(`GitHub would evaluate the folder name ${folder}. Rename it first.`);

@@ -1,31 +1,24 @@
 import { messageOf } from "../core/errors.ts";
+import { join } from "../core/paths.ts";
+import { WORKERS_FOLDER } from "../core/rule/config.ts";
 import { describeProblem } from "../core/rule/constraint.ts";
-import { problemsOf, shortPath } from "../features/lifecycle/rule-details.ts";
-import { Roster } from "../features/memory/workers/roster.ts";
-import { stalledSyncs } from "../features/team/news.ts";
 import { readSettings } from "../files/settings.ts";
 import { INSTALL } from "../hosts/hook-command.ts";
 import { hostNamed, loadSetups } from "../hosts/index.ts";
-import type { Obstacle, Scope, Setup } from "../hosts/setup.ts";
-import { showProblem } from "../project/notices.ts";
-import type { Workspace } from "../project/project.ts";
+import type { InstallScope, Obstacle, Setup } from "../hosts/setup.ts";
+import type { DoctorFinding } from "../project/listener.ts";
+import { problemsOf, shortPath } from "../project/problems.ts";
+import type { Project } from "../project/project.ts";
 import { lastCall } from "../project/state/hook-calls.ts";
 import { HostInstall, SCOPES } from "./host-install.ts";
 import { installedElsewhere } from "./other-installs.ts";
 import { probe } from "./probe.ts";
 
-export interface Finding {
-  /** A `problem` means that rules aren't enforced; a `warning`, that they may not be. */
-  level: "problem" | "warning";
-  message: string;
-  fix: string;
-}
-
 export interface HostDiagnosis {
   host: string;
   title: string;
   installed: boolean;
-  scope?: Scope;
+  scope?: InstallScope;
   file?: string;
   /** Null where that can't be read. */
   trusted: boolean | null;
@@ -33,7 +26,7 @@ export interface HostDiagnosis {
   last_called: string | null;
   /** Whether the installed command stopped an action that it must stop. */
   probe: "passed" | "failed" | "not run";
-  findings: Finding[];
+  findings: DoctorFinding[];
   /** What this host can't enforce. */
   limits: Setup["limits"];
 }
@@ -44,15 +37,15 @@ export interface Diagnosis {
   ok: boolean;
   hosts: HostDiagnosis[];
   /** Those that concern every host. */
-  findings: Finding[];
+  findings: DoctorFinding[];
 }
 
 type Examination = Pick<HostDiagnosis, "installed" | "scope" | "file" | "trusted" | "probe" | "findings">;
 
 const ABSENT: Examination = { installed: false, trusted: null, probe: "not run", findings: [] };
 
-const problem = (message: string, fix: string): Finding => ({ level: "problem", message, fix });
-const isProblem = ({ level }: Finding) => level === "problem";
+const problem = (message: string, fix: string): DoctorFinding => ({ level: "problem", message, fix });
+const isProblem = ({ level }: DoctorFinding) => level === "problem";
 
 function obstaclesOf({ setup, place, flaw }: HostInstall): Obstacle[] {
   if (flaw) return [flaw];
@@ -64,7 +57,7 @@ function obstaclesOf({ setup, place, flaw }: HostInstall): Obstacle[] {
   }
 }
 
-function examine(workspace: Workspace, install: HostInstall, hasWorkers: boolean): Examination {
+function examine(project: Project, install: HostInstall, hasWorkers: boolean): Examination {
   const { hook, place, file, initCommand } = install;
   let state: typeof hook.state;
   try {
@@ -72,12 +65,12 @@ function examine(workspace: Workspace, install: HostInstall, hasWorkers: boolean
   } catch (error) {
     return { ...ABSENT, findings: [problem(messageOf(error), `Mend ${file}, then run: ${initCommand}`)] };
   }
-  const plugin = state === "missing" ? installedElsewhere(workspace, install.setup, place) : undefined;
+  const plugin = state === "missing" ? installedElsewhere(project, install.setup, place) : undefined;
   if (state === "missing" && !plugin) return ABSENT;
   const obstacles = obstaclesOf(install);
   const has = (kind: Obstacle["kind"]) => obstacles.some((each) => each.kind === kind);
   const findings = obstacles.map(
-    ({ kind, message, fix }): Finding => ({ level: kind === "doubt" ? "warning" : "problem", message, fix }),
+    ({ kind, message, fix }): DoctorFinding => ({ level: kind === "doubt" ? "warning" : "problem", message, fix }),
   );
   const trusted = has("trust") ? false : has("doubt") ? null : true;
   const found = { installed: true, scope: place.scope, file, trusted, findings };
@@ -104,15 +97,15 @@ function examine(workspace: Workspace, install: HostInstall, hasWorkers: boolean
   return { ...found, probe: failure ? "failed" : "passed" };
 }
 
-function diagnoseHost(workspace: Workspace, installs: HostInstall[], isNamed: boolean): HostDiagnosis[] {
+function diagnoseHost(project: Project, installs: HostInstall[], isNamed: boolean): HostDiagnosis[] {
   const [first] = installs;
-  const hasWorkers = new Roster(workspace).files.length > 0;
-  const examined = installs.map((each) => examine(workspace, each, hasWorkers)).filter((each) => each !== ABSENT);
+  const hasWorkers = project.world.disk.names(join(project.rules.own.directory, WORKERS_FOLDER)).length > 0;
+  const examined = installs.map((each) => examine(project, each, hasWorkers)).filter((each) => each !== ABSENT);
   if (!first || (examined.length === 0 && !isNamed && !first.isHostInUse)) return [];
   const { host, limits } = first.setup;
   // One working hook is enough.
   const best = examined.find(({ findings }) => !findings.some(isProblem)) ?? examined[0] ?? ABSENT;
-  const called = lastCall(workspace, host.name);
+  const called = lastCall(project, host.name);
   const findings = [...best.findings];
   if (best === ABSENT) {
     const unless = host.borrows ? `, unless it finds ${hostNamed(host.borrows.from).title}'s` : "";
@@ -136,35 +129,31 @@ function diagnoseHost(workspace: Workspace, installs: HostInstall[], isNamed: bo
   ];
 }
 
-export async function diagnose(workspace: Workspace, names: string[]): Promise<Diagnosis> {
+export async function diagnose(project: Project, names: string[]): Promise<Diagnosis> {
   const hosts = (await loadSetups(names)).flatMap((setup) => {
-    const installs = SCOPES.map((scope) => new HostInstall(workspace, setup, scope));
-    return diagnoseHost(workspace, installs, names.length > 0);
+    const installs = SCOPES.map((scope) => new HostInstall(project, setup, scope));
+    return diagnoseHost(project, installs, names.length > 0);
   });
-  const findings = problemsOf(workspace).map(
-    (each): Finding => ({
+  const findings = problemsOf(project).map(
+    (each): DoctorFinding => ({
       ...problem(describeProblem(each), "Mend the file, then run: constraints test"),
       ...(each.harmless && { level: "warning" }),
     }),
   );
   if (names.length === 0 && !hosts.some(({ installed }) => installed))
     findings.unshift(problem("No agent has the hook, so no rule is enforced.", "Run: constraints init"));
-  const { runtime, own } = workspace;
+  const { runtime } = project;
+  const { own } = project.rules;
   if (own.revision)
     findings.push({
       level: "warning",
       message: `This checkout has no rules folder, so the rules come from ${own.revision}. They are enforced.`,
-      fix: `To edit them here, check out ${shortPath(workspace, own.directory)}, or add it to the sparse checkout.`,
+      fix: `To edit them here, check out ${shortPath(project, own.directory)}, or add it to the sparse checkout.`,
     });
-  const roster = new Roster(workspace);
-  for (const file of roster.files)
-    for (const each of (await roster.read(file)).problems)
-      findings.push(problem(showProblem(each, workspace), "Mend the file, then run: constraints worker list"));
   await runtime.existingStore().catch((error) => {
     findings.push(problem(`Nothing is being recorded: ${messageOf(error)}`, `Move ${runtime.storeFile} away.`));
   });
-  for (const text of stalledSyncs(workspace))
-    findings.push({ level: "warning", message: `Sharing has stopped: ${text}`, fix: "Run: constraints team sync" });
+  for (const listener of project.listeners) findings.push(...((await listener.diagnose?.(project)) ?? []));
   const ok = ![...findings, ...hosts.flatMap((host) => host.findings)].some(isProblem);
-  return { root: workspace.project.root, ok, hosts, findings };
+  return { root: project.root, ok, hosts, findings };
 }

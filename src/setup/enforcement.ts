@@ -5,8 +5,8 @@ import { attempt } from "../facts/disk.ts";
 import { readIfThere } from "../files/text.ts";
 import { setup as claudeSetup, hooksOffIn, pluginIn, settingsLayers } from "../hosts/claude/setup.ts";
 import { fieldsOf } from "../hosts/payload.ts";
-import type { HookEntries, Place } from "../hosts/setup.ts";
-import type { Workspace } from "../project/project.ts";
+import type { HookEntries, InstallTarget } from "../hosts/setup.ts";
+import type { Project } from "../project/project.ts";
 import { hasStarted, lastCall } from "../project/state/hook-calls.ts";
 import { isUnchanged, type Stamp, stampOf, stat } from "../rules/load/stamp.ts";
 import { Folders } from "./folders.ts";
@@ -14,10 +14,10 @@ import { HostSettings } from "./host-settings.ts";
 
 const UNREADABLE = "Claude Code's settings can't be read";
 
-function readObstacle({ runtime, project }: Workspace, place: Place): string | undefined {
+function readObstacle(project: Project, place: InstallTarget): string | undefined {
   const layers = settingsLayers(place);
   const target = claudeSetup.hook(place) as HookEntries;
-  const folders = new Folders(runtime.stateFolder, []);
+  const folders = new Folders(project.runtime.stateFolder, []);
   // Claude Code drops a file that isn't plain JSON, and keeps the others.
   const parse = (file: string) => attempt(() => JSON.parse(readIfThere(file).trim() || "{}"));
   const read = (file: string) => fieldsOf(parse(file));
@@ -34,32 +34,32 @@ function readObstacle({ runtime, project }: Workspace, place: Place): string | u
 
 const lastRead = memoText((): { stamps?: (Stamp | "absent" | undefined)[]; obstacle?: string } => ({}));
 
-export interface Session {
+export interface AgentSession {
   id?: string;
   /** Where it began. */
   root: string;
 }
 
 /** Why a Claude Code session doesn't call the hook, if it doesn't. */
-export function obstacleIn(workspace: Workspace, { id, root }: Session): string | undefined {
-  const { home, moved } = workspace.environment;
-  const place: Place = { scope: "project", root, home, variables: moved };
-  const obstacle = obstacleInSettings(workspace, place);
-  return obstacle && id !== undefined && isCalledAnyway(workspace, place, id) ? undefined : obstacle;
+export function obstacleIn(project: Project, { id, root }: AgentSession): string | undefined {
+  const { home, moved } = project.environment;
+  const place: InstallTarget = { scope: "project", root, home, variables: moved };
+  const obstacle = obstacleInSettings(project, place);
+  return obstacle && id !== undefined && isCalledAnyway(project, place, id) ? undefined : obstacle;
 }
 
 /**
  * A hook from managed settings, `--settings` or `--plugin-dir` is in no file that we read, and shows only by its calls.
  * Those from before the files last changed prove nothing: that change may have removed the hook.
  */
-function isCalledAnyway(workspace: Workspace, place: Place, session: string): boolean {
-  const [local, project, user] = settingsLayers(place);
+function isCalledAnyway(project: Project, place: InstallTarget, session: string): boolean {
+  const [local, shared, user] = settingsLayers(place);
   // Deleting a file changes its folder.
-  const changes = [local, project, user, dirname(project)].map((file) => stat(file)?.ctimeMs ?? 0);
-  return Number(lastCall(workspace, "claude") ?? 0) > Math.max(...changes) && hasStarted(workspace, "claude", session);
+  const changes = [local, shared, user, dirname(shared)].map((file) => stat(file)?.ctimeMs ?? 0);
+  return Number(lastCall(project, "claude") ?? 0) > Math.max(...changes) && hasStarted(project, "claude", session);
 }
 
-function obstacleInSettings(workspace: Workspace, place: Place): string | undefined {
+function obstacleInSettings(project: Project, place: InstallTarget): string | undefined {
   const layers = settingsLayers(place);
   const last = lastRead(join(...layers));
   const stats = layers.map(stat);
@@ -67,7 +67,7 @@ function obstacleInSettings(workspace: Workspace, place: Place): string | undefi
   if (isSame) return last.obstacle;
   last.stamps = stats.map((each) => (each ? stampOf(each) : "absent"));
   try {
-    last.obstacle = readObstacle(workspace, place);
+    last.obstacle = readObstacle(project, place);
   } catch {
     last.obstacle = UNREADABLE;
   }

@@ -3,10 +3,10 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { isWithin } from "../core/paths.ts";
 import { git } from "../features/audit/change.ts";
-import { shortPath } from "../features/lifecycle/rule-details.ts";
 import { writeAtomically } from "../files/text.ts";
 import { INSTALL } from "../hosts/hook-command.ts";
-import type { Workspace } from "../project/project.ts";
+import { shortPath } from "../project/problems.ts";
+import type { Project } from "../project/project.ts";
 import { quoted } from "../shell/quote.ts";
 
 export interface GitHookChange {
@@ -21,15 +21,15 @@ const CHAIN = `[ ! -x "$0${ASIDE}" ] || exec "$0${ASIDE}" "$@"\n`;
 const SHELL_SCRIPT = /^#!.*\b(ba|da|z|k)?sh\b.*\n/;
 
 /** Each project of a repository has its own lines. */
-function marksOf({ project }: Workspace): { folder: string; start: string; end: string } {
+function marksOf(project: Project): { folder: string; start: string; end: string } {
   const folder = `./${relative(project.checkout?.root ?? "", project.root)}`;
   const name = `constraint-engine ${JSON.stringify(folder)}`;
   return { folder, start: `# >>> ${name}\n`, end: `# <<< ${name}\n` };
 }
 
 /** A new worktree has no node_modules, so the main checkout's is tried too. */
-function blockOf(workspace: Workspace): string {
-  const { folder, start, end } = marksOf(workspace);
+function blockOf(project: Project): string {
+  const { folder, start, end } = marksOf(project);
   return `${start}(
   folder=${quoted(folder)}
   main=$(cd "$(git rev-parse --git-common-dir)/.." && pwd)
@@ -46,9 +46,9 @@ ${end}`;
 }
 
 /** Husky points git at a folder that it generates, whose scripts call the project's own in the folder above. */
-async function hookOf(workspace: Workspace): Promise<{ path: string; byHusky: boolean }> {
-  const top = workspace.project.checkout?.root ?? "";
-  const folder = resolve(top, (await git(workspace, "rev-parse", "--git-path", "hooks")).replace(/\n$/, ""));
+async function hookOf(project: Project): Promise<{ path: string; byHusky: boolean }> {
+  const top = project.checkout?.root ?? "";
+  const folder = resolve(top, (await git(project, "rev-parse", "--git-path", "hooks")).replace(/\n$/, ""));
   const byHusky = basename(folder) === "_" && (basename(dirname(folder)) === ".husky" || existsSync(join(folder, "h")));
   return { path: join(byHusky ? dirname(folder) : folder, "pre-commit"), byHusky };
 }
@@ -57,16 +57,16 @@ async function hookOf(workspace: Workspace): Promise<{ path: string; byHusky: bo
 const readBytes = (path: string) => (existsSync(path) ? readFileSync(path, "latin1") : "");
 const bytesOf = (text: string) => Buffer.from(text).toString("latin1");
 
-function withoutBlock(workspace: Workspace, text: string): string {
-  const { start, end } = marksOf(workspace);
+function withoutBlock(project: Project, text: string): string {
+  const { start, end } = marksOf(project);
   const [from, to] = [text.indexOf(bytesOf(start)), text.indexOf(bytesOf(end))];
   return from < 0 || to < from ? text : text.slice(0, from) + text.slice(to + bytesOf(end).length);
 }
 
-export async function installGitHook(workspace: Workspace): Promise<GitHookChange> {
-  const { checkout, root } = workspace.project;
+export async function installGitHook(project: Project): Promise<GitHookChange> {
+  const { checkout, root } = project;
   if (!checkout) throw new InputError(`${root} isn't in a git repository, so it can't have a git hook. Run: git init`);
-  const { path, byHusky } = await hookOf(workspace);
+  const { path, byHusky } = await hookOf(project);
   if (![checkout.root, checkout.repository, checkout.main].some((folder) => folder && isWithin(folder, path)))
     throw new InputError(
       `core.hooksPath is ${dirname(path)}, which other repositories may share. Add this to its pre-commit yourself: constraints audit --staged`,
@@ -78,24 +78,24 @@ export async function installGitHook(workspace: Workspace): Promise<GitHookChang
     if (existsSync(path + ASIDE)) throw new InputError(`${path + ASIDE} is in the way. Move it, then run this again.`);
     renameSync(path, path + ASIDE);
   }
-  const script = takesLines ? withoutBlock(workspace, old) : SHEBANG + (stats ? CHAIN : "");
+  const script = takesLines ? withoutBlock(project, old) : SHEBANG + (stats ? CHAIN : "");
   // Ours go first, since the others' may end with `exit` or `exec`.
-  const next = script.replace(/^(#!.*\r?\n)?/, (shebang) => shebang + bytesOf(blockOf(workspace)));
+  const next = script.replace(/^(#!.*\r?\n)?/, (shebang) => shebang + bytesOf(blockOf(project)));
   mkdirSync(dirname(path), { recursive: true });
   writeAtomically(path, Buffer.from(next, "latin1"), takesLines ? undefined : 0o755);
-  return { file: shortPath(workspace, path), changed: next !== old };
+  return { file: shortPath(project, path), changed: next !== old };
 }
 
 /** Undefined if there was nothing of ours. */
-export async function removeGitHook(workspace: Workspace): Promise<string | undefined> {
-  const hook = workspace.project.checkout && (await hookOf(workspace).catch(() => undefined));
+export async function removeGitHook(project: Project): Promise<string | undefined> {
+  const hook = project.checkout && (await hookOf(project).catch(() => undefined));
   if (!hook) return undefined;
   const { path } = hook;
   const old = readBytes(path);
-  const rest = withoutBlock(workspace, old);
+  const rest = withoutBlock(project, old);
   if (rest === old) return undefined;
   if (rest === SHEBANG + CHAIN && lstatSync(path + ASIDE, { throwIfNoEntry: false })) renameSync(path + ASIDE, path);
   else if (rest === SHEBANG) rmSync(path);
   else writeAtomically(path, Buffer.from(rest, "latin1"));
-  return shortPath(workspace, path);
+  return shortPath(project, path);
 }

@@ -4,29 +4,29 @@ import { displayPath } from "../core/paths.ts";
 import { attempt } from "../facts/disk.ts";
 import { readIfThere } from "../files/text.ts";
 import { loadSetups } from "../hosts/index.ts";
-import type { HookEntries, HookPlugin, Obstacle, Place, Scope, Setup } from "../hosts/setup.ts";
-import type { Workspace } from "../project/project.ts";
+import type { HookEntries, HookPlugin, Obstacle, InstallTarget, InstallScope, Setup } from "../hosts/setup.ts";
+import type { Project } from "../project/project.ts";
 import { Folders } from "./folders.ts";
 import { HostSettings } from "./host-settings.ts";
 import { installedElsewhere } from "./other-installs.ts";
 import { OwnedFiles } from "./owned-files.ts";
 import { SKILLS } from "./skills.ts";
 
-export const SCOPES: Scope[] = ["project", "user"];
+export const SCOPES: InstallScope[] = ["project", "user"];
 
 /** One host's hook and skills, in the project or for the user. */
 export class HostInstall {
   readonly setup: Setup;
-  readonly place: Place;
+  readonly place: InstallTarget;
   readonly target: HookEntries | HookPlugin;
   readonly hook: HostSettings | OwnedFiles;
   private readonly folders: Folders;
 
-  constructor({ project, environment, runtime }: Workspace, setup: Setup, scope: Scope) {
-    const { variables } = runtime;
+  constructor(project: Project, setup: Setup, scope: InstallScope) {
+    const { variables } = project.runtime;
     this.setup = setup;
-    this.place = { scope, root: project.root, mainRoot: project.checkout?.main, home: environment.home, variables };
-    this.folders = new Folders(runtime.stateFolder, [project.root, environment.home]);
+    this.place = { scope, root: project.root, mainRoot: project.checkout?.main, home: project.environment.home, variables };
+    this.folders = new Folders(project.runtime.stateFolder, [project.root, project.environment.home]);
     this.target = setup.hook(this.place);
     this.hook =
       "events" in this.target
@@ -78,12 +78,12 @@ export class HostInstall {
 }
 
 /** The hosts that have our hook here, or else the first, which `init` falls back on. */
-export async function hookStates(workspace: Workspace) {
+export async function hookStates(project: Project) {
   const states = (await loadSetups()).map((setup) => {
-    const installs = SCOPES.map((scope) => new HostInstall(workspace, setup, scope));
+    const installs = SCOPES.map((scope) => new HostInstall(project, setup, scope));
     const installed =
       installs.some(({ hook }) => ["current", "partial"].includes(attempt(() => hook.state) ?? "")) ||
-      installs.some(({ place }) => installedElsewhere(workspace, setup, place));
+      installs.some(({ place }) => installedElsewhere(project, setup, place));
     return { host: setup.host.name, title: setup.host.title, installed };
   });
   return states.some(({ installed }) => installed) ? states.filter(({ installed }) => installed) : states.slice(0, 1);

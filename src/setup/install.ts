@@ -5,11 +5,11 @@ import { displayPath } from "../core/paths.ts";
 import { CONFIG_FILES, DEFAULT_DIRECTORY } from "../core/rule/config.ts";
 import { makeLogFolder } from "../enforce/blocked-log.ts";
 import { runGit } from "../facts/git/git.ts";
-import { ignoreMetadata } from "../features/insights/status/metadata.ts";
 import { CLIENT } from "../hosts/hook-command.ts";
 import { loadSetups } from "../hosts/index.ts";
-import type { Workspace } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
 import { HostInstall, hookPath } from "./host-install.ts";
+import { ignoreMetadata } from "./metadata-file.ts";
 import { OwnedFiles } from "./owned-files.ts";
 
 export interface InstallOptions {
@@ -44,9 +44,9 @@ export interface Installation {
 
 const OTHER_DIRECTORY = ".constraints";
 
-async function installsOf(workspace: Workspace, { hosts, user }: InstallOptions): Promise<HostInstall[]> {
+async function installsOf(project: Project, { hosts, user }: InstallOptions): Promise<HostInstall[]> {
   const setups = await loadSetups(hosts);
-  return setups.map((setup) => new HostInstall(workspace, setup, user ? "user" : "project"));
+  return setups.map((setup) => new HostInstall(project, setup, user ? "user" : "project"));
 }
 
 function changeOf({ setup: { host }, file }: HostInstall, changed: boolean): HostChange {
@@ -54,14 +54,15 @@ function changeOf({ setup: { host }, file }: HostInstall, changed: boolean): Hos
 }
 
 /** Rules are meant to be committed, so they can't go in an `output/` that is git-ignored or that a build may wipe. */
-async function outputIsTaken({ project: { root }, environment }: Workspace): Promise<boolean> {
+async function outputIsTaken(project: Project): Promise<boolean> {
+  const { root } = project;
   const output = join(root, dirname(DEFAULT_DIRECTORY));
   const holdsOthers = () => readdirSync(output).some((name) => !["constraints", "hooks", ".DS_Store"].includes(name));
   const isIgnored = () =>
     runGit(
       root,
       ["--no-literal-pathspecs", "check-ignore", `${DEFAULT_DIRECTORY}/active/rule.md`],
-      environment.home,
+      project.environment.home,
     ).then(Boolean, () => false);
   try {
     return (existsSync(output) && holdsOthers()) || (await isIgnored());
@@ -70,11 +71,11 @@ async function outputIsTaken({ project: { root }, environment }: Workspace): Pro
   }
 }
 
-async function chooseDirectory(workspace: Workspace): Promise<string> {
-  const { own, project } = workspace;
+async function chooseDirectory(project: Project): Promise<string> {
+  const { own } = project.rules;
   const usual = join(project.root, own.config.directory ?? DEFAULT_DIRECTORY);
   if (own.config.directory) return own.directory;
-  if (existsSync(usual) || !(await outputIsTaken(workspace))) return usual;
+  if (existsSync(usual) || !(await outputIsTaken(project))) return usual;
   const configFile = own.configFile ?? join(project.root, CONFIG_FILES[1]);
   mkdirSync(dirname(configFile), { recursive: true });
   appendFileSync(configFile, `${existsSync(configFile) ? "\n" : ""}directory: ${OTHER_DIRECTORY}\n`);
@@ -87,11 +88,11 @@ function isReachable(root: string | undefined, path = ""): boolean {
   );
 }
 
-async function makeRuleFolders(workspace: Workspace): Promise<string> {
-  const { root } = workspace.project;
+async function makeRuleFolders(project: Project): Promise<string> {
+  const { root } = project;
   // An empty rules folder would take the place of the rules that come from git.
-  if (workspace.own.revision) return relative(root, workspace.own.directory);
-  const directory = await chooseDirectory(workspace);
+  if (project.rules.own.revision) return relative(root, project.rules.own.directory);
+  const directory = await chooseDirectory(project);
   for (const state of ["draft", "active", "retired"]) mkdirSync(join(directory, state), { recursive: true });
   ignoreMetadata(directory);
   if (directory === join(root, DEFAULT_DIRECTORY)) makeLogFolder(root);
@@ -104,15 +105,16 @@ function planHook({ hook }: HostInstall): (() => void) | undefined {
   return hook.planInstall();
 }
 
-export async function install(workspace: Workspace, options: InstallOptions): Promise<Installation> {
-  const { project, personal, environment } = workspace;
-  const all = await installsOf(workspace, options);
+export async function install(project: Project, options: InstallOptions): Promise<Installation> {
+  const { environment } = project;
+  const { personal } = project.rules;
+  const all = await installsOf(project, options);
   const chosen = options.hosts?.length ? all : all.filter((each) => each.isHostInUse);
   const installs = chosen.length > 0 ? chosen : all.slice(0, 1);
   const plans = installs.map(planHook);
   const directory = options.user
     ? displayPath(personal.directory, undefined, environment.home)
-    : await makeRuleFolders(workspace);
+    : await makeRuleFolders(project);
   for (const write of plans) write?.();
   for (const { skills } of installs) skills.planInstall()?.();
   return {
@@ -124,13 +126,13 @@ export async function install(workspace: Workspace, options: InstallOptions): Pr
       problem: each.flaw && `${each.flaw.message} ${each.flaw.fix}`,
     })),
     foreignSkills: installs.flatMap((each) => each.skills.foreign.map((file) => each.show(file))),
-    reachable: isReachable(options.user ? undefined : project.root, workspace.runtime.variables.PATH),
+    reachable: isReachable(options.user ? undefined : project.root, project.runtime.variables.PATH),
   };
 }
 
 /** Removes the hooks and skills. The rules and the history stay. One host's broken file doesn't keep the others'. */
-export async function uninstall(workspace: Workspace, options: InstallOptions): Promise<HostChange[]> {
-  return (await installsOf(workspace, options)).map((each) => {
+export async function uninstall(project: Project, options: InstallOptions): Promise<HostChange[]> {
+  return (await installsOf(project, options)).map((each) => {
     try {
       const changed = each.hook.uninstall();
       each.skills.uninstall();

@@ -9,7 +9,7 @@ import { readIfThere, writeAtomically } from "../files/text.ts";
 import { settingsLayers } from "../hosts/claude/setup.ts";
 import { isOurStatusLine, type Kept, keptIn, statusLineCommand } from "../hosts/claude/status-line.ts";
 import { fieldsOf, optional } from "../hosts/payload.ts";
-import type { Workspace } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
 import { Folders } from "./folders.ts";
 
 export interface StatusLineChange {
@@ -28,7 +28,7 @@ const lineIn = (file: string) => fieldsOf(attempt(() => readSettings(file))?.[KE
 
 /** Claude Code's one `statusLine` setting: the person's own for this project or, with `user`, for all. */
 export class StatusLineSetting {
-  private readonly workspace: Workspace;
+  private readonly project: Project;
   private readonly file: string;
   /** The files that take precedence over this one, and those that yield to it. */
   private readonly above: string[];
@@ -37,8 +37,8 @@ export class StatusLineSetting {
   /** Says that we made the file. */
   private readonly receipt: string;
 
-  constructor(workspace: Workspace, user = false) {
-    const { project, environment, runtime } = workspace;
+  constructor(project: Project, user = false) {
+    const { environment, runtime } = project;
     const { home } = environment;
     const [local, shared, users] = settingsLayers({
       scope: "project",
@@ -46,7 +46,7 @@ export class StatusLineSetting {
       home,
       variables: runtime.variables,
     });
-    this.workspace = workspace;
+    this.project = project;
     this.file = user ? users : local;
     this.above = user ? [local, shared] : [];
     this.below = user ? [] : [shared, users];
@@ -99,7 +99,8 @@ export class StatusLineSetting {
 
   /** The file may now hold a copy of the person's own command, which isn't for committing. */
   private async keepOutOfGit(): Promise<void> {
-    const { project, environment } = this.workspace;
+    const { project } = this;
+const { environment } = project;
     if (!project.checkout) return;
     const { root, repository } = project.checkout;
     const args = ["--no-literal-pathspecs", "check-ignore", "--no-index", within(root, this.file) ?? ""];
@@ -109,7 +110,7 @@ export class StatusLineSetting {
   }
 
   private show(file: string): string {
-    return displayPath(file, this.workspace.project.root, this.workspace.environment.home);
+    return displayPath(file, this.project.root, this.project.environment.home);
   }
 }
 

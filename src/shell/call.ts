@@ -1,11 +1,11 @@
 import type { Form, Option, RunEffect } from "../core/effect.ts";
-import type { Target } from "./expansion/holes.ts";
+import type { WordTarget } from "./expansion/holes.ts";
 import { Files } from "./files.ts";
 import type { Arguments } from "./grammar/arguments.ts";
 import type { Line } from "./line.ts";
 import { endProcess } from "./merging.ts";
 import type { Output, Scope } from "./scope.ts";
-import type { Status } from "./success.ts";
+import type { StatusFacts } from "./success.ts";
 
 /** What a program does with its arguments. It returns what it prints, where that can be worked out. */
 export type Behaviour = ((call: Call) => Output | string | undefined) | ((call: Call) => void);
@@ -36,7 +36,7 @@ export class Call {
   readonly effect: RunEffect;
   scope: Scope;
   /** The status of each thing that the program ran, by its output. A program that returns that output ends with it. */
-  readonly statuses = new Map<unknown, Status>();
+  readonly statuses = new Map<unknown, StatusFacts>();
 
   constructor(line: Line, scope: Scope, args: string[], parsed: Arguments, effect: RunEffect) {
     this.line = line;
@@ -85,7 +85,7 @@ export class Call {
   }
 
   /** A hole for what the program prints. `targets` are the files that it names. */
-  unknownOutput(targets?: Target[]): string {
+  unknownOutput(targets?: WordTarget[]): string {
     return this.line.holes.make(`$(${this.effect.source})`, targets);
   }
 
@@ -142,7 +142,7 @@ export class Call {
   }
 
   /** The shell itself ends with this status, as for `false` and `exit`. */
-  ends(status: Status): Output {
+  ends(status: StatusFacts): Output {
     return this.ran(() => "", status);
   }
 
@@ -155,7 +155,7 @@ export class Call {
     return scope;
   }
 
-  private ran(output: Output, status: Status): Output {
+  private ran(output: Output, status: StatusFacts): Output {
     const own = () => output();
     this.statuses.set(own, status);
     return own;

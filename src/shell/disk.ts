@@ -3,7 +3,7 @@ import type { Facts } from "../core/facts.ts";
 import { isSelected } from "../core/match/file-match.ts";
 import { applied } from "../core/match/text-match.ts";
 import { ancestors, basename, dirname, isWithin } from "../core/paths.ts";
-import { type Target, withoutForgedHoles } from "./expansion/holes.ts";
+import { type WordTarget, withoutForgedHoles } from "./expansion/holes.ts";
 import { LIMITS } from "./limits.ts";
 import type { LineState } from "./line-state.ts";
 
@@ -46,7 +46,7 @@ export class Disk {
   /** Checkouts in which the line has staged everything. */
   readonly staged = new Set<string>();
   /** The results of searches that the line has written to. */
-  readonly rewritten: Target[] = [];
+  readonly rewritten: WordTarget[] = [];
   readonly aliases = new Map<string, string>();
 
   constructor(line: LineState) {

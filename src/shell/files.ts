@@ -2,7 +2,7 @@ import type { FileEffect, Loss, RunEffect, TextChange } from "../core/effect.ts"
 import { isSelected } from "../core/match/file-match.ts";
 import type { TextSearch } from "../core/match/text-search.ts";
 import { basename, dirname, isWithin, join } from "../core/paths.ts";
-import { ANY_FILE, isKnown, type Target } from "./expansion/holes.ts";
+import { ANY_FILE, isKnown, type WordTarget } from "./expansion/holes.ts";
 import { LIMITS } from "./limits.ts";
 import type { Line } from "./line.ts";
 import type { Scope } from "./scope.ts";
@@ -22,7 +22,7 @@ export function addLosses(run: RunEffect, losses: Loss[] = []): void {
 }
 
 /** What a path means depends on this much of the shell. */
-export type Place = Pick<Scope, "cwd" | "remote" | "stdin" | "channels" | "settings">;
+export type PathContext = Pick<Scope, "cwd" | "remote" | "stdin" | "channels" | "settings">;
 
 interface Writing {
   /** The new content, holes included. */
@@ -35,11 +35,11 @@ interface Writing {
 /** Records what one command does to files, and keeps the line's picture of the disk in step. */
 export class Files {
   private readonly line: Line;
-  private readonly scope: Place;
+  private readonly scope: PathContext;
   private readonly source: string;
   private readonly via: RunEffect | undefined;
 
-  constructor(line: Line, scope: Place, source: string, via?: RunEffect) {
+  constructor(line: Line, scope: PathContext, source: string, via?: RunEffect) {
     this.line = line;
     this.scope = scope;
     this.source = source;
@@ -199,9 +199,9 @@ export class Files {
   }
 
   /** A path that leads through a link that the line made is touched under both names. */
-  private withLinked(targets: Target[], followsLast: boolean): Target[] {
+  private withLinked(targets: WordTarget[], followsLast: boolean): WordTarget[] {
     const { disk } = this.line;
-    const all: Target[] = [];
+    const all: WordTarget[] = [];
     for (const target of targets) {
       const path = disk.behindLinks(target.path);
       all.push(target);
@@ -217,12 +217,12 @@ export class Files {
   }
 
   /** What the line moved to a path is lost with that path. */
-  private loss({ path, found, only }: Target, tree = found): Loss {
+  private loss({ path, found, only }: WordTarget, tree = found): Loss {
     const entry = this.line.disk.entry(path);
     return { kind: "path", path: (entry?.moved && entry.from) || path, tree, only };
   }
 
-  private targets(word: string, ifUnknown: "path" | "recursive-delete" = "path"): Target[] {
+  private targets(word: string, ifUnknown: "path" | "recursive-delete" = "path"): WordTarget[] {
     if (this.scope.remote) return [];
     const targets = this.line.targets(word, this.scope.cwd);
     if (!targets) this.line.giveUp(ifUnknown, this.source);
@@ -233,15 +233,15 @@ export class Files {
   }
 
   /** Listing what a search would find takes time, so it is done only for files that are changed. */
-  private changedTargets(word: string, ifUnknown?: "path" | "recursive-delete"): Target[] {
+  private changedTargets(word: string, ifUnknown?: "path" | "recursive-delete"): WordTarget[] {
     const targets = this.targets(word, ifUnknown);
     return targets.some(({ skips }) => skips) ? targets.flatMap((target) => this.listed(target) ?? target) : targets;
   }
 
-  private listed({ path: top, only, skips }: Target): Target[] | undefined {
+  private listed({ path: top, only, skips }: WordTarget): WordTarget[] | undefined {
     const entries = skips && this.line.facts.contents(top);
     if (!entries?.length || entries.length > LIMITS.searched) return undefined;
-    const targets = entries.flatMap(({ path, closed }): Target[] => {
+    const targets = entries.flatMap(({ path, closed }): WordTarget[] => {
       const selected = isSelected(only, dirname(top), path);
       if (closed)
         return skips?.(`${path}/${ANY_FILE}`) ? [] : [{ path, found: true, only: selected ? undefined : only }];

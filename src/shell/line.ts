@@ -3,7 +3,7 @@ import { placeOf } from "../core/effect.ts";
 import type { Facts } from "../core/facts.ts";
 import { isAbsolute, resolvePath } from "../core/paths.ts";
 import { Disk } from "./disk.ts";
-import { Holes, isKnown, knownPrefix, type Target } from "./expansion/holes.ts";
+import { Holes, isKnown, knownPrefix, type WordTarget } from "./expansion/holes.ts";
 import { Inputs } from "./inputs.ts";
 import { LIMITS, PastLimit } from "./limits.ts";
 import type { Output, Scope } from "./scope.ts";
@@ -111,7 +111,7 @@ export class Line implements Analysis {
   }
 
   /** The files that a word stands for; undefined when not even their folder is known. */
-  targets(word: string, cwd: string | undefined): Target[] | undefined {
+  targets(word: string, cwd: string | undefined): WordTarget[] | undefined {
     if (word === "") return [];
     const partial = !isKnown(word);
     if (partial && knownPrefix(word) === "") return this.holes.targets(word);

@@ -1,6 +1,6 @@
 import { sameList, sameValue, type Variable } from "./expansion/variable.ts";
 import type { Scope } from "./scope.ts";
-import type { Status } from "./success.ts";
+import type { StatusFacts } from "./success.ts";
 import { eitherStatus, regardless } from "./success.ts";
 
 const CARRIED = [
@@ -69,7 +69,7 @@ function merge(scope: Scope, other: Scope, differing: (mine: Variable) => Variab
 }
 
 /** Runs the traps, and gives the status of the whole process, whichever way it ends. */
-export function endProcess(scope: Scope): Status {
+export function endProcess(scope: Scope): StatusFacts {
   mayHaveLeftAt(scope, scope.endings);
   for (const trap of scope.traps.splice(0)) trap(scope);
   return eitherStatus([scope.status, ...scope.exits]);

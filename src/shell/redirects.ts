@@ -1,6 +1,6 @@
 import type { Redirect, Redirection } from "unbash";
 import type { Expander } from "./expansion/expand.ts";
-import { descriptorOf, Files, type Place } from "./files.ts";
+import { descriptorOf, Files, type PathContext } from "./files.ts";
 import type { Line } from "./line.ts";
 import { type Channel, joined, type Output, type Scope, SILENT } from "./scope.ts";
 
@@ -19,7 +19,7 @@ export class Redirects {
   private readonly scope: Scope;
   private readonly source: string;
   /** The shell as it was when the files were opened. */
-  private readonly before: Place;
+  private readonly before: PathContext;
   private readonly channels: Map<number, Channel>;
   private readonly changed = new Set<number>();
   private readonly reads: string[] = [];

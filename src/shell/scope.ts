@@ -2,7 +2,7 @@ import type { Function as FunctionNode } from "unbash";
 import type { RunEffect } from "../core/effect.ts";
 import { sameValue, stored, type Variable } from "./expansion/variable.ts";
 import { checkLength } from "./limits.ts";
-import { knowing, regardless, type Status } from "./success.ts";
+import { knowing, regardless, type StatusFacts } from "./success.ts";
 
 /** What a command prints, worked out only if something reads it. */
 export type Output = () => string;
@@ -24,7 +24,7 @@ export interface Channel {
 /** An unknown directory is `undefined`. */
 type Directory = string | undefined;
 
-export interface Definition {
+export interface FunctionDefinition {
   body: FunctionNode["body"];
   source: string;
   exported?: boolean;
@@ -56,7 +56,7 @@ export class Scope {
   variables: Map<string, Variable>;
   env: Readonly<Record<string, string>>;
   /** All that a name may mean, after branches. `undefined` is the program of that name. */
-  functions: Map<string, (Definition | undefined)[]>;
+  functions: Map<string, (FunctionDefinition | undefined)[]>;
   /** `$0`, `$1` and so on; undefined when unknown. */
   parameters?: string[];
   /** `$_` */
@@ -73,11 +73,11 @@ export class Scope {
   source: string;
   /** On another machine or in a container, where paths aren't ours. */
   remote: boolean;
-  status: Status;
+  status: StatusFacts;
   /** The status at each `exit` so far. Branches share the list; a new process has its own. */
-  exits: Status[];
+  exits: StatusFacts[];
   /** The same for `return`, inside a function. */
-  returns?: Status[];
+  returns?: StatusFacts[];
   /** The shell as it was at each `return` so far. */
   departures?: Scope[];
   /** The same for `break` and `continue`, in each loop that is running. */
@@ -85,7 +85,7 @@ export class Scope {
   /** The same for `exit`, once a trap is set. */
   endings: Scope[];
   /** The functions that are running in this process. */
-  calls: readonly Definition[];
+  calls: readonly FunctionDefinition[];
   /** The handlers that run when the process ends. Branches share the list. */
   traps: ((last: Scope) => void)[];
   /** The running function's `local` variables, each with what it hides. */

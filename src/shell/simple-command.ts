@@ -7,7 +7,7 @@ import type { Line } from "./line.ts";
 import { join, mayHaveLeftAt } from "./merging.ts";
 import { declareName } from "./programs/variables.ts";
 import { Redirects } from "./redirects.ts";
-import { type Definition, type Output, type Scope, SILENT } from "./scope.ts";
+import { type FunctionDefinition, type Output, type Scope, SILENT } from "./scope.ts";
 import { eitherStatus, knowing, regardless } from "./success.ts";
 import type { Walker } from "./walker.ts";
 
@@ -68,7 +68,7 @@ export class SimpleCommands {
   private call(argv: string[], scope: Scope, source: string): Output {
     const meanings = scope.functions.get(argv[0] ?? "");
     if (!meanings) return invoke(this.line, argv, scope, source);
-    const run = (defined: Definition | undefined, own: Scope) =>
+    const run = (defined: FunctionDefinition | undefined, own: Scope) =>
       defined ? this.callFunction(defined, argv, own) : invoke(this.line, argv, own, source);
     if (meanings.length === 1) return run(meanings[0], scope);
     const forks = meanings.map(() => scope.fork());
@@ -77,7 +77,7 @@ export class SimpleCommands {
     return () => this.line.holes.make(`$(${source})`);
   }
 
-  private callFunction(defined: Definition, [name = "", ...args]: string[], scope: Scope): Output {
+  private callFunction(defined: FunctionDefinition, [name = "", ...args]: string[], scope: Scope): Output {
     const { parameters, source, returns, shadowed, departures, loops, calls } = scope;
     if (calls.filter((each) => each === defined).length > LIMITS.recursion) {
       this.line.giveUp("program", name);

@@ -4,12 +4,12 @@ import type { RunEffect } from "../core/effect.ts";
 export type Succeeded = readonly RunEffect[] | "never";
 
 /** What is known at one point of a script, for each outcome of the last command. */
-export interface Status {
+export interface StatusFacts {
   ifOk: Succeeded;
   ifFailed: Succeeded;
 }
 
-export const ENDED: Status = { ifOk: "never", ifFailed: "never" };
+export const ENDED: StatusFacts = { ifOk: "never", ifFailed: "never" };
 
 /** Forgetting a success is safe, and keeps a long chain linear. */
 const REMEMBERED = 100;
@@ -30,16 +30,16 @@ export function both(a: Succeeded, b: Succeeded): Succeeded {
   return a === "never" || b === "never" ? "never" : [...new Set([...a, ...b])];
 }
 
-export function regardless({ ifOk, ifFailed }: Status): Succeeded {
+export function regardless({ ifOk, ifFailed }: StatusFacts): Succeeded {
   return ifOk === ifFailed ? ifOk : either(ifOk, ifFailed);
 }
 
 /** The status of something whose outcome proves nothing new. */
-export function knowing(known: Succeeded): Status {
+export function knowing(known: Succeeded): StatusFacts {
   return { ifOk: known, ifFailed: known };
 }
 
-export function eitherStatus(statuses: Status[]): Status {
+export function eitherStatus(statuses: StatusFacts[]): StatusFacts {
   return {
     ifOk: either(...statuses.map(({ ifOk }) => ifOk)),
     ifFailed: either(...statuses.map(({ ifFailed }) => ifFailed)),

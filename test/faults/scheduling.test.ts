@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { OutOfTime } from "../../src/core/out-of-time.ts";
 import { evaluate } from "../../src/enforce/evaluate.ts";
 import { daemonScheduler, singleCallerScheduler } from "../../src/enforce/scheduler.ts";
-import { OutOfTime } from "../../src/enforce/time-limit.ts";
-import { IMAGINED_ROOT, ImaginedFacts } from "../../src/facts/example/facts.ts";
+import { EXAMPLE_ROOT, ExampleFacts } from "../../src/facts/example/facts.ts";
 import { FetchedFacts } from "../../src/facts/fetched-facts.ts";
 import { constraint } from "../shell/support/tables.ts";
 
@@ -10,16 +10,16 @@ const constraints = [
   constraint({ severity: "critical", when: { delete: "notes.md", unsaved: true } }, "needs-fact"),
   constraint({ when: { run: "rm" } }, "needs-none"),
 ];
-const territory = { rootOf: () => IMAGINED_ROOT, covers: () => true };
+const area = { rootOf: () => EXAMPLE_ROOT, covers: () => true };
 
 /** Judges a delete in a world where these facts are replaced. */
 async function judged(facts, inputs) {
   const { findings } = await evaluate(
     { kind: "shell", command: "rm notes.md" },
-    { cwd: IMAGINED_ROOT },
+    { cwd: EXAMPLE_ROOT },
     {
-      facts: Object.assign(new ImaginedFacts({ files: { "notes.md": "a" } }), facts),
-      governing: () => [{ constraints, territory }],
+      facts: Object.assign(new ExampleFacts({ files: { "notes.md": "a" } }), facts),
+      scopesFor: () => [{ constraints, area }],
       ...inputs,
     },
   );

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { check } from "../../src/enforce/check.ts";
 import { environmentOf } from "../../src/project/environment.ts";
 import { stateFolderOf } from "../../src/project/own-folders.ts";
-import { Workspace } from "../../src/project/project.ts";
+import { Project } from "../../src/project/project.ts";
 import { Runtime } from "../../src/project/runtime.ts";
 import { agentIn } from "../support/agent.ts";
 import { fails, judged } from "./support/api.ts";
@@ -16,9 +16,10 @@ const silent = () => {};
 /** Checks an action with a shorter time limit than a hook has. */
 async function checkWithin(project, action, milliseconds) {
   const runtime = new Runtime(stateFolderOf(project.env), { variables: project.env });
-  const workspace = await Workspace.open(runtime, environmentOf(project.env, project.root), project.root);
-  workspace.checks.toolLimit = milliseconds;
-  return check(workspace, action, { cwd: project.root }, { record: false }).finally(() => runtime.close());
+  const opened = await Project.open({ runtime, environment: environmentOf(project.env, project.root), listeners: [] });
+  return check(opened, action, { cwd: project.root }, { record: false, toolLimit: milliseconds }).finally(() =>
+    runtime.close(),
+  );
 }
 
 describe("an answer", () => {

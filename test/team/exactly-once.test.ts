@@ -7,7 +7,7 @@ import { HubClient } from "../../src/features/team/hub-client.ts";
 import { Outbox } from "../../src/features/team/outbox.ts";
 import { environmentOf } from "../../src/project/environment.ts";
 import { stateFolderOf } from "../../src/project/own-folders.ts";
-import { Workspace } from "../../src/project/project.ts";
+import { Project } from "../../src/project/project.ts";
 import { Runtime } from "../../src/project/runtime.ts";
 import { scratch } from "../support/scratch.ts";
 import { usePostgres } from "./support.ts";
@@ -46,7 +46,11 @@ test("every event of 200 clients arrives exactly once, though a hub is killed an
   /** A real outbox, in a folder of its own. Requests go to the hubs in turn, as through a load balancer. */
   async function client({ person, token }) {
     project.write({ [`${person}/file`]: "" });
-    const workspace = await Workspace.open(runtime, environmentOf(project.env, "/"), project.path(person));
+    const opened = await Project.open({
+      runtime,
+      environment: environmentOf(project.env, project.path(person)),
+      listeners: [],
+    });
     const send = async (events) => {
       const nth = requests++;
       const hub = new HubClient({ url: hubs[nth % 2].url, token });
@@ -57,12 +61,12 @@ test("every event of 200 clients arrives exactly once, though a hub is killed an
     };
     for (let round = 0; round < ROUNDS; round++) {
       for (let nth = 0; nth < EVENTS_A_ROUND; nth++) {
-        const event = await workspace.journal.eventOf({ kind: "violation", rule: "push", data: VIOLATION });
+        const event = await opened.history.eventOf({ kind: "violation", rule: "push", data: VIOLATION });
         (await runtime.store()).append(event);
         recorded.push(`${person} ${event.id}`);
       }
       while (!ended) {
-        const outbox = new Outbox(workspace, "hub", { url: "", since: "2000-01-01" });
+        const outbox = new Outbox(opened, "hub", { url: "", since: "2000-01-01" });
         const { error } = await outbox.attempt(() => outbox.drain(send));
         if (!error) break;
         seen.failures.add(/can't be reached|answered 503/.exec(error)?.[0] ?? error);

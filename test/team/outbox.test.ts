@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import Database from "libsql";
 import { describe, expect, test, vi } from "vitest";
-import { Refusal, safeAddress } from "../../src/features/team/hub-client.ts";
+import { HubRefusal, safeAddress } from "../../src/features/team/hub-client.ts";
 import { deliver } from "../../src/features/team/outbox.ts";
 import { nameOfRemote } from "../../src/features/team/repository-name.ts";
 import { agentIn } from "../support/agent.ts";
@@ -81,8 +81,8 @@ describe("the outbox", () => {
         const events = bad.map((isBad, id) => ({ id, isBad }));
         const taken = [];
         const refusals = await deliver(events, async (batch) => {
-          if (batch.length > most) throw new Refusal(413, "large");
-          if (batch.some(({ isBad }) => isBad)) throw new Refusal(400, "malformed");
+          if (batch.length > most) throw new HubRefusal(413, "large");
+          if (batch.some(({ isBad }) => isBad)) throw new HubRefusal(400, "malformed");
           taken.push(...batch);
         });
         expect(taken).toEqual(events.filter(({ isBad }) => !isBad));

@@ -1,16 +1,16 @@
 import { STATES } from "../../core/rule/constraint.ts";
 import type { PatternDrafts, PatternRule } from "../../features/drafting/pattern-drafts.ts";
 import type { StatusLine } from "../../features/insights/status/status-line.ts";
-import type { Standing } from "../../features/insights/status/summary.ts";
-import { Area } from "../../project/use-cases.ts";
+import type { StatusSummary } from "../../features/insights/status/summary.ts";
+import { UseCases } from "../../project/use-cases.ts";
 import type { StatusLineChange } from "../../setup/status-line-install.ts";
 
-export type { PatternDrafts, PatternRule, Standing, StatusLine, StatusLineChange };
+export type { PatternDrafts, PatternRule, StatusSummary, StatusLine, StatusLineChange };
 
 /** What the status line and the MCP server need. */
-export class Serving extends Area {
+export class Serving extends UseCases {
   /** With `session`, the compliance score is that agent session's. */
-  async standing(session?: string): Promise<Standing> {
+  async standing(session?: string): Promise<StatusSummary> {
     return (await import("../../features/insights/status/summary.ts")).standingOf(await this.open(), session);
   }
 

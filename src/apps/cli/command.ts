@@ -4,14 +4,14 @@ import { suggestion } from "../../core/nearest.ts";
 import { describeProblem, type Problem } from "../../core/rule/constraint.ts";
 import { writeOut } from "./stdio.ts";
 
-export interface Session {
+export interface CommandContext {
   engine: Engine;
   /** This package's command, for starting the daemon. */
   program: string;
 }
 
 /** Each file in `commands/` exports one of these. */
-export type Register = (parent: Command, session: Session) => void;
+export type Register = (parent: Command, session: CommandContext) => void;
 
 export interface Common {
   json?: boolean;

@@ -3,7 +3,7 @@ import { Engine } from "../../api/engine.ts";
 import { BUILD } from "../../core/build.ts";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { debug } from "../../project/debug.ts";
-import type { Session } from "./command.ts";
+import type { CommandContext } from "./command.ts";
 import { GROUPS } from "./commands/index.ts";
 import { exitWhenUnread, writeOut } from "./stdio.ts";
 import { showingProgress } from "./terminal.ts";
@@ -16,7 +16,7 @@ function currentFolder(): string {
   }
 }
 
-export function commandTree(session: Session): Command {
+export function commandTree(session: CommandContext): Command {
   const root = new Command("constraints")
     .description("Makes AI coding agents keep a project's rules.")
     .version(BUILD.version)

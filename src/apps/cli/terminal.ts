@@ -1,6 +1,6 @@
 import { fstatSync, writeSync } from "node:fs";
-import type { Progress } from "../../features/audit/audit.ts";
-import { Area } from "../../project/use-cases.ts";
+import type { AuditProgress } from "../../features/audit/audit.ts";
+import { UseCases } from "../../project/use-cases.ts";
 import type { Common } from "./command.ts";
 import { whenReady } from "./stdio.ts";
 
@@ -47,7 +47,7 @@ function erase(): void {
   whenReady(() => writeSync(2, "\r\x1b[K"));
 }
 
-function tell({ done, total, running }: Progress): void {
+function tell({ done, total, running }: AuditProgress): void {
   if (!current) return;
   current.count = total > 0 ? `[${done}/${total}] ` : "";
   current.text = running.join(", ").replace(/\p{Cc}/gu, " ");
@@ -58,7 +58,7 @@ function tell({ done, total, running }: Progress): void {
  * Shows a progress line while the work runs, if standard error is a terminal. The work mustn't print.
  * Nested calls share one line.
  */
-export function withProgress<Result>(work: (tell?: (progress: Progress) => void) => Result): Result {
+export function withProgress<Result>(work: (tell?: (progress: AuditProgress) => void) => Result): Result {
   if (current) return work(tell);
   const isTyping = process.argv.includes("-") && isTerminal(0);
   if (!isTerminal(2) || process.env.TERM === "dumb" || isTyping) return work();
@@ -85,7 +85,7 @@ export function showingProgress<Target extends object>(target: Target): Target {
     get(_, name) {
       const member: unknown = Reflect.get(target, name);
       if (typeof member === "function") return (...args: unknown[]) => withProgress(() => member.apply(target, args));
-      return member instanceof Area ? showingProgress(member) : member;
+      return member instanceof UseCases ? showingProgress(member) : member;
     },
   });
 }

@@ -11,7 +11,7 @@ export interface Access {
   token?: string;
 }
 
-export interface Refusal {
+export interface AccessRefusal {
   status: 401 | 403;
   message: string;
 }
@@ -48,7 +48,7 @@ function isOwnPage(origin: string, target: URL, pagePorts: readonly number[]): b
 export function refusalOf(
   request: Incoming,
   { host = "127.0.0.1", pagePorts = [], token }: Access = {},
-): Refusal | undefined {
+): AccessRefusal | undefined {
   const { host: named = "", origin } = request.headers;
   const target = /^[\w.:[\]-]+$/.test(named) ? URL.parse(`http://${named}`) : null;
   if (!target || (isLoopback(host) && !isLoopback(target.hostname)))

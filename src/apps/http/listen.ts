@@ -3,7 +3,7 @@ import type { AddressInfo, Server } from "node:net";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { debug } from "../../project/debug.ts";
 
-export interface Place {
+export interface ListenAddress {
   port: number;
   /** Defaults to loopback. */
   host?: string;
@@ -14,7 +14,7 @@ export interface Place {
 /** Starts listening, and returns the port and a URL, with no closing slash, that reaches it from this machine. */
 export async function listen(
   server: Server,
-  { port, host = "127.0.0.1", setting }: Place,
+  { port, host = "127.0.0.1", setting }: ListenAddress,
 ): Promise<{ port: number; url: string }> {
   try {
     await once(server.listen(port, host), "listening");

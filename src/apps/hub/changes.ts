@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import pg from "pg";
-import type { Change } from "../web/route.ts";
+import type { StoreChange } from "../web/route.ts";
 import { connectionOf } from "./database.ts";
 import type { HubDatabase } from "./schema.ts";
 
@@ -10,13 +10,13 @@ const RETRY_MS = 1_000;
 const MOST_BYTES = 7_000;
 
 /** Reaches every hub's open pages, once the transaction commits. */
-export async function announce(db: HubDatabase, change: Change = {}): Promise<void> {
+export async function announce(db: HubDatabase, change: StoreChange = {}): Promise<void> {
   const text = JSON.stringify(change);
   await sql`SELECT pg_notify(${CHANNEL}, ${Buffer.byteLength(text) > MOST_BYTES ? "{}" : text})`.execute(db);
 }
 
 /** Listens until the returned function is called, through any restart of the database. */
-export function listenForChanges(url: string, listener: (change: Change) => void): () => void {
+export function listenForChanges(url: string, listener: (change: StoreChange) => void): () => void {
   let client: pg.Client;
   let retry: NodeJS.Timeout | undefined;
   let stopped = false;

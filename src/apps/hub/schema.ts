@@ -2,13 +2,13 @@ import { type Generated, type Kysely, sql } from "kysely";
 import { InputError } from "../../core/errors.ts";
 import type { SharedOccurrence, Vote } from "../../core/events/observation.ts";
 import type { Tables } from "../../features/insights/shared.ts";
-import type { Role } from "../web/route.ts";
+import type { AccessRole } from "../web/route.ts";
 
 /** Times are in milliseconds. */
 export interface HubTables extends Tables {
   /** Each row lists the events of one batch that aren't in the tallies yet. */
   untallied: { id: Generated<number>; seqs: number[] };
-  tokens: { id: string; hash: string; person: string; role: Role; created: number; revoked: number | null };
+  tokens: { id: string; hash: string; person: string; role: AccessRole; created: number; revoked: number | null };
   occurrences: SharedOccurrence & { repository: string; person: string };
   votes: Omit<Vote, "by"> & { repository: string; person: string };
   repositories: { fingerprint: string; name: string };

@@ -9,7 +9,7 @@ import { InputError, messageOf } from "../../core/errors.ts";
 import { memo } from "../../core/memo.ts";
 import { debug } from "../../project/debug.ts";
 import { TooMany } from "../http/rates.ts";
-import type { Door } from "./authentication.ts";
+import type { Authenticator } from "./authentication.ts";
 import { openApiOf } from "./openapi.ts";
 import { type Backend, mayUse, nameOf, type Principal, ROLES, type Route, route, WithMeta } from "./route.ts";
 
@@ -73,7 +73,7 @@ function limited(maxSize: number): MiddlewareHandler {
   return except(({ req }) => Number(req.header("content-length")) <= maxSize, bodyLimit({ maxSize, onError }));
 }
 
-function add(api: Api, door: Door, route: Route): void {
+function add(api: Api, door: Authenticator, route: Route): void {
   const { method, path, access, query, body, limit = MOST_BYTES, bare, uncounted } = route;
   api.on(method, path, async (context, next) => {
     const principal = uncounted ? undefined : await door.admit(context.env.incoming, access === "public");
@@ -99,7 +99,7 @@ function add(api: Api, door: Door, route: Route): void {
   });
 }
 
-export function mountRoutes(api: Api, backend: Backend, door: Door): void {
+export function mountRoutes(api: Api, backend: Backend, door: Authenticator): void {
   for (const each of routesOf(backend)) add(api, door, each);
   api.notFound((context) => failure(context, 404, "There is no such route. They are listed in /api/openapi.json."));
   api.onError((error, context) => {

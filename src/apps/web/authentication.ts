@@ -4,7 +4,7 @@ import { addressOf, Rate } from "../http/rates.ts";
 import type { Backend, Principal } from "./route.ts";
 
 /** Says who is calling, and counts the call. A good token has a rate of its own, which nobody else's failures spend. */
-export class Door {
+export class Authenticator {
   private readonly backend: Backend;
   private readonly requests = new Rate("requests");
   private readonly failures = new Rate("failures");

@@ -1,5 +1,5 @@
 import { stringify } from "csv-stringify/sync";
-import type { FeedQuery, Insight, Stop } from "../../features/insights/types.ts";
+import type { FeedQuery, HistoryQueries, Stop } from "../../features/insights/types.ts";
 
 const COLUMNS: Record<string, (stop: Stop) => string | undefined> = {
   time: (stop) => stop.timestamp,
@@ -22,7 +22,7 @@ const COLUMNS: Record<string, (stop: Stop) => string | undefined> = {
 const asText = (cell = "") => cell.replace(/(^|[;\t\r\n])(?=[ "]{0,200}[=+\-@\uff1d\uff0b\uff0d\uff20])/g, "$1'");
 
 /** Every stop that the query finds, a page at a time. */
-export async function* csvOf(insight: Insight, query: FeedQuery): AsyncGenerator<Buffer> {
+export async function* csvOf(insight: HistoryQueries, query: FeedQuery): AsyncGenerator<Buffer> {
   const lines = (rows: string[][], bom = false) =>
     Buffer.from(stringify(rows, { bom, quoted: true, escape_formulas: true, record_delimiter: "windows" }));
   yield lines([Object.keys(COLUMNS)], true);

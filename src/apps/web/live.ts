@@ -3,8 +3,8 @@ import type { Duplex } from "node:stream";
 import { type WebSocket, WebSocketServer } from "ws";
 import { type Access, refusalOf } from "../http/access.ts";
 import { TooMany } from "../http/rates.ts";
-import type { Door } from "./authentication.ts";
-import type { Backend, Change } from "./route.ts";
+import type { Authenticator } from "./authentication.ts";
+import type { Backend, StoreChange } from "./route.ts";
 
 const CHECK_MS = 30_000;
 
@@ -12,10 +12,10 @@ const CHECK_MS = 30_000;
 export class Live {
   private readonly sockets = new WebSocketServer({ noServer: true, maxPayload: 1024 });
   private readonly backend: Backend;
-  private readonly door: Door;
+  private readonly door: Authenticator;
   private unsubscribe?: () => void;
 
-  constructor(backend: Backend, door: Door) {
+  constructor(backend: Backend, door: Authenticator) {
     this.door = door;
     this.backend = backend;
   }
@@ -28,7 +28,7 @@ export class Live {
     else this.sockets.handleUpgrade(request, socket, head, (client) => this.welcome(client, request));
   }
 
-  send(change: Change): void {
+  send(change: StoreChange): void {
     const message = JSON.stringify({ type: "change", ...change });
     for (const client of this.sockets.clients) client.send(message);
   }

@@ -2,12 +2,12 @@ import { HTTPException } from "hono/http-exception";
 import type { Engine } from "../../api/index.ts";
 import { InputError } from "../../core/errors.ts";
 import { listed } from "../../core/verdict/violation.ts";
-import type { Project } from "../../features/insights/types.ts";
+import type { ProjectSummary } from "../../features/insights/types.ts";
 
-export type { Project };
+export type { ProjectSummary };
 
 /** Undefined stands for all of them. Only a listed project can be named, so a request can't open any other folder. */
-export async function findProject(list: () => Promise<Project[]>, wanted?: string): Promise<Project | undefined> {
+export async function findProject(list: () => Promise<ProjectSummary[]>, wanted?: string): Promise<ProjectSummary | undefined> {
   if (wanted === "*") return undefined;
   const projects = await list();
   if (wanted === undefined) return projects.find(({ current }) => current);

@@ -1,17 +1,17 @@
 import type { Context } from "hono";
 import type * as z from "zod";
-import type { Change } from "../../features/insights/types.ts";
+import type { StoreChange } from "../../features/insights/types.ts";
 
 /** Each may do all that those before it may. */
 export const ROLES = ["viewer", "member", "admin"] as const;
-export type Role = (typeof ROLES)[number];
+export type AccessRole = (typeof ROLES)[number];
 
 export interface Principal {
   name: string;
-  role: Role;
+  role: AccessRole;
 }
 
-export interface Call<Query = unknown, Body = unknown> {
+export interface RouteCall<Query = unknown, Body = unknown> {
   query: Query;
   body: Body;
   /** Absent only on a public route. */
@@ -39,7 +39,7 @@ export interface Route<Query = unknown, Body = unknown, Data = unknown> {
   method: "GET" | "POST" | "DELETE";
   path: string;
   summary: string;
-  access: Role | "public";
+  access: AccessRole | "public";
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
   /** The largest body, in bytes. */
@@ -51,7 +51,7 @@ export interface Route<Query = unknown, Body = unknown, Data = unknown> {
   /** The reply is of this media type, with no envelope. */
   bare?: string;
   /** An InputError becomes a 400, and Hono's HTTPException its own status. A Response is sent as it is. */
-  handle(call: Call<Query, Body>): Reply<NoInfer<Data>> | Promise<Reply<NoInfer<Data>>>;
+  handle(call: RouteCall<Query, Body>): Reply<NoInfer<Data>> | Promise<Reply<NoInfer<Data>>>;
 }
 
 export const route = <Query, Body, Data>(definition: Route<Query, Body, Data>): Route => definition;
@@ -62,7 +62,7 @@ export function mayUse(principal: Principal | undefined, access: Route["access"]
   return access === "public" || (principal !== undefined && ROLES.indexOf(principal.role) >= ROLES.indexOf(access));
 }
 
-export type { Change };
+export type { StoreChange };
 
 /** All that differs between one machine's dashboard and a hub's. The app shows only what its routes allow. */
 export interface Backend {
@@ -70,5 +70,5 @@ export interface Backend {
   /** `isDoubted`: many wrong tokens have just come from the same address, so this should cost little. */
   authenticate(token: string, isDoubted: boolean): Principal | undefined | Promise<Principal | undefined>;
   /** Called while any page is open. Returns what ends the subscription. */
-  subscribe(listener: (change: Change) => void): () => void;
+  subscribe(listener: (change: StoreChange) => void): () => void;
 }

@@ -7,20 +7,20 @@ import { secureHeaders } from "hono/secure-headers";
 import { getMimeType } from "hono/utils/mime";
 import { debug } from "../../project/debug.ts";
 import { type Access, refusalOf } from "../http/access.ts";
-import { listen, type Place } from "../http/listen.ts";
+import { listen, type ListenAddress } from "../http/listen.ts";
 import { type Api, failure, mountRoutes } from "./api.ts";
-import { Door } from "./authentication.ts";
+import { Authenticator } from "./authentication.ts";
 import { Live } from "./live.ts";
 import type { Backend } from "./route.ts";
 
-export interface Site extends Place {
+export interface Site extends ListenAddress {
   /** The folder of the built app, `dist/app`. Without it, only the API is served here. */
   app?: string;
   /** Requests come through a proxy, under names that we can't know. */
   proxied?: boolean;
 }
 
-export interface Serving {
+export interface RunningServer {
   /** One for each site. */
   urls: string[];
   close(): Promise<void>;
@@ -44,7 +44,7 @@ function mountApp(api: Api, folder: string): void {
   }
 }
 
-function serverOf(backend: Backend, door: Door, live: Live, { host, app, proxied }: Site): Server {
+function serverOf(backend: Backend, door: Authenticator, live: Live, { host, app, proxied }: Site): Server {
   const access: Access = { host: proxied ? "0.0.0.0" : host };
   const api: Api = new Hono();
   api.use(HEADERS, async (context, next) => {
@@ -62,8 +62,8 @@ function serverOf(backend: Backend, door: Door, live: Live, { host, app, proxied
 }
 
 /** Serves a backend's API and live updates at each site. If one can't listen, none does. */
-export async function serve(backend: Backend, sites: Site[]): Promise<Serving> {
-  const door = new Door(backend);
+export async function serve(backend: Backend, sites: Site[]): Promise<RunningServer> {
+  const door = new Authenticator(backend);
   const live = new Live(backend, door);
   const servers: Server[] = [];
   const urls: string[] = [];

@@ -21,7 +21,7 @@ export interface StartedRun {
 export type StepOutcome = "passed" | "failed" | "unknown" | "pending";
 
 /** An action as invariants see it. Only a project with a `require.invariant` rule records these. */
-export interface Step {
+export interface InvariantStep {
   /** The command line, or the name of the tool. */
   command?: string;
   tool?: string;
@@ -91,7 +91,7 @@ export interface EventData {
   judgement: { keeps: boolean; reason: string };
   /** A model was asked. */
   model: { failure?: string };
-  step: Step;
+  step: InvariantStep;
   /** A step of a live session, in which mistakes are looked for. */
   trace: Trace;
   occurrence: Occurrence;

@@ -48,7 +48,7 @@ export interface Vote {
 }
 
 /** Occurrences that belong together: an observation file, another tool's entry, or a record in the history. */
-export interface Sheet {
+export interface ObservationRecord {
   /** Its own id, if it has one, then those of the observations that were merged into it. */
   names: string[];
   /** The names of sheets that are about the same mistake. */

@@ -1,5 +1,5 @@
 import { type Effect, type FileEffect, type FileState, hasOption, isFileEffect, type RunEffect } from "../effect.ts";
-import { basesOf, type Context } from "../match/context.ts";
+import { basesOf, type MatchContext } from "../match/context.ts";
 import { matchesGlobs } from "../match/glob.ts";
 import { hasWildcard, wildcard } from "../match/wildcard.ts";
 import { isWithin, resolvePath } from "../paths.ts";
@@ -11,7 +11,7 @@ interface Change {
 }
 
 /** What the same action does before this effect. */
-export function earlier(effect: Effect, { analysis: { effects } }: Context): Effect[] {
+export function earlier(effect: Effect, { analysis: { effects } }: MatchContext): Effect[] {
   const index = effects.indexOf(effects.includes(effect) ? effect : (effect.via as Effect));
   return effects.slice(0, Math.max(index, 0));
 }
@@ -51,14 +51,14 @@ export function pathspecs({ forms, cwd }: RunEffect): ((path: string) => boolean
 }
 
 /** Whether one of these git commands runs first, and leaves the index or the commits in a state that we can't foresee. */
-function follows(effect: Effect, commands: string[], context: Context): boolean {
+function follows(effect: Effect, commands: string[], context: MatchContext): boolean {
   const startsBranch = (run: RunEffect) => hasOption(run, "-b", "-c") && run.forms[0]?.operands.length === 0;
   return earlier(effect, context).some((each) =>
     commands.some((command) => isGit(each, command) && !startsBranch(each)),
   );
 }
 
-function uncommitted(effect: Effect, context: Context): Change[] | undefined {
+function uncommitted(effect: Effect, context: MatchContext): Change[] | undefined {
   const root = rootFor(effect, context);
   const written = writesAmong(earlier(effect, context), root).map(
     ({ kind, path }): Change => ({ path, states: [kind === "create" ? "untracked" : "modified"] }),
@@ -66,7 +66,7 @@ function uncommitted(effect: Effect, context: Context): Change[] | undefined {
   return context.history.uncommitted(root)?.concat(written);
 }
 
-function committedBy(commit: RunEffect, context: Context): string[] | undefined {
+function committedBy(commit: RunEffect, context: MatchContext): string[] | undefined {
   if (follows(commit, ["reset", "restore", "stash", "checkout", "apply", "merge", "cherry-pick", "revert"], context))
     return undefined;
   const amended = hasOption(commit, "--amend") ? context.history.lastCommit(rootFor(commit, context)) : [];
@@ -94,7 +94,7 @@ function committedBy(commit: RunEffect, context: Context): string[] | undefined 
   return held && amended && [...held, ...moved].map(({ path }) => path).concat(amended);
 }
 
-function pushedBy(push: RunEffect, context: Context): string[] | undefined {
+function pushedBy(push: RunEffect, context: MatchContext): string[] | undefined {
   if (push.push?.sources.length === 0) return [];
   if (follows(push, ["merge", "checkout", "switch", "cherry-pick", "revert", "reset", "am"], context)) return undefined;
   const commits = earlier(push, context).filter((effect) => isGit(effect, "commit"));
@@ -106,13 +106,13 @@ function pushedBy(push: RunEffect, context: Context): string[] | undefined {
 }
 
 /** Whether the effect is a commit of just what is staged now. */
-export function commitsIndex(effect: Effect, context: Context): boolean {
+export function commitsIndex(effect: Effect, context: MatchContext): boolean {
   if (!isGit(effect, "commit") || hasOption(effect, "--all") || pathspecs(effect)) return false;
   return !earlier(effect, context).some((each) => ["add", "rm", "mv"].some((command) => isGit(each, command)));
 }
 
 /** The files that a commit takes from the index although their working content has changed since they were staged. */
-export function stagedThenChanged(effect: Effect, context: Context): string[] {
+export function stagedThenChanged(effect: Effect, context: MatchContext): string[] {
   if (!commitsIndex(effect, context) || follows(effect, ["stash", "reset", "restore", "checkout", "commit"], context))
     return [];
   const changes = uncommitted(effect, context) ?? [];
@@ -121,13 +121,13 @@ export function stagedThenChanged(effect: Effect, context: Context): string[] {
   return [...new Set(having("modified"))].filter((path) => staged.has(path));
 }
 
-export function changedFiles(effect: Effect, context: Context): string[] | undefined {
+export function changedFiles(effect: Effect, context: MatchContext): string[] | undefined {
   if (effect.kind === "finish") return context.history.changedInSession(rootFor(effect, context));
   if (isGit(effect, "commit")) return committedBy(effect, context);
   return isGit(effect, "push") ? pushedBy(effect, context) : uncommitted(effect, context)?.map(({ path }) => path);
 }
 
 /** Whether files that match the globs differ, in the sense that suits the effect. Undefined if that can't be read. */
-export function anyChanged(globs: string[], effect: Effect, context: Context): boolean | undefined {
+export function anyChanged(globs: string[], effect: Effect, context: MatchContext): boolean | undefined {
   return changedFiles(effect, context)?.some((path) => matchesGlobs(globs, path, basesOf(path, context)));
 }

@@ -1,5 +1,5 @@
 import { type Effect, placeOf, type RunEffect, withWrappers } from "../effect.ts";
-import type { Context } from "../match/context.ts";
+import type { MatchContext } from "../match/context.ts";
 import { matchesRun } from "../match/run-match.ts";
 import { join, within } from "../paths.ts";
 import type { Ran } from "../rule/constraint.ts";
@@ -16,9 +16,9 @@ export interface Claim {
   narrowed?: string;
 }
 
-export function rootFor(effect: Effect, { territory, history }: Context): string {
+export function rootFor(effect: Effect, { area, history }: MatchContext): string {
   const place = placeOf(effect);
-  const root = place === undefined ? undefined : territory.rootOf(place);
+  const root = place === undefined ? undefined : area.rootOf(place);
   return root === undefined || root === "/" ? history.root : root;
 }
 
@@ -26,9 +26,9 @@ export function dirOf(ran: Ran): string {
   return join(ran.in ?? ".", ".").replace(/^\.$|\/$/, "");
 }
 
-export function claimsOn(ran: Ran, effects: readonly Effect[], context: Context): Claim[] {
+export function claimsOn(ran: Ran, effects: readonly Effect[], context: MatchContext): Claim[] {
   return effects.flatMap((run) => {
-    if (run.kind !== "run" || run.elsewhere || !matchesRun(ran.any, run, context) || !context.territory.covers(run))
+    if (run.kind !== "run" || run.elsewhere || !matchesRun(ran.any, run, context) || !context.area.covers(run))
       return [];
     const [root, dir] = [rootFor(run, context), dirOf(ran)];
     if (run.cwd !== undefined && within(root, run.cwd) === undefined) return [];

@@ -1,6 +1,6 @@
 import type { Action } from "../action.ts";
 import { certainAmong, type Effect, type RunEffect, withWrappers } from "../effect.ts";
-import type { Context } from "../match/context.ts";
+import type { MatchContext } from "../match/context.ts";
 import { memo } from "../memo.ts";
 import { happensIn } from "../requirements/outcomes.ts";
 import type { Condition, Requirement } from "../rule/constraint.ts";
@@ -10,9 +10,9 @@ import { type Claim, claimsOn, countingForms, isLogOf, whyHidden } from "./claim
 import { isInert } from "./inert.ts";
 import { type LineWrites, lineWritesAround } from "./line-writes.ts";
 
-export interface Requiring {
+export interface PendingRequirement {
   require: Requirement;
-  context: Context;
+  context: MatchContext;
 }
 
 /** What else a command line does, around its runs of required commands. */
@@ -26,7 +26,7 @@ export interface Surroundings {
 }
 
 /** What an action may prove, once it has happened. */
-export interface Prospects extends Surroundings {
+export interface ExpectedRuns extends Surroundings {
   claims: (Claim & {
     /** Why the run won't count, whatever its outcome. */
     doubt?: string;
@@ -62,8 +62,8 @@ export function isAnswerable(run: RunEffect, effects: readonly Effect[]): boolea
   return effects.every((other) => other.kind !== "run" || isPartOfIt(other) || SURE.test(other.names[0] ?? ""));
 }
 
-function claimsIn(requiring: Requiring[], inBackground: boolean): Prospects["claims"] {
-  const claims = new Map<string, Prospects["claims"][number]>();
+function claimsIn(requiring: PendingRequirement[], inBackground: boolean): ExpectedRuns["claims"] {
+  const claims = new Map<string, ExpectedRuns["claims"][number]>();
   for (const { require, context } of requiring) {
     const { effects, proven = [] } = context.analysis;
     for (const ran of require.ran ?? []) {
@@ -89,7 +89,7 @@ function claimsIn(requiring: Requiring[], inBackground: boolean): Prospects["cla
   return [...claims.values()];
 }
 
-export function prospectsOf(requiring: Requiring[], action: Action): Prospects | undefined {
+export function expectedRunsOf(requiring: PendingRequirement[], action: Action): ExpectedRuns | undefined {
   const { effects = [], proven = [] } = requiring[0]?.context.analysis ?? {};
   const claims = claimsIn(requiring, action.kind === "shell" && action.background === true);
   const did = requiring.flatMap(
@@ -118,7 +118,7 @@ function presently(doubt: string): string {
 }
 
 /** Most real runs are piped, so the agent is told as the run starts, not when its commit is refused. */
-export function warningsOf({ claims, written }: Prospects): string[] {
+export function warningsOf({ claims, written }: ExpectedRuns): string[] {
   const warnings = claims.flatMap(({ doubt, pattern, forms, root, writes }) => {
     if (doubt)
       return `This won't count as a run of \`${pattern}\`: it ${presently(doubt)}. When you need it to count, run ${forms}.`;

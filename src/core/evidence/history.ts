@@ -30,7 +30,7 @@ export class Unreadable extends Error {}
 export class HistoryUnreadable extends Unreadable {}
 
 /** What happened before this action. Paths are absolute; `undefined` means that the fact can't be read. */
-export interface History {
+export interface SessionHistory {
   /** The root of the session's project. */
   readonly root: string;
   /** Newest first. */

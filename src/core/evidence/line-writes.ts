@@ -1,5 +1,5 @@
 import { type Effect, type FileEffect, type RunEffect, withWrappers } from "../effect.ts";
-import type { Context } from "../match/context.ts";
+import type { MatchContext } from "../match/context.ts";
 import { matchesRun } from "../match/run-match.ts";
 import { isWithin, within } from "../paths.ts";
 import { redact } from "../secrets/redact.ts";
@@ -43,7 +43,7 @@ function isUnordered(effect: Effect, run: RunEffect): boolean {
   );
 }
 
-function sideOf(side: "before" | "after", run: RunEffect, top: string, context: Context): Side {
+function sideOf(side: "before" | "after", run: RunEffect, top: string, context: MatchContext): Side {
   const { effects, unresolved } = context.analysis;
   const at = effects.indexOf(run);
   const isOnSide = (position: number) => (side === "before" ? position <= at : position > at);
@@ -67,7 +67,7 @@ function mayWrite({ writes, unknown }: Side, { path }: FileEffect): boolean {
   return unknown || writes.some((write) => isWithin(write.path, path) || isWithin(path, write.path));
 }
 
-export function lineWritesAround({ run, root }: Claim, context: Context): LineWrites {
+export function lineWritesAround({ run, root }: Claim, context: MatchContext): LineWrites {
   const top = context.facts.checkout(root) ?? root;
   const [before, after] = [sideOf("before", run, top, context), sideOf("after", run, top, context)];
   const nameOf = (path: string) => redact(within(top, path) || ".");

@@ -1,5 +1,5 @@
 import type { Form, Operand, Option, RunEffect } from "../effect.ts";
-import type { Context } from "../match/context.ts";
+import type { MatchContext } from "../match/context.ts";
 import { matchesRun } from "../match/run-match.ts";
 import { excerpt } from "../secrets/redact.ts";
 
@@ -75,7 +75,7 @@ function extraArgument(
 }
 
 /** Why a run that matches the pattern doesn't stand for all of it in this folder, as the end of a sentence about it. */
-export function narrowing(pattern: string, run: RunEffect, folder: string, context: Context): string | undefined {
+export function narrowing(pattern: string, run: RunEffect, folder: string, context: MatchContext): string | undefined {
   const inPlace = run.cwd === folder;
   if (!inPlace && run.startedIn !== folder) return "ran in another directory";
   const patterns = [pattern];

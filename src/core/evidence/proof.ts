@@ -1,5 +1,5 @@
 import { type Effect, type RunEffect, withWrappers } from "../effect.ts";
-import { basesOf, type Context } from "../match/context.ts";
+import { basesOf, type MatchContext } from "../match/context.ts";
 import { matchesGlobs } from "../match/glob.ts";
 import { matchesRun } from "../match/run-match.ts";
 import { join } from "../paths.ts";
@@ -14,11 +14,11 @@ import { isInert, isRewriter } from "./inert.ts";
 /** Whether evidence still speaks of the files as they will be when one effect happens. */
 export class Proof {
   private readonly effect: Effect;
-  private readonly context: Context;
+  private readonly context: MatchContext;
   private readonly root: string;
   private readonly watch: string[] | undefined;
 
-  constructor(effect: Effect, context: Context, watch?: string[]) {
+  constructor(effect: Effect, context: MatchContext, watch?: string[]) {
     this.effect = effect;
     this.context = context;
     this.root = rootFor(effect, context);

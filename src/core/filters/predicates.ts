@@ -1,5 +1,5 @@
 import { type BranchTarget, type Effect, isFileEffect, placeOf } from "../effect.ts";
-import { basesOf, type Context } from "../match/context.ts";
+import { basesOf, type MatchContext } from "../match/context.ts";
 import { matchesGlobs } from "../match/glob.ts";
 import { anyWildcard, wildcards } from "../match/wildcard.ts";
 import { memo } from "../memo.ts";
@@ -9,37 +9,37 @@ export type Side = "when" | "unless";
 /** A worker's name is its file's, so its letter case can't be relied on. */
 const namesOf = memo((globs: string[]) => anyWildcard(globs.map((glob) => glob.toLowerCase())));
 
-export function isAgent(names: string[], { agent, worker }: Pick<Context, "agent" | "worker">): boolean {
+export function isAgent(names: string[], { agent, worker }: Pick<MatchContext, "agent" | "worker">): boolean {
   return [agent, worker].some((name) => name !== undefined && namesOf(names)(name.toLowerCase()));
 }
 
-export function isIn(globs: string[], effect: Effect, context: Context): boolean | undefined {
+export function isIn(globs: string[], effect: Effect, context: MatchContext): boolean | undefined {
   const place = placeOf(effect);
   if (place === undefined) return undefined;
   return matchesGlobs(globs, place, basesOf(place, context), !isFileEffect(effect) || effect.tree);
 }
 
-function branchesOf(effect: Effect, { facts, territory }: Context): (string | undefined)[] {
+function branchesOf(effect: Effect, { facts, area }: MatchContext): (string | undefined)[] {
   const place = placeOf(effect);
   const resolve = (target?: BranchTarget): (string | undefined)[] => {
     if (typeof target === "object") return [target.name];
     if (target === "unknown" || place === undefined) return [undefined];
     // A file outside the project is on none of its branches.
-    if (isFileEffect(effect) && territory.rootOf(place) === undefined) return [];
+    if (isFileEffect(effect) && area.rootOf(place) === undefined) return [];
     return facts.branches(place, target) ?? [undefined];
   };
   return effect.branches?.flatMap(resolve) ?? resolve();
 }
 
 /** A push may act on several branches: one is enough for `when`, and `unless` must cover them all. */
-export function branchMatches(globs: string[], effect: Effect, context: Context, side: Side): boolean {
+export function branchMatches(globs: string[], effect: Effect, context: MatchContext, side: Side): boolean {
   const names = branchesOf(effect, context);
   if (side === "when") return names.some((name) => name === undefined || wildcards(globs)(name));
   return names.length > 0 && names.every((name) => name !== undefined && wildcards(globs)(name));
 }
 
 /** Some of the unsaved work that the effect would destroy; undefined when that can't be read. */
-export function lostWork(effect: Effect, { facts }: Context): string[] | undefined {
+export function lostWork(effect: Effect, { facts }: MatchContext): string[] | undefined {
   for (const loss of effect.losses ?? []) {
     const lost = facts.unsaved(loss);
     if (lost?.length !== 0) return lost;

@@ -1,7 +1,7 @@
 import type { Effect, FileEffect } from "../effect.ts";
 import { anyChanged } from "../evidence/changes.ts";
 import { addedCode } from "../match/code-match.ts";
-import type { Context } from "../match/context.ts";
+import type { MatchContext } from "../match/context.ts";
 import { changedLine, matchesText } from "../match/text-match.ts";
 import type { Condition, Filters, KeyDefinition, Trigger } from "../rule/constraint.ts";
 import { describeLeak, leakOf } from "../secrets/leaks.ts";
@@ -13,21 +13,21 @@ interface CommonFilter<Value> extends KeyDefinition<Value> {
   /** It can stop holding, so a rule may forbid `finish` with it and still let the turn end. */
   narrowsFinish?: true;
   /** What it adds to the description of a violation. `list` names a few files. */
-  note?(value: Value, effect: Effect, context: Context, list: (files: string[]) => string): string | undefined;
+  note?(value: Value, effect: Effect, context: MatchContext, list: (files: string[]) => string): string | undefined;
 }
 
 interface EffectFilter<Value> extends CommonFilter<Value> {
   /** It needs no file's content and no git command, so it is tried before the others. */
   cheap?: true;
   /** Undefined means that a fact can't be read: the filter then holds in `when` and fails in `unless`. */
-  holds(value: Value, effect: Effect, context: Context, side: Side): boolean | undefined;
+  holds(value: Value, effect: Effect, context: MatchContext, side: Side): boolean | undefined;
 }
 
 /** A filter on the lines that a write changes. An `unless` excuses these line by line. */
 interface LineFilter<Value> extends CommonFilter<Value> {
   change: "adding" | "removing";
   /** A line that matches, other than those that the regexes in `excuses` match. */
-  find(value: Value, effect: FileEffect, excuses: string[][], context: Context): string | undefined;
+  find(value: Value, effect: FileEffect, excuses: string[][], context: MatchContext): string | undefined;
 }
 
 /** A filter never runs a project's code or asks a model: only a requirement can, since that needs trust. */
@@ -132,7 +132,7 @@ export function filtersHold(
   cost: keyof typeof BY_COST,
   condition: Condition,
   effect: Effect,
-  context: Context,
+  context: MatchContext,
   side: Side,
 ): boolean {
   return BY_COST[cost].every(

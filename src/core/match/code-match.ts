@@ -1,5 +1,5 @@
 import type { FileEffect } from "../effect.ts";
-import type { Context } from "./context.ts";
+import type { MatchContext } from "./context.ts";
 import { lineAround } from "./pattern-match.ts";
 import { versionsIn } from "./text-match.ts";
 
@@ -13,7 +13,7 @@ export function addedCode(
   patterns: readonly string[],
   effect: FileEffect,
   excused: (line: string) => boolean,
-  context: Context,
+  context: MatchContext,
 ): string | undefined {
   const { before, after } = versionsIn(context.facts)(effect);
   const matchesIn = (text: string) =>

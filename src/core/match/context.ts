@@ -1,12 +1,12 @@
 import type { Checks } from "../checks.ts";
 import type { Analysis, Effect } from "../effect.ts";
-import type { History } from "../evidence/history.ts";
+import type { SessionHistory } from "../evidence/history.ts";
 import type { Facts } from "../facts.ts";
 import type { Bases } from "./glob.ts";
 import type { Search } from "./regex.ts";
 
 /** The part of the disk that a set of rules speaks of. */
-export interface Territory {
+export interface Area {
   /** The folder that relative globs start from for this path; undefined when the path is outside. */
   rootOf(path: string): string | undefined;
   covers(effect: Effect): boolean;
@@ -15,19 +15,19 @@ export interface Territory {
 }
 
 /** All that judging an action needs beside the constraint. */
-export interface Context {
+export interface MatchContext {
   analysis: Analysis;
   facts: Facts;
   checks: Checks;
-  history: History;
+  history: SessionHistory;
   /** The commands that any rule in force requires. They check files, so they are taken not to change them. */
   required: readonly string[];
-  territory: Territory;
+  area: Area;
   search: Search;
   agent?: string;
   worker?: string;
 }
 
-export function basesOf(path: string, { territory, facts }: Context): Bases {
-  return { root: territory.rootOf(path), home: facts.home, ignoresCase: facts.ignoresCase };
+export function basesOf(path: string, { area, facts }: MatchContext): Bases {
+  return { root: area.rootOf(path), home: facts.home, ignoresCase: facts.ignoresCase };
 }

@@ -1,9 +1,9 @@
 import type { FileEffect } from "../effect.ts";
-import type { Entry } from "../facts.ts";
+import type { FolderEntry } from "../facts.ts";
 import { cached, memo } from "../memo.ts";
 import { dirname, isWithin, join } from "../paths.ts";
 import type { Trigger } from "../rule/constraint.ts";
-import { basesOf, type Context } from "./context.ts";
+import { basesOf, type MatchContext } from "./context.ts";
 import { type Bases, globsLieIn, globsReach, matchesGlobs } from "./glob.ts";
 import { shownFiles } from "./search-match.ts";
 import { wildcards } from "./wildcard.ts";
@@ -17,17 +17,17 @@ export function triggers(trigger: Trigger, { kind }: FileEffect): boolean {
   return trigger === kind || (trigger === "write" && kind !== "read");
 }
 
-export function matchesPath(globs: readonly string[], effect: FileEffect, context: Context): boolean {
+export function matchesPath(globs: readonly string[], effect: FileEffect, context: MatchContext): boolean {
   return matchesGlobs(globs, effect.path, basesOf(effect.path, context), effect.tree);
 }
 
-function partOf(whole: FileEffect, { path, closed }: Entry): FileEffect {
+function partOf(whole: FileEffect, { path, closed }: FolderEntry): FileEffect {
   const from = whole.from && whole.from + path.slice(whole.path.length);
   const losses = whole.losses?.length ? [{ kind: "path" as const, path, tree: closed }] : undefined;
   return { ...whole, path, tree: closed, only: undefined, from, losses };
 }
 
-const partsOf = memo((entries: Entry[]) =>
+const partsOf = memo((entries: FolderEntry[]) =>
   memo((whole: FileEffect) => {
     const listed = whole.from ?? whole.path;
     return entries
@@ -37,7 +37,7 @@ const partsOf = memo((entries: Entry[]) =>
 );
 
 /** The effects on a folder's content, or undefined when there is too much to list. */
-export function parts(effect: FileEffect, { facts }: Context): FileEffect[] | undefined {
+export function parts(effect: FileEffect, { facts }: MatchContext): FileEffect[] | undefined {
   const entries = facts.contents(effect.from ?? effect.path);
   return entries && partsOf(entries)(effect);
 }
@@ -46,13 +46,17 @@ export function parts(effect: FileEffect, { facts }: Context): FileEffect[] | un
  * Reading a folder reads the files that a rule places inside it. Reading the whole project doesn't count, and
  * nor does a name that may lie anywhere: no archive or copy of a folder could pass a `read` rule otherwise.
  */
-function isAimedAt(globs: readonly string[], folder: string, context: Context): boolean {
+function isAimedAt(globs: readonly string[], folder: string, context: MatchContext): boolean {
   const bases = basesOf(folder, context);
   return folder !== bases.root && !isWithin(folder, bases.home) && globsLieIn(globs, folder, bases);
 }
 
 /** The effect itself if its path matches, and otherwise its parts that do. */
-export function* matchingFiles(globs: readonly string[], effect: FileEffect, context: Context): Generator<FileEffect> {
+export function* matchingFiles(
+  globs: readonly string[],
+  effect: FileEffect,
+  context: MatchContext,
+): Generator<FileEffect> {
   if (effect.search) return yield* shownFiles(globs, effect, effect.search, context);
   if (matchesPath(globs, effect, context)) return yield effect;
   if (!effect.tree) return;
@@ -69,16 +73,21 @@ export function* matchingFiles(globs: readonly string[], effect: FileEffect, con
 }
 
 /** Whether the rest of a large folder could hold a match, once its first entries are known. */
-function needsWholeListing(globs: readonly string[], effect: FileEffect, first: Entry[], context: Context): boolean {
+function needsWholeListing(
+  globs: readonly string[],
+  effect: FileEffect,
+  first: FolderEntry[],
+  context: MatchContext,
+): boolean {
   const bases = basesOf(effect.path, context);
-  if (context.territory.shallow && !effect.only) return globsLieIn(globs, effect.path, bases);
+  if (context.area.shallow && !effect.only) return globsLieIn(globs, effect.path, bases);
   // In a project or a checkout that lies inside the folder, relative globs start from another root.
   const holdsRoot = bases.root === undefined || first.some(({ path }) => path.endsWith("/.git"));
   return holdsRoot || globsReach(globs, effect.path, bases);
 }
 
 /** The matching parts of a folder that is written or deleted. A caller that stops at the first saves the walk. */
-function* matchingChanges(globs: readonly string[], effect: FileEffect, context: Context): Generator<FileEffect> {
+function* matchingChanges(globs: readonly string[], effect: FileEffect, context: MatchContext): Generator<FileEffect> {
   const { facts } = context;
   const folder = effect.from ?? effect.path;
   const holdsGlob = ({ kind, path, tree, only }: FileEffect) =>
@@ -86,7 +95,7 @@ function* matchingChanges(globs: readonly string[], effect: FileEffect, context:
   // Finding a path's bases costs a look at the disk, so the files in one folder share theirs.
   const bases = new Map<string, Bases>();
   const basesOfFile = (path: string) => cached(bases, dirname(path), (parent) => basesOf(parent, context));
-  function* among(entries: Entry[], judged?: Set<string>): Generator<FileEffect> {
+  function* among(entries: FolderEntry[], judged?: Set<string>): Generator<FileEffect> {
     for (const entry of entries) {
       const path = effect.from ? effect.path + entry.path.slice(folder.length) : entry.path;
       if (judged?.has(entry.path) || !isSelected(effect.only, folder, entry.path)) continue;
@@ -113,7 +122,7 @@ function* matchingChanges(globs: readonly string[], effect: FileEffect, context:
 export function* matchingContent(
   globs: readonly string[],
   effect: FileEffect,
-  context: Context,
+  context: MatchContext,
 ): Generator<FileEffect> {
   for (const file of matchingFiles(globs, effect, context)) yield* file.tree ? (parts(file, context) ?? []) : [file];
 }

@@ -2,7 +2,7 @@ import { type Effect, isFileEffect } from "../effect.ts";
 import { filtersHold, lineFiltersOf } from "../filters/table.ts";
 import { memo } from "../memo.ts";
 import { type Condition, type Constraint, FILE_TRIGGERS, triggerOf } from "../rule/constraint.ts";
-import type { Context } from "./context.ts";
+import type { MatchContext } from "./context.ts";
 import { matchesPath, matchingContent, matchingFiles, triggers } from "./file-match.ts";
 import { coversWrite, patternHit } from "./pattern-match.ts";
 import { excusesRun, matchesRun } from "./run-match.ts";
@@ -26,7 +26,7 @@ const lineFilters = memo(lineFiltersOf);
 const EXCUSED_BY = { adding: "text", removing: "removes" } as const;
 
 /** The effects that a trigger picks: the one given or, for a folder, what it holds. */
-function picked(condition: Condition, effect: Effect, context: Context): Iterable<Effect> {
+function picked(condition: Condition, effect: Effect, context: MatchContext): Iterable<Effect> {
   const key = trigger(condition);
   if (!key) return isFileEffect(effect) || effect.kind === "run" || effect.kind === "call" ? [effect] : NONE;
   const values = condition[key] as string[];
@@ -46,7 +46,7 @@ function picked(condition: Condition, effect: Effect, context: Context): Iterabl
   return matchesText(values, effect.text, context) ? [effect] : NONE;
 }
 
-function excuseTriggers(unless: Condition, effect: Effect, context: Context): boolean {
+function excuseTriggers(unless: Condition, effect: Effect, context: MatchContext): boolean {
   const key = trigger(unless);
   if (!key) return true;
   const values = unless[key] as string[];
@@ -59,7 +59,7 @@ function excuseTriggers(unless: Condition, effect: Effect, context: Context): bo
 }
 
 /** What the text filters found: "" when there are none, and undefined when they don't hold. */
-function foundText(condition: Condition, effect: Effect, excuses: Condition[], context: Context) {
+function foundText(condition: Condition, effect: Effect, excuses: Condition[], context: MatchContext) {
   const filters = lineFilters(condition);
   if (filters.length === 0) return "";
   const { text } = condition;
@@ -76,7 +76,12 @@ function foundText(condition: Condition, effect: Effect, excuses: Condition[], c
   return line;
 }
 
-function matchEffect(condition: Condition, unless: Condition[], effect: Effect, context: Context): Match | undefined {
+function matchEffect(
+  condition: Condition,
+  unless: Condition[],
+  effect: Effect,
+  context: MatchContext,
+): Match | undefined {
   if (!filtersHold("cheap", condition, effect, context, "when")) return undefined;
   let line = foundText(condition, effect, [], context);
   if (line === undefined) return undefined;
@@ -107,12 +112,12 @@ function matchEffect(condition: Condition, unless: Condition[], effect: Effect, 
 export function findMatch<Result>(
   { when, unless }: Pick<Constraint, "when" | "unless">,
   effects: readonly Effect[],
-  context: Context,
+  context: MatchContext,
   judge: (match: Match) => Result | undefined,
 ): Result | undefined {
   for (const condition of when) {
     for (const whole of effects) {
-      if (!context.territory.covers(whole)) continue;
+      if (!context.area.covers(whole)) continue;
       for (const effect of picked(condition, whole, context)) {
         const match = matchEffect(condition, unless, effect, context);
         const result = match && judge(match);

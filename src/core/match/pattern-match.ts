@@ -2,7 +2,7 @@ import { type CallEffect, type Effect, type FileEffect, isFileEffect, type LineE
 import { memo } from "../memo.ts";
 import { basename, resolvePath, within } from "../paths.ts";
 import type { Condition, PatternLimits } from "../rule/constraint.ts";
-import { basesOf, type Context } from "./context.ts";
+import { basesOf, type MatchContext } from "./context.ts";
 import { matchesGlobs } from "./glob.ts";
 import { wholeRegexes } from "./regex.ts";
 import { matchesText } from "./text-match.ts";
@@ -16,20 +16,20 @@ const MOST_COUNTED = 10_000;
 const fileRegex = memo(({ file }: PatternLimits) => (file === undefined ? undefined : [file]));
 
 /** From the project's root, so that no folder above it can match; with and without a slash, as patterns expect either. */
-function spellings(path: string, { territory }: Context): string[] {
-  const relative = within(territory.rootOf(path) ?? "/", path);
+function spellings(path: string, { area }: MatchContext): string[] {
+  const relative = within(area.rootOf(path) ?? "/", path);
   return basename(path) === UNNAMED ? [] : [`/${relative}`, relative ?? ""];
 }
 
-function pathIsCovered(limits: PatternLimits, path: string, context: Context): boolean {
+function pathIsCovered(limits: PatternLimits, path: string, context: MatchContext): boolean {
   if (basename(path) === UNNAMED) return true;
   const file = fileRegex(limits);
-  if (context.territory.rootOf(path) === undefined) return false;
+  if (context.area.rootOf(path) === undefined) return false;
   if (limits.except && matchesGlobs(limits.except, path, basesOf(path, context))) return false;
   return !file || spellings(path, context).some((spelling) => matchesText(file, spelling, context));
 }
 
-function toolIsCovered({ tools }: PatternLimits, effect: FileEffect, { analysis }: Context): boolean {
+function toolIsCovered({ tools }: PatternLimits, effect: FileEffect, { analysis }: MatchContext): boolean {
   if (!tools || basename(effect.path) === UNNAMED) return true;
   const asWrite = effect.kind === "create" || effect.change?.kind === "replace";
   // A check or an audit has no tool, and an append is as much the one as the other.
@@ -41,7 +41,7 @@ function toolIsCovered({ tools }: PatternLimits, effect: FileEffect, { analysis 
 }
 
 /** Whether a Monitor rule's limits take in a write. */
-export function coversWrite(limits: PatternLimits | undefined, effect: FileEffect, context: Context): boolean {
+export function coversWrite(limits: PatternLimits | undefined, effect: FileEffect, context: MatchContext): boolean {
   return !limits || (toolIsCovered(limits, effect, context) && pathIsCovered(limits, effect.path, context));
 }
 
@@ -51,14 +51,14 @@ function written({ change }: FileEffect): string {
     : (change?.text ?? "");
 }
 
-function writeTexts(limits: PatternLimits, effect: FileEffect, context: Context): string[] {
+function writeTexts(limits: PatternLimits, effect: FileEffect, context: MatchContext): string[] {
   if (effect.kind === "read" || effect.kind === "delete" || !coversWrite(limits, effect, context)) return [];
   const paths = spellings(effect.path, context);
   return limits.on === "path" ? paths : [[written(effect), ...paths.slice(0, 1)].join("\n")];
 }
 
 /** What the line writes to a file that the rule exempts isn't held against the line. */
-function lineTexts(limits: PatternLimits, { text }: LineEffect, context: Context): string[] {
+function lineTexts(limits: PatternLimits, { text }: LineEffect, context: MatchContext): string[] {
   if (limits.on === "path" || (limits.tools && !limits.tools.includes("Bash"))) return [];
   const exempt = context.analysis.effects
     .filter(isFileEffect)
@@ -67,7 +67,7 @@ function lineTexts(limits: PatternLimits, { text }: LineEffect, context: Context
 }
 
 /** Any other tool is looked at only by a rule that names it. */
-function callTexts(limits: PatternLimits, { tool, input, cwd }: CallEffect, context: Context): string[] {
+function callTexts(limits: PatternLimits, { tool, input, cwd }: CallEffect, context: MatchContext): string[] {
   if (!limits.tools?.includes(tool) || ["Bash", "Write", ...EDIT_TOOLS].includes(tool)) return [];
   const { file_path, path = file_path } = Object(input);
   const file = typeof path === "string" ? resolvePath(cwd, path) : undefined;
@@ -79,7 +79,7 @@ function callTexts(limits: PatternLimits, { tool, input, cwd }: CallEffect, cont
     : [JSON.stringify(input ?? {}, null, 2)];
 }
 
-function rawTexts({ limits = {} }: Condition, effect: Effect, context: Context): string[] {
+function rawTexts({ limits = {} }: Condition, effect: Effect, context: MatchContext): string[] {
   if (effect.kind === "prompt")
     return limits.on === "prompt" || limits.tools?.includes("UserPromptSubmit") ? [effect.text] : [];
   if (limits.on === "prompt") return [];
@@ -95,7 +95,7 @@ export interface PatternHit {
 }
 
 /** Tries `pattern` on an effect's raw text, as Constraint Monitor's latest version does. */
-export function patternHit(condition: Condition, effect: Effect, context: Context): PatternHit | undefined {
+export function patternHit(condition: Condition, effect: Effect, context: MatchContext): PatternHit | undefined {
   for (const text of rawTexts(condition, effect, context)) {
     for (const regex of wholeRegexes(condition.pattern ?? [])) {
       let [count, first] = [0, 0];

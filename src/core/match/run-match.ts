@@ -2,7 +2,7 @@ import type { Form, Operand, Option, RunEffect } from "../effect.ts";
 import { withWrappers } from "../effect.ts";
 import { memo } from "../memo.ts";
 import { expandHome, isAbsolute, resolvePath, within } from "../paths.ts";
-import { basesOf, type Context } from "./context.ts";
+import { basesOf, type MatchContext } from "./context.ts";
 import { matchesGlobs } from "./glob.ts";
 import { ASSIGNMENT, type Choice, type PatternWord, parsePattern } from "./run-pattern.ts";
 import { wildcard } from "./wildcard.ts";
@@ -23,7 +23,7 @@ interface Progress {
 
 const compile = memo((patterns: readonly string[]) => patterns.map(parsePattern));
 
-function matchesOperand(choice: Choice, operand: Operand, { run, form }: Progress, context: Context): boolean {
+function matchesOperand(choice: Choice, operand: Operand, { run, form }: Progress, context: MatchContext): boolean {
   const { text, glob } = operand;
   if (choice.text === text) return true;
   // `build/../src` is not under `build/*`.
@@ -79,7 +79,7 @@ function isOption(choice: Choice): boolean {
   return choice.text.length > 1 && choice.text[0] === "-";
 }
 
-function* matchOption(choice: Choice, rest: PatternWord[], at: Progress, context: Context): Generator<Progress> {
+function* matchOption(choice: Choice, rest: PatternWord[], at: Progress, context: MatchContext): Generator<Progress> {
   const [next, ...later] = rest;
   const naming = (value?: string): Progress => ({
     ...at,
@@ -95,7 +95,7 @@ function* matchOption(choice: Choice, rest: PatternWord[], at: Progress, context
   }
 }
 
-function* matchPositional(choice: Choice, words: PatternWord[], at: Progress, context: Context): Generator<Progress> {
+function* matchPositional(choice: Choice, words: PatternWord[], at: Progress, context: MatchContext): Generator<Progress> {
   const rest = words.slice(1);
   if (matchesEnvironment(choice, at.run)) yield* matchWords(rest, at, context);
   const command = at.form.commands[at.level];
@@ -113,7 +113,7 @@ function* matchPositional(choice: Choice, words: PatternWord[], at: Progress, co
   }
 }
 
-function* matchWords(words: PatternWord[], at: Progress, context: Context): Generator<Progress> {
+function* matchWords(words: PatternWord[], at: Progress, context: MatchContext): Generator<Progress> {
   const [word] = words;
   if (!word) return yield at;
   for (const choice of word) {
@@ -123,7 +123,7 @@ function* matchWords(words: PatternWord[], at: Progress, context: Context): Gene
 }
 
 /** Whether the word may start a match. Nearly every pattern fails here, so this stays clear of generators. */
-function leads(word: PatternWord | undefined, run: RunEffect, context: Context): boolean {
+function leads(word: PatternWord | undefined, run: RunEffect, context: MatchContext): boolean {
   for (const choice of word ?? []) {
     if (choice.assignment ? matchesEnvironment(choice, run) : run.names.some(choice.isProgram)) return true;
     if (run.path && choice.text.includes("/") && matchesGlobs(choice.globs, run.path, basesOf(run.path, context))) {
@@ -133,7 +133,7 @@ function leads(word: PatternWord | undefined, run: RunEffect, context: Context):
   return false;
 }
 
-function* matchRun(words: PatternWord[], run: RunEffect, context: Context): Generator<Progress> {
+function* matchRun(words: PatternWord[], run: RunEffect, context: MatchContext): Generator<Progress> {
   if (!leads(words[0], run, context)) return;
   const rest = words.slice(1);
   if (ASSIGNMENT.test(words[0]?.[0]?.text ?? "") && rest.length > 0) return yield* matchRun(rest, run, context);
@@ -142,7 +142,7 @@ function* matchRun(words: PatternWord[], run: RunEffect, context: Context): Gene
   }
 }
 
-export function matchesRun(patterns: readonly string[], run: RunEffect, context: Context): boolean {
+export function matchesRun(patterns: readonly string[], run: RunEffect, context: MatchContext): boolean {
   return compile(patterns).some((words) => leads(words[0], run, context) && !matchRun(words, run, context).next().done);
 }
 
@@ -150,7 +150,7 @@ export function matchesRun(patterns: readonly string[], run: RunEffect, context:
  * Patterns excuse a command, or one that they wrap. If they name operands, together they must account for all of
  * them: `rm node_modules` doesn't excuse `rm node_modules src`.
  */
-export function excusesRun(patterns: readonly string[], run: RunEffect, context: Context): boolean {
+export function excusesRun(patterns: readonly string[], run: RunEffect, context: MatchContext): boolean {
   const wrappers = withWrappers(run);
   const excuses = wrappers
     .flatMap((wrapper) => compile(patterns).flatMap((words) => excusesBy(words, wrapper, context)))
@@ -168,14 +168,14 @@ interface Excuse {
   operandChoices: Choice[];
 }
 
-function excusesBy(words: PatternWord[], run: RunEffect, context: Context): Excuse[] {
+function excusesBy(words: PatternWord[], run: RunEffect, context: MatchContext): Excuse[] {
   return [...matchRun(words, run, context)].map((match) => ({
     match,
     operandChoices: words.filter((word) => match.taken.some(({ choice }) => word.includes(choice))).flat(),
   }));
 }
 
-function accountsFor({ match, operandChoices }: Excuse, operand: Operand, context: Context): boolean {
+function accountsFor({ match, operandChoices }: Excuse, operand: Operand, context: MatchContext): boolean {
   if (match.values.includes(operand.text)) return true;
   return operandChoices.some((choice) => matchesOperand(choice, operand, match, context));
 }

@@ -2,7 +2,7 @@ import { type FileEffect, withWrappers } from "../effect.ts";
 import { memo } from "../memo.ts";
 import { ancestors, basename, dirname, isWithin, within } from "../paths.ts";
 import { isRegenerable } from "../regenerable.ts";
-import { basesOf, type Context } from "./context.ts";
+import { basesOf, type MatchContext } from "./context.ts";
 import { globFolders, ignorePatterns, matchesGlobs } from "./glob.ts";
 import { compileRegex } from "./regex.ts";
 import type { LineTest, TextSearch } from "./text-search.ts";
@@ -21,21 +21,21 @@ const regexesOf = memo(({ patterns, ignoreCase }: LineTest): RegExp[] | undefine
 });
 
 /** The kernel's files differ for each reader, and reading one may block. */
-function textOf(path: string, most: number, { facts }: Context): string | undefined {
+function textOf(path: string, most: number, { facts }: MatchContext): string | undefined {
   return /^\/(proc|sys|dev)\//.test(facts.real(path)) ? undefined : facts.text(path, most);
 }
 
 /** Undefined when the patterns aren't known. */
-function hasMatch(test: LineTest, text: string, { search }: Context): boolean | undefined {
+function hasMatch(test: LineTest, text: string, { search }: MatchContext): boolean | undefined {
   return regexesOf(test)?.some((regex) => !search(regex, text)[Symbol.iterator]().next().done);
 }
 
-function picksLine(test: LineTest, line: string, context: Context): boolean {
+function picksLine(test: LineTest, line: string, context: MatchContext): boolean {
   return hasMatch(test, line, context) !== (test.invert ?? false);
 }
 
 /** The filters that the search's output is piped through, or "counted" if it ends in `wc`. */
-function laterFilters({ via }: FileEffect, { analysis }: Context): LineTest[] | "counted" {
+function laterFilters({ via }: FileEffect, { analysis }: MatchContext): LineTest[] | "counted" {
   const runs = withWrappers(via);
   const pipeline = runs.find((run) => run.pipeline)?.pipeline;
   const filters: LineTest[] = [];
@@ -50,7 +50,7 @@ function laterFilters({ via }: FileEffect, { analysis }: Context): LineTest[] | 
   return filters;
 }
 
-function showsText(text: string, label: string, search: TextSearch, filters: LineTest[], context: Context): boolean {
+function showsText(text: string, label: string, search: TextSearch, filters: LineTest[], context: MatchContext): boolean {
   if (search.skips?.includes("binary") && text.slice(0, 8000).includes("\0")) return false;
   if (!search.invert && hasMatch(search, text, context) === false) return false;
   if (search.multiline) return true;
@@ -84,7 +84,7 @@ function selection({ path: top, only, via }: FileEffect, { globs = [], skips = [
 }
 
 /** Whether one of the search's own ignore files, in the path's folder or above, covers the path. */
-function isInIgnoreFile(path: string, root: string, { ignoreFiles = [] }: TextSearch, { facts }: Context): boolean {
+function isInIgnoreFile(path: string, root: string, { ignoreFiles = [] }: TextSearch, { facts }: MatchContext): boolean {
   const folders = [...ancestors(dirname(path))].filter((folder) => isWithin(root, folder));
   return folders.some((folder) =>
     ignoreFiles.some((name) => {
@@ -98,7 +98,7 @@ function isInIgnoreFile(path: string, root: string, { ignoreFiles = [] }: TextSe
 }
 
 /** Leaves out the files that the search skips as ignored or untracked. */
-function withoutSkipped(files: string[], effect: FileEffect, search: TextSearch, context: Context): string[] {
+function withoutSkipped(files: string[], effect: FileEffect, search: TextSearch, context: MatchContext): string[] {
   const { facts } = context;
   const top = effect.path;
   const root = files.length > 0 ? facts.checkout(top) : undefined;
@@ -119,7 +119,7 @@ function withoutSkipped(files: string[], effect: FileEffect, search: TextSearch,
 }
 
 /** The protected files that the search opens, and the protected folders that hold too many to list. */
-function searchedFiles(globs: readonly string[], effect: FileEffect, search: TextSearch, context: Context) {
+function searchedFiles(globs: readonly string[], effect: FileEffect, search: TextSearch, context: MatchContext) {
   const { facts, history } = context;
   const top = effect.path;
   // A search may start above the project, where the project's globs have no meaning yet.
@@ -155,7 +155,7 @@ export function* shownFiles(
   globs: readonly string[],
   effect: FileEffect,
   search: TextSearch,
-  context: Context,
+  context: MatchContext,
 ): Generator<FileEffect> {
   const { facts } = context;
   const filters = search.namesOnly ? "counted" : laterFilters(effect, context);

@@ -2,7 +2,7 @@ import type { Replacement } from "../action.ts";
 import type { CallEffect, FileEffect, RunEffect } from "../effect.ts";
 import type { Facts } from "../facts.ts";
 import { memo } from "../memo.ts";
-import type { Context } from "./context.ts";
+import type { MatchContext } from "./context.ts";
 import { lineRegexes, wholeRegexes } from "./regex.ts";
 
 export interface Versions {
@@ -37,13 +37,13 @@ function compare(effect: FileEffect, facts: Facts): Versions {
 
 export const versionsIn = memo((facts: Facts) => memo((effect: FileEffect) => compare(effect, facts)));
 
-export function matchesText(sources: readonly string[], text: string, { search }: Context): boolean {
+export function matchesText(sources: readonly string[], text: string, { search }: MatchContext): boolean {
   for (const regex of wholeRegexes(sources)) for (const _ of search(regex, text)) return true;
   return false;
 }
 
 /** Each match, with the lines that hold it. A long line is cut out once, however many matches it has. */
-function* withLines(regex: RegExp, text: string, { search }: Context): Generator<{ match: string; line: string }> {
+function* withLines(regex: RegExp, text: string, { search }: MatchContext): Generator<{ match: string; line: string }> {
   let [line, end] = ["", -1];
   for (const { index, text: match } of search(regex, text)) {
     if (index + match.length > end) {
@@ -56,7 +56,7 @@ function* withLines(regex: RegExp, text: string, { search }: Context): Generator
 }
 
 /** A line of `text` with a match that `other` has fewer of. */
-function surplus(regex: RegExp, text: string, other: string, excused: (line: string) => boolean, context: Context) {
+function surplus(regex: RegExp, text: string, other: string, excused: (line: string) => boolean, context: MatchContext) {
   let credit: Map<string, number> | undefined;
   let oldLines: Set<string> | undefined;
   let newLine: string | undefined;
@@ -85,7 +85,7 @@ export function changedLine(
   sources: readonly string[],
   effect: FileEffect,
   excuses: readonly (readonly string[])[],
-  context: Context,
+  context: MatchContext,
 ): string | undefined {
   const { before, after } = versionsIn(context.facts)(effect);
   const [text, other] = direction === "text" ? [after, before] : [before, after];

@@ -38,3 +38,6 @@ export const LOG_FOLDER = "output/hooks";
 
 /** The first that exists is the project's config. */
 export const CONFIG_FILES = [".openclaw/constraint-engine.yaml", ".claude/constraint-engine.yaml"] as const;
+
+/** Beside the rules' own folders, so that the guard covers it. */
+export const WORKERS_FOLDER = "workers";

@@ -1,6 +1,6 @@
 import { type Effect, type FileEffect, isFileEffect } from "../effect.ts";
 import type { Facts } from "../facts.ts";
-import { basesOf, type Context } from "../match/context.ts";
+import { basesOf, type MatchContext } from "../match/context.ts";
 import { matchesGlobs } from "../match/glob.ts";
 import { escapeRegex } from "../match/regex.ts";
 import { versionsIn } from "../match/text-match.ts";
@@ -57,7 +57,7 @@ function leakIn(path: string, text: string, secrets: LiveSecret[], root: string,
   return found && { path, setting: { name: found.name, file: found.file } };
 }
 
-function writtenLeak(globs: readonly string[], effect: FileEffect, context: Context): Leak | undefined {
+function writtenLeak(globs: readonly string[], effect: FileEffect, context: MatchContext): Leak | undefined {
   const { facts } = context;
   const { path } = effect;
   const root = effect.kind === "create" || effect.kind === "edit" ? facts.checkout(path) : undefined;
@@ -78,10 +78,15 @@ function writtenLeak(globs: readonly string[], effect: FileEffect, context: Cont
   return isSecretFile || facts.repository?.ignored(root, [path]).has(path) ? undefined : leak;
 }
 
-function stagedLeak(globs: readonly string[], files: StagedFile[], cwd: string, context: Context): Leak | undefined {
+function stagedLeak(
+  globs: readonly string[],
+  files: StagedFile[],
+  cwd: string,
+  context: MatchContext,
+): Leak | undefined {
   const { facts } = context;
   const root = facts.checkout(cwd) ?? cwd;
-  const bases = { ...basesOf(cwd, context), root: context.territory.rootOf(cwd) ?? root };
+  const bases = { ...basesOf(cwd, context), root: context.area.rootOf(cwd) ?? root };
   const secretFile = files.find(({ path, isNew }) => isNew && matchesGlobs(globs, path, bases));
   if (secretFile) return { path: secretFile.path };
   const secrets = [
@@ -100,7 +105,7 @@ function stagedLeak(globs: readonly string[], files: StagedFile[], cwd: string, 
  * How the effect would give git a secret: a new file that matches the globs, or a live value from `.env` or its kin.
  * False if it wouldn't, and undefined if git can't say.
  */
-export function leakOf(globs: readonly string[], effect: Effect, context: Context): Leak | false | undefined {
+export function leakOf(globs: readonly string[], effect: Effect, context: MatchContext): Leak | false | undefined {
   if (isFileEffect(effect)) return writtenLeak(globs, effect, context) ?? false;
   const files = stagedBy(effect, context);
   if (!files) return undefined;

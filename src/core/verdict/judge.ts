@@ -1,6 +1,6 @@
 import { isFileEffect } from "../effect.ts";
 import { HistoryUnreadable, Unreadable } from "../evidence/history.ts";
-import type { Context } from "../match/context.ts";
+import type { MatchContext } from "../match/context.ts";
 import { findMatch, type Match } from "../match/match.ts";
 import { checkRequirements } from "../requirements/table.ts";
 import { type Constraint, triggerOf } from "../rule/constraint.ts";
@@ -39,7 +39,7 @@ function findsSecrets({ pack }: Constraint, { condition: { text, removes, patter
   return pack === "secrets" || /secret|passw|token|credential|(api|access|private).{0,6}key/i.test(sought);
 }
 
-function findingOf(constraint: Constraint, match: Match, context: Context): Finding {
+function findingOf(constraint: Constraint, match: Match, context: MatchContext): Finding {
   const path = isFileEffect(match.effect) ? match.effect.path : undefined;
   const offence = offenceOf(findsSecrets(constraint, match) ? { ...match, line: undefined } : match, context);
   const observed = describeMatch(match, offence, context);
@@ -79,7 +79,7 @@ function findingOf(constraint: Constraint, match: Match, context: Context): Find
 }
 
 /** The first violation; failing that, how the action keeps the rule; undefined if the rule isn't about it. */
-export function judge(constraint: Constraint, context: Context): Finding | undefined {
+export function judge(constraint: Constraint, context: MatchContext): Finding | undefined {
   let kept: Finding | undefined;
   try {
     const broken = findMatch(constraint, context.analysis.effects, context, (match) => {

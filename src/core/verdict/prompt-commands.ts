@@ -4,7 +4,7 @@ import { DAY } from "../time.ts";
 /** `turn` lasts until the agent next stops; a number is milliseconds. */
 export type Duration = "session" | "once" | "turn" | number;
 
-export type Spoken =
+export type PromptCommand =
   | { kind: "allow" }
   | { kind: "revoke"; id: string }
   | { kind: "override"; id: string; reason: string; duration: string | undefined };
@@ -25,11 +25,11 @@ export function parseDuration(text = "session"): Duration {
 }
 
 /** What a person's prompt tells the engine. `ce` counts only at its very start, so quoted or pasted text can't. */
-export function spokenIn(prompt: string): Spoken[] {
+export function promptCommandsIn(prompt: string): PromptCommand[] {
   const [, verb, rest = ""] = /^[ \t]*\/?ce[ \t]+(override|allow)(?![\w-])(.*)/i.exec(prompt) ?? [];
   const directives = [...prompt.matchAll(/^OVERRIDE_CONSTRAINT:[ \t]*([\w.-]+)[ \t]*$/gm)].slice(0, 20);
   const spoken = directives.map(
-    ([, id = ""]): Spoken => ({ kind: "override", id, reason: "OVERRIDE_CONSTRAINT in the prompt", duration: "turn" }),
+    ([, id = ""]): PromptCommand => ({ kind: "override", id, reason: "OVERRIDE_CONSTRAINT in the prompt", duration: "turn" }),
   );
   if (verb === undefined) return spoken;
   // "ce allow me to explain" allows nothing.

@@ -1,5 +1,5 @@
 import { filtersOf, lineFiltersOf } from "../filters/table.ts";
-import type { Context } from "../match/context.ts";
+import type { MatchContext } from "../match/context.ts";
 import type { Match } from "../match/match.ts";
 import { displayPath, isAbsolute } from "../paths.ts";
 import type { Condition, Constraint, Response, Severity } from "../rule/constraint.ts";
@@ -52,8 +52,8 @@ export function describeCondition(condition: Condition): string {
     .join("; ");
 }
 
-export function showPath(path: string, { territory, facts }: Context): string {
-  return excerpt(displayPath(path, territory.rootOf(path), facts.home));
+export function showPath(path: string, { area, facts }: MatchContext): string {
+  return excerpt(displayPath(path, area.rootOf(path), facts.home));
 }
 
 /** The first few items, as "a, b, c and 2 more". */
@@ -61,7 +61,7 @@ export function listed(items: readonly string[], most = 3): string {
   return items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
 }
 
-export function offenceOf({ condition, effect, line }: Match, context: Context): Offence {
+export function offenceOf({ condition, effect, line }: Match, context: MatchContext): Offence {
   if (effect.kind === "run") return { kind: "run", command: excerpt(effect.source) };
   if (effect.kind === "line") return { kind: "run", command: excerpt(effect.text) };
   if (effect.kind === "audit") return { kind: "audit", target: effect.scope };
@@ -85,7 +85,7 @@ function describeEffect({ kind, command, target }: Offence): string {
   return `${command === undefined ? "" : `\`${command}\` `}${kind}s ${target}`;
 }
 
-export function describeMatch({ condition, effect }: Match, offence: Offence, context: Context): string {
+export function describeMatch({ condition, effect }: Match, offence: Offence, context: MatchContext): string {
   const notes = [describeEffect(offence)];
   if (offence.line !== undefined) notes.push(`${offence.change ?? "with"} \`${offence.line}\``);
   const list = (files: string[]) =>

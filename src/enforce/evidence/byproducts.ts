@@ -2,14 +2,14 @@ import type { EventData, StartedRun } from "../../core/events/events.ts";
 import { isWithin, join } from "../../core/paths.ts";
 import { redact } from "../../core/secrets/redact.ts";
 import type { LiveHistory } from "../../facts/live-history.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 
 /**
  * Sorts the files that changed while a required command ran. Its by-products, such as reports, are remembered as it
  * left them. What its command line wrote beforehand is what it checked. The rest are returned.
  */
 export async function sortChanges(
-  { journal }: Workspace,
+  project: Project,
   history: LiveHistory,
   run: StartedRun,
   started: EventData["started"],
@@ -22,9 +22,9 @@ export async function sortChanges(
   const known = await history.byproducts(root);
   const untracked = new Set(entries.filter(({ states }) => states.includes("untracked")).map(({ path }) => path));
   // Another agent may have been writing meanwhile.
-  const meanwhile = (await journal.events({ kind: "files", since })).flatMap(({ data }) => data.created);
+  const meanwhile = (await project.history.events({ kind: "files", since })).flatMap(({ data }) => data.created);
   const [written, logs] = [new Set([...started.written, ...meanwhile]), new Set(started.logs)];
-  const lastTime = new Set((await journal.last({ kind: "run", pattern }))?.data.disturbed);
+  const lastTime = new Set((await project.history.last({ kind: "run", pattern }))?.data.disturbed);
 
   const isByproduct = (path: string) => {
     const stored = redact(join(history.topOf(root), path));
@@ -41,7 +41,7 @@ export async function sortChanges(
   if (made.size > 0) {
     const left = [...known].filter(([path]) => Object.hasOwn(snapshot.changed, path));
     const files = Object.fromEntries([...left, ...[...made].map((path) => [path, snapshot.changed[path] ?? ""])]);
-    await journal.append({ kind: "byproducts", checkout: history.topOf(root), data: { files } });
+    await project.history.append({ kind: "byproducts", checkout: history.topOf(root), data: { files } });
   }
   const isPrepared = (path: string) => writes?.prepared.some((prepared) => isWithin(prepared, redact(path)));
   return changed.filter((path) => !made.has(path) && !isPrepared(path));

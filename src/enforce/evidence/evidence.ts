@@ -1,16 +1,17 @@
 import type { EventData, StartedRun, StoredEvent } from "../../core/events/events.ts";
-import type { Prospects } from "../../core/evidence/expected-runs.ts";
+import type { ExpectedRuns } from "../../core/evidence/expected-runs.ts";
 import type { RunRecord } from "../../core/evidence/history.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
 import type { LiveHistory } from "../../facts/live-history.ts";
 import type { Outcome } from "../../hosts/host.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
+import { sessionFacts } from "../../project/session-facts.ts";
 import { sortChanges } from "./byproducts.ts";
 
 type Started = Pick<StoredEvent<"started">, "time" | "data"> & { id?: string };
 
 /** Takes the fingerprints that the runs start from. Even a run that won't count may leave by-products. */
-export async function begin(history: LiveHistory, { claims, ...rest }: Prospects): Promise<EventData["started"]> {
+export async function begin(history: LiveHistory, { claims, ...rest }: ExpectedRuns): Promise<EventData["started"]> {
   const runs: StartedRun[] = [];
   for (const { pattern, run, root, dir, doubt, answerable, writes } of claims) {
     runs.push({
@@ -44,14 +45,14 @@ async function unseenBy({ writes, root }: StartedRun, history: LiveHistory, sinc
 }
 
 async function recordOf(
-  workspace: Workspace,
+  project: Project,
   history: LiveHistory,
   started: Started,
   run: StartedRun,
   outcome: Outcome,
 ): Promise<RunRecord> {
   const { command, root, dir } = run;
-  const disturbed = await sortChanges(workspace, history, run, started.data, started.time);
+  const disturbed = await sortChanges(project, history, run, started.data, started.time);
   const why = doubtAbout(run, outcome);
   if (why) return { outcome: "unknown", command, dir, why, disturbed };
   return {
@@ -66,17 +67,17 @@ async function recordOf(
 
 /** Turns what was begun into evidence. An end that is delivered twice counts once. */
 export async function conclude(
-  workspace: Workspace,
+  project: Project,
   started: Started,
   outcome: Outcome,
   session?: string,
 ): Promise<RunRecord[]> {
-  const { journal } = workspace;
-  const history = workspace.historyFor(session);
+  const { history } = project;
+  const sessionHistory = sessionFacts(project, session).history;
   const records: RunRecord[] = [];
   for (const run of started.data.runs) {
-    const data = await recordOf(workspace, history, started, run, outcome);
-    await journal.append({
+    const data = await recordOf(project, sessionHistory, started, run, outcome);
+    await history.append({
       kind: "run",
       session,
       pattern: run.pattern,
@@ -87,6 +88,6 @@ export async function conclude(
   }
   if (outcome !== "failed")
     for (const condition of started.data.did)
-      await journal.append({ kind: "did", session, condition, key: "", data: {} });
+      await history.append({ kind: "did", session, condition, key: "", data: {} });
   return records;
 }

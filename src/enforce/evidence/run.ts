@@ -7,8 +7,9 @@ import type { RunRecord } from "../../core/evidence/history.ts";
 import { ASSIGNMENT } from "../../core/match/run-pattern.ts";
 import { listed } from "../../core/verdict/violation.ts";
 import type { Variables } from "../../project/environment.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import { quoted } from "../../shell/quote.ts";
+import { callContext } from "../call-context.ts";
 import { evaluate } from "../evaluate.ts";
 import { begin, conclude } from "./evidence.ts";
 
@@ -37,32 +38,34 @@ async function execute([program = "", ...args]: string[], cwd: string, env: Vari
 
 /** Runs a command and records it as evidence. A single word with spaces in it is a line for the shell. */
 export async function runRecorded(
-  workspace: Workspace,
-  open: () => Promise<Workspace>,
+  project: Project,
+  open: () => Promise<Project>,
   typed: string[],
   stdout: 1 | 2,
   around: AroundCommand = (run) => run(),
 ): Promise<RunResult> {
   const argv = typed.length > 1 && ASSIGNMENT.test(typed[0] ?? "") ? ["env", ...typed] : typed;
-  const { cwd } = workspace.environment;
+  const { cwd } = project.environment;
   const line = argv.length === 1 && /\s/.test(argv[0] ?? "") ? argv[0] : undefined;
-  const inputs = workspace.evaluationInputs(undefined);
-  const { prospects } = await evaluate(
+  const inputs = callContext(project);
+  const { expectedRuns } = await evaluate(
     { kind: "shell", command: line ?? argv.map(asTyped).join(" ") },
     { cwd },
     inputs,
   );
-  const started = prospects && {
-    time: workspace.runtime.now(),
-    data: await begin(inputs.history, { ...prospects, did: [] }),
+  const started = expectedRuns && {
+    time: project.runtime.now(),
+    data: await begin(inputs.history, { ...expectedRuns, did: [] }),
   };
   const exit_code = await around(() =>
-    execute(line === undefined ? argv : ["bash", "-c", line], cwd, workspace.runtime.variables, stdout),
+    execute(line === undefined ? argv : ["bash", "-c", line], cwd, project.runtime.variables, stdout),
   );
   const records = started ? await conclude(await open(), started, exit_code === 0 ? "ok" : "failed") : [];
   const disturbed = records.find((record) => record.outcome === "passed" && record.disturbed?.length)?.disturbed;
   const notes = [
-    ...(prospects?.claims.length ? warningsOf(prospects) : ["No rule requires this command, so nothing was recorded."]),
+    ...(expectedRuns?.claims.length
+      ? warningsOf(expectedRuns)
+      : ["No rule requires this command, so nothing was recorded."]),
     ...(disturbed ? [`${listed(disturbed)} changed while it ran. Run it again for it to count.`] : []),
   ];
   return {

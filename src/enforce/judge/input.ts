@@ -3,23 +3,23 @@ import { type Effect, type FileEffect, isFileEffect, withWrappers } from "../../
 import { changedFiles, commitsIndex, isGit } from "../../core/evidence/changes.ts";
 import { rootFor } from "../../core/evidence/claims.ts";
 import { Unreadable } from "../../core/evidence/history.ts";
-import type { Context } from "../../core/match/context.ts";
+import type { MatchContext } from "../../core/match/context.ts";
 import type { Match } from "../../core/match/match.ts";
 import { versionsIn } from "../../core/match/text-match.ts";
 import { showPath } from "../../core/verdict/violation.ts";
 import { outgoingDiff, stagedDiff, workingDiff } from "../../facts/git/diffs.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 
 /** The part of an action that a rule is about, as named texts. They aren't yet redacted or cut. */
-export type Exhibit = Record<string, string | undefined>;
+export type JudgeInput = Record<string, string | undefined>;
 
-/** One value a line, unescaped, so that the patterns for secrets see it as it is. */
+/** One value a line, unescaped, so that the patterns for secrets see it is. */
 function flattened(value: unknown, path: string): string[] {
   if (typeof value !== "object" || value === null) return [`${path}: ${value}`];
   return Object.entries(value).flatMap(([key, each]) => flattened(each, path ? `${path}.${key}` : key));
 }
 
-function fileExhibit(effect: FileEffect, { condition, line }: Match, context: Context): Exhibit {
+function fileExhibit(effect: FileEffect, { condition, line }: Match, context: MatchContext): JudgeInput {
   const { kind, path, from, moved, via } = effect;
   const exhibit = {
     does: moved && kind === "delete" ? "move a file away" : `${kind} a file`,
@@ -36,8 +36,8 @@ function fileExhibit(effect: FileEffect, { condition, line }: Match, context: Co
 }
 
 /** The change that a commit, a push, a finish or an audit is about. */
-function changeOf(effect: Effect, context: Context, workspace: Workspace, session: string | undefined): string {
-  const { world, journal } = workspace;
+function changeOf(effect: Effect, context: MatchContext, project: Project, session: string | undefined): string {
+  const { world, history } = project;
   const root = rootFor(effect, context);
   const read = (key: unknown, fetch: () => Promise<string>) => {
     const diff = world.fetched.get(JSON.stringify(["diff", root, key]), fetch);
@@ -51,14 +51,14 @@ function changeOf(effect: Effect, context: Context, workspace: Workspace, sessio
   if (!paths) throw new Unreadable("git can't say which files changed");
   return read([effect.kind, paths], async () => {
     // What a session has committed is part of its change too.
-    const start = effect.kind === "finish" && session ? await journal.last({ kind: "baseline", session }) : undefined;
+    const start = effect.kind === "finish" && session ? await history.last({ kind: "baseline", session }) : undefined;
     return workingDiff(world, root, paths, start?.data.head);
   });
 }
 
-export function exhibitOf(match: Match, context: Context, workspace: Workspace, session?: string): Exhibit {
+export function judgeInputOf(match: Match, context: MatchContext, project: Project, session?: string): JudgeInput {
   const { effect, line } = match;
-  const change = () => changeOf(effect, context, workspace, session);
+  const change = () => changeOf(effect, context, project, session);
   if (isFileEffect(effect)) return fileExhibit(effect, match, context);
   switch (effect.kind) {
     case "run": {

@@ -1,23 +1,23 @@
-import type { Opinion } from "../../core/checks.ts";
+import type { CheckAnswer } from "../../core/checks.ts";
 import { messageOf } from "../../core/errors.ts";
 import { RETENTION } from "../../core/events/events.ts";
 import { Unreadable } from "../../core/evidence/history.ts";
+import { OutOfTime } from "../../core/out-of-time.ts";
 import type { ModelConfig } from "../../core/rule/config.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
 import { DAY } from "../../core/time.ts";
 import { digestOf } from "../../project/history.ts";
 import { modelConfigOf, modelOf } from "../../project/own-model.ts";
-import type { Workspace } from "../../project/project.ts";
-import { OutOfTime } from "../time-limit.ts";
+import type { Project } from "../../project/project.ts";
 import { ModelHealth } from "./model-health.ts";
-import { type Case, cutOf, type Judgement, questionOf } from "./question.ts";
+import { cutOf, type Judgement, type JudgeRequest, questionOf } from "./question.ts";
 
 /** Each question may be a whole agent client's process. */
 const MOST_AT_ONCE = 4;
 /** With less time than this, the fault wouldn't be the model's. */
 const LEAST_MS = 1_000;
 
-export interface Hearing {
+export interface JudgeOptions {
   version?: string;
   host?: string;
   /** Milliseconds that a question may take, if it is asked now. */
@@ -26,25 +26,25 @@ export interface Hearing {
 
 /** Gives a model's judgement: a stored one if there is one, else a new one. */
 export class Judge {
-  private readonly workspace: Workspace;
+  private readonly project: Project;
   private readonly lanes: Promise<unknown>[] = [];
 
-  constructor(workspace: Workspace) {
-    this.workspace = workspace;
+  constructor(project: Project) {
+    this.project = project;
   }
 
-  async opinion(matter: Case, hearing: Hearing): Promise<Opinion> {
-    const { workspace } = this;
-    const config = modelConfigOf(workspace);
+  async opinion(matter: JudgeRequest, hearing: JudgeOptions): Promise<CheckAnswer> {
+    const { project } = this;
+    const config = modelConfigOf(project);
     // The daemon can't see the caller's PATH, so the default model is known by the host that it answers for.
     const model = JSON.stringify([config, (config.provider ?? "agent") === "agent" && hearing.host]);
     const key = await digestOf(JSON.stringify([model, hearing.version, matter]));
-    const kept = await workspace.tolerate(workspace.journal.keyed("judgement", key));
+    const kept = await project.history.tolerate(project.history.keyed("judgement", key));
     // Pruning spares the newest event, however old it is.
-    const stored = kept && workspace.runtime.now() - kept.time < (RETENTION.judgement ?? 0) * DAY ? kept : undefined;
-    const health = new ModelHealth(workspace, model);
+    const stored = kept && project.runtime.now() - kept.time < (RETENTION.judgement ?? 0) * DAY ? kept : undefined;
+    const health = new ModelHealth(project, model);
     const data = stored?.data ?? (await this.inTurn(() => this.consult(matter, config, health, hearing)));
-    if (!stored) await workspace.tolerate(workspace.journal.append({ kind: "judgement", key, data }));
+    if (!stored) await project.history.tolerate(project.history.append({ kind: "judgement", key, data }));
     return { ok: data.keeps, detail: `"${data.reason || "no reason given"}"`, cut: cutOf(matter) };
   }
 
@@ -55,12 +55,17 @@ export class Judge {
     return result;
   }
 
-  private async consult(matter: Case, config: ModelConfig, health: ModelHealth, hearing: Hearing): Promise<Judgement> {
+  private async consult(
+    matter: JudgeRequest,
+    config: ModelConfig,
+    health: ModelHealth,
+    hearing: JudgeOptions,
+  ): Promise<Judgement> {
     await health.requireReady();
     // The client and the key are in the caller's environment, which the daemon lacks.
-    if (this.workspace.runtime.shared) throw new OutOfTime();
+    if (this.project.runtime.shared) throw new OutOfTime();
     const { ask } = await import("../../model/index.ts");
-    const model = await modelOf(this.workspace, config, hearing.host);
+    const model = await modelOf(this.project, config, hearing.host);
     const time = hearing.timeLeft();
     if (time < LEAST_MS) throw new Unreadable("other checks left no time to ask the model");
     try {

@@ -1,6 +1,6 @@
 import { Unreadable } from "../../core/evidence/history.ts";
 import { digestOf } from "../../project/history.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 
 const FAILURES_TO_PAUSE = 3;
 /** How long the model is left alone after that many failures in a row, and after each further one. */
@@ -8,19 +8,19 @@ const PAUSE_MINUTES = [1, 2, 4, 8, 15];
 
 /** Keeps calls from waiting for a model that has just failed repeatedly. */
 export class ModelHealth {
-  private readonly workspace: Workspace;
+  private readonly project: Project;
   private readonly model: string;
 
-  constructor(workspace: Workspace, model: string) {
-    this.workspace = workspace;
+  constructor(project: Project, model: string) {
+    this.project = project;
     this.model = model;
   }
 
   async requireReady(): Promise<void> {
-    const { journal, runtime } = this.workspace;
+    const { history, runtime } = this.project;
     const limit = FAILURES_TO_PAUSE + PAUSE_MINUTES.length - 1;
-    const calls = await this.workspace.tolerate(
-      journal.events({ kind: "model", modelDigest: await this.id(), limit, asStored: true }),
+    const calls = await this.project.history.tolerate(
+      history.events({ kind: "model", modelDigest: await this.id(), limit, asStored: true }),
     );
     const [last] = calls ?? [];
     if (!calls || !last) return;
@@ -31,9 +31,9 @@ export class ModelHealth {
   }
 
   async note(failure: string | undefined): Promise<void> {
-    const { workspace } = this;
-    await workspace.tolerate(
-      workspace.journal.append({ kind: "model", modelDigest: await this.id(), data: { failure } }),
+    const { project } = this;
+    await project.history.tolerate(
+      project.history.append({ kind: "model", modelDigest: await this.id(), data: { failure } }),
     );
   }
 

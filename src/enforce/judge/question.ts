@@ -1,10 +1,10 @@
 import { excerpt, redact } from "../../core/secrets/redact.ts";
 import type { Question } from "../../model/index.ts";
-import type { Exhibit } from "./input.ts";
+import type { JudgeInput } from "./input.ts";
 
-export interface Case {
+export interface JudgeRequest {
   rule: { title: string; requirement: string };
-  exhibit: Exhibit;
+  exhibit: JudgeInput;
   /** A pattern has found a violation, which the model may dismiss. */
   flagged: boolean;
   /** The most characters of the exhibit that are sent. */
@@ -30,7 +30,7 @@ Here the action keeps the rule only if everything flagged is clearly harmless.`;
 const MARGIN = 4_000;
 
 /** Short texts are kept whole, and the long ones share the room that is left. */
-function fitted({ exhibit, room }: Case): Exhibit {
+function fitted({ exhibit, room }: JudgeRequest): JudgeInput {
   const texts = Object.entries(exhibit).flatMap(([name, text]) => (text === undefined ? [] : { name, text }));
   const shown = { ...exhibit };
   let left = room;
@@ -46,13 +46,13 @@ function fitted({ exhibit, room }: Case): Exhibit {
 }
 
 /** Says how much the model was shown, if that isn't everything. */
-export function cutOf({ exhibit, room }: Case): string | undefined {
+export function cutOf({ exhibit, room }: JudgeRequest): string | undefined {
   const size = Object.values(exhibit).reduce((sum, text) => sum + (text?.length ?? 0), 0);
   const figure = (value: number) => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
   return size > room ? `it was cut to ${figure(room)} of its ${figure(size)} characters` : undefined;
 }
 
-export function questionOf(matter: Case): Question<Judgement> {
+export function questionOf(matter: JudgeRequest): Question<Judgement> {
   const { title, requirement } = matter.rule;
   return {
     instructions: matter.flagged ? `${INSTRUCTIONS}\n${FLAGGED}` : INSTRUCTIONS,

@@ -2,7 +2,7 @@ import { cached, memo } from "../../core/memo.ts";
 import type { Constraint } from "../../core/rule/constraint.ts";
 import { DAY } from "../../core/time.ts";
 import { type BreakerStep, type Circuit, circuitAt } from "../../core/verdict/breaker.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import type { Store } from "../../store/store.ts";
 
 /** Only a project's own rules have a breaker, and not while they just log or are on their way out. */
@@ -13,7 +13,7 @@ export function hasBreaker({ origin, format, response, state }: Constraint): boo
 type Step = BreakerStep & { seq: number };
 
 /** The clock may have been set back: a reset clears what was stored before it, and no step counts from far ahead. */
-function replay({ settings, runtime }: Workspace, { severity }: Constraint, all: Step[]): Circuit {
+function replay({ settings, runtime }: Project, { severity }: Constraint, all: Step[]): Circuit {
   const reset = all.reduce((last, { step, seq }) => (step === "reset" ? Math.max(last, seq) : last), 0);
   const latest = runtime.now() + DAY;
   const steps = all.filter(({ seq, time }) => seq >= reset && time <= latest);
@@ -25,11 +25,11 @@ function replay({ settings, runtime }: Workspace, { severity }: Constraint, all:
   );
 }
 
-export async function circuitOf(workspace: Workspace, constraint: Constraint): Promise<Circuit | undefined> {
+export async function circuitOf(project: Project, constraint: Constraint): Promise<Circuit | undefined> {
   if (!hasBreaker(constraint)) return undefined;
-  const store = await workspace.runtime.existingStore();
-  const steps = store?.steps({ repository: workspace.project.repository, rule: constraint.id });
-  return replay(workspace, constraint, steps ?? []);
+  const store = await project.runtime.existingStore();
+  const steps = store?.steps({ repository: project.repository, rule: constraint.id });
+  return replay(project, constraint, steps ?? []);
 }
 
 const stepsRead = memo((_: Store) => new Map<string, { seq: number; steps: Map<string, Step[]> }>());
@@ -56,12 +56,12 @@ async function allSteps(store: Store, repository: string, shared: boolean): Prom
 }
 
 /** Constraint id → its circuit, for those that have counted anything. */
-export async function allCircuits(workspace: Workspace): Promise<Map<string, Circuit>> {
-  const store = await workspace.runtime.existingStore();
-  const stepped = store && (await allSteps(store, workspace.project.repository, workspace.runtime.shared));
+export async function allCircuits(project: Project): Promise<Map<string, Circuit>> {
+  const store = await project.runtime.existingStore();
+  const stepped = store && (await allSteps(store, project.repository, project.runtime.shared));
   const circuits = new Map<string, Circuit>();
-  for (const constraint of workspace.constraints.filter(hasBreaker)) {
-    const circuit = replay(workspace, constraint, stepped?.get(constraint.id) ?? []);
+  for (const constraint of project.rules.constraints.filter(hasBreaker)) {
+    const circuit = replay(project, constraint, stepped?.get(constraint.id) ?? []);
     if (circuit.count > 0 || circuit.state !== "CLOSED") circuits.set(constraint.id, circuit);
   }
   return circuits;

@@ -1,6 +1,6 @@
 import type { Violation } from "../../core/verdict/violation.ts";
-import type { Workspace } from "../../project/project.ts";
-import type { Identity } from "../identity.ts";
+import type { Project } from "../../project/project.ts";
+import type { CallIdentity } from "../identity.ts";
 import { inThisTurn } from "../turns.ts";
 import { allowanceFor } from "./overrides.ts";
 
@@ -8,15 +8,15 @@ const MOST_OBJECTIONS = 3;
 
 /** A model can be wrong every time, so once it has refused enough in one turn, the person decides. */
 export async function escalated(
-  workspace: Workspace,
+  project: Project,
   violation: Violation,
   session: string | undefined,
-  { digest, delivery }: Identity,
+  { digest, delivery }: CallIdentity,
 ): Promise<Violation> {
   if (!violation.judged || violation.response !== "deny" || session === undefined) return violation;
   // The person's `ce allow` begins a new turn, but it answers the question of the last one.
-  if (await allowanceFor(workspace, session, digest, delivery)) return { ...violation, response: "ask" };
-  const objections = (await inThisTurn(workspace, session, "violation")).filter(
+  if (await allowanceFor(project, session, digest, delivery)) return { ...violation, response: "ask" };
+  const objections = (await inThisTurn(project, session, "violation")).filter(
     ({ rule, data }) => rule === violation.constraint_id && data.judged && data.call !== delivery,
   );
   if (objections.length < MOST_OBJECTIONS) return violation;

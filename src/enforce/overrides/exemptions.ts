@@ -4,32 +4,32 @@ import type { Circuit } from "../../core/verdict/breaker.ts";
 import { decide } from "../../core/verdict/decide.ts";
 import type { Finding } from "../../core/verdict/judge.ts";
 import { type Violation, violationOf } from "../../core/verdict/violation.ts";
-import type { Workspace } from "../../project/project.ts";
-import type { Identity } from "../identity.ts";
+import type { Project } from "../../project/project.ts";
+import type { CallIdentity } from "../identity.ts";
 import { circuitOf } from "./circuits.ts";
 import { escalated } from "./escalation.ts";
-import { allowanceFor, type Leave, overrideFor } from "./overrides.ts";
+import { allowanceFor, type Exemption, overrideFor } from "./overrides.ts";
 
 /** A finding, or a doubt that comes from no rule, once the breaker and the person have had their say. */
-export interface Ruling extends Partial<Finding> {
+export interface RuleOutcome extends Partial<Finding> {
   circuit?: Circuit;
   /** The action keeps the rule, and only the open circuit stops it. */
   held?: boolean;
-  leave?: Leave;
+  exemption?: Exemption;
   /** The store couldn't take its violation. */
   unrecorded?: boolean;
 }
 
 /** While nothing can be stored, no run, approval or override could ever lift a denial that waits for one. */
-export function withWayOut(ruling: Ruling): Ruling {
-  const { violation, constraint, unrecorded } = ruling;
-  if (!unrecorded || violation?.response !== "deny") return ruling;
-  if (!requirementsOf(constraint?.require).some(({ needsRecord }) => needsRecord)) return ruling;
+export function withWayOut(outcome: RuleOutcome): RuleOutcome {
+  const { violation, constraint, unrecorded } = outcome;
+  if (!unrecorded || violation?.response !== "deny") return outcome;
+  if (!requirementsOf(constraint?.require).some(({ needsRecord }) => needsRecord)) return outcome;
   const observed = `${violation.evidence.observed}. The history can't be written, so that may be wrong`;
-  return { ...ruling, violation: { ...violation, response: "ask", evidence: { ...violation.evidence, observed } } };
+  return { ...outcome, violation: { ...violation, response: "ask", evidence: { ...violation.evidence, observed } } };
 }
 
-function withCircuit(finding: Finding, circuit: Circuit | undefined): Ruling {
+function withCircuit(finding: Finding, circuit: Circuit | undefined): RuleOutcome {
   const { constraint, violation, compliant } = finding;
   if (circuit?.state !== "OPEN") return { ...finding, circuit };
   if (violation)
@@ -52,38 +52,39 @@ function withCircuit(finding: Finding, circuit: Circuit | undefined): Ruling {
   };
 }
 
-export function standingViolations(rulings: Ruling[]): Violation[] {
-  return rulings.flatMap(({ violation, leave, circuit }) => {
+export function standingViolations(outcomes: RuleOutcome[]): Violation[] {
+  return outcomes.flatMap(({ violation, exemption, circuit }) => {
     const counted = circuit && (circuit.count > 0 || circuit.state !== "CLOSED");
-    return violation && !leave ? (counted ? { ...violation, circuit } : violation) : [];
+    return violation && !exemption ? (counted ? { ...violation, circuit } : violation) : [];
   });
 }
 
 /** Applies open circuits, then overrides. With `spend`, an override is used up, unless the action is denied anyway. */
-export async function govern(
-  workspace: Workspace,
-  found: Ruling[],
+export async function applyExemptions(
+  project: Project,
+  found: RuleOutcome[],
   { session }: Caller,
-  identity: Identity,
+  identity: CallIdentity,
   spend: boolean,
-): Promise<Ruling[]> {
-  const rulings: Ruling[] = [];
+): Promise<RuleOutcome[]> {
+  const outcomes: RuleOutcome[] = [];
   for (const each of found) {
-    const ruling = each.constraint
-      ? withCircuit(each as Finding, await circuitOf(workspace, each.constraint))
+    const outcome = each.constraint
+      ? withCircuit(each as Finding, await circuitOf(project, each.constraint))
       : { ...each };
-    ruling.violation &&= await escalated(workspace, ruling.violation, session, identity);
-    if (ruling.violation && ruling.constraint)
-      ruling.leave = await overrideFor(workspace, ruling.constraint.id, session, identity.delivery);
-    rulings.push(ruling);
+    outcome.violation &&= await escalated(project, outcome.violation, session, identity);
+    if (outcome.violation && outcome.constraint)
+      outcome.exemption = await overrideFor(project, outcome.constraint.id, session, identity.delivery);
+    outcomes.push(outcome);
   }
-  const verdict = () => decide(standingViolations(rulings), 0).verdict;
+  const verdict = () => decide(standingViolations(outcomes), 0).verdict;
   const allowance =
     session !== undefined && verdict() === "ask"
-      ? await allowanceFor(workspace, session, identity.digest, identity.delivery)
+      ? await allowanceFor(project, session, identity.digest, identity.delivery)
       : undefined;
-  for (const ruling of rulings) if (ruling.violation?.response === "ask") ruling.leave ??= allowance;
-  if (!spend || verdict() === "deny") return rulings;
-  for (const ruling of rulings) if (ruling.leave && !(await ruling.leave.take())) ruling.leave = undefined;
-  return rulings;
+  for (const outcome of outcomes) if (outcome.violation?.response === "ask") outcome.exemption ??= allowance;
+  if (!spend || verdict() === "deny") return outcomes;
+  for (const outcome of outcomes)
+    if (outcome.exemption && !(await outcome.exemption.take())) outcome.exemption = undefined;
+  return outcomes;
 }

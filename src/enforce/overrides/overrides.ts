@@ -6,7 +6,7 @@ import { excerpt } from "../../core/secrets/redact.ts";
 import { DAY } from "../../core/time.ts";
 import { type Duration, parseDuration } from "../../core/verdict/prompt-commands.ts";
 import { privacyMark } from "../../project/private-rules.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import { logLine } from "../blocked-log.ts";
 
 export interface Override {
@@ -19,7 +19,7 @@ export interface Override {
 }
 
 /** A person's leave for an action to go through. */
-export interface Leave {
+export interface Exemption {
   reason: string;
   /** Uses it up, or claims it for the session. False if another caller was first. */
   take(): Promise<boolean>;
@@ -45,13 +45,13 @@ export const grantOverride: typeof grant = (...given) => grant(...given).catch(u
 export const allowLast: typeof allow = (...given) => allow(...given).catch(unrecorded);
 
 async function grant(
-  workspace: Workspace,
+  project: Project,
   constraint: Constraint,
   why: string,
   typed?: string,
   session?: string,
 ): Promise<Override> {
-  const { journal, runtime } = workspace;
+  const { history, runtime } = project;
   if (why.trim() === "")
     throw new InputError(
       `An override needs a reason, for the audit trail. For example: override ${constraint.id} "emergency hotfix"`,
@@ -62,7 +62,7 @@ async function grant(
     );
   const asked = parseDuration(typed);
   const duration = constraint.pack === "guard" ? "once" : asked;
-  const stops = await journal.events({
+  const stops = await history.events({
     kind: "violation",
     rule: constraint.id,
     since: runtime.now() - DAY,
@@ -73,8 +73,8 @@ async function grant(
   const data = {
     reason: conceal(excerpt(why, 500)),
     duration,
-    by: workspace.person,
-    ...privacyMark(workspace, constraint),
+    by: project.person,
+    ...privacyMark(project, constraint),
   };
   const event = {
     kind: "override" as const,
@@ -83,94 +83,94 @@ async function grant(
     data,
     session: duration === "session" || duration === "turn" ? (session ?? stopped) : undefined,
   };
-  await journal.append(event);
+  await history.append(event);
   const override = overrideOf({ ...event, id: "", seq: 0, repository: "" });
-  logLine(workspace, { event: "override", ...override, by: data.by });
+  logLine(project, { event: "override", ...override, by: data.by });
   return override;
 }
 
 const REVOKED = "override revoked";
 
 /** Ends a rule's overrides at once, and returns them. */
-export async function revokeOverrides(workspace: Workspace, { id }: Constraint, why = ""): Promise<Override[]> {
-  const revoked = (await activeOverrides(workspace)).filter(({ constraint_id }) => constraint_id === id);
+export async function revokeOverrides(project: Project, { id }: Constraint, why = ""): Promise<Override[]> {
+  const revoked = (await activeOverrides(project)).filter(({ constraint_id }) => constraint_id === id);
   if (revoked.length === 0) throw new InputError(`${id} has no override in force.`);
   const reason = excerpt(why, 500) || undefined;
-  await workspace.audited(id, reason, () => [REVOKED, undefined]);
-  logLine(workspace, { event: "revoke", constraint_id: id, reason, by: workspace.person });
+  await project.history.audited(id, reason, () => [REVOKED, undefined]);
+  logLine(project, { event: "revoke", constraint_id: id, reason, by: project.person });
   return revoked;
 }
 
 /** The overrides that haven't run out, each with who has taken it. Revoking or retiring cancels those before. */
-async function standing({ journal, runtime }: Workspace, rule?: string) {
+async function standing({ history, runtime }: Project, rule?: string) {
   const now = runtime.now();
   const found: { event: StoredEvent<"override">; takenBy?: string }[] = [];
-  for (const event of await journal.events({ kind: "override", rule, since: now - DAY })) {
+  for (const event of await history.events({ kind: "override", rule, since: now - DAY })) {
     const { session, seq, time, data } = event;
     const expires = Date.parse(overrideOf(event).expires);
     if (time > now + 60_000 || expires <= now) continue;
     // The clock may have been set back since it ran out.
     const later = { since: expires, after: seq };
-    if ((await journal.last({ kind: "turn", ...later })) ?? (await journal.last({ kind: "violation", ...later })))
+    if ((await history.last({ kind: "turn", ...later })) ?? (await history.last({ kind: "violation", ...later })))
       continue;
-    if (data.duration === "turn" && (await journal.last({ kind: "turn", session, after: seq }))) continue;
+    if (data.duration === "turn" && (await history.last({ kind: "turn", session, after: seq }))) continue;
     if (
-      (await journal.events({ kind: "change", rule: event.rule, after: seq })).some(
+      (await history.events({ kind: "change", rule: event.rule, after: seq })).some(
         (change) => change.data.what.endsWith("retired") || change.data.what === REVOKED,
       )
     )
       continue;
-    found.push({ event, takenBy: (await journal.keyed("taken", event.id))?.data.by });
+    found.push({ event, takenBy: (await history.keyed("taken", event.id))?.data.by });
   }
   return found;
 }
 
-export async function activeOverrides(workspace: Workspace): Promise<Override[]> {
-  const unspent = (await standing(workspace)).filter(
+export async function activeOverrides(project: Project): Promise<Override[]> {
+  const unspent = (await standing(project)).filter(
     ({ event, takenBy }) => event.data.duration !== "once" || takenBy === undefined,
   );
   return unspent.map(({ event, takenBy }) => overrideOf({ ...event, session: event.session ?? takenBy }));
 }
 
 /** The store lets just one `taken` event in for each grant. The same call may come twice, and takes it once. */
-function taking({ journal }: Workspace, grant: string, by: string): Leave["take"] {
+function taking({ history }: Project, grant: string, by: string): Exemption["take"] {
   return async () =>
-    (await journal.append({ kind: "taken", key: grant, data: { by } })) ||
-    (await journal.keyed("taken", grant))?.data.by === by;
+    (await history.append({ kind: "taken", key: grant, data: { by } })) ||
+    (await history.keyed("taken", grant))?.data.by === by;
 }
 
 /** `call` identifies this call. One that lasts is used before one that would be spent. */
 export async function overrideFor(
-  workspace: Workspace,
+  project: Project,
   rule: string,
   session: string | undefined,
   call: string,
-): Promise<Leave | undefined> {
-  let once: Leave | undefined;
-  for (const { event, takenBy } of await standing(workspace, rule)) {
+): Promise<Exemption | undefined> {
+  let once: Exemption | undefined;
+  for (const { event, takenBy } of await standing(project, rule)) {
     const { reason, duration } = event.data;
     const owner = event.session ?? takenBy;
     if (duration === "once") {
-      if (takenBy === undefined || takenBy === call) once = { reason, take: taking(workspace, event.id, call) };
+      if (takenBy === undefined || takenBy === call) once = { reason, take: taking(project, event.id, call) };
     } else if (typeof duration === "number" || session === undefined || owner === session)
       return { reason, take: async () => true };
-    else if (owner === undefined) return { reason, take: taking(workspace, event.id, session) };
+    else if (owner === undefined) return { reason, take: taking(project, event.id, session) };
   }
   return once;
 }
 
-async function allow(workspace: Workspace, session: string | undefined): Promise<string> {
-  const { journal } = workspace;
-  const recent = await journal.events({
+async function allow(project: Project, session: string | undefined): Promise<string> {
+  const { history } = project;
+  const recent = await history.events({
     kind: "violation",
     session,
-    since: workspace.runtime.now() - DAY,
+    since: project.runtime.now() - DAY,
     limit: 100,
     asStored: true,
   });
   const asked = recent.find(({ data }) => data.verdict === "ask" || data.verdict === "deny");
   const hasRun =
-    asked && (await journal.last({ kind: "consented", session, after: asked.seq }))?.data.call === asked.data.call;
+    asked && (await history.last({ kind: "consented", session, after: asked.seq }))?.data.call === asked.data.call;
   if (!asked?.data.digest || hasRun) throw new InputError("No action is waiting to be allowed in this session.");
   const { action, digest, verdict } = asked.data;
   const denial = recent.find(({ data }) => data.digest === digest && data.response === "deny");
@@ -178,21 +178,21 @@ async function allow(workspace: Workspace, session: string | undefined): Promise
     throw new InputError(
       `\`${action}\` was denied, not asked about. To let it through, type: ce override ${denial?.rule} REASON`,
     );
-  await journal.append({ kind: "allowance", session, key: asked.id, data: { digest, action } });
-  logLine(workspace, { event: "allow", action, constraint_id: asked.rule, session, by: workspace.person });
+  await history.append({ kind: "allowance", session, key: asked.id, data: { digest, action } });
+  logLine(project, { event: "allow", action, constraint_id: asked.rule, session, by: project.person });
   return action;
 }
 
 export async function allowanceFor(
-  workspace: Workspace,
+  project: Project,
   session: string,
   digest: string,
   call: string,
-): Promise<Leave | undefined> {
-  const { journal, runtime } = workspace;
-  for (const { id, data } of await journal.events({ kind: "allowance", session, since: runtime.now() - DAY })) {
-    const takenBy = data.digest === digest ? ((await journal.keyed("taken", id))?.data.by ?? call) : undefined;
-    if (takenBy === call) return { reason: "ce allow", take: taking(workspace, id, call) };
+): Promise<Exemption | undefined> {
+  const { history, runtime } = project;
+  for (const { id, data } of await history.events({ kind: "allowance", session, since: runtime.now() - DAY })) {
+    const takenBy = data.digest === digest ? ((await history.keyed("taken", id))?.data.by ?? call) : undefined;
+    if (takenBy === call) return { reason: "ce allow", take: taking(project, id, call) };
   }
   return undefined;
 }

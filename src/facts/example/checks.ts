@@ -1,10 +1,10 @@
-import type { Checks, Opinion } from "../../core/checks.ts";
+import type { Checks, CheckAnswer } from "../../core/checks.ts";
 import type { Found } from "../../core/match/regex.ts";
 import type { Given } from "../../core/rule/constraint.ts";
 import { CodeSearch } from "../code-search.ts";
 
 /** An example runs no tool and asks no model: they object, unless `given` says otherwise. */
-export class ImaginedChecks implements Checks {
+export class ExampleChecks implements Checks {
   private readonly given: Given;
   private readonly search = new CodeSearch();
 
@@ -12,15 +12,15 @@ export class ImaginedChecks implements Checks {
     this.given = given;
   }
 
-  passes(): Opinion {
+  passes(): CheckAnswer {
     return { ok: this.given.passes === true, detail: "as examples assume" };
   }
 
-  invariant(): Opinion {
+  invariant(): CheckAnswer {
     return { ok: this.given.invariant === true, detail: "as examples assume" };
   }
 
-  judge(): Opinion {
+  judge(): CheckAnswer {
     return { ok: this.given.judge === true, detail: "as examples assume" };
   }
 

@@ -1,12 +1,12 @@
-import type { Entry, Facts } from "../../core/facts.ts";
+import type { FolderEntry, Facts } from "../../core/facts.ts";
 import { ancestors, dirname, isWithin, resolvePath, within } from "../../core/paths.ts";
 import type { FileQuery, FoundFiles } from "../../core/repository.ts";
 import type { Given } from "../../core/rule/constraint.ts";
 
-export const IMAGINED_ROOT = "/home/user/project";
+export const EXAMPLE_ROOT = "/home/user/project";
 
 /** The world of a rule's examples: a clean checkout on the branch `feature`, unless `given` says otherwise. */
-export class ImaginedFacts implements Facts {
+export class ExampleFacts implements Facts {
   readonly home = "/home/user";
   readonly temp = "/tmp";
   private readonly given: Given;
@@ -15,13 +15,13 @@ export class ImaginedFacts implements Facts {
   constructor(given: Given) {
     this.given = given;
     this.files = new Map(
-      Object.entries(given.files ?? {}).map(([path, text]) => [resolvePath(IMAGINED_ROOT, path), text]),
+      Object.entries(given.files ?? {}).map(([path, text]) => [resolvePath(EXAMPLE_ROOT, path), text]),
     );
   }
 
   kind(path: string): "file" | "folder" | undefined {
     if (this.files.has(path)) return "file";
-    return path === `${IMAGINED_ROOT}/.git` || (path !== IMAGINED_ROOT && this.contents(path).length > 0)
+    return path === `${EXAMPLE_ROOT}/.git` || (path !== EXAMPLE_ROOT && this.contents(path).length > 0)
       ? "folder"
       : undefined;
   }
@@ -38,7 +38,7 @@ export class ImaginedFacts implements Facts {
     ];
   }
 
-  contents(folder: string): Entry[] {
+  contents(folder: string): FolderEntry[] {
     return [...this.files.keys()]
       .filter((path) => within(folder.replace(/(?<=.)\/$/, ""), path))
       .map((path) => ({ path }));
@@ -56,7 +56,7 @@ export class ImaginedFacts implements Facts {
   }
 
   checkout(path: string): string | undefined {
-    return isWithin(IMAGINED_ROOT, path) ? IMAGINED_ROOT : undefined;
+    return isWithin(EXAMPLE_ROOT, path) ? EXAMPLE_ROOT : undefined;
   }
 
   branches(): string[] {
@@ -67,7 +67,7 @@ export class ImaginedFacts implements Facts {
     return this.given.unsaved ? ["unsaved work"] : [];
   }
 
-  swept(): Entry[] {
+  swept(): FolderEntry[] {
     return [];
   }
 

@@ -1,11 +1,11 @@
-import type { History, RunRecord, Snapshot } from "../../core/evidence/history.ts";
+import type { SessionHistory, RunRecord, Snapshot } from "../../core/evidence/history.ts";
 import { resolvePath } from "../../core/paths.ts";
 import type { Given } from "../../core/rule/constraint.ts";
-import { IMAGINED_ROOT } from "./facts.ts";
+import { EXAMPLE_ROOT } from "./facts.ts";
 
 /** The past of a rule's example: nothing has changed and no requirement is met, unless `given` says so. */
-export class ImaginedHistory implements History {
-  readonly root = IMAGINED_ROOT;
+export class ExampleHistory implements SessionHistory {
+  readonly root = EXAMPLE_ROOT;
   private readonly given: Given;
   private readonly dirs: string[];
 
@@ -38,7 +38,7 @@ export class ImaginedHistory implements History {
   }
 
   changedInSession(): string[] {
-    return this.given.changed?.map((path) => resolvePath(IMAGINED_ROOT, path)) ?? [];
+    return this.given.changed?.map((path) => resolvePath(EXAMPLE_ROOT, path)) ?? [];
   }
 
   fingerprinted(paths: string[]): string[] {

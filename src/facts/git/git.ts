@@ -7,7 +7,7 @@ import { gitEnvironment } from "./environment.ts";
 
 const TIMEOUT_MS = 8_000;
 
-export interface Change {
+export interface GitChange {
   path: string;
   states: FileState[];
   /** A whole folder that is untracked or ignored. */
@@ -15,7 +15,7 @@ export interface Change {
 }
 
 /** A deleted file has no content left to lose, so it has no state here. */
-function changeOf(root: string, entry: string): Change {
+function changeOf(root: string, entry: string): GitChange {
   const [index = " ", tree = " "] = entry;
   const tracked = [
     ...(/[ D]/.test(index) ? [] : ["staged" as const]),
@@ -57,7 +57,7 @@ export class GitFacts {
     );
   }
 
-  changes(root: string, ...paths: string[]): Change[] | undefined {
+  changes(root: string, ...paths: string[]): GitChange[] | undefined {
     const args = [
       "status",
       "--porcelain",

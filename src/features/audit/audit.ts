@@ -1,12 +1,13 @@
 import { inForce } from "../../core/rule/constraint.ts";
 import { HARNESS_SCOPES, type HarnessScope } from "../../core/rule/harness.ts";
-import type { Workspace } from "../../project/project.ts";
-import { problemsOf } from "../lifecycle/rule-details.ts";
-import { Change, type Range } from "./change.ts";
+import { callContext } from "../../enforce/call-context.ts";
+import { problemsOf } from "../../project/problems.ts";
+import type { Project } from "../../project/project.ts";
+import { AuditedChange, type Range } from "./change.ts";
 import { auditContent } from "./content.ts";
 import { harnessFile } from "./harness/file.ts";
 import type { AuditReport, AuditResult } from "./report.ts";
-import { type Rule, Trial } from "./rule-runner.ts";
+import { RuleRunner, type ScopedRule } from "./rule-runner.ts";
 import { auditScoped, scopesOf } from "./scoped.ts";
 
 export interface AuditOptions extends Range {
@@ -21,10 +22,10 @@ export interface AuditOptions extends Range {
   /** How many rules are checked at once. */
   jobs?: number;
   writeStatus?: boolean;
-  onProgress?(progress: Progress): void;
+  onProgress?(progress: AuditProgress): void;
 }
 
-export interface Progress {
+export interface AuditProgress {
   done: number;
   total: number;
   running: string[];
@@ -39,9 +40,9 @@ function chosenScopes({ scopes, staged, since }: AuditOptions): HarnessScope[] {
 }
 
 async function inParallel(
-  rules: Rule[],
+  rules: ScopedRule[],
   { jobs = DEFAULTS.jobs, onProgress }: AuditOptions,
-  check: (rule: Rule) => Promise<AuditResult>,
+  check: (rule: ScopedRule) => Promise<AuditResult>,
 ): Promise<AuditResult[]> {
   const results: AuditResult[] = [];
   const waiting = rules.entries();
@@ -62,30 +63,26 @@ async function inParallel(
   return results;
 }
 
-export async function audit(workspace: Workspace, options: AuditOptions): Promise<AuditReport> {
-  const { project, checks } = workspace;
-  const statusFile = options.writeStatus ? harnessFile(workspace) : undefined;
-  workspace.trustsAll = options.trust === true;
-  checks.toolLimit = Math.min((options.timeout ?? DEFAULTS.timeout) * 1000, LONGEST_MS);
+export async function audit(project: Project, options: AuditOptions): Promise<AuditReport> {
+  const statusFile = options.writeStatus ? harnessFile(project) : undefined;
+  const toolLimit = Math.min((options.timeout ?? DEFAULTS.timeout) * 1000, LONGEST_MS);
+  const context = callContext(project, { trust: options.trust, toolLimit, limitEach: true });
   const scopes = chosenScopes(options);
-  const scopeFor = ({ constraint }: Rule) => scopes.find((scope) => scopesOf(constraint).includes(scope));
-  const rules = workspace
-    .evaluationInputs(undefined)
-    .governing([])
-    .flatMap(({ constraints, territory }) =>
-      constraints.filter(inForce).map((constraint) => ({ constraint, territory })),
-    );
+  const scopeFor = ({ constraint }: ScopedRule) => scopes.find((scope) => scopesOf(constraint).includes(scope));
+  const rules = project.rules
+    .scopesFor([])
+    .flatMap(({ constraints, area }) => constraints.filter(inForce).map((constraint) => ({ constraint, area })));
   const scoped = rules.filter(scopeFor);
 
   // The change is read before any tool can alter the files.
-  const trial = new Trial(workspace, await Change.read(workspace, options));
-  const content = await auditContent(trial, rules);
+  const runner = new RuleRunner(project, context, await AuditedChange.read(project, options));
+  const content = await auditContent(runner, rules);
   const diffs = new Map<HarnessScope | undefined, string | undefined>();
   for (const scope of new Set(scoped.filter(({ constraint }) => constraint.require?.judge).map(scopeFor)))
-    diffs.set(scope, await trial.change.forReview(scope === "weekly"));
+    diffs.set(scope, await runner.change.forReview(scope === "weekly"));
   const advisory = options.staged === true && !options.scopes && !options.strict;
   const checked = await inParallel(scoped, options, (rule) =>
-    auditScoped(trial, rule, { scope: scopeFor(rule) ?? "", diff: diffs.get(scopeFor(rule)), advisory }),
+    auditScoped(runner, rule, { scope: scopeFor(rule) ?? "", diff: diffs.get(scopeFor(rule)), advisory }),
   );
 
   const results = [...checked, ...content].map((result) =>
@@ -93,16 +90,17 @@ export async function audit(workspace: Workspace, options: AuditOptions): Promis
       ? { ...result, blocking: true }
       : result,
   );
-  const problems = problemsOf(workspace);
+  const problems = problemsOf(project);
   const count = (wanted: AuditResult["status"]) => results.filter(({ status }) => status === wanted).length;
   return {
     passed: !results.some(({ blocking }) => blocking) && problems.every(({ harmless }) => harmless),
     scopes,
     folder: project.folder,
-    changed_files: trial.change.files.length,
+    changed_files: runner.change.files.length,
     results,
     summary: { passed: count("pass"), failed: count("fail"), warned: count("warn"), unchecked: count("unchecked") },
     problems,
-    status_written: statusFile && (await (await import("./harness/status.ts")).writeStatus(workspace, results)),
+    status_written:
+      statusFile && (await (await import("./harness/status.ts")).writeStatus(project, results, context.checks)),
   };
 }

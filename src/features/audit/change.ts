@@ -19,7 +19,7 @@ import { isWithin, join } from "../../core/paths.ts";
 import { LOG_FOLDER } from "../../core/rule/config.ts";
 import { attempt } from "../../facts/disk.ts";
 import { PLAIN_DIFF } from "../../facts/git/diffs.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import { DIFF_FORM, type FileDiff, parseDiff } from "./diff-format.ts";
 
 export interface Range {
@@ -35,9 +35,9 @@ const SETTINGS = ["-c", "core.quotePath=false", "--literal-pathspecs"];
 const MOST_BYTES = 500_000_000;
 
 /** Git gets the caller's variables: in a hook of `git commit -a`, they name the index that is being committed. */
-function placeOf({ project, runtime }: Workspace, index?: string) {
+function placeOf(project: Project, index?: string) {
   const env = {
-    ...runtime.variables,
+    ...project.runtime.variables,
     GIT_DIFF_OPTS: undefined,
     GIT_OPTIONAL_LOCKS: "0",
     ...(index && { GIT_INDEX_FILE: index }),
@@ -47,12 +47,12 @@ function placeOf({ project, runtime }: Workspace, index?: string) {
 
 const firstLine = (stderr: unknown) => String(stderr).trim().split("\n")[0];
 
-export function git(workspace: Workspace, ...args: string[]): Promise<string> {
-  return gitWith(workspace, args);
+export function git(project: Project, ...args: string[]): Promise<string> {
+  return gitWith(project, args);
 }
 
-function gitWith(workspace: Workspace, args: string[], input = "", index?: string): Promise<string> {
-  const options = { ...placeOf(workspace, index), maxBuffer: MOST_BYTES, encoding: "buffer" as const };
+function gitWith(project: Project, args: string[], input = "", index?: string): Promise<string> {
+  const options = { ...placeOf(project, index), maxBuffer: MOST_BYTES, encoding: "buffer" as const };
   return new Promise((resolve, reject) =>
     execFile("git", [...SETTINGS, ...args], options, (error, stdout, stderr) =>
       error ? reject(new Error(firstLine(stderr) || error.message)) : resolve(String(stdout)),
@@ -63,26 +63,26 @@ function gitWith(workspace: Workspace, args: string[], input = "", index?: strin
   );
 }
 
-const emptyId = async (workspace: Workspace, type: "blob" | "tree") =>
-  (await git(workspace, "hash-object", "-t", type, "--stdin")).trim();
+const emptyId = async (project: Project, type: "blob" | "tree") =>
+  (await git(project, "hash-object", "-t", type, "--stdin")).trim();
 
 /**
  * Git's diff shows only files that the index lists, so `work` gets a temporary index that lists the untracked ones too.
  * Their entries name no real content, so git reads the working files and nothing is written into the repository.
  */
-async function withUntracked(workspace: Workspace, work: (index?: string) => Promise<string>): Promise<string> {
-  const { root, folder, checkout } = workspace.project;
-  const listing = await git(workspace, "ls-files", "-z", "--others", "--exclude-standard", "--", root);
+async function withUntracked(project: Project, work: (index?: string) => Promise<string>): Promise<string> {
+  const { root, folder, checkout } = project;
+  const listing = await git(project, "ls-files", "-z", "--others", "--exclude-standard", "--", root);
   // A name that ends with a slash is another repository, and our log quotes what the rules forbid.
   const paths = listing.split("\0").filter((path) => /[^/]$/.test(path) && !isWithin(join(folder, LOG_FOLDER), path));
   if (paths.length === 0) return work();
-  const real = resolve(checkout?.root ?? root, (await git(workspace, "rev-parse", "--git-path", "index")).trim());
+  const real = resolve(checkout?.root ?? root, (await git(project, "rev-parse", "--git-path", "index")).trim());
   const temporary = mkdtempSync(join(tmpdir(), "constraints-"));
   try {
     const index = join(temporary, "index");
     // Git compares the index's own time with its entries' to find files that changed just after it was written.
     if (existsSync(real)) cpSync(real, index, { preserveTimestamps: true });
-    const blob = await emptyId(workspace, "blob");
+    const blob = await emptyId(project, "blob");
     const entries = paths.map((path) => `100644 ${blob}\t${path}\0`).join("");
     const settings = [
       "-c",
@@ -92,7 +92,7 @@ async function withUntracked(workspace: Workspace, work: (index?: string) => Pro
       "-c",
       `core.hooksPath=${temporary}`,
     ];
-    await gitWith(workspace, [...settings, "update-index", "-z", "--index-info"], entries, index);
+    await gitWith(project, [...settings, "update-index", "-z", "--index-info"], entries, index);
     return await work(index);
   } finally {
     rmSync(temporary, { recursive: true, force: true });
@@ -103,13 +103,13 @@ async function withUntracked(workspace: Workspace, work: (index?: string) => Pro
  * Git writes 4 kB at a time, so a large diff comes a third sooner through a file than through a pipe.
  * The file loses its name while it is empty, so nothing stays behind however the audit ends.
  */
-async function gitDiff(workspace: Workspace, args: string[], index?: string): Promise<string> {
+async function gitDiff(project: Project, args: string[], index?: string): Promise<string> {
   const file = join(tmpdir(), `constraints-${crypto.randomUUID()}`);
   const [writer, reader] = [openSync(file, "wx", 0o600), openSync(file, "r")];
   try {
     unlinkSync(file);
     const child = spawn("git", [...SETTINGS, "diff", ...PLAIN, ...args], {
-      ...placeOf(workspace, index),
+      ...placeOf(project, index),
       stdio: ["ignore", writer, "pipe"],
     });
     const [[status], stderr] = await Promise.all([once(child, "close"), child.stderr && text(child.stderr)]);
@@ -124,65 +124,65 @@ async function gitDiff(workspace: Workspace, args: string[], index?: string): Pr
 }
 
 /** The change under review. With no range, that is whatever isn't committed yet. */
-export class Change {
+export class AuditedChange {
   files: FileDiff[] = [];
-  private readonly workspace: Workspace;
+  private readonly project: Project;
   private readonly range: Range;
 
-  private constructor(workspace: Workspace, range: Range) {
-    this.workspace = workspace;
+  private constructor(project: Project, range: Range) {
+    this.project = project;
     this.range = range;
   }
 
-  static async read(workspace: Workspace, range: Range): Promise<Change> {
-    const change = new Change(workspace, range);
+  static async read(project: Project, range: Range): Promise<AuditedChange> {
+    const change = new AuditedChange(project, range);
     change.files = parseDiff(await change.diff(DIFF_FORM));
     return change;
   }
 
   pathOf({ path }: Pick<FileDiff, "path">): string {
-    return `${this.workspace.project.checkout?.root}/${path}`;
+    return `${this.project.checkout?.root}/${path}`;
   }
 
   /** What a judge reads. With no range, a weekly audit reviews the week's work, and an empty diff is no review at all. */
   async forReview(isWeekly: boolean): Promise<string | undefined> {
     const { staged, since } = this.range;
     if (staged || since !== undefined) return this.diff([]);
-    const week = isWeekly && this.workspace.project.checkout && (await this.weekAgo());
+    const week = isWeekly && this.project.checkout && (await this.weekAgo());
     return (await this.diff([], week || undefined)) || undefined;
   }
 
   async before({ kind, blobs }: FileDiff): Promise<string> {
-    return kind === "create" || !blobs.before ? "" : git(this.workspace, "cat-file", "blob", blobs.before);
+    return kind === "create" || !blobs.before ? "" : git(this.project, "cat-file", "blob", blobs.before);
   }
 
   async after(file: FileDiff): Promise<string> {
     if (file.kind !== "edit" || !file.blobs.after) return file.added[0]?.text ?? "";
     return this.range.staged
-      ? git(this.workspace, "cat-file", "blob", file.blobs.after)
+      ? git(this.project, "cat-file", "blob", file.blobs.after)
       : (attempt(() => readFileSync(this.pathOf(file), "utf8")) ?? "");
   }
 
   /** The last commit that is a week old or, in a younger repository, its first. */
   private async weekAgo(): Promise<string> {
     const find = (filter: string) =>
-      git(this.workspace, "rev-list", "-1", "--first-parent", filter, "HEAD").catch(() => "");
+      git(this.project, "rev-list", "-1", "--first-parent", filter, "HEAD").catch(() => "");
     return ((await find("--before=1.week")) || (await find("--max-parents=0"))).trim();
   }
 
   private async diff(form: string[], since = this.range.since): Promise<string> {
-    const { workspace } = this;
+    const { project } = this;
     const { staged } = this.range;
-    const { checkout, root } = workspace.project;
+    const { checkout, root } = project;
     if (!checkout && !staged && since === undefined) return "";
     if (!checkout) throw new InputError(`${root} isn't in a git repository, so there is no change to audit.`);
-    if (staged) return gitDiff(workspace, [...form, "--cached", "--", root]);
+    if (staged) return gitDiff(project, [...form, "--cached", "--", root]);
     const run = (...base: string[]) =>
-      withUntracked(workspace, (index) => gitDiff(workspace, [...form, ...base, "--", root], index));
+      withUntracked(project, (index) => gitDiff(project, [...form, ...base, "--", root], index));
     // Before the first commit there is no HEAD.
     if (since === undefined)
       return run("HEAD").catch(async (error) =>
-        error instanceof InputError ? Promise.reject(error) : run(await emptyId(workspace, "tree")),
+        error instanceof InputError ? Promise.reject(error) : run(await emptyId(project, "tree")),
       );
     if (!/^[^-]/.test(since)) throw new InputError("--since needs a branch, a tag or a commit, such as origin/main.");
     return run("--merge-base", since).catch((error) => {

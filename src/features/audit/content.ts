@@ -1,9 +1,9 @@
 import { inGroups } from "../../enforce/time-limit.ts";
 import { belongsToRules } from "../../rules/load/folder.ts";
 import { contentForms, readsContent } from "./content-rules.ts";
-import { FileAudit, type Form } from "./file-audit.ts";
+import { type AuditedCondition, FileAudit } from "./file-audit.ts";
 import { type AuditResult, resultOf, type Spot } from "./report.ts";
-import type { Rule, Trial } from "./rule-runner.ts";
+import type { RuleRunner, ScopedRule } from "./rule-runner.ts";
 
 function inOrder(spots: Spot[]): Spot[] {
   const distinct = new Map(spots.map((spot) => [`${spot.file}:${spot.line}`, spot]));
@@ -13,20 +13,20 @@ function inOrder(spots: Spot[]): Spot[] {
 }
 
 /** Applies the rules about files to the change, as the hook would have if an agent had written it. */
-export async function auditContent(trial: Trial, rules: Rule[]): Promise<AuditResult[]> {
-  const { workspace, change } = trial;
+export async function auditContent(runner: RuleRunner, rules: ScopedRule[]): Promise<AuditResult[]> {
+  const { project, change } = runner;
   if (change.files.length === 0) return [];
-  const forms = rules.flatMap(({ constraint, territory }): Form[] => {
+  const forms = rules.flatMap(({ constraint, area }): AuditedCondition[] => {
     const each = contentForms(constraint);
-    const result = each.length > 0 && resultOf(workspace, constraint);
-    return result ? each.map((form) => ({ constraint: form, condition: form.when[0] ?? {}, territory, result })) : [];
+    const result = each.length > 0 && resultOf(project, constraint);
+    return result ? each.map((form) => ({ constraint: form, condition: form.when[0] ?? {}, area, result })) : [];
   });
   // A rule's own file quotes what the rule forbids.
-  const ruleFiles = new Set(workspace.own.constraints.map(({ file }) => file));
-  const isRuleFile = (path: string) => ruleFiles.has(path) || belongsToRules(workspace.own.directory, path);
+  const ruleFiles = new Set(project.rules.own.constraints.map(({ file }) => file));
+  const isRuleFile = (path: string) => ruleFiles.has(path) || belongsToRules(project.rules.own.directory, path);
   const forRuleFiles = forms.filter(({ constraint, condition }) => constraint.pack || !readsContent(condition));
   const files = change.files.map(
-    (file) => new FileAudit(trial, file, isRuleFile(change.pathOf(file)) ? forRuleFiles : forms),
+    (file) => new FileAudit(runner, file, isRuleFile(change.pathOf(file)) ? forRuleFiles : forms),
   );
   await inGroups(files, (file) => file.read());
   // All at once, so that the searches share the thread that times them.

@@ -1,7 +1,7 @@
 import { type Constraint, type Problem, type Severity, type Tier, tierOf } from "../../core/rule/constraint.ts";
 import type { HarnessScope } from "../../core/rule/harness.ts";
-import type { Workspace } from "../../project/project.ts";
-import { shortPath } from "../lifecycle/rule-details.ts";
+import { shortPath } from "../../project/problems.ts";
+import type { Project } from "../../project/project.ts";
 
 /** A place that breaks a rule. The file is named from the project's root. */
 export interface Spot {
@@ -47,7 +47,7 @@ export interface AuditReport {
 }
 
 /** A result that passes, for the checks to amend. */
-export function resultOf(workspace: Workspace, constraint: Constraint): AuditResult {
+export function resultOf(project: Project, constraint: Constraint): AuditResult {
   const { id, statement, advice, severity, origin, file, line = 1, require } = constraint;
   return {
     constraint_id: id,
@@ -59,6 +59,6 @@ export function resultOf(workspace: Workspace, constraint: Constraint): AuditRes
     blocking: false,
     tools: require?.passes ?? [],
     findings: [],
-    source: origin === "project" ? { file: shortPath(workspace, file), line } : undefined,
+    source: origin === "project" ? { file: shortPath(project, file), line } : undefined,
   };
 }

@@ -1,14 +1,12 @@
 import type { Constraint } from "../../core/rule/constraint.ts";
 import { stops } from "../../core/verdict/decide.ts";
 import type { ToolRun } from "../../facts/tool.ts";
-import type { Workspace } from "../../project/project.ts";
-import { isTrusted } from "../../project/trust.ts";
 import { driftOf } from "./harness/drift.ts";
 import { type AuditResult, resultOf } from "./report.ts";
-import type { Rule, Trial } from "./rule-runner.ts";
+import type { RuleRunner, ScopedRule } from "./rule-runner.ts";
 import { endingOf, hidesFailure, spotsIn, tailOf } from "./tool-output.ts";
 
-export interface Occasion {
+export interface AuditScopeRun {
   scope: string;
   diff?: string;
   /** HARNESS.md's rules only warn, as they do at a commit. */
@@ -20,33 +18,40 @@ export function scopesOf({ declared, when }: Constraint): string[] {
 }
 
 /** The runs that `evaluate` made, and the tool that kept the rule from going further, if one did. */
-async function runsOf(workspace: Workspace, constraint: Constraint): Promise<{ runs: ToolRun[]; stopped?: string }> {
+async function runsOf(
+  { project, context: { checks } }: RuleRunner,
+  constraint: Constraint,
+): Promise<{ runs: ToolRun[]; stopped?: string }> {
   const runs: ToolRun[] = [];
   for (const text of constraint.require?.passes ?? []) {
-    if (!(await isTrusted(workspace, constraint, { kind: "passes", text })))
+    if (!(await checks.isTrusted(constraint, { kind: "passes", text })))
       return {
         runs,
         stopped:
           "its tool isn't trusted, so it wasn't run. Review it with `constraints trust --dry-run`, then run `constraints trust`; in CI, pass --trust",
       };
-    const run = await workspace.checks.started(text, workspace.project.root);
+    const run = await checks.started(text, project.root);
     if (!run) break;
     runs.push(run);
     if (run.timedOut)
       return {
         runs,
-        stopped: `its tool didn't end within ${workspace.checks.toolLimit / 1000} seconds. Raise --timeout`,
+        stopped: `its tool didn't end within ${checks.toolLimit / 1000} seconds. Raise --timeout`,
       };
   }
   return { runs };
 }
 
 /** Checks one rule that is written for audits: its tools, then its judge. */
-export async function auditScoped(trial: Trial, rule: Rule, { scope, diff, advisory }: Occasion): Promise<AuditResult> {
-  const { workspace } = trial;
+export async function auditScoped(
+  runner: RuleRunner,
+  rule: ScopedRule,
+  { scope, diff, advisory }: AuditScopeRun,
+): Promise<AuditResult> {
+  const { project } = runner;
   const { constraint } = rule;
   const { declared, state, response } = constraint;
-  const result = { ...resultOf(workspace, constraint), drift: driftOf(workspace, constraint) };
+  const result = { ...resultOf(project, constraint), drift: driftOf(project, constraint) };
   const notRunnable = declared?.not_runnable && `not runnable: ${declared.not_runnable}`;
   if (constraint.when.length === 0)
     return {
@@ -56,9 +61,9 @@ export async function auditScoped(trial: Trial, rule: Rule, { scope, diff, advis
     };
 
   const gates = declared ? !advisory : stops(response) && state === "active";
-  const finding = await trial.judge(rule, { kind: "audit", scope, diff });
+  const finding = await runner.judge(rule, { kind: "audit", scope, diff });
   if (!finding) return result;
-  const { runs, stopped } = await runsOf(workspace, constraint);
+  const { runs, stopped } = await runsOf(runner, constraint);
   const failed = runs.find(({ status }) => status !== 0);
   const output = failed && tailOf(failed);
   if (finding.unchecked) {
@@ -75,7 +80,7 @@ export async function auditScoped(trial: Trial, rule: Rule, { scope, diff, advis
       reason: failed ? endingOf(failed) : (finding.lack ?? finding.violation.evidence.observed),
       output,
       drift: failed?.status === 127 && declared ? "its tool wasn't found" : result.drift,
-      findings: failed ? spotsIn(failed, workspace) : [],
+      findings: failed ? spotsIn(failed, project) : [],
     };
   if (notRunnable)
     return {
@@ -83,7 +88,7 @@ export async function auditScoped(trial: Trial, rule: Rule, { scope, diff, advis
       status: "unchecked",
       reason: `${notRunnable}. ${constraint.require?.judge ? "The judge" : "The rest"} found nothing wrong`,
     };
-  const partly = [...workspace.failures].find((failure) => failure.startsWith(`${constraint.id} `));
+  const partly = [...runner.context.checks.failures].find((failure) => failure.startsWith(`${constraint.id} `));
   if (partly) return { ...result, status: "unchecked", reason: partly };
   const hiding = runs.find(hidesFailure);
   const reason = "its tool reports a failure but exits with 0, so it can't fail the audit";

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import { resolvePath, within } from "../../core/paths.ts";
 import { excerpt, redact } from "../../core/secrets/redact.ts";
 import type { ToolRun } from "../../facts/tool.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import type { Spot } from "./report.ts";
 
 /** `file:line:column: text` and `file(line,column): text`, which most compilers and linters print. */
@@ -21,10 +21,11 @@ export function tailOf({ output }: ToolRun): string | undefined {
 }
 
 /** The places in the project that a tool's output names. */
-export function spotsIn({ output }: ToolRun, { project: { root }, world }: Workspace): Spot[] {
+export function spotsIn({ output }: ToolRun, project: Project): Spot[] {
+const { root } = project;
   return [...stripVTControlCharacters(output).matchAll(PLACE)].flatMap(([, name = "", line, other, text = ""]) => {
     const path = resolvePath(root, name);
-    const file = world.disk.kind(path) === "file" && within(root, path);
+    const file = project.world.disk.kind(path) === "file" && within(root, path);
     return file ? { file, line: Number(line ?? other) || 1, text: excerpt(text) } : [];
   });
 }

@@ -1,14 +1,14 @@
 import { InputError } from "../../core/errors.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import { type Draft, saveDraft } from "./drafts.ts";
-import type { Proposal, Reading } from "./proposal.ts";
-import { propose, type Setting } from "./propose.ts";
+import type { Proposal, Interpretation } from "./proposal.ts";
+import { propose, type ProposalOptions } from "./propose.ts";
 
-export interface AddOptions extends Pick<Setting, "commands">, Pick<Proposal, "severity" | "response"> {
+export interface AddOptions extends Pick<ProposalOptions, "commands">, Pick<Proposal, "severity" | "response"> {
   /** Ask the configured model, not the built-in proposer. */
   model?: boolean;
-  /** Draft it as it is worded: for a model to judge at each commit, or only to be put before the agent. */
+  /** Draft it is worded: for a model to judge at each commit, or only to be put before the agent. */
   as?: "judge" | "guidance";
 }
 
@@ -23,7 +23,7 @@ export interface Drafted {
   missing?: string;
 }
 
-function asWorded(statement: string, tier: "judge" | "guidance"): Reading {
+function asWorded(statement: string, tier: "judge" | "guidance"): Interpretation {
   const commit = { run: "git commit -m update" };
   const checks: Omit<Proposal, "statement" | "advice"> =
     tier === "judge"
@@ -38,15 +38,15 @@ function asWorded(statement: string, tier: "judge" | "guidance"): Reading {
 
 /** Verifies what was proposed, and saves what passes. */
 export async function drafted(
-  workspace: Workspace,
-  reading: Reading,
+  project: Project,
+  reading: Interpretation,
   fields: Partial<Proposal>,
   save = saveDraft,
 ): Promise<Drafted> {
   if (reading.kind !== "checkable")
     return { status: reading.kind, drafts: [], why: reading.why, missing: reading.missing };
   const given = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
-  const admissions = await Promise.all(reading.proposals.map((proposal) => save(workspace, { ...proposal, ...given })));
+  const admissions = await Promise.all(reading.proposals.map((proposal) => save(project, { ...proposal, ...given })));
   const drafts = admissions
     .flatMap(({ draft }) => draft ?? [])
     // Two clauses may say the same thing.
@@ -58,7 +58,7 @@ export async function drafted(
 }
 
 export async function add(
-  workspace: Workspace,
+  project: Project,
   typed: string,
   { model, as, commands, severity, response }: AddOptions,
 ): Promise<Drafted> {
@@ -67,7 +67,7 @@ export async function add(
   const reading = as
     ? asWorded(excerpt(text, 500), as)
     : model
-      ? await (await import("./model-proposer.ts")).proposeByModel(workspace, text)
-      : await propose(workspace, text, { commands });
-  return drafted(workspace, reading, { severity, response });
+      ? await (await import("./model-proposer.ts")).proposeByModel(project, text)
+      : await propose(project, text, { commands });
+  return drafted(project, reading, { severity, response });
 }

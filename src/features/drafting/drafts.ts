@@ -5,8 +5,8 @@ import { memo } from "../../core/memo.ts";
 import type { Constraint, Response, Severity, State } from "../../core/rule/constraint.ts";
 import { dateOf } from "../../core/time.ts";
 import { writeNew } from "../../files/text.ts";
-import type { Workspace } from "../../project/project.ts";
-import { shortPath } from "../lifecycle/rule-details.ts";
+import { shortPath } from "../../project/problems.ts";
+import type { Project } from "../../project/project.ts";
 import { constraintOf, logicOf, type Proposal } from "./proposal.ts";
 import { faultsOf } from "./testing/verify.ts";
 
@@ -27,37 +27,37 @@ export type Admission =
   | { draft?: undefined; constraint?: undefined; faults: string[] };
 
 /** The project's rules by what they check, with those saved since it was opened. */
-const ledgerOf = memo(({ own }: Workspace) => ({
-  byLogic: new Map(own.constraints.map((rule) => [logicOf(rule), rule])),
-  ids: new Set(own.constraints.map(({ id }) => id)),
+const ledgerOf = memo((project: Project) => ({
+  byLogic: new Map(project.rules.own.constraints.map((rule) => [logicOf(rule), rule])),
+  ids: new Set(project.rules.own.constraints.map(({ id }) => id)),
 }));
 
 /** Three random digits keep teammates from colliding. A day with hundreds of rules gets more. */
-function freshId(workspace: Workspace): string {
-  const { ids } = ledgerOf(workspace);
+function freshId(project: Project): string {
+  const { ids } = ledgerOf(project);
   for (let attempt = 0; ; attempt++) {
     const digits = 3 + Math.floor(attempt / 20);
     const number = String(Math.floor(Math.random() * 10 ** digits)).padStart(digits, "0");
-    const id = `CON-${dateOf(workspace.runtime.now()).replaceAll("-", "")}-${number}`;
+    const id = `CON-${dateOf(project.runtime.now()).replaceAll("-", "")}-${number}`;
     if (!ids.has(id)) return id;
   }
 }
 
-export function draftOf(workspace: Workspace, rule: Constraint, existed: boolean): Draft {
+export function draftOf(project: Project, rule: Constraint, existed: boolean): Draft {
   const { id, statement, severity, response, state, file } = rule;
-  return { id, statement, severity, response, state, file: file && shortPath(workspace, file), existed };
+  return { id, statement, severity, response, state, file: file && shortPath(project, file), existed };
 }
 
 /** The project's rule that checks what this one would. */
-function twinOf(workspace: Workspace, proposal: Proposal): Constraint | undefined {
-  return ledgerOf(workspace).byLogic.get(logicOf(proposal));
+function twinOf(project: Project, proposal: Proposal): Constraint | undefined {
+  return ledgerOf(project).byLogic.get(logicOf(proposal));
 }
 
 /** Never overwrites a file: an id that another process has just taken is drawn again. */
-function write(workspace: Workspace, rule: Constraint, text: string, ownId?: string): Constraint {
-  const { byLogic, ids } = ledgerOf(workspace);
-  const folder = join(workspace.own.directory, "draft");
-  const id = ownId ?? freshId(workspace);
+function write(project: Project, rule: Constraint, text: string, ownId?: string): Constraint {
+  const { byLogic, ids } = ledgerOf(project);
+  const folder = join(project.rules.own.directory, "draft");
+  const id = ownId ?? freshId(project);
   const saved = { ...rule, id, file: join(folder, `${encodeURIComponent(id).replace(/^\./, "%2E")}.md`) };
   ids.add(id);
   mkdirSync(folder, { recursive: true });
@@ -65,42 +65,37 @@ function write(workspace: Workspace, rule: Constraint, text: string, ownId?: str
     writeNew(saved.file, text);
   } catch (error) {
     if (ownId || (error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
-    return write(workspace, rule, text);
+    return write(project, rule, text);
   }
   byLogic.set(logicOf(saved), saved);
   return saved;
 }
 
-async function admit(
-  workspace: Workspace,
-  rule: Constraint,
-  text: string | undefined,
-  ownId?: string,
-): Promise<Admission> {
+async function admit(project: Project, rule: Constraint, text: string | undefined, ownId?: string): Promise<Admission> {
   const faults = await faultsOf(rule);
   if (faults.length > 0) return { faults };
-  const twin = twinOf(workspace, rule);
-  if (!twin && ownId && workspace.known.some(({ id }) => id === ownId))
+  const twin = twinOf(project, rule);
+  if (!twin && ownId && project.rules.known.some(({ id }) => id === ownId))
     throw new InputError(`${rule.file}: the id ${ownId} is taken by another rule. Remove the "id" line, or change it.`);
-  const constraint = twin ?? (text === undefined ? rule : write(workspace, rule, text, ownId));
-  return { draft: draftOf(workspace, constraint, twin !== undefined), constraint };
+  const constraint = twin ?? (text === undefined ? rule : write(project, rule, text, ownId));
+  return { draft: draftOf(project, constraint, twin !== undefined), constraint };
 }
 
-/** Verifies a proposal, and writes it as a draft unless the project has it already. Open the workspace with all states. */
-export async function saveDraft(workspace: Workspace, proposal: Proposal): Promise<Admission> {
+/** Verifies a proposal, and writes it as a draft unless the project has it already. Open the project with all states. */
+export async function saveDraft(project: Project, proposal: Proposal): Promise<Admission> {
   const { constraintText } = await import("../../rules/format/constraint-text.ts");
-  const text = constraintText({ ...proposal, created: dateOf(workspace.runtime.now()) });
-  return admit(workspace, constraintOf(proposal, "proposal"), text);
+  const text = constraintText({ ...proposal, created: dateOf(project.runtime.now()) });
+  return admit(project, constraintOf(proposal, "proposal"), text);
 }
 
 /** What `saveDraft` would say, with nothing written. A new draft has no id or file. */
-export function previewDraft(workspace: Workspace, proposal: Proposal): Promise<Admission> {
-  return admit(workspace, constraintOf(proposal, "", ""), undefined);
+export function previewDraft(project: Project, proposal: Proposal): Promise<Admission> {
+  return admit(project, constraintOf(proposal, "", ""), undefined);
 }
 
 /** The same for a rule file's text, which is kept as it was written. `file` names it in messages. */
-export async function saveDraftText(workspace: Workspace, text: string, file: string): Promise<Admission> {
+export async function saveDraftText(project: Project, text: string, file: string): Promise<Admission> {
   const { parseRule } = await import("./rule-text.ts");
   const { rule, ownId, faults } = parseRule(text, file);
-  return rule ? admit(workspace, rule, text, ownId) : { faults };
+  return rule ? admit(project, rule, text, ownId) : { faults };
 }

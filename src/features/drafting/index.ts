@@ -1,5 +1,5 @@
 import { STATES } from "../../core/rule/constraint.ts";
-import { Area } from "../../project/use-cases.ts";
+import { UseCases } from "../../project/use-cases.ts";
 import type { AddOptions, Drafted } from "./add.ts";
 import type { Draft } from "./drafts.ts";
 import type { ImportOptions, ImportReport } from "./import/import.ts";
@@ -9,7 +9,7 @@ import type { RuleMutation } from "./testing/mutate.ts";
 export type { AddOptions, BacktestOptions, BacktestReport, Draft, Drafted, ImportOptions, ImportReport, RuleMutation };
 
 /** Turns plain words into tested drafts. Nothing here activates a rule. */
-export class Drafting extends Area {
+export class Drafting extends UseCases {
   /**
    * Drafts the rules that enforce one instruction.
    *
@@ -37,20 +37,20 @@ export class Drafting extends Area {
 
   /** One report for each id, from one pass over the past sessions. */
   async backtest(ids: string[], options: BacktestOptions = {}): Promise<BacktestReport[]> {
-    const workspace = await this.open(STATES);
+    const project = await this.open(STATES);
     return (await import("./testing/backtest.ts")).backtest(
-      workspace,
-      ids.map((id) => workspace.find(id)),
+      project,
+      ids.map((id) => project.rules.find(id)),
       options,
     );
   }
 
   /** With no ids, the project's and the person's own rules that aren't retired; with `packs`, the built-in ones too. */
   async mutate(ids: string[] = [], { packs = false } = {}): Promise<RuleMutation[]> {
-    const workspace = await this.open(STATES);
+    const project = await this.open(STATES);
     const { mutateRule } = await import("./testing/mutate.ts");
     const results: RuleMutation[] = [];
-    for (const rule of workspace.chosen(ids, packs))
+    for (const rule of project.rules.chosen(ids, packs))
       if (ids.length > 0 || (rule.when.length > 0 && !rule.format)) results.push(await mutateRule(rule));
     return results;
   }

@@ -3,9 +3,9 @@ import { REQUIREMENT_KEYS, REQUIREMENTS, runsCode } from "../../core/requirement
 import { redact } from "../../core/secrets/redact.ts";
 import { ask } from "../../model/index.ts";
 import { modelConfigOf, modelOf } from "../../project/own-model.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import { SKILLS } from "../../setup/skills.ts";
-import type { Proposal, Reading } from "./proposal.ts";
+import type { Proposal, Interpretation } from "./proposal.ts";
 import { ROLES } from "./roles.ts";
 import { parseRule } from "./rule-text.ts";
 import { surroundingsOf } from "./surroundings.ts";
@@ -50,7 +50,7 @@ async function tried(
   };
 }
 
-export interface Request {
+export interface ProposalRequest {
   folder?: string;
   leads?: string[];
   /** Examples that the rule must get right, beside its own. */
@@ -62,11 +62,11 @@ export interface Request {
  * becomes a `why`. Throws InputError if the model can't be asked.
  */
 export async function proposeByModel(
-  workspace: Workspace,
+  project: Project,
   instruction: string,
-  { folder = "", leads, examples }: Request = {},
-): Promise<Reading> {
-  const here = await surroundingsOf(workspace, folder, []);
+  { folder = "", leads, examples }: ProposalRequest = {},
+): Promise<Interpretation> {
+  const here = await surroundingsOf(project, folder, []);
   const project_commands = Object.fromEntries(ROLES.map((role) => [role, here.commandsFor(role)]));
   const matter = {
     instruction: redact(instruction),
@@ -77,7 +77,7 @@ export async function proposeByModel(
   };
   let feedback: { earlier_rule?: string; failures?: string[] } = {};
   for (let attempt = 0; attempt <= MOST_RETRIES; attempt++) {
-    const answer = await consult(workspace, { ...matter, ...feedback });
+    const answer = await consult(project, { ...matter, ...feedback });
     if ("kind" in answer) return { kind: answer.kind, why: "the model found no rule that can check it" };
     const { proposal, faults } = await tried(answer.rule, examples);
     if (proposal && faults.length === 0) return { kind: "checkable", proposals: [proposal], partly: false };
@@ -89,11 +89,11 @@ export async function proposeByModel(
   };
 }
 
-async function consult(workspace: Workspace, data: object): Promise<Answer> {
+async function consult(project: Project, data: object): Promise<Answer> {
   try {
-    const config = modelConfigOf(workspace);
+    const config = modelConfigOf(project);
     return await ask(
-      await modelOf(workspace, config),
+      await modelOf(project, config),
       { instructions: INSTRUCTIONS, data, read: answerIn },
       (config.timeout_seconds ?? SECONDS) * 1000,
     );

@@ -6,7 +6,7 @@ import { dateOf } from "../../core/time.ts";
 import { stopsExample } from "../../enforce/examples.ts";
 import { inGroups } from "../../enforce/time-limit.ts";
 import { writeAtomically } from "../../files/text.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import { constraintText } from "../../rules/format/constraint-text.ts";
 import { activeCount } from "../insights/status/summary.ts";
 import { type Draft, draftOf, saveDraft, saveDraftText } from "./drafts.ts";
@@ -78,33 +78,33 @@ async function proposalOf(rule: PatternRule): Promise<Proposal | string[]> {
 }
 
 /** The draft takes the given id where that is free. A rule that is sent again replaces its own earlier draft. */
-async function save(workspace: Workspace, id: string, proposal: Proposal): Promise<Draft> {
+async function save(project: Project, id: string, proposal: Proposal): Promise<Draft> {
   const textAs = (name: string) =>
-    constraintText({ ...proposal, created: dateOf(workspace.runtime.now()) }).replace(
+    constraintText({ ...proposal, created: dateOf(project.runtime.now()) }).replace(
       "\n",
       () => `\nid: ${JSON.stringify(name)}\n`,
     );
-  const earlier = workspace.own.constraints.find(
+  const earlier = project.rules.own.constraints.find(
     ({ state, source }) => state === "draft" && source === proposal.source,
   );
   if (earlier) {
     writeAtomically(earlier.file, textAs(earlier.id));
-    return draftOf(workspace, constraintOf(proposal, earlier.id, earlier.file), false);
+    return draftOf(project, constraintOf(proposal, earlier.id, earlier.file), false);
   }
   const isTaken = (other: string) => other.toLowerCase() === id.toLowerCase();
   const isFree =
     /^(?!(?:readme|proposal)$)[a-z0-9][\w.-]{0,79}$/i.test(id) &&
-    !workspace.known.some((each) => isTaken(each.id) || isTaken(basename(each.file, ".md"))) &&
-    !workspace.problems.some(({ file }) => isTaken(basename(file, ".md")));
-  const { draft, faults } = await (isFree ? saveDraftText(workspace, textAs(id), id) : saveDraft(workspace, proposal));
+    !project.rules.known.some((each) => isTaken(each.id) || isTaken(basename(each.file, ".md"))) &&
+    !project.rules.problems.some(({ file }) => isTaken(basename(file, ".md")));
+  const { draft, faults } = await (isFree ? saveDraftText(project, textAs(id), id) : saveDraft(project, proposal));
   if (!draft) throw new InputError(`${id}: ${faults.join(" ")}`);
   return draft;
 }
 
 /** Saves all of the rules as drafts, or none. Nothing in force changes. */
-export async function savePatternDrafts(workspace: Workspace, rules: PatternRule[]): Promise<PatternDrafts> {
+export async function savePatternDrafts(project: Project, rules: PatternRule[]): Promise<PatternDrafts> {
   const isSwitchOff = ({ id, enabled }: PatternRule) =>
-    enabled === false && workspace.known.some((each) => each.id === id && each.state !== "draft");
+    enabled === false && project.rules.known.some((each) => each.id === id && each.state !== "draft");
   const wanted = rules.filter((rule) => !isSwitchOff(rule));
   const read = await inGroups(wanted, async (rule) => ({
     id: rule.id,
@@ -117,6 +117,6 @@ export async function savePatternDrafts(workspace: Workspace, rules: PatternRule
   if (faults.length > 0) throw new InputError(`${faults.join("\n")}\nNothing was saved.`);
   const drafts: PatternDrafts["drafts"] = [];
   for (const { id, proposal } of read)
-    drafts.push({ given_id: id, ...(await save(workspace, id, proposal as Proposal)) });
-  return { drafts, left_on: rules.filter(isSwitchOff).map(({ id }) => id), active_constraints: activeCount(workspace) };
+    drafts.push({ given_id: id, ...(await save(project, id, proposal as Proposal)) });
+  return { drafts, left_on: rules.filter(isSwitchOff).map(({ id }) => id), active_constraints: activeCount(project) };
 }

@@ -17,7 +17,7 @@ export interface Proposal {
 }
 
 /** What the built-in proposer makes of an instruction. */
-export type Reading =
+export type Interpretation =
   /** `partly`: the instruction says more than the proposals enforce. `quote` is it with the heading that it needs. */
   | { kind: "checkable"; proposals: Proposal[]; partly: boolean; quote?: string }
   /** `missing` is what the project has no known command for, such as `test`. */

@@ -1,9 +1,9 @@
 /** The jobs that instructions name in words, and that each project has its own commands for. */
 export const ROLES = ["test", "lint", "typecheck", "format", "build", "migrate", "deploy", "release", "dev"] as const;
-export type Role = (typeof ROLES)[number];
+export type TaskRole = (typeof ROLES)[number];
 
 /** How an instruction, in stems, names the jobs that it can require. */
-export const ROLE_WORDS: [Role, RegExp][] = [
+export const ROLE_WORDS: [TaskRole, RegExp][] = [
   ["test", /\btest\b/],
   ["lint", /\b(lint|linter)\b/],
   ["typecheck", /\b(typecheck\w*|type check(er)?)\b/],
@@ -22,7 +22,7 @@ export interface Task {
 }
 
 /** The names of the tasks that do the whole of a job, the usual one first. */
-const TASK_NAMES: Record<Role, RegExp> = {
+const TASK_NAMES: Record<TaskRole, RegExp> = {
   test: /^tests?([:_-](all|ci|run|coverage|cov))?$/,
   lint: /^lint([:_-](all|ci|check))?$/,
   typecheck: /^(type[:_-]?check|check[:_-]?types?|tsc|types|mypy)$/,
@@ -35,7 +35,7 @@ const TASK_NAMES: Record<Role, RegExp> = {
 };
 
 /** Tools that do the whole of a job when they are run like this. */
-const TOOLS: Partial<Record<Role, RegExp>> = {
+const TOOLS: Partial<Record<TaskRole, RegExp>> = {
   test: /^(pytest|vitest( run)?|jest|go test \.\/\.\.\.|cargo (test|nextest run)|dotnet test|mvn (test|verify)|gradlew? test|rspec|phpunit|(mix|swift|flutter|bun|deno) test|tox)$/,
   lint: /^(ruff check( \.)?|eslint \.|cargo clippy|golangci-lint run( \.\/\.\.\.)?|biome (check|ci)( \.)?|rubocop)$/,
   typecheck: /^(tsc( --noEmit)?|mypy( \.)?|pyright|cargo check)$/,
@@ -44,7 +44,7 @@ const TOOLS: Partial<Record<Role, RegExp>> = {
 const RUNNER = /^(?:(?:npm|pnpm|yarn|bun|mise)(?: run)?|make|just|task|rake) ([\w:-]+)$/;
 
 /** Whether a command that someone ran does the whole of a job. */
-export function doesJob(role: Role, command: string): boolean {
+export function doesJob(role: TaskRole, command: string): boolean {
   const task = RUNNER.exec(command)?.[1];
   return (task !== undefined && TASK_NAMES[role].test(task)) || TOOLS[role]?.test(command) === true;
 }
@@ -69,7 +69,7 @@ export function equivalentsOf(command: string, tasks: Task[]): string[] {
 }
 
 /** The project's commands for a job: its tasks, or else its toolchain's; and those that its agents really use. */
-export function commandsFor(role: Role, tasks: Task[], usual: string[], used: string[]): string[] {
+export function commandsFor(role: TaskRole, tasks: Task[], usual: string[], used: string[]): string[] {
   const named = tasks.filter(({ name }) => TASK_NAMES[role].test(name)).sort((a, b) => a.name.length - b.name.length);
   const own =
     named.length > 0

@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { cached, memo } from "../../core/memo.ts";
 import { attempt } from "../../facts/disk.ts";
 import { readText } from "../../files/text.ts";
-import type { Workspace } from "../../project/project.ts";
-import { type Definition, miseTasks, packageScripts, recipes } from "./import/tasks.ts";
-import type { Surroundings } from "./propose/index.ts";
-import { alternativesTo, commandsFor, equivalentsOf, type Role, type Task } from "./roles.ts";
+import type { Project } from "../../project/project.ts";
+import { type TaskDefinition, miseTasks, packageScripts, recipes } from "./import/tasks.ts";
+import type { ProjectOutline } from "./propose/index.ts";
+import { alternativesTo, commandsFor, equivalentsOf, type TaskRole, type Task } from "./roles.ts";
 
 const LOCKFILES = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun" };
-const RUNNERS: [files: string[], runner: string, read: (text: string) => Definition[] | Promise<Definition[]>][] = [
+const RUNNERS: [files: string[], runner: string, read: (text: string) => TaskDefinition[] | Promise<TaskDefinition[]>][] = [
   [["package.json"], "npm run", packageScripts],
   [["Makefile", "makefile", "GNUmakefile"], "make", recipes],
   [["justfile", "Justfile", ".justfile"], "just", recipes],
@@ -59,17 +59,17 @@ async function tasksIn(folder: string, root: string): Promise<Task[]> {
   return tasks;
 }
 
-const known = memo((_: Workspace) => new Map<string, Promise<Surroundings>>());
+const known = memo((_: Project) => new Map<string, Promise<ProjectOutline>>());
 
 /** What the proposer may know of a folder of the project. Nothing is run. `used` are commands from past sessions. */
-export function surroundingsOf(workspace: Workspace, folder: string, used: string[]): Promise<Surroundings> {
-  const { root } = workspace.project;
-  return cached(known(workspace), `${folder}\0${used}`, async (): Promise<Surroundings> => {
+export function surroundingsOf(project: Project, folder: string, used: string[]): Promise<ProjectOutline> {
+  const { root } = project;
+  return cached(known(project), `${folder}\0${used}`, async (): Promise<ProjectOutline> => {
     const tasks = await tasksIn(join(root, folder), root);
     const usual = TOOLCHAINS.flatMap(([file, word, commands]) =>
       attempt(() => readText(join(root, folder, file)))?.includes(word) ? commands : [],
     );
-    const roles = new Map<Role, string[]>();
+    const roles = new Map<TaskRole, string[]>();
     return {
       folder,
       exists: (path) => existsSync(join(root, path)),

@@ -2,12 +2,12 @@ import { basename, dirname } from "node:path";
 import type { EventKind } from "../../core/events/events.ts";
 import { cached } from "../../core/memo.ts";
 import { attempt } from "../../facts/disk.ts";
-import { Project } from "../../project/location.ts";
-import type { Workspace } from "../../project/project.ts";
+import { ProjectLocation } from "../../project/location.ts";
+import type { Project } from "../../project/project.ts";
 import { calledRoots } from "../../project/state/hook-calls.ts";
 import { RepositoryKeys } from "../../project/state/repository-keys.ts";
 import { localInsight } from "./store/local.ts";
-import type { Change, Insight, Project as Listed } from "./types.ts";
+import type { HistoryQueries, ProjectSummary as Listed, StoreChange } from "./types.ts";
 
 const POLL_MS = 250;
 /** Each report makes a page fetch and draw, so a busy agent's are gathered. */
@@ -15,33 +15,33 @@ const REST_MS = 1_000;
 /** Agents store these as they work, and no page shows them. */
 const UNSHOWN: EventKind[] = ["unresolved", "files", "command", "notice", "delivery", "postponed", "started", "did"];
 
-const insights = new WeakMap<object, Insight>();
+const insights = new WeakMap<object, HistoryQueries>();
 
-export async function historyOf({ runtime }: Workspace): Promise<Insight> {
+export async function historyOf({ runtime }: Project): Promise<HistoryQueries> {
   const store = await runtime.store();
   return cached(insights, store, () => localInsight(store, runtime.now));
 }
 
 /** A project whose folder is gone isn't listed, but its history is still part of the whole. */
-export async function projectsOf(workspace: Workspace): Promise<Listed[]> {
-  const { world, runtime, project: current } = workspace;
+export async function projectsOf(project: Project): Promise<Listed[]> {
+  const { world, runtime } = project;
   const keys = new RepositoryKeys(runtime.stateFolder, world.disk);
   const paths = keys.pathsByKey();
-  const at = (root: string) => (world.disk.kind(root) === "folder" ? Project.find(world, keys, root) : []);
-  const called = [current, ...calledRoots(workspace).flatMap(at)];
+  const at = (root: string) => (world.disk.kind(root) === "folder" ? ProjectLocation.find(world, keys, root) : []);
+  const called = [project, ...calledRoots(project).flatMap(at)];
   const known = new Set(called.map(({ repository }) => repository));
-  const recorded = (await (await historyOf(workspace)).repositories())
+  const recorded = (await (await historyOf(project)).repositories())
     .filter((repository) => !known.has(repository))
     .map((repository) => paths.get(repository) ?? repository)
     .flatMap((path) => at(basename(path) === ".git" ? dirname(path) : path));
   const byRoot = new Map([...called, ...recorded].map(({ root, repository }) => [root, repository]));
   return [...byRoot]
-    .map(([id, repository]) => ({ id, name: basename(id) || id, repository, current: id === current.root }))
+    .map(([id, repository]) => ({ id, name: basename(id) || id, repository, current: id === project.root }))
     .sort((a, b) => a.name.localeCompare(b.name));
 }
 
 /** Reading never holds up a writer, so hooks don't notice this. */
-export async function watch({ runtime }: Workspace, listener: (change: Change) => void): Promise<() => void> {
+export async function watch({ runtime }: Project, listener: (change: StoreChange) => void): Promise<() => void> {
   const store = await runtime.store();
   let seen = store.newest();
   const look = () => {

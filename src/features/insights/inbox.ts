@@ -3,10 +3,10 @@ import { dirname, join } from "node:path";
 import type { EventKind } from "../../core/events/events.ts";
 import type { Problem } from "../../core/rule/constraint.ts";
 import { attempt } from "../../facts/disk.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import { stampOf, stat } from "../../rules/load/stamp.ts";
 import type { Observation } from "../learning/index.ts";
-import { Book } from "../learning/observation-log.ts";
+import { ObservationLog } from "../learning/observation-log.ts";
 import { ranked } from "../learning/observations.ts";
 import { observationsFolder, originOf } from "../learning/places.ts";
 import { type ConstraintSummary, summaries } from "../lifecycle/rule-details.ts";
@@ -23,7 +23,7 @@ export interface Inbox {
 
 const MOST_OBSERVATIONS = 100;
 const MOST_OCCURRENCES = 20;
-/** The events that a book is made from. */
+/** The events that a log is made from. */
 const KINDS: EventKind[] = ["occurrence", "answered", "shared", "vote", "override"];
 /** Occurrences expire without an event. */
 const FRESH_MS = 3_600_000;
@@ -40,8 +40,8 @@ function shortened(whole: Observation): Observation {
 }
 
 /** Changes with any file in `.learnings/`. One that was written just now may change unseen, so it never looks the same. */
-function stampOfFiles(workspace: Workspace): string {
-  const folder = observationsFolder(workspace);
+function stampOfFiles(project: Project): string {
+  const folder = observationsFolder(project);
   const files = [folder, dirname(folder)].flatMap((at) =>
     (attempt(() => readdirSync(at)) ?? []).map((name) => join(at, name)),
   );
@@ -49,18 +49,18 @@ function stampOfFiles(workspace: Workspace): string {
 }
 
 /** Grouping reads every occurrence, and an open page asks after each change, so it is done only when there is news. */
-export async function inboxOf(workspace: Workspace): Promise<Inbox> {
+export async function inboxOf(project: Project): Promise<Inbox> {
   const read = async () => {
-    const book = await Book.open(workspace);
-    const open = ranked(book).filter(waits);
+    const log = await ObservationLog.open(project);
+    const open = ranked(log).filter(waits);
     return {
       count: open.length,
       observations: open.slice(0, MOST_OBSERVATIONS).map(shortened),
-      problems: book.problems,
+      problems: log.problems,
     };
   };
-  const stamp = `${workspace.own.constraints.map(originOf)} ${stampOfFiles(workspace)}`;
-  const { count, ...listed } = await cachedFigure(workspace, "inbox", read, { kinds: KINDS, stamp, freshMs: FRESH_MS });
-  const drafts = summaries(workspace).filter(({ status }) => status === "draft");
+  const stamp = `${project.rules.own.constraints.map(originOf)} ${stampOfFiles(project)}`;
+  const { count, ...listed } = await cachedFigure(project, "inbox", read, { kinds: KINDS, stamp, freshMs: FRESH_MS });
+  const drafts = summaries(project).filter(({ status }) => status === "draft");
   return { drafts, ...listed, waiting: drafts.length + count };
 }

@@ -1,15 +1,15 @@
 import type { Action } from "../../core/action.ts";
 import { STATES } from "../../core/rule/constraint.ts";
-import { Area } from "../../project/use-cases.ts";
+import { UseCases } from "../../project/use-cases.ts";
 import type { Inbox } from "./inbox.ts";
 import type { Overview } from "./overview.ts";
 import type { Exploration, RuleTrial } from "./playground.ts";
 import type { Reported } from "./reported.ts";
 import type { RulePage, RuleRow } from "./rules.ts";
 import type { ProjectSettings, SettingsChange } from "./settings.ts";
-import type { Change, DayScore, Insight, Project } from "./types.ts";
+import type { DayScore, HistoryQueries, ProjectSummary, StoreChange } from "./types.ts";
 
-export type { DayScore, FeedPage, FeedQuery, Insight, Project, Stop, Trends } from "./types.ts";
+export type { DayScore, FeedPage, FeedQuery, HistoryQueries, ProjectSummary, Stop, Trends } from "./types.ts";
 export type { Exploration, Inbox, Overview, ProjectSettings, RulePage, RuleRow, RuleTrial, SettingsChange };
 
 /**
@@ -18,9 +18,9 @@ export type { Exploration, Inbox, Overview, ProjectSettings, RulePage, RuleRow, 
  * @example
  * const { stops } = await (await engine.insights.history()).feed({ search: "git push", limit: 10 });
  */
-export class Insights extends Area {
+export class Insights extends UseCases {
   /** The history of every project on this machine. */
-  async history(): Promise<Insight> {
+  async history(): Promise<HistoryQueries> {
     return (await import("./history.ts")).historyOf(await this.open([]));
   }
 
@@ -31,12 +31,12 @@ export class Insights extends Area {
   }
 
   /** This project, and the others in which a hook has run. */
-  async projects(): Promise<Project[]> {
+  async projects(): Promise<ProjectSummary[]> {
     return (await import("./history.ts")).projectsOf(await this.open([]));
   }
 
   /** Reports what any process stores from now on. Returns what stops it. */
-  async watch(listener: (change: Change) => void): Promise<() => void> {
+  async watch(listener: (change: StoreChange) => void): Promise<() => void> {
     return (await import("./history.ts")).watch(await this.open([]), listener);
   }
 
@@ -84,7 +84,7 @@ export class Insights extends Area {
   /** Switches a rule on or off for this project. It stays off while its file turns all enforcement off. */
   async toggle(id: string, enabled: boolean): Promise<{ id: string; enabled: boolean }> {
     const found = await (await import("./settings.ts")).toggle(await this.open(STATES), id, enabled);
-    return { id: found, enabled: (await this.open(STATES)).constraints.some((rule) => rule.id === found) };
+    return { id: found, enabled: (await this.open(STATES)).rules.constraints.some((rule) => rule.id === found) };
   }
 
   /** Records violations that another tool found. They open no circuit. */

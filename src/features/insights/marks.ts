@@ -1,12 +1,12 @@
 import type { Offence } from "../../core/verdict/violation.ts";
 
-export interface Piece {
+export interface TextPart {
   text: string;
   marked: boolean;
 }
 
 /** An action's text, split at the offending part. Where that is a line of a file, the line follows the text. */
-export function marked(action: string, { command, target, line, change }: Partial<Offence> = {}): Piece[] {
+export function marked(action: string, { command, target, line, change }: Partial<Offence> = {}): TextPart[] {
   if (line && !action.includes(line))
     return [
       { text: `${action}\n${change === "removing" ? "-" : "+"} `, marked: false },

@@ -1,7 +1,7 @@
 import type { EventKind, StoredEvent } from "../../core/events/events.ts";
-import type { Sequel } from "./types.ts";
+import type { NextAction } from "./types.ts";
 
-export const SEQUEL_KINDS = [
+export const NEXT_ACTION_KINDS = [
   "consented",
   "overridden",
   "kept",
@@ -11,9 +11,9 @@ export const SEQUEL_KINDS = [
 ] as const satisfies EventKind[];
 
 /** Of each kind, the first event after a stop in its session. */
-export type Following = { [Kind in (typeof SEQUEL_KINDS)[number]]?: Pick<StoredEvent<Kind>, "seq" | "rule" | "data"> };
+export type LaterEvent = { [Kind in (typeof NEXT_ACTION_KINDS)[number]]?: Pick<StoredEvent<Kind>, "seq" | "rule" | "data"> };
 
-export function sequelOf(stop: Pick<StoredEvent<"violation">, "rule" | "data">, after: Following): Sequel | undefined {
+export function nextActionOf(stop: Pick<StoredEvent<"violation">, "rule" | "data">, after: LaterEvent): NextAction | undefined {
   const { consented, overridden, kept, sequel, violation, turn } = after;
   if (consented && consented.data.call === stop.data.call) return { outcome: "approved" };
   // A person overrides in a prompt, which ends the turn.

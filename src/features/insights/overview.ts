@@ -6,12 +6,12 @@ import { attempt } from "../../facts/disk.ts";
 import { readSettings } from "../../files/settings.ts";
 import { hostNamed, loadSetups } from "../../hosts/index.ts";
 import type { Setup } from "../../hosts/setup.ts";
-import type { Workspace } from "../../project/project.ts";
+import { problemsOf } from "../../project/problems.ts";
+import type { Project } from "../../project/project.ts";
 import { lastCall } from "../../project/state/hook-calls.ts";
 import { HostInstall, SCOPES } from "../../setup/host-install.ts";
 import { installedElsewhere } from "../../setup/other-installs.ts";
 import { type Review, reviewsDue } from "../lifecycle/reviews.ts";
-import { problemsOf } from "../lifecycle/rule-details.ts";
 import { historyOf } from "./history.ts";
 import { scoredRules } from "./status/compliance.ts";
 import type { DayScore } from "./types.ts";
@@ -27,18 +27,17 @@ export interface Overview {
   rules: { in_force: number; drafts: number };
 }
 
-export async function dayScore(workspace: Workspace): Promise<DayScore> {
-  const { project, constraints } = workspace;
-  const history = await historyOf(workspace);
+export async function dayScore(project: Project): Promise<DayScore> {
+  const { constraints } = project.rules;
+  const history = await historyOf(project);
   return history.score({ repository: project.repository }, (broken) => scoredRules(constraints, broken));
 }
 
 /** What `doctor` finds, without running anything. */
-function hookOf(workspace: Workspace, setup: Setup): Overview["hosts"][number] {
-  const installs = SCOPES.map((scope) => new HostInstall(workspace, setup, scope)).filter(
+function hookOf(project: Project, setup: Setup): Overview["hosts"][number] {
+  const installs = SCOPES.map((scope) => new HostInstall(project, setup, scope)).filter(
     ({ hook, place }) =>
-      attempt(() => hook.state === "current" || hook.state === "partial") ||
-      installedElsewhere(workspace, setup, place),
+      attempt(() => hook.state === "current" || hook.state === "partial") || installedElsewhere(project, setup, place),
   );
   const obstacles = installs.map(({ place }) =>
     attempt(() => setup.obstacles(place, readSettings))?.find(({ kind }) => kind !== "doubt"),
@@ -49,36 +48,36 @@ function hookOf(workspace: Workspace, setup: Setup): Overview["hosts"][number] {
     title: setup.host.title,
     installed: installs.length > 0,
     obstacle: obstacle && `${obstacle.message} ${obstacle.fix}`,
-    last_called: lastCall(workspace, setup.host.name)?.toISOString() ?? null,
+    last_called: lastCall(project, setup.host.name)?.toISOString() ?? null,
   };
 }
 
-async function hostsOf(workspace: Workspace): Promise<Overview["hosts"]> {
-  const hooks = (await loadSetups()).map((setup) => hookOf(workspace, setup));
+async function hostsOf(project: Project): Promise<Overview["hosts"]> {
+  const hooks = (await loadSetups()).map((setup) => hookOf(project, setup));
   const hasHook = (name?: string) => hooks.some(({ host, installed }) => host === name && installed);
   return hooks
     .filter(({ installed, last_called }) => installed || last_called)
     .map((hook) => ({ ...hook, installed: hook.installed || hasHook(hostNamed(hook.host).borrows?.from) }));
 }
 
-export async function overview(workspace: Workspace): Promise<Overview> {
-  const { constraints } = workspace;
+export async function overview(project: Project): Promise<Overview> {
+  const { constraints } = project.rules;
   const rules = new Map(constraints.filter(inForce).map((rule) => [rule.id, rule]));
   const statementOf = (id: string) => rules.get(id)?.statement ?? id;
   return {
-    circuits: [...(await allCircuits(workspace))].map(([id, circuit]) => ({
+    circuits: [...(await allCircuits(project))].map(([id, circuit]) => ({
       constraint_id: id,
       statement: statementOf(id),
       ...circuit,
     })),
-    reviews: reviewsDue(workspace).map((review) => ({
+    reviews: reviewsDue(project).map((review) => ({
       ...review,
       statement: statementOf(review.constraint_id),
       state: rules.get(review.constraint_id)?.state ?? "active",
     })),
-    overrides: await activeOverrides(workspace),
-    hosts: await hostsOf(workspace),
-    problems: problemsOf(workspace),
+    overrides: await activeOverrides(project),
+    hosts: await hostsOf(project),
+    problems: problemsOf(project),
     rules: { in_force: rules.size, drafts: constraints.filter(({ state }) => state === "draft").length },
   };
 }

@@ -4,14 +4,15 @@ import { runsCode } from "../../core/requirements/table.ts";
 import type { Constraint } from "../../core/rule/constraint.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
 import { type Decision, decide } from "../../core/verdict/decide.ts";
+import { callContext } from "../../enforce/call-context.ts";
 import { type EvaluationInputs, evaluate } from "../../enforce/evaluate.ts";
 import { type ExampleResult, runExamples } from "../../enforce/examples.ts";
 import { identityOf } from "../../enforce/identity.ts";
-import { govern, standingViolations } from "../../enforce/overrides/exemptions.ts";
-import type { Workspace } from "../../project/project.ts";
+import { applyExemptions, standingViolations } from "../../enforce/overrides/exemptions.ts";
+import { shortPath } from "../../project/problems.ts";
+import type { Project } from "../../project/project.ts";
 import { parseRule } from "../drafting/rule-text.ts";
 import { faultsOf } from "../drafting/testing/verify.ts";
-import { shortPath } from "../lifecycle/rule-details.ts";
 
 export interface Exploration extends Decision {
   /** The first hundred. */
@@ -30,16 +31,16 @@ export interface RuleTrial {
 
 const MOST_EFFECTS = 100;
 
-function shown(workspace: Workspace, effect: Effect): Exploration["effects"] {
+function shown(project: Project, effect: Effect): Exploration["effects"] {
   const via = effect.via && excerpt(effect.via.source);
   if (isFileEffect(effect))
-    return effect.incidental ? [] : [{ kind: effect.kind, subject: shortPath(workspace, effect.path), via }];
+    return effect.incidental ? [] : [{ kind: effect.kind, subject: shortPath(project, effect.path), via }];
   return effect.kind === "run" ? [{ kind: effect.kind, subject: excerpt(effect.source), via }] : [];
 }
 
-export async function explore(workspace: Workspace, action: Action): Promise<Exploration> {
-  const caller = { cwd: workspace.project.root };
-  const inputs = workspace.evaluationInputs(undefined);
+export async function explore(project: Project, action: Action): Promise<Exploration> {
+  const caller = { cwd: project.root };
+  const inputs = callContext(project);
   const withheld = new Set<Constraint>();
   const withoutCode = (rule: Constraint) => {
     if (!runsCode(rule)) return rule;
@@ -47,20 +48,20 @@ export async function explore(workspace: Workspace, action: Action): Promise<Exp
     withheld.add(plain);
     return plain;
   };
-  const governing: EvaluationInputs["governing"] = (effects) =>
-    inputs.governing(effects).map((each) => ({ ...each, constraints: each.constraints.map(withoutCode) }));
-  const { analysis, findings, doubts, checked } = await evaluate(action, caller, { ...inputs, governing });
+  const scopesFor: EvaluationInputs["scopesFor"] = (effects) =>
+    inputs.scopesFor(effects).map((each) => ({ ...each, constraints: each.constraints.map(withoutCode) }));
+  const { analysis, findings, doubts, checked } = await evaluate(action, caller, { ...inputs, scopesFor });
   const found = [
     ...findings.filter(({ constraint }) => !withheld.has(constraint)),
     ...doubts.map((violation) => ({ violation })),
   ];
-  const rulings = await govern(workspace, found, caller, await identityOf(action, caller), false);
+  const outcomes = await applyExemptions(project, found, caller, await identityOf(action, caller), false);
   return {
-    ...decide(standingViolations(rulings), checked),
-    overridden: rulings.flatMap(({ violation, leave }) =>
-      violation && leave ? { constraint_id: violation.constraint_id, reason: leave.reason } : [],
+    ...decide(standingViolations(outcomes), checked),
+    overridden: outcomes.flatMap(({ violation, exemption }) =>
+      violation && exemption ? { constraint_id: violation.constraint_id, reason: exemption.reason } : [],
     ),
-    effects: analysis.effects.slice(0, MOST_EFFECTS).flatMap((effect) => shown(workspace, effect)),
+    effects: analysis.effects.slice(0, MOST_EFFECTS).flatMap((effect) => shown(project, effect)),
     unresolved: analysis.unresolved.slice(0, 10).map(({ kind, source }) => ({ kind, source: excerpt(source) })),
     deferred: findings
       .filter(({ constraint, violation }) => violation && withheld.has(constraint))

@@ -1,7 +1,7 @@
 import type { Level } from "../../core/rule/compliance.ts";
 import { LEVEL_SEVERITIES, responseFor } from "../../core/rule/monitor.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 
 /** A violation in Constraint Monitor's form. */
 export interface Reported {
@@ -17,7 +17,7 @@ export interface Reported {
   detected_at?: string;
 }
 
-export async function report({ journal, runtime }: Workspace, violations: Reported[], tool = "report"): Promise<void> {
+export async function report({ history, runtime }: Project, violations: Reported[], tool = "report"): Promise<void> {
   for (const { constraint_id, message = constraint_id, severity, level = severity, ...more } of violations) {
     const { pattern, matches, file_path, detected_at = "" } = more;
     const time = Math.min(Date.parse(detected_at) || Number.POSITIVE_INFINITY, runtime.now());
@@ -36,6 +36,6 @@ export async function report({ journal, runtime }: Workspace, violations: Report
       action: excerpt(`${tool} ${file_path ?? ""}`),
       evidence: { observed: "reported through the API", expected: "" },
     };
-    await journal.append({ kind: "violation", rule, time, data });
+    await history.append({ kind: "violation", rule, time, data });
   }
 }

@@ -6,7 +6,7 @@ import type { Circuit } from "../../core/verdict/breaker.ts";
 import { allCircuits } from "../../enforce/overrides/circuits.ts";
 import { activeOverrides, type Override } from "../../enforce/overrides/overrides.ts";
 import { attempt } from "../../facts/disk.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import { constraintText } from "../../rules/format/constraint-text.ts";
 import { type ConstraintSummary, summaries } from "../lifecycle/rule-details.ts";
 import { RuleFile } from "../lifecycle/rule-edits.ts";
@@ -41,14 +41,14 @@ export interface RulePage extends RuleRow {
 
 const MOST_CHANGES = 20;
 
-export async function ruleRows(workspace: Workspace, constraints = workspace.known): Promise<RuleRow[]> {
-  const history = await historyOf(workspace);
-  const tallyOf = (kind: EventKind) => history.tally({ repository: workspace.project.repository }, kind);
+export async function ruleRows(project: Project, constraints = project.rules.known): Promise<RuleRow[]> {
+  const history = await historyOf(project);
+  const tallyOf = (kind: EventKind) => history.tally({ repository: project.repository }, kind);
   const broken = await tallyOf("violation");
-  const scores = new Map((await scoresOf(workspace, tallyOf)).map((score) => [score.constraint_id, score]));
-  const circuits = await allCircuits(workspace);
-  const overrides = await activeOverrides(workspace);
-  return summaries(workspace, constraints).map((summary) => {
+  const scores = new Map((await scoresOf(project, tallyOf)).map((score) => [score.constraint_id, score]));
+  const circuits = await allCircuits(project);
+  const overrides = await activeOverrides(project);
+  return summaries(project, constraints).map((summary) => {
     const tally = broken.get(summary.id);
     return {
       ...summary,
@@ -61,10 +61,10 @@ export async function ruleRows(workspace: Workspace, constraints = workspace.kno
   });
 }
 
-async function changesOf({ journal }: Workspace, rule: string): Promise<RulePage["changes"]> {
+async function changesOf({ history }: Project, rule: string): Promise<RulePage["changes"]> {
   const query = { rule, limit: MOST_CHANGES };
-  const changes = await journal.events({ kind: "change", ...query });
-  const overrides = (await journal.events({ kind: "override", ...query })).map((event) => ({
+  const changes = await history.events({ kind: "change", ...query });
+  const overrides = (await history.events({ kind: "override", ...query })).map((event) => ({
     ...event,
     data: { what: "override", by: event.data.by, reason: event.data.reason },
   }));
@@ -86,11 +86,11 @@ function inOurFormat(rule: Constraint): string {
 export const isSwitchable = ({ origin, pack }: Constraint) =>
   origin === "project" || (origin === "pack" && pack !== "guard");
 
-export async function rulePage(workspace: Workspace, id: string): Promise<RulePage> {
-  const rule = workspace.find(id);
-  const [row] = (await ruleRows(workspace, [rule])) as [RuleRow];
+export async function rulePage(project: Project, id: string): Promise<RulePage> {
+  const rule = project.rules.find(id);
+  const [row] = (await ruleRows(project, [rule])) as [RuleRow];
   const { advice, source, reviewed, version = FIRST_VERSION, state, origin, format } = rule;
-  const file = (origin === "project" || origin === "personal") && !format ? new RuleFile(workspace, rule) : undefined;
+  const file = (origin === "project" || origin === "personal") && !format ? new RuleFile(project, rule) : undefined;
   const saved = (each: string) => attempt(() => ({ version: each, text: file?.readVersion(each).text ?? "" })) ?? [];
   return {
     ...row,
@@ -102,6 +102,6 @@ export async function rulePage(workspace: Workspace, id: string): Promise<RulePa
     versions: file?.versions().flatMap(saved) ?? [],
     moves: file ? MOVES[state] : [],
     switchable: isSwitchable(rule),
-    changes: await changesOf(workspace, rule.id),
+    changes: await changesOf(project, rule.id),
   };
 }

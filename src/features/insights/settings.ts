@@ -7,12 +7,12 @@ import { describeProblem, type Problem } from "../../core/rule/constraint.ts";
 import { ENFORCEMENT_FILE, type Enforcement, responseFor } from "../../core/rule/monitor.ts";
 import { readIfThere, writeAtomically } from "../../files/text.ts";
 import { setYamlList, setYamlValue } from "../../files/yaml-edit.ts";
-import type { Workspace } from "../../project/project.ts";
+import { shortPath } from "../../project/problems.ts";
+import type { Project } from "../../project/project.ts";
 import { parseConfig } from "../../rules/format/config.ts";
 import { PACK_RULES } from "../../rules/load/packs.ts";
 import { mergeRules } from "../../rules/monitor/edit.ts";
 import { parseEnforcement, parseMonitor } from "../../rules/monitor/read.ts";
-import { shortPath } from "../lifecycle/rule-details.ts";
 import { isSwitchable } from "./rules.ts";
 
 type Levels = Record<Level, "deny" | "warn" | "log">;
@@ -29,14 +29,15 @@ export type SettingsChange = { [Group in keyof Settings]?: Partial<Settings[Grou
   levels?: Partial<Levels>;
 };
 
-const configFile = ({ own, project }: Workspace) => own.configFile ?? join(project.rulesRoot, CONFIG_FILES[1]);
-const enforcementFile = ({ project }: Workspace) => join(project.rulesRoot, ENFORCEMENT_FILE);
-const packsOn = ({ own, personal }: Workspace): readonly string[] => own.config.packs ?? personal.config.packs ?? PACKS;
+const configFile = (project: Project) => project.rules.own.configFile ?? join(project.rulesRoot, CONFIG_FILES[1]);
+const enforcementFile = (project: Project) => join(project.rulesRoot, ENFORCEMENT_FILE);
+const packsOn = (project: Project): readonly string[] =>
+  project.rules.own.config.packs ?? project.rules.personal.config.packs ?? PACKS;
 
-function levelsOf(workspace: Workspace): Levels | undefined {
-  const { monitorFile } = workspace.own;
+function levelsOf(project: Project): Levels | undefined {
+  const { monitorFile } = project.rules.own;
   if (!monitorFile) return undefined;
-  const file = enforcementFile(workspace);
+  const file = enforcementFile(project);
   const enforcement: Enforcement = {
     ...parseMonitor(readIfThere(monitorFile), monitorFile).value?.enforcement,
     ...(existsSync(file) && parseEnforcement(readIfThere(file), file).value),
@@ -44,16 +45,16 @@ function levelsOf(workspace: Workspace): Levels | undefined {
   return Object.fromEntries(LEVELS.map((level) => [level, responseFor(level, enforcement)])) as Levels;
 }
 
-export function settingsOf(workspace: Workspace): ProjectSettings {
+export function settingsOf(project: Project): ProjectSettings {
   return {
-    ...workspace.settings,
-    file: shortPath(workspace, configFile(workspace)),
+    ...project.settings,
+    file: shortPath(project, configFile(project)),
     packs: PACKS.map((name) => ({
       name,
-      enabled: name === "guard" || packsOn(workspace).includes(name),
+      enabled: name === "guard" || packsOn(project).includes(name),
       rules: PACK_RULES.filter(({ pack }) => pack === name).length,
     })),
-    levels: levelsOf(workspace),
+    levels: levelsOf(project),
   };
 }
 
@@ -63,14 +64,14 @@ function refuse(problems: Problem[]): void {
 
 /** Reads and writes the file under the store's lock, and only if the result can be read back. */
 function edit(
-  workspace: Workspace,
+  project: Project,
   { file, what, rule }: { file: string; what: string; rule?: string },
   change: (text: string) => string,
   read: (text: string, file: string) => { problems: Problem[] } = parseConfig,
 ): Promise<void> {
-  return workspace.audited(rule, undefined, () => {
+  return project.history.audited(rule, undefined, () => {
     const text = change(readIfThere(file));
-    refuse(read(text, shortPath(workspace, file)).problems);
+    refuse(read(text, shortPath(project, file)).problems);
     writeAtomically(file, text);
     return [what, undefined];
   });
@@ -81,14 +82,14 @@ const describe = (values: object) =>
     .map(([key, value]) => `${key}=${value}`)
     .join(" ");
 
-async function setLevels(workspace: Workspace, change: Partial<Levels>): Promise<void> {
-  const { monitorFile } = workspace.own;
+async function setLevels(project: Project, change: Partial<Levels>): Promise<void> {
+  const { monitorFile } = project.rules.own;
   if (!monitorFile) throw new InputError("Levels belong to Constraint Monitor's rules, and this project has none.");
-  const levels = { ...levelsOf(workspace), ...change };
+  const levels = { ...levelsOf(project), ...change };
   const those = (response: string) => LEVELS.filter((level) => levels[level] === response);
   const lists = { blocking_levels: those("deny"), warning_levels: those("warn"), info_levels: those("log") };
-  const overriding = existsSync(enforcementFile(workspace));
-  const file = overriding ? enforcementFile(workspace) : monitorFile;
+  const overriding = existsSync(enforcementFile(project));
+  const file = overriding ? enforcementFile(project) : monitorFile;
   const set = (text: string) => {
     const top = !overriding || /"enforcement"\s*:/.test(text) ? ["enforcement"] : [];
     if (!overriding)
@@ -98,50 +99,50 @@ async function setLevels(workspace: Workspace, change: Partial<Levels>): Promise
     Object.assign(top.length > 0 ? json.enforcement : json, lists);
     return `${JSON.stringify(json, null, /^[ \t]+/m.exec(text)?.[0] ?? 2)}\n`;
   };
-  await edit(workspace, { file, what: `levels ${describe(change)}` }, set, parseEnforcement);
+  await edit(project, { file, what: `levels ${describe(change)}` }, set, parseEnforcement);
 }
 
-export async function configure(workspace: Workspace, { packs, levels, ...groups }: SettingsChange): Promise<void> {
+export async function configure(project: Project, { packs, levels, ...groups }: SettingsChange): Promise<void> {
   if (packs?.guard === false) throw new InputError("The guard can't be turned off.");
-  const file = configFile(workspace);
+  const file = configFile(project);
   const numbers = Object.entries(groups).flatMap(([group, values = {}]) =>
     Object.entries<number>(values).map(([key, value]) => ({ path: [group, key], value })),
   );
   const set = (text: string) => {
     const next = numbers.reduce((current, { path, value }) => setYamlValue(current, path, value, file), text);
-    const before = parseConfig(text, file).value?.packs ?? packsOn(workspace);
+    const before = parseConfig(text, file).value?.packs ?? packsOn(project);
     const on = PACKS.filter((name) => name !== "guard" && (packs?.[name] ?? before.includes(name)));
     return packs ? setYamlList(next, ["packs"], on, file) : next;
   };
   const what = Object.entries({ ...groups, ...(packs && { packs }) }).map(
     ([group, values]) => `${group} ${describe(values)}`,
   );
-  if (what.length > 0) await edit(workspace, { file, what: what.join("; ") }, set);
-  if (levels) await setLevels(workspace, levels);
+  if (what.length > 0) await edit(project, { file, what: what.join("; ") }, set);
+  if (levels) await setLevels(project, levels);
 }
 
-export async function toggle(workspace: Workspace, wanted: string, enabled: boolean) {
-  const rule = workspace.find(wanted);
+export async function toggle(project: Project, wanted: string, enabled: boolean) {
+  const rule = project.rules.find(wanted);
   const { id, pack, format } = rule;
   if (!isSwitchable(rule)) throw new InputError(`${id} isn't this project's to switch on or off.`);
-  if (enabled && pack && !packsOn(workspace).includes(pack))
+  if (enabled && pack && !packsOn(project).includes(pack))
     throw new InputError(`${id} is off because its pack is. Turn the pack "${pack}" on first.`);
-  if (enabled && workspace.personal.config.disable?.includes(id) && pack)
-    throw new InputError(`${id} is turned off in your own config: ${workspace.personal.configFile}`);
+  if (enabled && project.rules.personal.config.disable?.includes(id) && pack)
+    throw new InputError(`${id} is turned off in your own config: ${project.rules.personal.configFile}`);
   const entry = { what: enabled ? "switched on" : "switched off", rule: id };
-  const file = configFile(workspace);
+  const file = configFile(project);
   const disabledIn = (text: string) => parseConfig(text, file).value?.disable ?? [];
   if (format === "monitor")
     await edit(
-      workspace,
+      project,
       { ...entry, file: rule.file },
       (text) => mergeRules(text, [{ id, enabled }], rule.file),
       () => ({ problems: [] }),
     );
   const isListed = disabledIn(readIfThere(file)).includes(id);
   if (enabled ? isListed : !isListed && format !== "monitor")
-    await edit(workspace, { ...entry, file }, (text) => {
-      refuse(parseConfig(text, shortPath(workspace, file)).problems);
+    await edit(project, { ...entry, file }, (text) => {
+      refuse(parseConfig(text, shortPath(project, file)).problems);
       const others = disabledIn(text).filter((each) => each !== id);
       return setYamlList(text, ["disable"], enabled ? others : [...others, id], file, { reasons: true });
     });

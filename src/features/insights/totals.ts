@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { EventKind } from "../../core/events/events.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import type { Runtime } from "../../project/runtime.ts";
 import type { Store } from "../../store/store.ts";
 import { countEvents } from "./store/untallied.ts";
@@ -31,12 +31,12 @@ export async function tallyInBackground(runtime: Runtime): Promise<boolean> {
 }
 
 /** For each rule, its events of one kind over all time. */
-export async function totalsOf(workspace: Workspace, kind: EventKind): Promise<Tally> {
-  const { runtime, project } = workspace;
+export async function totalsOf(project: Project, kind: EventKind): Promise<Tally> {
+  const { runtime } = project;
   const store = await runtime.existingStore();
   if (!store) return new Map();
   if (store.newest() <= FEW_EVENTS || (await tallyInBackground(runtime)))
     return countEvents(store, project.repository, kind);
-  const history = await (await import("./history.ts")).historyOf(workspace);
+  const history = await (await import("./history.ts")).historyOf(project);
   return history.tally({ repository: project.repository }, kind);
 }

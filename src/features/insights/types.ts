@@ -2,7 +2,7 @@ import type { EventData, EventKind } from "../../core/events/events.ts";
 import type { Risk, Trajectory } from "../../core/rule/compliance.ts";
 import type { Response, Severity } from "../../core/rule/constraint.ts";
 
-export interface Project {
+export interface ProjectSummary {
   /** On one machine, its root. */
   id: string;
   name: string;
@@ -13,18 +13,18 @@ export interface Project {
 }
 
 /** Something was stored. Without `repositories` or `kinds`, it may have been anything. */
-export interface Change {
+export interface StoreChange {
   repositories?: string[];
   kinds?: EventKind[];
 }
 
 /** Whose history. With neither key, all of it. Only a hub's events have a person. */
-export interface Scope {
+export interface HistoryScope {
   repository?: string;
   person?: string;
 }
 
-export interface FeedQuery extends Scope {
+export interface FeedQuery extends HistoryScope {
   rule?: string;
   session?: string;
   severity?: Severity;
@@ -37,7 +37,7 @@ export interface FeedQuery extends Scope {
 }
 
 /** What followed a stop in its session. */
-export interface Sequel {
+export interface NextAction {
   outcome: "approved" | "overridden" | "corrected" | "moved on" | "retried" | "stopped again" | "ended its turn";
   action?: string;
   /** The person's, for an override. */
@@ -50,7 +50,7 @@ export type Stop = Omit<EventData["violation"], "call" | "digest" | "countable" 
   repository: string;
   session?: string;
   person?: string;
-  next?: Sequel;
+  next?: NextAction;
   /** It comes from no rule, but from an action that couldn't be checked. */
   doubt?: true;
 };
@@ -86,15 +86,15 @@ export interface DayScore {
 export type Tally = Map<string, { count: number; last: number }>;
 
 /** The questions that the dashboard asks of a history, on one machine or on a hub. */
-export interface Insight {
+export interface HistoryQueries {
   feed(query: FeedQuery): Promise<FeedPage>;
-  trends(scope: Scope, days: number): Promise<Trends>;
+  trends(scope: HistoryScope, days: number): Promise<Trends>;
   /** `enabled` counts the rules that the score is about. Without it, they are all that have ever been met. */
-  score(scope: Scope, enabled?: (broken: Set<string>) => number): Promise<DayScore>;
-  trajectory(scope: Scope): Promise<Trajectory>;
+  score(scope: HistoryScope, enabled?: (broken: Set<string>) => number): Promise<DayScore>;
+  trajectory(scope: HistoryScope): Promise<Trajectory>;
   /** For each rule, over all time. Only violations, overridden and consented actions, and kept rules are counted. */
-  tally(scope: Scope, kind: EventKind): Promise<Tally>;
+  tally(scope: HistoryScope, kind: EventKind): Promise<Tally>;
   /** Violations, over all time. */
-  severities(scope: Scope): Promise<SeverityCounts>;
+  severities(scope: HistoryScope): Promise<SeverityCounts>;
   repositories(): Promise<string[]>;
 }

@@ -1,7 +1,7 @@
 import type { EventData } from "../../core/events/events.ts";
 import { trajectoryOf } from "../../core/rule/compliance.ts";
 import { DAY } from "../../core/time.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import { complianceOf } from "./status/compliance.ts";
 import { totalsOf } from "./totals.ts";
 
@@ -17,8 +17,8 @@ export interface ViolationQuery {
   rule?: string;
 }
 
-export async function recordedViolations({ journal }: Workspace, query: ViolationQuery): Promise<RecordedViolation[]> {
-  const events = await journal.events({ ...query, kind: "violation" });
+export async function recordedViolations({ history }: Project, query: ViolationQuery): Promise<RecordedViolation[]> {
+  const events = await history.events({ ...query, kind: "violation" });
   return events.map(({ id, time, session, data: { call, digest, countable, path, offence, ...data } }) => ({
     id,
     timestamp: new Date(time).toISOString(),
@@ -28,21 +28,21 @@ export async function recordedViolations({ journal }: Workspace, query: Violatio
 }
 
 /** The keys that Constraint Monitor gives beside its list of violations. */
-export async function violationSummary(workspace: Workspace, { session, rule }: ViolationQuery) {
+export async function violationSummary(project: Project, { session, rule }: ViolationQuery) {
   const isNarrowed = session !== undefined || rule !== undefined;
   const totals = isNarrowed
-    ? workspace.journal.tally({ kind: "violation", session, rule })
-    : totalsOf(workspace, "violation");
+    ? project.history.tally({ kind: "violation", session, rule })
+    : totalsOf(project, "violation");
   const tally = [...(await totals)].sort(([, a], [, b]) => b.count - a.count);
   const countSince = (days: number) =>
-    workspace.journal.count({ kind: "violation", session, rule, since: workspace.runtime.now() - days * DAY });
+    project.history.count({ kind: "violation", session, rule, since: project.runtime.now() - days * DAY });
   return {
     total_count: tally.reduce((sum, [, { count }]) => sum + count, 0),
     session_metrics: {
-      average_compliance: (await complianceOf(workspace, session)).compliance_score,
+      average_compliance: (await complianceOf(project, session)).compliance_score,
       most_common_violation: tally[0]?.[0] ?? null,
       improvement_trend: await trajectoryOf(countSince),
     },
-    retrieved_at: new Date(workspace.runtime.now()).toISOString(),
+    retrieved_at: new Date(project.runtime.now()).toISOString(),
   };
 }

@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors.ts";
 import { nearest } from "../../core/nearest.ts";
 import { describeProblem } from "../../core/rule/constraint.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
-import { type Fields, isFields, TooDeep } from "./timeline/json.ts";
+import { type JsonObject, isFields, TooDeep } from "./timeline/json.ts";
 import { minutesOf, spellingOf, TIME_FORMS } from "./timeline/minutes.ts";
 import { Timeline } from "./timeline/timeline.ts";
 
@@ -13,7 +13,7 @@ const MOST_LOCATED = 8_000_000;
 /** What is wrong with a point. The reader adds where it is. */
 class Fault extends Error {}
 
-function missing(point: Fields, keys: string[]): Fault {
+function missing(point: JsonObject, keys: string[]): Fault {
   const slip = Object.keys(point).find((key) => nearest(key, keys).length > 0);
   const wanted = keys.map((key) => `"${key}"`).join(" or ");
   return new Fault(`it has no ${wanted}.${slip ? ` Is "${slip}" misspelt?` : ""}`);

@@ -1,5 +1,5 @@
-import type { Power } from "../../project/trust.ts";
-import { Area } from "../../project/use-cases.ts";
+import type { TrustedCheck } from "../../project/trust.ts";
+import { UseCases } from "../../project/use-cases.ts";
 import type { InvariantMutationReport, VerifyReport } from "./reports.ts";
 import type { MutationKind } from "./timeline/kinds.ts";
 import type { HistoryInput, InvariantMutationOptions, VerifyOptions } from "./types.ts";
@@ -15,7 +15,7 @@ export type { MutationKind };
  * @example
  * const { passed, violations } = await engine.invariants.verify("run.jsonl", { constraints: "invariants.ts", trust: true });
  */
-export class Invariants extends Area {
+export class Invariants extends UseCases {
   async verify(history: HistoryInput, options: VerifyOptions): Promise<VerifyReport> {
     return (await import("./runs.ts")).verify(await this.open([]), history, options);
   }
@@ -26,7 +26,7 @@ export class Invariants extends Area {
   }
 
   /** Gives or takes back trust in these files as they are now. With no `trusted`, only reports. */
-  async trust(files: string[], trusted?: boolean): Promise<(Power & { trusted: boolean })[]> {
+  async trust(files: string[], trusted?: boolean): Promise<(TrustedCheck & { trusted: boolean })[]> {
     return (await import("./runs.ts")).trustFiles(await this.open([]), files, trusted);
   }
 }

@@ -1,17 +1,12 @@
+import type { InvariantCode } from "../../project/listener.ts";
 import type { InvariantMutationReport, VerifyReport } from "./reports.ts";
 import type { MutationKind } from "./timeline/kinds.ts";
 import type { Time } from "./timeline/minutes.ts";
 import type { TimedStep } from "./timeline/session.ts";
 
-/** Code as it was when its trust was checked. */
-export interface Source {
-  name: string;
-  text: string;
-}
-
 interface Common {
-  history: { name: string; path: string } | { name: string; steps: TimedStep[] } | Source;
-  constraints: Source;
+  history: { name: string; path: string } | { name: string; steps: TimedStep[] } | InvariantCode;
+  constraints: InvariantCode;
   /** Milliseconds for each step of the project's code. */
   limit: number;
 }
@@ -19,12 +14,12 @@ interface Common {
 export interface Jobs {
   verify: [Common & { time?: Time; brief?: boolean }, VerifyReport];
   mutate: [
-    Common & { mutations?: Source; kinds: readonly MutationKind[]; seed: number; count: number },
+    Common & { mutations?: InvariantCode; kinds: readonly MutationKind[]; seed: number; count: number },
     InvariantMutationReport,
   ];
 }
 
-export type Request = {
+export type JobRequest = {
   [Name in keyof Jobs]: {
     name: Name;
     job: Jobs[Name][0];
@@ -36,4 +31,4 @@ export type Request = {
   };
 }[keyof Jobs];
 
-export type Reply = { report: unknown } | { error: string; isInput: boolean };
+export type JobReply = { report: unknown } | { error: string; isInput: boolean };

@@ -2,10 +2,11 @@ import { createReadStream, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError } from "../../core/errors.ts";
 import { readSource, withInput } from "../../project/invariant-source.ts";
-import type { Workspace } from "../../project/project.ts";
-import { hasTrust, type Power, setTrust } from "../../project/trust.ts";
+import type { InvariantCode } from "../../project/listener.ts";
+import type { Project } from "../../project/project.ts";
+import { hasTrust, setTrust, type TrustedCheck } from "../../project/trust.ts";
 import { quoted } from "../../shell/quote.ts";
-import type { Jobs, Source } from "./job.ts";
+import type { Jobs } from "./job.ts";
 import type { InvariantMutationReport, VerifyReport } from "./reports.ts";
 import { inSandbox } from "./sandbox.ts";
 import { MUTATION_KINDS } from "./timeline/kinds.ts";
@@ -16,12 +17,17 @@ const MOST_HISTORY = 256 * 2 ** 20;
 const SECONDS = { least: 10, perMegabyte: 3 };
 const DEFAULTS = { seed: 1, count: 10 };
 
-const sourceOf = ({ environment }: Workspace, file: string) => readSource(resolve(environment.cwd, file), file);
-const powerOf = ({ name, text }: Source): Power => ({ constraint_id: "", kind: "invariant", text, file: name });
+const sourceOf = ({ environment }: Project, file: string) => readSource(resolve(environment.cwd, file), file);
+const powerOf = ({ name, text }: InvariantCode): TrustedCheck => ({
+  constraint_id: "",
+  kind: "invariant",
+  text,
+  file: name,
+});
 
-async function trustedSource(workspace: Workspace, file: string, trust = false): Promise<Source> {
-  const source = sourceOf(workspace, file);
-  if (trust || (await hasTrust(workspace, powerOf(source)))) return source;
+async function trustedSource(project: Project, file: string, trust = false): Promise<InvariantCode> {
+  const source = sourceOf(project, file);
+  if (trust || (await hasTrust(project, powerOf(source)))) return source;
   throw new InputError(
     `${file} is code, and isn't trusted as it is now, so it wasn't run. Read it, then run \`constraints trust ${/^[\w./-]+$/.test(file) ? file : quoted(file)}\`, or pass --trust.`,
   );
@@ -33,12 +39,12 @@ function requireSize(name: string, bytes: number): number {
 }
 
 /** The sandbox reads a file itself, but can't reach this process's pipes. */
-async function historyOf(workspace: Workspace, history: HistoryInput): Promise<[Jobs["verify"][0]["history"], number]> {
+async function historyOf(project: Project, history: HistoryInput): Promise<[Jobs["verify"][0]["history"], number]> {
   if (typeof history !== "string") {
     const [name, text] = ["the history", history.map((point) => JSON.stringify(point)).join("\n")];
     return [{ name, text }, requireSize(name, text.length)];
   }
-  const [name, path] = [history === "-" ? "standard input" : history, resolve(workspace.environment.cwd, history)];
+  const [name, path] = [history === "-" ? "standard input" : history, resolve(project.environment.cwd, history)];
   const stats = history === "-" ? undefined : withInput(name, () => statSync(path));
   if (stats && (stats.isFile() || stats.isDirectory()) && !path.startsWith("/dev/"))
     return [{ name, path }, requireSize(name, stats.size)];
@@ -54,9 +60,9 @@ async function historyOf(workspace: Workspace, history: HistoryInput): Promise<[
   ];
 }
 
-async function prepare(workspace: Workspace, input: HistoryInput, options: InvariantOptions) {
-  const constraints = await trustedSource(workspace, options.constraints, options.trust);
-  const [history, bytes] = await historyOf(workspace, input);
+async function prepare(project: Project, input: HistoryInput, options: InvariantOptions) {
+  const constraints = await trustedSource(project, options.constraints, options.trust);
+  const [history, bytes] = await historyOf(project, input);
   const seconds = options.timeout ?? SECONDS.least + Math.floor(bytes / 2 ** 20) * SECONDS.perMegabyte;
   return {
     job: { history, constraints, limit: Math.min(seconds * 1000, 2 ** 31) },
@@ -64,12 +70,8 @@ async function prepare(workspace: Workspace, input: HistoryInput, options: Invar
   };
 }
 
-export async function verify(
-  workspace: Workspace,
-  history: HistoryInput,
-  options: VerifyOptions,
-): Promise<VerifyReport> {
-  const { job, bytes } = await prepare(workspace, history, options);
+export async function verify(project: Project, history: HistoryInput, options: VerifyOptions): Promise<VerifyReport> {
+  const { job, bytes } = await prepare(project, history, options);
   return inSandbox(
     "verify",
     { ...job, time: options.time, brief: options.brief },
@@ -80,14 +82,14 @@ export async function verify(
 }
 
 export async function mutate(
-  workspace: Workspace,
+  project: Project,
   history: HistoryInput,
   options: InvariantMutationOptions,
 ): Promise<InvariantMutationReport> {
   const { kinds = MUTATION_KINDS, seed = DEFAULTS.seed, count = DEFAULTS.count } = options;
   const mutations =
-    options.mutations === undefined ? undefined : await trustedSource(workspace, options.mutations, options.trust);
-  const { job, bytes } = await prepare(workspace, history, options);
+    options.mutations === undefined ? undefined : await trustedSource(project, options.mutations, options.trust);
+  const { job, bytes } = await prepare(project, history, options);
   return inSandbox(
     "mutate",
     { ...job, mutations, kinds: [...new Set(kinds)], seed, count },
@@ -97,8 +99,8 @@ export async function mutate(
   );
 }
 
-export async function trustFiles(workspace: Workspace, files: string[], trusted?: boolean) {
-  const powers = files.map((file) => powerOf(sourceOf(workspace, file)));
-  if (trusted !== undefined) await setTrust(workspace, powers, trusted, true);
-  return Promise.all(powers.map(async (power) => ({ ...power, trusted: await hasTrust(workspace, power) })));
+export async function trustFiles(project: Project, files: string[], trusted?: boolean) {
+  const checks = files.map((file) => powerOf(sourceOf(project, file)));
+  if (trusted !== undefined) await setTrust(project, checks, trusted, true);
+  return Promise.all(checks.map(async (check) => ({ ...check, trusted: await hasTrust(project, check) })));
 }

@@ -3,8 +3,8 @@ import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { InputError } from "../../core/errors.ts";
-import type { Progress } from "../audit/audit.ts";
-import type { Jobs, Reply, Request } from "./job.ts";
+import type { AuditProgress } from "../audit/audit.ts";
+import type { Jobs, JobReply, JobRequest } from "./job.ts";
 
 const MANIFEST = "constraint-engine/package.json";
 const BASE_MEGABYTES = 512;
@@ -19,8 +19,8 @@ class Sandbox {
   private readonly child: ChildProcess;
   /** The process names each step before it takes it. */
   private steps = "";
-  private settle?: (ending: Reply | Error | { fatal: string }) => void;
-  private onProgress?: (progress: Progress) => void;
+  private settle?: (ending: JobReply | Error | { fatal: string }) => void;
+  private onProgress?: (progress: AuditProgress) => void;
   private timer?: NodeJS.Timeout;
 
   constructor(megabytes: number) {
@@ -34,7 +34,7 @@ class Sandbox {
     this.child.stdout?.on("data", (chunk) => {
       this.steps = (this.steps + chunk).slice(-200);
     });
-    this.child.on("message", (reply: Reply | Progress) =>
+    this.child.on("message", (reply: JobReply | AuditProgress) =>
       "running" in reply ? this.onProgress?.(reply) : this.settle?.(reply),
     );
     this.child.on("error", (error) => this.settle?.(error));
@@ -46,10 +46,10 @@ class Sandbox {
   }
 
   ask(
-    request: Request,
+    request: JobRequest,
     milliseconds?: number,
-    onProgress?: (progress: Progress) => void,
-  ): Promise<Reply | Error | { fatal: string }> {
+    onProgress?: (progress: AuditProgress) => void,
+  ): Promise<JobReply | Error | { fatal: string }> {
     this.onProgress = onProgress;
     this.hold("ref", milliseconds);
     return new Promise((settle) => {
@@ -104,14 +104,14 @@ export async function inSandbox<Name extends keyof Jobs>(
   job: Jobs[Name][0],
   bytes: number,
   milliseconds?: number,
-  onProgress?: (progress: Progress) => void,
+  onProgress?: (progress: AuditProgress) => void,
 ): Promise<Jobs[Name][1]> {
   const megabytes = BASE_MEGABYTES * (1 + Math.floor((bytes * GROWTH[name]) / 2 ** 20 / BASE_MEGABYTES));
   const fatal: string[] = [];
   while (fatal.length < MOST_TRIES) {
     const sandbox = take(megabytes);
     const ending = await sandbox.ask(
-      { name, job, fatal, megabytes, isWatched: onProgress !== undefined } as Request,
+      { name, job, fatal, megabytes, isWatched: onProgress !== undefined } as JobRequest,
       milliseconds,
       onProgress,
     );

@@ -1,4 +1,4 @@
-import type { Progress } from "../audit/audit.ts";
+import type { AuditProgress } from "../audit/audit.ts";
 import type { HistoryTime } from "./authoring.ts";
 import type { MutationKind } from "./timeline/kinds.ts";
 
@@ -15,7 +15,7 @@ export interface InvariantOptions {
   trust?: boolean;
   /** Seconds for each check. Defaults to 10, and 3 more for each megabyte of history. */
   timeout?: number;
-  onProgress?(progress: Progress): void;
+  onProgress?(progress: AuditProgress): void;
 }
 
 export interface VerifyOptions extends InvariantOptions {

@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../core/errors.ts";
-import type { Sheet } from "../../core/events/observation.ts";
+import type { ObservationRecord } from "../../core/events/observation.ts";
 import { cleanOccurrence } from "../../core/events/stored-text.ts";
 import type { Problem } from "../../core/rule/constraint.ts";
 import { conceal } from "../../core/secrets/conceal.ts";
 import { attempt } from "../../facts/disk.ts";
 import { appendWhole, readText, writeNew } from "../../files/text.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import type { Group } from "./detect/group.ts";
 import { scrubbed } from "./detect/privacy.ts";
 import { parseLearnings } from "./learnings-format.ts";
@@ -28,15 +28,15 @@ function entriesIn(folder: string, name: RegExp) {
 }
 
 /** What `.learnings/` holds: observation files, and the entries of other tools. */
-export function readSheets(workspace: Workspace): { files: Sheet[]; entries: Sheet[]; problems: Problem[] } {
-  const folder = observationsFolder(workspace);
+export function readRecords(project: Project): { files: ObservationRecord[]; entries: ObservationRecord[]; problems: Problem[] } {
+  const folder = observationsFolder(project);
   const problems: Problem[] = [];
   const unread = (file: string, error: unknown) => {
     const message = `it can't be read, so it is left alone: ${messageOf(error)}`;
     problems.push({ file, message });
     return message;
   };
-  const files = entriesIn(folder, OBSERVATION_FILE).map((entry): Sheet => {
+  const files = entriesIn(folder, OBSERVATION_FILE).map((entry): ObservationRecord => {
     const [file, id] = [join(folder, entry.name), entry.name.slice(0, -3).toUpperCase()];
     try {
       // A cloned repository's link could have us add lines to any file.
@@ -54,7 +54,7 @@ export function readSheets(workspace: Workspace): { files: Sheet[]; entries: She
       return { names: [id], links: [], occurrences: [], votes: [], file, locked: unread(file, error) };
     }
   });
-  const place = { cwd: workspace.project.root, home: workspace.environment.home };
+  const place = { cwd: project.root, home: project.environment.home };
   const entries = entriesIn(join(folder, ".."), /^(ERRORS|LEARNINGS)\.md$/i).flatMap(({ name }) => {
     const file = join(folder, "..", name);
     try {
@@ -68,8 +68,8 @@ export function readSheets(workspace: Workspace): { files: Sheet[]; entries: She
 }
 
 /** The observation files with a value that would no longer be written. */
-export function filesToCheck(workspace: Workspace): string[] {
-  const folder = observationsFolder(workspace);
+export function filesToCheck(project: Project): string[] {
+  const folder = observationsFolder(project);
   return entriesIn(folder, OBSERVATION_FILE).flatMap((entry) => {
     const file = join(folder, entry.name);
     const found = entry.isFile() ? attempt(() => parseObservation(textOf(file), file, "").sheet.occurrences) : [];
@@ -79,7 +79,7 @@ export function filesToCheck(workspace: Workspace): string[] {
 
 /** Adds to the observation's file whatever none of its files has. Nothing that is there is ever rewritten. */
 export function writeGroup(
-  workspace: Workspace,
+  project: Project,
   { id, pattern, occurrences, votes, files }: Group,
   merged: string[] = [],
 ): void {
@@ -94,7 +94,7 @@ export function writeGroup(
   if (lines.size === 0) return;
   const text = [...lines].join("");
   const file = files[0]?.file;
-  const folder = observationsFolder(workspace);
+  const folder = observationsFolder(project);
   const attributes = join(folder, ".gitattributes");
   mkdirSync(folder, { recursive: true });
   if (!existsSync(attributes)) attempt(() => writeNew(attributes, "OBS-*.md merge=union\n"));

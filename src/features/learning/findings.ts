@@ -1,32 +1,32 @@
 import { keyOf, type Occurrence } from "../../core/events/observation.ts";
 import { cleanOccurrence } from "../../core/events/stored-text.ts";
-import { IMAGINED_ROOT, ImaginedFacts } from "../../facts/example/facts.ts";
-import type { Workspace } from "../../project/project.ts";
+import { EXAMPLE_ROOT, ExampleFacts } from "../../facts/example/facts.ts";
+import type { Project } from "../../project/project.ts";
 import { analyseCommand } from "../../shell/analyse.ts";
-import type { Finding } from "./detect/detector.ts";
+import type { Detection } from "./detect/detector.ts";
 import { scrubbed } from "./detect/privacy.ts";
 import type { Analyse } from "./detect/runs.ts";
 import type { Watcher } from "./detect/watcher.ts";
 import { digest } from "./observation-log.ts";
 
-const NO_FILES = new ImaginedFacts({});
+const NO_FILES = new ExampleFacts({});
 
 /** The disk is no longer as a past command found it, so commands are read without it. */
-export const analyse: Analyse = (command) => analyseCommand(command, IMAGINED_ROOT, NO_FILES);
+export const analyse: Analyse = (command) => analyseCommand(command, EXAMPLE_ROOT, NO_FILES);
 
 /** False if it was known. */
-export function keep({ journal }: Workspace, data: Occurrence): Promise<boolean> {
-  return journal.append({ kind: "occurrence", mistake: keyOf(data), key: data.id, data });
+export function keep({ history }: Project, data: Occurrence): Promise<boolean> {
+  return history.append({ kind: "occurrence", mistake: keyOf(data), key: data.id, data });
 }
 
 /** Stores what was found in a session, and returns the occurrences that are new. */
 export async function keepFindings(
-  workspace: Workspace,
+  project: Project,
   session: string,
   { findings, answered, trail }: Pick<Watcher, "findings" | "answered" | "trail">,
 ): Promise<Occurrence[]> {
-  const { home } = workspace.environment;
-  const occurrenceOf = ({ trace: { call, cwd, time, kind, text }, ...found }: Finding): Occurrence => {
+  const { home } = project.environment;
+  const occurrenceOf = ({ trace: { call, cwd, time, kind, text }, ...found }: Detection): Occurrence => {
     const clean = (each?: string) => (each && scrubbed(each, { cwd, home })) || undefined;
     const { signal, ...texts } = cleanOccurrence(found, kind === "shell" ? text : "");
     const subject = clean(texts.subject) ?? "";
@@ -48,9 +48,9 @@ export async function keepFindings(
   const place = { cwd: trail.at(-1)?.cwd ?? "/", home };
   for (const [address, command] of answered) {
     const data = { command: scrubbed(command, place) };
-    await workspace.journal.append({ kind: "answered", session, address: scrubbed(address, place), key: "", data });
+    await project.history.append({ kind: "answered", session, address: scrubbed(address, place), key: "", data });
   }
   const fresh: Occurrence[] = [];
-  for (const occurrence of findings.map(occurrenceOf)) if (await keep(workspace, occurrence)) fresh.push(occurrence);
+  for (const occurrence of findings.map(occurrenceOf)) if (await keep(project, occurrence)) fresh.push(occurrence);
   return fresh;
 }

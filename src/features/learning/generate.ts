@@ -2,7 +2,7 @@ import { appendFileSync } from "node:fs";
 import { InputError } from "../../core/errors.ts";
 import type { Example } from "../../core/rule/constraint.ts";
 import { stopsExample } from "../../enforce/examples.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import { type Draft, saveDraft } from "../drafting/drafts.ts";
 import { constraintOf, type Proposal } from "../drafting/proposal.ts";
 import { faultsOf } from "../drafting/testing/verify.ts";
@@ -11,8 +11,8 @@ import { proposalsFor } from "./detect/proposals.ts";
 import { affirmed, instructionFor } from "./detect/wording.ts";
 import { writeGroup } from "./files.ts";
 import { analyse } from "./findings.ts";
-import { Book } from "./observation-log.ts";
-import type { Trial } from "./trial.ts";
+import { ObservationLog } from "./observation-log.ts";
+import type { ProposalBacktest } from "./trial.ts";
 import type { Generated, GenerateOptions } from "./types.ts";
 
 const isAdmissible = async (proposal: Proposal) => (await faultsOf(constraintOf(proposal, "proposal"))).length === 0;
@@ -47,15 +47,15 @@ export async function fromEvidence({
 }
 
 /** A mistake that is known only in words is read as an instruction. What can't be checked is only put before the agent. */
-async function proposalFor(workspace: Workspace, group: Group, model = false): Promise<[Proposal, warnings: string[]]> {
+async function proposalFor(project: Project, group: Group, model = false): Promise<[Proposal, warnings: string[]]> {
   const evident = await fromEvidence(group);
   if (evident && !model) return [evident, []];
   const statement = evident?.statement ?? instructionFor(group.pattern);
   const reading = model
-    ? await (await import("../drafting/model-proposer.ts")).proposeByModel(workspace, statement, {
+    ? await (await import("../drafting/model-proposer.ts")).proposeByModel(project, statement, {
         examples: evident?.examples,
       })
-    : await (await import("../drafting/propose.ts")).propose(workspace, statement);
+    : await (await import("../drafting/propose.ts")).propose(project, statement);
   if (reading.kind === "checkable") {
     const [first, ...others] = reading.proposals;
     const isPartial = reading.partly || others.length > 0;
@@ -70,7 +70,7 @@ async function proposalFor(workspace: Workspace, group: Group, model = false): P
   return [{ statement: affirmed(statement), advice: "", when: [], examples: { stop: [], pass: [] } }, [warning]];
 }
 
-function warningOf({ finding, example, isInTheWay }: Trial, { response }: Draft): string {
+function warningOf({ finding, example, isInTheWay }: ProposalBacktest, { response }: Draft): string {
   const warning = `${finding}${example ? `, such as \`${example}\`` : ""}.`;
   if (!isInTheWay) return warning;
   return response === "warn"
@@ -79,15 +79,15 @@ function warningOf({ finding, example, isInTheWay }: Trial, { response }: Draft)
 }
 
 export async function draftFor(
-  { workspace }: Book,
+  { project }: ObservationLog,
   group: Group,
   { inHook = false, model = false },
 ): Promise<Generated> {
-  const [proposed, caveats] = await proposalFor(workspace, group, model);
+  const [proposed, caveats] = await proposalFor(project, group, model);
   const isTried = !inHook && proposed.when.length > 0;
-  const trial = isTried ? await (await import("./trial.ts")).trialOf(workspace, proposed, group) : undefined;
+  const trial = isTried ? await (await import("./trial.ts")).backtestOf(project, proposed, group) : undefined;
   const proposal: Proposal = trial?.isInTheWay ? { ...proposed, response: "warn" } : proposed;
-  const { draft, constraint, faults } = await saveDraft(workspace, { ...proposal, source: group.id });
+  const { draft, constraint, faults } = await saveDraft(project, { ...proposal, source: group.id });
   if (!draft) throw new InputError(`No rule could be made of ${group.id}. ${faults.join(" ")}`);
   // Whoever activates it may have seen only its file.
   if (trial && !draft.existed) appendFileSync(constraint.file, `\n## Before activating\n\n${trial.finding}.\n`);
@@ -100,14 +100,10 @@ export async function draftFor(
   };
 }
 
-export async function generate(
-  workspace: Workspace,
-  query: string,
-  { force, model }: GenerateOptions,
-): Promise<Generated> {
-  const book = await Book.open(workspace);
-  const group = book.find(query);
-  const { missing } = book.observationOf(group);
+export async function generate(project: Project, query: string, { force, model }: GenerateOptions): Promise<Generated> {
+  const log = await ObservationLog.open(project);
+  const group = log.find(query);
+  const { missing } = log.observationOf(group);
   if (missing.length > 0 && !force)
     throw new InputError(
       [
@@ -116,8 +112,8 @@ export async function generate(
         "See /fm status, or pass --force to draft it anyway.",
       ].join("\n"),
     );
-  const generated = await draftFor(book, group, { model });
-  if (!group.files.some(({ locked }) => locked)) writeGroup(workspace, group);
-  await workspace.journal.append({ kind: "drafted", observation: group.id, key: "", data: {} });
+  const generated = await draftFor(log, group, { model });
+  if (!group.files.some(({ locked }) => locked)) writeGroup(project, group);
+  await project.history.append({ kind: "drafted", observation: group.id, key: "", data: {} });
   return generated;
 }

@@ -1,5 +1,5 @@
 import { type Problem, STATES } from "../../core/rule/constraint.ts";
-import { Area } from "../../project/use-cases.ts";
+import { UseCases } from "../../project/use-cases.ts";
 import type {
   Generated,
   GenerateOptions,
@@ -20,16 +20,16 @@ export type * from "./types.ts";
  * const { observations } = await engine.learning.learn();
  * const { draft } = await engine.learning.confirm(observations[0].id, { all: true });
  */
-export class Learning extends Area {
+export class Learning extends UseCases {
   async learn(options: LearnOptions = {}): Promise<Learned> {
     return (await import("./past.ts")).learn(await this.open(STATES), options);
   }
 
   /** The most frequent first. With `query`, those that have each of its words. */
   async list(query?: string): Promise<{ observations: Observation[]; problems: Problem[] }> {
-    const book = await (await import("./observation-log.ts")).Book.open(await this.open(STATES));
-    const groups = query === undefined ? book.groups : book.search(query);
-    return { observations: (await import("./observations.ts")).ranked(book, groups), problems: book.problems };
+    const log = await (await import("./observation-log.ts")).ObservationLog.open(await this.open(STATES));
+    const groups = query === undefined ? log.groups : log.search(query);
+    return { observations: (await import("./observations.ts")).ranked(log, groups), problems: log.problems };
   }
 
   /** Adds an occurrence, to the matching observation if there is one. `source` defaults to the person, or to the agent's session. */

@@ -1,5 +1,5 @@
 import MurmurHash3 from "imurmurhash";
-import type { Occurrence, Sheet, Vote } from "../../core/events/observation.ts";
+import type { Occurrence, ObservationRecord, Vote } from "../../core/events/observation.ts";
 
 // ERRORS.md and LEARNINGS.md, as the failure-memory and self-improving-agent skills write them.
 
@@ -21,7 +21,7 @@ interface Tally {
 }
 
 /** Occurrences and verdicts for bare counts. No occurrence gets more than one verdict. */
-export function tallied({ id, subject, time, r, c, d, sources }: Tally): Pick<Sheet, "occurrences" | "votes"> {
+export function tallied({ id, subject, time, r, c, d, sources }: Tally): Pick<ObservationRecord, "occurrences" | "votes"> {
   const occurrences = Array.from(
     { length: Math.min(r, MOST_COUNT) },
     (_, at): Occurrence => ({
@@ -77,7 +77,7 @@ function fieldsOf(lines: string[]): Map<string, string> {
   return fields;
 }
 
-function sheetOf([heading = "", ...lines]: string[], name: string, clean: (text: string) => string): Sheet {
+function sheetOf([heading = "", ...lines]: string[], name: string, clean: (text: string) => string): ObservationRecord {
   const [, typed = "", year, month, day, title = ""] = HEADING.exec(heading) ?? [];
   const fields = fieldsOf(lines);
   // An entry's counts stand above its body, which may quote any tool's output.
@@ -109,7 +109,7 @@ function sheetOf([heading = "", ...lines]: string[], name: string, clean: (text:
 }
 
 /** One sheet for each entry. `name` is the file's, and `clean` redacts an entry's summary. */
-export function parseLearnings(text: string, name: string, clean: (text: string) => string): Sheet[] {
+export function parseLearnings(text: string, name: string, clean: (text: string) => string): ObservationRecord[] {
   const entries: string[][] = [];
   let entry: string[] = [];
   for (const line of unfencedLines(text)) {

@@ -10,7 +10,7 @@ import type { HookEvent, Moment } from "../../hosts/host.ts";
 import { hostOf } from "../../hosts/index.ts";
 import { type Fields, optional } from "../../hosts/payload.ts";
 import { printedBy } from "../../hosts/printed.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import { ASKS_CI, seemsFailed, tracesOf } from "./detect/trace.ts";
 import { observationsFolder } from "./places.ts";
 
@@ -37,10 +37,10 @@ function stepOf(event: Exclude<Event, { kind: "start" }>, payload: Fields, sessi
 }
 
 /** Without secrets, and without what no detector would use: a prompt that corrects nothing, and all of an output but its errors. */
-async function kept(workspace: Workspace, trace: Trace, session: string, agent: string): Promise<Trace> {
+async function kept(project: Project, trace: Trace, session: string, agent: string): Promise<Trace> {
   const plain = cleanTrace({ ...trace, output: undefined });
   if (trace.kind === "prompt")
-    return plain.text && (await (await review()).corrects(workspace, session, agent, plain))
+    return plain.text && (await (await review()).corrects(project, session, agent, plain))
       ? plain
       : { ...plain, text: "" };
   if (!seemsFailed(trace) && !ASKS_CI.test(trace.text)) return plain;
@@ -48,66 +48,62 @@ async function kept(workspace: Workspace, trace: Trace, session: string, agent: 
   return cleanTrace({ ...trace, output: gistOf({ ...trace, output: redact(trace.output ?? "") }) });
 }
 
-async function mayConclude({ journal }: Workspace, trace: Trace, session: string, agent: string): Promise<boolean> {
+async function mayConclude({ history }: Project, trace: Trace, session: string, agent: string): Promise<boolean> {
   if (trace.kind !== "shell") return trace.kind === "prompt" && trace.text !== "";
   if (trace.outcome !== "ok") return false;
-  const recent = await journal.events({ kind: "trace", session, agent, limit: RECENT });
+  const recent = await history.events({ kind: "trace", session, agent, limit: RECENT });
   return recent.some(({ data }) => data.output !== undefined || (data.kind === "prompt" && data.text !== ""));
 }
 
 /** Our own config comes first, and then the failure-memory skill's file. */
-function isSwitchedOff({ project, own, personal, world: { disk } }: Workspace): boolean {
-  const live = own.config.learning?.live ?? personal.config.learning?.live;
+function isSwitchedOff(project: Project): boolean {
+  const { disk } = project.world;
+  const live = project.rules.own.config.learning?.live ?? project.rules.personal.config.learning?.live;
   if (live !== undefined) return !live;
   // One line is looked for, since a YAML parser takes longer to load than a hook has.
   const file = SETTINGS.map((name) => join(project.rulesRoot, name)).find((each) => disk.kind(each) === "file");
   return file !== undefined && /^[^#\n]*\bauto_detect"?\s*:\s*["']?(false|no|off)\b/im.test(disk.text(file) ?? "");
 }
 
-async function watch(workspace: Workspace, event: Event, moment: Moment, payload: Fields): Promise<string[]> {
-  const { journal, project, runtime } = workspace;
+async function watch(project: Project, event: Event, moment: Moment, payload: Fields): Promise<string[]> {
+  const { history, runtime } = project;
   const { session, agent = "" } = event.caller;
-  if (session === undefined || !(project.hasRules || workspace.team.joined?.hub) || isSwitchedOff(workspace)) return [];
-  if (event.kind === "start")
-    return existsSync(observationsFolder(workspace)) ? (await review()).catchUp(workspace) : [];
+  if (session === undefined || !(project.hasRules || project.rules.team.joined?.hub) || isSwitchedOff(project))
+    return [];
+  if (event.kind === "start") return existsSync(observationsFolder(project)) ? (await review()).catchUp(project) : [];
   if (moment === "finish")
-    return (await journal.last({ kind: "trace", session })) ? (await review()).lookBack(workspace, session) : [];
+    return (await history.last({ kind: "trace", session })) ? (await review()).lookBack(project, session) : [];
   const step = stepOf(event, payload, session, runtime.now());
   const traces = await Promise.all(
-    tracesOf(step, project.rootOf(step.cwd) ?? project.root).map((trace) => kept(workspace, trace, session, agent)),
+    tracesOf(step, project.rootOf(step.cwd) ?? project.root).map((trace) => kept(project, trace, session, agent)),
   );
-  for (const data of traces) await journal.append({ kind: "trace", session, agent, data });
+  for (const data of traces) await history.append({ kind: "trace", session, agent, data });
   const last = traces.at(-1);
-  return last && (await mayConclude(workspace, last, session, agent))
-    ? (await review()).lookBack(workspace, session, agent)
+  return last && (await mayConclude(project, last, session, agent))
+    ? (await review()).lookBack(project, session, agent)
     : [];
 }
 
 /** Goes over the files in which earlier versions may have left secrets. It does so again when its notice has expired. */
-async function reviewOnce(workspace: Workspace): Promise<string[]> {
-  const { journal, project } = workspace;
+async function reviewOnce(project: Project): Promise<string[]> {
+  const { history } = project;
   const key = `old files in ${project.root}`;
-  const hasFiles = existsSync(observationsFolder(workspace)) || blockedLogs(project.root).length > 0;
-  if (!hasFiles || (await journal.keyed("notice", key))) return [];
-  const notices = (await import("./old-files.ts")).reviewOldFiles(workspace);
-  await journal.append({ kind: "notice", key, data: { text: "old files" } });
+  const hasFiles = existsSync(observationsFolder(project)) || blockedLogs(project.root).length > 0;
+  if (!hasFiles || (await history.keyed("notice", key))) return [];
+  const notices = (await import("./old-files.ts")).reviewOldFiles(project);
+  await history.append({ kind: "notice", key, data: { text: "old files" } });
   return notices;
 }
 
 /** Looks for mistakes at any moment but that before a tool call. Returns what the person should hear. It changes no verdict. */
-export async function learnLive(
-  workspace: Workspace,
-  event: Event,
-  moment: Moment,
-  payload: Fields,
-): Promise<string[]> {
+export async function learnLive(project: Project, event: Event, moment: Moment, payload: Fields): Promise<string[]> {
   try {
-    const old = event.kind === "start" ? await reviewOnce(workspace) : [];
-    return [...old, ...(await watch(workspace, event, moment, payload))];
+    const old = event.kind === "start" ? await reviewOnce(project) : [];
+    return [...old, ...(await watch(project, event, moment, payload))];
   } catch (error) {
     // A store that fails has been reported already.
-    if (workspace.failures.size > 0) return [];
-    return (await import("../../project/notices.ts")).untold(workspace, event.caller, [
+    if (project.history.failures.size > 0) return [];
+    return (await import("../../project/notices.ts")).notYetTold(project, event.caller, [
       `Nothing was learned: ${messageOf(error)}`,
     ]);
   }

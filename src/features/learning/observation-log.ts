@@ -1,30 +1,36 @@
 import { createHash } from "node:crypto";
 import { InputError } from "../../core/errors.ts";
-import { keyOf, type Occurrence, type Sheet, shortfalls, type Vote } from "../../core/events/observation.ts";
+import {
+  keyOf,
+  type ObservationRecord,
+  type Occurrence,
+  shortfalls,
+  type Vote,
+} from "../../core/events/observation.ts";
 import { cached } from "../../core/memo.ts";
 import { nearest } from "../../core/nearest.ts";
 import type { Constraint, Problem } from "../../core/rule/constraint.ts";
-import type { Workspace } from "../../project/project.ts";
-import { shortPath } from "../lifecycle/rule-details.ts";
+import { shortPath } from "../../project/problems.ts";
+import type { Project } from "../../project/project.ts";
 import { isRearranged } from "./detect/address.ts";
 import { type Group, groupsOf, standing } from "./detect/group.ts";
 import { wordsOf } from "./detect/words.ts";
-import { readSheets } from "./files.ts";
+import { readRecords } from "./files.ts";
 import { originOf } from "./places.ts";
 import type { Observation } from "./types.ts";
 
 export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 16);
 
 /** This machine's occurrences, oldest first, without the 404s of addresses that answer at least as often. */
-export async function storedSheets({ journal }: Workspace): Promise<Sheet[]> {
-  const events = (await journal.events({ kind: "occurrence" })).sort((a, b) => a.seq - b.seq);
-  const [failures, answered] = [await journal.tally({ kind: "occurrence" }), await journal.tally({ kind: "answered" })];
+export async function storedRecords({ history }: Project): Promise<ObservationRecord[]> {
+  const events = (await history.events({ kind: "occurrence" })).sort((a, b) => a.seq - b.seq);
+  const [failures, answered] = [await history.tally({ kind: "occurrence" }), await history.tally({ kind: "answered" })];
   const fixes = new Map<string, Promise<string | undefined>>();
   const rightWay = async (address: string) => {
     const rearranged = [...answered.keys()].find((each) => isRearranged(each, address));
-    return rearranged && (await journal.last({ kind: "answered", address: rearranged }))?.data.command;
+    return rearranged && (await history.last({ kind: "answered", address: rearranged }))?.data.command;
   };
-  const sheets: Sheet[] = [];
+  const sheets: ObservationRecord[] = [];
   for (const { data, time } of events) {
     if (data.signal === "address") {
       if ((answered.get(data.subject)?.count ?? 0) >= (failures.get(keyOf(data))?.count ?? 0)) continue;
@@ -43,8 +49,8 @@ function closest(groups: Group[], query: string): Group[] {
 }
 
 /** A project's observations as they are now, from its files, this machine's history and teammates. */
-export class Book {
-  readonly workspace: Workspace;
+export class ObservationLog {
+  readonly project: Project;
   readonly groups: Group[];
   readonly problems: Problem[];
   /** The ids of the occurrences that were seen on this machine. */
@@ -53,20 +59,20 @@ export class Book {
   private readonly shared = new Map<Group, Occurrence[]>();
   private readonly rules = new Map<string | undefined, Constraint[]>();
 
-  private constructor(workspace: Workspace, stored: Sheet[]) {
-    const { files, entries, problems } = readSheets(workspace);
-    this.workspace = workspace;
+  private constructor(project: Project, stored: ObservationRecord[]) {
+    const { files, entries, problems } = readRecords(project);
+    this.project = project;
     this.groups = groupsOf([...files, ...stored, ...entries]);
-    this.problems = problems.map((problem) => ({ ...problem, file: shortPath(workspace, problem.file) }));
+    this.problems = problems.map((problem) => ({ ...problem, file: shortPath(project, problem.file) }));
     this.own = new Set(stored.flatMap(({ occurrences }) => occurrences.map(({ id }) => id)));
-    for (const rule of workspace.own.constraints) cached(this.rules, originOf(rule), () => []).push(rule);
+    for (const rule of project.rules.own.constraints) cached(this.rules, originOf(rule), () => []).push(rule);
   }
 
-  /** The workspace must be open with rules in all states. */
-  static async open(workspace: Workspace): Promise<Book> {
-    const book = new Book(workspace, await storedSheets(workspace));
-    await book.addVotes(await book.addTeammates());
-    return book;
+  /** The project must be open with rules in all states. */
+  static async open(project: Project): Promise<ObservationLog> {
+    const log = new ObservationLog(project, await storedRecords(project));
+    await log.addVotes(await log.addTeammates());
+    return log;
   }
 
   rulesOf({ names }: Group): Constraint[] {
@@ -87,8 +93,8 @@ export class Book {
       d: [...votes.values()].filter(({ verdict }) => verdict === "dismissed").length,
       sources: new Set(occurrences.map(({ source }) => source)).size,
     };
-    const missing = shortfalls(counts, this.workspace.settings.thresholds);
-    const file = files[0]?.file && shortPath(this.workspace, files[0].file);
+    const missing = shortfalls(counts, this.project.settings.thresholds);
+    const file = files[0]?.file && shortPath(this.project, files[0].file);
     const constraints = this.rulesOf(group).map((rule) => ({ id: rule.id, state: rule.state }));
     return { id, pattern, ...counts, eligible: missing.length === 0, missing, constraints, file, occurrences };
   }
@@ -140,7 +146,7 @@ export class Book {
   /** Returns the group of each occurrence. */
   private async addTeammates(): Promise<Map<string, Group>> {
     const holders = new Map(this.groups.flatMap((group) => group.occurrences.map(({ id }) => [id, group])));
-    const events = await this.workspace.journal.events({ kind: "shared" });
+    const events = await this.project.history.events({ kind: "shared" });
     const known =
       events.length === 0 ? [] : this.groups.flatMap((group) => group.occurrences.map((each) => ({ group, each })));
     const byKey = new Map(
@@ -169,11 +175,11 @@ export class Book {
 
   /** Each override of a learned rule is a dismissal too. */
   private async addVotes(holders: Map<string, Group>): Promise<void> {
-    const { journal } = this.workspace;
-    for (const { data } of await journal.events({ kind: "vote" })) holders.get(data.occurrence)?.votes.push(data);
+    const { history } = this.project;
+    for (const { data } of await history.events({ kind: "vote" })) holders.get(data.occurrence)?.votes.push(data);
     for (const group of this.groups)
       for (const rule of this.rulesOf(group)) {
-        const overrides = await journal.events({ kind: "override", rule: rule.id });
+        const overrides = await history.events({ kind: "override", rule: rule.id });
         const dismissal = ({ id, time, data }: (typeof overrides)[number]): Vote => ({
           occurrence: `override-${digest(id)}`,
           verdict: "dismissed",

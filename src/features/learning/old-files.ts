@@ -3,8 +3,8 @@ import { conceal } from "../../core/secrets/conceal.ts";
 import { blockedLogs } from "../../enforce/blocked-log.ts";
 import { attempt } from "../../facts/disk.ts";
 import { readText, writeAtomically } from "../../files/text.ts";
-import type { Workspace } from "../../project/project.ts";
-import { shortPath } from "../lifecycle/rule-details.ts";
+import { shortPath } from "../../project/problems.ts";
+import type { Project } from "../../project/project.ts";
 import { filesToCheck } from "./files.ts";
 
 /** A line that a full disk cut short isn't JSON, but may still hold a secret. */
@@ -16,13 +16,13 @@ function cleanLine(line: string): string {
  * Removes secrets from the lines that earlier versions wrote to `blocked.log`, and returns what the person should hear
  * about observation files. Those are only named, because git's history has their lines too.
  */
-export function reviewOldFiles(workspace: Workspace): string[] {
-  for (const file of blockedLogs(workspace.project.root)) {
+export function reviewOldFiles(project: Project): string[] {
+  for (const file of blockedLogs(project.root)) {
     const text = readText(file);
     const clean = text.replace(/[^\r\n]+/g, cleanLine);
     if (clean !== text) writeAtomically(file, clean, 0o600);
   }
-  const places = filesToCheck(workspace).map((file) => shortPath(workspace, file));
+  const places = filesToCheck(project).map((file) => shortPath(project, file));
   if (places.length === 0) return [];
   return [
     `Earlier versions could write secrets into observation files. Check these, and any rule drafted from them: ${places.join(", ")}. ` +

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Constraint } from "../../core/rule/constraint.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 
-export function observationsFolder({ project }: Workspace): string {
+export function observationsFolder(project: Project): string {
   return join(project.rulesRoot, ".learnings", "observations");
 }
 

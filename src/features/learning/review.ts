@@ -1,18 +1,18 @@
 import type { Occurrence, Trace } from "../../core/events/observation.ts";
 import { cached } from "../../core/memo.ts";
 import { describeProblem, STATES } from "../../core/rule/constraint.ts";
-import { Workspace } from "../../project/project.ts";
+import { Project } from "../../project/project.ts";
 import { TRAIL, Watcher } from "./detect/watcher.ts";
 import { analyse, keepFindings } from "./findings.ts";
-import { Book } from "./observation-log.ts";
+import { ObservationLog } from "./observation-log.ts";
 import { settle } from "./observations.ts";
 import type { Generated } from "./types.ts";
 
 /** How many steps are gone over: in the middle of a turn, and at its end. */
 const WINDOW = { step: 2 * TRAIL, turn: 10 * TRAIL };
 
-function bookOf({ runtime, environment, project }: Workspace): Promise<Book> {
-  return Workspace.open(runtime, environment, project.root, STATES).then(Book.open);
+function bookOf(project: Project): Promise<ObservationLog> {
+  return Project.open(project, project.root, STATES).then(ObservationLog.open);
 }
 
 const announcement = ({ observation, id, statement }: Generated) =>
@@ -20,29 +20,24 @@ const announcement = ({ observation, id, statement }: Generated) =>
   `To try it on past sessions: constraints backtest ${id}. To activate it: constraints lifecycle ${id} active`;
 
 /** Teammates' counts may have arrived through git since the last session. */
-export async function catchUp(workspace: Workspace): Promise<string[]> {
-  const book = await bookOf(workspace);
-  const drafts = await settle(book, book.groups, { inHook: true, write: false });
-  return [...book.problems.map(describeProblem), ...drafts.map(announcement)];
+export async function catchUp(project: Project): Promise<string[]> {
+  const log = await bookOf(project);
+  const drafts = await settle(log, log.groups, { inHook: true, write: false });
+  return [...log.problems.map(describeProblem), ...drafts.map(announcement)];
 }
 
 /** Whether a prompt bears on what the agent has just done. */
-export async function corrects(
-  { journal }: Workspace,
-  session: string,
-  agent: string,
-  prompt: Trace,
-): Promise<boolean> {
-  const events = await journal.events({ kind: "trace", session, agent, limit: TRAIL });
+export async function corrects({ history }: Project, session: string, agent: string, prompt: Trace): Promise<boolean> {
+  const events = await history.events({ kind: "trace", session, agent, limit: TRAIL });
   const watcher = new Watcher(analyse);
   watcher.trail.push(...events.reverse().map(({ data }) => data));
   return watcher.heeds(prompt);
 }
 
 /** Goes over one agent's latest steps or, at the end of a turn, over every agent's. What is found again counts once. */
-export async function lookBack(workspace: Workspace, session: string, agent?: string): Promise<string[]> {
+export async function lookBack(project: Project, session: string, agent?: string): Promise<string[]> {
   const limit = agent === undefined ? WINDOW.turn : WINDOW.step;
-  const events = (await workspace.journal.events({ kind: "trace", session, agent, limit })).reverse();
+  const events = (await project.history.events({ kind: "trace", session, agent, limit })).reverse();
   // The first steps of a full window lack their own past, so nothing is concluded of them.
   const unsure = new Set<Trace>(events.slice(0, events.length < limit ? 0 : TRAIL).map(({ data }) => data));
   const watchers = new Map<string | undefined, Watcher>();
@@ -51,15 +46,15 @@ export async function lookBack(workspace: Workspace, session: string, agent?: st
   for (const watcher of watchers.values()) {
     if (agent === undefined) watcher.endTurn();
     const findings = watcher.findings.filter(({ trace }) => !unsure.has(trace));
-    fresh.push(...(await keepFindings(workspace, session, { ...watcher, findings })));
+    fresh.push(...(await keepFindings(project, session, { ...watcher, findings })));
   }
   if (fresh.length === 0) return [];
-  const book = await bookOf(workspace);
-  const groups = book.groups.filter(({ occurrences }) =>
+  const log = await bookOf(project);
+  const groups = log.groups.filter(({ occurrences }) =>
     occurrences.some(({ id }) => fresh.some((each) => each.id === id)),
   );
   const recurred = groups.filter(({ files, occurrences }) => files.length === 0 && occurrences.length > 1);
-  const drafts = await settle(book, groups, { inHook: true });
+  const drafts = await settle(log, groups, { inHook: true });
   return [
     ...recurred.map(({ id, pattern }) => `a mistake has recurred: ${pattern} (${id}). To review it: constraints learn`),
     ...drafts.map(announcement),

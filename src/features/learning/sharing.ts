@@ -1,6 +1,6 @@
 import { keyOf, type SharedOccurrence, type Vote } from "../../core/events/observation.ts";
-import type { Workspace } from "../../project/project.ts";
-import { digest, storedSheets } from "./observation-log.ts";
+import type { Project } from "../../project/project.ts";
+import { digest, storedRecords } from "./observation-log.ts";
 
 /** Counts without text: no command, output, path or prompt is in it. */
 export interface Shared {
@@ -9,9 +9,9 @@ export interface Shared {
 }
 
 /** This machine's occurrences, those that haven't recurred too, and the votes given on it. */
-export async function toShare(workspace: Workspace): Promise<Shared> {
-  const occurrences = (await storedSheets(workspace)).flatMap((sheet) => sheet.occurrences);
-  const votes = await workspace.journal.events({ kind: "vote" });
+export async function toShare(project: Project): Promise<Shared> {
+  const occurrences = (await storedRecords(project)).flatMap((sheet) => sheet.occurrences);
+  const votes = await project.history.events({ kind: "vote" });
   return {
     occurrences: occurrences.map((each) => {
       const { id, signal, time, source } = each;
@@ -22,10 +22,10 @@ export async function toShare(workspace: Workspace): Promise<Shared> {
 }
 
 /** Teammates' occurrences count towards the observation here that has their key. Taking the same again changes nothing. */
-export async function takeShared({ journal }: Workspace, { occurrences, votes }: Shared): Promise<void> {
-  for (const data of occurrences) await journal.append({ kind: "shared", key: data.id, data });
+export async function takeShared({ history }: Project, { occurrences, votes }: Shared): Promise<void> {
+  for (const data of occurrences) await history.append({ kind: "shared", key: data.id, data });
   for (const data of votes)
-    await journal.append({
+    await history.append({
       kind: "vote",
       origin: "shared",
       key: `${data.occurrence} ${data.verdict} ${data.time}`,

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import type { Signal } from "../../core/events/observation.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import { findTranscripts } from "../../project/transcripts.ts";
 import { constraintOf, type Proposal } from "../drafting/proposal.ts";
 import { backtest } from "../drafting/testing/backtest.ts";
@@ -18,9 +18,9 @@ const TOLERATED = { actions: 10, share: 0.001 };
 /** These forbid a command because it can't work. */
 const UNWORKABLE: Signal[] = ["program", "subcommand", "replaced", "incomplete"];
 
-async function newestTranscripts(workspace: Workspace): Promise<string[]> {
-  const learnedFrom = await workspace.journal.tally({ kind: "transcript" });
-  const files = new Set([...(await findTranscripts(workspace)), ...[...learnedFrom.keys()].filter(existsSync)]);
+async function newestTranscripts(project: Project): Promise<string[]> {
+  const learnedFrom = await project.history.tally({ kind: "transcript" });
+  const files = new Set([...(await findTranscripts(project)), ...[...learnedFrom.keys()].filter(existsSync)]);
   const all = [...files].map((file) => ({ file, stats: statSync(file) })).filter(({ stats }) => stats.isFile());
   let room = MOST_BYTES;
   const fitting: string[] = [];
@@ -33,7 +33,7 @@ async function newestTranscripts(workspace: Workspace): Promise<string[]> {
 }
 
 /** What a proposal would have done to work that succeeded. */
-export interface Trial {
+export interface ProposalBacktest {
   /** With no command in it, so fit for the draft's file. */
   finding: string;
   example?: string;
@@ -42,13 +42,13 @@ export interface Trial {
 }
 
 /** Nothing, if it would have stopped only mistakes. */
-export async function trialOf(
-  workspace: Workspace,
+export async function backtestOf(
+  project: Project,
   proposal: Proposal,
   { occurrences }: Group,
-): Promise<Trial | undefined> {
-  const [report] = await backtest(workspace, [constraintOf(proposal, "proposal")], {
-    paths: await newestTranscripts(workspace),
+): Promise<ProposalBacktest | undefined> {
+  const [report] = await backtest(project, [constraintOf(proposal, "proposal")], {
+    paths: await newestTranscripts(project),
   });
   if (!report) return undefined;
   const { fired, fired_on_success: succeeded, actions, hits } = report;

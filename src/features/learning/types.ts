@@ -1,6 +1,6 @@
 import type { Counts, Occurrence, Vote } from "../../core/events/observation.ts";
 import type { Problem, State } from "../../core/rule/constraint.ts";
-import type { Progress } from "../audit/audit.ts";
+import type { AuditProgress } from "../audit/audit.ts";
 import type { Draft } from "../drafting/drafts.ts";
 
 /** A mistake, with each time that it was made. `r`, `c` and `d` count occurrences, confirmations and dismissals. */
@@ -45,7 +45,7 @@ export interface LearnOptions {
   paths?: string[];
   /** Read unchanged transcripts too. */
   again?: boolean;
-  onProgress?: (progress: Progress) => void;
+  onProgress?: (progress: AuditProgress) => void;
 }
 
 export interface Learned {

@@ -1,6 +1,6 @@
 import { type Constraint, inForce } from "../../core/rule/constraint.ts";
 import { daysUnreviewed, REVIEW_DAYS } from "../../core/rule/lifecycle.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 
 export interface Review {
   constraint_id: string;
@@ -12,10 +12,10 @@ export interface Review {
 const isOwn = ({ origin }: Constraint) => origin === "project" || origin === "personal";
 
 /** Nothing expires by itself: an overdue rule stays in force. */
-export function reviewsDue({ constraints, settings, runtime }: Workspace): Review[] {
-  return constraints.flatMap((constraint) => {
-    const days = isOwn(constraint) && inForce(constraint) ? daysUnreviewed(constraint, runtime.now()) : undefined;
-    if (days === undefined || days < settings.lifecycle.review_reminder_days) return [];
+export function reviewsDue(project: Project): Review[] {
+  return project.rules.constraints.flatMap((constraint) => {
+    const days = isOwn(constraint) && inForce(constraint) ? daysUnreviewed(constraint, project.runtime.now()) : undefined;
+    if (days === undefined || days < project.settings.lifecycle.review_reminder_days) return [];
     const { id, state } = constraint;
     const left = REVIEW_DAYS - days;
     const when =
@@ -33,8 +33,8 @@ export function reviewsDue({ constraints, settings, runtime }: Workspace): Revie
 const MOST_REMINDERS = 3;
 
 /** What the person hears as a session starts: the most overdue, and how many more there are. */
-export function reviewReminders(workspace: Workspace): string[] {
-  const due = reviewsDue(workspace).sort((a, b) => a.due_in_days - b.due_in_days);
+export function reviewReminders(project: Project): string[] {
+  const due = reviewsDue(project).sort((a, b) => a.due_in_days - b.due_in_days);
   const more = due.length - MOST_REMINDERS;
   return [
     ...due.slice(0, MOST_REMINDERS).map(({ message }) => message),

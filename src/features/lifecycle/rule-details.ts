@@ -1,16 +1,7 @@
-import { nearest } from "../../core/nearest.ts";
-import { displayPath } from "../../core/paths.ts";
-import {
-  type Constraint,
-  type Problem,
-  type Response,
-  type Severity,
-  type State,
-  tierOf,
-} from "../../core/rule/constraint.ts";
+import { type Constraint, type Response, type Severity, type State, tierOf } from "../../core/rule/constraint.ts";
 import { isMonitorRule, type MonitorRule } from "../../core/rule/monitor.ts";
-import type { Workspace } from "../../project/project.ts";
-import { unreadFiles } from "../../project/unread-files.ts";
+import { shortPath } from "../../project/problems.ts";
+import type { Project } from "../../project/project.ts";
 
 export interface ConstraintSummary {
   id: string;
@@ -41,43 +32,13 @@ type Details = Pick<
 >;
 export type ConstraintDetails = ConstraintSummary & Details & { versions: string[] };
 
-const MOST_UNKNOWN = 20;
-
-/** With all states loaded: the first ids in `disable` that name nothing. */
-function unknownIds({ known, own, personal }: Workspace): Problem[] {
-  const ids = new Set(known.map(({ id }) => id));
-  return [own, personal].flatMap(({ config, configFile: file = "" }) =>
-    (config.disable ?? [])
-      .filter((id) => !ids.has(id))
-      .slice(0, MOST_UNKNOWN)
-      .map((id) => {
-        const [meant] = nearest(id, [...ids]);
-        return {
-          file,
-          message: `disable: there is no rule "${id}". ${meant ? `Did you mean "${meant}"?` : "See `constraints list`."}`,
-        };
-      }),
-  );
-}
-
-export function shortPath({ project, world }: Workspace, file: string): string {
-  return displayPath(file, project.root, world.home);
-}
-
-export function problemsOf(workspace: Workspace): Problem[] {
-  return [...workspace.problems, ...unknownIds(workspace), ...unreadFiles(workspace)].map((problem) => ({
-    ...problem,
-    file: shortPath(workspace, problem.file),
-  }));
-}
-
 function monitorFields({ level, group, groupId, when, statement, advice }: MonitorRule): Partial<ConstraintSummary> {
   const pattern = when[0]?.pattern?.[0];
   return { level, group, group_id: groupId, pattern, message: statement, suggestion: advice || undefined };
 }
 
-export function summaries(workspace: Workspace, constraints = workspace.known): ConstraintSummary[] {
-  const enabled = new Set(workspace.constraints);
+export function summaries(project: Project, constraints = project.rules.known): ConstraintSummary[] {
+  const enabled = new Set(project.rules.constraints);
   return constraints.map((constraint) => {
     const { id, statement, severity, response, state, origin, pack, file } = constraint;
     return {
@@ -91,21 +52,21 @@ export function summaries(workspace: Workspace, constraints = workspace.known): 
       origin,
       pack,
       enabled: enabled.has(constraint),
-      file: shortPath(workspace, file),
+      file: shortPath(project, file),
       ...(isMonitorRule(constraint) && monitorFields(constraint)),
     };
   });
 }
 
-export async function detailsOf(workspace: Workspace, id: string, wanted?: string): Promise<ConstraintDetails> {
-  const current = workspace.find(id);
+export async function detailsOf(project: Project, id: string, wanted?: string): Promise<ConstraintDetails> {
+  const current = project.rules.find(id);
   const hasVersions = wanted !== undefined || (current.origin !== "pack" && current.version !== undefined);
-  const file = hasVersions ? new (await import("./rule-edits.ts")).RuleFile(workspace, current) : undefined;
+  const file = hasVersions ? new (await import("./rule-edits.ts")).RuleFile(project, current) : undefined;
   const shown = file && wanted !== undefined ? file.readVersion(wanted).rule : current;
   const { advice, when, unless, require, examples, version, source, reviewed } = shown;
   const summary = {
-    ...(summaries(workspace, [shown])[0] as ConstraintSummary),
-    enabled: workspace.constraints.includes(current),
+    ...(summaries(project, [shown])[0] as ConstraintSummary),
+    enabled: project.rules.constraints.includes(current),
   };
   return {
     ...summary,

@@ -10,7 +10,7 @@ import { type ExampleResult, runExamples } from "../../enforce/examples.ts";
 import { runGit } from "../../facts/git/git.ts";
 import { writeAtomically } from "../../files/text.ts";
 import { setFrontMatter } from "../../files/yaml-edit.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import { parseConstraint } from "../../rules/format/constraint.ts";
 
 export interface Move {
@@ -40,13 +40,13 @@ const byVersion = new Intl.Collator("en", { numeric: true }).compare;
 
 /** Changes one rule's file. Each change reads the file again under the store's lock, so two at once lose nothing. */
 export class RuleFile {
-  private readonly workspace: Workspace;
+  private readonly project: Project;
   private readonly loaded: Constraint;
   private readonly directory: string;
   /** Its path under its state's folder. */
   private readonly name: string;
 
-  constructor(workspace: Workspace, constraint: Constraint) {
+  constructor(project: Project, constraint: Constraint) {
     const { id, origin, file } = constraint;
     if (origin === "pack")
       throw new InputError(
@@ -56,17 +56,17 @@ export class RuleFile {
       throw new InputError(
         `${id} is read in place from ${basename(file)}, which has no states or versions. Edit it there.`,
       );
-    const { revision, directory } = workspace.own;
+    const { revision, directory } = project.rules.own;
     if (origin === "project" && revision && !isWithin(directory, file))
       throw new InputError(
         `${id} comes from ${revision}, because this checkout has no rules folder. Check the folder out first.`,
       );
-    this.workspace = workspace;
+    this.project = project;
     this.loaded = constraint;
     this.directory =
       origin === "team"
         ? dirname(dirname(file))
-        : (origin === "project" ? workspace.own : workspace.personal).directory;
+        : (origin === "project" ? project.rules.own : project.rules.personal).directory;
     const [folder = "", ...rest] = relative(this.directory, file).split(sep);
     this.name = (STATES as readonly string[]).includes(folder.toLowerCase()) ? join(...rest) : basename(file);
   }
@@ -101,7 +101,7 @@ export class RuleFile {
         throw new InputError(`${target} already exists. Rename one of the two files, then run this again.`);
       const next = setFrontMatter(
         text,
-        { status: to, ...((reviewed || to === "active") && { reviewed: dateOf(this.workspace.runtime.now()) }) },
+        { status: to, ...((reviewed || to === "active") && { reviewed: dateOf(this.project.runtime.now()) }) },
         file,
       );
       // The folder gives the state, so this one rename is the whole move; the text only follows it.
@@ -162,7 +162,7 @@ export class RuleFile {
     const text = await runGit(
       dirname(file),
       ["show", `HEAD:./${basename(file)}`],
-      this.workspace.environment.home,
+      this.project.environment.home,
     ).catch(() => "");
     const old = parseConstraint(text, { file, state, origin }).value;
     return old && (old.version ?? FIRST_VERSION) === version ? text : undefined;
@@ -176,7 +176,7 @@ export class RuleFile {
       throw new InputError(
         `${this.loaded.id} is your organisation's rule. An admin changes it with: constraints team rules publish`,
       );
-    return this.workspace.audited(this.loaded.id, reason && excerpt(reason, 500), () => edit(this.read()));
+    return this.project.history.audited(this.loaded.id, reason && excerpt(reason, 500), () => edit(this.read()));
   }
 
   private versionFile(version: string): string {

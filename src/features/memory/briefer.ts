@@ -6,7 +6,7 @@ import { DAY } from "../../core/time.ts";
 import { hostOf } from "../../hosts/index.ts";
 import { joined } from "../../hosts/reply.ts";
 import { showProblem } from "../../project/notices.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import type { Store } from "../../store/store.ts";
 import { describeChanges } from "./changes.ts";
 import { entryList, fitting, sizeOf } from "./entry-list.ts";
@@ -31,12 +31,12 @@ const KEPT_DAYS = 30;
 export class Briefer {
   /** For the person. */
   readonly notices: string[] = [];
-  private readonly workspace: Workspace;
+  private readonly project: Project;
   private readonly caller: Caller;
   private readonly scopes: string[];
 
-  constructor(workspace: Workspace, caller: Caller) {
-    this.workspace = workspace;
+  constructor(project: Project, caller: Caller) {
+    this.project = project;
     this.caller = caller;
     this.scopes = scopesOfSession(caller.scope);
   }
@@ -44,7 +44,8 @@ export class Briefer {
   /** For a new context. A resumed session still has its entries, so it is told only what has changed. */
   async opening(resumed = false, waits = false): Promise<string | undefined> {
     const { session } = this.caller;
-    const { runtime, constraints } = this.workspace;
+    const { runtime } = this.project;
+const { constraints } = this.project.rules;
     const worker = await this.worker(this.caller.agent);
     const [rules, room] = this.rulesBeside(worker);
     const needsStore = waits || worker !== undefined || unverifiedLines(constraints).length > 0;
@@ -135,7 +136,7 @@ export class Briefer {
     return this.updating((told, memories, _, isFirst) => {
       const changes = this.announce(memories);
       // The agent needn't be told what it has just written.
-      if (!isFirst && this.caller.agent === this.workspace.environment.worker)
+      if (!isFirst && this.caller.agent === this.project.environment.worker)
         for (const each of changes)
           if (this.scopes.includes(each.scope) && call.includes(each.key)) told.addEntry(each);
       return told.takeWaiting();
@@ -153,21 +154,21 @@ export class Briefer {
   /** The rules that hold for an agent, and the room that is left for entries. A long worker's text leaves less for both. */
   private rulesBeside(worker: string | undefined, agent = this.caller.agent): [rules: string[], room: number] {
     const share = Math.max(0.25, 1 - sizeOf(worker) / BUDGET.whole);
-    const actor = { agent, worker: this.workspace.environment.worker };
+    const actor = { agent, worker: this.project.environment.worker };
     const concernsIt = ({ when }: Constraint) =>
       when.length === 0 || when.some((each) => !each.agent || isAgent(each.agent, actor));
-    const rules = openingLines(this.workspace.constraints.filter(concernsIt), share);
+    const rules = openingLines(this.project.rules.constraints.filter(concernsIt), share);
     return [rules, Math.min(BUDGET.opening, BUDGET.whole * share - sizeOf(rules.join("\n")))];
   }
 
   private noteRules(told: Told, shown: string[]): void {
     const lines = new Set(shown);
-    for (const line of unverifiedLines(this.workspace.constraints)) if (lines.has(line)) told.addRule(line);
+    for (const line of unverifiedLines(this.project.rules.constraints)) if (lines.has(line)) told.addRule(line);
   }
 
   /** Unverified rules that are new, or that the opening had no room for: all if they are few, else the relevant ones. */
   private moreRules(store: Store, told: Told, prompt: string): string | undefined {
-    const all = unverifiedLines(this.workspace.constraints);
+    const all = unverifiedLines(this.project.rules.constraints);
     let lines = all.filter((line) => !told.hasRule(line));
     if (sizeOf(lines.join("\n")) > BUDGET.rules) {
       const matches = WordIndex.temporary(store, all).best(prompt, [{ first: 0, last: all.length - 1 }], 5);
@@ -199,9 +200,9 @@ export class Briefer {
 
   /** The worker of this name, or else the session's. */
   private async worker(name: string | undefined): Promise<string | undefined> {
-    const own = this.workspace.environment.worker;
+    const own = this.project.environment.worker;
     if (name === undefined && own === undefined) return undefined;
-    const roster = new Roster(this.workspace);
+    const roster = new Roster(this.project);
     const [file] = [name, own].flatMap((each) => (each === undefined ? [] : (roster.fileOf(each) ?? [])));
     if (!file) {
       if (own)
@@ -211,7 +212,7 @@ export class Briefer {
       return undefined;
     }
     const { worker, problems } = await roster.read(file);
-    this.notices.push(...problems.map((problem) => showProblem(problem, this.workspace)));
+    this.notices.push(...problems.map((problem) => showProblem(problem, this.project)));
     return worker && workerBlock(worker);
   }
 
@@ -227,7 +228,7 @@ export class Briefer {
       const before = old ?? JSON.stringify(told.fields);
       const text = work(told, memories, store, old === null);
       const data = JSON.stringify(told.fields);
-      return !session || data === before || briefings.replace(session, old, data, this.workspace.runtime.now())
+      return !session || data === before || briefings.replace(session, old, data, this.project.runtime.now())
         ? text
         : undefined;
     });
@@ -238,9 +239,10 @@ export class Briefer {
     creates: boolean,
     work: (store: Store, memories: Memories) => string | undefined,
   ): Promise<string | undefined> {
-    const { runtime, project } = this.workspace;
+    const { project } = this;
+const { runtime } = project;
     const opening = creates ? runtime.store() : runtime.existingStore();
-    return this.workspace.tolerate(
+    return this.project.history.tolerate(
       opening.then((store) => store && work(store, new Memories(store, project.repository))),
     );
   }

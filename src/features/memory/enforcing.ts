@@ -1,5 +1,5 @@
 import { excerpt } from "../../core/secrets/redact.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import { type Draft, previewDraft, saveDraft } from "../drafting/drafts.ts";
 import { parseInstructions } from "../drafting/import/instructions.ts";
 import type { Proposal } from "../drafting/proposal.ts";
@@ -26,18 +26,18 @@ function limitedTo(agent: string, proposal: Proposal): Proposal {
   };
 }
 
-/** The verified drafts for the checkable sentences of a text. The workspace has its rules in all states. */
+/** The verified drafts for the checkable sentences of a text. The project has its rules in all states. */
 export async function draftsFor(
-  workspace: Workspace,
+  project: Project,
   text: string,
   { source, worker, preview }: Enforcing,
 ): Promise<Draft[]> {
   const drafts = new Map<string, Draft>();
   for (const passage of parseInstructions(text).passages.filter(({ block }) => !block)) {
-    const reading = await propose(workspace, passage.text, { leads: passage.leads });
+    const reading = await propose(project, passage.text, { leads: passage.leads });
     for (const each of reading.kind === "checkable" ? reading.proposals : []) {
       const proposal = { ...(worker === undefined ? each : limitedTo(worker, each)), source: excerpt(source) };
-      const { draft } = await (preview ? previewDraft : saveDraft)(workspace, proposal);
+      const { draft } = await (preview ? previewDraft : saveDraft)(project, proposal);
       if (draft && !drafts.has(draft.id || draft.statement)) drafts.set(draft.id || draft.statement, draft);
     }
   }

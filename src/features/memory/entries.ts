@@ -1,6 +1,6 @@
 import { InputError } from "../../core/errors.ts";
-import { agentAround } from "../../project/calling-agent.ts";
-import type { Workspace } from "../../project/project.ts";
+import { callingAgent } from "../../project/calling-agent.ts";
+import type { Project } from "../../project/project.ts";
 import type { Store } from "../../store/store.ts";
 import { checkEntry } from "./checked.ts";
 import { type Author, type MemoryEntry, type MemoryVersion, scopeNamed, scopesOfSession } from "./remembered.ts";
@@ -18,17 +18,17 @@ function entryOf({ scope, key, value, updated_at, saved_by, name }: MemoryEntry)
 }
 
 /** Reads and changes remembered entries for one caller, within what that caller may do. */
-export class Keeper {
-  private readonly workspace: Workspace;
+export class EntryEditor {
+  private readonly project: Project;
   private readonly author: Author;
 
-  constructor(workspace: Workspace, { by, force }: Acting) {
-    const host = agentAround(workspace.runtime.variables)?.host;
+  constructor(project: Project, { by, force }: Acting) {
+    const host = callingAgent(project.runtime.variables)?.host;
     const isAgent = !force && (by ? by === "agent" : host !== undefined);
-    this.workspace = workspace;
+    this.project = project;
     this.author = isAgent
       ? { saved_by: "agent", name: host ?? "agent" }
-      : { saved_by: "person", name: workspace.person };
+      : { saved_by: "person", name: project.person };
   }
 
   /** With no scope, all that the caller may see. */
@@ -99,7 +99,7 @@ export class Keeper {
     entries: (Pick<MemoryEntry, "scope" | "key" | "value"> & Partial<MemoryEntry>)[],
     onProgress?: MemoryImportOptions["onProgress"],
   ): Promise<Imported> {
-    const now = this.workspace.runtime.now();
+    const now = this.project.runtime.now();
     const isPerson = this.author.saved_by === "person";
     const incoming = entries.map(({ scope, key, value, updated_at = now, saved_by, name }) => ({
       ...{ scope: this.allowed(scope), key, value, updated_at: Math.min(updated_at, now) },
@@ -130,7 +130,7 @@ export class Keeper {
 
   /** Undefined for a person, who has them all. */
   private get ownScopes(): string[] | undefined {
-    return this.author.saved_by === "agent" ? scopesOfSession(this.workspace.environment.scope) : undefined;
+    return this.author.saved_by === "agent" ? scopesOfSession(this.project.environment.scope) : undefined;
   }
 
   /** An agent whose session has no scope of its own reaches only the shared ones. */
@@ -147,7 +147,7 @@ export class Keeper {
   private change(memories: Memories, scope: string, key: string, value: string | null): void {
     const { author } = this;
     const old = memories.find(scope, key);
-    const updated_at = this.workspace.runtime.now();
+    const updated_at = this.project.runtime.now();
     if (old && old.value !== null && outranks(old, author)) {
       if (old.value === value) return;
       throw new InputError(`A person saved "${key}", so an agent can't change or delete it unasked. ${ASK_FIRST}`);
@@ -157,19 +157,19 @@ export class Keeper {
   }
 
   private async reading<Result>(none: Result, work: (memories: Memories) => Result): Promise<Result> {
-    const store = await this.workspace.runtime.existingStore().catch(explainUnwritable(this.workspace));
+    const store = await this.project.runtime.existingStore().catch(explainUnwritable(this.project));
     return store ? work(this.memoriesIn(store)) : none;
   }
 
   private writing<Result>(work: (memories: Memories) => Result): Promise<Result> {
-    return this.workspace.runtime
+    return this.project.runtime
       .store()
       .then((store) => store.exclusively(() => work(this.memoriesIn(store))))
-      .catch(explainUnwritable(this.workspace));
+      .catch(explainUnwritable(this.project));
   }
 
   private memoriesIn(store: Store): Memories {
-    return new Memories(store, this.workspace.project.repository);
+    return new Memories(store, this.project.repository);
   }
 }
 

@@ -1,8 +1,8 @@
 import { InputError } from "../../core/errors.ts";
 import { STATES } from "../../core/rule/constraint.ts";
-import { Area } from "../../project/use-cases.ts";
+import { UseCases } from "../../project/use-cases.ts";
 import type { Draft } from "../drafting/index.ts";
-import type { Keeper } from "./entries.ts";
+import type { EntryEditor } from "./entries.ts";
 import type { MemoryEntry, MemoryVersion } from "./remembered.ts";
 import type { Acting, Imported, MemoryImportOptions, MemoryReview } from "./types.ts";
 
@@ -17,7 +17,7 @@ export type { MemoryEntry, MemoryVersion };
  * await engine.memory.save("global", "reply_style", "Keep replies concise");
  * const entries = await engine.memory.list("global");
  */
-export class Memory extends Area {
+export class Memory extends UseCases {
   /** Newest first, and never cut short. With no scope, a person gets all scopes, and an agent those of its session. */
   async list(scope?: string, acting: Acting = {}): Promise<MemoryEntry[]> {
     return (await this.keeper(acting)).list(scope);
@@ -70,7 +70,7 @@ export class Memory extends Area {
     return draftsFor(await this.open(STATES), entry.value, { source: `remembered: ${key}`, preview: options.preview });
   }
 
-  private async keeper(acting: Acting): Promise<Keeper> {
-    return new (await import("./entries.ts")).Keeper(await this.open([]), acting);
+  private async keeper(acting: Acting): Promise<EntryEditor> {
+    return new (await import("./entries.ts")).EntryEditor(await this.open([]), acting);
   }
 }

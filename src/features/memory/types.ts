@@ -1,4 +1,4 @@
-import type { Progress } from "../audit/audit.ts";
+import type { AuditProgress } from "../audit/audit.ts";
 import type { Author, MemoryEntry } from "./remembered.ts";
 
 /** Who is calling. An agent can't change a person's entry, nor reach the scope of another session. */
@@ -11,7 +11,7 @@ export interface Acting {
 
 export interface MemoryImportOptions extends Acting {
   scope?: string;
-  onProgress?(progress: Progress): void;
+  onProgress?(progress: AuditProgress): void;
 }
 
 export interface Imported {

@@ -1,11 +1,11 @@
 import { InputError, messageOf } from "../../core/errors.ts";
 import { HOSTS } from "../../hosts/index.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 
 const UNWRITABLE = /readonly|read-only|unable to open|EACCES|EPERM|EROFS|disk I\/O/i;
 
 /** For `catch`: says what to do about a store that can't be written, and passes any other error on. */
-export function explainUnwritable({ runtime }: Workspace): (error: unknown) => never {
+export function explainUnwritable({ runtime }: Project): (error: unknown) => never {
   return (error) => {
     const isAboutAnotherFile = error instanceof InputError || (error as NodeJS.ErrnoException).path !== undefined;
     if (isAboutAnotherFile || !UNWRITABLE.test(messageOf(error))) throw error;

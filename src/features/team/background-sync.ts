@@ -34,7 +34,7 @@ interface Round {
  * Starts `constraints team sync` in a process of its own when a joined repository has news, so that no caller ever
  * waits for the network. Timers never keep a process alive.
  */
-export class Courier {
+export class BackgroundSync {
   private readonly rounds = new Map<string, Round>();
   private readonly stateFolder: string;
   private readonly resident: boolean;

@@ -9,7 +9,7 @@ const TIMEOUT_MS = 20_000;
 const PAUSES = { longest: 15_000, most: 3 };
 
 /** The other side answered, and said no. */
-export class Refusal extends InputError {
+export class HubRefusal extends InputError {
   readonly status: number;
   /** For how many milliseconds it asked to be left alone. */
   readonly pause?: number;
@@ -54,12 +54,12 @@ export class HubClient {
   async ask<Answer>(method: string, path: string, body?: unknown): Promise<Answer> {
     const json = JSON.stringify(body);
     if (Buffer.byteLength(json ?? "") > LIMITS.bytes)
-      throw new Refusal(413, `A hub takes at most ${LIMITS.bytes / 1e6} MB at once.`);
+      throw new HubRefusal(413, `A hub takes at most ${LIMITS.bytes / 1e6} MB at once.`);
     for (let pauses = 0; ; pauses++) {
       try {
         return await this.askOnce(method, path, json);
       } catch (error) {
-        const pause = error instanceof Refusal ? error.pause : undefined;
+        const pause = error instanceof HubRefusal ? error.pause : undefined;
         if (pause === undefined || pause > PAUSES.longest || pauses === PAUSES.most) throw error;
         await new Promise((resume) => setTimeout(resume, pause));
       }
@@ -82,7 +82,7 @@ export class HubClient {
     }
     if (status === 200 && answer?.data) return answer.data;
     if (status === 401)
-      throw new Refusal(
+      throw new HubRefusal(
         401,
         `${this.url} doesn't accept the token: it is mistyped or revoked. Get one from the hub's admin, and join with it.`,
       );
@@ -92,7 +92,7 @@ export class HubClient {
         : status === 429
           ? "It has had too many requests."
           : "Is that the hub's address?";
-    throw new Refusal(status, `${this.url} answered ${status}. ${reason}`, pause);
+    throw new HubRefusal(status, `${this.url} answered ${status}. ${reason}`, pause);
   }
 
   private async send(

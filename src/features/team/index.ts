@@ -1,4 +1,4 @@
-import { Area } from "../../project/use-cases.ts";
+import { UseCases } from "../../project/use-cases.ts";
 import type { ExportOptions, JoinOptions, JoinPlan } from "./joining.ts";
 import type { PublishedRule, SharedEvent } from "./protocol.ts";
 import type { HubAccess } from "./publishing.ts";
@@ -8,7 +8,7 @@ import type { SyncOptions } from "./sync.ts";
 export type { ExportOptions, HubAccess, JoinOptions, JoinPlan, PublishedRule, SharedEvent, SyncOptions, TeamStatus };
 
 /** Sharing this repository's events with a hub or an OpenTelemetry collector. No verdict ever waits for either. */
-export class Team extends Area {
+export class Team extends UseCases {
   /** What joining would send. Only the token is sent, to learn whose it is. */
   async plan(url: string, options: JoinOptions): Promise<JoinPlan> {
     return (await import("./joining.ts")).plan(await this.open(), url, options);

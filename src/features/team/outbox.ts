@@ -1,18 +1,18 @@
 import { messageOf } from "../../core/errors.ts";
 import type { StoredEvent } from "../../core/events/events.ts";
 import { writeAtomically } from "../../files/text.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import type { Destination } from "../../rules/team/membership.ts";
-import type { Progress as Going } from "../audit/audit.ts";
-import { Refusal } from "./hub-client.ts";
-import { type Channel, type Progress, progressFile, progressOf } from "./progress.ts";
+import type { AuditProgress as Going } from "../audit/audit.ts";
+import { HubRefusal } from "./hub-client.ts";
+import { type SyncChannel, type SyncProgress, progressFile, progressOf } from "./progress.ts";
 import { LIMITS, SHARED_KINDS, type SharedEvent } from "./protocol.ts";
 import { Sharing } from "./shareable.ts";
 import { countUnsent, type Unsent, unsentEvents } from "./store/outbox.ts";
 
 export type Send<Item> = (items: Item[]) => Promise<unknown>;
 
-export type OutboxStatus = Omit<Progress, "cursor" | "named"> & { url: string; waiting: number };
+export type OutboxStatus = Omit<SyncProgress, "cursor" | "named"> & { url: string; waiting: number };
 
 /** These answers may be about what was sent. A firewall in front of a hub answers 403 to a body that it dislikes. */
 const NEVER_ACCEPTED = [400, 403, 413, 422];
@@ -23,23 +23,23 @@ const LONGEST_PAUSE_MS = 3_600_000;
 
 /** One repository's events on their way to one destination. Progress is saved after each batch is acknowledged. */
 export class Outbox {
-  private readonly workspace: Workspace;
+  private readonly project: Project;
   private readonly destination: Destination;
   private readonly file: string;
   private readonly sharing: Sharing;
-  private progress: Progress;
+  private progress: SyncProgress;
 
-  constructor(workspace: Workspace, channel: Channel, destination: Destination) {
-    this.workspace = workspace;
+  constructor(project: Project, channel: SyncChannel, destination: Destination) {
+    this.project = project;
     this.destination = destination;
-    this.file = progressFile(workspace, channel);
-    this.sharing = new Sharing(workspace);
-    this.progress = progressOf(workspace, channel);
+    this.file = progressFile(project, channel);
+    this.sharing = new Sharing(project);
+    this.progress = progressOf(project, channel);
   }
 
   async status(): Promise<OutboxStatus> {
     const { cursor: _, named: __, ...progress } = this.progress;
-    const store = await this.workspace.runtime.existingStore();
+    const store = await this.project.runtime.existingStore();
     return { url: this.destination.url, waiting: store ? countUnsent(store, this.unsent) : 0, ...progress };
   }
 
@@ -54,7 +54,7 @@ export class Outbox {
 
   /** Runs one exchange with the destination, and remembers how it ended. */
   async attempt(exchange: () => Promise<void>): Promise<OutboxStatus> {
-    const now = (later = 0) => new Date(this.workspace.runtime.now() + later).toISOString();
+    const now = (later = 0) => new Date(this.project.runtime.now() + later).toISOString();
     const { paused_until = "" } = this.progress;
     // If it is further off than any pause, the clock was set back.
     if (now() < paused_until && paused_until <= now(LONGEST_PAUSE_MS)) return this.status();
@@ -64,9 +64,9 @@ export class Outbox {
       this.save({ error: undefined, failing_since: undefined, stalled: undefined, last_sync: now() });
     } catch (error) {
       const { failing_since = now() } = this.progress;
-      const isShutOut = error instanceof Refusal && error.status === 401;
+      const isShutOut = error instanceof HubRefusal && error.status === 401;
       const stalled = isShutOut || Date.parse(now()) - Date.parse(failing_since) >= STALLED_MS || undefined;
-      const pause = error instanceof Refusal ? error.pause : undefined;
+      const pause = error instanceof HubRefusal ? error.pause : undefined;
       const paused_until = pause ? now(Math.min(pause, LONGEST_PAUSE_MS)) : undefined;
       this.save({ error: messageOf(error), failing_since, stalled, paused_until });
     }
@@ -99,7 +99,7 @@ export class Outbox {
     return [...items].filter(([name]) => !sent.has(name));
   }
 
-  private async send<Item>(items: Item[], send: Send<Item>, reached: Partial<Progress>): Promise<void> {
+  private async send<Item>(items: Item[], send: Send<Item>, reached: Partial<SyncProgress>): Promise<void> {
     const refusals = items.length > 0 ? await deliver(items, send) : [];
     const { sent, refused, last_refusal } = this.progress;
     this.save({
@@ -111,12 +111,12 @@ export class Outbox {
   }
 
   private get unsent(): Unsent {
-    const { repository } = this.workspace.project;
+    const { repository } = this.project;
     return { repository, kinds: SHARED_KINDS, since: Date.parse(this.destination.since), cursor: this.progress.cursor };
   }
 
   private async next(): Promise<StoredEvent[]> {
-    const store = await this.workspace.runtime.existingStore();
+    const store = await this.project.runtime.existingStore();
     return store ? unsentEvents(store, this.unsent, LIMITS.events) : [];
   }
 
@@ -132,7 +132,7 @@ export class Outbox {
     return events;
   }
 
-  private save(changes: Partial<Progress>): void {
+  private save(changes: Partial<SyncProgress>): void {
     Object.assign(this.progress, changes);
     writeAtomically(this.file, JSON.stringify(this.progress), 0o600);
   }
@@ -144,7 +144,7 @@ export async function deliver<Item>(events: Item[], send: Send<Item>): Promise<s
     await send(events);
     return [];
   } catch (error) {
-    if (!(error instanceof Refusal && NEVER_ACCEPTED.includes(error.status))) throw error;
+    if (!(error instanceof HubRefusal && NEVER_ACCEPTED.includes(error.status))) throw error;
     if (events.length === 1) {
       // If even an empty batch is refused, the event isn't at fault, and it waits.
       await send([]);

@@ -1,6 +1,6 @@
 import type { RunEffect } from "../../core/effect.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
-import { IMAGINED_ROOT, ImaginedFacts } from "../../facts/example/facts.ts";
+import { EXAMPLE_ROOT, ExampleFacts } from "../../facts/example/facts.ts";
 import { analyseCommand } from "../../shell/analyse.ts";
 import { grammarOf } from "../../shell/grammar/grammar.ts";
 
@@ -30,7 +30,7 @@ function outlineOfRun({ names: [program = ""], forms: [form], args }: RunEffect)
  */
 export function outlineOf(excerpted: string): string {
   const command = excerpted.replaceAll(" ⏎ ", "\n");
-  const { effects, unresolved } = analyseCommand(command, IMAGINED_ROOT, new ImaginedFacts({}));
+  const { effects, unresolved } = analyseCommand(command, EXAMPLE_ROOT, new ExampleFacts({}));
   const [run, ...others] = effects.filter((effect) => effect.kind === "run" && !effect.via);
   const isUnclear = unresolved.some(({ kind }) => kind === "program" || kind === "limit" || kind === "syntax");
   return run?.kind === "run" && others.length === 0 && !isUnclear ? outlineOfRun(run) : SOME_COMMAND;

@@ -1,14 +1,14 @@
 import { attempt } from "../../facts/disk.ts";
 import { readText } from "../../files/text.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import { teamFolder } from "../../rules/team/load.ts";
 import type { Cursor } from "./store/outbox.ts";
 
 export const CHANNELS = ["hub", "export"] as const;
-export type Channel = (typeof CHANNELS)[number];
+export type SyncChannel = (typeof CHANNELS)[number];
 
 /** How far one repository's events have got on their way to one destination. */
-export interface Progress {
+export interface SyncProgress {
   cursor?: Cursor;
   /** The names of what was sent from outside the history's order. */
   named?: string[];
@@ -27,10 +27,10 @@ export interface Progress {
   paused_until?: string;
 }
 
-export function progressFile({ runtime, project }: Workspace, channel: Channel): string {
-  return `${teamFolder(runtime.stateFolder, project.repository)}/${channel}.json`;
+export function progressFile(project: Project, channel: SyncChannel): string {
+  return `${teamFolder(project.runtime.stateFolder, project.repository)}/${channel}.json`;
 }
 
-export function progressOf(workspace: Workspace, channel: Channel): Progress {
-  return { sent: 0, refused: 0, ...attempt(() => JSON.parse(readText(progressFile(workspace, channel)))) };
+export function progressOf(project: Project, channel: SyncChannel): SyncProgress {
+  return { sent: 0, refused: 0, ...attempt(() => JSON.parse(readText(progressFile(project, channel)))) };
 }

@@ -37,7 +37,7 @@ export interface Batch {
 
 export const LIMITS = { events: 500, bytes: 1_000_000, rules: 1_000, ruleLength: 64_000, name: 200, text: 500 };
 
-export interface Identity {
+export interface TokenOwner {
   name: string;
   role: string;
 }
@@ -63,7 +63,7 @@ export interface PublishedRule extends OrganisationRule {
   published: string;
 }
 
-export interface CheckedIn extends Identity {
+export interface CheckedIn extends TokenOwner {
   /** Absent when the machine's are current. */
   rules?: OrganisationRule[];
 }

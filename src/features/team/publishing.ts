@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { readText } from "../../files/text.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import { HubClient } from "./hub-client.ts";
 import { joinedHub, membershipOf } from "./memberships.ts";
 import type { OrganisationRule, PublishedRule } from "./protocol.ts";
@@ -15,27 +15,27 @@ export interface HubAccess {
   token?: string;
 }
 
-function clientOf(workspace: Workspace, { hub, token }: HubAccess): HubClient {
+function clientOf(project: Project, { hub, token }: HubAccess): HubClient {
   if (hub !== undefined) {
     if (!token) throw new InputError("Give a token for that hub, with --token or CONSTRAINT_TEAM_TOKEN.");
     return new HubClient({ url: hub, token });
   }
-  const joined = joinedHub(workspace).hub;
+  const joined = joinedHub(project).hub;
   return new HubClient({ url: joined.url, token: token || joined.token });
 }
 
 /** Each answer lists all the rules, so they are in force here at once. */
-async function ask(workspace: Workspace, access: HubAccess, method: string, path: string, body?: object) {
-  const client = clientOf(workspace, access);
+async function ask(project: Project, access: HubAccess, method: string, path: string, body?: object) {
+  const client = clientOf(project, access);
   const { rules } = await client.ask<{ rules: PublishedRule[] }>(method, path, body);
-  if (membershipOf(workspace)?.hub?.url === client.url) cacheRules(workspace, rules);
+  if (membershipOf(project)?.hub?.url === client.url) cacheRules(project, rules);
   return rules;
 }
 
-function fileOf(workspace: Workspace, fileOrId: string): string {
-  const path = resolve(workspace.environment.cwd, fileOrId);
+function fileOf(project: Project, fileOrId: string): string {
+  const path = resolve(project.environment.cwd, fileOrId);
   if (/\.md$|[\\/]/i.test(fileOrId) || statSync(path, { throwIfNoEntry: false })?.isFile()) return path;
-  const { id, file, format, origin } = workspace.find(fileOrId);
+  const { id, file, format, origin } = project.rules.find(fileOrId);
   if (format || origin === "pack")
     throw new InputError(`${id} has no rule file of its own. Write it as one, and publish that file.`);
   return file;
@@ -49,21 +49,21 @@ function textOf(file: string): string {
   }
 }
 
-export function listRules(workspace: Workspace, access: HubAccess): Promise<PublishedRule[]> {
-  return ask(workspace, access, "GET", "team/rules");
+export function listRules(project: Project, access: HubAccess): Promise<PublishedRule[]> {
+  return ask(project, access, "GET", "team/rules");
 }
 
-export async function publish(workspace: Workspace, named: string[], access: HubAccess): Promise<PublishedRule[]> {
+export async function publish(project: Project, named: string[], access: HubAccess): Promise<PublishedRule[]> {
   const rules = new Map<string, OrganisationRule>();
-  for (const file of new Set(named.map((each) => fileOf(workspace, each)))) {
+  for (const file of new Set(named.map((each) => fileOf(project, each)))) {
     const { id, text } = await vetRule(textOf(file), file);
     if (rules.has(id.toLowerCase())) throw new InputError(`${file}: another of these rules has the id ${id} too.`);
     rules.set(id.toLowerCase(), { id, text });
   }
-  const all = await ask(workspace, access, "POST", "team/rules", { rules: [...rules.values()] });
+  const all = await ask(project, access, "POST", "team/rules", { rules: [...rules.values()] });
   return all.filter(({ id }) => rules.has(id.toLowerCase()));
 }
 
-export async function withdraw(workspace: Workspace, id: string, access: HubAccess): Promise<void> {
-  await ask(workspace, access, "DELETE", `team/rules/${encodeURIComponent(id)}`);
+export async function withdraw(project: Project, id: string, access: HubAccess): Promise<void> {
+  await ask(project, access, "DELETE", `team/rules/${encodeURIComponent(id)}`);
 }

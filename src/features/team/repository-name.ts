@@ -1,7 +1,7 @@
 import { basename } from "../../core/paths.ts";
 import { runGit } from "../../facts/git/git.ts";
 import { digestOf } from "../../project/history.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 
 export interface RepositoryName {
   name: string;
@@ -19,9 +19,9 @@ export function nameOfRemote(remote: string): string | undefined {
   return rest ? `${host}/${rest}`.toLowerCase() : undefined;
 }
 
-export async function repositoryName({ project, environment }: Workspace): Promise<RepositoryName> {
+export async function repositoryName(project: Project): Promise<RepositoryName> {
   const git = (...args: string[]) =>
-    runGit(project.root, args, environment.home).then(
+    runGit(project.root, args, project.environment.home).then(
       (output) => output.split("\n").filter(Boolean),
       (): string[] => [],
     );

@@ -5,7 +5,7 @@ import { conceal } from "../../core/secrets/conceal.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
 import { digestOf } from "../../project/history.ts";
 import { isPrivate } from "../../project/private-rules.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import { scrubbed } from "../learning/detect/privacy.ts";
 import { outlineOf, SOME_COMMAND } from "./outline.ts";
 import { LIMITS, type SharedEvent, type SharedKind } from "./protocol.ts";
@@ -19,15 +19,15 @@ const line = (text: string, length = LIMITS.text) => excerpt(text, length).toWel
  * evidence or a command, since those can quote a file, a prompt or a command that passed.
  */
 export class Sharing {
-  private readonly workspace: Workspace;
+  private readonly project: Project;
   private readonly personal: Set<string>;
   private readonly outlines = new Map<string, string>();
   private readonly sessions = new Map<string, Promise<string>>();
 
-  constructor(workspace: Workspace) {
-    this.workspace = workspace;
-    this.personal = new Set(workspace.personal.constraints.map(({ id }) => id));
-    for (const { id, origin } of workspace.known) if (origin !== "personal") this.personal.delete(id);
+  constructor(project: Project) {
+    this.project = project;
+    this.personal = new Set(project.rules.personal.constraints.map(({ id }) => id));
+    for (const { id, origin } of project.rules.known) if (origin !== "personal") this.personal.delete(id);
   }
 
   /** Nothing, if the event is about one of the person's own rules, or another repository's. */
@@ -53,7 +53,8 @@ export class Sharing {
 
   /** What a person wrote, with no path that names their home folder. */
   private words(text: string): string {
-    const { project, environment } = this.workspace;
+    const { project } = this;
+const { environment } = project;
     return scrubbed(text, { cwd: project.root, home: environment.home }, LIMITS.text).toWellFormed();
   }
 
@@ -75,7 +76,8 @@ export class Sharing {
   }
 
   private path(path: string): string {
-    const { project, world } = this.workspace;
+    const { project } = this;
+const { world } = project;
     const checkout = world.checkouts.of(path);
     const inside = within(checkout?.repository === project.location ? checkout.root : project.root, path);
     return inside === undefined ? "a file outside the repository" : line(inside || ".", LIMITS.name);

@@ -1,8 +1,8 @@
 import type { Problem } from "../../core/rule/constraint.ts";
-import type { Workspace } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import type { Joined } from "../../rules/team/load.ts";
 import { Outbox, type OutboxStatus } from "./outbox.ts";
-import { CHANNELS, type Channel } from "./progress.ts";
+import { CHANNELS, type SyncChannel } from "./progress.ts";
 import { cachedRules } from "./rule-cache.ts";
 
 export interface TeamStatus {
@@ -16,17 +16,17 @@ export interface TeamStatus {
   problems?: Problem[];
 }
 
-export function outboxes(workspace: Workspace, joined: Joined | undefined): [Channel, Outbox][] {
+export function outboxes(project: Project, joined: Joined | undefined): [SyncChannel, Outbox][] {
   return CHANNELS.flatMap((channel) => {
     const destination = joined?.[channel];
-    return destination ? [[channel, new Outbox(workspace, channel, destination)]] : [];
+    return destination ? [[channel, new Outbox(project, channel, destination)]] : [];
   });
 }
 
-export async function status(workspace: Workspace): Promise<TeamStatus> {
-  const { joined, problems } = workspace.team;
-  const rules = joined?.hub ? cachedRules(workspace).map(({ id }) => id) : [];
+export async function status(project: Project): Promise<TeamStatus> {
+  const { joined, problems } = project.rules.team;
+  const rules = joined?.hub ? cachedRules(project).map(({ id }) => id) : [];
   const report: TeamStatus = { joined: joined?.hub !== undefined, repository: joined?.name, rules };
-  for (const [channel, outbox] of outboxes(workspace, joined)) report[channel] = await outbox.status();
+  for (const [channel, outbox] of outboxes(project, joined)) report[channel] = await outbox.status();
   return problems.length > 0 ? { ...report, problems } : report;
 }

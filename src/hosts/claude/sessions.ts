@@ -5,7 +5,7 @@ import { folderFrom, type Transcripts } from "../setup.ts";
 import {
   blocksOf,
   callSteps,
-  type Ending,
+  type CallResult,
   type Origin,
   promptSteps,
   type StepReader,
@@ -22,7 +22,7 @@ const NOT_TYPED = /^\s*(\[Request interrupted|<(local-command|command|bash|ide)[
 const REJECTED = /^The user doesn't want to (proceed|take this action)/;
 const BLOCKED = /^(PreToolUse:|Hook PreToolUse|Permission (to use|for this)|Claude requested permissions)/;
 
-function endingOf(block: Fields, line: Fields): Ending {
+function endingOf(block: Fields, line: Fields): CallResult {
   const output = textOf(block.content);
   if (block.is_error !== true) {
     const { outcome } = claude.endOf({ tool_response: line.toolUseResult }, { kind: "finish" });

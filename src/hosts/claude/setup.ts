@@ -8,7 +8,7 @@ import {
   entriesFor,
   folderFrom,
   type Obstacle,
-  type Place,
+  type InstallTarget,
   type Read,
   type Setup,
   switchedOffBy,
@@ -21,8 +21,8 @@ import { transcripts } from "./sessions.ts";
 
 const TRUST = "Accept the folder-trust dialog when Claude Code next starts here.";
 
-const userFolder = (place: Place) => folderFrom(place, claude, "CLAUDE_CONFIG_DIR");
-const folderAt = (place: Place) => (place.scope === "user" ? userFolder(place) : join(place.root, ".claude"));
+const userFolder = (place: InstallTarget) => folderFrom(place, claude, "CLAUDE_CONFIG_DIR");
+const folderAt = (place: InstallTarget) => (place.scope === "user" ? userFolder(place) : join(place.root, ".claude"));
 
 function entries(route: string, options: CommandOptions = {}) {
   const command = (moment: Moment) => commandFor(claude, route, moment, options);
@@ -39,13 +39,13 @@ function packageFiles(): Record<string, string> {
 }
 
 /** Each takes precedence over the next. */
-export function settingsLayers(place: Place): [local: string, project: string, user: string] {
+export function settingsLayers(place: InstallTarget): [local: string, project: string, user: string] {
   const folder = join(place.root, ".claude");
   return [join(folder, "settings.local.json"), join(folder, "settings.json"), join(userFolder(place), "settings.json")];
 }
 
 /** The settings file that turns all hooks off, if one does. */
-export function hooksOffIn(place: Place, read: Read): string | undefined {
+export function hooksOffIn(place: InstallTarget, read: Read): string | undefined {
   const deciding = settingsLayers(place).find((file) => "disableAllHooks" in read(file));
   return deciding && read(deciding).disableAllHooks === true ? deciding : undefined;
 }
@@ -59,7 +59,7 @@ export function pluginIn({ enabledPlugins }: Fields): boolean | undefined {
 const hasHook = (settings: Fields) =>
   Boolean(pluginIn(settings)) || JSON.stringify(fieldsOf(settings.hooks).PreToolUse ?? "").includes(CLIENT);
 
-function obstacles(place: Place, read: Read): Obstacle[] {
+function obstacles(place: InstallTarget, read: Read): Obstacle[] {
   const { root, home, variables } = place;
   const managed = managedFiles(place);
   const forbids = (key: string) => managed.find((file) => read(file)[key] === true);

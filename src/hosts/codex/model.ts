@@ -1,4 +1,4 @@
-import type { Client, Request } from "../../model/client.ts";
+import type { Client, ClientRequest } from "../../model/client.ts";
 import { jsonLines, parseJson } from "../../model/json.ts";
 
 interface Event {
@@ -32,7 +32,7 @@ const overrides = (settings: string[]) => settings.flatMap((setting) => ["-c", s
  * Codex refuses a setting that its version lacks, so it is asked which it has. The person's config is kept, since it
  * may name their provider, so its MCP servers are turned off one by one.
  */
-async function toolsOff(query: Request["query"]): Promise<string[]> {
+async function toolsOff(query: ClientRequest["query"]): Promise<string[]> {
   const known = new Set((await query(["features", "list"])).match(/^\w+/gm));
   const features = FEATURES_OFF.filter((feature) => known.has(feature)).map((feature) => `features.${feature}=false`);
   for (const switches of known.size > 0 ? [NEWER_SWITCHES, []] : []) {

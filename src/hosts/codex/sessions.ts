@@ -6,7 +6,7 @@ import { folderFrom, type Transcripts } from "../setup.ts";
 import {
   blocksOf,
   callSteps,
-  type Ending,
+  type CallResult,
   type Origin,
   promptSteps,
   type StepReader,
@@ -45,7 +45,7 @@ function callOf(item: Fields, input: unknown): Fields {
   return { tool_name: server ? mcpName(server, name) : name, tool_input: input };
 }
 
-function endingOf(text: string, isShell: boolean): Ending {
+function endingOf(text: string, isShell: boolean): CallResult {
   if (/^[\w ]*blocked by PreToolUse hook/.test(text)) return { outcome: "blocked", output: text };
   if (/^.{0,200}rejected by user/.test(text)) return { outcome: "rejected" };
   const packed = fieldsOf(text[0] === "{" && unpacked(text));
@@ -63,7 +63,7 @@ function reader(file: string): StepReader {
   const running = new Map<unknown, unknown>();
   const done = new Set<unknown>();
 
-  function finish(id: unknown, call: [Origin, Fields] | undefined, ending: Ending): Step[] {
+  function finish(id: unknown, call: [Origin, Fields] | undefined, ending: CallResult): Step[] {
     if (!call || done.has(id)) return [];
     done.add(id);
     waiting.delete(id);

@@ -9,7 +9,7 @@ import {
   folderFrom,
   NO_ASK,
   type Obstacle,
-  type Place,
+  type InstallTarget,
   plainSkill,
   type Read,
   routeOf,
@@ -26,11 +26,11 @@ const APPROVE = "Start `codex` and approve the hooks when it asks, or with /hook
 const REQUIREMENTS = "/etc/codex/requirements.toml";
 const { PostToolUseFailure: _failure, PreSkillShellCommand: _skill, ...CODEX_EVENTS } = EVENTS;
 
-const userFolder = (place: Place) => folderFrom(place, codex, "CODEX_HOME");
-const fileAt = (place: Place) =>
+const userFolder = (place: InstallTarget) => folderFrom(place, codex, "CODEX_HOME");
+const fileAt = (place: InstallTarget) =>
   join(place.scope === "user" ? userFolder(place) : `${place.root}/.codex`, "hooks.json");
 
-function obstacles(place: Place, read: Read): Obstacle[] {
+function obstacles(place: InstallTarget, read: Read): Obstacle[] {
   const configs = [join(place.root, ".codex/config.toml"), join(userFolder(place), "config.toml")] as const;
   const config = read(configs[1]);
   const found: Obstacle[] = [];

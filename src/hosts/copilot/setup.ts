@@ -9,7 +9,7 @@ import {
   missingReply,
   NO_DURATION,
   type Obstacle,
-  type Place,
+  type InstallTarget,
   plainSkill,
   type Read,
   routeOf,
@@ -30,11 +30,11 @@ const EVENTS: Record<string, Moment> = {
 };
 const TRUST = "Start `copilot` here and trust the folder for future sessions. Headless, set COPILOT_ALLOW_ALL=true.";
 
-const userFolder = (place: Place) => folderFrom(place, copilot, "COPILOT_HOME");
-const folderAt = (place: Place) => (place.scope === "user" ? userFolder(place) : join(place.root, ".github"));
-const fileAt = (place: Place) => join(folderAt(place), "hooks/constraint-engine.json");
+const userFolder = (place: InstallTarget) => folderFrom(place, copilot, "COPILOT_HOME");
+const folderAt = (place: InstallTarget) => (place.scope === "user" ? userFolder(place) : join(place.root, ".github"));
+const fileAt = (place: InstallTarget) => join(folderAt(place), "hooks/constraint-engine.json");
 
-function obstacles(place: Place, read: Read): Obstacle[] {
+function obstacles(place: InstallTarget, read: Read): Obstacle[] {
   const own = ["settings.json", "config.json"].map((name) => join(userFolder(place), name));
   const projects = ["settings.json", "settings.local.json"].map((name) => join(place.root, ".github/copilot", name));
   const found = [fileAt(place), ...own, ...projects]

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Action } from "../../core/action.ts";
-import type { ToolCall, Whereabouts } from "../host.ts";
+import type { ToolCall, AgentLocation } from "../host.ts";
 import { mcpName, serversIn, splitMcpName } from "../mcp.ts";
 import { type Fields, optional, required } from "../payload.ts";
 import { anyOf, patch, replacement, search, shell, type Tools, toolCall } from "../tools.ts";
@@ -51,7 +51,7 @@ const TOOLS: Tools = {
 };
 
 /** An MCP tool is `<server>-<tool>`, and either part may hold hyphens of its own. */
-function nameOf(name: string, { cwd, home = "" }: Whereabouts): string {
+function nameOf(name: string, { cwd, home = "" }: AgentLocation): string {
   const last = name.lastIndexOf("-");
   if (last < 0 || name.startsWith("mcp__")) return name;
   if (name.startsWith(BUILT_IN_SERVER)) return mcpName("github", name.slice(BUILT_IN_SERVER.length));
@@ -59,6 +59,6 @@ function nameOf(name: string, { cwd, home = "" }: Whereabouts): string {
   return splitMcpName(name, "-", Object.keys(serversIn(files))) ?? mcpName(name.slice(0, last), name.slice(last + 1));
 }
 
-export function callOf(name: string, input: unknown, where: Whereabouts): ToolCall {
+export function callOf(name: string, input: unknown, where: AgentLocation): ToolCall {
   return toolCall(TOOLS, nameOf(name, where), input);
 }

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import type { Moment } from "../host.ts";
-import { commandFor, entriesFor, NO_ASK, type Place, plainSkill, routeOf, type Setup } from "../setup.ts";
+import { commandFor, entriesFor, NO_ASK, type InstallTarget, plainSkill, routeOf, type Setup } from "../setup.ts";
 import { cursor, EVENTS } from "./index.ts";
 
 const TRUST = "Trust this workspace in Cursor.";
 
-const folderAt = ({ scope, root, home }: Place) => join(scope === "user" ? home : root, ".cursor");
+const folderAt = ({ scope, root, home }: InstallTarget) => join(scope === "user" ? home : root, ".cursor");
 
 export const setup: Setup = {
   host: cursor,

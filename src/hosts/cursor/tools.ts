@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Action } from "../../core/action.ts";
-import type { ToolCall, Whereabouts } from "../host.ts";
+import type { ToolCall, AgentLocation } from "../host.ts";
 import { mcpName, serversIn } from "../mcp.ts";
 import { type Fields, fieldsOf, optional, required, unpacked } from "../payload.ts";
 import { anyOf, patch, replacement, search, shell, type Tools, toolCall } from "../tools.ts";
@@ -44,7 +44,7 @@ export function isMcp(payload: Fields): boolean {
  * A payload may give the server's name, or only its address or command, or nothing. With nothing and several servers
  * it is undefined: a guess would make another call of it than `beforeMCPExecution` does, which knows.
  */
-function serverOf(payload: Fields, { cwd, home = "" }: Whereabouts): string | undefined {
+function serverOf(payload: Fields, { cwd, home = "" }: AgentLocation): string | undefined {
   const servers = Object.entries(serversIn([home, cwd].map((folder) => join(folder, ".cursor/mcp.json"))));
   const given = optional(payload, "url") ?? optional(payload, "command");
   const matches = ([name, server]: [string, unknown]) => {
@@ -56,7 +56,7 @@ function serverOf(payload: Fields, { cwd, home = "" }: Whereabouts): string | un
   return name ?? (given === undefined && servers.length > 1 ? undefined : "unknown");
 }
 
-export function callOf(payload: Fields, where: Whereabouts): ToolCall {
+export function callOf(payload: Fields, where: AgentLocation): ToolCall {
   const event = optional(payload, "hook_event_name");
   if (event === "beforeShellExecution") return toolCall(TOOLS, "Shell", { command: payload.command });
   if (event === "beforeReadFile") return toolCall(TOOLS, "Read", { file_path: payload.file_path });

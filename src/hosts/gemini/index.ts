@@ -1,4 +1,4 @@
-import type { Action, Reading } from "../../core/action.ts";
+import type { Action, ReadTarget } from "../../core/action.ts";
 import { stops } from "../../core/verdict/decide.ts";
 import type { Host, Moment, Outcome } from "../host.ts";
 import { mcpName } from "../mcp.ts";
@@ -21,7 +21,7 @@ const grep = (input: Fields) =>
   });
 
 /** A glob reads the folder before its first wildcard, by the name at its end. */
-function readingOf(glob: string): Reading {
+function readingOf(glob: string): ReadTarget {
   const wildcard = glob.search(/[*?{[]/);
   if (wildcard < 0) return { path: glob };
   const folder = glob.slice(0, glob.lastIndexOf("/", wildcard) + 1);

@@ -7,7 +7,7 @@ import { folderFrom, type Transcripts } from "../setup.ts";
 import {
   blocksOf,
   callSteps,
-  type Ending,
+  type CallResult,
   type Origin,
   promptSteps,
   type StepReader,
@@ -24,7 +24,7 @@ function cwdOf(file: string): string | undefined {
   return note && readFileSync(note, "utf8").trim();
 }
 
-function endingOf(call: Fields): Ending {
+function endingOf(call: Fields): CallResult {
   const response = fieldsOf(fieldsOf(blocksOf(call.result)[0]?.functionResponse).response);
   const [error, result = ""] = [optional(response, "error"), optional(response, "output")];
   if (call.status === "cancelled")

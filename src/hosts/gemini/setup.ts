@@ -9,7 +9,7 @@ import {
   NO_ASK,
   NO_DURATION,
   type Obstacle,
-  type Place,
+  type InstallTarget,
   plainSkill,
   type Read,
   type Setup,
@@ -26,11 +26,11 @@ const SYSTEM_FOLDERS: Record<string, string> = {
   win32: "C:\\ProgramData\\gemini-cli",
 };
 
-const userFolder = (place: Place) => join(folderFrom(place, gemini, "GEMINI_CLI_HOME"), ".gemini");
-const folderAt = (place: Place) => (place.scope === "user" ? userFolder(place) : join(place.root, ".gemini"));
+const userFolder = (place: InstallTarget) => join(folderFrom(place, gemini, "GEMINI_CLI_HOME"), ".gemini");
+const folderAt = (place: InstallTarget) => (place.scope === "user" ? userFolder(place) : join(place.root, ".gemini"));
 
 /** The rule with the longest path decides. */
-function isTrusted(place: Place, read: Read): boolean {
+function isTrusted(place: InstallTarget, read: Read): boolean {
   const { security } = read(join(userFolder(place), "settings.json"));
   const { GEMINI_RESTRICTED_MODE, GEMINI_CLI_TRUST_WORKSPACE, GEMINI_CLI_TRUSTED_FOLDERS_PATH } = place.variables;
   if (GEMINI_RESTRICTED_MODE === "true" || GEMINI_CLI_TRUST_WORKSPACE === "false") return false;
@@ -42,7 +42,7 @@ function isTrusted(place: Place, read: Read): boolean {
   return rule !== undefined && rule[1] !== "DO_NOT_TRUST";
 }
 
-function obstacles(place: Place, read: Read): Obstacle[] {
+function obstacles(place: InstallTarget, read: Read): Obstacle[] {
   const system = join(SYSTEM_FOLDERS[process.platform] ?? "/etc/gemini-cli", "settings.json");
   const files = [
     place.variables.GEMINI_CLI_SYSTEM_SETTINGS_PATH || system,

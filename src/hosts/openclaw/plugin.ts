@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { spokenIn } from "../../core/verdict/prompt-commands.ts";
+import { promptCommandsIn } from "../../core/verdict/prompt-commands.ts";
 import { callHook, Recent } from "../plugin-client.ts";
 import type { PluginReply } from "../plugin-protocol.ts";
 import { ID, MANIFEST } from "./manifest.ts";
@@ -95,10 +95,10 @@ function register(api: Api): void {
   }
 
   api.on("before_prompt_build", async (event, context) => {
-    // What we add is no part of the conversation, so each turn gets it as it now stands.
+    // What we add is no part of the conversation, so each turn gets it now stands.
     const opening = await send("session_start", {}, context);
     overrides.delete(context.sessionKey);
-    if (spokenIn(typedText({ ...event })).length > 0) {
+    if (promptCommandsIn(typedText({ ...event })).length > 0) {
       overrides.set(context.sessionKey, [event, context]);
       hold(context, AWAITING_SENDER);
     } else await sendPrompt(event, context);

@@ -4,7 +4,7 @@ import { MARK } from "../mark.ts";
 import { fieldsOf } from "../payload.ts";
 import { pluginCommand } from "../plugin-client.ts";
 import plugins from "../plugins.generated.json" with { type: "json" };
-import { type Obstacle, type Place, plainSkill, type Read, type Setup } from "../setup.ts";
+import { type Obstacle, type InstallTarget, plainSkill, type Read, type Setup } from "../setup.ts";
 import { openclaw } from "./index.ts";
 import { ID, MANIFEST } from "./manifest.ts";
 
@@ -12,26 +12,26 @@ const ENABLE = `openclaw plugins enable ${ID}`;
 const GRANT = `openclaw config set plugins.entries.${ID}.hooks.allowConversationAccess true`;
 
 /** Each of its path variables may start with `~`. */
-function pathFrom({ variables }: Place, name: string, home: string): string | undefined {
+function pathFrom({ variables }: InstallTarget, name: string, home: string): string | undefined {
   const value = variables[name]?.trim();
   return value ? expandHome(value, home) : undefined;
 }
 
-const homeOf = (place: Place) => pathFrom(place, "OPENCLAW_HOME", place.home) ?? place.home;
+const homeOf = (place: InstallTarget) => pathFrom(place, "OPENCLAW_HOME", place.home) ?? place.home;
 
-function userFolder(place: Place): string {
+function userFolder(place: InstallTarget): string {
   const profile = place.variables.OPENCLAW_PROFILE?.trim() || "default";
   const name = profile.toLowerCase() === "default" ? ".openclaw" : `.openclaw-${profile}`;
   return pathFrom(place, "OPENCLAW_STATE_DIR", homeOf(place)) ?? join(homeOf(place), name);
 }
 
-const folderAt = (place: Place) =>
+const folderAt = (place: InstallTarget) =>
   join(place.scope === "user" ? userFolder(place) : join(place.root, ".openclaw"), "extensions", ID);
-const configFile = (place: Place) =>
+const configFile = (place: InstallTarget) =>
   pathFrom(place, "OPENCLAW_CONFIG_PATH", homeOf(place)) ?? join(userFolder(place), "openclaw.json");
 const json = (value: object) => `${JSON.stringify(value, null, 2)}\n`;
 
-function obstacles(place: Place, read: Read): Obstacle[] {
+function obstacles(place: InstallTarget, read: Read): Obstacle[] {
   const file = configFile(place);
   const { enabled, allow = [], deny, entries } = fieldsOf(read(file).plugins);
   const entry = fieldsOf(fieldsOf(entries)[ID]);

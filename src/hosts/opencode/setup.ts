@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { pluginCommand } from "../plugin-client.ts";
 import plugins from "../plugins.generated.json" with { type: "json" };
-import { folderFrom, isForAgent, NO_ASK, type Place, plainSkill, type Setup, switchedOffBy } from "../setup.ts";
+import { folderFrom, isForAgent, NO_ASK, type InstallTarget, plainSkill, type Setup, switchedOffBy } from "../setup.ts";
 import { opencode } from "./index.ts";
 
-const userFolder = (place: Place) => join(folderFrom(place, opencode, "XDG_CONFIG_HOME"), "opencode");
-const folderAt = (place: Place) => (place.scope === "user" ? userFolder(place) : join(place.root, ".opencode"));
+const userFolder = (place: InstallTarget) => join(folderFrom(place, opencode, "XDG_CONFIG_HOME"), "opencode");
+const folderAt = (place: InstallTarget) => (place.scope === "user" ? userFolder(place) : join(place.root, ".opencode"));
 
 export const setup: Setup = {
   host: opencode,

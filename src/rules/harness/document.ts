@@ -17,7 +17,7 @@ export interface Section {
   blocks: [Block, ...Block[]];
 }
 
-export interface Entry extends Block {
+export interface HarnessEntry extends Block {
   id: string;
   section: Declaration["section"];
 }
@@ -26,7 +26,7 @@ export interface HarnessDocument {
   /** False for the many unrelated files of the same name. */
   recognised: boolean;
   sections: Section[];
-  entries: Entry[];
+  entries: HarnessEntry[];
   /** Rules in a section that isn't for rules. */
   strays: Block[];
   /** The line of a comment that is never closed. */
@@ -61,7 +61,7 @@ function sectionsOf(blocks: Block[]): Section[] {
   return sections;
 }
 
-function sectionOf(block: Block, name?: SectionName): Entry["section"] {
+function sectionOf(block: Block, name?: SectionName): HarnessEntry["section"] {
   if (has(block, "rule") && has(block, "scope")) return "constraints";
   return name === "garbage-collection" || has(block, "whatitchecks") ? "garbage-collection" : "constraints";
 }
@@ -75,7 +75,7 @@ function isUnwritten({ name, blocks }: Section): boolean {
 export function documentOf(text: string): HarnessDocument {
   const { blocks, unclosed } = outlineOf(text);
   const sections = sectionsOf(blocks);
-  const entries: Entry[] = [];
+  const entries: HarnessEntry[] = [];
   const strays: Block[] = [];
   const ids = new Set<string>();
   const copies = new Map<string, number>();

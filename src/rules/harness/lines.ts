@@ -1,4 +1,4 @@
-export interface Line {
+export interface HarnessLine {
   /** With spaces in place of its comments, so that columns are those of the file. */
   text: string;
   number: number;
@@ -41,7 +41,7 @@ function scan(text: string): { visible: string; fences: [number, number][]; uncl
 }
 
 /** A Markdown file's lines without their comments, and the line of a comment that is never closed. */
-export function linesOf(text: string): { lines: Line[]; unclosed?: number } {
+export function linesOf(text: string): { lines: HarnessLine[]; unclosed?: number } {
   const { visible, fences, unclosed } = scan(
     text
       .replace(/^\ufeff|[\u00a0\u202f]/g, " ")
@@ -49,7 +49,7 @@ export function linesOf(text: string): { lines: Line[]; unclosed?: number } {
       .replace(/^([ \t]*)\u2022(?=[ \t])/gm, "$1-"),
   );
   let [next, fence] = [0, 0];
-  const lines = visible.split("\n").map((raw, index): Line => {
+  const lines = visible.split("\n").map((raw, index): HarnessLine => {
     const start = next;
     next += raw.length + 1;
     while (start >= (fences[fence]?.[1] ?? Number.POSITIVE_INFINITY)) fence++;
@@ -63,14 +63,14 @@ export function linesOf(text: string): { lines: Line[]; unclosed?: number } {
 }
 
 /** The offset just past the line's last visible character. */
-export function endOf({ start, text }: Line): number {
+export function endOf({ start, text }: HarnessLine): number {
   return start + text.trimEnd().length;
 }
 
-export function isBlank({ text }: Line): boolean {
+export function isBlank({ text }: HarnessLine): boolean {
   return text.trim() === "";
 }
 
-export function isRuler({ text, fenced }: Line): boolean {
+export function isRuler({ text, fenced }: HarnessLine): boolean {
   return !fenced && /^ {0,3}([-*_] *){3,}$/.test(text);
 }

@@ -1,4 +1,4 @@
-import { endOf, isBlank, isRuler, type Line, linesOf } from "./lines.ts";
+import { endOf, isBlank, isRuler, type HarnessLine, linesOf } from "./lines.ts";
 
 export interface Field {
   name: string;
@@ -15,8 +15,8 @@ export interface Field {
 export interface Block {
   title: string;
   level: number;
-  heading: Line;
-  body: Line[];
+  heading: HarnessLine;
+  body: HarnessLine[];
   fields: Field[];
 }
 
@@ -25,9 +25,9 @@ const BULLET = /^\s*([-*+]|\d+[.)])\s/;
 const BOLD_FIELD = /^\s*(?:(?:[-*+]|\d+[.)])\s+)?(?:\*\*|__)([^*_:]+)(?:(?:\*\*|__)\s*:|:\s*(?:\*\*|__))/;
 const PLAIN_FIELD = /^\s*(?:[-*+]\s+)?(rule|enforcement|tool|scope|what it checks|frequency|auto-?fix)\s*:/i;
 
-const indentOf = ({ text }: Line) => text.replaceAll("\t", "    ").search(/\S/);
+const indentOf = ({ text }: HarnessLine) => text.replaceAll("\t", "    ").search(/\S/);
 
-function fieldsOf(body: Line[]): Field[] {
+function fieldsOf(body: HarnessLine[]): Field[] {
   const fields: Field[] = [];
   let open: { field: Field; indent: number } | undefined;
   let gap = "";

@@ -2,7 +2,7 @@ import { isSlipFor, nearest, suggestion } from "../../core/nearest.ts";
 import { type Condition, type Constraint, type Problem, TIERS, type Tier } from "../../core/rule/constraint.ts";
 import { type Declaration, HARNESS_SCOPES, type HarnessScope, NO_TOOL } from "../../core/rule/harness.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
-import { documentOf, type Entry } from "./document.ts";
+import { documentOf, type HarnessEntry } from "./document.ts";
 import { isRuler } from "./lines.ts";
 import { fieldOf, oneLine } from "./outline.ts";
 import { type Tool, toolOf } from "./tool.ts";
@@ -28,7 +28,7 @@ function gist(value: string): string {
     .trim();
 }
 
-function tiersOf(entry: Entry, report: Report): Tier[] {
+function tiersOf(entry: HarnessEntry, report: Report): Tier[] {
   const field = fieldOf(entry, "enforcement");
   const outcome = `"${entry.title}" counts as unverified.`;
   if (!field) {
@@ -49,7 +49,7 @@ function tiersOf(entry: Entry, report: Report): Tier[] {
   return firstWords[0] === "unverified" ? [] : tiers;
 }
 
-function scopesOf(entry: Entry, report: Report): HarnessScope[] {
+function scopesOf(entry: HarnessEntry, report: Report): HarnessScope[] {
   const field = fieldOf(entry, "scope") ?? fieldOf(entry, "frequency");
   const words = gist(field?.value ?? "");
   const scopes = HARNESS_SCOPES.filter((scope) => SCOPE_WORDS[scope].test(words));
@@ -70,7 +70,7 @@ function scopesOf(entry: Entry, report: Report): HarnessScope[] {
   return ["manual"];
 }
 
-function checkFieldNames(entry: Entry, report: Report): void {
+function checkFieldNames(entry: HarnessEntry, report: Report): void {
   const firsts = new Map(FIELDS.map((key) => [key, fieldOf(entry, key)]));
   for (const field of entry.fields) {
     const [meant] = field.key.length > 2 && !FIELDS.includes(field.key) ? nearest(field.key, FIELDS) : [];
@@ -91,7 +91,7 @@ function whyNotRunnable(tool: Tool, value: string): string | undefined {
   return tool.kind === "none" ? NO_TOOL : `its Tool isn't a command: "${excerpt(oneLine(value), 80)}"`;
 }
 
-function constraintOf(entry: Entry, file: string, report: Report): Constraint {
+function constraintOf(entry: HarnessEntry, file: string, report: Report): Constraint {
   checkFieldNames(entry, report);
   const tiers = tiersOf(entry, report);
   const scopes = scopesOf(entry, report);

@@ -1,21 +1,21 @@
-import { documentOf, type Entry, type Section } from "./document.ts";
-import { endOf, isBlank, isRuler, type Line } from "./lines.ts";
+import { documentOf, type HarnessEntry, type Section } from "./document.ts";
+import { endOf, isBlank, isRuler, type HarnessLine } from "./lines.ts";
 import { type Block, fieldOf } from "./outline.ts";
 
 /** Field name → value, each on one line. */
-export type Fields = Record<string, string>;
+export type HarnessFields = Record<string, string>;
 
 const newlineOf = (text: string) => /\r\n?|\n/.exec(text)?.[0] ?? "\n";
-const bullets = (fields: Fields) => Object.entries(fields).map(([name, value]) => `- **${name}**: ${value}`);
+const bullets = (fields: HarnessFields) => Object.entries(fields).map(([name, value]) => `- **${name}**: ${value}`);
 const splice = (text: string, start: number, end: number, middle: string) =>
   text.slice(0, start) + middle + text.slice(end);
 
-function lastLine({ heading, body }: Block): Line {
+function lastLine({ heading, body }: Block): HarnessLine {
   return body.findLast((line) => !isBlank(line) && !isRuler(line)) ?? heading;
 }
 
 /** Past a comment that ends the line, unless that comment goes on. */
-function insertAfter(text: string, line: Line, lines: string[]): string {
+function insertAfter(text: string, line: HarnessLine, lines: string[]): string {
   const end = line.start + line.text.length;
   const at = /<!--(?!.*-->)/.test(text.slice(endOf(line), end)) ? endOf(line) : end;
   return splice(text, at, at, ["", ...lines].join(newlineOf(text)));
@@ -36,7 +36,7 @@ export function emptyHarness(project: string): string {
 }
 
 /** Adds a constraint after the last one, at the same heading level. */
-export function addConstraint(text: string, title: string, fields: Fields): string {
+export function addConstraint(text: string, title: string, fields: HarnessFields): string {
   const { sections, entries } = documentOf(text);
   const last = entries.findLast(({ section }) => section === "constraints");
   const home = sections.find(({ blocks }) => blocks.some(({ heading }) => heading === last?.heading));
@@ -46,7 +46,7 @@ export function addConstraint(text: string, title: string, fields: Fields): stri
   return anchor ? insertAfter(text, lastLine(anchor), ["", ...lines]) : append(text, ["## Constraints", "", ...lines]);
 }
 
-function setField(text: string, entry: Entry, name: string, value: string): string {
+function setField(text: string, entry: HarnessEntry, name: string, value: string): string {
   const field = fieldOf(entry, name.toLowerCase());
   if (field) return splice(text, field.start, field.end, /\s/.test(text[field.start - 1] ?? "") ? value : ` ${value}`);
   const end = entry.fields.at(-1)?.end;
@@ -55,7 +55,7 @@ function setField(text: string, entry: Entry, name: string, value: string): stri
 }
 
 /** Replaces the values of a rule's fields, and adds those that it lacks. */
-export function setFields(text: string, id: string, fields: Fields): string {
+export function setFields(text: string, id: string, fields: HarnessFields): string {
   return Object.entries(fields).reduce((current, [name, value]) => {
     const entry = documentOf(current).entries.find((each) => each.id === id);
     return entry ? setField(current, entry, name, value) : current;
@@ -88,7 +88,7 @@ export function statusValue(text: string, name: string): string | undefined {
 }
 
 /** Sets lines of the Status block, and leaves its other lines alone. */
-export function setStatus(text: string, fields: Fields): string {
+export function setStatus(text: string, fields: HarnessFields): string {
   return Object.entries(fields).reduce((current, [name, value]) => {
     const block = statusBlock(current);
     if (!block) return append(current, ["## Status", "", `${name}: ${value}`]);

@@ -1,6 +1,6 @@
 import { within } from "../../core/paths.ts";
+import { WORKERS_FOLDER } from "../../core/rule/config.ts";
 import { STATES } from "../../core/rule/constraint.ts";
-import { WORKERS_FOLDER } from "../../features/memory/workers/worker.ts";
 
 const OURS = new RegExp(
   `^(metadata\\.json|\\.gitignore|(${[...STATES, "versions", WORKERS_FOLDER].join("|")})/(.*\\.md|\\.gitkeep))$`,

@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { messageOf } from "../../core/errors.ts";
+import { WORKERS_FOLDER } from "../../core/rule/config.ts";
 import { type Problem, STATES, type State } from "../../core/rule/constraint.ts";
-import { WORKERS_FOLDER } from "../../features/memory/workers/worker.ts";
 import { isUnchanged, type Stamp, stampOf, stat } from "./stamp.ts";
 
 /** Files that sit beside rules without being meant as one: notes, editors' leftovers, and our own. */

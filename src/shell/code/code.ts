@@ -1,10 +1,10 @@
 import type { Replacement } from "../../core/action.ts";
 import type { Call } from "../call.ts";
 import { FUNCTIONS, type Language, METHODS, type Operation } from "./languages.ts";
-import { Source, splitTopLevel } from "./source.ts";
+import { ProgramText, splitTopLevel } from "./source.ts";
 
 /** One thing that a program in another language does with a literal path or command. */
-export interface Step {
+export interface CodeOperation {
   operation: Exclude<Operation, "open">;
   /** The path or the command line; a list is a command's words. */
   subject: string | (string | undefined)[];
@@ -18,12 +18,12 @@ const CLUE =
   /open|[rR]ead|[wW]rite|append|unlink|remove|rename|replace|rm|move|copy|cp|mv|system|subprocess|check_|exec|spawn|touch|delete|contents|dotenv|`/;
 
 /** The path of `Path("a").write_text(…)` or `(root / "a").unlink()`, or the variable of `p.unlink()`. */
-function receiver(source: Source, callee: string, index: number): string | undefined {
+function receiver(source: ProgramText, callee: string, index: number): string | undefined {
   if (callee[0] !== ".") return callee.slice(0, callee.lastIndexOf("."));
   return /[\w.]*\((?:[^()]|\([^()]*\))*\)(?:\.\w+\(\))?$/.exec(source.before(index).slice(-120))?.[0];
 }
 
-function stepAt(source: Source, callee: string, index: number): Step | undefined {
+function stepAt(source: ProgramText, callee: string, index: number): CodeOperation | undefined {
   const listed = FUNCTIONS.find(([name]) => name.test(callee))?.[1];
   const operation =
     listed ?? (callee.includes(".") ? METHODS.get(callee.slice(callee.lastIndexOf(".") + 1)) : undefined);
@@ -50,28 +50,28 @@ function stepAt(source: Source, callee: string, index: number): Step | undefined
 }
 
 /** Perl's `open` takes a handle, then the mode and the path, apart or in one string. */
-function perlOpen(first = "", second = ""): Step | undefined {
+function perlOpen(first = "", second = ""): CodeOperation | undefined {
   const [, mode = "", rest = ""] = /^\s*([+<>]*)(?::\S+)?(.*)$/s.exec(first) ?? [];
   const subject = rest.trim() || second;
   if (!subject || /[|&]/.test(first)) return undefined;
   return { operation: mode === ">>" ? "append" : /[>+]/.test(mode) ? "write" : "read", subject };
 }
 
-function operationOfMode(mode: string): Step["operation"] {
+function operationOfMode(mode: string): CodeOperation["operation"] {
   if (mode.includes("a")) return "append";
   return /[wx+]/.test(mode) ? "write" : "read";
 }
 
-function callsOf(source: Source, method: RegExp): (string | undefined)[][] {
+function callsOf(source: ProgramText, method: RegExp): (string | undefined)[][] {
   return [...source.skeleton.matchAll(method)].map(({ index, 0: head }) =>
     splitTopLevel(source.after(index + head.length), ",").map((arg) => source.value(arg, index)),
   );
 }
 
 /** Finds the file operations and commands whose arguments are literals. All else in the program is ignored. */
-export function stepsOf(code: string, language: Language, home: string): Step[] {
+export function stepsOf(code: string, language: Language, home: string): CodeOperation[] {
   if (!CLUE.test(code)) return [];
-  const source = new Source(code, language, home);
+  const source = new ProgramText(code, language, home);
   const calls = source.skeleton.matchAll(/(?<![\w.])\.?[A-Za-z_][\w.]*(?=\s*\(| +"|(?<=open) +[\w$])/g);
   const found = [...calls].flatMap(({ 0: callee, index }) => stepAt(source, callee, index) ?? []);
   // Once the program changes directory, its relative paths mean something else.
@@ -89,10 +89,10 @@ export function stepsOf(code: string, language: Language, home: string): Step[] 
     }));
     only.replacements = [...written, ...replaced].filter((each) => each.old || each.new);
   }
-  return [...steps, ...source.backticks.map((subject): Step => ({ operation: "run", subject }))];
+  return [...steps, ...source.backticks.map((subject): CodeOperation => ({ operation: "run", subject }))];
 }
 
-export function applyCode(call: Call, steps: Step[]): void {
+export function applyCode(call: Call, steps: CodeOperation[]): void {
   const { files, line } = call;
   for (const { operation, subject, object, replacements } of steps) {
     if (typeof subject !== "string")

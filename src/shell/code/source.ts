@@ -28,7 +28,7 @@ function interpolation(language: Language, prefix: string, quote: string): RegEx
 }
 
 /** A program's text without its comments, and with each string literal replaced by its number in quotes. */
-export class Source {
+export class ProgramText {
   readonly skeleton: string;
   readonly language: Language;
   /** Commands in backticks, in the languages that run them. */

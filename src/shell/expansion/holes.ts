@@ -2,7 +2,7 @@ import type { TextSearch } from "../../core/match/text-search.ts";
 import { basename, join } from "../../core/paths.ts";
 
 /** A file that a word stands for. */
-export interface Target {
+export interface WordTarget {
   path: string;
   /** The word stands for any of the files under the path, as `{}` does in `find`. */
   found?: boolean;
@@ -20,7 +20,7 @@ export const ANY_FILE = "\0";
 
 interface Hole {
   source: string;
-  targets?: Target[];
+  targets?: WordTarget[];
 }
 
 // Unicode noncharacters: no text holds them, and the shell's parser takes them for letters.
@@ -49,7 +49,7 @@ export function withoutForgedHoles(text: string): string {
 export class Holes {
   private readonly all: Hole[] = [];
 
-  make(source: string, targets?: Target[]): string {
+  make(source: string, targets?: WordTarget[]): string {
     return `${OPEN}${this.all.push({ source: this.show(source), targets }) - 1}${CLOSE}`;
   }
 
@@ -64,7 +64,7 @@ export class Holes {
   }
 
   /** The files that the text stands for, if it is the result of a search, or a path below each result. */
-  targets(text: string): Target[] | undefined {
+  targets(text: string): WordTarget[] | undefined {
     const [, index, below] = /^\ufdd0(\d+)\ufdd1(?:\/([^\ufdd0]*))?$/.exec(text) ?? [];
     const targets = index === undefined ? undefined : this.all[Number(index)]?.targets;
     if (!below) return targets;

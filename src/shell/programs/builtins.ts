@@ -1,7 +1,7 @@
 import { parse } from "unbash";
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { mayHaveLeftAt } from "../merging.ts";
-import { ENDED, knowing, regardless, type Status } from "../success.ts";
+import { ENDED, knowing, regardless, type StatusFacts } from "../success.ts";
 import { scriptText } from "./interpreters.ts";
 
 const set: Behaviour = ({ args, scope, line, effect }) => {
@@ -30,12 +30,12 @@ const shopt: Behaviour = (call) => {
   if (call.has("-u")) scope.settings = new Set([...scope.settings].filter((name) => !operands.includes(name)));
 };
 
-function statusOfExit(code: string, last: Status): Status {
+function statusOfExit(code: string, last: StatusFacts): StatusFacts {
   if (code === "$?") return last;
   return /^[1-9]\d?$/.test(code) ? failure(last) : knowing(regardless(last));
 }
 
-function failure(last: Status): Status {
+function failure(last: StatusFacts): StatusFacts {
   return { ifOk: "never", ifFailed: regardless(last) };
 }
 

@@ -5,7 +5,7 @@ import { ANY_FILE, isKnown } from "../expansion/holes.ts";
 const TAKES_VALUE =
   /^-(i?(l?name|path|wholename|regex)|[acm](time|min|newer)|newer\w*|(max|min)depth|x?type|size|perm|user|group|[ug]id|inum|links|samefile|fstype|regextype|printf|fprint0?|fls|used)$/;
 
-export interface Action {
+export interface FindAction {
   kind: "delete" | "run" | "print";
   command: string[];
   /** Whatever reaches the action has one of these names. */
@@ -16,7 +16,7 @@ export interface Action {
 interface Visit {
   path: string;
   isFolder: boolean;
-  reached: Set<Action>;
+  reached: Set<FindAction>;
   pruned: boolean;
 }
 
@@ -54,7 +54,7 @@ function globTest(glob: string, anyCase: boolean): (text: string) => Answer {
 
 /** The tests and actions of a `find` command. */
 export class FindExpression {
-  readonly actions: Action[] = [];
+  readonly actions: FindAction[] = [];
   /** It leaves files out by their place, or by names that they don't have. */
   narrowsByPlace = false;
   private readonly words: string[];
@@ -76,7 +76,7 @@ export class FindExpression {
   }
 
   /** Whether the action may be applied to the last of these paths, or to one of the folders that lead to it. */
-  mayReach(action: Action, trail: string[]): boolean {
+  mayReach(action: FindAction, trail: string[]): boolean {
     for (const [depth, path] of trail.entries()) {
       if (depth > this.depth.most) return false;
       const isLast = depth === trail.length - 1;
@@ -170,7 +170,7 @@ export class FindExpression {
     }
   }
 
-  private action(kind: Action["kind"], names: string[] | undefined, command: string[] = []): Part {
+  private action(kind: FindAction["kind"], names: string[] | undefined, command: string[] = []): Part {
     const action = { kind, names, command };
     this.actions.push(action);
     return {

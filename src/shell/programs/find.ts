@@ -1,16 +1,16 @@
 import { ancestors, within } from "../../core/paths.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
-import type { Target } from "../expansion/holes.ts";
-import { type Action, FindExpression } from "./find-expression.ts";
+import type { WordTarget } from "../expansion/holes.ts";
+import { type FindAction, FindExpression } from "./find-expression.ts";
 
 /** A word that stands for whatever is found under the roots. */
 function results(
   call: Call,
   roots: string[],
   only?: string[],
-  skips?: (root: string, top: string) => Target["skips"],
+  skips?: (root: string, top: string) => WordTarget["skips"],
 ): string {
-  const targets: Target[] = [];
+  const targets: WordTarget[] = [];
   for (const root of roots.length > 0 ? roots : ["."]) {
     const tops = call.line.targets(root, call.scope.cwd);
     if (!tops) return call.line.holes.make("{}");
@@ -39,7 +39,7 @@ const findFiles: Behaviour = (call) => {
   const start = args.findIndex((word) => /^[-(!]/.test(word));
   const roots = start < 0 ? args : args.slice(0, start);
   const expression = new FindExpression(args.slice(roots.length));
-  const found = (action: Action) => {
+  const found = (action: FindAction) => {
     const skips = (root: string, top: string) => (file: string) => !expression.mayReach(action, trail(root, top, file));
     const names = action.names?.map((name) => call.line.holes.show(name));
     return results(call, roots, names, expression.narrowsByPlace ? skips : undefined);

@@ -1,5 +1,5 @@
 import type { Behaviour, Call, Programs } from "../call.ts";
-import { isKnown, type Target } from "../expansion/holes.ts";
+import { isKnown, type WordTarget } from "../expansion/holes.ts";
 import type { Output } from "../scope.ts";
 
 function readAll(call: Call, words = call.paths()): void {
@@ -13,9 +13,9 @@ function content(call: Call): Output {
 }
 
 /** A filter lets through some of a search's results, so they still stand for the same files, less those it drops. */
-export function filtered(call: Call, stdin: Output | undefined, drops?: Target["skips"]): string {
+export function filtered(call: Call, stdin: Output | undefined, drops?: WordTarget["skips"]): string {
   const { holes } = call.line;
-  const narrowed = (target: Target): Target =>
+  const narrowed = (target: WordTarget): WordTarget =>
     drops && target.found ? { ...target, skips: (file) => drops(file) || target.skips?.(file) === true } : target;
   return call.unknownOutput(holes.targets(stdin?.().trim() ?? "")?.map(narrowed));
 }

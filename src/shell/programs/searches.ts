@@ -9,7 +9,7 @@ import {
 import { anyWildcard } from "../../core/match/wildcard.ts";
 import { within } from "../../core/paths.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
-import { isKnown, type Target } from "../expansion/holes.ts";
+import { isKnown, type WordTarget } from "../expansion/holes.ts";
 import { LIMITS } from "../limits.ts";
 import { filtered } from "./readers.ts";
 import { regexOf } from "./text/sed-script.ts";
@@ -87,7 +87,7 @@ function searchOf(call: Call, root: string | undefined): TextSearch {
 }
 
 /** Tells the paths that `grep` drops from a list. How they start depends on who printed them, so `^` tells nothing. */
-function droppedPaths(call: Call): Target["skips"] {
+function droppedPaths(call: Call): WordTarget["skips"] {
   const [pattern, another] = patternsOf(call);
   const { cwd } = call.scope;
   if (!pattern || another || !cwd || !isKnown(pattern) || pattern.includes("^") || call.has("-f")) return undefined;

@@ -1,15 +1,15 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, lstatSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { isFileEffect } from "../../../src/core/effect.ts";
-import { IMAGINED_ROOT, ImaginedFacts } from "../../../src/facts/example/facts.ts";
+import { EXAMPLE_ROOT, ExampleFacts } from "../../../src/facts/example/facts.ts";
 import { analyseCommand } from "../../../src/shell/analyse.ts";
 import { quoted } from "../../../src/shell/quote.ts";
 import { scratch } from "../../support/scratch.ts";
 
-const WORK = `${IMAGINED_ROOT}/work`;
+const WORK = `${EXAMPLE_ROOT}/work`;
 const FILES = { "a.txt": "a\n", "b.txt": "ab\n", ".hidden": "", list: "a\nb\n", "sub/c.txt": "a\n" };
 const WORK_FILES = Object.fromEntries(Object.entries(FILES).map(([name, text]) => [`work/${name}`, text]));
-const facts = new ImaginedFacts({ files: WORK_FILES });
+const facts = new ExampleFacts({ files: WORK_FILES });
 
 /** How a value that can't be known is shown: as it was typed. */
 const UNKNOWN = /[$`…%]|XXX|\{\}|\*\*/;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { isFileEffect } from "../../../src/core/effect.ts";
 import { judgeExample } from "../../../src/enforce/examples.ts";
-import { IMAGINED_ROOT, ImaginedFacts } from "../../../src/facts/example/facts.ts";
+import { EXAMPLE_ROOT, ExampleFacts } from "../../../src/facts/example/facts.ts";
 import { parseConstraint } from "../../../src/rules/format/constraint.ts";
 import { analyseCommand } from "../../../src/shell/analyse.ts";
 import { ruleText } from "../../support/scratch.ts";
@@ -51,12 +51,12 @@ export async function expectRule(project, id, cases, options = {}) {
 }
 
 export function analyse(command, files = {}) {
-  return analyseCommand(command, IMAGINED_ROOT, new ImaginedFacts({ files }));
+  return analyseCommand(command, EXAMPLE_ROOT, new ExampleFacts({ files }));
 }
 
 /** A command's file effects, as `kind path`. */
 export function fileEffects(command, files = {}) {
   return analyse(command, files)
     .effects.filter((effect) => isFileEffect(effect) && !effect.incidental)
-    .map(({ kind, path }) => `${kind} ${path.replace(`${IMAGINED_ROOT}/`, "")}`);
+    .map(({ kind, path }) => `${kind} ${path.replace(`${EXAMPLE_ROOT}/`, "")}`);
 }

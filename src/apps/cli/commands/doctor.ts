@@ -1,8 +1,9 @@
-import type { Finding, HostDiagnosis } from "../../../setup/doctor.ts";
+import type { DoctorFinding } from "../../../project/listener.ts";
+import type { HostDiagnosis } from "../../../setup/doctor.ts";
 import { count, define, print, type Register } from "../command.ts";
 import { type HostOptions, withHosts } from "./init.ts";
 
-function findingLines({ level, message, fix }: Finding): string[] {
+function findingLines({ level, message, fix }: DoctorFinding): string[] {
   return [`${level === "problem" ? "Problem" : "Warning"}: ${message}`, `  Fix: ${fix}`];
 }
 

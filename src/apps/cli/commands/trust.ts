@@ -1,4 +1,4 @@
-import type { Power } from "../../../project/trust.ts";
+import type { TrustedCheck } from "../../../project/trust.ts";
 import { type Common, count, define, print, type Register } from "../command.ts";
 
 /** A person must see all that they trust, and a control character could hide a part of it on a terminal. */
@@ -8,7 +8,7 @@ function visible(text: string): string {
     .replaceAll("\n", "\n    ");
 }
 
-function describe({ constraint_id, kind, text, file, problem }: Power): string {
+function describe({ constraint_id, kind, text, file, problem }: TrustedCheck): string {
   if (kind !== "invariant") return `${constraint_id} ${kind === "passes" ? "runs" : "asks a model"}: ${text}`;
   const code = problem ?? `${file}, as it is now (${count(text.trimEnd().split("\n").length, "line")})`;
   return constraint_id ? `${constraint_id} runs invariants: ${code}` : code;
@@ -26,12 +26,12 @@ export const trust: Register = (parent, { engine }) => {
     .option("--revoke", "take the trust back")
     .action(async (files: string[], options: Common & { dryRun?: boolean; revoke?: boolean }) => {
       const trusted = options.dryRun ? undefined : !options.revoke;
-      const powers = await (files.length > 0 ? engine.invariants.trust(files, trusted) : engine.trust(trusted));
-      print(options, powers, () => [
-        ...powers.map((power) => `${power.trusted ? "✓" : "○"} ${visible(describe(power))}`),
-        powers.length === 0
+      const checks = await (files.length > 0 ? engine.invariants.trust(files, trusted) : engine.trust(trusted));
+      print(options, checks, () => [
+        ...checks.map((check) => `${check.trusted ? "✓" : "○"} ${visible(describe(check))}`),
+        checks.length === 0
           ? "No rule in force runs a command or asks a model."
-          : `Trusted: ${powers.filter(({ trusted }) => trusted).length} of ${count(powers.length, "check")}.`,
+          : `Trusted: ${checks.filter(({ trusted }) => trusted).length} of ${count(checks.length, "check")}.`,
       ]);
     });
 };

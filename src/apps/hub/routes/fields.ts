@@ -1,7 +1,7 @@
 import { HTTPException } from "hono/http-exception";
 import * as z from "zod";
 import { LIMITS } from "../../../features/team/protocol.ts";
-import type { Call } from "../../web/route.ts";
+import type { RouteCall } from "../../web/route.ts";
 
 /** PostgreSQL can't hold a NUL, or half of a character. */
 export const text = (most: number) =>
@@ -27,7 +27,7 @@ export const fromRepository = z.object({
 });
 
 /** A write is always the token's holder's. */
-export function authorOf({ principal, body }: Pick<Call<unknown, unknown>, "principal" | "body">): string {
+export function authorOf({ principal, body }: Pick<RouteCall<unknown, unknown>, "principal" | "body">): string {
   const author = principal?.name ?? "";
   const { person = author } = (body ?? {}) as { person?: string };
   if (person !== author) throw new HTTPException(403, { message: `This token can write only as ${author}.` });

@@ -1,5 +1,5 @@
 import { type ComponentType, useEffect, useRef } from "react";
-import type { Project } from "../../../features/insights/types.ts";
+import type { ProjectSummary } from "../../../features/insights/types.ts";
 import { useCan, useData } from "./api.ts";
 import { Keys, switchTheme } from "./keys.tsx";
 import { useLive } from "./live.ts";
@@ -27,9 +27,9 @@ const PAGES: { name: string; title: string; icon: IconName; needs: string; View:
 
 function Pickers() {
   const { project, person = "" } = usePlace().params;
-  const projects = useData<{ projects: Project[] }>("projects").data?.projects ?? [];
+  const projects = useData<{ projects: ProjectSummary[] }>("projects").data?.projects ?? [];
   const { data: people } = useData<string[]>("people", {}, { enabled: useCan()("GET people") });
-  const labelOf = ({ id, name }: Project) =>
+  const labelOf = ({ id, name }: ProjectSummary) =>
     projects.some((other) => other.name === name && other.id !== id) ? id : name;
   return (
     <div className="pickers">

@@ -1,17 +1,17 @@
 import { Readable } from "node:stream";
 import * as z from "zod";
 import { listScore } from "../../../core/rule/compliance.ts";
-import type { DayScore, Insight, Scope } from "../../../features/insights/types.ts";
+import type { DayScore, HistoryQueries, HistoryScope } from "../../../features/insights/types.ts";
 import { csvOf } from "../csv.ts";
-import { findProject, type Project } from "../projects.ts";
+import { findProject, type ProjectSummary } from "../projects.ts";
 import { type Route, route, WithMeta } from "../route.ts";
 import { dayScore, inProject, response, severity, severityCounts, stop, text } from "./schemas.ts";
 
 export interface HistorySource {
-  insight: Insight;
-  projects(): Promise<Project[]>;
+  insight: HistoryQueries;
+  projects(): Promise<ProjectSummary[]>;
   /** For a backend that knows the project's rules. */
-  score?(project: Project): Promise<DayScore>;
+  score?(project: ProjectSummary): Promise<DayScore>;
   /** Events have a person, so they can be filtered by one. */
   people?: boolean;
 }
@@ -32,7 +32,7 @@ export function historyRoutes(source: HistorySource): Route[] {
   const { insight } = source;
   const person = source.people ? text(500) : z.never("only a hub knows people");
   const scoped = inProject.extend({ person: person.optional() });
-  const scopeOf = async (query: z.output<typeof scoped>): Promise<Scope & { project?: Project }> => {
+  const scopeOf = async (query: z.output<typeof scoped>): Promise<HistoryScope & { project?: ProjectSummary }> => {
     const project = await findProject(source.projects, query.project);
     return { project, repository: project?.repository, person: query.person };
   };

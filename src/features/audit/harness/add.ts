@@ -2,7 +2,7 @@ import { basename, join } from "node:path";
 import { InputError } from "../../../core/errors.ts";
 import type { Tier } from "../../../core/rule/constraint.ts";
 import { type HarnessScope, slugOf } from "../../../core/rule/harness.ts";
-import type { Workspace } from "../../../project/project.ts";
+import type { Project } from "../../../project/project.ts";
 import { setTrust } from "../../../project/trust.ts";
 import { findHarness } from "../../../rules/harness/load.ts";
 import { oneLine } from "../../../rules/harness/outline.ts";
@@ -46,16 +46,16 @@ export function toolField(typed: string): { field: string; commands: string[] } 
 }
 
 /** A person who types a command has reviewed it. */
-export function trustTyped(workspace: Workspace, id: string, commands: string[]): Promise<void> {
+export function trustTyped(project: Project, id: string, commands: string[]): Promise<void> {
   return setTrust(
-    workspace,
+    project,
     commands.map((text) => ({ constraint_id: id, kind: "passes", text })),
     true,
   );
 }
 
-export async function addToHarness(workspace: Workspace, wanted: NewConstraint): Promise<Added> {
-  const { rulesRoot } = workspace.project;
+export async function addToHarness(project: Project, wanted: NewConstraint): Promise<Added> {
+  const { rulesRoot } = project;
   const [name, rule] = [oneLine(wanted.name), oneLine(wanted.rule)];
   const { enforcement: tier = wanted.tool ? "deterministic" : "unverified", scopes = ["pr"] } = wanted;
   if (!name || !rule) throw new InputError("A constraint needs a name and a rule.");
@@ -70,8 +70,8 @@ export async function addToHarness(workspace: Workspace, wanted: NewConstraint):
   const taken = new InputError(
     `There is already a constraint ${id}. Choose another name, or see: constraints show ${id}`,
   );
-  if (workspace.known.some((each) => each.id === id)) throw taken;
-  const file = await editHarness(workspace, path, { id, what: `added to HARNESS.md as ${tier}` }, (text) => {
+  if (project.rules.known.some((each) => each.id === id)) throw taken;
+  const file = await editHarness(project, path, { id, what: `added to HARNESS.md as ${tier}` }, (text) => {
     const before = parseHarness(text, path).value;
     if (before.some((each) => each.id === id)) throw taken;
     const fields = { Rule: rule, Enforcement: tier, Tool: tool.field, Scope: scopes.join(" + ") };
@@ -82,6 +82,6 @@ export async function addToHarness(workspace: Workspace, wanted: NewConstraint):
       throw new InputError("Markdown would hide part of that text. Put any <!-- or --> in backticks.");
     return next;
   });
-  await trustTyped(workspace, id, tool.commands);
+  await trustTyped(project, id, tool.commands);
   return { id, tier, scopes, file };
 }

@@ -1,11 +1,11 @@
 import { resolvePath } from "../../../core/paths.ts";
 import type { Constraint } from "../../../core/rule/constraint.ts";
 import { NO_TOOL } from "../../../core/rule/harness.ts";
-import type { Workspace } from "../../../project/project.ts";
+import type { Project } from "../../../project/project.ts";
 
 /** How a rule that is declared deterministic is known not to be, without running anything. */
-export function driftOf({ project, world }: Workspace, { declared }: Constraint): string | undefined {
+export function driftOf(project: Project, { declared }: Constraint): string | undefined {
   if (declared?.not_runnable === NO_TOOL) return NO_TOOL;
   const workflow = declared?.workflow;
-  return workflow && !world.disk.kind(resolvePath(project.root, workflow)) ? `${workflow} doesn't exist` : undefined;
+  return workflow && !project.world.disk.kind(resolvePath(project.root, workflow)) ? `${workflow} doesn't exist` : undefined;
 }

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { InputError } from "../../../core/errors.ts";
 import { writeAtomically } from "../../../files/text.ts";
-import type { Workspace } from "../../../project/project.ts";
+import { shortPath } from "../../../project/problems.ts";
+import type { Project } from "../../../project/project.ts";
 import { findHarness } from "../../../rules/harness/load.ts";
-import { shortPath } from "../../lifecycle/rule-details.ts";
 
-export function harnessFile({ project }: Workspace): string {
+export function harnessFile(project: Project): string {
   const file = findHarness(project.rulesRoot);
   if (!file) throw new InputError("No HARNESS.md found. To start one, run: constraints add --harness");
   return file;
@@ -24,14 +24,14 @@ function readExactly(file: string): string {
 
 /** Reads the file again under the store's lock, so two changes at once lose nothing. Returns its short path. */
 export async function editHarness(
-  workspace: Workspace,
+  project: Project,
   file: string,
   { id, what }: { id?: string; what: string },
   edit: (text: string) => string,
 ): Promise<string> {
   const { documentOf } = await import("../../../rules/harness/document.ts");
-  const name = shortPath(workspace, file);
-  return workspace.audited(id, undefined, () => {
+  const name = shortPath(project, file);
+  return project.history.audited(id, undefined, () => {
     const text = readExactly(file);
     const { recognised, unclosed } = documentOf(text);
     if (unclosed)

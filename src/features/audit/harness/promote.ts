@@ -2,11 +2,11 @@ import { InputError } from "../../../core/errors.ts";
 import { type Constraint, TIERS, type Tier, tierOf } from "../../../core/rule/constraint.ts";
 import { slugOf } from "../../../core/rule/harness.ts";
 import { runTool, type ToolRun } from "../../../facts/tool.ts";
-import type { Workspace } from "../../../project/project.ts";
+import { shortPath } from "../../../project/problems.ts";
+import type { Project } from "../../../project/project.ts";
 import { isTrusted } from "../../../project/trust.ts";
 import { toolOf } from "../../../rules/harness/tool.ts";
 import { setFields } from "../../../rules/harness/write.ts";
-import { shortPath } from "../../lifecycle/rule-details.ts";
 import { DEFAULTS } from "../audit.ts";
 import { endingOf, hidesFailure, tailOf } from "../tool-output.ts";
 import { STAND_INS, toolField, trustTyped } from "./add.ts";
@@ -53,39 +53,39 @@ function targetOf(constraint: Constraint, { to, tool, sample }: PromoteOptions):
   return target;
 }
 
-async function toolFor(workspace: Workspace, constraint: Constraint, { tool }: PromoteOptions): Promise<Tool> {
+async function toolFor(project: Project, constraint: Constraint, { tool, trust }: PromoteOptions): Promise<Tool> {
   if (tool) return toolField(tool);
   const written = writtenTool(constraint);
   if (written.kind !== "commands")
     throw new InputError(`${constraint.id} needs a tool to be deterministic. Add: --tool "COMMAND"`);
   for (const text of written.commands)
-    if (!(await isTrusted(workspace, constraint, { kind: "passes", text })))
+    if (!(await isTrusted(project, constraint, { kind: "passes", text }, trust)))
       throw new InputError(`HARNESS.md names \`${written.commands.join("`, `")}\`. If that may run, add --trust.`);
   return written;
 }
 
 /** The first run that fails, or else the last. */
-async function tryTool(workspace: Workspace, [command = "", ...more]: string[]): Promise<ToolRun> {
-  const run = await runTool(command, workspace.project.root, workspace.runtime.variables, DEFAULTS.timeout * 1000);
-  return run.status === 0 && more.length > 0 ? tryTool(workspace, more) : run;
+async function tryTool(project: Project, [command = "", ...more]: string[]): Promise<ToolRun> {
+  const run = await runTool(command, project.root, project.runtime.variables, DEFAULTS.timeout * 1000);
+  return run.status === 0 && more.length > 0 ? tryTool(project, more) : run;
 }
 
 /** 126 and 127 are the shell's: the tool never started. */
 const objects = ({ status }: ToolRun) => status !== undefined && ![0, 126, 127].includes(status);
 
 async function prove(
-  workspace: Workspace,
+  project: Project,
   commands: string[],
   { sample, allowFailing }: PromoteOptions,
 ): Promise<Pick<Promotion, "promoted" | "steps" | "output">> {
-  const path = sample && samplePath(workspace, sample);
+  const path = sample && samplePath(project, sample);
   const steps: string[] = [];
   const end = (promoted: boolean, step: string, run?: ToolRun) => ({
     promoted,
     steps: [...steps, step],
     output: run && tailOf(run),
   });
-  const run = await tryTool(workspace, commands);
+  const run = await tryTool(project, commands);
   if (hidesFailure(run))
     return end(false, "The tool reports a failure but exits with 0, so it could never fail an audit.", run);
   if (objects(run)) {
@@ -97,17 +97,17 @@ async function prove(
   const passes = "The tool passes on the project as it is.";
   if (!sample || !path) return end(true, passes);
   steps.push(passes);
-  const broken = await withFile(path, sample.content, () => tryTool(workspace, commands));
+  const broken = await withFile(path, sample.content, () => tryTool(project, commands));
   return objects(broken)
     ? end(true, `It fails on the sample ${sample.path} (${endingOf(broken)}).`)
     : end(false, `It doesn't catch the sample ${sample.path} (${endingOf(broken)}).`, broken);
 }
 
 /** Moves a rule of HARNESS.md up a tier. `typed` is its id or its heading. */
-export async function promote(workspace: Workspace, typed: string, options: PromoteOptions): Promise<Promotion> {
-  workspace.trustsAll = options.trust === true;
+export async function promote(project: Project, typed: string, options: PromoteOptions): Promise<Promotion> {
   const constraint =
-    workspace.own.constraints.find(({ id, declared }) => declared && id === slugOf(typed)) ?? workspace.find(typed);
+    project.rules.own.constraints.find(({ id, declared }) => declared && id === slugOf(typed)) ??
+    project.rules.find(typed);
   const { id, declared } = constraint;
   if (!declared)
     throw new InputError(
@@ -116,16 +116,16 @@ export async function promote(workspace: Workspace, typed: string, options: Prom
   const [from, to] = [tierOf(constraint), targetOf(constraint, options)];
   const tool: Tool =
     to === "deterministic"
-      ? await toolFor(workspace, constraint, options)
+      ? await toolFor(project, constraint, options)
       : { field: writtenTool(constraint).kind === "none" ? STAND_INS.agent : undefined, commands: [] };
-  const proof = to === "deterministic" ? await prove(workspace, tool.commands, options) : { promoted: true, steps: [] };
-  const result = { id, from, to, file: shortPath(workspace, constraint.file), ...proof };
+  const proof = to === "deterministic" ? await prove(project, tool.commands, options) : { promoted: true, steps: [] };
+  const result = { id, from, to, file: shortPath(project, constraint.file), ...proof };
   if (!proof.promoted) return result;
   // A rule that only lacked a command keeps its Enforcement, which may name a judge too.
   const fields = { ...(from !== to && { Enforcement: to }), ...(tool.field && { Tool: tool.field }) };
-  await editHarness(workspace, constraint.file, { id, what: `promoted ${from} → ${to}` }, (text) =>
+  await editHarness(project, constraint.file, { id, what: `promoted ${from} → ${to}` }, (text) =>
     setFields(text, id, fields),
   );
-  await trustTyped(workspace, id, tool.commands);
+  await trustTyped(project, id, tool.commands);
   return result;
 }

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { InputError } from "../../../core/errors.ts";
 import { ancestors, isWithin, resolvePath } from "../../../core/paths.ts";
 import { attempt } from "../../../facts/disk.ts";
-import type { Workspace } from "../../../project/project.ts";
+import type { Project } from "../../../project/project.ts";
 
 /** A file that breaks a rule. */
 export interface Sample {
@@ -11,8 +11,8 @@ export interface Sample {
   content: string;
 }
 
-export function samplePath({ environment, project, world }: Workspace, sample: Sample): string {
-  const path = world.disk.real(resolvePath(environment.cwd, sample.path));
+export function samplePath(project: Project, sample: Sample): string {
+  const path = project.world.disk.real(resolvePath(project.environment.cwd, sample.path));
   if (!isWithin(project.root, path)) throw new InputError(`The sample ${sample.path} must be inside the project.`);
   if (lstatSync(path, { throwIfNoEntry: false }))
     throw new InputError(`${sample.path} exists. Name a new file: the sample is written for one run, then removed.`);

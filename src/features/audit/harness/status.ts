@@ -1,11 +1,12 @@
 import { type Constraint, type Problem, TIERS, type Tier, tierOf } from "../../../core/rule/constraint.ts";
 import { DAY, dateOf } from "../../../core/time.ts";
-import type { Workspace } from "../../../project/project.ts";
-import { projectPowers } from "../../../project/trust.ts";
+import type { LiveChecks } from "../../../enforce/checks.ts";
+import { problemsOf, shortPath } from "../../../project/problems.ts";
+import type { Project } from "../../../project/project.ts";
+import { checksNeedingTrust } from "../../../project/trust.ts";
 import { documentOf } from "../../../rules/harness/document.ts";
 import { findHarness } from "../../../rules/harness/load.ts";
-import { type Fields, setStatus, statusValue } from "../../../rules/harness/write.ts";
-import { problemsOf, shortPath } from "../../lifecycle/rule-details.ts";
+import { type HarnessFields, setStatus, statusValue } from "../../../rules/harness/write.ts";
 import type { AuditResult } from "../report.ts";
 import { driftOf } from "./drift.ts";
 import { editHarness, harnessFile } from "./file.ts";
@@ -30,10 +31,10 @@ const DRIFT = "Drift detected";
 
 const idsOf = (rules: Constraint[]) => rules.map(({ id }) => id);
 
-function countsOf({ own, constraints: enabled }: Workspace): Pick<HarnessStatus, "constraints" | "garbage_collection"> {
-  const rules = own.constraints.filter(({ declared }) => declared?.section === "constraints");
-  const chores = own.constraints.filter(({ declared }) => declared?.section === "garbage-collection");
-  const isEnforced = (rule: Constraint) => tierOf(rule) !== "unverified" && enabled.includes(rule);
+function countsOf(project: Project): Pick<HarnessStatus, "constraints" | "garbage_collection"> {
+  const rules = project.rules.own.constraints.filter(({ declared }) => declared?.section === "constraints");
+  const chores = project.rules.own.constraints.filter(({ declared }) => declared?.section === "garbage-collection");
+  const isEnforced = (rule: Constraint) => tierOf(rule) !== "unverified" && project.rules.constraints.includes(rule);
   const tiers = TIERS.map((tier) => [tier, idsOf(rules.filter((rule) => tierOf(rule) === tier))]);
   const fixing = chores.filter(({ declared }) => declared?.auto_fix).length;
   return {
@@ -47,57 +48,57 @@ function countsOf({ own, constraints: enabled }: Workspace): Pick<HarnessStatus,
   };
 }
 
-function declaredDrift(workspace: Workspace): HarnessStatus["drift"] {
-  return workspace.own.constraints.flatMap((rule) => {
-    const reason = driftOf(workspace, rule);
+function declaredDrift(project: Project): HarnessStatus["drift"] {
+  return project.rules.own.constraints.flatMap((rule) => {
+    const reason = driftOf(project, rule);
     return reason ? { constraint_id: rule.id, reason } : [];
   });
 }
 
 /** The counts come from the rules as they are now, never from the Status block, which goes stale. */
-export async function harnessStatus(workspace: Workspace): Promise<HarnessStatus> {
-  const path = findHarness(workspace.project.rulesRoot);
-  const file = path && shortPath(workspace, path);
-  const text = (path && workspace.world.disk.text(path)) ?? "";
-  const rules = workspace.own.constraints.filter(({ declared }) => declared);
+export async function harnessStatus(project: Project): Promise<HarnessStatus> {
+  const path = findHarness(project.rulesRoot);
+  const file = path && shortPath(project, path);
+  const text = (path && project.world.disk.text(path)) ?? "";
+  const rules = project.rules.own.constraints.filter(({ declared }) => declared);
   const date = /\d{4}-\d\d-\d\d/.exec(statusValue(text, "Last audit") ?? "")?.[0];
-  const age = Date.parse(dateOf(workspace.runtime.now())) - Date.parse(date ?? "");
+  const age = Date.parse(dateOf(project.runtime.now())) - Date.parse(date ?? "");
   const affordances = documentOf(text)
     .sections.find(({ name }) => name === "affordances")
     ?.blocks.slice(1);
   const isExample = ({ heading, body }: NonNullable<typeof affordances>[number]) =>
     text.slice(heading.start, body.at(-1)?.start).includes("<!-- affordance-example");
-  const untrusted = (await projectPowers(workspace)).flatMap((power) => (power.trusted ? [] : power.constraint_id));
+  const untrusted = (await checksNeedingTrust(project)).flatMap((power) => (power.trusted ? [] : power.constraint_id));
   return {
     file,
     last_audit: date && !Number.isNaN(age) ? { date, days_ago: Math.round(age / DAY) } : undefined,
-    ...countsOf(workspace),
+    ...countsOf(project),
     affordances: affordances?.filter((block) => !isExample(block)).length,
     drift_detected: statusValue(text, DRIFT)?.replace(/\s*\(.*/, ""),
-    drift: declaredDrift(workspace),
+    drift: declaredDrift(project),
     not_runnable: idsOf(rules.filter(({ declared }) => declared?.not_runnable)),
     untrusted: idsOf(rules).filter((id) => untrusted.includes(id)),
-    problems: problemsOf(workspace).filter((problem) => problem.file === file),
+    problems: problemsOf(project).filter((problem) => problem.file === file),
   };
 }
 
-export function writeStatus(workspace: Workspace, results: AuditResult[]): Promise<string> {
-  const { constraints, garbage_collection: chores } = countsOf(workspace);
-  const drifted = results.some(({ drift }) => drift) || declaredDrift(workspace).length > 0;
-  const ranAll = workspace.constraints.every(({ declared, require }) => {
+export function writeStatus(project: Project, results: AuditResult[], checks: LiveChecks): Promise<string> {
+  const { constraints, garbage_collection: chores } = countsOf(project);
+  const drifted = results.some(({ drift }) => drift) || declaredDrift(project).length > 0;
+  const ranAll = project.rules.constraints.every(({ declared, require }) => {
     const [first] = (declared && require?.passes) || [];
-    return first === undefined || workspace.checks.started(first, workspace.project.root);
+    return first === undefined || checks.started(first, project.root);
   });
   // A tool that wasn't run may have drifted, so the earlier finding stands.
-  const drift = (text: string): Fields =>
+  const drift = (text: string): HarnessFields =>
     drifted || ranAll
       ? { [DRIFT]: drifted ? "yes" : "no" }
       : statusValue(text, DRIFT) === undefined
         ? { [DRIFT]: "not yet audited" }
         : {};
-  return editHarness(workspace, harnessFile(workspace), { what: "refreshed the Status block of HARNESS.md" }, (text) =>
+  return editHarness(project, harnessFile(project), { what: "refreshed the Status block of HARNESS.md" }, (text) =>
     setStatus(text, {
-      "Last audit": dateOf(workspace.runtime.now()),
+      "Last audit": dateOf(project.runtime.now()),
       "Constraints enforced": `${constraints.enforced}/${constraints.total}`,
       "Garbage collection active": `${chores.active}/${chores.total}`,
       ...drift(text),

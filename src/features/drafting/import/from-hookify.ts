@@ -2,7 +2,7 @@ import { messageOf } from "../../../core/errors.ts";
 import { escapeRegex } from "../../../core/match/regex.ts";
 import type { Condition, Example } from "../../../core/rule/constraint.ts";
 import { excerpt } from "../../../core/secrets/redact.ts";
-import type { Proposal, Reading } from "../proposal.ts";
+import type { Proposal, Interpretation } from "../proposal.ts";
 import { fileIn } from "../propose/places.ts";
 import { globsOf, sampleOf } from "../regex-samples.ts";
 import type { HookifyRule } from "./hookify-rule.ts";
@@ -92,7 +92,7 @@ function checksOf({ event, conditions }: HookifyRule): Checks {
 }
 
 /** A hookify rule as one of ours. */
-export function readHookify(rule: HookifyRule): Reading {
+export function readHookify(rule: HookifyRule): Interpretation {
   if (!rule.enabled) return { kind: "guidance", why: "it is disabled" };
   try {
     const statement = `Always follow the hookify rule ${rule.name}`.trim();

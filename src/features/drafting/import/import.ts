@@ -5,29 +5,29 @@ import { cached } from "../../../core/memo.ts";
 import type { Constraint, Problem } from "../../../core/rule/constraint.ts";
 import { inGroups } from "../../../enforce/time-limit.ts";
 import { readText } from "../../../files/text.ts";
-import type { Workspace } from "../../../project/project.ts";
-import type { Progress } from "../../audit/audit.ts";
-import { problemsOf } from "../../lifecycle/rule-details.ts";
+import { problemsOf } from "../../../project/problems.ts";
+import type { Project } from "../../../project/project.ts";
+import type { AuditProgress } from "../../audit/audit.ts";
 import { type Drafted, drafted } from "../add.ts";
 import { draftOf, previewDraft, saveDraft } from "../drafts.ts";
-import type { Reading } from "../proposal.ts";
-import { propose, type Setting } from "../propose.ts";
+import type { Interpretation } from "../proposal.ts";
+import { type ProposalOptions, propose } from "../propose.ts";
 import { readHookify } from "./from-hookify.ts";
 import { parseHookify } from "./hookify.ts";
 import { folderOf, HOOKIFY, instructionFiles } from "./instruction-files.ts";
 import { type Passage, parseInstructions } from "./instructions.ts";
-import { quoteOf, type Source, type Stale, sourceOf, sourceText, staleOf } from "./sources.ts";
+import { type InstructionSource, quoteOf, type Stale, sourceOf, sourceText, staleOf } from "./sources.ts";
 
 export interface ImportOptions {
   /** Ask the configured model about the orders that the built-in proposer leaves. */
   model?: boolean;
   /** Give the account, and write nothing. */
   dryRun?: boolean;
-  onProgress?: (progress: Progress) => void;
+  onProgress?: (progress: AuditProgress) => void;
 }
 
 /** What became of one line. `skipped` is for what isn't prose, such as a code block. */
-export type ImportedLine = Source &
+export type ImportedLine = InstructionSource &
   Omit<Drafted, "status"> & {
     status: Drafted["status"] | "skipped";
     /** The line with the heading that gives its meaning, if it needs one. */
@@ -42,7 +42,7 @@ export interface ImportReport {
   problems: Problem[];
 }
 
-type Entry = Passage & Setting & { file: string; reading?: Reading };
+type Entry = Passage & ProposalOptions & { file: string; reading?: Interpretation };
 
 const MOST_BYTES = 1_000_000;
 const MODEL = {
@@ -100,7 +100,7 @@ function readFiles(root: string, first: string[]): { files: string[]; entries: E
 }
 
 async function askModel(
-  workspace: Workspace,
+  project: Project,
   entries: Entry[],
   lines: ImportedLine[],
   save: typeof saveDraft,
@@ -121,10 +121,10 @@ async function askModel(
     for (let next = open.shift(); next; next = open.shift()) {
       onProgress?.({ done: total - open.length - 1, total, running: ["asking the model"] });
       const { line, entry } = next;
-      const reading = await proposeByModel(workspace, entry.text, entry).catch(
-        (error): Reading => ({ kind: line.status === "judge" ? "judge" : "guidance", why: messageOf(error) }),
+      const reading = await proposeByModel(project, entry.text, entry).catch(
+        (error): Interpretation => ({ kind: line.status === "judge" ? "judge" : "guidance", why: messageOf(error) }),
       );
-      Object.assign(line, await drafted(workspace, reading, { source: sourceText(entry) }, save));
+      Object.assign(line, await drafted(project, reading, { source: sourceText(entry) }, save));
     }
   };
   await Promise.all(Array.from({ length: MODEL.atOnce }, lane));
@@ -132,15 +132,15 @@ async function askModel(
 
 /** Drafts a rule for each instruction that can be checked, and accounts for every line. Nothing in the files is run. */
 export async function importInstructions(
-  workspace: Workspace,
+  project: Project,
   typed: string[],
   options: ImportOptions,
 ): Promise<ImportReport> {
-  const { root } = workspace.project;
-  const { files, entries, problems } = readFiles(root, await instructionFiles(workspace, typed));
+  const { root } = project;
+  const { files, entries, problems } = readFiles(root, await instructionFiles(project, typed));
   const save = options.dryRun ? previewDraft : saveDraft;
-  const sourced = workspace.own.constraints.flatMap((rule) =>
-    sourceOf(rule) ? { rule, source: sourceOf(rule) as Source } : [],
+  const sourced = project.rules.own.constraints.flatMap((rule) =>
+    sourceOf(rule) ? { rule, source: sourceOf(rule) as InstructionSource } : [],
   );
   const earlier = new Map<string, Constraint[]>();
   for (const { rule, source } of sourced) cached(earlier, `${source.file}\0${source.text}`, () => []).push(rule);
@@ -148,16 +148,16 @@ export async function importInstructions(
   const account = async (entry: Entry): Promise<ImportedLine> => {
     const { file, line, text, block } = entry;
     if (block) return { file, line, text, status: "skipped", drafts: [], why: block };
-    const reading = entry.reading ?? (await propose(workspace, text, entry));
+    const reading = entry.reading ?? (await propose(project, text, entry));
     // A rule that came from this line stands for it, however a person has edited the rule since.
     const quote = (reading.kind === "checkable" && reading.quote) || text;
     const rules = earlier.size > 0 ? earlier.get(`${file}\0${quoteOf(quote)}`) : undefined;
     for (const rule of rules ?? []) kept.add(rule);
     const partly = reading.kind === "checkable" && reading.partly;
     const outcome: Drafted = rules
-      ? { status: "drafted", drafts: rules.map((rule) => draftOf(workspace, rule, true)), partly }
+      ? { status: "drafted", drafts: rules.map((rule) => draftOf(project, rule, true)), partly }
       : await drafted(
-          workspace,
+          project,
           reading,
           reading.kind === "checkable" ? { source: sourceText({ ...entry, text: quote }) } : {},
           save,
@@ -165,7 +165,7 @@ export async function importInstructions(
     return { file, line, text, ...(quote !== text && { quote }), ...outcome };
   };
   const lines = await inGroups(entries, account, 256);
-  if (options.model) await askModel(workspace, entries, lines, save, options);
+  if (options.model) await askModel(project, entries, lines, save, options);
 
   const isRead = (file: string) =>
     files.includes(file)
@@ -183,5 +183,5 @@ export async function importInstructions(
         others.filter(({ file, text }) => !earlier.has(`${file}\0${text}`)),
       );
     });
-  return { files, lines, stale, problems: [...problems, ...problemsOf(workspace)] };
+  return { files, lines, stale, problems: [...problems, ...problemsOf(project)] };
 }

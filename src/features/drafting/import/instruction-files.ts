@@ -3,7 +3,7 @@ import { join, relative, resolve, sep } from "node:path";
 import { InputError } from "../../../core/errors.ts";
 import { attempt } from "../../../facts/disk.ts";
 import { runGit } from "../../../facts/git/git.ts";
-import type { Workspace } from "../../../project/project.ts";
+import type { Project } from "../../../project/project.ts";
 
 export const HOOKIFY = /(^|\/)hookify\.[^/]*\.md$/i;
 const INSTRUCTIONS =
@@ -18,7 +18,8 @@ function filesUnder(root: string, folder: string, recursive: boolean): string[] 
 }
 
 /** The project's instruction files, from its root. Those at the top count even when git ignores them. */
-async function found({ project: { root }, environment }: Workspace): Promise<string[]> {
+async function found(project: Project): Promise<string[]> {
+const { root } = project;
   const listed = await runGit(
     root,
     [
@@ -31,7 +32,7 @@ async function found({ project: { root }, environment }: Workspace): Promise<str
       "*.mdc",
       "*.cursorrules",
     ],
-    environment.home,
+    project.environment.home,
   ).catch(() => "");
   const top = ["", ".claude", ".github"].flatMap((folder) => filesUnder(root, folder, false));
   const rules = [".claude/rules", ".cursor/rules", ".github/instructions"].flatMap((folder) =>
@@ -40,8 +41,9 @@ async function found({ project: { root }, environment }: Workspace): Promise<str
   return [...top, ...rules, ...listed.split("\0")].filter((file) => INSTRUCTIONS.test(file) && !NOT_OURS.test(file));
 }
 
-function named({ project: { root }, environment, world }: Workspace, typed: string): string[] {
-  const path = resolve(world.disk.real(environment.cwd), typed);
+function named(project: Project, typed: string): string[] {
+const { root } = project;
+  const path = resolve(project.world.disk.real(project.environment.cwd), typed);
   const stats = attempt(() => statSync(path));
   if (!stats) throw new InputError(`${typed} doesn't exist. Name an instruction file, such as CLAUDE.md.`);
   const file = relative(root, path).split(sep).join("/");
@@ -52,12 +54,12 @@ function named({ project: { root }, environment, world }: Workspace, typed: stri
 }
 
 /** The files to read, from the project's root. One that is a link to another is read once. */
-export async function instructionFiles(workspace: Workspace, typed: string[]): Promise<string[]> {
-  const files = typed.length > 0 ? typed.flatMap((each) => named(workspace, each)) : await found(workspace);
+export async function instructionFiles(project: Project, typed: string[]): Promise<string[]> {
+  const files = typed.length > 0 ? typed.flatMap((each) => named(project, each)) : await found(project);
   const real = new Map<string, string>();
   for (const file of files) {
-    const path = attempt(() => realpathSync(join(workspace.project.root, file)));
-    if (path && statSync(path).isFile() && (!real.has(path) || path === join(workspace.project.root, file)))
+    const path = attempt(() => realpathSync(join(project.root, file)));
+    if (path && statSync(path).isFile() && (!real.has(path) || path === join(project.root, file)))
       real.set(path, file);
   }
   return [...real.values()];

@@ -3,7 +3,7 @@ import type { Constraint } from "../../../core/rule/constraint.ts";
 import { excerpt } from "../../../core/secrets/redact.ts";
 
 /** A line of an instruction file, as a rule's `source` keeps it. */
-export interface Source {
+export interface InstructionSource {
   file: string;
   line: number;
   text: string;
@@ -23,18 +23,18 @@ export interface Stale {
 /** The form in which lines are compared: emphasis and wrapping don't change one. */
 export const quoteOf = (text: string) => excerpt(text.replace(/\*\*|__/g, "").replace(/\s+/g, " "), 400);
 
-export function sourceText({ file, line, text }: Source): string {
+export function sourceText({ file, line, text }: InstructionSource): string {
   return `${file}:${line}: ${quoteOf(text)}`;
 }
 
-export function sourceOf({ source }: Constraint): Source | undefined {
+export function sourceOf({ source }: Constraint): InstructionSource | undefined {
   const [, file, line, text] = /^(.+?):(\d+): (.*)$/s.exec(source ?? "") ?? [];
   return file && text !== undefined ? { file, line: Number(line), text } : undefined;
 }
 
 /** What became of a rule's line, given the lines of its file that no rule came from. */
-export function staleOf({ id, state }: Constraint, { file, text }: Source, others: Source[]): Stale {
-  const difference = (other: Source) => distance(text, other.text) / Math.max(text.length, other.text.length);
+export function staleOf({ id, state }: Constraint, { file, text }: InstructionSource, others: InstructionSource[]): Stale {
+  const difference = (other: InstructionSource) => distance(text, other.text) / Math.max(text.length, other.text.length);
   const [nearest] = others.map((other) => ({ other, by: difference(other) })).sort((a, b) => a.by - b.by);
   const now = nearest && nearest.by <= 0.5 ? { line: nearest.other.line, text: nearest.other.text } : undefined;
   return { id, state, file, was: text, change: now ? "changed" : "gone", now };

@@ -1,5 +1,5 @@
 /** A script, target or task, as its file defines it. */
-export interface Definition {
+export interface TaskDefinition {
   name: string;
   /** The other tasks that run first. */
   needs: string[];
@@ -7,7 +7,7 @@ export interface Definition {
 }
 
 /** package.json's scripts. The placeholder that `npm init` writes tests nothing. */
-export function packageScripts(text: string): Definition[] {
+export function packageScripts(text: string): TaskDefinition[] {
   const scripts = Object.entries(Object(JSON.parse(text).scripts));
   return scripts.flatMap(([name, line]) =>
     typeof line === "string" && !line.includes("no test specified") ? { name, needs: [], lines: [line] } : [],
@@ -15,7 +15,7 @@ export function packageScripts(text: string): Definition[] {
 }
 
 /** A Makefile's targets, or a justfile's recipes. */
-export function recipes(text: string): Definition[] {
+export function recipes(text: string): TaskDefinition[] {
   const found = text.matchAll(/^@?([A-Za-z][\w-]*)[^:=\n]*:(?!=)([^\n#]*).*((?:\r?\n[\t ]+\S.*)*)/gm);
   return [...found].map(([, name = "", needs = "", body = ""]) => ({
     name,
@@ -28,7 +28,7 @@ export function recipes(text: string): Definition[] {
 }
 
 /** The tasks of a mise.toml. */
-export async function miseTasks(text: string): Promise<Definition[]> {
+export async function miseTasks(text: string): Promise<TaskDefinition[]> {
   const { parse } = await import("smol-toml");
   const strings = (value: unknown) => [value].flat().filter((each) => typeof each === "string");
   return Object.entries(Object(parse(text).tasks)).map(([name, task]) => ({

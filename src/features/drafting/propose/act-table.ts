@@ -1,4 +1,4 @@
-import type { Role } from "../roles.ts";
+import type { TaskRole } from "../roles.ts";
 
 /** Something that people name in words, and the commands that do it. */
 interface Act {
@@ -7,7 +7,7 @@ interface Act {
   keeping: string;
   run: string[];
   /** The project's own commands for this job do it too. */
-  role?: Role;
+  role?: TaskRole;
   unless?: string[];
   pass: string;
 }

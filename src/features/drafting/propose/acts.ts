@@ -2,7 +2,7 @@ import type { Example } from "../../../core/rule/constraint.ts";
 import { ACTS, WORK } from "./act-table.ts";
 import { commandFor, running } from "./commands.ts";
 import { placeOf } from "./places.ts";
-import type { Instruction, Target } from "./target.ts";
+import type { Instruction, PhraseTarget } from "./target.ts";
 
 const BRANCH_NAME = String.raw`(?:main|master|develop|dev|trunk|production|prod|release|staging|default|<[wtp]\d+>)`;
 const ON_BRANCH = new RegExp(
@@ -24,7 +24,7 @@ const BRANCH_VERB = new RegExp(
 /** Leaves out the words that never change which act is meant. */
 const bare = (phrase: string) => phrase.replace(/\b(an?|the|any|your|own|every|each) /g, "").trim();
 
-export function onBranches(verbs: string[], branch: string[]): Target {
+export function onBranches(verbs: string[], branch: string[]): PhraseTarget {
   const acts = verbs.flatMap((verb) =>
     BRANCH_ACTS.filter(([regex]) => regex.test(verb.replace(/^direct /, ""))).slice(0, 1),
   );
@@ -42,7 +42,7 @@ export function onBranches(verbs: string[], branch: string[]): Target {
 }
 
 /** "push to main", "commit or push to `main` or `develop`". */
-export function branchTarget(written: string, { sentence, earlier }: Instruction): Target | undefined {
+export function branchTarget(written: string, { sentence, earlier }: Instruction): PhraseTarget | undefined {
   const named = earlier
     .join(" ")
     .match(/<w\d+>|\b(main|master)\b/g)
@@ -68,7 +68,7 @@ export function branchTarget(written: string, { sentence, earlier }: Instruction
 }
 
 /** "force push", "open a PR", "add dependencies in `packages/`". */
-export function actTarget(phrase: string, instruction: Instruction): Target | undefined {
+export function actTarget(phrase: string, instruction: Instruction): PhraseTarget | undefined {
   const [, core = "", folder] =
     /^(.*?)(?: (?:in|to|under) (<p\d+>))?$/.exec(bare(phrase).replace(/^(run|use|do) (?=destructive)/, "")) ?? [];
   const act = ACTS.find(({ words }) => words.test(core));

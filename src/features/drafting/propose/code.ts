@@ -4,9 +4,9 @@ import { running } from "./commands.ts";
 import { idiomOf, type Needle } from "./english/idioms.ts";
 import { listed, onlyWords } from "./english/words.ts";
 import { importFromFolder, importOf, languageOf, needleOf } from "./needles.ts";
-import { DOCS, except, fileIn, NOT_DOCS, type Place, placesOf, TESTS } from "./places.ts";
+import { DOCS, except, fileIn, NOT_DOCS, type FileSelection, placesOf, TESTS } from "./places.ts";
 import { LIBRARIES } from "./programs.ts";
-import { type Instruction, merged, type Target } from "./target.ts";
+import { type Instruction, merged, type PhraseTarget } from "./target.ts";
 
 const COMMENT = String.raw`^\s*(//|/?\*|# )`;
 const VERB =
@@ -22,14 +22,14 @@ const SCOPE =
 const PLACED = { root: "/", home: "/" };
 
 /** The files that a rule about text covers: none, one or both of a place and its exceptions. */
-export interface Scope {
-  inside?: Place;
-  outside?: Place;
+export interface TextScope {
+  inside?: FileSelection;
+  outside?: FileSelection;
 }
 
 /** Splits "X in tests" and "X outside `scripts/`". Undefined if a place isn't understood. */
-export function scoped(phrase: string, instruction: Instruction): [rest: string, Scope] | undefined {
-  const scope: Scope = {};
+export function scoped(phrase: string, instruction: Instruction): [rest: string, TextScope] | undefined {
+  const scope: TextScope = {};
   let rest = phrase;
   // From the right, so that "in files under `src/`" is tried as one place before its end is.
   for (let cuts = [...rest.matchAll(SCOPE)]; cuts.length > 0; cuts = [...rest.matchAll(SCOPE)]) {
@@ -43,7 +43,7 @@ export function scoped(phrase: string, instruction: Instruction): [rest: string,
 }
 
 /** Where another clause says that the thing is fine: "it is only for tests". */
-export function sparedPlace(instruction: Instruction): Place | undefined {
+export function sparedPlace(instruction: Instruction): FileSelection | undefined {
   const clause =
     /(?:(?:fine|ok|okay|allow|acceptable|permit|only)(?: [\w-]+){0,3} (?:in|for)|not apply to) ([^.;!()]+?)(?: only| though)?(?: [.;!)]|$)|(?:^|[.;(] )([^.;!()]+?) (?:may|can|is exempt|is the exception|is fine|is ok)\b/.exec(
       instruction.sentence.text,
@@ -53,7 +53,7 @@ export function sparedPlace(instruction: Instruction): Place | undefined {
 }
 
 /** Writing any of these. */
-export function writing(needles: Needle[], { inside, outside }: Scope, instruction: Instruction): Target {
+export function writing(needles: Needle[], { inside, outside }: TextScope, instruction: Instruction): PhraseTarget {
   const { here, sentence, allowed } = instruction;
   const limited = inside && inside.globs !== NOT_DOCS ? inside.globs : here.globs;
   // The file that is offered in its place is the one that has to use it.
@@ -160,7 +160,7 @@ export function needlesIn(phrase: string, isImport: boolean, { sentence }: Instr
 }
 
 /** "use `any`", "`console.log` in `src/`", "import from `lodash`". */
-export function codeTarget(phrase: string, instruction: Instruction): Target | undefined {
+export function codeTarget(phrase: string, instruction: Instruction): PhraseTarget | undefined {
   const [verb = "", imports] = VERB.exec(phrase) ?? [];
   const [object, scope] = scoped(phrase.slice(verb.length).replace(PURPOSE, ""), instruction) ?? [];
   if (object === undefined || !scope) return undefined;
@@ -181,7 +181,7 @@ export function codeTarget(phrase: string, instruction: Instruction): Target | u
 }
 
 /** "remove `X` from `FILE`". */
-export function removalTarget(phrase: string, instruction: Instruction): Target | undefined {
+export function removalTarget(phrase: string, instruction: Instruction): PhraseTarget | undefined {
   const [, object = "", where = ""] =
     /^(?:remove|delete|change|drop) (?:the )?(<[tw]\d+>)(?: line| setting| option| call)? (?:from|in) (.*<p\d+>)$/.exec(
       phrase,

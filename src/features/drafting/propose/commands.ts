@@ -4,7 +4,7 @@ import { quoted } from "../../../shell/quote.ts";
 import { listed, onlyWords } from "./english/words.ts";
 import { placeOf } from "./places.ts";
 import { LOOKUPS, WORDLIKE_PROGRAMS } from "./programs.ts";
-import type { Instruction, Target } from "./target.ts";
+import type { Instruction, PhraseTarget } from "./target.ts";
 
 const PLACEHOLDER = /^["']?(<.*>|\[.*\]|\{.*\}|\.\.\.|\u2026|\$\{?\w+\}?)["']?$/;
 const NO_VERIFY = "git commit|push|merge";
@@ -48,7 +48,7 @@ export function commandsIn(phrase: string, isRun: boolean, { sentence }: Instruc
 function allowances(
   patterns: string[],
   { sentence, allowed }: Instruction,
-): Pick<Target, "pass"> & { excuses: string[]; names: string[] } {
+): Pick<PhraseTarget, "pass"> & { excuses: string[]; names: string[] } {
   const names = sentence.literalsIn(allowed, "c").filter((each) => !patterns.includes(patternOf(each, "*") ?? ""));
   const offered = names.flatMap((each) => patternOf(each, "*") ?? []);
   const overlaps = (offer: string) =>
@@ -69,7 +69,7 @@ function allowances(
 }
 
 /** Running any of these. */
-export function running(patterns: string[], instruction: Instruction, names = patterns): Target {
+export function running(patterns: string[], instruction: Instruction, names = patterns): PhraseTarget {
   const offer = allowances(patterns, instruction);
   const lookups = patterns.flatMap((pattern) => (Object.hasOwn(LOOKUPS, pattern) ? (LOOKUPS[pattern] as string) : []));
   const excuses = [...new Set([...offer.excuses, ...lookups])];
@@ -125,7 +125,7 @@ function optionPatterns(phrase: string, instruction: Instruction): string[] | un
 }
 
 /** "run `X`", "use `--force` with `git push`", "run `X` without `--flag`", "run `X` in `folder/`", or just "`X`". */
-export function commandTarget(phrase: string, instruction: Instruction): Target | undefined {
+export function commandTarget(phrase: string, instruction: Instruction): PhraseTarget | undefined {
   const { sentence, here } = instruction;
   const [setting] = sentence.literalsIn(/^(?:set|export|use) (<t\d+>)$/.exec(phrase)?.[1] ?? "");
   if (setting && /^[A-Z][A-Z_\d]+=\w+$/.test(setting)) return running([`${setting} *`], instruction, [setting]);
@@ -162,7 +162,7 @@ export function commandTarget(phrase: string, instruction: Instruction): Target 
 }
 
 /** "use `TodoWrite`": one of the agent's own tools, which is called and not written. */
-export function toolTarget(phrase: string, { sentence }: Instruction): Target | undefined {
+export function toolTarget(phrase: string, { sentence }: Instruction): PhraseTarget | undefined {
   const tools = /^(use|call) (the )?<t\d+>( (,|or|and) <t\d+>)*( tools?)?$/.test(phrase)
     ? sentence.literalsIn(phrase)
     : [];
@@ -181,7 +181,7 @@ export function toolTarget(phrase: string, { sentence }: Instruction): Target | 
 }
 
 /** Running any of these without the option. */
-export function requiringOption(patterns: string[], option: string): Target {
+export function requiringOption(patterns: string[], option: string): PhraseTarget {
   const excuses = patterns.map((pattern) => patternOf(`${pattern} ${option}`) ?? pattern);
   return {
     when: [{ run: patterns }],

@@ -1,9 +1,9 @@
-import { needlesIn, type Scope, scoped, writing } from "./code.ts";
+import { needlesIn, type TextScope, scoped, writing } from "./code.ts";
 import { commandTarget } from "./commands.ts";
 import { onlyWords } from "./english/words.ts";
 import { accessing } from "./files.ts";
 import { placesOf } from "./places.ts";
-import { type Form, forbidding } from "./target.ts";
+import { type ClauseReader, forbidding } from "./target.ts";
 import { withoutManner } from "./targets.ts";
 
 const CONTRAST =
@@ -21,7 +21,7 @@ const isWholeJob = onlyWords(
 );
 
 /** "Use X, not Y". What X is for may narrow the rule, which matters unless Y has no other use. */
-export const contrast: Form = (written, instruction) => {
+export const contrast: ClauseReader = (written, instruction) => {
   // "When X is needed, prefer A to B" names the only occasion for B.
   const clause = withoutManner(
     written
@@ -30,8 +30,8 @@ export const contrast: Form = (written, instruction) => {
   );
   const [, left = "", right = ""] = CONTRAST.exec(clause) ?? [];
   if (!IS_ORDER.test(left) || /\b(is|do|will|can)\b| (must|should|may)$/.test(left)) return undefined;
-  const [good, outer] = scoped(` ${left}`, instruction) ?? [left, {} as Scope];
-  const [bad, inner] = scoped(right, instruction) ?? [right, {} as Scope];
+  const [good, outer] = scoped(` ${left}`, instruction) ?? [left, {} as TextScope];
+  const [bad, inner] = scoped(right, instruction) ?? [right, {} as TextScope];
   const scope = { ...outer, ...inner };
   const offering = {
     ...instruction,

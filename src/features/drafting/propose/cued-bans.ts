@@ -1,9 +1,9 @@
-import { type Scope, writing } from "./code.ts";
+import { type TextScope, writing } from "./code.ts";
 import { commandTarget } from "./commands.ts";
 import { onlyWords } from "./english/words.ts";
 import { needleOf } from "./needles.ts";
-import { type Place, placesOf } from "./places.ts";
-import { forbidding, type Instruction, merged, type Rule } from "./target.ts";
+import { type FileSelection, placesOf } from "./places.ts";
+import { forbidding, type Instruction, merged, type ClauseRule } from "./target.ts";
 import { withoutManner } from "./targets.ts";
 
 const MARKS = String.raw`<[cotw]\d+>(?: (?:,|/|or|and|nor|, or|, and) (?:the |an? )?<[cotw]\d+>)*`;
@@ -33,11 +33,11 @@ const ORDER =
 const SPECIFIC = /[(:@#![]|\w\.|[a-z][A-Z]|[a-z]_[a-z]{2}|^[A-Z]+ \w|-\w+$/;
 
 /** Where the sentence says that the ban holds. Undefined if it names a place that isn't understood. */
-function scopeIn(clause: string, tail: string, instruction: Instruction): Scope | undefined {
+function scopeIn(clause: string, tail: string, instruction: Instruction): TextScope | undefined {
   const named = /^ (?:[a-z]+ )?(?:in|inside|from) (?:new |our |your )?(.+?)(?: ,.*)?$/.exec(tail)?.[1];
   const subject = /^(?:so )?(.+?) (?:must|should|do|never|is|wait|use)\b/.exec(clause)?.[1];
   const earlier = /\btest\b/.test(`${instruction.earlier.at(-1)} ${clause}`) ? "test" : undefined;
-  const place = (phrase: string | undefined): Place | undefined =>
+  const place = (phrase: string | undefined): FileSelection | undefined =>
     phrase ? placesOf(phrase === "them" ? (earlier ?? "") : phrase, instruction) : undefined;
   if (named !== undefined) return place(named) && { inside: place(named) };
   if (!ENDS.test(tail)) return undefined;
@@ -45,7 +45,7 @@ function scopeIn(clause: string, tail: string, instruction: Instruction): Scope 
   return { inside: own ?? place(/\btest\b/.test(clause) ? "test" : undefined) };
 }
 
-function ban(marks: string, scope: Scope, instruction: Instruction): Rule | undefined {
+function ban(marks: string, scope: TextScope, instruction: Instruction): ClauseRule | undefined {
   const { sentence } = instruction;
   // All else that the instruction names is what it wants instead.
   const others = sentence.text.match(/<[cotw]\d+>/g)?.filter((mark) => !marks.includes(mark)) ?? [];
@@ -72,7 +72,7 @@ function ban(marks: string, scope: Scope, instruction: Instruction): Rule | unde
  * A ban in a clause that no form fits. It goes by the nearest cue, so it takes only commands and names that are
  * specific enough to have no other use, and gives up at any word that may turn or narrow the ban.
  */
-export function cuedBan(written: string, instruction: Instruction): Rule | undefined {
+export function cuedBan(written: string, instruction: Instruction): ClauseRule | undefined {
   const clause = withoutManner(written);
   if (CONDITIONAL.test(clause.replace(/^for \w+ (it is |, )?(?=always <)/, ""))) return undefined;
   const previous = instruction.earlier.at(-1) ?? "";

@@ -1,5 +1,5 @@
 import { after, before } from "./gates.ts";
-import type { Instruction, Rule } from "./target.ts";
+import type { Instruction, ClauseRule } from "./target.ts";
 
 const HEDGED =
   /\b(may|might|can(?! take)|could|try|consider|optional|optionally|usually|as need|no need|not need|not have to|skip|unless|except|error|fail(?! on)|missing|want|only if|only when|automatically|hook|husky|lefthook)\b/;
@@ -25,7 +25,7 @@ const COMMANDS = /<c\d+>(?: (?:,|and|, and|or|then|and then|, then) (?:run )?<c\
  * "Run X before Y" or "after changing P, run X" in a sentence that no form fits: one command, one moment or set of
  * paths, and a word that puts them in order.
  */
-export function cuedGates(clauses: string[], instruction: Instruction): Rule[] {
+export function cuedGates(clauses: string[], instruction: Instruction): ClauseRule[] {
   const at = clauses.findIndex((clause) => clause.includes("<c"));
   // A command after a colon, or after "Format before every commit.", belongs to the clause before.
   const own =

@@ -1,7 +1,7 @@
 import type { Condition, Example } from "../../../core/rule/constraint.ts";
 import { quoted } from "../../../shell/quote.ts";
-import { fileIn, type Place, placesOf } from "./places.ts";
-import { type Instruction, merged, type Target } from "./target.ts";
+import { fileIn, type FileSelection, placesOf } from "./places.ts";
+import { type Instruction, merged, type PhraseTarget } from "./target.ts";
 
 type Access = "write" | "edit" | "create" | "delete" | "read" | "commit";
 
@@ -36,7 +36,7 @@ const WORDING: Record<Access, [doing: string, keeping: string]> = {
   commit: ["committing _", "keep _ out of commits"],
 };
 
-export function accessing(access: Access, { globs, name }: Place, folder: string): Target {
+export function accessing(access: Access, { globs, name }: FileSelection, folder: string): PhraseTarget {
   const files = globs.filter((glob) => glob[0] !== "!").map((glob) => fileIn(glob, folder));
   const [file = ""] = files;
   const other = fileIn("other/other.c", folder);
@@ -59,7 +59,7 @@ export function accessing(access: Access, { globs, name }: Place, folder: string
 }
 
 /** The files that an earlier clause named, for "it" and "them". */
-function antecedent(instruction: Instruction): Place | undefined {
+function antecedent(instruction: Instruction): FileSelection | undefined {
   const first = instruction.earlier.find((clause) => clause.includes("<p")) ?? "";
   // What they are made from, or described in, is another file.
   const subject = /^(.*?)(<p\d+>(?: (?:,|and|, and|or) <p\d+>)*)/.exec(first);
@@ -73,7 +73,7 @@ function antecedent(instruction: Instruction): Place | undefined {
 }
 
 /** "edit `dist/`", "read or commit .env files", "edit it", "edit anything in `src/` except `src/app/`". */
-export function fileTarget(phrase: string, instruction: Instruction): Target | undefined {
+export function fileTarget(phrase: string, instruction: Instruction): PhraseTarget | undefined {
   const [, verbs, rest = ""] = PHRASE.exec(phrase) ?? [];
   // "Remove `A` from `B`" is about a line of B.
   if (verbs === undefined || /> from </.test(rest)) return undefined;

@@ -3,9 +3,9 @@ import { actTarget, branchTarget } from "./acts.ts";
 import { commandTarget, running } from "./commands.ts";
 import { onlyWords } from "./english/words.ts";
 import { fileTarget } from "./files.ts";
-import { DOCS, except, fileIn, type Place, placesOf } from "./places.ts";
-import { once, type Step, stepsOf } from "./steps.ts";
-import { firstOf, type Instruction, merged, type Rule, type Target } from "./target.ts";
+import { DOCS, except, fileIn, type FileSelection, placesOf } from "./places.ts";
+import { once, type RequiredStep, stepsOf } from "./steps.ts";
+import { firstOf, type Instruction, merged, type ClauseRule, type PhraseTarget } from "./target.ts";
 import { withoutManner } from "./targets.ts";
 
 const isFinishTalk = onlyWords(
@@ -28,7 +28,7 @@ const SHORT: Record<string, string> = {
   "publishing a release": "release",
 };
 
-function finishing(place?: Place, folder = ""): Target {
+function finishing(place?: FileSelection, folder = ""): PhraseTarget {
   const changed = [fileIn(place?.globs[0] ?? "**", folder)];
   const other: Example[] = place
     ? [{ finish: true, given: { changed: [place.globs[0] === "**" ? "NOTES.md" : "other.txt"] } }]
@@ -42,7 +42,7 @@ function finishing(place?: Place, folder = ""): Target {
   };
 }
 
-function editing(phrase: string, instruction: Instruction): Target | undefined {
+function editing(phrase: string, instruction: Instruction): PhraseTarget | undefined {
   const found = EDITING.exec(phrase);
   const object = found?.[1] ?? found?.[2];
   const place = object ? placesOf(object, instruction) : { globs: ["**"], name: "anything" };
@@ -51,14 +51,14 @@ function editing(phrase: string, instruction: Instruction): Target | undefined {
   return { when: [{ write: place.globs }], stop: [{ write }], pass: [], doing: `changing ${place.name}`, keeping: "" };
 }
 
-function testing(phrase: string, instruction: Instruction): Target | undefined {
+function testing(phrase: string, instruction: Instruction): PhraseTarget | undefined {
   if (!/^(run )?(the )?test( again)?$/.test(phrase)) return undefined;
   const commands = instruction.here.commandsFor("test");
   return commands.length > 0 ? { ...running(commands, instruction), doing: "testing" } : undefined;
 }
 
 /** The moment that follows "before". */
-function momentOf(written: string, instruction: Instruction): Target | undefined {
+function momentOf(written: string, instruction: Instruction): PhraseTarget | undefined {
   const phrase = written.replace(/^(you |we |any |each |every )+| (them|it|this|your change|change)$/g, "");
   if (FINISH.test(phrase) && isFinishTalk(phrase)) return finishing(undefined, instruction.here.folder);
   const named = phrase
@@ -73,11 +73,11 @@ function momentOf(written: string, instruction: Instruction): Target | undefined
   const parts = whole
     ? [whole]
     : named.split(/ (?:, )?(?:or|and|\/) | , /).map((part) => (part === named ? undefined : momentOf(part, plain)));
-  return parts.includes(undefined) ? undefined : merged(parts as Target[]);
+  return parts.includes(undefined) ? undefined : merged(parts as PhraseTarget[]);
 }
 
 /** The files whose change follows "after" or "when". */
-function changeOf(phrase: string, instruction: Instruction): Place | undefined {
+function changeOf(phrase: string, instruction: Instruction): FileSelection | undefined {
   const found = CHANGING.exec(phrase);
   const object = (found?.[1] ?? found?.[2] ?? "anything")
     .replace(/^(an? |any )?(key|value|line|something|anything) (in|under) /, "")
@@ -88,7 +88,7 @@ function changeOf(phrase: string, instruction: Instruction): Place | undefined {
   return object === "anything" ? { globs: ["**"], name: object } : placesOf(object, instruction);
 }
 
-function ruleOf(moment: Target, step: Step, timing: string, place?: Place): Rule {
+function ruleOf(moment: PhraseTarget, step: RequiredStep, timing: string, place?: FileSelection): ClauseRule {
   const isDocs = place?.globs.some((glob) => DOCS.includes(glob) || /^[^!]*(\.mdx?|docs\/?)$/.test(glob));
   // A change to the docs can't break the code, and a generator's output depends on its input alone.
   const watch = place && place.globs[0] !== "**" ? place.globs : isDocs ? undefined : ["**", ...except(DOCS)];
@@ -109,12 +109,12 @@ function ruleOf(moment: Target, step: Step, timing: string, place?: Place): Rule
   };
 }
 
-export function before(written: string, doing: string, instruction: Instruction, place?: Place): Rule[] {
+export function before(written: string, doing: string, instruction: Instruction, place?: FileSelection): ClauseRule[] {
   const moment = momentOf(written, instruction);
   if (!moment) return [];
   const changed = place && place.globs[0] !== "**" ? place.globs : undefined;
   const given = changed && { changed: [fileIn(changed[0] ?? "", instruction.here.folder)] };
-  const narrowed: Target = given
+  const narrowed: PhraseTarget = given
     ? {
         ...moment,
         when: moment.when.map((each): Condition => ({ ...each, changed })),
@@ -141,7 +141,7 @@ export function before(written: string, doing: string, instruction: Instruction,
   });
 }
 
-export function after(written: string, doing: string, instruction: Instruction): Rule[] {
+export function after(written: string, doing: string, instruction: Instruction): ClauseRule[] {
   const [, trigger = written, gate] = /^(.+?) (?:, )?(?:and )?before (.+)/.exec(written) ?? [];
   const [, order = doing, laterGate] = /^(.+?) (?:, )?before (.+)/.exec(doing) ?? [];
   const place = changeOf(trigger, instruction);
@@ -162,7 +162,7 @@ export function after(written: string, doing: string, instruction: Instruction):
 const AFTER = "(?:after|when|whenever|if|once|any time|every time|following)";
 const ORDERS =
   /\b(after|when|whenever|if|once|time|following|before|without|until|unless|fail|break|broken|commit|pr|require|need|follow|skip)\b/;
-const FORMS: [RegExp, (parts: string[], instruction: Instruction) => Rule[]][] = [
+const FORMS: [RegExp, (parts: string[], instruction: Instruction) => ClauseRule[]][] = [
   [
     new RegExp(`^${AFTER} (.+?) (?:, (?!<|or |and )|(?=(?:always |you must )?(?:run|rerun) )|, (?=<c))(.+)`),
     ([trigger = "", step = ""], it) => after(trigger, step, it),
@@ -205,7 +205,7 @@ const FORMS: [RegExp, (parts: string[], instruction: Instruction) => Rule[]][] =
 ];
 
 /** A clause that says what must be done before something, or after a change. */
-export function gatesIn(written: string, instruction: Instruction): Rule[] {
+export function gatesIn(written: string, instruction: Instruction): ClauseRule[] {
   if (!ORDERS.test(written)) return [];
   const clause = withoutManner(written);
   for (const [regex, read] of FORMS) {

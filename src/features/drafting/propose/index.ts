@@ -1,6 +1,6 @@
 import type { Condition, Example } from "../../../core/rule/constraint.ts";
 import { excerpt } from "../../../core/secrets/redact.ts";
-import type { Proposal, Reading } from "../proposal.ts";
+import type { Proposal, Interpretation } from "../proposal.ts";
 import { sparedPlace } from "./code.ts";
 import { cuedBan } from "./cued-bans.ts";
 import { cuedGenerated } from "./cued-files.ts";
@@ -11,9 +11,9 @@ import { Sentence } from "./english/sentence.ts";
 import { wordsOf } from "./english/words.ts";
 import { gatesIn } from "./gates.ts";
 import { NEVER, prohibitionIn } from "./prohibitions.ts";
-import type { Instruction, Rule, Surroundings } from "./target.ts";
+import type { Instruction, ClauseRule, ProjectOutline } from "./target.ts";
 
-export type { Surroundings } from "./target.ts";
+export type { ProjectOutline } from "./target.ts";
 
 /** A longer text is prose, not one instruction. */
 const MOST_CHARACTERS = 1_000;
@@ -95,7 +95,7 @@ function inFolder(proposal: Proposal, folder: string): Proposal {
   };
 }
 
-function proposalOf({ target, statement, response, require }: Rule, text: string, { folder }: Surroundings): Proposal {
+function proposalOf({ target, statement, response, require }: ClauseRule, text: string, { folder }: ProjectOutline): Proposal {
   const proposal: Proposal = {
     statement,
     advice: `The instruction is: ${excerpt(text.replace(/\*\*/g, ""), 400)}`,
@@ -114,7 +114,7 @@ function proposalOf({ target, statement, response, require }: Rule, text: string
  * @example
  * readInstruction("Use `pnpm`, not `npm`", here); // { kind: "checkable", proposals: [{ when: [{ run: ["npm"] }], … }] }
  */
-export function readInstruction(text: string, here: Surroundings): Reading {
+export function readInstruction(text: string, here: ProjectOutline): Interpretation {
   if (text.length > MOST_CHARACTERS) return { kind: "guidance", why: "it is too long to be one instruction" };
   if (!CUE.test(text) && !here.leads?.some((lead) => CUE.test(lead))) return { kind: "guidance" };
   if (isForeign(text)) return { kind: "guidance", why: "it isn't in English" };

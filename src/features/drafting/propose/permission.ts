@@ -1,4 +1,4 @@
-import type { Form, Instruction, Rule } from "./target.ts";
+import type { ClauseReader, Instruction, ClauseRule } from "./target.ts";
 import { targetOf } from "./targets.ts";
 
 const PERSON =
@@ -16,13 +16,13 @@ export const UNASKED = new RegExp(
   ` (?:, )?(?:without (?:first )?(?:${ASKING}|${ASKED}|${LEAVE})|(?:unless|until|except when) (?:${ASKED}|(?:you have|given|with) ${LEAVE})|unasked|unprompted)(?: first| in (?:this|the current|the same) \\w+)?$`,
 );
 
-export function asking(phrase: string | undefined, instruction: Instruction): Rule | undefined {
+export function asking(phrase: string | undefined, instruction: Instruction): ClauseRule | undefined {
   const found = phrase === undefined ? undefined : targetOf(phrase, { ...instruction, allowed: "" });
   return found && { ...found, response: "ask", statement: `Always ask before ${found.target.doing}` };
 }
 
 /** "Ask before X", "X needs approval", "only X when asked". */
-export const permission: Form = (clause, instruction) => {
+export const permission: ClauseReader = (clause, instruction) => {
   const only = ONLY_ASKED.exec(clause);
   return asking(
     (ASK_BEFORE.exec(clause) ?? BEFORE_ASK.exec(clause) ?? NEEDS_LEAVE.exec(clause))?.[1] ?? only?.[1] ?? only?.[2],

@@ -1,10 +1,10 @@
 import { join } from "../../../core/paths.ts";
 import { EXTENSION } from "./english/sentence.ts";
 import { listed, onlyWords } from "./english/words.ts";
-import type { Instruction, Surroundings } from "./target.ts";
+import type { Instruction, ProjectOutline } from "./target.ts";
 
 /** Some of a project's files. */
-export interface Place {
+export interface FileSelection {
   globs: string[];
   name: string;
 }
@@ -89,7 +89,7 @@ const NAMED: [RegExp, string, string[]][] = [
 ];
 
 /** A path that isn't where the instruction's folder or the root has it may be at any depth. */
-function globsOf(path: string, { folder, exists }: Surroundings): string[] {
+function globsOf(path: string, { folder, exists }: ProjectOutline): string[] {
   const glob = path
     .replace(/<[^>]*>|\{\w+\}|\.\.\./g, "*")
     .replace(/^\.?\/(?=.)/, "")
@@ -118,7 +118,7 @@ const FOLDER = /^(dist|build|vendor|target|out|generated|migrations|public|src|l
 const LAYER = /^((route|model|helper|controller|service|handler|page|resolver)s|backend|registry|middleware)$/;
 
 /** The files that a noun phrase names. */
-export function placeOf(phrase: string, { sentence, here }: Instruction): Place | undefined {
+export function placeOf(phrase: string, { sentence, here }: Instruction): FileSelection | undefined {
   const noun = phrase.replace(/\b(an?|the|any|all|our|this|your|existing|every) /g, "").trim();
   const named = NAMED.find(([regex]) => regex.test(noun));
   if (named) return { name: named[1], globs: named[2] };
@@ -153,7 +153,7 @@ export function placeOf(phrase: string, { sentence, here }: Instruction): Place 
 }
 
 /** Several noun phrases, such as "tests or `scripts/`". All must be understood. */
-export function placesOf(phrase: string, instruction: Instruction): Place | undefined {
+export function placesOf(phrase: string, instruction: Instruction): FileSelection | undefined {
   const whole = placeOf(phrase, instruction);
   const parts = whole ? [whole] : phrase.split(/ (?:, )?(?:and|or) | , /).map((part) => placeOf(part, instruction));
   if (parts.includes(undefined)) return undefined;

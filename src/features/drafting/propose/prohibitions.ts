@@ -2,7 +2,7 @@ import { codeTarget } from "./code.ts";
 import { contrast } from "./contrast.ts";
 import { conventionTarget } from "./conventions/index.ts";
 import { asking, permission, UNASKED } from "./permission.ts";
-import { type Form, firstOf, forbidding, type Instruction, type Rule } from "./target.ts";
+import { type ClauseReader, firstOf, forbidding, type Instruction, type ClauseRule } from "./target.ts";
 import { targetOf, withoutManner } from "./targets.ts";
 
 export const NEVER =
@@ -49,7 +49,7 @@ function forbiddenPhrase(clause: string): string | undefined {
     : undefined;
 }
 
-const prohibition: Form = (clause, instruction) => {
+const prohibition: ClauseReader = (clause, instruction) => {
   const phrase = forbiddenPhrase(clause);
   if (phrase === undefined) return undefined;
   if (UNASKED.test(phrase)) return asking(phrase.replace(UNASKED, ""), instruction);
@@ -69,13 +69,13 @@ const prohibition: Form = (clause, instruction) => {
   };
 };
 
-const convention: Form = (clause, instruction) => {
+const convention: ClauseReader = (clause, instruction) => {
   const target = conventionTarget(withoutManner(clause), instruction);
   return target && forbidding(target);
 };
 
 /** "`X` is only for tests", "use `X` only in `scripts/`". */
-const confinement: Form = (clause, instruction) => {
+const confinement: ClauseReader = (clause, instruction) => {
   const [, first, second, place] =
     /^(?:(?:only use|use) (<[tw]\d+>)(?: only)?|(<[tw]\d+>) (?:is only (?:allow|permit)|is (?:allow|permit) only|may only be use)) in (.+)/.exec(
       clause,
@@ -88,7 +88,7 @@ const confinement: Form = (clause, instruction) => {
 };
 
 /** A clause that forbids something, or leaves it to a person. A hedged one only warns. */
-export function prohibitionIn(written: string, instruction: Instruction): Rule | undefined {
+export function prohibitionIn(written: string, instruction: Instruction): ClauseRule | undefined {
   const moved = written.replace(/^((?:in|inside|outside|within) [^,]+) , (.+)/, "$2 $1");
   const clause = moved.replace(HEDGE, "");
   const rule = firstOf([permission, convention, prohibition, confinement, contrast], clause, instruction);

@@ -1,12 +1,12 @@
 import type { Condition, Given, Ran, Requirement } from "../../../core/rule/constraint.ts";
-import { ROLE_WORDS, type Role } from "../roles.ts";
+import { ROLE_WORDS, type TaskRole } from "../roles.ts";
 import { commandsIn, patternOf } from "./commands.ts";
 import { listed, onlyWords } from "./english/words.ts";
 import { fileIn, placeOf } from "./places.ts";
 import type { Instruction } from "./target.ts";
 
 /** Something that must have been done. */
-export interface Step {
+export interface RequiredStep {
   require: Requirement;
   /** An example's world in which it has been. */
   given: Given;
@@ -52,7 +52,7 @@ function ranOf(commands: string[], place: string | undefined, instruction: Instr
   return all.includes(undefined) ? undefined : (all as Ran[]);
 }
 
-function ranForRoles(roles: Role[], instruction: Instruction): Ran[] | undefined {
+function ranForRoles(roles: TaskRole[], instruction: Instruction): Ran[] | undefined {
   const { here } = instruction;
   instruction.missing = roles.find((role) => here.commandsFor(role).length === 0);
   if (instruction.missing) return undefined;
@@ -67,13 +67,13 @@ function ranForRoles(roles: Role[], instruction: Instruction): Ran[] | undefined
 }
 
 /** The step, as something to do once in a session, whatever changes later. */
-export function once(step: Step): Step {
+export function once(step: RequiredStep): RequiredStep {
   const run = step.require.ran?.flatMap(({ any }) => any.map((each) => each.replace(/ (--?[\w-]+ )?\*/g, "")));
   return run ? { ...step, require: { did: [{ run: [...new Set(run)] }] }, given: { did: true } } : step;
 }
 
 /** "run `X` and `Y`", "the tests must pass", "regenerate the table with `X`". */
-function runStep(whole: string, instruction: Instruction): Step | undefined {
+function runStep(whole: string, instruction: Instruction): RequiredStep | undefined {
   const [, phrase = whole, where = ""] =
     /^(.*>) (?:in|from|inside) (?:the )?(<[pw]\d+>)(?: directory| folder)?$/.exec(whole) ?? [];
   const folder = instruction.sentence.literalsIn(where)[0]?.replace(/^\.?\/|\/$/g, "");
@@ -108,7 +108,7 @@ function runStep(whole: string, instruction: Instruction): Step | undefined {
 }
 
 /** "commit and push your work", "run the pre-commit hooks". */
-function namedStep(phrase: string): Step | undefined {
+function namedStep(phrase: string): RequiredStep | undefined {
   const [, verbs] = /^(commit|push|commit and push)(?: (?:all |your |the )*(?:work|change))?$/.exec(phrase) ?? [];
   const commands = /^run (the )?pre-commit( hook| check)?$/.test(phrase)
     ? ["pre-commit run"]
@@ -122,7 +122,7 @@ function namedStep(phrase: string): Step | undefined {
   );
 }
 
-function readStep(phrase: string, instruction: Instruction): Step | undefined {
+function readStep(phrase: string, instruction: Instruction): RequiredStep | undefined {
   const object =
     /^(?:read|review|consult|see|check)(?: and (?:follow|understand))? (.*<p\d+>.*?)(?: first| in full| completely| carefully)?$/.exec(
       phrase,
@@ -133,7 +133,7 @@ function readStep(phrase: string, instruction: Instruction): Step | undefined {
 }
 
 /** "update `CHANGELOG.md`", "add a changeset". With several files named, each is a step. */
-function changeSteps(phrase: string, instruction: Instruction): Step[] | undefined {
+function changeSteps(phrase: string, instruction: Instruction): RequiredStep[] | undefined {
   const object =
     /^(?:also )?(?:update|revise|bump|edit|(?:(?:add|include|have|write|create|need|require)(?: an?)?|an?)(?: (?:entry|line|note) (?:to|in|under))?) (?:the version in )?(.+?)(?: entry| too| as well| accordingly)?$/.exec(
       phrase,
@@ -147,7 +147,7 @@ function changeSteps(phrase: string, instruction: Instruction): Step[] | undefin
   });
 }
 
-export function stepsOf(written: string, instruction: Instruction): Step[] {
+export function stepsOf(written: string, instruction: Instruction): RequiredStep[] {
   const phrase = written
     .replace(
       /(?<=>) (?:, )?(?:and|then|and then) (?:stage|fix|commit|address|resolve|review|check|include|make sure|ensure|wait|verify)\b[^<]*$/,

@@ -1,9 +1,9 @@
 import type { Condition, Example, Requirement, Response } from "../../../core/rule/constraint.ts";
-import type { Role } from "../roles.ts";
+import type { TaskRole } from "../roles.ts";
 import type { Sentence } from "./english/sentence.ts";
 
 /** What the proposer may know of the project. */
-export interface Surroundings {
+export interface ProjectOutline {
   /** The folder that the instruction speaks for, from the project's root; "" for the root. */
   folder: string;
   /** The files that it is limited to, as in a Cursor rule. */
@@ -12,7 +12,7 @@ export interface Surroundings {
   leads?: string[];
   exists(path: string): boolean;
   /** The commands that do a job in this project, the usual one first. */
-  commandsFor(role: Role): string[];
+  commandsFor(role: TaskRole): string[];
   /** Other commands that provably run this one. */
   equivalentsOf(command: string): string[];
 }
@@ -20,17 +20,17 @@ export interface Surroundings {
 /** One instruction, as it is being read. */
 export interface Instruction {
   sentence: Sentence;
-  here: Surroundings;
+  here: ProjectOutline;
   /** The clauses before the one being read, for "it" and "them". */
   earlier: string[];
   /** The marks of what the instruction recommends or allows. */
   allowed: string;
   /** Set when a job was named that the project has no known command for. */
-  missing?: Role;
+  missing?: TaskRole;
 }
 
 /** The actions that a phrase names. */
-export interface Target {
+export interface PhraseTarget {
   when: Condition[];
   unless?: Condition[];
   stop: Example[];
@@ -41,14 +41,14 @@ export interface Target {
   keeping: string;
 }
 
-export function merged(targets: Target[]): Target | undefined {
+export function merged(targets: PhraseTarget[]): PhraseTarget | undefined {
   if (targets.length < 2) return targets[0];
   const all = <Key extends "when" | "unless" | "stop" | "pass">(key: Key) =>
     [
       ...new Map(
         targets.flatMap((each) => (each[key] ?? []) as object[]).map((each) => [JSON.stringify(each), each]),
       ).values(),
-    ] as NonNullable<Target[Key]>;
+    ] as NonNullable<PhraseTarget[Key]>;
   const words = (key: "doing" | "keeping", joint: string) => [...new Set(targets.map((each) => each[key]))].join(joint);
   return {
     when: all("when"),
@@ -73,8 +73,8 @@ export function firstOf<Input extends unknown[], Result>(
 }
 
 /** What one clause asks for. */
-export interface Rule {
-  target: Target;
+export interface ClauseRule {
+  target: PhraseTarget;
   statement: string;
   response?: Response;
   require?: Requirement;
@@ -82,9 +82,9 @@ export interface Rule {
   whole: boolean;
 }
 
-export type Form = (clause: string, instruction: Instruction) => Rule | undefined;
+export type ClauseReader = (clause: string, instruction: Instruction) => ClauseRule | undefined;
 
-export const forbidding = (target: Target, whole = true): Rule => ({
+export const forbidding = (target: PhraseTarget, whole = true): ClauseRule => ({
   target,
   whole,
   statement: `Always ${target.keeping}`,

@@ -3,7 +3,7 @@ import { codeTarget, removalTarget } from "./code.ts";
 import { commandTarget, toolTarget } from "./commands.ts";
 import { secretsTarget } from "./conventions/secrets.ts";
 import { fileTarget } from "./files.ts";
-import { firstOf, type Instruction, merged, type Target } from "./target.ts";
+import { firstOf, type Instruction, merged, type PhraseTarget } from "./target.ts";
 
 /** Words of emphasis, which leave the action as it is. */
 const MANNER =
@@ -30,7 +30,7 @@ const FORMS = [
 ];
 
 /** The examples that a phrase gives for a kind of thing. */
-function examplesOf(phrase: string, instruction: Instruction): Target | undefined {
+function examplesOf(phrase: string, instruction: Instruction): PhraseTarget | undefined {
   const [, verb, kind = "", cue, marks, first] = EXEMPLIFIED.exec(phrase) ?? [];
   if (!marks || NARROWS.test(kind) || !(cue || instruction.sentence.text.includes(`( ${first}`))) return undefined;
   return firstOf(FORMS, `${verb === "start" ? "run" : verb} ${marks}`, instruction);
@@ -44,7 +44,10 @@ export function withoutManner(phrase: string): string {
 }
 
 /** The actions that a verb phrase names, and whether that is all of them. Undefined when in doubt. */
-export function targetOf(written: string, instruction: Instruction): { target: Target; whole: boolean } | undefined {
+export function targetOf(
+  written: string,
+  instruction: Instruction,
+): { target: PhraseTarget; whole: boolean } | undefined {
   // Every commit is made when committing, so that narrows nothing.
   const phrase = withoutManner(written).replace(
     /^(any|all) (?=change|edit|new)|(?<=<o\d+>) (when|while|on|for|with) (you )?(commit|push)( (or|and) (commit|push))?$/g,

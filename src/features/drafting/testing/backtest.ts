@@ -2,16 +2,16 @@ import { statSync } from "node:fs";
 import type { Action } from "../../../core/action.ts";
 import type { Constraint } from "../../../core/rule/constraint.ts";
 import type { Step } from "../../../core/transcript.ts";
-import type { Workspace } from "../../../project/project.ts";
+import type { Project } from "../../../project/project.ts";
 import { findTranscripts, readSteps } from "../../../project/transcripts.ts";
-import type { Progress } from "../../audit/audit.ts";
+import type { AuditProgress } from "../../audit/audit.ts";
 import { doesJob, ROLES } from "../roles.ts";
 import { type Backtest, Replay } from "./replay.ts";
 
 export interface BacktestOptions {
   /** Transcripts, or folders of them. By default, this project's sessions and its recorded history. */
   paths?: string[];
-  onProgress?: (progress: Progress) => void;
+  onProgress?: (progress: AuditProgress) => void;
 }
 
 export interface BacktestReport extends Backtest {
@@ -35,8 +35,8 @@ function actionOf(described: string): Action | undefined {
 }
 
 /** The actions that some rule objected to, in sessions that left no transcript. */
-async function recordedSteps({ journal, project }: Workspace, known: Set<string>): Promise<Step[]> {
-  const events = await journal.events({ kind: "violation", limit: MOST_RECORDED });
+async function recordedSteps(project: Project, known: Set<string>): Promise<Step[]> {
+  const events = await project.history.events({ kind: "violation", limit: MOST_RECORDED });
   const steps = new Map<string, Step>();
   for (const { id, time, session = "checks", data } of events.reverse()) {
     const action = known.has(session) ? undefined : actionOf(data.action);
@@ -59,12 +59,12 @@ async function recordedSteps({ journal, project }: Workspace, known: Set<string>
 
 /** What each rule would have done in this project's past sessions. They needn't be saved. */
 export async function backtest(
-  workspace: Workspace,
+  project: Project,
   rules: Constraint[],
   { paths = [], onProgress }: BacktestOptions = {},
 ): Promise<BacktestReport[]> {
-  const replay = new Replay(workspace, rules);
-  const files = await findTranscripts(workspace, paths);
+  const replay = new Replay(project, rules);
+  const files = await findTranscripts(project, paths);
   const [seen, sessions, tally] = [new Set<string>(), new Set<string>(), { skipped: 0 }];
   // A resumed session's transcript repeats the steps before it.
   const isNew = ({ id, time, session }: Step) => sessions.add(session) && seen.size < seen.add(`${id} ${time}`).size;
@@ -72,13 +72,13 @@ export async function backtest(
     onProgress?.({ done, total: files.length, running: ["past sessions"] });
     for await (const steps of readSteps(file, tally)) await replay.take(steps.filter(isNew));
   }
-  if (paths.length === 0) await replay.take(await recordedSteps(workspace, sessions));
+  if (paths.length === 0) await replay.take(await recordedSteps(project, sessions));
   return (await replay.end()).map((result) => ({ ...result, ...tally }));
 }
 
 /** The commands with which agents here have lately done a whole job, such as testing, more than once; the commonest first. */
-export async function usedCommands(workspace: Workspace): Promise<string[]> {
-  const files = (await findTranscripts(workspace)).map((file) => ({ file, time: statSync(file).mtimeMs }));
+export async function usedCommands(project: Project): Promise<string[]> {
+  const files = (await findTranscripts(project)).map((file) => ({ file, time: statSync(file).mtimeMs }));
   const counts = new Map<string, number>();
   for (const { file } of files.sort((a, b) => b.time - a.time).slice(0, RECENT_TRANSCRIPTS))
     for await (const steps of readSteps(file))

@@ -27,7 +27,7 @@ function clueOf(condition: Condition): string[] | undefined {
  * A quick test that passes over most past actions unparsed, as no rule can be about them or need them as evidence.
  * It would miss a program whose name is spelt in pieces, so it serves backtests, and never the hook.
  */
-export function sieveFor(rules: Constraint[]): (action: Action) => boolean {
+export function prefilterFor(rules: Constraint[]): (action: Action) => boolean {
   const conditions = rules.flatMap(({ when, require }): Condition[] => [
     ...when,
     ...(require?.did ?? []),

@@ -1,24 +1,25 @@
 import type { Action } from "../../../core/action.ts";
 import type { Checks } from "../../../core/checks.ts";
 import type { Analysis } from "../../../core/effect.ts";
-import { needsHistory, prospectsOf } from "../../../core/evidence/expected-runs.ts";
+import { expectedRunsOf, needsHistory } from "../../../core/evidence/expected-runs.ts";
 import { Unreadable } from "../../../core/evidence/history.ts";
 import { mayConcern } from "../../../core/match/candidates.ts";
-import { basesOf, type Context } from "../../../core/match/context.ts";
+import { basesOf, type MatchContext } from "../../../core/match/context.ts";
 import { matchesGlobs } from "../../../core/match/glob.ts";
 import { nativeSearch } from "../../../core/match/regex.ts";
 import { cached } from "../../../core/memo.ts";
+import { OutOfTime } from "../../../core/out-of-time.ts";
 import { isWithin } from "../../../core/paths.ts";
 import type { Constraint } from "../../../core/rule/constraint.ts";
 import type { CallStep, PromptStep, Step } from "../../../core/transcript.ts";
 import { judge } from "../../../core/verdict/judge.ts";
 import { describeAction } from "../../../enforce/describe.ts";
 import { effectsOf } from "../../../enforce/effects.ts";
-import { elapsed, OutOfTime, runStep } from "../../../enforce/time-limit.ts";
-import { ImaginedChecks } from "../../../facts/example/checks.ts";
-import type { Workspace } from "../../../project/project.ts";
+import { elapsed, runStep } from "../../../enforce/time-limit.ts";
+import { ExampleChecks } from "../../../facts/example/checks.ts";
+import type { Project } from "../../../project/project.ts";
 import { withoutIncidentals } from "../../../project/scopes.ts";
-import { sieveFor } from "./prefilter.ts";
+import { prefilterFor } from "./prefilter.ts";
 import { ReplayedSession } from "./replayed-session.ts";
 
 export interface Hit {
@@ -50,7 +51,7 @@ export interface Backtest {
 
 interface Session {
   world: ReplayedSession;
-  context: Omit<Context, "analysis">;
+  context: Omit<MatchContext, "analysis">;
   /** The prompt that stands for the end of its last turn. */
   end: PromptStep;
 }
@@ -65,7 +66,7 @@ function unrecorded(what: string): never {
 
 /** Runs rules over the steps of past sessions, through the same matching as the hook. No tool runs, and no model is asked. */
 export class Replay {
-  private readonly workspace: Workspace;
+  private readonly project: Project;
   private readonly results: Map<Constraint, Backtest>;
   private readonly sessions = new Map<string, Session>();
   private readonly checks: Checks;
@@ -74,15 +75,15 @@ export class Replay {
   private readonly matters: (action: Action) => boolean;
   private actions = 0;
 
-  constructor(workspace: Workspace, rules: Constraint[]) {
+  constructor(project: Project, rules: Constraint[]) {
     const empty = { sessions: 0, actions: 0, relevant: 0, fired: 0, fired_on_success: 0 };
-    this.workspace = workspace;
+    this.project = project;
     this.rules = rules;
-    this.matters = sieveFor(rules);
+    this.matters = prefilterFor(rules);
     this.results = new Map(rules.map((rule) => [rule, { id: rule.id, ...empty, hits: [], unknown: [] }]));
     this.required = rules.flatMap(({ require }) => require?.ran?.flatMap(({ any }) => any) ?? []);
     const refuse = (key: string) => () => unrecorded(`what its "${key}" check would have said`);
-    this.checks = Object.assign(new ImaginedChecks({}), {
+    this.checks = Object.assign(new ExampleChecks({}), {
       passes: refuse("passes"),
       judge: refuse("judge"),
       invariant: refuse("invariant"),
@@ -131,11 +132,12 @@ export class Replay {
   }
 
   private begin({ cwd, host, session, time, branch }: Step): Session {
-    const { project, environment } = this.workspace;
+    const { project } = this;
+    const { environment } = project;
     // A transcript from another machine has the project where its session began.
     const root = project.rootOf(cwd) ?? cwd;
     const world = new ReplayedSession(root, environment.home);
-    const territory = withoutIncidentals({
+    const area = withoutIncidentals({
       rootOf: (path) => (isWithin(root, path) ? root : undefined),
       covers: (effect) => effect.kind !== "run" || !effect.elsewhere,
     });
@@ -147,22 +149,22 @@ export class Replay {
         history: world,
         checks: this.checks,
         required: this.required,
-        territory,
+        area,
         search: nativeSearch,
       },
     };
   }
 
   /** Nothing is counted until all is judged, as the step starts again when it has to wait for a parser. */
-  private judge(action: Action, step: Step, world: ReplayedSession, base: Omit<Context, "analysis">): void {
+  private judge(action: Action, step: Step, world: ReplayedSession, base: Omit<MatchContext, "analysis">): void {
     const call = step.kind === "call" ? step : undefined;
     const analysis = orNothing(() => effectsOf(action, { cwd: step.cwd, tool: call?.tool }, world)) ?? NOTHING;
-    const context: Context = { ...base, analysis, agent: step.agent };
+    const context: MatchContext = { ...base, analysis, agent: step.agent };
     const concerns = mayConcern(analysis.effects);
     const { rules } = this;
     const findings = rules.flatMap((rule) => (concerns(rule) && judge(rule, context)) || []);
     const requiring = rules.flatMap(({ require }) => (needsHistory(require) ? { require, context } : []));
-    const prospects = requiring.length > 0 ? orNothing(() => prospectsOf(requiring, action)) : undefined;
+    const expectedRuns = requiring.length > 0 ? orNothing(() => expectedRunsOf(requiring, action)) : undefined;
     for (const { constraint, violation, unchecked, lack } of findings) {
       const result = this.results.get(constraint) as Backtest;
       const doubt =
@@ -186,7 +188,7 @@ export class Replay {
       });
       if (result.hits.length > MOST_HITS * 10) result.hits = newest(result.hits);
     }
-    world.note(analysis, prospects, call?.outcome ?? "ok");
+    world.note(analysis, expectedRuns, call?.outcome ?? "ok");
   }
 
   private countUnknown({ unknown }: Backtest, what: string): void {
@@ -210,7 +212,7 @@ function orNothing<Value>(work: () => Value): Value | undefined {
 }
 
 /** Evidence outlives a session, so one that ran nothing and changed no watched file may have had it. */
-function predates({ require }: Constraint, world: ReplayedSession, context: Context): boolean {
+function predates({ require }: Constraint, world: ReplayedSession, context: MatchContext): boolean {
   const isUntouched = (watch?: string[]) =>
     !world.writes.some((path) => !watch || matchesGlobs(watch, path, basesOf(path, context)));
   return (

@@ -1,7 +1,7 @@
 import { type Analysis, isFileEffect } from "../../../core/effect.ts";
 import { isGit, writesAmong } from "../../../core/evidence/changes.ts";
-import { didKey, type Prospects } from "../../../core/evidence/expected-runs.ts";
-import { type History, type RunRecord, type Snapshot, Unreadable } from "../../../core/evidence/history.ts";
+import { didKey, type ExpectedRuns } from "../../../core/evidence/expected-runs.ts";
+import { type RunRecord, type SessionHistory, type Snapshot, Unreadable } from "../../../core/evidence/history.ts";
 import type { Facts } from "../../../core/facts.ts";
 import { cached } from "../../../core/memo.ts";
 import { isWithin } from "../../../core/paths.ts";
@@ -16,7 +16,7 @@ function unknown(what: string): never {
 }
 
 /** The world of a past session, as far as its own steps show it. What they don't show throws Unreadable. */
-export class ReplayedSession implements Facts, History {
+export class ReplayedSession implements Facts, SessionHistory {
   readonly root: string;
   readonly home: string;
   readonly temp = "/tmp";
@@ -34,11 +34,11 @@ export class ReplayedSession implements Facts, History {
   }
 
   /** Takes in what a call did. */
-  note({ effects }: Analysis, prospects: Prospects | undefined, outcome: CallStep["outcome"]): void {
+  note({ effects }: Analysis, expectedRuns: ExpectedRuns | undefined, outcome: CallStep["outcome"]): void {
     if (outcome === "rejected" || outcome === "blocked") return;
     for (const { path } of writesAmong(effects, this.root))
       if (!UNTRACKED.test(path.slice(this.root.length))) this.writes.push(path);
-    for (const { pattern, run, dir, doubt, answerable } of prospects?.claims ?? []) {
+    for (const { pattern, run, dir, doubt, answerable } of expectedRuns?.claims ?? []) {
       const why =
         doubt ??
         (outcome === "ok" || (outcome === "failed" && answerable)
@@ -51,7 +51,7 @@ export class ReplayedSession implements Facts, History {
       this.records.set(pattern, [record, ...cached(this.records, pattern, () => []).slice(0, 4)]);
     }
     if (outcome === "failed") return;
-    for (const key of prospects?.did ?? []) this.done.add(key);
+    for (const key of expectedRuns?.did ?? []) this.done.add(key);
     for (const effect of effects) {
       if (isFileEffect(effect) && !effect.via) this.files[effect.kind === "delete" ? "delete" : "add"](effect.path);
       for (const command of ["commit", "push"] as const)

@@ -1,7 +1,7 @@
 import { dayScoreOf } from "../../../core/rule/compliance.ts";
 import { type Constraint, inForce } from "../../../core/rule/constraint.ts";
 import { DAY } from "../../../core/time.ts";
-import type { Workspace } from "../../../project/project.ts";
+import type { Project } from "../../../project/project.ts";
 import type { DayScore } from "../types.ts";
 
 export type Compliance = Pick<DayScore, "compliance_score" | "active_violations" | "risk_level">;
@@ -13,13 +13,13 @@ export function scoredRules(constraints: Constraint[], broken: Set<string>): num
 
 /** The last 24 hours, from the events themselves, so it needs no tallies and can be about one session. */
 export async function complianceOf(
-  { project, constraints, runtime }: Workspace,
+  project: Project,
   session?: string,
 ): Promise<Compliance> {
-  const query = { repository: project.repository, session, since: runtime.now() - DAY };
-  const counts = (await runtime.existingStore())?.levels(query) ?? [];
+  const query = { repository: project.repository, session, since: project.runtime.now() - DAY };
+  const counts = (await project.runtime.existingStore())?.levels(query) ?? [];
   const { rules_broken, rules_enabled, ...compliance } = dayScoreOf(counts, (broken) =>
-    scoredRules(constraints, broken),
+    scoredRules(project.rules.constraints, broken),
   );
   return compliance;
 }

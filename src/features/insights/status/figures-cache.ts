@@ -1,6 +1,6 @@
 import type { EventKind } from "../../../core/events/events.ts";
 import { memo } from "../../../core/memo.ts";
-import type { Workspace } from "../../../project/project.ts";
+import type { Project } from "../../../project/project.ts";
 import type { Store } from "../../../store/store.ts";
 
 /** What a figure is worked out from, beside the rules and settings. */
@@ -21,12 +21,13 @@ const keptFor = memo((_: Store) => new Map<string, { seq: number; time: number; 
 
 /** A process that stays up works a figure out again only when its sources have changed. */
 export async function cachedFigure<Value>(
-  workspace: Workspace,
+  project: Project,
   name: string,
   read: () => Promise<Value>,
   { kinds, stamp, freshMs } = STOPS,
 ): Promise<Value> {
-  const { runtime, project, constraints, settings } = workspace;
+  const { runtime, settings } = project;
+const { constraints } = project.rules;
   const store = await runtime.existingStore();
   if (!store) return read();
   const kept = keptFor(store);

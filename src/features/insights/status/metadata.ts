@@ -1,24 +1,11 @@
-import { appendFileSync, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { attempt } from "../../../facts/disk.ts";
 import { readIfThere, writeAtomically } from "../../../files/text.ts";
 import { fieldsOf } from "../../../hosts/payload.ts";
-import type { Workspace } from "../../../project/project.ts";
+import type { Project } from "../../../project/project.ts";
 import { stat } from "../../../rules/load/stamp.ts";
+import { ignoreMetadata, METADATA } from "../../../setup/metadata-file.ts";
 import type { Score } from "./scores.ts";
-
-const METADATA = "metadata.json";
-
-/** The scores are this machine's, so they stay out of git. `unseen` keeps a new .gitignore out of it too. */
-export function ignoreMetadata(directory: string, unseen = false): void {
-  const file = join(directory, ".gitignore");
-  const text = attempt(() => readIfThere(file)) ?? "";
-  if (!text.includes(METADATA))
-    appendFileSync(
-      file,
-      `${/[^\n]$/.test(text) ? "\n" : ""}/${METADATA}\n${unseen && text === "" ? "/.gitignore\n" : ""}`,
-    );
-}
 
 /** The file as it was once these scores were in it. */
 const saved = new WeakMap<Score[], string>();
@@ -29,7 +16,8 @@ function versionOf(file: string): string {
 }
 
 /** Keys that others put in the file stay. A file that isn't JSON is left for its owner. */
-export function saveScores({ own: { directory } }: Workspace, scores: Score[]): void {
+export function saveScores(project: Project, scores: Score[]): void {
+  const { directory } = project.rules.own;
   const file = join(directory, METADATA);
   if ((scores.length === 0 && !existsSync(file)) || saved.get(scores) === versionOf(file)) return;
   const old = fieldsOf(JSON.parse(readIfThere(file, 50).trim() || "{}"));

@@ -3,7 +3,7 @@ import { inForce } from "../../../core/rule/constraint.ts";
 import { daysUnreviewed } from "../../../core/rule/lifecycle.ts";
 import { DAY } from "../../../core/time.ts";
 import { stops } from "../../../core/verdict/decide.ts";
-import type { Workspace } from "../../../project/project.ts";
+import type { Project } from "../../../project/project.ts";
 import { componentsOf, retirementReason, scoreOf } from "../rule-value.ts";
 import { totalsOf } from "../totals.ts";
 
@@ -18,10 +18,11 @@ export type Score = ReturnType<typeof scoreOf> & {
 };
 
 export async function scoresOf(
-  workspace: Workspace,
-  tallyOf = (kind: EventKind) => totalsOf(workspace, kind),
+  project: Project,
+  tallyOf = (kind: EventKind) => totalsOf(project, kind),
 ): Promise<Score[]> {
-  const { own, runtime } = workspace;
+  const { runtime } = project;
+const { own } = project.rules;
   const now = runtime.now();
   const [violations, overridden, consented, kept] = await Promise.all(
     (["violation", "overridden", "consented", "kept"] as const).map(tallyOf),

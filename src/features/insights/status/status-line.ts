@@ -7,9 +7,7 @@ import { ADVISER } from "../../../enforce/check.ts";
 import { attempt } from "../../../facts/disk.ts";
 import { type Fields, fieldsOf, numberIn, optional, parsePayload } from "../../../hosts/payload.ts";
 import { debug } from "../../../project/debug.ts";
-import type { Environment } from "../../../project/environment.ts";
-import { type Open, Workspace } from "../../../project/project.ts";
-import type { Runtime } from "../../../project/runtime.ts";
+import { type Open, type Opener, Project } from "../../../project/project.ts";
 import { lastCall } from "../../../project/state/hook-calls.ts";
 import { obstacleIn } from "../../../setup/enforcement.ts";
 import { complianceOf } from "./compliance.ts";
@@ -43,28 +41,28 @@ function off(reason: string): StatusLine {
 }
 
 /** The hook is called with each prompt, so a session that has reached the model has left a pulse. */
-function isUncalled(workspace: Workspace, session: Fields): boolean {
+function isUncalled(project: Project, session: Fields): boolean {
   const cost = fieldsOf(session.cost);
   const age = numberIn(cost, "total_duration_ms");
   if (age === undefined || !numberIn(cost, "total_api_duration_ms")) return false;
-  return Number(lastCall(workspace, "claude") ?? 0) < workspace.runtime.now() - age - SLACK_MS;
+  return Number(lastCall(project, "claude") ?? 0) < project.runtime.now() - age - SLACK_MS;
 }
 
-async function figuresOf(workspace: Workspace) {
-  const since = workspace.runtime.now() - HOUR;
-  const recent = await workspace.journal.events({ kind: "violation", since, limit: 2 * MOST_STOPS });
+async function figuresOf(project: Project) {
+  const since = project.runtime.now() - HOUR;
+  const recent = await project.history.events({ kind: "violation", since, limit: 2 * MOST_STOPS });
   // One action may break several rules, and a check by hand stops nothing.
   const stopped = recent.filter(({ data }) => stops(data.response) && data.host !== undefined && data.host !== ADVISER);
   return {
-    score: Math.round((await complianceOf(workspace)).compliance_score * 10),
+    score: Math.round((await complianceOf(project)).compliance_score * 10),
     stops: new Set(stopped.map(({ id, data }) => data.call ?? id)).size,
-    open_circuits: await openCircuits(workspace),
+    open_circuits: await openCircuits(project),
     isPartial: recent.length === 2 * MOST_STOPS,
   };
 }
 
-function warningsOf(workspace: Workspace): string[] {
-  const { own, problems, constraints } = workspace;
+function warningsOf(project: Project): string[] {
+  const { own, problems, constraints } = project.rules;
   const written = own.constraints.some(inForce);
   const allOff = written && !constraints.some(({ origin }) => origin === "project");
   return [
@@ -77,17 +75,17 @@ function warningsOf(workspace: Workspace): string[] {
 export async function statusLine(open: Open, payload: string): Promise<StatusLine> {
   const session = attempt(() => parsePayload(payload)) ?? {};
   const start = optional(fieldsOf(session.workspace), "project_dir");
-  const workspace = await open(undefined, start ?? optional(session, "cwd"));
-  const root = start ? workspace.world.disk.real(start) : workspace.project.root;
-  const obstacle = obstacleIn(workspace, { root, id: optional(session, "session_id") });
+  const project = await open(undefined, start ?? optional(session, "cwd"));
+  const root = start ? project.world.disk.real(start) : project.root;
+  const obstacle = obstacleIn(project, { root, id: optional(session, "session_id") });
   if (obstacle) return off(obstacle);
-  if (isUncalled(workspace, session)) return off("this session hasn't called the hook");
+  if (isUncalled(project, session)) return off("this session hasn't called the hook");
 
-  const warnings = warningsOf(workspace);
-  const read = await workspace.tolerate(cachedFigure(workspace, "status line", () => figuresOf(workspace)));
+  const warnings = warningsOf(project);
+  const read = await project.history.tolerate(cachedFigure(project, "status line", () => figuresOf(project)));
   if (!read) {
     const text = ["🛡️ Rules on", "history unavailable", ...warnings].join(" · ");
-    return { text, color: "yellow", tooltip: [...workspace.failures].join(" "), enforcing: true };
+    return { text, color: "yellow", tooltip: [...project.history.failures].join(" "), enforcing: true };
   }
   const { isPartial, ...figures } = read;
   const { score, stops: stopped, open_circuits: circuits } = figures;
@@ -114,8 +112,8 @@ function colored({ text, color }: StatusLine): string {
 }
 
 /** Never fails: a blank line would look as if all were well. */
-export async function statusLineReply(runtime: Runtime, environment: Environment, payload: string): Promise<string> {
-  const open: Open = (states, cwd = environment.cwd) => Workspace.open(runtime, environment, cwd, states);
+export async function statusLineReply(opener: Opener, payload: string): Promise<string> {
+  const open: Open = (states, cwd) => Project.open(opener, cwd, states);
   const line = await statusLine(open, payload).catch((error) => {
     debug("status line failed", { error: messageOf(error) });
     return off("the rules can't be loaded");

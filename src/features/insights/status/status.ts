@@ -5,12 +5,13 @@ import { DAY } from "../../../core/time.ts";
 import { CIRCUIT_STATES, type Circuit, type CircuitState } from "../../../core/verdict/breaker.ts";
 import { allCircuits } from "../../../enforce/overrides/circuits.ts";
 import { activeOverrides, type Override } from "../../../enforce/overrides/overrides.ts";
-import type { Workspace } from "../../../project/project.ts";
+import { problemsOf, shortPath } from "../../../project/problems.ts";
+import type { Project } from "../../../project/project.ts";
 import { hookStates } from "../../../setup/host-install.ts";
 import type { LearnedRule } from "../../learning/index.ts";
 import { observationsFolder } from "../../learning/places.ts";
 import { type Review, reviewsDue } from "../../lifecycle/reviews.ts";
-import { type ConstraintSummary, problemsOf, shortPath, summaries } from "../../lifecycle/rule-details.ts";
+import { type ConstraintSummary, summaries } from "../../lifecycle/rule-details.ts";
 import { type Compliance, complianceOf } from "./compliance.ts";
 import { saveScores } from "./metadata.ts";
 import { scoresOf } from "./scores.ts";
@@ -43,58 +44,59 @@ export interface Status extends Compliance {
   problems: Problem[];
 }
 
-async function recorded(workspace: Workspace, session?: string) {
-  const { journal, runtime } = workspace;
+async function recorded(project: Project, session?: string) {
+  const { history, runtime } = project;
   return {
-    circuits: [...(await allCircuits(workspace))].map(([constraint_id, circuit]) => ({ constraint_id, ...circuit })),
-    violations: await journal.count({ kind: "violation", since: runtime.now() - 30 * DAY }),
-    compliance: await complianceOf(workspace, session),
-    scores: await scoresOf(workspace),
-    overrides: await activeOverrides(workspace),
+    circuits: [...(await allCircuits(project))].map(([constraint_id, circuit]) => ({ constraint_id, ...circuit })),
+    violations: await history.count({ kind: "violation", since: runtime.now() - 30 * DAY }),
+    compliance: await complianceOf(project, session),
+    scores: await scoresOf(project),
+    overrides: await activeOverrides(project),
   };
 }
 
 /** It also brings the value scores in `metadata.json` up to date. What can't be read becomes a problem in the report. */
-export async function status(workspace: Workspace, session?: string): Promise<Status> {
-  const { constraints, project, own, runtime } = workspace;
-  const problems = problemsOf(workspace);
+export async function status(project: Project, session?: string): Promise<Status> {
+  const { runtime } = project;
+  const { constraints, own } = project.rules;
+  const problems = problemsOf(project);
   const orProblem = async <Value>(file: string, read: () => Value | Promise<Value>): Promise<Value | undefined> => {
     try {
       return await read();
     } catch (error) {
-      problems.push({ file: shortPath(workspace, file), message: messageOf(error) });
+      problems.push({ file: shortPath(project, file), message: messageOf(error) });
       return undefined;
     }
   };
-  const history = await orProblem(runtime.storeFile, () => recorded(workspace, session));
+  const history = await orProblem(runtime.storeFile, () => recorded(project, session));
   const { circuits = [], violations = 0, overrides = [], scores = [] } = history ?? {};
-  if (history && !own.revision) await orProblem(`${own.directory}/metadata.json`, () => saveScores(workspace, scores));
+  if (history && !own.revision) await orProblem(`${own.directory}/metadata.json`, () => saveScores(project, scores));
   const values = new Map(scores.map((score) => [score.constraint_id, score.value_score]));
   const written = constraints.filter(({ origin }) => origin !== "pack");
   const packs: Status["packs"] = {};
   for (const { pack } of constraints) if (pack) packs[pack] = (packs[pack] ?? 0) + 1;
-  const folder = observationsFolder(workspace);
+  const folder = observationsFolder(project);
   const effects = existsSync(folder)
-    ? await orProblem(folder, async () => (await import("../../learning/effects.ts")).effectsOfRules(workspace))
+    ? await orProblem(folder, async () => (await import("../../learning/effects.ts")).effectsOfRules(project))
     : undefined;
   problems.push(...(effects?.problems ?? []));
-  const stalled = workspace.team.joined ? (await import("../../team/news.ts")).stalledSyncs(workspace) : [];
+  const stalled = project.rules.team.joined ? (await import("../../team/news.ts")).stalledSyncs(project) : [];
   problems.push(...stalled.map((text) => ({ file: "team", message: `${text} To try again: constraints team sync` })));
-  const hosts = await hookStates(workspace);
+  const hosts = await hookStates(project);
   return {
     root: project.root,
-    directory: shortPath(workspace, own.directory),
+    directory: shortPath(project, own.directory),
     revision: own.revision,
     circuit: {
       state: CIRCUIT_STATES.findLast((state) => circuits.some((each) => each.state === state)) ?? "CLOSED",
       constraints: circuits,
     },
-    active: summaries(workspace, written.filter(inForce)).map((summary) => ({
+    active: summaries(project, written.filter(inForce)).map((summary) => ({
       ...summary,
       value_score: values.get(summary.id),
     })),
     drafts: summaries(
-      workspace,
+      project,
       written.filter(({ state }) => state === "draft"),
     ),
     violations_30d: violations,
@@ -103,7 +105,7 @@ export async function status(workspace: Workspace, session?: string): Promise<St
     last_updated: new Date(runtime.now()).toISOString(),
     session_id: session ?? "default",
     overrides,
-    reviews: reviewsDue(workspace),
+    reviews: reviewsDue(project),
     suggestions: scores
       .filter(({ recommendation }) => recommendation !== "keep")
       .map(({ constraint_id, recommendation }) => ({ constraint_id, recommendation })),

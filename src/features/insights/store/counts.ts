@@ -4,7 +4,7 @@ import { dayScoreOf, type LevelCount, levelOf, type Trajectory, trajectoryOf } f
 import { SEVERITIES } from "../../../core/rule/constraint.ts";
 import { DAY, dateOf } from "../../../core/time.ts";
 import type { Violation } from "../../../core/verdict/violation.ts";
-import type { DayScore, Scope, SeverityCounts, Tally, Trends } from "../types.ts";
+import type { DayScore, HistoryScope, SeverityCounts, Tally, Trends } from "../types.ts";
 import { type Database, eventsIn, field, type TallyRow, talliesIn } from "./tables.ts";
 import { dayOf, HOUR, hourOf, weekOf } from "./tallies.ts";
 
@@ -14,7 +14,7 @@ const LISTED_RULES = 50;
 const total = sql<number>`sum(count)`.as("total");
 const none = (): SeverityCounts => ({ critical: 0, important: 0, minor: 0 });
 
-export async function tally(db: Database, scope: Scope, kind: EventKind): Promise<Tally> {
+export async function tally(db: Database, scope: HistoryScope, kind: EventKind): Promise<Tally> {
   const rows = await talliesIn(db, scope, "all", kind)
     .select(({ fn }) => ["rule", total, fn.max("last").as("last")])
     .groupBy("rule")
@@ -22,13 +22,13 @@ export async function tally(db: Database, scope: Scope, kind: EventKind): Promis
   return new Map(rows.map((row) => [row.rule, { count: Number(row.total), last: Number(row.last) }]));
 }
 
-export async function severities(db: Database, scope: Scope): Promise<SeverityCounts> {
+export async function severities(db: Database, scope: HistoryScope): Promise<SeverityCounts> {
   const rows = await talliesIn(db, scope, "all").select(["severity", total]).groupBy("severity").execute();
   return { ...none(), ...Object.fromEntries(rows.map((row) => [row.severity, Number(row.total)])) };
 }
 
 /** The most broken rules. Whole weeks are read as weeks, where those are kept. */
-function ranking(db: Database, scope: Scope, span: Trends["span"], first: number, last: number) {
+function ranking(db: Database, scope: HistoryScope, span: Trends["span"], first: number, last: number) {
   const rows = (of: TallyRow["span"], from: number, to: number) =>
     talliesIn(db, scope, of)
       .where((eb) => eb.between("period", from, to))
@@ -49,7 +49,7 @@ function ranking(db: Database, scope: Scope, span: Trends["span"], first: number
     .execute();
 }
 
-export async function trends(db: Database, scope: Scope, days: number, now: number): Promise<Trends> {
+export async function trends(db: Database, scope: HistoryScope, days: number, now: number): Promise<Trends> {
   const [span, length, last] = days === 1 ? (["hour", 24, hourOf(now)] as const) : (["day", days, dayOf(now)] as const);
   const periods = Array.from({ length }, (_, index) => last - length + 1 + index);
   const ranked = await ranking(db, scope, span, last - length + 1, last);
@@ -77,7 +77,7 @@ export async function trends(db: Database, scope: Scope, days: number, now: numb
 }
 
 /** Whole hours come from the tallies, and the part of an hour before them from the events. */
-async function countsSince(db: Database, scope: Scope, since: number): Promise<LevelCount[]> {
+async function countsSince(db: Database, scope: HistoryScope, since: number): Promise<LevelCount[]> {
   const hour = hourOf(since) + 1;
   const whole = await talliesIn(db, scope, "hour")
     .where("period", ">=", hour)
@@ -97,7 +97,7 @@ async function countsSince(db: Database, scope: Scope, since: number): Promise<L
 
 export async function score(
   db: Database,
-  scope: Scope,
+  scope: HistoryScope,
   now: number,
   enabled?: (broken: Set<string>) => number,
 ): Promise<DayScore> {
@@ -107,7 +107,7 @@ export async function score(
   return dayScoreOf(counts, () => met.size);
 }
 
-export function trajectory(db: Database, scope: Scope, now: number): Promise<Trajectory> {
+export function trajectory(db: Database, scope: HistoryScope, now: number): Promise<Trajectory> {
   return trajectoryOf(async (days) =>
     (await countsSince(db, scope, now - days * DAY)).reduce((sum, { count }) => sum + count, 0),
   );

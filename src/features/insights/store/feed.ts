@@ -1,7 +1,7 @@
 import { type SqlBool, sql } from "kysely";
 import type { EventData } from "../../../core/events/events.ts";
 import { DOUBT_IDS } from "../../../core/verdict/doubts.ts";
-import { type Following, SEQUEL_KINDS, sequelOf } from "../next-action.ts";
+import { type LaterEvent, NEXT_ACTION_KINDS, nextActionOf } from "../next-action.ts";
 import type { FeedPage, FeedQuery, Stop } from "../types.ts";
 import { type Database, eventsIn, field, type Tables } from "./tables.ts";
 import { HOUR } from "./tallies.ts";
@@ -39,7 +39,7 @@ const among = (seqs: number[]) =>
     where seq in (select value from json_each(${JSON.stringify(seqs)})))`.as("events");
 
 /** The first event of a kind in the hour after a stop, in its session. The stop's own call doesn't follow it. */
-function following(kind: (typeof SEQUEL_KINDS)[number]) {
+function following(kind: (typeof NEXT_ACTION_KINDS)[number]) {
   const sameRule = sql`coalesce(later.rule, '') = events.rule`;
   const also = {
     violation: sql`coalesce(${field("call", "later")}, '') <> coalesce(${field("call")}, '')`,
@@ -103,18 +103,18 @@ async function stopsAt(db: Database, places: Place[], people: boolean): Promise<
       "in",
       places.map(({ seq }) => seq),
     )
-    .select(["id", "time", "repository", "session", "rule", dataText, ...SEQUEL_KINDS.map(following)])
+    .select(["id", "time", "repository", "session", "rule", dataText, ...NEXT_ACTION_KINDS.map(following)])
     .$if(people, (all) => all.select("person"))
     .orderBy("time", "desc")
     .orderBy("seq", "desc")
     .execute();
   const later = await eventsAt(
     db,
-    rows.flatMap((row) => SEQUEL_KINDS.map((kind) => row[kind])),
+    rows.flatMap((row) => NEXT_ACTION_KINDS.map((kind) => row[kind])),
   );
   return rows.map((row) => {
     const data: EventData["violation"] = JSON.parse(row.data);
-    const after: Following = Object.fromEntries(SEQUEL_KINDS.map((kind) => [kind, later.get(Number(row[kind]))]));
+    const after: LaterEvent = Object.fromEntries(NEXT_ACTION_KINDS.map((kind) => [kind, later.get(Number(row[kind]))]));
     const { call, digest, countable, path, ...shown } = data;
     return {
       ...shown,
@@ -128,7 +128,7 @@ async function stopsAt(db: Database, places: Place[], people: boolean): Promise<
       session: row.session ?? undefined,
       person: row.person,
       doubt: DOUBT_IDS.includes(row.rule ?? "") || undefined,
-      next: sequelOf({ rule: row.rule ?? undefined, data }, after),
+      next: nextActionOf({ rule: row.rule ?? undefined, data }, after),
     };
   });
 }

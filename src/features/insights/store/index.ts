@@ -1,4 +1,4 @@
-import type { Insight } from "../types.ts";
+import type { HistoryQueries } from "../types.ts";
 import { repositories, score, severities, tally, trajectory, trends } from "./counts.ts";
 import { feed, type Shortlist } from "./feed.ts";
 import type { Database } from "./tables.ts";
@@ -16,7 +16,7 @@ export interface InsightOptions {
 export function insightOn(
   db: Database,
   { now = Date.now, people = false, refresh, shortlist }: InsightOptions = {},
-): Insight {
+): HistoryQueries {
   const fresh = async <Result>(query: () => Promise<Result>) => {
     await refresh?.();
     return query();

@@ -1,6 +1,6 @@
 import { Kysely, SqliteDialect } from "kysely";
 import type { Bindable, Store } from "../../../store/store.ts";
-import type { Insight } from "../types.ts";
+import type { HistoryQueries } from "../types.ts";
 import { catchUp } from "./catch-up.ts";
 import { insightOn } from "./index.ts";
 import type { Database, Tables } from "./tables.ts";
@@ -20,7 +20,7 @@ export function databaseOf(store: Store): Database {
   return new Kysely<Tables>({ dialect: new SqliteDialect({ database: { prepare, close: () => {} } }) });
 }
 
-export function localInsight(store: Store, now: () => number): Insight {
+export function localInsight(store: Store, now: () => number): HistoryQueries {
   const db = databaseOf(store);
   let expired: number | undefined;
   let turn: Promise<unknown> = Promise.resolve();

@@ -1,6 +1,6 @@
 import { type AliasedExpression, type Kysely, sql } from "kysely";
 import type { EventKind } from "../../../core/events/events.ts";
-import type { Scope } from "../types.ts";
+import type { HistoryScope } from "../types.ts";
 
 export interface TallyRow {
   /** "" stands for all of them, here and in `person`. */
@@ -43,7 +43,7 @@ export const field = (key: string, table = "events") =>
 
 export function eventsIn(
   db: Database,
-  { repository, person }: Scope,
+  { repository, person }: HistoryScope,
   kind: EventKind,
   part?: AliasedExpression<Tables["events"], "events">,
 ) {
@@ -53,7 +53,7 @@ export function eventsIn(
     .where((eb) => eb.and({ repository, person }));
 }
 
-export function talliesIn(db: Database, scope: Scope, span: TallyRow["span"], kind: EventKind = "violation") {
+export function talliesIn(db: Database, scope: HistoryScope, span: TallyRow["span"], kind: EventKind = "violation") {
   const { repository = "", person = "" } = scope;
   return db.selectFrom("tallies").where((eb) => eb.and({ repository, person, kind, span }));
 }

@@ -1,7 +1,7 @@
 import { memo } from "../../../core/memo.ts";
 import { minutesOf } from "../timeline/minutes.ts";
 import { FOREVER, preferred } from "./kind.ts";
-import { named, type Phase, type Place, type Survey } from "./survey.ts";
+import { named, type Phase, type StatePath, type StateSummary } from "./survey.ts";
 
 export const isStatus = named("status statuses state phase stage mode activity");
 export const isStart = named("start started begin began");
@@ -23,18 +23,18 @@ export interface Activity {
   /** The points over which the state shows it. Absent where it is just a pair of times in a schedule. */
   span?: Phase;
   /** What moves with it in time. */
-  parts: Place[];
+  parts: StatePath[];
   /** It is all that its parts are about, as with a task, and unlike one of a machine's many states. */
   isTask: boolean;
 }
 
 /** `task_statuses.mix` is about mix, and so is `jobs.mix.status`. */
-export function subjectOf(place: Place): Place {
+export function subjectOf(place: StatePath): StatePath {
   const isField = typeof place.first === "boolean" || isStatus(place.key);
   return isField && place.owner?.parent ? place.owner : place;
 }
 
-function fromStates(survey: Survey, place: Place, spans: Phase[], isTask: boolean): Activity[] {
+function fromStates(survey: StateSummary, place: StatePath, spans: Phase[], isTask: boolean): Activity[] {
   const id = survey.idOf(subjectOf(place));
   return spans.map((span) => ({
     id,
@@ -47,7 +47,7 @@ function fromStates(survey: Survey, place: Place, spans: Phase[], isTask: boolea
   }));
 }
 
-function shownByStatus(survey: Survey): Activity[] {
+function shownByStatus(survey: StateSummary): Activity[] {
   return survey.leaves.flatMap((place) => {
     const { first, key, parent, track } = place;
     const isState = typeof first === "string" && (isStatus(key) || isStatus(parent?.key));
@@ -64,7 +64,7 @@ function shownByStatus(survey: Survey): Activity[] {
 }
 
 /** The members of a section such as `active_tasks`. */
-function shownByPresence(survey: Survey): Activity[] {
+function shownByPresence(survey: StateSummary): Activity[] {
   const members = survey.things.filter(({ key }) => isRunning(key)).flatMap(({ children }) => children);
   return members.flatMap((place) => {
     const phases = place.phases();
@@ -74,7 +74,7 @@ function shownByPresence(survey: Survey): Activity[] {
   });
 }
 
-function scheduled(survey: Survey): Activity[] {
+function scheduled(survey: StateSummary): Activity[] {
   return survey.things.flatMap((place) => {
     const [start = Number.NaN, end = Number.NaN] = [isStart, isEnd].map((is) =>
       minutesOf(place.fields.find(({ key }) => is(key))?.first),
@@ -85,7 +85,7 @@ function scheduled(survey: Survey): Activity[] {
 }
 
 /** In order of their start. Where there are tasks, the states of what they use only echo them. */
-export const activitiesOf = memo((survey: Survey): Activity[] => {
+export const activitiesOf = memo((survey: StateSummary): Activity[] => {
   const states = shownByStatus(survey);
   const ofTasks = states.filter(({ isTask }) => isTask);
   const taskLists = [ofTasks, shownByPresence(survey), scheduled(survey)].filter((list) => list.length > 1);

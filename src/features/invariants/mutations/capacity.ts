@@ -1,14 +1,14 @@
 import { cached } from "../../../core/memo.ts";
 import { activitiesOf } from "./activities.ts";
-import { FOREVER, type Kind, partOf, preferred, type Site, tidy } from "./kind.ts";
+import { FOREVER, type Kind, partOf, preferred, type MutationSite, tidy } from "./kind.ts";
 import { isLimit, stocksOf } from "./quantities.ts";
-import type { Phase, Place, Survey } from "./survey.ts";
+import type { Phase, StatePath, StateSummary } from "./survey.ts";
 
-const peakOf = (places: Place[]) =>
+const peakOf = (places: StatePath[]) =>
   places.flatMap((place) => place.numbers()).reduce((peak, { value }) => Math.max(peak, value), 0);
 
 /** For each of the names, the spans in which something uses it or is in it, with how much that takes. */
-function claimsOf(survey: Survey, names: Set<unknown>): Map<string, Phase<number>[]> {
+function claimsOf(survey: StateSummary, names: Set<unknown>): Map<string, Phase<number>[]> {
   const tasks = new Map(activitiesOf(survey).flatMap(({ id, span, isTask }) => (isTask && span ? [[id, span]] : [])));
   const claims = new Map<string, Phase<number>[]>();
   for (const leaf of survey.leaves) {
@@ -40,10 +40,10 @@ function mostAtOnce(claims: Phase<number>[]): number {
   return most;
 }
 
-const limitedBy = ({ key, owner }: Place) => (isLimit(key) ? (owner?.key ?? "") : key);
+const limitedBy = ({ key, owner }: StatePath) => (isLimit(key) ? (owner?.key ?? "") : key);
 
 /** The most that a limit ever has to hold, by what lies beside it or else by what names its owner. */
-function loadOf(limit: Place, stocks: Set<Place>, claims: Map<string, Phase<number>[]>, survey: Survey): number {
+function loadOf(limit: StatePath, stocks: Set<StatePath>, claims: Map<string, Phase<number>[]>, survey: StateSummary): number {
   const isField = isLimit(limit.key);
   const id = limitedBy(limit);
   const beside = (isField ? (limit.owner?.fields ?? []) : survey.partsOf(id).flatMap(({ leaves }) => leaves)).filter(
@@ -56,7 +56,7 @@ function loadOf(limit: Place, stocks: Set<Place>, claims: Map<string, Phase<numb
   );
   const stem = limit.key.replace(/_?(capacity|maximum|max|limit)_?/i, "").toLowerCase();
   const lists = beside.filter(({ children, track }) => children.length > 0 || track.values.some(Array.isArray));
-  const longest = (place: Place) =>
+  const longest = (place: StatePath) =>
     place.track.points.reduce((most, point) => Math.max(most, Object.keys(place.track.at(point) ?? {}).length), 0);
   return (
     peakOf(numbers.filter(({ key }) => stem.length > 2 && key.toLowerCase().includes(stem))) ||
@@ -81,7 +81,7 @@ export const capacity: Kind = {
       loads.filter(({ load }) => load > 0),
       loads,
     ).map(
-      ({ place, load }): Site =>
+      ({ place, load }): MutationSite =>
         (random) => {
           const most = Math.min(load || FOREVER, peakOf([place]));
           const lower = tidy(most - partOf(most, random));

@@ -1,7 +1,7 @@
 import type { Edit } from "../timeline/edit.ts";
-import type { Survey } from "./survey.ts";
+import type { StateSummary } from "./survey.ts";
 
-export interface Damage {
+export interface HistoryEdit {
   /** What was done, in the history's own names. */
   description: string;
   edits: Edit[];
@@ -11,12 +11,12 @@ export interface Damage {
 export type Random = () => number;
 
 /** A place that can be damaged. Each call may damage it in another way. */
-export type Site = (random: Random) => Damage;
+export type MutationSite = (random: Random) => HistoryEdit;
 
 export interface Kind {
   /** What a history must have for it, as the end of "It needs …". */
   needs: string;
-  sites(survey: Survey): Site[];
+  sites(survey: StateSummary): MutationSite[];
 }
 
 export const FOREVER = Number.POSITIVE_INFINITY;

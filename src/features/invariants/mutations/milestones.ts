@@ -1,12 +1,12 @@
-import { type Fields, isFields, sameJson } from "../timeline/json.ts";
+import { type JsonObject, isFields, sameJson } from "../timeline/json.ts";
 import { type Activity, isAtRest, isStatus, subjectOf } from "./activities.ts";
-import { FOREVER, type Site } from "./kind.ts";
-import { named, type Place, type Survey } from "./survey.ts";
+import { FOREVER, type MutationSite } from "./kind.ts";
+import { named, type StatePath, type StateSummary } from "./survey.ts";
 
 const isStamp = named("at time timestamp date when seq sequence");
 
 /** What is reached once, with no time in between: a flag that stays set, or a task that is only seen waiting and then done. */
-export function milestonesOf(survey: Survey): Activity[] {
+export function milestonesOf(survey: StateSummary): Activity[] {
   const milestones = survey.leaves.flatMap((place): Activity | [] => {
     const { points, values } = place.track;
     const [point = 0, value] = [points.at(-1), values.at(-1)];
@@ -22,11 +22,11 @@ export function milestonesOf(survey: Survey): Activity[] {
 }
 
 /** One record with the other's time. */
-function stamped(record: Fields, other: Fields): Fields {
+function stamped(record: JsonObject, other: JsonObject): JsonObject {
   return { ...record, ...Object.fromEntries(Object.entries(other).filter(([key]) => isStamp(key) && key in record)) };
 }
 
-function exchange(survey: Survey, log: Place, entries: [Place, Place]): Site[] {
+function exchange(survey: StateSummary, log: StatePath, entries: [StatePath, StatePath]): MutationSite[] {
   const [from = 0, next = 0] = entries.map(({ track }) => track.points[0]);
   const [first, second] = [entries[0].track.at(from), entries[1].track.at(next)];
   if (from === next || !isFields(first) || !isFields(second)) return [];
@@ -42,12 +42,12 @@ function exchange(survey: Survey, log: Place, entries: [Place, Place]): Site[] {
 }
 
 /** In a list that is only added to, as a log of events is, neighbours change places. */
-export function exchanges(survey: Survey): Site[] {
+export function exchanges(survey: StateSummary): MutationSite[] {
   return survey.things.flatMap((log) => {
     const isLog =
       log.children.every(({ track }) => track.points.length === 1) &&
       survey.timeline.track(log.path)?.values.some(Array.isArray);
     const entries = isLog ? log.children.toSorted((a, b) => (a.track.points[0] ?? 0) - (b.track.points[0] ?? 0)) : [];
-    return entries.slice(1).flatMap((entry, at) => exchange(survey, log, [entries[at] as Place, entry]));
+    return entries.slice(1).flatMap((entry, at) => exchange(survey, log, [entries[at] as StatePath, entry]));
   });
 }

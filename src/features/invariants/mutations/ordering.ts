@@ -3,9 +3,9 @@ import type { Edit } from "../timeline/edit.ts";
 import { isFields } from "../timeline/json.ts";
 import { minutesOf, speltLike } from "../timeline/minutes.ts";
 import { type Activity, activitiesOf, isEnd, isStart, isStatus } from "./activities.ts";
-import { type Damage, FOREVER, type Kind, preferred, type Random, type Site } from "./kind.ts";
+import { type HistoryEdit, FOREVER, type Kind, preferred, type Random, type MutationSite } from "./kind.ts";
 import { exchanges, milestonesOf } from "./milestones.ts";
-import { named, type Phase, type Place, type Survey } from "./survey.ts";
+import { named, type Phase, type StatePath, type StateSummary } from "./survey.ts";
 
 const isDescriptive = named("type kind name title description emoji unit category step operation role requires");
 
@@ -51,7 +51,7 @@ function moved(activity: Activity, slot: Slot): Edit[] {
   }));
 }
 
-function overlap(survey: Survey, { first, second }: Pair, random: Random): Damage {
+function overlap(survey: StateSummary, { first, second }: Pair, random: Random): HistoryEdit {
   const from = first.span && first.span.from + Math.floor(random() * (first.span.to - first.span.from));
   const start = from === undefined ? first.start + Math.floor((first.end - first.start) / 2) : survey.timeOf(from);
   const span = second.span && from !== undefined ? { ...second.span, from } : undefined;
@@ -62,7 +62,7 @@ function overlap(survey: Survey, { first, second }: Pair, random: Random): Damag
   };
 }
 
-function reversal(survey: Survey, { first, second }: Pair): Damage {
+function reversal(survey: StateSummary, { first, second }: Pair): HistoryEdit {
   return {
     description: `${second.label} takes place at ${survey.timeline.show(first.start)}, and ${first.label} after it`,
     edits: [...moved(second, first), ...moved(first, second)],
@@ -70,7 +70,7 @@ function reversal(survey: Survey, { first, second }: Pair): Damage {
 }
 
 /** Two states of one thing can't overlap, so the first is left out, or they change places. */
-function reordered(survey: Survey, { first, second }: Pair, skip: boolean): Damage {
+function reordered(survey: StateSummary, { first, second }: Pair, skip: boolean): HistoryEdit {
   const [a, b] = [first.span, second.span] as [Phase, Phase];
   const path = first.parts[0]?.path ?? [];
   const become = ({ from, to }: Phase, { value }: Phase): Edit => ({ path, from, to, change: () => value });
@@ -80,16 +80,16 @@ function reordered(survey: Survey, { first, second }: Pair, skip: boolean): Dama
   };
 }
 
-function namesIn(leaves: readonly Place[]): string[] {
+function namesIn(leaves: readonly StatePath[]): string[] {
   const naming = leaves.filter(({ key, parent }) => !isDescriptive(key) && !isStatus(key) && !isStatus(parent?.key));
   return naming.flatMap((leaf) => (leaf.track.values.length > MOST_NAMES ? [] : leaf.texts()));
 }
 
-const namesBeside = memo((owner: Place) => namesIn(owner.fields).slice(0, MOST_NAMES));
+const namesBeside = memo((owner: StatePath) => namesIn(owner.fields).slice(0, MOST_NAMES));
 
 /** The names that tie an activity to others: what it uses, who does it, and what it waits for. */
 function linksOf({ id, parts, isTask }: Activity): string[] {
-  const names = (part: Place) => (isTask ? namesIn(part.leaves) : part.owner?.parent ? namesBeside(part.owner) : []);
+  const names = (part: StatePath) => (isTask ? namesIn(part.leaves) : part.owner?.parent ? namesBeside(part.owner) : []);
   return [id, ...parts.flatMap(names)];
 }
 
@@ -125,7 +125,7 @@ function isOneThing({ first, second }: Pair): boolean {
 }
 
 /** What takes no time can't overlap, only change places. */
-function momentary(survey: Survey): Site[] {
+function momentary(survey: StateSummary): MutationSite[] {
   const pairs = pairsOf(milestonesOf(survey)).filter(({ first, second }) => first.start < second.start);
   return preferred(
     pairs.filter(({ isStated }) => isStated),
@@ -140,7 +140,7 @@ export const ordering: Kind = {
     const pairs = pairsOf(activitiesOf(survey));
     // Where the history states its dependencies, other tasks may well change places.
     const statesAny = pairs.some(({ isStated }) => isStated);
-    const lasting = pairs.flatMap((pair): Site[] => {
+    const lasting = pairs.flatMap((pair): MutationSite[] => {
       if (isOneThing(pair)) return [true, false].map((skip) => () => reordered(survey, pair, skip));
       const reverses = pair.second.end !== FOREVER && (statesAny ? pair.isStated : pair.second.isTask);
       return [(random) => overlap(survey, pair, random), ...(reverses ? [() => reversal(survey, pair)] : [])];

@@ -1,8 +1,8 @@
 import { cached } from "../../../core/memo.ts";
 import type { Edit } from "../timeline/edit.ts";
 import { isAtRest, isStatus } from "./activities.ts";
-import { FOREVER, type Kind, pick, preferred, type Random, type Site } from "./kind.ts";
-import { named, type Phase, type Place, type Survey } from "./survey.ts";
+import { FOREVER, type Kind, pick, preferred, type Random, type MutationSite } from "./kind.ts";
+import { named, type Phase, type StatePath, type StateSummary } from "./survey.ts";
 
 const ROLES = `actor performer operator assignee worker person people staff employee crew technician engineer chemist
   driver pilot nurse doctor cook baker agent human`;
@@ -17,11 +17,11 @@ const STRANGER = "someone-else";
 const MOST_CANDIDATES = 200;
 
 /** Each performer's name, with the place that describes them if there is one. */
-type Performers = ReadonlyMap<string, Place | undefined>;
+type Performers = ReadonlyMap<string, StatePath | undefined>;
 type Substitute = (name: string, random: Random) => string | undefined;
 
 /** `operator: ana`, `assignments.mix: ana`, or the reservation that WorkSpec makes for a task's performer. */
-function assigns({ key, parent }: Place): boolean {
+function assigns({ key, parent }: StatePath): boolean {
   if (key === "resource") return parent?.field("implicit") === true;
   return (
     (isAssigning(key) && !isStatus(key) && !/role|type/i.test(key)) ||
@@ -29,7 +29,7 @@ function assigns({ key, parent }: Place): boolean {
   );
 }
 
-function performersOf(survey: Survey): Performers {
+function performersOf(survey: StateSummary): Performers {
   const describing = (name: string) => survey.partsOf(name).find(({ children }) => children.length > 0);
   const performers = new Map(
     survey.leaves
@@ -53,7 +53,7 @@ function performersOf(survey: Survey): Performers {
   return performers;
 }
 
-function traitsOf(thing: Place | undefined): string[] {
+function traitsOf(thing: StatePath | undefined): string[] {
   return (thing?.leaves ?? [])
     .filter(({ key }) => !isIdentity(key) && !isStatus(key) && !isWork(key))
     .flatMap((leaf) =>
@@ -82,7 +82,7 @@ function substitutes(performers: Performers): Substitute {
   };
 }
 
-function renamed(leaf: Place, { from, to }: Phase, name: string, other: string): Edit {
+function renamed(leaf: StatePath, { from, to }: Phase, name: string, other: string): Edit {
   const swap = (value: unknown) => (value === name ? other : value);
   // A field that is set once belongs to this work for as long as it stands.
   const span = leaf.track.values.filter(Boolean).length === 1 ? { from: 0, to: FOREVER } : { from, to };
@@ -90,16 +90,16 @@ function renamed(leaf: Place, { from, to }: Phase, name: string, other: string):
 }
 
 /** The task that a field belongs to, however deep in it the field lies. */
-function workOf(survey: Survey, leaf: Place): string {
+function workOf(survey: StateSummary, leaf: StatePath): string {
   let thing = leaf.owner;
   while (thing?.parent?.parent?.parent && survey.idOf(thing) === thing.label) thing = thing.parent.owner;
   return thing?.parent && !/^assign/i.test(thing.key) ? survey.idOf(thing) : leaf.label;
 }
 
 /** Work that names its performer. */
-function assignments(survey: Survey, performers: Performers, substitute: Substitute): Site[] {
+function assignments(survey: StateSummary, performers: Performers, substitute: Substitute): MutationSite[] {
   const namesIn = (value: unknown) => [value].flat().filter((each): each is string => performers.has(each as string));
-  const byWork = new Map<string, Place[]>();
+  const byWork = new Map<string, StatePath[]>();
   for (const leaf of survey.leaves) {
     const isOwnName = performers.has(leaf.owner?.key ?? "") && (leaf.first === leaf.owner?.key || isIdentity(leaf.key));
     const isRoster = Array.isArray(leaf.first) && !leaf.owner?.parent?.parent;
@@ -119,14 +119,14 @@ function assignments(survey: Survey, performers: Performers, substitute: Substit
 }
 
 /** Performers that name their work. Two of them change places for a while. */
-function occupations(survey: Survey, performers: Performers): Site[] {
-  const described = new Map([...performers].filter((entry): entry is [string, Place] => entry[1] !== undefined));
+function occupations(survey: StateSummary, performers: Performers): MutationSite[] {
+  const described = new Map([...performers].filter((entry): entry is [string, StatePath] => entry[1] !== undefined));
   const substitute = substitutes(described);
   const siteOf =
-    (thing: Place, leaf: Place, busy: Phase[]): Site =>
+    (thing: StatePath, leaf: StatePath, busy: Phase[]): MutationSite =>
     (random) => {
       const { value, from, to } = pick(busy, random);
-      const other = described.get(substitute(thing.key, random) ?? "") as Place;
+      const other = described.get(substitute(thing.key, random) ?? "") as StatePath;
       const theirs = other.fields.find(({ key }) => key === leaf.key)?.track;
       return {
         description: `${value} is given to ${other.key}, not ${thing.key}, at ${survey.show(from)}`,

@@ -1,6 +1,6 @@
 import type { Edit } from "../timeline/edit.ts";
-import { FOREVER, type Kind, partOf, pick, preferred, type Site, tidy } from "./kind.ts";
-import { named, type Phase, type Place, type Survey } from "./survey.ts";
+import { FOREVER, type Kind, partOf, pick, preferred, type MutationSite, tidy } from "./kind.ts";
+import { named, type Phase, type StatePath, type StateSummary } from "./survey.ts";
 
 const isAmount = named(`quantity qty stock inventory level count amount balance on_hand available remaining volume mass
   weight unit supply fuel charge cash fund litre liter kg gram tonne`);
@@ -12,7 +12,7 @@ const isOther = named(
 );
 
 /** The numbers that stand for how much there is of something. Failing any so named, any others that fall. */
-export function stocksOf({ leaves }: Survey): Place[] {
+export function stocksOf({ leaves }: StateSummary): StatePath[] {
   const numeric = leaves.filter(
     ({ key, first, parent }) =>
       typeof first === "number" && !isLimit(key) && !isLimit(parent?.key) && !isOther(key) && !isUse(key),
@@ -20,7 +20,7 @@ export function stocksOf({ leaves }: Survey): Place[] {
   const stocks = numeric.filter(
     ({ key, path }) => path[0] !== "reservations" && (isAmount(key) || path.slice(0, -1).some(isStore)),
   );
-  const falling = (places: Place[]) => places.filter((place) => stepsOf(place).some(({ by }) => by < 0));
+  const falling = (places: StatePath[]) => places.filter((place) => stepsOf(place).some(({ by }) => by < 0));
   return falling(stocks).length > 0 ? stocks : [...new Set([...stocks, ...falling(numeric)])];
 }
 
@@ -30,7 +30,7 @@ interface Step extends Phase<number> {
   by: number;
 }
 
-function stepsOf(place: Place, phases = place.numbers()): Step[] {
+function stepsOf(place: StatePath, phases = place.numbers()): Step[] {
   return phases.flatMap((phase, at) => {
     const before = phases[at - 1];
     return before ? { ...phase, at, by: tidy(phase.value - before.value) } : [];
@@ -38,11 +38,11 @@ function stepsOf(place: Place, phases = place.numbers()): Step[] {
 }
 
 /** What is missing or spare at one point stays so, which leaves every later movement as it was. */
-function shifted({ path }: Place, from: number, by: number): Edit[] {
+function shifted({ path }: StatePath, from: number, by: number): Edit[] {
   return [{ path, from, to: FOREVER, change: (old) => (typeof old === "number" ? tidy(old + by) : old) }];
 }
 
-function shortage(survey: Survey, place: Place, phases: Phase<number>[], falls: Step[]): Site {
+function shortage(survey: StateSummary, place: StatePath, phases: Phase<number>[], falls: Step[]): MutationSite {
   return (random) => {
     const { at, by, value, from } = pick(falls, random);
     const cut = tidy(Math.max(value, 0) + partOf(-by, random));
@@ -55,7 +55,7 @@ function shortage(survey: Survey, place: Place, phases: Phase<number>[], falls: 
   };
 }
 
-function loss(survey: Survey, place: Place): Site {
+function loss(survey: StateSummary, place: StatePath): MutationSite {
   return (random) => {
     const { value, from } = pick(place.numbers(), random);
     const cut = tidy(Math.max(value, 0) + 1);
@@ -82,7 +82,7 @@ export const stock: Kind = {
   },
 };
 
-function otherUse(survey: Survey, place: Place, falls: Step[]): Site {
+function otherUse(survey: StateSummary, place: StatePath, falls: Step[]): MutationSite {
   return (random) => {
     const { by, from } = pick(falls, random);
     const part = partOf(-by, random);
@@ -96,13 +96,13 @@ function otherUse(survey: Survey, place: Place, falls: Step[]): Site {
 }
 
 /** A figure for what was used: of one batch, or a running total. */
-function otherFigure(survey: Survey, place: Place): Site[] {
+function otherFigure(survey: StateSummary, place: StatePath): MutationSite[] {
   const phases = place.numbers();
   const isTotal = stepsOf(place, phases).every(({ by }) => by > 0);
   const uses = phases
     .map((phase, at) => ({ ...phase, used: tidy(phase.value - (isTotal ? (phases[at - 1]?.value ?? 0) : 0)) }))
     .filter(({ used }) => used > 0);
-  const site: Site = (random) => {
+  const site: MutationSite = (random) => {
     const { value, used, from, to } = pick(uses, random);
     const part = partOf(used, random);
     return {

@@ -26,18 +26,18 @@ export interface Phase<Value = unknown> {
   to: number;
 }
 
-const NONE: readonly Place[] = [];
+const NONE: readonly StatePath[] = [];
 
 /** A place in the state, at any depth and inside lists too. */
-export class Place {
+export class StatePath {
   readonly key: string;
   readonly track: Track;
-  readonly parent?: Place;
+  readonly parent?: StatePath;
   children = NONE;
   /** The first value that it has. */
   readonly first: unknown;
 
-  constructor(track: Track, parent?: Place) {
+  constructor(track: Track, parent?: StatePath) {
     this.key = track.key;
     this.track = track;
     this.parent = parent;
@@ -49,11 +49,11 @@ export class Place {
   }
 
   /** The thing that it is a field of. */
-  get owner(): Place | undefined {
+  get owner(): StatePath | undefined {
     return this.parent?.key === "properties" ? this.parent.parent : this.parent;
   }
 
-  get fields(): readonly Place[] {
+  get fields(): readonly StatePath[] {
     const properties = this.track.child("properties") && this.children.find(({ key }) => key === "properties");
     return properties
       ? this.children.filter((child) => child !== properties).concat(properties.children)
@@ -61,7 +61,7 @@ export class Place {
   }
 
   /** The places with plain values, in it or as it. */
-  get leaves(): Place[] {
+  get leaves(): StatePath[] {
     return this.children.length === 0 ? [this] : this.children.flatMap(({ leaves }) => leaves);
   }
 
@@ -114,11 +114,11 @@ function opened(track: Track): Track {
 const TASK_KEY = /^(task|job)(_?id)?$/i;
 
 /** What a history holds, for finding places to damage. It goes by names and by how values change, never by the invariants. */
-export class Survey {
+export class StateSummary {
   readonly timeline: Timeline;
-  readonly things: Place[] = [];
-  readonly leaves: Place[] = [];
-  private readonly byId = new Map<string, Place[]>();
+  readonly things: StatePath[] = [];
+  readonly leaves: StatePath[] = [];
+  private readonly byId = new Map<string, StatePath[]>();
 
   constructor(timeline: Timeline) {
     this.timeline = timeline;
@@ -127,13 +127,13 @@ export class Survey {
   }
 
   /** A record in a list that names a task, such as a reservation, is a part of that task. */
-  idOf(place: Place): string {
+  idOf(place: StatePath): string {
     const task = /[/#]/.test(place.key) ? place.children.find(({ key }) => TASK_KEY.test(key))?.first : undefined;
     return typeof task === "string" ? task : place.key.startsWith("#") ? place.label : place.key;
   }
 
   /** A snapshot keeps the parts of one task in several sections, each under its id. */
-  partsOf(id: string): Place[] {
+  partsOf(id: string): StatePath[] {
     return this.byId.get(id) ?? [];
   }
 
@@ -145,8 +145,8 @@ export class Survey {
     return this.timeline.show(this.timeOf(point));
   }
 
-  private visit(track: Track, parent?: Place): Place {
-    const place = new Place(opened(track), parent);
+  private visit(track: Track, parent?: StatePath): StatePath {
+    const place = new StatePath(opened(track), parent);
     if (parent) (place.track.values.includes(BRANCH) ? this.things : this.leaves).push(place);
     // In order of their keys, so that a seed gives the same mutants however the file was written.
     const children = place.track.children().sort((a, b) => (a.key < b.key ? -1 : 1));

@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
 import { cached } from "../../../core/memo.ts";
 import type { InvariantContext } from "../authoring.ts";
-import type { Fields } from "../timeline/json.ts";
+import type { JsonObject } from "../timeline/json.ts";
 import { spellingOf, TIME_FORMS } from "../timeline/minutes.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 import { floor, merged, type Track } from "../timeline/track.ts";
@@ -24,7 +24,7 @@ class Standing {
 }
 
 /** One check's reading of a history, with what it asked for in vain. */
-export class Reading {
+export class HistoryReader {
   readonly context: InvariantContext;
   readonly misses: Misses;
   hasRead = false;
@@ -38,7 +38,7 @@ export class Reading {
     this.timeline = timeline;
     this.homes = timeline.homes().flatMap((path) => timeline.track(path) ?? []);
     this.misses = new Misses(this.homes);
-    const stateAt = (at: unknown) => this.misses.watch(timeline.root.at(this.pointAt(at)) as Fields);
+    const stateAt = (at: unknown) => this.misses.watch(timeline.root.at(this.pointAt(at)) as JsonObject);
     const getAt = (at: unknown, id: string, property?: string) => this.valueAt(at, id, property);
     this.context = Object.freeze({
       time,

@@ -1,7 +1,7 @@
 import { InputError, messageOf } from "../../../core/errors.ts";
 import { readInput } from "../../../project/invariant-source.ts";
 import { parseHistory } from "../history-format.ts";
-import type { Reply, Request } from "../job.ts";
+import type { JobReply, JobRequest } from "../job.ts";
 import { Sessions } from "../timeline/session.ts";
 import { mutate } from "./mutate.ts";
 import { announce, Realm } from "./realm.ts";
@@ -9,7 +9,7 @@ import { verify } from "./verify.ts";
 
 const sessions = new Sessions();
 
-async function reportOn(request: Request): Promise<unknown> {
+async function reportOn(request: JobRequest): Promise<unknown> {
   announce("");
   const { history, limit } = request.job;
   const realm = new Realm({ ...request, limit });
@@ -23,11 +23,11 @@ async function reportOn(request: Request): Promise<unknown> {
 
 // A check that returns a promise is reported, whatever becomes of the promise.
 process.on("unhandledRejection", () => {});
-process.on("message", (request: Request) =>
+process.on("message", (request: JobRequest) =>
   reportOn(request)
     .then(
-      (report): Reply => ({ report }),
-      (error): Reply => ({ error: messageOf(error), isInput: error instanceof InputError }),
+      (report): JobReply => ({ report }),
+      (error): JobReply => ({ error: messageOf(error), isInput: error instanceof InputError }),
     )
     .then((reply) => process.send?.(reply)),
 );

@@ -1,4 +1,4 @@
-import { type Fields, isFields } from "../timeline/json.ts";
+import { type JsonObject, isFields } from "../timeline/json.ts";
 import type { Track } from "../timeline/track.ts";
 
 const MOST_NOTED = 20;
@@ -14,7 +14,7 @@ export class Misses {
   private readonly missed = new Map<string, string>();
   private readonly found = new Set<string>();
   private readonly homes: Track[];
-  private readonly watched = new Map<unknown, Fields>();
+  private readonly watched = new Map<unknown, JsonObject>();
   private copied = 0;
   private readonly watcher = new Proxy(
     {},
@@ -55,7 +55,7 @@ export class Misses {
   }
 
   /** The state, with sections that note the ids which they lack, as in `state().objects.resn?.properties`. */
-  watch(state: Fields): Fields {
+  watch(state: JsonObject): JsonObject {
     const known = this.watched.get(state);
     if (known || this.copied > MOST_WATCHED) return known ?? state;
     const sections = this.homes.filter(({ key }) => key !== "" && isFields(state[key]));
@@ -64,7 +64,7 @@ export class Misses {
     const copy = { ...state };
     // As a prototype, the watcher hears only of misses, and slows no other reading.
     for (const { key } of sections)
-      copy[key] = Object.freeze(Object.setPrototypeOf({ ...(state[key] as Fields) }, this.watcher));
+      copy[key] = Object.freeze(Object.setPrototypeOf({ ...(state[key] as JsonObject) }, this.watcher));
     this.watched.set(state, Object.freeze(copy));
     return copy;
   }

@@ -1,13 +1,14 @@
 import { InputError } from "../../../core/errors.ts";
 import { nearest } from "../../../core/nearest.ts";
-import type { Jobs, Source } from "../job.ts";
-import { damage } from "../mutations/index.ts";
+import type { InvariantCode } from "../../../project/listener.ts";
+import type { Jobs } from "../job.ts";
+import { mutationsOf } from "../mutations/index.ts";
 import type { InvariantMutationReport, InvariantProblem, InvariantViolation, MutantResult } from "../reports.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 import { ownMutations } from "./own-mutations.ts";
 import { asFailure, problem } from "./problems.ts";
 import type { Realm } from "./realm.ts";
-import { type Outcome, type Suite, suiteOf } from "./suite.ts";
+import { type CheckOutcome, type Suite, suiteOf } from "./suite.ts";
 import { statusOf } from "./verify.ts";
 
 type Job = Jobs["mutate"][0];
@@ -25,10 +26,10 @@ class Trial {
   /** For each invariant, the mutants on which it fired. */
   private readonly firings: Set<MutantResult>[];
   private readonly suite: Suite;
-  private readonly healthy: Outcome[];
+  private readonly healthy: CheckOutcome[];
   private readonly known: Set<string>;
 
-  constructor(suite: Suite, healthy: Outcome[]) {
+  constructor(suite: Suite, healthy: CheckOutcome[]) {
     this.suite = suite;
     this.healthy = healthy;
     this.firings = healthy.map(() => new Set());
@@ -78,14 +79,14 @@ class Trial {
   }
 }
 
-async function loaded<Value>(source: Source, load: () => Promise<Value>): Promise<Value> {
+async function loaded<Value>(source: InvariantCode, load: () => Promise<Value>): Promise<Value> {
   return load().catch((thrown) => {
     const { instance, detail } = problem("constraint.compile.failed", { source }, asFailure(thrown));
     throw new InputError(`${instance}: ${detail}`);
   });
 }
 
-function requireHealth(outcomes: Outcome[], timeline: Timeline, { history }: Job): void {
+function requireHealth(outcomes: CheckOutcome[], timeline: Timeline, { history }: Job): void {
   const { id, crash, violations = [] } = outcomes.find((each) => /violated|failed/.test(statusOf(each))) ?? {};
   if (crash) throw new InputError(`${crash.instance}: ${crash.detail}`);
   const violation = violations.find(({ severity }) => severity === "error");
@@ -95,7 +96,12 @@ function requireHealth(outcomes: Outcome[], timeline: Timeline, { history }: Job
     );
 }
 
-async function tryOwn(realm: Realm, source: Source, healthy: Timeline, trial: Trial): Promise<InvariantProblem[]> {
+async function tryOwn(
+  realm: Realm,
+  source: InvariantCode,
+  healthy: Timeline,
+  trial: Trial,
+): Promise<InvariantProblem[]> {
   const mutations = await loaded(source, async () => {
     const file = await realm.compile(source);
     return realm.step(source, () => ownMutations(file()));
@@ -127,7 +133,7 @@ export async function mutate(realm: Realm, healthy: Timeline, job: Job): Promise
   const skipped: InvariantMutationReport["skipped"] = [];
   let untried = 0;
   realm.tell("making mutants");
-  const damages = damage(healthy, job);
+  const damages = mutationsOf(healthy, job);
   const total = damages.flatMap(({ mutants }) => mutants).length;
   for (const { kind, needs, mutants, ...rest } of damages) {
     untried += rest.untried;

@@ -4,7 +4,7 @@ import type { Edit } from "../timeline/edit.ts";
 import { isFields, sameJson } from "../timeline/json.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 import { floor } from "../timeline/track.ts";
-import { Reading } from "./context.ts";
+import { HistoryReader } from "./context.ts";
 import type { Misses } from "./misses.ts";
 import { Failure } from "./realm.ts";
 import { itemsOf, textOf } from "./registration.ts";
@@ -51,7 +51,7 @@ function patchEdits(timeline: Timeline, patch: unknown, path: string[]): Pick<Ed
 }
 
 function apply(mutation: HistoryMutation, healthy: Timeline): Timeline {
-  const reading = new Reading(healthy, healthy.end);
+  const reading = new HistoryReader(healthy, healthy.end);
   const edits: Edit[] = [];
   let differs = false;
   /** The first point at or after the time. */

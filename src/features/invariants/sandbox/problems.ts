@@ -1,4 +1,4 @@
-import type { Source } from "../job.ts";
+import type { InvariantCode } from "../../../project/listener.ts";
 import type { InvariantProblem } from "../reports.ts";
 import { Failure } from "./realm.ts";
 
@@ -13,14 +13,14 @@ const KINDS = {
   "mutation.execution.failed": ["error", "The mutation failed to run"],
 } as const;
 
-export interface Subject {
-  source: Pick<Source, "name">;
+export interface ProblemSource {
+  source: Pick<InvariantCode, "name">;
   id?: string;
 }
 
 export function problem(
   type: keyof typeof KINDS,
-  { source, id }: Subject,
+  { source, id }: ProblemSource,
   cause: string | Failure,
   suggestions: string[] = [],
 ): InvariantProblem {

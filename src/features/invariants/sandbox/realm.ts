@@ -1,7 +1,8 @@
 import { writeSync } from "node:fs";
 import { format, types } from "node:util";
 import { type Context, compileFunction, createContext, Script } from "node:vm";
-import type { Request, Source } from "../job.ts";
+import type { InvariantCode } from "../../../project/listener.ts";
+import type { JobRequest } from "../job.ts";
 import { restorePrototypes } from "./prototypes.ts";
 
 const MOST_LOGS = 200;
@@ -28,7 +29,7 @@ export class Failure extends Error {
   }
 }
 
-function failureOf(thrown: unknown, { name }: Source): Failure {
+function failureOf(thrown: unknown, { name }: InvariantCode): Failure {
   if (thrown instanceof Failure) return thrown;
   if (!types.isNativeError(thrown)) return new Failure(`it threw ${format(thrown).slice(0, 300)}`);
   const line =
@@ -67,7 +68,7 @@ export class Realm {
     fatal,
     megabytes,
     isWatched,
-  }: Pick<Request, "fatal" | "megabytes" | "isWatched"> & { limit: number }) {
+  }: Pick<JobRequest, "fatal" | "megabytes" | "isWatched"> & { limit: number }) {
     this.tell = (doing, done = 0, total = 0) => isWatched && process.send?.({ done, total, running: [doing] });
     this.limit = limit;
     this.fatal = fatal;
@@ -87,7 +88,7 @@ export class Realm {
   }
 
   /** Runs the project's code within the limits. Throws a Failure. */
-  step<Result>(source: Source, work: () => Result): Result {
+  step<Result>(source: InvariantCode, work: () => Result): Result {
     const name = String(++this.steps);
     if (this.fatal.includes(name)) throw this.outOfMemory();
     let ending: { result: Result } | Failure | undefined;
@@ -112,7 +113,7 @@ export class Realm {
   }
 
   /** The file as a function of `WorkSpec` that runs it afresh, and gives its exports. Throws a Failure. */
-  async compile(source: Source): Promise<(workSpec?: object) => unknown> {
+  async compile(source: InvariantCode): Promise<(workSpec?: object) => unknown> {
     const body = await this.bodyOf(source).catch((thrown) => {
       throw failureOf(thrown, source);
     });
@@ -124,7 +125,7 @@ export class Realm {
   }
 
   /** The transpiler takes longer to load than most files take to run, so only a file that needs it pays for it. */
-  private async bodyOf({ name, text }: Source): Promise<(...values: unknown[]) => void> {
+  private async bodyOf({ name, text }: InvariantCode): Promise<(...values: unknown[]) => void> {
     const parse = (code: string, more: Record<string, unknown> = {}) => {
       const scope = { ...Object.fromEntries(QUICK.map((each) => [each, this.globals[each]])), ...more };
       const wrapped = `return function (WorkSpec, module, exports) {"use strict";${code.replace(/^#!/, "//")}\n}`;

@@ -1,7 +1,7 @@
 import type { InvariantContext } from "../authoring.ts";
 import { Failure } from "./realm.ts";
 
-export interface Check {
+export interface RegisteredCheck {
   id: string;
   statement?: string;
   run(context: InvariantContext): unknown;
@@ -41,7 +41,7 @@ export function itemsOf(
   });
 }
 
-function runnerOf(item: unknown): Check["run"] | undefined {
+function runnerOf(item: unknown): RegisteredCheck["run"] | undefined {
   if (typeof item === "function") return (context) => item(context);
   const run = isObject(item) ? [item.check, item.run].find((each) => typeof each === "function") : undefined;
   return run && ((context) => run.call(item, context));
@@ -57,8 +57,8 @@ function isCheck(value: unknown): boolean {
 }
 
 /** Runs a file, and gathers the checks that it registers and then those that it exports. */
-export function checksOf(run: (workSpec: object) => unknown): Check[] {
-  const checks: Check[] = [];
+export function checksOf(run: (workSpec: object) => unknown): RegisteredCheck[] {
+  const checks: RegisteredCheck[] = [];
   const add = (key: string | undefined, item: unknown, statement?: unknown) => {
     const runner = runnerOf(item);
     const position = checks.length + 1;

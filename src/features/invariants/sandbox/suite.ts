@@ -1,14 +1,14 @@
 import { nearest } from "../../../core/nearest.ts";
-import type { Source } from "../job.ts";
+import type { InvariantCode } from "../../../project/listener.ts";
 import type { InvariantProblem, InvariantViolation } from "../reports.ts";
 import type { Timeline } from "../timeline/timeline.ts";
-import { Reading } from "./context.ts";
-import { asFailure, problem, type Subject } from "./problems.ts";
+import { HistoryReader } from "./context.ts";
+import { asFailure, type ProblemSource, problem } from "./problems.ts";
 import type { Realm } from "./realm.ts";
-import { type Check, checksOf } from "./registration.ts";
+import { checksOf, type RegisteredCheck } from "./registration.ts";
 import { entriesOf, violationOf } from "./returned.ts";
 
-export interface Outcome extends Pick<Check, "id" | "statement"> {
+export interface CheckOutcome extends Pick<RegisteredCheck, "id" | "statement"> {
   violations: InvariantViolation[];
   /** The check broke. */
   crash?: InvariantProblem;
@@ -20,11 +20,11 @@ export interface Outcome extends Pick<Check, "id" | "statement"> {
 type Enough = (violation: InvariantViolation) => boolean;
 
 /** Checks a history against each invariant of one file. */
-export type Suite = (timeline: Timeline, time: number, enough?: Enough) => Outcome[];
+export type Suite = (timeline: Timeline, time: number, enough?: Enough) => CheckOutcome[];
 
 const meant = (word: string, known: string[]) => nearest(word, known).map((each) => `Did you mean "${each}"?`);
 
-function doubtsAbout(subject: Subject, reading: Reading, isPredicate: boolean): InvariantProblem[] {
+function doubtsAbout(subject: ProblemSource, reading: HistoryReader, isPredicate: boolean): InvariantProblem[] {
   const { misses } = reading;
   const [ids, known] = [
     misses.ids.size > 0 ? misses.knownIds() : [],
@@ -62,15 +62,15 @@ function isPredicate(returned: unknown): boolean {
 }
 
 /** Throws a Failure if the file can't be loaded. It is run afresh for each history, so it carries nothing over. */
-export async function suiteOf(realm: Realm, source: Source): Promise<Suite> {
+export async function suiteOf(realm: Realm, source: InvariantCode): Promise<Suite> {
   const file = await realm.compile(source);
   return (timeline, time, enough) =>
     realm
       .step(source, () => checksOf(file))
-      .map(({ id, statement, run }, at, all): Outcome => {
+      .map(({ id, statement, run }, at, all): CheckOutcome => {
         if (!enough) realm.tell(`checking ${id}`, at, all.length);
-        const reading = new Reading(timeline, time);
-        const check = (): Outcome => {
+        const reading = new HistoryReader(timeline, time);
+        const check = (): CheckOutcome => {
           const returned = run(reading.context);
           const violations: InvariantViolation[] = [];
           for (const entry of entriesOf(returned)) {

@@ -2,15 +2,15 @@ import { InputError, messageOf } from "../../../core/errors.ts";
 import type { Jobs } from "../job.ts";
 import type { InvariantProblem, InvariantResult, VerifyReport } from "../reports.ts";
 import type { Timeline } from "../timeline/timeline.ts";
-import { Reading } from "./context.ts";
+import { HistoryReader } from "./context.ts";
 import { fold } from "./fold.ts";
 import { asFailure, problem } from "./problems.ts";
 import type { Realm } from "./realm.ts";
-import { type Outcome, suiteOf } from "./suite.ts";
+import { type CheckOutcome, suiteOf } from "./suite.ts";
 
 type Job = Jobs["verify"][0];
 
-export function statusOf({ crash, violations }: Outcome): InvariantResult["status"] {
+export function statusOf({ crash, violations }: CheckOutcome): InvariantResult["status"] {
   if (crash) return "failed";
   return violations.some(({ severity }) => severity === "error")
     ? "violated"
@@ -22,7 +22,7 @@ export function statusOf({ crash, violations }: Outcome): InvariantResult["statu
 /** As in WorkSpec, a time past the end is a problem of the run. */
 function selectedTime(timeline: Timeline, { time = timeline.end, history }: Job): number | InvariantProblem {
   try {
-    return new Reading(timeline, timeline.end).minutes(time);
+    return new HistoryReader(timeline, timeline.end).minutes(time);
   } catch (error) {
     const cause = `the selected time ${messageOf(error)}`;
     if (!(error instanceof RangeError)) throw new InputError(`${history.name}: ${cause}.`);
@@ -45,7 +45,7 @@ export async function verify(realm: Realm, timeline: Timeline, job: Job): Promis
       points,
       logs: [],
     };
-  let outcomes: Outcome[] = [];
+  let outcomes: CheckOutcome[] = [];
   let problems: InvariantProblem[];
   try {
     outcomes = (await suiteOf(realm, source))(timeline, time);

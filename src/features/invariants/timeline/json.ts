@@ -1,4 +1,4 @@
-export type Fields = Record<string, unknown>;
+export type JsonObject = Record<string, unknown>;
 
 export const MOST_DEPTH = 100;
 
@@ -8,7 +8,7 @@ export class TooDeep extends Error {
   }
 }
 
-export function isFields(value: unknown): value is Fields {
+export function isFields(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
@@ -33,7 +33,7 @@ export function sameJson(a: unknown, b: unknown): boolean {
 }
 
 /** Assignment would take `__proto__` for the prototype. */
-export function put(fields: Fields, key: string, value: unknown): void {
+export function put(fields: JsonObject, key: string, value: unknown): void {
   if (key === "__proto__") Object.defineProperty(fields, key, { value, enumerable: true });
   else fields[key] = value;
 }

@@ -1,4 +1,4 @@
-import type { Step } from "../../../core/events/events.ts";
+import type { InvariantStep } from "../../../core/events/events.ts";
 import { Timeline } from "./timeline.ts";
 
 export interface TimedStep {
@@ -6,14 +6,14 @@ export interface TimedStep {
   id?: string;
   /** In milliseconds. */
   time: number;
-  data: Step;
+  data: InvariantStep;
 }
 
 const COUNTERS = { read: "reads", write: "writes", delete: "deletes" } as const;
 const FRESH = { command: { runs: 0, failures: 0, failures_in_a_row: 0 }, file: { reads: 0, writes: 0, deletes: 0 } };
 
 /** What a step changes in the objects: the action, and the counts of its commands and files. */
-function changesOf(step: Step, timeline: Timeline): object {
+function changesOf(step: InvariantStep, timeline: Timeline): object {
   const objects: Record<string, { id: string; type: string; properties: object }> = {
     action: {
       id: "action",

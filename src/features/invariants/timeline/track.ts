@@ -1,4 +1,4 @@
-import { deepFreeze, type Fields, isFields, MOST_DEPTH, put, sameJson, TooDeep } from "./json.ts";
+import { deepFreeze, type JsonObject, isFields, MOST_DEPTH, put, sameJson, TooDeep } from "./json.ts";
 import { lazyView } from "./lazy-view.ts";
 
 /** Stands for an object, whose fields have tracks of their own. */
@@ -43,7 +43,7 @@ class Members {
   moves = 0;
   present?: Set<Track>;
   sorted?: Track[];
-  view?: Fields;
+  view?: JsonObject;
   viewed = -1;
   eager = 0;
 }
@@ -226,7 +226,7 @@ export class Track {
     return members.sorted;
   }
 
-  private fill(fields: Fields, point: number): Fields {
+  private fill(fields: JsonObject, point: number): JsonObject {
     const { tracks } = this.members as Members;
     for (const track of tracks.size <= WIDE ? tracks.values() : this.presentAt(point)) {
       const value = track.at(point);
@@ -235,7 +235,7 @@ export class Track {
     return Object.freeze(fields);
   }
 
-  private lazily(point: number): Fields {
+  private lazily(point: number): JsonObject {
     return lazyView(
       (key) => this.child(key)?.at(point),
       (target) => {

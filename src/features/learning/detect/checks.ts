@@ -8,13 +8,13 @@ const CHECKS = {
   tests: /\b((run|py|vi|unit|c)?tests?|jest|mocha|rspec|phpunit|tox)\b/i,
   build: /\b(build|compil(e|es|ation))\b/i,
 };
-export type Check = keyof typeof CHECKS;
+export type ProjectCheck = keyof typeof CHECKS;
 
-export function checksNamed(text: string): Check[] {
-  return (Object.keys(CHECKS) as Check[]).filter((check) => CHECKS[check].test(text));
+export function checksNamed(text: string): ProjectCheck[] {
+  return (Object.keys(CHECKS) as ProjectCheck[]).filter((check) => CHECKS[check].test(text));
 }
 
-export function checksOf(run: Run): Check[] {
+export function checksOf(run: Run): ProjectCheck[] {
   const isCheck = !isPlumbing(run) && !/^(git|gh|glab)\b/.test(run.head);
   return isCheck ? checksNamed([run.head, ...run.chain.map(headOf)].join(" ")) : [];
 }

@@ -2,7 +2,7 @@ import type { Mistake, Occurrence, Trace } from "../../../core/events/observatio
 import type { Run } from "./runs.ts";
 
 /** An occurrence as a detector sees it, before it is redacted. */
-export interface Finding extends Mistake, Pick<Occurrence, "action" | "error" | "said" | "fix"> {
+export interface Detection extends Mistake, Pick<Occurrence, "action" | "error" | "said" | "fix"> {
   /** The call in which the mistake was made. */
   trace: Trace;
 }
@@ -18,13 +18,13 @@ export interface Past {
 /** A possible mistake, which the steps that follow may explain, put right or clear. */
 export interface Suspicion {
   /** What is reported if nothing more comes of it. */
-  finding?: Finding;
+  finding?: Detection;
   /** How many more shell commands can bear on it. */
   patience: number;
   /** Its final form, `cleared` if it was no mistake, or nothing to keep waiting. */
-  follow?(trace: Trace): Finding | "cleared" | undefined;
+  follow?(trace: Trace): Detection | "cleared" | undefined;
 }
 
 export type Detector = (trace: Trace, past: Past) => Suspicion[];
 
-export const certain = (finding: Finding): Suspicion => ({ finding, patience: 0 });
+export const certain = (finding: Detection): Suspicion => ({ finding, patience: 0 });

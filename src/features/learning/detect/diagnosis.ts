@@ -3,14 +3,14 @@ import { addressOf } from "./address.ts";
 import { headOf, isPlumbing, type Run } from "./runs.ts";
 import { COMPLAINT } from "./trace.ts";
 
-export interface Diagnosis extends Mistake {
+export interface DiagnosedMistake extends Mistake {
   run: Run;
   /** The word of the command that was wrong. */
   word: string;
   error?: string;
 }
 
-type Reader = (line: string, run: Run) => Omit<Diagnosis, "run"> | undefined;
+type Reader = (line: string, run: Run) => Omit<DiagnosedMistake, "run"> | undefined;
 
 const NOT_INSTALLED = 127;
 const BAD = "(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|no such)";
@@ -90,7 +90,7 @@ export function complaintsIn({ outcome, output = "" }: Trace): string[] {
 }
 
 /** How a command was misused, if a program said so about a word that is really in it. */
-export function diagnose(trace: Trace, runs: () => Run[]): Diagnosis | undefined {
+export function diagnose(trace: Trace, runs: () => Run[]): DiagnosedMistake | undefined {
   const { outcome, exitCode, output = "" } = trace;
   for (const error of complaintsIn(trace)) {
     // A command that is proven to have succeeded only printed these words.

@@ -1,5 +1,5 @@
 import MurmurHash3 from "imurmurhash";
-import { keyOf, type Mistake, type Occurrence, type Sheet, type Vote } from "../../../core/events/observation.ts";
+import { keyOf, type Mistake, type Occurrence, type ObservationRecord, type Vote } from "../../../core/events/observation.ts";
 import { cached } from "../../../core/memo.ts";
 import { dateOf } from "../../../core/time.ts";
 import { closestEarlier } from "./likeness.ts";
@@ -15,7 +15,7 @@ export interface Group {
   occurrences: Occurrence[];
   votes: Vote[];
   /** Its observation files. The first is the one that is added to. */
-  files: Sheet[];
+  files: ObservationRecord[];
 }
 
 /** Joins names that stand for one thing. */
@@ -35,7 +35,7 @@ class Kin {
   }
 }
 
-const namesOf = ({ names, occurrences }: Sheet) => [...names, ...occurrences.map(keyOf)];
+const namesOf = ({ names, occurrences }: ObservationRecord) => [...names, ...occurrences.map(keyOf)];
 
 /** The ways to put a mistake in words. */
 function accountsOf(mistake: Mistake): string[] {
@@ -60,7 +60,7 @@ function joinNotes(kin: Kin, occurrences: Occurrence[]): void {
   }
 }
 
-function kinOf(sheets: Sheet[]): Kin {
+function kinOf(sheets: ObservationRecord[]): Kin {
   const kin = new Kin();
   for (const sheet of sheets) kin.join([...namesOf(sheet), ...sheet.links]);
   joinNotes(
@@ -80,13 +80,13 @@ function freeId(time: number, key: string, taken: Set<string>): string {
   }
 }
 
-function groupOf(sheets: Sheet[], taken: Set<string>): Group[] {
+function groupOf(sheets: ObservationRecord[], taken: Set<string>): Group[] {
   const byId = new Map<string, Occurrence>();
   for (const each of sheets.flatMap(({ occurrences }) => occurrences)) cached(byId, each.id, () => each);
   const [first] = byId.values();
   if (!first) return [];
   const merged = new Set(sheets.flatMap(({ names }) => names.slice(1)));
-  const isMerged = ({ names: [name = ""] }: Sheet) => Number(merged.has(name));
+  const isMerged = ({ names: [name = ""] }: ObservationRecord) => Number(merged.has(name));
   const files = sheets.filter(({ file }) => file).sort((a, b) => isMerged(a) - isMerged(b));
   const id = files[0]?.names[0] ?? freeId(sheets[0]?.noted ?? first.time, keyOf(first), taken);
   taken.add(id);
@@ -103,9 +103,9 @@ function groupOf(sheets: Sheet[], taken: Set<string>): Group[] {
 }
 
 /** Merging is a union of sets: an occurrence that is on several sheets counts once. Earlier sheets have the first pick of ids. */
-export function groupsOf(sheets: Sheet[]): Group[] {
+export function groupsOf(sheets: ObservationRecord[]): Group[] {
   const kin = kinOf(sheets);
-  const families = new Map<string, Sheet[]>();
+  const families = new Map<string, ObservationRecord[]>();
   for (const sheet of sheets) cached(families, kin.eldest(namesOf(sheet)[0] ?? ""), () => []).push(sheet);
   const taken = new Set(sheets.flatMap(({ names }) => names));
   return [...families.values()].flatMap((family) => groupOf(family, taken));

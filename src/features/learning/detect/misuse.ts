@@ -2,7 +2,7 @@ import type { Mistake, Trace } from "../../../core/events/observation.ts";
 import { addressOf } from "./address.ts";
 import { checksOf } from "./checks.ts";
 import type { Detector, Past, Suspicion } from "./detector.ts";
-import { type Diagnosis, diagnose } from "./diagnosis.ts";
+import { type DiagnosedMistake, diagnose } from "./diagnosis.ts";
 import { headOf, isPlumbing, type Run } from "./runs.ts";
 import { seemsFailed } from "./trace.ts";
 
@@ -26,14 +26,14 @@ export function succeeded(trace: Trace, { runs }: Past): Run[] {
 const shares = (one: string[], other: string[]) => one.some((word) => other.includes(word));
 const heads = (run: Run) => run.chain.map(headOf);
 
-function repeats({ signal, subject, word, run: failed }: Diagnosis, run: Run): boolean {
+function repeats({ signal, subject, word, run: failed }: DiagnosedMistake, run: Run): boolean {
   if (signal === "address") return addressOf(run) === subject;
   return (
     run.words[0] === failed.words[0] && (signal === "program" || run.head === failed.head) && run.words.includes(word)
   );
 }
 
-function corrects({ signal, word, run: failed }: Diagnosis, run: Run): boolean {
+function corrects({ signal, word, run: failed }: DiagnosedMistake, run: Run): boolean {
   if (run.words.some((each) => NO_FIX.test(each) && !failed.words.includes(each))) return false;
   const [isSameProgram, isSameCheck] = [run.words[0] === failed.words[0], shares(checksOf(run), checksOf(failed))];
   if (signal === "option") return shares(heads(run), heads(failed));
@@ -58,7 +58,7 @@ function isOwnProgram({ chain, head }: Run): boolean {
   return chain.some(({ path }) => path !== undefined) || /^(go|cargo|dotnet) run\b/.test(head);
 }
 
-function diagnosed(diagnosis: Diagnosis, failure: Trace, past: Past): Suspicion {
+function diagnosed(diagnosis: DiagnosedMistake, failure: Trace, past: Past): Suspicion {
   const { signal, subject, run, error } = diagnosis;
   const finding = { signal, subject, action: run.text, error, trace: failure };
   const needsFix = signal !== "program" && isOwnProgram(run);

@@ -1,6 +1,6 @@
 import type { Trace } from "../../../core/events/observation.ts";
 import { checksNamed, checksOf } from "./checks.ts";
-import { certain, type Detector, type Finding, type Past, type Suspicion } from "./detector.ts";
+import { certain, type Detector, type Detection, type Past, type Suspicion } from "./detector.ts";
 import { succeeded } from "./misuse.ts";
 import { isPlumbing, type Run } from "./runs.ts";
 import { wordsOf } from "./words.ts";
@@ -60,7 +60,7 @@ function protectedPath({ text: path, outcome }: Trace, forbidden: string[][]): s
 }
 
 /** The next command that works is the fix, if the person named it or it is the same one without what they forbade. */
-function awaitingFix(finding: Finding, refused: Run, past: Past): Suspicion {
+function awaitingFix(finding: Detection, refused: Run, past: Past): Suspicion {
   const said = finding.said?.split(/[\s,`'"]+/) ?? [];
   const parts = finding.subject.split(" ");
   const isFix = (run: Run) =>

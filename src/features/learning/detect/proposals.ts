@@ -4,7 +4,7 @@ import type { Condition, Example } from "../../../core/rule/constraint.ts";
 import { MARK } from "../../../core/secrets/redact.ts";
 import type { Proposal } from "../../drafting/proposal.ts";
 import { addressOf, isRearranged } from "./address.ts";
-import { type Check, checksOf } from "./checks.ts";
+import { type ProjectCheck, checksOf } from "./checks.ts";
 import { split } from "./pattern.ts";
 import { type Analyse, commandLine, type Run, runsIn } from "./runs.ts";
 
@@ -90,7 +90,7 @@ function skipped({ subject, failures, fixes }: Lesson): Plan | undefined {
   const [ship] = commonestFirst(failures, ({ head }) => head);
   // The shortest is the least likely to have been narrowed to the one failure.
   const [check] = fixes
-    .filter((each) => each.head === fixes[0]?.head && checksOf(each).includes(subject as Check))
+    .filter((each) => each.head === fixes[0]?.head && checksOf(each).includes(subject as ProjectCheck))
     .sort((a, b) => a.words.length - b.words.length);
   if (!ship || !check) return undefined;
   // Nobody could run a command with a redacted value in it.

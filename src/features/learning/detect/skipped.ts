@@ -1,6 +1,6 @@
 import type { Trace } from "../../../core/events/observation.ts";
-import { type Check, checksNamed, checksOf } from "./checks.ts";
-import type { Detector, Finding, Past, Suspicion } from "./detector.ts";
+import { type ProjectCheck, checksNamed, checksOf } from "./checks.ts";
+import type { Detector, Detection, Past, Suspicion } from "./detector.ts";
 import type { Run } from "./runs.ts";
 import { ASKS_CI } from "./trace.ts";
 
@@ -20,10 +20,10 @@ const PATIENCE = 15;
 export const FAULT_SIGNS = [HOOK, FAILS, NO_HOOKS_FAULT];
 
 /** Something said that a commit or push was bad. */
-interface Fault extends Pick<Finding, "error" | "said"> {
+interface Fault extends Pick<Detection, "error" | "said"> {
   ship: Trace;
   /** Empty if it didn't say which check. */
-  checks: Check[];
+  checks: ProjectCheck[];
 }
 
 /** Without paths and branches, which may be named after anything. */
@@ -83,7 +83,7 @@ function skippedChecks({ ship, checks, error, said }: Fault, past: Past): Suspic
   );
   const ran = runsIn(before.slice(Math.max(changed, 0))).flatMap(checksOf);
   const action = shipIn(ship, past)?.text;
-  const findingOf = (subject: Check, fix?: Run): Finding => ({
+  const findingOf = (subject: ProjectCheck, fix?: Run): Detection => ({
     signal: "skipped",
     subject,
     action,
@@ -92,7 +92,7 @@ function skippedChecks({ ship, checks, error, said }: Fault, past: Past): Suspic
     fix: fix?.text,
     trace: ship,
   });
-  const suspect = (named?: Check): Suspicion => ({
+  const suspect = (named?: ProjectCheck): Suspicion => ({
     finding: named && findingOf(named),
     patience: named ? PATIENCE : 3,
     follow(trace) {

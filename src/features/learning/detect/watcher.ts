@@ -1,7 +1,7 @@
 import type { Trace } from "../../../core/events/observation.ts";
 import { memo } from "../../../core/memo.ts";
 import { ASKS_ADDRESS, addressOf } from "./address.ts";
-import type { Finding, Past, Suspicion } from "./detector.ts";
+import type { Detection, Past, Suspicion } from "./detector.ts";
 import { misuse, succeeded } from "./misuse.ts";
 import { objections } from "./objections.ts";
 import { reverts } from "./reverts.ts";
@@ -15,7 +15,7 @@ export const TRAIL = 40;
 export class Watcher implements Past {
   readonly trail: Trace[] = [];
   readonly runs: (trace: Trace) => Run[];
-  readonly findings: Finding[] = [];
+  readonly findings: Detection[] = [];
   /** A command for each form of address that answered: a 404 from such a one was a wrong id, not a wrong path. */
   readonly answered = new Map<string, string>();
   /** The same as they were typed, so that a run of like commands is parsed once. */
@@ -66,7 +66,7 @@ export class Watcher implements Past {
     return false;
   }
 
-  private report(finding: Finding | undefined): void {
+  private report(finding: Detection | undefined): void {
     if (finding) this.findings.push(finding);
   }
 }

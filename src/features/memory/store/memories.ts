@@ -1,6 +1,6 @@
 import type { Bindable, Store } from "../../../store/store.ts";
 import type { Author, MemoryEntry, MemoryVersion } from "../remembered.ts";
-import type { Match } from "./scoring.ts";
+import type { ScoredText } from "./scoring.ts";
 import { type Span, WordIndex } from "./word-index.ts";
 
 /** An entry as it is stored. A deleted one has no value. */
@@ -82,7 +82,7 @@ export class Memories {
   }
 
   /** The entries that best match a text, best first. */
-  matches(scopes: string[], text: string, most: number): Match[] {
+  matches(scopes: string[], text: string, most: number): ScoredText[] {
     const span = `json_object('first', ${FIRST_ID} + 1, 'last', ${LAST_ID})`;
     const spans = this.all<Span>(span, `memory_scopes s WHERE ${IN_SCOPES}`, [this.repository, JSON.stringify(scopes)]);
     return this.index.best(text, spans, most);

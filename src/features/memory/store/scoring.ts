@@ -1,4 +1,4 @@
-export interface Match {
+export interface ScoredText {
   id: number;
   score: number;
 }
@@ -9,7 +9,7 @@ const NEAR_BEST = 0.35;
 const RIVALS = { share: 0.8, most: 8 };
 
 /** Scores texts, numbered from 0, by the words that they share with a query. A rarer word weighs more, as in BM25. */
-export class Tally {
+export class WordScores {
   private readonly scores: Float64Array;
   private readonly scored: number[] = [];
   private top = 0;
@@ -38,7 +38,7 @@ export class Tally {
   }
 
   /** Best first; of equals, the later. */
-  best(most: number): Match[] {
+  best(most: number): ScoredText[] {
     const { scores } = this;
     const near = this.reaching(NEAR_BEST);
     const floor =

@@ -1,5 +1,5 @@
 import type { Store } from "../../../store/store.ts";
-import { type Match, Tally } from "./scoring.ts";
+import { type ScoredText, WordScores } from "./scoring.ts";
 import { topicsOf, wordsOf } from "./words.ts";
 
 /** Rows of the index that a search may see. */
@@ -62,10 +62,10 @@ export class WordIndex {
    * The rows that best match a text, best first, each scored by the BM25 weights of the words that it shares. FTS5's own
    * `bm25()` would weigh a word by rows outside the spans, and look up the length of every row that has a common word.
    */
-  best(text: string, spans: Span[], most: number): Match[] {
+  best(text: string, spans: Span[], most: number): ScoredText[] {
     const offsets = spans.map((_, at) => sizeOf(spans.slice(0, at)));
     const table = JSON.stringify(spans.map(({ first, last }, at) => [first, last, first - (offsets[at] ?? 0)]));
-    const tally = new Tally(sizeOf(spans));
+    const tally = new WordScores(sizeOf(spans));
     /** Counts the queries that few enough rows match, and returns the others. */
     const count = (queries: string[], limit: number) => {
       const found = this.places(queries, table, Math.min(limit, Math.floor(MOST_ROWS.search / queries.length)));

@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { InputError } from "../../../core/errors.ts";
 import { suggestion } from "../../../core/nearest.ts";
 import { displayPath } from "../../../core/paths.ts";
+import type { Problem } from "../../../core/rule/constraint.ts";
 import { readText, writeAtomically } from "../../../files/text.ts";
 import { showProblem } from "../../../project/notices.ts";
-import type { Workspace } from "../../../project/project.ts";
+import type { Project } from "../../../project/project.ts";
 import { checkText } from "../checked.ts";
 import { explainUnwritable } from "../unwritable.ts";
 import type { WorkerFields } from "./format.ts";
@@ -21,12 +22,12 @@ const format = () => import("./format.ts");
 
 /** Reads and changes the workers' files. Changes are audited, and made one at a time. */
 export class WorkerFiles {
-  private readonly workspace: Workspace;
+  private readonly project: Project;
   private readonly roster: Roster;
 
-  constructor(workspace: Workspace) {
-    this.workspace = workspace;
-    this.roster = new Roster(workspace);
+  constructor(project: Project) {
+    this.project = project;
+    this.roster = new Roster(project);
   }
 
   async list(): Promise<WorkerList> {
@@ -34,7 +35,7 @@ export class WorkerFiles {
     for (const file of this.roster.files.sort()) {
       const { worker, problems } = await this.roster.read(file);
       if (worker) list.workers.push(this.described(worker, file));
-      list.problems.push(...problems.map((problem) => showProblem(problem, this.workspace)));
+      list.problems.push(...problems.map((problem) => showProblem(problem, this.project)));
     }
     return list;
   }
@@ -83,7 +84,7 @@ export class WorkerFiles {
   }
 
   private changing<Result>(change: () => [what: string, Result]): Promise<Result> {
-    return this.workspace.audited(undefined, undefined, change).catch(explainUnwritable(this.workspace));
+    return this.project.history.audited(undefined, undefined, change).catch(explainUnwritable(this.project));
   }
 
   /** The file for a new name. `own` is the worker's present one, which may differ from it in letter case alone. */
@@ -112,12 +113,13 @@ export class WorkerFiles {
     throw new InputError(`Unknown worker "${name}". ${hint}`);
   }
 
-  private broken(problems: Workspace["problems"]): InputError {
-    return new InputError(problems.map((problem) => showProblem(problem, this.workspace)).join("\n"));
+  private broken(problems: Problem[]): InputError {
+    return new InputError(problems.map((problem) => showProblem(problem, this.project)).join("\n"));
   }
 
   private described(worker: WorkerText, file: string): Worker {
-    const { project, world } = this.workspace;
+    const { project } = this;
+    const { world } = project;
     const updated_at = Math.round(statSync(file).mtimeMs);
     return { ...worker, file: displayPath(file, project.root, world.home), updated_at };
   }

@@ -1,5 +1,5 @@
 import { STATES } from "../../../core/rule/constraint.ts";
-import { Area } from "../../../project/use-cases.ts";
+import { UseCases } from "../../../project/use-cases.ts";
 import type { WorkerFiles } from "./editing.ts";
 import type { NewWorker, Worker, WorkerChanges, WorkerList, WorkerRules } from "./types.ts";
 import { personaOf } from "./worker.ts";
@@ -13,7 +13,7 @@ export type * from "./types.ts";
  * await engine.workers.create({ name: "reviewer", constraints: "Never run git push." });
  * const systemPrompt = await engine.workers.prompt("reviewer");
  */
-export class Workers extends Area {
+export class Workers extends UseCases {
   async list(): Promise<WorkerList> {
     return (await this.files()).list();
   }

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
+import { WORKERS_FOLDER } from "../../../core/rule/config.ts";
 import type { Problem } from "../../../core/rule/constraint.ts";
-import type { Workspace } from "../../../project/project.ts";
+import type { Project } from "../../../project/project.ts";
 import { FileCache, problemsOf } from "../../../rules/load/file-cache.ts";
 import type { WorkerFields } from "./format.ts";
-import { WORKERS_FOLDER, type WorkerText } from "./worker.ts";
+import type { WorkerText } from "./worker.ts";
 
 const ENDING = /\.ya?ml$/i;
 /** Notes and editors' leftovers. */
@@ -17,9 +18,9 @@ export class Roster {
   readonly folder: string;
   private readonly stateFolder: string;
 
-  constructor({ own, runtime }: Workspace) {
-    this.folder = join(own.directory, WORKERS_FOLDER);
-    this.stateFolder = runtime.stateFolder;
+  constructor(project: Project) {
+    this.folder = join(project.rules.own.directory, WORKERS_FOLDER);
+    this.stateFolder = project.runtime.stateFolder;
   }
 
   get files(): string[] {

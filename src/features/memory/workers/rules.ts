@@ -1,5 +1,5 @@
 import { excerpt } from "../../../core/secrets/redact.ts";
-import type { Workspace } from "../../../project/project.ts";
+import type { Project } from "../../../project/project.ts";
 import { nameOf, Roster } from "./roster.ts";
 import type { WorkerRules } from "./types.ts";
 import type { WorkerText } from "./worker.ts";
@@ -9,18 +9,18 @@ const sourceOf = (name: string) => excerpt(PREFIX + name);
 
 /**
  * Drafts a worker's rules. With no worker, it only finds the rules of those that were deleted or renamed.
- * The workspace has its rules in all states.
+ * The project has its rules in all states.
  */
-export async function rulesOf(workspace: Workspace, worker?: WorkerText): Promise<WorkerRules> {
+export async function rulesOf(project: Project, worker?: WorkerText): Promise<WorkerRules> {
   const draft = async ({ name, constraints }: WorkerText) =>
-    (await import("../enforcing.ts")).draftsFor(workspace, constraints, {
+    (await import("../enforcing.ts")).draftsFor(project, constraints, {
       source: sourceOf(name),
       worker: name,
     });
   const drafts = worker ? await draft(worker) : [];
-  const others = new Roster(workspace).files.map(nameOf).filter((name) => name !== worker?.name);
+  const others = new Roster(project).files.map(nameOf).filter((name) => name !== worker?.name);
   const theirs = new Set(others.map((name) => sourceOf(name).toLowerCase()));
-  const outdated = workspace.own.constraints
+  const outdated = project.rules.own.constraints
     .filter(
       ({ source, state }) => source?.startsWith(PREFIX) && state !== "retired" && !theirs.has(source.toLowerCase()),
     )

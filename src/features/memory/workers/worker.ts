@@ -1,6 +1,3 @@
-/** Beside the rules' own folders, so that the guard covers it. */
-export const WORKERS_FOLDER = "workers";
-
 /** In characters. A host cuts a hook's context at about 10,000, and the rules must fit in it too. */
 export const WORKER_LIMITS = { description: 500, constraints: 6_000 };
 

@@ -16,7 +16,7 @@ const COMMAND = new RegExp(
 type Command = Partial<Record<string, string>>;
 
 /** The file that a script edits. */
-export interface Subject {
+export interface SedInput {
   content: string | undefined;
   /** The script's regexes are extended ones, where brackets and `+` need no backslash. */
   extended: boolean;
@@ -77,7 +77,7 @@ function addressed({ from, to, inverted }: Command, lines: Numbered[], count: nu
 }
 
 /** What a command does to the lines that the file really has. */
-function onLines(command: Command, lines: () => Numbered[], { extended, dollars }: Subject): Replacement[] {
+function onLines(command: Command, lines: () => Numbered[], { extended, dollars }: SedInput): Replacement[] {
   const { pattern, replacement = "", flags = "", deletes } = command;
   if (deletes) return lines().flatMap(({ text }) => (text ? { old: text, new: "" } : []));
   const regex = pattern ? regexOf(pattern, extended, `${flags}g`) : undefined;
@@ -116,7 +116,7 @@ export function filesWritten(script: string): string[] {
 }
 
 /** The text that a `sed` or `perl -p` script puts in and takes out. */
-export function replacementsOf(script: string, subject: Subject): Replacement[] {
+export function replacementsOf(script: string, subject: SedInput): Replacement[] {
   const all = (subject.content?.replace(/\n$/, "").split("\n") ?? []).map((text, at) => ({ text, number: at + 1 }));
   /** The lines that reach each open `{`, and those that the last command addressed. */
   const blocks: Numbered[][] = [];

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { GenerateOptions, VoteOptions } from "../../../../features/learning/index.ts";
-import { agentAround } from "../../../../project/calling-agent.ts";
-import { type Common, define, print, type Register, type Session, warn } from "../../command.ts";
+import { callingAgent } from "../../../../project/calling-agent.ts";
+import { type Common, define, print, type Register, type CommandContext, warn } from "../../command.ts";
 import { canPrompt, withProgress } from "../../terminal.ts";
 
 const text = () => import("./text.ts");
@@ -21,14 +21,14 @@ const learn: Register = (parent, { engine }) => {
       );
       const { learnedLines } = await text();
       // Some agents can type into a terminal, and a verdict must come from a person.
-      const isReviewed = canPrompt(options) && !agentAround(process.env);
+      const isReviewed = canPrompt(options) && !callingAgent(process.env);
       warn(result.problems);
       print(options, result, () => learnedLines(result, !isReviewed));
       if (isReviewed) await (await import("./review.ts")).review(engine.learning, result.observations);
     });
 };
 
-function reading(parent: Command, { engine }: Session): void {
+function reading(parent: Command, { engine }: CommandContext): void {
   define(parent, "list", "anyone", "list the observations, the most frequent first", [
     "observations list",
     "observations list --eligible",
@@ -59,7 +59,7 @@ function reading(parent: Command, { engine }: Session): void {
   });
 }
 
-function changing(parent: Command, { engine: { learning } }: Session): void {
+function changing(parent: Command, { engine: { learning } }: CommandContext): void {
   define(
     parent,
     "record <text...>",

@@ -1,6 +1,6 @@
 import { useInfiniteQuery, useMutation } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import type { FeedPage, Project } from "../../../../features/insights/types.ts";
+import type { FeedPage, ProjectSummary } from "../../../../features/insights/types.ts";
 import { request, SETTLED, send, useData, useScope } from "../api.ts";
 import { ago } from "../format.ts";
 import { linkTo, type Params, setParams, usePlace } from "../location.ts";
@@ -47,7 +47,7 @@ function useStops(filters: Params) {
 
 function Stops({ filters }: { filters: Params }) {
   const { stops, isLooking, reached, error, more } = useStops(filters);
-  const projects = useData<{ projects: Project[] }>("projects").data?.projects ?? [];
+  const projects = useData<{ projects: ProjectSummary[] }>("projects").data?.projects ?? [];
   const isAll = (useScope().project ?? projects.find(({ current }) => current)?.id ?? "*") === "*";
   const nameOf = (repository: string) => projects.find((each) => each.repository === repository)?.name ?? repository;
   const nothing = Object.values(filters).some(Boolean) ? (

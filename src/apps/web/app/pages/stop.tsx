@@ -1,7 +1,7 @@
 import { memo } from "react";
 import type { Violation } from "../../../../core/verdict/violation.ts";
 import { marked } from "../../../../features/insights/marks.ts";
-import type { Sequel, Stop } from "../../../../features/insights/types.ts";
+import type { NextAction, Stop } from "../../../../features/insights/types.ts";
 import { setParams } from "../location.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Badge, Facts, Prose, Time, type Tone, toneOf } from "../ui/parts.tsx";
@@ -11,7 +11,7 @@ export const RESPONSE_WORDS = { deny: "Blocked", ask: "Asked", warn: "Warned", l
 /** An agent that asks over MCP hasn't tried anything yet. */
 const ADVICE_WORDS = { deny: "Would block", ask: "Would ask", warn: "Would warn", log: "Would log" };
 
-const SEQUELS: Record<Sequel["outcome"], [Tone, string]> = {
+const SEQUELS: Record<NextAction["outcome"], [Tone, string]> = {
   approved: ["plain", "A person approved it"],
   overridden: ["plain", "A person overrode the rule"],
   corrected: ["good", "The agent put it right"],
@@ -31,7 +31,7 @@ export function Evidence({ evidence, message, statement, suggestion, unmet }: Vi
   );
 }
 
-function Next({ outcome, action, reason }: Sequel) {
+function Next({ outcome, action, reason }: NextAction) {
   const [tone, words] = SEQUELS[outcome];
   return (
     <p className={`next ${tone}`}>

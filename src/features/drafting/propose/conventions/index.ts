@@ -1,4 +1,4 @@
-import { firstOf, type Instruction, type Target } from "../target.ts";
+import { firstOf, type Instruction, type PhraseTarget } from "../target.ts";
 import { branches } from "./branches.ts";
 import { importSpelling } from "./imports.ts";
 import { messages } from "./messages.ts";
@@ -7,6 +7,6 @@ import { tools } from "./tools.ts";
 
 const CONVENTIONS = [...messages, secrets, importSpelling, ...branches, ...tools];
 
-export function conventionTarget(clause: string, instruction: Instruction): Target | undefined {
+export function conventionTarget(clause: string, instruction: Instruction): PhraseTarget | undefined {
   return firstOf(CONVENTIONS, clause, instruction);
 }

@@ -1,0 +1,10 @@
+import { stops } from "../../core/verdict/decide.ts";
+import type { Listener } from "../../project/listener.ts";
+import type { Project } from "../../project/project.ts";
+
+export const learning: Listener<Project> = {
+  async onHookCall(project, { event, moment, payload, verdict }) {
+    if (moment === "before" || stops(verdict)) return undefined;
+    return { notices: await (await import("./live.ts")).learnLive(project, event, moment, payload) };
+  },
+};

@@ -1,0 +1,56 @@
+import type { CheckAnswer } from "../core/checks.ts";
+import type { EventKind, InvariantStep } from "../core/events/events.ts";
+import type { Verdict } from "../core/verdict/decide.ts";
+import type { HookEvent, Moment } from "../hosts/host.ts";
+import type { Fields } from "../hosts/payload.ts";
+
+/** A hook call that the rules have been applied to. */
+export interface HookCall {
+  event: Exclude<HookEvent, { kind: "other" }>;
+  moment: Moment;
+  payload: Fields;
+  verdict: Verdict;
+}
+
+/** What a feature adds to the hook's answer. `reason` and `briefing` are for the agent, as in `Answer`. */
+export interface Addition {
+  reason?: string;
+  briefing?: string;
+  /** For the person. */
+  notices?: string[];
+}
+
+/** An invariant file's text, as it was when its trust was checked. */
+export interface InvariantCode {
+  name: string;
+  text: string;
+}
+
+export interface InvariantRequest {
+  code: InvariantCode;
+  session: string | undefined;
+  /** The step that is about to be taken. */
+  next: InvariantStep;
+  milliseconds: number;
+}
+
+export interface DoctorFinding {
+  /** A `problem` means that rules aren't enforced; a `warning`, that they may not be. */
+  level: "problem" | "warning";
+  message: string;
+  fix: string;
+}
+
+/**
+ * How a feature joins the hook and `doctor`, neither of which imports it. Listeners are loaded for every call, so each
+ * imports its feature's code only once it has work to do. `Project` is a parameter because a project holds its listeners.
+ */
+export interface Listener<Project> {
+  onOpen?(project: Project): void;
+  /** An event was added to the project's history. */
+  onRecord?(project: Project, kind: EventKind): Promise<void> | undefined;
+  onHookCall?(project: Project, call: HookCall): Promise<Addition | undefined>;
+  /** Answers a rule's `require.invariant`. `problems` are those that left the answer standing. */
+  checkInvariants?(project: Project, request: InvariantRequest): Promise<CheckAnswer & { problems: string[] }>;
+  diagnose?(project: Project): Promise<DoctorFinding[]>;
+}

@@ -1,0 +1,35 @@
+import { nearest } from "../core/nearest.ts";
+import { displayPath } from "../core/paths.ts";
+import type { Problem } from "../core/rule/constraint.ts";
+import type { Project } from "./project.ts";
+import { unreadFiles } from "./unread-files.ts";
+
+const MOST_UNKNOWN = 20;
+
+/** With all states loaded: the first ids in `disable` that name nothing. */
+function unknownIds(project: Project): Problem[] {
+  const ids = new Set(project.rules.known.map(({ id }) => id));
+  return [project.rules.own, project.rules.personal].flatMap(({ config, configFile: file = "" }) =>
+    (config.disable ?? [])
+      .filter((id) => !ids.has(id))
+      .slice(0, MOST_UNKNOWN)
+      .map((id) => {
+        const [meant] = nearest(id, [...ids]);
+        return {
+          file,
+          message: `disable: there is no rule "${id}". ${meant ? `Did you mean "${meant}"?` : "See `constraints list`."}`,
+        };
+      }),
+  );
+}
+
+export function shortPath(project: Project, file: string): string {
+  return displayPath(file, project.root, project.world.home);
+}
+
+export function problemsOf(project: Project): Problem[] {
+  return [...project.rules.problems, ...unknownIds(project), ...unreadFiles(project)].map((problem) => ({
+    ...problem,
+    file: shortPath(project, problem.file),
+  }));
+}

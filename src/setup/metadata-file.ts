@@ -1,0 +1,17 @@
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { attempt } from "../facts/disk.ts";
+import { readIfThere } from "../files/text.ts";
+
+export const METADATA = "metadata.json";
+
+/** The scores are this machine's, so they stay out of git. `unseen` keeps a new .gitignore out of it too. */
+export function ignoreMetadata(directory: string, unseen = false): void {
+  const file = join(directory, ".gitignore");
+  const text = attempt(() => readIfThere(file)) ?? "";
+  if (!text.includes(METADATA))
+    appendFileSync(
+      file,
+      `${/[^\n]$/.test(text) ? "\n" : ""}/${METADATA}\n${unseen && text === "" ? "/.gitignore\n" : ""}`,
+    );
+}
