@@ -117,18 +117,18 @@ export interface CallEffect extends BaseEffect {
   cwd: string;
 }
 
-export interface PromptEffect extends BaseEffect {
+interface PromptEffect extends BaseEffect {
   kind: "prompt";
   text: string;
   cwd: string;
 }
 
-export interface FinishEffect extends BaseEffect {
+interface FinishEffect extends BaseEffect {
   kind: "finish";
   cwd: string;
 }
 
-export interface AuditEffect extends BaseEffect {
+interface AuditEffect extends BaseEffect {
   kind: "audit";
   scope: string;
   diff?: string;

@@ -1,9 +1,7 @@
 import type { Caller } from "../core/action.ts";
-import type { CheckAnswer, Checks } from "../core/checks.ts";
 import { messageOf } from "../core/errors.ts";
 import { HistoryUnreadable, Unreadable } from "../core/evidence/history.ts";
-import type { MatchContext } from "../core/match/context.ts";
-import type { Match } from "../core/match/match.ts";
+import type { CheckAnswer, Checks, Match, MatchContext } from "../core/match/context.ts";
 import type { Found } from "../core/match/regex.ts";
 import { cached } from "../core/memo.ts";
 import { OutOfTime } from "../core/out-of-time.ts";

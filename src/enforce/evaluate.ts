@@ -1,5 +1,4 @@
 import type { Action, Caller } from "../core/action.ts";
-import type { Checks } from "../core/checks.ts";
 import type { Analysis } from "../core/effect.ts";
 import { messageOf } from "../core/errors.ts";
 import {
@@ -12,7 +11,7 @@ import {
 import { type SessionHistory, Unreadable } from "../core/evidence/history.ts";
 import type { Facts } from "../core/facts.ts";
 import { mayConcern } from "../core/match/candidates.ts";
-import type { MatchContext } from "../core/match/context.ts";
+import type { Checks, MatchContext } from "../core/match/context.ts";
 import { nativeSearch } from "../core/match/regex.ts";
 import { atLeast, type Constraint, inForce, type Severity } from "../core/rule/constraint.ts";
 import { doubtAbout, engineFailure, unevaluated } from "../core/verdict/doubts.ts";

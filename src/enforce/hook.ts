@@ -1,8 +1,9 @@
 import { InputError, messageOf } from "../core/errors.ts";
 import { OutOfTime } from "../core/out-of-time.ts";
 import { excerpt } from "../core/secrets/redact.ts";
-import { decide, stops } from "../core/verdict/decide.ts";
+import { decide } from "../core/verdict/decide.ts";
 import { engineFailure, pastLimit } from "../core/verdict/doubts.ts";
+import { stops } from "../core/verdict/verdict.ts";
 import type { Violation } from "../core/verdict/violation.ts";
 import { eventOf } from "../hosts/event.ts";
 import type { Answer, HookEvent, Host, Moment } from "../hosts/host.ts";

@@ -1,7 +1,7 @@
 import type { Action, Caller } from "../core/action.ts";
 import { type Analysis, isFileEffect } from "../core/effect.ts";
 import { excerpt, redact } from "../core/secrets/redact.ts";
-import { stops, type Verdict } from "../core/verdict/decide.ts";
+import { stops, type Verdict } from "../core/verdict/verdict.ts";
 import type { HistoryEntry } from "../project/history.ts";
 import { privacyMark } from "../project/private-rules.ts";
 import type { Project } from "../project/project.ts";

@@ -1,5 +1,5 @@
 import { OutOfTime } from "../core/out-of-time.ts";
-import type { Variables } from "../project/environment.ts";
+import type { Variables } from "../core/variables.ts";
 import { DeadlinePassed, elapsed, runStep } from "./time-limit.ts";
 
 /** How a step ended: with its value, with an error of its own, or past its own limit or the decision's. */

@@ -1,8 +1,8 @@
 import type { Action, Caller } from "../core/action.ts";
 import { InputError } from "../core/errors.ts";
 import { needsHistory } from "../core/evidence/expected-runs.ts";
-import { stops } from "../core/verdict/decide.ts";
 import { type PromptCommand, promptCommandsIn } from "../core/verdict/prompt-commands.ts";
+import { stops } from "../core/verdict/verdict.ts";
 import type { Answer, HookEvent } from "../hosts/host.ts";
 import { noticeOf, notYetTold, showProblem } from "../project/notices.ts";
 import type { Project } from "../project/project.ts";

@@ -1,5 +1,5 @@
 import type { Action, Caller } from "../core/action.ts";
-import type { Verdict } from "../core/verdict/decide.ts";
+import type { Verdict } from "../core/verdict/verdict.ts";
 import type { Fields } from "./payload.ts";
 
 /** How a call ended. For a shell command, `ok` must mean that the line's exit status was 0. */
@@ -12,7 +12,7 @@ export type Moment = Occasion | "prompt" | "before" | "after" | "finish";
  * The points at which an agent is only told things: a new context, a sub-agent's `task`, the `compaction` of a context
  * that no new start follows, and the `recall` of a prompt as it goes to the model.
  */
-export type Occasion = "start" | "task" | "compaction" | "recall";
+type Occasion = "start" | "task" | "compaction" | "recall";
 
 /** What a hook call is about, in the same form for every host. */
 export type HookEvent =

@@ -1,4 +1,4 @@
-import { stops } from "../core/verdict/decide.ts";
+import { stops } from "../core/verdict/verdict.ts";
 import type { Answer } from "./host.ts";
 
 /** What the hook tells our own plugins, which stand in for it in hosts that run no hook commands. */

@@ -1,4 +1,4 @@
-import { stops } from "../core/verdict/decide.ts";
+import { stops } from "../core/verdict/verdict.ts";
 import { FEEDBACK } from "./event.ts";
 import type { Answer, Host, Moment } from "./host.ts";
 import type { Fields } from "./payload.ts";

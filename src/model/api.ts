@@ -1,4 +1,5 @@
-import { type Model, ModelError, TimedOut, type Variables } from "./model.ts";
+import type { Variables } from "../core/variables.ts";
+import { type Model, ModelError, TimedOut } from "./model.ts";
 import type { Endpoint } from "./sdk.ts";
 
 interface Provider {

@@ -1,4 +1,4 @@
-import type { Variables } from "./model.ts";
+import type { Variables } from "../core/variables.ts";
 import type { ProgramResult } from "./program.ts";
 
 export interface ClientRequest {
@@ -11,7 +11,7 @@ export interface ClientRequest {
   query(args: string[]): Promise<string>;
 }
 
-export interface ClientReply {
+interface ClientReply {
   text?: string;
   /** The client's own words for a failure. */
   error?: string;

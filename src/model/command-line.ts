@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { accessSync, constants, mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
+import type { Variables } from "../core/variables.ts";
 import type { Client } from "./client.ts";
-import { type Model, ModelError, TimedOut, type Variables } from "./model.ts";
+import { type Model, ModelError, TimedOut } from "./model.ts";
 import { runProgram } from "./program.ts";
 
 export interface ClientEnvironment {

@@ -1,5 +1,3 @@
-export type Variables = Record<string, string | undefined>;
-
 export interface Prompt {
   instructions: string;
   /** JSON, in which all that came from elsewhere is inside strings. */

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import type { Variables } from "./model.ts";
+import type { Variables } from "../core/variables.ts";
 
 export interface Launch {
   cwd: string;
@@ -50,7 +50,11 @@ function watchOurEnd(change: "on" | "off"): void {
 }
 
 /** Runs a program. When it ends, or its time does, so does all that it started. */
-export function runProgram(program: string, args: string[], { cwd, env, input, limit }: Launch): Promise<ProgramResult> {
+export function runProgram(
+  program: string,
+  args: string[],
+  { cwd, env, input, limit }: Launch,
+): Promise<ProgramResult> {
   // Given a pipe, even an empty one, a tool such as ripgrep reads that instead of the project's files.
   const stdin = input === undefined ? "ignore" : "pipe";
   const child = spawn(program, args, { cwd, env, detached: true, stdio: [stdin, "pipe", "pipe"] });

@@ -1,5 +1,5 @@
+import type { Variables } from "../core/variables.ts";
 import { DEFAULT_HOST, HOSTS } from "../hosts/index.ts";
-import type { Variables } from "./environment.ts";
 
 /** An agent that another one started inherits its variables. That other one is most often the default host, so it comes last. */
 const INNERMOST_FIRST = [...HOSTS.filter((host) => host !== DEFAULT_HOST), DEFAULT_HOST];

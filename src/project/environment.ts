@@ -1,9 +1,8 @@
 import { homedir } from "node:os";
+import type { Variables } from "../core/variables.ts";
 import { gitConfigIn, PACKED_GIT_CONFIG } from "../facts/git/environment.ts";
 import { HOSTS, MOVED_BY } from "../hosts/index.ts";
 import { configFolderOf } from "./own-folders.ts";
-
-export type Variables = Record<string, string | undefined>;
 
 /** Set for an agent's client that we run as a model, so that it can't come back into our checks. */
 export const JUDGING = "CONSTRAINT_ENGINE_JUDGING";

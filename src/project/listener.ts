@@ -1,6 +1,6 @@
-import type { CheckAnswer } from "../core/checks.ts";
 import type { EventKind, InvariantStep } from "../core/events/events.ts";
-import type { Verdict } from "../core/verdict/decide.ts";
+import type { CheckAnswer } from "../core/match/context.ts";
+import type { Verdict } from "../core/verdict/verdict.ts";
 import type { HookEvent, Moment } from "../hosts/host.ts";
 import type { Fields } from "../hosts/payload.ts";
 

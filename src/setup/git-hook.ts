@@ -2,9 +2,9 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync } fr
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { isWithin } from "../core/paths.ts";
-import { git } from "../features/audit/change.ts";
 import { writeAtomically } from "../files/text.ts";
 import { INSTALL } from "../hosts/hook-command.ts";
+import { git } from "../project/caller-git.ts";
 import { shortPath } from "../project/problems.ts";
 import type { Project } from "../project/project.ts";
 import { quoted } from "../shell/quote.ts";

@@ -1,8 +1,7 @@
 import type { Command } from "commander";
 import type { Engine } from "../../api/engine.ts";
 import { InputError } from "../../core/errors.ts";
-import { TIERS } from "../../core/rule/constraint.ts";
-import { HARNESS_SCOPES, type HarnessScope } from "../../core/rule/harness.ts";
+import { HARNESS_SCOPES, type HarnessScope, TIERS } from "../../core/rule/harness.ts";
 import type { Added, NewConstraint } from "../../features/audit/harness/add.ts";
 import { type Common, oneOf, print } from "./command.ts";
 import { scopeList } from "./commands/audit.ts";

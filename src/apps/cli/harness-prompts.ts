@@ -1,5 +1,5 @@
 import { confirm, intro, multiselect, select } from "@clack/prompts";
-import type { Tier } from "../../core/rule/constraint.ts";
+import type { Tier } from "../../core/rule/harness.ts";
 import { HARNESS_SCOPES, type HarnessScope } from "../../core/rule/harness.ts";
 import { type NewConstraint, toolField } from "../../features/audit/harness/add.ts";
 import { answer, askText, giveUp } from "./prompts.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { InputError } from "../../core/errors.ts";
 import { ancestors } from "../../core/paths.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
-import type { Variables } from "../../project/environment.ts";
+import type { Variables } from "../../core/variables.ts";
 
 const SERVICES = {
   dashboard: { names: ["CONSTRAINT_DASHBOARD_PORT"], usual: 3030 },

@@ -1,9 +1,9 @@
-import type { Checks } from "../checks.ts";
 import type { Analysis, Effect } from "../effect.ts";
 import type { SessionHistory } from "../evidence/history.ts";
 import type { Facts } from "../facts.ts";
+import type { Condition, Constraint } from "../rule/constraint.ts";
 import type { Bases } from "./glob.ts";
-import type { Search } from "./regex.ts";
+import type { Found, Search } from "./regex.ts";
 
 /** The part of the disk that a set of rules speaks of. */
 export interface Area {
@@ -30,4 +30,32 @@ export interface MatchContext {
 
 export function basesOf(path: string, { area, facts }: MatchContext): Bases {
   return { root: area.rootOf(path), home: facts.home, ignoresCase: facts.ignoresCase };
+}
+
+/** An effect that meets a `when` condition and that no `unless` excuses. */
+export interface Match {
+  condition: Condition;
+  effect: Effect;
+  /** The line that a write adds or removes, or the argument, that a text filter found. */
+  line?: string;
+  /** How often a `pattern` matched. */
+  count?: number;
+}
+
+export interface CheckAnswer {
+  ok: boolean;
+  /** Why not: the end of a tool's output, or a model's reason. */
+  detail: string;
+  /** How much a model was shown, if it wasn't all of the action. */
+  cut?: string;
+}
+
+/** Checks that a program or a model makes. All but `code` throw Unreadable when they can't, or may not, run. */
+export interface Checks {
+  passes(constraint: Constraint, command: string, root: string): CheckAnswer;
+  /** Whether the invariants in a file hold over the session, with the action being judged as its last step. */
+  invariant(constraint: Constraint, file: string, context: MatchContext): CheckAnswer;
+  judge(constraint: Constraint, criterion: string, match: Match, context: MatchContext): CheckAnswer;
+  /** Where ast-grep patterns match a file's text. In a language that isn't supported, nowhere. */
+  code(patterns: readonly string[], path: string, text: string): Found[];
 }

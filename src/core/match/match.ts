@@ -2,22 +2,12 @@ import { type Effect, isFileEffect } from "../effect.ts";
 import { filtersHold, lineFiltersOf } from "../filters/table.ts";
 import { memo } from "../memo.ts";
 import { type Condition, type Constraint, FILE_TRIGGERS, triggerOf } from "../rule/constraint.ts";
-import type { MatchContext } from "./context.ts";
+import type { Match, MatchContext } from "./context.ts";
 import { matchesPath, matchingContent, matchingFiles, triggers } from "./file-match.ts";
 import { coversWrite, patternHit } from "./pattern-match.ts";
 import { excusesRun, matchesRun } from "./run-match.ts";
 import { matchesText, textsOf } from "./text-match.ts";
 import { wildcards } from "./wildcard.ts";
-
-/** An effect that meets a `when` condition and that no `unless` excuses. */
-export interface Match {
-  condition: Condition;
-  effect: Effect;
-  /** The line that a write adds or removes, or the argument, that a text filter found. */
-  line?: string;
-  /** How often a `pattern` matched. */
-  count?: number;
-}
 
 const NONE: Effect[] = [];
 const trigger = memo((condition: Condition) => triggerOf(condition));

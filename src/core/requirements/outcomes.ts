@@ -3,14 +3,14 @@ import { anyChanged, earlier } from "../evidence/changes.ts";
 import { countingForms, rootFor } from "../evidence/claims.ts";
 import { Unreadable } from "../evidence/history.ts";
 import { Proof } from "../evidence/proof.ts";
-import type { MatchContext } from "../match/context.ts";
-import { findMatch, type Match } from "../match/match.ts";
+import type { Match, MatchContext } from "../match/context.ts";
+import { findMatch } from "../match/match.ts";
 import type { Condition, Constraint, Ran } from "../rule/constraint.ts";
 import { excerpt } from "../secrets/redact.ts";
 import { describeCondition } from "../verdict/violation.ts";
 
 /** The result of checking one thing that a rule requires. */
-export interface Outcome {
+export interface RequirementResult {
   /** How it reads once it is met. */
   met: string;
   /** What would meet it. */
@@ -25,7 +25,7 @@ export function happensIn(condition: Condition, effects: readonly Effect[], cont
   return findMatch({ when: [condition], unless: [] }, effects, context, () => true) === true;
 }
 
-export function ran(runs: Ran[], effect: Effect, context: MatchContext): Outcome[] {
+export function ran(runs: Ran[], effect: Effect, context: MatchContext): RequirementResult[] {
   return runs.map((run, index) => ({
     met: `${run.any.join(" or ")} passed`,
     expected: `run ${countingForms(run)}`,
@@ -33,7 +33,7 @@ export function ran(runs: Ran[], effect: Effect, context: MatchContext): Outcome
   }));
 }
 
-export function did(conditions: Condition[], effect: Effect, context: MatchContext): Outcome[] {
+export function did(conditions: Condition[], effect: Effect, context: MatchContext): RequirementResult[] {
   const wanted = conditions.map((condition) => `{${describeCondition(condition)}}`).join(" or ");
   const before = earlier(effect, context);
   const certain = certainAmong(before, before.length, (effect.kind === "run" ? effect : effect.via)?.after ?? []);
@@ -42,7 +42,7 @@ export function did(conditions: Condition[], effect: Effect, context: MatchConte
   return [{ met: `${wanted} was done`, expected: `first do ${wanted}`, lack }];
 }
 
-export function changed(globs: string[], effect: Effect, context: MatchContext): Outcome[] {
+export function changed(globs: string[], effect: Effect, context: MatchContext): RequirementResult[] {
   const wanted = globs.join(" or ");
   const found = anyChanged(globs, effect, context);
   if (found === undefined) throw new Unreadable("git can't say which files changed");
@@ -50,7 +50,7 @@ export function changed(globs: string[], effect: Effect, context: MatchContext):
   return [{ met: `${wanted} changed too`, expected: `change ${wanted} too`, lack }];
 }
 
-export function approval(names: string[], effect: Effect, context: MatchContext): Outcome[] {
+export function approval(names: string[], effect: Effect, context: MatchContext): RequirementResult[] {
   return names.map((name) => ({
     met: `${name} approved`,
     expected: `ask a person to run \`constraints approve ${name}\``,
@@ -58,7 +58,12 @@ export function approval(names: string[], effect: Effect, context: MatchContext)
   }));
 }
 
-export function passes(commands: string[], { effect }: Match, context: MatchContext, constraint: Constraint): Outcome[] {
+export function passes(
+  commands: string[],
+  { effect }: Match,
+  context: MatchContext,
+  constraint: Constraint,
+): RequirementResult[] {
   return commands.map((command) => {
     const { ok, detail } = context.checks.passes(constraint, command, rootFor(effect, context));
     const shown = excerpt(command, 120);
@@ -67,7 +72,12 @@ export function passes(commands: string[], { effect }: Match, context: MatchCont
   });
 }
 
-export function invariant(files: string[], _: Match, context: MatchContext, constraint: Constraint): Outcome[] {
+export function invariant(
+  files: string[],
+  _: Match,
+  context: MatchContext,
+  constraint: Constraint,
+): RequirementResult[] {
   return files.map((file) => {
     const { ok, detail } = context.checks.invariant(constraint, file, context);
     const lack = ok ? undefined : `an invariant is broken (${detail})`;
@@ -75,7 +85,12 @@ export function invariant(files: string[], _: Match, context: MatchContext, cons
   });
 }
 
-export function judge(criterion: string, match: Match, context: MatchContext, constraint: Constraint): Outcome[] {
+export function judge(
+  criterion: string,
+  match: Match,
+  context: MatchContext,
+  constraint: Constraint,
+): RequirementResult[] {
   const outcome = { met: "the judge agrees", expected: criterion };
   try {
     const { ok, detail, cut } = context.checks.judge(constraint, criterion, match, context);

@@ -1,9 +1,8 @@
 import type { Effect } from "../effect.ts";
-import type { MatchContext } from "../match/context.ts";
-import type { Match } from "../match/match.ts";
+import type { Match, MatchContext } from "../match/context.ts";
 import type { Condition, Constraint, KeyDefinition, Requirement, Requirements } from "../rule/constraint.ts";
 import { describeCondition } from "../verdict/violation.ts";
-import { approval, changed, did, invariant, judge, type Outcome, passes, ran } from "./outcomes.ts";
+import { approval, changed, did, invariant, judge, passes, type RequirementResult, ran } from "./outcomes.ts";
 
 /** A command, a model's criterion or the path of an invariants file, which the person must trust. */
 export interface TrustedText {
@@ -21,7 +20,7 @@ interface CommonRequirement<Value> extends KeyDefinition<Value> {
 /** It isn't given the rule, without which `context.checks` runs nothing. */
 interface FactRequirement<Value> extends CommonRequirement<Value> {
   runsCode: false;
-  check(value: Value, effect: Effect, context: MatchContext): Outcome[];
+  check(value: Value, effect: Effect, context: MatchContext): RequirementResult[];
 }
 
 /** It is checked only while all cheaper requirements are met, and never in the playground. */
@@ -31,7 +30,7 @@ interface CodeRequirement<Value> extends CommonRequirement<Value> {
   trusts(value: Value): TrustedText[];
   /** Lower costs are checked first. */
   cost: number;
-  check(value: Value, match: Match, context: MatchContext, constraint: Constraint): Outcome[];
+  check(value: Value, match: Match, context: MatchContext, constraint: Constraint): RequirementResult[];
 }
 
 type Definition<Value> = FactRequirement<Value> | CodeRequirement<Value>;
@@ -124,7 +123,7 @@ export function runsCode({ require }: Pick<Constraint, "require">): boolean {
   return requirementsOf(require).some((each) => each.runsCode);
 }
 
-export function checkRequirements(constraint: Constraint, match: Match, context: MatchContext): Outcome[] {
+export function checkRequirements(constraint: Constraint, match: Match, context: MatchContext): RequirementResult[] {
   const all = requirementsOf(constraint.require);
   const outcomes = all.flatMap((each) => (each.runsCode ? [] : each.check(each.wanted, match.effect, context)));
   for (const each of all.filter((each) => each.runsCode).sort((a, b) => a.cost - b.cost)) {

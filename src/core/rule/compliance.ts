@@ -1,4 +1,3 @@
-import type { DayScore } from "../../features/insights/types.ts";
 import type { Violation } from "../verdict/violation.ts";
 
 /** Constraint Monitor's severities, strictest first. */
@@ -73,4 +72,14 @@ export type Trajectory = "improving" | "declining" | "stable";
 export async function trajectoryOf(countSince: (days: number) => Promise<number>): Promise<Trajectory> {
   const change = 2 * (await countSince(1)) - (await countSince(2));
   return change < 0 ? "improving" : change > 0 ? "declining" : "stable";
+}
+
+/** The last 24 hours' score, with the terms of its formula. */
+export interface DayScore {
+  /** From 4 to 10. */
+  compliance_score: number;
+  active_violations: number;
+  risk_level: Risk;
+  rules_broken: number;
+  rules_enabled: number;
 }

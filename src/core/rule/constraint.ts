@@ -1,4 +1,4 @@
-import type { Declaration } from "./harness.ts";
+import type { Declaration, Tier } from "./harness.ts";
 
 export const SEVERITIES = ["critical", "important", "minor"] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -172,9 +172,6 @@ export function triggerOf(condition: { [Key in Trigger]?: unknown }): Trigger | 
 export function inForce({ state }: Constraint): boolean {
   return state === "active" || state === "retiring";
 }
-
-export const TIERS = ["unverified", "agent", "deterministic"] as const;
-export type Tier = (typeof TIERS)[number];
 
 export function tierOf({ when, require, declared }: Constraint): Tier {
   if (declared) return declared.tier;

@@ -1,5 +1,3 @@
-import type { Tier } from "./constraint.ts";
-
 const NAMES = ["HARNESS.md", "harness.md", "Harness.md", "HARNESS.MD"];
 /** From the project's root. The first that exists is read. */
 export const HARNESS_FILES = [...NAMES, ...NAMES.map((name) => `.claude/${name}`)];
@@ -32,3 +30,7 @@ export function slugOf(heading: string): string {
     .match(/[\p{L}\p{M}\p{N}]+/gu);
   return words?.join("-") ?? "rule";
 }
+
+export const TIERS = ["unverified", "agent", "deterministic"] as const;
+
+export type Tier = (typeof TIERS)[number];

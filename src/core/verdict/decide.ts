@@ -1,7 +1,6 @@
-import { RESPONSES, type Response, SEVERITIES } from "../rule/constraint.ts";
+import { RESPONSES, SEVERITIES } from "../rule/constraint.ts";
+import type { Verdict } from "./verdict.ts";
 import type { Violation } from "./violation.ts";
-
-export type Verdict = Response | "pass";
 
 export interface Decision {
   verdict: Verdict;
@@ -15,10 +14,6 @@ export interface Decision {
   overridden?: { constraint_id: string; reason: string }[];
   /** Runs of required commands that won't count as evidence. */
   notes?: string[];
-}
-
-export function stops(verdict: Verdict): boolean {
-  return verdict === "deny" || verdict === "ask";
 }
 
 /** The strictest response of all. The order of the constraints never matters. */

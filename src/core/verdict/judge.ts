@@ -1,7 +1,7 @@
 import { isFileEffect } from "../effect.ts";
 import { HistoryUnreadable, Unreadable } from "../evidence/history.ts";
-import type { MatchContext } from "../match/context.ts";
-import { findMatch, type Match } from "../match/match.ts";
+import type { Match, MatchContext } from "../match/context.ts";
+import { findMatch } from "../match/match.ts";
 import { checkRequirements } from "../requirements/table.ts";
 import { type Constraint, triggerOf } from "../rule/constraint.ts";
 import { excerpt } from "../secrets/redact.ts";

@@ -1,11 +1,10 @@
 import { filtersOf, lineFiltersOf } from "../filters/table.ts";
-import type { MatchContext } from "../match/context.ts";
-import type { Match } from "../match/match.ts";
+import type { Match, MatchContext } from "../match/context.ts";
 import { displayPath, isAbsolute } from "../paths.ts";
 import type { Condition, Constraint, Response, Severity } from "../rule/constraint.ts";
 import { excerpt } from "../secrets/redact.ts";
 import type { Circuit } from "./breaker.ts";
-import { stops } from "./decide.ts";
+import { stops } from "./verdict.ts";
 
 /** The part of an action that a rule matched. Its texts are redacted, and end with "…" where they were cut. */
 export interface Offence {

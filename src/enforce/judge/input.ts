@@ -3,8 +3,7 @@ import { type Effect, type FileEffect, isFileEffect, withWrappers } from "../../
 import { changedFiles, commitsIndex, isGit } from "../../core/evidence/changes.ts";
 import { rootFor } from "../../core/evidence/claims.ts";
 import { Unreadable } from "../../core/evidence/history.ts";
-import type { MatchContext } from "../../core/match/context.ts";
-import type { Match } from "../../core/match/match.ts";
+import type { Match, MatchContext } from "../../core/match/context.ts";
 import { versionsIn } from "../../core/match/text-match.ts";
 import { showPath } from "../../core/verdict/violation.ts";
 import { outgoingDiff, stagedDiff, workingDiff } from "../../facts/git/diffs.ts";

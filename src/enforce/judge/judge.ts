@@ -1,7 +1,7 @@
-import type { CheckAnswer } from "../../core/checks.ts";
 import { messageOf } from "../../core/errors.ts";
 import { RETENTION } from "../../core/events/events.ts";
 import { Unreadable } from "../../core/evidence/history.ts";
+import type { CheckAnswer } from "../../core/match/context.ts";
 import { OutOfTime } from "../../core/out-of-time.ts";
 import type { ModelConfig } from "../../core/rule/config.ts";
 import { excerpt } from "../../core/secrets/redact.ts";

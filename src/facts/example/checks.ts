@@ -1,4 +1,4 @@
-import type { Checks, CheckAnswer } from "../../core/checks.ts";
+import type { CheckAnswer, Checks } from "../../core/match/context.ts";
 import type { Found } from "../../core/match/regex.ts";
 import type { Given } from "../../core/rule/constraint.ts";
 import { CodeSearch } from "../code-search.ts";

@@ -1,4 +1,4 @@
-import { execFile, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import {
   closeSync,
@@ -19,6 +19,7 @@ import { isWithin, join } from "../../core/paths.ts";
 import { LOG_FOLDER } from "../../core/rule/config.ts";
 import { attempt } from "../../facts/disk.ts";
 import { PLAIN_DIFF } from "../../facts/git/diffs.ts";
+import { firstLine, git, gitWith, MOST_BYTES, placeOf, SETTINGS } from "../../project/caller-git.ts";
 import type { Project } from "../../project/project.ts";
 import { DIFF_FORM, type FileDiff, parseDiff } from "./diff-format.ts";
 
@@ -30,38 +31,6 @@ export interface Range {
 }
 
 const PLAIN = [...PLAIN_DIFF, "--no-relative", "--ignore-submodules"];
-
-const SETTINGS = ["-c", "core.quotePath=false", "--literal-pathspecs"];
-const MOST_BYTES = 500_000_000;
-
-/** Git gets the caller's variables: in a hook of `git commit -a`, they name the index that is being committed. */
-function placeOf(project: Project, index?: string) {
-  const env = {
-    ...project.runtime.variables,
-    GIT_DIFF_OPTS: undefined,
-    GIT_OPTIONAL_LOCKS: "0",
-    ...(index && { GIT_INDEX_FILE: index }),
-  };
-  return { cwd: project.checkout?.root, env };
-}
-
-const firstLine = (stderr: unknown) => String(stderr).trim().split("\n")[0];
-
-export function git(project: Project, ...args: string[]): Promise<string> {
-  return gitWith(project, args);
-}
-
-function gitWith(project: Project, args: string[], input = "", index?: string): Promise<string> {
-  const options = { ...placeOf(project, index), maxBuffer: MOST_BYTES, encoding: "buffer" as const };
-  return new Promise((resolve, reject) =>
-    execFile("git", [...SETTINGS, ...args], options, (error, stdout, stderr) =>
-      error ? reject(new Error(firstLine(stderr) || error.message)) : resolve(String(stdout)),
-    )
-      // If git ends before it has read its input, its own error says why.
-      .stdin?.on("error", () => {})
-      .end(input),
-  );
-}
 
 const emptyId = async (project: Project, type: "blob" | "tree") =>
   (await git(project, "hash-object", "-t", type, "--stdin")).trim();

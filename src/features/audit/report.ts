@@ -1,5 +1,5 @@
-import { type Constraint, type Problem, type Severity, type Tier, tierOf } from "../../core/rule/constraint.ts";
-import type { HarnessScope } from "../../core/rule/harness.ts";
+import { type Constraint, type Problem, type Severity, tierOf } from "../../core/rule/constraint.ts";
+import type { HarnessScope, Tier } from "../../core/rule/harness.ts";
 import { shortPath } from "../../project/problems.ts";
 import type { Project } from "../../project/project.ts";
 

@@ -1,5 +1,5 @@
 import type { Constraint } from "../../core/rule/constraint.ts";
-import { stops } from "../../core/verdict/decide.ts";
+import { stops } from "../../core/verdict/verdict.ts";
 import type { ToolRun } from "../../facts/tool.ts";
 import { driftOf } from "./harness/drift.ts";
 import { type AuditResult, resultOf } from "./report.ts";

@@ -1,4 +1,5 @@
 import type { Action } from "../../core/action.ts";
+import type { DayScore } from "../../core/rule/compliance.ts";
 import { STATES } from "../../core/rule/constraint.ts";
 import { UseCases } from "../../project/use-cases.ts";
 import type { Inbox } from "./inbox.ts";
@@ -7,9 +8,10 @@ import type { Exploration, RuleTrial } from "./playground.ts";
 import type { Reported } from "./reported.ts";
 import type { RulePage, RuleRow } from "./rules.ts";
 import type { ProjectSettings, SettingsChange } from "./settings.ts";
-import type { DayScore, HistoryQueries, ProjectSummary, StoreChange } from "./types.ts";
+import type { HistoryQueries, ProjectSummary, StoreChange } from "./types.ts";
 
-export type { DayScore, FeedPage, FeedQuery, HistoryQueries, ProjectSummary, Stop, Trends } from "./types.ts";
+export type { DayScore } from "../../core/rule/compliance.ts";
+export type { FeedPage, FeedQuery, HistoryQueries, ProjectSummary, Stop, Trends } from "./types.ts";
 export type { Exploration, Inbox, Overview, ProjectSettings, RulePage, RuleRow, RuleTrial, SettingsChange };
 
 /**

@@ -1,3 +1,4 @@
+import type { DayScore } from "../../core/rule/compliance.ts";
 import { inForce, type Problem } from "../../core/rule/constraint.ts";
 import type { Circuit } from "../../core/verdict/breaker.ts";
 import { allCircuits } from "../../enforce/overrides/circuits.ts";
@@ -14,7 +15,6 @@ import { installedElsewhere } from "../../setup/other-installs.ts";
 import { type Review, reviewsDue } from "../lifecycle/reviews.ts";
 import { historyOf } from "./history.ts";
 import { scoredRules } from "./status/compliance.ts";
-import type { DayScore } from "./types.ts";
 
 export interface Overview {
   /** Those that have counted anything. */

@@ -1,5 +1,5 @@
 import type { EventData, EventKind } from "../../core/events/events.ts";
-import type { Risk, Trajectory } from "../../core/rule/compliance.ts";
+import type { DayScore, Trajectory } from "../../core/rule/compliance.ts";
 import type { Response, Severity } from "../../core/rule/constraint.ts";
 
 export interface ProjectSummary {
@@ -71,16 +71,6 @@ export interface Trends {
   buckets: (SeverityCounts & { start: string; rules: number[] })[];
   /** The most broken first. */
   rules: { constraint_id: string; count: number }[];
-}
-
-/** The last 24 hours' score, with the terms of its formula. */
-export interface DayScore {
-  /** From 4 to 10. */
-  compliance_score: number;
-  active_violations: number;
-  risk_level: Risk;
-  rules_broken: number;
-  rules_enabled: number;
 }
 
 export type Tally = Map<string, { count: number; last: number }>;

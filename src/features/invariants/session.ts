@@ -1,5 +1,5 @@
-import type { CheckAnswer } from "../../core/checks.ts";
 import { Unreadable } from "../../core/evidence/history.ts";
+import type { CheckAnswer } from "../../core/match/context.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
 import { callContext } from "../../enforce/call-context.ts";
 import { evaluate } from "../../enforce/evaluate.ts";

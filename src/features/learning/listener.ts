@@ -1,4 +1,4 @@
-import { stops } from "../../core/verdict/decide.ts";
+import { stops } from "../../core/verdict/verdict.ts";
 import type { Listener } from "../../project/listener.ts";
 import type { Project } from "../../project/project.ts";
 

@@ -1,4 +1,4 @@
-import { stops } from "../../core/verdict/decide.ts";
+import { stops } from "../../core/verdict/verdict.ts";
 import { hostOf } from "../../hosts/index.ts";
 import type { Addition, HookCall, Listener } from "../../project/listener.ts";
 import { notYetTold, showProblem } from "../../project/notices.ts";

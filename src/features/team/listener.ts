@@ -1,5 +1,5 @@
 import { memo } from "../../core/memo.ts";
-import { stops } from "../../core/verdict/decide.ts";
+import { stops } from "../../core/verdict/verdict.ts";
 import type { Listener } from "../../project/listener.ts";
 import type { Project } from "../../project/project.ts";
 import type { Runtime } from "../../project/runtime.ts";

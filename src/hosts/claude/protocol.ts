@@ -1,5 +1,5 @@
 import type { Caller } from "../../core/action.ts";
-import { stops } from "../../core/verdict/decide.ts";
+import { stops } from "../../core/verdict/verdict.ts";
 import type { Answer, Moment } from "../host.ts";
 import { type Fields, lookUp, optional, required } from "../payload.ts";
 

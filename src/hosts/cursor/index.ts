@@ -1,4 +1,4 @@
-import { stops } from "../../core/verdict/decide.ts";
+import { stops } from "../../core/verdict/verdict.ts";
 import * as claude from "../claude/protocol.ts";
 import type { Host, Moment } from "../host.ts";
 import { type Fields, fieldsOf, lookUp, numberIn, optional, required, unpacked } from "../payload.ts";

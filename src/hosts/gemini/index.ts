@@ -1,5 +1,5 @@
 import type { Action, ReadTarget } from "../../core/action.ts";
-import { stops } from "../../core/verdict/decide.ts";
+import { stops } from "../../core/verdict/verdict.ts";
 import type { Host, Moment, Outcome } from "../host.ts";
 import { mcpName } from "../mcp.ts";
 import { type Fields, fieldsOf, lookUp, optional, required } from "../payload.ts";

@@ -1,6 +1,13 @@
 import { isSlipFor, nearest, suggestion } from "../../core/nearest.ts";
-import { type Condition, type Constraint, type Problem, TIERS, type Tier } from "../../core/rule/constraint.ts";
-import { type Declaration, HARNESS_SCOPES, type HarnessScope, NO_TOOL } from "../../core/rule/harness.ts";
+import type { Condition, Constraint, Problem } from "../../core/rule/constraint.ts";
+import {
+  type Declaration,
+  HARNESS_SCOPES,
+  type HarnessScope,
+  NO_TOOL,
+  TIERS,
+  type Tier,
+} from "../../core/rule/harness.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
 import { documentOf, type HarnessEntry } from "./document.ts";
 import { isRuler } from "./lines.ts";

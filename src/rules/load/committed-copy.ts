@@ -5,8 +5,15 @@ import { resolvePath, within } from "../../core/paths.ts";
 import { CONFIG_FILES, DEFAULT_DIRECTORY } from "../../core/rule/config.ts";
 import { runGit } from "../../facts/git/git.ts";
 import { writeAtomically } from "../../files/text.ts";
-import type { Search } from "./committed-rules.ts";
 import type { CommittedRules } from "./loader.ts";
+
+export interface RulesLocation {
+  root: string;
+  home: string;
+  stateFolder: string;
+  /** The rules folder, if the config on disk names one. */
+  directory?: string;
+}
 
 interface Revision {
   name: string;
@@ -21,7 +28,7 @@ interface Blob {
 const CONFIGS = CONFIG_FILES.flatMap((file) => [file, file.replace(/yaml$/, "yml")]);
 
 /** HEAD, then the first of the branches that exists: its local ref and its remote one. */
-export async function revisionsOf({ root, home }: Search, branches: string[][]): Promise<Revision[]> {
+export async function revisionsOf({ root, home }: RulesLocation, branches: string[][]): Promise<Revision[]> {
   const refs = ["HEAD", ...branches.flat()];
   const output = await runGit(root, ["cat-file", "--batch-check=%(objectname)"], home, `${refs.join("\n")}\n`);
   const commits = output.split("\n");
@@ -35,7 +42,7 @@ export async function revisionsOf({ root, home }: Search, branches: string[][]):
 }
 
 /** The plain files under the paths. A crafted tree may hold `..`, which would lead out of the copy. */
-async function list({ root, home }: Search, commit: string, paths: string[]): Promise<Blob[]> {
+async function list({ root, home }: RulesLocation, commit: string, paths: string[]): Promise<Blob[]> {
   const output = await runGit(root, ["ls-tree", "-r", "-z", commit, "--", ...paths], home);
   return output.split("\0").flatMap((entry) => {
     const [, id, path] = /^100\d+ blob (\w+)\t(.*)/s.exec(entry) ?? [];
@@ -43,7 +50,7 @@ async function list({ root, home }: Search, commit: string, paths: string[]): Pr
   });
 }
 
-async function read({ root, home }: Search, blobs: Blob[]): Promise<string[]> {
+async function read({ root, home }: RulesLocation, blobs: Blob[]): Promise<string[]> {
   const separator = randomUUID();
   const ids = blobs.map(({ id }) => `${id}\n`).join("");
   const output = await runGit(root, ["cat-file", `--batch=${separator}`], home, ids);
@@ -52,14 +59,17 @@ async function read({ root, home }: Search, blobs: Blob[]): Promise<string[]> {
   return texts.map((text) => text.slice(0, -1));
 }
 
-async function directoryIn(search: Search, config: Blob): Promise<string | undefined> {
+async function directoryIn(search: RulesLocation, config: Blob): Promise<string | undefined> {
   const [text = ""] = await read(search, [config]);
   const { parseConfig } = await import("../format/config.ts");
   return parseConfig(text, config.path).value?.directory;
 }
 
 /** Copies a commit's config and rule files to the state folder. Undefined if the commit has no rules. */
-export async function copyRules(search: Search, { name, commit }: Revision): Promise<CommittedRules | undefined> {
+export async function copyRules(
+  search: RulesLocation,
+  { name, commit }: Revision,
+): Promise<CommittedRules | undefined> {
   const usual = await list(search, commit, [...CONFIGS, DEFAULT_DIRECTORY]);
   const [config] = CONFIGS.flatMap((file) => usual.filter(({ path }) => path === file));
   const named = search.directory ?? (config && (await directoryIn(search, config))) ?? DEFAULT_DIRECTORY;

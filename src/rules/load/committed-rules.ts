@@ -4,6 +4,7 @@ import { messageOf } from "../../core/errors.ts";
 import { attempt } from "../../facts/disk.ts";
 import type { Checkout } from "../../facts/git/checkouts.ts";
 import { nameFor, writeAtomically } from "../../files/text.ts";
+import type { RulesLocation } from "./committed-copy.ts";
 import type { CommittedRules } from "./loader.ts";
 import { stat } from "./stamp.ts";
 
@@ -13,14 +14,6 @@ export interface Lookup {
   failure?: string;
   /** After git has failed, the time at which it is asked again. */
   retryAt?: number;
-}
-
-export interface Search {
-  root: string;
-  home: string;
-  stateFolder: string;
-  /** The rules folder, if the config on disk names one. */
-  directory?: string;
 }
 
 const RETRY_MS = 60_000;
@@ -43,7 +36,7 @@ function stampOfRefs({ gitDir, repository }: Checkout, refs: string[]): string {
 }
 
 /** The rules in HEAD, or else in the default branch. The answer is kept, so git runs only after a ref has moved. */
-export async function committedRules(checkout: Checkout, search: Search): Promise<Lookup> {
+export async function committedRules(checkout: Checkout, search: RulesLocation): Promise<Lookup> {
   const file = join(search.stateFolder, "committed", nameFor(search.root));
   const defaults = defaultRefs(checkout);
   const stamp = `${search.directory} ${stampOfRefs(checkout, defaults.flat())}`;

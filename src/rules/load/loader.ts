@@ -7,7 +7,7 @@ import { loadMonitor } from "../monitor/load.ts";
 import { type Joined, NO_TEAM, parseJoined, type TeamRules, teamFolder } from "../team/load.ts";
 import { TEAM_FILE } from "../team/membership.ts";
 import { FileCache, type Loaded, problemsOf } from "./file-cache.ts";
-import { isCurrent, type Listing, listRuleFiles } from "./rule-files.ts";
+import { isCurrent, listRuleFiles, type RuleFileListing } from "./rule-files.ts";
 
 /** The config and the constraints of one project, or of the person. */
 export interface RuleSet {
@@ -53,7 +53,7 @@ function duplicates(constraints: Constraint[]): Problem[] {
   return problems;
 }
 
-function rulesOf(listing: Listing, files: Loaded<Constraint>[]): Rules {
+function rulesOf(listing: RuleFileListing, files: Loaded<Constraint>[]): Rules {
   const constraints = files.flatMap(({ value }) => value ?? []);
   const active = new Set(listing.files.get("active"));
   const broken = files.flatMap((loaded) =>
@@ -72,7 +72,7 @@ function keep<Value>(map: Map<string, Value>, key: string, value: Value): Value 
 /** Finds and loads rules. The parsers are imported only when a file has changed. */
 export class RuleLoader {
   private readonly caches = new Map<string, FileCache<unknown>>();
-  private readonly loads = new Map<string, { listing: Listing; files: Loaded<Constraint>[]; rules: Rules }>();
+  private readonly loads = new Map<string, { listing: RuleFileListing; files: Loaded<Constraint>[]; rules: Rules }>();
   private readonly stateFolder: string;
 
   constructor(stateFolder: string) {

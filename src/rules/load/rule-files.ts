@@ -8,7 +8,7 @@ import { isUnchanged, type Stamp, stampOf, stat } from "./stamp.ts";
 const NOT_A_RULE = /^(\.|#|readme(\.|$)|metadata\.json$|thumbs\.db$|desktop\.ini$)|(~|\.(swp|tmp|bak|orig|rej|lock))$/i;
 const NOT_RULES = ["versions", WORKERS_FOLDER];
 
-export interface Listing {
+export interface RuleFileListing {
   /** Rule files by state. */
   files: Map<State, string[]>;
   problems: Problem[];
@@ -16,7 +16,7 @@ export interface Listing {
 }
 
 /** Adding, removing or renaming a file changes its folder. */
-export function isCurrent({ folders }: Listing): boolean {
+export function isCurrent({ folders }: RuleFileListing): boolean {
   return folders.every(([path, stamp]) => isUnchanged(stamp, stat(path)));
 }
 
@@ -35,8 +35,8 @@ function entriesOf(folder: string, problems: Problem[]): Dirent[] {
  * The rule files under a folder. One that lies outside the state folders takes the `loose` state; without that it is
  * reported, as is a file with the wrong ending, so that no rule sits dead.
  */
-export function listRuleFiles(top: string, wanted: readonly State[], loose?: State): Listing {
-  const listing: Listing = { files: new Map(wanted.map((state) => [state, []])), problems: [], folders: [] };
+export function listRuleFiles(top: string, wanted: readonly State[], loose?: State): RuleFileListing {
+  const listing: RuleFileListing = { files: new Map(wanted.map((state) => [state, []])), problems: [], folders: [] };
   const visit = (folder: string, state: State | undefined, depth: number) => {
     listing.folders.push([folder, stampOf(stat(folder))]);
     for (const entry of entriesOf(folder, listing.problems)) {

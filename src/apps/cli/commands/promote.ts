@@ -1,5 +1,5 @@
 import { InputError } from "../../../core/errors.ts";
-import { TIERS } from "../../../core/rule/constraint.ts";
+import { TIERS } from "../../../core/rule/harness.ts";
 import type { PromoteOptions } from "../../../features/audit/harness/promote.ts";
 import { nextStep } from "../add-harness.ts";
 import { indented } from "../audit/text.ts";

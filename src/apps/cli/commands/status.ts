@@ -1,4 +1,5 @@
-import { describeProblem, TIERS } from "../../../core/rule/constraint.ts";
+import { describeProblem } from "../../../core/rule/constraint.ts";
+import { TIERS } from "../../../core/rule/harness.ts";
 import { describeOverride } from "../../../enforce/describe.ts";
 import type { Status } from "../../../features/insights/status/status.ts";
 import { type Common, define, print, type Register } from "../command.ts";

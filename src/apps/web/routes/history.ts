@@ -1,7 +1,8 @@
 import { Readable } from "node:stream";
 import * as z from "zod";
+import type { DayScore } from "../../../core/rule/compliance.ts";
 import { listScore } from "../../../core/rule/compliance.ts";
-import type { DayScore, HistoryQueries, HistoryScope } from "../../../features/insights/types.ts";
+import type { HistoryQueries, HistoryScope } from "../../../features/insights/types.ts";
 import { csvOf } from "../csv.ts";
 import { findProject, type ProjectSummary } from "../projects.ts";
 import { type Route, route, WithMeta } from "../route.ts";

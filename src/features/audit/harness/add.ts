@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import { InputError } from "../../../core/errors.ts";
-import type { Tier } from "../../../core/rule/constraint.ts";
+import type { Tier } from "../../../core/rule/harness.ts";
 import { type HarnessScope, slugOf } from "../../../core/rule/harness.ts";
 import type { Project } from "../../../project/project.ts";
 import { setTrust } from "../../../project/trust.ts";

@@ -1,6 +1,6 @@
 import { InputError } from "../../../core/errors.ts";
-import { type Constraint, TIERS, type Tier, tierOf } from "../../../core/rule/constraint.ts";
-import { slugOf } from "../../../core/rule/harness.ts";
+import { type Constraint, tierOf } from "../../../core/rule/constraint.ts";
+import { slugOf, TIERS, type Tier } from "../../../core/rule/harness.ts";
 import { runTool, type ToolRun } from "../../../facts/tool.ts";
 import { shortPath } from "../../../project/problems.ts";
 import type { Project } from "../../../project/project.ts";

@@ -1,4 +1,5 @@
-import { type Constraint, type Problem, TIERS, type Tier, tierOf } from "../../../core/rule/constraint.ts";
+import { type Constraint, type Problem, tierOf } from "../../../core/rule/constraint.ts";
+import { TIERS, type Tier } from "../../../core/rule/harness.ts";
 import { DAY, dateOf } from "../../../core/time.ts";
 import type { LiveChecks } from "../../../enforce/checks.ts";
 import { problemsOf, shortPath } from "../../../project/problems.ts";

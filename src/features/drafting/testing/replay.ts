@@ -1,9 +1,9 @@
 import type { Action } from "../../../core/action.ts";
-import type { Checks } from "../../../core/checks.ts";
 import type { Analysis } from "../../../core/effect.ts";
 import { expectedRunsOf, needsHistory } from "../../../core/evidence/expected-runs.ts";
 import { Unreadable } from "../../../core/evidence/history.ts";
 import { mayConcern } from "../../../core/match/candidates.ts";
+import type { Checks } from "../../../core/match/context.ts";
 import { basesOf, type MatchContext } from "../../../core/match/context.ts";
 import { matchesGlobs } from "../../../core/match/glob.ts";
 import { nativeSearch } from "../../../core/match/regex.ts";

@@ -1,8 +1,8 @@
+import type { DayScore } from "../../../core/rule/compliance.ts";
 import { dayScoreOf } from "../../../core/rule/compliance.ts";
 import { type Constraint, inForce } from "../../../core/rule/constraint.ts";
 import { DAY } from "../../../core/time.ts";
 import type { Project } from "../../../project/project.ts";
-import type { DayScore } from "../types.ts";
 
 export type Compliance = Pick<DayScore, "compliance_score" | "active_violations" | "risk_level">;
 
@@ -12,10 +12,7 @@ export function scoredRules(constraints: Constraint[], broken: Set<string>): num
 }
 
 /** The last 24 hours, from the events themselves, so it needs no tallies and can be about one session. */
-export async function complianceOf(
-  project: Project,
-  session?: string,
-): Promise<Compliance> {
+export async function complianceOf(project: Project, session?: string): Promise<Compliance> {
   const query = { repository: project.repository, session, since: project.runtime.now() - DAY };
   const counts = (await project.runtime.existingStore())?.levels(query) ?? [];
   const { rules_broken, rules_enabled, ...compliance } = dayScoreOf(counts, (broken) =>

@@ -2,7 +2,7 @@ import type { EventKind } from "../../../core/events/events.ts";
 import { inForce } from "../../../core/rule/constraint.ts";
 import { daysUnreviewed } from "../../../core/rule/lifecycle.ts";
 import { DAY } from "../../../core/time.ts";
-import { stops } from "../../../core/verdict/decide.ts";
+import { stops } from "../../../core/verdict/verdict.ts";
 import type { Project } from "../../../project/project.ts";
 import { componentsOf, retirementReason, scoreOf } from "../rule-value.ts";
 import { totalsOf } from "../totals.ts";
@@ -22,7 +22,7 @@ export async function scoresOf(
   tallyOf = (kind: EventKind) => totalsOf(project, kind),
 ): Promise<Score[]> {
   const { runtime } = project;
-const { own } = project.rules;
+  const { own } = project.rules;
   const now = runtime.now();
   const [violations, overridden, consented, kept] = await Promise.all(
     (["violation", "overridden", "consented", "kept"] as const).map(tallyOf),

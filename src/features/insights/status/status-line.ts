@@ -1,7 +1,7 @@
 import { messageOf } from "../../../core/errors.ts";
 import { inForce } from "../../../core/rule/constraint.ts";
 import { excerpt } from "../../../core/secrets/redact.ts";
-import { stops } from "../../../core/verdict/decide.ts";
+import { stops } from "../../../core/verdict/verdict.ts";
 import { listed } from "../../../core/verdict/violation.ts";
 import { ADVISER } from "../../../enforce/check.ts";
 import { attempt } from "../../../facts/disk.ts";

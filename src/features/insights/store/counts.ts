@@ -1,10 +1,11 @@
 import { sql } from "kysely";
 import type { EventKind } from "../../../core/events/events.ts";
+import type { DayScore } from "../../../core/rule/compliance.ts";
 import { dayScoreOf, type LevelCount, levelOf, type Trajectory, trajectoryOf } from "../../../core/rule/compliance.ts";
 import { SEVERITIES } from "../../../core/rule/constraint.ts";
 import { DAY, dateOf } from "../../../core/time.ts";
 import type { Violation } from "../../../core/verdict/violation.ts";
-import type { DayScore, HistoryScope, SeverityCounts, Tally, Trends } from "../types.ts";
+import type { HistoryScope, SeverityCounts, Tally, Trends } from "../types.ts";
 import { type Database, eventsIn, field, type TallyRow, talliesIn } from "./tables.ts";
 import { dayOf, HOUR, hourOf, weekOf } from "./tallies.ts";
 

@@ -1,7 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense } from "react";
 import type { Overview as State } from "../../../../api/index.ts";
-import type { DayScore, Trends } from "../../../../features/insights/types.ts";
+import type { DayScore } from "../../../../core/rule/compliance.ts";
+import type { Trends } from "../../../../features/insights/types.ts";
 import { request, useCan, useData, useScope } from "../api.ts";
 import { count, number } from "../format.ts";
 import { linkTo, setParams, usePlace } from "../location.ts";

@@ -1,0 +1,2 @@
+/** A process's environment variables. */
+export type Variables = Record<string, string | undefined>;
