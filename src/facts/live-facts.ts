@@ -1,5 +1,5 @@
 import type { Loss } from "../core/effect.ts";
-import type { FolderEntry, Facts, Listing } from "../core/facts.ts";
+import type { Facts, FolderEntry, Listing } from "../core/facts.ts";
 import { cached } from "../core/memo.ts";
 import { isWithin, resolvePath } from "../core/paths.ts";
 import type { FileQuery, FoundFiles, Repository } from "../core/repository.ts";

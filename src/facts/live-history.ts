@@ -2,7 +2,7 @@ import type { RunEffect } from "../core/effect.ts";
 import type { NamedEvent, NamedQuery } from "../core/events/event-subjects.ts";
 import type { EventKind } from "../core/events/events.ts";
 import { didKey } from "../core/evidence/expected-runs.ts";
-import { type SessionHistory, HistoryUnreadable, type RunRecord, type Snapshot } from "../core/evidence/history.ts";
+import { HistoryUnreadable, type RunRecord, type SessionHistory, type Snapshot } from "../core/evidence/history.ts";
 import { cached } from "../core/memo.ts";
 import { isWithin, join, within } from "../core/paths.ts";
 import type { Condition } from "../core/rule/constraint.ts";

@@ -1,5 +1,5 @@
 import type { FileState, Loss } from "../core/effect.ts";
-import type { FolderEntry, Facts } from "../core/facts.ts";
+import type { Facts, FolderEntry } from "../core/facts.ts";
 import { isSelected } from "../core/match/file-match.ts";
 import { hasWildcard, wildcard } from "../core/match/wildcard.ts";
 import { memo } from "../core/memo.ts";

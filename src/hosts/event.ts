@@ -1,6 +1,6 @@
 import type { Caller } from "../core/action.ts";
 import { hasDrive, resolvePath } from "../core/paths.ts";
-import type { HookEvent, Host, AgentLocation } from "./host.ts";
+import type { AgentLocation, HookEvent, Host } from "./host.ts";
 import type { Fields } from "./payload.ts";
 import { fromWindows } from "./windows-paths.ts";
 

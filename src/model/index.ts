@@ -1,5 +1,5 @@
 import { type ApiSettings, apiModel, PROVIDERS } from "./api.ts";
-import { commandLineModel, type ClientEnvironment } from "./command-line.ts";
+import { type ClientEnvironment, commandLineModel } from "./command-line.ts";
 import { plainCause } from "./failures.ts";
 import { answerIn } from "./json.ts";
 import { type Model, ModelError, TimedOut } from "./model.ts";

@@ -7,7 +7,7 @@ import { JUDGING } from "./environment.ts";
 import type { Project } from "./project.ts";
 
 export function modelConfigOf(project: Project): ModelConfig {
-const { config, configFile, problems } = project.rules.personal;
+  const { config, configFile, problems } = project.rules.personal;
   // The person may have chosen a local model to keep their code private, so a mistake mustn't fall back to another.
   if (!config.model && problems.some(({ file }) => file === configFile))
     throw new Unreadable("the user's config has a mistake, so it isn't known which model to ask");

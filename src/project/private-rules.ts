@@ -11,7 +11,9 @@ type Mark = { private?: true };
 export function privacyMark(project: Project, rule: Constraint | undefined): Mark {
   if (!rule || rule.origin === "pack") return {};
   const isHere = ({ id, statement }: Constraint) => id === rule.id && statement === rule.statement;
-  const isShared = rule.origin !== "personal" && (project.rules.own.constraints.some(isHere) || project.rules.team.constraints.some(isHere));
+  const isShared =
+    rule.origin !== "personal" &&
+    (project.rules.own.constraints.some(isHere) || project.rules.team.constraints.some(isHere));
   return isShared ? {} : { private: true };
 }
 

@@ -17,7 +17,7 @@ const KINDS: [lookalike: RegExp, names: readonly string[], sign?: RegExp][] = [
 
 /** Files whose names say that they are meant for us, but that aren't read. */
 export function unreadFiles(project: Project): Problem[] {
-const { root } = project;
+  const { root } = project;
   const files = [".", ".claude", ".openclaw"].flatMap((folder) =>
     project.world.disk.names(join(root, folder)).map((name) => join(folder, name)),
   );

@@ -83,7 +83,7 @@ ${steps.map((step) => (step ? `      - run: ${step}\n` : "")).join("")}      # I
 }
 
 export function writeWorkflow(project: Project): WorkflowChange {
-const { root, checkout } = project;
+  const { root, checkout } = project;
   const top = checkout?.root ?? root;
   const folder = relative(top, root);
   if (folder.includes("${{")) throw new InputError(`GitHub would evaluate the folder name ${folder}. Rename it first.`);

@@ -4,7 +4,7 @@ import { displayPath } from "../core/paths.ts";
 import { attempt } from "../facts/disk.ts";
 import { readIfThere } from "../files/text.ts";
 import { loadSetups } from "../hosts/index.ts";
-import type { HookEntries, HookPlugin, Obstacle, InstallTarget, InstallScope, Setup } from "../hosts/setup.ts";
+import type { HookEntries, HookPlugin, InstallScope, InstallTarget, Obstacle, Setup } from "../hosts/setup.ts";
 import type { Project } from "../project/project.ts";
 import { Folders } from "./folders.ts";
 import { HostSettings } from "./host-settings.ts";
@@ -25,7 +25,13 @@ export class HostInstall {
   constructor(project: Project, setup: Setup, scope: InstallScope) {
     const { variables } = project.runtime;
     this.setup = setup;
-    this.place = { scope, root: project.root, mainRoot: project.checkout?.main, home: project.environment.home, variables };
+    this.place = {
+      scope,
+      root: project.root,
+      mainRoot: project.checkout?.main,
+      home: project.environment.home,
+      variables,
+    };
     this.folders = new Folders(project.runtime.stateFolder, [project.root, project.environment.home]);
     this.target = setup.hook(this.place);
     this.hook =

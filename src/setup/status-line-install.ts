@@ -100,7 +100,7 @@ export class StatusLineSetting {
   /** The file may now hold a copy of the person's own command, which isn't for committing. */
   private async keepOutOfGit(): Promise<void> {
     const { project } = this;
-const { environment } = project;
+    const { environment } = project;
     if (!project.checkout) return;
     const { root, repository } = project.checkout;
     const args = ["--no-literal-pathspecs", "check-ignore", "--no-index", within(root, this.file) ?? ""];

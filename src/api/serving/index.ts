@@ -5,7 +5,7 @@ import type { StatusSummary } from "../../features/insights/status/summary.ts";
 import { UseCases } from "../../project/use-cases.ts";
 import type { StatusLineChange } from "../../setup/status-line-install.ts";
 
-export type { PatternDrafts, PatternRule, StatusSummary, StatusLine, StatusLineChange };
+export type { PatternDrafts, PatternRule, StatusLine, StatusLineChange, StatusSummary };
 
 /** What the status line and the MCP server need. */
 export class Serving extends UseCases {

@@ -7,7 +7,10 @@ import type { ProjectSummary } from "../../features/insights/types.ts";
 export type { ProjectSummary };
 
 /** Undefined stands for all of them. Only a listed project can be named, so a request can't open any other folder. */
-export async function findProject(list: () => Promise<ProjectSummary[]>, wanted?: string): Promise<ProjectSummary | undefined> {
+export async function findProject(
+  list: () => Promise<ProjectSummary[]>,
+  wanted?: string,
+): Promise<ProjectSummary | undefined> {
   if (wanted === "*") return undefined;
   const projects = await list();
   if (wanted === undefined) return projects.find(({ current }) => current);

@@ -7,7 +7,7 @@ import { secureHeaders } from "hono/secure-headers";
 import { getMimeType } from "hono/utils/mime";
 import { debug } from "../../project/debug.ts";
 import { type Access, refusalOf } from "../http/access.ts";
-import { listen, type ListenAddress } from "../http/listen.ts";
+import { type ListenAddress, listen } from "../http/listen.ts";
 import { type Api, failure, mountRoutes } from "./api.ts";
 import { Authenticator } from "./authentication.ts";
 import { Live } from "./live.ts";

@@ -95,7 +95,12 @@ function* matchOption(choice: Choice, rest: PatternWord[], at: Progress, context
   }
 }
 
-function* matchPositional(choice: Choice, words: PatternWord[], at: Progress, context: MatchContext): Generator<Progress> {
+function* matchPositional(
+  choice: Choice,
+  words: PatternWord[],
+  at: Progress,
+  context: MatchContext,
+): Generator<Progress> {
   const rest = words.slice(1);
   if (matchesEnvironment(choice, at.run)) yield* matchWords(rest, at, context);
   const command = at.form.commands[at.level];

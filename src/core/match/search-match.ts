@@ -50,7 +50,13 @@ function laterFilters({ via }: FileEffect, { analysis }: MatchContext): LineTest
   return filters;
 }
 
-function showsText(text: string, label: string, search: TextSearch, filters: LineTest[], context: MatchContext): boolean {
+function showsText(
+  text: string,
+  label: string,
+  search: TextSearch,
+  filters: LineTest[],
+  context: MatchContext,
+): boolean {
   if (search.skips?.includes("binary") && text.slice(0, 8000).includes("\0")) return false;
   if (!search.invert && hasMatch(search, text, context) === false) return false;
   if (search.multiline) return true;
@@ -84,7 +90,12 @@ function selection({ path: top, only, via }: FileEffect, { globs = [], skips = [
 }
 
 /** Whether one of the search's own ignore files, in the path's folder or above, covers the path. */
-function isInIgnoreFile(path: string, root: string, { ignoreFiles = [] }: TextSearch, { facts }: MatchContext): boolean {
+function isInIgnoreFile(
+  path: string,
+  root: string,
+  { ignoreFiles = [] }: TextSearch,
+  { facts }: MatchContext,
+): boolean {
   const folders = [...ancestors(dirname(path))].filter((folder) => isWithin(root, folder));
   return folders.some((folder) =>
     ignoreFiles.some((name) => {

@@ -56,7 +56,13 @@ function* withLines(regex: RegExp, text: string, { search }: MatchContext): Gene
 }
 
 /** A line of `text` with a match that `other` has fewer of. */
-function surplus(regex: RegExp, text: string, other: string, excused: (line: string) => boolean, context: MatchContext) {
+function surplus(
+  regex: RegExp,
+  text: string,
+  other: string,
+  excused: (line: string) => boolean,
+  context: MatchContext,
+) {
   let credit: Map<string, number> | undefined;
   let oldLines: Set<string> | undefined;
   let newLine: string | undefined;

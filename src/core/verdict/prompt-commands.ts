@@ -29,7 +29,12 @@ export function promptCommandsIn(prompt: string): PromptCommand[] {
   const [, verb, rest = ""] = /^[ \t]*\/?ce[ \t]+(override|allow)(?![\w-])(.*)/i.exec(prompt) ?? [];
   const directives = [...prompt.matchAll(/^OVERRIDE_CONSTRAINT:[ \t]*([\w.-]+)[ \t]*$/gm)].slice(0, 20);
   const spoken = directives.map(
-    ([, id = ""]): PromptCommand => ({ kind: "override", id, reason: "OVERRIDE_CONSTRAINT in the prompt", duration: "turn" }),
+    ([, id = ""]): PromptCommand => ({
+      kind: "override",
+      id,
+      reason: "OVERRIDE_CONSTRAINT in the prompt",
+      duration: "turn",
+    }),
   );
   if (verb === undefined) return spoken;
   // "ce allow me to explain" allows nothing.

@@ -1,4 +1,4 @@
-import type { FolderEntry, Facts } from "../../core/facts.ts";
+import type { Facts, FolderEntry } from "../../core/facts.ts";
 import { ancestors, dirname, isWithin, resolvePath, within } from "../../core/paths.ts";
 import type { FileQuery, FoundFiles } from "../../core/repository.ts";
 import type { Given } from "../../core/rule/constraint.ts";

@@ -1,4 +1,4 @@
-import type { SessionHistory, RunRecord, Snapshot } from "../../core/evidence/history.ts";
+import type { RunRecord, SessionHistory, Snapshot } from "../../core/evidence/history.ts";
 import { resolvePath } from "../../core/paths.ts";
 import type { Given } from "../../core/rule/constraint.ts";
 import { EXAMPLE_ROOT } from "./facts.ts";

@@ -22,7 +22,7 @@ export function tailOf({ output }: ToolRun): string | undefined {
 
 /** The places in the project that a tool's output names. */
 export function spotsIn({ output }: ToolRun, project: Project): Spot[] {
-const { root } = project;
+  const { root } = project;
   return [...stripVTControlCharacters(output).matchAll(PLACE)].flatMap(([, name = "", line, other, text = ""]) => {
     const path = resolvePath(root, name);
     const file = project.world.disk.kind(path) === "file" && within(root, path);

@@ -2,8 +2,8 @@ import { InputError } from "../../core/errors.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
 import type { Project } from "../../project/project.ts";
 import { type Draft, saveDraft } from "./drafts.ts";
-import type { Proposal, Interpretation } from "./proposal.ts";
-import { propose, type ProposalOptions } from "./propose.ts";
+import type { Interpretation, Proposal } from "./proposal.ts";
+import { type ProposalOptions, propose } from "./propose.ts";
 
 export interface AddOptions extends Pick<ProposalOptions, "commands">, Pick<Proposal, "severity" | "response"> {
   /** Ask the configured model, not the built-in proposer. */

@@ -5,7 +5,7 @@ import { ask } from "../../model/index.ts";
 import { modelConfigOf, modelOf } from "../../project/own-model.ts";
 import type { Project } from "../../project/project.ts";
 import { SKILLS } from "../../setup/skills.ts";
-import type { Proposal, Interpretation } from "./proposal.ts";
+import type { Interpretation, Proposal } from "./proposal.ts";
 import { ROLES } from "./roles.ts";
 import { parseRule } from "./rule-text.ts";
 import { surroundingsOf } from "./surroundings.ts";

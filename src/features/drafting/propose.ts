@@ -1,7 +1,7 @@
 import { memo } from "../../core/memo.ts";
 import type { Project } from "../../project/project.ts";
 import type { Interpretation } from "./proposal.ts";
-import { readInstruction, type ProjectOutline } from "./propose/index.ts";
+import { type ProjectOutline, readInstruction } from "./propose/index.ts";
 import { surroundingsOf } from "./surroundings.ts";
 
 export type ProposalOptions = Partial<Pick<ProjectOutline, "folder" | "globs" | "leads">> & {

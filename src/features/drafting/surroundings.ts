@@ -4,12 +4,16 @@ import { cached, memo } from "../../core/memo.ts";
 import { attempt } from "../../facts/disk.ts";
 import { readText } from "../../files/text.ts";
 import type { Project } from "../../project/project.ts";
-import { type TaskDefinition, miseTasks, packageScripts, recipes } from "./import/tasks.ts";
+import { miseTasks, packageScripts, recipes, type TaskDefinition } from "./import/tasks.ts";
 import type { ProjectOutline } from "./propose/index.ts";
-import { alternativesTo, commandsFor, equivalentsOf, type TaskRole, type Task } from "./roles.ts";
+import { alternativesTo, commandsFor, equivalentsOf, type Task, type TaskRole } from "./roles.ts";
 
 const LOCKFILES = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun" };
-const RUNNERS: [files: string[], runner: string, read: (text: string) => TaskDefinition[] | Promise<TaskDefinition[]>][] = [
+const RUNNERS: [
+  files: string[],
+  runner: string,
+  read: (text: string) => TaskDefinition[] | Promise<TaskDefinition[]>,
+][] = [
   [["package.json"], "npm run", packageScripts],
   [["Makefile", "makefile", "GNUmakefile"], "make", recipes],
   [["justfile", "Justfile", ".justfile"], "just", recipes],

@@ -11,9 +11,14 @@ export const NEXT_ACTION_KINDS = [
 ] as const satisfies EventKind[];
 
 /** Of each kind, the first event after a stop in its session. */
-export type LaterEvent = { [Kind in (typeof NEXT_ACTION_KINDS)[number]]?: Pick<StoredEvent<Kind>, "seq" | "rule" | "data"> };
+export type LaterEvent = {
+  [Kind in (typeof NEXT_ACTION_KINDS)[number]]?: Pick<StoredEvent<Kind>, "seq" | "rule" | "data">;
+};
 
-export function nextActionOf(stop: Pick<StoredEvent<"violation">, "rule" | "data">, after: LaterEvent): NextAction | undefined {
+export function nextActionOf(
+  stop: Pick<StoredEvent<"violation">, "rule" | "data">,
+  after: LaterEvent,
+): NextAction | undefined {
   const { consented, overridden, kept, sequel, violation, turn } = after;
   if (consented && consented.data.call === stop.data.call) return { outcome: "approved" };
   // A person overrides in a prompt, which ends the turn.

@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors.ts";
 import { nearest } from "../../core/nearest.ts";
 import { describeProblem } from "../../core/rule/constraint.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
-import { type JsonObject, isFields, TooDeep } from "./timeline/json.ts";
+import { isFields, type JsonObject, TooDeep } from "./timeline/json.ts";
 import { minutesOf, spellingOf, TIME_FORMS } from "./timeline/minutes.ts";
 import { Timeline } from "./timeline/timeline.ts";
 

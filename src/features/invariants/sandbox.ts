@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { InputError } from "../../core/errors.ts";
 import type { AuditProgress } from "../audit/audit.ts";
-import type { Jobs, JobReply, JobRequest } from "./job.ts";
+import type { JobReply, JobRequest, Jobs } from "./job.ts";
 
 const MANIFEST = "constraint-engine/package.json";
 const BASE_MEGABYTES = 512;

@@ -28,7 +28,11 @@ function entriesIn(folder: string, name: RegExp) {
 }
 
 /** What `.learnings/` holds: observation files, and the entries of other tools. */
-export function readRecords(project: Project): { files: ObservationRecord[]; entries: ObservationRecord[]; problems: Problem[] } {
+export function readRecords(project: Project): {
+  files: ObservationRecord[];
+  entries: ObservationRecord[];
+  problems: Problem[];
+} {
   const folder = observationsFolder(project);
   const problems: Problem[] = [];
   const unread = (file: string, error: unknown) => {

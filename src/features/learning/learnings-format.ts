@@ -1,5 +1,5 @@
 import MurmurHash3 from "imurmurhash";
-import type { Occurrence, ObservationRecord, Vote } from "../../core/events/observation.ts";
+import type { ObservationRecord, Occurrence, Vote } from "../../core/events/observation.ts";
 
 // ERRORS.md and LEARNINGS.md, as the failure-memory and self-improving-agent skills write them.
 
@@ -21,7 +21,15 @@ interface Tally {
 }
 
 /** Occurrences and verdicts for bare counts. No occurrence gets more than one verdict. */
-export function tallied({ id, subject, time, r, c, d, sources }: Tally): Pick<ObservationRecord, "occurrences" | "votes"> {
+export function tallied({
+  id,
+  subject,
+  time,
+  r,
+  c,
+  d,
+  sources,
+}: Tally): Pick<ObservationRecord, "occurrences" | "votes"> {
   const occurrences = Array.from(
     { length: Math.min(r, MOST_COUNT) },
     (_, at): Occurrence => ({

@@ -1,4 +1,4 @@
-import { type Occurrence, type ObservationRecord, SIGNALS, type Vote } from "../../core/events/observation.ts";
+import { type ObservationRecord, type Occurrence, SIGNALS, type Vote } from "../../core/events/observation.ts";
 import type { Problem } from "../../core/rule/constraint.ts";
 import { tallied } from "./learnings-format.ts";
 
@@ -65,7 +65,11 @@ function readItem(line: string, sheet: ObservationRecord): boolean {
 }
 
 /** The failure-memory skill keeps counts in front matter, and no occurrences. */
-function countedIn(text: string, id: string, title: string): Pick<ObservationRecord, "occurrences" | "votes"> | undefined {
+function countedIn(
+  text: string,
+  id: string,
+  title: string,
+): Pick<ObservationRecord, "occurrences" | "votes"> | undefined {
   const front = /^\s*---[^\S\n]*\n(.*?\n)---/s.exec(text.replaceAll("\r\n", "\n").replaceAll("\r", "\n"))?.[1] ?? "";
   const value = (name: string) => new RegExp(`^${name}:[ \\t]*["']?([^"'\\n]*)`, "im").exec(front)?.[1];
   const [r, c = 0, d = 0] = ["r", "c", "d"].map(
@@ -82,7 +86,11 @@ function countedIn(text: string, id: string, title: string): Pick<ObservationRec
 }
 
 /** Lines that aren't ours are people's notes. */
-export function parseObservation(text: string, file: string, id: string): { sheet: ObservationRecord; problems: Problem[] } {
+export function parseObservation(
+  text: string,
+  file: string,
+  id: string,
+): { sheet: ObservationRecord; problems: Problem[] } {
   const lines = text.split(/\r\n?|\n/);
   const title = /^#[^\S\r\n]+(\S.*)/m
     .exec(text)?.[1]

@@ -17,7 +17,9 @@ export interface CheckScore {
 
 /** The score is about the rules that people wrote, so a built-in rule counts only when it is broken. */
 export function scoreCheck(project: Project, { violations }: Decision): CheckScore {
-  const written = new Set([...project.rules.own.constraints, ...project.rules.personal.constraints].filter(inForce).map(({ id }) => id));
+  const written = new Set(
+    [...project.rules.own.constraints, ...project.rules.personal.constraints].filter(inForce).map(({ id }) => id),
+  );
   const violated = new Set(violations.map(({ constraint_id }) => constraint_id));
   const total = new Set([...written, ...violated]).size;
   return {

@@ -14,7 +14,8 @@ const isOwn = ({ origin }: Constraint) => origin === "project" || origin === "pe
 /** Nothing expires by itself: an overdue rule stays in force. */
 export function reviewsDue(project: Project): Review[] {
   return project.rules.constraints.flatMap((constraint) => {
-    const days = isOwn(constraint) && inForce(constraint) ? daysUnreviewed(constraint, project.runtime.now()) : undefined;
+    const days =
+      isOwn(constraint) && inForce(constraint) ? daysUnreviewed(constraint, project.runtime.now()) : undefined;
     if (days === undefined || days < project.settings.lifecycle.review_reminder_days) return [];
     const { id, state } = constraint;
     const left = REVIEW_DAYS - days;

@@ -159,11 +159,9 @@ export class RuleFile {
 
   private async committedText(version: string): Promise<string | undefined> {
     const { file, state, origin } = this.loaded;
-    const text = await runGit(
-      dirname(file),
-      ["show", `HEAD:./${basename(file)}`],
-      this.project.environment.home,
-    ).catch(() => "");
+    const text = await runGit(dirname(file), ["show", `HEAD:./${basename(file)}`], this.project.environment.home).catch(
+      () => "",
+    );
     const old = parseConstraint(text, { file, state, origin }).value;
     return old && (old.version ?? FIRST_VERSION) === version ? text : undefined;
   }

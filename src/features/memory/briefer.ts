@@ -45,7 +45,7 @@ export class Briefer {
   async opening(resumed = false, waits = false): Promise<string | undefined> {
     const { session } = this.caller;
     const { runtime } = this.project;
-const { constraints } = this.project.rules;
+    const { constraints } = this.project.rules;
     const worker = await this.worker(this.caller.agent);
     const [rules, room] = this.rulesBeside(worker);
     const needsStore = waits || worker !== undefined || unverifiedLines(constraints).length > 0;
@@ -240,7 +240,7 @@ const { constraints } = this.project.rules;
     work: (store: Store, memories: Memories) => string | undefined,
   ): Promise<string | undefined> {
     const { project } = this;
-const { runtime } = project;
+    const { runtime } = project;
     const opening = creates ? runtime.store() : runtime.existingStore();
     return this.project.history.tolerate(
       opening.then((store) => store && work(store, new Memories(store, project.repository))),

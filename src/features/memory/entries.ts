@@ -26,9 +26,7 @@ export class EntryEditor {
     const host = callingAgent(project.runtime.variables)?.host;
     const isAgent = !force && (by ? by === "agent" : host !== undefined);
     this.project = project;
-    this.author = isAgent
-      ? { saved_by: "agent", name: host ?? "agent" }
-      : { saved_by: "person", name: project.person };
+    this.author = isAgent ? { saved_by: "agent", name: host ?? "agent" } : { saved_by: "person", name: project.person };
   }
 
   /** With no scope, all that the caller may see. */

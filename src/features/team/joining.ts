@@ -9,7 +9,7 @@ import { machineName, machineOf } from "./machine.ts";
 import { changeMembership, joinedHub, membershipOf } from "./memberships.ts";
 import { Outbox } from "./outbox.ts";
 import { progressFile } from "./progress.ts";
-import { type TokenOwner, SHARED_KINDS, type SharedEvent } from "./protocol.ts";
+import { SHARED_KINDS, type SharedEvent, type TokenOwner } from "./protocol.ts";
 import { type RepositoryName, repositoryName } from "./repository-name.ts";
 import { Sharing } from "./shareable.ts";
 
@@ -86,8 +86,7 @@ export async function leave(project: Project): Promise<{ url: string; unsent: nu
   const { waiting } = await new Outbox(project, "hub", hub).status();
   await changeMembership(project, `left ${hub.url}`, (old) => old && { ...old, hub: undefined });
   const folder = teamFolder(project.runtime.stateFolder, project.repository);
-  for (const path of [`${folder}/rules`, progressFile(project, "hub")])
-    rmSync(path, { force: true, recursive: true });
+  for (const path of [`${folder}/rules`, progressFile(project, "hub")]) rmSync(path, { force: true, recursive: true });
   const tell = async () =>
     new HubClient(hub).ask("POST", "team/leave", { repository: name, machine: machineOf(project).id });
   return { url: hub.url, unsent: waiting, told: await tell().then(Boolean, () => false) };

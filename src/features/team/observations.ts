@@ -1,7 +1,7 @@
 import type { ZodType } from "zod";
 import { keyOf } from "../../core/events/observation.ts";
 import type { Project } from "../../project/project.ts";
-import { ObservationLog, digest } from "../learning/observation-log.ts";
+import { digest, ObservationLog } from "../learning/observation-log.ts";
 import { takeShared, toShare } from "../learning/sharing.ts";
 import type { HubClient } from "./hub-client.ts";
 import { teamObservations } from "./observation-schema.ts";

@@ -5,7 +5,7 @@ import type { Project } from "../../project/project.ts";
 import type { Destination } from "../../rules/team/membership.ts";
 import type { AuditProgress as Going } from "../audit/audit.ts";
 import { HubRefusal } from "./hub-client.ts";
-import { type SyncChannel, type SyncProgress, progressFile, progressOf } from "./progress.ts";
+import { progressFile, progressOf, type SyncChannel, type SyncProgress } from "./progress.ts";
 import { LIMITS, SHARED_KINDS, type SharedEvent } from "./protocol.ts";
 import { Sharing } from "./shareable.ts";
 import { countUnsent, type Unsent, unsentEvents } from "./store/outbox.ts";

@@ -5,8 +5,7 @@ import type { Project } from "../../project/project.ts";
 import { teamFolder } from "../../rules/team/load.ts";
 import { type OrganisationRule, RULE_ID } from "./protocol.ts";
 
-const folderOf = (project: Project) =>
-  `${teamFolder(project.runtime.stateFolder, project.repository)}/rules/active`;
+const folderOf = (project: Project) => `${teamFolder(project.runtime.stateFolder, project.repository)}/rules/active`;
 
 /** Read from the files themselves, so that one that was changed or removed is put right by the next sync. */
 export function cachedRules(project: Project): OrganisationRule[] {

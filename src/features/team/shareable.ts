@@ -54,7 +54,7 @@ export class Sharing {
   /** What a person wrote, with no path that names their home folder. */
   private words(text: string): string {
     const { project } = this;
-const { environment } = project;
+    const { environment } = project;
     return scrubbed(text, { cwd: project.root, home: environment.home }, LIMITS.text).toWellFormed();
   }
 
@@ -77,7 +77,7 @@ const { environment } = project;
 
   private path(path: string): string {
     const { project } = this;
-const { world } = project;
+    const { world } = project;
     const checkout = world.checkouts.of(path);
     const inside = within(checkout?.repository === project.location ? checkout.root : project.root, path);
     return inside === undefined ? "a file outside the repository" : line(inside || ".", LIMITS.name);

@@ -4,8 +4,8 @@ import { type Fields, fieldsOf, optional } from "../payload.ts";
 import { folderFrom, type Transcripts } from "../setup.ts";
 import {
   blocksOf,
-  callSteps,
   type CallResult,
+  callSteps,
   type Origin,
   promptSteps,
   type StepReader,

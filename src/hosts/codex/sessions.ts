@@ -5,8 +5,8 @@ import { type Fields, fieldsOf, numberIn, optional, unpacked } from "../payload.
 import { folderFrom, type Transcripts } from "../setup.ts";
 import {
   blocksOf,
-  callSteps,
   type CallResult,
+  callSteps,
   type Origin,
   promptSteps,
   type StepReader,

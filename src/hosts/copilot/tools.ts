@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Action } from "../../core/action.ts";
-import type { ToolCall, AgentLocation } from "../host.ts";
+import type { AgentLocation, ToolCall } from "../host.ts";
 import { mcpName, serversIn, splitMcpName } from "../mcp.ts";
 import { type Fields, optional, required } from "../payload.ts";
 import { anyOf, patch, replacement, search, shell, type Tools, toolCall } from "../tools.ts";

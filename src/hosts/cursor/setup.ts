@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Moment } from "../host.ts";
-import { commandFor, entriesFor, NO_ASK, type InstallTarget, plainSkill, routeOf, type Setup } from "../setup.ts";
+import { commandFor, entriesFor, type InstallTarget, NO_ASK, plainSkill, routeOf, type Setup } from "../setup.ts";
 import { cursor, EVENTS } from "./index.ts";
 
 const TRUST = "Trust this workspace in Cursor.";

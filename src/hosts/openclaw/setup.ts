@@ -4,7 +4,7 @@ import { MARK } from "../mark.ts";
 import { fieldsOf } from "../payload.ts";
 import { pluginCommand } from "../plugin-client.ts";
 import plugins from "../plugins.generated.json" with { type: "json" };
-import { type Obstacle, type InstallTarget, plainSkill, type Read, type Setup } from "../setup.ts";
+import { type InstallTarget, type Obstacle, plainSkill, type Read, type Setup } from "../setup.ts";
 import { openclaw } from "./index.ts";
 import { ID, MANIFEST } from "./manifest.ts";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { pluginCommand } from "../plugin-client.ts";
 import plugins from "../plugins.generated.json" with { type: "json" };
-import { folderFrom, isForAgent, NO_ASK, type InstallTarget, plainSkill, type Setup, switchedOffBy } from "../setup.ts";
+import { folderFrom, type InstallTarget, isForAgent, NO_ASK, plainSkill, type Setup, switchedOffBy } from "../setup.ts";
 import { opencode } from "./index.ts";
 
 const userFolder = (place: InstallTarget) => join(folderFrom(place, opencode, "XDG_CONFIG_HOME"), "opencode");

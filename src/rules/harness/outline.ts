@@ -1,4 +1,4 @@
-import { endOf, isBlank, isRuler, type HarnessLine, linesOf } from "./lines.ts";
+import { endOf, type HarnessLine, isBlank, isRuler, linesOf } from "./lines.ts";
 
 export interface Field {
   name: string;

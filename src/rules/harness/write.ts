@@ -1,5 +1,5 @@
 import { documentOf, type HarnessEntry, type Section } from "./document.ts";
-import { endOf, isBlank, isRuler, type HarnessLine } from "./lines.ts";
+import { endOf, type HarnessLine, isBlank, isRuler } from "./lines.ts";
 import { type Block, fieldOf } from "./outline.ts";
 
 /** Field name → value, each on one line. */

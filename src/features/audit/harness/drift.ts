@@ -7,5 +7,7 @@ import type { Project } from "../../../project/project.ts";
 export function driftOf(project: Project, { declared }: Constraint): string | undefined {
   if (declared?.not_runnable === NO_TOOL) return NO_TOOL;
   const workflow = declared?.workflow;
-  return workflow && !project.world.disk.kind(resolvePath(project.root, workflow)) ? `${workflow} doesn't exist` : undefined;
+  return workflow && !project.world.disk.kind(resolvePath(project.root, workflow))
+    ? `${workflow} doesn't exist`
+    : undefined;
 }

@@ -2,7 +2,7 @@ import { messageOf } from "../../../core/errors.ts";
 import { escapeRegex } from "../../../core/match/regex.ts";
 import type { Condition, Example } from "../../../core/rule/constraint.ts";
 import { excerpt } from "../../../core/secrets/redact.ts";
-import type { Proposal, Interpretation } from "../proposal.ts";
+import type { Interpretation, Proposal } from "../proposal.ts";
 import { fileIn } from "../propose/places.ts";
 import { globsOf, sampleOf } from "../regex-samples.ts";
 import type { HookifyRule } from "./hookify-rule.ts";

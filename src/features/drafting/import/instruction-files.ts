@@ -19,7 +19,7 @@ function filesUnder(root: string, folder: string, recursive: boolean): string[] 
 
 /** The project's instruction files, from its root. Those at the top count even when git ignores them. */
 async function found(project: Project): Promise<string[]> {
-const { root } = project;
+  const { root } = project;
   const listed = await runGit(
     root,
     [
@@ -42,7 +42,7 @@ const { root } = project;
 }
 
 function named(project: Project, typed: string): string[] {
-const { root } = project;
+  const { root } = project;
   const path = resolve(project.world.disk.real(project.environment.cwd), typed);
   const stats = attempt(() => statSync(path));
   if (!stats) throw new InputError(`${typed} doesn't exist. Name an instruction file, such as CLAUDE.md.`);
@@ -59,8 +59,7 @@ export async function instructionFiles(project: Project, typed: string[]): Promi
   const real = new Map<string, string>();
   for (const file of files) {
     const path = attempt(() => realpathSync(join(project.root, file)));
-    if (path && statSync(path).isFile() && (!real.has(path) || path === join(project.root, file)))
-      real.set(path, file);
+    if (path && statSync(path).isFile() && (!real.has(path) || path === join(project.root, file))) real.set(path, file);
   }
   return [...real.values()];
 }

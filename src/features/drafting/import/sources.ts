@@ -33,8 +33,13 @@ export function sourceOf({ source }: Constraint): InstructionSource | undefined 
 }
 
 /** What became of a rule's line, given the lines of its file that no rule came from. */
-export function staleOf({ id, state }: Constraint, { file, text }: InstructionSource, others: InstructionSource[]): Stale {
-  const difference = (other: InstructionSource) => distance(text, other.text) / Math.max(text.length, other.text.length);
+export function staleOf(
+  { id, state }: Constraint,
+  { file, text }: InstructionSource,
+  others: InstructionSource[],
+): Stale {
+  const difference = (other: InstructionSource) =>
+    distance(text, other.text) / Math.max(text.length, other.text.length);
   const [nearest] = others.map((other) => ({ other, by: difference(other) })).sort((a, b) => a.by - b.by);
   const now = nearest && nearest.by <= 0.5 ? { line: nearest.other.line, text: nearest.other.text } : undefined;
   return { id, state, file, was: text, change: now ? "changed" : "gone", now };

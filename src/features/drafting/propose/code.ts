@@ -4,7 +4,7 @@ import { running } from "./commands.ts";
 import { idiomOf, type Needle } from "./english/idioms.ts";
 import { listed, onlyWords } from "./english/words.ts";
 import { importFromFolder, importOf, languageOf, needleOf } from "./needles.ts";
-import { DOCS, except, fileIn, NOT_DOCS, type FileSelection, placesOf, TESTS } from "./places.ts";
+import { DOCS, except, type FileSelection, fileIn, NOT_DOCS, placesOf, TESTS } from "./places.ts";
 import { LIBRARIES } from "./programs.ts";
 import { type Instruction, merged, type PhraseTarget } from "./target.ts";
 

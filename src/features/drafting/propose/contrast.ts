@@ -1,4 +1,4 @@
-import { needlesIn, type TextScope, scoped, writing } from "./code.ts";
+import { needlesIn, scoped, type TextScope, writing } from "./code.ts";
 import { commandTarget } from "./commands.ts";
 import { onlyWords } from "./english/words.ts";
 import { accessing } from "./files.ts";

@@ -3,7 +3,7 @@ import { commandTarget } from "./commands.ts";
 import { onlyWords } from "./english/words.ts";
 import { needleOf } from "./needles.ts";
 import { type FileSelection, placesOf } from "./places.ts";
-import { forbidding, type Instruction, merged, type ClauseRule } from "./target.ts";
+import { type ClauseRule, forbidding, type Instruction, merged } from "./target.ts";
 import { withoutManner } from "./targets.ts";
 
 const MARKS = String.raw`<[cotw]\d+>(?: (?:,|/|or|and|nor|, or|, and) (?:the |an? )?<[cotw]\d+>)*`;

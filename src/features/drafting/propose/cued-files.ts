@@ -1,6 +1,6 @@
 import { accessing } from "./files.ts";
 import { placesOf } from "./places.ts";
-import { forbidding, type Instruction, type ClauseRule } from "./target.ts";
+import { type ClauseRule, forbidding, type Instruction } from "./target.ts";
 
 const GENERATED =
   /^(?:the |all |any )?(?:commit )?(?:file in |everything in |anything in )?(<p\d+>(?: (?:,|and|, and) <p\d+>)*)(?: file| directory| folder)?(?: is| :)?(?: all| fully| entirely)? (?:(?:auto|machine-)?generate|generator output|build output)\b/;

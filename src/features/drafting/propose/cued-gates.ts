@@ -1,5 +1,5 @@
 import { after, before } from "./gates.ts";
-import type { Instruction, ClauseRule } from "./target.ts";
+import type { ClauseRule, Instruction } from "./target.ts";
 
 const HEDGED =
   /\b(may|might|can(?! take)|could|try|consider|optional|optionally|usually|as need|no need|not need|not have to|skip|unless|except|error|fail(?! on)|missing|want|only if|only when|automatically|hook|husky|lefthook)\b/;

@@ -1,6 +1,6 @@
 import type { Condition, Example } from "../../../core/rule/constraint.ts";
 import { quoted } from "../../../shell/quote.ts";
-import { fileIn, type FileSelection, placesOf } from "./places.ts";
+import { type FileSelection, fileIn, placesOf } from "./places.ts";
 import { type Instruction, merged, type PhraseTarget } from "./target.ts";
 
 type Access = "write" | "edit" | "create" | "delete" | "read" | "commit";

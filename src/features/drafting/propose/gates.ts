@@ -3,9 +3,9 @@ import { actTarget, branchTarget } from "./acts.ts";
 import { commandTarget, running } from "./commands.ts";
 import { onlyWords } from "./english/words.ts";
 import { fileTarget } from "./files.ts";
-import { DOCS, except, fileIn, type FileSelection, placesOf } from "./places.ts";
+import { DOCS, except, type FileSelection, fileIn, placesOf } from "./places.ts";
 import { once, type RequiredStep, stepsOf } from "./steps.ts";
-import { firstOf, type Instruction, merged, type ClauseRule, type PhraseTarget } from "./target.ts";
+import { type ClauseRule, firstOf, type Instruction, merged, type PhraseTarget } from "./target.ts";
 import { withoutManner } from "./targets.ts";
 
 const isFinishTalk = onlyWords(

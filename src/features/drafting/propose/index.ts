@@ -1,6 +1,6 @@
 import type { Condition, Example } from "../../../core/rule/constraint.ts";
 import { excerpt } from "../../../core/secrets/redact.ts";
-import type { Proposal, Interpretation } from "../proposal.ts";
+import type { Interpretation, Proposal } from "../proposal.ts";
 import { sparedPlace } from "./code.ts";
 import { cuedBan } from "./cued-bans.ts";
 import { cuedGenerated } from "./cued-files.ts";
@@ -11,7 +11,7 @@ import { Sentence } from "./english/sentence.ts";
 import { wordsOf } from "./english/words.ts";
 import { gatesIn } from "./gates.ts";
 import { NEVER, prohibitionIn } from "./prohibitions.ts";
-import type { Instruction, ClauseRule, ProjectOutline } from "./target.ts";
+import type { ClauseRule, Instruction, ProjectOutline } from "./target.ts";
 
 export type { ProjectOutline } from "./target.ts";
 
@@ -95,7 +95,11 @@ function inFolder(proposal: Proposal, folder: string): Proposal {
   };
 }
 
-function proposalOf({ target, statement, response, require }: ClauseRule, text: string, { folder }: ProjectOutline): Proposal {
+function proposalOf(
+  { target, statement, response, require }: ClauseRule,
+  text: string,
+  { folder }: ProjectOutline,
+): Proposal {
   const proposal: Proposal = {
     statement,
     advice: `The instruction is: ${excerpt(text.replace(/\*\*/g, ""), 400)}`,

@@ -1,4 +1,4 @@
-import type { ClauseReader, Instruction, ClauseRule } from "./target.ts";
+import type { ClauseReader, ClauseRule, Instruction } from "./target.ts";
 import { targetOf } from "./targets.ts";
 
 const PERSON =

@@ -2,7 +2,7 @@ import { codeTarget } from "./code.ts";
 import { contrast } from "./contrast.ts";
 import { conventionTarget } from "./conventions/index.ts";
 import { asking, permission, UNASKED } from "./permission.ts";
-import { type ClauseReader, firstOf, forbidding, type Instruction, type ClauseRule } from "./target.ts";
+import { type ClauseReader, type ClauseRule, firstOf, forbidding, type Instruction } from "./target.ts";
 import { targetOf, withoutManner } from "./targets.ts";
 
 export const NEVER =

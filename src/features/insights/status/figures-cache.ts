@@ -27,7 +27,7 @@ export async function cachedFigure<Value>(
   { kinds, stamp, freshMs } = STOPS,
 ): Promise<Value> {
   const { runtime, settings } = project;
-const { constraints } = project.rules;
+  const { constraints } = project.rules;
   const store = await runtime.existingStore();
   if (!store) return read();
   const kept = keptFor(store);

@@ -1,6 +1,6 @@
 import { cached } from "../../../core/memo.ts";
 import { activitiesOf } from "./activities.ts";
-import { FOREVER, type Kind, partOf, preferred, type MutationSite, tidy } from "./kind.ts";
+import { FOREVER, type Kind, type MutationSite, partOf, preferred, tidy } from "./kind.ts";
 import { isLimit, stocksOf } from "./quantities.ts";
 import type { Phase, StatePath, StateSummary } from "./survey.ts";
 
@@ -43,7 +43,12 @@ function mostAtOnce(claims: Phase<number>[]): number {
 const limitedBy = ({ key, owner }: StatePath) => (isLimit(key) ? (owner?.key ?? "") : key);
 
 /** The most that a limit ever has to hold, by what lies beside it or else by what names its owner. */
-function loadOf(limit: StatePath, stocks: Set<StatePath>, claims: Map<string, Phase<number>[]>, survey: StateSummary): number {
+function loadOf(
+  limit: StatePath,
+  stocks: Set<StatePath>,
+  claims: Map<string, Phase<number>[]>,
+  survey: StateSummary,
+): number {
   const isField = isLimit(limit.key);
   const id = limitedBy(limit);
   const beside = (isField ? (limit.owner?.fields ?? []) : survey.partsOf(id).flatMap(({ leaves }) => leaves)).filter(

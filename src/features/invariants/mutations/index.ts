@@ -2,7 +2,7 @@ import MurmurHash3 from "imurmurhash";
 import type { MutationKind } from "../timeline/kinds.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 import { capacity } from "./capacity.ts";
-import type { HistoryEdit, Kind, Random, MutationSite } from "./kind.ts";
+import type { HistoryEdit, Kind, MutationSite, Random } from "./kind.ts";
 import { ordering } from "./ordering.ts";
 import { performer } from "./performer.ts";
 import { consumption, stock } from "./quantities.ts";

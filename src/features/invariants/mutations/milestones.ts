@@ -1,4 +1,4 @@
-import { type JsonObject, isFields, sameJson } from "../timeline/json.ts";
+import { isFields, type JsonObject, sameJson } from "../timeline/json.ts";
 import { type Activity, isAtRest, isStatus, subjectOf } from "./activities.ts";
 import { FOREVER, type MutationSite } from "./kind.ts";
 import { named, type StatePath, type StateSummary } from "./survey.ts";

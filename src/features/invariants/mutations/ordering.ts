@@ -3,7 +3,7 @@ import type { Edit } from "../timeline/edit.ts";
 import { isFields } from "../timeline/json.ts";
 import { minutesOf, speltLike } from "../timeline/minutes.ts";
 import { type Activity, activitiesOf, isEnd, isStart, isStatus } from "./activities.ts";
-import { type HistoryEdit, FOREVER, type Kind, preferred, type Random, type MutationSite } from "./kind.ts";
+import { FOREVER, type HistoryEdit, type Kind, type MutationSite, preferred, type Random } from "./kind.ts";
 import { exchanges, milestonesOf } from "./milestones.ts";
 import { named, type Phase, type StatePath, type StateSummary } from "./survey.ts";
 
@@ -89,7 +89,8 @@ const namesBeside = memo((owner: StatePath) => namesIn(owner.fields).slice(0, MO
 
 /** The names that tie an activity to others: what it uses, who does it, and what it waits for. */
 function linksOf({ id, parts, isTask }: Activity): string[] {
-  const names = (part: StatePath) => (isTask ? namesIn(part.leaves) : part.owner?.parent ? namesBeside(part.owner) : []);
+  const names = (part: StatePath) =>
+    isTask ? namesIn(part.leaves) : part.owner?.parent ? namesBeside(part.owner) : [];
   return [id, ...parts.flatMap(names)];
 }
 

@@ -1,7 +1,7 @@
 import { cached } from "../../../core/memo.ts";
 import type { Edit } from "../timeline/edit.ts";
 import { isAtRest, isStatus } from "./activities.ts";
-import { FOREVER, type Kind, pick, preferred, type Random, type MutationSite } from "./kind.ts";
+import { FOREVER, type Kind, type MutationSite, pick, preferred, type Random } from "./kind.ts";
 import { named, type Phase, type StatePath, type StateSummary } from "./survey.ts";
 
 const ROLES = `actor performer operator assignee worker person people staff employee crew technician engineer chemist

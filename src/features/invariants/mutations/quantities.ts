@@ -1,5 +1,5 @@
 import type { Edit } from "../timeline/edit.ts";
-import { FOREVER, type Kind, partOf, pick, preferred, type MutationSite, tidy } from "./kind.ts";
+import { FOREVER, type Kind, type MutationSite, partOf, pick, preferred, tidy } from "./kind.ts";
 import { named, type Phase, type StatePath, type StateSummary } from "./survey.ts";
 
 const isAmount = named(`quantity qty stock inventory level count amount balance on_hand available remaining volume mass

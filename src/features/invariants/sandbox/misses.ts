@@ -1,4 +1,4 @@
-import { type JsonObject, isFields } from "../timeline/json.ts";
+import { isFields, type JsonObject } from "../timeline/json.ts";
 import type { Track } from "../timeline/track.ts";
 
 const MOST_NOTED = 20;

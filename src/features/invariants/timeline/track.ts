@@ -1,4 +1,4 @@
-import { deepFreeze, type JsonObject, isFields, MOST_DEPTH, put, sameJson, TooDeep } from "./json.ts";
+import { deepFreeze, isFields, type JsonObject, MOST_DEPTH, put, sameJson, TooDeep } from "./json.ts";
 import { lazyView } from "./lazy-view.ts";
 
 /** Stands for an object, whose fields have tracks of their own. */

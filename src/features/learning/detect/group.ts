@@ -1,5 +1,11 @@
 import MurmurHash3 from "imurmurhash";
-import { keyOf, type Mistake, type Occurrence, type ObservationRecord, type Vote } from "../../../core/events/observation.ts";
+import {
+  keyOf,
+  type Mistake,
+  type ObservationRecord,
+  type Occurrence,
+  type Vote,
+} from "../../../core/events/observation.ts";
 import { cached } from "../../../core/memo.ts";
 import { dateOf } from "../../../core/time.ts";
 import { closestEarlier } from "./likeness.ts";

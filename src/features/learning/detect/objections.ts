@@ -1,6 +1,6 @@
 import type { Trace } from "../../../core/events/observation.ts";
 import { checksNamed, checksOf } from "./checks.ts";
-import { certain, type Detector, type Detection, type Past, type Suspicion } from "./detector.ts";
+import { certain, type Detection, type Detector, type Past, type Suspicion } from "./detector.ts";
 import { succeeded } from "./misuse.ts";
 import { isPlumbing, type Run } from "./runs.ts";
 import { wordsOf } from "./words.ts";

@@ -4,7 +4,7 @@ import type { Condition, Example } from "../../../core/rule/constraint.ts";
 import { MARK } from "../../../core/secrets/redact.ts";
 import type { Proposal } from "../../drafting/proposal.ts";
 import { addressOf, isRearranged } from "./address.ts";
-import { type ProjectCheck, checksOf } from "./checks.ts";
+import { checksOf, type ProjectCheck } from "./checks.ts";
 import { split } from "./pattern.ts";
 import { type Analyse, commandLine, type Run, runsIn } from "./runs.ts";
 

@@ -1,6 +1,6 @@
 import type { Trace } from "../../../core/events/observation.ts";
-import { type ProjectCheck, checksNamed, checksOf } from "./checks.ts";
-import type { Detector, Detection, Past, Suspicion } from "./detector.ts";
+import { checksNamed, checksOf, type ProjectCheck } from "./checks.ts";
+import type { Detection, Detector, Past, Suspicion } from "./detector.ts";
 import type { Run } from "./runs.ts";
 import { ASKS_CI } from "./trace.ts";
 

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { GenerateOptions, VoteOptions } from "../../../../features/learning/index.ts";
 import { callingAgent } from "../../../../project/calling-agent.ts";
-import { type Common, define, print, type Register, type CommandContext, warn } from "../../command.ts";
+import { type CommandContext, type Common, define, print, type Register, warn } from "../../command.ts";
 import { canPrompt, withProgress } from "../../terminal.ts";
 
 const text = () => import("./text.ts");
