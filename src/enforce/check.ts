@@ -11,7 +11,7 @@ import { type CallIdentity, identityOf } from "./identity.ts";
 import { applyExemptions, type RuleOutcome, standingViolations, withWayOut } from "./overrides/exemptions.ts";
 import { record, tracesOf } from "./record.ts";
 
-/** The `host` of what an advisory check records. It has no turns, so no breaker counts its violations. */
+/** The `host` recorded for an advisory check. Such a check has no turns, so breakers don't count its violations. */
 export const ADVISER = "mcp";
 
 export interface CheckOptions {
@@ -19,7 +19,7 @@ export interface CheckOptions {
   severity?: Severity;
   /** False leaves no trace in the history or the log, and spends no override. */
   record?: boolean;
-  /** True is an agent asking beforehand: its violations are kept, but spend no override and open no circuit. */
+  /** True when an agent asks before acting. Violations are recorded, but spend no override and open no circuit. */
   advisory?: boolean;
   /** True lets the project's rules run their commands and ask a model, without `constraints trust`. */
   trust?: boolean;
@@ -47,7 +47,7 @@ function decisionOf(outcomes: RuleOutcome[], checked: number, expectedRuns: Expe
   };
 }
 
-/** Judges an action, lets the breaker and the person's overrides have their say, and records what is worth keeping. */
+/** Judges an action, applies the circuit breaker and the person's overrides, and records the result. */
 export async function check(
   project: Project,
   action: Action,
@@ -100,7 +100,7 @@ export async function check(
   for (const entry of tracesOf(analysis, project, caller, verdict))
     await project.history.tolerate(history.append(entry));
   if (identity) await record(project, outcomes, { action, caller, identity, verdict });
-  // Only a host will say how the action ended.
+  // A run is recorded as started only for a host, since no other caller reports how it ended.
   if (identity && expectedRuns && caller.host && verdict !== "deny") {
     const start = async () =>
       history.append({

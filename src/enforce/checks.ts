@@ -78,7 +78,7 @@ export class LiveChecks implements Checks {
     const { project, settings } = this;
     const step = stepOf(analysis, "pending", project);
     let code: InvariantCode;
-    // The code that runs is the very text whose trust was checked.
+    // Read the file once, so that the code that runs is the text whose trust was checked.
     const check = () => {
       code = ruleSource(project, constraint, file);
       return { kind: "invariant", text: code.text, file } as const;
@@ -96,7 +96,7 @@ export class LiveChecks implements Checks {
     const { id, statement, version, require } = constraint;
     const { project, settings } = this;
     const check = { kind: "judge", text: criterion } as const;
-    // Trust comes first, since gathering the exhibit may run git.
+    // Check trust first, since gathering the model's input may run git.
     this.ask(constraint, check, "", async () => NO_OBJECTION);
     const exhibit = judgeInputOf(match, context, project, settings.session);
     const isAudit = match.effect.kind === "audit";
@@ -141,7 +141,7 @@ export class LiveChecks implements Checks {
     return Math.max(Math.min(this.toolLimit, this.deadline - elapsed()), 0);
   }
 
-  /** `subject` tells one question of a rule from the next. */
+  /** Runs a check once trust is confirmed. `subject` distinguishes several checks of one rule in the cache. */
   private ask(
     constraint: Constraint,
     wanted: Wanted | (() => Wanted),

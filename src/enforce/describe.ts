@@ -47,7 +47,7 @@ function explainViolation(violation: Violation): string {
   return [`${lead} constraint ${constraint_id} (${severity}): ${statement}`, ...details].join("\n");
 }
 
-/** No refusal is a dead end: each says what the person can type. */
+/** Tells the person what to type to let a refused action through. */
 function wayOut({ verdict, violations: [first] }: Decision): string[] {
   const override =
     first && !DOUBT_IDS.includes(first.constraint_id) ? [`ce override ${first.constraint_id} REASON`] : [];

@@ -50,7 +50,7 @@ function analyse(action: Action, cwd: string, facts: Facts): Analysis {
   if (action.kind === "prompt" || action.kind === "finish" || action.kind === "audit")
     return { effects: [{ ...action, cwd }], unresolved: [] };
   if (action.kind === "call") {
-    // That the tool does these is a guess, so what can't be read of them is no reason to ask.
+    // These effects are guessed from the tool's input, so a part that can't be resolved is no reason to ask.
     const implied = actionsOfCall(action.tool, action.input).flatMap((each) => analyse(each, cwd, facts).effects);
     return { effects: [{ kind: "call", tool: action.tool, input: action.input, cwd }, ...implied], unresolved: [] };
   }

@@ -84,7 +84,7 @@ const TOO_SLOW: Analysis = {
   unresolved: [{ kind: "limit", source: "", cause: "the command takes too long to understand" }],
 };
 
-/** Limits on time grow with the text to be searched: one more for each half megabyte. */
+/** Time limits grow with the text to be searched: they are multiplied by one more for each half megabyte. */
 function scaleOf(action: Action): number {
   return 1 + (action.kind === "write" ? action.content.length / 500_000 : 0);
 }
@@ -199,7 +199,7 @@ async function makePlan(
   return result.kind === "done" ? result.value : planOf(TOO_SLOW, caller, inputs);
 }
 
-/** The one path from an action to what the rules make of it: hooks, `check` and examples all take it. */
+/** Judges an action against the rules. Hooks, `check` and examples all use this function. */
 export async function evaluate(action: Action, caller: Caller, inputs: EvaluationInputs): Promise<Evaluation> {
   const schedule = (inputs.scheduler ?? singleCallerScheduler())(inputs.timeLimit);
   const { analysis, checked, batches, requiring, predicted } = await makePlan(action, caller, inputs, schedule);

@@ -49,7 +49,7 @@ export function worldOf({ given, edit, delete: deleted, write, removes }: Exampl
   return path === undefined ? { ...given } : { ...given, files: { [path]: removes ?? "", ...given?.files } };
 }
 
-/** A rule as its examples know it: the guard's name the default places, not this project's. */
+/** The guard's examples use the default folders, so a guard rule is given those in place of this project's. */
 export function withDefaultPlaces(constraint: Constraint): Constraint {
   const places = {
     RULES: DEFAULT_DIRECTORY,

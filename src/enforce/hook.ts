@@ -46,7 +46,7 @@ async function projectOf(opener: Opener, host: Host, payload: Fields, cwd: strin
   return sessions.hasRules || sessions.rules.team.joined?.hub ? sessions : project;
 }
 
-/** Moves what is said of a call that goes ahead to the event after it. */
+/** Some hosts can't show a warning before a tool runs, so keep it for the event that follows. */
 async function delayed(project: Project, host: Host, event: Event, moment: Moment, given: Answer): Promise<Answer> {
   if (event.kind === "start" || stops(given.verdict)) return given;
   const { action, caller } = event;
@@ -122,7 +122,7 @@ export async function runHook(opener: Opener, route: string, text: string): Prom
       error instanceof InputError && !event
         ? `the hook's payload can't be read: ${error.message}`
         : `internal error: ${messageOf(error)}`;
-    // Only a tool call is held back by our failure, never a prompt or a finish.
+    // A failure of ours stops a tool call, but never a prompt or a finish.
     const answer: Answer =
       moment === "before" ? refusal(engineFailure(cause)) : { verdict: "pass", notice: noticeOf([excerpt(cause)]) };
     return replyOf(host, answer, moment, payload);

@@ -11,7 +11,9 @@ export interface CallIdentity {
   delivery: string;
 }
 
-/** One hook may take all of its time limit before the host starts the next. */
+/**
+ * How far apart two deliveries of one call can be: one hook may use all of its time before the host starts the next.
+ */
 const TWIN_WITHIN_MS = 30_000;
 
 /**
@@ -35,7 +37,7 @@ async function deliveryOf(digest: string, caller: Caller, project?: Project): Pr
   return nth === undefined ? (await import("node:crypto")).randomUUID() : `${caller.session} ${digest} ${nth}`;
 }
 
-/** A command may change directory, so the place is no part of `call`. With a project, the delivery is recorded. */
+/** `call` ignores the folder, because a command may change it. If `project` is given, the delivery is recorded. */
 export async function identityOf(action: Action, caller: Caller, project?: Project): Promise<CallIdentity> {
   const { cwd, callId } = caller;
   const what = await digestOf(JSON.stringify(action.kind === "shell" ? action.command : action));
@@ -44,7 +46,7 @@ export async function identityOf(action: Action, caller: Caller, project?: Proje
   return { digest, call, delivery: callId === undefined ? await deliveryOf(digest, caller, project) : call };
 }
 
-/** Whether another hook has delivered this very call, and so deals with it. */
+/** Whether another of our hooks has already received this call, and will answer it. */
 export async function isRepeat(project: Project, action: Action, caller: Caller): Promise<boolean> {
   const { delivery } = await identityOf(action, caller, project);
   const entry = { kind: "delivery" as const, session: caller.session, key: delivery, data: { nth: 0 } };

@@ -21,7 +21,8 @@ export function tracesOf(
   verdict: Verdict,
 ): HistoryEntry[] {
   const parts = unresolved.slice(0, 10).map(({ kind, source }) => ({ kind, source: excerpt(source) }));
-  // These later tell the session's own scratch files from the person's work. A moved file isn't a new one.
+  // These paths later distinguish the session's scratch files from the person's work. A moved file doesn't count as
+  // new.
   const files =
     session === undefined || verdict === "deny"
       ? []
@@ -98,7 +99,7 @@ async function recordViolation(
     path: path && redact(path),
     countable: countable && host !== undefined,
   };
-  // A project's milder rule of the same id mustn't stand in for the organisation's in the record.
+  // The key includes the rule's text, so that a project's rule doesn't hide an organisation's rule with the same id.
   const key = JSON.stringify([entry.key, statement, severity, constraint?.response]);
   const { observed } = evidence;
   const line = { event: "blocked", action: described, constraint_id, reason: statement, severity, response, observed };

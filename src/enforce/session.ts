@@ -17,11 +17,11 @@ import { runStep } from "./time-limit.ts";
 import { endTurn, inThisTurn, noteCompletedCall } from "./turns.ts";
 
 const MOST_REFUSALS = 2;
-/** The host's own time passes between a command's end and our hook. */
+/** Allows for the time between a command's end and the host calling our hook. */
 const HOST_DELAY_MS = 250;
 /** These write files that were there before, so what appears while they run isn't the session's own. */
 const RESTORES = /\bgit\b.*\b(stash|checkout|restore|switch|reset|merge|rebase|pull|apply)\b/s;
-/** For a call whose repeats have been turned away already. */
+/** Turns off the check for duplicate deliveries, for a call that has already had it. */
 const once = (caller: Caller): Caller => ({ ...caller, route: undefined });
 
 function troubles(project: Project, decision?: Checked): string[] {
@@ -81,7 +81,8 @@ async function prompt(project: Project, action: Extract<Action, { kind: "prompt"
   const said: string[] = [];
   if (spoken.length > 0 && (await isRepeat(project, action, caller)))
     return answerOf(project, caller, await check(project, action, caller, { record: false }));
-  // What the person lets through now doesn't count against the turn that their prompt ends, but a grant for one turn is for the next.
+  // Overrides apply before the turn ends, so that its violations don't count. A one-turn override applies after, so
+  // that it covers the next turn.
   const forNextTurn = (each: PromptCommand) => each.kind === "override" && each.duration === "turn";
   for (const each of spoken.filter((one) => !forNextTurn(one))) said.push(await obey(project, each, caller));
   if (session !== undefined && (await project.history.tolerate(project.runtime.existingStore())))
@@ -113,7 +114,7 @@ async function finish(project: Project, caller: Caller): Promise<Answer> {
   const refuse = async () =>
     (await inThisTurn(project, session, "refusal")).length < MOST_REFUSALS &&
     history.append({ kind: "refusal", session, data: {} });
-  // If refusals can't be counted, there is none: it could never end.
+  // If refusals can't be counted, don't refuse: the agent might never be able to finish.
   if (decision && stops(decision.verdict) && (await project.history.tolerate(refuse())))
     return answerOf(project, caller, decision);
   if (await project.history.tolerate(project.runtime.existingStore()))

@@ -46,7 +46,7 @@ async function outstanding(project: Project, session: string): Promise<StoredEve
   });
 }
 
-/** Counts what the agent left standing towards each rule's breaker. */
+/** Ends the turn, and counts each violation that the agent didn't put right towards its rule's breaker. */
 export async function endTurn(project: Project, session: string): Promise<void> {
   const { history } = project;
   for (const { id, rule, time } of (await outstanding(project, session)).reverse()) {

@@ -1,7 +1,10 @@
 import type { Variables } from "../core/variables.ts";
 import { DEFAULT_HOST, HOSTS } from "../hosts/index.ts";
 
-/** An agent that another one started inherits its variables. That other one is most often the default host, so it comes last. */
+/**
+ * An agent inherits the variables of the one that started it, which is most often the default host. So that is tried
+ * last.
+ */
 const INNERMOST_FIRST = [...HOSTS.filter((host) => host !== DEFAULT_HOST), DEFAULT_HOST];
 
 /** What each host sets for the commands that its agent runs: variable → host. */

@@ -4,7 +4,7 @@ import { gitConfigIn, PACKED_GIT_CONFIG } from "../facts/git/environment.ts";
 import { HOSTS, MOVED_BY } from "../hosts/index.ts";
 import { configFolderOf } from "./own-folders.ts";
 
-/** Set for an agent's client that we run as a model, so that it can't come back into our checks. */
+/** Set when we run an agent's client as a model, so that its own hook calls do nothing. */
 export const JUDGING = "CONSTRAINT_ENGINE_JUDGING";
 
 const PROJECT_VARIABLES = HOSTS.flatMap(({ variables }) => variables.project ?? []);
@@ -36,9 +36,9 @@ export interface Environment {
   gitConfig: Variables;
   /** The person's own config and rules. */
   configFolder: string;
-  /** Those of the variables that move a host's files which are set. */
+  /** The variables that move a host's files, if they are set. */
   moved: Record<string, string>;
-  /** Those of the variables that name a session's project which are set. */
+  /** The variables that name a session's project, if they are set. */
   projectFolders: Record<string, string>;
   /** The key of the session or user whose remembered entries this caller gets. */
   scope?: string;

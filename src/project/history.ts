@@ -14,7 +14,7 @@ export type HistoryEntry<Kind extends EventKind = EventKind> = Subject<Kind> & {
   key?: string;
 };
 
-/** Identifies a text without holding it. Node's crypto module is slow to load, so only what is stored pays for it. */
+/** Node's crypto module is slow to load, so it is imported only when a digest is needed. */
 export async function digestOf(text: string): Promise<string> {
   return (await import("node:crypto")).createHash("sha256").update(text).digest("hex").slice(0, 32);
 }
@@ -88,7 +88,7 @@ export class ProjectHistory {
     );
   }
 
-  /** A failure of the store changes no verdict: the work is left undone, and the person is told. */
+  /** Returns undefined if the store fails. That changes no verdict, and the person is told. */
   async tolerate<Value>(work: Promise<Value>): Promise<Value | undefined> {
     try {
       return await work;
@@ -104,7 +104,7 @@ export class ProjectHistory {
     return error;
   }
 
-  /** Makes a person's change while no other process can, and keeps an entry of it for good. */
+  /** Makes a person's change under the store's write lock, and records a permanent audit entry for it. */
   async audited<Result>(
     rule: string | undefined,
     reason: string | undefined,

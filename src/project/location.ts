@@ -31,7 +31,7 @@ export class ProjectLocation {
   static find(world: World, keys: RepositoryKeys, start: string): ProjectLocation {
     const real = world.disk.real(start);
     const top = world.checkouts.of(real)?.root;
-    // Many an unrelated page is called HARNESS.md, so one in a subfolder never hides the checkout's own rules.
+    // Unrelated pages are often called HARNESS.md, so one in a subfolder never hides the checkout's own rules.
     const isRoot = (folder: string) =>
       hasRuleFiles(world, folder) ||
       (hasHarness(world, folder) && basename(folder) !== ".claude" && !(top && hasRules(world, top)));

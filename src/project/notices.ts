@@ -10,7 +10,7 @@ export function showProblem(problem: Problem, project: Project): string {
   return describeProblem({ ...problem, file: displayPath(problem.file, project.root, project.world.home) });
 }
 
-/** Those of the texts that this session hasn't been told yet. Where that can't be known, all of them. */
+/** The texts that this session hasn't been told yet. If that can't be known, all of them. */
 export async function notYetTold(project: Project, caller: Caller, texts: string[]): Promise<string[]> {
   if (texts.length === 0 || !caller.session) return texts;
   const fresh: string[] = [];

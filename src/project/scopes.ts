@@ -11,7 +11,7 @@ import { guardingInvariants } from "./guard/invariant-files.ts";
 import { movedSettings } from "./guard/moved-settings.ts";
 import type { ProjectLocation } from "./location.ts";
 
-/** Constraints, and the part of the disk that they speak of. */
+/** Rules, and the part of the disk to which they apply. */
 export interface RuleScope {
   constraints: Constraint[];
   area: Area;
@@ -25,7 +25,7 @@ function enabled(constraints: Constraint[], disabled: string[] = []): Constraint
   return constraints.filter(({ id }) => !ids.has(id));
 }
 
-/** Only the guard cares what happens to a file by the way. */
+/** Leaves out files that a command touches without naming them, as `git clean` does. Only the guard checks those. */
 export function withoutIncidentals({ rootOf, covers }: Area): Area {
   return { rootOf, covers: (effect: Effect) => !(isFileEffect(effect) && effect.incidental) && covers(effect) };
 }

@@ -67,7 +67,10 @@ export async function checksNeedingTrust(project: Project): Promise<(TrustedChec
   );
 }
 
-/** Taking trust back covers every text that ever had it, since another branch may still hold one, unless it is `only` these. */
+/**
+ * Withdrawing trust covers every text that ever had it, since another branch may still hold one. With `only`, it covers
+ * just these checks.
+ */
 export async function setTrust(
   project: Project,
   checks: TrustedCheck[],

@@ -37,7 +37,7 @@ function doubtAbout({ doubt, answerable }: StartedRun, outcome: Outcome): string
     : undefined;
 }
 
-/** When unknown programs ran on both sides of a run, only the files' times can show what was changed and put back. */
+/** If unknown programs ran before and after the run, only file times show whether a file was changed and restored. */
 async function unseenBy({ writes, root }: StartedRun, history: LiveHistory, since: number): Promise<string[]> {
   return writes?.unknownBefore && writes.unknownAfter
     ? [...new Set([...writes.unseen, ...(await history.touchedAfter(since, root))])]
@@ -65,7 +65,7 @@ async function recordOf(
   };
 }
 
-/** Turns what was begun into evidence. An end that is delivered twice counts once. */
+/** Records the outcome of the runs that a call started. If the host reports the end twice, it counts once. */
 export async function conclude(
   project: Project,
   started: Started,

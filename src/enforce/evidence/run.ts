@@ -15,9 +15,9 @@ import { begin, conclude } from "./evidence.ts";
 
 export interface RunResult {
   exit_code: number;
-  /** One for each required command that the run stood for. */
+  /** One entry for each required command that this run matched. */
   evidence: { command: string; outcome: RunRecord["outcome"] }[];
-  /** Why it won't count, where it won't. */
+  /** The reasons why a run won't count as evidence. */
   notes: string[];
 }
 

@@ -12,7 +12,7 @@ import type { Project } from "../../project/project.ts";
 /** The part of an action that a rule is about, as named texts. They aren't yet redacted or cut. */
 export type JudgeInput = Record<string, string | undefined>;
 
-/** One value a line, unescaped, so that the patterns for secrets see it is. */
+/** One value a line, unescaped, so that the patterns for secrets see each value as it was written. */
 function flattened(value: unknown, path: string): string[] {
   if (typeof value !== "object" || value === null) return [`${path}: ${value}`];
   return Object.entries(value).flatMap(([key, each]) => flattened(each, path ? `${path}.${key}` : key));

@@ -14,7 +14,7 @@ import { cutOf, type Judgement, type JudgeRequest, questionOf } from "./question
 
 /** Each question may be a whole agent client's process. */
 const MOST_AT_ONCE = 4;
-/** With less time than this, the fault wouldn't be the model's. */
+/** With less time than this, a timeout would be wrongly blamed on the model. */
 const LEAST_MS = 1_000;
 
 export interface JudgeOptions {
@@ -36,7 +36,7 @@ export class Judge {
   async opinion(matter: JudgeRequest, hearing: JudgeOptions): Promise<CheckAnswer> {
     const { project } = this;
     const config = modelConfigOf(project);
-    // The daemon can't see the caller's PATH, so the default model is known by the host that it answers for.
+    // The daemon can't see the caller's PATH, so the default model is identified by the caller's host.
     const model = JSON.stringify([config, (config.provider ?? "agent") === "agent" && hearing.host]);
     const key = await digestOf(JSON.stringify([model, hearing.version, matter]));
     const kept = await project.history.tolerate(project.history.keyed("judgement", key));

@@ -7,7 +7,7 @@ export interface JudgeRequest {
   exhibit: JudgeInput;
   /** A pattern has found a violation, which the model may dismiss. */
   flagged: boolean;
-  /** The most characters of the exhibit that are sent. */
+  /** The most characters of the input that are sent. */
   room: number;
 }
 

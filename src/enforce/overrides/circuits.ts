@@ -5,14 +5,16 @@ import { type BreakerStep, type Circuit, circuitAt } from "../../core/verdict/br
 import type { Project } from "../../project/project.ts";
 import type { Store } from "../../store/store.ts";
 
-/** Only a project's own rules have a breaker, and not while they just log or are on their way out. */
+/** Only a project's own active rules have a breaker, and not those that only log. */
 export function hasBreaker({ origin, format, response, state }: Constraint): boolean {
   return origin === "project" && !format && response !== "log" && state === "active";
 }
 
 type Step = BreakerStep & { seq: number };
 
-/** The clock may have been set back: a reset clears what was stored before it, and no step counts from far ahead. */
+/**
+ * The clock may have been set back, so a reset goes by the order of storing, and steps far in the future don't count.
+ */
 function replay({ settings, runtime }: Project, { severity }: Constraint, all: Step[]): Circuit {
   const reset = all.reduce((last, { step, seq }) => (step === "reset" ? Math.max(last, seq) : last), 0);
   const latest = runtime.now() + DAY;

@@ -6,7 +6,7 @@ import { allowanceFor } from "./overrides.ts";
 
 const MOST_OBJECTIONS = 3;
 
-/** A model can be wrong every time, so once it has refused enough in one turn, the person decides. */
+/** A model may keep being wrong, so after enough refusals in one turn the person is asked instead. */
 export async function escalated(
   project: Project,
   violation: Violation,
@@ -14,7 +14,7 @@ export async function escalated(
   { digest, delivery }: CallIdentity,
 ): Promise<Violation> {
   if (!violation.judged || violation.response !== "deny" || session === undefined) return violation;
-  // The person's `ce allow` begins a new turn, but it answers the question of the last one.
+  // `ce allow` starts a new turn, but it applies to the action that was refused in the previous one.
   if (await allowanceFor(project, session, digest, delivery)) return { ...violation, response: "ask" };
   const objections = (await inThisTurn(project, session, "violation")).filter(
     ({ rule, data }) => rule === violation.constraint_id && data.judged && data.call !== delivery,

@@ -10,7 +10,7 @@ import { circuitOf } from "./circuits.ts";
 import { escalated } from "./escalation.ts";
 import { allowanceFor, type Exemption, overrideFor } from "./overrides.ts";
 
-/** A finding, or a doubt that comes from no rule, once the breaker and the person have had their say. */
+/** A rule's result, or a doubt about the action, after the circuit breaker and the overrides have been applied. */
 export interface RuleOutcome extends Partial<Finding> {
   circuit?: Circuit;
   /** The action keeps the rule, and only the open circuit stops it. */
@@ -20,7 +20,7 @@ export interface RuleOutcome extends Partial<Finding> {
   unrecorded?: boolean;
 }
 
-/** While nothing can be stored, no run, approval or override could ever lift a denial that waits for one. */
+/** If nothing can be stored, no run, approval or override could lift this denial, so the person is asked instead. */
 export function withWayOut(outcome: RuleOutcome): RuleOutcome {
   const { violation, constraint, unrecorded } = outcome;
   if (!unrecorded || violation?.response !== "deny") return outcome;

@@ -18,7 +18,7 @@ export interface Override {
   expires: string;
 }
 
-/** A person's leave for an action to go through. */
+/** A person's permission for an action to go through: an override, or `ce allow`. */
 export interface Exemption {
   reason: string;
   /** Uses it up, or claims it for the session. False if another caller was first. */
@@ -30,7 +30,7 @@ function overrideOf({ rule = "", session, time, data: { reason, duration } }: St
   return { constraint_id: rule, reason, duration, session, expires };
 }
 
-/** Leave is given only with its audit entry, so without the store the person is told what else they can do. */
+/** An exemption needs an audit entry. If that can't be stored, tell the person what else they can do. */
 function unrecorded(error: unknown): never {
   if (error instanceof InputError) throw error;
   throw new InputError(
@@ -38,7 +38,7 @@ function unrecorded(error: unknown): never {
   );
 }
 
-/** `session` is the one in which the person spoke, if they did so in a prompt. */
+/** `session` is the session in whose prompt the person typed the override, if they did. */
 export const grantOverride: typeof grant = (...given) => grant(...given).catch(unrecorded);
 
 /** `ce allow`: the action that this session was last asked about may go through once. */
@@ -132,14 +132,14 @@ export async function activeOverrides(project: Project): Promise<Override[]> {
   return unspent.map(({ event, takenBy }) => overrideOf({ ...event, session: event.session ?? takenBy }));
 }
 
-/** The store lets just one `taken` event in for each grant. The same call may come twice, and takes it once. */
+/** The store accepts one `taken` event for each grant. A call that is delivered twice takes the grant once. */
 function taking({ history }: Project, grant: string, by: string): Exemption["take"] {
   return async () =>
     (await history.append({ kind: "taken", key: grant, data: { by } })) ||
     (await history.keyed("taken", grant))?.data.by === by;
 }
 
-/** `call` identifies this call. One that lasts is used before one that would be spent. */
+/** Finds an override for this call. A lasting one is preferred to one that the call would use up. */
 export async function overrideFor(
   project: Project,
   rule: string,

@@ -19,7 +19,7 @@ export interface Places {
   STATE: string;
 }
 
-/** A host's file that isn't marked as the home folder's may be there or in the project. */
+/** A path that doesn't start with `~/` is guarded both in the project and in the home folder. */
 const HOOK_SETTINGS = GUARDED.flatMap(({ files }) =>
   files.flatMap((file) => (file.startsWith("~/") ? file : [`./${file}`, `~/${file}`])),
 );
@@ -29,7 +29,7 @@ const steersHook = (name: string) =>
   /^(PATH|HOME|XDG_\w+|NODE_OPTIONS|BASH_ENV|CONSTRAINT_ENGINE\w*)$/.test(name) ||
   HOSTS.some(({ variables }) => variables.guarded?.includes(name));
 
-/** With one slash, a home in /data would also guard the project's own `data`. */
+/** `//` makes a glob absolute only. With one slash, a home in /data would also guard the project's own `data`. */
 const globOf = (place: string) => escapeGlob(place).replace(/^\//, "//");
 
 let last: { key: string; rules: Constraint[] } | undefined;

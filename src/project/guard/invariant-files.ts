@@ -17,7 +17,7 @@ export const hasInvariants = (constraint: Constraint): boolean =>
 /** A list of rules lasts until one of them is edited, so the hook searches it once. */
 const withInvariants = memo((rules: Constraint[]) => rules.filter(hasInvariants));
 
-/** A rule is compiled on its first use, so the same files must give the same rules. */
+/** Compiled rules are cached by identity, so the same paths must give the same rule objects. */
 const widened = memo((guard: Constraint[]) =>
   memoText((paths) => {
     const write = paths.split("\0");
