@@ -30,7 +30,8 @@ export type Action =
   | ({ kind: "read"; also?: ReadTarget[] } & ReadTarget)
   | { kind: "call"; tool: string; input?: unknown }
   | { kind: "prompt"; text: string }
-  | { kind: "finish" }
+  /** `message` is the agent's closing message. `unchanged` means that the session has changed no file. */
+  | { kind: "finish"; message?: string; unchanged?: boolean }
   /** `diff` is the change under review, as a unified diff, for a judge to read. */
   | { kind: "audit"; scope: string; diff?: string };
 

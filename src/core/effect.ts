@@ -125,6 +125,10 @@ interface PromptEffect extends BaseEffect {
 
 interface FinishEffect extends BaseEffect {
   kind: "finish";
+  /** The agent's closing message, if the host gives it. */
+  message?: string;
+  /** The session has changed no file, so only rules about the closing message apply. */
+  unchanged?: boolean;
   cwd: string;
 }
 

@@ -26,7 +26,8 @@ export function eventOf(host: Host, payload: Fields, where: AgentLocation): Hook
   if (moment === undefined) return { kind: "other", caller };
   if (moment === "start" || moment === "task" || moment === "compaction")
     return { kind: "start", caller, occasion: moment, resumed: host.resumes?.(payload) };
-  if (moment === "finish") return { kind: "before", caller, action: { kind: "finish" } };
+  if (moment === "finish")
+    return { kind: "before", caller, action: { kind: "finish", message: host.closingMessageOf(payload) } };
   if (moment === "prompt" || moment === "recall") {
     const text = host.promptOf(payload);
     if (text === undefined || isMachineMade(text)) return { kind: "other", caller };

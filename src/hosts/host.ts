@@ -111,6 +111,8 @@ export interface Host {
   delegateOf?(payload: Fields): string | undefined;
   /** What the person typed; undefined for a prompt that a machine made. */
   promptOf(payload: Fields): string | undefined;
+  /** The agent's last message of the turn that is ending. */
+  closingMessageOf(payload: Fields): string | undefined;
   toolOf(payload: Fields, where: AgentLocation): ToolCall;
   endOf(payload: Fields, action: Action): { outcome: Outcome; durationMs?: number };
   /** What a command printed, if the host keeps that in a field of its own in the tool's result. */

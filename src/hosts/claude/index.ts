@@ -2,7 +2,7 @@ import type { Host, Outcome } from "../host.ts";
 import { type Fields, fieldsOf, numberIn, required } from "../payload.ts";
 import { toolCall } from "../tools.ts";
 import { dropsAsk } from "./protected.ts";
-import { callerOf, momentOf, promptOf, reply, resumes } from "./protocol.ts";
+import { callerOf, closingMessageOf, momentOf, promptOf, reply, resumes } from "./protocol.ts";
 import { TOOLS } from "./tools.ts";
 
 /** PostToolUse also fires when a command goes to the background, and for statuses that the host finds normal. */
@@ -49,6 +49,7 @@ export const claude: Host = {
   resumes,
   callerOf,
   promptOf,
+  closingMessageOf,
   toolOf: (payload) => toolCall(TOOLS, required(payload, "tool_name"), payload.tool_input),
   endOf: (payload) => ({ outcome: outcomeOf(payload), durationMs: numberIn(payload, "duration_ms") }),
   reply,

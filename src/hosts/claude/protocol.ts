@@ -41,6 +41,10 @@ export function promptOf(payload: Fields): string | undefined {
   return optional(payload, "agent_id") ? undefined : required(payload, "prompt");
 }
 
+export function closingMessageOf(payload: Fields): string | undefined {
+  return optional(payload, "last_assistant_message");
+}
+
 export function reply({ verdict, reason, notice }: Answer, moment: Moment, payload: Fields): Fields {
   const own = momentOf(payload) === moment ? eventIn(payload) : undefined;
   const hookEventName = own ?? Object.entries(EVENTS).find(([, each]) => each === moment)?.[0];

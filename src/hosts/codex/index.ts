@@ -1,5 +1,5 @@
 import type { Action } from "../../core/action.ts";
-import { callerOf, momentOf, promptOf, reply, resumes } from "../claude/protocol.ts";
+import { callerOf, closingMessageOf, momentOf, promptOf, reply, resumes } from "../claude/protocol.ts";
 import type { Host } from "../host.ts";
 import { type Fields, fieldsOf, numberIn, optional, required } from "../payload.ts";
 import { anyOf, outcomeOfStatus, patch, shell, type Tools, toolCall } from "../tools.ts";
@@ -54,6 +54,7 @@ export const codex: Host = {
   }),
   // A skill is called as `$ce`.
   promptOf: (payload) => promptOf(payload)?.replace(/^\s*\$(?=ce\s)/, ""),
+  closingMessageOf,
   toolOf: (payload) => toolCall(TOOLS, required(payload, "tool_name"), payload.tool_input),
   endOf,
   reply,

@@ -1,19 +1,8 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
 import { type Fields, fieldsOf, unpacked } from "../payload.ts";
+import { tailOf } from "../transcript-tail.ts";
 
 /** The record is near the end, but holds the command's whole output. */
 const TAILS = [65_536, 8_000_000];
-
-function tailOf(file: string, bytes: number): string {
-  const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
-  try {
-    const { size } = fstatSync(descriptor);
-    const buffer = Buffer.allocUnsafe(Math.min(size, bytes));
-    return buffer.toString("utf8", 0, readSync(descriptor, buffer, 0, buffer.length, size - buffer.length));
-  } finally {
-    closeSync(descriptor);
-  }
-}
 
 function recordIn(text: string, id: string): Fields | undefined {
   return text

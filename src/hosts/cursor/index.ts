@@ -3,6 +3,7 @@ import * as claude from "../claude/protocol.ts";
 import type { Host, Moment } from "../host.ts";
 import { type Fields, fieldsOf, lookUp, numberIn, optional, required, unpacked } from "../payload.ts";
 import { briefed, outcomeOfStatus } from "../tools.ts";
+import { lastRecord } from "../transcript-tail.ts";
 import { callOf, isMcp } from "./tools.ts";
 
 export const EVENTS: Record<string, Moment> = {
@@ -54,6 +55,11 @@ export const cursor: Host = {
   }),
   projectOf: (payload) => ([payload.workspace_roots].flat().length === 1 ? rootOf(payload) : undefined),
   promptOf: (payload) => (optional(payload, "parent_conversation_id") ? undefined : required(payload, "prompt")),
+  closingMessageOf(payload) {
+    const { role, message } = lastRecord(optional(payload, "transcript_path"), (record) => "role" in record);
+    const texts = [fieldsOf(message).content].flat().flatMap((part) => optional(fieldsOf(part), "text") ?? []);
+    return role === "assistant" ? texts.join("\n") : undefined;
+  },
   delegateOf: (payload) => (payload.tool_name === "Task" ? optional(taskOf(payload), "subagent_type") : undefined),
   toolOf: callOf,
   endOf(payload, action) {

@@ -107,6 +107,7 @@ export const gemini: Host = {
   projectOf: (payload) => optional(payload, "cwd"),
   // Headless, the opening context is put in front of the prompt.
   promptOf: (payload) => required(payload, "prompt").replace(/^(<hook_context>.*?<\/hook_context>\s*)+/s, ""),
+  closingMessageOf: (payload) => optional(payload, "prompt_response"),
   delegateOf: (payload) =>
     payload.tool_name === "invoke_agent" ? optional(fieldsOf(payload.tool_input), "agent_name") : undefined,
   toolOf(payload, { cwd }) {

@@ -95,6 +95,7 @@ export const openclaw: Host = {
     if (isSubAgent(context) || (context.trigger ?? "user") !== "user" || source !== "external_user") return undefined;
     return typedText(event);
   },
+  closingMessageOf: (payload) => optional(fieldsOf(payload.event), "lastAssistantMessage"),
   toolOf(payload, { cwd }) {
     const event = fieldsOf(payload.event);
     const name = required(event, "toolName");

@@ -136,8 +136,8 @@ function register(api: Api): void {
     return memory.recording.then((reply) => hold(context, reply.context));
   });
 
-  api.on("before_agent_finalize", async (_, context) => {
-    const { decision, reason } = await send("before_agent_finalize", {}, context);
+  api.on("before_agent_finalize", async (event, context) => {
+    const { decision, reason } = await send("before_agent_finalize", event, context);
     return decision && { action: "revise", reason };
   });
 

@@ -61,6 +61,7 @@ export const opencode: Host = {
     const typed = parts.filter(({ type, synthetic }) => type === "text" && !synthetic);
     return typed.length > 0 ? typed.map((part) => unquoted(required(part, "text"))).join("\n") : undefined;
   },
+  closingMessageOf: (payload) => optional(payload, "closingMessage"),
   toolOf(payload) {
     const input = fieldsOf(payload.input);
     const name = required(input, "tool");

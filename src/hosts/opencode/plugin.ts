@@ -36,6 +36,7 @@ export async function ConstraintEngine({ directory, client }: Context) {
   const openings = new Recent<Promise<PluginReply>>();
   const running = new Recent<{ warning?: string; since: number }>();
   const replies = new Recent<string | undefined>();
+  const lastMessages = new Recent<string>();
   const interrupted = new Recent<true>();
   const told = new Set<string>();
   let servers: string[] = [];
@@ -64,8 +65,9 @@ export async function ConstraintEngine({ directory, client }: Context) {
 
   /** A finish can only be watched, so a refusal starts another turn. */
   async function finish(sessionID: string | undefined): Promise<void> {
+    const closingMessage = lastMessages.take(sessionID);
     if (interrupted.take(sessionID)) return;
-    const { decision, reason } = await send("event.session.idle", { sessionID });
+    const { decision, reason } = await send("event.session.idle", { sessionID }, { closingMessage });
     const body = { parts: [{ type: "text", text: reason, synthetic: true }] };
     if (decision) await client?.session?.promptAsync({ path: { id: sessionID }, body }).catch(() => tell(`${reason}`));
   }
@@ -101,6 +103,10 @@ export async function ConstraintEngine({ directory, client }: Context) {
       const texts = [(await opening(sessionID)).context, replies.get(sessionID)].filter(Boolean);
       // Some providers take only one system message.
       if (texts.length > 0) system.push([system.pop(), ...texts].filter(Boolean).join("\n\n"));
+    },
+
+    async "experimental.text.complete"({ sessionID }: Call, { text }: { text: string }) {
+      lastMessages.set(sessionID, text);
     },
 
     async "tool.execute.before"(input: Call, { args }: { args: unknown }) {
