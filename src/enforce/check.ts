@@ -1,4 +1,5 @@
 import type { Action, Caller } from "../core/action.ts";
+import type { Analysis } from "../core/effect.ts";
 import { type ExpectedRuns, warningsOf } from "../core/evidence/expected-runs.ts";
 import type { Severity } from "../core/rule/constraint.ts";
 import { type Decision, decide } from "../core/verdict/decide.ts";
@@ -30,6 +31,13 @@ export interface CheckOptions {
 export interface Checked extends Decision {
   /** Rules that couldn't be fully checked. Absent when there are none. */
   problems?: string[];
+}
+
+const analyses = new WeakMap<Action, Analysis>();
+
+/** The effects that `check` found for this very action, so that a listener needn't parse the command again. */
+export function analysisOf(action: Action): Analysis | undefined {
+  return analyses.get(action);
 }
 
 function decisionOf(outcomes: RuleOutcome[], checked: number, expectedRuns: ExpectedRuns | undefined): Decision {
@@ -65,6 +73,7 @@ export async function check(
     worker: project.environment.worker,
   };
   const { analysis, findings, doubts, checked, expectedRuns } = await evaluate(action, caller, inputs);
+  analyses.set(action, analysis);
   let outcomes: RuleOutcome[] = [...findings, ...doubts.map((violation) => ({ violation }))];
   const identity: CallIdentity | undefined =
     outcomes.length > 0 || (recording && expectedRuns)

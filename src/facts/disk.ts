@@ -23,7 +23,7 @@ const COMPILED = /^(7f454c46|c[ef]faedfe|cafebabe|0061736d|4d5a9000)$/;
 const PROGRAM_NAME = /^[^.]+$|\.(exe|dll|so|dylib|node|wasm|out|bin|elf|test)$|\.so\.[\d.]+$/i;
 
 /** Some plain files, such as the kernel's, make a reader wait for ever. Opened like this, they fail at once. */
-function readWithoutWaiting<Value>(path: string, read: (descriptor: number) => Value): Value | undefined {
+export function readWithoutWaiting<Value>(path: string, read: (descriptor: number) => Value): Value | undefined {
   return attempt(() => {
     const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     try {

@@ -8,6 +8,10 @@ export const DEFAULTS = {
 
 export type Settings = typeof DEFAULTS;
 
+export const UNDO_DEFAULTS = { days: 7, max_file_mb: 10, max_total_mb: 1000 };
+
+export type UndoSettings = typeof UNDO_DEFAULTS;
+
 export interface ModelConfig {
   /** `agent`, `none`, an API such as `anthropic`, or a host's command line. */
   provider?: string;
@@ -22,6 +26,7 @@ export type Config = { [Group in keyof Settings]?: Partial<Settings[Group]> } & 
   packs?: string[];
   disable?: string[];
   learning?: { live?: boolean };
+  undo?: boolean | Partial<UndoSettings>;
   /** Only the person's own is used. */
   model?: ModelConfig;
 };
@@ -31,6 +36,15 @@ export function settingsOf(...configs: Config[]): Settings {
   const group = <Name extends keyof Settings>(name: Name): Settings[Name] =>
     Object.assign({}, DEFAULTS[name], ...configs.map((config) => config[name]));
   return { thresholds: group("thresholds"), circuit_breaker: group("circuit_breaker"), lifecycle: group("lifecycle") };
+}
+
+export function undoSettingsOf(...configs: Config[]): UndoSettings {
+  return Object.assign({}, UNDO_DEFAULTS, ...configs.map(({ undo }) => undo));
+}
+
+/** A project can't make a person keep copies that they have turned off. */
+export function keepsCopies(...configs: Config[]): boolean {
+  return configs.every(({ undo }) => undo !== false);
 }
 
 export const DEFAULT_DIRECTORY = "output/constraints";

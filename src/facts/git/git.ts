@@ -26,15 +26,22 @@ function changeOf(root: string, entry: string): GitChange {
 }
 
 /** Runs git without changing the repository, and with the caller's own settings. */
-export async function runGit(cwd: string, args: string[], home: string, input?: string): Promise<string> {
+export async function runGitForBytes(cwd: string, args: string[], home: string, input?: string): Promise<Buffer> {
   const { execFile } = await import("node:child_process");
   const env = gitEnvironment(home);
   return new Promise((resolve, reject) => {
-    const child = execFile("git", args, { cwd, env, timeout: TIMEOUT_MS, maxBuffer: 256_000_000 }, (error, stdout) =>
-      error ? reject(error) : resolve(stdout),
+    const child = execFile(
+      "git",
+      args,
+      { cwd, env, timeout: TIMEOUT_MS, maxBuffer: 256_000_000, encoding: "buffer" },
+      (error, stdout) => (error ? reject(error) : resolve(stdout)),
     );
     child.stdin?.on("error", () => {}).end(input);
   });
+}
+
+export async function runGit(cwd: string, args: string[], home: string, input?: string): Promise<string> {
+  return (await runGitForBytes(cwd, args, home, input)).toString();
 }
 
 /** What only git can say. */

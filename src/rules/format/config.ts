@@ -1,11 +1,14 @@
 import * as z from "zod";
-import { type Config, DEFAULTS, PACKS } from "../../core/rule/config.ts";
+import { type Config, DEFAULTS, PACKS, UNDO_DEFAULTS } from "../../core/rule/config.ts";
 import { mapping, numeric, oneOrMore, scalar, word } from "../../files/schema.ts";
 import { type Parsed, Yaml } from "../../files/yaml.ts";
 import { modelSchema } from "./model-config.ts";
 
 const count = (fallback: number, description: string) =>
   numeric(z.int().min(1, "must be 1 or more")).optional().describe(`${description} Defaults to ${fallback}.`);
+
+const megabytes = (fallback: number, description: string) =>
+  numeric(z.number().positive("must be more than 0")).optional().describe(`${description} Defaults to ${fallback}.`);
 
 const { thresholds, circuit_breaker: breaker, lifecycle } = DEFAULTS;
 
@@ -42,6 +45,17 @@ const KEYS = {
       .optional()
       .describe("Whether the hook looks for mistakes while an agent works. Defaults to true."),
   }).optional(),
+  undo: z
+    .union([
+      z.boolean(),
+      mapping({
+        days: count(UNDO_DEFAULTS.days, "Days for which a call can be undone."),
+        max_file_mb: megabytes(UNDO_DEFAULTS.max_file_mb, "The largest file that is copied, in MB."),
+        max_total_mb: megabytes(UNDO_DEFAULTS.max_total_mb, "The most that the copies take up, in MB."),
+      }),
+    ])
+    .optional()
+    .describe("The copies of unsaved work that `constraints undo` restores. False keeps none."),
   model: modelSchema.optional(),
 };
 

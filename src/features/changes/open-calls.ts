@@ -1,0 +1,153 @@
+import { randomBytes } from "node:crypto";
+import { rmSync, statSync, unlinkSync } from "node:fs";
+import { isWithin } from "../../core/paths.ts";
+import { attempt, DiskFacts } from "../../facts/disk.ts";
+import { nameFor } from "../../files/text.ts";
+import { namesIn } from "./copies.ts";
+import type { CallRecord, ChangedFile } from "./records.ts";
+import type { WriteScope } from "./scope.ts";
+import { changesSince, type FilesSnapshot, takeSnapshot } from "./snapshot.ts";
+import type { ChangeStore } from "./store.ts";
+
+/** What is known of a call before it runs. */
+export type CallStart = Pick<CallRecord, "session" | "action" | "restores" | "undoes">;
+
+/** A call that has begun. It is kept in a file, since the process that sees its end may be another one. */
+interface OpenCall {
+  start: CallStart & Pick<CallRecord, "id" | "time">;
+  snapshot: FilesSnapshot;
+}
+
+/** No host lets a call run for longer than this. */
+const LONGEST_CALL_MS = 1_800_000;
+/** The host's own time, and other hooks', passes between a command's end and our hook. */
+const HOST_DELAY_MS = 2_000;
+
+const prefixOf = (session: string | undefined) => nameFor(session ?? "").replace("json", "");
+
+/** The name under which a call is kept while it runs. `call` is the same for the events before and after it. */
+export function openName(session: string | undefined, call: string): string {
+  return `${prefixOf(session)}${call}.json`;
+}
+
+export function openNames(store: ChangeStore): string[] {
+  return namesIn(`${store.folder}/open`).filter((name) => name.endsWith(".json"));
+}
+
+export function isOfSession(name: string, session: string | undefined): boolean {
+  return name.startsWith(prefixOf(session));
+}
+
+export async function beginCall(
+  store: ChangeStore,
+  name: string,
+  start: CallStart,
+  scope: WriteScope,
+): Promise<{ snapshot: FilesSnapshot; gaps: string[] }> {
+  store.create();
+  await abandonCall(store, name);
+  const time = store.project.runtime.now();
+  const { snapshot, gaps } = await takeSnapshot(store, scope);
+  const open: OpenCall = { start: { id: randomBytes(4).toString("hex"), time, ...start }, snapshot };
+  store.writeJson(`open/${name}`, open);
+  return { snapshot, gaps };
+}
+
+/** Two hooks may deliver one event. Only the one that deletes the file goes on. */
+function claim(store: ChangeStore, name: string): boolean {
+  return attempt(() => unlinkSync(`${store.folder}/open/${name}`) ?? true) === true;
+}
+
+function isOverlapped(store: ChangeStore, { start }: OpenCall, files: ChangedFile[], meanwhile: CallRecord[]): boolean {
+  const paths = new Set(files.map(({ path }) => path));
+  if (meanwhile.some((call) => call.session !== start.session && call.files.some(({ path }) => paths.has(path))))
+    return true;
+  return openNames(store).some((name) => {
+    const other = isOfSession(name, start.session) ? undefined : store.readJson<OpenCall>(`open/${name}`);
+    if (!other || store.project.runtime.now() - other.start.time > LONGEST_CALL_MS) return false;
+    const { roots, named } = other.snapshot.scope;
+    return files.some(({ path }) => [...roots, ...named].some((each) => isWithin(each, path)));
+  });
+}
+
+/** Takes out what other calls are known to have done while this one was open. */
+function withoutChangesOf(others: CallRecord[], files: ChangedFile[]): ChangedFile[] {
+  const [first, last] = [new Map<string, ChangedFile>(), new Map<string, ChangedFile>()];
+  for (const file of others.flatMap((call) => call.files)) {
+    first.set(file.path, file);
+    if (!last.has(file.path)) last.set(file.path, file);
+  }
+  return files.flatMap((file) => {
+    const [earliest, latest] = [first.get(file.path), last.get(file.path)];
+    if (!earliest || !latest) return file;
+    if (earliest.before?.id !== file.before?.id) return { ...file, after: earliest.before };
+    return latest.after?.id === file.after?.id ? [] : { ...file, before: latest.after };
+  });
+}
+
+/** Records what a call changed. `durationMs` is how long it ran, if the host says. */
+export async function endCall(store: ChangeStore, name: string, durationMs?: number): Promise<CallRecord | undefined> {
+  const open = store.readJson<OpenCall>(`open/${name}`);
+  if (!open) return undefined;
+  const { start, snapshot } = open;
+  const began = durationMs === undefined ? 0 : Date.now() - durationMs - HOST_DELAY_MS;
+  const changes = await changesSince(store, snapshot);
+  const meanwhile = changes.files.length > 0 ? store.calls(start.time).filter(({ ended }) => ended > start.time) : [];
+  const exact = snapshot.scope.roots.length === 0;
+  const files = exact
+    ? changes.files
+    : withoutChangesOf(
+        meanwhile.filter((call) => call.exact),
+        changes.files,
+      );
+  if (!claim(store, name) || files.length === 0) return undefined;
+  const disk = new DiskFacts();
+  for (const file of began > snapshot.taken ? files : [])
+    if (file.after && (disk.stat(file.path)?.ctimeMs ?? began) < began) file.early = true;
+  const record: CallRecord = {
+    ...start,
+    ended: store.project.runtime.now(),
+    files,
+    omitted: changes.omitted || undefined,
+    exact: exact || undefined,
+    overlapped:
+      (!exact &&
+        isOverlapped(
+          store,
+          open,
+          files,
+          meanwhile.filter((call) => !call.exact),
+        )) ||
+      undefined,
+  };
+  store.append(record);
+  return record;
+}
+
+/**
+ * The record of a call whose end wasn't reported: it was interrupted, or refused at the host's own prompt. The person
+ * may have worked on since, so it holds only the files whose unsaved content is mostly gone.
+ */
+export async function unfinishedCall(store: ChangeStore, name: string): Promise<CallRecord | undefined> {
+  const open = store.readJson<OpenCall>(`open/${name}`);
+  if (!open) return undefined;
+  const { start, snapshot } = open;
+  const changed = withoutChangesOf(store.calls(start.time), (await changesSince(store, snapshot)).files);
+  const isLost = ({ before, after }: ChangedFile) =>
+    before?.source === "store" && (after?.size ?? 0) <= (before.size ?? 0) / 2;
+  const files = start.undoes ? changed : changed.filter(isLost);
+  return files.length > 0 ? { ...start, ended: store.project.runtime.now(), files, unfinished: true } : undefined;
+}
+
+export async function abandonCall(store: ChangeStore, name: string): Promise<void> {
+  const file = `${store.folder}/open/${name}`;
+  if (!statSync(file, { throwIfNoEntry: false })) return;
+  const record = await unfinishedCall(store, name);
+  if (record && claim(store, name)) store.append(record);
+  rmSync(file, { force: true });
+}
+
+/** Its session ended without a word. */
+export function isStale(store: ChangeStore, name: string): boolean {
+  return Date.now() - (attempt(() => statSync(`${store.folder}/open/${name}`).mtimeMs) ?? 0) > LONGEST_CALL_MS;
+}
