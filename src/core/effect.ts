@@ -106,6 +106,12 @@ export interface FileEffect extends BaseEffect {
   from?: string;
   /** This is one end of a move. */
   moved?: boolean;
+  /** The file is emptied before its command reads anything, as by `>`. */
+  emptiesFirst?: boolean;
+  /** An existing file is left alone or backed up, as by `cp -n` or `mv --backup`. */
+  keepsExisting?: boolean;
+  /** The line has stashed or committed the checkout's changes, so only a file in these states is still unsaved. */
+  unsavedStates?: FileState[];
   /** The file is affected only by the way, as by `chmod` or `git stash`. Just the guard looks at these. */
   incidental?: boolean;
 }

@@ -28,8 +28,18 @@ interface Writing {
   /** The new content, holes included. */
   text?: string;
   append?: boolean;
+  emptiesFirst?: boolean;
+  keepsExisting?: boolean;
   /** The old content stays, apart from these changes, if they are known. */
   inPlace?: TextChange | true;
+}
+
+interface Transfer {
+  move?: boolean;
+  into?: boolean;
+  /** An existing destination may stay as it is. */
+  mayKeep?: boolean;
+  keepsExisting?: boolean;
 }
 
 /** Records what one command does to files, and keeps the line's picture of the disk in step. */
@@ -91,7 +101,7 @@ export class Files {
     }
   }
 
-  write(word: string, { text, append, inPlace }: Writing = {}): void {
+  write(word: string, { text, append, inPlace, emptiesFirst, keepsExisting }: Writing = {}): void {
     const { disk, holes, pipes } = this.line;
     (pipes.get(word) ?? this.scope.channels.get(descriptorOf(word) ?? 0)?.send)?.(() => text ?? holes.make(""));
     for (const target of this.withLinked(this.changedTargets(word), true)) {
@@ -99,7 +109,9 @@ export class Files {
       const exists = disk.kind(path) !== undefined;
       const change = typeof inPlace === "object" ? inPlace : this.changeTo(text, append);
       const losses = exists && !append && !inPlace ? [this.loss(target)] : undefined;
-      this.add({ kind: exists || found || inPlace ? "edit" : "create", path, tree: found, only, change, losses });
+      const kind = exists || found || inPlace ? "edit" : "create";
+      const overwriting = losses && { emptiesFirst, keepsExisting, unsavedStates: this.unsavedStates(path) };
+      this.add({ kind, path, tree: found, only, change, losses, ...overwriting });
       if (found) disk.rewritten.push(target);
       else if (inPlace) disk.edit(path, change?.kind === "replacements" ? change.replacements : []);
       if (found || inPlace || disk.entry(path)?.link) continue;
@@ -146,7 +158,7 @@ export class Files {
   }
 
   /** Copies or moves each source to the destination, or into it when that is a folder. */
-  transfer(sources: string[], destination: string, how: { move?: boolean; into?: boolean; mayKeep?: boolean }): void {
+  transfer(sources: string[], destination: string, how: Transfer): void {
     const { disk } = this.line;
     const into = how.into ?? (sources.length > 1 || destination.endsWith("/") || this.kind(destination) === "folder");
     for (const word of sources) {
@@ -172,6 +184,7 @@ export class Files {
           moved: how.move,
           change,
           losses,
+          ...(exists && { keepsExisting: how.keepsExisting, unsavedStates: this.unsavedStates(target.path) }),
         });
         disk.set(target.path, {
           ...entry,
@@ -189,11 +202,11 @@ export class Files {
   }
 
   /** Makes `word` a link to the path `to`, if that is known. */
-  link(word: string, to: string | undefined): void {
+  link(word: string, to: string | undefined, keepsExisting: boolean): void {
     const { disk } = this.line;
     const path = this.path(word);
     if (path !== undefined && disk.entry(path)?.link) disk.set(path, { kind: "file" });
-    this.write(word);
+    this.write(word, { keepsExisting });
     if (path !== undefined && to !== undefined)
       disk.set(path, { kind: disk.kind(to) ?? "file", link: disk.behindLinks(to) });
   }
@@ -214,6 +227,12 @@ export class Files {
     if (text === undefined) return undefined;
     // With a part unknown, we can tell what is added, but not what is taken away.
     return { kind: append || !isKnown(text) ? "append" : "replace", text: this.line.holes.strip(text) };
+  }
+
+  private unsavedStates(path: string): FileEffect["unsavedStates"] {
+    const { disk } = this.line;
+    const saved = disk.saved.size > 0 ? disk.saved.get(disk.checkout(path)) : undefined;
+    return saved && (saved === "all" ? ["ignored"] : ["untracked", "ignored"]);
   }
 
   /** What the line moved to a path is lost with that path. */

@@ -8,6 +8,7 @@ import { type Channel, joined, type Output, type Scope, SILENT } from "./scope.t
 interface Opened extends Channel {
   word: string;
   append: boolean;
+  keepsExisting: boolean;
   sent: Output[];
 }
 
@@ -82,8 +83,10 @@ export class Redirects {
     const isPassed = !target || (target.isOutput?.() ?? false);
     if (!isPassed) target.send?.(output);
     for (const word of this.reads) files.read(word);
-    for (const { word, append, sent } of this.writes)
-      files.write(word, { append, text: sent.length > 0 ? joined(sent)() : undefined });
+    for (const { word, append, keepsExisting, sent } of this.writes) {
+      const text = sent.length > 0 ? joined(sent)() : undefined;
+      files.write(word, { append, text, keepsExisting, emptiesFirst: true });
+    }
     this.isDone = true;
     const rest = isPassed ? output : SILENT;
     return this.passed.length > 0 ? this.line.doubted(joined([rest, ...this.passed])) : rest;
@@ -141,6 +144,7 @@ export class Redirects {
       word,
       input,
       append: /^(&?>>|<>)$/.test(operator),
+      keepsExisting: operator !== ">|" && this.before.settings.has("noclobber"),
       sent: [],
       send: (output) => {
         if (!this.isDone) opened.sent.push(output);

@@ -5,6 +5,7 @@ import type { MatchContext } from "../match/context.ts";
 import { changedLine, matchesText } from "../match/text-match.ts";
 import type { Condition, Filters, KeyDefinition, Trigger } from "../rule/constraint.ts";
 import { describeLeak, leakOf } from "../secrets/leaks.ts";
+import { overwrittenFile } from "./overwrites.ts";
 import { branchMatches, isAgent, isIn, lostWork, type Side } from "./predicates.ts";
 
 interface CommonFilter<Value> extends KeyDefinition<Value> {
@@ -113,6 +114,23 @@ export const FILTERS: { [Key in keyof Filters]: Filter<Filters[Key]> } = {
       return leak === undefined ? undefined : leak !== false;
     },
     note: (globs, effect, context, list) => describeLeak(leakOf(globs, effect, context), list),
+  },
+  overwrites: {
+    value: "boolean",
+    description: "The write would lose most of a person's unsaved content in the file.",
+    triggers: ["write", "edit"],
+    needsSession: true,
+    holds(overwrites, effect, context) {
+      const file = overwrittenFile(effect, context);
+      return file === undefined ? undefined : (file !== false) === overwrites;
+    },
+    note(overwrites, effect, context, list) {
+      if (!overwrites) return undefined;
+      const file = overwrittenFile(effect, context);
+      return file
+        ? `which would lose most of the unsaved content of ${list([file])}`
+        : "and git can't show that its content is saved";
+    },
   },
 };
 

@@ -52,6 +52,7 @@ export interface Filters {
   unsaved: boolean;
   agent: string[];
   leaks: string[];
+  overwrites: boolean;
 }
 
 /** At most one trigger, and filters that must all hold for the same effect. Each list means any of its items. */

@@ -24,7 +24,7 @@ const copy: Behaviour = (call) => {
   else {
     // To rsync, `folder/` means the folder's content.
     const local = sources.map((word) => (isRemote(word) ? call.line.holes.make(word) : word.replace(/\/$/, "/.")));
-    call.files.transfer(local, destination, {});
+    call.files.transfer(local, destination, { keepsExisting: call.has("--ignore-existing", "-b", "--backup") });
   }
 };
 

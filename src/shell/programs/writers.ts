@@ -2,6 +2,7 @@ import { basename, dirname } from "../../core/paths.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
 
 const TARGET = "-t,--target-directory= -T,--no-target-directory -S,--suffix=";
+const BACKUP = ["-b", "--backup"];
 const RECURSIVE = "-r,-R,--recursive";
 
 function transfer(call: Call, move: boolean): void {
@@ -14,7 +15,8 @@ function transfer(call: Call, move: boolean): void {
     for (const word of sources) call.files.transfer([word], `${destination}/${word}`, { into: false });
   else if (destination !== undefined) {
     const into = folder !== undefined || (call.has("-T") ? false : undefined);
-    call.files.transfer(sources, destination, { move, into, mayKeep: call.has("-n", "-u", "-i") });
+    const keepsExisting = call.has("-n", "-i", ...BACKUP) || call.args.includes("--update=none");
+    call.files.transfer(sources, destination, { move, into, mayKeep: call.has("-n", "-u", "-i"), keepsExisting });
   }
 }
 
@@ -28,14 +30,16 @@ const link: Behaviour = (call) => {
     call.files.affect(target);
     const made = inFolder || folder ? `${name}/${basename(target)}` : name;
     const fromLink = call.has("-s") && !call.has("-r") && target[0] !== "/";
-    call.files.link(made, call.files.path(fromLink ? `${dirname(made)}/${target}` : target));
+    const to = call.files.path(fromLink ? `${dirname(made)}/${target}` : target);
+    call.files.link(made, to, !call.has("-f") || call.has(...BACKUP));
   }
 };
 
 const dd: Behaviour = ({ operands, files }) => {
+  const keepsExisting = operands.some((operand) => /^conv=.*\b(notrunc|excl)\b/.test(operand));
   for (const operand of operands) {
     if (operand.startsWith("if=")) files.read(operand.slice(3));
-    if (operand.startsWith("of=")) files.write(operand.slice(3));
+    if (operand.startsWith("of=")) files.write(operand.slice(3), { keepsExisting });
   }
 };
 
@@ -79,7 +83,8 @@ export const writers: Programs = {
     options: "-a,--append",
     run(call) {
       const text = call.stdin();
-      for (const word of call.paths()) call.files.write(word, { text, append: call.has("-a") });
+      const emptiesFirst = call.name === "tee";
+      for (const word of call.paths()) call.files.write(word, { text, append: call.has("-a"), emptiesFirst });
       return text;
     },
   },
