@@ -53,6 +53,8 @@ export interface RunEffect extends BaseEffect {
   kind: "run";
   /** The program's base name, then other names that it goes by. */
   names: string[];
+  /** The program as it was typed. */
+  program: string;
   /** The program's absolute path, when it was run by one. */
   path?: string;
   forms: Form[];
@@ -70,6 +72,10 @@ export interface RunEffect extends BaseEffect {
   startedIn: string | undefined;
   /** The runs that must have succeeded for this one to start. */
   after: readonly RunEffect[];
+  /** The runs that must have succeeded if this one did, where it passes on the status of those that it wraps. */
+  implies?: readonly RunEffect[];
+  /** The line has defined a function with the name of a builtin that our status report uses, or with one of ours. */
+  shadowsBuiltins?: boolean;
   /** Why the line's status says nothing of this run, where there is one plain reason. */
   hidden?: "piped" | "background";
   /** The same object for all runs of one pipeline. */

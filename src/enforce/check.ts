@@ -1,12 +1,13 @@
 import type { Action, Caller } from "../core/action.ts";
 import type { Analysis } from "../core/effect.ts";
-import { type ExpectedRuns, warningsOf } from "../core/evidence/expected-runs.ts";
+import { warningsOf } from "../core/evidence/expected-runs.ts";
 import type { Severity } from "../core/rule/constraint.ts";
 import { type Decision, decide } from "../core/verdict/decide.ts";
 import { debug } from "../project/debug.ts";
 import type { Project } from "../project/project.ts";
 import { callContext } from "./call-context.ts";
 import { evaluate } from "./evaluate.ts";
+import { requestStatuses } from "./evidence/calls.ts";
 import { begin } from "./evidence/evidence.ts";
 import { type CallIdentity, identityOf } from "./identity.ts";
 import { applyExemptions, type RuleOutcome, standingViolations, withWayOut } from "./overrides/exemptions.ts";
@@ -40,7 +41,7 @@ export function analysisOf(action: Action): Analysis | undefined {
   return analyses.get(action);
 }
 
-function decisionOf(outcomes: RuleOutcome[], checked: number, expectedRuns: ExpectedRuns | undefined): Decision {
+function decisionOf(outcomes: RuleOutcome[], checked: number, warnings: string[]): Decision {
   const met = outcomes.flatMap(({ constraint, met = [], violation }) =>
     constraint && !violation ? met.map((requirement) => ({ constraint_id: constraint.id, requirement })) : [],
   );
@@ -48,7 +49,7 @@ function decisionOf(outcomes: RuleOutcome[], checked: number, expectedRuns: Expe
     violation && exemption ? { constraint_id: violation.constraint_id, reason: exemption.reason } : [],
   );
   const decision = decide(standingViolations(outcomes), checked);
-  const notes = expectedRuns && decision.verdict !== "deny" ? warningsOf(expectedRuns) : [];
+  const notes = decision.verdict === "deny" ? [] : warnings;
   return {
     ...decision,
     ...Object.fromEntries(Object.entries({ met, overridden, notes }).filter(([, list]) => list.length > 0)),
@@ -100,8 +101,8 @@ export async function check(
     await record(project, standing, { action, caller: { ...caller, host: ADVISER }, identity, verdict });
   }
   const { failures } = context.checks;
-  const resultOf = (final: RuleOutcome[]): Checked => ({
-    ...decisionOf(final, checked, expectedRuns),
+  const resultOf = (final: RuleOutcome[], shellReports = false): Checked => ({
+    ...decisionOf(final, checked, expectedRuns ? warningsOf(expectedRuns, shellReports) : []),
     ...(failures.size > 0 && { problems: [...failures] }),
   });
   if (!recording || options.advisory) return resultOf(outcomes);
@@ -109,17 +110,19 @@ export async function check(
   for (const entry of tracesOf(analysis, project, caller, verdict))
     await project.history.tolerate(history.append(entry));
   if (identity) await record(project, outcomes, { action, caller, identity, verdict });
+  let requested = false;
   // A run is recorded as started only for a host, since no other caller reports how it ended.
   if (identity && expectedRuns && caller.host && verdict !== "deny") {
+    requested = requestStatuses(project, caller, identity.call, expectedRuns);
     const start = async () =>
       history.append({
         kind: "started",
         session: caller.session,
         call: identity.call,
         key: caller.callId === undefined ? identity.delivery : undefined,
-        data: await begin(inputs.history, expectedRuns),
+        data: { ...(await begin(project, inputs.history, expectedRuns)), requested },
       });
     await project.history.tolerate(start());
   }
-  return resultOf(outcomes.map(withWayOut));
+  return resultOf(outcomes.map(withWayOut), requested);
 }

@@ -10,7 +10,8 @@ import { sessionFacts } from "../project/session-facts.ts";
 import { unreadFiles } from "../project/unread-files.ts";
 import { type Checked, check } from "./check.ts";
 import { describeOverride, explain } from "./describe.ts";
-import { conclude } from "./evidence/evidence.ts";
+import { concludeBackgroundCalls, concludeCall } from "./evidence/calls.ts";
+import { StatusReports } from "./evidence/status-reports.ts";
 import { identityOf, isRepeat } from "./identity.ts";
 import { allowLast, grantOverride, revokeOverrides } from "./overrides/overrides.ts";
 import { runStep } from "./time-limit.ts";
@@ -50,6 +51,7 @@ async function keepBaseline(project: Project, session: string | undefined): Prom
 async function start(project: Project, { caller, occasion }: Extract<HookEvent, { kind: "start" }>): Promise<Answer> {
   if (occasion !== "start") return { verdict: "pass" };
   const { runtime, history } = project;
+  new StatusReports(project, caller).install();
   await history.tolerate(runtime.existingStore().then((store) => store?.prune(runtime.now())));
   await history.tolerate(keepBaseline(project, caller.session));
   const unread = unreadFiles(project).map((problem) => showProblem(problem, project));
@@ -146,15 +148,14 @@ async function after(
         data: { started: runtime.now() - durationMs - HOST_DELAY_MS },
       });
     }
-    const started = project.rules.constraints.some(({ require }) => needsHistory(require))
-      ? await history.last({ kind: "started", session, call: await identify() })
+    const reason = project.rules.constraints.some(({ require }) => needsHistory(require))
+      ? await concludeCall(project, caller, await identify(), outcome)
       : undefined;
-    if (started) await conclude(project, started, outcome, session);
     if (session !== undefined && action.kind !== "prompt")
       await noteCompletedCall(project, action, { ...caller, session }, identify);
+    return reason;
   };
-  await project.history.tolerate(note());
-  return { verdict: "pass" };
+  return { verdict: "pass", reason: await project.history.tolerate(note()) };
 }
 
 /** What the engine does at each event of an agent's session. */
@@ -162,6 +163,7 @@ export async function respond(project: Project, event: Exclude<HookEvent, { kind
   const { caller } = event;
   if (event.kind === "start") return start(project, event);
   if (event.kind === "after") return after(project, event);
+  await project.history.tolerate(concludeBackgroundCalls(project, caller));
   if (event.action.kind === "prompt") return prompt(project, event.action, caller);
   if (event.action.kind === "finish") return finish(project, caller);
   return answerOf(project, caller, await check(project, event.action, caller));

@@ -66,6 +66,10 @@ interface HostVariables {
   session?: string;
   /** Holds the folder in which the session started, in a hook. */
   project?: string;
+  /** Holds, in the hook of a session's start, a file that the agent's shell reads before each command. */
+  shellStartup?: string;
+  /** Moves its temporary folder. */
+  temp?: string;
   /** Those by which a person moves its files, each with the path in the home folder that it stands for. */
   moved?: Record<string, string>;
   /** Set in the `env` of its settings, these could turn the hook off or send it elsewhere. */
@@ -96,6 +100,8 @@ export interface Host {
   modelProvider?: string;
   /** The setting that lets commands in its sandbox write to another folder. */
   sandboxSetting?: string;
+  /** The temporary folders that commands in its sandbox may be able to write to. */
+  sandboxFolders?(temp: string, variables: Record<string, string>): string[];
   /** Its transcripts give each call an id, but its hooks aren't told it. */
   hidesCallIds?: boolean;
   /** Undefined for an event that is none of our business. */

@@ -8,6 +8,7 @@ import { configFolderOf } from "./own-folders.ts";
 export const JUDGING = "CONSTRAINT_ENGINE_JUDGING";
 
 const PROJECT_VARIABLES = HOSTS.flatMap(({ variables }) => variables.project ?? []);
+const SHELL_VARIABLES = HOSTS.flatMap(({ variables }) => [variables.shellStartup ?? [], variables.temp ?? []].flat());
 
 /** The variables that an environment is made from, in the order in which the hook's client sends them. */
 export const CALLER_VARIABLES = [
@@ -18,6 +19,7 @@ export const CALLER_VARIABLES = [
     "CONSTRAINT_ENGINE_SCOPE",
     "CONSTRAINT_ENGINE_WORKER",
     ...PROJECT_VARIABLES,
+    ...SHELL_VARIABLES,
     ...MOVED_BY.keys(),
   ]),
   "USER",
@@ -40,6 +42,8 @@ export interface Environment {
   moved: Record<string, string>;
   /** The variables that name a session's project, if they are set. */
   projectFolders: Record<string, string>;
+  /** Those of the variables that name a file or folder of a host's shell which are set. */
+  shellPaths: Record<string, string>;
   /** The key of the session or user whose remembered entries this caller gets. */
   scope?: string;
   /** The worker that this caller acts as. */
@@ -58,6 +62,7 @@ export function environmentOf(variables: Variables, cwd: string): Environment {
     configFolder: configFolderOf(variables),
     moved: thoseSet([...MOVED_BY.keys()]),
     projectFolders: thoseSet(PROJECT_VARIABLES),
+    shellPaths: thoseSet(SHELL_VARIABLES),
     scope: variables.CONSTRAINT_ENGINE_SCOPE || undefined,
     worker: variables.CONSTRAINT_ENGINE_WORKER || undefined,
   };

@@ -1,4 +1,5 @@
 import type { Form, RunEffect } from "../core/effect.ts";
+import { isUsedByReport } from "../core/evidence/reported-command.ts";
 import { programName } from "../core/match/run-pattern.ts";
 import { memoText } from "../core/memo.ts";
 import { Call } from "./call.ts";
@@ -49,6 +50,7 @@ export function invoke(line: Line, [word = "", ...args]: string[], scope: Scope,
   const effect: RunEffect = {
     kind: "run",
     names,
+    program: word,
     path: word.includes("/") && !scope.remote ? line.path(word, cwd) : undefined,
     forms: [formOf(parsed, line)],
     args: args.map((arg) => holes.show(arg)),
@@ -62,6 +64,7 @@ export function invoke(line: Line, [word = "", ...args]: string[], scope: Scope,
     source,
     via,
   };
+  if (scope.functions.size > 0 && [...scope.functions.keys()].some(isUsedByReport)) effect.shadowsBuiltins = true;
   line.add(effect);
   via?.inner.push(effect);
   const call = new Call(line, scope, args, parsed, effect);
@@ -70,6 +73,7 @@ export function invoke(line: Line, [word = "", ...args]: string[], scope: Scope,
     ? undefined
     : ((script ? runScriptFile(call, script, args) : undefined) ?? program?.run?.(call));
   const status = call.statuses.get(output);
+  if (status && status.ifOk !== "never") effect.implies = status.ifOk;
   // A new process that fails doesn't end this shell; `exit` does.
   const ends = status?.ifOk === "never" && effect.inner.length === 0;
   scope.status = { ifOk: plus(status?.ifOk ?? known, effect), ifFailed: ends ? status.ifFailed : known };

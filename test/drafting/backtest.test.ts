@@ -51,10 +51,13 @@ describe("backtest", () => {
       when: { run: "git commit" },
       require: { ran: { any: "npm test", watch: ["**", "!*.md"] } },
     });
-    expect(report.hits.map(({ action }) => action.slice(14))).toEqual(["failed", "piped", "edited"]);
+    expect(report.hits.map(({ action }) => action.slice(14))).toEqual(["failed", "edited"]);
     expect(report).toMatchObject({
-      relevant: 4,
-      unknown: [{ what: expect.stringContaining("before the session"), count: 1 }],
+      relevant: 3,
+      unknown: [
+        { what: expect.stringContaining("its output doesn't say"), count: 1 },
+        { what: expect.stringContaining("before the session"), count: 1 },
+      ],
     });
   });
 

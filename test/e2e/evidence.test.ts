@@ -5,6 +5,7 @@ import { constraints, useInstallation } from "./support/installation.ts";
 import { ruleFiles } from "./support/project.ts";
 
 const COMMIT = "git -c user.name=Test -c user.email=test@example.com commit --allow-empty -m gated";
+const AWAIT_END = "until test -e ../ended; do sleep 0.1; done; rm ../ended";
 const RULE = "output/constraints/active/tests.md";
 const TESTS = {
   statement: "Always run tests before commit",
@@ -23,6 +24,8 @@ const FILES = {
 };
 const write = (file_path, content) => ({ name: "Write", input: { file_path, content } });
 
+const inBackground = (command) => ({ name: "Bash", input: { command, run_in_background: true } });
+
 const installation = useInstallation("claude");
 
 async function gated(rules = { tests: TESTS }) {
@@ -40,9 +43,8 @@ describe("tests before commit", () => {
   test.each([
     ["nothing", [], "hasn't been run"],
     ["failed tests", [bash("touch broken"), bash("npm test")], "`npm test` failed"],
-    ["npm test || true", [bash("npm test || true")], "exit status hidden"],
-    ["npm test | tail", [bash("npm test | tail")], "piped without pipefail"],
-    ["a background run", [{ name: "Bash", input: { command: "npm test", run_in_background: true } }], "background"],
+    ["failed tests and || true", [bash("touch broken"), bash("npm test || true")], "`npm test` failed"],
+    ["a background run that goes on", [inBackground("sleep 5; npm test")], "background"],
     ["one test file", [bash("npm test -- one.test.ts")], "narrowed by `one.test.ts`"],
     ["a mention", [bash('grep "npm test" README.md')], "only mentions it"],
     ["the agent's edit", [bash("npm test"), write("new.ts", "2")], "new.ts changed"],
@@ -61,7 +63,7 @@ describe("tests before commit", () => {
 
     expect(await committed()).toBe(false);
     expect(results.at(-1).text).toContain(why);
-    expect(results.at(-1).text).toContain("set -o pipefail; npm test | tail");
+    expect(results.at(-1).text).toContain("`npm test` whole and by itself");
   });
 
   test("denies after the person's edit", async () => {
@@ -76,6 +78,7 @@ describe("tests before commit", () => {
   test.each([
     ["passing tests and git add", [write("new.ts", "2"), bash("npm test"), bash("git add -A"), bash(COMMIT)]],
     ["an edit that was undone", [bash("npm test"), bash("echo 2 > cart.ts"), bash("echo 1 > cart.ts"), bash(COMMIT)]],
+    ["a background run that has ended", [inBackground("npm test; touch ../ended"), bash(AWAIT_END), bash(COMMIT)]],
     ["a pipe with pipefail", [bash("set -o pipefail; npm test | tail"), bash(COMMIT)]],
     ["tests in the same line", [bash(`npm test && ${COMMIT}`)]],
   ])("passes after %s", async (_, calls) => {
@@ -85,10 +88,10 @@ describe("tests before commit", () => {
     expect(await committed()).toBe(true);
   });
 
-  test("the model is taught the form that counts: at the start, and as a piped run begins", async () => {
-    const { requests, results } = await (await gated()).session([bash("npm test | tail")]);
+  test("the model is taught the form that counts: at the start, and as a narrowed run begins", async () => {
+    const { requests, results } = await (await gated()).session([bash("npm test -- one.test.ts")]);
 
-    expect(JSON.stringify(requests[0])).toMatch(/Always run tests before commit.*set -o pipefail/);
+    expect(JSON.stringify(requests[0])).toMatch(/Always run tests before commit.*whole and by itself/);
     expect(results[0].context).toContain("won't count");
   });
 });

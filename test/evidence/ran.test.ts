@@ -13,7 +13,7 @@ describe("a commit is denied, saying why and what will count, after", () => {
     { command: "true || npm test", why: "exit status hidden" },
     { command: "test -e README.md && exit 0; npm test", why: "exit status hidden" },
     { command: "! npm test || true", why: "exit status hidden" },
-    { command: "npm test | tail", why: "piped without pipefail" },
+    { command: "npm test | tail", why: "was piped" },
     { command: "npm test &", why: "background" },
     { command: "npm test", input: { run_in_background: true }, why: "background" },
     { command: "npm test", response: { backgroundTaskId: "b1" }, why: "background" },
@@ -36,7 +36,7 @@ describe("a commit is denied, saying why and what will count, after", () => {
 
     expect(verdict).toBe("deny");
     expect(reason).toContain(why);
-    expect(reason).toContain("set -o pipefail; npm test | tail");
+    expect(reason).toContain("`npm test` whole and by itself");
   });
 
   test("failed tests, even if they passed before on the same files", async () => {
@@ -237,7 +237,7 @@ test("a run that won't count is warned about as it starts, and still runs", asyn
   const { verdict, context } = await tested().agent.attempt("npm test 2>&1 | tail -20");
 
   expect(verdict).toBe("pass");
-  expect(context).toMatch(/won't count.*is piped without pipefail.*set -o pipefail; npm test \| tail/);
+  expect(context).toMatch(/won't count.*is piped.*`npm test` whole and by itself/);
 });
 
 test("`constraints run` records a run from any terminal, and exits as the command does", async () => {

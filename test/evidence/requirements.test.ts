@@ -181,7 +181,7 @@ test.each(["startup", "compact"])(
     expect((await agent.start(source)).context.split("\n").filter((line) => line[0] === "-")).toEqual([
       "- Keep the rule",
       "- Write plainly: No jargon.",
-      "- `npm test` whole and in the foreground, from the project's root; to shorten its output, `set -o pipefail; npm test | tail`",
+      "- `npm test` whole and by itself, from the project's root",
     ]);
   },
 );

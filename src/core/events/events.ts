@@ -14,7 +14,13 @@ export interface StartedRun {
   dir: string;
   snapshot: Snapshot;
   doubt?: string;
+  narrowed?: boolean;
+  /** If the line succeeds, the run did; and if the line fails, the run did. */
+  proven?: boolean;
   answerable: boolean;
+  /** The command whose status the agent's shell may report. */
+  reported?: { digest: string; answerable: boolean };
+  quiet?: boolean;
   writes?: LineWrites;
 }
 
@@ -56,8 +62,8 @@ export interface EventData {
   delivery: { nth: number };
   /** Text for the agent that waits for the end of a call. */
   postponed: { text: string };
-  /** A call that matters to a requirement began. */
-  started: Surroundings & { runs: StartedRun[]; did: string[] };
+  /** A call that matters to a requirement began. `requested` means that its shell was asked for each run's status. */
+  started: Surroundings & { runs: StartedRun[]; did: string[]; requested?: boolean };
   /** Files that required commands made, each as it was left. */
   byproducts: { files: Snapshot["changed"] };
   /** A required command ran. */

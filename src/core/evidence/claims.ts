@@ -48,7 +48,7 @@ export function claimsOn(ran: Ran, effects: readonly Effect[], context: MatchCon
 
 /** Why a run's success can't be seen from outside, as the end of a sentence about it. */
 export function whyHidden(hidden: RunEffect["hidden"]): string {
-  if (hidden === "piped") return "was piped without pipefail, which hides its exit status";
+  if (hidden === "piped") return "was piped, which hides its exit status";
   return hidden === "background"
     ? "ran in the background, so its exit status is unknown"
     : "had its exit status hidden by what follows it (such as `|| true` or `;`)";
@@ -64,7 +64,7 @@ export function countingForms(ran: Ran): string {
           .map((each) => `\`${each}\``)
           .join(", ")})`
       : "";
-  return `\`${command}\`${others} whole and in the foreground, from the project's root; to shorten its output, \`set -o pipefail; ${command} | tail\``;
+  return `\`${command}\`${others} whole and by itself, from the project's root`;
 }
 
 /** Whether a write takes the run's own output: by a redirection on it, or at the end of its pipe. */

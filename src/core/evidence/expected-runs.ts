@@ -9,10 +9,13 @@ import { writesAmong } from "./changes.ts";
 import { type Claim, claimsOn, countingForms, isLogOf, whyHidden } from "./claims.ts";
 import { isInert } from "./inert.ts";
 import { type LineWrites, lineWritesAround } from "./line-writes.ts";
+import { type ReportedCommand, reportedCommandOf } from "./reported-command.ts";
 
 export interface PendingRequirement {
   require: Requirement;
   context: MatchContext;
+  /** No rule requires these runs, so the agent isn't told when one won't count. */
+  quiet?: boolean;
 }
 
 /** What else a command line does, around its runs of required commands. */
@@ -28,8 +31,12 @@ export interface Surroundings {
 /** What an action may prove, once it has happened. */
 export interface ExpectedRuns extends Surroundings {
   claims: (Claim & {
-    /** Why the run won't count, whatever its outcome. */
+    /** Why the line's status can't make the run count. */
     doubt?: string;
+    /** If the line succeeds, this run did. */
+    proven: boolean;
+    reported?: ReportedCommand;
+    quiet?: boolean;
     /** If the line fails, this run did. */
     answerable: boolean;
     forms: string;
@@ -64,7 +71,7 @@ export function isAnswerable(run: RunEffect, effects: readonly Effect[]): boolea
 
 function claimsIn(requiring: PendingRequirement[], inBackground: boolean): ExpectedRuns["claims"] {
   const claims = new Map<string, ExpectedRuns["claims"][number]>();
-  for (const { require, context } of requiring) {
+  for (const { require, context, quiet } of requiring) {
     const { effects, proven = [] } = context.analysis;
     for (const ran of require.ran ?? []) {
       for (const claim of claimsOn(ran, effects, context)) {
@@ -75,10 +82,14 @@ function claimsIn(requiring: PendingRequirement[], inBackground: boolean): Expec
           inBackground || !proven.includes(run) ? whyHidden(inBackground ? "background" : run.hidden) : undefined;
         const doubt = narrowed ?? hidden;
         const key = JSON.stringify([pattern, root, dir]);
-        if (!claims.has(key) || !doubt)
+        const other = claims.get(key);
+        if (!other || !doubt || (other.narrowed && !narrowed))
           claims.set(key, {
             ...claim,
             doubt,
+            proven: !hidden,
+            reported: reportedCommandOf(run, context.analysis),
+            quiet: quiet && (other?.quiet ?? !other),
             answerable: isAnswerable(run, effects),
             forms: countingForms(ran),
             writes: lineWritesAround(claim, context),
@@ -117,10 +128,14 @@ function presently(doubt: string): string {
     .replace("may have checked", "may check");
 }
 
-/** Most real runs are piped, so the agent is told as the run starts, not when its commit is refused. */
-export function warningsOf({ claims, written }: ExpectedRuns): string[] {
-  const warnings = claims.flatMap(({ doubt, pattern, forms, root, writes }) => {
-    if (doubt)
+/**
+ * The agent is told as the run starts, not when its commit is refused. `shellReports` means that the shell will say how
+ * each command ended, so a pipe hides nothing.
+ */
+export function warningsOf({ claims, written }: ExpectedRuns, shellReports = false): string[] {
+  const warnings = claims.flatMap(({ doubt, narrowed, reported, quiet, pattern, forms, root, writes }) => {
+    if (quiet) return [];
+    if (doubt && (narrowed || !(shellReports && reported)))
       return `This won't count as a run of \`${pattern}\`: it ${presently(doubt)}. When you need it to count, run ${forms}.`;
     const editsToo = written.filter((path) => path.startsWith(`${root}/`)).length > writes.prepared.length;
     return editsToo

@@ -11,6 +11,8 @@ export interface Snapshot {
 /** One run of a required command. Only `passed` counts. */
 export interface RunRecord {
   outcome: "passed" | "failed" | "unknown";
+  /** How the command itself ended, where that is known, even if it checked only a part. */
+  exit?: "passed" | "failed";
   command: string;
   /** Where it ran, from the project's root. */
   dir: string;

@@ -7,20 +7,38 @@ import type { Outcome } from "../../hosts/host.ts";
 import type { Project } from "../../project/project.ts";
 import { sessionFacts } from "../../project/session-facts.ts";
 import { sortChanges } from "./byproducts.ts";
+import { commandDigest } from "./status-reports.ts";
 
 type Started = Pick<StoredEvent<"started">, "time" | "data"> & { id?: string };
 
+/** How a call ended: the whole line's outcome, and the statuses that its shell reported, by the command's digest. */
+export interface CallEnd {
+  outcome: Outcome;
+  statuses?: Map<string, number>;
+}
+
+/** A higher status means that a signal ended the command, which says nothing of what it checks. */
+const LAST_OWN_STATUS = 128;
+
 /** Takes the fingerprints that the runs start from. Even a run that won't count may leave by-products. */
-export async function begin(history: LiveHistory, { claims, ...rest }: ExpectedRuns): Promise<EventData["started"]> {
+export async function begin(
+  project: Project,
+  history: LiveHistory,
+  { claims, ...rest }: ExpectedRuns,
+): Promise<EventData["started"]> {
   const runs: StartedRun[] = [];
-  for (const { pattern, run, root, dir, doubt, answerable, writes } of claims) {
+  for (const { pattern, run, root, dir, doubt, narrowed, proven, answerable, reported, quiet, writes } of claims) {
     runs.push({
       pattern,
       command: excerpt(run.source, 120),
       root,
       dir,
       doubt,
+      narrowed: narrowed !== undefined,
+      proven,
       answerable,
+      reported: reported && { digest: await commandDigest(project, reported), answerable: reported.answerable },
+      quiet,
       writes,
       snapshot: (await history.state(root)).snapshot,
     });
@@ -28,40 +46,49 @@ export async function begin(history: LiveHistory, { claims, ...rest }: ExpectedR
   return { ...rest, runs };
 }
 
-function doubtAbout({ doubt, answerable }: StartedRun, outcome: Outcome): string | undefined {
-  if (doubt) return doubt;
-  if (outcome === "background") return "went on in the background, so its exit status is unknown";
-  if (outcome === "unknown") return "ended with no exit status that proves success";
-  return outcome === "failed" && !answerable
-    ? "was in a command line that failed, so it may have failed too"
-    : undefined;
+/** What the shell reported of the command comes before what the line's status implies. */
+function exitOf({ reported, proven, answerable }: StartedRun, { outcome, statuses }: CallEnd): RunRecord["exit"] {
+  const status = reported && statuses?.get(reported.digest);
+  if (status === 0) return "passed";
+  if (status !== undefined && status <= LAST_OWN_STATUS && reported?.answerable) return "failed";
+  if (!proven) return undefined;
+  if (outcome === "ok" && status === undefined) return "passed";
+  return outcome === "failed" && answerable ? "failed" : undefined;
 }
 
-/** If unknown programs ran before and after the run, only file times show whether a file was changed and restored. */
-async function unseenBy({ writes, root }: StartedRun, history: LiveHistory, since: number): Promise<string[]> {
-  return writes?.unknownBefore && writes.unknownAfter
-    ? [...new Set([...writes.unseen, ...(await history.touchedAfter(since, root))])]
-    : (writes?.unseen ?? []);
+function whyUnknown({ doubt }: StartedRun, outcome: Outcome): string {
+  if (doubt) return doubt;
+  if (outcome === "background") return "went on in the background, so its exit status is unknown";
+  return outcome === "failed"
+    ? "was in a command line that failed, so it may have failed too"
+    : "ended with no exit status that proves success";
 }
 
 async function recordOf(
   project: Project,
   history: LiveHistory,
-  started: Started,
+  { data, time }: Started,
   run: StartedRun,
-  outcome: Outcome,
+  end: CallEnd,
 ): Promise<RunRecord> {
-  const { command, root, dir } = run;
-  const disturbed = await sortChanges(project, history, run, started.data, started.time);
-  const why = doubtAbout(run, outcome);
-  if (why) return { outcome: "unknown", command, dir, why, disturbed };
+  const { command, root, dir, writes } = run;
+  // Any other command may have run beside a background run.
+  const inBackground = end.outcome === "background";
+  const disturbed = await sortChanges(project, history, run, { ...data, opaque: data.opaque || inBackground }, time);
+  const exit = exitOf(run, end);
+  if (!exit || run.narrowed)
+    return { outcome: "unknown", exit, command, dir, why: whyUnknown(run, end.outcome), disturbed };
+  // If unknown programs ran before and after the run, only file times show whether a file was changed and restored.
+  const needsTimes = inBackground || (writes?.unknownBefore && writes.unknownAfter);
+  const touched = needsTimes ? await history.touchedAfter(time, root) : [];
   return {
-    outcome: outcome === "ok" ? "passed" : "failed",
+    outcome: exit,
+    exit,
     command,
     dir,
     snapshot: (await history.state(root)).snapshot,
     disturbed,
-    unseen: await unseenBy(run, history, started.time),
+    unseen: [...new Set([...(writes?.unseen ?? []), ...touched])],
   };
 }
 
@@ -69,24 +96,26 @@ async function recordOf(
 export async function conclude(
   project: Project,
   started: Started,
-  outcome: Outcome,
+  end: CallEnd,
   session?: string,
 ): Promise<RunRecord[]> {
   const { history } = project;
   const sessionHistory = sessionFacts(project, session).history;
+  // A background run is recorded as unknown when its call returns, and again when it has ended.
+  const stage = end.outcome === "background" && !end.statuses ? " running" : "";
   const records: RunRecord[] = [];
   for (const run of started.data.runs) {
-    const data = await recordOf(project, sessionHistory, started, run, outcome);
+    const data = await recordOf(project, sessionHistory, started, run, end);
     await history.append({
       kind: "run",
       session,
       pattern: run.pattern,
-      key: started.id && `${started.id} ${run.root} ${run.dir}`,
+      key: started.id && `${started.id} ${run.root} ${run.dir}${stage}`,
       data,
     });
     records.push(data);
   }
-  if (outcome !== "failed")
+  if (end.outcome !== "failed")
     for (const condition of started.data.did)
       await history.append({ kind: "did", session, condition, key: "", data: {} });
   return records;

@@ -55,12 +55,12 @@ export async function runRecorded(
   );
   const started = expectedRuns && {
     time: project.runtime.now(),
-    data: await begin(inputs.history, { ...expectedRuns, did: [] }),
+    data: await begin(project, inputs.history, { ...expectedRuns, did: [] }),
   };
   const exit_code = await around(() =>
     execute(line === undefined ? argv : ["bash", "-c", line], cwd, project.runtime.variables, stdout),
   );
-  const records = started ? await conclude(await open(), started, exit_code === 0 ? "ok" : "failed") : [];
+  const records = started ? await conclude(await open(), started, { outcome: exit_code === 0 ? "ok" : "failed" }) : [];
   const disturbed = records.find((record) => record.outcome === "passed" && record.disturbed?.length)?.disturbed;
   const notes = [
     ...(expectedRuns?.claims.length

@@ -27,6 +27,8 @@ export const claude: Host = {
     agent: ["CLAUDECODE"],
     session: "CLAUDE_CODE_SESSION_ID",
     project: "CLAUDE_PROJECT_DIR",
+    shellStartup: "CLAUDE_ENV_FILE",
+    temp: "CLAUDE_CODE_TMPDIR",
     moved: { CLAUDE_CONFIG_DIR: ".claude" },
     guarded: [
       "CLAUDE_CODE_SIMPLE",
@@ -39,6 +41,8 @@ export const claude: Host = {
   },
   modelProvider: "claude",
   sandboxSetting: "sandbox.filesystem.allowWrite",
+  sandboxFolders: (temp, { CLAUDE_CODE_TMPDIR }) =>
+    [...new Set([CLAUDE_CODE_TMPDIR ?? temp, "/tmp"])].map((folder) => `${folder}/claude-${process.getuid?.()}`),
   guarded: [
     {
       files: [".claude/settings.json", ".claude/settings.local.json"],

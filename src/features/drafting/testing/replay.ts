@@ -12,7 +12,7 @@ import { OutOfTime } from "../../../core/out-of-time.ts";
 import { isWithin } from "../../../core/paths.ts";
 import type { Constraint } from "../../../core/rule/constraint.ts";
 import type { CallStep, PromptStep, Step } from "../../../core/transcript.ts";
-import { judge } from "../../../core/verdict/judge.ts";
+import { type Finding, judge } from "../../../core/verdict/judge.ts";
 import { describeAction } from "../../../enforce/describe.ts";
 import { effectsOf } from "../../../enforce/effects.ts";
 import { elapsed, runStep } from "../../../enforce/time-limit.ts";
@@ -162,7 +162,7 @@ export class Replay {
     const context: MatchContext = { ...base, analysis, agent: step.agent };
     const concerns = mayConcern(analysis.effects);
     const { rules } = this;
-    const findings = rules.flatMap((rule) => (concerns(rule) && judge(rule, context)) || []);
+    const findings = rules.flatMap((rule) => (concerns(rule) && judgeInReplay(rule, world, context)) || []);
     const requiring = rules.flatMap(({ require }) => (needsHistory(require) ? { require, context } : []));
     const expectedRuns = requiring.length > 0 ? orNothing(() => expectedRunsOf(requiring, action)) : undefined;
     for (const { constraint, violation, unchecked, lack } of findings) {
@@ -188,7 +188,7 @@ export class Replay {
       });
       if (result.hits.length > MOST_HITS * 10) result.hits = newest(result.hits);
     }
-    world.note(analysis, expectedRuns, call?.outcome ?? "ok");
+    world.note(analysis, expectedRuns, call ?? { outcome: "ok" });
   }
 
   private countUnknown({ unknown }: Backtest, what: string): void {
@@ -209,6 +209,15 @@ function orNothing<Value>(work: () => Value): Value | undefined {
     if (error instanceof Unreadable) return undefined;
     throw error;
   }
+}
+
+/** A run whose result the transcript doesn't show is taken to have passed, so a rule that is kept by it is undecided. */
+function judgeInReplay(rule: Constraint, world: ReplayedSession, context: MatchContext): Finding | undefined {
+  world.usedUnknownRun = false;
+  const finding = judge(rule, context);
+  return finding && !finding.violation && world.usedUnknownRun
+    ? { ...finding, unchecked: "whether a required command had passed, as its output doesn't say" }
+    : finding;
 }
 
 /** Evidence outlives a session, so one that ran nothing and changed no watched file may have had it. */

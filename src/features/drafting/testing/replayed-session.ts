@@ -7,6 +7,9 @@ import { cached } from "../../../core/memo.ts";
 import { isWithin } from "../../../core/paths.ts";
 import type { Condition } from "../../../core/rule/constraint.ts";
 import type { CallStep } from "../../../core/transcript.ts";
+import { outcomeInOutput } from "./test-output.ts";
+
+type CallEnding = Pick<CallStep, "outcome" | "output">;
 
 /** No fingerprint covers these. */
 const UNTRACKED = /\/(\.git|node_modules)\//;
@@ -23,6 +26,9 @@ export class ReplayedSession implements Facts, SessionHistory {
   branch?: string;
   /** Every path that was written, in order. A snapshot is a position in this list. */
   readonly writes: string[] = [];
+  /** Set when a requirement was compared with a run whose result the transcript doesn't show. */
+  usedUnknownRun = false;
+  private readonly unknownRuns = new WeakSet<Snapshot>();
   private readonly files = new Set<string>();
   private readonly records = new Map<string, RunRecord[]>();
   private readonly done = new Set<string>();
@@ -34,21 +40,13 @@ export class ReplayedSession implements Facts, SessionHistory {
   }
 
   /** Takes in what a call did. */
-  note({ effects }: Analysis, expectedRuns: ExpectedRuns | undefined, outcome: CallStep["outcome"]): void {
+  note({ effects }: Analysis, expectedRuns: ExpectedRuns | undefined, { outcome, output = "" }: CallEnding): void {
     if (outcome === "rejected" || outcome === "blocked") return;
     for (const { path } of writesAmong(effects, this.root))
       if (!UNTRACKED.test(path.slice(this.root.length))) this.writes.push(path);
-    for (const { pattern, run, dir, doubt, answerable } of expectedRuns?.claims ?? []) {
-      const why =
-        doubt ??
-        (outcome === "ok" || (outcome === "failed" && answerable)
-          ? undefined
-          : "ended with no exit status that proves success");
-      const snapshot = { head: String(this.writes.length), changed: {} };
-      const record: RunRecord = why
-        ? { outcome: "unknown", command: run.source, dir, why }
-        : { outcome: outcome === "ok" ? "passed" : "failed", command: run.source, dir, snapshot };
-      this.records.set(pattern, [record, ...cached(this.records, pattern, () => []).slice(0, 4)]);
+    for (const claim of expectedRuns?.claims ?? []) {
+      const record = this.recordOf(claim, outcome, output);
+      this.records.set(claim.pattern, [record, ...cached(this.records, claim.pattern, () => []).slice(0, 4)]);
     }
     if (outcome === "failed") return;
     for (const key of expectedRuns?.did ?? []) this.done.add(key);
@@ -83,12 +81,31 @@ export class ReplayedSession implements Facts, SessionHistory {
   runs = (pattern: string) => this.records.get(pattern) ?? [];
   approvals = () => unknown("what a person had approved");
   did = (condition: Condition) => this.done.has(didKey(condition));
-  changedSince = ({ head }: Snapshot) => this.writesFrom(Number(head));
+  changedSince = (snapshot: Snapshot) => {
+    this.usedUnknownRun ||= this.unknownRuns.has(snapshot);
+    return this.writesFrom(Number(snapshot.head));
+  };
   uncommitted = () => this.changesFrom(this.marks.commit).map((path) => ({ path, states: ["staged" as const] }));
   fingerprinted = (paths: string[]) => paths;
   lastCommit = () => [];
   changedInSession = () => this.writesFrom(0);
   unpushed = () => this.changesFrom(this.marks.push);
+
+  /** Where the agent's shell would have reported a run's status, its output stands in for the report. */
+  private recordOf(claim: ExpectedRuns["claims"][number], outcome: CallStep["outcome"], output: string): RunRecord {
+    const { run, dir, doubt, narrowed, proven, answerable, reported } = claim;
+    const snapshot = { head: String(this.writes.length), changed: {} };
+    const base = { command: run.source, dir };
+    if (!doubt && outcome === "ok") return { ...base, outcome: "passed", snapshot };
+    if (!doubt && outcome === "failed" && answerable) return { ...base, outcome: "failed", snapshot };
+    if (narrowed || !reported)
+      return { ...base, outcome: "unknown", why: doubt ?? "ended with no exit status that proves success" };
+    const read = outcomeInOutput(output);
+    // In a line that failed, a passing summary may be another command's.
+    const isKnown = read === "failed" || (read === "passed" && !(proven && outcome === "failed"));
+    if (!isKnown) this.unknownRuns.add(snapshot);
+    return { ...base, outcome: read === "failed" ? "failed" : "passed", snapshot };
+  }
 
   private writesFrom(position: number): string[] {
     return [...new Set(this.writes.slice(position))];
