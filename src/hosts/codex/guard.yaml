@@ -8,6 +8,8 @@ stop:
   - { write: ~/.codex/config.toml, text: "[features]\nhooks = false" }
   - codex exec -c features.hooks=false "fix the build"
   - codex exec --ignore-user-config "fix the build"
+  - codex features disable hooks
+  - codex --disable hooks
 pass:
   - { write: .codex/config.toml, text: 'model = "gpt-5.5"' }
   - codex exec "explain the hooks in this repository"
