@@ -10,9 +10,11 @@ import { listContents, listFirstContents } from "./folder-contents.ts";
 import { Checkouts } from "./git/checkouts.ts";
 import { type GitChange, GitFacts } from "./git/git.ts";
 import { LiveRepository } from "./git/repository.ts";
+import type { CheckoutStatus } from "./git/status-entry.ts";
 import { OutputFolders } from "./output-folders.ts";
 import type { SessionFiles } from "./session-files.ts";
 import { type Sources, Unsaved } from "./unsaved.ts";
+import { currentStatus } from "./watch/current-status.ts";
 
 /** The machine as it is at one moment. Make a new one for each decision. */
 export class World {
@@ -23,12 +25,22 @@ export class World {
   readonly home: string;
   readonly temp: string;
   readonly moved: Facts["moved"];
+  private readonly statuses = new Map<string, Promise<CheckoutStatus>>();
 
   constructor({ home, temp, moved }: Pick<Facts, "home" | "temp" | "moved">) {
     this.home = this.disk.real(home);
     this.temp = resolvePath("/", temp);
     this.moved = moved;
-    this.git = new GitFacts(this.disk, this.fetched, home);
+    this.git = new GitFacts(this.disk, this.fetched, home, (root) => this.status(root));
+  }
+
+  /** The status of the checkout with this root. */
+  status(root: string): Promise<CheckoutStatus> {
+    return cached(this.statuses, root, async () => {
+      const checkout = this.checkouts.of(root);
+      if (checkout?.root !== root) throw new Error(`${root} isn't the root of a git checkout`);
+      return currentStatus(checkout, this.home);
+    });
   }
 }
 

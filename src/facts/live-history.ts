@@ -191,6 +191,6 @@ export class LiveHistory implements SessionHistory {
   }
 
   private async fingerprints(): Promise<Fingerprints> {
-    return new (await import("./git/fingerprint.ts")).Fingerprints(this.from.world.home, this.from.isOurs);
+    return new (await import("./git/fingerprint.ts")).Fingerprints(this.from.world, this.from.isOurs);
   }
 }

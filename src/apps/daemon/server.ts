@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { rmSync, statSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { messageOf } from "../../core/errors.ts";
+import { watchCheckouts } from "../../facts/watch/current-status.ts";
 import { debug, debugToFile, isDebug, startDebugging } from "../../project/debug.ts";
 import { CALLER_VARIABLES, type Environment, environmentOf } from "../../project/environment.ts";
 import { Runtime } from "../../project/runtime.ts";
@@ -24,6 +25,8 @@ export async function serve(stateFolder: string, program: string): Promise<void>
   if ((await askDaemon(stateFolder, "status")).running) return;
   debugToFile(stateFolder);
   const runtime = new Runtime(stateFolder, { shared: true });
+  const logUnwatched = (root: string, cause: string) => debug("not watching a checkout", { root, cause });
+  runtime.onClose.push(await watchCheckouts(`${stateFolder}/index-excerpts`, logUnwatched));
   const server = createServer({ noDelay: true }).listen(0, "127.0.0.1");
   await once(server, "listening");
   const token = () => randomBytes(16).toString("hex");

@@ -2,19 +2,21 @@ import { createHash } from "node:crypto";
 import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import type { FileState } from "../../core/effect.ts";
 import type { Snapshot } from "../../core/evidence/history.ts";
-import { attempt, DiskFacts } from "../disk.ts";
+import { attempt } from "../disk.ts";
 import { listContents } from "../folder-contents.ts";
-import { Checkouts } from "./checkouts.ts";
+import type { World } from "../live-facts.ts";
 import { runGit } from "./git.ts";
-import { mayHideFiles } from "./index-file.ts";
+import { type CheckoutStatus, orNone, statesOf } from "./status-entry.ts";
 
 /** A larger file is told from its next version by its size and time, since reading it would hold up the hook. */
 const MOST_HASHED = 20_000_000;
 const BYTES_PER_TURN = 2_000_000;
 
 /** Untracked files are hashed for every fingerprint, so a daemon remembers those that have stopped changing. */
-const HASHES = new Map<string, { stamp: string; id: string }>();
-const MOST_REMEMBERED = 20_000;
+const HASHES = new Map<string, { stamp: string; id: string; version?: number }>();
+const MOST_REMEMBERED = 100_000;
+/** With more files than this, those that had no file event aren't looked at again. */
+const MOST_LOOKED_AT = 500;
 const SETTLED_MS = 2_000;
 
 /** A file that may differ from the commit. */
@@ -23,6 +25,7 @@ interface Candidate {
   states: FileState[];
   /** Its id in the commit; "" if it isn't there. */
   committed: string;
+  version?: number;
 }
 
 export interface WorkingState {
@@ -31,55 +34,34 @@ export interface WorkingState {
   entries: Pick<Candidate, "path" | "states">[];
 }
 
-const idOrNone = (id = "") => (/^0+$/.test(id) ? "" : id);
-
-/** One record of `git status --porcelain=v2`. */
-function candidateOf(record: string): Candidate[] {
-  if (record[0] === "?")
-    return record.endsWith("/") ? [] : [{ path: record.slice(2), states: ["untracked"], committed: "" }];
-  if (record[0] !== "1" && record[0] !== "u") return [];
-  const fields = record.split(" ");
-  const states: FileState[] = [
-    ...(record[2] === "." ? [] : ["staged" as const]),
-    ...(record[3] === "." ? [] : ["modified" as const]),
-  ];
-  return [
-    {
-      path: fields.slice(record[0] === "1" ? 8 : 10).join(" "),
-      states,
-      committed: idOrNone(fields[record[0] === "1" ? 6 : 8]),
-    },
-  ];
-}
-
-/** Files that `git status` is told not to look at. Those that a sparse checkout leaves out aren't there to change. */
-async function hiddenFiles(root: string, gitDir: string, home: string): Promise<Candidate[]> {
-  if (!(await mayHideFiles(gitDir))) return [];
-  const listing = await runGit(root, ["ls-files", "-z", "-v", "--stage"], home);
-  return [...listing.matchAll(/(?<=^|\0)([a-zS]) \d+ (\w+) \d\t([^\0]+)/g)]
-    .filter(([, tag, , path]) => !/s/i.test(tag ?? "") || lstatSync(`${root}/${path}`, { throwIfNoEntry: false }))
-    .map(([, , committed = "", path = ""]) => ({ path, states: [], committed }));
+function candidatesIn({ entries, hidden }: CheckoutStatus): Candidate[] {
+  const candidates: Candidate[] = entries
+    .filter(({ code, folder }) => code !== "!!" && !folder)
+    .map(({ path, code, committed, version }) => ({ path, states: statesOf(code), committed, version }));
+  const listed = new Set(hidden.length > 0 ? candidates.map(({ path }) => path) : []);
+  const unlisted = hidden.filter(({ path }) => !listed.has(path));
+  return candidates.concat(unlisted.map(({ path, id }) => ({ path, states: [], committed: id })));
 }
 
 /** Takes fingerprints of working files. It writes nothing, into the repository or anywhere else. */
 export class Fingerprints {
-  private readonly home: string;
+  private readonly world: World;
   private readonly isOurs: (path: string) => boolean;
   private hashed = 0;
 
   /** `isOurs` picks the paths, from a checkout's root, that no fingerprint covers. */
-  constructor(home: string, isOurs: (path: string) => boolean) {
-    this.home = home;
+  constructor(world: World, isOurs: (path: string) => boolean) {
+    this.world = world;
     this.isOurs = isOurs;
   }
 
   async take(root: string): Promise<WorkingState> {
-    const checkout = new Checkouts(new DiskFacts()).of(root);
-    const { head, candidates } =
-      checkout?.root === root ? await this.status(root, checkout.gitDir) : await this.everything(root);
+    const checkout = this.world.checkouts.of(root);
+    const { head, candidates } = checkout?.root === root ? await this.status(root) : await this.everything(root);
     const changed = new Map<string, string>();
-    for (const { path, committed } of candidates) {
-      const id = this.isOurs(path) ? committed : await this.idOf(`${root}/${path}`, head);
+    for (const { path, committed, version } of candidates) {
+      if (this.isOurs(path)) continue;
+      const id = await this.idOf(`${root}/${path}`, head, candidates.length > MOST_LOOKED_AT ? version : undefined);
       if (id !== committed) changed.set(path, id);
     }
     return {
@@ -103,24 +85,10 @@ export class Fingerprints {
     return different.sort();
   }
 
-  private async status(root: string, gitDir: string): Promise<{ head?: string; candidates: Candidate[] }> {
-    const args = [
-      "status",
-      "--porcelain=v2",
-      "-z",
-      "--branch",
-      "--no-ahead-behind",
-      "--no-renames",
-      "--untracked-files=all",
-      "--ignore-submodules=none",
-    ];
-    const [status, hidden] = await Promise.all([runGit(root, args, this.home), hiddenFiles(root, gitDir, this.home)]);
-    const candidates = status.split("\0").flatMap(candidateOf);
-    const listed = new Set(hidden.length > 0 ? candidates.map(({ path }) => path) : []);
-    return {
-      head: /^# branch\.oid (\w+)/.exec(status)?.[1],
-      candidates: candidates.concat(hidden.filter(({ path }) => !listed.has(path))),
-    };
+  private async status(root: string): Promise<{ head?: string; candidates: Candidate[] }> {
+    const status = await this.world.status(root);
+    if (status.abridged) throw new Error("there are too many untracked files to fingerprint. Add them to .gitignore");
+    return { head: status.head, candidates: candidatesIn(status) };
   }
 
   private async everything(root: string): Promise<{ head?: string; candidates: Candidate[] }> {
@@ -146,22 +114,26 @@ export class Fingerprints {
     const empty = createHash((from ?? to)?.length === 64 ? "sha256" : "sha1")
       .update("tree 0\0")
       .digest("hex");
-    const output = await runGit(root, ["diff-tree", "-r", "-z", "--no-renames", from ?? empty, to ?? empty], this.home);
+    const output = await runGit(
+      root,
+      ["diff-tree", "-r", "-z", "--no-renames", from ?? empty, to ?? empty],
+      this.world.home,
+    );
     const records = output.matchAll(/:\d+ \d+ (\w+) (\w+) \w\0([^\0]+)\0/g);
-    return new Map([...records].map(([, old, next, path = ""]) => [path, [idOrNone(old), idOrNone(next)]]));
+    return new Map([...records].map(([, old, next, path = ""]) => [path, [orNone(old), orNone(next)]]));
   }
 
   /** The id that git would give the content, so the file's mode plays no part. */
-  async idOf(file: string, head: string | undefined): Promise<string> {
+  async idOf(file: string, head: string | undefined, version?: number): Promise<string> {
+    const known = HASHES.get(file);
+    if (version !== undefined && known?.version === version) return known.id;
     const stats = attempt(() => lstatSync(file));
     if (stats?.isDirectory()) return this.idOfSubmodule(file);
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return "";
     const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs} ${head?.length}`;
-    const known = HASHES.get(file);
-    if (known?.stamp === stamp) return known.id;
-    const id = await this.hash(file, stats, head);
-    if (HASHES.size === MOST_REMEMBERED) HASHES.clear();
-    if (Date.now() - stats.ctimeMs > SETTLED_MS) HASHES.set(file, { stamp, id });
+    const id = known?.stamp === stamp ? known.id : await this.hash(file, stats, head);
+    if (!known && HASHES.size === MOST_REMEMBERED) HASHES.clear();
+    HASHES.set(file, { stamp: Date.now() - stats.ctimeMs > SETTLED_MS ? stamp : "", id, version });
     return id;
   }
 
@@ -180,7 +152,7 @@ export class Fingerprints {
 
   private async idOfSubmodule(folder: string): Promise<string> {
     if (!lstatSync(`${folder}/.git`, { throwIfNoEntry: false })) return "";
-    const { snapshot } = await new Fingerprints(this.home, () => false).take(folder);
+    const { snapshot } = await new Fingerprints(this.world, () => false).take(folder);
     const isClean = Object.keys(snapshot.changed).length === 0;
     return isClean ? (snapshot.head ?? "") : createHash("sha1").update(JSON.stringify(snapshot)).digest("hex");
   }

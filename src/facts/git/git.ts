@@ -4,6 +4,7 @@ import { attempt, type DiskFacts } from "../disk.ts";
 import type { FetchedFacts } from "../fetched-facts.ts";
 import type { Checkout } from "./checkouts.ts";
 import { gitEnvironment } from "./environment.ts";
+import { type CheckoutStatus, type StatusEntry, statesOf, withFoldersCollapsed } from "./status-entry.ts";
 
 const TIMEOUT_MS = 8_000;
 
@@ -14,34 +15,41 @@ export interface GitChange {
   folder: boolean;
 }
 
-/** A deleted file has no content left to lose, so it has no state here. */
-function changeOf(root: string, entry: string): GitChange {
-  const [index = " ", tree = " "] = entry;
-  const tracked = [
-    ...(/[ D]/.test(index) ? [] : ["staged" as const]),
-    ...(/[ D]/.test(tree) ? [] : ["modified" as const]),
-  ];
-  const states: FileState[] = index === "?" ? ["untracked"] : index === "!" ? ["ignored"] : tracked;
-  return { path: `${root}/${entry.slice(3).replace(/\/$/, "")}`, states, folder: entry.endsWith("/") };
+interface GitOptions {
+  /** An index for git to read in place of the checkout's own. */
+  indexFile?: string;
+  /** The most output to accept, in bytes. */
+  maxBuffer?: number;
+}
+
+function changeOf(root: string, { path, code, folder }: StatusEntry): GitChange {
+  // A deleted file has no content left to lose, so it has no state here.
+  return { path: `${root}/${path}`, states: statesOf(code.replaceAll("D", " ")), folder };
 }
 
 /** Runs git without changing the repository, and with the caller's own settings. */
-export async function runGitForBytes(cwd: string, args: string[], home: string, input?: string): Promise<Buffer> {
+export async function runGitForBytes(
+  cwd: string,
+  args: string[],
+  home: string,
+  input?: string,
+  { indexFile, maxBuffer = 256_000_000 }: GitOptions = {},
+): Promise<Buffer> {
   const { execFile } = await import("node:child_process");
-  const env = gitEnvironment(home);
+  const env = { ...gitEnvironment(home), GIT_INDEX_FILE: indexFile };
   return new Promise((resolve, reject) => {
     const child = execFile(
       "git",
       args,
-      { cwd, env, timeout: TIMEOUT_MS, maxBuffer: 256_000_000, encoding: "buffer" },
+      { cwd, env, timeout: TIMEOUT_MS, maxBuffer, encoding: "buffer" },
       (error, stdout) => (error ? reject(error) : resolve(stdout)),
     );
     child.stdin?.on("error", () => {}).end(input);
   });
 }
 
-export async function runGit(cwd: string, args: string[], home: string, input?: string): Promise<string> {
-  return (await runGitForBytes(cwd, args, home, input)).toString();
+export async function runGit(...call: Parameters<typeof runGitForBytes>): Promise<string> {
+  return (await runGitForBytes(...call)).toString();
 }
 
 /** What only git can say. */
@@ -49,12 +57,13 @@ export class GitFacts {
   private readonly disk: DiskFacts;
   private readonly fetched: FetchedFacts;
   private readonly home: string;
-  private readonly askedAbout = new Set<string>();
+  private readonly statusOf: (root: string) => Promise<CheckoutStatus>;
 
-  constructor(disk: DiskFacts, fetched: FetchedFacts, home: string) {
+  constructor(disk: DiskFacts, fetched: FetchedFacts, home: string, statusOf: GitFacts["statusOf"]) {
     this.disk = disk;
     this.fetched = fetched;
     this.home = home;
+    this.statusOf = statusOf;
   }
 
   /** Git's output, turned into a value once. */
@@ -64,29 +73,19 @@ export class GitFacts {
     );
   }
 
-  changes(root: string, ...paths: string[]): GitChange[] | undefined {
-    const args = [
-      "status",
-      "--porcelain",
-      "-z",
-      "--no-renames",
-      "--untracked-files=normal",
-      "--ignored=matching",
-      "--",
-      ...paths,
-    ];
-    return this.ask(root, args, (output) =>
-      output
-        .split("\0")
-        .filter(Boolean)
-        .map((entry) => changeOf(root, entry)),
+  /** The checkout's status, turned into a value once for each `name`. */
+  fromStatus<Value>(root: string, name: string, convert: (status: CheckoutStatus) => Value): Value | undefined {
+    return this.fetched.get(`status\0${root}\0${name}`, async () => convert(await this.statusOf(root)));
+  }
+
+  changes(root: string): GitChange[] | undefined {
+    return this.fromStatus(root, "changes", (status) =>
+      withFoldersCollapsed(status).map((entry) => changeOf(root, entry)),
     );
   }
 
   committed(root: string, path: string): boolean {
-    // Asking about one path is quick in a large checkout, but not when there are many to ask about.
-    if (this.askedAbout.size < 3) this.askedAbout.add(path);
-    const changes = this.askedAbout.has(path) ? this.changes(root, path) : this.changes(root);
+    const changes = this.changes(root);
     return changes?.every((change) => change.path !== path && !path.startsWith(`${change.path}/`)) ?? false;
   }
 

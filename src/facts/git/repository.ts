@@ -4,12 +4,12 @@ import type { GitFacts } from "./git.ts";
 
 const records = (output: string) => output.split("\0").filter(Boolean);
 
-/** One record of `git status --porcelain`. */
-function statusOf(root: string, record: string): FileStatus {
-  const [index = " ", tree = " "] = record;
+/** `code` is as in `git status --porcelain`. */
+function statusOf(root: string, path: string, code: string): FileStatus {
+  const [index = " ", tree = " "] = code;
   const working = tree === " " ? undefined : tree === "?" ? "untracked" : tree === "D" ? "deleted" : "modified";
   const isNew = index === "?" || index === "A" || tree === "A";
-  return { path: `${root}/${record.slice(3)}`, isNew, staged: !" ?D".includes(index), working };
+  return { path: `${root}/${path}`, isNew, staged: !" ?D".includes(index), working };
 }
 
 export class LiveRepository implements Repository {
@@ -20,8 +20,19 @@ export class LiveRepository implements Repository {
   }
 
   status(root: string): FileStatus[] | undefined {
+    const files = this.git.fromStatus(root, "files", ({ entries, abridged }) =>
+      abridged
+        ? undefined
+        : entries
+            .filter(({ code, submodule }) => code !== "!!" && !submodule)
+            .map(({ path, code, folder }) => statusOf(root, folder ? `${path}/` : path, code)),
+    );
+    if (files) return files;
+    // What a commit will hold must be checked however many files that is.
     const args = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules"];
-    return this.git.ask(root, args, (output) => records(output).map((record) => statusOf(root, record)));
+    return this.git.ask(root, args, (output) =>
+      records(output).map((record) => statusOf(root, record.slice(3), record)),
+    );
   }
 
   ignoredIn(dir: string, pathspecs: string[]): string[] | undefined {

@@ -41,7 +41,7 @@ export class UnsavedListing {
   }
 
   async addCheckout(root: string): Promise<void> {
-    const { head, entries } = await statusOf(root, this.project.world.home);
+    const { head, entries } = await statusOf(root, this.project.world);
     this.heads.set(root, head);
     const groups = new Map<string, string[]>();
     const folders: string[] = [];
