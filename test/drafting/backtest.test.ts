@@ -61,6 +61,22 @@ describe("backtest", () => {
     });
   });
 
+  test.each([
+    ["ok  \tshop/cart\t0.2s", { relevant: 1, fired: 0 }],
+    ["Tests  12 passed (12)", { relevant: 1, fired: 0 }],
+    ["test result: ok. 3 passed; 0 failed", { relevant: 1, fired: 0 }],
+    ["ok  \tshop/cart\t0.2s\nFAIL\tshop/tax\t0.1s", { relevant: 1, fired: 1 }],
+    ["== 1 failed, 11 passed in 2s ==", { relevant: 1, fired: 1 }],
+    ["All files | 93.1", { relevant: 0, fired: 0, unknown: [{ count: 1 }] }],
+  ])("reads a piped run's result from the output %j", async (output, expected) => {
+    const project = bare();
+    pastSession(project, "a", [wrote(project, "a.ts"), ran("npm test | tail", "ok", output), ran("git commit -m a")]);
+
+    expect(await backtestOf(project, { when: { run: "git commit" }, require: { ran: "npm test" } })).toMatchObject(
+      expected,
+    );
+  });
+
   test("judges the end of each turn that changed something", async () => {
     const project = bare();
     pastSession(project, "a", [

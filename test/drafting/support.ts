@@ -22,7 +22,7 @@ export function bare(files = {}) {
   });
 }
 
-/** Writes a Claude Code transcript where that client keeps this project's. A step is a prompt, or [tool, input, ending]. */
+/** Writes a Claude Code transcript where that client keeps this project's. A step is a prompt, or [tool, input, ending, output]. */
 export function pastSession(project, name, steps, gitBranch = "feature") {
   const lines = steps.flatMap((step, index) => {
     const line = (type, content) => ({
@@ -35,7 +35,7 @@ export function pastSession(project, name, steps, gitBranch = "feature") {
       message: { role: type, content },
     });
     if (typeof step === "string") return line("user", step);
-    const [tool, input, ending] = step;
+    const [tool, input, ending, output = "done"] = step;
     const id = `${name}-${index}`;
     return [
       line("assistant", [{ type: "tool_use", id, name: tool, input }]),
@@ -44,7 +44,7 @@ export function pastSession(project, name, steps, gitBranch = "feature") {
           type: "tool_result",
           tool_use_id: id,
           is_error: ending === "failed",
-          content: ending === "failed" ? "Exit code 1" : "done",
+          content: ending === "failed" ? "Exit code 1" : output,
         },
       ]),
     ];
@@ -54,7 +54,7 @@ export function pastSession(project, name, steps, gitBranch = "feature") {
   return file;
 }
 
-export const ran = (command, ending = "ok") => ["Bash", { command }, ending];
+export const ran = (command, ending = "ok", output = undefined) => ["Bash", { command }, ending, output];
 export const wrote = (project, path, content = "x") => ["Write", { file_path: project.path(path), content }];
 
 /** Runs the command line on a real terminal. Each of `replies` is [text to wait for, keys to type]. */

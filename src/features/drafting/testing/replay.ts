@@ -215,7 +215,7 @@ function orNothing<Value>(work: () => Value): Value | undefined {
 function judgeInReplay(rule: Constraint, world: ReplayedSession, context: MatchContext): Finding | undefined {
   world.usedUnknownRun = false;
   const finding = judge(rule, context);
-  return finding && !finding.violation && world.usedUnknownRun
+  return finding && (!finding.violation || finding.unchecked) && world.usedUnknownRun
     ? { ...finding, unchecked: "whether a required command had passed, as its output doesn't say" }
     : finding;
 }
