@@ -2,6 +2,7 @@ import { type Effect, type FileEffect, hasOption, isFileEffect, type RunEffect }
 import { earlier, isGit, pathspecs } from "./evidence/changes.ts";
 import type { Facts } from "./facts.ts";
 import type { MatchContext } from "./match/context.ts";
+import { isSelected } from "./match/file-match.ts";
 import { ignorePatterns, matchesGlobs } from "./match/glob.ts";
 import { versionsIn } from "./match/text-match.ts";
 import { hasWildcard } from "./match/wildcard.ts";
@@ -27,7 +28,7 @@ function untrackedIn(root: string, facts: Facts): FileStatus[] {
   return facts.findFiles(root, query).paths.map((path) => ({ path, isNew: true, staged: false, working: "untracked" }));
 }
 
-/** A checkout's index and working files, as the commands of one line change them. Deleted files aren't listed. */
+/** A checkout's index and working files, as the commands of one line change them. */
 class Staging {
   /** The files that differ from the last commit in the index, and from the index in the working tree. */
   private readonly index = new Map<string, StagedFile>();
@@ -39,8 +40,11 @@ class Staging {
   private readonly root: string;
   private readonly facts: Facts;
   private readonly repository: Facts["repository"];
+  /** Deleted files and whole folders are listed too, though they have no text. */
+  private readonly listsAll: boolean;
 
-  constructor(root: string, status: FileStatus[], facts: Facts, repository: Facts["repository"]) {
+  constructor(root: string, status: FileStatus[], facts: Facts, repository: Facts["repository"], listsAll = false) {
+    this.listsAll = listsAll;
     this.root = root;
     this.facts = facts;
     this.repository = repository;
@@ -142,11 +146,15 @@ class Staging {
     if (kind === "delete") {
       for (const files of stages ? [this.working, this.index] : [this.working])
         for (const each of files.keys()) if (isWithin(path, each) && !effect.only) files.delete(each);
+      const deleted = this.listsAll ? (this.repository?.tracked(this.root, path) ?? [path]) : [];
+      for (const each of deleted)
+        if (isSelected(effect.only, path, each))
+          (stages ? this.index : this.working).set(each, this.onDisk(each, false));
       return;
     }
-    if (effect.tree) return;
+    if (effect.tree && !this.listsAll) return;
     const known = this.working.get(path) ?? this.index.get(path);
-    if (!known && !this.isTracked(path)) this.untracked.add(path);
+    if (!known && (this.repository ? !this.isTracked(path) : kind === "create")) this.untracked.add(path);
     const old = known ?? this.onDisk(path, this.untracked.has(path));
     const text = () => {
       if (change?.kind === "append") return (old.text() ?? "") + change.text;
@@ -220,4 +228,24 @@ const stagedIn = memo((context: MatchContext) =>
  */
 export function stagedBy(effect: Effect, context: MatchContext): StagedFile[] | undefined {
   return isGit(effect, "add") || isGit(effect, "commit") ? stagedIn(context)(effect) : [];
+}
+
+/**
+ * The paths that a commit will change, deleted ones and submodules included. It starts from the session's history, so
+ * it also works in examples and backtests.
+ */
+export function pathsCommittedBy(commit: RunEffect, root: string, context: MatchContext): string[] | undefined {
+  const { facts, history } = context;
+  const status = history.uncommitted(root)?.map(
+    ({ path, states }): FileStatus => ({
+      path,
+      isNew: states.includes("untracked"),
+      staged: states.includes("staged"),
+      working: states.find((state) => state === "modified" || state === "untracked"),
+    }),
+  );
+  if (!status) return undefined;
+  const staging = new Staging(facts.checkout(root) ?? root, status, facts, facts.repository, true);
+  for (const effect of earlier(commit, context)) staging.apply(effect);
+  return staging.committedBy(commit).map(({ path }) => path);
 }

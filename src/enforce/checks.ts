@@ -63,11 +63,14 @@ export class LiveChecks implements Checks {
     return this.search.find(patterns, path, text);
   }
 
-  passes(constraint: Constraint, command: string, root: string): CheckAnswer {
-    return this.ask(constraint, { kind: "passes", text: command }, root, async () => {
-      const { status, timedOut, output } = await this.run(command, root);
+  passes(constraint: Constraint, command: string, root: string, filled: string): CheckAnswer {
+    return this.ask(constraint, { kind: "passes", text: command }, `${root}\0${filled}`, async () => {
+      const [earlier, run] = [await this.started(command, root), this.run(filled, root)];
+      // A command with named parts runs once for each value, and its first failure stands for them all.
+      if (!earlier || earlier.status === 0) this.runs.set(`${root}\0${command}`, run);
+      const { status, timedOut, output } = await run;
       if (timedOut)
-        throw new Unreadable(`\`${excerpt(command, 80)}\` didn't end within ${this.toolLimit / 1000} seconds`);
+        throw new Unreadable(`\`${excerpt(filled, 80)}\` didn't end within ${this.toolLimit / 1000} seconds`);
       const lastLines = output.trimEnd().split("\n").slice(-8).join("\n");
       const ending = status === 127 ? "tool not found" : `exit ${status ?? "by a signal"}`;
       return { ok: status === 0, detail: lastLines ? `${ending}: ${excerpt(lastLines, 600)}` : ending };

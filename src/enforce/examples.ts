@@ -1,7 +1,8 @@
 import type { Action, Caller } from "../core/action.ts";
 import type { Effect } from "../core/effect.ts";
-import { dirOf } from "../core/evidence/claims.ts";
 import type { Facts } from "../core/facts.ts";
+import { anyWildcard } from "../core/match/wildcard.ts";
+import { withWildcards } from "../core/parts/names.ts";
 import { isWithin, resolvePath } from "../core/paths.ts";
 import { DEFAULT_DIRECTORY } from "../core/rule/config.ts";
 import { type Constraint, type Example, type Given, triggerOf } from "../core/rule/constraint.ts";
@@ -83,10 +84,7 @@ export async function judgeExample(example: Example, constraints: Constraint[]):
   const given = worldOf(example);
   const caller: Caller = { cwd: resolvePath(EXAMPLE_ROOT, given.in ?? "."), agent: given.agent };
   const facts = new ExampleFacts(given);
-  const history = new ExampleHistory(
-    given,
-    constraints.flatMap(({ require }) => require?.ran?.map(dirOf) ?? []),
-  );
+  const history = new ExampleHistory(given);
   const scopesFor = () => constraints.map((constraint) => jurisdictionOf(constraint, facts));
   const { findings, doubts, checked } = await evaluate(actionOf(example), caller, {
     facts,
@@ -116,7 +114,7 @@ export function describeFailure({ expected, observed, hint }: ExampleResult): st
 async function hintFor(rule: Constraint, example: Example, found: string | undefined): Promise<string | undefined> {
   if (found !== undefined) {
     const required = rule.require?.ran?.flatMap(({ any }) => any) ?? [];
-    if (example.given?.ran?.some((each) => !required.includes(each)))
+    if (example.given?.ran?.some((each) => !anyWildcard(required.map(withWildcards))(each)))
       return '"given.ran" must be spelt exactly as in "require.ran"';
     return /was narrowed by/.test(found)
       ? 'for a command whose arguments vary, require "did: {run: \u2026}"'

@@ -3,6 +3,7 @@ import { InputError } from "../core/errors.ts";
 import { needsHistory } from "../core/evidence/expected-runs.ts";
 import { type PromptCommand, promptCommandsIn } from "../core/verdict/prompt-commands.ts";
 import { stops } from "../core/verdict/verdict.ts";
+import { reflogPosition } from "../facts/git/commits.ts";
 import type { Answer, HookEvent } from "../hosts/host.ts";
 import { noticeOf, notYetTold, showProblem } from "../project/notices.ts";
 import type { Project } from "../project/project.ts";
@@ -44,8 +45,11 @@ const hasFinishRules = (project: Project) =>
 async function keepBaseline(project: Project, session: string | undefined): Promise<void> {
   const { history } = project;
   if (session === undefined || !hasFinishRules(project) || (await history.last({ kind: "baseline", session }))) return;
-  const { snapshot } = await sessionFacts(project, session).history.state(project.root);
-  await history.append({ kind: "baseline", session, key: "", data: snapshot });
+  const [{ snapshot }, reflog] = await Promise.all([
+    sessionFacts(project, session).history.state(project.root),
+    reflogPosition(project.root, project.world.home),
+  ]);
+  await history.append({ kind: "baseline", session, key: "", data: { ...snapshot, reflog } });
 }
 
 async function start(project: Project, { caller, occasion }: Extract<HookEvent, { kind: "start" }>): Promise<Answer> {

@@ -3,10 +3,12 @@ import type { NamedEvent, NamedQuery } from "../core/events/event-subjects.ts";
 import type { EventKind } from "../core/events/events.ts";
 import { didKey } from "../core/evidence/expected-runs.ts";
 import { HistoryUnreadable, type RunRecord, type SessionHistory, type Snapshot } from "../core/evidence/history.ts";
+import type { PullRequest } from "../core/evidence/pull-request.ts";
 import { cached } from "../core/memo.ts";
 import { isWithin, join, within } from "../core/paths.ts";
 import type { Condition } from "../core/rule/constraint.ts";
 import { FetchedFacts } from "./fetched-facts.ts";
+import { Commits } from "./git/commits.ts";
 import type { Fingerprints, WorkingState } from "./git/fingerprint.ts";
 import { runGit } from "./git/git.ts";
 import type { World } from "./live-facts.ts";
@@ -110,11 +112,12 @@ export class LiveHistory implements SessionHistory {
   }
 
   lastCommit(root: string): string[] | undefined {
-    return this.filesIn(root, ["-1", "HEAD"]);
+    return this.commits(root).filesIn(["-1", "HEAD"]);
   }
 
-  runs(pattern: string): RunRecord[] {
-    return this.events({ kind: "run", pattern, limit: MOST_RECORDS, asStored: true }).map(({ data }) => data);
+  runs(pattern: string, dir: string): RunRecord[] {
+    const events = this.events({ kind: "run", pattern, limit: MOST_RECORDS, asStored: true });
+    return events.map(({ data }) => data).filter((record) => record.dir === dir);
   }
 
   approvals(name: string): Snapshot[] {
@@ -151,7 +154,32 @@ export class LiveHistory implements SessionHistory {
   changedInSession(root: string): string[] | undefined {
     const { session } = this.from;
     const [baseline] = session === undefined ? [] : this.events({ kind: "baseline", session, limit: 1 });
-    return baseline ? this.changedSince(baseline.data, root) : this.uncommitted(root)?.map(({ path }) => path);
+    if (!baseline) return this.uncommitted(root)?.map(({ path }) => path);
+    const changed = this.changedSince(baseline.data, root);
+    const checkout = this.from.world.checkouts.of(root);
+    if (!checkout || changed.length === 0) return changed;
+    const commits = this.commits(root);
+    const committed = commits.madeAfter(baseline.data.reflog, baseline.time);
+    // Without a reflog, the session's commits can't be told from those that it fetched.
+    if (!committed || changed.includes(checkout.root)) return changed;
+    const isMerging = this.from.world.disk.kind(`${checkout.gitDir}/MERGE_HEAD`) !== undefined;
+    const notMerged = isMerging ? new Set(commits.differingFrom("MERGE_HEAD")) : undefined;
+    const untracked = this.uncommitted(root)?.filter(({ states }) => states.includes("untracked")) ?? [];
+    const now = this.from.world.fetched.get(`state\0${root}`, () => this.state(root));
+    const working = Object.keys(now?.snapshot.changed ?? {}).map((path) => join(checkout.root, path));
+    const own = new Set([
+      ...committed,
+      ...untracked.map(({ path }) => path),
+      ...Object.keys(baseline.data.changed).map((path) => join(checkout.root, path)),
+      ...working.filter((path) => notMerged?.has(path) ?? true),
+    ]);
+    return changed.filter((path) => own.has(path));
+  }
+
+  sinceMergeBase(root: string, request: PullRequest): string[] | undefined {
+    const { git, checkouts } = this.from.world;
+    const checkout = checkouts.of(root);
+    return checkout && this.commits(root).sinceMergeBase(request, git.currentBranch(checkout)?.[0]);
   }
 
   unpushed(root: string, { push, branches = [] }: RunEffect): string[] | undefined {
@@ -169,18 +197,15 @@ export class LiveHistory implements SessionHistory {
             (output) => output.split("\n").filter(Boolean),
           )
         : [];
+    const commits = this.commits(root);
     // A new branch lacks just what no branch of the remote has.
-    return this.filesIn(root, [...push.sources, "--not", tips?.[0] ?? "--remotes"]);
+    return tips?.[0]
+      ? commits.missingFrom(tips[0], push.sources)
+      : commits.filesIn([...push.sources, "--not", "--remotes"]);
   }
 
-  private filesIn(root: string, commits: string[]): string[] | undefined {
-    const paths = (output: string) =>
-      [...new Set(output.split("\0"))].filter(Boolean).map((path) => `${this.topOf(root)}/${path}`);
-    return this.from.world.git.ask(
-      root,
-      ["log", "-z", "--name-only", "--no-renames", "--format=", ...commits, "--"],
-      paths,
-    );
+  private commits(root: string): Commits {
+    return new Commits(this.from.world.git, this.topOf(root));
   }
 
   private events<Kind extends EventKind>(query: NamedQuery<Kind>): NamedEvent<Kind>[] {

@@ -37,6 +37,7 @@ test.each([
   "git diff > ../p && git apply -R ../p && npm test && git apply ../p",
   "sh hide.sh && npm test && sh restore.sh",
   "sh skip.sh && npm test && sh unskip.sh",
+  `echo x >> src/api/a.ts && ${HIDE} && npm test && mv ../kept src/api/a.ts`,
   "touch src/skip && npm test && rm src/skip",
   "grep -rl BUG src | xargs sed -i /BUG/d && npm test && echo BUG >> src/api/a.ts",
   "echo fine > src/api/a.ts && npm test && echo BUG >> src/api/a.ts",
@@ -125,3 +126,17 @@ test("a commit of some of the tested files passes", async () => {
 
   expect((await agent.attempt(COMMIT)).verdict).toBe("pass");
 });
+
+test.each(["echo x >> src/api/a.ts", "echo fine > src/api/a.ts", "echo a > src/api/a.ts; echo b >> src/api/a.ts"])(
+  "after %s, a further change to that file during the run is noticed",
+  async (edit) => {
+    for (const [suite, verdict] of [
+      ["true", "pass"],
+      ["echo BUG >> src/api/a.ts", "deny"],
+    ]) {
+      const { agent } = tested({ files: { ...files, "suite.sh": `${suite}\n` } });
+      await agent.run(`${edit} && npm test`, { approve: true });
+      expect((await agent.attempt(COMMIT)).verdict).toBe(verdict);
+    }
+  },
+);

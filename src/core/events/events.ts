@@ -70,8 +70,8 @@ export interface EventData {
   run: RunRecord;
   /** A `did` condition was met. */
   did: Record<string, never>;
-  /** The working files when the session began. */
-  baseline: Snapshot;
+  /** The working files when the session began, and the newest entry in the reflog then. */
+  baseline: Snapshot & { reflog?: string };
   /** The agent's turn ended, or a finish was refused. */
   turn: Record<string, never>;
   refusal: Record<string, never>;

@@ -1,5 +1,6 @@
 import type { FileState, RunEffect } from "../effect.ts";
 import type { Condition } from "../rule/constraint.ts";
+import type { PullRequest } from "./pull-request.ts";
 
 /** The content of a checkout's working files: a commit, and what differs from it. */
 export interface Snapshot {
@@ -35,8 +36,8 @@ export class HistoryUnreadable extends Unreadable {}
 export interface SessionHistory {
   /** The root of the session's project. */
   readonly root: string;
-  /** Newest first. */
-  runs(pattern: string): RunRecord[];
+  /** The runs in one folder of the project, newest first. */
+  runs(pattern: string, dir: string): RunRecord[];
   approvals(name: string): Snapshot[];
   did(condition: Condition): boolean;
   /** The files whose content isn't what it was in the snapshot. */
@@ -45,7 +46,10 @@ export interface SessionHistory {
   /** Those of the paths that a fingerprint covers. */
   fingerprinted(paths: string[], root: string): string[];
   lastCommit(root: string): string[] | undefined;
+  /** The files that differ from the session's start, other than those that a pull, rebase or switch brought in. */
   changedInSession(root: string): string[] | undefined;
+  /** The files that a pull request's commits change. */
+  sinceMergeBase(root: string, request: PullRequest): string[] | undefined;
   /** The files in commits that the push's destination lacks. */
   unpushed(root: string, push: RunEffect): string[] | undefined;
 }

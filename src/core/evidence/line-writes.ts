@@ -1,4 +1,4 @@
-import { type Effect, type FileEffect, type RunEffect, withWrappers } from "../effect.ts";
+import { certainAmong, type Effect, type FileEffect, type RunEffect, withWrappers } from "../effect.ts";
 import type { MatchContext } from "../match/context.ts";
 import { matchesRun } from "../match/run-match.ts";
 import { isWithin, within } from "../paths.ts";
@@ -14,6 +14,9 @@ import { isInert } from "./inert.ts";
 export interface LineWrites {
   /** Written before the run and not after it, so the run saw them as the line left them. */
   prepared: string[];
+  /** The text that the line gives each prepared file, where that is certain. Only its digest is stored. */
+  texts?: () => Record<string, string>;
+  digests?: Record<string, string>;
   /** Written on one side of the run, and possibly on the other too. A folder ends with a slash. */
   unseen: string[];
   /** Whether something may write files that can't be named, on each side of the run. */
@@ -29,6 +32,7 @@ interface Side {
 }
 
 const MOST_PATHS = 500;
+const MOST_TEXT = 1_000_000;
 
 const commandsOf = (effect: Effect) => withWrappers(effect.kind === "run" ? effect : effect.via);
 
@@ -67,6 +71,23 @@ function mayWrite({ writes, unknown }: Side, { path }: FileEffect): boolean {
   return unknown || writes.some((write) => isWithin(write.path, path) || isWithin(path, write.path));
 }
 
+/** A file's text after these writes to it. Undefined unless each certainly happens, and writes just what was typed. */
+function textAfter(writes: FileEffect[], run: RunEffect, { facts, analysis }: MatchContext): string | undefined {
+  // What a shell makes of variables and backslashes is only estimated.
+  if (analysis.effects.some((effect) => effect.kind === "line" && /[$`\\]/.test(effect.text))) return undefined;
+  const certain = certainAmong(writes, analysis.effects.indexOf(run), run.after);
+  let text: string | undefined;
+  for (const [index, write] of writes.entries()) {
+    const { change, kind, path, via } = write;
+    if (!certain.includes(write) || !/^(echo|printf|cat|tee)$/.test(via?.names[0] ?? "")) return undefined;
+    if (index === 0) text = kind === "create" ? "" : facts.text(path, MOST_TEXT);
+    if (change?.kind === "replace") text = change.text;
+    else if (change?.kind === "append" && text !== undefined && via?.names[0] === "echo") text += change.text;
+    else return undefined;
+  }
+  return text;
+}
+
 export function lineWritesAround({ run, root }: Claim, context: MatchContext): LineWrites {
   const top = context.facts.checkout(root) ?? root;
   const [before, after] = [sideOf("before", run, top, context), sideOf("after", run, top, context)];
@@ -86,7 +107,14 @@ export function lineWritesAround({ run, root }: Claim, context: MatchContext): L
   // Even a required command that follows may rewrite a file, as a formatter does.
   const prepared =
     after.programs.length > 0 ? [] : before.writes.filter((write) => !write.only && !mayWrite(after, write));
+  const known = before.unknown || before.programs.length > 0 ? [] : prepared.map(({ path }) => path);
+  const texts = context.history.fingerprinted([...new Set(known)], root).flatMap((path) => {
+    const writes = before.writes.filter((write) => isWithin(write.path, path));
+    const text = textAfter(writes, run, context);
+    return text === undefined || nameOf(path) !== within(top, path) ? [] : [[nameOf(path), text]];
+  });
   return {
+    texts: () => Object.fromEntries(texts),
     prepared: prepared.map(({ path }) => nameOf(path)),
     unseen: [...new Set(unseen)],
     unknownBefore: before.unknown,

@@ -1,6 +1,9 @@
 import type { Form, Operand, Option, RunEffect } from "../effect.ts";
 import type { MatchContext } from "../match/context.ts";
 import { matchesRun } from "../match/run-match.ts";
+import { splitPattern } from "../match/run-pattern.ts";
+import { hasWildcard, wildcard } from "../match/wildcard.ts";
+import { withOtherValues } from "../parts/commands.ts";
 import { excerpt } from "../secrets/redact.ts";
 
 const names = (text: string) => new RegExp(`^--?(${text.trim().split(/\s+/).join("|")})$`);
@@ -39,12 +42,25 @@ function isHarmless(option: Option, { names, args, forms }: RunEffect, inPlace: 
 }
 
 function without(run: RunEffect, part: Operand | Option): RunEffect {
+  // For an unknown program, the word after an option is read both as its value and as an operand.
+  const isValueOf = ({ value, bound }: Option) => !bound && "text" in part && value === part.text;
   const trim = (form: Form): Form => ({
     ...form,
     operands: form.operands.filter((each) => each !== part),
-    options: form.options.filter((each) => each !== part),
+    options: form.options
+      .filter((each) => each !== part)
+      .map((each) => (isValueOf(each) ? { names: each.names } : each)),
   });
   return { ...run, forms: run.forms.map(trim) };
+}
+
+/** Whether a wildcard in the pattern describes an argument, which may then be repeated. An option is `name=value`. */
+function isDescribed(pattern: string, argument: string): boolean {
+  return splitPattern(pattern).some((word, index, words) => {
+    const previous = words[index - 1] ?? "";
+    const glob = /^--?\w[^=]*$/.test(previous) && word[0] !== "-" ? `${previous}=${word}` : word;
+    return index > 0 && hasWildcard(word) && (glob[0] === "-") === (argument[0] === "-") && wildcard(glob)(argument);
+  });
 }
 
 /** An argument that the pattern doesn't need is one that the agent added. `matches` tries the whole command with `run` changed. */
@@ -58,19 +74,24 @@ function extraArgument(
   if (inner && !matches({ ...run, inner: [] }))
     return extraArgument(pattern, inner, inPlace, (changed) => matches({ ...run, inner: [changed] }));
   const { options = [], operands = [] } = run.forms[0] ?? {};
+  const described = options.filter(({ names, value }) =>
+    names.some((name) => isDescribed(pattern, `${name}=${value}`)),
+  );
   const values = options
-    .filter((option) => takesHarmlessValue(option, run.names.at(-1) ?? ""))
+    .filter((option) => described.includes(option) || takesHarmlessValue(option, run.names.at(-1) ?? ""))
     .map(({ value }) => value);
   // After `--`, an option is an operand too.
   const isOption = (text: string) =>
     /^-.*=false$/.test(text) || options.some((option) => option.names.includes(text.split("=")[0] ?? ""));
   const isWhole = ({ text, glob }: Operand) =>
-    (text === "." && inPlace) || (glob !== undefined && pattern.includes(glob));
+    (text === "." && inPlace) || isDescribed(pattern, text) || (glob !== undefined && pattern.includes(glob));
   const operand = operands.find(
     (each) => !isOption(each.text) && !values.includes(each.text) && !isWhole(each) && matches(without(run, each)),
   );
   return (
-    operand?.text ?? options.find((each) => !isHarmless(each, run, inPlace) && matches(without(run, each)))?.names[0]
+    operand?.text ??
+    options.find((each) => !described.includes(each) && !isHarmless(each, run, inPlace) && matches(without(run, each)))
+      ?.names[0]
   );
 }
 
@@ -78,9 +99,11 @@ function extraArgument(
 export function narrowing(pattern: string, run: RunEffect, folder: string, context: MatchContext): string | undefined {
   const inPlace = run.cwd === folder;
   if (!inPlace && run.startedIn !== folder) return "ran in another directory";
-  const patterns = [pattern];
+  const patterns = withOtherValues(pattern, run, context).map((each) => [each]);
   const variable = Object.keys(run.env).find((name) => STEERING_VARIABLE.test(name) && !pattern.includes(`${name}=`));
-  const extra = extraArgument(pattern, run, inPlace, (changed) => matchesRun(patterns, changed, context)) ?? variable;
+  const extra =
+    extraArgument(pattern, run, inPlace, (changed) => patterns.every((each) => matchesRun(each, changed, context))) ??
+    variable;
   return extra === undefined
     ? undefined
     : `was narrowed by \`${excerpt(extra, 60)}\`, so it may have checked only a part`;

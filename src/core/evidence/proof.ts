@@ -10,6 +10,7 @@ import { earlier, stagedThenChanged, writesAmong } from "./changes.ts";
 import { claimsOn, dirOf, isLogOf, rootFor, whyHidden } from "./claims.ts";
 import type { RunRecord, Snapshot } from "./history.ts";
 import { isInert, isRewriter } from "./inert.ts";
+import { leftOutBy } from "./left-out.ts";
 
 /** Whether evidence still speaks of the files as they will be when one effect happens. */
 export class Proof {
@@ -37,9 +38,9 @@ export class Proof {
           ? `\`${excerpt(run.source, 80)}\` ${why}`
           : this.disturbance(before.slice(before.indexOf(run) + 1), run);
       });
-    if (inLine.includes(undefined)) return this.untestedInIndex();
+    if (inLine.includes(undefined)) return this.untestedInIndex() ?? this.leftOut();
     const stored = ran.any.map((pattern) => this.lacksRecord(pattern, dirOf(ran)));
-    if (stored.includes(undefined)) return this.disturbance(before) ?? this.untestedInIndex();
+    if (stored.includes(undefined)) return this.disturbance(before) ?? this.untestedInIndex() ?? this.leftOut();
     return (
       inLine.at(-1) ??
       stored.find(Boolean) ??
@@ -63,10 +64,21 @@ export class Proof {
       : undefined;
   }
 
+  /** A run also sees new files that the commit doesn't hold. */
+  private leftOut(): string | undefined {
+    const uses = leftOutBy(this.effect, this.context).filter(
+      ({ path, usedBy }) => this.watched([path, usedBy]).length > 0,
+    );
+    const named = (key: "path" | "usedBy") => this.names([...new Set(uses.map((use) => use[key]))]);
+    return uses.length > 0
+      ? `the run saw ${named("path")}, which ${named("usedBy")} uses and the commit leaves out: \`git add\` it, or have git ignore it`
+      : undefined;
+  }
+
   /** "" if it was never run. The newest run on these same files decides; otherwise the newest of all says why. */
   private lacksRecord(pattern: string, dir: string): string | undefined {
     let why = "";
-    for (const record of this.context.history.runs(pattern).filter((each) => each.dir === dir)) {
+    for (const record of this.context.history.runs(pattern, dir)) {
       const command = `\`${excerpt(record.command, 80)}\``;
       const doubt = record.snapshot ? this.disturbed(record) : record.why;
       const changed = record.snapshot && !doubt ? this.changedSince(record.snapshot) : undefined;

@@ -1,5 +1,5 @@
 import type { Effect, FileEffect } from "../effect.ts";
-import { anyChanged } from "../evidence/changes.ts";
+import { anyChanged } from "../evidence/changed-files.ts";
 import { addedCode } from "../match/code-match.ts";
 import type { MatchContext } from "../match/context.ts";
 import { changedLine, matchesText } from "../match/text-match.ts";
@@ -77,7 +77,8 @@ export const FILTERS: { [Key in keyof Filters]: Filter<Filters[Key]> } = {
   },
   changed: {
     value: "globs",
-    description: "Files matching the glob differ: since the session began, in the commit or push, or else from HEAD.",
+    description:
+      "Files matching the glob differ: by the session's doing, in the commit, push or pull request, or else from HEAD. <name> captures a path segment for the requirements, and <name...> several.",
     needsSession: false,
     narrowsFinish: true,
     holds: (globs, effect, context) => anyChanged(globs, effect, context),

@@ -1,6 +1,7 @@
 import type { Analysis, Effect } from "../effect.ts";
 import type { SessionHistory } from "../evidence/history.ts";
 import type { Facts } from "../facts.ts";
+import type { Parts } from "../parts/names.ts";
 import type { Condition, Constraint } from "../rule/constraint.ts";
 import type { Bases } from "./glob.ts";
 import type { Found, Search } from "./regex.ts";
@@ -40,6 +41,8 @@ export interface Match {
   line?: string;
   /** How often a `pattern` matched. */
   count?: number;
+  /** Each set of values that the condition's named parts captured. Absent if it has none. */
+  parts?: Parts[];
 }
 
 export interface CheckAnswer {
@@ -52,7 +55,8 @@ export interface CheckAnswer {
 
 /** Checks that a program or a model makes. All but `code` throw Unreadable when they can't, or may not, run. */
 export interface Checks {
-  passes(constraint: Constraint, command: string, root: string): CheckAnswer;
+  /** Trust is in the command as the rule has it. `filled` is what runs: the same, with its named parts filled in. */
+  passes(constraint: Constraint, command: string, root: string, filled: string): CheckAnswer;
   /** Whether the invariants in a file hold over the session, with the action being judged as its last step. */
   invariant(constraint: Constraint, file: string, context: MatchContext): CheckAnswer;
   judge(constraint: Constraint, criterion: string, match: Match, context: MatchContext): CheckAnswer;

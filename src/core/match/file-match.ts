@@ -37,7 +37,7 @@ const partsOf = memo((entries: FolderEntry[]) =>
 );
 
 /** The effects on a folder's content, or undefined when there is too much to list. */
-function parts(effect: FileEffect, { facts }: MatchContext): FileEffect[] | undefined {
+export function parts(effect: FileEffect, { facts }: MatchContext): FileEffect[] | undefined {
   const entries = facts.contents(effect.from ?? effect.path);
   return entries && partsOf(entries)(effect);
 }

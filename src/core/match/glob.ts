@@ -1,6 +1,8 @@
 import fillRange from "fill-range";
 import picomatch from "picomatch/posix.js";
-import { memo, memoText } from "../memo.ts";
+import { cached, memo, memoText } from "../memo.ts";
+import { startsAtRoot } from "../parts/fill.ts";
+import { PART, type Parts, partReader } from "../parts/names.ts";
 import { hasDrive, isWithin, resolvePath, within } from "../paths.ts";
 
 /** Where a glob's relative and `~` paths start. No `root`: the path is outside the rule's project. */
@@ -27,11 +29,14 @@ const OPTIONS = { dot: true, nonegate: true, noextglob: true, posix: true, keepQ
 class Glob {
   readonly negated: boolean;
   private readonly starts: ("root" | "home" | "/")[];
+  /** With its named parts, which are wildcards in `body`. */
+  private readonly template: string;
   private readonly body: string;
   private readonly folderOnly: boolean;
   /** Text that every match contains. Most globs are ruled out by it, and never compiled. */
   private readonly clue: string;
   private readonly tests: (((path: string) => boolean) | undefined)[] = [];
+  private readonly readers = new Map<string, ReturnType<typeof partReader>[]>();
 
   constructor(source: string) {
     this.negated = source.startsWith("!");
@@ -44,8 +49,9 @@ class Glob {
     const trimmed = glob.replace(/\/+$/, "");
     const body = trimmed.replace(/^(~|\.)?(\/+|$)/, "") || "**";
     this.folderOnly = trimmed !== glob;
-    this.body = trimmed.includes("/") || body === "**" ? body : `**/${body}`;
-    const literals = body.replace(/\{.*\}|\[.*\]/g, "*").split(/[*?/\\]/);
+    this.template = trimmed.includes("/") || body === "**" || startsAtRoot(glob) ? body : `**/${body}`;
+    this.body = this.template.replace(PART, (_, _name, several) => (several ? "{*,*/**/*}" : "*"));
+    const literals = this.body.replace(/\{.*\}|\[.*\]/g, "*").split(/[*?/\\]/);
     this.clue = literals.reduce((longest, next) => (next.length > longest.length ? next : longest));
   }
 
@@ -55,6 +61,18 @@ class Glob {
       const relative = within(start, path);
       return relative === "" ? this.body === "**" : relative !== undefined && this.test(folder)(relative);
     });
+  }
+
+  /** The values of its named parts in a path that it matches. */
+  capture(path: string, bases: Bases, folder: boolean): Parts {
+    const flags = bases.ignoresCase ? "i" : "";
+    const readers = cached(this.readers, `${folder}${flags}`, () =>
+      this.patterns(this.template, folder).map((pattern) =>
+        partReader(pattern, (marked) => picomatch.makeRe(marked, OPTIONS).source, flags),
+      ),
+    );
+    const relatives = this.folders(bases).map((start) => path.slice(start.length).replace(/^\//, ""));
+    return relatives.flatMap((relative) => readers.map((read) => read(relative))).find(Boolean) ?? {};
   }
 
   /** Whatever the glob matches lies inside this folder. */
@@ -82,13 +100,16 @@ class Glob {
     return this.starts.flatMap((start) => (start === "/" ? "/" : (bases[start] ?? [])));
   }
 
-  private test(folder: boolean): (path: string) => boolean {
-    const itself = folder || !this.folderOnly;
-    const body = this.body.replace(/(?<!\\)[()|]/g, "\\$&");
+  private patterns(glob: string, folder: boolean): string[] {
+    const body = glob.replace(/(?<!\\)[()|]/g, "\\$&");
     // Brackets may also be a part of the name, as in a route's `[...slug]`.
     const readings = body.includes("[") ? [body, body.replace(/(?<!\\)[[\]]/g, "\\$&")] : [body];
-    const patterns = readings.flatMap((each) => (itself ? [each, `${each}/**`] : `${each}/**/*`));
-    this.tests[+itself] ??= picomatch(patterns, OPTIONS);
+    return readings.flatMap((each) => (folder || !this.folderOnly ? [each, `${each}/**`] : `${each}/**/*`));
+  }
+
+  private test(folder: boolean): (path: string) => boolean {
+    const itself = folder || !this.folderOnly;
+    this.tests[+itself] ??= picomatch(this.patterns(this.body, folder), OPTIONS);
     return this.tests[+itself] as (path: string) => boolean;
   }
 }
@@ -107,6 +128,13 @@ function comparable(globs: readonly string[], path: string, bases: Bases): [Glob
 export function matchesGlobs(globs: readonly string[], path: string, bases: Bases, folder = false): boolean {
   const [compiled, subject, from] = comparable(globs, path, bases);
   return compiled.findLast((glob) => glob.matches(subject, from, folder))?.negated === false;
+}
+
+/** The values that the globs' named parts take from a path, in its own letter case. Undefined if it doesn't match. */
+export function capturedBy(globs: readonly string[], path: string, bases: Bases, folder = false): Parts | undefined {
+  const [compiled, subject, from] = comparable(globs, path, bases);
+  const glob = compile(globs)[compiled.findLastIndex((each) => each.matches(subject, from, folder))];
+  return glob?.negated === false ? glob.capture(path, bases, folder) : undefined;
 }
 
 export function globsReach(globs: readonly string[], folder: string, bases: Bases): boolean {

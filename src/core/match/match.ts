@@ -1,6 +1,9 @@
 import { type Effect, isFileEffect } from "../effect.ts";
 import { filtersHold, lineFiltersOf } from "../filters/table.ts";
 import { memo } from "../memo.ts";
+import { capturedParts, capturingKeys } from "../parts/capture.ts";
+import { fillCondition } from "../parts/fill.ts";
+import { namesIn } from "../parts/names.ts";
 import { type Condition, type Constraint, FILE_TRIGGERS, triggerOf } from "../rule/constraint.ts";
 import type { Match, MatchContext } from "./context.ts";
 import { matchesPath, matchingContent, matchingFiles, triggers } from "./file-match.ts";
@@ -98,6 +101,37 @@ function matchEffect(
   };
 }
 
+const hasParts = memo(
+  (condition: Condition) => capturingKeys(condition).length + namesIn(condition.run ?? []).length > 0,
+);
+
+/** An `unless` that has named parts excuses each value by itself. */
+function matchWithParts(
+  condition: Condition,
+  unless: Condition[],
+  effect: Effect,
+  context: MatchContext,
+): Match | undefined {
+  const match = matchEffect(
+    condition,
+    unless.filter((excuse) => !hasParts(excuse)),
+    effect,
+    context,
+  );
+  if (!match) return undefined;
+  const parts = capturedParts(condition, effect, context).filter(
+    (values) =>
+      !unless.some(hasParts) ||
+      matchEffect(
+        condition,
+        unless.map((excuse) => fillCondition(excuse, values)),
+        effect,
+        context,
+      ),
+  );
+  return parts.length > 0 ? { ...match, parts } : undefined;
+}
+
 /** Hands each match to `judge` until it returns a result. */
 export function findMatch<Result>(
   { when, unless }: Pick<Constraint, "when" | "unless">,
@@ -109,7 +143,8 @@ export function findMatch<Result>(
     for (const whole of effects) {
       if (!context.area.covers(whole)) continue;
       for (const effect of picked(condition, whole, context)) {
-        const match = matchEffect(condition, unless, effect, context);
+        const matcher = capturingKeys(condition).length > 0 ? matchWithParts : matchEffect;
+        const match = matcher(condition, unless, effect, context);
         const result = match && judge(match);
         if (result !== undefined) return result;
       }

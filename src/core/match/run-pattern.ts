@@ -1,4 +1,5 @@
 import { memoText } from "../memo.ts";
+import { withWildcards } from "../parts/names.ts";
 import { basename } from "../paths.ts";
 import { hasWildcard, wildcard } from "./wildcard.ts";
 
@@ -55,7 +56,7 @@ function parseWord(word: string): PatternWord {
 const sharedWord = memoText(parseWord);
 
 export function parsePattern(pattern: string): PatternWord[] {
-  return splitPattern(pattern).map(sharedWord);
+  return splitPattern(withWildcards(pattern)).map(sharedWord);
 }
 
 const programsIn = memoText((word) => word.split("|").map(programName));

@@ -5,11 +5,11 @@ const TOKENS = /\\(.)|\*+|\?|\[(!?)([^\]]{1,200})\]|\{([^{}]*,[^{}]*)\}|[^\w\s]/
 /** No path is this long, and a longer regex may be too large to compile. */
 const LONGEST = 4096;
 
-function toSource(glob: string): string {
+export function wildcardSource(glob: string): string {
   return glob.replace(TOKENS, (token, escaped?: string, not?: string, set?: string, choices?: string) => {
     if (escaped) return /\w/.test(escaped) ? `\\\\${escaped}` : `\\${escaped}`;
     if (set) return `[${not ? "^" : ""}${set.replaceAll("\\", "\\\\")}]`;
-    if (choices) return `(?:${choices.split(",").map(toSource).join("|")})`;
+    if (choices) return `(?:${choices.split(",").map(wildcardSource).join("|")})`;
     return token[0] === "*" ? ".*" : token === "?" ? "." : `\\${token}`;
   });
 }
@@ -36,7 +36,7 @@ export function hasWildcard(text: string): boolean {
 export function wildcard(glob: string): (text: string) => boolean {
   if (!hasWildcard(glob) || glob.length > LONGEST) return (text) => text === glob;
   try {
-    const source = toSource(glob);
+    const source = wildcardSource(glob);
     const regex = new RegExp(`^${glob.split("*", 5).length > 4 ? withoutBacktracking(source) : source}$`, "s");
     return (text) => regex.test(text);
   } catch {

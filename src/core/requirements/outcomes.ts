@@ -1,10 +1,12 @@
 import { certainAmong, type Effect } from "../effect.ts";
-import { anyChanged, earlier } from "../evidence/changes.ts";
+import { anyChanged } from "../evidence/changed-files.ts";
+import { earlier } from "../evidence/changes.ts";
 import { countingForms, rootFor } from "../evidence/claims.ts";
 import { Unreadable } from "../evidence/history.ts";
 import { Proof } from "../evidence/proof.ts";
 import type { Match, MatchContext } from "../match/context.ts";
 import { findMatch } from "../match/match.ts";
+import { fillShell } from "../parts/fill.ts";
 import type { Condition, Constraint, Ran } from "../rule/constraint.ts";
 import { excerpt } from "../secrets/redact.ts";
 import { describeCondition } from "../verdict/violation.ts";
@@ -60,13 +62,20 @@ export function approval(names: string[], effect: Effect, context: MatchContext)
 
 export function passes(
   commands: string[],
-  { effect }: Match,
+  { effect, parts: [parts = {}] = [] }: Match,
   context: MatchContext,
   constraint: Constraint,
 ): RequirementResult[] {
   return commands.map((command) => {
-    const { ok, detail } = context.checks.passes(constraint, command, rootFor(effect, context));
-    const shown = excerpt(command, 120);
+    const filled = fillShell(command, parts);
+    const { ok, detail } =
+      filled === undefined
+        ? {
+            ok: false,
+            detail: `it wasn't run, as a shell could misread ${excerpt(Object.values(parts).join(", "))} in it`,
+          }
+        : context.checks.passes(constraint, command, rootFor(effect, context), filled);
+    const shown = excerpt(filled ?? command, 120);
     const lack = ok ? undefined : `\`${shown}\` fails (${detail})`;
     return { met: `${shown} passes`, expected: `make \`${shown}\` pass`, lack };
   });

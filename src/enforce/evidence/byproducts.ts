@@ -3,6 +3,7 @@ import { isWithin, join } from "../../core/paths.ts";
 import { redact } from "../../core/secrets/redact.ts";
 import type { LiveHistory } from "../../facts/live-history.ts";
 import type { Project } from "../../project/project.ts";
+import { changedAgain } from "./prepared.ts";
 
 /**
  * Sorts the files that changed while a required command ran. Its by-products, such as reports, are remembered as it
@@ -17,7 +18,8 @@ export async function sortChanges(
 ): Promise<string[]> {
   const { root, pattern, snapshot: before, writes } = run;
   const changed = await history.differences(before, root);
-  if (changed.length === 0) return [];
+  const again = await changedAgain(history.topOf(root), writes);
+  if (changed.length === 0) return again;
   const { snapshot, entries } = await history.state(root);
   const known = await history.byproducts(root);
   const untracked = new Set(entries.filter(({ states }) => states.includes("untracked")).map(({ path }) => path));
@@ -44,5 +46,5 @@ export async function sortChanges(
     await project.history.append({ kind: "byproducts", checkout: history.topOf(root), data: { files } });
   }
   const isPrepared = (path: string) => writes?.prepared.some((prepared) => isWithin(prepared, redact(path)));
-  return changed.filter((path) => !made.has(path) && !isPrepared(path));
+  return [...again, ...changed.filter((path) => !made.has(path) && !isPrepared(path))];
 }

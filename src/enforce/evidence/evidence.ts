@@ -7,6 +7,7 @@ import type { Outcome } from "../../hosts/host.ts";
 import type { Project } from "../../project/project.ts";
 import { sessionFacts } from "../../project/session-facts.ts";
 import { sortChanges } from "./byproducts.ts";
+import { withDigests } from "./prepared.ts";
 import { commandDigest } from "./status-reports.ts";
 
 type Started = Pick<StoredEvent<"started">, "time" | "data"> & { id?: string };
@@ -39,7 +40,7 @@ export async function begin(
       answerable,
       reported: reported && { digest: await commandDigest(project, reported), answerable: reported.answerable },
       quiet,
-      writes,
+      writes: await withDigests(writes),
       snapshot: (await history.state(root)).snapshot,
     });
   }

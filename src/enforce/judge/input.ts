@@ -1,6 +1,7 @@
 import { diffOf } from "../../core/diff.ts";
 import { type Effect, type FileEffect, isFileEffect, withWrappers } from "../../core/effect.ts";
-import { changedFiles, commitsIndex, isGit } from "../../core/evidence/changes.ts";
+import { changedFiles } from "../../core/evidence/changed-files.ts";
+import { commitsIndex, isGit } from "../../core/evidence/changes.ts";
 import { rootFor } from "../../core/evidence/claims.ts";
 import { Unreadable } from "../../core/evidence/history.ts";
 import type { Match, MatchContext } from "../../core/match/context.ts";

@@ -1,4 +1,6 @@
 import type { RunRecord, SessionHistory, Snapshot } from "../../core/evidence/history.ts";
+import { wildcard } from "../../core/match/wildcard.ts";
+import { withWildcards } from "../../core/parts/names.ts";
 import { resolvePath } from "../../core/paths.ts";
 import type { Given } from "../../core/rule/constraint.ts";
 import { EXAMPLE_ROOT } from "./facts.ts";
@@ -7,18 +9,16 @@ import { EXAMPLE_ROOT } from "./facts.ts";
 export class ExampleHistory implements SessionHistory {
   readonly root = EXAMPLE_ROOT;
   private readonly given: Given;
-  private readonly dirs: string[];
 
-  /** `dirs` are the directories in which the rule wants its commands run. */
-  constructor(given: Given, dirs: string[]) {
+  constructor(given: Given) {
     this.given = given;
-    this.dirs = dirs;
   }
 
-  runs(command: string): RunRecord[] {
-    return this.given.ran?.includes(command)
-      ? this.dirs.map((dir) => ({ outcome: "passed", command, dir, snapshot: { changed: {} } }))
-      : [];
+  /** A given command is spelt as in the rule, with or without values in place of its named parts and wildcards. */
+  runs(pattern: string, dir: string): RunRecord[] {
+    const covers = (wide: string, narrow: string) => wide === narrow || wildcard(withWildcards(wide))(narrow);
+    const command = this.given.ran?.find((each) => covers(each, pattern) || covers(pattern, each));
+    return command === undefined ? [] : [{ outcome: "passed", command, dir, snapshot: { changed: {} } }];
   }
 
   approvals(name: string): Snapshot[] {
@@ -47,6 +47,10 @@ export class ExampleHistory implements SessionHistory {
 
   lastCommit(): string[] {
     return [];
+  }
+
+  sinceMergeBase(): string[] {
+    return this.changedInSession();
   }
 
   unpushed(): string[] {

@@ -10,14 +10,13 @@ function itemsOf(text: string): string[] {
   return items.length > 0 ? items : [text];
 }
 
-/** Without a shell's prompt or continued lines, the wrapping of a Claude Code permission, or a usage line's placeholders. */
+/** Without a shell's prompt or continued lines, the wrapping of a Claude Code permission, or a usage line's dots. */
 export function commandsAsTyped(text: string): string[] {
   return itemsOf(text.replace(/ \\\n\s*/g, " ")).map((item) =>
     item
       .replace(/^\$ /, "")
       .replace(/^Bash\((.+?)(?::\*| \*)?\)$/, "$1")
-      .replace(/ (\.\.\.|\u2026)$/, "")
-      .replace(/(?<= )<[\w-]+>(?= |$)/g, "*"),
+      .replace(/ (\.\.\.|\u2026)$/, ""),
   );
 }
 

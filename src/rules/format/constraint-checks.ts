@@ -1,4 +1,6 @@
 import { filtersOf } from "../../core/filters/table.ts";
+import { capturedNames } from "../../core/parts/capture.ts";
+import { namesIn } from "../../core/parts/names.ts";
 import { REQUIREMENT_KEYS } from "../../core/requirements/table.ts";
 import {
   type Condition,
@@ -68,6 +70,28 @@ export function conditionFaults(when: Condition[], unless: Condition[]): Fault[]
   return faults;
 }
 
+/** A folder or a shell command can't stand for any word, so its named parts must always have a value. */
+function partFaults(when: Condition[], { ran = [], passes = [] }: Requirement): Fault[] {
+  const sets = capturedNames(when);
+  const faults = (path: Fault[0], names: string[]) =>
+    names
+      .filter((name) => !sets.every((set) => set.includes(name)))
+      .map(
+        (name): Fault => [
+          path,
+          `<${name}> needs a value here, so each glob in "when" must have it, as in packages/<${name}>/.`,
+        ],
+      );
+  return [
+    ...ran.flatMap((each, index) => faults(["require", "ran", index, "in"], namesIn([each.in ?? ""]))),
+    // In a shell command, text such as `<div>` is a named part only if the rule captures it.
+    ...faults(
+      ["require", "passes"],
+      namesIn(passes).filter((name) => sets.flat().includes(name)),
+    ),
+  ];
+}
+
 export function requirementFaults(when: Condition[], require: Requirement | undefined): Fault[] {
   if (!require) {
     const endless = when.findIndex(
@@ -80,7 +104,8 @@ export function requirementFaults(when: Condition[], require: Requirement | unde
   if (when.length === 0) return [[["require"], '"require" needs a "when", which says before what it is required.']];
   if (Object.keys(require).length === 0)
     return [[["require"], `require: is empty. Give it one of: ${REQUIREMENT_KEYS.join(", ")}.`]];
-  return require.did?.flatMap((condition, index) => triggerFaults(["require", "did", index], condition)) ?? [];
+  const did = require.did?.flatMap((condition, index) => triggerFaults(["require", "did", index], condition)) ?? [];
+  return [...did, ...partFaults(when, require)];
 }
 
 export function exampleFaults(path: Fault[0], example: Example): Fault[] {

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { lineFiltersOf } from "../../core/filters/table.ts";
+import { withWildcards } from "../../core/parts/names.ts";
 import { type Condition, type Constraint, type Example, type State, triggerOf } from "../../core/rule/constraint.ts";
 import { sectionsOf } from "../../files/markdown.ts";
 import { type Parsed, Yaml } from "../../files/yaml.ts";
@@ -18,6 +19,11 @@ const UNREAD = 'this "when" isn\'t read. A file holds one rule, whose keys go be
 
 function withImpliedTrigger(condition: Condition): Condition {
   return !triggerOf(condition) && lineFiltersOf(condition).length > 0 ? { write: ["**"], ...condition } : condition;
+}
+
+/** Only globs capture named parts, so one in the command of a `when` is any word. */
+function withAnyWords(condition: Condition): Condition {
+  return condition.run ? { ...condition, run: condition.run.map(withWildcards) } : condition;
 }
 
 export function parseConstraint(text: string, { file, state, origin }: Placement): Parsed<Constraint> {
@@ -44,7 +50,7 @@ export function parseConstraint(text: string, { file, state, origin }: Placement
   }
   if (!value || !heading) return { problems };
 
-  const when = value.when?.map(withImpliedTrigger) ?? [];
+  const when = value.when?.map((each) => withAnyWords(withImpliedTrigger(each))) ?? [];
   const unless = value.unless ?? [];
   const { did, judge, ...rest } = value.require ?? {};
   const criterion = judge === true ? [heading, paragraph].filter(Boolean).join(". ") : judge;

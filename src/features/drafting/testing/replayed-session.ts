@@ -78,7 +78,8 @@ export class ReplayedSession implements Facts, SessionHistory {
   gitAlias = () => undefined;
   packages = () => new Map<string, string>();
 
-  runs = (pattern: string) => this.records.get(pattern) ?? [];
+  runs = (pattern: string, dir?: string) =>
+    (this.records.get(pattern) ?? []).filter((record) => dir === undefined || record.dir === dir);
   approvals = () => unknown("what a person had approved");
   did = (condition: Condition) => this.done.has(didKey(condition));
   changedSince = (snapshot: Snapshot) => {
@@ -89,6 +90,7 @@ export class ReplayedSession implements Facts, SessionHistory {
   fingerprinted = (paths: string[]) => paths;
   lastCommit = () => [];
   changedInSession = () => this.writesFrom(0);
+  sinceMergeBase = () => this.changesFrom(0);
   unpushed = () => this.changesFrom(this.marks.push);
 
   /** Where the agent's shell would have reported a run's status, its output stands in for the report. */
