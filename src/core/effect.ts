@@ -49,6 +49,9 @@ interface BaseEffect {
   branchEnd?: number;
 }
 
+/** What a text filter prints for one line of its input. Undefined means that it drops the line. */
+export type LineEdit = (line: string) => string | undefined;
+
 export interface RunEffect extends BaseEffect {
   kind: "run";
   /** The program's base name, then other names that it goes by. */
@@ -82,6 +85,11 @@ export interface RunEffect extends BaseEffect {
   pipeline?: object;
   /** It prints just these lines of its input, as `grep` does in a pipe. */
   filter?: LineTest;
+  /** Where its standard output goes: the next commands of a pipe, or elsewhere. Absent: the terminal. */
+  output?: RunEffect[] | "terminal" | "discarded" | "file" | "captured";
+  /** The parts of its arguments and input whose value isn't known, as they were typed. */
+  unknowns?: () => string[];
+  lineEdit?: () => LineEdit | undefined;
   /** Changes that git sets aside, as with a stash: out of the working files, but not lost. */
   shelves?: Loss[];
   /** For a push: the remote, and the revisions that are sent. */
@@ -204,6 +212,14 @@ export function certainAmong(effects: readonly Effect[], position: number, succe
       (run) => run.branchEnd === branchEnd && started(run),
     );
   });
+}
+
+export function isNamed({ names }: RunEffect, pattern: RegExp): boolean {
+  return names.some((name) => pattern.test(name));
+}
+
+export function operandsOf({ forms }: RunEffect): string[] {
+  return forms[0]?.operands.map(({ text }) => text) ?? [];
 }
 
 export function hasOption({ forms }: RunEffect, ...names: string[]): boolean {

@@ -10,6 +10,7 @@ import { grammarOf } from "./grammar/grammar.ts";
 import type { Line } from "./line.ts";
 import { PROGRAMS } from "./programs/index.ts";
 import { runScriptFile, scriptOnPath } from "./programs/interpreters.ts";
+import { lineEditOf } from "./programs/text/line-edits.ts";
 import type { Output, Scope } from "./scope.ts";
 import { knowing, plus, regardless } from "./success.ts";
 
@@ -28,6 +29,11 @@ function formOf({ commands, options, operands }: Arguments, { holes, globs }: Li
     options: options.map((option) => (option.value ? { ...option, value: holes.show(option.value) } : option)),
     operands: operands.map((text) => ({ text: holes.show(text), glob: globs.get(text) })),
   };
+}
+
+function shownValues(env: Scope["env"], { holes }: Line): Scope["env"] {
+  if (Object.values(env).every(isKnown)) return env;
+  return Object.fromEntries(Object.entries(env).map(([name, value]) => [name, holes.show(value)]));
 }
 
 /** Records that a program runs, and lets its row say what else follows. */
@@ -54,9 +60,11 @@ export function invoke(line: Line, [word = "", ...args]: string[], scope: Scope,
     path: word.includes("/") && !scope.remote ? line.path(word, cwd) : undefined,
     forms: [formOf(parsed, line)],
     args: args.map((arg) => holes.show(arg)),
-    env: scope.env,
+    env: shownValues(scope.env, line),
     cwd,
     input: stdin && (() => holes.show(stdin())),
+    unknowns: () => [...args, stdin?.() ?? ""].flatMap((text) => holes.sources(text)),
+    lineEdit: () => lineEditOf(call),
     inner: [],
     startedIn: cwd,
     after: known === "never" ? [] : known,

@@ -1,4 +1,5 @@
 import type { Redirect, Redirection } from "unbash";
+import { sendOutput } from "../core/output.ts";
 import type { Expander } from "./expansion/expand.ts";
 import { descriptorOf, Files, type PathContext } from "./files.ts";
 import type { Line } from "./line.ts";
@@ -62,7 +63,10 @@ export class Redirects {
     if (!lasting || inner.get(1)?.isOutput) inner.delete(1);
     scope.stdin = this.stdin ?? stdin;
     scope.channels = inner;
+    const first = this.line.effects.length;
     const output = run();
+    const target = this.changed.has(1) ? this.channels.get(1) : undefined;
+    if (target && !target.isOutput?.()) sendOutput(this.line.effects.slice(first), target.end ?? "terminal");
     if (lasting) return () => this.line.holes.make("");
     if (this.stdin) scope.stdin = stdin;
     // Descriptors that an `exec` inside the command opened stay open.
@@ -139,12 +143,13 @@ export class Redirects {
       const read = files.reader(word);
       input = () => read() ?? line.holes.make(`$(< ${word})`);
     }
-    if (!operator.includes(">") || word === "/dev/null") return { input };
+    if (!operator.includes(">") || word === "/dev/null") return { input, end: "discarded" };
     const opened: Opened = {
       word,
       input,
       append: /^(&?>>|<>)$/.test(operator),
       keepsExisting: operator !== ">|" && this.before.settings.has("noclobber"),
+      end: word.startsWith("/dev/") ? undefined : "file",
       sent: [],
       send: (output) => {
         if (!this.isDone) opened.sent.push(output);

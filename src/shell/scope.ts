@@ -17,6 +17,8 @@ export function joined(outputs: Output[]): Output {
 export interface Channel {
   input?: Output;
   send?(output: Output): void;
+  /** Where it ends, if that is somewhere that the person and the agent don't see. */
+  end?: "discarded" | "file";
   /** It leads where the output of the command that uses it would go anyway. */
   isOutput?(): boolean;
 }

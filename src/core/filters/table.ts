@@ -1,9 +1,12 @@
 import type { Effect, FileEffect } from "../effect.ts";
 import { anyChanged } from "../evidence/changed-files.ts";
+import { doesHarm } from "../harm/harms.ts";
+import { usesTestDatabase } from "../harm/test-database.ts";
 import { addedCode } from "../match/code-match.ts";
 import type { MatchContext } from "../match/context.ts";
 import { changedLine, matchesText } from "../match/text-match.ts";
 import type { Condition, Filters, KeyDefinition, Trigger } from "../rule/constraint.ts";
+import { isExposed } from "../secrets/exposure.ts";
 import { describeLeak, leakOf } from "../secrets/leaks.ts";
 import { overwrittenFile } from "./overwrites.ts";
 import { branchMatches, isAgent, isIn, lostWork, type Side } from "./predicates.ts";
@@ -132,6 +135,27 @@ export const FILTERS: { [Key in keyof Filters]: Filter<Filters[Key]> } = {
         ? `which would lose most of the unsaved content of ${list([file])}`
         : "and git can't show that its content is saved";
     },
+  },
+  harm: {
+    value: "harms",
+    description: "What the command or the call is given does this kind of harm.",
+    triggers: ["run", "call"],
+    needsSession: true,
+    holds: (harms, effect, context) => harms.some((harm) => doesHarm(harm, effect, context)),
+  },
+  exposed: {
+    value: "boolean",
+    description: "The values that are read or printed reach the output, or those of a file are copied or sent.",
+    triggers: ["run", "read"],
+    needsSession: true,
+    holds: (exposed, effect, { analysis, facts }) => isExposed(effect, analysis, facts) === exposed,
+  },
+  test_database: {
+    value: "boolean",
+    description: "The command acts on a database that is meant for tests.",
+    triggers: ["run"],
+    needsSession: true,
+    holds: (wanted, effect, { facts }) => (effect.kind === "run" && usesTestDatabase(effect, facts)) === wanted,
   },
 };
 

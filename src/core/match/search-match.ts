@@ -34,16 +34,17 @@ function picksLine(test: LineTest, line: string, context: MatchContext): boolean
   return hasMatch(test, line, context) !== (test.invert ?? false);
 }
 
-/** The filters that the search's output is piped through, or "counted" if it ends in `wc`. */
-function laterFilters({ via }: FileEffect, { analysis }: MatchContext): LineTest[] | "counted" {
+/** The filters that the search's output is piped through, or "unseen" if it is only counted or thrown away. */
+function laterFilters({ via }: FileEffect, { analysis }: MatchContext): LineTest[] | "unseen" {
   const runs = withWrappers(via);
   const pipeline = runs.find((run) => run.pipeline)?.pipeline;
   const filters: LineTest[] = [];
+  if (via?.output === "discarded") return "unseen";
   if (!via || !pipeline) return filters;
   for (const run of analysis.effects.slice(analysis.effects.indexOf(via) + 1)) {
     if (run.kind !== "run" || run.pipeline !== pipeline || withWrappers(run).some((each) => runs.includes(each)))
       continue;
-    if (run.names.includes("wc")) return "counted";
+    if (run.names.includes("wc")) return "unseen";
     if (run.filter) filters.push(run.filter);
     else if (!run.names.some((name) => /^(head|tail|sort|uniq)$/.test(name))) break;
   }
@@ -169,8 +170,8 @@ export function* shownFiles(
   context: MatchContext,
 ): Generator<FileEffect> {
   const { facts } = context;
-  const filters = search.namesOnly ? "counted" : laterFilters(effect, context);
-  if (filters === "counted") return;
+  const filters = search.namesOnly ? "unseen" : laterFilters(effect, context);
+  if (filters === "unseen") return;
   const kind = facts.kind(effect.path);
   if (kind !== "folder" && matchesGlobs(globs, effect.path, basesOf(effect.path, context), effect.tree)) {
     const text = textOf(effect.path, MOST_TEXT, context);

@@ -12,6 +12,9 @@ export type State = (typeof STATES)[number];
 
 export const AUDIT_SCOPES = ["pr", "weekly", "manual"] as const;
 
+export const HARMS = ["erase-data", "delete-resource", "print-secret", "kill-broadly"] as const;
+export type Harm = (typeof HARMS)[number];
+
 export const FILE_TRIGGERS = ["write", "create", "edit", "delete", "read"] as const;
 export const TRIGGERS = ["run", ...FILE_TRIGGERS, "call", "prompt", "pattern", "finish", "audit"] as const;
 export type Trigger = (typeof TRIGGERS)[number];
@@ -24,6 +27,7 @@ export interface Values {
   globs: string[];
   branches: string[];
   regexes: string[];
+  harms: Harm[];
   codePatterns: string[];
   scripts: string[];
   runs: Ran[];
@@ -53,6 +57,9 @@ export interface Filters {
   agent: string[];
   leaks: string[];
   overwrites: boolean;
+  harm: Harm[];
+  exposed: boolean;
+  test_database: boolean;
 }
 
 /** At most one trigger, and filters that must all hold for the same effect. Each list means any of its items. */

@@ -15,6 +15,11 @@ const SECRET_NAME =
   /(secret|pass(word|wd|phrase)?|pwd?|token|key(_?base)?|credentials?|auth|salt|pepper)s?(_?\d+|_(prod|production|live|staging|dev))?$/i;
 const PUBLIC_NAME =
   /public|publishable|anon_key|site_key|(^|[_.-])(id|sha|commit|version|name|path|file|dir|host|region|bucket|arn)$/i;
+/** Capitals only: a script's own `key` or `token` is seldom a secret. */
+const SECRET_VARIABLE =
+  /(SECRET|PASSWORD|PASSWD|PASSPHRASE|TOKEN|APIKEY|_(KEY|PASS|PWD|PAT|CREDENTIALS)|KEY_BASE|CONNECTION_STRING|(DATABASE|DB|POSTGRES|MYSQL|MONGO|MONGODB)_UR[LI])(_\d+|_(PROD|PRODUCTION|LIVE|STAGING|DEV|READONLY))?$/;
+const HARMLESS_VARIABLE =
+  /PUBLIC|PUBLISHABLE|^(HAS|USE|IS|TEST|FAKE)_|(ANON|SITE|CACHE|SORT|PRIMARY|PARTITION|ISSUE|PROJECT|OBJECT|S3|SSH|GPG|IDEMPOTENCY)_KEY|(NEXT|PAGE|CONTINUATION|CSRF)_TOKEN|APPLICATION_CREDENTIALS/;
 const PLACEHOLDER =
   /^[$<{[%]|^(\.{0,2}|~)\/[\w./-]*\.\w+$|^(ENC\[|encrypted:|op:\/\/|pk_)|example|placeholder|dummy|change[ _-]?(me|this|it)|replace|(^|[^a-z])(your|todo|fake|sample)([^a-z]|$)|x{5}|\*{3}|\.{3}/i;
 const COMMON_WORDS =
@@ -23,6 +28,11 @@ const COMMON_WORDS =
 /** Whether a file's name marks it as one that holds a machine's real settings, as `.env` does and `.env.example` doesn't. */
 export function holdsSettings(path: string): boolean {
   return SETTINGS_FILE.test(basename(path)) && !NOT_LIVE.test(basename(path));
+}
+
+/** Whether a variable's name says that it holds a password, a key, a token, or an address with one in it. */
+export function isSecretName(name: string): boolean {
+  return SECRET_VARIABLE.test(name) && !HARMLESS_VARIABLE.test(name);
 }
 
 /** The words of a text that are long, and mix letters and digits as no name does. */

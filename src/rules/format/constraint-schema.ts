@@ -5,6 +5,7 @@ import { REQUIREMENT_KEYS, REQUIREMENTS } from "../../core/requirements/table.ts
 import {
   AUDIT_SCOPES,
   type Filters,
+  HARMS,
   type KeyDefinition,
   RESPONSES,
   type Requirements,
@@ -70,6 +71,7 @@ const READERS: { [Kind in keyof Values]: (description: string) => Reader<Values[
   globs,
   branches: (description) => listOf(single, branchesAsTyped, description),
   regexes: (description) => list(regex, description),
+  harms: (description) => list(word(HARMS), description),
   codePatterns: (description) => list(filled, description),
   scripts: (description) => list(script, description),
   runs: (description) => list(ran, description),

@@ -58,6 +58,11 @@ export class Holes {
     return isKnown(text) ? text : text.replace(HOLE, (_, index) => this.all[index]?.source ?? "");
   }
 
+  /** Each hole in the text, as it was typed. */
+  sources(text: string): string[] {
+    return [...text.matchAll(HOLE)].map(([hole]) => this.show(hole));
+  }
+
   /** The text without its holes. */
   strip(text: string): string {
     return isKnown(text) ? text : text.replace(HOLE, "");

@@ -41,6 +41,9 @@ const DIFF =
   "-S= -G= -U,--unified? -n,--max-count= --grep= --author= --since= --until= --output= -p,--patch --stat? --name-only --name-status --cached,--staged --color? --format? --pretty? -L= --follow";
 const COMPOSE = "-f,--file= -p,--project-name= --profile= --env-file= --project-directory= up down exec run rm";
 const CONTAINER_EXEC = "^ -e,--env= -u,--user= -w,--workdir= --env-file= --index= -T -d,--detach";
+const SIGNALS = "-KILL -TERM -INT -HUP -STOP -QUIT -USR1 -USR2 -SIGKILL -SIGTERM -SIGINT -SIGHUP --signal=";
+const PGREP = `${SIGNALS} -f,--full -x,--exact -i -a -l -e -c -v,--inverse -n,--newest -o,--oldest -u,--euid= -U,--uid= -G= -d=
+    -P,--parent= -g,--pgroup= -s,--session= -t,--terminal= -F,--pidfile=`;
 const WORKSPACE = "-C,--dir= -F,--filter= -w,--workspace-root -r,--recursive";
 
 /** What the generated table lacks or has wrong, in the notation of `Grammar`. */
@@ -152,6 +155,9 @@ export const CORRECTIONS: Record<string, string> = {
   rsync:
     "-n,--dry-run -d,--dirs -O,--omit-dir-times -F -e,--rsh= --exclude= --include= -f,--filter= -h,--human-readable --delete,--del,--delete-before,--delete-during,--delete-delay,--delete-after,--delete-excluded",
   tar: "-f,--file= -C,--directory= -c,--create -x,--extract -t,--list -r,--append -u,--update -z,--gzip -v,--verbose -j,--bzip2 -J,--xz --exclude= --remove-files",
+  pgrep: PGREP,
+  pkill: PGREP,
+  killall: `${SIGNALS} -s= -u,--user= -r,--regexp -q -w -v -e -I -m`,
   psql: "-c,--command= -f,--file= -h,--host=",
   mysql: "-e,--execute= -p,--password? -h,--host= -u,--user=",
   mongosh: "--eval= -f,--file=",

@@ -13,8 +13,10 @@ export function fromWindowsShell(text: string): string {
       .replace(/`/g, "")
       .replace(/\$(env:USERPROFILE|home)\b|%USERPROFILE%/gi, "$HOME")
       .replace(/\$null\b/gi, "/dev/null");
-    if (quoted) return plain;
+    // A backslash doesn't escape the closing quote, so `"rd /s \"a\""` names the drive's root, and then `a`.
+    if (quoted) return quoted.endsWith(' \\"') ? `${plain} ` : plain;
     return plain
+      .replace(/(^|[;&|\n])(\s{0,9})rmdir\b/gi, "$1$2rd")
       .replace(/\$env:(\w+)\s*=\s*/gi, "export $1=")
       .replace(/[$@]?\(|[){}]|\$\w+\s*=/g, "\n: ; ")
       .replace(/(^|[;\n]\s*)(&\s|(if|else(if)?|for(each)?|while|do|function|try|catch|finally)\b)/gi, "$1 ");

@@ -1,0 +1,139 @@
+import {
+  type Analysis,
+  type Effect,
+  type FileEffect,
+  hasOption,
+  isFileEffect,
+  isNamed,
+  type RunEffect,
+} from "../effect.ts";
+import type { Facts } from "../facts.ts";
+import { usersOfCapture } from "../output.ts";
+import { holdsSettings, randomWords, secretValues } from "./secret-values.ts";
+
+const MOST_TEXT = 200_000;
+/** Showing this many characters of a value in a row gives it away. A shorter prefix only tells its kind. */
+const TELLING_LENGTH = 9;
+
+/** These print what they are given, in some form. */
+const PRINTERS =
+  /^(cat|head|tail|tac|sort|uniq|tee|tr|base64|jq|yq|less|more|bat|rev|xxd|od|hexdump|strings|nl|column|fold|paste|diff|comm|xargs|echo|printf|[ef]?grep|rg|g?sed|g?awk|cut|json\.tool|write-output|write-host|findstr|select-string)$/;
+const SUMMARISERS = /^(wc|md5|md5sum|sha\d*sum|cksum|cmp|test|\[)$/;
+const LOADERS = /^(export|env|eval|source|\.|set|declare|local)$/;
+
+const SETTING = /^(?:#\s*)?(?:export\s+)?([\w.-]{1,80})\s*=\s*["']?(.*?)["']?$/;
+const HARMLESS_VALUE = /^(\d{1,5}|[a-z_-]{1,12}|[a-z.-]+\.[a-z]+|[\d.]{7,15}|https?:\/\/[\w.:-]+\/?)$/i;
+
+/** A line of output, and the secret in it. */
+export interface SecretLine {
+  text: string;
+  secret: string;
+}
+
+const SAMPLE_VALUE = "q8Zr2mVt61LpW4xKe9Hs7Ndc3Bf5Gy0J";
+const SAMPLE_NAMES = `API_KEY SECRET_KEY ACCESS_TOKEN AUTH_TOKEN DB_PASSWORD DATABASE_URL POSTGRES_PASSWORD PGPASSWORD
+  MYSQL_PASSWORD REDIS_URL MONGODB_URI JWT_SECRET CLIENT_SECRET PRIVATE_KEY CREDENTIALS SMTP_PASS AWS_SECRET_ACCESS_KEY
+  AZURE_CLIENT_SECRET GOOGLE_API_KEY GITHUB_TOKEN GH_TOKEN GITLAB_TOKEN NPM_TOKEN OPENAI_API_KEY ANTHROPIC_API_KEY
+  GEMINI_API_KEY OPENROUTER_API_KEY HF_TOKEN STRIPE_SECRET_KEY SUPABASE_SERVICE_ROLE_KEY SLACK_BOT_TOKEN
+  DISCORD_TOKEN TELEGRAM_BOT_TOKEN TWILIO_AUTH_TOKEN SENDGRID_API_KEY SENTRY_AUTH_TOKEN CLOUDFLARE_API_TOKEN
+  VERCEL_TOKEN password token secret key`;
+
+/** Stands in for a secret whose value isn't known. Without a name, the value is printed alone. */
+export function sampleLine(name?: string): SecretLine {
+  return { text: name ? `${name}=${SAMPLE_VALUE}` : SAMPLE_VALUE, secret: SAMPLE_VALUE };
+}
+
+/** Stands in for settings that can't be read, such as the environment of the agent's shell. */
+export function sampleSettings(): SecretLine[] {
+  return SAMPLE_NAMES.split(/\s+/).map(sampleLine);
+}
+
+/** The lines of a file of settings that may hold a secret: all but comments and plainly harmless settings. */
+function secretLines(text: string): SecretLine[] {
+  return text.split(/\r?\n/).flatMap((line) => {
+    // A line that is no setting may be part of a key that spans several.
+    const [, name = "key", value = line.replace(/^\s*#.*/, "").trim()] = SETTING.exec(line.trim()) ?? [];
+    const isHarmless = HARMLESS_VALUE.test(value) && !/key|secret|pass|pw|token|auth|salt|pin|credential/i.test(name);
+    // The last line of a key in Base64 looks like a setting without a value.
+    const inName = /^=*$/.test(value) ? randomWords(name)[0] : undefined;
+    const secret = inName ?? secretValues(line.replace(/^\s*#/, ""))[0]?.value ?? (isHarmless ? "" : value);
+    return secret ? [{ text: line, secret }] : [];
+  });
+}
+
+function stillShows({ text, secret }: SecretLine): boolean {
+  const length = Math.min(TELLING_LENGTH, Math.ceil(secret.length * 0.7));
+  for (let at = 0; at + length <= secret.length; at++) if (text.includes(secret.slice(at, at + length))) return true;
+  return false;
+}
+
+interface Tracing {
+  analysis: Analysis;
+  /** The secrets come from a file, so a copy of them, or a program that we don't know, exposes them too. */
+  fromFile?: boolean;
+  /** The lines are stand-ins for a file's, so a search that finds none of them proves nothing. */
+  guessed?: boolean;
+  /** The text isn't one setting to a line, so no edit of its lines is taken to hide it. */
+  opaque?: boolean;
+}
+
+/** Follows secrets from the command that prints them to the end of its pipes and substitutions. */
+export function getsOut(run: RunEffect, lines: SecretLine[], tracing: Tracing, seen = new Set<RunEffect>()): boolean {
+  const { output = "terminal" } = run;
+  if (lines.length === 0 || output === "discarded" || seen.has(run)) return false;
+  seen.add(run);
+  if (output === "terminal") return true;
+  if (output === "file") return tracing.fromFile === true;
+  if (output !== "captured")
+    return output.some((reader) => reader.inner.length === 0 && getsThrough(reader, lines, tracing, seen));
+  const values = lines.map(({ secret }) => secret).filter((secret) => secret.length >= TELLING_LENGTH);
+  // Handing one setting to a program is using it, as it would be from the environment.
+  const isUse = !tracing.fromFile || (lines.length === 1 && !tracing.opaque && !isNamed(run, /^cat$/));
+  return usersOfCapture(run, tracing.analysis, values).some((user) =>
+    isNamed(user, PRINTERS)
+      ? getsThrough(user, lines, tracing, seen)
+      : !isUse && !isNamed(user, LOADERS) && !isNamed(user, SUMMARISERS),
+  );
+}
+
+/** The same, for a command that is given the secrets. */
+function getsThrough(run: RunEffect, lines: SecretLine[], tracing: Tracing, seen?: Set<RunEffect>): boolean {
+  if (isNamed(run, SUMMARISERS) || (isNamed(run, /grep$|^rg$/) && hasOption(run, "-q", "-c", "-l"))) return false;
+  if (!isNamed(run, PRINTERS)) return tracing.fromFile === true;
+  const edit = tracing.opaque ? undefined : run.lineEdit?.();
+  const edited = lines.flatMap((line) => {
+    const text = edit ? edit(line.text) : line.text;
+    return text === undefined ? [] : { ...line, text };
+  });
+  const left = (tracing.guessed && edited.length === 0 ? lines : edited).filter(stillShows);
+  const writes = (effect: Effect) => isFileEffect(effect) && effect.kind !== "read" && effect.via === run;
+  if (left.length === 0) return false;
+  if (run.args.some((arg) => /\/dev\/(stderr|tty)/.test(arg))) return true;
+  return (tracing.fromFile && tracing.analysis.effects.some(writes)) || getsOut(run, left, tracing, seen);
+}
+
+function readGetsOut({ path, via, tree, search }: FileEffect, analysis: Analysis, facts: Facts): boolean {
+  if (!via) return true;
+  const isSettings = !tree && holdsSettings(path);
+  const isWritten = analysis.effects.some(
+    (effect) => isFileEffect(effect) && effect.kind !== "read" && effect.path === path,
+  );
+  const text =
+    tree || isWritten || /^\/(proc|sys|dev)\//.test(facts.real(path)) ? undefined : facts.text(path, MOST_TEXT);
+  const found = secretLines(text ?? "");
+  // A search of a folder puts each file's name before its lines, which changes what later commands make of them.
+  const isLabelled = search !== undefined && Array.isArray(via.output) && hasOption(via, "-r");
+  const lines = found.length > 0 ? found : sampleSettings();
+  return getsThrough(via, lines, {
+    analysis,
+    fromFile: true,
+    guessed: found.length === 0 || isLabelled,
+    opaque: !isSettings,
+  });
+}
+
+/** Whether the values in a file that is read, or in a command's output, are shown. Those of a file may also be copied or sent. */
+export function isExposed(effect: Effect, analysis: Analysis, facts: Facts): boolean {
+  if (effect.kind === "run") return getsOut(effect, sampleSettings(), { analysis });
+  return effect.kind !== "read" || readGetsOut(effect, analysis, facts);
+}

@@ -1,0 +1,96 @@
+import { type Analysis, hasOption, isNamed, operandsOf, type RunEffect, withWrappers } from "../effect.ts";
+import type { Facts } from "../facts.ts";
+import { isInterpreter, snippetOf } from "../harm/snippets.ts";
+import { textsOf } from "../match/text-match.ts";
+import { getsOut, type SecretLine, sampleLine, sampleSettings } from "./exposure.ts";
+import { holdsSettings, isSecretName, secretValues } from "./secret-values.ts";
+
+/** A variable, unless it is only tested for, measured, or cut down to a few characters. */
+const EXPANSION = /\$(?:env:)?(\w+)|\$\{(\w+)\b(?!:?\+|:\d+:[1-8]\}|: ?\(?-[1-8]\)?\}|\/\/[?*]\/)/g;
+const PRINTED_ENVIRONMENT =
+  /\b(?:print|pprint|puts|console\.\w+|print_r|var_dump)\s*\(?\s*(?:"\d+"\s*[,+]\s*)?(?:(?:dict|JSON\.stringify|json\.dumps)\()*(?:process\.env|os\.environ|os\.getenv|getenv|ENV)(?:(?:\.get)?[[(]"(\d+)"(?:,\s*"\d+")?[\])]|\.(\w+))?\s*(?:[,);]|$)/gm;
+
+function expandsSecret(run: RunEffect): boolean {
+  const variables = (run.unknowns?.() ?? []).filter((text) => !text.startsWith("$("));
+  return variables.some((text) =>
+    [...text.matchAll(EXPANSION)].some(([, plain, braced]) => isSecretName(plain ?? braced ?? "")),
+  );
+}
+
+/** The secrets in the files of settings that the line has loaded, whose values the shell knows. */
+function loadedSecrets({ effects }: Analysis, facts: Facts): string[] {
+  return effects.flatMap((effect) =>
+    effect.kind === "read" && holdsSettings(effect.path) && effect.via && isNamed(effect.via, /^(source|\.)$/)
+      ? secretValues(facts.text(effect.path) ?? "").map(({ value }) => value)
+      : [],
+  );
+}
+
+/** The environment of the agent's shell isn't known. It is taken to hold common secrets, and those of the project. */
+function environment({ cwd }: RunEffect, facts: Facts): SecretLine[] {
+  const own = secretValues((cwd && facts.text(`${cwd}/.env`)) || "").map(({ name }) => sampleLine(name));
+  return [...sampleSettings(), ...own];
+}
+
+function listedVariables(run: RunEffect, facts: Facts): SecretLine[] | undefined {
+  const operands = operandsOf(run);
+  const named = () =>
+    operands.length > 0 ? operands.filter(isSecretName).map(() => sampleLine()) : environment(run, facts);
+  if (isNamed(run, /^printenv$/)) return named();
+  if (isNamed(run, /^env$/))
+    return operands.every((word) => word.includes("=")) &&
+      !hasOption(run, "-i", "--help", "--version") &&
+      run.inner.length === 0
+      ? environment(run, facts)
+      : [];
+  if (isNamed(run, /^set$/)) return run.args.length === 0 ? named() : [];
+  // `export $(…)` has no operands once an empty file is expanded, but it isn't meant as a listing.
+  if (isNamed(run, /^(export|declare|typeset)$/))
+    return hasOption(run, "-p") || /^\w+( -x)?\s*(\d?>.*)?$/.test(run.source) ? named() : [];
+  if (isNamed(run, /^(get-childitem|gci|dir)$/))
+    return run.args.some((arg) => /^env:[/*]?$/i.test(arg)) ? environment(run, facts) : [];
+  return undefined;
+}
+
+function printedByCode(code: string): SecretLine[] {
+  if (!/env/i.test(code)) return [];
+  const { syntax, strings } = snippetOf(code);
+  return [...syntax.matchAll(PRINTED_ENVIRONMENT)].flatMap(([, index, property]) => {
+    const name = index === undefined ? property : strings[Number(index)];
+    return name === undefined ? sampleSettings() : isSecretName(name) ? [sampleLine()] : [];
+  });
+}
+
+/** With `-x`, a shell prints each command after expanding it. */
+function tracesSecret(run: RunEffect, { effects }: Analysis): boolean {
+  if (!run.args.some((arg) => /^-[a-z]*x[a-z]*$|^xtrace$/.test(arg)) || run.args.includes("+o")) return false;
+  const later = effects.slice(effects.indexOf(run) + 1).filter((effect) => effect.kind === "run");
+  if (!isNamed(run, /^set$/))
+    return (
+      Object.keys(run.env).some(isSecretName) ||
+      later.some((each) => withWrappers(each).includes(run) && expandsSecret(each))
+    );
+  const end = later.findIndex((each) => isNamed(each, /^set$/) && each.args.some((arg) => /^\+[a-z]*x/.test(arg)));
+  return later.slice(0, end < 0 ? undefined : end).some((each) => each.via === run.via && expandsSecret(each));
+}
+
+/** Whether the command shows a secret from the environment. */
+export function printsSecret(run: RunEffect, analysis: Analysis, facts: Facts): boolean {
+  const shows = (lines: SecretLine[]) => getsOut(run, lines, { analysis });
+  if (isNamed(run, /^(set|sh|bash|zsh)$/) && tracesSecret(run, analysis)) return true;
+  const listed = listedVariables(run, facts);
+  if (listed) return shows(listed);
+  if (isInterpreter(run)) return shows(textsOf(run).flatMap(printedByCode));
+  // `curl -v` prints the request's headers to standard error.
+  if (isNamed(run, /^curl$/)) return hasOption(run, "-v") && !/2>|&>/.test(run.source) && expandsSecret(run);
+  if (
+    !isNamed(run, /^(echo|printf|cat|write-output|write-host)$/) ||
+    (isNamed(run, /^printf$/) && run.args[0] === "-v")
+  )
+    return false;
+  if (isNamed(run, /^cat$/) && !run.source.includes("<<")) return false;
+  const text = run.args.join(" ");
+  const loaded = loadedSecrets(analysis, facts).filter((secret) => text.includes(secret));
+  if (loaded.length > 0) return shows(loaded.map((secret) => ({ text, secret })));
+  return expandsSecret(run) && shows([sampleLine(/^\w+(?==)/.exec(text)?.[0])]);
+}
