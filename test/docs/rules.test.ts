@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { runExamples } from "../../src/enforce/examples.ts";
 import { faultsOf } from "../../src/features/drafting/testing/verify.ts";
@@ -12,8 +13,9 @@ function load(text) {
   return value;
 }
 
-test("the cookbook has twenty rules", () => {
-  expect(rulesOf(COOKBOOK)).toHaveLength(20);
+test("each recipe in the cookbook has one rule", () => {
+  const recipes = readFileSync(new URL(`../../${COOKBOOK}`, import.meta.url), "utf8").match(/^### /gm);
+  expect(rulesOf(COOKBOOK)).toHaveLength(recipes.length);
 });
 
 test.each(rulesOf(COOKBOOK))("the verifier admits $statement", async ({ text }) => {
