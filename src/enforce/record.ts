@@ -1,5 +1,7 @@
 import type { Action, Caller } from "../core/action.ts";
 import { type Analysis, isFileEffect } from "../core/effect.ts";
+import { nameKey } from "../core/integrity/name-key.ts";
+import { testsWrittenBy } from "../core/integrity/weakening.ts";
 import { excerpt, redact } from "../core/secrets/redact.ts";
 import { stops, type Verdict } from "../core/verdict/verdict.ts";
 import type { HistoryEntry } from "../project/history.ts";
@@ -16,10 +18,11 @@ const MOST_PATHS = 500;
 /** What an action leaves in the history even if no rule is about it. */
 export function tracesOf(
   { effects, unresolved }: Analysis,
-  { world }: Project,
+  project: Project,
   { session }: Caller,
   verdict: Verdict,
 ): HistoryEntry[] {
+  const { world, root } = project;
   const parts = unresolved.slice(0, 10).map(({ kind, source }) => ({ kind, source: excerpt(source) }));
   // These paths later distinguish the session's scratch files from the person's work. A moved file doesn't count as
   // new.
@@ -37,7 +40,13 @@ export function tracesOf(
   const rewritten = files
     .filter(({ kind, via, path }) => kind === "edit" && via && exists(path))
     .map(({ path }) => redact(path));
+  const tests = testsWrittenBy(files, project.facts(), root).map(({ path, names }) => ({
+    kind: "wrote-tests" as const,
+    session,
+    data: { path: redact(path), names: names.map(nameKey) },
+  }));
   return [
+    ...tests,
     ...(parts.length > 0 ? [{ kind: "unresolved" as const, session, data: { parts } }] : []),
     ...(created.length + rewritten.length > 0
       ? [{ kind: "files" as const, session, data: { created, rewritten } }]

@@ -2,8 +2,15 @@ import type { RunEffect } from "../core/effect.ts";
 import type { NamedEvent, NamedQuery } from "../core/events/event-subjects.ts";
 import type { EventKind } from "../core/events/events.ts";
 import { didKey } from "../core/evidence/expected-runs.ts";
-import { HistoryUnreadable, type RunRecord, type SessionHistory, type Snapshot } from "../core/evidence/history.ts";
+import {
+  HistoryUnreadable,
+  type RunRecord,
+  type SessionHistory,
+  type Snapshot,
+  type TestRun,
+} from "../core/evidence/history.ts";
 import type { PullRequest } from "../core/evidence/pull-request.ts";
+import { nameKey } from "../core/integrity/name-key.ts";
 import { cached } from "../core/memo.ts";
 import { isWithin, join, within } from "../core/paths.ts";
 import type { Condition } from "../core/rule/constraint.ts";
@@ -15,6 +22,7 @@ import type { World } from "./live-facts.ts";
 
 /** More runs than this ago, evidence is no longer looked for. */
 const MOST_RECORDS = 30;
+const MOST_TEST_EDITS = 1000;
 
 export interface HistorySources {
   world: World;
@@ -120,6 +128,17 @@ export class LiveHistory implements SessionHistory {
     return events.map(({ data }) => data).filter((record) => record.dir === dir);
   }
 
+  testRuns(): TestRun[] {
+    return this.sessionEvents("tests", MOST_RECORDS).map(({ data }) => data);
+  }
+
+  filesGivenTest(name: string): string[] {
+    const key = nameKey(name);
+    return this.sessionEvents("wrote-tests", MOST_TEST_EDITS).flatMap(({ data }) =>
+      data.names.includes(key) ? data.path : [],
+    );
+  }
+
   approvals(name: string): Snapshot[] {
     return this.events({ kind: "approval", name, limit: MOST_RECORDS, asStored: true }).map(
       ({ data }) => data.snapshot,
@@ -206,6 +225,13 @@ export class LiveHistory implements SessionHistory {
 
   private commits(root: string): Commits {
     return new Commits(this.from.world.git, this.topOf(root));
+  }
+
+  /** A broken store is reported by itself, and is no reason to stop an action that a built-in rule looks at. */
+  private sessionEvents<Kind extends "tests" | "wrote-tests">(kind: Kind, limit: number): NamedEvent<Kind>[] {
+    const { session, world } = this.from;
+    const query = { kind, session, limit, asStored: true } as NamedQuery<Kind>;
+    return (session !== undefined && world.fetched.get(JSON.stringify(query), () => this.from.events(query))) || [];
   }
 
   private events<Kind extends EventKind>(query: NamedQuery<Kind>): NamedEvent<Kind>[] {

@@ -1,5 +1,5 @@
 import type { Surroundings } from "../evidence/expected-runs.ts";
-import type { RunRecord, Snapshot } from "../evidence/history.ts";
+import type { FollowedTests, RunRecord, Snapshot, TestRun } from "../evidence/history.ts";
 import type { LineWrites } from "../evidence/line-writes.ts";
 import type { BreakerStep } from "../verdict/breaker.ts";
 import type { Duration } from "../verdict/prompt-commands.ts";
@@ -22,6 +22,8 @@ export interface StartedRun {
   reported?: { digest: string; answerable: boolean };
   quiet?: boolean;
   writes?: LineWrites;
+  /** Set for a run of the tests that is followed although no rule requires it. */
+  tests?: FollowedTests;
 }
 
 export type StepOutcome = "passed" | "failed" | "unknown" | "pending";
@@ -68,6 +70,10 @@ export interface EventData {
   byproducts: { files: Snapshot["changed"] };
   /** A required command ran. */
   run: RunRecord;
+  /** The project's tests ran. */
+  tests: TestRun;
+  /** An action added tests to a file. Each name is kept as its `nameKey`. */
+  "wrote-tests": { path: string; names: string[] };
   /** A `did` condition was met. */
   did: Record<string, never>;
   /** The working files when the session began, and the newest entry in the reflog then. */
@@ -162,6 +168,8 @@ export const RETENTION: Partial<Record<EventKind, number>> = {
   notice: 30,
   run: 30,
   byproducts: 30,
+  tests: 30,
+  "wrote-tests": 30,
   did: 30,
   step: 30,
   baseline: 30,

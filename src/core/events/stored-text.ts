@@ -88,6 +88,7 @@ const CLEANERS: { [Kind in EventKind]?: (data: EventData[Kind]) => EventData[Kin
   unresolved: ({ parts }) => ({ parts: parts.map((part) => ({ ...part, source: shapeOf(part.source) })) }),
   started: (data) => ({ ...data, runs: data.runs.map(cleanRun) }),
   run: cleanRun,
+  tests: cleanRun,
   answered: ({ command }) => ({ command: shapeOf(command) }),
   trace: cleanTrace,
   occurrence: cleanOccurrence,

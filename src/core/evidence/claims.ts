@@ -3,6 +3,7 @@ import type { MatchContext } from "../match/context.ts";
 import { matchesRun } from "../match/run-match.ts";
 import { join, within } from "../paths.ts";
 import type { Ran } from "../rule/constraint.ts";
+import type { FollowedTests } from "./history.ts";
 import { narrowing } from "./narrowing.ts";
 
 /** A run, in the action being judged, of a command that a rule requires. */
@@ -14,6 +15,8 @@ export interface Claim {
   dir: string;
   /** Why it doesn't stand for the whole required command. */
   narrowed?: string;
+  /** Set for a run of the tests, which is followed although no rule requires it. */
+  tests?: FollowedTests;
 }
 
 export function rootFor(effect: Effect, { area, history }: MatchContext): string {

@@ -26,6 +26,21 @@ export interface RunRecord {
   unseen?: string[];
 }
 
+/** One run of the project's tests, whether or not a rule requires it. */
+export interface TestRun {
+  outcome: RunRecord["outcome"];
+  command: string;
+  root: string;
+  cwd: string;
+  /** It ran only some of the tests. */
+  partial: boolean;
+  /** The working files when it ended. Absent outside a git checkout. */
+  snapshot?: Snapshot;
+}
+
+/** What is known of a run of the tests before it starts. `alongside` means that its task does other work too. */
+export type FollowedTests = Pick<TestRun, "cwd" | "partial"> & { alongside: boolean };
+
 /** Thrown where a requirement depends on something that can't be read. */
 export class Unreadable extends Error {}
 
@@ -38,6 +53,10 @@ export interface SessionHistory {
   readonly root: string;
   /** The runs in one folder of the project, newest first. */
   runs(pattern: string, dir: string): RunRecord[];
+  /** This session's, newest first. */
+  testRuns(): TestRun[];
+  /** The files to which this session added a test of this name. */
+  filesGivenTest(name: string): string[];
   approvals(name: string): Snapshot[];
   did(condition: Condition): boolean;
   /** The files whose content isn't what it was in the snapshot. */

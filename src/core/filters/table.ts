@@ -2,6 +2,9 @@ import type { Effect, FileEffect } from "../effect.ts";
 import { anyChanged } from "../evidence/changed-files.ts";
 import { doesHarm } from "../harm/harms.ts";
 import { usesTestDatabase } from "../harm/test-database.ts";
+import { bypassedHooks } from "../integrity/git-hooks.ts";
+import { standingFailure, untestedFiles } from "../integrity/test-runs.ts";
+import { mayWeaken, weakeningOf } from "../integrity/weakening.ts";
 import { addedCode } from "../match/code-match.ts";
 import type { MatchContext } from "../match/context.ts";
 import { changedLine, matchesText } from "../match/text-match.ts";
@@ -23,6 +26,8 @@ interface CommonFilter<Value> extends KeyDefinition<Value> {
 interface EffectFilter<Value> extends CommonFilter<Value> {
   /** It needs no file's content and no git command, so it is tried before the others. */
   cheap?: true;
+  /** A cheap test that rules most effects out, before any filter reads a file or the history. */
+  mayHold?(value: Value, effect: Effect, context: MatchContext): boolean;
   /** Undefined means that a fact can't be read: the filter then holds in `when` and fails in `unless`. */
   holds(value: Value, effect: Effect, context: MatchContext, side: Side): boolean | undefined;
 }
@@ -157,10 +162,60 @@ export const FILTERS: { [Key in keyof Filters]: Filter<Filters[Key]> } = {
     needsSession: true,
     holds: (wanted, effect, { facts }) => (effect.kind === "run" && usesTestDatabase(effect, facts)) === wanted,
   },
+  says: {
+    value: "regexes",
+    description: "The regex matches the agent's closing message.",
+    triggers: ["finish"],
+    needsSession: true,
+    narrowsFinish: true,
+    cheap: true,
+    holds: (regexes, effect, context) =>
+      effect.kind === "finish" && effect.message !== undefined && matchesText(regexes, effect.message, context),
+  },
+  failing: {
+    value: "boolean",
+    description: "The project's tests last failed in this session.",
+    needsSession: true,
+    narrowsFinish: true,
+    holds: (failing, _, { history }) => (standingFailure(history) !== undefined) === failing,
+    note(failing, _, { history }) {
+      const failure = failing ? standingFailure(history) : undefined;
+      return failure && `while \`${failure.command}\` failed and hasn't passed since`;
+    },
+  },
+  untested: {
+    value: "boolean",
+    description: "The code has changed since this session last ran the tests.",
+    needsSession: true,
+    narrowsFinish: true,
+    holds: (untested, _, { history }) => untestedFiles(history).length > 0 === untested,
+    note: (untested, _, { history }, list) =>
+      untested ? `while ${list(untestedFiles(history))} changed since the tests last ran` : undefined,
+  },
+  weakens: {
+    value: "boolean",
+    description:
+      "The write skips or deletes a test, removes assertions, lowers a coverage threshold or narrows the test task.",
+    triggers: ["run", "write", "edit", "delete"],
+    needsSession: true,
+    mayHold: (weakens, effect, context) => !weakens || mayWeaken(effect, context),
+    holds: (weakens, effect, context) => (weakeningOf(effect, context) !== undefined) === weakens,
+    note: (weakens, effect, context) => (weakens ? `which ${weakeningOf(effect, context)}` : undefined),
+  },
+  bypasses: {
+    value: "boolean",
+    description: "The effect keeps an installed git hook from running.",
+    triggers: ["run", "write", "edit", "delete"],
+    needsSession: true,
+    holds: (bypasses, effect, { facts }) => bypassedHooks(effect, facts).length > 0 === bypasses,
+    note: (bypasses, effect, { facts }, list) =>
+      bypasses ? `which bypasses the git hook ${list(bypassedHooks(effect, facts))}` : undefined,
+  },
 };
 
 const ALL = (Object.keys(FILTERS) as (keyof Filters)[]).map((key) => ({ ...(FILTERS[key] as Filter<unknown>), key }));
 const ON_EFFECTS = ALL.filter((filter) => "holds" in filter);
+const WITH_QUICK_TEST = ON_EFFECTS.filter(({ mayHold }) => mayHold);
 const BY_COST = { cheap: ON_EFFECTS.filter(({ cheap }) => cheap), other: ON_EFFECTS.filter(({ cheap }) => !cheap) };
 
 export const filtersOf = (condition: Condition) => ALL.filter(({ key }) => condition[key] !== undefined);
@@ -178,6 +233,9 @@ export function filtersHold(
   context: MatchContext,
   side: Side,
 ): boolean {
+  const isRuledOut = ({ key, mayHold }: (typeof WITH_QUICK_TEST)[number]) =>
+    condition[key] !== undefined && !mayHold?.(condition[key], effect, context);
+  if (cost === "cheap" && WITH_QUICK_TEST.some(isRuledOut)) return false;
   return BY_COST[cost].every(
     ({ key, holds }) =>
       condition[key] === undefined || (holds(condition[key], effect, context, side) ?? side === "when"),

@@ -32,7 +32,7 @@ function picked(condition: Condition, effect: Effect, context: MatchContext): It
     return (filters.length > 0 ? matchingContent : matchingFiles)(values, effect, context);
   }
   if (key !== effect.kind) return NONE;
-  if (effect.kind === "finish") return [effect];
+  if (effect.kind === "finish") return effect.unchanged && !condition.says ? NONE : [effect];
   if (effect.kind === "audit") return values.includes(effect.scope) ? [effect] : NONE;
   if (effect.kind === "run") return matchesRun(values, effect, context) ? [effect] : NONE;
   if (effect.kind === "call") return wildcards(values)(effect.tool) ? [effect] : NONE;

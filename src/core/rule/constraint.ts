@@ -60,6 +60,11 @@ export interface Filters {
   harm: Harm[];
   exposed: boolean;
   test_database: boolean;
+  says: string[];
+  failing: boolean;
+  untested: boolean;
+  weakens: boolean;
+  bypasses: boolean;
 }
 
 /** At most one trigger, and filters that must all hold for the same effect. Each list means any of its items. */
@@ -115,6 +120,8 @@ export interface Given {
   changed?: string[];
   ran?: string[];
   did?: boolean;
+  failing?: boolean;
+  untested?: boolean;
   passes?: boolean;
   invariant?: boolean;
   judge?: boolean;

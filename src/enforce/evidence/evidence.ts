@@ -9,6 +9,7 @@ import { sessionFacts } from "../../project/session-facts.ts";
 import { sortChanges } from "./byproducts.ts";
 import { withDigests } from "./prepared.ts";
 import { commandDigest } from "./status-reports.ts";
+import { recordTestRun } from "./test-runs.ts";
 
 type Started = Pick<StoredEvent<"started">, "time" | "data"> & { id?: string };
 
@@ -28,7 +29,20 @@ export async function begin(
   { claims, ...rest }: ExpectedRuns,
 ): Promise<EventData["started"]> {
   const runs: StartedRun[] = [];
-  for (const { pattern, run, root, dir, doubt, narrowed, proven, answerable, reported, quiet, writes } of claims) {
+  for (const {
+    pattern,
+    run,
+    root,
+    dir,
+    doubt,
+    narrowed,
+    proven,
+    answerable,
+    reported,
+    quiet,
+    tests,
+    writes,
+  } of claims) {
     runs.push({
       pattern,
       command: excerpt(run.source, 120),
@@ -41,7 +55,8 @@ export async function begin(
       reported: reported && { digest: await commandDigest(project, reported), answerable: reported.answerable },
       quiet,
       writes: await withDigests(writes),
-      snapshot: (await history.state(root)).snapshot,
+      tests,
+      snapshot: tests ? { changed: {} } : (await history.state(root)).snapshot,
     });
   }
   return { ...rest, runs };
@@ -105,7 +120,16 @@ export async function conclude(
   // A background run is recorded as unknown when its call returns, and again when it has ended.
   const stage = end.outcome === "background" && !end.statuses ? " running" : "";
   const records: RunRecord[] = [];
-  for (const run of started.data.runs) {
+  // The tests' runs come last, so that each record has the index of its run. A failure is stored as the newest.
+  const followed = started.data.runs.filter(({ tests }) => tests).map((run) => ({ run, exit: exitOf(run, end) }));
+  for (const { run, exit } of followed.sort((a, b) => Number(a.exit === "failed") - Number(b.exit === "failed")))
+    await recordTestRun(project, session, {
+      run,
+      exit,
+      line: end.outcome,
+      key: started.id && `${started.id} ${run.pattern}`,
+    });
+  for (const run of started.data.runs.filter(({ tests }) => !tests)) {
     const data = await recordOf(project, sessionHistory, started, run, end);
     await history.append({
       kind: "run",

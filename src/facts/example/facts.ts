@@ -75,6 +75,10 @@ export class ExampleFacts implements Facts {
     return false;
   }
 
+  gitHooks(): string[] {
+    return this.contents(`${EXAMPLE_ROOT}/.git/hooks`).map(({ path }) => path);
+  }
+
   gitAlias(): undefined {
     return undefined;
   }

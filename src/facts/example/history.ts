@@ -1,9 +1,11 @@
-import type { RunRecord, SessionHistory, Snapshot } from "../../core/evidence/history.ts";
+import type { RunRecord, SessionHistory, Snapshot, TestRun } from "../../core/evidence/history.ts";
 import { wildcard } from "../../core/match/wildcard.ts";
 import { withWildcards } from "../../core/parts/names.ts";
 import { resolvePath } from "../../core/paths.ts";
 import type { Given } from "../../core/rule/constraint.ts";
 import { EXAMPLE_ROOT } from "./facts.ts";
+
+const BEFORE_AN_EDIT: Snapshot = { changed: {} };
 
 /** The past of a rule's example: nothing has changed and no requirement is met, unless `given` says so. */
 export class ExampleHistory implements SessionHistory {
@@ -21,6 +23,18 @@ export class ExampleHistory implements SessionHistory {
     return command === undefined ? [] : [{ outcome: "passed", command, dir, snapshot: { changed: {} } }];
   }
 
+  testRuns(): TestRun[] {
+    const { failing, untested } = this.given;
+    const run = { command: "npm test", root: this.root, cwd: this.root, partial: false };
+    return failing || untested
+      ? [{ ...run, outcome: failing ? "failed" : "passed", snapshot: untested ? BEFORE_AN_EDIT : undefined }]
+      : [];
+  }
+
+  filesGivenTest(): string[] {
+    return [];
+  }
+
   approvals(name: string): Snapshot[] {
     return this.given.approval?.includes(name) ? [{ changed: {} }] : [];
   }
@@ -29,8 +43,8 @@ export class ExampleHistory implements SessionHistory {
     return this.given.did === true;
   }
 
-  changedSince(): string[] {
-    return [];
+  changedSince(snapshot: Snapshot): string[] {
+    return snapshot === BEFORE_AN_EDIT ? [`${EXAMPLE_ROOT}/src/app.ts`] : [];
   }
 
   uncommitted(): { path: string; states: ["staged"] }[] {

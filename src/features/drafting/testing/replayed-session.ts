@@ -80,6 +80,8 @@ export class ReplayedSession implements Facts, SessionHistory {
 
   runs = (pattern: string, dir?: string) =>
     (this.records.get(pattern) ?? []).filter((record) => dir === undefined || record.dir === dir);
+  testRuns = () => unknown("how the tests last ended");
+  filesGivenTest = () => unknown("which tests the agent wrote");
   approvals = () => unknown("what a person had approved");
   did = (condition: Condition) => this.done.has(didKey(condition));
   changedSince = (snapshot: Snapshot) => {
