@@ -6,13 +6,28 @@ import { redact } from "../core/secrets/redact.ts";
 /** The file system's clock runs a little behind the process's. */
 const SLACK_MS = 20;
 
+/** What agents are known to have written, in any session. */
+export interface AgentEdits {
+  /**
+   * The ids of a file's contents, from the present one back through edits that only agents made. The last is the
+   * content that they started from, or null if an agent created the file.
+   */
+  versionsOf(path: string): (string | null)[];
+  /** Someone else has changed the file's words since an agent's tool wrote it. */
+  isEditedSince(path: string): boolean;
+  /** The lines that no agent wrote. Undefined if no agent has changed the file. */
+  personsLines(path: string): Promise<string[] | undefined>;
+}
+
 /** Tells the files that an agent's session made from those that were there before, or that a person made meanwhile. */
 export class SessionFiles {
+  readonly edits: AgentEdits | undefined;
   private readonly created = new Map<string, number>();
   private readonly rewritten = new Set<string>();
   private readonly commands: StoredEvent<"command">[];
 
-  constructor(files: StoredEvent<"files">[], commands: StoredEvent<"command">[]) {
+  constructor(files: StoredEvent<"files">[], commands: StoredEvent<"command">[], edits?: AgentEdits) {
+    this.edits = edits;
     for (const { time, data } of files) {
       for (const path of data.created) this.created.set(path, time);
       for (const path of data.rewritten) this.rewritten.add(path);
