@@ -55,11 +55,11 @@ async function keepBaseline(project: Project, session: string | undefined): Prom
 async function start(project: Project, { caller, occasion }: Extract<HookEvent, { kind: "start" }>): Promise<Answer> {
   if (occasion !== "start") return { verdict: "pass" };
   const { runtime, history } = project;
-  new StatusReports(project, caller).install();
+  const shellFolder = new StatusReports(project, caller).install();
   await history.tolerate(runtime.existingStore().then((store) => store?.prune(runtime.now())));
   await history.tolerate(keepBaseline(project, caller.session));
   const unread = unreadFiles(project).map((problem) => showProblem(problem, project));
-  return { verdict: "pass", notice: noticeOf([...troubles(project), ...unread]) };
+  return { verdict: "pass", notice: noticeOf([...troubles(project), ...unread]), shellFolder };
 }
 
 async function obey(project: Project, spoken: PromptCommand, { session, guest }: Caller): Promise<string> {

@@ -32,6 +32,8 @@ export interface Answer {
   echo?: string;
   /** For the agent: what it should keep in mind. Before a tool call, for the sub-agent that the call starts. */
   briefing?: string;
+  /** For our plugin, at a start: the folder of the scripts that the agent's shell is to read. */
+  shellFolder?: string;
 }
 
 export interface ToolCall {
@@ -85,6 +87,8 @@ export interface Host {
     ask: boolean;
     /** The agent gets text that is sent before a tool call that goes ahead. */
     warnBefore: boolean;
+    /** Our plugin can add to the environment of the agent's shell. */
+    setShellVariables?: boolean;
     /** It shows the person a message. */
     tell: boolean;
     /** The moment at which the agent can be given text that bears on a prompt. */

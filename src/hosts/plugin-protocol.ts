@@ -9,9 +9,10 @@ export type PluginReply = {
   context?: string;
   /** For the person. */
   systemMessage?: string;
+  shellFolder?: string;
 };
 
-export function pluginReply({ verdict, reason, notice }: Answer): PluginReply {
-  if (!stops(verdict)) return { context: reason, systemMessage: notice };
+export function pluginReply({ verdict, reason, notice, shellFolder }: Answer): PluginReply {
+  if (!stops(verdict)) return { context: reason, systemMessage: notice, shellFolder };
   return { decision: verdict === "ask" ? "ask" : "deny", reason, systemMessage: notice };
 }

@@ -10,9 +10,9 @@ export function joined(separator: string, ...texts: (string | undefined)[]): str
 }
 
 /** Puts what is for the person where this host can carry it: in its own field, or else in the agent's text. */
-export function addressed({ verdict, reason, notice, echo, briefing }: Answer, { can }: Host): Answer {
-  if (can.tell) return { verdict, reason, notice: joined("\n", notice, echo), briefing };
-  return { verdict, reason: joined("\n\n", reason, notice && `Tell the person: ${notice}`), briefing };
+export function addressed({ reason, notice, echo, ...rest }: Answer, { can }: Host): Answer {
+  if (can.tell) return { ...rest, reason, notice: joined("\n", notice, echo) };
+  return { ...rest, reason: joined("\n\n", reason, notice && `Tell the person: ${notice}`) };
 }
 
 /** The hook's whole output. Where the host lacks a means, the nearest safe one is used. */

@@ -7,7 +7,7 @@ import { nameFor, writeAtomically } from "../../files/text.ts";
 import { HOSTS } from "../../hosts/index.ts";
 import { digestOf } from "../../project/history.ts";
 import type { Project } from "../../project/project.ts";
-import { callScript, parseReports, sessionScript, startupLine } from "./status-scripts.ts";
+import { callScript, environmentScript, parseReports, sessionScript, startupLine } from "./status-scripts.ts";
 
 const KEPT_MS = 30 * 24 * 3_600_000;
 
@@ -31,15 +31,19 @@ export class StatusReports {
     this.folder = join(project.runtime.stateFolder, "shell", nameFor(`${host} ${session}`).replace(".json", ""));
   }
 
-  /** Makes the session's shell read our scripts, on a host that has a file for that. */
-  install(): void {
-    const startupFile = this.project.environment.shellPaths[this.host?.variables.shellStartup ?? ""];
-    if (!startupFile || process.platform === "win32") return;
-    const line = startupLine(this.sessionFile);
-    attempt(() => {
-      writeAtomically(this.sessionFile, sessionScript(this.folder), 0o600);
-      if (!attempt(() => readFileSync(startupFile, "utf8"))?.includes(line)) appendFileSync(startupFile, `\n${line}`);
-      this.removeOldSessions();
+  /** Makes the session's shell read our scripts, on a host that allows it. Returns their folder. */
+  install(): string | undefined {
+    const { host, folder, sessionFile } = this;
+    const startupFile = this.project.environment.shellPaths[host?.variables.shellStartup ?? ""];
+    if (!(startupFile || host?.can.setShellVariables) || process.platform === "win32") return undefined;
+    return attempt(() => {
+      writeAtomically(sessionFile, sessionScript(folder), 0o600);
+      const line = startupLine(sessionFile);
+      if (!startupFile) writeAtomically(join(folder, ".zshenv"), environmentScript(folder, sessionFile), 0o600);
+      else if (!attempt(() => readFileSync(startupFile, "utf8"))?.includes(line))
+        appendFileSync(startupFile, `\n${line}`);
+      attempt(() => this.removeOldSessions());
+      return folder;
     });
   }
 

@@ -9,6 +9,16 @@ export function startupLine(sessionScript: string): string {
   return `if [ -n "\${BASH_VERSION-}\${ZSH_VERSION-}" ] && [ -r ${quoted(sessionScript)} ]; then . ${quoted(sessionScript)}; fi\n`;
 }
 
+/** The file that BASH_ENV and ZDOTDIR lead to. It takes both away again, and reads the person's own `.zshenv`. */
+export function environmentScript(folder: string, sessionScript: string): string {
+  return `if [ "\${BASH_ENV-}" = ${quoted(`${folder}/.zshenv`)} ]; then unset BASH_ENV; fi
+if [ "\${ZDOTDIR-}" = ${quoted(folder)} ]; then
+  unset ZDOTDIR
+  if [ -n "\${ZSH_VERSION-}" ] && [ -r ~/.zshenv ]; then . ~/.zshenv; fi
+fi
+${startupLine(sessionScript)}`;
+}
+
 /** Loads the script of each call that is waiting. It lies in the folder itself, so the glob always matches, as zsh needs. */
 export function sessionScript(folder: string): string {
   return `${SHELL_PREFIX}_load() {

@@ -41,7 +41,7 @@ export const opencode: Host = {
   name: "opencode",
   title: "OpenCode",
   // The plugin holds a warning until the call's result is there to carry it.
-  can: { ask: false, warnBefore: true, tell: true, recallAt: "prompt" },
+  can: { ask: false, warnBefore: true, tell: true, setShellVariables: true, recallAt: "prompt" },
   variables: { agent: ["OPENCODE"], moved: { XDG_CONFIG_HOME: ".config" } },
   guarded: [{ files: [".opencode/plugins/constraint-engine.js", "~/.config/opencode/plugins/constraint-engine.js"] }],
   momentOf(payload) {

@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from "node:fs";
 import { callHook, Recent } from "../plugin-client.ts";
 import type { PluginReply } from "../plugin-protocol.ts";
 
@@ -115,10 +116,20 @@ export async function ConstraintEngine({ directory, client }: Context) {
       running.set(input.callID, { warning: context, since: Date.now() });
     },
 
+    /** While a call's script is waiting, bash or zsh is made to read it. The person's own setting is left alone. */
+    async "shell.env"({ sessionID }: Call, { env }: { env: Record<string, string> }) {
+      if (sessionID === undefined) return;
+      const { shellFolder: folder } = await opening(subAgents.get(sessionID)?.parent ?? sessionID);
+      if (!folder || !existsSync(folder) || !readdirSync(folder).some((name) => name.endsWith(".call.sh"))) return;
+      if (!process.env.BASH_ENV) env.BASH_ENV ??= `${folder}/.zshenv`;
+      if (!process.env.ZDOTDIR) env.ZDOTDIR ??= folder;
+    },
+
     async "tool.execute.after"(input: Call, result: Result | undefined) {
-      const { warning, since } = running.take(input.callID) ?? {};
+      const { warning: before, since } = running.take(input.callID) ?? {};
       const output = { metadata: { exit: result?.metadata?.exit }, isError: result?.isError };
-      await send("tool.execute.after", input, { output, durationMs: since && Date.now() - since });
+      const { context } = await send("tool.execute.after", input, { output, durationMs: since && Date.now() - since });
+      const warning = [before, context].filter(Boolean).join("\n\n");
       if (!warning || !result) return;
       if (Array.isArray(result.content)) result.content.push({ type: "text", text: warning });
       else result.output = `${result.output ?? ""}\n\n${warning}`;
