@@ -90,7 +90,7 @@ async function recordViolation(
     const { reason } = exemption;
     if (verdict !== "deny")
       await keep(
-        { ...entry, kind: "overridden", data: { action: described, reason, ...mark } },
+        { ...entry, kind: "overridden", data: { action: described, reason, call: identity.call, ...mark } },
         { event: "overridden", action: described, constraint_id, reason },
       );
     return;

@@ -8,6 +8,7 @@ const SUBJECT_NAMES = {
   delivery: "actionDigest",
   postponed: "call",
   started: "call",
+  editing: "call",
   byproducts: "checkout",
   run: "pattern",
   did: "condition",

@@ -56,6 +56,12 @@ export interface EventData {
   unresolved: { parts: { kind: string; source: string }[] };
   /** Paths that an action created, and existing ones that a shell command rewrote. */
   files: { created: string[]; rewritten: string[] };
+  /** A command is about to make edits that can't be predicted: anywhere, or only at or under these paths. */
+  editing: { anywhere: boolean; paths: string[] };
+  /** Such an edit broke a rule. `record` is the call's id in the record of changes; `committed`, that it also committed the file. */
+  unrepaired: { record: string; path: string; committed: boolean };
+  /** The edit in this `unrepaired` event was put right, or let through. */
+  repaired: { event: string };
   /** A shell command ended; it had started at this time. */
   command: { started: number };
   /** The person was told something, which needn't be repeated in this session. */
@@ -96,7 +102,7 @@ export interface EventData {
   /** An override or allowance was spent by a call, or claimed by a session. */
   taken: { by: string };
   /** An action went through under an override. */
-  overridden: { action: string; reason: string };
+  overridden: { action: string; reason: string; call?: string };
   /** A person gave or took back trust in the text of a command, or of a question to a model. */
   trust: { trusted: boolean; by: string };
   /** A model's answer. Its id stands for the rule, the model and the content. */
@@ -165,6 +171,9 @@ export const RETENTION: Partial<Record<EventKind, number>> = {
   unresolved: 30,
   files: 30,
   command: 30,
+  editing: 2,
+  unrepaired: 30,
+  repaired: 30,
   notice: 30,
   run: 30,
   byproducts: 30,
