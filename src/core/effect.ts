@@ -1,5 +1,6 @@
 import type { Replacement } from "./action.ts";
 import type { LineTest, TextSearch } from "./match/text-search.ts";
+import type { RunningTask } from "./task.ts";
 
 export interface Option {
   /** Every spelling of the option, dashes included. */
@@ -47,6 +48,8 @@ interface BaseEffect {
   losses?: Loss[];
   /** It lies in a branch of the line that may be skipped, which ends before the effect with this index. */
   branchEnd?: number;
+  /** The innermost task that it happens in. Only the effects of `Analysis.withTasks` have one. */
+  task?: RunningTask;
 }
 
 /** What a text filter prints for one line of its input. Undefined means that it drops the line. */
@@ -128,6 +131,8 @@ export interface FileEffect extends BaseEffect {
   unsavedStates?: FileState[];
   /** The file is affected only by the way, as by `chmod` or `git stash`. Just the guard looks at these. */
   incidental?: boolean;
+  /** A formatter makes the edit, and may well leave the file as it is. */
+  formats?: boolean;
 }
 
 export interface CallEffect extends BaseEffect {
@@ -176,6 +181,7 @@ export interface Unresolved {
   cause?: string;
   /** How many effects come before it. */
   position?: number;
+  task?: RunningTask;
 }
 
 export interface Analysis {
@@ -183,6 +189,11 @@ export interface Analysis {
   unresolved: Unresolved[];
   /** The runs that must have succeeded if the command line as a whole did. */
   proven?: readonly RunEffect[];
+  /**
+   * The same line with the commands inside its tasks and committed scripts, if it runs any. They are kept apart, so
+   * that a task counts as one command for evidence.
+   */
+  withTasks?: Analysis;
 }
 
 export function isFileEffect(effect: Effect): effect is FileEffect {

@@ -7,6 +7,9 @@ export interface FolderEntry {
   closed?: boolean;
 }
 
+export type ArchiveFormat = "tar" | "zip";
+export type DataFormat = "toml" | "yaml";
+
 export interface Listing {
   entries: FolderEntry[];
   /** False when the folder holds more than these. */
@@ -29,8 +32,12 @@ export interface Facts {
   kind(path: string): "file" | "folder" | undefined;
   /** Undefined too for a file of more than `most` bytes. */
   text(path: string, most?: number): string | undefined;
+  /** The data that a text holds; undefined if it is invalid. */
+  parseData?(format: DataFormat, text: string): unknown;
   /** The names in one folder. */
   names(folder: string): string[];
+  /** The names in an archive. */
+  archived?(format: ArchiveFormat, path: string): string[] | undefined;
   /** The files under a folder, at any depth. */
   contents(folder: string): FolderEntry[] | undefined;
   findFiles(folder: string, query: FileQuery): FoundFiles;

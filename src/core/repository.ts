@@ -19,6 +19,8 @@ export interface Repository {
   ignored(root: string, paths: string[]): Set<string>;
   /** The files in the index that lie at or under the path. */
   tracked(root: string, path: string): Set<string> | undefined;
+  /** The names that `git diff` or `git ls-files` prints for these arguments, which must only choose among names. */
+  listed(dir: string, command: string, args: string[]): string[] | undefined;
   /** The file's content in the index, or in the last commit. */
   text(root: string, path: string, from: "index" | "commit"): string | undefined;
   /** Whether any file of the last commit contains this line of text. */

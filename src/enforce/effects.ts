@@ -76,15 +76,31 @@ function sweptFiles(effect: Effect, facts: Facts): FileEffect[] {
   const swept = [...(effect.losses ?? []), ...(effect.shelves ?? [])].flatMap((loss) =>
     loss.kind === "changes" ? facts.swept(loss) : [],
   );
-  return swept.map(({ path, closed }) => ({ kind: "delete", path, tree: closed, incidental: true, via: effect }));
+  return swept.map(({ path, closed }) => ({
+    kind: "delete",
+    path,
+    tree: closed,
+    incidental: true,
+    via: effect,
+    task: effect.task,
+  }));
+}
+
+function withIndirectEffects(analysis: Analysis, added: Effect[], facts: Facts): Analysis {
+  const swept = analysis.effects.flatMap((effect) => sweptFiles(effect, facts));
+  return {
+    ...analysis,
+    effects: [...analysis.effects, ...swept, ...added].flatMap((each) => throughLinks(each, facts)),
+  };
 }
 
 export function effectsOf(action: Action, { cwd, tool }: Caller, facts: Facts): Analysis {
   const real = facts.real(cwd);
   const analysis = analyse(action, real, facts);
-  const effects = [...analysis.effects, ...analysis.effects.flatMap((effect) => sweptFiles(effect, facts))];
+  const effects: Effect[] = [];
   if (action.kind === "shell" && action.command.length <= LIMITS.length)
     effects.push({ kind: "line", text: action.command, cwd: real });
   if (tool && action.kind !== "call") effects.push({ kind: "call", tool: tool.name, input: tool.input, cwd: real });
-  return { ...analysis, effects: effects.flatMap((effect) => throughLinks(effect, facts)) };
+  const withTasks = analysis.withTasks && withIndirectEffects(analysis.withTasks, [], facts);
+  return { ...withIndirectEffects(analysis, effects, facts), withTasks };
 }

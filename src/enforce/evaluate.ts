@@ -15,6 +15,7 @@ import type { Checks, MatchContext } from "../core/match/context.ts";
 import { nativeSearch } from "../core/match/regex.ts";
 import { atLeast, type Constraint, inForce, type Severity } from "../core/rule/constraint.ts";
 import { doubtAbout, engineFailure, unevaluated } from "../core/verdict/doubts.ts";
+import { effectsInTasks, unknownDeletesInTasks } from "../core/verdict/in-tasks.ts";
 import { type Finding, judge } from "../core/verdict/judge.ts";
 import type { Violation } from "../core/verdict/violation.ts";
 import { attempt } from "../facts/disk.ts";
@@ -72,6 +73,7 @@ interface Batch {
 /** An action's effects, and the rules that they may concern. */
 interface EvaluationPlan {
   analysis: Analysis;
+  unresolved: Analysis["unresolved"];
   checked: Constraint[];
   batches: [Batch, ...Batch[]];
   requiring: PendingRequirement[];
@@ -143,12 +145,13 @@ function apartFromModels(cases: RuleCheck[]): EvaluationPlan["batches"] {
 
 function planOf(analysis: Analysis, caller: Caller, inputs: EvaluationInputs): EvaluationPlan {
   const { facts, history, checks, severity = "minor" } = inputs;
-  const concerns = mayConcern(analysis.effects);
+  const effects = [...analysis.effects, ...effectsInTasks(analysis)];
+  const concerns = mayConcern(effects);
   const checked: Constraint[] = [];
   const cases: RuleCheck[] = [];
   const requiring: PendingRequirement[] = [];
   const required: string[] = [];
-  for (const { constraints, area } of inputs.scopesFor(analysis.effects)) {
+  for (const { constraints, area } of inputs.scopesFor(effects)) {
     const context: MatchContext = {
       analysis,
       facts,
@@ -169,7 +172,8 @@ function planOf(analysis: Analysis, caller: Caller, inputs: EvaluationInputs): E
       for (const { any } of constraint.require.ran ?? []) required.push(...any);
     }
   }
-  return { analysis, checked, batches: apartFromModels(cases), requiring };
+  const unresolved = [...analysis.unresolved, ...unknownDeletesInTasks(analysis)];
+  return { analysis, unresolved, checked, batches: apartFromModels(cases), requiring };
 }
 
 /** Does the first of a plan's work. Whatever is thrown here is thrown again in the step that the work belongs to. */
@@ -202,9 +206,14 @@ async function makePlan(
 /** Judges an action against the rules. Hooks, `check` and examples all use this function. */
 export async function evaluate(action: Action, caller: Caller, inputs: EvaluationInputs): Promise<Evaluation> {
   const schedule = (inputs.scheduler ?? singleCallerScheduler())(inputs.timeLimit);
-  const { analysis, checked, batches, requiring, predicted } = await makePlan(action, caller, inputs, schedule);
+  const { analysis, unresolved, checked, batches, requiring, predicted } = await makePlan(
+    action,
+    caller,
+    inputs,
+    schedule,
+  );
   const findings = (await Promise.all(batches.map((batch) => judgeAll(batch, schedule, scaleOf(action))))).flat();
-  const doubts = analysis.unresolved.flatMap((part) => doubtAbout(part, checked) ?? []);
+  const doubts = unresolved.flatMap((part) => doubtAbout(part, checked) ?? []);
   const evaluation = { analysis, findings, doubts, checked: checked.length };
   if (predicted || requiring.length === 0) return { ...evaluation, expectedRuns: predicted?.expectedRuns };
   // An action whose outcome can't be predicted proves nothing.

@@ -1,8 +1,9 @@
 import type { Loss } from "../core/effect.ts";
-import type { Facts, FolderEntry, Listing } from "../core/facts.ts";
+import type { ArchiveFormat, Facts, FolderEntry, Listing } from "../core/facts.ts";
 import { cached } from "../core/memo.ts";
 import { isWithin, resolvePath } from "../core/paths.ts";
 import type { FileQuery, FoundFiles, Repository } from "../core/repository.ts";
+import { listArchive } from "./archives.ts";
 import { DiskFacts } from "./disk.ts";
 import { FetchedFacts } from "./fetched-facts.ts";
 import { findFiles } from "./find-files.ts";
@@ -12,6 +13,7 @@ import { type GitChange, GitFacts } from "./git/git.ts";
 import { LiveRepository } from "./git/repository.ts";
 import type { CheckoutStatus } from "./git/status-entry.ts";
 import { OutputFolders } from "./output-folders.ts";
+import { parseData } from "./parsers.ts";
 import type { SessionFiles } from "./session-files.ts";
 import { type Sources, Unsaved } from "./unsaved.ts";
 import { currentStatus } from "./watch/current-status.ts";
@@ -51,6 +53,7 @@ export class LiveFacts implements Facts {
   readonly moved: Facts["moved"];
   readonly ignoresCase: boolean;
   readonly repository: Repository;
+  readonly parseData = parseData;
   private readonly world: World;
   private readonly unsavedWork: Unsaved;
   private readonly isOutput: (path: string) => boolean;
@@ -78,6 +81,13 @@ export class LiveFacts implements Facts {
 
   names(folder: string): string[] {
     return this.world.disk.names(folder);
+  }
+
+  archived(format: ArchiveFormat, path: string): string[] | undefined {
+    const { disk, fetched } = this.world;
+    return disk.stat(disk.real(path))?.isFile()
+      ? fetched.get(`${format}\0${path}`, () => listArchive(format, path))
+      : undefined;
   }
 
   real(path: string): string {

@@ -8,6 +8,7 @@ import { isRegenerable } from "../core/regenerable.ts";
 import type { DiskFacts } from "./disk.ts";
 import type { Checkouts } from "./git/checkouts.ts";
 import type { GitChange, GitFacts } from "./git/git.ts";
+import { isMergedByContent } from "./git/merged.ts";
 import type { SessionFiles } from "./session-files.ts";
 
 export interface Sources {
@@ -67,7 +68,10 @@ export class Unsaved {
     const checkout = loss.dir === undefined ? undefined : checkouts.of(disk.real(loss.dir));
     if (!checkout) return undefined;
     if (this.isTemporary(checkout.root)) return [];
-    if (loss.kind === "commits") return git.onlyOn(checkout.root, loss.branch);
+    if (loss.kind === "commits") {
+      const commits = git.onlyOn(checkout.root, loss.branch);
+      return commits?.length && isMergedByContent(git, checkout.root, loss.branch) ? [] : commits;
+    }
     const changes = git.changes(checkout.root);
     const specs = loss.paths?.map((path) => disk.realParent(path)) ?? [checkout.root];
     // Git leaves a submodule's files alone, unless the command enters it. That is then a loss of its own.

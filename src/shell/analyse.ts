@@ -23,9 +23,7 @@ function limitIn(error: unknown): string {
   throw error;
 }
 
-/** What a shell command line would do. Nothing is run. */
-export function analyseCommand(command: string, cwd: string, facts: Facts): Analysis {
-  const line = new Line(facts, runner);
+function analyseIn(line: Line, command: string, cwd: string): Analysis {
   // Hosts run a line inside a list of their own, such as `eval LINE && pwd`, where `set -e` has no effect.
   const scope = Object.assign(new Scope(cwd), { tested: true });
   let ifOk: Succeeded = "never";
@@ -37,4 +35,11 @@ export function analyseCommand(command: string, cwd: string, facts: Facts): Anal
   }
   const complete = !line.unresolved.some(({ kind }) => kind === "limit" || kind === "syntax");
   return { effects: line.effects, unresolved: line.unresolved, proven: complete && ifOk !== "never" ? ifOk : [] };
+}
+
+/** What a shell command line would do. Nothing is run. */
+export function analyseCommand(command: string, cwd: string, facts: Facts): Analysis {
+  const line = new Line(facts, runner, false);
+  const analysis = analyseIn(line, command, cwd);
+  return line.hasTasks ? { ...analysis, withTasks: analyseIn(new Line(facts, runner, true), command, cwd) } : analysis;
 }

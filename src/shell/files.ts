@@ -104,6 +104,11 @@ export class Files {
   write(word: string, { text, append, inPlace, emptiesFirst, keepsExisting }: Writing = {}): void {
     const { disk, holes, pipes } = this.line;
     (pipes.get(word) ?? this.scope.channels.get(descriptorOf(word) ?? 0)?.send)?.(() => text ?? holes.make(""));
+    for (const { path, entersGit, only, skips } of holes.targets(word) ?? []) {
+      // Listings leave out git's own files, so the index stands for them all.
+      const index = `${path}/.git/index`;
+      if (entersGit && !only && !skips?.(index) && disk.kind(index)) this.add({ kind: "edit", path: index });
+    }
     for (const target of this.withLinked(this.changedTargets(word), true)) {
       const { path, found, only } = target;
       const exists = disk.kind(path) !== undefined;

@@ -5,12 +5,16 @@ export const LIMITS = {
   script: 256_000,
   /** Commands and file effects in one line, with loops unrolled. */
   steps: 20_000,
+  /** The same inside all the tasks and committed scripts of one line. */
+  taskSteps: 5_000,
   /** Levels of substitutions, functions, wrappers and shells inside one another. */
   depth: 64,
   /** Words that one glob or brace expression is expanded to. */
   words: 2_000,
   /** Files that are looked at to tell what a search finds. */
   searched: 5_000,
+  /** Files out of one archive that are checked. */
+  extracted: 300,
   /** Rounds of a loop that are followed one by one. */
   rounds: 200,
   /** Calls of a function inside itself that are followed. */

@@ -2,6 +2,7 @@ import type { Analysis, Effect, RunEffect, Unresolved } from "../core/effect.ts"
 import { placeOf } from "../core/effect.ts";
 import type { Facts } from "../core/facts.ts";
 import { isAbsolute, resolvePath } from "../core/paths.ts";
+import type { RunningTask } from "../core/task.ts";
 import { Disk } from "./disk.ts";
 import { Holes, isKnown, knownPrefix, type WordTarget } from "./expansion/holes.ts";
 import { Inputs } from "./inputs.ts";
@@ -30,19 +31,28 @@ export class Line implements Analysis {
   readonly facts: Facts;
   readonly disk: Disk;
   readonly runner: Runner;
+  /** Whether the commands inside tasks and committed scripts are followed. */
+  readonly entersTasks: boolean;
+  /** The line may run a task or a committed script. */
+  hasTasks = false;
+  /** The task whose commands are being followed. */
+  task?: RunningTask;
   steps = 0;
+  depth = 0;
+  private taskSteps = 0;
   /** The values that were marked unresolved, once each. */
   private readonly doubtful = new Set<string>();
-  private depth = 0;
   private doubts?: (() => void)[];
 
-  constructor(facts: Facts, runner: Runner) {
+  constructor(facts: Facts, runner: Runner, entersTasks: boolean) {
+    this.entersTasks = entersTasks;
     this.facts = facts;
     this.runner = runner;
     this.disk = new Disk(this);
   }
 
   step(): void {
+    if (this.task && ++this.taskSteps > LIMITS.taskSteps) throw new PastLimit("the task has too many steps");
     if (++this.steps <= LIMITS.steps) return;
     throw new PastLimit(`the command has more than ${LIMITS.steps.toLocaleString("en")} steps`);
   }
@@ -80,6 +90,7 @@ export class Line implements Analysis {
 
   add(effect: Effect): void {
     this.step();
+    if (this.task) effect.task = this.task;
     this.effects.push(effect);
     this.placeOnBranch(effect);
   }
@@ -99,7 +110,14 @@ export class Line implements Analysis {
 
   giveUp(kind: Unresolved["kind"], source: string, cause?: string): void {
     if (kind === "value" && this.doubtful.size === this.doubtful.add(source).size) return;
-    this.unresolved.push({ kind, source: this.holes.show(source), cause, position: this.effects.length });
+    const { task, effects } = this;
+    this.unresolved.push({
+      kind,
+      source: this.holes.show(source),
+      cause,
+      position: effects.length,
+      ...(task && { task }),
+    });
   }
 
   /** The absolute path that a word names, if it is fully known. */

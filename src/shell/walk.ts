@@ -1,4 +1,14 @@
-import type { Case, CompoundList, If, ParsedScript, Pipeline, PipelineNode, Redirected, Statement } from "unbash";
+import type {
+  AndOr,
+  Case,
+  CompoundList,
+  If,
+  ParsedScript,
+  Pipeline,
+  PipelineNode,
+  Redirected,
+  Statement,
+} from "unbash";
 import { parse } from "unbash";
 import type { RunEffect } from "../core/effect.ts";
 import { andOr, isNegated } from "./and-or.ts";
@@ -11,6 +21,7 @@ import { Redirects } from "./redirects.ts";
 import { joined, type Output, type Scope, SILENT } from "./scope.ts";
 import { SimpleCommands } from "./simple-command.ts";
 import { both, eitherStatus, knowing, regardless } from "./success.ts";
+import { KnownBranches } from "./tasks/branches.ts";
 import type { Walker } from "./walker.ts";
 
 /** `set -e` ends the shell when one of these fails. A group or an `if` is judged only by the commands inside it. */
@@ -25,7 +36,7 @@ function waysOut({ exits, returns, loops }: Scope): number {
   return exits.length + (returns?.length ?? 0) + (loop ? loop.break.length + loop.continue.length : 0);
 }
 
-/** Follows a script's control flow. Every branch counts as taken. */
+/** Follows a script's control flow. Every branch counts as taken, unless a task's known values rule it out. */
 export class ScriptWalker implements Walker {
   private readonly line: Line;
   private readonly commands: SimpleCommands;
@@ -73,7 +84,8 @@ export class ScriptWalker implements Walker {
       outputs.push(this.statement(statement, scope));
     }
     // What follows an `exit`, `return`, `break` or `continue` may be skipped.
-    if (outputs.length < statements.length)
+    const hasLeft = this.line.task && regardless(scope.status) === "never";
+    if (outputs.length < statements.length && !hasLeft)
       this.line.tentatively(() => {
         for (const statement of statements.slice(outputs.length)) outputs.push(this.statement(statement, scope));
       });
@@ -82,7 +94,7 @@ export class ScriptWalker implements Walker {
 
   private statement({ command, background }: Statement, scope: Scope): Output {
     const own = background ? scope.subshell() : scope;
-    const run = () => (command.type === "AndOr" ? andOr(command, own, this.line, this) : this.node(command, own));
+    const run = () => (command.type === "AndOr" ? this.list(command, own) : this.node(command, own));
     const { pipes } = this.line;
     const waiting = pipes.size;
     const output = background ? this.hiding("background", run) : run();
@@ -95,6 +107,20 @@ export class ScriptWalker implements Walker {
     if (scope.fallback !== undefined && !exitsOnFailure) scope.mayAlsoBeIn([scope.fallback]);
     scope.fallback = undefined;
     return output;
+  }
+
+  private known(scope: Scope): KnownBranches | undefined {
+    return this.line.task && new KnownBranches(scope, this.expander(scope));
+  }
+
+  private list(node: AndOr, scope: Scope): Output {
+    const [first, second, ...rest] = node.commands;
+    const holds = this.known(scope)?.holds(first);
+    if (holds === undefined || !first || !second) return andOr(node, scope, this.line, this);
+    // A test whose result is known either skips the next command, or leaves the list to it.
+    const next = holds === (node.operators[0] === "&&") ? second : first;
+    if (rest.length === 0) return this.node(next, scope);
+    return this.list({ ...node, commands: [next, ...rest], operators: node.operators.slice(1) }, scope);
   }
 
   /** Notes why the line's status says nothing of these runs. */
@@ -168,7 +194,10 @@ export class ScriptWalker implements Walker {
     return this.line.doubted(joined([...outputs, () => this.line.holes.make("")]));
   }
 
-  private choice({ word, items }: Case, scope: Scope): Output {
+  private choice(node: Case, scope: Scope): Output {
+    const chosen = this.known(scope)?.chosen(node);
+    if (chosen) return this.statements(chosen[0]?.body.commands ?? [], scope);
+    const { word, items } = node;
     for (const each of [word, ...items.flatMap(({ pattern }) => pattern)]) this.expander(scope).visit(each);
     const ways = [scope.fork()];
     /** The shell as it may be when a pattern is tried, which after `;;&` is past earlier items. */
@@ -186,6 +215,10 @@ export class ScriptWalker implements Walker {
   }
 
   private conditional(node: If, scope: Scope): Output {
+    const holds = this.known(scope)?.holds(node.clause);
+    const [next, ...later] = node.elif;
+    if (holds === false && next) return this.conditional({ ...node, ...next, type: "If", elif: later }, scope);
+    if (holds !== undefined) return this.statements((holds ? node.then : node.else)?.commands ?? [], scope);
     const arms = [node, ...node.elif];
     const ways = arms.map(({ clause }, index) => {
       if (index === 0) this.tested(clause, scope);

@@ -9,12 +9,13 @@ import { parsePattern } from "../../src/core/match/run-pattern.ts";
 import { changesIn } from "../../src/core/patch.ts";
 import { parseHookify } from "../../src/features/drafting/import/hookify.ts";
 import { parseInstructions } from "../../src/features/drafting/import/instructions.ts";
-import { recipes } from "../../src/features/drafting/import/tasks.ts";
 import { parseLearnings } from "../../src/features/learning/learnings-format.ts";
 import { parseConfig } from "../../src/rules/format/config.ts";
 import { parseMonitor } from "../../src/rules/monitor/read.ts";
 import { replacementsOf } from "../../src/shell/programs/text/sed-script.ts";
 import { quoted } from "../../src/shell/quote.ts";
+import { justRecipes } from "../../src/shell/tasks/justfile.ts";
+import { makeTargets } from "../../src/shell/tasks/makefile.ts";
 import { analyse, fileEffects } from "../shell/support/tables.ts";
 import { scratch } from "../support/scratch.ts";
 import { holds, jumbleOf } from "./support.ts";
@@ -35,7 +36,8 @@ const READERS = {
   "a sed script": [(text) => replacementsOf(text, { content: "a\n", extended: false }), ..."s/|,;!{}()[]*&$1dgiw"],
   "an awk program": [(text) => analyse(`awk ${quoted(text)}`), "print ", "getline", "system(", ...">|{};)"],
   "a run pattern": [parsePattern, ..."|=-*?[]{},/!"],
-  "a Makefile": [recipes, ...":=@#", "a:"],
+  "a Makefile": [makeTargets, ...":=@#(", "a:", "$(", "ifeq "],
+  "a justfile": [justRecipes, ...":=@#([", "a:"],
   "an instruction file": [parseInstructions, "- ", "1. ", "# ", "> ", "```", "---", "globs:", "<a>", "|", "[ ] ", ":"],
   "a hookify rule": [(text) => parseHookify(`---\nname:${text}\n---`), "event:", "pattern:", "- field:", "constructor"],
   ".learnings": [(text) => parseLearnings(text, "file", String), "## [ERR-20259999-1]", "**R/C/D**: R=", "9", "```"],

@@ -10,7 +10,6 @@ import { redact } from "../../src/core/secrets/redact.ts";
 import { parseDuration } from "../../src/core/verdict/prompt-commands.ts";
 import { parseDiff } from "../../src/features/audit/diff-format.ts";
 import { parseHookify } from "../../src/features/drafting/import/hookify.ts";
-import { recipes } from "../../src/features/drafting/import/tasks.ts";
 import { parseLearnings } from "../../src/features/learning/learnings-format.ts";
 import { parseObservation } from "../../src/features/learning/observation-format.ts";
 import { parseWorker } from "../../src/features/memory/workers/format.ts";
@@ -18,6 +17,8 @@ import { parseHarness } from "../../src/rules/harness/read.ts";
 import { stepsOf } from "../../src/shell/code/code.ts";
 import { fromWindowsShell } from "../../src/shell/programs/windows.ts";
 import { quoted } from "../../src/shell/quote.ts";
+import { justRecipes } from "../../src/shell/tasks/justfile.ts";
+import { makeTargets } from "../../src/shell/tasks/makefile.ts";
 import { holds, jumbleOf } from "../formats/support.ts";
 import { analyse } from "./support/tables.ts";
 
@@ -76,7 +77,8 @@ const PARSERS = {
   "a run pattern": [parsePattern, ..."|=-*?[]{},/!"],
   "a text to redact": [redact, "token", "password", "://", "Bearer ", "-----BEGIN ", "mysql ", "-p", ..."=:@-_1A"],
   "a duration": [parseDuration, ..."019.-mhd"],
-  "a Makefile": [recipes, ...":=@#", "a:"],
+  "a Makefile": [makeTargets, ...":=@#(", "a:", "$(", "ifeq "],
+  "a justfile": [justRecipes, ...":=@#([", "a:"],
   "a hookify rule": [(text) => parseHookify(`---\nname:${text}\n---`), "event:", "pattern:", "- field:"],
   "a .learnings file": [
     (text) => parseLearnings(text, "file", String),

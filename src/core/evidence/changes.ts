@@ -18,7 +18,9 @@ export function earlier(effect: Effect, { analysis: { effects } }: MatchContext)
 export function writesAmong(effects: readonly Effect[], root: string): FileEffect[] {
   return effects
     .filter(isFileEffect)
-    .filter(({ kind, path, incidental }) => kind !== "read" && !incidental && isWithin(root, path));
+    .filter(
+      ({ kind, path, incidental, formats }) => kind !== "read" && !incidental && !formats && isWithin(root, path),
+    );
 }
 
 export function isGit(effect: Effect, command: string): effect is RunEffect {

@@ -6,6 +6,7 @@ import { checkRequirements } from "../requirements/table.ts";
 import { type Constraint, triggerOf } from "../rule/constraint.ts";
 import { excerpt } from "../secrets/redact.ts";
 import { unevaluated } from "./doubts.ts";
+import { appliesInTask, atTaskStart, effectsInTasks } from "./in-tasks.ts";
 import {
   describeCondition,
   describeMatch,
@@ -78,6 +79,20 @@ function findingOf(constraint: Constraint, match: Match, context: MatchContext):
   };
 }
 
+function violationInTasks(constraint: Constraint, outer: MatchContext): Finding | undefined {
+  const analysis = outer.analysis.withTasks;
+  if (!analysis) return undefined;
+  const context = { ...outer, analysis };
+  return findMatch(constraint, effectsInTasks(outer.analysis), context, (match) => {
+    if (!appliesInTask(constraint, match, context)) return undefined;
+    const finding = findingOf(constraint, match, context);
+    if (!finding.violation) return undefined;
+    if (!constraint.require || !match.effect.task?.isCommitted()) return finding;
+    const atStart = findingOf(constraint, match, atTaskStart(match.effect, context));
+    return atStart.violation && atStart;
+  });
+}
+
 /** The first violation; failing that, how the action keeps the rule; undefined if the rule isn't about it. */
 export function judge(constraint: Constraint, context: MatchContext): Finding | undefined {
   let kept: Finding | undefined;
@@ -88,7 +103,7 @@ export function judge(constraint: Constraint, context: MatchContext): Finding | 
       kept ??= finding;
       return undefined;
     });
-    return broken ?? kept;
+    return broken ?? violationInTasks(constraint, context) ?? kept;
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     // A broken store would otherwise let through every action that waits for evidence.

@@ -3,6 +3,7 @@ import type { Match, MatchContext } from "../match/context.ts";
 import { displayPath, isAbsolute } from "../paths.ts";
 import type { Condition, Constraint, Response, Severity } from "../rule/constraint.ts";
 import { excerpt } from "../secrets/redact.ts";
+import { type RunningTask, taskChain } from "../task.ts";
 import type { Circuit } from "./breaker.ts";
 import { stops } from "./verdict.ts";
 
@@ -84,12 +85,22 @@ function describeEffect({ kind, command, target }: Offence): string {
   return `${command === undefined ? "" : `\`${command}\` `}${kind}s ${target}`;
 }
 
+/** How the command line reaches a task, as in "`make fresh` > fresh > down (Makefile)". */
+function describeChain(task: RunningTask, context: MatchContext): string {
+  const chain = taskChain(task);
+  const links = chain.map(({ names, file }) =>
+    names.length > 0 ? `${excerpt(names.join(" > "))} (${showPath(file, context)})` : showPath(file, context),
+  );
+  return [`\`${excerpt(chain[0]?.command ?? "")}\``, ...links].join(" > ");
+}
+
 export function describeMatch({ condition, effect }: Match, offence: Offence, context: MatchContext): string {
   const notes = [describeEffect(offence)];
   if (offence.line !== undefined) notes.push(`${offence.change ?? "with"} \`${offence.line}\``);
   const list = (files: string[]) =>
     listed(files.map((each) => (isAbsolute(each) ? showPath(each, context) : excerpt(each))));
   notes.push(...filtersOf(condition).flatMap(({ key, note }) => note?.(condition[key], effect, context, list) ?? []));
+  if (effect.task) notes.push(`reached through ${describeChain(effect.task, context)}`);
   return notes.join(", ");
 }
 

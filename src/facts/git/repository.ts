@@ -51,6 +51,10 @@ export class LiveRepository implements Repository {
     return this.git.ask(root, ["ls-files", "-z", "--", path], parse);
   }
 
+  listed(dir: string, command: string, args: string[]): string[] | undefined {
+    return this.git.ask(dir, ["--no-literal-pathspecs", command, "-z", ...args], records);
+  }
+
   text(root: string, path: string, from: "index" | "commit"): string | undefined {
     return this.git.ask(
       root,

@@ -4,7 +4,13 @@ import { cached, memo } from "../../core/memo.ts";
 import { attempt } from "../../facts/disk.ts";
 import { readText } from "../../files/text.ts";
 import type { Project } from "../../project/project.ts";
-import { miseTasks, packageScripts, recipes, type TaskDefinition } from "./import/tasks.ts";
+import { JUSTFILES } from "../../shell/tasks/just.ts";
+import { justRecipes } from "../../shell/tasks/justfile.ts";
+import { MAKEFILES } from "../../shell/tasks/make.ts";
+import { makeTargets } from "../../shell/tasks/makefile.ts";
+import { MISE_FILES, miseTasks } from "../../shell/tasks/mise.ts";
+import { packageScripts } from "../../shell/tasks/package-scripts.ts";
+import type { TaskDefinition } from "../../shell/tasks/plan.ts";
 import type { ProjectOutline } from "./propose/index.ts";
 import { alternativesTo, commandsFor, equivalentsOf, type Task, type TaskRole } from "./roles.ts";
 
@@ -14,10 +20,15 @@ const RUNNERS: [
   runner: string,
   read: (text: string) => TaskDefinition[] | Promise<TaskDefinition[]>,
 ][] = [
-  [["package.json"], "npm run", packageScripts],
-  [["Makefile", "makefile", "GNUmakefile"], "make", recipes],
-  [["justfile", "Justfile", ".justfile"], "just", recipes],
-  [["mise.toml", ".mise.toml"], "mise run", miseTasks],
+  // The placeholder that `npm init` writes tests nothing.
+  [
+    ["package.json"],
+    "npm run",
+    (text) => packageScripts(text).filter(({ lines }) => !lines[0]?.includes("no test specified")),
+  ],
+  [MAKEFILES, "make", makeTargets],
+  [JUSTFILES, "just", justRecipes],
+  [MISE_FILES, "mise run", async (text) => miseTasks((await import("smol-toml")).parse(text))],
 ];
 /** What a toolchain runs with no task defined: each command, if the file is there and holds the word. */
 const TOOLCHAINS: [file: string, word: string, commands: string[]][] = [

@@ -11,6 +11,8 @@ export interface WordTarget {
   skips?: (file: string) => boolean;
   /** The word stands for the files in which this search has a hit. */
   listedBy?: TextSearch;
+  /** The search looks inside `.git` too, unless `only` or `skips` rules that out. */
+  entersGit?: boolean;
   /** The end of the path is unknown, and spelled as it was typed. */
   partial?: boolean;
 }

@@ -1,5 +1,47 @@
-import type { Behaviour, Programs } from "../call.ts";
+import type { ArchiveFormat } from "../../core/facts.ts";
+import { wildcard } from "../../core/match/wildcard.ts";
+import { join } from "../../core/paths.ts";
+import type { Behaviour, Call, Programs } from "../call.ts";
 import { isKnown } from "../expansion/holes.ts";
+import { LIMITS } from "../limits.ts";
+
+interface Extraction {
+  archive: string;
+  folder?: string;
+  /** The names or globs that are asked for. With none, everything is. */
+  members: string[];
+  excluded: string[];
+  /** How many leading folders are dropped from each name. */
+  strip?: number;
+  /** Files that exist are left as they are. */
+  keeps: boolean;
+}
+
+/** Writes each file that comes out of the archive. If it can't be listed, just the members that are named are known. */
+function extract(call: Call, format: ArchiveFormat, how: Extraction): void {
+  const { files, line } = call;
+  const { archive, folder = ".", members, excluded, strip = 0, keeps } = how;
+  const path = files.path(archive);
+  const listed = path === undefined || line.disk.entry(path) ? undefined : line.facts.archived?.(format, path);
+  const plain = (name: string) => name.replace(/^(\.?\/)+|\/$/g, "");
+  const anyOf = (globs: string[], above: string) => {
+    const tests = globs
+      .flatMap((glob) => [plain(glob), `${plain(glob)}/*`])
+      .flatMap((glob) => [glob, above + glob])
+      .map(wildcard);
+    return (name: string) => tests.some((test) => test(name));
+  };
+  const [isAsked, isExcluded] = [anyOf(members, ""), anyOf(excluded, "*/")];
+  const words = (listed?.filter((name) => !name.endsWith("/")) ?? members)
+    .map(plain)
+    .filter((name) => (members.length === 0 || isAsked(name)) && !isExcluded(name) && !name.split("/").includes(".."))
+    .flatMap((name) => name.split("/").slice(strip).join("/") || [])
+    .map((name) => join(folder, name));
+  // In a large archive, the files that would be overwritten matter most.
+  const existing = new Set(words.slice(0, LIMITS.searched).filter((word) => files.kind(word)));
+  const added = words.filter((word) => !existing.has(word));
+  for (const word of [...(keeps ? [] : existing), ...added].slice(0, LIMITS.extracted)) files.write(word);
+}
 
 const tar: Behaviour = (call) => {
   const [first = "", ...rest] = call.args;
@@ -9,7 +51,11 @@ const tar: Behaviour = (call) => {
   const folder = call.value("-C");
   if (!call.has("-c", "-r", "-u")) {
     call.files.read(archive);
-    if (call.has("-x") && folder !== undefined) call.files.write(folder, { inPlace: true });
+    if (!call.has("-x") || call.has("-O", "--to-stdout")) return undefined;
+    const strip = Number(call.value("--strip-components", "--strip") ?? 0);
+    const keeps = call.has("-k", "--keep-old-files", "--skip-old-files");
+    extract(call, "tar", { archive, folder, members: call.operands, excluded: call.values("--exclude"), strip, keeps });
+    if (folder !== undefined) call.files.write(folder, { inPlace: true });
     return undefined;
   }
   if (archive !== "-") call.files.write(archive, { append: !call.has("-c") });
@@ -45,12 +91,23 @@ export const archivers: Programs = {
       const [archive = "", ...words] = call.paths();
       call.files.write(archive, { append: true });
       for (const word of words) call.files.read(word, {});
+      if (call.has("-m")) for (const word of words) call.files.remove(word, { recursive: true, recoverable: true });
     },
   },
   unzip: {
-    options: "-d= -P=",
+    options: "-d= -P= -x=",
     run(call) {
-      call.files.read(call.paths()[0] ?? "");
+      const [archive = "", ...members] = call.paths();
+      call.files.read(archive);
+      if (call.has("-l", "-t", "-p", "-c", "-v", "-Z")) return;
+      // Without `-o`, it asks before it overwrites a file.
+      extract(call, "zip", {
+        archive,
+        folder: call.value("-d"),
+        members,
+        excluded: call.values("-x"),
+        keeps: !call.has("-o"),
+      });
       for (const word of call.values("-d")) call.files.write(word, { inPlace: true });
     },
   },

@@ -2,7 +2,7 @@ import { parse } from "unbash";
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { mayHaveLeftAt } from "../merging.ts";
 import { ENDED, knowing, regardless, type StatusFacts } from "../success.ts";
-import { scriptText } from "./interpreters.ts";
+import { followScript } from "./interpreters.ts";
 
 const set: Behaviour = ({ args, scope, line, effect }) => {
   const settings = new Set(scope.settings);
@@ -127,18 +127,18 @@ export const builtins: Programs = {
     run(call) {
       const [word = "", ...args] = call.args;
       call.files.read(word);
-      const text = scriptText(call, word);
-      if (text === undefined) return;
-      // A `return` there ends just the file.
-      const { returns, departures, status, parameters } = call.scope;
-      Object.assign(call.scope, { returns: [], departures: [] });
-      if (args.length > 0) call.scope.parameters = [parameters?.[0] ?? "bash", ...args];
-      const outer = call.scope.saved("BASH_SOURCE");
-      call.scope.assign("BASH_SOURCE", [word]);
-      call.here((scope) => call.line.runner.script(call.line, text, scope, word));
-      call.scope.restore("BASH_SOURCE", outer);
-      mayHaveLeftAt(call.scope, call.scope.departures ?? []);
-      Object.assign(call.scope, { returns, departures, status }, args.length > 0 && { parameters });
+      followScript(call, word, (text) => {
+        // A `return` there ends just the file.
+        const { returns, departures, status, parameters } = call.scope;
+        Object.assign(call.scope, { returns: [], departures: [] });
+        if (args.length > 0) call.scope.parameters = [parameters?.[0] ?? "bash", ...args];
+        const outer = call.scope.saved("BASH_SOURCE");
+        call.scope.assign("BASH_SOURCE", [word]);
+        call.here((scope) => call.line.runner.script(call.line, text, scope, word));
+        call.scope.restore("BASH_SOURCE", outer);
+        mayHaveLeftAt(call.scope, call.scope.departures ?? []);
+        Object.assign(call.scope, { returns, departures, status }, args.length > 0 && { parameters });
+      });
     },
   },
   "command builtin": {

@@ -18,6 +18,7 @@ function results(
       targets.push({
         ...top,
         found: true,
+        entersGit: call.name === "find",
         only: only ?? top.only,
         skips: top.found ? undefined : skips?.(root, top.path),
       });

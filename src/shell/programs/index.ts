@@ -1,4 +1,5 @@
 import type { Program } from "../call.ts";
+import { taskRunners } from "../tasks/index.ts";
 import { archivers } from "./archivers.ts";
 import { builtins } from "./builtins.ts";
 import { containers } from "./containers.ts";
@@ -6,11 +7,14 @@ import { databases } from "./databases.ts";
 import { directories } from "./directories.ts";
 import { fanOut } from "./fan-out.ts";
 import { find } from "./find.ts";
+import { formatters } from "./formatters.ts";
 import { git } from "./git/index.ts";
 import { interpreters } from "./interpreters.ts";
+import { launchers } from "./launchers.ts";
 import { network } from "./network.ts";
 import { packageManagers } from "./package-managers.ts";
 import { readers } from "./readers.ts";
+import { scaffolders } from "./scaffolders.ts";
 import { searches } from "./searches.ts";
 import { applyPatchTool } from "./text/apply-patch.ts";
 import { editors } from "./text/editors.ts";
@@ -33,6 +37,9 @@ const TABLES = [
   lineReaders,
   fanOut,
   find,
+  formatters,
+  launchers,
+  scaffolders,
   git,
   interpreters,
   network,
@@ -40,6 +47,7 @@ const TABLES = [
   printers,
   readers,
   searches,
+  taskRunners,
   windows,
   wrappers,
   writers,

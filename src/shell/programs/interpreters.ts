@@ -7,17 +7,19 @@ import { isKnown } from "../expansion/holes.ts";
 import { descriptorOf } from "../files.ts";
 import { LIMITS } from "../limits.ts";
 import type { Output } from "../scope.ts";
+import { entersTasks, inTask } from "../tasks/enter.ts";
+import { runScripts } from "../tasks/package-scripts.ts";
 import { editInPlace } from "./text/editors.ts";
 
 const INSTALLED =
   /^\/(usr|bin|sbin|opt|etc|nix|snap|Library|System|Applications)\/|\/(node_modules|\.?venv|site-packages)\//;
 
-/** Committed scripts are their owners' business, and so are installed ones. */
-function isVouchedFor({ line: { disk, facts } }: Call, path: string): boolean {
-  if (disk.entry(path)) return false;
+function originOf({ line: { disk, facts } }: Call, path: string | undefined): "installed" | "committed" | "new" {
+  if (path === undefined || disk.entry(path)) return "new";
   const inCheckout = within(facts.checkout(path) ?? "/nowhere", path);
-  if (inCheckout !== undefined) return INSTALLED.test(`./${inCheckout}`) || facts.committed(path);
-  return INSTALLED.test(path) || within(facts.home, path)?.[0] === ".";
+  if (inCheckout === undefined)
+    return INSTALLED.test(path) || within(facts.home, path)?.[0] === "." ? "installed" : "new";
+  return INSTALLED.test(`./${inCheckout}`) ? "installed" : facts.committed(path) ? "committed" : "new";
 }
 
 function contentOf(call: Call, word: string): string | undefined {
@@ -29,13 +31,17 @@ function contentOf(call: Call, word: string): string | undefined {
   return text;
 }
 
-/** A shell script's text, if it is ours to look at. */
-export function scriptText(call: Call, word: string): string | undefined {
+/** Hands a shell script's text to `run`. A committed script is a task, and an installed one isn't read. */
+export function followScript<Result>(call: Call, word: string, run: (text: string) => Result): Result | undefined {
   const [path, text] = [call.files.path(word), contentOf(call, word)];
   if (path?.startsWith("/dev/")) call.feed([word]);
-  return text === undefined || text.includes("\0") || (path !== undefined && isVouchedFor(call, path))
-    ? undefined
-    : text;
+  if (text === undefined || text.includes("\0")) return undefined;
+  const origin = originOf(call, path);
+  if (path === undefined || (origin === "new" && !call.line.task)) return run(text);
+  if (origin === "installed" || !entersTasks(call)) return undefined;
+  // What a task writes or downloads, and then runs, is part of that task.
+  if (call.line.task && call.line.disk.entry(path)) return run(text);
+  return inTask(call, { names: [], file: path, isCommitted: () => origin === "committed" }, () => run(text));
 }
 
 export function runInline(call: Call, language: Language, code: string): void {
@@ -45,7 +51,7 @@ export function runInline(call: Call, language: Language, code: string): void {
 function runCodeFile(call: Call, language: Language, word: string): void {
   const [path, text] = [call.files.path(word), contentOf(call, word)];
   const steps = stepsOf(text ?? "", language, call.line.facts.home);
-  if (steps.length > 0 && !(path !== undefined && isVouchedFor(call, path))) applyCode(call, steps);
+  if (steps.length > 0 && originOf(call, path) === "new") applyCode(call, steps);
 }
 
 /** In most shells but bash, `echo` reads escapes without being asked to. */
@@ -63,15 +69,15 @@ export function runScriptFile(call: Call, path: string, args: string[]): Output 
   const named = /\b(python|node|ruby|perl|php)/.exec(shebang ?? "")?.[1] as Language | undefined;
   const language = LANGUAGE_OF.get(interpreter) ?? named;
   if (language) return void runCodeFile(call, language, path);
-  const text =
-    shebang === undefined || /sh\b/.test(shebang) || SHELLS.includes(interpreter) ? scriptText(call, path) : undefined;
-  if (text === undefined) return undefined;
+  if (shebang !== undefined && !/sh\b/.test(shebang) && !SHELLS.includes(interpreter)) return undefined;
   const isNamed = via !== undefined && SHELLS.includes(interpreter);
   const settings = settingsOf(
     isNamed ? interpreter : (shebang ?? "bash"),
     isNamed ? hasOption(via, "-f") : / -\w*f/.test(shebang ?? ""),
   );
-  return call.shell(text, { settings, parameters: [path, ...args] }, basename(path));
+  return followScript(call, path, (text) =>
+    call.shell(text, { settings, parameters: [path, ...args] }, basename(path)),
+  );
 }
 
 /** The script that a name leads to, in the folders that the line has put on the `PATH`. */
@@ -115,6 +121,8 @@ const interpreter =
   (call) => {
     const code = call.values(...inline);
     if (call.has("--check")) return undefined;
+    if (language === "node" && call.has("--run"))
+      return void runScripts(call, { names: call.values("--run"), args: call.operands, alone: true });
     if (language === "python" && call.has("-m")) return call.exec([...call.values("-m"), ...call.operands]);
     if (code.length > 0 && /^(perl|ruby)$/.test(language)) {
       if (call.has("-i")) editInPlace(call, call.operands, code.join("\n"));
@@ -170,7 +178,8 @@ export const interpreters: Programs = {
   [SHELLS.join(" ")]: { options: "^ -c -e -l -n -s -x -u -i -o= -O= --rcfile= --init-file=", run: shell },
   "python pypy py": { options: "^ -c= -m? -W= -X= -u -B -v", run: interpreter("python", "-c") },
   "node nodejs tsx ts-node": {
-    options: "^ -e,--eval,-pe= -p,--print= -r,--require= --import= --loader= --env-file= --input-type= -c,--check",
+    options:
+      "^ -e,--eval,-pe= -p,--print= -r,--require= --import= --loader= --env-file= --input-type= --run= -c,--check",
     run: interpreter("node", "-e", "-p"),
   },
   deno: { run: deno },

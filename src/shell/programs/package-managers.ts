@@ -6,7 +6,9 @@ import type { Behaviour, Call, Programs } from "../call.ts";
 import { parseArguments } from "../grammar/arguments.ts";
 import { grammarOf } from "../grammar/grammar.ts";
 import type { Line } from "../line.ts";
+import { runLifecycle, runScripts } from "../tasks/package-scripts.ts";
 import { runInline } from "./interpreters.ts";
+import { runInitializer } from "./scaffolders.ts";
 
 const RUN = ["run", "run-script"];
 const SCRIPT_COMMANDS = ["test", "start", "stop", "restart"];
@@ -76,10 +78,36 @@ const runPackage: Behaviour = (call) => {
   return text === undefined ? call.wrap() : call.shell(text);
 };
 
+/** Follows the package scripts that the command runs. True if it names one that exists. */
+function runsScript(call: Call): boolean {
+  const { name: manager, commands, args } = call;
+  const [command = manager === "yarn" ? "install" : "", script] = commands;
+  if (manager === "yarn" && command === "workspaces") {
+    const words = [...commands.slice(1), ...call.operands].filter((word) => word !== "foreach" && word !== "run");
+    return runScripts(call, { names: words.slice(0, 1), everywhere: true });
+  }
+  const name = command === "run" ? script : command && isShorthand(manager, command) ? command : undefined;
+  if (name === undefined) {
+    runLifecycle(call, command);
+    return false;
+  }
+  const typed = args.slice(args.includes(name) ? args.indexOf(name) + 1 : args.length);
+  // npm keeps the options before `--` for itself, while the others pass on all that follows the script's name.
+  const passed = manager === "npm" ? call.operands : typed.filter((word, index) => index > 0 || word !== "--");
+  const isFiltered = call.has("--filter", "--workspace");
+  const everywhere =
+    !isFiltered &&
+    (manager === "npm"
+      ? args.some((arg) => /^(--workspaces|--?ws)$/.test(arg))
+      : manager === "pnpm" && call.has("--recursive"));
+  return runScripts(call, { names: [name], args: passed, everywhere, alone: call.has("--ignore-scripts") });
+}
+
 const inPackage: Behaviour = (call) => {
   const [command = "", script] = call.commands;
   if (["exec", "dlx", "x"].includes(command)) return runPackage(call);
-  if (call.name === "npm") return undefined;
+  if (command === "create" || (command === "init" && call.name === "npm")) return runInitializer(call);
+  if (runsScript(call) || call.name === "npm") return undefined;
   // What isn't one of the manager's own commands is a script, or else a package's program.
   const program = command === "run" ? script : command;
   const isOwn = command !== "run" && grammarOf(call.name).commands.has(command);

@@ -1,6 +1,7 @@
 import { ASSIGNMENT, splitPattern } from "../../core/match/run-pattern.ts";
 import type { Behaviour, Call, Program, Programs } from "../call.ts";
 import type { Output } from "../scope.ts";
+import { runScripts } from "../tasks/package-scripts.ts";
 
 /** Splits text that a program splits itself, such as a git alias. */
 export function words(text: string): string[] {
@@ -8,7 +9,7 @@ export function words(text: string): string[] {
 }
 
 /** Runs its operands as a command, after `own` operands of its own. */
-const wrapper = (options = "", own = 0): Program => ({ options: `^ ${options}`, run: (call) => call.wrap(own) });
+export const wrapper = (options = "", own = 0): Program => ({ options: `^ ${options}`, run: (call) => call.wrap(own) });
 
 /** Leading `NAME=value` operands go into the command's environment. */
 const withEnvironment = (call: Call): Output | undefined => {
@@ -27,16 +28,12 @@ const withEnvironment = (call: Call): Output | undefined => {
   return call.wrap(count, { env: Object.fromEntries([...kept, ...added]) });
 };
 
-/** Runs the operands after `--`, for one of these sub-commands. */
-const afterDashes = (...commands: string[]): Program => ({
-  run: (call) =>
-    call.beforeDashes !== undefined &&
-    (commands.length === 0 || commands.includes(call.commands[0] ?? call.operands[0] ?? ""))
-      ? call.wrap(call.beforeDashes)
-      : undefined,
-});
+/** Runs the operands after `--`. */
+export const afterDashes: Program = {
+  run: (call) => (call.beforeDashes === undefined ? undefined : call.wrap(call.beforeDashes)),
+};
 
-const subCommand = (command: string, own = 0, options = ""): Program => ({
+export const subCommand = (command: string, own = 0, options = ""): Program => ({
   options: `${command} ${options}`,
   run: (call) => (call.commands[0] === command ? call.exec(wordsAfter(call, own)) : undefined),
 });
@@ -116,8 +113,7 @@ export const wrappers: Programs = {
     },
   },
   "su runuser script": { options: "-c,--command=", run: commandOption },
-  "dotenv dotenvx op doppler infisical aws-vault": afterDashes(),
-  "mise rtx": afterDashes("exec", "x"),
+  "dotenv dotenvx op doppler infisical aws-vault": afterDashes,
   "pipenv pdm hatch rye pipx pixi": subCommand("run", 0, "* --spec="),
   "conda mamba micromamba": subCommand("run", 0, "* -n,--name= -p,--prefix="),
   "asdf rbenv pyenv": subCommand("exec", 0, "*"),
@@ -150,11 +146,14 @@ export const wrappers: Programs = {
   "concurrently hyperfine": {
     options: "-n,--names= -c,--prefix-colors= -w,--warmup= -r,--runs= -p=",
     run(call) {
-      for (const text of call.operands) call.shell(text);
+      for (const text of call.operands) {
+        const [, manager, name] = /^(npm|pnpm|yarn|bun):(\S+)/.exec(text) ?? [];
+        if (name?.includes("*")) runScripts(call, { names: [name.replace("*", "**")], patterns: true });
+        else call.shell(manager ? text.replace(":", " run ") : text);
+      }
     },
   },
   tmux: { options: "* -s= -t= -n= -c= -L= -S= -x= -y=", run: tmux },
   screen: { options: "^ -S= -c= -t=", run: (call) => void (call.has("-m") && call.wrap()) },
-  "make gmake": { run: (call) => call.moveTo(call.value("-C")) },
   "terraform tofu": { run: (call) => call.moveTo(call.value("-chdir")) },
 };

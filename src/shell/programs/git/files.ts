@@ -3,6 +3,7 @@ import { basename } from "../../../core/paths.ts";
 import type { Behaviour, Call } from "../../call.ts";
 import { addLosses } from "../../files.ts";
 import { applyPatch } from "../text/patches.ts";
+import { listedNames } from "./listings.ts";
 import { checkedOutSubmodules, submodulesOf } from "./submodules.ts";
 
 const TRACKED: FileState[] = ["staged", "modified"];
@@ -135,7 +136,7 @@ const abort: Behaviour = (call) => {
 const listFiles: Behaviour = (call) => {
   const { operands, options, line, scope } = call;
   const isPlain = options.every(({ names }) => /^(-[Cczo]|--(others|exclude-standard)?)$/.test(names[0] ?? ""));
-  if (!isPlain || operands.some((word) => word[0] === ":")) return undefined;
+  if (!isPlain || operands.some((word) => word[0] === ":")) return listedNames(call);
   const skips = call.has("-o", "--others") ? (file: string) => line.facts.committed(file) : undefined;
   const targets = (operands.length > 0 ? operands : ["."]).flatMap((word) => {
     const only = word.includes("*") ? [basename(word)] : undefined;
@@ -224,7 +225,7 @@ export const fileCommands: Record<string, Behaviour> = {
   revert: abort,
   am: abort,
   show: readsPaths,
-  diff: readsPaths,
+  diff: (call) => (call.has("--name-only") ? listedNames(call) : readsPaths(call)),
   log: readsPaths,
   blame: readsPaths,
   "cat-file": readsPaths,
