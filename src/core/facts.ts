@@ -51,6 +51,8 @@ export interface Facts {
   branches(place: string, target?: Exclude<BranchTarget, object | "unknown">): string[] | undefined;
   /** Names some of the unsaved work that would be lost; empty when there is none. */
   unsaved(loss: Loss): string[] | undefined;
+  /** A file's lines that no agent wrote, trimmed. Undefined if no agent is known to have changed it. */
+  personsLines?(path: string): string[] | undefined;
   /** The files, and whole folders, whose changes git would take away. */
   swept(loss: Extract<Loss, { kind: "changes" }>): FolderEntry[];
   /** The file is tracked and unchanged. */

@@ -55,12 +55,14 @@ export class LiveFacts implements Facts {
   readonly repository: Repository;
   readonly parseData = parseData;
   private readonly world: World;
+  private readonly session: () => SessionFiles | undefined;
   private readonly unsavedWork: Unsaved;
   private readonly isOutput: (path: string) => boolean;
   private readonly losses = new Map<Loss, string[] | undefined>();
 
   constructor(world: World, project: Sources["project"], session: () => SessionFiles | undefined) {
     this.world = world;
+    this.session = session;
     this.repository = new LiveRepository(world.git);
     this.home = world.home;
     this.temp = world.temp;
@@ -132,6 +134,11 @@ export class LiveFacts implements Facts {
 
   unsaved(loss: Loss): string[] | undefined {
     return cached(this.losses, loss, () => this.unsavedWork.of(loss));
+  }
+
+  personsLines(path: string): string[] | undefined {
+    const edits = this.session()?.edits;
+    return edits && this.world.fetched.get(`person's lines\0${path}`, () => edits.personsLines(path));
   }
 
   swept({ dir, states, paths }: Extract<Loss, { kind: "changes" }>): FolderEntry[] {

@@ -92,7 +92,9 @@ function hasCopy(effect: FileEffect, path: string, earlier: FileEffect[], facts:
 function personsLines(path: string, lines: string[], facts: Facts): string[] {
   const root = facts.checkout(path);
   const inGit = (from: "index" | "commit") => contentLines((root && facts.repository?.text(root, path, from)) || "");
-  return without(without(lines, inGit("index")), inGit("commit"));
+  const unsaved = without(without(lines, inGit("index")), inGit("commit"));
+  const persons = new Set(facts.personsLines?.(path) ?? unsaved);
+  return unsaved.filter((line) => persons.has(line));
 }
 
 function losesWork(effect: FileEffect, overwrite: Overwrite, { facts, analysis }: MatchContext): boolean | undefined {
