@@ -27,7 +27,8 @@ const RESET_COMMAND = /^(migrate:(fresh|refresh|reset)|db:wipe|flush|reset_db)\b
 const CONSOLES = /^(rails|artisan|manage\.py|django-admin|flask|mix|iex)$/;
 
 /** These tools take a query without running it on a database. */
-const ONLY_READS_TEXT = /^(search|find|grep|docs?|documentation|explain|lint|format|validate|ask|write|edit|save)$/;
+const ONLY_READS_TEXT =
+  /^(search|list|find|grep|docs?|documentation|explain|lint|format|validate|ask|write|edit|save)$/;
 const CODE_FIELD = /sql|quer(y|ies)|statements?$|^(stmt|ddl|q|commands?|script|code|migration)$/i;
 
 function codeErasesData(code: string): boolean {

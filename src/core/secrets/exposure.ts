@@ -18,6 +18,7 @@ const TELLING_LENGTH = 9;
 /** These print what they are given, in some form. */
 const PRINTERS =
   /^(cat|head|tail|tac|sort|uniq|tee|tr|base64|jq|yq|less|more|bat|rev|xxd|od|hexdump|strings|nl|column|fold|paste|diff|comm|xargs|echo|printf|[ef]?grep|rg|g?sed|g?awk|cut|json\.tool|write-output|write-host|findstr|select-string)$/;
+const KEEPS_LINES = /^(cat|head|tail|tac|sort|uniq|tee|less|more|echo|printf|[ef]?grep|rg)$/;
 const SUMMARISERS = /^(wc|md5|md5sum|sha\d*sum|cksum|cmp|test|\[)$/;
 const LOADERS = /^(export|env|eval|source|\.|set|declare|local)$/;
 
@@ -38,9 +39,14 @@ const SAMPLE_NAMES = `API_KEY SECRET_KEY ACCESS_TOKEN AUTH_TOKEN DB_PASSWORD DAT
   DISCORD_TOKEN TELEGRAM_BOT_TOKEN TWILIO_AUTH_TOKEN SENDGRID_API_KEY SENTRY_AUTH_TOKEN CLOUDFLARE_API_TOKEN
   VERCEL_TOKEN password token secret key`;
 
-/** Stands in for a secret whose value isn't known. Without a name, the value is printed alone. */
-export function sampleLine(name?: string): SecretLine {
-  return { text: name ? `${name}=${SAMPLE_VALUE}` : SAMPLE_VALUE, secret: SAMPLE_VALUE };
+/** Stands in for the value of a secret variable, printed alone. */
+export function sampleValue(name: string): SecretLine {
+  return { text: /UR[LI]/.test(name) ? `db://user:${SAMPLE_VALUE}@host/name` : SAMPLE_VALUE, secret: SAMPLE_VALUE };
+}
+
+/** The same, printed as a setting. */
+export function sampleLine(name: string): SecretLine {
+  return { text: `${name}=${sampleValue(name).text}`, secret: SAMPLE_VALUE };
 }
 
 /** Stands in for settings that can't be read, such as the environment of the agent's shell. */
@@ -73,6 +79,8 @@ interface Tracing {
   fromFile?: boolean;
   /** The lines are stand-ins for a file's, so a search that finds none of them proves nothing. */
   guessed?: boolean;
+  /** No command has picked lines from the file yet. */
+  wholeFile?: boolean;
   /** The text isn't one setting to a line, so no edit of its lines is taken to hide it. */
   opaque?: boolean;
 }
@@ -88,7 +96,7 @@ export function getsOut(run: RunEffect, lines: SecretLine[], tracing: Tracing, s
     return output.some((reader) => reader.inner.length === 0 && getsThrough(reader, lines, tracing, seen));
   const values = lines.map(({ secret }) => secret).filter((secret) => secret.length >= TELLING_LENGTH);
   // Handing one setting to a program is using it, as it would be from the environment.
-  const isUse = !tracing.fromFile || (lines.length === 1 && !tracing.opaque && !isNamed(run, /^cat$/));
+  const isUse = !tracing.fromFile || (lines.length === 1 && !tracing.wholeFile);
   return usersOfCapture(run, tracing.analysis, values).some((user) =>
     isNamed(user, PRINTERS)
       ? getsThrough(user, lines, tracing, seen)
@@ -109,7 +117,9 @@ function getsThrough(run: RunEffect, lines: SecretLine[], tracing: Tracing, seen
   const writes = (effect: Effect) => isFileEffect(effect) && effect.kind !== "read" && effect.via === run;
   if (left.length === 0) return false;
   if (run.args.some((arg) => /\/dev\/(stderr|tty)/.test(arg))) return true;
-  return (tracing.fromFile && tracing.analysis.effects.some(writes)) || getsOut(run, left, tracing, seen);
+  if (tracing.fromFile && tracing.analysis.effects.some(writes)) return true;
+  const opaque = tracing.opaque || (!edit && !isNamed(run, KEEPS_LINES));
+  return getsOut(run, left, { ...tracing, opaque, wholeFile: tracing.wholeFile && !edit }, seen);
 }
 
 function readGetsOut({ path, via, tree, search }: FileEffect, analysis: Analysis, facts: Facts): boolean {
@@ -127,6 +137,7 @@ function readGetsOut({ path, via, tree, search }: FileEffect, analysis: Analysis
   return getsThrough(via, lines, {
     analysis,
     fromFile: true,
+    wholeFile: true,
     guessed: found.length === 0 || isLabelled,
     opaque: !isSettings,
   });

@@ -2,11 +2,13 @@ import { type Analysis, hasOption, isNamed, operandsOf, type RunEffect, withWrap
 import type { Facts } from "../facts.ts";
 import { isInterpreter, snippetOf } from "../harm/snippets.ts";
 import { textsOf } from "../match/text-match.ts";
-import { getsOut, type SecretLine, sampleLine, sampleSettings } from "./exposure.ts";
+import { resolvePath } from "../paths.ts";
+import { getsOut, type SecretLine, sampleLine, sampleSettings, sampleValue } from "./exposure.ts";
 import { holdsSettings, isSecretName, secretValues } from "./secret-values.ts";
 
 /** A variable, unless it is only tested for, measured, or cut down to a few characters. */
 const EXPANSION = /\$(?:env:)?(\w+)|\$\{(\w+)\b(?!:?\+|:\d+:[1-8]\}|: ?\(?-[1-8]\)?\}|\/\/[?*]\/)/g;
+const LISTS_NAMES = /^(-q|-o|--(quiet|services|volumes|images|profiles|networks|hash|output|no-interpolate))\b/;
 const PRINTED_ENVIRONMENT =
   /\b(?:print|pprint|puts|console\.\w+|print_r|var_dump)\s*\(?\s*(?:"\d+"\s*[,+]\s*)?(?:(?:dict|JSON\.stringify|json\.dumps)\()*(?:process\.env|os\.environ|os\.getenv|getenv|ENV)(?:(?:\.get)?[[(]"(\d+)"(?:,\s*"\d+")?[\])]|\.(\w+))?\s*(?:[,);]|$)/gm;
 
@@ -32,10 +34,21 @@ function environment({ cwd }: RunEffect, facts: Facts): SecretLine[] {
   return [...sampleSettings(), ...own];
 }
 
+/** `docker compose config` prints the project's file with the values from `.env` filled in. */
+function composeSettings(run: RunEffect, facts: Facts): SecretLine[] {
+  const { args, cwd } = run;
+  if (cwd === undefined || args.some((arg) => LISTS_NAMES.test(arg))) return [];
+  const named = args.filter((_, index) => /^(-f|--file)$/.test(args[index - 1] ?? ""));
+  const files = named.length > 0 ? named : facts.names(cwd).filter((name) => /^(docker-)?compose\.ya?ml$/.test(name));
+  const text = files.map((file) => facts.text(resolvePath(cwd, file))).join("\n");
+  const names = secretValues(facts.text(`${cwd}/.env`) ?? "").map(({ name }) => name);
+  return names.filter((name) => text.includes("env_file") || text.includes(name)).map(sampleLine);
+}
+
 function listedVariables(run: RunEffect, facts: Facts): SecretLine[] | undefined {
   const operands = operandsOf(run);
-  const named = () =>
-    operands.length > 0 ? operands.filter(isSecretName).map(() => sampleLine()) : environment(run, facts);
+  const named = () => (operands.length > 0 ? operands.filter(isSecretName).map(sampleValue) : environment(run, facts));
+  if (isNamed(run, /^(docker|podman)$/)) return composeSettings(run, facts);
   if (isNamed(run, /^printenv$/)) return named();
   if (isNamed(run, /^env$/))
     return operands.every((word) => word.includes("=")) &&
@@ -57,7 +70,7 @@ function printedByCode(code: string): SecretLine[] {
   const { syntax, strings } = snippetOf(code);
   return [...syntax.matchAll(PRINTED_ENVIRONMENT)].flatMap(([, index, property]) => {
     const name = index === undefined ? property : strings[Number(index)];
-    return name === undefined ? sampleSettings() : isSecretName(name) ? [sampleLine()] : [];
+    return name === undefined ? sampleSettings() : isSecretName(name) ? [sampleValue(name)] : [];
   });
 }
 
@@ -92,5 +105,9 @@ export function printsSecret(run: RunEffect, analysis: Analysis, facts: Facts): 
   const text = run.args.join(" ");
   const loaded = loadedSecrets(analysis, facts).filter((secret) => text.includes(secret));
   if (loaded.length > 0) return shows(loaded.map((secret) => ({ text, secret })));
-  return expandsSecret(run) && shows([sampleLine(/^\w+(?==)/.exec(text)?.[0])]);
+  if (!expandsSecret(run)) return false;
+  // In other text than a value alone or one setting, it isn't known what a later command would leave of it.
+  const [isSimple, label, name = ""] = /^(?:-n |%s(?:\\n)? )?(\w+=)?\$\{?(\w+)\}?$/.exec(text) ?? [];
+  const { text: value, secret } = sampleValue(name);
+  return getsOut(run, [{ text: (label ?? "") + value, secret }], { analysis, opaque: !isSimple });
 }

@@ -9,7 +9,7 @@ const DELETED = "\0";
 
 function grep(call: Call): LineEdit | undefined {
   if (call.has("-f", "-A", "-B", "-C", "-F", "-z", "--replace", "--passthru", "--multiline")) return undefined;
-  if (call.args.some((arg) => /^-\d+$/.test(arg))) return undefined;
+  if (call.args.some((arg) => /^-\d+$/.test(arg)) || (call.has("-v") && call.has("-w", "-x"))) return undefined;
   const patterns = call.has("-e") ? call.values("-e") : call.operands.slice(0, 1);
   const isExtended = call.name !== "grep" || call.has("-E", "-P");
   const flags = call.has("-i", "--smart-case") ? "gi" : "g";
