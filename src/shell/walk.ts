@@ -11,6 +11,7 @@ import type {
 } from "unbash";
 import { parse } from "unbash";
 import type { RunEffect } from "../core/effect.ts";
+import { sendOutput } from "../core/output.ts";
 import { andOr, isNegated } from "./and-or.ts";
 import { Expander } from "./expansion/expand.ts";
 import { checkLength, LIMITS, PastLimit } from "./limits.ts";
@@ -70,7 +71,9 @@ export class ScriptWalker implements Walker {
       const source = script.source ?? outer.source;
       // A substitution doesn't inherit `set -e`.
       const inner = outer.subshell({ source, alternates: [], tested: true, channels: outer.capturing() });
+      const first = this.line.effects.length;
       const output = this.parsed(script, inner, source.slice(script.pos, script.end));
+      sendOutput(this.line.effects.slice(first), "captured");
       endProcess(inner);
       return output;
     });
@@ -166,16 +169,22 @@ export class ScriptWalker implements Walker {
     const first = this.line.effects.length;
     let ifOk = known;
     let output = scope.stdin;
+    let previous = first;
     for (const [index, command] of commands.entries()) {
       const isLast = index === commands.length - 1;
       const channels = isLast ? scope.channels : scope.capturing();
       const stage = scope.subshell({ stdin: output, status: knowing(known), channels });
       const counts = isLast || scope.settings.has("pipefail");
       const errors: Output[] = [];
+      const start = this.line.effects.length;
       if (operators[index] === "|&")
         stage.channels = new Map([...channels, [2, { send: (text) => errors.push(text) }]]);
       output = counts ? this.node(command, stage) : this.hiding("piped", () => this.node(command, stage));
       if (errors.length > 0) output = this.line.doubted(joined([output, ...errors]));
+      const runs = this.line.effects.slice(start).filter((effect) => effect.kind === "run");
+      const readers = runs.filter((run) => run.output !== "captured");
+      sendOutput(this.line.effects.slice(previous, start), readers);
+      previous = start;
       const status = endProcess(stage);
       if (isLast && scope.settings.has("lastpipe")) join(scope, [stage.fork({ stdin: scope.stdin })]);
       if (counts) ifOk = both(ifOk, status.ifOk);
