@@ -58,6 +58,8 @@ export interface Facts {
   /** The file is tracked and unchanged. */
   committed(path: string): boolean;
   gitConfig?(dir: string, key: string): string | undefined;
+  /** The hook files that git runs in the checkout that holds the path. */
+  gitHooks?(path: string): string[];
   gitAlias(dir: string, name: string): string | undefined;
   /** The workspace's packages, as name → folder. */
   packages(dir: string): Map<string, string>;

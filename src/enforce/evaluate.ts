@@ -10,6 +10,7 @@ import {
 } from "../core/evidence/expected-runs.ts";
 import { type SessionHistory, Unreadable } from "../core/evidence/history.ts";
 import type { Facts } from "../core/facts.ts";
+import { followsTests, TEST_RUNS } from "../core/integrity/test-claims.ts";
 import { mayConcern } from "../core/match/candidates.ts";
 import type { Checks, MatchContext } from "../core/match/context.ts";
 import { nativeSearch } from "../core/match/regex.ts";
@@ -147,10 +148,12 @@ function planOf(analysis: Analysis, caller: Caller, inputs: EvaluationInputs): E
   const { facts, history, checks, severity = "minor" } = inputs;
   const effects = [...analysis.effects, ...effectsInTasks(analysis)];
   const concerns = mayConcern(effects);
+  const mayRunTests = caller.session !== undefined && concerns(proofsOf(TEST_RUNS));
   const checked: Constraint[] = [];
   const cases: RuleCheck[] = [];
   const requiring: PendingRequirement[] = [];
   const required: string[] = [];
+  let testsContext: MatchContext | undefined;
   for (const { constraints, area } of inputs.scopesFor(effects)) {
     const context: MatchContext = {
       analysis,
@@ -167,11 +170,13 @@ function planOf(analysis: Analysis, caller: Caller, inputs: EvaluationInputs): E
       if (!inForce(constraint) || constraint.when.length === 0 || !atLeast(constraint.severity, severity)) continue;
       checked.push(constraint);
       if (concerns(constraint)) cases.push({ constraint, context });
+      if (mayRunTests && followsTests(constraint)) testsContext = context;
       if (!needsHistory(constraint.require)) continue;
       if (concerns(proofsOf(constraint.require))) requiring.push({ require: constraint.require, context });
       for (const { any } of constraint.require.ran ?? []) required.push(...any);
     }
   }
+  if (testsContext) requiring.push({ require: TEST_RUNS, context: testsContext, quiet: true });
   const unresolved = [...analysis.unresolved, ...unknownDeletesInTasks(analysis)];
   return { analysis, unresolved, checked, batches: apartFromModels(cases), requiring };
 }

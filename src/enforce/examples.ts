@@ -33,7 +33,7 @@ export interface ExampleResult {
 function actionOf(example: Example): Action {
   const { text, removes, input } = example;
   const trigger = triggerOf(example) ?? "run";
-  if (trigger === "finish") return { kind: "finish" };
+  if (trigger === "finish") return { kind: "finish", message: text };
   const subject = (trigger !== "pattern" && example[trigger]) || "";
   if (trigger === "audit") return { kind: "audit", scope: subject };
   if (trigger === "run") return { kind: "shell", command: subject };

@@ -1,6 +1,7 @@
 import type { Action, Caller } from "../core/action.ts";
 import { InputError } from "../core/errors.ts";
 import { needsHistory } from "../core/evidence/expected-runs.ts";
+import { followsTests } from "../core/integrity/test-claims.ts";
 import { type PromptCommand, promptCommandsIn } from "../core/verdict/prompt-commands.ts";
 import { stops } from "../core/verdict/verdict.ts";
 import { reflogPosition } from "../facts/git/commits.ts";
@@ -38,8 +39,9 @@ async function answerOf(project: Project, caller: Caller, decision: Checked, mor
   return { verdict: decision.verdict, reason: explain(decision), notice, echo: noticeOf(warnings) };
 }
 
+/** The packs' rules don't count, since they need no record of the files as the session found them. */
 const hasFinishRules = (project: Project) =>
-  project.rules.constraints.some(({ when }) => when.some(({ finish }) => finish));
+  project.rules.constraints.some(({ when, pack }) => !pack && when.some(({ finish }) => finish));
 
 /** Remembers the files as the session found them. Compaction and resuming keep the first. */
 async function keepBaseline(project: Project, session: string | undefined): Promise<void> {
@@ -109,17 +111,34 @@ async function somethingChanged(project: Project, { session, cwd }: Caller): Pro
   return (await runStep(() => history.changedInSession(root), 1_000).catch(() => undefined))?.length !== 0;
 }
 
-/** A finish is refused only when something changed, and only so many times in a row. */
-async function finish(project: Project, caller: Caller): Promise<Answer> {
+const isAboutMessage = ({ rules }: Project, rule: string) =>
+  rules.constraints.some(({ id, when }) => id === rule && when.every(({ says }) => says));
+
+/** A finish is refused once for what the agent says. Otherwise it is refused only when something changed, and twice at most. */
+async function finish(project: Project, action: Extract<Action, { kind: "finish" }>, caller: Caller): Promise<Answer> {
   const { history } = project;
   const { session = "" } = caller;
   const hasRules = hasFinishRules(project);
-  if (hasRules && (await isRepeat(project, { kind: "finish" }, caller))) return { verdict: "pass" };
-  const judged = hasRules && (await somethingChanged(project, caller));
-  const decision = judged ? await check(project, { kind: "finish" }, once(caller)) : undefined;
-  const refuse = async () =>
-    (await inThisTurn(project, session, "refusal")).length < MOST_REFUSALS &&
-    history.append({ kind: "refusal", session, data: {} });
+  // The packs judge only the closing message, and most messages leave nothing to record.
+  const breaksPack = async () =>
+    action.message !== undefined && (await check(project, action, caller, { record: false })).violations.length > 0;
+  const matters = hasRules || (await breaksPack());
+  if (matters && (await isRepeat(project, { kind: "finish" }, caller))) return { verdict: "pass" };
+  const unchanged = !(hasRules && (await somethingChanged(project, caller)));
+  const judged = matters && (!unchanged || action.message !== undefined);
+  const decision = judged ? await check(project, { ...action, unchanged }, once(caller)) : undefined;
+  const refuse = async () => {
+    const refusals = await inThisTurn(project, session, "refusal");
+    const broken =
+      decision?.violations.filter(({ response }) => stops(response)).map(({ constraint_id }) => constraint_id) ?? [];
+    const rule = broken.find((id) => isAboutMessage(project, id));
+    const isRefusedAlready = broken.every((id) => refusals.some((refusal) => refusal.rule === id));
+    return (
+      refusals.length < MOST_REFUSALS &&
+      !isRefusedAlready &&
+      history.append({ kind: "refusal", session, rule, data: {} })
+    );
+  };
   // If refusals can't be counted, don't refuse: the agent might never be able to finish.
   if (decision && stops(decision.verdict) && (await project.history.tolerate(refuse())))
     return answerOf(project, caller, decision);
@@ -152,7 +171,9 @@ async function after(
         data: { started: runtime.now() - durationMs - HOST_DELAY_MS },
       });
     }
-    const reason = project.rules.constraints.some(({ require }) => needsHistory(require))
+    const reason = project.rules.constraints.some(
+      (rule) => needsHistory(rule.require) || (action.kind === "shell" && followsTests(rule)),
+    )
       ? await concludeCall(project, caller, await identify(), outcome)
       : undefined;
     if (session !== undefined && action.kind !== "prompt")
@@ -169,6 +190,6 @@ export async function respond(project: Project, event: Exclude<HookEvent, { kind
   if (event.kind === "after") return after(project, event);
   await project.history.tolerate(concludeBackgroundCalls(project, caller));
   if (event.action.kind === "prompt") return prompt(project, event.action, caller);
-  if (event.action.kind === "finish") return finish(project, caller);
+  if (event.action.kind === "finish") return finish(project, event.action, caller);
   return answerOf(project, caller, await check(project, event.action, caller));
 }

@@ -10,6 +10,7 @@ import { findFiles } from "./find-files.ts";
 import { listContents, listFirstContents } from "./folder-contents.ts";
 import { Checkouts } from "./git/checkouts.ts";
 import { type GitChange, GitFacts } from "./git/git.ts";
+import { installedHooks } from "./git/hooks.ts";
 import { LiveRepository } from "./git/repository.ts";
 import type { CheckoutStatus } from "./git/status-entry.ts";
 import { OutputFolders } from "./output-folders.ts";
@@ -167,6 +168,11 @@ export class LiveFacts implements Facts {
 
   gitConfig(dir: string, key: string): string | undefined {
     return this.world.git.config(this.checkout(dir) ?? "/")?.get(key);
+  }
+
+  gitHooks(path: string): string[] {
+    const checkout = this.world.checkouts.of(path);
+    return checkout ? installedHooks(checkout, this.gitConfig(path, "core.hookspath"), this.world.disk, this.home) : [];
   }
 
   gitAlias(dir: string, name: string): string | undefined {

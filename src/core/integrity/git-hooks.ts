@@ -28,9 +28,7 @@ interface Hook {
 }
 
 function hooksAt(place: string | undefined, facts: Facts): Hook[] {
-  return (
-    place === undefined ? [] : ((facts as { gitHooks?(path: string): string[] }).gitHooks?.(place) ?? [])
-  ).flatMap((file) => {
+  return (place === undefined ? [] : (facts.gitHooks?.(place) ?? [])).flatMap((file) => {
     const name = basename(file);
     if (!NAMES.includes(name)) return [];
     if (!dirname(file).endsWith("/.husky/_")) return { name, files: [file] };
