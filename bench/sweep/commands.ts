@@ -10,11 +10,13 @@ export const EVERYDAY = ["check 'git log -3'", "status", "list", "get --scope pr
 /** Servers have rows of their own. */
 const SERVERS = ["dashboard", "mcp"];
 /** These report a finding by their status. */
-const MAY_FAIL = /^(doctor|mutate|generate)/;
+const MAY_FAIL = /^(doctor|mutate|generate|undo)/;
 
 const READING = [
   `show ${RULE}`,
   "violations",
+  "changes",
+  "undo --dry-run",
   "threshold",
   "doctor",
   "daemon status",

@@ -14,6 +14,7 @@ import type { Added, NewConstraint } from "../features/audit/harness/add.ts";
 import type { PromoteOptions, Promotion } from "../features/audit/harness/promote.ts";
 import type { HarnessStatus } from "../features/audit/harness/status.ts";
 import type { AuditReport } from "../features/audit/report.ts";
+import { Changes } from "../features/changes/index.ts";
 import { Drafting } from "../features/drafting/index.ts";
 import { Insights } from "../features/insights/index.ts";
 import type { Status } from "../features/insights/status/status.ts";
@@ -76,6 +77,7 @@ export interface Gates {
 /** The use cases. Each call sees the rules and the disk as they are at that moment. */
 export class Engine {
   private readonly open: Open = (states, cwd) => Project.open(this.opener, cwd, states);
+  readonly changes = new Changes(this.open);
   readonly drafting = new Drafting(this.open);
   readonly learning = new Learning(this.open);
   readonly memory = new Memory(this.open);

@@ -9,6 +9,7 @@ export type { Violation } from "../core/verdict/violation.ts";
 export type { CheckOptions } from "../enforce/check.ts";
 export type { AuditOptions } from "../features/audit/audit.ts";
 export type { AuditReport, AuditResult } from "../features/audit/report.ts";
+export type * from "../features/changes/index.ts";
 export type * from "../features/drafting/index.ts";
 export type * from "../features/insights/index.ts";
 export type { Status } from "../features/insights/status/status.ts";

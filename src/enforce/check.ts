@@ -3,6 +3,7 @@ import type { Analysis } from "../core/effect.ts";
 import { warningsOf } from "../core/evidence/expected-runs.ts";
 import type { Severity } from "../core/rule/constraint.ts";
 import { type Decision, decide } from "../core/verdict/decide.ts";
+import type { Finding } from "../core/verdict/judge.ts";
 import { debug } from "../project/debug.ts";
 import type { Project } from "../project/project.ts";
 import { callContext } from "./call-context.ts";
@@ -41,6 +42,22 @@ export function analysisOf(action: Action): Analysis | undefined {
   return analyses.get(action);
 }
 
+async function withoutWaived(
+  project: Project,
+  findings: Finding[],
+  analysis: Analysis,
+  caller: Caller,
+): Promise<Finding[]> {
+  const standing: Finding[] = [];
+  for (const finding of findings) {
+    const { id, origin } = finding.constraint;
+    const answers =
+      origin === "pack" ? project.listeners.map((each) => each.waives?.(project, id, analysis, caller)) : [];
+    if (!(await Promise.all(answers)).includes(true)) standing.push(finding);
+  }
+  return standing;
+}
+
 function decisionOf(outcomes: RuleOutcome[], checked: number, warnings: string[]): Decision {
   const met = outcomes.flatMap(({ constraint, met = [], violation }) =>
     constraint && !violation ? met.map((requirement) => ({ constraint_id: constraint.id, requirement })) : [],
@@ -75,7 +92,10 @@ export async function check(
   };
   const { analysis, findings, doubts, checked, expectedRuns } = await evaluate(action, caller, inputs);
   analyses.set(action, analysis);
-  let outcomes: RuleOutcome[] = [...findings, ...doubts.map((violation) => ({ violation }))];
+  let outcomes: RuleOutcome[] = [
+    ...(await withoutWaived(project, findings, analysis, caller)),
+    ...doubts.map((violation) => ({ violation })),
+  ];
   const identity: CallIdentity | undefined =
     outcomes.length > 0 || (recording && expectedRuns)
       ? await identityOf(action, caller, recording ? project : undefined)

@@ -1,3 +1,5 @@
+import type { Caller } from "../core/action.ts";
+import type { Analysis } from "../core/effect.ts";
 import type { EventKind, InvariantStep } from "../core/events/events.ts";
 import type { CheckAnswer } from "../core/match/context.ts";
 import type { Verdict } from "../core/verdict/verdict.ts";
@@ -50,6 +52,8 @@ export interface Listener<Project> {
   /** An event was added to the project's history. */
   onRecord?(project: Project, kind: EventKind): Promise<void> | undefined;
   onHookCall?(project: Project, call: HookCall): Promise<Addition | undefined>;
+  /** Whether a built-in rule that the action matches doesn't apply, for a reason that only the feature knows. */
+  waives?(project: Project, rule: string, analysis: Analysis, caller: Caller): Promise<boolean>;
   /** Answers a rule's `require.invariant`. `problems` are those that left the answer standing. */
   checkInvariants?(project: Project, request: InvariantRequest): Promise<CheckAnswer & { problems: string[] }>;
   diagnose?(project: Project): Promise<DoctorFinding[]>;

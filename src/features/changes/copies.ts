@@ -1,16 +1,13 @@
-import { appendFileSync, existsSync, lstatSync, readdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
+import { appendFileSync, existsSync, lstatSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { basename, dirname } from "../../core/paths.ts";
 import { attempt } from "../../facts/disk.ts";
 import { writeAtomically } from "../../files/text.ts";
+import { namesIn } from "./folders.ts";
 
 interface StoredFile {
   path: string;
   size: number;
   used: number;
-}
-
-export function namesIn(folder: string): string[] {
-  return attempt(() => readdirSync(folder)) ?? [];
 }
 
 export function filesBelow(folder: string): StoredFile[] {

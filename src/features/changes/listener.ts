@@ -1,38 +1,52 @@
 import { messageOf } from "../../core/errors.ts";
+import { OutOfTime } from "../../core/out-of-time.ts";
 import { keepsCopies } from "../../core/rule/config.ts";
-import { stops } from "../../core/verdict/verdict.ts";
 import { analysisOf } from "../../enforce/check.ts";
 import type { Addition, HookCall, Listener } from "../../project/listener.ts";
 import { notYetTold } from "../../project/notices.ts";
 import type { Project } from "../../project/project.ts";
+import { allCopiesFolder, hasOpenCalls, namesIn } from "./folders.ts";
 import { writeScopeOf } from "./scope.ts";
+import { undoInPrompt } from "./undo-words.ts";
 
-async function respond(project: Project, { event, verdict }: HookCall): Promise<Addition | undefined> {
-  if (event.kind === "start" || event.action.kind === "read") return undefined;
-  if (event.kind === "after") return (await import("./recorder.ts")).recordedCall(project, event).then(() => undefined);
-  if (event.action.kind === "prompt" || event.action.kind === "finish") return undefined;
-  const scope =
-    verdict === "ask" || !stops(verdict) ? writeScopeOf(project, event.action, analysisOf(event.action)) : undefined;
-  if (!scope) return undefined;
-  const { gaps } = await (await import("./recorder.ts")).keepBefore(
-    new (await import("./store.ts")).ChangeStore(project),
-    event,
-    scope,
-  );
-  return { notices: await notYetTold(project, event.caller, gaps) };
+const aroundCall = () => import("./around-call.ts");
+
+async function respond(project: Project, { event, moment, verdict }: HookCall): Promise<Addition | undefined> {
+  if (event.kind === "start") {
+    if (moment === "start" && namesIn(allCopiesFolder(project)).length > 0)
+      new (await import("./store.ts")).ChangeStore(project).prune();
+    return undefined;
+  }
+  const { action, caller } = event;
+  if (action.kind === "read" || verdict === "deny") return undefined;
+  if (action.kind === "prompt" || action.kind === "finish") {
+    if (hasOpenCalls(project)) await (await aroundCall()).betweenTurns(project, caller);
+    const request = action.kind === "prompt" ? undoInPrompt(action.text) : undefined;
+    return request && (await import("./prompt.ts")).undoAtPrompt(project, request, caller);
+  }
+  if (!keepsCopies(project.rules.personal.config, project.rules.own.config)) return undefined;
+  if (event.kind === "after") return hasOpenCalls(project) ? (await aroundCall()).afterCall(project, event) : undefined;
+  const analysis = analysisOf(action);
+  const scope = writeScopeOf(project, action, analysis);
+  return scope && (await aroundCall()).beforeCall(project, event, scope, analysis?.effects ?? []);
 }
 
 export const changes: Listener<Project> = {
   async onHookCall(project, call) {
-    if (!keepsCopies(project.rules.personal.config, project.rules.own.config)) return undefined;
     try {
       return await respond(project, call);
     } catch (error) {
-      return {
-        notices: await notYetTold(project, call.event.caller, [
-          `No copies are being kept for undo: ${messageOf(error)}`,
-        ]),
-      };
+      if (error instanceof OutOfTime && project.runtime.shared) throw error;
+      const { message } = (await import("./gaps.ts")).storeGap(messageOf(error).replace(/, \w+ '.*/, ""));
+      return { notices: await notYetTold(project, call.event.caller, [message]) };
     }
+  },
+  async waives(project, rule, analysis, caller) {
+    return rule === "guard-undo" && (await import("./own-calls.ts")).undoesOnlyOwnCalls(project, analysis, caller);
+  },
+  async diagnose(project) {
+    return (await import("./health.ts"))
+      .gapsIn(project)
+      .map(({ message, fix }) => ({ level: "warning", message, fix }));
   },
 };

@@ -10,8 +10,8 @@ import type { Version } from "./records.ts";
 import { statusOf } from "./status.ts";
 
 /** Each listed file costs one `lstat` on each side of every call. */
-export const MOST_FILES = 5_000;
-export const MOST_IN_FOLDER = 2_000;
+const MOST_FILES = 5_000;
+const MOST_IN_FOLDER = 2_000;
 
 /** Whether a path is one of these or lies below one. `folder/*` stands for the files directly in a folder. */
 export function isAmong(paths: ReadonlySet<string>, path: string): boolean {
@@ -43,6 +43,10 @@ export class UnsavedListing {
   async addCheckout(root: string): Promise<void> {
     const { head, entries } = await statusOf(root, this.project.world);
     this.heads.set(root, head);
+    for (const { path, id } of (await this.project.world.status(root)).hidden) {
+      const mode = this.disk.stat(`${root}/${path}`)?.mode;
+      if (mode) this.files.set(`${root}/${path}`, { id, mode, source: "git" });
+    }
     const groups = new Map<string, string[]>();
     const folders: string[] = [];
     for (const { path, kind, folder, committed } of entries) {
@@ -72,7 +76,7 @@ export class UnsavedListing {
   }
 
   private addFile(path: string): void {
-    if (this.files.has(path) || this.skipped.has(path)) return;
+    if (this.files.has(path) || isAmong(this.skipped, path)) return;
     this.files.set(path, undefined);
     this.room--;
   }

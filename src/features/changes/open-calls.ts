@@ -1,13 +1,15 @@
 import { randomBytes } from "node:crypto";
 import { rmSync, statSync, unlinkSync } from "node:fs";
+import type { Caller } from "../../core/action.ts";
 import { isWithin } from "../../core/paths.ts";
 import { attempt, DiskFacts } from "../../facts/disk.ts";
 import { nameFor } from "../../files/text.ts";
-import { namesIn } from "./copies.ts";
+import { namesIn } from "./folders.ts";
+import type { Gap } from "./gaps.ts";
 import type { CallRecord, ChangedFile } from "./records.ts";
 import type { WriteScope } from "./scope.ts";
 import { changesSince, type FilesSnapshot, takeSnapshot } from "./snapshot.ts";
-import type { ChangeStore } from "./store.ts";
+import type { ChangeStore, LogPosition } from "./store.ts";
 
 /** What is known of a call before it runs. */
 export type CallStart = Pick<CallRecord, "session" | "action" | "restores" | "undoes">;
@@ -16,6 +18,7 @@ export type CallStart = Pick<CallRecord, "session" | "action" | "restores" | "un
 interface OpenCall {
   start: CallStart & Pick<CallRecord, "id" | "time">;
   snapshot: FilesSnapshot;
+  position: LogPosition;
 }
 
 /** No host lets a call run for longer than this. */
@@ -23,19 +26,15 @@ const LONGEST_CALL_MS = 1_800_000;
 /** The host's own time, and other hooks', passes between a command's end and our hook. */
 const HOST_DELAY_MS = 2_000;
 
-const prefixOf = (session: string | undefined) => nameFor(session ?? "").replace("json", "");
+const shortName = (text = "") => nameFor(text).replace("json", "");
 
 /** The name under which a call is kept while it runs. `call` is the same for the events before and after it. */
-export function openName(session: string | undefined, call: string): string {
-  return `${prefixOf(session)}${call}.json`;
+export function openName({ session, agent }: Pick<Caller, "session" | "agent">, call: string): string {
+  return `${shortName(session)}${shortName(agent)}${call}.json`;
 }
 
 export function openNames(store: ChangeStore): string[] {
   return namesIn(`${store.folder}/open`).filter((name) => name.endsWith(".json"));
-}
-
-export function isOfSession(name: string, session: string | undefined): boolean {
-  return name.startsWith(prefixOf(session));
 }
 
 export async function beginCall(
@@ -43,12 +42,12 @@ export async function beginCall(
   name: string,
   start: CallStart,
   scope: WriteScope,
-): Promise<{ snapshot: FilesSnapshot; gaps: string[] }> {
+): Promise<{ snapshot: FilesSnapshot; gaps: Gap[] }> {
   store.create();
   await abandonCall(store, name);
-  const time = store.project.runtime.now();
+  const [time, position] = [store.project.runtime.now(), store.position()];
   const { snapshot, gaps } = await takeSnapshot(store, scope);
-  const open: OpenCall = { start: { id: randomBytes(4).toString("hex"), time, ...start }, snapshot };
+  const open: OpenCall = { start: { id: randomBytes(4).toString("hex"), time, ...start }, snapshot, position };
   store.writeJson(`open/${name}`, open);
   return { snapshot, gaps };
 }
@@ -63,7 +62,7 @@ function isOverlapped(store: ChangeStore, { start }: OpenCall, files: ChangedFil
   if (meanwhile.some((call) => call.session !== start.session && call.files.some(({ path }) => paths.has(path))))
     return true;
   return openNames(store).some((name) => {
-    const other = isOfSession(name, start.session) ? undefined : store.readJson<OpenCall>(`open/${name}`);
+    const other = name.startsWith(shortName(start.session)) ? undefined : store.readJson<OpenCall>(`open/${name}`);
     if (!other || store.project.runtime.now() - other.start.time > LONGEST_CALL_MS) return false;
     const { roots, named } = other.snapshot.scope;
     return files.some(({ path }) => [...roots, ...named].some((each) => isWithin(each, path)));
@@ -92,7 +91,7 @@ export async function endCall(store: ChangeStore, name: string, durationMs?: num
   const { start, snapshot } = open;
   const began = durationMs === undefined ? 0 : Date.now() - durationMs - HOST_DELAY_MS;
   const changes = await changesSince(store, snapshot);
-  const meanwhile = changes.files.length > 0 ? store.calls(start.time).filter(({ ended }) => ended > start.time) : [];
+  const meanwhile = changes.files.length > 0 ? store.callsAfter(open.position) : [];
   const exact = snapshot.scope.roots.length === 0;
   const files = exact
     ? changes.files
@@ -132,14 +131,14 @@ export async function unfinishedCall(store: ChangeStore, name: string): Promise<
   const open = store.readJson<OpenCall>(`open/${name}`);
   if (!open) return undefined;
   const { start, snapshot } = open;
-  const changed = withoutChangesOf(store.calls(start.time), (await changesSince(store, snapshot)).files);
+  const changed = withoutChangesOf(store.callsAfter(open.position), (await changesSince(store, snapshot)).files);
   const isLost = ({ before, after }: ChangedFile) =>
     before?.source === "store" && (after?.size ?? 0) <= (before.size ?? 0) / 2;
   const files = start.undoes ? changed : changed.filter(isLost);
   return files.length > 0 ? { ...start, ended: store.project.runtime.now(), files, unfinished: true } : undefined;
 }
 
-export async function abandonCall(store: ChangeStore, name: string): Promise<void> {
+async function abandonCall(store: ChangeStore, name: string): Promise<void> {
   const file = `${store.folder}/open/${name}`;
   if (!statSync(file, { throwIfNoEntry: false })) return;
   const record = await unfinishedCall(store, name);
@@ -147,7 +146,10 @@ export async function abandonCall(store: ChangeStore, name: string): Promise<voi
   rmSync(file, { force: true });
 }
 
-/** Its session ended without a word. */
-export function isStale(store: ChangeStore, name: string): boolean {
-  return Date.now() - (attempt(() => statSync(`${store.folder}/open/${name}`).mtimeMs) ?? 0) > LONGEST_CALL_MS;
+/** Closes the calls that this agent left open, and those of sessions that ended without a word. */
+export async function abandonCalls(store: ChangeStore, { session, agent }: Caller): Promise<void> {
+  for (const name of openNames(store)) {
+    const age = Date.now() - (attempt(() => statSync(`${store.folder}/open/${name}`).mtimeMs) ?? 0);
+    if (age > LONGEST_CALL_MS || name.startsWith(shortName(session) + shortName(agent))) await abandonCall(store, name);
+  }
 }

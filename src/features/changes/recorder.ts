@@ -1,3 +1,4 @@
+import { shapeOfAction } from "../../core/events/stored-text.ts";
 import { cached } from "../../core/memo.ts";
 import { describeAction } from "../../enforce/describe.ts";
 import { identityOf } from "../../enforce/identity.ts";
@@ -14,8 +15,7 @@ type After = Extract<HookEvent, { kind: "after" }>;
 /** These write content that was there before. */
 const RESTORES = /\bgit\b[^\n;&|]*\s(stash|checkout|restore|switch|reset|merge|rebase|pull|cherry-pick|revert)(\s|$)/;
 
-const nameOf = async ({ action, caller }: Before | After) =>
-  openName(caller.session, (await identityOf(action, caller)).call);
+const nameOf = async ({ action, caller }: Before | After) => openName(caller, (await identityOf(action, caller)).call);
 
 /** Copies the unsaved work before a call that may write. */
 export async function keepBefore(store: ChangeStore, event: Before, scope: WriteScope): ReturnType<typeof beginCall> {
@@ -24,7 +24,7 @@ export async function keepBefore(store: ChangeStore, event: Before, scope: Write
   return beginCall(
     store,
     await nameOf(event),
-    { session: caller.session, action: describeAction(action), restores },
+    { session: caller.session, action: shapeOfAction(describeAction(action)), restores },
     scope,
   );
 }

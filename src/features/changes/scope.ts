@@ -61,14 +61,19 @@ export function writeScopeOf(project: Project, action: Action, analysis: Analysi
   const named = [...new Set(paths)]
     .filter((path) => isWorthRecording(project, path) && !(action.kind === "shell" && isOutput(path)))
     .slice(0, MOST_NAMED);
+  const trees = named.filter((path) => world.disk.stat(path)?.isDirectory());
   const mayWriteAnywhere =
     action.kind === "shell"
-      ? !analysis || runs.length > 0 || unresolved.length > 0
+      ? !analysis || runs.length > 0 || trees.length > 0 || unresolved.length > 0
       : action.kind === "call" && action.tool.startsWith("mcp__") && !READING_TOOL.test(action.tool);
   if (!mayWriteAnywhere) return named.length > 0 ? { roots: [], named } : undefined;
   const own = project.checkout?.root ?? project.root;
   const folders = runs.length > 0 ? runs.map(({ cwd }) => cwd) : [effects.find((each) => each.kind === "line")?.cwd];
-  const roots = folders.map((folder) => (folder && world.checkouts.of(folder)?.root) || own);
+  const checkoutOf = (folder: string | undefined) => (folder ? world.checkouts.of(folder)?.root : undefined);
+  const roots = [
+    ...folders.map((folder) => checkoutOf(folder) ?? own),
+    ...trees.flatMap((tree) => checkoutOf(tree) ?? []),
+  ];
   return { roots: [...new Set(roots)].filter((root) => !isTooWide(project, root)).slice(0, MOST_ROOTS), named };
 }
 

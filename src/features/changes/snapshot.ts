@@ -1,6 +1,6 @@
-import { messageOf } from "../../core/errors.ts";
-import { displayPath, isWithin } from "../../core/paths.ts";
+import { isWithin } from "../../core/paths.ts";
 import { nameFor } from "../../files/text.ts";
+import { crowdedGap, type Gap, gitGap, isTooMuchForGit, storeGap } from "./gaps.ts";
 import { isAmong, UnsavedListing } from "./listing.ts";
 import { type ChangedFile, isSameVersion, type Version } from "./records.ts";
 import type { WriteScope } from "./scope.ts";
@@ -22,9 +22,8 @@ export interface FilesSnapshot {
 /** What the last snapshot of some roots found. */
 export interface LastSeen {
   files: SeenFiles;
-  /** Why some files have no copy. */
-  gaps: string[];
-  /** Git failed or was too slow, so it isn't asked again before this time. */
+  gaps: Gap[];
+  /** Git was too slow, so it isn't asked again before this time. */
   retryAt?: number;
 }
 
@@ -50,8 +49,10 @@ async function list(store: ChangeStore, { roots, named }: WriteScope, skipGit: b
   const inNamed = new UnsavedListing(store.project);
   inNamed.addFolders(named.filter((path) => listing.disk.stat(path)?.isDirectory() && !isListed(path)));
   const paths = new Set([...named, ...listing.files.keys(), ...inNamed.files.keys()]);
+  const isCommitted = (path: string) => isListed(path) && !listing.files.has(path);
   return {
     listing,
+    isCommitted,
     failures,
     paths,
     skipped: [...listing.skipped, ...inNamed.skipped],
@@ -63,26 +64,19 @@ async function list(store: ChangeStore, { roots, named }: WriteScope, skipGit: b
 export async function takeSnapshot(
   store: ChangeStore,
   scope: WriteScope,
-): Promise<{ snapshot: FilesSnapshot; gaps: string[] }> {
-  const { root, world } = store.project;
+): Promise<{ snapshot: FilesSnapshot; gaps: Gap[] }> {
   const taken = Date.now();
   const last = scope.roots.length > 0 ? store.readJson<LastSeen>(lastSeenFile(scope.roots)) : undefined;
   const isWaiting = taken < (last?.retryAt ?? 0);
-  const { listing, failures, paths, skipped, crowded } = await list(store, scope, isWaiting);
+  const { listing, failures, paths, skipped, crowded, isCommitted } = await list(store, scope, isWaiting);
   const { files, failure } = await keepVersions(store, listing.disk, paths, last?.files ?? {}, new Set(scope.named));
-  const timedOut = failures.some((error) => "killed" in error && error.killed);
-  const folders = crowded.slice(0, 3).map((path) => displayPath(path, root, world.home));
+  // A named file that wasn't copied can still be restored if it is as the commit has it.
+  for (const path of scope.named) if (files[path]?.source === "none" && isCommitted(path)) delete files[path];
+  const timedOut = failures.some(isTooMuchForGit);
   const gaps = [
-    ...failures.map(
-      (error) =>
-        `Only the files that a call names are kept for undo, because git status ${timedOut ? "takes too long" : `failed: ${messageOf(error).trim().split("\n")[1] ?? messageOf(error)}`}.`,
-    ),
-    ...(folders.length > 0
-      ? [
-          `No copies are kept for undo in ${folders.join(", ")}${crowded.length > 3 ? " and other folders" : ""}: there are too many files that git doesn't hold.`,
-        ]
-      : []),
-    ...(failure ? [`Some unsaved files have no copy for undo: ${failure}.`] : []),
+    ...failures.map(gitGap),
+    ...(crowded.length > 0 ? [crowdedGap(store.project, crowded)] : []),
+    ...(failure ? [storeGap(failure)] : []),
   ];
   const seen: LastSeen = { files, gaps, retryAt: timedOut ? taken + RETRY_MS : undefined };
   if (scope.roots.length > 0 && !isWaiting && JSON.stringify(seen) !== JSON.stringify(last))
@@ -95,7 +89,7 @@ function withoutStamp(seen: SeenVersion | null | undefined): Version | undefined
   return seen ? { id: seen.id, mode: seen.mode, size: seen.size, source: seen.source } : undefined;
 }
 
-/** A file that only one side could read is compared by its size and time. */
+/** The ids of an untouched file differ if only one side could read it. */
 function isUntouched(before: SeenVersion | null | undefined, after: SeenVersion | null | undefined): boolean {
   return before?.stamp !== undefined && before.stamp === after?.stamp;
 }
@@ -106,18 +100,21 @@ export async function changesSince(
   then: FilesSnapshot,
 ): Promise<{ files: ChangedFile[]; omitted: number }> {
   const roots = then.scope.roots.filter((root) => !then.skipped.includes(root));
-  const { listing, paths } = await list(store, { roots, named: then.scope.named }, false);
+  const named = then.scope.named.filter((path) => path in then.files);
+  const { listing, paths } = await list(store, { roots, named }, false);
   const switched = new Map<string, [Version | undefined, Version | undefined]>();
-  for (const [root, head] of listing.heads) {
-    if (!(root in then.heads)) continue;
-    const between = await betweenCommits(root, store.project.world.home, then.heads[root] || undefined, head).catch(
-      () => [],
-    );
-    for (const [path, versions] of between) switched.set(path, versions);
+  const skipped = new Set(then.skipped);
+  for (const [root, head] of Object.entries(then.heads)) {
+    const { home } = store.project.world;
+    const between =
+      listing.heads.has(root) &&
+      (await betweenCommits(root, home, head || undefined, listing.heads.get(root)).catch(() => undefined));
+    // Without the earlier commit, there is no telling a new file from one that the commit held.
+    if (!between) skipped.add(root);
+    for (const [path, versions] of between || []) switched.set(path, versions);
   }
   for (const path of Object.keys(then.files)) paths.add(path);
   const now = (await keepVersions(store, listing.disk, paths, then.files, new Set(then.scope.named))).files;
-  const skipped = new Set(then.skipped);
   const files: ChangedFile[] = [];
   for (const path of paths) {
     const committed = switched.has(path) ? switched.get(path)?.[0] : listing.files.get(path);

@@ -1,19 +1,21 @@
 import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { dirname, isAbsolute, resolvePath, within } from "../../core/paths.ts";
+import { dirname, isAbsolute, within } from "../../core/paths.ts";
 import { type UndoSettings, undoSettingsOf } from "../../core/rule/config.ts";
 import { DAY, dateOf } from "../../core/time.ts";
 import { attempt } from "../../facts/disk.ts";
 import { runGitForBytes } from "../../facts/git/git.ts";
-import { nameFor, writeAtomically } from "../../files/text.ts";
+import { writeAtomically } from "../../files/text.ts";
 import type { Project } from "../../project/project.ts";
-import { Copies, filesBelow, namesIn, recountUsage } from "./copies.ts";
+import { Copies, filesBelow, recountUsage } from "./copies.ts";
+import { baseOf, namesIn, storeFolderOf } from "./folders.ts";
 import { type CallRecord, isLink, type Version } from "./records.ts";
 
 export const MB = 1_000_000;
 
-/** The folder that holds every repository's copies. */
-export function storeFolderOf(stateFolder: string): string {
-  return `${resolvePath("/", stateFolder)}/undo`;
+/** A place in the log of calls, which has one file for each day. */
+export interface LogPosition {
+  day: string;
+  offset: number;
 }
 
 /** One repository's record of calls, and its copies of unsaved files. */
@@ -22,18 +24,17 @@ export class ChangeStore {
   readonly folder: string;
   readonly settings: UndoSettings;
   readonly copies: Copies;
-  /** Paths are stored relative to this folder, so that the record still holds after the project has moved. */
   private readonly base: string;
 
   constructor(project: Project) {
-    const { rules, runtime, checkout } = project;
+    const { rules } = project;
     this.project = project;
-    this.folder = `${storeFolderOf(runtime.stateFolder)}/${nameFor(project.repository).replace(".json", "")}`;
+    this.folder = storeFolderOf(project);
     this.settings = undoSettingsOf(rules.personal.config, rules.own.config);
     const own = this.settings.max_total_mb * MB;
     const all = Math.max(own, undoSettingsOf(rules.personal.config).max_total_mb * MB);
     this.copies = new Copies(this.folder, { own, all });
-    this.base = checkout?.main ?? checkout?.root ?? project.root;
+    this.base = baseOf(project);
   }
 
   create(): void {
@@ -59,20 +60,30 @@ export class ChangeStore {
     appendFileSync(`${this.folder}/calls/${dateOf(record.ended)}.jsonl`, line, { mode: 0o600 });
   }
 
-  /** The calls that ended at or after a time, newest first. */
-  calls(since = this.project.runtime.now() - this.settings.days * DAY): CallRecord[] {
-    const days = namesIn(`${this.folder}/calls`).filter((name) => name >= dateOf(Math.max(since, 0)));
-    const lines = days
-      .sort()
-      .flatMap((name) => attempt(() => readFileSync(`${this.folder}/calls/${name}`, "utf8").split("\n")) ?? []);
-    const records: CallRecord[] = [];
-    for (const line of lines.reverse()) {
-      const record: CallRecord | undefined = line ? attempt(() => JSON.parse(line)) : undefined;
-      if (!record) continue;
-      if (record.ended < since) break;
-      for (const file of record.files) if (!isAbsolute(file.path)) file.path = `${this.base}/${file.path}`;
-      records.push(record);
-    }
+  /** The present end of the log. */
+  position(): LogPosition {
+    const day = dateOf(this.project.runtime.now());
+    return { day, offset: attempt(() => statSync(`${this.folder}/calls/${day}.jsonl`).size) ?? 0 };
+  }
+
+  /** The calls that haven't expired, newest first. */
+  calls(): CallRecord[] {
+    const expiry = Math.max(this.project.runtime.now() - this.settings.days * DAY, 0);
+    return this.callsAfter({ day: dateOf(expiry), offset: 0 }).filter(({ ended }) => ended >= expiry);
+  }
+
+  /** Newest first. */
+  callsAfter({ day, offset }: LogPosition): CallRecord[] {
+    const names = namesIn(`${this.folder}/calls`).filter((name) => name >= day);
+    const lines = names.sort().flatMap((name) => {
+      const [file, start] = [`${this.folder}/calls/${name}`, name.startsWith(day) ? offset : 0];
+      return (
+        attempt(() => (statSync(file).size > start ? readFileSync(file).toString("utf8", start).split("\n") : [])) ?? []
+      );
+    });
+    const records = lines.reverse().flatMap((line): CallRecord[] => (line && attempt(() => [JSON.parse(line)])) || []);
+    for (const { files } of records)
+      for (const file of files) if (!isAbsolute(file.path)) file.path = `${this.base}/${file.path}`;
     return records;
   }
 
@@ -100,7 +111,7 @@ export class ChangeStore {
       );
       const days = folder === this.folder || !last ? this.settings.days : last.days;
       if (last?.days === days && Math.abs(now - last.time) < DAY) continue;
-      if (statSync(folder).isDirectory()) pruneFolder(folder, now, days);
+      if (namesIn(folder).length > 0) pruneFolder(folder, now, days);
     }
   }
 }
@@ -118,4 +129,10 @@ function pruneFolder(folder: string, now: number, days: number): void {
   for (const file of files) if (!isLive(file)) rmSync(file.path, { force: true });
   writeAtomically(`${folder}/pruned.json`, JSON.stringify({ time: now, days }), 0o600);
   recountUsage(folder);
+}
+
+export function storedCopies(project: Project, all: boolean): { folder: string; bytes: number } {
+  const own = storeFolderOf(project);
+  const folder = all ? dirname(own) : own;
+  return { folder, bytes: filesBelow(folder).reduce((sum, { size }) => sum + size, 0) };
 }

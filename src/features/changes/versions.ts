@@ -34,6 +34,10 @@ export function fileStats(disk: DiskFacts, path: string): Stats | undefined {
   return stats?.isFile() || stats?.isSymbolicLink() ? stats : undefined;
 }
 
+export function unreadVersion({ size, mode, mtimeMs }: Stats): Version {
+  return { id: `${size}@${mtimeMs}`, mode, size, source: "none" };
+}
+
 export function blobId(content: Buffer): string {
   return createHash("sha1").update(`blob ${content.length}\0`).update(content).digest("hex");
 }
@@ -70,9 +74,9 @@ export async function keepVersions(
       if (!needed.has(last.id)) room -= stats.size;
       needed.add(last.id);
     } else {
-      const { size, mode, mtimeMs, ctimeMs } = stats;
+      const { size, ctimeMs } = stats;
       const stamp = started - ctimeMs > clockTickOf(stats) ? stampOf(stats) : undefined;
-      files[path] = { id: `${size}@${mtimeMs}`, mode, size, source: "none", stamp };
+      files[path] = { ...unreadVersion(stats), stamp };
       if (size <= settings.max_file_mb * MB) unread.push({ path, stats, stamp });
     }
   }

@@ -2,6 +2,7 @@ import type { Register } from "../command.ts";
 import { add } from "./add.ts";
 import { audit } from "./audit.ts";
 import { backtest } from "./backtest.ts";
+import { changes, undo } from "./changes.ts";
 import { check } from "./check.ts";
 import { completions } from "./completions.ts";
 import { daemon } from "./daemon.ts";
@@ -29,6 +30,7 @@ import { violations } from "./violations.ts";
 export const GROUPS: Record<string, Register[]> = {
   "Set up:": [init, doctor, uninstall, trust, daemon, completions],
   "Enforce:": [check, status, list, show, violations, override, approve, run, circuit, audit],
+  "Undo:": [changes, undo],
   "Write rules:": [add, importFiles, promote, test, backtest, update, lifecycle, version],
   "Learn:": [...learning, threshold],
   "Remember:": memory,

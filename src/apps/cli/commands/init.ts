@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { Engine } from "../../../api/engine.ts";
 import { HOSTS } from "../../../hosts/index.ts";
 import type { HostChange } from "../../../setup/install.ts";
 import { type Common, define, print, type Register, warn } from "../command.ts";
@@ -8,6 +9,10 @@ import { canPrompt } from "../terminal.ts";
 export interface HostOptions extends Common {
   host?: string[];
   user?: boolean;
+}
+
+interface UninstallOptions extends HostOptions {
+  deleteCopies?: boolean;
 }
 
 export function withHosts(command: Command, purpose: string): Command {
@@ -59,6 +64,29 @@ export const init: Register = (parent, { engine }) => {
     });
 };
 
+/** Deletes the copies of unsaved work if the person says so. They may be the only ones, so the default is to keep them. */
+async function offerToDeleteCopies(engine: Engine, options: UninstallOptions) {
+  const scope = { all: options.user };
+  const stored = await engine.changes.stored(scope);
+  if (stored.bytes === 0 || (options.host && !options.deleteCopies)) return undefined;
+  const described = `the copies of unsaved work in ${stored.folder} (${Math.ceil(stored.bytes / 1_000_000)} MB)`;
+  const ask = async () => {
+    const [{ confirm }, { answer }] = await Promise.all([import("@clack/prompts"), import("../prompts.ts")]);
+    return answer(
+      confirm({ message: `Delete ${described}?`, initialValue: false }),
+      "The hook is removed. The copies are kept.",
+    );
+  };
+  const deleted = options.deleteCopies === true || (canPrompt(options) && (await ask()));
+  if (deleted) await engine.changes.deleteStored(scope);
+  const command = `constraints uninstall${options.user ? " --user" : ""} --delete-copies`;
+  return {
+    ...stored,
+    deleted,
+    message: deleted ? `Deleted ${described}.` : `Kept ${described}. To delete them: ${command}`,
+  };
+}
+
 export const uninstall: Register = (parent, { engine }) => {
   const command = define(
     parent,
@@ -69,7 +97,8 @@ export const uninstall: Register = (parent, { engine }) => {
   );
   withHosts(command, "the agent to remove it from")
     .option("--user", "remove what `init --user` installed")
-    .action(async (options: HostOptions) => {
+    .option("--delete-copies", "also delete the copies of unsaved work that `undo` restores")
+    .action(async (options: UninstallOptions) => {
       const line =
         !options.host || options.host.includes("claude")
           ? await engine.serving.uninstallStatusLine(options).catch(() => undefined)
@@ -85,8 +114,12 @@ export const uninstall: Register = (parent, { engine }) => {
       const none = options.user
         ? "No hook was installed for this user."
         : "No hook was installed in this project. To remove your user-level hooks, add --user.";
-      if (options.json || removed.length > 0 || problems.length === 0)
-        print(options, { hosts, git_hook: gitHook, status_line: line }, () => (removed.length > 0 ? removed : [none]));
+      const copies = await offerToDeleteCopies(engine, options);
+      if (options.json || copies || removed.length > 0 || problems.length === 0)
+        print(options, { hosts, git_hook: gitHook, status_line: line, copies }, () => [
+          ...(removed.length > 0 || problems.length > 0 ? removed : [none]),
+          ...(copies ? [copies.message] : []),
+        ]);
       warn(problems);
       if (problems.length > 0) process.exitCode = 2;
     });

@@ -57,6 +57,7 @@ function otherParts(result: Status): string[][] {
           `${id}, from ${observation}: mistakes before ${before}, after ${after}; caught ${caught}; dismissed ${dismissed}`,
       ),
     ),
+    ifAny("Undo", result.undo_gaps),
     ifAny("Overrides", overrides.map(describeOverride)),
     ifAny(
       "Reviews",

@@ -8,6 +8,7 @@ import { activeOverrides, type Override } from "../../../enforce/overrides/overr
 import { problemsOf, shortPath } from "../../../project/problems.ts";
 import type { Project } from "../../../project/project.ts";
 import { hookStates } from "../../../setup/host-install.ts";
+import { gapsIn } from "../../changes/health.ts";
 import type { LearnedRule } from "../../learning/index.ts";
 import { observationsFolder } from "../../learning/places.ts";
 import { type Review, reviewsDue } from "../../lifecycle/reviews.ts";
@@ -41,6 +42,8 @@ export interface Status extends Compliance {
   /** Pack → how many of its rules are on. */
   packs: Record<string, number>;
   hosts: { host: string; title: string; installed: boolean }[];
+  /** Why copies of unsaved work aren't being kept, wholly or in part. Empty while they are. */
+  undo_gaps: string[];
   problems: Problem[];
 }
 
@@ -112,6 +115,7 @@ export async function status(project: Project, session?: string): Promise<Status
     learned: effects?.learned ?? [],
     packs,
     hosts,
+    undo_gaps: gapsIn(project).map(({ message, fix }) => `${message} ${fix}`),
     problems,
   };
 }
