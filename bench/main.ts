@@ -17,6 +17,7 @@ import { monitor } from "./measures/monitor.ts";
 import { mustBlock } from "./measures/must-block.ts";
 import { real } from "./measures/real.ts";
 import { remembering } from "./measures/remembering.ts";
+import { scale } from "./measures/scale.ts";
 import { serving } from "./measures/serving.ts";
 import { sweep } from "./measures/sweep.ts";
 import { team } from "./measures/team.ts";
@@ -33,6 +34,7 @@ const MEASURES: Record<string, Measure> = {
   write,
   "no-daemon": hookWithoutDaemon,
   gate,
+  scale,
   monitor,
   judge,
   batch,

@@ -1,13 +1,13 @@
 import { count, type Row } from "../row.ts";
 import { FORBIDDEN_COMMAND, projectRules } from "../rules/project.ts";
-import { withDaemon } from "../setup/daemon.ts";
+import { residentMb, withDaemon } from "../setup/daemon.ts";
 import { daemonClient } from "../setup/daemon-client.ts";
 import type { Data } from "../setup/data.ts";
 import { install } from "../setup/install.ts";
 import { bash, payload, requireDenial } from "../setup/payload.ts";
 import { cycled } from "../setup/random.ts";
 import { relocate } from "../setup/relocate.ts";
-import { inSandbox, run, type Sandbox } from "../setup/sandbox.ts";
+import { inSandbox } from "../setup/sandbox.ts";
 
 const CALLS = 100_000;
 const CHECKPOINTS = [1000, 10_000, 25_000, CALLS / 2, 75_000, CALLS];
@@ -55,8 +55,4 @@ function memoryRow(readings: Map<number, number>, objections: number, handedOver
     met: last <= LIMIT_MB && growth <= GROWTH_PERCENT,
     note: `${series}. ${count(objections)} calls drew an objection; ${count(handedOver)} were handed over to Node.`,
   };
-}
-
-function residentMb(sandbox: Sandbox, pid: number): number {
-  return Number(run(sandbox, ["ps", "-o", "rss=", "-p", String(pid)])) / 1024;
 }

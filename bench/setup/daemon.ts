@@ -29,3 +29,7 @@ async function startDaemon(sandbox: Sandbox): Promise<Daemon> {
   }
   throw new Error("The daemon didn't start.");
 }
+
+export function residentMb(sandbox: Sandbox, pid: number): number {
+  return Number(run(sandbox, ["ps", "-o", "rss=", "-p", String(pid)])) / 1024;
+}

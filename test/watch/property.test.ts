@@ -107,7 +107,10 @@ describe.skipIf(NEEDS_LINUX)("a watched checkout (needs Linux)", () => {
         const fresh = await statusFromGit({ root: project.root, gitDir, repository: gitDir }, project.home);
         expect(withoutVersions(status), story).toEqual(withoutVersions(fresh));
         for (const { path, version } of status.entries) {
-          const content = attempt(() => fs.lstatSync(project.path(path)).isFile() && project.read(path));
+          // A path that leads through a link is some other path's file.
+          const content = attempt(() =>
+            fs.realpathSync(project.path(path)) === project.path(path) ? project.read(path) : undefined,
+          );
           if (contents.has(`${version} ${path}`)) expect(content, story).toBe(contents.get(`${version} ${path}`));
           contents.set(`${version} ${path}`, content);
         }

@@ -5,8 +5,8 @@ import type { Snapshot } from "../../core/evidence/history.ts";
 import { attempt } from "../disk.ts";
 import { listContents } from "../folder-contents.ts";
 import type { World } from "../live-facts.ts";
-import { runGit } from "./git.ts";
-import { type CheckoutStatus, orNone, statesOf } from "./status-entry.ts";
+import { commitChanges } from "./commit-changes.ts";
+import { type CheckoutStatus, statesOf } from "./status-entry.ts";
 
 /** A larger file is told from its next version by its size and time, since reading it would hold up the hook. */
 const MOST_HASHED = 20_000_000;
@@ -72,7 +72,8 @@ export class Fingerprints {
 
   /** The paths whose content differs between two snapshots of a repository, whatever was staged or committed between. */
   async differences(root: string, then: Snapshot, now: Snapshot): Promise<string[]> {
-    const commits = await this.between(root, then.head, now.head);
+    const changes = await commitChanges(root, this.world.home, then.head, now.head);
+    const commits = new Map(changes.map(({ path, before, after }) => [path, [before.id, after.id]]));
     const [before, after] = [new Map(Object.entries(then.changed)), new Map(Object.entries(now.changed))];
     const different: string[] = [];
     for (const path of new Set([...before.keys(), ...after.keys(), ...commits.keys()])) {
@@ -102,25 +103,6 @@ export class Fingerprints {
         committed: "",
       })),
     };
-  }
-
-  /** Path → its ids in the two commits, where they differ. */
-  private async between(
-    root: string,
-    from: string | undefined,
-    to: string | undefined,
-  ): Promise<Map<string, [string, string]>> {
-    if (from === to) return new Map();
-    const empty = createHash((from ?? to)?.length === 64 ? "sha256" : "sha1")
-      .update("tree 0\0")
-      .digest("hex");
-    const output = await runGit(
-      root,
-      ["diff-tree", "-r", "-z", "--no-renames", from ?? empty, to ?? empty],
-      this.world.home,
-    );
-    const records = output.matchAll(/:\d+ \d+ (\w+) (\w+) \w\0([^\0]+)\0/g);
-    return new Map([...records].map(([, old, next, path = ""]) => [path, [orNone(old), orNone(next)]]));
   }
 
   /** The id that git would give the content, so the file's mode plays no part. */

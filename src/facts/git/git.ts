@@ -16,8 +16,8 @@ export interface GitChange {
 }
 
 interface GitOptions {
-  /** An index for git to read in place of the checkout's own. */
-  indexFile?: string;
+  /** Some commands load the index although they don't need it, which is slow in a large checkout. */
+  withoutIndex?: boolean;
   /** The most output to accept, in bytes. */
   maxBuffer?: number;
 }
@@ -33,10 +33,10 @@ export async function runGitForBytes(
   args: string[],
   home: string,
   input?: string,
-  { indexFile, maxBuffer = 256_000_000 }: GitOptions = {},
+  { withoutIndex, maxBuffer = 256_000_000 }: GitOptions = {},
 ): Promise<Buffer> {
   const { execFile } = await import("node:child_process");
-  const env = { ...gitEnvironment(home), GIT_INDEX_FILE: indexFile };
+  const env = { ...gitEnvironment(home), GIT_INDEX_FILE: withoutIndex ? ".git-no-such-index" : undefined };
   return new Promise((resolve, reject) => {
     const child = execFile(
       "git",

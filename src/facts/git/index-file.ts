@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from "node:fs";
 import { attempt } from "../disk.ts";
 import { foldersAbove, type HiddenFile } from "./status-entry.ts";
 
@@ -31,6 +31,7 @@ function nameOf(entry: Buffer): Buffer {
  * format is read here. Git replaces the file when it changes it, so an open one stays as it was and needs no copy.
  */
 export class IndexFile {
+  readonly stats: Stats;
   private readonly file: number;
   private readonly header: Buffer;
   /** Where each entry starts, and where the last one ends. */
@@ -43,7 +44,8 @@ export class IndexFile {
     this.file = file;
     this.header = this.read(0, HEADER);
     this.count = this.header.readUInt32BE(8);
-    const { size } = fstatSync(file);
+    this.stats = fstatSync(file);
+    const { size } = this.stats;
     if (![2, 3].includes(this.header.readUInt32BE(4)) || this.count * FLAGS_AT > size)
       throw new Error("unknown format");
     this.starts = new Uint32Array(this.count + 1);
@@ -67,10 +69,6 @@ export class IndexFile {
 
   close(): void {
     closeSync(this.file);
-  }
-
-  get inode(): bigint {
-    return fstatSync(this.file, { bigint: true }).ino;
   }
 
   hasFilesIn(folder: string): boolean {
@@ -111,28 +109,30 @@ export class IndexFile {
     return paths;
   }
 
-  /** A small index with which `git status` says the same about these files and folders as with the whole one. */
-  excerpt(paths: string[]): Buffer {
-    const ranges = paths.flatMap((path) => {
-      const [first, end] = this.inside(path);
-      const above = foldersAbove(path);
-      // Git reads these two files from the index when they are missing on disk.
-      const settings = ["", ...above.map((folder) => `${folder}/`)].flatMap((folder) => [
-        `${folder}.gitattributes`,
-        `${folder}.gitignore`,
-      ]);
-      // The neighbours show git which of the folders above hold tracked files.
-      const around = [Math.max(first - 1, 0), Math.min(end + 1, this.count)];
-      return [around, ...[path, ...above, ...settings].map((name) => this.named(name))];
-    });
+  /**
+   * A small index with which `git status` says the same about these files and folders as with the whole one. Undefined
+   * if it would have more than `most` entries.
+   */
+  excerpt(paths: string[], most: number): Buffer | undefined {
+    const folders = new Set(paths.flatMap(foldersAbove));
+    // Git reads these two files from the index when they are missing on disk.
+    const settings = ["", ...[...folders].map((folder) => `${folder}/`)].flatMap((folder) => [
+      `${folder}.gitattributes`,
+      `${folder}.gitignore`,
+    ]);
+    const ranges = [...paths, ...folders, ...settings].map((name) => this.named(name));
+    // The neighbours show git which of the folders above hold tracked files.
+    for (const [first, end] of paths.map((path) => this.inside(path)))
+      ranges.push([Math.max(first - 1, 0), Math.min(end + 1, this.count)]);
     const header = Buffer.from(this.header);
     const parts: Buffer[] = [header];
     let [count, copied] = [0, 0];
-    for (const [first = 0, end = 0] of ranges.sort(([a = 0], [b = 0]) => a - b)) {
+    for (const [first, end] of ranges.sort(([a], [b]) => a - b)) {
       const from = Math.max(first, copied);
       if (from >= end) continue;
-      parts.push(this.entries(from, end));
       [count, copied] = [count + end - from, end];
+      if (count > most) return undefined;
+      parts.push(this.entries(from, end));
     }
     header.writeUInt32BE(count, 8);
     const content = Buffer.concat(parts);

@@ -29,8 +29,8 @@ interface StatusQuery {
   tracked: TrackedFiles | Promise<TrackedFiles>;
   /** The files and folders to ask about. With none, the whole checkout. */
   paths?: string[];
-  /** A file with the index's excerpt for those paths, for git to read in place of the whole index. */
-  excerpt?: string;
+  /** A git folder to use in place of the checkout's own. */
+  gitDir?: string;
   /** It is already known that there are too many untracked files to list. */
   abridged?: boolean;
 }
@@ -67,16 +67,11 @@ function addUntrackedFolders(entries: StatusEntry[], tracked: TrackedFiles): voi
 }
 
 /** Undefined if there are too many. */
-async function statusRecords({
-  root,
-  home,
-  paths = [],
-  excerpt,
-  abridged,
-}: StatusQuery): Promise<string[] | undefined> {
-  const args = [...STATUS, `--untracked-files=${abridged ? "normal" : "all"}`, "--", ...paths];
+async function statusRecords({ root, home, paths = [], gitDir, abridged }: StatusQuery): Promise<string[] | undefined> {
+  const location = gitDir ? [`--git-dir=${gitDir}`, `--work-tree=${root}`] : [];
+  const args = [...location, ...STATUS, `--untracked-files=${abridged ? "normal" : "all"}`, "--", ...paths];
   try {
-    const output = await runGit(root, args, home, undefined, { indexFile: excerpt, maxBuffer: MOST_OUTPUT });
+    const output = await runGit(root, args, home, undefined, { maxBuffer: MOST_OUTPUT });
     const records = output.split("\0", MOST_ENTRIES + 1);
     return records.length > MOST_ENTRIES ? undefined : records;
   } catch (error) {

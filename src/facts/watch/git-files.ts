@@ -16,6 +16,8 @@ export interface GitFiles {
   head?: string;
 }
 
+const STATUS_SETTINGS = /^(core\.(?!sshcommand|editor|hookspath)|filter\.|submodule\.|status\.|attr\.)/;
+
 const statsOf = (file: string) => attempt(() => statSync(file, { bigint: true, throwIfNoEntry: false }));
 const textOf = (file: string) => (statsOf(file)?.isFile() && attempt(() => readFileSync(file, "utf8").trim())) || "";
 
@@ -24,8 +26,15 @@ function stampOf(file: string): string {
   return stats ? `${stats.ino} ${stats.size} ${stats.ctimeNs}` : "";
 }
 
-/** The files that hold git's settings for a checkout, or would if they existed. Throws if the settings rule out a watch. */
-export async function settingsFiles({ root, gitDir, repository }: Checkout, home: string): Promise<string[]> {
+export interface GitSettings {
+  /** The files that hold them, or would if they existed. */
+  files: string[];
+  /** Some that bear on the status hold only for this git folder or branch. */
+  areConditional: boolean;
+}
+
+/** Throws if the settings rule out a watch. */
+export async function readSettings({ root, gitDir, repository }: Checkout, home: string): Promise<GitSettings> {
   const { XDG_CONFIG_HOME = `${home}/.config`, GIT_CONFIG_GLOBAL, GIT_CONFIG_SYSTEM } = gitEnvironment(home);
   const files = new Set([
     ...["config", "info/exclude", "info/attributes"].map((name) => `${repository}/${name}`),
@@ -34,18 +43,25 @@ export async function settingsFiles({ root, gitDir, repository }: Checkout, home
     GIT_CONFIG_GLOBAL ?? `${home}/.gitconfig`,
     GIT_CONFIG_SYSTEM ?? "/etc/gitconfig",
   ]);
+  const conditional = new Set([`${gitDir}/config.worktree`]);
+  let areConditional = false;
   const config = await runGit(root, ["config", "--list", "--show-origin", "-z"], home);
   for (const [, origin = "", key = "", value = "true"] of config.matchAll(/([^\0]*)\0([^\0\n]*)(?:\n([^\0]*))?\0/g)) {
     const file = origin.startsWith("file:") ? resolvePath(root, origin.slice("file:".length)) : undefined;
     if (file) files.add(file);
     if (/^core\.(excludes|attributes)file$/.test(key)) files.add(resolvePath(root, expandHome(value, home)));
-    if (/^include(if\..*)?\.path$/.test(key)) files.add(resolvePath(`${file ?? gitDir}/..`, expandHome(value, home)));
+    if (/^include(if\..*)?\.path$/.test(key)) {
+      const included = resolvePath(`${file ?? gitDir}/..`, expandHome(value, home));
+      files.add(included);
+      if (key.startsWith("includeif.") || conditional.has(file ?? "")) conditional.add(included);
+    }
+    if (conditional.has(file ?? "") && STATUS_SETTINGS.test(key)) areConditional = true;
     if (key.startsWith("includeif.onbranch:")) files.add(`${gitDir}/HEAD`);
     if (key === "core.ignorecase" && !/^(false|no|off|0|)$/i.test(value))
       throw new Error("git ignores the case of its names");
     if (key === "core.worktree" && resolvePath(gitDir, value) !== root) throw new Error("its files lie elsewhere");
   }
-  return [...files];
+  return { files: [...files], areConditional };
 }
 
 export function readGitFiles({ root, gitDir, repository }: Checkout, home: string, settings: string[]): GitFiles {

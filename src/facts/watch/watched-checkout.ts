@@ -1,13 +1,11 @@
-import { randomUUID } from "node:crypto";
-import { mkdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
-import { attempt } from "../disk.ts";
 import type { Checkout } from "../git/checkouts.ts";
-import { runGit } from "../git/git.ts";
+import { commitChanges } from "../git/commit-changes.ts";
 import { IndexFile } from "../git/index-file.ts";
 import { askStatus, listTrackedFiles, type TrackedFiles } from "../git/status.ts";
 import { type CheckoutStatus, foldersAbove, isCovered, type StatusEntry } from "../git/status-entry.ts";
 import { FolderEvents, isUndecodable } from "./folder-events.ts";
-import { type GitFiles, readGitFiles, settingsFiles } from "./git-files.ts";
+import { type GitFiles, type GitSettings, readGitFiles, readSettings } from "./git-files.ts";
+import { partialStatus } from "./partial-status.ts";
 
 /** Git compares each file with each path that it is given, so past this many the whole status is quicker. */
 const MOST_PATHS = 300;
@@ -41,7 +39,7 @@ export class WatchedCheckout {
   private readonly scratchFolder: string;
   private readonly events: FolderEvents;
   private status: CheckoutStatus = { entries: [], hidden: [], abridged: false };
-  private settings: string[] = [];
+  private settings: GitSettings = { files: [], areConditional: false };
   private gitFiles?: GitFiles;
   private index?: IndexFile;
   /** Stands in for an index that only git can read. */
@@ -66,10 +64,10 @@ export class WatchedCheckout {
     if (everything) this.doubted.add(ROOT);
     await this.watchNewFolders();
     const touched = await this.events.take();
-    let gitFiles = readGitFiles(this.checkout, this.home, this.settings);
+    let gitFiles = readGitFiles(this.checkout, this.home, this.settings.files);
     if (gitFiles.settings !== this.gitFiles?.settings) {
-      this.settings = await settingsFiles(this.checkout, this.home);
-      gitFiles = readGitFiles(this.checkout, this.home, this.settings);
+      this.settings = await readSettings(this.checkout, this.home);
+      gitFiles = readGitFiles(this.checkout, this.home, this.settings.files);
       touched.add(ROOT);
     }
     this.events.remove(touched);
@@ -116,7 +114,7 @@ export class WatchedCheckout {
     this.index = next;
     this.listing = undefined;
     try {
-      const paths = old && next && old.inode !== next.inode && old.differences(next, MOST_PATHS);
+      const paths = old && next && old.stats.ino !== next.stats.ino && old.differences(next, MOST_PATHS);
       if (!paths) return [ROOT];
       // Git lists what is in a folder differently once the folder has its first tracked file, or has lost its last.
       return paths.map(
@@ -131,9 +129,8 @@ export class WatchedCheckout {
     const old = this.status.head;
     if (head ? head === old : refs === this.gitFiles?.refs) return [];
     if (!head || !old) return [ROOT];
-    const args = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none", old, head];
-    return runGit(this.checkout.root, args, this.home).then(
-      (output) => output.split("\0").filter(Boolean),
+    return commitChanges(this.checkout.root, this.home, old, head).then(
+      (changes) => changes.map(({ path }) => path),
       () => [ROOT],
     );
   }
@@ -153,11 +150,9 @@ export class WatchedCheckout {
 
   /** False if git's answer can't be merged into the status. */
   private async askAbout(paths: string[], head: string | undefined): Promise<boolean> {
-    const excerpt = `${this.scratchFolder}/${randomUUID()}`;
-    const query = { ...this.query(), paths };
-    const answer = await askStatus({ ...query, excerpt: attempt(() => this.writeExcerpt(paths, excerpt)) }).finally(
-      () => attempt(() => rmSync(excerpt, { force: true })),
-    );
+    const { checkout, home, index, scratchFolder, settings } = this;
+    const query = index && !settings.areConditional && { checkout, home, head, index, paths, scratchFolder };
+    const answer = (query && (await partialStatus(query))) || (await askStatus({ ...this.query(), paths }));
     const asked = new Set(paths);
     const isAsked = ({ path }: { path: string }) => isCovered(asked, path);
     if (answer.abridged || answer.head !== head || !answer.entries.every(isAsked)) return false;
@@ -171,14 +166,5 @@ export class WatchedCheckout {
       hidden: merged(this.status.hidden, answer.hidden).sort(byPath),
     };
     return true;
-  }
-
-  private writeExcerpt(paths: string[], file: string): string | undefined {
-    if (!this.index) return undefined;
-    mkdirSync(this.scratchFolder, { recursive: true, mode: 0o700 });
-    writeFileSync(file, this.index.excerpt(paths));
-    // Git trusts the size and time of a file only if the index is newer, so an old index makes it compare the content.
-    utimesSync(file, 1, 1);
-    return file;
   }
 }

@@ -1,4 +1,4 @@
-import { runGit } from "../../facts/git/git.ts";
+import { commitChanges } from "../../facts/git/commit-changes.ts";
 import { withFoldersCollapsed } from "../../facts/git/status-entry.ts";
 import type { World } from "../../facts/live-facts.ts";
 import type { Version } from "./records.ts";
@@ -38,13 +38,10 @@ export async function betweenCommits(
   from: string | undefined,
   to: string | undefined,
 ): Promise<Map<string, [Version | undefined, Version | undefined]>> {
-  if (from === to) return new Map();
-  const empty = from && to ? "" : (await runGit(root, ["hash-object", "-t", "tree", "--stdin"], home, "")).trim();
-  const output = await runGit(root, ["diff-tree", "-r", "-z", "--no-renames", from ?? empty, to ?? empty], home);
   return new Map(
-    [...output.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g)].map(([, oldMode, mode, oldId, id, path]) => [
+    (await commitChanges(root, home, from, to)).map(({ path, before, after }) => [
       `${root}/${path}`,
-      [committedVersion(oldMode, oldId), committedVersion(mode, id)],
+      [committedVersion(before.mode, before.id), committedVersion(after.mode, after.id)],
     ]),
   );
 }
