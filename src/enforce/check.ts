@@ -13,6 +13,7 @@ import { begin } from "./evidence/evidence.ts";
 import { type CallIdentity, identityOf } from "./identity.ts";
 import { applyExemptions, type RuleOutcome, standingViolations, withWayOut } from "./overrides/exemptions.ts";
 import { record, tracesOf } from "./record.ts";
+import { handsOverWork, unrepaired } from "./unrepaired.ts";
 
 /** The `host` recorded for an advisory check. Such a check has no turns, so breakers don't count its violations. */
 export const ADVISER = "mcp";
@@ -94,6 +95,7 @@ export async function check(
   analyses.set(action, analysis);
   let outcomes: RuleOutcome[] = [
     ...(await withoutWaived(project, findings, analysis, caller)),
+    ...(analysis.effects.some(handsOverWork) ? await unrepaired(project, caller) : []),
     ...doubts.map((violation) => ({ violation })),
   ];
   const identity: CallIdentity | undefined =

@@ -18,6 +18,7 @@ import { identityOf, isRepeat } from "./identity.ts";
 import { allowLast, grantOverride, revokeOverrides } from "./overrides/overrides.ts";
 import { runStep } from "./time-limit.ts";
 import { endTurn, inThisTurn, noteCompletedCall } from "./turns.ts";
+import { unrepaired } from "./unrepaired.ts";
 
 const MOST_REFUSALS = 2;
 /** Allows for the time between a command's end and the host calling our hook. */
@@ -118,14 +119,15 @@ const isAboutMessage = ({ rules }: Project, rule: string) =>
 async function finish(project: Project, action: Extract<Action, { kind: "finish" }>, caller: Caller): Promise<Answer> {
   const { history } = project;
   const { session = "" } = caller;
-  const hasRules = hasFinishRules(project);
+  const hasUnrepaired = (await unrepaired(project, caller)).length > 0;
+  const hasRules = hasUnrepaired || hasFinishRules(project);
   // The packs judge only the closing message, and most messages leave nothing to record.
   const breaksPack = async () =>
     action.message !== undefined && (await check(project, action, caller, { record: false })).violations.length > 0;
   const matters = hasRules || (await breaksPack());
   if (matters && (await isRepeat(project, { kind: "finish" }, caller))) return { verdict: "pass" };
   const unchanged = !(hasRules && (await somethingChanged(project, caller)));
-  const judged = matters && (!unchanged || action.message !== undefined);
+  const judged = hasUnrepaired || (matters && (!unchanged || action.message !== undefined));
   const decision = judged ? await check(project, { ...action, unchanged }, once(caller)) : undefined;
   const refuse = async () => {
     const refusals = await inThisTurn(project, session, "refusal");

@@ -54,6 +54,14 @@ const ignoredIn = memo(
   (changes: GitChange[]) => new Set(changes.filter(({ states }) => states[0] === "ignored").map(({ path }) => path)),
 );
 
+/** The ids of the committed and the staged content of each changed file. */
+function storedIds(git: GitFacts, root: string): Map<string, { commit: string; index: string }> | undefined {
+  return git.ask(root, ["status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=no"], (output) => {
+    const records = output.matchAll(/(?<=^|\0)1 (?:\S+ ){5}(\w+) (\w+) ([^\0]+)/g);
+    return new Map([...records].map(([, commit = "", index = "", path]) => [`${root}/${path}`, { commit, index }]));
+  });
+}
+
 /** Works out what an effect would destroy that git doesn't hold, and that is worth keeping. */
 export class Unsaved {
   private readonly from: Sources;
@@ -129,7 +137,7 @@ export class Unsaved {
       const selected = !only || isSelected(only, spec, path);
       const [state] = change.states;
       if (state === "staged" || state === "modified") {
-        if (selected && !this.isConflicted(change)) yield path;
+        if (selected && !this.isConflicted(change) && !this.isAgentsEdit(root, change, states)) yield path;
         continue;
       }
       // An untracked file beside tracked ones is source, even under a folder that is called `build`.
@@ -162,7 +170,7 @@ export class Unsaved {
 
   private isWork(path: string): boolean {
     if (this.from.isOutput(path) || OUR_GENERATED_FILES.test(path) || !this.from.disk.stat(path)) return false;
-    return !this.madeBySession(path) && !this.isBuildProduct(path);
+    return !this.madeByAgent(path) && !this.isBuildProduct(path);
   }
 
   private isSubmodule({ path, states }: GitChange): boolean {
@@ -177,6 +185,22 @@ export class Unsaved {
   /** A file that still holds git's conflict markers is the merge's doing, and nobody's work yet. */
   private isConflicted({ path, states }: GitChange): boolean {
     return states.length === 2 && /^<{7} .*^={7}\r?$.*^>{7} /ms.test(this.from.disk.text(path, 1_000_000) ?? "");
+  }
+
+  private madeByAgent(path: string): boolean {
+    const edits = this.from.session()?.edits;
+    return this.madeBySession(path) ? !edits?.isEditedSince(path) : edits?.versionsOf(path).at(-1) === null;
+  }
+
+  /** Whether only agents made the changes that would be discarded: to the working file and, if it goes too, the staged one. */
+  private isAgentsEdit(root: string, change: GitChange, discarded: FileState[]): boolean {
+    const versions = this.from.session()?.edits?.versionsOf(change.path) ?? [];
+    const ids = versions.length > 1 ? storedIds(this.from.git, root)?.get(change.path) : undefined;
+    if (!ids) return false;
+    const isNew = versions.at(-1) === null;
+    const staged = versions.indexOf(ids.index);
+    if (!discarded.includes("staged") || !change.states.includes("staged")) return isNew || staged >= 0;
+    return staged >= 0 && (isNew || versions.includes(ids.commit, staged));
   }
 
   private madeBySession(path: string): boolean {

@@ -2,7 +2,9 @@ import type { Caller } from "../core/action.ts";
 import type { Analysis } from "../core/effect.ts";
 import type { EventKind, InvariantStep } from "../core/events/events.ts";
 import type { CheckAnswer } from "../core/match/context.ts";
+import type { Finding } from "../core/verdict/judge.ts";
 import type { Verdict } from "../core/verdict/verdict.ts";
+import type { AgentEdits } from "../facts/session-files.ts";
 import type { HookEvent, Moment } from "../hosts/host.ts";
 import type { Fields } from "../hosts/payload.ts";
 
@@ -56,5 +58,9 @@ export interface Listener<Project> {
   waives?(project: Project, rule: string, analysis: Analysis, caller: Caller): Promise<boolean>;
   /** Answers a rule's `require.invariant`. `problems` are those that left the answer standing. */
   checkInvariants?(project: Project, request: InvariantRequest): Promise<CheckAnswer & { problems: string[] }>;
+  /** The rules that the session's earlier edits still break. It is asked before a commit, a push and a finish. */
+  unrepaired?(project: Project, caller: Caller): Promise<Finding[]>;
+  /** It is asked only when an action would destroy something that git doesn't hold. */
+  agentEdits?(project: Project): Promise<AgentEdits | undefined>;
   diagnose?(project: Project): Promise<DoctorFinding[]>;
 }

@@ -38,6 +38,7 @@ export function sessionFacts(project: Project, session: string | undefined): Ses
     new SessionFiles(
       await history.events({ kind: "files", session }),
       await history.events({ kind: "command", session }),
+      await project.listeners.find(({ agentEdits }) => agentEdits)?.agentEdits?.(project),
     );
   return cached(sessionsOf(project), session, () => ({
     facts: project.facts(() =>

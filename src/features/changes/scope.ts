@@ -32,7 +32,7 @@ const GIT_READERS = words(
 /** An MCP tool's name is all that is known of it. */
 const READING_TOOL = /__(get|list|read|search|find|fetch|query|describe|view|show)[^a-z][\w-]*$/;
 
-function onlyReads(run: RunEffect): boolean {
+export function onlyReads(run: RunEffect): boolean {
   const [name = ""] = run.names;
   if (run.path !== undefined && !/^(\/usr)?\/bin\//.test(run.path)) return false;
   if (name === "git") return GIT_READERS.has(run.forms[0]?.commands[0]?.[0] ?? "") && !hasOption(run, "--output");
