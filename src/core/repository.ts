@@ -13,6 +13,8 @@ export interface FileStatus {
 export interface Repository {
   /** Ignored files aren't listed. */
   status(root: string): FileStatus[] | undefined;
+  /** The files, and the whole folders, that may hold what the last commit doesn't. Ignored ones are listed too. */
+  uncommitted(root: string): { path: string; folder: boolean }[] | undefined;
   /** The ignored files that the pathspecs name, when they are typed in `dir`. */
   ignoredIn(dir: string, pathspecs: string[]): string[] | undefined;
   /** Those of the paths that an ignore pattern covers, whether or not they exist or are tracked. */

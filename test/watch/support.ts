@@ -23,17 +23,9 @@ export async function watched(options) {
     /** The status in the form of `gitLines`. */
     lines: async () =>
       (await status()).entries.map(({ code, path, folder }) => `${code} ${path}${folder ? "/" : ""}`).sort(),
-    gitLines: (untracked = "all") =>
+    gitLines: () =>
       project
-        .git(
-          "--no-optional-locks",
-          "status",
-          "--porcelain",
-          "-z",
-          "--no-renames",
-          "--ignored=matching",
-          `-u${untracked}`,
-        )
+        .git("--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "-uall")
         .split("\0")
         .filter(Boolean)
         .sort(),

@@ -4,7 +4,7 @@ import { basesOf, type MatchContext } from "../match/context.ts";
 import { matchesGlobs } from "../match/glob.ts";
 import { escapeRegex } from "../match/regex.ts";
 import { versionsIn } from "../match/text-match.ts";
-import { ancestors, basename, dirname, isWithin, join } from "../paths.ts";
+import { ancestors, basename, dirname, isWithin, join, within } from "../paths.ts";
 import { isRegenerable } from "../regenerable.ts";
 import { type StagedFile, stagedBy } from "../staging.ts";
 import { holdsSettings, randomWords, type SecretValue, secretValues } from "./secret-values.ts";
@@ -13,6 +13,7 @@ const MOST_SETTINGS_FILES = 100;
 const MOST_SETTINGS_TEXT = 200_000;
 /** In a larger commit, the other files are judged by name alone. */
 const MOST_FILES_READ = 2_000;
+const MOST_FOLDERS = 20;
 
 /** A file through which git would come to hold a secret. */
 export interface Leak {
@@ -46,6 +47,23 @@ function nearSettingsFiles(path: string, root: string, facts: Facts): string[] {
         .filter(holdsSettings)
         .map((name) => join(folder, name)),
     );
+}
+
+/**
+ * The files of settings whose values git may not hold, found without walking the checkout. Those near the staged files
+ * count even if they are committed, since git may hold only a link or an encrypted form.
+ */
+function uncommittedSettingsFiles(staged: StagedFile[], root: string, facts: Facts): string[] {
+  // Git doesn't list what is ignored inside a submodule.
+  const entries = facts.kind(join(root, ".gitmodules")) ? undefined : facts.repository?.uncommitted(root);
+  const kept = entries?.filter(
+    ({ path, folder }) => (folder || holdsSettings(path)) && !within(root, path)?.split("/").some(isRegenerable),
+  );
+  if (!kept || kept.filter(({ folder }) => folder).length > MOST_FOLDERS) return allSettingsFiles(root, facts);
+  const near = staged.slice(0, MOST_FOLDERS).flatMap(({ path }) => nearSettingsFiles(path, root, facts));
+  return [
+    ...new Set([...near, ...kept.flatMap(({ path, folder }) => (folder ? allSettingsFiles(path, facts) : path))]),
+  ];
 }
 
 /** A value that git already holds, such as the password of a local database, is no longer a secret to keep from it. */
@@ -90,7 +108,7 @@ function stagedLeak(
   const secretFile = files.find(({ path, isNew }) => isNew && matchesGlobs(globs, path, bases));
   if (secretFile) return { path: secretFile.path };
   const secrets = [
-    ...liveSecrets(allSettingsFiles(root, facts), facts),
+    ...liveSecrets(uncommittedSettingsFiles(files, root, facts), facts),
     ...files.filter(({ path }) => holdsSettings(path)).flatMap(({ path, text }) => secretsIn(path, text())),
   ];
   if (secrets.length === 0) return undefined;

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from "node:fs";
+import { close, closeSync, constants, fstatSync, openSync, readSync, type Stats } from "node:fs";
 import { attempt } from "../disk.ts";
 import { foldersAbove, type HiddenFile } from "./status-entry.ts";
 
@@ -68,7 +68,8 @@ export class IndexFile {
   }
 
   close(): void {
-    closeSync(this.file);
+    // Closing a file that git has replaced frees its blocks, which takes milliseconds.
+    close(this.file, () => {});
   }
 
   hasFilesIn(folder: string): boolean {
@@ -150,7 +151,7 @@ export class IndexFile {
       }
       const entry = at - chunkStart;
       const flags = ((buffer[entry + FLAGS_AT] ?? 0) << 8) | (buffer[entry + FLAGS_AT + 1] ?? 0);
-      const length = nameStart(flags) + (flags & NAME_LENGTH);
+      const length = FLAGS_AT + (flags & EXTENDED ? 4 : 2) + (flags & NAME_LENGTH);
       if (entry + length >= chunkLength || buffer[entry + length] !== 0 || buffer[entry + length - 1] === 0)
         throw new Error("unknown layout");
       if (flags & ASSUME_UNCHANGED || (flags & EXTENDED && buffer.readUInt16BE(entry + FLAGS_AT + 2) & SKIP_WORKTREE))

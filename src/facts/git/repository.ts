@@ -35,6 +35,15 @@ export class LiveRepository implements Repository {
     );
   }
 
+  uncommitted(root: string): { path: string; folder: boolean }[] | undefined {
+    return this.git.fromStatus(root, "uncommitted", ({ entries, hidden }) =>
+      [...entries, ...hidden.map(({ path }) => ({ path, folder: false }))].map(({ path, folder }) => ({
+        path: `${root}/${path}`,
+        folder,
+      })),
+    );
+  }
+
   ignoredIn(dir: string, pathspecs: string[]): string[] | undefined {
     const args = ["--no-literal-pathspecs", "ls-files", "-z", "-oi", "--exclude-standard", "--", ...pathspecs];
     return this.git.ask(dir, args, (output) => records(output).map((path) => resolvePath(dir, path)));
