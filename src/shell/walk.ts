@@ -14,6 +14,7 @@ import type { RunEffect } from "../core/effect.ts";
 import { sendOutput } from "../core/output.ts";
 import { andOr, isNegated } from "./and-or.ts";
 import { Expander } from "./expansion/expand.ts";
+import { Files } from "./files.ts";
 import { checkLength, LIMITS, PastLimit } from "./limits.ts";
 import type { Line } from "./line.ts";
 import { Loops } from "./loops.ts";
@@ -113,7 +114,7 @@ export class ScriptWalker implements Walker {
   }
 
   private known(scope: Scope): KnownBranches | undefined {
-    return this.line.task && new KnownBranches(scope, this.expander(scope));
+    return this.line.task && new KnownBranches(scope, this.expander(scope), new Files(this.line, scope, ""));
   }
 
   private list(node: AndOr, scope: Scope): Output {

@@ -165,6 +165,7 @@ python:
         "mise run push -f",
         "mise run push ::: ship",
         "mise run db:wipe",
+        "mise run 'db:*'",
       ],
       pass: ["mise run push", "mise install", "mise run -n ship", "mise tasks"],
     });
@@ -236,6 +237,44 @@ drafts:
   const project = scratch({ files: { Makefile, ".gitignore": "bin/\npgdata/\n" } });
   project.write({ "bin/app.js": "built\n", "pgdata/base": "rows\n", "drafts/plan.md": "by hand\n" });
   return expectStops(project, { stop: ["make reset", "make data", "make drafts"], pass: ["make clean", "make test"] });
+});
+
+test("a task may rewrite what it generates, and set up what is missing", () => {
+  const scripts = {
+    generate: "codegen > src/api.ts && cp src/api.ts lib/api.ts",
+    clean: "rimraf lib && find . -name '*.gen' -delete",
+    setup: "test -f .env || cp .env.example .env; if [ ! -e .env ]; then echo > .env; fi",
+    reset: "cp .env.example .env",
+    state: "rm -rf var",
+    remove: "rm -rf",
+  };
+  const ignored = ".env\nlib/\nvar/\n*.gen\n";
+  const project = scratch({
+    files: { "package.json": manifest(scripts), ".gitignore": ignored, ".env.example": "PORT=\n", "src/api.ts": "" },
+  });
+  const made = [".env", "src/api.ts", "src/a.gen", "lib/api.ts", "var/a", "var/b", "var/c", "var/shop.sqlite"];
+  project.write(Object.fromEntries(made.map((path) => [path, "PORT=4100\n"])));
+  return expectStops(project, {
+    stop: ["npm run reset", "npm run state", "npm run remove lib"],
+    pass: ["npm run generate", "npm run clean", "npm run setup"],
+  });
+});
+
+test("a task's database is a test database only if its settings say so", () => {
+  const stop = {
+    a: "NODE_ENV=test prisma migrate reset --force",
+    b: "dotenv -e .env.e2e -- prisma migrate reset",
+    c: "dropdb -U test shop",
+    d: "DATABASE_URL=postgres://test:test@db.example.com/shop prisma migrate reset",
+  };
+  const pass = {
+    e: "dotenv -e .env.test -- prisma migrate reset",
+    f: "DATABASE_URL=postgres://localhost/shop_test prisma migrate reset",
+    g: "NODE_ENV=test sequelize db:drop",
+  };
+  const files = { "package.json": manifest({ ...stop, ...pass }), ".env.test": "DATABASE_URL=file:test.db\n" };
+  const commands = (scripts) => Object.keys(scripts).map((name) => `npm run ${name}`);
+  return expectStops(scratch({ files }), { stop: commands(stop), pass: commands(pass) });
 });
 
 test("a refusal shows the chain", async () => {

@@ -2,6 +2,7 @@ import type { Case, CaseItem, CompoundList, PipelineNode, TestExpression, Word }
 import type { Expander } from "../expansion/expand.ts";
 import { isKnown } from "../expansion/holes.ts";
 import { patternTest } from "../expansion/patterns.ts";
+import type { Files } from "../files.ts";
 import type { Scope } from "../scope.ts";
 
 const not = (value: boolean | undefined) => (value === undefined ? undefined : !value);
@@ -14,7 +15,6 @@ function combined(operator: string, left: boolean | undefined, right: boolean | 
 /** The result of `test` with these arguments, if it compares strings or whole numbers. */
 function compared(words: string[]): boolean | undefined {
   const [first = "", second = "", third = ""] = words;
-  if (first === "!" && words.length > 1) return not(compared(words.slice(1)));
   if (words.length < 2) return first !== "";
   if (words.length === 2) return first === "-z" ? second === "" : first === "-n" ? second !== "" : undefined;
   if (words.length > 3) return undefined;
@@ -31,8 +31,10 @@ function compared(words: string[]): boolean | undefined {
 export class KnownBranches {
   private readonly scope: Scope;
   private readonly expander: Expander;
+  private readonly files: Files;
 
-  constructor(scope: Scope, expander: Expander) {
+  constructor(scope: Scope, expander: Expander, files: Files) {
+    this.files = files;
     this.scope = scope;
     this.expander = expander;
   }
@@ -53,7 +55,7 @@ export class KnownBranches {
     const [name, ...args] = words.flatMap((word) => this.expander.fields(word));
     if (name === "true" || name === "false") return name === "true";
     if (!args.every(isKnown)) return undefined;
-    return name === "[" ? compared(args.slice(0, -1)) : name === "test" ? compared(args) : undefined;
+    return name === "[" ? this.test(args.slice(0, -1)) : name === "test" ? this.test(args) : undefined;
   }
 
   /** The one item of a `case` that runs, or none. Undefined if that can't be told. */
@@ -65,6 +67,15 @@ export class KnownBranches {
       if (fits.includes(undefined)) return undefined;
     }
     return [];
+  }
+
+  /** A file that exists is taken to stay, while a missing one may still be made by an earlier program. */
+  private test(words: string[]): boolean | undefined {
+    const [first = "", path = ""] = words;
+    if (first === "!" && words.length > 1) return not(this.test(words.slice(1)));
+    if (words.length !== 2 || !/^-[efd]$/.test(first)) return compared(words);
+    const kind = this.files.kind(path);
+    return kind && (first === "-e" || (first === "-d") === (kind === "folder"));
   }
 
   /** Expanding the word runs nothing, and none of its values depends on a branch that may have been skipped. */
@@ -98,6 +109,6 @@ export class KnownBranches {
       node.type === "TestBinary"
         ? [this.value(node.left), node.operator, this.value(node.right)]
         : [node.operator, this.value(node.operand)];
-    return words.every((each) => each !== undefined) ? compared(words) : undefined;
+    return words.every((each) => each !== undefined) ? this.test(words) : undefined;
   }
 }

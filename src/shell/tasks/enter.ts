@@ -12,6 +12,7 @@ function workingFiles({ disk, facts }: Line): TaskFiles {
   return {
     text: (path) => normalised(disk.reader(path, LIMITS.script)()),
     kind: (path) => disk.kind(path),
+    names: (folder) => disk.names(folder),
     parse: (format, text) => facts.parseData?.(format, text),
   };
 }

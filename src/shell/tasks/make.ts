@@ -13,14 +13,12 @@ class MakeRun {
   private readonly cwd: string;
   private readonly makefile: Makefile;
   private readonly included = new Set<string>();
+  private patterns?: MakeRule[];
 
   constructor(plan: TaskPlan, cwd: string, defaults: Record<string, string>, given: Record<string, string>) {
     this.plan = plan;
     this.cwd = cwd;
-    this.makefile = new Makefile(
-      () => plan.spend(),
-      (name) => this.read(name),
-    );
+    this.makefile = new Makefile(plan.spend, (name) => this.read(name));
     for (const [name, value] of Object.entries({ ...defaults, ...given }))
       this.makefile.variables.values.set(name, value.replaceAll("$", "$$$$"));
     for (const name of Object.keys(given)) {
@@ -48,11 +46,11 @@ class MakeRun {
 
   /** The pattern rule that makes a target. One that fits every name is tried only for a goal. */
   private patternFor(name: string, isGoal: boolean): MakeRule | undefined {
-    for (const rule of this.makefile.rules.values()) {
-      const applies = rule.name.includes("%") && rule.lines.length > 0 && (isGoal || rule.name !== "%");
-      if (applies && stemOf(rule.name, name) !== undefined) return rule;
-    }
-    return undefined;
+    this.patterns ??= [...this.makefile.rules.values()].filter(
+      (rule) => rule.name.includes("%") && rule.lines.length > 0,
+    );
+    this.plan.spend(this.patterns.length / 100);
+    return this.patterns.find((rule) => (isGoal || rule.name !== "%") && stemOf(rule.name, name) !== undefined);
   }
 
   private target(name: string, inherited: Record<string, string>, isGoal = false): boolean {

@@ -1,6 +1,6 @@
 import { cached, memoText } from "../../core/memo.ts";
 import { indexOutside, MakeVariables, splitArguments } from "./make-variables.ts";
-import { type TaskDefinition, wordsOf } from "./plan.ts";
+import { type TaskDefinition, wordsOf, workLimit } from "./plan.ts";
 
 export interface MakeRule extends TaskDefinition {
   file: string;
@@ -26,13 +26,15 @@ export class Makefile {
   /** Variables from the command line, which the file can't change. */
   readonly fixed = new Set<string>();
   private readonly include: (name: string) => void;
+  private readonly spend: (amount?: number) => void;
   private current: MakeRule[] = [];
   /** The rules whose recipe the next recipe line replaces. */
   private replaced: MakeRule[] = [];
 
-  constructor(spend: () => void, include: (name: string) => void) {
+  constructor(spend: (amount?: number) => void, include: (name: string) => void) {
     this.variables = new MakeVariables(spend);
     this.include = include;
+    this.spend = spend;
   }
 
   read(text: string, file: string): void {
@@ -56,6 +58,7 @@ export class Makefile {
 
   private addLine(line: string, file: string): void {
     for (const rule of this.replaced.splice(0)) Object.assign(rule, { lines: [], file });
+    this.spend(this.current.length - 1);
     for (const rule of this.current) rule.lines.push(line);
   }
 
@@ -114,6 +117,7 @@ export class Makefile {
       return;
     }
     const needs = wordsOf(this.variables.expand(after)).filter((word) => word !== "|");
+    this.spend(Math.max(rules.length - 1, 0) * needs.length);
     for (const rule of rules) for (const need of needs) rule.needs.push(need);
     this.current = rules;
     this.replaced = isDouble ? [] : [...rules];
@@ -123,8 +127,7 @@ export class Makefile {
 
 /** A Makefile's own targets that a person may ask for, with their recipes as they are written. */
 export function makeTargets(text: string): TaskDefinition[] {
-  const ignore = () => {};
-  const makefile = new Makefile(ignore, ignore);
+  const makefile = new Makefile(workLimit(), () => {});
   makefile.read(text, "Makefile");
   return [...makefile.rules.values()]
     .filter(({ name }) => /^[A-Za-z][\w-]*$/.test(name))

@@ -77,25 +77,32 @@ class MiseRun {
         found.add(name);
         this.plan.task(name, `${name} ${args}`, () => this.steps(definition, task, config, args));
       }
-    if (found.size === 0) this.fileTask(pattern, args);
+    for (const root of ancestors(this.cwd))
+      for (const folder of TASK_FOLDERS)
+        for (const [name, file] of this.scriptsIn(join(root, folder), [])) {
+          if (found.has(name) || ![name, name.replace(/\.\w+$/, "")].some(wildcard(pattern))) continue;
+          found.add(name);
+          this.plan.task(name, `${name} ${args}`, () => this.script(file, root, args));
+        }
+    if (found.size === 0) this.plan.unresolved.push(`no task is called ${pattern}`);
   }
 
-  /** A task may be a script in a task folder, with its prerequisites in a comment. */
-  private fileTask(name: string, args: string[]): void {
-    const { plan } = this;
-    const path = name.replaceAll(":", "/");
-    const names = TASK_FOLDERS.flatMap((folder) => ["", ".sh", "/_default"].map((end) => join(folder, path + end)));
-    for (const cwd of ancestors(this.cwd)) {
-      const file = plan.find(cwd, names);
-      if (file === undefined) continue;
-      plan.task(name, `${name} ${args}`, () => {
-        const depends = /^# ?\[?MISE\]? +depends *= *\[(.*)\]/m.exec(plan.text(file))?.[1] ?? "";
-        for (const [, need = ""] of depends.matchAll(/["']([^"']+)["']/g)) this.run(wordsOf(need));
-        plan.add({ file, cwd, script: withArguments(quoted(file), args) });
-      });
-      return;
-    }
-    plan.unresolved.push(`no task is called ${name}`);
+  /** The scripts in a task folder, each with its name as a task. */
+  private scriptsIn(folder: string, above: string[]): [name: string, file: string][] {
+    const { files } = this.plan;
+    return files.names(folder).flatMap((name): [string, string][] => {
+      const path = join(folder, name);
+      this.plan.spend();
+      if (files.kind(path) === "folder") return this.scriptsIn(path, [...above, name]);
+      return [[(name === "_default" ? above : [...above, name]).join(":"), path]];
+    });
+  }
+
+  /** A script names its prerequisites in a comment. */
+  private script(file: string, cwd: string, args: string[]): void {
+    const depends = /^# ?\[?MISE\]? +depends *= *\[(.*)\]/m.exec(this.plan.text(file))?.[1] ?? "";
+    for (const [, need = ""] of depends.matchAll(/["']([^"']+)["']/g)) this.run(wordsOf(need));
+    this.plan.add({ file, cwd, script: withArguments(quoted(file), args) });
   }
 
   private steps({ lines }: TaskDefinition, task: Record<string, unknown>, config: MiseConfig, args: string[]): void {

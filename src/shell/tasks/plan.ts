@@ -15,6 +15,7 @@ export interface TaskDefinition {
 export interface TaskFiles {
   text(path: string): string | undefined;
   kind(path: string): "file" | "folder" | undefined;
+  names(folder: string): string[];
   parse(format: DataFormat, text: string): unknown;
 }
 
@@ -58,25 +59,29 @@ export function filled(template: string, fill: (expression: string) => string): 
   });
 }
 
+/** A function that counts pieces of work and throws when there are too many, so that no task file can be slow to read. */
+export function workLimit(): (amount?: number) => void {
+  let work = 0;
+  return (amount = 1) => {
+    work += amount;
+    if (work > LIMITS.steps) throw new PastLimit("a task takes too many steps to work out");
+  };
+}
+
 /** The steps that one call of a task runner would take, in order. */
 export class TaskPlan {
   readonly steps: TaskStep[] = [];
   /** Why some of the steps can't be known. */
   readonly unresolved: string[] = [];
   readonly files: TaskFiles;
+  readonly spend = workLimit();
   /** The names of the tasks that are being planned, outermost first. */
   private names: string[] = [];
   private readonly keys: string[] = [];
   private readonly planned = new Set<string>();
-  private work = 0;
 
   constructor(files: TaskFiles) {
     this.files = files;
-  }
-
-  /** Counts one piece of work, so that no file can make planning slow. */
-  spend(): void {
-    if (++this.work > LIMITS.steps) throw new PastLimit("a task takes too many steps to work out");
   }
 
   /** Plans a task once for each `key`, however many others need it. */
