@@ -141,6 +141,7 @@ python:
       stop: [
         "just ship",
         "just s",
+        "just --set other v ship",
         "just list ship",
         "just push -f",
         "just fresh",
@@ -148,7 +149,15 @@ python:
         "just ops::ship",
         "just ops ship",
       ],
-      pass: ["just", "just push", "just -n ship", "just --show ship", "just flag=-v ship", "just python"],
+      pass: [
+        "just",
+        "just push",
+        "just -n ship",
+        "just --show ship",
+        "just flag=-v ship",
+        "just --set flag v ship",
+        "just python",
+      ],
     });
   });
 

@@ -87,7 +87,7 @@ export function runTasks(call: Call, planner: (plan: TaskPlan, cwd: string) => v
     const { names, file, script, env, args = [] } = step;
     const isCommitted = () => cached(earlier, cwd, committedSteps).has(keyOf(step));
     const changes = { cwd: step.cwd, env: { ...scope.env, ...env }, parameters: ["sh", ...args] };
-    inTask(call, { names, file, isCommitted }, () => call.shell(script, changes));
+    if (!inTask(call, { names, file, isCommitted }, () => call.shell(script, changes))) break;
   }
   return steps.length > 0;
 }

@@ -10,7 +10,7 @@ export const taskRunners: Programs = {
   "make gmake": { options: "-C,--directory= -f,--file,--makefile=", run: make },
   just: {
     options:
-      "^ -f,--justfile= -d,--working-directory= -E,--dotenv-path= --dotenv-filename= --shell= --color= --yes -q -v",
+      "^ -f,--justfile= -d,--working-directory= -E,--dotenv-path= --dotenv-filename= --shell= --color= --set= --yes -q -v",
     run: just,
   },
   "task go-task": {
@@ -18,12 +18,12 @@ export const taskRunners: Programs = {
     run: task,
   },
   "mise rtx": {
-    options: "-C,--cd= -E,--env= -j,--jobs= -n,--dry-run -c,--command=",
+    options: "-C,--cd= -E,--env= -j,--jobs= -n,--dry-run -c,--command",
     run(call) {
       call.moveTo(call.value("--cd"));
       if (!["exec", "x"].includes(call.operands[0] ?? "")) return miseRun(call);
-      const text = call.value("--command");
-      if (text !== undefined) return call.shell(text);
+      // To `mise run`, `-c` is a flag, so the grammar can't give it a value.
+      if (call.has("--command")) return call.shell(call.operands.at(-1) ?? "");
       return call.beforeDashes === undefined ? undefined : call.wrap(call.beforeDashes);
     },
   },

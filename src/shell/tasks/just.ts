@@ -148,6 +148,9 @@ const ONLY_SHOWS = "-n --dry-run -l --list -s --show --summary --dump --evaluate
 
 export function just(call: Call): void {
   if (call.has(...ONLY_SHOWS.split(" "))) return;
+  const setting = call.args.indexOf("--set");
+  // `--set NAME VALUE` takes two words, and means the same as `NAME=VALUE`.
+  if (call.has("--set")) call.operands[0] = call.args.slice(setting + 1, setting + 3).join("=");
   const count = call.operands.findIndex((word) => !/^[\w-]+=/.test(word));
   const overrides = count < 0 ? call.operands : call.operands.slice(0, count);
   const [first, ...rest] = call.operands.slice(overrides.length);

@@ -66,21 +66,22 @@ export class MakeVariables {
   /** How many values couldn't be computed so far. */
   computed = 0;
   private readonly expanding = new Set<string>();
-  private readonly spend: () => void;
+  private readonly spend: (amount: number) => void;
   private inCondition = false;
 
-  constructor(spend: () => void) {
+  constructor(spend: (amount: number) => void) {
     this.spend = spend;
   }
 
   expand(text: string, locals: Locals = {}): string {
     let [result, at] = ["", 0];
     for (let dollar = text.indexOf("$"); dollar >= 0; dollar = text.indexOf("$", at)) {
-      this.spend();
       const next = text[dollar + 1] ?? "$";
       const isLong = next === "(" || next === "{";
       const end = isLong ? indexOutside(text, ")}", dollar + 2) : dollar + 1;
       if (end < 0) return result + this.unknown();
+      // Nested references scan the same text again, so long ones count for more.
+      this.spend(1 + (end - dollar) / 100);
       result += text.slice(at, dollar);
       result += next === "$" ? "$" : this.reference(isLong ? text.slice(dollar + 2, end) : next, locals);
       if (result.length > LIMITS.script) throw new PastLimit("a Makefile's variable expands to too much text");

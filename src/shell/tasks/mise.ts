@@ -144,7 +144,7 @@ const OWN_COMMANDS = new Set(
 /** Follows `mise run NAME`, and `mise NAME`, which is short for it. */
 export function miseRun(call: Call): void {
   const [first, second] = call.operands;
-  const skipped = first === "tasks" && second === "run" ? 2 : first === "run" || first === "r" ? 1 : 0;
+  const skipped = /^tasks?$/.test(first ?? "") && second === "run" ? 2 : first === "run" || first === "r" ? 1 : 0;
   if (first === undefined || (skipped === 0 && OWN_COMMANDS.has(first)) || call.has("--dry-run")) return;
   const name = call.operands[skipped];
   const calls: string[][] = [[]];
