@@ -1,7 +1,6 @@
 import type { DataFormat } from "../core/facts.ts";
 import { memoText } from "../core/memo.ts";
-import { attempt } from "./disk.ts";
-import { Pending } from "./fetched-facts.ts";
+import { FetchedFacts } from "./fetched-facts.ts";
 
 type Parse = (text: string) => unknown;
 
@@ -13,16 +12,12 @@ const LOADERS: Record<DataFormat, () => Promise<Parse>> = {
   },
 };
 
-const loaded = new Map<DataFormat, Parse>();
+const parsed = memoText(() => new FetchedFacts());
 
-/** The data in a text, or undefined if it is invalid. Few commands need a parser, so each is loaded on first use. */
+/**
+ * The data in a text, or undefined if it is invalid. As a fetched fact, each parser is loaded on first use, and a large
+ * file is parsed once, outside a step's time limit.
+ */
 export function parseData(format: DataFormat, text: string): unknown {
-  const parser = loaded.get(format);
-  if (parser) return parser(text);
-  const keep = (parse?: Parse) =>
-    loaded.set(
-      format,
-      memoText((each) => attempt(() => parse?.(each))),
-    );
-  throw new Pending(LOADERS[format]().then(keep, () => keep()));
+  return parsed(text).get(format, async () => (await LOADERS[format]())(text));
 }
