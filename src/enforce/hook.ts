@@ -111,6 +111,7 @@ export async function runHook(opener: Opener, route: string, text: string): Prom
     payload = parsePayload(text);
     host = senderOf(host, payload);
     moment = host.momentOf(payload) ?? moment;
+    if (moment === "finish") await host.closingMessageSaved?.(payload);
     event = eventOf(host, payload, environment);
     if (event.kind === "other") return "";
     event.caller.route = `${route} ${event.caller.route ?? ""}`;

@@ -123,6 +123,8 @@ export interface Host {
   promptOf(payload: Fields): string | undefined;
   /** The agent's last message of the turn that is ending. */
   closingMessageOf(payload: Fields): string | undefined;
+  /** Resolves once the closing message can be read, on a host that saves it only after it has called the hook. */
+  closingMessageSaved?(payload: Fields): Promise<void>;
   toolOf(payload: Fields, where: AgentLocation): ToolCall;
   endOf(payload: Fields, action: Action): { outcome: Outcome; durationMs?: number };
   /** What a command printed, if the host keeps that in a field of its own in the tool's result. */

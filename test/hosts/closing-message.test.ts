@@ -39,6 +39,14 @@ test.each(Object.entries(CARRIERS))("%s: a rule sees the closing message", async
   expect(await finishVerdict(host, (saved) => carry("It works.", saved))).toBe("pass");
 });
 
+test("copilot: a message that is saved after the hook starts is waited for", async () => {
+  const savedLate = (saved) => {
+    setTimeout(() => saved(copilotSaid("assistant", "It should work.")), 0);
+    return { transcriptPath: saved({ type: "assistant.message", data: { content: "Testing.", toolRequests: [{}] } }) };
+  };
+  expect(await finishVerdict("copilot", savedLate)).toBe("deny");
+});
+
 test("an earlier turn's message, or a missing transcript, refuses nothing", async () => {
   const earlier = [copilotSaid("assistant", "It should work."), copilotSaid("user", "Go on.")];
   expect(await finishVerdict("copilot", (saved) => ({ transcriptPath: saved(...earlier) }))).toBe("pass");

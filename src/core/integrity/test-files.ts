@@ -1,8 +1,9 @@
 const CODE =
-  /\.([cm]?[jt]sx?|py|go|rs|rb|java|kts?|scala|groovy|cs|fs|php|swift|dart|exs?|c|cc|cpp|cxx|mm?|lua|zig|bats|sh)$/;
+  /\.([cm]?[jt]sx?|py|go|rs|rb|java|kts?|scala|groovy|cs|fs|php|swift|dart|exs?|c|cc|cpp|cxx|mm?|lua|bats|sh)$/;
 const TEST_NAME =
   /([._-](tests?|spec|cy|e2e-spec)|[a-z\d](Tests?|Spec|IT)|(^|\/)(tests|test_[^/]*|Test[A-Z]\w*))\.\w+$|\.bats$/;
 const TEST_FOLDER = /(^|\/)(tests?|Tests|specs?|__tests__)\//;
+const TEST_DATA = /(^|\/)_*(fixtures?|testdata|mocks)_*\//;
 /** These runners find tests by the file's name alone, wherever it lies. */
 const FOUND_BY_NAME = /\.(py|go|rb|exs)$/;
 
@@ -19,16 +20,23 @@ const SETTINGS = new RegExp(
 
 /** Whether a path, from the project's root, is that of a file of tests. */
 export function isTestFile(path: string): boolean {
-  return CODE.test(path) && (isNamedAsTest(path) || TEST_FOLDER.test(path));
+  return CODE.test(path) && (isNamedAsTest(path) || TEST_FOLDER.test(path)) && !TEST_DATA.test(path);
 }
 
 export function isNamedAsTest(path: string): boolean {
   return CODE.test(path) && TEST_NAME.test(path);
 }
 
-/** Rust and Zig keep tests in the files of the code that they test. */
+/** Rust keeps tests in the files of the code that they test. */
 export function mayHoldTests(path: string): boolean {
-  return isTestFile(path) || /\.(rs|zig)$/.test(path);
+  return isTestFile(path) || path.endsWith(".rs");
+}
+
+/** The part of a file's text that holds its tests. */
+export function testCodeOf(path: string, text: string): string {
+  if (isTestFile(path)) return text;
+  const start = mayHoldTests(path) ? text.search(/#\[(cfg\(|\w+::)?test\b/) : -1;
+  return start < 0 ? "" : text.slice(start);
 }
 
 /** Whether a runner that found the tests at one path would still find them at the other. */

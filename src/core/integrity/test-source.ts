@@ -53,7 +53,7 @@ const FOCUS = /^(?:(?:it|test|describe|context|suite)(?:\.\w+)?\.only\b|(?:f(?:i
 /** Go's `t.Fatalf("failed to …")` guards a test's set-up, and asserts nothing about the code. */
 const ASSERTION = anyOf(
   "g",
-  /(?<![\w"'`])(?:\w*_)?(?:[aA]ssert|expect(?=[ (.A-Z{]|$)|Expect\b|refute|verify|XCTAssert|ASSERT_|EXPECT_|REQUIRE\b|CHECK\b)\w*(?:\.\w+)*(?:[(!<{]| (?![=:]))/,
+  /(?<![\w"'`])(?:\w*_)?(?:[aA]ssert|expect(?=[ (.A-Z{]|$)(?<!\.expect(?=\("))|Expect\b|refute|verify(?=\(|No|\w*\(t,)|XCTAssert|ASSERT_|EXPECT_|REQUIRE\b|CHECK\b)\w*(?:\.\w+)*(?:[(!<{]| (?![=:]))/,
   /\brequire\.[A-Z]\w*\(|\b[tb]\.(?:Error|Fatal|Fail)\w*\((?!"failed to )|\bt\.(?:is|not|true|false|ok|throws\w*|\w*[eE]qual)\(/,
   /\.[sS]hould\b|\bshould[A-Z]\w*|\bpytest\.(?:raises|warns|fail)\(|\bis_expected\b|\.must_\w+|#expect\(/,
 );

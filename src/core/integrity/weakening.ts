@@ -8,7 +8,7 @@ import { memo } from "../memo.ts";
 import { basename, join, within } from "../paths.ts";
 import { isRegenerable } from "../regenerable.ts";
 import { testsMissingFrom, weakeningOfTests } from "./test-edits.ts";
-import { isNamedAsTest, isStillFound, isTestSettings, mayHoldTests } from "./test-files.ts";
+import { isNamedAsTest, isStillFound, isTestSettings, mayHoldTests, testCodeOf } from "./test-files.ts";
 import { weakeningOfSettings } from "./test-settings.ts";
 import { testsIn } from "./test-source.ts";
 
@@ -85,7 +85,7 @@ function weakeningOfFile(effect: FileEffect, context: MatchContext): string | un
   if (!versions) return undefined;
   const root = facts.checkout(effect.path);
   const committed = () => (root && facts.repository?.text(root, effect.path, "commit")) || undefined;
-  const before = testsIn(mayHoldTests(path) ? versions.before : "");
+  const before = testsIn(testCodeOf(path, versions.before));
   // A file may be named as tests and use a framework that we don't know.
   const isUnread = effect.kind === "delete" && isNamedAsTest(path) && before.every(({ isGroup }) => isGroup);
   const found =
@@ -93,7 +93,7 @@ function weakeningOfFile(effect: FileEffect, context: MatchContext): string | un
     (isUnread && versions.before.trim() !== "" ? "deletes its tests" : undefined) ??
     weakeningOfTests({
       before,
-      after: testsIn(mayHoldTests(path) ? versions.after : ""),
+      after: testsIn(testCodeOf(path, versions.after)),
       committed: () => testsIn(committed() ?? ""),
       wrote(name) {
         const others = writtenInAction(context).filter((each) => each.path !== effect.path);

@@ -3,8 +3,8 @@ import * as claude from "../claude/protocol.ts";
 import type { Host, Moment, Outcome } from "../host.ts";
 import { type Fields, fieldsOf, optional, required, unpacked } from "../payload.ts";
 import { anyOf, outcomeOfStatus } from "../tools.ts";
-import { lastRecord } from "../transcript-tail.ts";
 import { callOf } from "./tools.ts";
+import { closingMessageIn, untilSaved } from "./transcript.ts";
 
 /** A payload's keys are in camel case for Copilot's own hooks, and in snake case for Claude Code's. */
 function either(fields: Fields, name: string): unknown {
@@ -78,13 +78,8 @@ export const copilot: Host = {
   projectOf: (payload) => optional(payload, "cwd"),
   instantOf: ({ timestamp }) => new Date(timestamp as string | number).getTime() || undefined,
   promptOf: (payload) => required(payload, "prompt"),
-  closingMessageOf(payload) {
-    // A prompt that comes after the last answer means that this turn's answer isn't in the transcript.
-    const isMessage = ({ type, agentId }: Fields) =>
-      !agentId && (type === "assistant.message" || type === "user.message");
-    const { type, data } = lastRecord(textOf(payload, "transcriptPath"), isMessage);
-    return type === "assistant.message" ? optional(fieldsOf(data), "content") : undefined;
-  },
+  closingMessageOf: (payload) => closingMessageIn(textOf(payload, "transcriptPath")),
+  closingMessageSaved: (payload) => untilSaved(textOf(payload, "transcriptPath")),
   toolOf: (payload, where) =>
     callOf(anyOf(payload, "toolName", "tool_name"), unpacked(payload.toolArgs ?? payload.tool_input), where),
   endOf(payload, action) {
