@@ -50,7 +50,10 @@ async function projectOf(opener: Opener, host: Host, payload: Fields, cwd: strin
 async function delayed(project: Project, host: Host, event: Event, moment: Moment, given: Answer): Promise<Answer> {
   if (event.kind === "start" || stops(given.verdict)) return given;
   const { action, caller } = event;
-  if (moment === "after") return { ...given, reason: await project.history.tolerate(collect(project, action, caller)) };
+  if (moment === "after") {
+    const kept = await project.history.tolerate(collect(project, action, caller));
+    return { ...given, reason: joined("\n\n", kept, given.reason) };
+  }
   if (moment !== "before") return given;
   const { reason, ...answer } = addressed(given, host);
   if (reason) await project.history.tolerate(postpone(project, action, caller, reason));
