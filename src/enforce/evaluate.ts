@@ -172,11 +172,12 @@ function planOf(analysis: Analysis, caller: Caller, inputs: EvaluationInputs): E
       if (concerns(constraint)) cases.push({ constraint, context });
       if (mayRunTests && followsTests(constraint)) testsContext = context;
       if (!needsHistory(constraint.require)) continue;
-      if (concerns(proofsOf(constraint.require))) requiring.push({ require: constraint.require, context });
+      if (concerns(proofsOf(constraint.require)))
+        requiring.push({ when: constraint.when, require: constraint.require, context });
       for (const { any } of constraint.require.ran ?? []) required.push(...any);
     }
   }
-  if (testsContext) requiring.push({ require: TEST_RUNS, context: testsContext, quiet: true });
+  if (testsContext) requiring.push({ when: [], require: TEST_RUNS, context: testsContext, quiet: true });
   const unresolved = [...analysis.unresolved, ...unknownDeletesInTasks(analysis)];
   return { analysis, unresolved, checked, batches: apartFromModels(cases), requiring };
 }

@@ -2,6 +2,7 @@ import type { Action } from "../action.ts";
 import { certainAmong, type Effect, type RunEffect, withWrappers } from "../effect.ts";
 import type { MatchContext } from "../match/context.ts";
 import { memo } from "../memo.ts";
+import { provableBy } from "../parts/provable.ts";
 import { happensIn } from "../requirements/outcomes.ts";
 import type { Condition, Requirement } from "../rule/constraint.ts";
 import { redact } from "../secrets/redact.ts";
@@ -12,6 +13,8 @@ import { type LineWrites, lineWritesAround } from "./line-writes.ts";
 import { type ReportedCommand, reportedCommandOf } from "./reported-command.ts";
 
 export interface PendingRequirement {
+  /** The rule's conditions, which say which of the requirement's named parts get a value. */
+  when: Condition[];
   require: Requirement;
   context: MatchContext;
   /** No rule requires these runs, so the agent isn't told when one won't count. */
@@ -100,7 +103,8 @@ function claimsIn(requiring: PendingRequirement[], inBackground: boolean): Expec
   return [...claims.values()];
 }
 
-export function expectedRunsOf(requiring: PendingRequirement[], action: Action): ExpectedRuns | undefined {
+export function expectedRunsOf(pending: PendingRequirement[], action: Action): ExpectedRuns | undefined {
+  const requiring = pending.map((each) => ({ ...each, require: provableBy(each.require, each.when, each.context) }));
   const { effects = [], proven = [] } = requiring[0]?.context.analysis ?? {};
   const claims = claimsIn(requiring, action.kind === "shell" && action.background === true);
   const did = requiring.flatMap(

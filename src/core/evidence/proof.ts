@@ -39,7 +39,8 @@ export class Proof {
           : this.disturbance(before.slice(before.indexOf(run) + 1), run);
       });
     if (inLine.includes(undefined)) return this.untestedInIndex() ?? this.leftOut();
-    const stored = ran.any.map((pattern) => this.lacksRecord(pattern, dirOf(ran)));
+    const stored: (string | undefined)[] = [];
+    for (const pattern of ran.any) if (!stored.includes(undefined)) stored.push(this.lacksRecord(pattern, dirOf(ran)));
     if (stored.includes(undefined)) return this.disturbance(before) ?? this.untestedInIndex() ?? this.leftOut();
     return (
       inLine.at(-1) ??

@@ -39,9 +39,17 @@ function valuesFor(key: (typeof CAPTURING)[number], globs: string[], effect: Eff
   return inside.length > 0 ? inside : [read([{ path, tree: !isFileEffect(effect) || effect.tree }])[0] ?? {}];
 }
 
+const capturedIn = memo((context: MatchContext) =>
+  memo((condition: Condition) =>
+    memo((effect: Effect) =>
+      combinations(
+        capturingKeys(condition).map((key) => distinct(valuesFor(key, condition[key] ?? [], effect, context))),
+      ),
+    ),
+  ),
+);
+
 /** Each set of values that the condition's named parts take for an effect. Where the files are unknown, a part has none. */
 export function capturedParts(condition: Condition, effect: Effect, context: MatchContext): Parts[] {
-  return combinations(
-    capturingKeys(condition).map((key) => distinct(valuesFor(key, condition[key] ?? [], effect, context))),
-  );
+  return capturedIn(context)(condition)(effect);
 }

@@ -2,7 +2,7 @@ import { isFileEffect } from "../effect.ts";
 import { HistoryUnreadable, Unreadable } from "../evidence/history.ts";
 import type { Match, MatchContext } from "../match/context.ts";
 import { findMatch } from "../match/match.ts";
-import { checkRequirements } from "../requirements/table.ts";
+import { checkEachValue, wordedFor } from "../parts/each-value.ts";
 import { type Constraint, triggerOf } from "../rule/constraint.ts";
 import { excerpt } from "../secrets/redact.ts";
 import { unevaluated } from "./doubts.ts";
@@ -51,9 +51,13 @@ function findingOf(constraint: Constraint, match: Match, context: MatchContext):
   };
   if (!constraint.require) {
     const expected = `nothing that matches ${excerpt(describeCondition(match.condition))}`;
-    return { constraint, path, violation: { ...violationOf(constraint, { observed, expected }), offence, ...pattern } };
+    return {
+      constraint,
+      path,
+      violation: { ...violationOf(wordedFor(constraint, match.parts), { observed, expected }), offence, ...pattern },
+    };
   }
-  const all = checkRequirements(constraint, match, context);
+  const { outcomes: all, unmetFor } = checkEachValue(constraint, match, context);
   const unmet = all.filter(({ lack }) => lack !== undefined);
   const met = all.filter(({ lack }) => lack === undefined).map((each) => each.met);
   const trigger = triggerOf(match.condition);
@@ -70,7 +74,7 @@ function findingOf(constraint: Constraint, match: Match, context: MatchContext):
     path,
     lack,
     violation: {
-      ...violationOf(constraint, evidence),
+      ...violationOf(wordedFor(constraint, unmetFor), evidence),
       offence,
       ...pattern,
       ...judged,

@@ -163,7 +163,7 @@ export class Replay {
     const concerns = mayConcern(analysis.effects);
     const { rules } = this;
     const findings = rules.flatMap((rule) => (concerns(rule) && judgeInReplay(rule, world, context)) || []);
-    const requiring = rules.flatMap(({ require }) => (needsHistory(require) ? { require, context } : []));
+    const requiring = rules.flatMap(({ when, require }) => (needsHistory(require) ? { when, require, context } : []));
     const expectedRuns = requiring.length > 0 ? orNothing(() => expectedRunsOf(requiring, action)) : undefined;
     for (const { constraint, violation, unchecked, lack } of findings) {
       const result = this.results.get(constraint) as Backtest;
