@@ -1,5 +1,6 @@
 import type { Checkout } from "../git/checkouts.ts";
 import type { CheckoutStatus } from "../git/status-entry.ts";
+import type { FileWatch } from "./file-watch.ts";
 import type { Watches } from "./watches.ts";
 
 let watches: Watches | undefined;
@@ -14,6 +15,11 @@ export async function watchCheckouts(...options: ConstructorParameters<typeof Wa
     watches?.close();
     watches = undefined;
   };
+}
+
+/** Undefined in a process that doesn't use file events, and for files that can't be watched. */
+export async function watchFiles(files: string[]): Promise<FileWatch | undefined> {
+  return watches && (await import("./file-watch.ts")).FileWatch.start(files);
 }
 
 /** A checkout's status at this moment. Within one decision, use `world.status`, which asks only once. */

@@ -4,6 +4,9 @@ import { join } from "../../core/paths.ts";
 import { attempt } from "../disk.ts";
 import { foldersAbove, isCovered } from "../git/status-entry.ts";
 
+/** A write through a memory map or a hard link gives no event, so events alone are trusted for only this long. */
+export const VERIFY_MS = 60_000;
+
 /** For the whole process. Each costs a few kB, and the person's editor needs watches from the same allowance. */
 const MOST_FOLDERS = 12_000;
 /** The kernel queues 16,384 events, and Node doesn't report that it dropped more. So a burst counts as a loss. */
@@ -34,7 +37,7 @@ export const isUndecodable = (name: string) => name.includes("\uFFFD");
  * Linux queues an event before the call that caused it returns, and Node empties the queue each time that it polls.
  * The first wait may end without a poll, but the second can't.
  */
-async function eventsDelivered(): Promise<void> {
+export async function eventsDelivered(): Promise<void> {
   await nextTurn();
   await nextTurn();
 }
@@ -52,6 +55,10 @@ export class FolderEvents {
     this.root = root;
   }
 
+  get hasEvents(): boolean {
+    return this.touched.size > 0 || this.overflows !== queue.overflows;
+  }
+
   /** The files and folders that were touched since the last call. If events may have been lost, that is the root. */
   async take(): Promise<Set<string>> {
     await eventsDelivered();
@@ -65,7 +72,7 @@ export class FolderEvents {
    * Watches the folders among these paths and all below them, apart from the skipped ones. Returns those that weren't
    * watched before, and throws if the tree can't be watched.
    */
-  async add(paths: string[], skipped: Set<string>): Promise<string[]> {
+  async add(paths: string[], skipped: Pick<Set<string>, "has">): Promise<string[]> {
     // Any other path is reached from a folder above it, unless it lies behind a link or in another checkout.
     const isReached = (path: string) => {
       const parent = foldersAbove(path).at(-1) ?? "";

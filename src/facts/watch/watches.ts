@@ -5,6 +5,7 @@ import { attempt } from "../disk.ts";
 import type { Checkout } from "../git/checkouts.ts";
 import { statusFromGit } from "../git/status.ts";
 import type { CheckoutStatus } from "../git/status-entry.ts";
+import { VERIFY_MS } from "./folder-events.ts";
 import { WatchedCheckout } from "./watched-checkout.ts";
 
 const MOST_CHECKOUTS = 16;
@@ -13,8 +14,6 @@ const MOST_ENTRIES = 100_000;
 const IDLE_MS = 15 * 60_000;
 /** How long git alone is asked about a checkout that couldn't be watched. */
 const RETRY_MS = 5 * 60_000;
-/** A write through a memory map or a hard link gives no event, so a checkout in use is compared with git this often. */
-const VERIFY_MS = 60_000;
 
 interface Watch {
   checkout: WatchedCheckout;

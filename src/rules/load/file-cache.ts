@@ -49,8 +49,8 @@ async function read<Value>(
 }
 
 /**
- * Parsed files, kept in memory and on disk. Every file is looked at on every load, because watchers were seen to
- * miss edits; only a file that changed is parsed again.
+ * Parsed files, kept in memory and on disk. Every file is looked at on every load, and only one that changed is parsed
+ * again.
  */
 export class FileCache<Value> {
   private entries = new Map<string, Entry<Value>>();

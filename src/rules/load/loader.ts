@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { resolvePath } from "../../core/paths.ts";
 import { CONFIG_FILES, type Config, DEFAULT_DIRECTORY } from "../../core/rule/config.ts";
 import type { Constraint, Problem, State } from "../../core/rule/constraint.ts";
+import { watchFiles } from "../../facts/watch/current-status.ts";
+import type { FileWatch } from "../../facts/watch/file-watch.ts";
 import { loadHarness } from "../harness/load.ts";
 import { loadMonitor } from "../monitor/load.ts";
 import { type Joined, NO_TEAM, parseJoined, type TeamRules, teamFolder } from "../team/load.ts";
@@ -35,7 +37,16 @@ type Fallback = CommittedRules & { configOnly: boolean };
 
 type Rules = Pick<RuleSet, "constraints" | "problems">;
 
+interface Load {
+  listing: RuleFileListing;
+  files: Loaded<Constraint>[];
+  rules: Rules;
+  watch?: FileWatch;
+}
+
 const MOST_CACHES = 64;
+/** Looking at fewer files than this costs no more than a watch does. */
+const FEWEST_WATCHED = 50;
 
 function duplicates(constraints: Constraint[]): Problem[] {
   const files = new Map<string, string>();
@@ -72,7 +83,7 @@ function keep<Value>(map: Map<string, Value>, key: string, value: Value): Value 
 /** Finds and loads rules. The parsers are imported only when a file has changed. */
 export class RuleLoader {
   private readonly caches = new Map<string, FileCache<unknown>>();
-  private readonly loads = new Map<string, { listing: RuleFileListing; files: Loaded<Constraint>[]; rules: Rules }>();
+  private readonly loads = new Map<string, Load>();
   private readonly stateFolder: string;
 
   constructor(stateFolder: string) {
@@ -171,6 +182,11 @@ export class RuleLoader {
       last && isCurrent(last.listing)
         ? last.listing
         : listRuleFiles(directory, states, origin === "personal" ? "active" : undefined);
+    if (last?.listing === listing && (await last.watch?.isUntouched())) return last.rules;
+    last?.watch?.close();
+    // A watch that couldn't be started is tried again only when the list of files has changed.
+    const all = last?.listing === listing && !last.watch ? [] : [...listing.files.values()].flat();
+    const watch = all.length >= FEWEST_WATCHED ? await watchFiles(all) : undefined;
     let files: Loaded<Constraint>[] = [];
     for (const [state, paths] of listing.files) {
       const parse = async (text: string, file: string) =>
@@ -178,9 +194,9 @@ export class RuleLoader {
       if (paths.length > 0)
         files = files.concat(await this.cache<Constraint>(`${directory}/${state}`).load(paths, parse));
     }
-    if (last?.listing === listing && files.every((file, index) => file === last.files[index])) return last.rules;
-    const rules = rulesOf(listing, files);
-    keep(this.loads, key, { listing, files, rules });
+    const isSame = last?.listing === listing && files.every((file, index) => file === last.files[index]);
+    const rules = isSame ? last.rules : rulesOf(listing, files);
+    keep(this.loads, key, { listing, files, rules, watch });
     return rules;
   }
 
