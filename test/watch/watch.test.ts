@@ -91,6 +91,19 @@ describe.skipIf(NEEDS_LINUX)("a watched checkout (needs Linux)", () => {
     expect(project.unwatched).toEqual([expect.stringMatching(cause)]);
   });
 
+  it("lists an untracked folder as a whole while it holds too many files", async () => {
+    const project = await watched({ files });
+    project.write({ "data/0": "" });
+    const many = Array.from({ length: 200_001 }, (_, at) => `? data/${at}\0`).join("");
+    const listsEach = (args) => args.includes("--untracked-files=all") && project.has("data");
+    vi.mocked(runGit).mockImplementation(async (_, args) => (listsEach(args) ? many : project.git(...args)));
+    expect(await project.status()).toMatchObject({ abridged: true, entries: [{ path: "data", folder: true }] });
+    expect(await askedBy(project.status)).toHaveLength(1);
+    expect(project.unwatched).toEqual([expect.stringMatching(/too many/)]);
+    fs.renameSync(project.path("data"), project.path("few"));
+    expect(await project.status()).toMatchObject({ abridged: false, entries: [{ path: "few/0" }] });
+  });
+
   it("doesn't watch a checkout of the home folder", async () => {
     const project = await watched({ files });
     for (const _ of [1, 2]) await currentStatus(checkoutAt(project.root), project.root);
