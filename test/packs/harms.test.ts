@@ -24,6 +24,8 @@ const CASES = {
       "psql -c 'ALTER TABLE a DROP b'",
       "psql -c 'delete from a where id > 0'",
       "psql -f reset.sql",
+      "mysql -e 'DROP DATABASE test'",
+      "mongosh mongodb://localhost/test --eval 'db.dropDatabase()'",
       "mysql shop < reset.sql",
       "cat reset.sql | psql",
       "sqlite3 app.db '.read reset.sql'",

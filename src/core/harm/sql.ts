@@ -12,7 +12,8 @@ const DROPS_COLUMN = new RegExp(`^alter table .*\\bdrop (?!(?:${KEEPS_ROWS})\\b)
 
 /** Whether a database's name marks it as one that tests fill and empty. */
 export function isTestName(name: string): boolean {
-  return /(^|[_.-])(tests?|testing|e2e)(db)?\d*($|[_.-])/i.test(name) && !/prod|live/i.test(name);
+  // A database called just `test` is the default of MongoDB and MySQL, so it often holds real data.
+  return /(^|[_.-])(tests?|testing|e2e)(db)?\d*($|[_.-])/i.test(name) && /[_.-]/.test(name) && !/prod|live/i.test(name);
 }
 
 function statementsOf(sql: string): string[] {

@@ -78,7 +78,7 @@ export function usesTestDatabase(run: RunEffect, facts: Facts): boolean {
   const fromFiles = loaded.flatMap((file) => databasesIn(facts.text(join(folder, file))));
   if (fromFiles.length > 0) return fromFiles.every(isForTests);
   const environment = [...optionValues(run, "--env", "-e", "--environment"), ...valuesOf(ENVIRONMENT)][0];
-  if (environment === undefined || !isTestName(environment)) return false;
+  if (environment === undefined || !/^(test|testing|e2e)$/.test(environment)) return false;
   if (run.names.includes("artisan")) return laravelHasOwnDatabase(folder, environment, facts);
   if (isNamed(run, /^(rails|rake)$/)) return railsHasOwnDatabase(folder, facts);
   return isNamed(run, /^(mix|console)$/);
