@@ -1,4 +1,5 @@
 import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { agentIn } from "../support/agent.ts";
 import { ENV, NOTES, treeOf, withUnsavedWork } from "./support.ts";
@@ -98,6 +99,17 @@ test("a file too large to copy is never removed, and is moved back if the call o
   const { skipped } = await changes.undo(undefined, { force: true });
   expect(skipped).toEqual([{ path: "other.csv", reason: expect.stringContaining("no copy can be kept") }]);
   expect(["big.csv", "a.csv", "other.csv"].map(project.has)).toEqual([true, false, true]);
+});
+
+test("a folder that was moved in from elsewhere is recorded, and an undo leaves it", async () => {
+  const { project, opaque, changes } = withUnsavedWork();
+  project.write({ "../downloads/thesis.md": "The only copy\n" });
+  await setTimeout(50);
+  await opaque(() => renameSync(project.path("../downloads"), project.path("papers")));
+  expect((await changes.undo()).skipped).toEqual([
+    { path: "papers/thesis.md", reason: expect.stringContaining("older than the call") },
+  ]);
+  expect(project.has("papers/thesis.md")).toBe(true);
 });
 
 test("line ends that git converts come back as they were", async () => {

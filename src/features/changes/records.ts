@@ -18,6 +18,8 @@ export interface ChangedFile {
   after?: Version;
   /** It was edited before the command began to run, as when the host was waiting for permission. */
   early?: true;
+  /** It is new at this path, but older than the call, and where it came from isn't known. */
+  arrived?: true;
 }
 
 export interface CallRecord {

@@ -1,4 +1,6 @@
 import { isWithin } from "../../core/paths.ts";
+import type { DiskFacts } from "../../facts/disk.ts";
+import { runGit } from "../../facts/git/git.ts";
 import { nameFor } from "../../files/text.ts";
 import { crowdedGap, type Gap, gitGap, isTooMuchForGit, storeGap } from "./gaps.ts";
 import { isAmong, UnsavedListing } from "./listing.ts";
@@ -94,6 +96,32 @@ function isUntouched(before: SeenVersion | null | undefined, after: SeenVersion 
   return before?.stamp !== undefined && before.stamp === after?.stamp;
 }
 
+/**
+ * A file that shows up with an old time was moved here with its folder, or was out of sight until now. An undo may
+ * remove it only if the snapshot or git accounts for its content.
+ */
+async function markArrivals(
+  store: ChangeStore,
+  disk: DiskFacts,
+  then: FilesSnapshot,
+  files: ChangedFile[],
+): Promise<void> {
+  const old = files.filter(({ path, before }) => {
+    const stats = before ? undefined : fileStats(disk, path);
+    return stats !== undefined && stats.ctimeMs < then.taken - clockTickOf(stats);
+  });
+  if (old.length === 0) return;
+  const known = new Set(Object.values(then.files).map((version) => version?.id));
+  const ids = old.flatMap(({ after }) => (after?.source === "store" ? `${after.id}\n` : [])).join("");
+  for (const root of Object.keys(then.heads)) {
+    const held = await runGit(root, ["cat-file", "--batch-check=%(objectname)"], store.project.world.home, ids).catch(
+      () => "",
+    );
+    for (const line of held.split("\n")) known.add(line);
+  }
+  for (const file of old) if (!known.has(file.after?.id)) file.arrived = true;
+}
+
 /** Compares the disk with a snapshot, and copies the new content too, so that an undo can be undone. */
 export async function changesSince(
   store: ChangeStore,
@@ -124,17 +152,12 @@ export async function changesSince(
     const [before, after] = [path in then.files ? withoutStamp(then.files[path]) : committed, withoutStamp(now[path])];
     if (!isSameVersion(before, after)) files.push({ path, before, after });
   }
-  // An old file that only now shows up, as when a folder becomes readable, wasn't created, unless it was moved here.
-  const gone = new Set(files.map(({ before }) => before?.id));
-  const wasThere = ({ path, before, after }: ChangedFile) => {
-    const stats = before || path in then.files ? undefined : fileStats(listing.disk, path);
-    return stats !== undefined && stats.ctimeMs < then.taken - clockTickOf(stats) && !gone.has(after?.id);
-  };
+  await markArrivals(store, listing.disk, then, files);
   const byGit = [...switched]
     .filter(([path]) => !paths.has(path))
     .map(([path, [before, after]]) => ({ path, before, after }))
     .filter(({ before, after }) => before ?? after);
-  const all = [...files.filter((file) => !wasThere(file)), ...byGit.slice(0, MOST_SWITCHED)];
+  const all = [...files, ...byGit.slice(0, MOST_SWITCHED)];
   return {
     files: all.sort((one, other) => (one.path < other.path ? -1 : 1)),
     omitted: Math.max(byGit.length - MOST_SWITCHED, 0),

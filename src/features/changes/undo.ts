@@ -62,7 +62,8 @@ class Undo {
       if (stats) this.present.add(path);
       const isUnchanged = await isNow(after);
       if (isUnchanged && after && (after.source === "git" || this.store.copies.has(after.id))) this.backedUp.add(path);
-      if (isUnchanged || force) this.pending.push(file);
+      if (file.arrived && !force) this.left.set(path, "it is older than the call. To remove it anyway, add --force");
+      else if (isUnchanged || force) this.pending.push(file);
       else this.left.set(path, "it has changed since. To replace it anyway, add --force");
       if (isUnchanged && !before && after?.source === "none") {
         const origin = files.find((each) => each.before?.id === after.id && !each.after && !this.moves.has(each.path));
