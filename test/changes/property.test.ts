@@ -59,7 +59,8 @@ function perform(project, { kind, text, ...names }) {
     append: () => appendFileSync(file, text),
     delete: () => rmSync(file, { recursive: true }),
     rename: () => renameSync(file, clear(other)),
-    link: () => symlinkSync(other, clear(file)),
+    // Git itself lists nothing below a link that leads in a circle, so links lead out of the project.
+    link: () => symlinkSync(text ? project.home : `${project.top}/missing`, clear(file)),
     chmod: () => lstatSync(file).isFile() && chmodSync(file, lstatSync(file).mode ^ 0o111),
     add: () => project.git("add", "--all"),
     commit: () => project.commit(),

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { createEngine } from "../../src/api/index.ts";
-import { DAY } from "../../src/core/time.ts";
+import { DAY, dateOf } from "../../src/core/time.ts";
 import { agentIn } from "../support/agent.ts";
 import { bytesIn, ENV, NOTES, withUnsavedWork } from "./support.ts";
 
@@ -205,6 +205,17 @@ describe("bad input", () => {
       systemMessage: expect.stringContaining("no space left"),
     });
     expect(project.cli(["undo"], { env }).status).toBe(0);
+    expect(project.read("notes.md")).toBe(NOTES);
+  });
+
+  test("a call whose record can't be stored can still be undone", async () => {
+    const { project, opaque, changes, store } = withUnsavedWork();
+    const { after } = await opaque(() => {
+      rmSync(project.path("notes.md"));
+      mkdirSync(`${store}/${readdirSync(store)[0]}/calls/${dateOf(project.now())}.jsonl`);
+    });
+    expect(after.notice).toContain("aren't being kept for undo");
+    await changes.undo();
     expect(project.read("notes.md")).toBe(NOTES);
   });
 

@@ -55,7 +55,8 @@ describe.each(["claude", "codex", "gemini"])("%s", (host) => {
       expect([project.read(name), statSync(project.path(name)).mode & 0o777]).toEqual([text, MODES[name]]);
     const calls = JSON.parse(await constraints(project, "changes", "--json"));
     expect(calls.map(({ action }) => action)).toEqual([`undo ${calls[1].id}`, "node tidy.js"]);
-    expect(JSON.parse(await constraints(project, "observations", "list", "--json")).observations).toEqual([]);
-    expect(shown).toContain("destroyed your unsaved work in .env, notes.md");
+    expect(JSON.parse(await constraints(project, "observations", "list", "--json"))).toEqual([]);
+    // Codex shows a hook's message only in its interactive interface.
+    if (host !== "codex") expect(shown).toContain("destroyed your unsaved work in .env, notes.md");
   });
 });

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { rmSync, statSync, unlinkSync } from "node:fs";
+import { renameSync, rmSync, statSync } from "node:fs";
 import type { Caller } from "../../core/action.ts";
 import { isWithin } from "../../core/paths.ts";
 import { attempt, DiskFacts } from "../../facts/disk.ts";
@@ -52,9 +52,21 @@ export async function beginCall(
   return { snapshot, gaps };
 }
 
-/** Two hooks may deliver one event. Only the one that deletes the file goes on. */
-function claim(store: ChangeStore, name: string): boolean {
-  return attempt(() => unlinkSync(`${store.folder}/open/${name}`) ?? true) === true;
+/**
+ * Closes a call, and stores its record if it has one. Two hooks may deliver one event, and only the first gets true.
+ * If the record can't be stored, as on a full disk, the call stays open, so that its copies can still be found.
+ */
+function close(store: ChangeStore, name: string, record: CallRecord | undefined): boolean {
+  const file = `${store.folder}/open/${name}`;
+  if (!attempt(() => renameSync(file, `${file}.closing`) ?? true)) return false;
+  try {
+    if (record) store.append(record);
+  } catch (error) {
+    renameSync(`${file}.closing`, file);
+    throw error;
+  }
+  rmSync(`${file}.closing`);
+  return true;
 }
 
 function isOverlapped(store: ChangeStore, { start }: OpenCall, files: ChangedFile[], meanwhile: CallRecord[]): boolean {
@@ -99,7 +111,10 @@ export async function endCall(store: ChangeStore, name: string, durationMs?: num
         meanwhile.filter((call) => call.exact),
         changes.files,
       );
-  if (!claim(store, name) || files.length === 0) return undefined;
+  if (files.length === 0) {
+    close(store, name, undefined);
+    return undefined;
+  }
   const disk = new DiskFacts();
   for (const file of began > snapshot.taken ? files : [])
     if (file.after && (disk.stat(file.path)?.ctimeMs ?? began) < began) file.early = true;
@@ -119,8 +134,7 @@ export async function endCall(store: ChangeStore, name: string, durationMs?: num
         )) ||
       undefined,
   };
-  store.append(record);
-  return record;
+  return close(store, name, record) ? record : undefined;
 }
 
 /**
@@ -139,11 +153,7 @@ export async function unfinishedCall(store: ChangeStore, name: string): Promise<
 }
 
 async function abandonCall(store: ChangeStore, name: string): Promise<void> {
-  const file = `${store.folder}/open/${name}`;
-  if (!statSync(file, { throwIfNoEntry: false })) return;
-  const record = await unfinishedCall(store, name);
-  if (record && claim(store, name)) store.append(record);
-  rmSync(file, { force: true });
+  if (openNames(store).includes(name)) close(store, name, await unfinishedCall(store, name));
 }
 
 /** Closes the calls that this agent left open, and those of sessions that ended without a word. */
