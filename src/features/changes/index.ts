@@ -26,7 +26,7 @@ export class Changes extends UseCases {
   async undo(id?: string, options: UndoOptions = {}): Promise<Undone> {
     const project = await this.open([]);
     const undoer = { cwd: project.environment.cwd, agent: callingAgent(project.runtime.variables) };
-    return (await import("./undo.ts")).undoCall(project, id, options, undoer);
+    return (await import("./undo/undo.ts")).undoCall(project, id, options, undoer);
   }
 
   /** Where the copies are and how many bytes they take: this repository's, or with `all` every repository's. */

@@ -7,7 +7,7 @@ import { notYetTold } from "../../project/notices.ts";
 import type { Project } from "../../project/project.ts";
 import { allCopiesFolder, hasOpenCalls, namesIn } from "./folders.ts";
 import { writeScopeOf } from "./scope.ts";
-import { undoInPrompt } from "./undo-words.ts";
+import { undoInPrompt } from "./undo/arguments.ts";
 
 const aroundCall = () => import("./around-call.ts");
 
@@ -22,7 +22,7 @@ async function respond(project: Project, { event, moment, verdict }: HookCall): 
   if (action.kind === "prompt" || action.kind === "finish") {
     if (hasOpenCalls(project)) await (await aroundCall()).betweenTurns(project, caller);
     const request = action.kind === "prompt" ? undoInPrompt(action.text) : undefined;
-    return request && (await import("./prompt.ts")).undoAtPrompt(project, request, caller);
+    return request && (await import("./undo/prompt.ts")).undoAtPrompt(project, request, caller);
   }
   if (!keepsCopies(project.rules.personal.config, project.rules.own.config)) return undefined;
   if (event.kind === "after") return hasOpenCalls(project) ? (await aroundCall()).afterCall(project, event) : undefined;
@@ -42,7 +42,7 @@ export const changes: Listener<Project> = {
     }
   },
   async waives(project, rule, analysis, caller) {
-    return rule === "guard-undo" && (await import("./own-calls.ts")).undoesOnlyOwnCalls(project, analysis, caller);
+    return rule === "guard-undo" && (await import("./undo/own-calls.ts")).undoesOnlyOwnCalls(project, analysis, caller);
   },
   async diagnose(project) {
     return (await import("./health.ts"))

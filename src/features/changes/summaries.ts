@@ -7,7 +7,7 @@ import type { Project } from "../../project/project.ts";
 import { allCalls, findCall } from "./find-call.ts";
 import { type CallRecord, type ChangedFile, haveSameMode, kindOf } from "./records.ts";
 import { ChangeStore } from "./store.ts";
-import type { CallDiff, CallSummary, FileDiff } from "./types.ts";
+import type { CallDiff, CallSummary, ChangedFileDiff } from "./types.ts";
 
 const MOST_DIFFS = 500;
 const MOST_BYTES = 2_000_000;
@@ -54,7 +54,7 @@ function unified(before: string, after: string): string {
 async function diffOf(
   store: ChangeStore,
   { path, before, after }: ChangedFile,
-): Promise<Pick<FileDiff, "diff" | "note">> {
+): Promise<Pick<ChangedFileDiff, "diff" | "note">> {
   const [old, next] = await Promise.all(
     [before, after].map((version) => (version ? store.content(path, version) : Buffer.alloc(0))),
   );
@@ -79,7 +79,7 @@ export async function diffOfCall(project: Project, id: string): Promise<CallDiff
       for (const key of [path, before?.size !== 0 && before?.id, after?.size !== 0 && after?.id])
         if (key) hiddenBy.set(key, rule);
   }
-  const files: FileDiff[] = [];
+  const files: ChangedFileDiff[] = [];
   for (const file of call.files) {
     const rule = hiddenBy.get(file.path) ?? hiddenBy.get(file.before?.id) ?? hiddenBy.get(file.after?.id);
     const shown = rule

@@ -21,7 +21,7 @@ export interface CallSummary {
   unfinished?: true;
 }
 
-export interface FileDiff extends FileSummary {
+export interface ChangedFileDiff extends FileSummary {
   /** In unified form. */
   diff?: string;
   /** Why there is no diff, or how the mode changed. */
@@ -29,7 +29,7 @@ export interface FileDiff extends FileSummary {
 }
 
 export interface CallDiff extends CallSummary {
-  files: FileDiff[];
+  files: ChangedFileDiff[];
 }
 
 export interface UndoOptions {

@@ -1,5 +1,5 @@
 import type { CallDiff, CallSummary } from "../../../features/changes/index.ts";
-import { undoLines } from "../../../features/changes/undo-text.ts";
+import { undoLines } from "../../../features/changes/undo/text.ts";
 import { type Common, define, positive, print, type Register } from "../command.ts";
 
 const MOST_CALLS = 20;

@@ -1,4 +1,4 @@
-import type { Undone } from "./types.ts";
+import type { Undone } from "../types.ts";
 
 /** What an undo did, for the terminal and for the answer to `ce undo`. */
 export function undoLines(

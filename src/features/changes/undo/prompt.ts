@@ -1,12 +1,12 @@
-import type { Caller } from "../../core/action.ts";
-import { InputError } from "../../core/errors.ts";
-import { isRepeat } from "../../enforce/identity.ts";
-import type { Addition } from "../../project/listener.ts";
-import { noticeOf } from "../../project/notices.ts";
-import type { Project } from "../../project/project.ts";
+import type { Caller } from "../../../core/action.ts";
+import { InputError } from "../../../core/errors.ts";
+import { isRepeat } from "../../../enforce/identity.ts";
+import type { Addition } from "../../../project/listener.ts";
+import { noticeOf } from "../../../project/notices.ts";
+import type { Project } from "../../../project/project.ts";
+import type { UndoRequest } from "./arguments.ts";
+import { undoLines } from "./text.ts";
 import { undoCall } from "./undo.ts";
-import { undoLines } from "./undo-text.ts";
-import type { UndoRequest } from "./undo-words.ts";
 
 const MOST_LINES = 10;
 

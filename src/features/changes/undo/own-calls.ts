@@ -1,10 +1,10 @@
-import type { Caller } from "../../core/action.ts";
-import { type Analysis, hasOption, type RunEffect } from "../../core/effect.ts";
-import { InputError } from "../../core/errors.ts";
-import type { Project } from "../../project/project.ts";
-import { findCall, isSelected, recordedPaths } from "./find-call.ts";
-import { ChangeStore } from "./store.ts";
-import { parseUndo } from "./undo-words.ts";
+import type { Caller } from "../../../core/action.ts";
+import { type Analysis, hasOption, type RunEffect } from "../../../core/effect.ts";
+import { InputError } from "../../../core/errors.ts";
+import type { Project } from "../../../project/project.ts";
+import { findCall, isSelected, recordedPaths } from "../find-call.ts";
+import { ChangeStore } from "../store.ts";
+import { parseUndo } from "./arguments.ts";
 
 const PROGRAMS = ["constraints", "ce", "constraint-engine", "constraints.cjs"];
 

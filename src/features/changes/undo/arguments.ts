@@ -1,4 +1,4 @@
-import type { UndoOptions } from "./types.ts";
+import type { UndoOptions } from "../types.ts";
 
 export type UndoRequest = UndoOptions & { id?: string };
 

@@ -1,14 +1,14 @@
-import { InputError, messageOf } from "../../core/errors.ts";
-import { DiskFacts } from "../../facts/disk.ts";
-import { shortPath } from "../../project/problems.ts";
-import type { Project } from "../../project/project.ts";
-import { allCalls, findCall, isSelected, recordedPaths } from "./find-call.ts";
-import { beginCall, endCall, openName } from "./open-calls.ts";
-import { type CallRecord, type ChangedFile, haveSameMode, kindOf, type Version } from "./records.ts";
+import { InputError, messageOf } from "../../../core/errors.ts";
+import { DiskFacts } from "../../../facts/disk.ts";
+import { shortPath } from "../../../project/problems.ts";
+import type { Project } from "../../../project/project.ts";
+import { allCalls, findCall, isSelected, recordedPaths } from "../find-call.ts";
+import { beginCall, endCall, openName } from "../open-calls.ts";
+import { type CallRecord, type ChangedFile, haveSameMode, kindOf, type Version } from "../records.ts";
+import { ChangeStore, MB } from "../store.ts";
+import type { Undone, UndoOptions } from "../types.ts";
+import { blobId, fileStats, readContent, unreadVersion } from "../versions.ts";
 import { moveInto, obstacleTo, removeFile, writeVersion } from "./restore.ts";
-import { ChangeStore, MB } from "./store.ts";
-import type { Undone, UndoOptions } from "./types.ts";
-import { blobId, fileStats, readContent, unreadVersion } from "./versions.ts";
 
 /** Who undoes: a person, unless `agent` is set. */
 export interface Undoer {
@@ -159,7 +159,7 @@ export async function undoCall(
   const restored = await undo.apply(options.dryRun === true);
   const record = isOpen ? await endCall(store, name).catch(() => undefined) : undefined;
   if (!options.dryRun && !agent && restored.length > 0 && !call.undoes && !call.unfinished) {
-    const { noteUndone } = await import("../learning/undone.ts");
+    const { noteUndone } = await import("../../learning/undone.ts");
     await project.history.tolerate(
       noteUndone(
         project,

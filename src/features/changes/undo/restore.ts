@@ -13,9 +13,9 @@ import {
   unlinkSync,
   writeFileSync,
 } from "node:fs";
-import { ancestors, dirname } from "../../core/paths.ts";
-import { attempt } from "../../facts/disk.ts";
-import { isLink, type Version } from "./records.ts";
+import { ancestors, dirname } from "../../../core/paths.ts";
+import { attempt } from "../../../facts/disk.ts";
+import { isLink, type Version } from "../records.ts";
 
 /** The name is fixed, so that the next undo removes one that a crash left behind. */
 const TEMPORARY = ".constraints-undo.tmp";
