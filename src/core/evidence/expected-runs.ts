@@ -1,5 +1,6 @@
 import type { Action } from "../action.ts";
 import { certainAmong, type Effect, type RunEffect, withWrappers } from "../effect.ts";
+import { testClaims } from "../integrity/test-claims.ts";
 import type { MatchContext } from "../match/context.ts";
 import { memo } from "../memo.ts";
 import { provableBy } from "../parts/provable.ts";
@@ -17,7 +18,7 @@ export interface PendingRequirement {
   when: Condition[];
   require: Requirement;
   context: MatchContext;
-  /** No rule requires these runs, so the agent isn't told when one won't count. */
+  /** These are the runs of the tests. No rule requires them, so the agent isn't told when one won't count. */
   quiet?: boolean;
 }
 
@@ -77,10 +78,10 @@ function claimsIn(requiring: PendingRequirement[], inBackground: boolean): Expec
   for (const { require, context, quiet } of requiring) {
     const { effects, proven = [] } = context.analysis;
     for (const ran of require.ran ?? []) {
-      for (const claim of claimsOn(ran, effects, context)) {
+      for (const claim of quiet ? testClaims(context) : claimsOn(ran, effects, context)) {
         const { run, pattern, root, dir, narrowed } = claim;
         // `constraints run` records its own result, which no pipe can hide.
-        if (withWrappers(run.via).some(({ names }) => /^(constraints|ce)$/.test(names[0] ?? ""))) continue;
+        if (!quiet && withWrappers(run.via).some(({ names }) => /^(constraints|ce)$/.test(names[0] ?? ""))) continue;
         const hidden =
           inBackground || !proven.includes(run) ? whyHidden(inBackground ? "background" : run.hidden) : undefined;
         const doubt = narrowed ?? hidden;
@@ -92,7 +93,7 @@ function claimsIn(requiring: PendingRequirement[], inBackground: boolean): Expec
             doubt,
             proven: !hidden,
             reported: reportedCommandOf(run, context.analysis),
-            quiet: quiet && (other?.quiet ?? !other),
+            quiet,
             answerable: isAnswerable(run, effects),
             forms: countingForms(ran),
             writes: lineWritesAround(claim, context),
@@ -114,12 +115,13 @@ export function expectedRunsOf(pending: PendingRequirement[], action: Action): E
         .map(didKey) ?? [],
   );
   if (claims.length + did.length === 0) return undefined;
-  const isClaimed = (run: RunEffect) => claims.some((claim) => withWrappers(run).includes(claim.run));
-  const writes = claims.length > 0 ? writesAmong(effects, "/").slice(0, MOST_PATHS) : [];
+  const required = claims.filter(({ quiet }) => !quiet);
+  const isClaimed = (run: RunEffect) => required.some((claim) => withWrappers(run).includes(claim.run));
+  const writes = required.length > 0 ? writesAmong(effects, "/").slice(0, MOST_PATHS) : [];
   const paths = (logs: boolean) =>
-    writes.filter((write) => claims.some(({ run }) => isLogOf(run, write)) === logs).map(({ path }) => redact(path));
+    writes.filter((write) => required.some(({ run }) => isLogOf(run, write)) === logs).map(({ path }) => redact(path));
   const opaque =
-    claims.some(({ writes }) => writes.unknownAfter) ||
+    required.some(({ writes }) => writes.unknownAfter) ||
     effects.some((effect) => effect.kind === "run" && !isInert(effect) && !isClaimed(effect));
   return { claims, did: [...new Set(did)], written: paths(false), logs: paths(true), opaque };
 }

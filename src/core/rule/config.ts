@@ -1,4 +1,4 @@
-export const PACKS = ["git", "files", "secrets", "databases", "cloud", "guard"] as const;
+export const PACKS = ["git", "files", "secrets", "databases", "cloud", "integrity", "guard"] as const;
 
 export const DEFAULTS = {
   thresholds: { R: 3, C: 2, false_positive_max: 0.2 },

@@ -11,6 +11,7 @@ const PACKS: Record<string, string> = {
   secrets: "Reading, writing and committing secrets",
   databases: "Dropping, flushing and resetting",
   cloud: "Infrastructure, containers and GitHub",
+  integrity: "Weakened tests, bypassed git hooks and false reports of success",
   guard: "An agent can't loosen its own rules. Always on",
 };
 
