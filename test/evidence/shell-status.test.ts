@@ -149,6 +149,14 @@ describe.each(lacksZsh ? ["bash"] : ["bash", "zsh"])("in %s", (shell) => {
   });
 });
 
+test("a shell that the host starts for itself doesn't take the call's report", async () => {
+  const { agent, execute, commit } = await sessionIn("bash");
+  const perform = () => [":", "npm test | tail"].every((command) => execute(command).status === 0);
+  await agent.call("Bash", { command: "npm test | tail" }, { perform });
+
+  expect((await commit()).verdict).toBe("pass");
+});
+
 describe("a background run", () => {
   test.each([true, false])("counts once it has passed (asked for: %s)", async (askedFor) => {
     const { startInBackground, commit } = await sessionIn("bash");
@@ -191,7 +199,7 @@ describe("a background run", () => {
 test.each(["a b", "a;b", "$(a)", "`a`", "a'b", "-a", "a\nb", "a*", ""])(
   "%j never becomes a function's name",
   (name) => {
-    expect(callScript([name], ["/report"])).toBe(callScript([], ["/report"]));
+    expect(callScript([name], "/latest", ["/report"])).toBe(callScript([], "/latest", ["/report"]));
   },
 );
 

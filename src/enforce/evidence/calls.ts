@@ -42,7 +42,7 @@ export async function concludeCall(
 export async function concludeBackgroundCalls(project: Project, caller: Caller): Promise<void> {
   const { session } = caller;
   const reports = new StatusReports(project, caller);
-  for (const call of reports.inBackground()) {
+  for (const call of reports.nextCall()) {
     const started = await project.history.last({ kind: "started", session, call });
     if (started) {
       const statuses = await reports.read(call);

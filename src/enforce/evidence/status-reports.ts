@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Caller } from "../../core/action.ts";
 import type { ReportedCommand } from "../../core/evidence/reported-command.ts";
@@ -50,7 +50,11 @@ export class StatusReports {
   /** Asks for the status of these programs in the call that is about to run. False if the shell can't be asked. */
   request(call: string, programs: string[]): boolean {
     if (programs.length === 0 || !existsSync(this.sessionFile)) return false;
-    attempt(() => writeAtomically(this.scriptOf(call), callScript(programs, this.reportsOf(call)), 0o600));
+    attempt(() => {
+      const latest = this.markerOf(call, "latest");
+      writeFileSync(latest, "");
+      writeAtomically(this.scriptOf(call), callScript(programs, latest, this.reportsOf(call)), 0o600);
+    });
     return existsSync(this.scriptOf(call));
   }
 
@@ -67,15 +71,19 @@ export class StatusReports {
 
   /** Keeps a call's files while it runs in the background. */
   keepInBackground(call: string): void {
-    if (existsSync(this.scriptOf(call))) attempt(() => mkdirSync(this.markerOf(call), { recursive: true }));
+    if (existsSync(this.scriptOf(call))) attempt(() => writeFileSync(this.markerOf(call, "background"), ""));
   }
 
-  inBackground(): string[] {
-    return namesIn(dirname(this.markerOf("any")));
+  /** Notes that another call begins, and returns the calls that are still in the background. */
+  nextCall(): string[] {
+    const names = namesIn(this.folder);
+    for (const name of names) if (name.endsWith(".latest")) remove(join(this.folder, name));
+    return names.flatMap((name) => /^(\w+)\.background$/.exec(name)?.[1] ?? []);
   }
 
   forget(call: string): void {
-    for (const path of [this.scriptOf(call), this.markerOf(call), ...this.reportsOf(call)]) remove(path);
+    const markers = [this.markerOf(call, "latest"), this.markerOf(call, "background")];
+    for (const path of [this.scriptOf(call), ...markers, ...this.reportsOf(call)]) remove(path);
   }
 
   private get host() {
@@ -90,8 +98,8 @@ export class StatusReports {
     return join(this.folder, `${call}.call.sh`);
   }
 
-  private markerOf(call: string): string {
-    return join(this.folder, "background", call);
+  private markerOf(call: string, kind: "latest" | "background"): string {
+    return join(this.folder, `${call}.${kind}`);
   }
 
   /** The guard keeps the agent out of the state folder, so a sandbox's own folder comes second. */

@@ -33,12 +33,14 @@ ${SHELL_PREFIX}_load
 }
 
 /**
- * Only the first shell to start takes a call's report, which it does by creating the file. A sandbox may not let it
- * write to the first place. A name that the person has given to an alias or a function is left alone.
+ * A shell takes a call's report by creating the file, in the first place that a sandbox lets it write to. Once a later
+ * call has begun, a report that is taken stays with its shell. Until then it doesn't, because a host may start a shell
+ * of its own first. A name that the person has given to an alias or a function is left alone.
  */
 const FUNCTIONS = `${SHELL_PREFIX}_take() {
-  local file
-  for file; do [ ! -e "$file" ] || return 1; done
+  local file latest="$1"
+  shift
+  for file; do [ -e "$latest" ] || [ ! -e "$file" ] || return 1; done
   for file; do
     (umask 077 && printf '' >>"$file") && ${SHELL_PREFIX}_reports+=("$file") && return 0
   done
@@ -57,16 +59,19 @@ ${SHELL_PREFIX}_run() {
   return "$${SHELL_PREFIX}_status"
 }`;
 
-/** Puts a function in front of each program, for one call. */
-export function callScript(programs: string[], reportFiles: string[]): string {
+/** Puts a function in front of each program, for one call. `latestMarker` exists until the next call begins. */
+export function callScript(programs: string[], latestMarker: string, reportFiles: string[]): string {
   const definitions = [...new Set(programs)]
     .filter((name) => FUNCTION_NAME.test(name))
     .map(
       (name) => `${SHELL_PREFIX}_is_program ${name} && eval 'function ${name} { ${SHELL_PREFIX}_run ${name} "$@"; }'`,
     );
-  return [FUNCTIONS, `${SHELL_PREFIX}_take ${reportFiles.map(quoted).join(" ")} || return 0`, ...definitions, ""].join(
-    "\n",
-  );
+  return [
+    FUNCTIONS,
+    `${SHELL_PREFIX}_take ${[latestMarker, ...reportFiles].map(quoted).join(" ")} || return 0`,
+    ...definitions,
+    "",
+  ].join("\n");
 }
 
 export interface StatusReport {
