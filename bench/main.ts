@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { audit } from "./measures/audit.ts";
 import { batch } from "./measures/batch.ts";
+import { commits } from "./measures/commits.ts";
 import { crowd } from "./measures/crowd.ts";
 import { dashboard } from "./measures/dashboard.ts";
 import { drafting } from "./measures/drafting.ts";
@@ -34,6 +35,7 @@ const MEASURES: Record<string, Measure> = {
   write,
   "no-daemon": hookWithoutDaemon,
   gate,
+  commits,
   scale,
   monitor,
   judge,
