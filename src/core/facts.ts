@@ -23,6 +23,8 @@ export interface Listing {
 export interface Facts {
   readonly home: string;
   readonly temp: string;
+  /** The person's login shell, in which most hosts run commands. */
+  readonly shell?: string;
   /** The caller's variables that move a host's files, such as `CODEX_HOME`. */
   readonly moved?: Readonly<Record<string, string>>;
   /** The project's file system ignores letter case, as on macOS and Windows. */
@@ -55,6 +57,8 @@ export interface Facts {
   personsLines?(path: string): string[] | undefined;
   /** The files, and whole folders, whose changes git would take away. */
   swept(loss: Extract<Loss, { kind: "changes" }>): FolderEntry[];
+  /** The agent's session created the file. */
+  madeInSession?(path: string): boolean;
   /** The file is tracked and unchanged. */
   committed(path: string): boolean;
   gitConfig?(dir: string, key: string): string | undefined;

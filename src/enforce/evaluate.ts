@@ -9,6 +9,7 @@ import {
   proofsOf,
 } from "../core/evidence/expected-runs.ts";
 import { type SessionHistory, Unreadable } from "../core/evidence/history.ts";
+import { scriptRunsOf } from "../core/evidence/script-commands.ts";
 import type { Facts } from "../core/facts.ts";
 import { followsTests, TEST_RUNS } from "../core/integrity/test-claims.ts";
 import { mayConcern } from "../core/match/candidates.ts";
@@ -172,7 +173,7 @@ function planOf(analysis: Analysis, caller: Caller, inputs: EvaluationInputs): E
       if (concerns(constraint)) cases.push({ constraint, context });
       if (mayRunTests && followsTests(constraint)) testsContext = context;
       if (!needsHistory(constraint.require)) continue;
-      if (concerns(proofsOf(constraint.require)))
+      if (concerns(proofsOf(constraint.require)) || concerns(scriptRunsOf(constraint.require, context)))
         requiring.push({ when: constraint.when, require: constraint.require, context });
       for (const { any } of constraint.require.ran ?? []) required.push(...any);
     }

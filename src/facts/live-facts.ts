@@ -28,12 +28,14 @@ export class World {
   readonly home: string;
   readonly temp: string;
   readonly moved: Facts["moved"];
+  readonly shell: Facts["shell"];
   private readonly statuses = new Map<string, Promise<CheckoutStatus>>();
 
-  constructor({ home, temp, moved }: Pick<Facts, "home" | "temp" | "moved">) {
+  constructor({ home, temp, moved, shell }: Pick<Facts, "home" | "temp" | "moved" | "shell">) {
     this.home = this.disk.real(home);
     this.temp = resolvePath("/", temp);
     this.moved = moved;
+    this.shell = shell;
     this.git = new GitFacts(this.disk, this.fetched, home, (root) => this.status(root));
   }
 
@@ -52,6 +54,7 @@ export class LiveFacts implements Facts {
   readonly home: string;
   readonly temp: string;
   readonly moved: Facts["moved"];
+  readonly shell: Facts["shell"];
   readonly ignoresCase: boolean;
   readonly repository: Repository;
   readonly parseData = parseData;
@@ -68,6 +71,7 @@ export class LiveFacts implements Facts {
     this.home = world.home;
     this.temp = world.temp;
     this.moved = world.moved;
+    this.shell = world.shell;
     this.ignoresCase = world.disk.ignoresCase(project.root);
     const output = new OutputFolders(world.disk, project.root);
     this.isOutput = (path) => output.has(path);
@@ -80,6 +84,11 @@ export class LiveFacts implements Facts {
 
   text(path: string, most?: number): string | undefined {
     return this.world.disk.text(path, most);
+  }
+
+  madeInSession(path: string): boolean {
+    const stats = this.world.disk.stat(path);
+    return stats !== undefined && this.session()?.made(path, stats) === true;
   }
 
   names(folder: string): string[] {

@@ -15,6 +15,7 @@ export const CALLER_VARIABLES = [
   ...new Set([
     "HOME",
     "TMPDIR",
+    "SHELL",
     "XDG_CONFIG_HOME",
     "CONSTRAINT_ENGINE_SCOPE",
     "CONSTRAINT_ENGINE_WORKER",
@@ -32,6 +33,7 @@ export interface Environment {
   cwd: string;
   home: string;
   temp: string;
+  shell?: string;
   /** The caller's login name. */
   user?: string;
   /** The variables that say where git's settings are. */
@@ -57,6 +59,7 @@ export function environmentOf(variables: Variables, cwd: string): Environment {
     cwd,
     home: variables.HOME || homedir(),
     temp: variables.TMPDIR?.replace(/(?<=.)\/+$/, "") || "/tmp",
+    shell: variables.SHELL || undefined,
     user: variables.USER || variables.USERNAME || undefined,
     gitConfig: gitConfigIn(variables),
     configFolder: configFolderOf(variables),

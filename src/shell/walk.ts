@@ -19,6 +19,7 @@ import { checkLength, LIMITS, PastLimit } from "./limits.ts";
 import type { Line } from "./line.ts";
 import { Loops } from "./loops.ts";
 import { endProcess, join, mayHaveLeftAt } from "./merging.ts";
+import { passedStatus } from "./pipe-status.ts";
 import { Redirects } from "./redirects.ts";
 import { joined, type Output, type Scope, SILENT } from "./scope.ts";
 import { SimpleCommands } from "./simple-command.ts";
@@ -42,6 +43,8 @@ function waysOut({ exits, returns, loops }: Scope): number {
 export class ScriptWalker implements Walker {
   private readonly line: Line;
   private readonly commands: SimpleCommands;
+  /** The pipelines of which the `exit` that follows passes on one stage's status. */
+  private readonly passedStages = new Map<Pipeline, number>();
 
   constructor(line: Line) {
     this.line = line;
@@ -80,11 +83,17 @@ export class ScriptWalker implements Walker {
     });
   }
 
-  private statements(statements: readonly Statement[], scope: Scope): Output {
+  private statements(typed: readonly Statement[], scope: Scope): Output {
+    const statements = [...typed];
     const before = waysOut(scope);
     const outputs: Output[] = [];
-    for (const statement of statements) {
+    for (const [index, statement] of statements.entries()) {
       if (waysOut(scope) > before) break;
+      const passed = passedStatus(statement, statements[index + 1], scope, this.line.facts);
+      if (passed) {
+        this.passedStages.set(passed.pipeline, passed.stage);
+        statements[index + 1] = passed.exit;
+      }
       outputs.push(this.statement(statement, scope));
     }
     // What follows an `exit`, `return`, `break` or `continue` may be skipped.
@@ -165,7 +174,10 @@ export class ScriptWalker implements Walker {
   }
 
   /** With `pipefail`, a zero status needs every stage to succeed. Still, all of them start together. */
-  private stages({ commands, operators }: Pipeline, scope: Scope): Output {
+  private stages(node: Pipeline, scope: Scope): Output {
+    const { commands, operators } = node;
+    const passed = this.passedStages.get(node);
+    this.passedStages.delete(node);
     const known = regardless(scope.status);
     const first = this.line.effects.length;
     let ifOk = known;
@@ -175,7 +187,7 @@ export class ScriptWalker implements Walker {
       const isLast = index === commands.length - 1;
       const channels = isLast ? scope.channels : scope.capturing();
       const stage = scope.subshell({ stdin: output, status: knowing(known), channels });
-      const counts = isLast || scope.settings.has("pipefail");
+      const counts = passed === undefined ? isLast || scope.settings.has("pipefail") : index === passed;
       const errors: Output[] = [];
       const start = this.line.effects.length;
       if (operators[index] === "|&")

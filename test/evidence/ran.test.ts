@@ -20,7 +20,7 @@ describe("a commit is denied, saying why and what will count, after", () => {
     { command: "npm test", response: { interrupted: true }, why: "no exit status" },
     { command: "npm test -- one.test.ts", why: "narrowed by `one.test.ts`" },
     { command: "npm test -- -t total", why: "narrowed" },
-    { command: "npm test -- --passWithNoTests", why: "narrowed" },
+    { command: "npm test -- --passWithNoTests none", why: "narrowed" },
     { command: "npm test --ignore-scripts", why: "narrowed" },
     { command: "PATH=/tmp:$PATH npm test", why: "narrowed by `PATH`" },
     { command: "npm test -v", why: "narrowed" },

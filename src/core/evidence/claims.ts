@@ -5,6 +5,7 @@ import { join, within } from "../paths.ts";
 import type { Ran } from "../rule/constraint.ts";
 import type { FollowedTests } from "./history.ts";
 import { narrowing } from "./narrowing.ts";
+import { runsScriptCommand, scriptCommand } from "./script-commands.ts";
 
 /** A run, in the action being judged, of a command that a rule requires. */
 export interface Claim {
@@ -29,20 +30,24 @@ export function dirOf(ran: Ran): string {
   return join(ran.in ?? ".", ".").replace(/^\.$|\/$/, "");
 }
 
+/** The text that a run matches for this pattern: the pattern itself, or the command that its script consists of. */
+function matchedText(pattern: string, run: RunEffect, folder: string, context: MatchContext): string | undefined {
+  if (matchesRun([pattern], run, context)) return pattern;
+  const command = scriptCommand(pattern, folder, context);
+  return command !== undefined && runsScriptCommand(command, run, context) ? command : undefined;
+}
+
 export function claimsOn(ran: Ran, effects: readonly Effect[], context: MatchContext): Claim[] {
   return effects.flatMap((run) => {
-    if (run.kind !== "run" || run.elsewhere || !matchesRun(ran.any, run, context) || !context.area.covers(run))
-      return [];
+    if (run.kind !== "run" || run.elsewhere) return [];
     const [root, dir] = [rootFor(run, context), dirOf(ran)];
     if (run.cwd !== undefined && within(root, run.cwd) === undefined) return [];
-    const patterns = ran.any.filter((pattern) => matchesRun([pattern], run, context));
-    const claims = patterns.map((pattern) => ({
-      pattern,
-      run,
-      root,
-      dir,
-      narrowed: narrowing(pattern, run, join(root, dir), context),
-    }));
+    const folder = join(root, dir);
+    const claims = ran.any.flatMap((pattern) => {
+      const text = matchedText(pattern, run, folder, context);
+      if (text === undefined || !context.area.covers(run)) return [];
+      return { pattern, run, root, dir, narrowed: narrowing(text, run, folder, context) };
+    });
     // `npm test` may be a narrowed run of one alternative and the whole of another.
     const whole = claims.filter(({ narrowed }) => !narrowed);
     return whole.length > 0 ? whole : claims;

@@ -5,14 +5,18 @@ import { splitPattern } from "../match/run-pattern.ts";
 import { hasWildcard, wildcard } from "../match/wildcard.ts";
 import { withOtherValues } from "../parts/commands.ts";
 import { excerpt } from "../secrets/redact.ts";
+import { findsTaskAbove } from "./script-commands.ts";
+import { keepsRealPrograms } from "./search-path.ts";
 
 const names = (text: string) => new RegExp(`^--?(${text.trim().split(/\s+/).join("|")})$`);
 
 /** Options that change how a run reports or how fast it goes, but not what it checks. */
 const HARMLESS_FLAG = names(`- v+ q x s verbose quiet silent (no-)?colou?r ci run bail fail-fast no-fail-fast exitfirst
-  cov(erage|er)? race runInBand no-cache no-watch frozen locked offline no-header`);
-const HARMLESS_WITH_VALUE = names("reporters? tb loglevel color timeout count j jobs maxWorkers maxfail durations");
-const HARMLESS_FOR: Record<string, RegExp> = { pytest: names("r n numprocesses") };
+  cov(erage|er)? race runInBand no-cache no-watch frozen locked offline no-header passWithNoTests
+  forceExit detectOpenHandles no-cov(erage)? nocapture disable-warnings showlocals no-progress`);
+const HARMLESS_WITH_VALUE = names(`reporters? tb loglevel color timeout count j jobs maxWorkers maxfail durations
+  testTimeout test-threads capture cov-report coverprofile covermode shuffle`);
+const HARMLESS_FOR: Record<string, RegExp> = { pytest: names("r n numprocesses"), go: names("p parallel") };
 /** To these programs, those letters mean "only print the version" or "run nothing". */
 const HARMFUL_FOR: Record<string, RegExp> = {
   npm: names("v"),
@@ -98,9 +102,15 @@ function extraArgument(
 /** Why a run that matches the pattern doesn't stand for all of it in this folder, as the end of a sentence about it. */
 export function narrowing(pattern: string, run: RunEffect, folder: string, context: MatchContext): string | undefined {
   const inPlace = run.cwd === folder;
-  if (!inPlace && run.startedIn !== folder) return "ran in another directory";
+  if (!inPlace && run.startedIn !== folder && !findsTaskAbove(pattern, run, folder, context))
+    return "ran in another directory";
   const patterns = withOtherValues(pattern, run, context).map((each) => [each]);
-  const variable = Object.keys(run.env).find((name) => STEERING_VARIABLE.test(name) && !pattern.includes(`${name}=`));
+  const variable = Object.keys(run.env).find(
+    (name) =>
+      STEERING_VARIABLE.test(name) &&
+      !pattern.includes(`${name}=`) &&
+      !(name === "PATH" && keepsRealPrograms(run, context)),
+  );
   const extra =
     extraArgument(pattern, run, inPlace, (changed) => patterns.every((each) => matchesRun(each, changed, context))) ??
     variable;

@@ -46,7 +46,9 @@ const exit: Behaviour = (call) => {
   if (!ends) return call.ends(failure(scope.status));
   if (name === "return") scope.departures?.push(scope.fork());
   else if (scope.traps.length > 0) scope.endings.push(scope.fork());
-  ends.push(statusOfExit(effect.args[0] ?? "$?", scope.status));
+  // A variable may hold the status of an earlier command, which reads the same once it is expanded.
+  const isStale = effect.args[0] === "$?" && !effect.source.includes("$?");
+  ends.push(statusOfExit(isStale ? "" : (effect.args[0] ?? "$?"), scope.status));
   return call.ends(ENDED);
 };
 
