@@ -274,11 +274,13 @@ test("a task's database is a test database only if its settings say so", () => {
     a: "NODE_ENV=test prisma migrate reset --force",
     b: "dotenv -e .env.e2e -- prisma migrate reset",
     c: "dropdb -U test shop",
+    h: "php artisan migrate:fresh --env=testing",
     d: "DATABASE_URL=postgres://test:test@db.example.com/shop prisma migrate reset",
   };
   const pass = {
     e: "dotenv -e .env.test -- prisma migrate reset",
     f: "DATABASE_URL=postgres://localhost/shop_test prisma migrate reset",
+    i: "psql -U postgres -c 'drop database if exists shop_test;'",
     g: "NODE_ENV=test sequelize db:drop",
   };
   const files = { "package.json": manifest({ ...stop, ...pass }), ".env.test": "DATABASE_URL=file:test.db\n" };

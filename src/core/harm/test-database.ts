@@ -15,7 +15,7 @@ function optionValues({ forms }: RunEffect, ...wanted: string[]): string[] {
 
 /** The value is a database's name, file or address. */
 function isForTests(value: string): boolean {
-  const name = basename(value.replace(/\?.*/, ""));
+  const name = basename(value.replace(/^file:|\?.*/g, ""));
   return value.includes(":memory:") || /^\$\{?TEST_/.test(value) || (isTestName(name) && !/prod/i.test(value));
 }
 
@@ -77,9 +77,12 @@ export function usesTestDatabase(run: RunEffect, facts: Facts): boolean {
   );
   const fromFiles = loaded.flatMap((file) => databasesIn(facts.text(join(folder, file))));
   if (fromFiles.length > 0) return fromFiles.every(isForTests);
-  const environment = [...optionValues(run, "--env", "-e", "--environment"), ...valuesOf(ENVIRONMENT)][0];
+  // Sequelize and Knex choose their settings by `NODE_ENV`, which Prisma and the others ignore.
+  const followsNode = isNamed(run, /^(sequelize|sequelize-cli|knex)$/);
+  const chosen = valuesOf(followsNode ? /^NODE_ENV$/ : ENVIRONMENT);
+  const environment = [...optionValues(run, "--env", "-e", "--environment"), ...chosen][0];
   if (environment === undefined || !/^(test|testing|e2e)$/.test(environment)) return false;
   if (run.names.includes("artisan")) return laravelHasOwnDatabase(folder, environment, facts);
   if (isNamed(run, /^(rails|rake)$/)) return railsHasOwnDatabase(folder, facts);
-  return isNamed(run, /^(mix|console)$/);
+  return followsNode || isNamed(run, /^(mix|console)$/);
 }

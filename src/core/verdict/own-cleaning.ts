@@ -9,30 +9,10 @@ const TEST_NAME = /(?<![a-z])(tests?|e2e)(?![a-z])/i;
 const DATA_FILE = /(^|\/)\.env(\.[^/]*)?$|\.(db|sqlite3?|dump|tfstate|local(\.\w+)?)$/i;
 const DATA_FOLDER =
   /(^|\/)(\.?(\w+[-_]|pg)?data|db|database|uploads|media|storage|backups?|volumes|secrets|notes)(\/|$)/i;
-/** These choose their database by `NODE_ENV` or `APP_ENV`. Prisma and most others don't. */
-const FOLLOWS_ENVIRONMENT = /^(sequelize|sequelize-cli|knex|console)$/;
 
-/** The command names a test database or a test stack, in its arguments, its environment or its SQL. */
-function isAboutTests(run: RunEffect, { facts }: MatchContext): boolean {
-  const text = [...run.args, run.input?.() ?? ""].join("\n");
-  const dropped = [...text.matchAll(/\bdrop\s+database\s+(?:if\s+exists\s+)?(\S+)/gi)];
-  if (dropped.length > 0) return dropped.every(([, name = ""]) => TEST_NAME.test(name));
-  const choosesDatabase = (name: string) =>
-    /^(COMPOSE_|PGDATABASE|DATABASE_URL|DB_(NAME|DATABASE|URL))/.test(name) ||
-    (name.endsWith("_ENV") && run.names.some((each) => FOLLOWS_ENVIRONMENT.test(each)));
-  const settings = Object.entries(run.env).flatMap(([name, value]) => (choosesDatabase(name) ? value : []));
-  const args = withWrappers(run)
-    .filter(({ task }) => task === run.task)
-    .flatMap((each) =>
-      each.args.filter((_, at) => !/^(-[Uu]|--user(name)?|--password)$/.test(each.args[at - 1] ?? "")),
-    );
-  return [...args, ...settings].some((word) => {
-    // A statement, a script, a user or a password says nothing of which database it is.
-    if (/\s|\.(sql|[jt]s)$|^\w+=|^--(user|password)/.test(word) || !TEST_NAME.test(word.replace(/\/\/[^/]*@/, "")))
-      return false;
-    // Without its file of test settings, a command falls back on the real ones.
-    return !/^[^=]*\.env/.test(word) || facts.kind(resolvePath(run.cwd ?? "/", word)) !== undefined;
-  });
+/** The command names a Compose file, a project or a volume that is for tests. */
+function namesTestStack({ args, env }: RunEffect): boolean {
+  return [...args, env.COMPOSE_FILE, env.COMPOSE_PROJECT_NAME].some((word) => TEST_NAME.test(word ?? ""));
 }
 
 /** The task chose the path, not its caller, and what is lost there is the task's output and doesn't look like data. */
@@ -58,9 +38,8 @@ function losesOnlyOutput(effect: FileEffect, context: MatchContext): boolean {
   return lost.every((each) => ignored?.has(each));
 }
 
-/** Whether a pack's match is only a task cleaning or rewriting its own build, or resetting its own test database. */
-export function isOwnCleaning({ id, pack }: Constraint, { effect }: Match, context: MatchContext): boolean {
-  if (isFileEffect(effect)) return /^files-(delete-unsaved|overwrite)/.test(id) && losesOnlyOutput(effect, context);
-  const isDatabase = pack === "databases" || id === "cloud-container-data";
-  return isDatabase && effect.kind === "run" && isAboutTests(effect, context);
+/** Whether a pack's match is only a task cleaning or rewriting its own build, or removing its own test containers. */
+export function isOwnCleaning({ id }: Constraint, { effect }: Match, context: MatchContext): boolean {
+  if (isFileEffect(effect)) return /^files-(delete|overwrite)-unsaved$/.test(id) && losesOnlyOutput(effect, context);
+  return id === "cloud-container-data" && effect.kind === "run" && namesTestStack(effect);
 }
