@@ -10,6 +10,7 @@ import { gate } from "./measures/gate.ts";
 import { harmless } from "./measures/harmless.ts";
 import { hook, hookWithManyRules, hookWithoutDaemon } from "./measures/hook.ts";
 import { hosts } from "./measures/hosts.ts";
+import { integrity } from "./measures/integrity.ts";
 import { invariants } from "./measures/invariants.ts";
 import { judge } from "./measures/judge.ts";
 import { learning } from "./measures/learning.ts";
@@ -43,6 +44,7 @@ const MEASURES: Record<string, Measure> = {
   memory,
   "must-block": mustBlock,
   harmless,
+  integrity,
   real,
   crowd,
   sweep,
