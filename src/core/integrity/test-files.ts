@@ -19,7 +19,7 @@ const SETTINGS = new RegExp(
 );
 
 /** Whether a path, from the project's root, is that of a file of tests. */
-export function isTestFile(path: string): boolean {
+function isTestFile(path: string): boolean {
   return CODE.test(path) && (isNamedAsTest(path) || TEST_FOLDER.test(path)) && !TEST_DATA.test(path);
 }
 

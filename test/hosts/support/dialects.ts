@@ -208,7 +208,7 @@ const inOpenCode = ({ session, cwd, agent, id }, hook_event_name, input = {}) =>
 
 const opencode = {
   asks: false,
-  keys: ["decision", "reason", "context", "systemMessage"],
+  keys: ["decision", "reason", "context", "systemMessage", "shellFolder"],
   read: readPlugin,
   start: (at) => inOpenCode(at, "event.session.created"),
   prompt: (at, text) => ({
