@@ -2,6 +2,7 @@ import { type Effect, placeOf } from "../core/effect.ts";
 import { InputError, messageOf } from "../core/errors.ts";
 import { nearest } from "../core/nearest.ts";
 import { type Constraint, describeProblem, inForce, type Problem, type State } from "../core/rule/constraint.ts";
+import { listed } from "../core/verdict/violation.ts";
 import type { RuleSet } from "../rules/load/loader.ts";
 import type { TeamRules } from "../rules/team/load.ts";
 import { debug } from "./debug.ts";
@@ -12,6 +13,9 @@ import type { Runtime } from "./runtime.ts";
 import { OPTIONAL_PACK_RULES, projectScope, type RuleScope, ruleScopesOf, teamScopes } from "./scopes.ts";
 
 export const IN_FORCE: readonly State[] = ["active", "retiring"];
+
+/** A shorter part of an id would fit one by accident. */
+const SHORTEST_PART = 3;
 
 interface Sources {
   runtime: Runtime;
@@ -69,6 +73,7 @@ export class ProjectRules {
     ];
   }
 
+  /** The rule with this id, or the only one whose id has this part. */
   find(id: string): Constraint {
     const { known } = this;
     const exact = known.filter((each) => each.id === id);
@@ -78,6 +83,12 @@ export class ProjectRules {
     if (found) return found;
     const broken = this.problems.find(({ file }) => file.toLowerCase().endsWith(`/${id.toLowerCase()}.md`));
     if (broken) throw new InputError(describeProblem(broken));
+    const fitting = [...new Set(known.map((each) => each.id))].filter(
+      (each) => id.length >= SHORTEST_PART && each.toLowerCase().includes(id.toLowerCase()),
+    );
+    if (fitting.length === 1) return this.find(fitting[0] as string);
+    if (fitting.length > 1)
+      throw new InputError(`"${id}" fits ${fitting.length} constraints: ${listed(fitting, 8)}. Give more of the id.`);
     const near = nearest(
       id,
       known.map((each) => each.id),

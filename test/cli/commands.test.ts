@@ -94,7 +94,7 @@ test.each([
   [["check", "ls", "--content", "x"], "Give one thing to check"],
   [["check", "--file", "none.ts"], "none.ts doesn't exist"],
   [["check", "ls", "--severity", "critcal"], 'Did you mean "critical"?'],
-  [["show", "git-force"], "The nearest ids are: git-force-push"],
+  [["show", "git-forse-push"], "The nearest ids are: git-force-push"],
   [["violations", "--limit", "many"], "whole number"],
   [["lifecycle", "git-force-push", "retired"], "built in"],
   [["daemon", "restart"], "start"],

@@ -13,7 +13,9 @@ describe("add", () => {
     const { status, stdout } = project.cli(["add", "Never push to main", "--severity", "critical"]);
     expect([status, stdout]).toEqual([
       0,
-      expect.stringMatching(/ID: CON-\d{8}-\d{3}\nText: "Always create PR for main changes"\nSeverity: CRITICAL/),
+      expect.stringMatching(
+        /ID: create-pr-main-changes\nText: "Always create PR for main changes"\nSeverity: CRITICAL/,
+      ),
     ]);
     expect(project.cli(["add", "Don't", "push", "to", "main"]).stdout).toContain("[CONSTRAINT EXISTS]");
     expect(project.drafts()).toHaveLength(1);

@@ -1,5 +1,5 @@
 import { mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { InputError } from "../../core/errors.ts";
 import { memo } from "../../core/memo.ts";
 import type { Constraint, Response, Severity, State } from "../../core/rule/constraint.ts";
@@ -7,6 +7,7 @@ import { dateOf } from "../../core/time.ts";
 import { writeNew } from "../../files/text.ts";
 import { shortPath } from "../../project/problems.ts";
 import type { Project } from "../../project/project.ts";
+import { datedId, readableId } from "./ids.ts";
 import { constraintOf, logicOf, type Proposal } from "./proposal.ts";
 import { faultsOf } from "./testing/verify.ts";
 
@@ -29,18 +30,19 @@ export type Admission =
 /** The project's rules by what they check, with those saved since it was opened. */
 const ledgerOf = memo((project: Project) => ({
   byLogic: new Map(project.rules.own.constraints.map((rule) => [logicOf(rule), rule])),
-  ids: new Set(project.rules.own.constraints.map(({ id }) => id)),
+  // A new id must not replace a built-in rule, nor one whose file doesn't load at present.
+  ids: new Set(
+    [
+      ...project.rules.known.map(({ id }) => id),
+      ...project.rules.problems.map(({ file }) => basename(file, ".md")),
+    ].map((id) => id.toLowerCase()),
+  ),
 }));
 
-/** Three random digits keep teammates from colliding. A day with hundreds of rules gets more. */
-function freshId(project: Project): string {
+/** A learned rule's id is dated, as its observation's is. */
+function freshId(project: Project, { statement, source }: Constraint): string {
   const { ids } = ledgerOf(project);
-  for (let attempt = 0; ; attempt++) {
-    const digits = 3 + Math.floor(attempt / 20);
-    const number = String(Math.floor(Math.random() * 10 ** digits)).padStart(digits, "0");
-    const id = `CON-${dateOf(project.runtime.now()).replaceAll("-", "")}-${number}`;
-    if (!ids.has(id)) return id;
-  }
+  return (source?.startsWith("OBS-") ? undefined : readableId(statement, ids)) ?? datedId(project.runtime.now(), ids);
 }
 
 export function draftOf(project: Project, rule: Constraint, existed: boolean): Draft {
@@ -57,9 +59,9 @@ function twinOf(project: Project, proposal: Proposal): Constraint | undefined {
 function write(project: Project, rule: Constraint, text: string, ownId?: string): Constraint {
   const { byLogic, ids } = ledgerOf(project);
   const folder = join(project.rules.own.directory, "draft");
-  const id = ownId ?? freshId(project);
+  const id = ownId ?? freshId(project, rule);
   const saved = { ...rule, id, file: join(folder, `${encodeURIComponent(id).replace(/^\./, "%2E")}.md`) };
-  ids.add(id);
+  ids.add(id.toLowerCase());
   mkdirSync(folder, { recursive: true });
   try {
     writeNew(saved.file, text);

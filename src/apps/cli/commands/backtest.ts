@@ -1,16 +1,20 @@
+import { existsSync } from "node:fs";
 import { backtestLines } from "../backtest-text.ts";
-import { type Common, define, print, type Register } from "../command.ts";
+import { type Common, define, type Register } from "../command.ts";
+import { printEach } from "../several-ids.ts";
 import { withProgress } from "../terminal.ts";
 
 export const backtest: Register = (parent, { engine }) => {
   define(
     parent,
-    "backtest <constraint> [transcripts...]",
+    "backtest <constraint> [constraints-or-transcripts...]",
     "anyone",
-    "show what a rule would have done in past sessions",
-    ["backtest CON-20260215-001", "backtest CON-20260215-001 ../teammate-sessions/"],
-  ).action(async (id: string, paths: string[], options: Common) => {
-    const reports = await withProgress((onProgress) => engine.drafting.backtest([id], { paths, onProgress }));
-    for (const report of reports) print(options, report, () => backtestLines(report, 10));
+    "show what rules would have done in past sessions",
+    ["backtest use-pnpm no-terraform-apply", "backtest use-pnpm ../teammate-sessions/"],
+  ).action(async (id: string, rest: string[], options: Common) => {
+    const paths = rest.filter((word) => /[/\\.]/.test(word) || existsSync(word));
+    const ids = [id, ...rest.filter((word) => !paths.includes(word))];
+    const reports = await withProgress((onProgress) => engine.drafting.backtest(ids, { paths, onProgress }));
+    printEach(options, ids, reports, (report) => backtestLines(report, 10));
   });
 };

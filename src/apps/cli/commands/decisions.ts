@@ -1,6 +1,7 @@
 import { InputError } from "../../../core/errors.ts";
 import { describeOverride } from "../../../enforce/describe.ts";
 import { type Common, define, oneOf, positive, print, type Register } from "../command.ts";
+import { printEach, wholeIds } from "../several-ids.ts";
 
 export const override: Register = (parent, { engine }) => {
   define(
@@ -51,11 +52,14 @@ export const circuit: Register = (parent, { engine }) => {
     "circuit reset CON-20260210-001",
   ])
     .argument("<verb>", "reset", oneOf(["reset"]))
-    .argument("<constraint>")
+    .argument("<constraints...>")
     .option("--reason <text>", "why, for the audit trail")
-    .action(async (_, id: string, options: Common & { reason?: string }) => {
-      const result = await engine.resetCircuit(id, options.reason);
-      print(options, result, () => [`[CIRCUIT RESET] ${result.constraint_id}: ${result.was} → CLOSED`]);
+    .action(async (_, typed: string[], options: Common & { reason?: string }) => {
+      const ids = await wholeIds(engine, typed);
+      const results = await Promise.all(ids.map((id) => engine.resetCircuit(id, options.reason)));
+      printEach(options, typed, results, (result) => [
+        `[CIRCUIT RESET] ${result.constraint_id}: ${result.was} → CLOSED`,
+      ]);
     });
 };
 

@@ -1,43 +1,58 @@
 import { relative } from "node:path";
-import { STATES, type State } from "../../../core/rule/constraint.ts";
-import { BUMPS, type Bump } from "../../../core/rule/lifecycle.ts";
+import { InputError } from "../../../core/errors.ts";
+import { suggestion } from "../../../core/nearest.ts";
+import { STATES } from "../../../core/rule/constraint.ts";
+import { BUMPS, type Bump, checkMove } from "../../../core/rule/lifecycle.ts";
 import type { ExampleResult } from "../../../enforce/examples.ts";
+import type { Move } from "../../../features/lifecycle/rule-edits.ts";
 import { backtestLines } from "../backtest-text.ts";
 import { type Common, define, oneOf, print, type Register } from "../command.ts";
+import { printEach, wholeIds } from "../several-ids.ts";
 import { withProgress } from "../terminal.ts";
 import { failureLine } from "./test.ts";
 
 /** A rule whose examples fail isn't put in force. */
-function report(options: Common, result: { id: string; failures: ExampleResult[] }, success: string): void {
-  const { id, failures } = result;
-  print(options, result, () =>
-    failures.length > 0
-      ? [`Nothing was changed, because the examples of ${id} fail:`, ...failures.map(failureLine)]
-      : [success],
-  );
-  process.exitCode = failures.length > 0 ? 1 : 0;
+function outcomeLines({ id, failures }: { id: string; failures: ExampleResult[] }, success: string[]): string[] {
+  return failures.length > 0
+    ? [`Nothing was changed, because the examples of ${id} fail:`, ...failures.map(failureLine)]
+    : success;
 }
 
 export const lifecycle: Register = (parent, { engine }) => {
-  define(parent, "lifecycle <constraint>", "person", "move a constraint to another state", [
-    "lifecycle CON-20260215-001 active",
-    'lifecycle CON-20260210-001 retired --reason "CI covers it"',
+  define(parent, "lifecycle <constraints...>", "person", `move constraints to a state: ${STATES.join(", ")}`, [
+    "lifecycle use-pnpm no-terraform-apply active",
+    'lifecycle use-pnpm retired --reason "CI covers it"',
   ])
-    .argument("<state>", STATES.join(", "), oneOf(STATES))
+    .usage("[options] <constraints...> <state>")
     .option("--reason <text>", "why, for the audit trail")
     .option("--reviewed", "record that the constraint was reviewed today")
-    .action(async (typed: string, state: State, options: Common & { reason?: string; reviewed?: boolean }) => {
-      const result = await engine.lifecycle(typed, state, options);
-      const { id, from, to, file } = result;
-      const stayed = options.reviewed ? `[REVIEWED] ${id} stays ${to}.` : `${id} is already ${to}.`;
-      const moved = from === to ? stayed : `[LIFECYCLE] ${id}: ${from} → ${to} (${relative(".", file)})`;
-      const activated = from === "draft" && to === "active" && result.failures.length === 0;
-      // The rule is in force already, so a transcript that can't be read costs only the report.
-      const [backtest] = activated
-        ? await withProgress((onProgress) => engine.drafting.backtest([id], { onProgress })).catch(() => [])
-        : [];
-      const shown = { ...result, backtest };
-      report(options, shown, [moved, ...(backtest ? backtestLines(backtest, 3) : [])].join("\n"));
+    .action(async (words: string[], options: Common & { reason?: string; reviewed?: boolean }) => {
+      const typed = words.slice(0, -1);
+      const last = words.at(-1) ?? "";
+      const state = STATES.find((each) => each === last.toLowerCase());
+      if (!state)
+        throw new InputError(`The last word must be a state, and "${last}" isn't. ${suggestion(last, STATES)}`);
+      if (typed.length === 0) throw new InputError("Name a constraint before the state.");
+      const ids = await wholeIds(engine, typed);
+      if (ids.length > 1) for (const id of ids) checkMove((await engine.show(id)).status, state);
+      const moves: Move[] = [];
+      for (const id of ids) moves.push(await engine.lifecycle(id, state, options));
+      const activated = moves
+        .filter(({ from, to, failures }) => from === "draft" && to === "active" && failures.length === 0)
+        .map(({ id }) => id);
+      // The rules are in force already, so a transcript that can't be read costs only the report.
+      const backtests =
+        activated.length > 0
+          ? await withProgress((onProgress) => engine.drafting.backtest(activated, { onProgress })).catch(() => [])
+          : [];
+      const results = moves.map((move) => ({ ...move, backtest: backtests[activated.indexOf(move.id)] }));
+      printEach(options, typed, results, (result) => {
+        const { id, from, to, file, backtest } = result;
+        const stayed = options.reviewed ? `[REVIEWED] ${id} stays ${to}.` : `${id} is already ${to}.`;
+        const moved = from === to ? stayed : `[LIFECYCLE] ${id}: ${from} → ${to} (${relative(".", file)})`;
+        return outcomeLines(result, [moved, ...(backtest ? backtestLines(backtest, 3) : [])]);
+      });
+      process.exitCode = moves.some(({ failures }) => failures.length > 0) ? 1 : 0;
     });
 };
 
@@ -47,7 +62,7 @@ export const version: Register = (parent, { engine }) => {
     "version <constraint>",
     "person",
     "give a constraint's present text a new version; earlier ones stay readable",
-    ["version CON-20260210-001 --bump major", "version CON-20260210-001 --restore 1.0.0"],
+    ["version use-pnpm --bump major", "version use-pnpm --restore 1.0.0"],
   )
     .option("--bump <part>", BUMPS.join(", "), oneOf(BUMPS), "minor")
     .option("--restore <version>", "bring back an earlier version's text, as a new version")
@@ -55,10 +70,12 @@ export const version: Register = (parent, { engine }) => {
       const result = await engine.version(typed, options);
       const { id, from, to } = result;
       const restored = options.restore ? `, with the text of ${options.restore}` : "";
-      report(
-        options,
-        result,
-        `[VERSION] ${id}: ${from} → ${to}${restored}\nTo read the earlier one: constraints show ${id} --version ${from}`,
+      print(options, result, () =>
+        outcomeLines(result, [
+          `[VERSION] ${id}: ${from} → ${to}${restored}`,
+          `To read the earlier one: constraints show ${id} --version ${from}`,
+        ]),
       );
+      process.exitCode = result.failures.length > 0 ? 1 : 0;
     });
 };
