@@ -13,7 +13,7 @@ import { scriptRunsOf } from "../core/evidence/script-commands.ts";
 import type { Facts } from "../core/facts.ts";
 import { followsTests, TEST_RUNS } from "../core/integrity/test-claims.ts";
 import { mayConcern } from "../core/match/candidates.ts";
-import type { Checks, MatchContext } from "../core/match/context.ts";
+import type { Area, Checks, MatchContext } from "../core/match/context.ts";
 import { nativeSearch } from "../core/match/regex.ts";
 import { atLeast, type Constraint, inForce, type Severity } from "../core/rule/constraint.ts";
 import { doubtAbout, engineFailure, unevaluated } from "../core/verdict/doubts.ts";
@@ -154,6 +154,7 @@ function planOf(analysis: Analysis, caller: Caller, inputs: EvaluationInputs): E
   const cases: RuleCheck[] = [];
   const requiring: PendingRequirement[] = [];
   const required: string[] = [];
+  const approvalRules: { constraint: Constraint; area: Area }[] = [];
   let testsContext: MatchContext | undefined;
   for (const { constraints, area } of inputs.scopesFor(effects)) {
     const context: MatchContext = {
@@ -162,6 +163,7 @@ function planOf(analysis: Analysis, caller: Caller, inputs: EvaluationInputs): E
       history,
       checks,
       required,
+      approvalRules,
       area,
       search: nativeSearch,
       agent: caller.agent,
@@ -172,6 +174,7 @@ function planOf(analysis: Analysis, caller: Caller, inputs: EvaluationInputs): E
       checked.push(constraint);
       if (concerns(constraint)) cases.push({ constraint, context });
       if (mayRunTests && followsTests(constraint)) testsContext = context;
+      if (constraint.require?.approval) approvalRules.push({ constraint, area });
       if (!needsHistory(constraint.require)) continue;
       if (concerns(proofsOf(constraint.require)) || concerns(scriptRunsOf(constraint.require, context)))
         requiring.push({ when: constraint.when, require: constraint.require, context });

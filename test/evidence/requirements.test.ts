@@ -171,6 +171,17 @@ test("the deployment gate waits for a person's approval of these same files", as
   expect(check("deploy production").stdout).toContain('src/cart.ts changed since the approval "code-review"');
 });
 
+test("an approval covers the deployment inside the approved task, and no other command", async () => {
+  const { project } = tested({ rules: { ship: { when: { run: "make ship" }, require: { approval: "release" } } } });
+  project.write({ Makefile: "ship:\n\tvercel --prod\n" });
+  const stoppedBy = async (command) => (await project.check(command)).violations.map((each) => each.constraint_id);
+  expect((await stoppedBy("make ship")).sort()).toEqual(["cloud-deploy", "ship"]);
+  expect(project.cli(["approve", "release"]).status).toBe(0);
+  expect(await stoppedBy("make ship")).toEqual([]);
+  expect(await stoppedBy("make ship && npm publish")).toEqual(["cloud-publish"]);
+  expect(await stoppedBy("vercel --prod")).toEqual(["cloud-deploy"]);
+});
+
 test.each(["startup", "compact"])(
   "the opening context at %s lists the rules and the form that counts",
   async (source) => {

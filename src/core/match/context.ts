@@ -23,6 +23,8 @@ export interface MatchContext {
   history: SessionHistory;
   /** The commands that any rule in force requires. They check files, so they are taken not to change them. */
   required: readonly string[];
+  /** The rules in force that require a person's approval. */
+  approvalRules?: readonly { constraint: Constraint; area: Area }[];
   area: Area;
   search: Search;
   agent?: string;

@@ -5,6 +5,7 @@ import { findMatch } from "../match/match.ts";
 import { checkEachValue, wordedFor } from "../parts/each-value.ts";
 import { type Constraint, triggerOf } from "../rule/constraint.ts";
 import { excerpt } from "../secrets/redact.ts";
+import { isAlreadyApproved } from "./approved.ts";
 import { unevaluated } from "./doubts.ts";
 import { appliesInTask, atTaskStart, effectsInTasks } from "./in-tasks.ts";
 import {
@@ -88,7 +89,8 @@ function violationInTasks(constraint: Constraint, outer: MatchContext): Finding 
   if (!analysis) return undefined;
   const context = { ...outer, analysis };
   return findMatch(constraint, effectsInTasks(outer.analysis), context, (match) => {
-    if (!appliesInTask(constraint, match, context)) return undefined;
+    if (!appliesInTask(constraint, match, context) || isAlreadyApproved(constraint, match.effect, context))
+      return undefined;
     const finding = findingOf(constraint, match, context);
     if (!finding.violation) return undefined;
     if (!constraint.require || !match.effect.task?.isCommitted()) return finding;
@@ -102,6 +104,7 @@ export function judge(constraint: Constraint, context: MatchContext): Finding | 
   let kept: Finding | undefined;
   try {
     const broken = findMatch(constraint, context.analysis.effects, context, (match) => {
+      if (isAlreadyApproved(constraint, match.effect, context)) return undefined;
       const finding = findingOf(constraint, match, context);
       if (finding.violation) return finding;
       kept ??= finding;
