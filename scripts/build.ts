@@ -43,7 +43,10 @@ function options(entry: string, id: string, more: BuildOptions): BuildOptions {
     format: "cjs",
     mainFields: ["module", "main"],
     external: Object.keys(dependencies),
-    define: { BUILD_INFO: JSON.stringify({ version, id }) },
+    define: {
+      BUILD_INFO: JSON.stringify({ version, id }),
+      ...(more.format !== "esm" && { "import.meta.url": "__filename" }),
+    },
     logLevel: "warning",
     metafile: true,
     ...more,

@@ -7,12 +7,13 @@ import { cached } from "../core/memo.ts";
 import { OutOfTime } from "../core/out-of-time.ts";
 import type { Constraint } from "../core/rule/constraint.ts";
 import { excerpt } from "../core/secrets/redact.ts";
-import { CodeSearch } from "../facts/code-search.ts";
+import type { CodePattern } from "../core/syntax/rule.ts";
+import { CodeSearch } from "../facts/syntax/code-search.ts";
 import type { ToolRun } from "../facts/tool.ts";
 import { ruleSource } from "../project/invariant-source.ts";
 import type { InvariantCode } from "../project/listener.ts";
 import type { Project } from "../project/project.ts";
-import { isTrusted, type TrustedCheck } from "../project/trust.ts";
+import { isTrusted, type TrustedCheck, trustedGrammar } from "../project/trust.ts";
 import { stepOf } from "./invariant-step.ts";
 import { judgeInputOf } from "./judge/input.ts";
 import { Judge } from "./judge/judge.ts";
@@ -42,7 +43,7 @@ export class LiveChecks implements Checks {
   readonly failures = new Set<string>();
   private readonly project: Project;
   private readonly settings: CheckSettings;
-  private readonly search = new CodeSearch();
+  private readonly search: CodeSearch;
   private readonly runs = new Map<string, Promise<ToolRun>>();
   private readonly model: Judge;
   private readonly deadline: number;
@@ -50,6 +51,7 @@ export class LiveChecks implements Checks {
   constructor(project: Project, settings: CheckSettings) {
     this.project = project;
     this.settings = settings;
+    this.search = new CodeSearch((extension) => trustedGrammar(project, extension, settings.trust));
     this.model = new Judge(project);
     this.toolLimit = settings.toolLimit ?? HOOK_TOOL_MS;
     this.deadline = settings.limitEach ? Number.POSITIVE_INFINITY : elapsed() + this.toolLimit;
@@ -59,8 +61,8 @@ export class LiveChecks implements Checks {
     return isTrusted(this.project, constraint, check, this.settings.trust);
   }
 
-  code(patterns: readonly string[], path: string, text: string): Found[] {
-    return this.search.find(patterns, path, text);
+  code(patterns: readonly CodePattern[], path: string, text: string, isNamed: boolean): Found[] {
+    return this.search.find(patterns, path, text, isNamed);
   }
 
   passes(constraint: Constraint, command: string, root: string, filled: string): CheckAnswer {

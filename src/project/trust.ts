@@ -1,6 +1,9 @@
 import { messageOf } from "../core/errors.ts";
 import { requirementsOf, type TrustedText } from "../core/requirements/table.ts";
 import { type Constraint, inForce } from "../core/rule/constraint.ts";
+import { packageOf } from "../core/syntax/languages.ts";
+import { type Grammar, projectGrammar } from "../facts/syntax/grammars.ts";
+import { grammarCheck, projectGrammarsOf } from "./grammars.ts";
 import { digestOf } from "./history.ts";
 import { ruleSource } from "./invariant-source.ts";
 import type { Project } from "./project.ts";
@@ -8,8 +11,8 @@ import type { Project } from "./project.ts";
 /** Something that a rule would run, or send to a model. */
 export interface TrustedCheck {
   constraint_id: string;
-  kind: TrustedText["kind"];
-  /** For invariants, all that their file holds. */
+  kind: TrustedText["kind"] | "grammar";
+  /** For invariants, all that their file holds. For a grammar, its digest. */
   text: string;
   file?: string;
   /** Why the file can't be read, and so can't be trusted. */
@@ -54,16 +57,31 @@ export async function hasTrust({ history }: Project, check: Pick<TrustedCheck, "
   return (await history.last({ kind: "trust", textDigest: await keyOf(check), asStored: true }))?.data.trusted === true;
 }
 
+/** The project's own grammar for these files. Its code is the project's, so even the person's rules need trust for it. */
+export async function trustedGrammar(
+  project: Project,
+  extension: string,
+  trustsAll = false,
+): Promise<Grammar | undefined> {
+  const grammar = projectGrammar(extension, project.root);
+  if (!grammar || trustsAll || (await hasTrust(project, grammarCheck(grammar)))) return grammar;
+  throw new Error(
+    `the project's ${packageOf(grammar.language)} is native code, which needs the person's trust. They can give it with: constraints trust`,
+  );
+}
+
 /** What the project's rules in force would run, each with whether it is trusted. A draft is never among them. */
 export async function checksNeedingTrust(project: Project): Promise<(TrustedCheck & { trusted: boolean })[]> {
-  const rules = project.rules.constraints.filter((each) => needsTrust(each.origin) && inForce(each));
   return Promise.all(
-    rules.flatMap((rule) =>
-      trustedChecksOf(project, rule).map(async (check) => ({
+    project.rules.constraints.filter(inForce).flatMap((rule) => [
+      ...(needsTrust(rule.origin) ? trustedChecksOf(project, rule) : []).map(async (check) => ({
         ...check,
         trusted: !check.problem && (await isTrusted(project, rule, check)),
       })),
-    ),
+      ...projectGrammarsOf(rule, project.root)
+        .map(grammarCheck)
+        .map(async (check) => ({ constraint_id: rule.id, ...check, trusted: await hasTrust(project, check) })),
+    ]),
   );
 }
 

@@ -83,7 +83,7 @@ test.each([
   ["write: dist/ build/", "use a list"],
   ["write: '*.js,*.ts'", "use a list"],
   ["code: console.log(...)", "three dots"],
-  ["code: fmt.Println($$$)\n  write: '*.go'", "can't read the language"],
+  ["code: puts($$$)\n  write: '*.rb'", "@ast-grep/lang-ruby"],
   ["branch: origin/main", "names a remote"],
   ["text: /todo/i", "its slashes"],
   ["text: /TODO/", "its slashes"],

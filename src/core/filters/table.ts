@@ -1,4 +1,4 @@
-import type { Effect, FileEffect } from "../effect.ts";
+import { type Effect, type FileEffect, isFileEffect } from "../effect.ts";
 import { anyChanged } from "../evidence/changed-files.ts";
 import { doesHarm } from "../harm/harms.ts";
 import { usesTestDatabase } from "../harm/test-database.ts";
@@ -7,10 +7,11 @@ import { standingFailure, untestedFiles } from "../integrity/test-runs.ts";
 import { mayWeaken, weakeningOf } from "../integrity/weakening.ts";
 import { addedCode } from "../match/code-match.ts";
 import type { MatchContext } from "../match/context.ts";
-import { changedLine, matchesText } from "../match/text-match.ts";
+import { changedLine, type LineScope, matchesText } from "../match/text-match.ts";
 import type { Condition, Filters, KeyDefinition, Trigger } from "../rule/constraint.ts";
 import { isExposed } from "../secrets/exposure.ts";
 import { describeLeak, leakOf } from "../secrets/leaks.ts";
+import { filesContaining } from "./content.ts";
 import { overwrittenFile } from "./overwrites.ts";
 import { branchMatches, isAgent, isIn, lostWork, type Side } from "./predicates.ts";
 
@@ -20,7 +21,13 @@ interface CommonFilter<Value> extends KeyDefinition<Value> {
   /** It can stop holding, so a rule may forbid `finish` with it and still let the turn end. */
   narrowsFinish?: true;
   /** What it adds to the description of a violation. `list` names a few files. */
-  note?(value: Value, effect: Effect, context: MatchContext, list: (files: string[]) => string): string | undefined;
+  note?(
+    value: Value,
+    effect: Effect,
+    context: MatchContext,
+    list: (files: string[]) => string,
+    condition: Condition,
+  ): string | undefined;
 }
 
 interface EffectFilter<Value> extends CommonFilter<Value> {
@@ -29,14 +36,14 @@ interface EffectFilter<Value> extends CommonFilter<Value> {
   /** A cheap test that rules most effects out, before any filter reads a file or the history. */
   mayHold?(value: Value, effect: Effect, context: MatchContext): boolean;
   /** Undefined means that a fact can't be read: the filter then holds in `when` and fails in `unless`. */
-  holds(value: Value, effect: Effect, context: MatchContext, side: Side): boolean | undefined;
+  holds(value: Value, effect: Effect, context: MatchContext, side: Side, condition: Condition): boolean | undefined;
 }
 
 /** A filter on the lines that a write changes. An `unless` excuses these line by line. */
 interface LineFilter<Value> extends CommonFilter<Value> {
   change: "adding" | "removing";
-  /** A line that matches, other than those that the regexes in `excuses` match. */
-  find(value: Value, effect: FileEffect, excuses: string[][], context: MatchContext): string | undefined;
+  /** A line that matches, other than those that are excused. */
+  find(value: Value, effect: FileEffect, scope: LineScope, context: MatchContext): string | undefined;
 }
 
 /** A filter never runs a project's code or asks a model: only a requirement can, since that needs trust. */
@@ -62,12 +69,12 @@ export const FILTERS: { [Key in keyof Filters]: Filter<Filters[Key]> } = {
   },
   code: {
     value: "codePatterns",
-    description: "The ast-grep pattern matches code that a write adds.",
-    triggers: ["write", "create", "edit"],
+    description:
+      "The ast-grep pattern or rule matches code that a write or a commit adds. In `unless`, it excuses the matches that it covers.",
+    triggers: ["run", "write", "create", "edit"],
     needsSession: false,
     change: "adding",
-    find: (patterns, effect, excuses, context) =>
-      addedCode(patterns, effect, (line) => excuses.some((regexes) => matchesText(regexes, line, context)), context),
+    find: addedCode,
   },
   in: {
     value: "globs",
@@ -211,6 +218,22 @@ export const FILTERS: { [Key in keyof Filters]: Filter<Filters[Key]> } = {
     note: (bypasses, effect, { facts }, list) =>
       bypasses ? `which bypasses the git hook ${list(bypassedHooks(effect, facts))}` : undefined,
   },
+  contains: {
+    value: "regexes",
+    description:
+      "The regex matches the file as it was before the action. At a commit, it matches a file that the commit will hold; elsewhere, a changed file. `changed` narrows those files.",
+    triggers: ["run", "write", "edit", "delete", "read", "call", "finish", "audit"],
+    needsSession: false,
+    narrowsFinish: true,
+    holds(regexes, effect, context, _, condition) {
+      const files = filesContaining(regexes, effect, condition, context);
+      return files && files.length > 0;
+    },
+    note(regexes, effect, context, list, condition) {
+      const files = isFileEffect(effect) ? undefined : filesContaining(regexes, effect, condition, context);
+      return files && `with a match for ${regexes.join(" or ")} in ${list(files)}`;
+    },
+  },
 };
 
 const ALL = (Object.keys(FILTERS) as (keyof Filters)[]).map((key) => ({ ...(FILTERS[key] as Filter<unknown>), key }));
@@ -238,6 +261,6 @@ export function filtersHold(
   if (cost === "cheap" && WITH_QUICK_TEST.some(isRuledOut)) return false;
   return BY_COST[cost].every(
     ({ key, holds }) =>
-      condition[key] === undefined || (holds(condition[key], effect, context, side) ?? side === "when"),
+      condition[key] === undefined || (holds(condition[key], effect, context, side, condition) ?? side === "when"),
   );
 }

@@ -3,6 +3,7 @@ import type { SessionHistory } from "../evidence/history.ts";
 import type { Facts } from "../facts.ts";
 import type { Parts } from "../parts/names.ts";
 import type { Condition, Constraint } from "../rule/constraint.ts";
+import type { CodePattern } from "../syntax/rule.ts";
 import type { Bases } from "./glob.ts";
 import type { Found, Search } from "./regex.ts";
 
@@ -62,6 +63,6 @@ export interface Checks {
   /** Whether the invariants in a file hold over the session, with the action being judged as its last step. */
   invariant(constraint: Constraint, file: string, context: MatchContext): CheckAnswer;
   judge(constraint: Constraint, criterion: string, match: Match, context: MatchContext): CheckAnswer;
-  /** Where ast-grep patterns match a file's text. In a language that isn't supported, nowhere. */
-  code(patterns: readonly string[], path: string, text: string): Found[];
+  /** Where syntax rules match a file's text. With no grammar for it, nowhere, or Unreadable if the rule names its kind. */
+  code(patterns: readonly CodePattern[], path: string, text: string, isNamed: boolean): Found[];
 }

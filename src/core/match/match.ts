@@ -1,4 +1,5 @@
 import { type Effect, isFileEffect } from "../effect.ts";
+import { committedCode } from "../filters/content.ts";
 import { filtersHold, lineFiltersOf } from "../filters/table.ts";
 import { memo } from "../memo.ts";
 import { capturedParts, capturingKeys } from "../parts/capture.ts";
@@ -15,8 +16,8 @@ import { wildcards } from "./wildcard.ts";
 const NONE: Effect[] = [];
 const trigger = memo((condition: Condition) => triggerOf(condition));
 const lineFilters = memo(lineFiltersOf);
-/** The key of an `unless` that excuses a changed line. */
-const EXCUSED_BY = { adding: "text", removing: "removes" } as const;
+/** The keys of an `unless` that excuse single matches in changed lines. */
+const EXCUSED_BY = { adding: ["text", "code"], removing: ["removes"] } as const;
 
 /** The effects that a trigger picks: the one given or, for a folder, what it holds. */
 function picked(condition: Condition, effect: Effect, context: MatchContext): Iterable<Effect> {
@@ -29,7 +30,7 @@ function picked(condition: Condition, effect: Effect, context: MatchContext): It
     const filters = lineFilters(condition);
     // A deleted folder gains no text, so it needn't be listed to look for some.
     if (effect.kind === "delete" && effect.tree && filters.some(({ change }) => change === "adding")) return NONE;
-    return (filters.length > 0 ? matchingContent : matchingFiles)(values, effect, context);
+    return (filters.length > 0 || condition.contains ? matchingContent : matchingFiles)(values, effect, context);
   }
   if (key !== effect.kind) return NONE;
   if (effect.kind === "finish") return effect.unchanged && !condition.says ? NONE : [effect];
@@ -59,11 +60,14 @@ function foundText(condition: Condition, effect: Effect, excuses: Condition[], c
   if (effect.kind === "finish" || effect.kind === "audit") return undefined;
   if (effect.kind === "prompt" || effect.kind === "line")
     return text && matchesText(text, effect.text, context) ? "" : undefined;
-  if (!isFileEffect(effect)) return text && textsOf(effect).find((each) => matchesText(text, each, context));
+  const scope = { when: condition, unless: excuses };
+  if (!isFileEffect(effect)) {
+    const argument = text && textsOf(effect).find((each) => matchesText(text, each, context));
+    return condition.code && (!text || argument !== undefined) ? committedCode(effect, scope, context) : argument;
+  }
   let line: string | undefined;
-  for (const { key, change, find } of filters) {
-    const excusing = excuses.map((excuse) => excuse[EXCUSED_BY[change]]).filter((regexes) => regexes !== undefined);
-    line = find(condition[key], effect, excusing, context);
+  for (const { key, find } of filters) {
+    line = find(condition[key], effect, scope, context);
     if (line === undefined) break;
   }
   return line;
@@ -84,9 +88,11 @@ function matchEffect(
       filtersHold("cheap", excuse, effect, context, "unless") &&
       filtersHold("other", excuse, effect, context, "unless"),
   );
-  // On a write, an excuse by text covers only the matches on its own line.
-  const byLine = excuses.filter(
-    (excuse) => isFileEffect(effect) && lineFilters(condition).some(({ change }) => excuse[EXCUSED_BY[change]]),
+  // In a file, an excuse by text covers only the matches on its own line, and one by code those inside its nodes.
+  const byLine = excuses.filter((excuse) =>
+    isFileEffect(effect)
+      ? lineFilters(condition).some(({ change }) => EXCUSED_BY[change].some((key) => excuse[key]))
+      : condition.code && excuse.code,
   );
   if (excuses.some((excuse) => !byLine.includes(excuse) && foundText(excuse, effect, [], context) !== undefined)) {
     return undefined;

@@ -2,8 +2,10 @@ import type { Replacement } from "../action.ts";
 import type { CallEffect, FileEffect, RunEffect } from "../effect.ts";
 import type { Facts } from "../facts.ts";
 import { memo } from "../memo.ts";
+import type { Condition } from "../rule/constraint.ts";
+import { coveredBy, findCode } from "../syntax/find.ts";
 import type { MatchContext } from "./context.ts";
-import { lineRegexes, wholeRegexes } from "./regex.ts";
+import { type Found, lineRegexes, wholeRegexes } from "./regex.ts";
 
 export interface Versions {
   before: string;
@@ -37,13 +39,20 @@ function compare(effect: FileEffect, facts: Facts): Versions {
 
 export const versionsIn = memo((facts: Facts) => memo((effect: FileEffect) => compare(effect, facts)));
 
+/** The same, but with the rest of the file around appended text, since a syntax rule may look at that. */
+export function wholeVersions(effect: FileEffect, facts: Facts): Versions {
+  if (effect.change?.kind !== "append") return versionsIn(facts)(effect);
+  const before = effect.kind === "create" ? "" : (facts.text(effect.path) ?? "");
+  return { before, after: before + effect.change.text };
+}
+
 export function matchesText(sources: readonly string[], text: string, { search }: MatchContext): boolean {
   for (const regex of wholeRegexes(sources)) for (const _ of search(regex, text)) return true;
   return false;
 }
 
 /** Each match, with the lines that hold it. A long line is cut out once, however many matches it has. */
-function* withLines(regex: RegExp, text: string, { search }: MatchContext): Generator<{ match: string; line: string }> {
+function* withLines(regex: RegExp, text: string, { search }: MatchContext): Generator<Found & { line: string }> {
   let [line, end] = ["", -1];
   for (const { index, text: match } of search(regex, text)) {
     if (index + match.length > end) {
@@ -51,8 +60,43 @@ function* withLines(regex: RegExp, text: string, { search }: MatchContext): Gene
       end = next < 0 ? text.length : next;
       line = text.slice(index === 0 ? 0 : text.lastIndexOf("\n", index - 1) + 1, end).trimEnd();
     }
-    yield { match, line };
+    yield { index, text: match, line };
   }
+}
+
+/** The condition that is being matched, and those of `unless` that excuse single matches. */
+export interface LineScope {
+  when: Condition;
+  unless: Condition[];
+}
+
+type IsExcused = (match: Found, line: () => string) => boolean;
+
+/** An `unless` excuses a match in this text if its regex matches on the same line, and its `code` covers the match. */
+export function excuser(
+  key: "text" | "removes",
+  { when, unless }: LineScope,
+  path: string,
+  text: string,
+  context: MatchContext,
+): IsExcused {
+  const tests = unless.flatMap((excuse): IsExcused[] => {
+    const [regexes, code] = [excuse[key], key === "text" ? excuse.code : undefined];
+    if (!regexes && !code) return [];
+    let last: { line: string; matches: boolean } | undefined;
+    let covers: ((match: Found) => boolean) | undefined;
+    const test: IsExcused = (match, lineOf) => {
+      if (regexes) {
+        const line = lineOf();
+        if (last?.line !== line) last = { line, matches: matchesText(regexes, line, context) };
+        if (!last.matches) return false;
+      }
+      covers ??= code && coveredBy(findCode(code, when, path, text, context));
+      return covers?.(match) ?? true;
+    };
+    return [test];
+  });
+  return (match, line) => tests.some((test) => test(match, line));
 }
 
 /** A line of `text` with a match that `other` has fewer of. */
@@ -60,19 +104,21 @@ function surplus(
   regex: RegExp,
   text: string,
   other: string,
-  excused: (line: string) => boolean,
+  excuserFor: (text: string) => IsExcused,
   context: MatchContext,
 ) {
+  const [isExcused, wasExcused] = [excuserFor(text), excuserFor(other)];
   let credit: Map<string, number> | undefined;
   let oldLines: Set<string> | undefined;
   let newLine: string | undefined;
   let oldLine: string | undefined;
-  for (const { match, line } of withLines(regex, text, context)) {
-    if (excused(line)) continue;
+  for (const found of withLines(regex, text, context)) {
+    const { text: match, line } = found;
+    if (isExcused(found, () => line)) continue;
     if (!credit || !oldLines) {
       [credit, oldLines] = [new Map(), new Set()];
       for (const old of withLines(regex, other, context)) {
-        if (!excused(old.line)) credit.set(old.match, (credit.get(old.match) ?? 0) + 1);
+        if (!wasExcused(old, () => old.line)) credit.set(old.text, (credit.get(old.text) ?? 0) + 1);
         oldLines.add(old.line);
       }
     }
@@ -85,24 +131,21 @@ function surplus(
   return oldLine === undefined ? undefined : (newLine ?? oldLine);
 }
 
-/** A line with a match that the write adds or removes, leaving out the lines that `excuses` match. */
+/** A line with a match that the write adds or removes, leaving out the matches that are excused. */
 export function changedLine(
   direction: "text" | "removes",
   sources: readonly string[],
   effect: FileEffect,
-  excuses: readonly (readonly string[])[],
+  scope: LineScope,
   context: MatchContext,
 ): string | undefined {
-  const { before, after } = versionsIn(context.facts)(effect);
+  const needsSyntax = scope.unless.some(({ code }) => code);
+  const { before, after } = needsSyntax ? wholeVersions(effect, context.facts) : versionsIn(context.facts)(effect);
   const [text, other] = direction === "text" ? [after, before] : [before, after];
   if (text === "") return undefined;
-  let last: { line: string; excused: boolean } | undefined;
-  const excused = (line: string) => {
-    if (last?.line !== line) last = { line, excused: excuses.some((excuse) => matchesText(excuse, line, context)) };
-    return last.excused;
-  };
+  const excuserFor = (version: string) => excuser(direction, scope, effect.path, version, context);
   for (const regex of lineRegexes(sources)) {
-    const line = surplus(regex, text, other, excused, context);
+    const line = surplus(regex, text, other, excuserFor, context);
     if (line !== undefined) return line;
   }
   return undefined;

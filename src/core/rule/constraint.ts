@@ -1,3 +1,4 @@
+import type { CodePattern } from "../syntax/rule.ts";
 import type { Declaration, Tier } from "./harness.ts";
 
 export const SEVERITIES = ["critical", "important", "minor"] as const;
@@ -28,7 +29,7 @@ export interface Values {
   branches: string[];
   regexes: string[];
   harms: Harm[];
-  codePatterns: string[];
+  codePatterns: CodePattern[];
   scripts: string[];
   runs: Ran[];
   conditions: Condition[];
@@ -49,7 +50,7 @@ export interface KeyDefinition<Value> {
 export interface Filters {
   text: string[];
   removes: string[];
-  code: string[];
+  code: CodePattern[];
   in: string[];
   branch: string[];
   changed: string[];
@@ -65,6 +66,7 @@ export interface Filters {
   untested: boolean;
   weakens: boolean;
   bypasses: boolean;
+  contains: string[];
 }
 
 /** At most one trigger, and filters that must all hold for the same effect. Each list means any of its items. */
@@ -170,6 +172,8 @@ export interface Problem {
   message: string;
   /** No check is lost by it, so it fails neither an audit nor a test. */
   harmless?: true;
+  /** It can go away while the file stays the same, as when a package is installed. */
+  transient?: true;
 }
 
 export function withConsequence(problem: Problem, consequence: string): Problem {

@@ -44,11 +44,13 @@ export interface Violation {
   circuit?: Circuit;
 }
 
+const describeValue = (value: unknown) => (typeof value === "object" ? JSON.stringify(value) : value);
+
 export function describeCondition(condition: Condition): string {
   const { limits, ...keys } = condition;
   return Object.entries({ ...keys, ...limits })
     .filter(([, value]) => value !== undefined)
-    .map(([key, value]) => `${key}: ${Array.isArray(value) ? value.join(", ") : value}`)
+    .map(([key, value]) => `${key}: ${[value].flat().map(describeValue).join(", ")}`)
     .join("; ");
 }
 
@@ -62,7 +64,10 @@ export function listed(items: readonly string[], most = 3): string {
 }
 
 export function offenceOf({ condition, effect, line }: Match, context: MatchContext): Offence {
-  if (effect.kind === "run") return { kind: "run", command: excerpt(effect.source) };
+  if (effect.kind === "run") {
+    const code = condition.code && line !== undefined && { line: excerpt(line, 160), change: "adding" as const };
+    return { kind: "run", command: excerpt(effect.source), ...code };
+  }
   if (effect.kind === "line") return { kind: "run", command: excerpt(effect.text) };
   if (effect.kind === "audit") return { kind: "audit", target: effect.scope };
   if (effect.kind === "finish" || effect.kind === "prompt") return { kind: effect.kind };
@@ -99,7 +104,9 @@ export function describeMatch({ condition, effect }: Match, offence: Offence, co
   if (offence.line !== undefined) notes.push(`${offence.change ?? "with"} \`${offence.line}\``);
   const list = (files: string[]) =>
     listed(files.map((each) => (isAbsolute(each) ? showPath(each, context) : excerpt(each))));
-  notes.push(...filtersOf(condition).flatMap(({ key, note }) => note?.(condition[key], effect, context, list) ?? []));
+  notes.push(
+    ...filtersOf(condition).flatMap(({ key, note }) => note?.(condition[key], effect, context, list, condition) ?? []),
+  );
   if (effect.task) notes.push(`reached through ${describeChain(effect.task, context)}`);
   return notes.join(", ");
 }

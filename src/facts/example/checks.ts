@@ -1,7 +1,8 @@
 import type { CheckAnswer, Checks } from "../../core/match/context.ts";
 import type { Found } from "../../core/match/regex.ts";
 import type { Given } from "../../core/rule/constraint.ts";
-import { CodeSearch } from "../code-search.ts";
+import type { CodePattern } from "../../core/syntax/rule.ts";
+import { CodeSearch } from "../syntax/code-search.ts";
 
 /** An example runs no tool and asks no model: they object, unless `given` says otherwise. */
 export class ExampleChecks implements Checks {
@@ -24,7 +25,7 @@ export class ExampleChecks implements Checks {
     return { ok: this.given.judge === true, detail: "as examples assume" };
   }
 
-  code(patterns: readonly string[], path: string, text: string): Found[] {
-    return this.search.find(patterns, path, text);
+  code(patterns: readonly CodePattern[], path: string, text: string, isNamed: boolean): Found[] {
+    return this.search.find(patterns, path, text, isNamed);
   }
 }

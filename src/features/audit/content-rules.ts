@@ -6,11 +6,16 @@ export function readsContent(condition: Condition): boolean {
   return condition.pattern !== undefined || lineFiltersOf(condition).length > 0;
 }
 
+export function isJustCode(condition: Condition): boolean {
+  return Object.keys(condition).join() === "code";
+}
+
 /** A rule about the files in a commit is, to an audit, about the files in the change. */
 function asWrite(condition: Condition, { unless }: Constraint): Condition {
-  const { run, changed, ...others } = condition;
-  const isAboutFiles = run?.includes("git commit") && changed && unless.length + Object.keys(others).length === 0;
-  return isAboutFiles ? { write: changed } : condition;
+  const { run, changed, code, contains, ...others } = condition;
+  const hasOtherKeys = Object.keys(others).length > 0 || !unless.every(isJustCode);
+  if (!run?.includes("git commit") || hasOtherKeys || !(changed ?? code ?? contains)) return condition;
+  return { write: changed ?? ["**"], ...(code && { code }), ...(contains && { text: contains }) };
 }
 
 /**

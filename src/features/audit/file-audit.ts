@@ -1,14 +1,15 @@
 import { messageOf } from "../../core/errors.ts";
 import { matchesGlobs } from "../../core/match/glob.ts";
-import { nativeSearch, type Search } from "../../core/match/regex.ts";
+import { lineRegexes, nativeSearch, type Search } from "../../core/match/regex.ts";
 import { OutOfTime } from "../../core/out-of-time.ts";
 import type { Condition } from "../../core/rule/constraint.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
+import { coveredBy, findCode } from "../../core/syntax/find.ts";
 import type { Finding } from "../../core/verdict/judge.ts";
 import { stops } from "../../core/verdict/verdict.ts";
 import { inGroups, runStep } from "../../enforce/time-limit.ts";
 import { shortPath } from "../../project/problems.ts";
-import { readsContent } from "./content-rules.ts";
+import { isJustCode, readsContent } from "./content-rules.ts";
 import type { FileDiff, Hunk } from "./diff-format.ts";
 import { joined, lastLineOf, linesHolding, linesMatching, linesNotIn } from "./lines.ts";
 import type { AuditResult, Spot } from "./report.ts";
@@ -22,6 +23,11 @@ const ANYTHING = ["[\\s\\S]+"];
 export interface AuditedCondition extends ScopedRule {
   condition: Condition;
   result: AuditResult;
+}
+
+/** A diff holds only the changed lines, and these keys look at the rest of the file. */
+function needsWholeFile({ condition, constraint }: AuditedCondition): boolean {
+  return [condition, ...constraint.unless].some(({ code, contains }) => code ?? contains);
 }
 
 /** A form that a file may break. No `lines`: as a whole. */
@@ -46,9 +52,8 @@ export class FileAudit {
     this.forms = forms.filter((form) => this.concerns(form));
   }
 
-  /** A code pattern needs the whole file, which a diff doesn't hold. */
   async read(): Promise<void> {
-    if (this.file.added.length > 0 && this.forms.some(({ condition }) => condition.code))
+    if (this.file.kind !== "delete" && this.forms.some(needsWholeFile))
       this.whole = await this.runner.change.after(this.file);
   }
 
@@ -79,8 +84,9 @@ export class FileAudit {
     const { code, pattern, removes, text = pattern } = form.condition;
     const { added, removed, path, kind } = this.file;
     if (!readsContent(form.condition)) return [{ form }];
-    const lines = code
-      ? this.addedCode(code)
+    const needsSyntax = code ?? (form.condition.text && form.constraint.unless.find(isJustCode));
+    const lines = needsSyntax
+      ? this.addedCode(form, search)
       : form.condition.limits?.on === "path"
         ? []
         : linesMatching(text ?? removes ?? [], text ? added : removed, search);
@@ -102,13 +108,24 @@ export class FileAudit {
     }
   }
 
-  private addedCode(patterns: string[]): Hunk[] {
-    const matches = this.runner.context.checks.code(patterns, this.path, this.whole);
+  private addedCode({ condition, constraint }: AuditedCondition, search: Search): Hunk[] {
+    const find = ({ code = [] }: Condition) => findCode(code, condition, this.path, this.whole, this.runner.context);
+    const found = condition.code
+      ? find(condition)
+      : lineRegexes(condition.text ?? []).flatMap((regex) => [...search(regex, this.whole)]);
+    const excuses = found.length > 0 ? constraint.unless.filter(isJustCode) : [];
+    const isExcused = coveredBy(excuses.flatMap(find));
+    const matches = found.filter((match) => !isExcused(match));
     const added = matches.length > 0 ? this.file.added.map((hunk) => [hunk.line, lastLineOf(hunk)] as const) : [];
-    return linesHolding(
+    const lines = linesHolding(
       matches.toSorted((a, b) => a.index - b.index),
       { line: 1, text: this.whole },
-    ).filter((found) => added.some(([first, last]) => found.line <= last && lastLineOf(found) >= first));
+    );
+    const changed = lines.filter((hunk) =>
+      added.some(([first, last]) => hunk.line <= last && lastLineOf(hunk) >= first),
+    );
+    // A change to other lines can make a match, as when an import is removed.
+    return changed.length > 0 ? changed : lines;
   }
 
   private async judge(form: AuditedCondition): Promise<Finding | undefined> {
@@ -117,7 +134,7 @@ export class FileAudit {
       const moved = await runner.judgeWrite(form, runner.change.pathOf({ path: file.from }), "");
       return moved?.violation ? moved : runner.judgeWrite(form, path, undefined, joined(file.added));
     }
-    const [before, after] = form.condition.code
+    const [before, after] = needsWholeFile(form)
       ? [await runner.change.before(file), this.whole]
       : [joined(file.removed), joined(file.added)];
     const { kind } = file;
@@ -150,6 +167,7 @@ export class FileAudit {
       constraint: {
         ...constraint,
         require: undefined,
+        unless: constraint.unless.filter(({ code }) => !code),
         when: [{ write: ["**"], [adds ? "text" : "removes"]: ANYTHING }],
       },
     };

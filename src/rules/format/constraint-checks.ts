@@ -18,6 +18,8 @@ export type Fault = [path: (string | number)[], message: string];
 const WRITES: Trigger[] = ["write", "create", "edit", "delete"];
 
 function impossible(condition: Condition, trigger: Trigger | undefined): string | undefined {
+  // Of all commands, only a commit and `git add` have code to look at.
+  if (condition.code && condition.run?.every((command) => !/\bgit\b/.test(command)) && trigger === "run") return "code";
   return trigger && filtersOf(condition).find(({ triggers }) => triggers?.includes(trigger) === false)?.key;
 }
 

@@ -5,20 +5,27 @@ import type { Fault } from "./constraint-checks.ts";
 
 // What is valid, but is almost never what was meant. The rule is enforced as written, and the person is told.
 
-type Doubts = [sign: RegExp, advice: string][];
+type Doubts = [sign: Pick<RegExp, "test">, advice: string][];
 
 const LIST = "To give several, use a list: [a, b].";
 const SLASHES = "is read with its slashes. Leave them out; a leading (?i) ignores case.";
 const BULLET: Doubts[number] = [/^-[a-z.*]/i, "starts with a dash. In a list, put a space after it."];
 
+const PART = "To carry a name from `when` to `require`, use a named part, as in src/<name>.ts.";
+
 const COMMANDS: Doubts = [
   BULLET,
+  [/^[^"']*(\$\d|\{\{ ?\w+ ?\}\})/, `has a placeholder that nothing fills in. ${PART}`],
   [/^\^|\\[sbw](?![a-z]+[\\.])/, "looks like a regex, but is read as a command's words. For a regex, add `text`."],
   [/^[^"']* (or|and) \w/, `is read as one command. ${LIST}`],
   [/ \[[a-z]{4,}\]( |$)/, "is read with its brackets. Leave optional words out: more are always allowed."],
 ];
 const GLOBS: Doubts = [
   BULLET,
+  [/\$\d|\\[1-9]|\$\{\w+\}|\{\{ ?\w+ ?\}\}|%s/, `has a placeholder that nothing fills in. ${PART}`],
+  [/^\$[A-Z_]+(\/|$)|^%\w+%/, "has a variable, which isn't expanded. A glob starts from the checkout's root, ~ or /."],
+  [/[^./]\/\.\.(\/|$)/, "has .. in it, which no resolved path does."],
+  [/^(["']).*\1$/, "is read with its inner quotes. Leave them out."],
   [/^\^|\$$|\.\*\\\./, "looks like a regex, but is read as a glob, such as src/**/*.ts."],
   [
     /\{(?!\d+\.\.\d+\}|[a-zA-Z]\.\.[a-zA-Z]\})[^{}]*\.\.[^{}]*\}/,
@@ -41,18 +48,22 @@ const REGEXES: Doubts = [
     "uses syntax that JavaScript's regexes lack. Use ^, $, \\s, \\w or a range such as [a-z].",
   ],
   [/^\\\\b|(?<!\\)\\\\[sdw][+*]/, "has doubled backslashes, which match a real one. In single quotes, type one."],
+  [
+    { test: (source) => /\$(\w|\\[.(])|\w\^/.test(source.replace(/\\[^.(]|\[(\\.|[^\]])*\]/g, " ")) },
+    "has a $ or ^ in the middle of a line, where it can never match. For the character itself, type \\$ or \\^.",
+  ],
 ];
 
 const BY_KIND: { [Kind in keyof Values]?: Doubts } = {
   globs: GLOBS,
   branches: BRANCHES,
   regexes: REGEXES,
-  codePatterns: [[/[(,] ?\.\.\. ?[,)]/, "has three dots. In an ast-grep pattern, $$$ stands for any arguments."]],
 };
 
 const BY_KEY: Record<string, Doubts> = {
   run: COMMANDS,
   ...Object.fromEntries(FILE_TRIGGERS.map((key) => [key, GLOBS])),
+  call: [[/[\s(]/, "can't be a tool's name. For what the tool is given, add `text`; for a command, use `run`."]],
   prompt: REGEXES,
   pattern: REGEXES,
   ...Object.fromEntries(
@@ -63,13 +74,36 @@ const BY_KEY: Record<string, Doubts> = {
 /** Says how YAML itself changed the value at a path, if it did. */
 type Alteration = (path: Fault[0]) => string | undefined;
 
-const UNPARSED = /\.(go|rs|rb|java|kt|swift|php|c|h|cpp|cs|vue|svelte|sh|sql)$/;
+/** A list of globs that only leaves paths out picks none. */
+function negationDoubts(at: Fault[0], conditions: Condition[]): Fault[] {
+  return conditions.flatMap((condition, index) =>
+    [...FILE_TRIGGERS, "in" as const, "changed" as const]
+      .filter((key) => condition[key]?.every((glob) => /^![^(]/.test(glob)))
+      .map((key): Fault => [[...at, index, key], `${key}: only leaves paths out, so it matches none. Put "**" first.`]),
+  );
+}
 
-function languageDoubts(when: Condition[]): Fault[] {
-  return when.flatMap(({ code, write, create, edit }, index): Fault[] => {
-    const glob = code && (write ?? create ?? edit)?.find((each) => UNPARSED.test(each));
-    return glob ? [[["when", index, "code"], `code: can't read the language of ${glob}. Use "text" for it.`]] : [];
-  });
+/** An `unless` that repeats a `when` excuses all that it picks. */
+function repeatDoubts(when: Condition[], unless: Condition[]): Fault[] {
+  const picked = new Set(when.map((condition) => JSON.stringify(condition)));
+  return unless.flatMap((excuse, index): Fault[] =>
+    picked.has(JSON.stringify(excuse)) ? [[["unless", index], 'this "unless" excuses all that its "when" picks.']] : [],
+  );
+}
+
+function requirementDoubts({ changed = [], ran = [] }: Requirement): Fault[] {
+  const check = (path: Fault[0], values: string[], doubts: Doubts) =>
+    values.flatMap((value, item): Fault[] => {
+      const advice = doubts.find(([sign]) => sign.test(value))?.[1];
+      return advice ? [[["require", ...path, item], `${path[0]}: "${excerpt(value, 60)}" ${advice}`]] : [];
+    });
+  return [
+    ...check(["changed"], changed, GLOBS),
+    ...ran.flatMap(({ any, watch = [] }, index) => [
+      ...check(["ran", index, "any"], any, COMMANDS),
+      ...check(["ran", index, "watch"], watch, GLOBS),
+    ]),
+  ];
 }
 
 function doubtsIn(at: Fault[0], conditions: Condition[], altered: Alteration): Fault[] {
@@ -92,8 +126,11 @@ export function conditionDoubts(
 ): Fault[] {
   return [
     ...doubtsIn(["when"], when, altered),
-    ...languageDoubts(when),
     ...doubtsIn(["unless"], unless, altered),
+    ...negationDoubts(["when"], when),
+    ...negationDoubts(["unless"], unless),
+    ...repeatDoubts(when, unless),
+    ...requirementDoubts(require ?? {}),
     ...doubtsIn(["require", "did"], require?.did ?? [], altered),
   ];
 }

@@ -15,6 +15,7 @@ import {
 } from "../../core/rule/constraint.ts";
 import { filled, mapping, oneOrMore, regex, scalar, word } from "../../files/schema.ts";
 import { branchesAsTyped, commandsAsTyped, globsAsTyped } from "./as-typed.ts";
+import { codePattern } from "./syntax-schema.ts";
 
 /** `dist/, build/` would be one glob that matches nothing. */
 const single = filled.refine(
@@ -72,7 +73,7 @@ const READERS: { [Kind in keyof Values]: (description: string) => Reader<Values[
   branches: (description) => listOf(single, branchesAsTyped, description),
   regexes: (description) => list(regex, description),
   harms: (description) => list(word(HARMS), description),
-  codePatterns: (description) => list(filled, description),
+  codePatterns: (description) => list(codePattern, description),
   scripts: (description) => list(script, description),
   runs: (description) => list(ran, description),
   conditions: (description) => list(condition, description),

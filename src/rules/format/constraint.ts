@@ -7,6 +7,7 @@ import { type Parsed, Yaml } from "../../files/yaml.ts";
 import { conditionFaults, exampleFaults, requirementFaults } from "./constraint-checks.ts";
 import { conditionDoubts } from "./constraint-doubts.ts";
 import { frontMatter } from "./constraint-schema.ts";
+import { checkSyntaxRules } from "./syntax-checks.ts";
 
 /** What a rule's place on disk says about it. */
 export interface Placement {
@@ -18,7 +19,9 @@ export interface Placement {
 const UNREAD = 'this "when" isn\'t read. A file holds one rule, whose keys go between two lines of --- at its top.';
 
 function withImpliedTrigger(condition: Condition): Condition {
-  return !triggerOf(condition) && lineFiltersOf(condition).length > 0 ? { write: ["**"], ...condition } : condition;
+  return !triggerOf(condition) && (lineFiltersOf(condition).length > 0 || condition.contains)
+    ? { write: ["**"], ...condition }
+    : condition;
 }
 
 /** Only globs capture named parts, so one in the command of a `when` is any word. */
@@ -59,7 +62,8 @@ export function parseConstraint(text: string, { file, state, origin }: Placement
     ...(did && { did: did.map(withImpliedTrigger) }),
     ...(criterion && { judge: criterion }),
   };
-  const faults = [...conditionFaults(when, unless), ...requirementFaults(when, require)];
+  const syntax = checkSyntaxRules(when, unless, file);
+  const faults = [...conditionFaults(when, unless), ...syntax.faults, ...requirementFaults(when, require)];
   const examplesOf = (side: "stop" | "pass"): Example[] =>
     (value.examples?.[side] ?? []).map((example, index) => {
       faults.push(...exampleFaults(["examples", side, index], example));
@@ -95,10 +99,11 @@ export function parseConstraint(text: string, { file, state, origin }: Placement
     origin,
     file,
   };
-  const doubts = conditionDoubts(when, unless, require, (path) => yaml.alteration(path)).map((doubt) =>
-    yaml.problem(...doubt),
+  const doubts = [...conditionDoubts(when, unless, require, (path) => yaml.alteration(path)), ...syntax.doubts].map(
+    (doubt) => yaml.problem(...doubt),
   );
   // A rule that has its own `when` may show another as an example.
   if (unread && (!unread.isCode || when.length === 0)) doubts.push({ file, line: unread.line, message: UNREAD });
+  for (const missing of syntax.missing) doubts.push({ ...yaml.problem(...missing), transient: true });
   return { value: constraint, problems: doubts.map((doubt) => ({ ...doubt, harmless: true })) };
 }

@@ -78,8 +78,9 @@ export class FileCache<Value> {
         loaded.push(old);
         continue;
       }
-      const stamp = stampOf(stats);
+      const current = stampOf(stats);
       const { value, problems, fallback } = await read(file, stats, parse, old?.value);
+      const stamp = problems.some(({ transient }) => transient) ? undefined : current;
       loaded.push({ value: value ?? old?.value, problems, fallback, failed: value === undefined || undefined, stamp });
       // The daemon's other callers get a turn.
       if (++parsed % 10 === 0) await new Promise(setImmediate);

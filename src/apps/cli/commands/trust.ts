@@ -9,6 +9,7 @@ function visible(text: string): string {
 }
 
 function describe({ constraint_id, kind, text, file, problem }: TrustedCheck): string {
+  if (kind === "grammar") return `${constraint_id} loads native code: ${file}`;
   if (kind !== "invariant") return `${constraint_id} ${kind === "passes" ? "runs" : "asks a model"}: ${text}`;
   const code = problem ?? `${file}, as it is now (${count(text.trimEnd().split("\n").length, "line")})`;
   return constraint_id ? `${constraint_id} runs invariants: ${code}` : code;
