@@ -81,7 +81,8 @@ function matchEffect(
 ): Match | undefined {
   if (!filtersHold("cheap", condition, effect, context, "when")) return undefined;
   let line = foundText(condition, effect, [], context);
-  if (line === undefined) return undefined;
+  // An old match counts as added if the write takes away the code that excused it.
+  if (line === undefined && !unless.some(({ code }) => code)) return undefined;
   const excuses = unless.filter(
     (excuse) =>
       excuseTriggers(excuse, effect, context) &&
