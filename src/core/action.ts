@@ -13,7 +13,7 @@ export type FileChange =
   | { kind: "edit"; path: string; replacements: Replacement[]; moveTo?: string }
   | { kind: "delete"; path: string };
 
-/** A file, or the files of a folder: `only` those whose names match. */
+/** A file or a folder that is read. In a folder, `only` limits it to the files with matching names. */
 export interface ReadTarget {
   path: string;
   only?: string[];
@@ -42,13 +42,13 @@ export interface Caller {
   session?: string;
   /** The sub-agent's or worker's name. */
   agent?: string;
-  /** The key of the session or user, whose remembered entries it gets. */
+  /** The key of the session or user whose remembered entries this caller gets. */
   scope?: string;
   /** The host says that the prompt's sender isn't the agent's owner, so the prompt can't lift a rule. */
   guest?: boolean;
   /** The host's id for this call: one call delivered twice is recorded once. */
   callId?: string;
-  /** Which installed hook delivered the call. Without an id, the same action by two routes is one call. */
+  /** Which installed hook delivered the call. Without a call id, the same action from two hooks counts as one call. */
   route?: string;
   /** The host's tool that carries the action, which `call` rules see. */
   tool?: { name: string; input: unknown };

@@ -4,7 +4,9 @@ function linesOf(text: string): string[] {
   return text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/);
 }
 
-/** Every line of both texts, marked. It takes linear time, so it is a true difference but not always the shortest. */
+/**
+ * Marks each line of both texts as kept, removed or added. It takes linear time, so the diff isn't always the shortest.
+ */
 function marked(before: string[], after: string[]): string[] {
   // How many more times each line is still to come in `after` than in `before`.
   const surplus = new Map<string, number>();

@@ -1,4 +1,4 @@
-/** What parsing a JSON text would make, counted without making it. A parser takes a hundred bytes or so for each value. */
+/** Counts a JSON text's values without parsing it, since a parser needs about a hundred bytes for each. */
 export function bulkOf(json: string): { values: number; longestText: number } {
   let [values, longestText] = [1, 0];
   for (let at = 0; at < json.length; at++) {

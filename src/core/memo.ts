@@ -6,7 +6,7 @@ export function memo<Key extends object, Value>(compute: (key: Key) => Value): (
 
 const MOST_TEXTS = 2000;
 
-/** The same for texts, which can't be held weakly, so it starts afresh when it has many. */
+/** Like `memo`, for strings. They can't be held weakly, so the cache is emptied when it gets large. */
 export function memoText<Value>(compute: (text: string) => Value): (text: string) => Value {
   const known = new Map<string, Value>();
   return (text) => {

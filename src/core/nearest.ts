@@ -12,7 +12,7 @@ export function nearest(word: string, candidates: readonly string[], most = 1): 
     .map(({ candidate }) => candidate);
 }
 
-/** The end of a message about a word that isn't one of the candidates. */
+/** The "Did you mean" part of a message about an unknown word. */
 export function suggestion(word: string, candidates: readonly string[]): string {
   const [best] = nearest(word, candidates);
   return best ? `Did you mean "${best}"?` : `Use one of: ${candidates.join(", ")}.`;

@@ -55,7 +55,7 @@ export class DiskFacts {
   private readonly reals = new Map<string, string>();
   private readonly listings = new Map<string, string[]>();
 
-  /** Of the path itself, if it is a link. */
+  /** If the path is a link, this describes the link and not its target. */
   stat(path: string): Stats | undefined {
     return cached(this.stats, path, () => attempt(() => lstatSync(path, { throwIfNoEntry: false })));
   }
@@ -71,7 +71,7 @@ export class DiskFacts {
     });
   }
 
-  /** The links above the path followed, but not the path's own. */
+  /** Resolves links in the path's folders, but not in its last part. */
   realParent(path: string, links = 0): string {
     const parent = this.real(dirname(path), links);
     return parent === dirname(path) ? path : resolvePath(parent, basename(path));
@@ -109,7 +109,7 @@ export class DiskFacts {
     );
   }
 
-  /** On macOS and Windows a file answers to any letter case, and only the system knows its own. */
+  /** The path in the letter case that it has on disk. On macOS and Windows any case opens the file. */
   private asSpelt(path: string): string {
     const spelt =
       process.platform !== "linux" && this.stat(path) ? attempt(() => realpathSync.native(path)) : undefined;

@@ -19,7 +19,7 @@ import type { SessionFiles } from "./session-files.ts";
 import { type Sources, Unsaved } from "./unsaved.ts";
 import { currentStatus } from "./watch/current-status.ts";
 
-/** The machine as it is at one moment. Make a new one for each decision. */
+/** Cached facts about the disk and git at one moment. Make a new one for each decision. */
 export class World {
   readonly disk = new DiskFacts();
   readonly checkouts = new Checkouts(this.disk);

@@ -50,10 +50,13 @@ function withoutCurlyQuotes(text: string): string {
 
 /** Many rules may share one anchor, but aliases of aliases mustn't multiply without end. */
 export const TO_JS = { maxAliasCount: 1_000 };
-/** The library runs out of stack long before this, and says so. */
+/** A nesting depth far past the one at which the YAML library reports that it has run out of stack. */
 const HOPELESS_DEPTH = 20_000;
 
-/** A long text that is sure to be refused is cut there, since reading on would take many times its size in memory. */
+/**
+ * Cuts a long text at a fault that will get it refused, since parsing the rest would take many times its size in
+ * memory.
+ */
 function upToFault(text: string): string {
   if (text.length < 5 * HOPELESS_DEPTH) return text;
   const parser = new Parser();
@@ -119,7 +122,7 @@ export class Yaml {
     return this.lineAt(this.find(path).offset);
   }
 
-  /** How the value at a path differs from what its author most likely saw in it. */
+  /** How YAML changed the value at a path from what its author most likely meant. */
   alteration(path: Path): string | undefined {
     const { node } = this.find(path);
     if (!isScalar(node) || node.type !== "PLAIN" || !node.range) return undefined;
@@ -186,7 +189,7 @@ export class Yaml {
         anchors.add(node.anchor);
         if (typeof node.value === "number" && node.source && String(node.value) !== node.source)
           node.value = node.source;
-        // A block of one line is a way to do without quotes, and its line end is no part of a regex.
+        // People use a one-line block to avoid quotes, so its final newline isn't part of the value.
         if (node.type?.startsWith("BLOCK")) node.value = String(node.value).replace(/^(.+)\n$/, "$1");
         if (node.type === "PLAIN" && typeof node.value === "string") node.value = withoutCurlyQuotes(node.value);
       },

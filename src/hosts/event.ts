@@ -4,7 +4,7 @@ import type { AgentLocation, HookEvent, Host } from "./host.ts";
 import type { Fields } from "./payload.ts";
 import { fromWindows } from "./windows-paths.ts";
 
-/** Starts the text that refuses a finish, which some hosts hand back to us as the next prompt. */
+/** The prefix of a refusal to finish. Some hosts send that text back as the next prompt, and this identifies it. */
 export const FEEDBACK = "[Constraint Engine] ";
 
 /** The wrappers in which hosts deliver a background task's result or another hook's feedback as a prompt. */

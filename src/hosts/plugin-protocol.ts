@@ -1,7 +1,7 @@
 import { stops } from "../core/verdict/verdict.ts";
 import type { Answer } from "./host.ts";
 
-/** What the hook tells our own plugins, which stand in for it in hosts that run no hook commands. */
+/** The hook's reply to our own plugins, which are used in hosts that run no hook commands. */
 export type PluginReply = {
   decision?: "deny" | "ask";
   reason?: string;

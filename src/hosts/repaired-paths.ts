@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "../core/paths.ts";
 
-// Some hosts mend a model's slips in a path after the hook has seen it. A rule must see the file that is really used.
+// Some hosts correct a model's mistakes in a path after the hook has seen it. Rules must see the file that is really
+// used.
 
 export function orAsItIs(convert: (path: string) => string, path: string): string {
   try {

@@ -9,13 +9,13 @@ export function joined(separator: string, ...texts: (string | undefined)[]): str
   return texts.filter(Boolean).join(separator) || undefined;
 }
 
-/** Puts what is for the person where this host can carry it: in its own field, or else in the agent's text. */
+/** Puts messages for the person in the host's field for them or, if it has none, in the text for the agent. */
 export function addressed({ reason, notice, echo, ...rest }: Answer, { can }: Host): Answer {
   if (can.tell) return { ...rest, reason, notice: joined("\n", notice, echo) };
   return { ...rest, reason: joined("\n\n", reason, notice && `Tell the person: ${notice}`) };
 }
 
-/** The hook's whole output. Where the host lacks a means, the nearest safe one is used. */
+/** The hook's whole output. If the host can't do what the answer asks, the nearest safe alternative is used. */
 export function replyOf(host: Host, given: Answer, moment: Moment, payload: Fields = {}): string {
   const answer = addressed(given, host);
   if (answer.verdict === "ask" && moment === "before" && (!host.can.ask || host.dropsAsk?.(payload))) {

@@ -7,7 +7,7 @@ import { nameFor, writeAtomically } from "../files/text.ts";
 
 const isEmpty = (folder: string) => attempt(() => readdirSync(folder).length === 0) === true;
 
-/** Adds and removes files so that no folder that we made stays behind, and none that was there before goes. */
+/** Adds and removes files. On removal, the folders that we made are deleted, and those that were there before stay. */
 export class Folders {
   private readonly stateFolder: string;
   /** The project's root and the home folder, which stay even when they are empty. */

@@ -78,7 +78,7 @@ export class StatusLineSetting {
   uninstall(): StatusLineChange {
     const file = this.show(this.file);
     const unchanged = { file, changed: false, kept: false };
-    // A broken file that never held our line is no business of ours.
+    // A broken file that never held our status line is left alone.
     if (!isOurStatusLine(attempt(() => readIfThere(this.file)) ?? "")) return unchanged;
     const json = this.read();
     const command = optional(fieldsOf(json.get([KEY])), "command") ?? "";

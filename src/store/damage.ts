@@ -12,7 +12,10 @@ const MEMORY = ["memory_scopes", "memories", "memory_history"].concat(
 const auditEntries = (access: string) =>
   `INSERT INTO events (${COLUMNS}) SELECT ${COLUMNS} FROM old.events ${access} WHERE kind NOT IN (${EXPIRING}) ORDER BY +seq`;
 
-/** What can't be made again, with the ways to read it. Each is carried over whole or not at all: trust without its withdrawal would be wrong. */
+/**
+ * The data that can't be recreated, and how to read it. Each kind is copied whole or not at all, since trust without
+ * its later withdrawal would be wrong.
+ */
 const PRECIOUS = {
   "audit entries": [auditEntries("NOT INDEXED"), auditEntries("INDEXED BY events_by_age")],
   "remembered entries": [MEMORY.map((table) => `INSERT OR REPLACE INTO ${table} SELECT * FROM old.${table}`).join(";")],

@@ -16,7 +16,7 @@ export const SIGNALS = [
 ] as const;
 export type Signal = (typeof SIGNALS)[number];
 
-/** What went wrong, without what differs from one time to the next. */
+/** What went wrong, leaving out the details that differ between occurrences. */
 export interface Mistake {
   signal: Signal;
   /** The command, address, check or file that it is about. For a note, a person's own words. */
@@ -51,7 +51,7 @@ export interface Vote {
 export interface ObservationRecord {
   /** Its own id, if it has one, then those of the observations that were merged into it. */
   names: string[];
-  /** The names of sheets that are about the same mistake. */
+  /** The names of other records that are about the same mistake. */
   links: string[];
   occurrences: Occurrence[];
   votes: Vote[];
@@ -75,7 +75,7 @@ export interface SharedOccurrence {
   source: string;
 }
 
-/** The little that learning needs of a session's step. */
+/** The fields of a session's step that learning needs. */
 export interface Trace extends Partial<Pick<CallStep, "outcome" | "exitCode" | "output">> {
   /** Identifies the call, in whichever session, transcript or hook it turns up. */
   call: string;

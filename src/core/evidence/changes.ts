@@ -9,7 +9,7 @@ interface Change {
   states: FileState[];
 }
 
-/** What the same action does before this effect. */
+/** The effects of the same action that come before this one. */
 export function earlier(effect: Effect, { analysis: { effects } }: MatchContext): Effect[] {
   const index = effects.indexOf(effects.includes(effect) ? effect : (effect.via as Effect));
   return effects.slice(0, Math.max(index, 0));
@@ -29,7 +29,7 @@ export function isGit(effect: Effect, command: string): effect is RunEffect {
   );
 }
 
-/** Whether a command's pathspecs take in a path; undefined if it has none. */
+/** Whether a command's pathspecs include a path; undefined if it has none. */
 export function pathspecs({ forms, cwd }: RunEffect): ((path: string) => boolean) | undefined {
   const specs = (forms[0]?.operands ?? []).map(({ text }) => {
     const [, excluding, name = ""] = /^(:[!^]|:\(exclude\))?(.*)/s.exec(text) ?? [];

@@ -14,7 +14,7 @@ export interface Claim {
   /** The project's root in the checkout where it runs, and the directory under it that the rule names. */
   root: string;
   dir: string;
-  /** Why it doesn't stand for the whole required command. */
+  /** Why the run covers only a part of the required command. */
   narrowed?: string;
   /** Set for a run of the tests, which is followed although no rule requires it. */
   tests?: FollowedTests;
@@ -54,7 +54,7 @@ export function claimsOn(ran: Ran, effects: readonly Effect[], context: MatchCon
   });
 }
 
-/** Why a run's success can't be seen from outside, as the end of a sentence about it. */
+/** Why a run's exit status is hidden, worded to follow the command's name in a message. */
 export function whyHidden(hidden: RunEffect["hidden"]): string {
   if (hidden === "piped") return "was piped, which hides its exit status";
   return hidden === "background"
@@ -75,7 +75,7 @@ export function countingForms(ran: Ran): string {
   return `\`${command}\`${others} whole and by itself, from the project's root`;
 }
 
-/** Whether a write takes the run's own output: by a redirection on it, or at the end of its pipe. */
+/** Whether a write only saves the run's own output, through a redirection or at the end of its pipe. */
 export function isLogOf(run: RunEffect, { via }: Effect): boolean {
   if (!via) return false;
   const isOnIt = withWrappers(via).includes(run) || (withWrappers(run).includes(via) && via.inner.length === 1);

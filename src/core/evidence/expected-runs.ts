@@ -28,11 +28,11 @@ export interface Surroundings {
   written: string[];
   /** Files that take a run's output. */
   logs: string[];
-  /** Something else in the line may write too. */
+  /** Some other program in the line may write files that we can't predict. */
   opaque: boolean;
 }
 
-/** What an action may prove, once it has happened. */
+/** The required commands and `did` conditions that an action will satisfy if it succeeds. */
 export interface ExpectedRuns extends Surroundings {
   claims: (Claim & {
     /** Why the line's status can't make the run count. */

@@ -2,7 +2,7 @@ import { type Form, hasOption, type RunEffect } from "../effect.ts";
 
 const words = (text: string) => new Set(text.trim().split(/\s+/));
 
-/** Programs that change no file, or none but those that we see as file effects or as commands that they run. */
+/** Programs whose changes to files, if any, are all known to the shell analyser. */
 const PROGRAMS = words(`
   : [ awk base64 basename cat cd chmod cmp column comm cp cut date declare df diff dirname du echo egrep exit export false
   fgrep file find grep head hostname id jq less ln local ls md5sum mkdir mktemp mv nl popd printf pushd pwd read
@@ -14,7 +14,7 @@ const GIT = words(`
   add blame branch commit config describe diff fetch grep log ls-files ls-remote merge-base push remote rev-list
   rev-parse shortlog show status tag`);
 
-/** For git's other sub-commands: whether these arguments keep to refs and the index. */
+/** For git's other sub-commands: whether, with these arguments, they change only refs and the index. */
 const GIT_WHEN: Record<string, (has: (...names: string[]) => boolean, form: Form) => boolean> = {
   checkout: (has, { operands }) => has("-b") && operands.length === 0,
   switch: (has, { operands }) => has("-c") && operands.length === 0,
@@ -36,7 +36,7 @@ export function isInert(run: RunEffect): boolean {
       GIT.has(command) ||
       (Object.hasOwn(GIT_WHEN, command) && GIT_WHEN[command]?.((...names) => hasOption(run, ...names), form) === true)
     );
-  // `uv run` and its kin only start another program. A package manager's `run` may start a script.
+  // `uv run` and similar commands only start another program, but a package manager's `run` may start a script.
   const onlyWraps = inner.length > 0 && /^(run|exec)$/.test(command) && !/pm$|^yarn$|^bun$/.test(name);
   return onlyWraps || (PROGRAMS.has(name) && (!path || /\/s?bin\/[^/]+$/.test(path)));
 }

@@ -40,7 +40,8 @@ function isHarmless(option: Option, { names, args, forms }: RunEffect, inPlace: 
   if (isNamed(option, HARMFUL_FOR[program]) && option.names.some((name) => own.includes(name))) return false;
   if (option.value === "false" || takesHarmlessValue(option, program) || (inPlace && isNamed(option, MOVES)))
     return true;
-  // A value that is an operand too is judged as that. One that isn't makes this another option: Go's `-run=TestA`.
+  // A value that is also an operand is checked as an operand. Any other value, as in Go's `-run=TestA`, makes this a
+  // different option.
   const hasValue = option.value !== undefined && !forms[0]?.operands.some(({ text }) => text === option.value);
   return isNamed(option, HARMLESS_FLAG) && !hasValue;
 }
@@ -99,7 +100,9 @@ function extraArgument(
   );
 }
 
-/** Why a run that matches the pattern doesn't stand for all of it in this folder, as the end of a sentence about it. */
+/**
+ * Why a matching run covers only a part of the required command in this folder, worded to follow the command's name.
+ */
 export function narrowing(pattern: string, run: RunEffect, folder: string, context: MatchContext): string | undefined {
   const inPlace = run.cwd === folder;
   if (!inPlace && run.startedIn !== folder && !findsTaskAbove(pattern, run, folder, context))

@@ -31,7 +31,7 @@ function branchesOf(effect: Effect, { facts, area }: MatchContext): (string | un
   return effect.branches?.flatMap(resolve) ?? resolve();
 }
 
-/** A push may act on several branches: one is enough for `when`, and `unless` must cover them all. */
+/** A push may act on several branches. One match is enough for `when`, but `unless` must match them all. */
 export function branchMatches(globs: string[], effect: Effect, context: MatchContext, side: Side): boolean {
   const names = branchesOf(effect, context);
   if (side === "when") return names.some((name) => name === undefined || wildcards(globs)(name));

@@ -15,7 +15,10 @@ const MOST_COUNTED = 10_000;
 
 const fileRegex = memo(({ file }: PatternLimits) => (file === undefined ? undefined : [file]));
 
-/** From the project's root, so that no folder above it can match; with and without a slash, as patterns expect either. */
+/**
+ * The path from the project's root, so that no folder above it can match. Patterns expect it with or without a leading
+ * slash.
+ */
 function spellings(path: string, { area }: MatchContext): string[] {
   const relative = within(area.rootOf(path) ?? "/", path);
   return basename(path) === UNNAMED ? [] : [`/${relative}`, relative ?? ""];
@@ -32,7 +35,7 @@ function pathIsCovered(limits: PatternLimits, path: string, context: MatchContex
 function toolIsCovered({ tools }: PatternLimits, effect: FileEffect, { analysis }: MatchContext): boolean {
   if (!tools || basename(effect.path) === UNNAMED) return true;
   const asWrite = effect.kind === "create" || effect.change?.kind === "replace";
-  // A check or an audit has no tool, and an append is as much the one as the other.
+  // A check or an audit has no tool, and an append counts as both `Write` and `Edit`.
   const isEither =
     effect.change?.kind === "append" || (!effect.via && !analysis.effects.some(({ kind }) => kind === "call"));
   return tools.some(
@@ -40,7 +43,7 @@ function toolIsCovered({ tools }: PatternLimits, effect: FileEffect, { analysis 
   );
 }
 
-/** Whether a Monitor rule's limits take in a write. */
+/** Whether a write is within a Monitor rule's limits on tools and paths. */
 export function coversWrite(limits: PatternLimits | undefined, effect: FileEffect, context: MatchContext): boolean {
   return !limits || (toolIsCovered(limits, effect, context) && pathIsCovered(limits, effect.path, context));
 }
@@ -57,7 +60,7 @@ function writeTexts(limits: PatternLimits, effect: FileEffect, context: MatchCon
   return limits.on === "path" ? paths : [[written(effect), ...paths.slice(0, 1)].join("\n")];
 }
 
-/** What the line writes to a file that the rule exempts isn't held against the line. */
+/** Text that the line writes to a file which the rule exempts is left out. */
 function lineTexts(limits: PatternLimits, { text }: LineEffect, context: MatchContext): string[] {
   if (limits.on === "path" || (limits.tools && !limits.tools.includes("Bash"))) return [];
   const exempt = context.analysis.effects

@@ -71,7 +71,7 @@ function matchingOptions({ text, test, assignment }: Choice, { options }: Form):
   if (whole.length > 0 || text[1] === "-") return whole;
   const bundle = bundled(text, options);
   if (bundle.length > 0 || text.length < 3) return bundle;
-  // The pattern's word covers the value, so its next word is something else.
+  // The pattern's word includes the option's value, so the next word can't match that value.
   return options.filter((option) => attachedSpellings(option).some(test)).map(({ names }) => ({ names }));
 }
 
@@ -109,7 +109,7 @@ function* matchPositional(
     return;
   }
   for (const inner of at.run.inner) yield* matchRun([[choice], ...rest], inner, context);
-  // No later word can use up more operands than there are words, so more candidates than that change nothing.
+  // Later words can use up no more operands than there are words, so trying more candidates would change nothing.
   let candidates = words.length;
   for (const operand of at.form.operands) {
     if (at.taken.some((use) => use.operand === operand) || !matchesOperand(choice, operand, at, context)) continue;
@@ -185,7 +185,7 @@ function accountsFor({ match, operandChoices }: Excuse, operand: Operand, contex
   return operandChoices.some((choice) => matchesOperand(choice, operand, match, context));
 }
 
-/** `inner` is all that `outer` runs. A shell that runs two commands isn't excused by one of them. */
+/** Whether `inner` is the only thing that `outer` runs. A shell that runs two commands isn't excused by one of them. */
 function isInside(inner: RunEffect, outer: RunEffect): boolean {
   return inner.via?.inner.length === 1 && (inner.via === outer || isInside(inner.via, outer));
 }

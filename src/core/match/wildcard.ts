@@ -14,7 +14,7 @@ export function wildcardSource(glob: string): string {
   });
 }
 
-/** Each stretch between two stars takes its first match for good, or many stars would take time without end. */
+/** Each part between two stars keeps its first match. With backtracking, many stars would take exponential time. */
 function withoutBacktracking(source: string): string {
   const stretches: string[][] = [[]];
   for (const [token] of source.matchAll(/\\.|\[\^?[^\]]*\]|\.\*|./gs)) {

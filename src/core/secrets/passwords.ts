@@ -1,6 +1,6 @@
 import { memoText } from "../memo.ts";
 
-// Credentials as people state them: in a sentence, or where a program takes one. Nothing here goes by a key's shape.
+// Finds credentials by their context: in a sentence, or where a program takes one. redact.ts finds keys by their shape.
 
 const words = (list: string) => list.trim().split(/\s+/).join("|");
 
@@ -11,10 +11,10 @@ const exact = memoText((source) => new RegExp(source, "dg"));
 /** `$TOKEN`, `<your key>`, `API_KEY`, `process.env.KEY`, a call, a dotted name, a path or an address. */
 const POINTS_ELSEWHERE =
   /^([$%<{[(~-]|\.{0,2}\/|\w+:\/\/|[\w.]*env\b|(self|this)\.|[\w.]+[([]|[A-Za-z]{1,16}(_[A-Za-z]{1,16})+$|[a-z.-][\w.-]*(\/[a-z\d._-]+)+$|[a-z]+(\.([a-z]+|\d+)){2,}$|[\w-]+\.[a-z]{2,4}(:\d+)?$|[\w.+-]+@[\w-]+\.[a-z.]+$)/;
-/** What stands in for a secret, or names its kind. */
+/** Placeholders for a secret, and words that name a kind of secret. */
 const STANDS_IN =
   /^(\W*|x+|\d{1,3}-[a-z]+|\d+:\d+|(your|my|new|old)?-?(pass(word)?|pw|secret|token)|true|false|yes|no(ne)?|null|required|optional|hidden|hashed|never|string|1password|bitwarden|keepass\w*|lastpass|argon2\w*|(md5|sha\d+)sum|[bs]crypt|pbkdf2|[2m]fa|(sha|aes|utf|erc|base|oauth|[ehr]s|ed|rsa|fido|uuid ?v?)-?[\d.]+(-[a-z]+)?)$/i;
-/** What is said of a password, as in "the password is wrong". */
+/** Words that describe a password, as in "the password is wrong". */
 const SAID_OF_IT = String.raw`^(\w+(ed|ing|[ai]ble|ory|ive|ial|ly|less|where|ent|ic|ous)|(un|in|case-)?(${words(`wrong correct right fine
   good bad okay empty blank weak strong long short safe secure private public same set reset sent kept known valid shown
   given chosen taken written forgotten stolen broken lost gone here there above below this that what mine yours ours theirs
@@ -54,7 +54,7 @@ function isNamed(word: string, { password, link = "", quote, word: typed, end }:
     return (isCode(word) && word.length >= (isJoined ? 8 : 12)) || (/=(?!>)/.test(link) && /^\D{6}/.test(word));
   if (isCode(word) ? word.length >= 6 : isJoined && /^(\d{4,}|\w+(-\w+){2,})$/.test(word)) return true;
   if (/=(?!>)/.test(link) || (isJoined && quote)) return /^[!-~]{4,}$/.test(word);
-  // A plain word counts where nothing but a value could stand.
+  // An ordinary word counts as a password only where nothing else would make sense.
   const endsClause = end !== undefined || word !== typed;
   if (link.endsWith(": ") || link.endsWith(":")) return end !== undefined && word === typed && isPlain(word);
   return isJoined && !/^ (to|-|\W) $/.test(link) && endsClause && isPlain(word);
@@ -95,7 +95,7 @@ const SPEAKS_OF_ONE =
   /pass|pw|pin\b|secret|token|bearer|cred|key|(?:log|sign)\w{0,4}[ -]?[io]n|auth|account|senha|wort|woord|[^\0-\x7f]/i;
 
 const VALUE = String.raw`(?<word>"[^"\n]{0,200}"?|'[^'\n]{0,200}'?|[^\s"'&;|\x60]+)`;
-/** What follows an option that is only spoken of. */
+/** Words that follow an option when a sentence only mentions it, as in "the --password flag". */
 const AFTER_OPTION = `flag|option|argument|${JOINING}`;
 const LATER = String.raw`[^\n|;&]{0,300}?\s`;
 /** Programs, and what comes just before a password among their arguments. */
@@ -121,7 +121,7 @@ const ARGUMENTS: [programs: string, lead: string][] = [
   [String.raw`sudo\s+-S chpasswd`, String.raw`<<<\s*`],
   ["ConvertTo-SecureString", String.raw`(?:-String\s+)?(?=["'])`],
 ];
-/** Places that show by what surrounds them. */
+/** Positions of a password that the surrounding text identifies. */
 const PLACES = [
   String.raw`://[^\s:/@]*:(?<word>[^\s/]+)@`,
   String.raw`(?<![\w-])[\w-]+:(?<word>[^\s:]{1,200})@tcp\(`,
@@ -133,9 +133,12 @@ const PLACES = [
 ];
 const HINTS_AT_PLACE = /@|passw|passphrase|identified|sudo -S/i;
 const PROGRAMS = String.raw`\b(?:${words(ARGUMENTS.map(([programs]) => programs).join(" "))})\b`;
-/** Where only a password stands, any word is one, except nothing, a variable, the next option or a container's ports. */
+/**
+ * In a position that takes only a password, any word is one, except an empty one, a variable, an option or a port
+ * mapping.
+ */
 const NOT_TYPED_OUT = /^(["']*$|"?\$([{(]|([A-Za-z]+\d?|\w*_\w*)"?$)|-|\d+:\d+$)/;
-/** This may be a password too, but is more likely to stand for one. */
+/** Words that could be a password, but are more likely a placeholder. */
 const PLACEHOLDER = /^(<.*|\{\{.*|\$\{.*|\$[A-Z_]+|[{[%][A-Za-z_]+[}\]%]?|[A-Z]+(_[A-Z]+)+)$/;
 
 function placesFor(text: string): string[] {
@@ -161,7 +164,7 @@ export function passwordsIn(text: string, wary = false): [start: number, end: nu
     for (const match of text.matchAll(anyCase(form))) {
       const word = (match.groups?.word ?? "").replace(/[.,;:!?)]+$/, "");
       const [start, end] = spanOf(match);
-      // A full stop is the sentence's, but any other mark may be the password's.
+      // A final full stop belongs to the sentence, but any other punctuation may be part of the password.
       if (isValue(word) && holds(word, match.groups ?? {}))
         found.push([start, /[.,;)]/.test(text.charAt(end - 1)) ? end - 1 : end]);
     }

@@ -6,7 +6,7 @@ const SECRET_NAME = String.raw`[\w.-]{0,40}(?:token|secret|passw(?:or)?d|passphr
 const SOURCE_FILE = String.raw`[\w.-]{1,80}\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|php|c|cpp|h|md)`;
 const VALUE = String.raw`(?:"[^"]*"?|'[^']*'?|[^\s"'&;|]+)`;
 
-/** Each keeps its first group, and loses the rest. */
+/** Redaction keeps each regex's first group, and removes the rest of its match. */
 const SECRETS = [
   /(-----BEGIN [A-Z ]*PRIVATE KEY-----)[\s\S]*?(?=-----END|$)/g,
   /(:\/\/[^\s:/@]*:)[^\s/]+(?=@)/g,

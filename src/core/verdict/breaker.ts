@@ -38,7 +38,7 @@ export function circuitAt(
     opened = undefined;
   };
   const advanceTo = (time: number): CircuitState => {
-    // A day open, then a quiet day half-open.
+    // A circuit is open for a day, then half-open. It closes after a day with no violation.
     if (opened !== undefined && time >= opened + 2 * DAY) close();
     while ((counted[oldest] ?? time) <= time - windowDays * DAY) oldest++;
     return opened === undefined ? "CLOSED" : time < opened + DAY ? "OPEN" : "HALF-OPEN";

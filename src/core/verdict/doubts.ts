@@ -12,7 +12,7 @@ function doubt(id: string, statement: string, message: string, observed: string,
   return { constraint_id: id, statement, severity: "important", response: "ask", message, evidence, offence };
 }
 
-/** These come from no rule, so they can't be overridden, only allowed. */
+/** These violations come from no rule, so they can't be overridden. Only `ce allow` lets the action through. */
 export const DOUBT_IDS = ["past-limits", "engine-failure", "unknown-delete", "unparseable"];
 
 export function pastLimit(cause: string): Violation {
@@ -46,7 +46,7 @@ function guardedProgram(source: string, constraints: readonly Constraint[]): str
   return [...new Set(source.toLowerCase().match(/[\w.+-]+/g))].map(programName).find(guardedPrograms(constraints));
 }
 
-/** What can't be resolved passes, except for these. */
+/** An unresolved part of a command passes, except in the cases below. */
 export function doubtAbout(
   { kind, source, cause }: Unresolved,
   constraints: readonly Constraint[],

@@ -24,7 +24,10 @@ export function parseDuration(text = "session"): Duration {
   return milliseconds;
 }
 
-/** What a person's prompt tells the engine. `ce` counts only at its very start, so quoted or pasted text can't. */
+/**
+ * The `ce` commands in a person's prompt. They count only at its very start, so quoted or pasted text can't trigger
+ * one.
+ */
 export function promptCommandsIn(prompt: string): PromptCommand[] {
   const [, verb, rest = ""] = /^[ \t]*\/?ce[ \t]+(override|allow)(?![\w-])(.*)/i.exec(prompt) ?? [];
   const directives = [...prompt.matchAll(/^OVERRIDE_CONSTRAINT:[ \t]*([\w.-]+)[ \t]*$/gm)].slice(0, 20);

@@ -17,7 +17,7 @@ import { claude } from "./index.ts";
 /** Lines that hold no step. */
 const BOOKKEEPING =
   /^(system|attachment|summary|queue-operation|file-history-.*|last-prompt|.*-title|.*mode|agent-.*|tag|pr-link|api-request.*|.*-latch|tools-used|call-.*|.*-state)$/;
-/** What the host writes in the person's name. */
+/** Messages that the host records as the user's, but that no person typed. */
 const NOT_TYPED = /^\s*(\[Request interrupted|<(local-command|command|bash|ide)[-_]|Operation stopped by hook)/;
 const REJECTED = /^The user doesn't want to (proceed|take this action)/;
 const BLOCKED = /^(PreToolUse:|Hook PreToolUse|Permission (to use|for this)|Claude requested permissions)/;

@@ -5,7 +5,7 @@ import { type Fields, fieldsOf, numberIn, optional, required } from "../payload.
 import { anyOf, outcomeOfStatus, patch, shell, type Tools, toolCall } from "../tools.ts";
 import { commandRecord } from "./transcript.ts";
 
-/** Codex delivers such a command again as a patch. Read as one both times, it is one call. */
+/** Codex delivers such a command a second time as a patch. Reading it as a patch both times makes it one call. */
 function patchOrShell(input: Fields): Action {
   const [first = "", ...lines] = required(input, "command").trim().split("\n");
   const delimiter = /^apply_patch <<\s*(['"])(\w+)\1$/.exec(first)?.[2];

@@ -16,7 +16,7 @@ import {
 import { outcomeOfStatus } from "../tools.ts";
 import { codex } from "./index.ts";
 
-/** What the host writes in the person's name. */
+/** Messages that the host records as the user's, but that no person typed. */
 const NOT_TYPED = /^\s*(<[a-z_ ]+>|# AGENTS\.md instructions)/;
 const SHELLS = ["exec_command", "shell", "shell_command"];
 /** These only drive other calls, which have records of their own. */

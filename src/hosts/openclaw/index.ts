@@ -61,7 +61,7 @@ function neverRan(event: Fields): boolean {
 export const openclaw: Host = {
   name: "openclaw",
   title: "OpenClaw",
-  // The plugin holds a warning until the call's result is there to carry it.
+  // Our plugin keeps a warning, and adds it to the call's result.
   can: { ask: true, warnBefore: true, tell: false, recallAt: "prompt" },
   variables: {
     agent: ["OPENCLAW_SHELL"],

@@ -40,7 +40,7 @@ function unquoted(text: string): string {
 export const opencode: Host = {
   name: "opencode",
   title: "OpenCode",
-  // The plugin holds a warning until the call's result is there to carry it.
+  // Our plugin keeps a warning, and adds it to the call's result.
   can: { ask: false, warnBefore: true, tell: true, setShellVariables: true, recallAt: "prompt" },
   variables: { agent: ["OPENCODE"], moved: { XDG_CONFIG_HOME: ".config" } },
   guarded: [{ files: [".opencode/plugins/constraint-engine.js", "~/.config/opencode/plugins/constraint-engine.js"] }],

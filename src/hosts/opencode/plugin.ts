@@ -64,7 +64,7 @@ export async function ConstraintEngine({ directory, client }: Context) {
     return reply;
   }
 
-  /** A finish can only be watched, so a refusal starts another turn. */
+  /** A plugin can't block a finish, so a refusal starts another turn. */
   async function finish(sessionID: string | undefined): Promise<void> {
     const closingMessage = lastMessages.take(sessionID);
     if (interrupted.take(sessionID)) return;
@@ -88,7 +88,7 @@ export async function ConstraintEngine({ directory, client }: Context) {
 
     async "chat.message"({ sessionID }: Call, { parts }: { parts: { type: string }[] }) {
       interrupted.delete(sessionID);
-      // What we add is no part of the conversation, so each turn gets it as it now stands.
+      // The text that we add isn't kept in the conversation, so each turn gets a fresh copy.
       openings.delete(sessionID);
       await opening(sessionID);
       const output = { parts: parts.filter(({ type }) => type === "text") };

@@ -1,6 +1,6 @@
-// People write a command or a path in a rule as they would in a document. What can mean only one thing is read so.
+// People write a command or a path in a rule as they would in a document. Forms with only one meaning are normalised.
 
-/** A block of text has one on each line. Backticks and invisible characters come with pasting. */
+/** A block of text has one item on each line. Pasted backticks and invisible characters are removed. */
 function itemsOf(text: string): string[] {
   const items = text
     .replace(/[\u200b\ufeff]/g, "")
@@ -20,7 +20,7 @@ export function commandsAsTyped(text: string): string[] {
   );
 }
 
-/** Before a letter a backslash escapes nothing, so such a path is one of Windows. */
+/** A backslash before a letter escapes nothing, so such a path is a Windows path. */
 function withSlashes(glob: string): string {
   return !glob.includes("/") && /\\(\w|\*\*|$)|^\.\\/.test(glob) ? glob.replaceAll("\\", "/") : glob;
 }

@@ -7,7 +7,7 @@ export function findHarness(root: string): string | undefined {
   return HARNESS_FILES.map((name) => `${root}/${name}`).find((file) => existsSync(file));
 }
 
-/** Thousands of fences or comments that are never closed would otherwise hold a hook past its host's patience. */
+/** Has a time limit, since thousands of unclosed fences or comments would make the hook time out. */
 async function parse(text: string, path: string): Promise<Loaded<Constraint[]>> {
   const { parseHarness } = await import("./read.ts");
   const { runInNewContext } = await import("node:vm");

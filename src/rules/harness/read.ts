@@ -128,7 +128,7 @@ function constraintOf(entry: HarnessEntry, file: string, report: Report): Constr
     statement: entry.title,
     advice,
     severity: "important",
-    // The hook only ever warns of these. It is the audit that fails.
+    // The hook only warns about these rules. The audit is what fails on them.
     response: "warn",
     state: "active",
     when: isChecked ? when : [],

@@ -1,4 +1,7 @@
-/** What a Tool field holds. Where it is unclear, it is prose: backticks settle it. `unread` is prose in a list of commands. */
+/**
+ * The content of a Tool field. Unclear text counts as prose unless it is in backticks. `unread` is prose in a list of
+ * commands.
+ */
 export type Tool =
   | { kind: "commands"; commands: string[]; unread?: string }
   | { kind: "workflow"; path: string }
@@ -6,7 +9,7 @@ export type Tool =
 
 const words = (list: string) => new Set(list.split(" "));
 
-/** English that joins a sentence, and that a command has only in quotes. */
+/** English linking words, which a command has only inside quotes. */
 const JOINERS = words(
   "a an the in on at of or and via with from by to for against between is are that which when if using sure + plus per",
 );
@@ -16,7 +19,7 @@ const NOUNS = words(
     "action pipeline gate checklist suite protection manual manually human custom linter formatter scanner compiler " +
     "dependabot renovate codeowners see compare config configuration",
 );
-/** Programs that are also the first word of many a description. */
+/** Program names that often also start a description. */
 const AMBIGUOUS = words("test file find date type time read check ci");
 const NEED_ARGUMENTS = words("bash sh node python python3 grep git npm npx");
 const TASK_RUNNERS = words("npm pnpm yarn bun make just task rake");

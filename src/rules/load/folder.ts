@@ -7,7 +7,7 @@ const OURS = new RegExp(
   "is",
 );
 
-/** A project chooses its rules' folder, and may choose one that holds its code, so not all that is in it is ours. */
+/** Whether a path in the rules folder is ours. A project may choose a rules folder that also holds its code. */
 export function belongsToRules(folder: string, path: string): boolean {
   return OURS.test(within(folder, path) ?? "");
 }

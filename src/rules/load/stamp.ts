@@ -1,6 +1,6 @@
 import { type Stats, statSync } from "node:fs";
 
-/** Tells one version of a file or folder from the next. */
+/** Distinguishes one version of a file or folder from the next. */
 export type Stamp = [inode: number, size: number, changed: number];
 
 /** File times are coarse, so a file that changed this recently could change again and look the same. */

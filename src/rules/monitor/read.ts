@@ -130,7 +130,9 @@ function constraintOf(rule: Rule, file: string, line: number, groups: Map<string
   };
 }
 
-/** Each rule is read by itself, so a broken one costs only that one, and its `last` good version stands in for it. */
+/**
+ * Each rule is parsed separately, so a broken one doesn't affect the others. Its `last` good version is used instead.
+ */
 export function parseMonitor(text: string, file: string, last?: MonitorRules): Parsed<MonitorRules> {
   // Other tools use this name too.
   if (file.endsWith("/constraints.yaml") && !/^[ \t-]*["']?pattern["']?\s*:|[{,]\s*"?pattern"?\s*:/im.test(text)) {

@@ -18,5 +18,5 @@ export interface Membership {
   certificates?: string;
 }
 
-/** By the repository's place on this machine. */
+/** Keyed by the repository's key on this machine. */
 export type Memberships = Record<string, Membership>;
