@@ -18,7 +18,7 @@ function unwrapped(text: string): string {
   return inner ? unwrapped(parseJson<string>(inner) ?? "") : text;
 }
 
-/** What a provider or a client said, as the end of a sentence about the model. */
+/** Rewords a provider's or client's error, to follow "the model" in a message. */
 export function plainCause(said: string): string {
   const cause = CAUSES.find(([pattern]) => pattern.test(said))?.[1] ?? "failed";
   const words = unwrapped(said).trim();

@@ -37,7 +37,7 @@ function setsUp(node: PipelineNode): boolean {
 
 /** Follows a list such as `a && b || c`, which may end after any of its commands. */
 export function andOr({ commands, operators }: AndOr, scope: Scope, line: Line, walker: Walker): Output {
-  /** The shell as it is wherever the list may be cut short, by how likely that is. */
+  /** The shell's state at each point where the list may stop early, grouped by how likely that is. */
   const stops: Record<"test" | "other" | "setUp", Scope[]> = { test: [], other: [], setUp: [] };
   const doubtful = operators.findIndex(
     (operator, at) => operator === "||" || !HARDLY_FAILS.test(programOf(commands[at])),
@@ -76,7 +76,7 @@ export function andOr({ commands, operators }: AndOr, scope: Scope, line: Line, 
     const cwd = scope.fallback ?? scope.cwd;
     const settings = common(certainSettings, scope.settings);
     const own = scope.fork({ cwd, settings, fallback: undefined, status: { ifOk: "never", ifFailed } });
-    // A `cd` into a folder that is there succeeds, so a `return` or `continue` after it isn't a way out.
+    // A `cd` into an existing folder succeeds, so a `return` or `continue` for its failure never runs.
     if (scope.fallback === undefined && index === 1 && /^(cd|pushd)$/.test(programOf(previous)))
       Object.assign(own, { loops: [], departures: [], endings: [] });
     leaveEarly(own);

@@ -23,7 +23,7 @@ function isOneOf(option: Option, names: string[]): boolean {
   return option.names.some((name) => names.includes(name));
 }
 
-/** One program being run. Its words still hold their holes; the effect's are as typed. */
+/** One program being run. Its words keep their placeholders for unknown text; the effect's words are as typed. */
 export class Call {
   readonly line: Line;
   readonly name: string;
@@ -35,7 +35,10 @@ export class Call {
   readonly beforeDashes: number | undefined;
   readonly effect: RunEffect;
   scope: Scope;
-  /** The status of each thing that the program ran, by its output. A program that returns that output ends with it. */
+  /**
+   * The exit status of each command that the program ran, keyed by its output. A program that returns that output has
+   * that status.
+   */
   readonly statuses = new Map<unknown, StatusFacts>();
 
   constructor(line: Line, scope: Scope, args: string[], parsed: Arguments, effect: RunEffect) {
@@ -73,18 +76,18 @@ export class Call {
     return this.values(...names).at(-1);
   }
 
-  /** The operands, which from here on match a rule's words as paths. */
+  /** The operands. After this call, a rule's words match them as paths. */
   paths(): string[] {
     this.form.files = true;
     return this.operands;
   }
 
-  /** What was fed to the program, or a hole. */
+  /** The program's standard input, or a placeholder if that is unknown. */
   stdin(): string {
     return this.files.reader("-")() ?? this.line.holes.make("");
   }
 
-  /** A hole for what the program prints. `targets` are the files that it names. */
+  /** A placeholder for the program's unknown output. `targets` are the files that the output names. */
   unknownOutput(targets?: WordTarget[]): string {
     return this.line.holes.make(`$(${this.effect.source})`, targets);
   }

@@ -135,7 +135,7 @@ export class Disk {
     this.changed.set(path, wasDeleted && entry.kind === "folder" ? { ...entry, emptied: true } : entry);
     this.hasLinks ||= entry.link !== undefined;
     this.line.ifSkipped(() => {
-      // What wasn't there before, and is gone again, is gone either way.
+      // A file that the line created and then deleted is gone whether or not that branch ran.
       const isGone = !this.changed.get(path)?.kind && !old?.kind && !this.facts.kind(path);
       if (!isGone) this.changed.set(path, { ...entry, ...this.changed.get(path), unsure: true });
     });

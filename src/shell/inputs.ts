@@ -33,7 +33,7 @@ export class Inputs {
     return new Map(this.left);
   }
 
-  /** Follows one command again from a mark, without moving the inputs on. */
+  /** Analyses one command again from a saved position, without advancing the inputs. */
   aside(mark: Map<Output, string>, run: () => void): void {
     const { left, last } = this;
     this.left = new Map(mark);

@@ -36,7 +36,7 @@ function shownValues(env: Scope["env"], { holes }: Line): Scope["env"] {
   return Object.fromEntries(Object.entries(env).map(([name, value]) => [name, holes.show(value)]));
 }
 
-/** Records that a program runs, and lets its row say what else follows. */
+/** Records that a program runs, and calls its table row to add its other effects. */
 export function invoke(line: Line, [word = "", ...args]: string[], scope: Scope, typed: string): Output {
   const { holes } = line;
   const source = holes.show(typed);

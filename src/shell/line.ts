@@ -79,7 +79,7 @@ export class Line implements Analysis {
     this.doubts?.push(doubt);
   }
 
-  /** An output that the line may print otherwise, which matters only if something reads it. */
+  /** Marks an output as uncertain, which matters only if something reads it. */
   doubted(output: Output): Output {
     return () => {
       const text = output();

@@ -7,7 +7,7 @@ import { joined, type Output, type Scope } from "./scope.ts";
 import { knowing, regardless } from "./success.ts";
 import type { Walker } from "./walker.ts";
 
-/** What a further round could find changed. Rounds only ever make the shell less certain, so this settles. */
+/** A summary of the state that another round could change. Rounds only make it less certain, so it stops changing. */
 function certainty({ variables, alternates, unsure }: Scope): string {
   const known = [...variables.values()].filter(({ values }) => values);
   return `${known.length} ${known.filter((each) => each.unsure).length} ${alternates.length} ${alternates.includes(undefined)} ${unsure.size}`;

@@ -65,7 +65,7 @@ export class Scope {
   lastArgument?: string;
   /** Options turned on with `set` or `shopt`. */
   settings: ReadonlySet<string>;
-  /** What the line may have left otherwise, had it gone another way. */
+  /** The parts of the state that could differ if the line had taken another branch. */
   unsure: ReadonlySet<Doubt>;
   stdin?: Output;
   /** The descriptors that the line has opened, apart from standard input. */
@@ -209,7 +209,7 @@ export class Scope {
     else if (Object.hasOwn(this.env, name)) this.unexport(name);
   }
 
-  /** Something that was known then is different now. */
+  /** Whether anything that was known in the earlier state has changed. */
   changedSince(earlier: Scope): boolean {
     const isChanged = ([name, old]: [string, Variable]) => old.values && !sameValue(old, this.variables.get(name));
     return earlier.cwd !== this.cwd || earlier.parameters !== this.parameters || [...earlier.variables].some(isChanged);

@@ -1,6 +1,6 @@
 import type { RunEffect } from "../core/effect.ts";
 
-/** The runs that must have succeeded for the shell to get somewhere; "never" if it can't get there. */
+/** The runs that must have succeeded for the shell to reach a point; "never" if it can't be reached. */
 export type Succeeded = readonly RunEffect[] | "never";
 
 /** What is known at one point of a script, for each outcome of the last command. */
@@ -18,7 +18,7 @@ export function plus(known: Succeeded, run: RunEffect): Succeeded {
   return known === "never" ? known : [...known.slice(-REMEMBERED), run];
 }
 
-/** What holds whichever of these ways was taken. */
+/** What is certain whichever of these branches was taken. */
 function either(...ways: Succeeded[]): Succeeded {
   return ways.reduce(
     (a, b) => (a === "never" || a === b ? b : b === "never" ? a : a.filter((run) => b.includes(run))),
@@ -34,7 +34,7 @@ export function regardless({ ifOk, ifFailed }: StatusFacts): Succeeded {
   return ifOk === ifFailed ? ifOk : either(ifOk, ifFailed);
 }
 
-/** The status of something whose outcome proves nothing new. */
+/** The status of a command whose outcome proves nothing new. */
 export function knowing(known: Succeeded): StatusFacts {
   return { ifOk: known, ifFailed: known };
 }

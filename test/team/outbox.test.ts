@@ -281,7 +281,7 @@ describe("OpenTelemetry", () => {
   });
 
   test("keeps the SDK and the database driver out of what the hook loads", async () => {
-    const { stdout } = await collect(["grep", "-lE", "OTEL_EXPORTER|PGPASSWORD", "main.cjs", "telemetry.cjs"], {
+    const { stdout } = await collect(["grep", "-lE", "OTEL_EXPORTER|PGSSLMODE", "main.cjs", "telemetry.cjs"], {
       cwd: DIST,
     });
     expect(stdout).toBe("telemetry.cjs\n");

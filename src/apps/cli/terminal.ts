@@ -14,7 +14,7 @@ export function exitOnSignals(): void {
     process.once(signal, () => process.exit(status));
 }
 
-/** `node:tty` takes milliseconds to load, which a pipe is spared. */
+/** `node:tty` takes milliseconds to load, so it isn't loaded for a pipe. */
 export function isTerminal(descriptor: number): boolean {
   return fstatSync(descriptor).isCharacterDevice() && process.getBuiltinModule("node:tty").isatty(descriptor);
 }
@@ -79,7 +79,7 @@ export function withoutProgress<Result>(work: () => Promise<Result>): Promise<Re
   return work().finally(begin);
 }
 
-/** The engine, or one of its areas, with every call made under `withProgress`. So no command can be left out. */
+/** Wraps the engine so that every call shows progress, and no command can forget to. */
 export function showingProgress<Target extends object>(target: Target): Target {
   return new Proxy(target, {
     get(_, name) {

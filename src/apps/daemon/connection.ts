@@ -34,7 +34,7 @@ export function serveConnection(socket: Socket, { clientToken, daemonToken }: Ad
     }
     if (size > MOST_BYTES) return socket.destroy();
     for (let at = chunk.indexOf(0); at >= 0; at = chunk.indexOf(0, at + 1)) ends++;
-    // Bash sends in pieces and waits for each to be acknowledged. A filler byte carries that at once, not 40 ms late.
+    // Bash waits for each piece that it sends to be acknowledged. Replying with a byte avoids TCP's 40 ms delay.
     if (ends < FIELDS) return socket.write(" ");
     socket.off("data", receive);
     const fields = Buffer.concat(chunks).toString().split("\0");

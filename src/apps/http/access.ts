@@ -28,7 +28,7 @@ export function tokenOf({ headers, url = "" }: Incoming): string | undefined {
   return bearer ?? new URLSearchParams(/\?.*/.exec(url)?.[0]).get("token") ?? undefined;
 }
 
-/** Takes the same time wherever the two differ. */
+/** Compares in constant time, so that timing reveals nothing about the token. */
 export function isSameToken(given: string | undefined, expected: string): boolean {
   const digest = (text: string) => createHash("sha256").update(text).digest();
   return Boolean(given) && timingSafeEqual(digest(given ?? ""), digest(expected));

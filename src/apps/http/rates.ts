@@ -28,7 +28,7 @@ export class Rate {
     this.limiter = new RateLimiterMemory(this.rate);
   }
 
-  /** Throws TooMany once the key has had its share. */
+  /** Throws TooMany once the key has reached its limit. */
   async spend(key: string, points = 1): Promise<void> {
     const { consumedPoints, msBeforeNext } = await this.limiter.penalty(key, points);
     if (consumedPoints > this.rate.points) throw new TooMany(this.rate, msBeforeNext);

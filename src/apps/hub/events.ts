@@ -11,7 +11,7 @@ const AT_ONCE = { tallied: 25_000, expired: 10_000 };
 /** In every time zone, hours and days begin on one of these. */
 const QUARTER_HOUR = 900_000;
 
-/** The tables that a hub has in common with one machine's store. */
+/** The tables that have the same shape on a hub and in a machine's own store. */
 export const history = (db: HubDatabase) => db as unknown as Database;
 
 /**

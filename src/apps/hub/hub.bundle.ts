@@ -28,7 +28,7 @@ export interface Hub {
 const EVERY = { tally: 1_000, expiry: 3_600_000, report: 10_000 };
 const LONGEST_REST = 10_000;
 
-/** While the database is away, every request has the same thing to say. */
+/** Limits repeated log lines, since every request fails in the same way while the database is down. */
 function sparingly(report: HubSettings["report"]): HubSettings["report"] {
   let last = 0;
   return (problem) => {
@@ -57,7 +57,7 @@ export async function startHub(options: HubOptions): Promise<Hub> {
     while (!closing.signal.aborted) {
       const start = performance.now();
       const more = await chore().catch((error) => report(messageOf(error)));
-      // On a busy hub a chore takes a fifth of the time at most, and does more at once.
+      // On a busy hub, background work takes at most a fifth of the time, by running less often on larger batches.
       const rest = Math.max(pause, Math.min(4 * (performance.now() - start), LONGEST_REST));
       if (!more) await setTimeout(rest, undefined, closing).catch(() => {});
     }

@@ -1,4 +1,6 @@
-/** One query at a time, which answers all who asked while the last one ran. So a flood takes one connection. */
+/**
+ * Batches requests: one query runs at a time, and the next answers all who waited. A flood then needs one connection.
+ */
 export function pooled<Item, Answer>(query: (items: Item[]) => Promise<Answer>): (item: Item) => Promise<Answer> {
   let waiting: Item[] = [];
   let next: Promise<Answer> | undefined;

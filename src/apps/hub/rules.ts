@@ -25,7 +25,7 @@ export class Rules {
     }));
   }
 
-  /** All of them, unless they are those with this digest. */
+  /** All the rules, or nothing if the caller's digest shows that it has them already. */
   async unless(digest: string): Promise<OrganisationRule[] | undefined> {
     const { change } = await this.db
       .selectFrom("rule_changes")
@@ -68,7 +68,7 @@ export class Rules {
     });
   }
 
-  /** Changes take turns, and each has a later time than the last, whatever the hubs' clocks say. */
+  /** Changes run one at a time, and each gets a later time than the last, even if the hubs' clocks differ. */
   private change(work: (trx: HubDatabase, time: number) => Promise<void>): Promise<void> {
     return inTransaction(this.db, async (trx) => {
       await sql`SELECT pg_advisory_xact_lock(${LOCKS.publishing})`.execute(trx);

@@ -75,7 +75,7 @@ export class Tokens {
     return (await this.holders([hash])).get(hash);
   }
 
-  /** The same answer, from a query that is shared with the others in doubt. */
+  /** The same check, batched with others, for addresses that have sent wrong tokens. */
   async doubtedHolder(token: string): Promise<Principal | undefined> {
     const hash = hashOf(token);
     return (await this.together(hash)).get(hash);

@@ -51,7 +51,7 @@ export async function proxyFor(address: string, token?: string): Promise<Server>
   const remote = (): Promise<Client> => {
     current ??= connect(url, token).then(
       (client) => {
-        // Closing it fails the calls in hand, which would otherwise wait for answers on a dead stream.
+        // Closing it fails the pending calls, which would otherwise wait on a dead stream.
         client.onerror = () => {
           client.onerror = undefined;
           current = undefined;

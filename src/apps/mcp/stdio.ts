@@ -4,7 +4,7 @@ import { excerpt } from "../../core/secrets/redact.ts";
 import { debug } from "../../project/debug.ts";
 import { MOST_BYTES } from "./identity.ts";
 
-/** The process ends when its input does, once the calls in hand are answered. */
+/** The process ends when its input does, once the pending calls are answered. */
 export async function overStdio(server: Server): Promise<void> {
   // A parser's own message quotes the line, which may hold a secret.
   server.onerror = ({ name, message }) =>

@@ -7,7 +7,7 @@ import type { CodePattern } from "../syntax/rule.ts";
 import type { Bases } from "./glob.ts";
 import type { Found, Search } from "./regex.ts";
 
-/** The part of the disk that a set of rules speaks of. */
+/** The part of the disk to which a set of rules applies. */
 export interface Area {
   /** The folder that relative globs start from for this path; undefined when the path is outside. */
   rootOf(path: string): string | undefined;
@@ -50,7 +50,7 @@ export interface Match {
 
 export interface CheckAnswer {
   ok: boolean;
-  /** Why not: the end of a tool's output, or a model's reason. */
+  /** If it isn't ok, the reason: the end of a tool's output, or a model's explanation. */
   detail: string;
   /** How much a model was shown, if it wasn't all of the action. */
   cut?: string;

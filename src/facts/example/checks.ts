@@ -4,7 +4,7 @@ import type { Given } from "../../core/rule/constraint.ts";
 import type { CodePattern } from "../../core/syntax/rule.ts";
 import { CodeSearch } from "../syntax/code-search.ts";
 
-/** An example runs no tool and asks no model: they object, unless `given` says otherwise. */
+/** Examples run no tool and ask no model. Every such check fails, unless `given` says otherwise. */
 export class ExampleChecks implements Checks {
   private readonly given: Given;
   private readonly search = new CodeSearch();

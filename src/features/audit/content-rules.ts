@@ -10,7 +10,7 @@ export function isJustCode(condition: Condition): boolean {
   return Object.keys(condition).join() === "code";
 }
 
-/** A rule about the files in a commit is, to an audit, about the files in the change. */
+/** An audit applies a rule about a commit's files to the files in the audited change. */
 function asWrite(condition: Condition, { unless }: Constraint): Condition {
   const { run, changed, code, contains, ...others } = condition;
   const hasOtherKeys = Object.keys(others).length > 0 || !unless.every(isJustCode);

@@ -30,13 +30,13 @@ function needsWholeFile({ condition, constraint }: AuditedCondition): boolean {
   return [condition, ...constraint.unless].some(({ code, contains }) => code ?? contains);
 }
 
-/** A form that a file may break. No `lines`: as a whole. */
+/** A condition that a file may break. Without `lines`, it is the file as a whole. */
 interface Suspicion {
   form: AuditedCondition;
   lines?: Hunk[];
 }
 
-/** Finds the lines of one changed file that the rules may object to, then lets `evaluate` say whether they do. */
+/** Finds the lines of one changed file that may break a rule, and has `evaluate` confirm them. */
 export class FileAudit {
   private readonly runner: RuleRunner;
   private readonly file: FileDiff;

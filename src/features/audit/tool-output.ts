@@ -30,7 +30,7 @@ export function spotsIn({ output }: ToolRun, project: Project): Spot[] {
   });
 }
 
-/** A loop that echoes its failures ends with 0 all the same. */
+/** Whether a tool printed failures but exited with 0, as a shell loop that echoes them does. */
 export function hidesFailure({ status, output }: ToolRun): boolean {
   return status === 0 && /^(FAIL(ED)?|MISSING)\b(?!:? 0\b)/m.test(output);
 }

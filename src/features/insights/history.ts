@@ -10,7 +10,7 @@ import { localInsight } from "./store/local.ts";
 import type { HistoryQueries, ProjectSummary as Listed, StoreChange } from "./types.ts";
 
 const POLL_MS = 250;
-/** Each report makes a page fetch and draw, so a busy agent's are gathered. */
+/** Each report makes the page fetch and redraw, so reports are batched over this time. */
 const REST_MS = 1_000;
 /** Agents store these as they work, and no page shows them. */
 const UNSHOWN: EventKind[] = ["unresolved", "files", "command", "notice", "delivery", "postponed", "started", "did"];

@@ -14,7 +14,7 @@ import { cachedFigure } from "./status/figures-cache.ts";
 
 export interface Inbox {
   drafts: ConstraintSummary[];
-  /** The most frequent of those that wait for a person, each with its newest occurrences. */
+  /** The most frequent observations that need a person's decision, each with its newest occurrences. */
   observations: Observation[];
   /** Drafts and observations, listed or not. */
   waiting: number;
@@ -39,7 +39,10 @@ function shortened(whole: Observation): Observation {
   return { ...whole, occurrences: newest.filter((each) => kept.has(each)) };
 }
 
-/** Changes with any file in `.learnings/`. One that was written just now may change unseen, so it never looks the same. */
+/**
+ * Changes when any file in `.learnings/` does. A file written just now may change again unnoticed, so it always counts
+ * as changed.
+ */
 function stampOfFiles(project: Project): string {
   const folder = observationsFolder(project);
   const files = [folder, dirname(folder)].flatMap((at) =>

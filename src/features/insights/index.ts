@@ -26,7 +26,7 @@ export class Insights extends UseCases {
     return (await import("./history.ts")).historyOf(await this.open([]));
   }
 
-  /** How many of this machine's events the totals hold. A reader of totals first waits for the rest. */
+  /** How many of this machine's events are in the totals so far. A query of the totals waits for the rest. */
   async counting(): Promise<{ counted: number; events: number }> {
     const store = await (await this.open([])).runtime.store();
     return { counted: store.tallied(), events: store.newest() };
@@ -37,7 +37,7 @@ export class Insights extends UseCases {
     return (await import("./history.ts")).projectsOf(await this.open([]));
   }
 
-  /** Reports what any process stores from now on. Returns what stops it. */
+  /** Reports what any process stores from now on. Returns a function that stops the reports. */
   async watch(listener: (change: StoreChange) => void): Promise<() => void> {
     return (await import("./history.ts")).watch(await this.open([]), listener);
   }

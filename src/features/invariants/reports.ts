@@ -56,7 +56,7 @@ export interface MutantResult {
   /** A built-in kind, or `own`. */
   kind: string;
   description: string;
-  /** `misdirected`: not by the invariant that it names. Only `rejected` is a catch. */
+  /** `misdirected` means that another invariant than the named one rejected it. Only `rejected` counts as caught. */
   outcome: "rejected" | "survived" | "misdirected" | "crashed";
   caught_by?: string;
   /** Each invariant that it broke, with the first violation that the healthy history doesn't have. */

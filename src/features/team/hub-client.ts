@@ -11,7 +11,7 @@ const PAUSES = { longest: 15_000, most: 3 };
 /** The other side answered, and said no. */
 export class HubRefusal extends InputError {
   readonly status: number;
-  /** For how many milliseconds it asked to be left alone. */
+  /** How many milliseconds the server asked us to wait. */
   readonly pause?: number;
 
   constructor(status: number, message: string, pause?: number) {

@@ -17,7 +17,7 @@ export type OutboxStatus = Omit<SyncProgress, "cursor" | "named"> & { url: strin
 /** These answers may be about what was sent. A firewall in front of a hub answers 403 to a body that it dislikes. */
 const NEVER_ACCEPTED = [400, 403, 413, 422];
 
-/** A failure that lasts this long is more than a restart or a train journey. */
+/** A failure that lasts this long is more than a restart or a short time offline. */
 const STALLED_MS = 4 * 3_600_000;
 const LONGEST_PAUSE_MS = 3_600_000;
 
@@ -138,7 +138,7 @@ export class Outbox {
   }
 }
 
-/** Halves a refused batch until the events at fault stand alone, and returns why each of those was refused. */
+/** Halves a refused batch until it finds the events at fault, and returns why each of those was refused. */
 export async function deliver<Item>(events: Item[], send: Send<Item>): Promise<string[]> {
   try {
     await send(events);

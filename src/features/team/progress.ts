@@ -10,7 +10,7 @@ export type SyncChannel = (typeof CHANNELS)[number];
 /** How far one repository's events have got on their way to one destination. */
 export interface SyncProgress {
   cursor?: Cursor;
-  /** The names of what was sent from outside the history's order. */
+  /** The ids of the items that were sent, for those that have no position in the history. */
   named?: string[];
   sent: number;
   /** Events that could never be sent. They stay in the local history. */
@@ -23,7 +23,7 @@ export interface SyncProgress {
   failing_since?: string;
   /** The failure won't pass by itself, or hasn't for hours. */
   stalled?: true;
-  /** The destination asked to be left alone until then. */
+  /** The destination asked for no requests before this time. */
   paused_until?: string;
 }
 

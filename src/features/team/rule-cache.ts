@@ -15,7 +15,7 @@ export function cachedRules(project: Project): OrganisationRule[] {
     .map((name) => ({ id: name.slice(0, -3), text: attempt(() => readFileSync(`${folder}/${name}`, "utf8")) ?? "" }));
 }
 
-/** A rule that stays is in force throughout. */
+/** Replaces the cached rules in such a way that an unchanged rule is in force throughout. */
 export function cacheRules(project: Project, rules: OrganisationRule[]): void {
   if (!rules.every(({ id, text }) => RULE_ID.test(id) && typeof text === "string"))
     throw new Error("the hub sent a rule that can't be saved under its id, so the earlier rules stay in force");

@@ -12,7 +12,7 @@ import {
   triggerOf,
 } from "../../core/rule/constraint.ts";
 
-/** Where in the front matter, and what. */
+/** A fault's position in the front matter, and its message. */
 export type Fault = [path: (string | number)[], message: string];
 
 const WRITES: Trigger[] = ["write", "create", "edit", "delete"];
@@ -23,7 +23,7 @@ function impossible(condition: Condition, trigger: Trigger | undefined): string 
   return trigger && filtersOf(condition).find(({ triggers }) => triggers?.includes(trigger) === false)?.key;
 }
 
-/** Whether one effect can meet both triggers. A file effect also answers to the command that causes it. */
+/** Whether one effect can match both triggers. A file effect also matches the command that causes it. */
 function overlap(when: Trigger | undefined, unless: Trigger | undefined): boolean {
   if (!when || !unless || when === unless) return true;
   if (when === "pattern") return unless !== "finish" && unless !== "audit";

@@ -3,7 +3,7 @@ import { type Condition, FILE_TRIGGERS, type Requirement, type Values } from "..
 import { excerpt } from "../../core/secrets/redact.ts";
 import type { Fault } from "./constraint-checks.ts";
 
-// What is valid, but is almost never what was meant. The rule is enforced as written, and the person is told.
+// Finds what is valid but almost never intended. The rule is enforced as written, and the person is warned.
 
 type Doubts = [sign: Pick<RegExp, "test">, advice: string][];
 

@@ -63,7 +63,7 @@ export class Grammar {
   abbreviated(prefix: string): OptionSpec | undefined {
     if (!this.abbreviates || !prefix.startsWith("--")) return undefined;
     const found = [...this.options].filter(([name]) => name.startsWith(prefix)).map(([, spec]) => spec);
-    // `--forc` is taken for `--force`, though `--force-with-lease` starts the same: a guard errs on that side.
+    // `--forc` is read as `--force`, although `--force-with-lease` starts the same, because that is the safer reading.
     const long = (spec: OptionSpec) => spec.names.find((name) => name.startsWith(prefix)) ?? "";
     return found.find((spec) => found.every((other) => long(other).startsWith(long(spec))));
   }

@@ -25,7 +25,7 @@ const plain: Behaviour = (call) => readAll(call);
 const lineFilter: Behaviour = (call) => {
   readAll(call);
   const { stdin } = call.scope;
-  // `head` leaves the rest to whatever reads next.
+  // `head` leaves its unread input for the next command.
   if (stdin && call.name === "head" && call.operands.length === 0)
     call.line.inputs.leave(stdin, call.line.holes.make("…"));
   return () => filtered(call, stdin);

@@ -86,7 +86,10 @@ function searchOf(call: Call, root: string | undefined): TextSearch {
   };
 }
 
-/** Tells the paths that `grep` drops from a list. How they start depends on who printed them, so `^` tells nothing. */
+/**
+ * Returns a test for the paths that `grep` drops from a list. Their prefix depends on who printed them, so `^` is
+ * ignored.
+ */
 function droppedPaths(call: Call): WordTarget["skips"] {
   const [pattern, another] = patternsOf(call);
   const { cwd } = call.scope;
@@ -98,7 +101,7 @@ function droppedPaths(call: Call): WordTarget["skips"] {
   };
 }
 
-/** Tells the files that a search for plain words can't list. */
+/** Returns a test for the files that a search for plain words certainly won't list. */
 function lacksPattern(call: Call): ((file: string) => boolean) | undefined {
   if (call.has("-v", "-f")) return undefined;
   const words = patternsOf(call)

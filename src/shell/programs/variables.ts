@@ -8,7 +8,7 @@ import type { Scope } from "../scope.ts";
 /** Inside a function, these make a variable of its own. */
 const LOCAL = /^(local|declare|typeset)$/;
 
-/** What `declare` and its like do to a name before they assign to it. `flags` holds the letters of their options. */
+/** What `declare` and similar builtins do to a name before they assign to it. `flags` holds their option letters. */
 export function declareName(scope: Scope, program: string, flags: string, name: string): void {
   if (!LOCAL.test(program)) return;
   if (!/[gp]/.test(flags)) scope.shadow(name);

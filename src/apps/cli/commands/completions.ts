@@ -15,7 +15,7 @@ function wordsOf(command: Command, path: string[] = []): [path: string, words: s
 
 type Table = ReturnType<typeof wordsOf>;
 
-/** The deepest sub-command comes first, and what matches no word completes as a file. */
+/** Longer sub-command paths are tried first. If no word matches, file names are completed. */
 function bash(table: Table): string {
   const cases = table
     .toReversed()

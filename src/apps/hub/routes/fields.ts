@@ -26,7 +26,7 @@ export const fromRepository = z.object({
   person: z.string().optional().describe("If given, it must be the token's"),
 });
 
-/** A write is always the token's holder's. */
+/** A write is always attributed to the token's owner. */
 export function authorOf({ principal, body }: Pick<RouteCall<unknown, unknown>, "principal" | "body">): string {
   const author = principal?.name ?? "";
   const { person = author } = (body ?? {}) as { person?: string };

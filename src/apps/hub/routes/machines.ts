@@ -95,7 +95,7 @@ export function machineRoutes(db: HubDatabase, rules: Rules, quietDays: number):
           .select(["person", "name as machine", "repository", "version", "host", "last_call"])
           .select(sql<number>`coalesce(last_call, joined)`.as("heard"))
           .where((eb) => eb.and(scopeOf(query)))
-          // Someone who has left the organisation hasn't gone quiet.
+          // People who have left the organisation aren't reported as quiet.
           .where("person", "in", db.selectFrom("tokens").select("person").where("revoked", "is", null))
           .orderBy("heard")
           .limit(MOST_LISTED)

@@ -70,7 +70,7 @@ async function tryTool(project: Project, [command = "", ...more]: string[]): Pro
   return run.status === 0 && more.length > 0 ? tryTool(project, more) : run;
 }
 
-/** 126 and 127 are the shell's: the tool never started. */
+/** Exit codes 126 and 127 mean that the shell couldn't start the tool. */
 const objects = ({ status }: ToolRun) => status !== undefined && ![0, 126, 127].includes(status);
 
 async function prove(

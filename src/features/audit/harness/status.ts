@@ -16,7 +16,7 @@ export interface HarnessStatus {
   /** Absent when the project has none. */
   file?: string;
   last_audit?: { date: string; days_ago: number };
-  /** Enforced is anything but unverified, as declared. */
+  /** `enforced` counts every rule that isn't declared unverified. */
   constraints: { enforced: number; total: number; tiers: Record<Tier, string[]> };
   garbage_collection: { active: number; total: number; auto_fix: number; report_only: number };
   affordances?: number;

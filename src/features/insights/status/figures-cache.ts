@@ -3,7 +3,7 @@ import { memo } from "../../../core/memo.ts";
 import type { Project } from "../../../project/project.ts";
 import type { Store } from "../../../store/store.ts";
 
-/** What a figure is worked out from, beside the rules and settings. */
+/** The stored events that a figure depends on, besides the rules and settings. */
 interface Sources {
   kinds: EventKind[];
   /** Stands for anything else. */

@@ -40,7 +40,7 @@ function off(reason: string): StatusLine {
   return { text, color: "red", tooltip: "No action is being checked.", enforcing: false };
 }
 
-/** The hook is called with each prompt, so a session that has reached the model has left a pulse. */
+/** The hook is called at each prompt, so a session that has reached the model must have called it. */
 function isUncalled(project: Project, session: Fields): boolean {
   const cost = fieldsOf(session.cost);
   const age = numberIn(cost, "total_duration_ms");

@@ -9,7 +9,10 @@ import { addTallies, type Countable, MOST_DAYS, TALLIED, talliesOf } from "./tal
 const BATCH = 10_000;
 const ROWS_AT_ONCE = 50;
 
-/** Like events come as one: those of a quarter of an hour, at which any time zone's days end, or all that no trend shows. */
+/**
+ * Similar events are grouped by the quarter hour, which fits every time zone's days. Those too old for any trend form
+ * one group.
+ */
 const UNTALLIED = `
   SELECT json_group_array(json_object('time', last, 'count', count, 'repository', repository, 'kind', kind, 'rule', rule,
     'data', json_object('severity', grade ->> 0, 'response', grade ->> 1, 'level', grade ->> 2))) AS value

@@ -33,7 +33,7 @@ export const searchedText = sql.join(
 const holds = (word: string) =>
   sql<SqlBool>`lower(${searchedText}) like lower(${`%${word.replace(/[!%_]/g, "!$&")}%`}) escape '!'`;
 
-/** In SQLite's words. Left to itself, it would walk through the whole history in order of time. */
+/** SQL for SQLite only. Without it, SQLite would scan the whole history in time order. */
 const among = (seqs: number[]) =>
   sql<Tables["events"]>`(select * from events not indexed
     where seq in (select value from json_each(${JSON.stringify(seqs)})))`.as("events");

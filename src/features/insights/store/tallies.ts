@@ -33,7 +33,7 @@ export const weekOf = (day: number) => Math.floor(day / 7);
 
 type Cell = Pick<TallyRow, "span" | "period" | "rule" | "severity" | "level">;
 
-/** Where an event counts. The summaries spare a long trend from reading each rule's every day. */
+/** The tally rows that an event adds to. Summary rows save a long trend from reading every day of every rule. */
 function cellsOf({ time, kind, rule: id, data }: Countable, now: number): { cells: Cell[]; summaries: Cell[] } {
   const all: Cell = { span: "all", period: 0, rule: id ?? "", severity: "", level: "" };
   if (kind !== "violation") return { cells: [all], summaries: [] };

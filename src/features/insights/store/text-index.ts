@@ -37,7 +37,7 @@ function trigramsOf(query: FeedQuery): string[] {
   });
 }
 
-/** Which violations hold which runs of three letters, so that something rare is found without reading the rest. */
+/** A trigram index of violations, so that a rare word is found without reading them all. */
 export class TextIndex {
   private readonly store: Store;
   private readonly insert: string;

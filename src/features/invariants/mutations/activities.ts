@@ -24,11 +24,11 @@ export interface Activity {
   span?: Phase;
   /** What moves with it in time. */
   parts: StatePath[];
-  /** It is all that its parts are about, as with a task, and unlike one of a machine's many states. */
+  /** True for a task, which is described by all of its parts. False for one of a machine's many states. */
   isTask: boolean;
 }
 
-/** `task_statuses.mix` is about mix, and so is `jobs.mix.status`. */
+/** The thing that a path describes: "mix" for both `task_statuses.mix` and `jobs.mix.status`. */
 export function subjectOf(place: StatePath): StatePath {
   const isField = typeof place.first === "boolean" || isStatus(place.key);
   return isField && place.owner?.parent ? place.owner : place;
@@ -84,7 +84,9 @@ function scheduled(survey: StateSummary): Activity[] {
   });
 }
 
-/** In order of their start. Where there are tasks, the states of what they use only echo them. */
+/**
+ * In order of their start. If there are tasks, the states of what they use are left out, as they only repeat the tasks.
+ */
 export const activitiesOf = memo((survey: StateSummary): Activity[] => {
   const states = shownByStatus(survey);
   const ofTasks = states.filter(({ isTask }) => isTask);

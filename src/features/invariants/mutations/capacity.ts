@@ -42,7 +42,7 @@ function mostAtOnce(claims: Phase<number>[]): number {
 
 const limitedBy = ({ key, owner }: StatePath) => (isLimit(key) ? (owner?.key ?? "") : key);
 
-/** The most that a limit ever has to hold, by what lies beside it or else by what names its owner. */
+/** The peak load on a limit, from the numbers beside it or else from the things that name its owner. */
 function loadOf(
   limit: StatePath,
   stocks: Set<StatePath>,
@@ -54,7 +54,7 @@ function loadOf(
   const beside = (isField ? (limit.owner?.fields ?? []) : survey.partsOf(id).flatMap(({ leaves }) => leaves)).filter(
     (each) => each !== limit,
   );
-  // The history is healthy, so a number that passes the limit is a measure of something else.
+  // The history is healthy, so a number that exceeds the limit must measure something else.
   const most = peakOf([limit]);
   const numbers = beside.filter(
     (each) => typeof each.first === "number" && !isLimit(each.key) && peakOf([each]) <= most,

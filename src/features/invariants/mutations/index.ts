@@ -24,7 +24,7 @@ function seeded(seed: string): Random {
   return () => new MurmurHash3(`${seed} ${drawn++}`).result() / 2 ** 32;
 }
 
-/** Each site is damaged once before any is damaged again. */
+/** Each site is mutated once before any is mutated again. */
 function sample(sites: MutationSite[], count: number, random: Random): HistoryEdit[] {
   const order = sites.map((site) => ({ site, key: random() })).sort((a, b) => a.key - b.key);
   const mutants = new Map<string, HistoryEdit>();

@@ -10,7 +10,7 @@ export interface HistoryEdit {
 /** Gives numbers from 0 up to 1. */
 export type Random = () => number;
 
-/** A place that can be damaged. Each call may damage it in another way. */
+/** A place that can be mutated. Each call may mutate it differently. */
 export type MutationSite = (random: Random) => HistoryEdit;
 
 export interface Kind {
@@ -30,7 +30,7 @@ export function preferred<Item>(...lists: Item[][]): Item[] {
   return lists.find((list) => list.length > 0) ?? [];
 }
 
-/** Without the noise of binary fractions, which an exact check would take for damage. */
+/** Rounds away floating-point noise, which an exact check would mistake for a mutation. */
 export function tidy(value: number): number {
   return Number.isInteger(value) ? value : Number(value.toPrecision(14));
 }

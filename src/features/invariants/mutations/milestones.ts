@@ -5,7 +5,7 @@ import { named, type StatePath, type StateSummary } from "./survey.ts";
 
 const isStamp = named("at time timestamp date when seq sequence");
 
-/** What is reached once, with no time in between: a flag that stays set, or a task that is only seen waiting and then done. */
+/** States that are reached in one step: a flag that stays set, or a task that goes straight from waiting to done. */
 export function milestonesOf(survey: StateSummary): Activity[] {
   const milestones = survey.leaves.flatMap((place): Activity | [] => {
     const { points, values } = place.track;
@@ -41,7 +41,7 @@ function exchange(survey: StateSummary, log: StatePath, entries: [StatePath, Sta
   ];
 }
 
-/** In a list that is only added to, as a log of events is, neighbours change places. */
+/** Swaps neighbouring items in an append-only list, such as a log of events. */
 export function exchanges(survey: StateSummary): MutationSite[] {
   return survey.things.flatMap((log) => {
     const isLog =

@@ -9,7 +9,7 @@ import { named, type Phase, type StatePath, type StateSummary } from "./survey.t
 
 const isDescriptive = named("type kind name title description emoji unit category step operation role requires");
 
-/** A field with more values than this, or a thing with more names, ties nothing in particular. */
+/** A field with more values than this, or a thing with more names, is too general to link activities. */
 const MOST_NAMES = 8;
 
 type Slot = Pick<Activity, "start" | "end" | "span">;
@@ -30,7 +30,7 @@ function retimed(value: unknown, key: string, activity: Activity, slot: Slot): u
   return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, retimed(each, name, activity, slot)]));
 }
 
-/** The activity takes place in another slot: its parts look as they did before, during and after it. */
+/** Moves the activity to another time slot, with the values that it had before, during and after. */
 function moved(activity: Activity, slot: Slot): Edit[] {
   const [old, next] = [activity.span, slot.span];
   const sourceOf = (point: number) => {
@@ -94,7 +94,7 @@ function linksOf({ id, parts, isTask }: Activity): string[] {
   return [id, ...parts.flatMap(names)];
 }
 
-/** Each activity with the last one before it that it is tied to; failing any ties, with the one before it. */
+/** Pairs each activity with the last earlier one that it is linked to or, without links, with the one before it. */
 function pairsOf(activities: Activity[]): Pair[] {
   const [tasks, latest] = [new Map<string, Activity>(), new Map<string, Activity>()];
   const [tied, adjacent]: [Pair[], Pair[]] = [[], []];
@@ -110,7 +110,7 @@ function pairsOf(activities: Activity[]): Pair[] {
     for (const link of links) latest.set(link, second);
     if (second.isTask) tasks.set(second.id, second);
   }
-  // The states of one thing are always tied, which says nothing of how separate things are.
+  // The states of one thing are always linked, which says nothing about links between separate things.
   const [within, across] = [tied.filter(isOneThing), tied.filter((pair) => !isOneThing(pair))];
   return [
     ...within,

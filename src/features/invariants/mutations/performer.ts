@@ -64,7 +64,10 @@ function traitsOf(thing: StatePath | undefined): string[] {
     );
 }
 
-/** Chooses among those who lack the most of what a performer has, as they are the likeliest not to be allowed the work. */
+/**
+ * Picks a replacement among the performers who least resemble the real one, as they are the likeliest to be
+ * unqualified.
+ */
 function substitutes(performers: Performers): Substitute {
   const traits = [...performers]
     .slice(0, MOST_CANDIDATES)

@@ -11,7 +11,7 @@ const isOther = named(
   "id time start end at duration progress price cost rate min minimum threshold reorder seed version",
 );
 
-/** The numbers that stand for how much there is of something. Failing any so named, any others that fall. */
+/** The numbers that are named as quantities. If there are none, any numbers that fall over time. */
 export function stocksOf({ leaves }: StateSummary): StatePath[] {
   const numeric = leaves.filter(
     ({ key, first, parent }) =>
@@ -37,7 +37,7 @@ function stepsOf(place: StatePath, phases = place.numbers()): Step[] {
   });
 }
 
-/** What is missing or spare at one point stays so, which leaves every later movement as it was. */
+/** Shifts a quantity from one point onward, so that every later change keeps its size. */
 function shifted({ path }: StatePath, from: number, by: number): Edit[] {
   return [{ path, from, to: FOREVER, change: (old) => (typeof old === "number" ? tidy(old + by) : old) }];
 }
@@ -86,7 +86,7 @@ function otherUse(survey: StateSummary, place: StatePath, falls: Step[]): Mutati
   return (random) => {
     const { by, from } = pick(falls, random);
     const part = partOf(-by, random);
-    // More is used only where the stock can bear it, so that nothing but the balance is wrong.
+    // Consumption is raised only where the stock covers it, so that the balance is the only thing wrong.
     const more = random() < 0.5 && place.numbers().every((phase) => phase.from < from || phase.value >= part);
     return {
       description: `${place.label} falls by ${tidy(more ? part - by : -by - part)}, not ${-by}, at ${survey.show(from)}, for the same output`,

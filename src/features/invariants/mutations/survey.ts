@@ -113,7 +113,9 @@ function opened(track: Track): Track {
 
 const TASK_KEY = /^(task|job)(_?id)?$/i;
 
-/** What a history holds, for finding places to damage. It goes by names and by how values change, never by the invariants. */
+/**
+ * Describes a history's content, to find places to mutate. It uses names and how values change, never the invariants.
+ */
 export class StateSummary {
   readonly timeline: Timeline;
   readonly things: StatePath[] = [];

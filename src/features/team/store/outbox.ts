@@ -1,7 +1,7 @@
 import type { EventKind, StoredEvent } from "../../../core/events/events.ts";
 import type { Store } from "../../../store/store.ts";
 
-/** The last event that was sent. Pruning can free its `seq` for another, and then the id tells. */
+/** The last event that was sent. Pruning can reuse its `seq`, so its id is kept too. */
 export interface Cursor {
   seq: number;
   id: string;

@@ -48,7 +48,9 @@ export function regexOf(pattern: string, extended: boolean, flags = ""): RegExp 
   }
 }
 
-/** Tells whether an address names a line. `start` is where the range began, for an address such as `+2`. */
+/**
+ * Returns a test of whether an address selects a line. `start` is where the range began, for an address such as `+2`.
+ */
 function testOf(address: string, count: number, extended: boolean): (line: Numbered, start: number) => boolean {
   if (address[0] === "/") {
     const regex = regexOf(address.slice(1, address.lastIndexOf("/")), extended, address.endsWith("I") ? "i" : "");

@@ -4,7 +4,7 @@ import type { Learning, Observation } from "../../../../features/learning/index.
 import { printable } from "../../command.ts";
 import { countsOf, evidenceLines, generatedLines, isPending } from "./text.ts";
 
-/** A person judges only what they have been shown. */
+/** The most occurrences that are shown. The person's verdict covers only those. */
 const SHOWN = 5;
 
 type Occurrences = Observation["occurrences"];

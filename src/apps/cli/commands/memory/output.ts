@@ -6,7 +6,7 @@ export function printJson(value: unknown): void {
   print({ json: true }, value, () => []);
 }
 
-/** What goes with that JSON is kept apart from it. */
+/** Prints advice on standard error, so that it doesn't mix with the JSON. */
 export function advise(lines: string[]): void {
   for (const line of lines) console.error(printable(line));
 }

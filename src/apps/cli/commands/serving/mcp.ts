@@ -36,7 +36,7 @@ export const mcp: Register = (parent) => {
         throw new InputError("--port and --host go with --http.");
       const cwd = resolve(options.project ?? ".");
       if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${cwd} isn't a folder.`);
-      // The server outlives this action, and so the session's engine.
+      // The server keeps running after this command's own engine is closed, so it needs another.
       const engine = new Engine({ cwd });
       if (!options.http && !options.proxy) return (await import("../../../mcp/mcp-stdio.bundle.ts")).serveStdio(engine);
       const { serveHttp, serveProxy } = await import("../../../mcp/mcp-network.bundle.ts");
