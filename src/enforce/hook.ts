@@ -35,7 +35,8 @@ function refusal(violation: Violation): Answer {
 /** The project that the session belongs to, wherever this one call goes. */
 async function projectOf(opener: Opener, host: Host, payload: Fields, cwd: string): Promise<Project> {
   const { environment } = opener;
-  const open = (folder: string) => Project.open(opener, folder);
+  const shell = host.shell ?? environment.shellPaths[host.variables.shell ?? ""] ?? environment.shell;
+  const open = (folder: string) => Project.open({ ...opener, environment: { ...environment, shell } }, folder);
   if (host.projectOf) return open(host.projectOf(payload) ?? cwd);
   // An agent inherits the variables of the one that started it, so only its own host's counts.
   if (host.variables.project) return open(environment.projectFolders[host.variables.project] ?? cwd);

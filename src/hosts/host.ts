@@ -70,6 +70,8 @@ interface HostVariables {
   project?: string;
   /** Holds, in the hook of a session's start, a file that the agent's shell reads before each command. */
   shellStartup?: string;
+  /** Names the shell for its commands, in place of the person's login shell. */
+  shell?: string;
   /** Moves its temporary folder. */
   temp?: string;
   /** Those by which a person moves its files, each with the path in the home folder that it stands for. */
@@ -94,6 +96,8 @@ export interface Host {
     /** The moment at which the agent can be given text that bears on a prompt. */
     recallAt: "prompt" | "recall" | "after";
   };
+  /** The shell for its commands, if that isn't the person's login shell. */
+  shell?: "bash";
   /** It can ask, but would run this one call unasked. */
   dropsAsk?(payload: Fields): boolean;
   guarded: Guarded[];

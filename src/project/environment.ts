@@ -8,7 +8,9 @@ import { configFolderOf } from "./own-folders.ts";
 export const JUDGING = "CONSTRAINT_ENGINE_JUDGING";
 
 const PROJECT_VARIABLES = HOSTS.flatMap(({ variables }) => variables.project ?? []);
-const SHELL_VARIABLES = HOSTS.flatMap(({ variables }) => [variables.shellStartup ?? [], variables.temp ?? []].flat());
+const SHELL_VARIABLES = HOSTS.flatMap(({ variables }) =>
+  [variables.shellStartup ?? [], variables.temp ?? [], variables.shell ?? []].flat(),
+);
 
 /** The variables that an environment is made from, in the order in which the hook's client sends them. */
 export const CALLER_VARIABLES = [

@@ -8,6 +8,7 @@ import { endProcess } from "./merging.ts";
 import { Scope } from "./scope.ts";
 import type { Succeeded } from "./success.ts";
 import { ScriptWalker } from "./walk.ts";
+import { namesZsh, ZSH_SETTINGS } from "./zsh/settings.ts";
 
 const runner: Runner = {
   script: (line, text, scope, label) => new ScriptWalker(line).script(text, scope, label),
@@ -26,6 +27,7 @@ function limitIn(error: unknown): string {
 function analyseIn(line: Line, command: string, cwd: string): Analysis {
   // Hosts run a line inside a list of their own, such as `eval LINE && pwd`, where `set -e` has no effect.
   const scope = Object.assign(new Scope(cwd), { tested: true });
+  if (namesZsh(line.facts.shell)) scope.settings = new Set(ZSH_SETTINGS);
   let ifOk: Succeeded = "never";
   try {
     runner.script(line, withoutForgedHoles(checkLength(command)), scope);

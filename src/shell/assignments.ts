@@ -4,6 +4,7 @@ import type { Expander } from "./expansion/expand.ts";
 import { element, isAssociative, nextIndex, type Variable, withElements } from "./expansion/variable.ts";
 import { checkLength } from "./limits.ts";
 import type { Scope } from "./scope.ts";
+import { isZsh } from "./zsh/settings.ts";
 
 /** Sets `name` or `name[subscript]` to a text. */
 export function assignText(scope: Scope, target: string, text: string | undefined, append = false): void {
@@ -12,6 +13,12 @@ export function assignText(scope: Scope, target: string, text: string | undefine
   const arithmetic = new Arithmetic(scope);
   // An array that the line hasn't set is taken to start empty.
   const old = scope.variable(name) ?? (subscript === undefined ? {} : { values: [], unsure: true });
+  // In zsh, text replaces a whole array, or is added to it as an element.
+  if (isZsh(scope) && old.isArray && subscript === undefined) {
+    const values = text === undefined ? undefined : append ? old.values?.concat(text) : [text];
+    scope.store(name, { values, isArray: append });
+    return;
+  }
   const key = subscript === undefined ? "0" : arithmetic.key(name, subscript);
   const before = append ? key && element(old, key)?.join("") : "";
   let value = before === undefined || text === undefined ? undefined : checkLength(before + text);
@@ -49,5 +56,5 @@ export function assign({ name, value, append, index }: Assignment, expander: Exp
   }
   const old = scope.variable(name);
   const start = append ? (old ?? { values: [], unsure: true }) : { values: [], traits: old?.traits };
-  scope.store(name, withList(name, start, value.elements, expander, scope));
+  scope.store(name, { ...withList(name, start, value.elements, expander, scope), isArray: true });
 }

@@ -4,6 +4,7 @@ import type { Expander } from "./expansion/expand.ts";
 import { descriptorOf, Files, type PathContext } from "./files.ts";
 import type { Line } from "./line.ts";
 import { type Channel, joined, type Output, type Scope, SILENT } from "./scope.ts";
+import { isZsh } from "./zsh/settings.ts";
 
 /** A file that is opened for writing. What is sent to it while its command runs is written when that ends. */
 interface Opened extends Channel {
@@ -39,8 +40,9 @@ export class Redirects {
     this.channels = new Map(scope.channels);
     for (const node of nodes) {
       if (node.type === "Redirect") {
-        const [word] = node.target ? expander.fields(node.target) : [];
-        if (word !== undefined) this.redirect(node, word);
+        const words = node.target ? expander.fields(node.target) : [];
+        // zsh opens every file that a glob or an array names.
+        for (const word of isZsh(scope) ? words : words.slice(0, 1)) this.redirect(node, word);
         continue;
       }
       const text =

@@ -26,6 +26,8 @@ import { SimpleCommands } from "./simple-command.ts";
 import { both, eitherStatus, knowing, regardless } from "./success.ts";
 import { KnownBranches } from "./tasks/branches.ts";
 import type { Walker } from "./walker.ts";
+import { isZsh } from "./zsh/settings.ts";
+import { rewrittenAsBash } from "./zsh/syntax.ts";
 
 /** `set -e` ends the shell when one of these fails. A group or an `if` is judged only by the commands inside it. */
 function tripsErrexit(node: Statement["command"] | CompoundList): boolean {
@@ -61,6 +63,15 @@ export class ScriptWalker implements Walker {
   }
 
   private parsed(script: ParsedScript, scope: Scope, label: string): Output {
+    const outer = scope.source;
+    const rewritten = isZsh(scope) ? rewrittenAsBash(outer.slice(script.pos, script.end), script) : undefined;
+    scope.source = rewritten?.[0] ?? outer;
+    const output = this.commandsOf(rewritten?.[1] ?? script, scope, label);
+    scope.source = outer;
+    return output;
+  }
+
+  private commandsOf(script: ParsedScript, scope: Scope, label: string): Output {
     if (script.errors?.some(({ message }) => message.includes("nesting depth"))) {
       throw new PastLimit(`the command is nested more than ${LIMITS.depth} deep`);
     }
@@ -186,7 +197,8 @@ export class ScriptWalker implements Walker {
     for (const [index, command] of commands.entries()) {
       const isLast = index === commands.length - 1;
       const channels = isLast ? scope.channels : scope.capturing();
-      const stage = scope.subshell({ stdin: output, status: knowing(known), channels });
+      const isInShell = isLast && scope.settings.has("lastpipe");
+      const stage = scope[isInShell ? "fork" : "subshell"]({ stdin: output, status: knowing(known), channels });
       const counts = passed === undefined ? isLast || scope.settings.has("pipefail") : index === passed;
       const errors: Output[] = [];
       const start = this.line.effects.length;
@@ -198,8 +210,8 @@ export class ScriptWalker implements Walker {
       const readers = runs.filter((run) => run.output !== "captured");
       sendOutput(this.line.effects.slice(previous, start), readers);
       previous = start;
-      const status = endProcess(stage);
-      if (isLast && scope.settings.has("lastpipe")) join(scope, [stage.fork({ stdin: scope.stdin })]);
+      const status = isInShell ? stage.status : endProcess(stage);
+      if (isInShell) join(scope, [stage.fork({ stdin: scope.stdin })]);
       if (counts) ifOk = both(ifOk, status.ifOk);
     }
     const pipeline = {};

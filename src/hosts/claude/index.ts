@@ -28,6 +28,7 @@ export const claude: Host = {
     session: "CLAUDE_CODE_SESSION_ID",
     project: "CLAUDE_PROJECT_DIR",
     shellStartup: "CLAUDE_ENV_FILE",
+    shell: "CLAUDE_CODE_SHELL",
     temp: "CLAUDE_CODE_TMPDIR",
     moved: { CLAUDE_CONFIG_DIR: ".claude" },
     guarded: [

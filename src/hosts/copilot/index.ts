@@ -40,6 +40,7 @@ function commandOutcome(text: string): Outcome {
 export const copilot: Host = {
   name: "copilot",
   title: "Copilot CLI",
+  shell: "bash",
   can: { ask: true, warnBefore: true, tell: false, recallAt: "recall" },
   variables: { agent: ["COPILOT_CLI"], moved: { COPILOT_HOME: ".copilot" } },
   borrows: {

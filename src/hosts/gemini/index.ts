@@ -88,6 +88,7 @@ export const gemini: Host = {
   name: "gemini",
   title: "Gemini CLI",
   // Headless, an `ask` hangs, and nothing tells a hook that the run is headless.
+  shell: "bash",
   can: { ask: false, warnBefore: false, tell: true, recallAt: "prompt" },
   variables: {
     agent: ["GEMINI_CLI"],

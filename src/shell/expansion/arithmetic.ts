@@ -1,5 +1,6 @@
 import { type ArithmeticCommandExpansion, type ArithmeticExpression, type ArithmeticWord, parse } from "unbash";
 import type { Scope } from "../scope.ts";
+import { isZsh } from "../zsh/settings.ts";
 import { isKnown } from "./holes.ts";
 import { element, isAssociative, withElements } from "./variable.ts";
 
@@ -72,8 +73,10 @@ export class Arithmetic {
 
   /** The key that a subscript stands for in this array. */
   key(name: string, subscript: string): string | undefined {
-    if (!isAssociative(this.scope.variable(name))) return this.ofText(subscript)?.toString();
-    return isKnown(subscript) ? subscript : undefined;
+    if (isAssociative(this.scope.variable(name))) return isKnown(subscript) ? subscript : undefined;
+    const index = this.ofText(subscript);
+    // zsh counts from 1.
+    return (index && index > 0 && isZsh(this.scope) ? index - 1 : index)?.toString();
   }
 
   of(node: ArithmeticExpression | undefined): Value {

@@ -11,6 +11,9 @@ import {
 import { checkLength, LIMITS } from "../limits.ts";
 import type { Line } from "../line.ts";
 import type { Output, Scope } from "../scope.ts";
+import { EXTENDED_GLOB, expandZshGlob } from "../zsh/globs.ts";
+import { ZshParameters } from "../zsh/parameters.ts";
+import { isZsh } from "../zsh/settings.ts";
 import { Arithmetic } from "./arithmetic.ts";
 import { separators } from "./fields.ts";
 import { isKnown, KEPT } from "./holes.ts";
@@ -23,6 +26,8 @@ interface Piece {
   text: string;
   /** In braces, what each mark stands for: quoted text and expansions, which braces don't cut up. */
   kept?: Piece[][];
+  /** The text in the parentheses of a zsh glob, which are its qualifiers if they end it. */
+  qualifiers?: string;
 }
 
 function chosen(choice: string, kept: Piece[][] = []): Piece[] {
@@ -46,6 +51,16 @@ function patternOf(pieces: Piece[]): string {
   return pieces
     .map(({ mode, text }) => (mode === "plain" ? escapePattern(text) : text.replace(/[{}\\]/g, "\\$&")))
     .join("");
+}
+
+/** Values that are words of their own. */
+function apart(values: string[], mode: Piece["mode"]): Piece[] {
+  return values
+    .flatMap((text): Piece[] => [
+      { mode: "break", text: " " },
+      { mode, text },
+    ])
+    .slice(1);
 }
 
 /** Turns words into the strings that a program receives, and runs the substitutions in them. */
@@ -88,6 +103,8 @@ export class Expander {
   }
 
   fields(word: Word): string[] {
+    if (this.scope.settings.has("extendedglob") && EXTENDED_GLOB.test(word.text))
+      return expandZshGlob(word.text, undefined, this.scope, this.line);
     if (!word.parts && !word.text.includes("~")) return [word.value];
     const [only, more] = word.parts ?? [];
     const isText =
@@ -127,16 +144,20 @@ export class Expander {
   private split(pieces: Piece[]): string[] {
     const fields: Piece[][] = [[]];
     const add = (piece: Piece) => fields.at(-1)?.push(piece);
-    for (const { mode, text } of pieces) {
+    for (const piece of pieces) {
+      const { mode, text } = piece;
       if (mode === "break") fields.push([]);
       else if (mode !== "split") {
-        if (text || mode === "plain") add({ mode, text });
+        if (text || mode === "plain") add(piece);
         continue;
       }
       // Texts alternate with the separators that aren't white space, each of which ends a field even if it is empty.
       const parts = mode === "split" ? text.split(separators(this.scope, this.line).gap) : [];
       for (const [index, part] of parts.entries()) {
-        if (part) add(index % 2 === 0 ? { mode: "split", text: part } : { mode: "plain", text: "" });
+        if (part)
+          add(
+            index % 2 === 0 ? { mode: isZsh(this.scope) ? "plain" : "split", text: part } : { mode: "plain", text: "" },
+          );
         if (index % 2 === 1) fields.push([]);
       }
     }
@@ -145,7 +166,9 @@ export class Expander {
       if (field.length === 0) return [];
       const { remote } = this.scope;
       if (remote || !isKnown(text) || field.every(({ mode }) => mode === "plain")) return text;
-      return expandPathnames(patternOf(field), this.scope, this.line);
+      if (!isZsh(this.scope)) return expandPathnames(patternOf(field), this.scope, this.line);
+      const qualifiers = field.length > 1 ? field.at(-1)?.qualifiers : undefined;
+      return expandZshGlob(patternOf(qualifiers ? field.slice(0, -1) : field), qualifiers, this.scope, this.line);
     });
   }
 
@@ -173,7 +196,16 @@ export class Expander {
         const inner = part.parts?.flatMap((each) =>
           each.type === "Literal" ? ({ mode: "glob", text: each.value } as const) : this.part(each, quoted),
         ) ?? [{ mode: "glob", text: part.pattern }];
-        return [{ mode: "glob", text: `${part.operator}(` }, ...inner, { mode: "glob", text: ")" }];
+        const group = (operator: string): Piece[] => [
+          { mode: "glob", text: `${operator}(` },
+          ...inner,
+          { mode: "glob", text: ")" },
+        ];
+        if (!isZsh(this.scope)) return group(part.operator);
+        // In zsh, the sign before a group keeps its usual meaning. `@` was put there for the parser.
+        const sign: Piece = { mode: "glob", text: part.operator.replace("@", "") };
+        const qualifiers = part.pattern.includes("|") ? undefined : part.pattern;
+        return [sign, { mode: "glob", text: patternOf(group("@")), qualifiers }];
       }
       case "DoubleQuoted":
       case "LocaleString":
@@ -199,6 +231,8 @@ export class Expander {
         return [{ mode: "plain", text: path }];
       }
       default: {
+        if (isZsh(this.scope) && (part.type === "SimpleExpansion" || part.type === "ParameterExpansion"))
+          return this.zshPart(part, quoted);
         const mode = quoted ? "plain" : "split";
         const values = this.values(part) ?? [this.line.holes.make(part.text)];
         if (!Array.isArray(values)) return this.operand(values, quoted);
@@ -206,16 +240,23 @@ export class Expander {
         // Within quotes, only `$@` and `${list[@]}` can come to several words, or to none.
         if (quoted && !/^\$\{?!?(\w+\[)?@/.test(part.text))
           return [{ mode, text: values.join(values.length > 1 ? separators(this.scope, this.line).first : "") }];
-        return values.flatMap((text, index): Piece[] =>
-          index > 0
-            ? [
-                { mode: "break", text: " " },
-                { mode, text },
-              ]
-            : [{ mode, text }],
-        );
+        return apart(values, mode);
       }
     }
+  }
+
+  /** zsh doesn't split a parameter's value, nor take it for a glob. */
+  private zshPart(part: WordPart, quoted: boolean): Piece[] {
+    const { scope, line } = this;
+    const {
+      values = [line.holes.make(part.text)],
+      fallback,
+      staysApart,
+      isGlob,
+    } = new ZshParameters(line, scope, this).expand(part.text, quoted);
+    if (fallback) return quoted ? this.operand(fallback, true) : this.pieces(fallback);
+    if (quoted) return apart(staysApart ? values : [values.join(" ")], "plain");
+    return apart(values.filter(Boolean), isGlob ? "glob" : "plain");
   }
 
   /** The word in `${name:-word}`, whose own quotes count. */

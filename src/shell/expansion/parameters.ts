@@ -30,7 +30,7 @@ function given(name: string, scope: Scope, line: Line): string | undefined {
   return Object.hasOwn(values, name) ? values[name as keyof typeof values] : undefined;
 }
 
-function lookUp(name: string, scope: Scope, line: Line): Variable {
+export function lookUp(name: string, scope: Scope, line: Line): Variable {
   const isPositional = /^([@*#]|\d+)$/.test(name);
   const set = scope.variable(name);
   if (isPositional ? scope.unsure.has("parameters") : set?.unsure) line.giveUp("value", `$${name}`);
@@ -141,10 +141,24 @@ export function expansion(
   line: Line,
   words: Operands,
 ): string[] | Word | undefined {
-  const { parameter: name, index, operation, prefix } = part;
-  const values = subject(part, scope, line, words);
+  const isList = /^[@*]$/.test(part.index?.text ?? part.parameter);
+  return operated(part, subject(part, scope, line, words), isList, scope, words);
+}
+
+/** Applies the operation of a `${…}` expression to the values that it starts from. */
+export function operated(
+  {
+    parameter: name,
+    index,
+    operation,
+    prefix,
+  }: Pick<ParameterExpansionPart, "parameter" | "index" | "operation" | "prefix">,
+  values: string[] | undefined,
+  isList: boolean,
+  scope: Scope,
+  words: Operands,
+): string[] | Word | undefined {
   const known = values?.every(isKnown) ? values : undefined;
-  const isList = /^[@*]$/.test(index?.text ?? name);
   if (prefix === "#") return known && [String(isList ? known.length : [...known.join("")].length)];
   if (!operation) return values;
   if (operation.type === "Default") {
@@ -165,7 +179,8 @@ export function expansion(
       .map((word) => new Arithmetic(scope).ofText(words.text(word)));
     const [offset = 0, length] = numbers;
     if (numbers.includes(undefined) || (isList && scope.variable(name)?.keys)) return undefined;
-    if (isList) return values && sliced(index ? values : [scope.parameters?.[0] ?? "", ...values], offset, length);
+    if (isList)
+      return values && sliced(/^[@*]$/.test(name) ? [scope.parameters?.[0] ?? "", ...values] : values, offset, length);
     return known && [sliced(known.join(""), offset, length)];
   }
   const change = changeBy(operation, words);

@@ -2,6 +2,7 @@ import { isAbsolute, resolvePath } from "../../core/paths.ts";
 import { LIMITS } from "../limits.ts";
 import type { Line } from "../line.ts";
 import type { Scope } from "../scope.ts";
+import { isZsh } from "../zsh/settings.ts";
 import { patternTest } from "./patterns.ts";
 
 const GLOB = /(?<!\\)([*?[]|[+@!]\()/;
@@ -17,6 +18,21 @@ export function escapePattern(text: string): string {
 
 function unescapeGlob(glob: string): string {
   return glob.replace(/\\(.)/gs, "$1");
+}
+
+/** The folders that `**` stands for, each ending in a slash. Undefined if there are too many files to look through. */
+function foldersBelow(tops: string[], start: string, { settings }: Scope, { disk }: Line): string[] | undefined {
+  const folders = [...tops];
+  let seen = 0;
+  for (const prefix of folders) {
+    const folder = resolvePath(start, prefix || ".");
+    const names = disk.names(folder).filter((name) => name[0] !== "." || settings.has("dotglob"));
+    seen += names.length;
+    if (seen > LIMITS.words) return undefined;
+    for (const name of names)
+      if (disk.kind(resolvePath(folder, `./${name}`)) === "folder") folders.push(`${prefix}${name}/`);
+  }
+  return folders;
 }
 
 /** The shell's pathname expansion. A glob that matches nothing stays as it is. */
@@ -41,12 +57,13 @@ export function expandPathnames(glob: string, scope: Scope, line: Line): string[
     const test = patternTest(folded(segment));
     const matches = (name: string) =>
       (name[0] !== "." || /^(\.|[?*+@]\((.*\|)?\.)/.test(segment) || settings.has("dotglob")) && test(folded(name));
-    const next = found.flatMap((prefix) =>
+    const matchesIn = (prefix: string) =>
       line.disk
         .names(resolvePath(start, prefix || "."))
-        .flatMap((name) => (matches(name) ? prefix + name + slash : [])),
-    );
-    if (next.length > LIMITS.words || (segment === "**" && settings.has("globstar"))) {
+        .flatMap((name) => (matches(name) ? prefix + name + slash : []));
+    const descends = isZsh(scope) ? /^\*{2,3}$/.test(segment) && slash : segment === "**" && settings.has("globstar");
+    const next = !descends ? found.flatMap(matchesIn) : slash ? foldersBelow(found, start, scope, line) : undefined;
+    if (!next || next.length > LIMITS.words) {
       const only = [segments.findLast(Boolean) ?? "*"];
       return [
         line.holes.make(
@@ -57,6 +74,7 @@ export function expandPathnames(glob: string, scope: Scope, line: Line): string[
     }
     found = next;
   }
+  if (glob.includes("**")) found = found.filter(Boolean).sort();
   if (!GLOB.test(segments.at(-1) ?? "")) {
     found = found.filter((path) => {
       const full = line.disk.behindLinks(resolvePath(start, path || "."));

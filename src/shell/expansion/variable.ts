@@ -4,6 +4,8 @@ export interface Variable {
   readonly values?: string[];
   /** The subscript of each value, unless they count up from 0. */
   readonly keys?: string[];
+  /** It was assigned a list. In zsh, a subscript of a plain variable picks letters instead. */
+  readonly isArray?: boolean;
   /** The letters that `declare` gave it, such as `A` or `n`. */
   readonly traits?: string;
   /** The line may have gone another way, and left another value. */

@@ -2,6 +2,7 @@ import { parse } from "unbash";
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { mayHaveLeftAt } from "../merging.ts";
 import { ENDED, knowing, regardless, type StatusFacts } from "../success.ts";
+import { isZsh, ZSH_SETTINGS } from "../zsh/settings.ts";
 import { followScript } from "./interpreters.ts";
 
 const set: Behaviour = ({ args, scope, line, effect }) => {
@@ -17,7 +18,7 @@ const set: Behaviour = ({ args, scope, line, effect }) => {
     if (/^\+\w*B/.test(arg)) line.giveUp("value", effect.source);
     if (/^[-+]\w*C/.test(arg)) settings[change]("noclobber");
     if (/^[-+]\w*a/.test(arg)) settings[change]("allexport");
-    if (/^[-+]\w*f/.test(arg)) settings[change]("noglob");
+    if (/^[-+]\w*f/.test(arg) && !isZsh(scope)) settings[change]("noglob");
     if (/^[-+]\w*o$/.test(arg)) settings[change](args[index + 1] ?? "");
   }
   scope.settings = settings;
@@ -90,6 +91,7 @@ const trap: Behaviour = (call) => {
   scope.traps.push((last) =>
     call.shell(handler, {
       cwd: last.cwd,
+      settings: new Set(isZsh(last) ? ZSH_SETTINGS : []),
       alternates: last.alternates,
       parameters: last.parameters ?? parameters,
       variables: new Map([...variables, ...last.variables]),

@@ -1,5 +1,6 @@
 import type { Program } from "../call.ts";
 import { taskRunners } from "../tasks/index.ts";
+import { zshBuiltins } from "../zsh/builtins.ts";
 import { archivers } from "./archivers.ts";
 import { builtins } from "./builtins.ts";
 import { containers } from "./containers.ts";
@@ -51,6 +52,7 @@ const TABLES = [
   windows,
   wrappers,
   writers,
+  zshBuiltins,
 ];
 
 export const PROGRAMS = new Map<string, Program>(

@@ -9,6 +9,7 @@ import { LIMITS } from "../limits.ts";
 import type { Output } from "../scope.ts";
 import { entersTasks, inTask } from "../tasks/enter.ts";
 import { runScripts } from "../tasks/package-scripts.ts";
+import { namesZsh, ZSH_SETTINGS } from "../zsh/settings.ts";
 import { editInPlace } from "./text/editors.ts";
 
 const INSTALLED =
@@ -56,6 +57,8 @@ function runCodeFile(call: Call, language: Language, word: string): void {
 
 /** In most shells but bash, `echo` reads escapes without being asked to. */
 function settingsOf(shell: string, noglob: boolean): Set<string> {
+  // zsh's `-f` only skips its startup files.
+  if (namesZsh(shell)) return new Set(ZSH_SETTINGS);
   return new Set([...(shell.includes("bash") ? [] : ["xpg_echo"]), ...(noglob ? ["noglob"] : [])]);
 }
 

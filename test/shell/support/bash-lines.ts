@@ -1,4 +1,4 @@
-const rows = (text) =>
+export const rows = (text) =>
   text.raw[0]
     .trim()
     .split(/\n\s*/)

@@ -34,7 +34,7 @@ const STATE = [
 const apart = (lines) => lines.map((line, at) => line.replaceAll(".sh", `${at}.sh`));
 
 /** These lines, put together in every way that the shell has. */
-export const scriptsOf = (lines) =>
+export const scriptsOf = (lines, shell = "bash") =>
   fc.letrec((tie) => {
     const of = (count, build) => fc.tuple(...Array(count).fill(tie("script"))).map((parts) => build(...parts));
     return {
@@ -67,12 +67,12 @@ export const scriptsOf = (lines) =>
         of(1, (a) => `step${a.length}() { ${a}; }; step${a.length}`),
         of(1, (a) => `: "$( ${a} )"`),
         of(1, (a) => `eval ${quoted(a)}`),
-        of(1, (a) => `bash -c ${quoted(a)}`),
-        of(1, (a) => `bash -ec ${quoted(a)}`),
-        of(1, (a) => `echo ${quoted(a)} | bash`),
-        of(1, (a) => `env v=z timeout 9 bash -c ${quoted(a)}`),
-        of(1, (a) => `echo a | xargs bash -c ${quoted(a)}`),
-        of(1, (a) => `find . -maxdepth 0 -exec bash -c ${quoted(a)} \\;`),
+        of(1, (a) => `${shell} -c ${quoted(a)}`),
+        of(1, (a) => `${shell} -ec ${quoted(a)}`),
+        of(1, (a) => `echo ${quoted(a)} | ${shell}`),
+        of(1, (a) => `env v=z timeout 9 ${shell} -c ${quoted(a)}`),
+        of(1, (a) => `echo a | xargs ${shell} -c ${quoted(a)}`),
+        of(1, (a) => `find . -maxdepth 0 -exec ${shell} -c ${quoted(a)} \\;`),
       ),
     };
   }).script;

@@ -9,13 +9,13 @@ import { scratch } from "../../support/scratch.ts";
 const WORK = `${EXAMPLE_ROOT}/work`;
 const FILES = { "a.txt": "a\n", "b.txt": "ab\n", ".hidden": "", list: "a\nb\n", "sub/c.txt": "a\n" };
 const WORK_FILES = Object.fromEntries(Object.entries(FILES).map(([name, text]) => [`work/${name}`, text]));
-const facts = new ExampleFacts({ files: WORK_FILES });
+const factsFor = (shell) => Object.assign(new ExampleFacts({ files: WORK_FILES }), { shell });
 
 /** How a value that can't be known is shown: as it was typed. */
 const UNKNOWN = /[$`…%]|XXX|\{\}|\*\*/;
 
 /** Runs lines in a scratch folder, and tells which stand-ins ran and which files changed. */
-function realBash() {
+function realShell(shell, facts) {
   const standIn = (name, status) => `#!/bin/sh\nIFS='|'\nprintf '%s\\0' "${name}|$*" >> "$LOG"\nexit ${status}\n`;
   const project = scratch({ git: false, files: { "bin/pass": standIn("pass", 0), "bin/fail": standIn("fail", 1) } });
   for (const name of ["pass", "fail"]) chmodSync(project.path(`bin/${name}`), 0o755);
@@ -34,7 +34,7 @@ function realBash() {
     rmSync(cwd, { recursive: true, force: true });
     project.write({ log: "", ...WORK_FILES });
     // This is how a host runs a line, and why a `set -e` at its top level has no effect.
-    const args = ["-s", "KILL", "20", "bash", "-c", `eval ${quoted(line)} && :`];
+    const args = ["-s", "KILL", "20", shell, "-c", `eval ${quoted(line)} && :`];
     const { status } = spawnSync("timeout", args, { cwd, env, input: "" });
     const log = project.read("log").replaceAll(cwd, WORK).replaceAll(project.home, facts.home);
     const changed = [...new Set([...Object.keys(FILES), ...namesIn("")])].filter(
@@ -53,11 +53,12 @@ const fits = (predicted, real) =>
   (UNKNOWN.test(predicted) && `${real}|`.startsWith(predicted.slice(0, predicted.search(UNKNOWN))));
 
 /**
- * Compares a line's analysis with what bash does. `faults` were neither predicted nor marked unresolved, or were wrongly
+ * Compares a line's analysis with what the shell does. `faults` were neither predicted nor marked unresolved, or were wrongly
  * proven. `open` is what wasn't predicted to the letter.
  */
-export function comparison() {
-  const run = realBash();
+export function comparison(shell = "bash") {
+  const facts = factsFor(shell);
+  const run = realShell(shell, facts);
   return (template) => {
     let count = 0;
     const line = template.replaceAll("%%", () => String(++count)).replaceAll("‰", "%%");

@@ -27,7 +27,11 @@ function anyOf({ line, scope }: Call, name: string, lines: string[]): string | u
 
 const read: Behaviour = (call) => {
   const { scope, line } = call;
-  const [array, input, delimiter] = [call.value("-a"), inputOf(call), delimiterOf(call)];
+  const [array, input, delimiter] = [
+    call.has("-A") ? call.operands[0] : call.value("-a"),
+    inputOf(call),
+    delimiterOf(call),
+  ];
   const names = array !== undefined ? [array] : call.operands.length > 0 ? call.operands : ["REPLY"];
   const typed = line.inputs.rest(input)();
   const text = call.has("-r") ? typed : typed.replace(/\\(.)/gs, (pair, letter) => (letter === "\n" ? "" : pair));
@@ -36,7 +40,7 @@ const read: Behaviour = (call) => {
   const isLong = records.length > LIMITS.rounds + 1 || (records.length > 2 && line.steps > LIMITS.steps / 4);
   if (call.has("-n", "-N") || isLong || !isKnown(text)) {
     // In a loop that isn't followed line by line, one round stands for all lines.
-    const isWhole = names.length === 1 && !call.has("-a", "-n", "-N");
+    const isWhole = names.length === 1 && !call.has("-a", "-A", "-n", "-N");
     for (const name of names)
       assignText(scope, name, isWhole ? anyOf(call, name, text.trim().split(delimiter)) : undefined);
     if (call.has("-n", "-N")) line.inputs.leave(input, isKnown(text) ? line.holes.make("…") : "");
@@ -49,7 +53,7 @@ const read: Behaviour = (call) => {
   const fields = (
     array === undefined && call.operands.length === 0 ? [masked] : fieldsOf(masked, separators(scope, line), most)
   ).map((field) => field.replaceAll(KEPT, () => kept.shift() ?? ""));
-  if (array !== undefined) scope.assign(array, fields);
+  if (array !== undefined) scope.store(array, { values: fields, isArray: true });
   else for (const [index, name] of names.entries()) assignText(scope, name, fields[index] ?? "");
   return "";
 };
@@ -70,6 +74,6 @@ const mapfile: Behaviour = (call) => {
 
 /** The builtins that read lines into variables. */
 export const lineReaders: Programs = {
-  read: { options: "-r -a= -d= -i= -n= -N= -p= -t= -u=", run: read },
+  read: { options: "-r -A -a= -d= -i= -n= -N= -p= -t= -u=", run: read },
   "mapfile readarray": { options: "-t -d= -n= -O= -s= -u= -C= -c=", run: mapfile },
 };
