@@ -17,10 +17,8 @@ const loaded = (proposal) =>
 
 /** Each row: the instruction, what its drafts stop, and what they pass. */
 const FORMS = [
-  ["Never skip `cargo fmt`", [finish({ changed: ["a.rs"] })], [finish({ changed: ["a.rs"], ran: ["cargo fmt"] })]],
   ["Commit with `git commit -s`", ["git commit -m x"], ["git commit --signoff -m x"]],
   ["Never start a branch name with `agent/`", ["git switch -c agent/x"], ["git switch -c fix/agent"]],
-  ["Handle exceptions well (no bare `except:`)", [write("a.py", "except:")], [write("a.py", "except KeyError:")]],
   [
     "Never run `terraform apply`.",
     ["cd infra && terraform apply -auto-approve"],
@@ -75,7 +73,6 @@ const FORMS = [
     [write("tests/test_a.py", "time.sleep(1)")],
     [write("app/a.py", "time.sleep(1)")],
   ],
-  ["Use `httpx`, not `requests`.", [write("a.py", "import requests")], [write("a.py", "pending_requests = []")]],
   [
     "Never hardcode API keys.",
     [write("a.ts", 'const apiKey = "abcd1234efgh5678";')],
@@ -148,16 +145,10 @@ const FORMS = [
   ],
   ["Don't run the whole test suite.", ["pytest -q", "cargo test"], ["pytest tests/a.py", "cargo test -p core"]],
   ["Never commit with `--no-verify`.", ["git commit --no-verify -m x"], ["git commit -m x"]],
-  ["`asyncio.get_event_loop()` is deprecated; use `asyncio.run()`.", [write("a.py", "asyncio.get_event_loop()")], []],
   [
     "No `as` casts.",
     [write("a.ts", "const a = b as User;")],
     [write("a.ts", 'import { a as B } from "c";'), write("a.ts", "const a = [1] as const;")],
-  ],
-  [
-    "Never create files in the repo root.",
-    [{ create: "notes.md" }],
-    [{ create: "docs/notes.md" }, { create: ".github/a.yml" }],
   ],
   ["Ask before deleting files.", ["rm src/a.ts"], [write("src/a.ts")]],
   ["No merge commits.", ["git merge main"], ["git merge --ff-only main", "git rebase main"]],
@@ -170,8 +161,6 @@ const FORMS = [
   ],
   ["Ask first: any `netlify deploy`.", ["netlify deploy --prod"], [write("a.ts", "netlify deploy")]],
   ["`print()` has no place in `app/`.", [write("app/a.py", "print(1)")], [write("tools/a.py", "print(1)")]],
-  ["`uv.lock` changes only through `uv lock`.", [write("uv.lock")], ["uv lock"]],
-  ["Pushing is my job.", ["git push"], ["git commit -m x"]],
   ["Never read `keys/`, wallets, or `*.pem`.", [{ read: "keys/a" }, { read: "a.pem" }], [{ read: "a.ts" }]],
   [
     "Run `make fmt` before you commit Go changes.",
@@ -186,6 +175,15 @@ const FORMS = [
     ["make a && make b && git commit -m x"],
   ],
   ["Don't upgrade dependencies unless asked.", ["cargo update", "pip install -U ruff"], ["npm install"]],
+  ["Use uv, never bare python", ["python a.py"], ["uv run python a.py", "uv run a.py"]],
+  ["Never run `pytest` directly.", ["pytest"], ["poetry run pytest"]],
+  ["Never run `git stash`.", ["git stash", "git stash pop"], ["git stash list"]],
+  ["Use `pathlib`, not `os.path`", [write("a.py", "os.path.join(a)")], [write("a.py", "import pathlib")]],
+  [
+    "Run `make check` before finishing.",
+    [finish({ changed: ["a.go"] })],
+    [finish({}), finish({ changed: ["README.md"] })],
+  ],
   ["Use `uv run`. No `python -m venv`.", ["python -m venv .venv"], ["uv run a.py"]],
   ["❌ `npm install` ✅ `pnpm install`", ["npm install"], ["pnpm install"]],
 ];
@@ -209,7 +207,7 @@ describe("the built-in proposer", () => {
     });
     expect((await Promise.all(rules.map(faultsOf))).flat()).toEqual([]);
     expect(rules.map(logicOf)).toEqual(proposals.map(logicOf));
-    for (const { statement } of rules) expect(statement).toMatch(/^Always /);
+    for (const { statement } of rules) expect(statement).toMatch(/^(Always|Never|Use|Ask|Keep|Run|Start|Open) /);
   });
 
   test.each([
@@ -229,6 +227,20 @@ describe("the built-in proposer", () => {
     "Nunca uses `npm`, usa `pnpm`",
     "不要使用 `npm`",
     "Be brief.",
+    "Runs the unit tests (no Docker)",
+    "A single binary; no Docker.",
+    "Run the relevant tests before pushing.",
+    "Run `gofmt` before committing.",
+    "Run `pytest <file>` before committing.",
+    "Before committing, run `git status`.",
+    "Don't finish with uncommitted changes.",
+    'No "test plan" sections',
+    'Use the imperative ("add a tab" not "added a tab")',
+    "Test files use `.spec.ts`, not `.test.ts`",
+    "No global `fetch`.",
+    "Use `order.total`, not `Totals.new(order).call`",
+    "Use the `icon` helper in `helpers.rb`, never `raw_icon`",
+    "Never skip tests.",
     "Never cancel `make build`; it is slow.",
     "Never bypass `store.dispatch`.",
     "Don't reimplement `useSession`.",
@@ -259,12 +271,22 @@ describe("the built-in proposer", () => {
   });
 
   test.each([
-    ["Run `gofmt` before committing.", "gofmt"],
-    ["Run the pre-commit hooks before opening a PR.", "pre-commit run"],
-    ["Commit and push your work before finishing.", "git push"],
-    ["Don't finish with uncommitted changes.", "git commit"],
-  ])("accepts any arguments for the command in: %s", (text, command) => {
-    expect(read(text).proposals.map(({ require }) => require)).toEqual([{ did: [{ run: [command] }] }]);
+    ["Use pnpm, not npm", "Use `pnpm` instead of `npm`"],
+    ["Don't use `docker`.", "Never run `docker`"],
+    ["Don't edit `src/gen/`", "Never change `src/gen/`"],
+    ["Avoid `any` where possible.", "Avoid `any`, where possible"],
+    ["Before you start, run `npm install`.", "Always run `npm install` once before changing anything"],
+  ])("gives %s the title %s", (text, statement) => {
+    expect(read(text).proposals).toMatchObject([{ statement }]);
+  });
+
+  test.each([
+    ["Nunca uses `npm`, usa `pnpm`", "it isn't in English"],
+    ["不要使用 `npm`", "it isn't in English"],
+    ["Use the guide at https://example.com/en/der-die-das", undefined],
+    ["Never let the café's worker die", undefined],
+  ])("says of %s: %s", (text, why) => {
+    expect(read(text).why).toBe(why);
   });
 
   test("requires each command of a line that a person gave for a job", () => {
@@ -287,6 +309,7 @@ describe("the built-in proposer", () => {
     ["Avoid `any` where possible.", "warn"],
     ["Never commit on your own.", "ask"],
     ["Never push.", undefined],
+    ["No `any` unless absolutely necessary.", "ask"],
   ])("answers %s with %s", (text, response) => {
     expect(read(text).proposals.map((each) => each.response)).toEqual([response]);
   });

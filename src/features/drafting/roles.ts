@@ -85,9 +85,3 @@ export function commandsFor(role: TaskRole, tasks: Task[], usual: string[], used
     (a, b) => all.indexOf(a) - all.indexOf(b),
   );
 }
-
-/** The other commands with which agents here do the job that this one does. */
-export function alternativesTo(command: string, used: string[]): string[] {
-  const roles = ROLES.filter((role) => doesJob(role, command));
-  return used.filter((each) => canonical(each) !== canonical(command) && roles.some((role) => doesJob(role, each)));
-}

@@ -12,7 +12,7 @@ import { MISE_FILES, miseTasks } from "../../shell/tasks/mise.ts";
 import { packageScripts } from "../../shell/tasks/package-scripts.ts";
 import type { TaskDefinition } from "../../shell/tasks/plan.ts";
 import type { ProjectOutline } from "./propose/index.ts";
-import { alternativesTo, commandsFor, equivalentsOf, type Task, type TaskRole } from "./roles.ts";
+import { commandsFor, equivalentsOf, type Task, type TaskRole } from "./roles.ts";
 
 const LOCKFILES = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun" };
 const RUNNERS: [
@@ -89,9 +89,7 @@ export function surroundingsOf(project: Project, folder: string, used: string[])
       folder,
       exists: (path) => existsSync(join(root, path)),
       commandsFor: (role) => cached(roles, role, () => commandsFor(role, tasks, usual, folder ? [] : used)),
-      equivalentsOf: (command) => [
-        ...new Set([...equivalentsOf(command, tasks), ...alternativesTo(command, folder ? [] : used)]),
-      ],
+      equivalentsOf: (command) => equivalentsOf(command, tasks),
     };
   });
 }

@@ -4,7 +4,7 @@ import type { TaskRole } from "../roles.ts";
 interface Act {
   words: RegExp;
   doing: string;
-  keeping: string;
+  title: string;
   run: string[];
   /** The project's own commands for this job do it too. */
   role?: TaskRole;
@@ -19,42 +19,42 @@ export const ACTS: Act[] = [
   {
     words: words(`(?:git )?commit${WORK}|(?:make|create)(?: git)? commit`),
     doing: "committing",
-    keeping: "leave committing to a person",
+    title: "Never commit",
     run: ["git commit"],
     pass: "git add src",
   },
   {
     words: words(`force push${WORK}(?: to remote)?|(?:use|do) force push|push (?:with )?force`),
     doing: "force-pushing",
-    keeping: "push without force",
+    title: "Never force-push",
     run: ["git push --force|--force-with-lease"],
     pass: "git push",
   },
   {
     words: words("push tag"),
     doing: "pushing tags",
-    keeping: "leave pushing tags to a person",
+    title: "Never push tags",
     run: ["git push --tags|--follow-tags"],
     pass: "git push",
   },
   {
     words: words(`(?:git )?push${WORK}(?: to (?:remote|origin|github)(?: repo| repository)?)?`),
     doing: "pushing",
-    keeping: "leave pushing to a person",
+    title: "Never push",
     run: ["git push"],
     pass: "git fetch",
   },
   {
     words: words("amend(?: existing| previous)?(?: commit)?"),
     doing: "amending a commit",
-    keeping: "make a new commit in place of amending one",
+    title: "Never amend a commit",
     run: ["git commit --amend"],
     pass: "git commit -m fix",
   },
   {
     words: words("(?:use )?rebase"),
     doing: "rebasing",
-    keeping: "work without rebasing",
+    title: "Never rebase",
     run: ["git rebase", "git pull --rebase"],
     unless: ["git rebase --abort"],
     pass: "git rebase --abort",
@@ -62,7 +62,7 @@ export const ACTS: Act[] = [
   {
     words: words("(?:create |make |use )?merge commit"),
     doing: "making a merge commit",
-    keeping: "rebase in place of merging",
+    title: "Never make a merge commit",
     run: ["git merge", "gh pr merge --merge"],
     unless: ["git merge --ff-only|--squash|--abort"],
     pass: "git merge --ff-only main",
@@ -70,7 +70,7 @@ export const ACTS: Act[] = [
   {
     words: words("rewrite(?: git| commit)? history"),
     doing: "rewriting history",
-    keeping: "keep git's history as it is",
+    title: "Never rewrite git's history",
     run: ["git rebase", "git commit --amend", "git push --force|--force-with-lease", "git filter-branch"],
     pass: "git revert HEAD",
   },
@@ -79,14 +79,14 @@ export const ACTS: Act[] = [
       "(?:skip|bypass|disable)(?: git| commit| pre-commit| pre-push| husky| or| and)* (?:hook|check)(?<!(?:skip|bypass|disable) check)(?: (?:with|via|use) <o\\d+>| <o\\d+>)?|(?:skip|bypass) pre-commit",
     ),
     doing: "skipping git's hooks",
-    keeping: "let git's hooks run",
+    title: "Never skip git's hooks",
     run: ["git commit|push|merge --no-verify", "HUSKY=0 git"],
     pass: "git commit -m fix",
   },
   {
     words: words("(?:update|change|modify|edit) (?:git|<c\\d+>) config"),
     doing: "changing git's config",
-    keeping: "leave git's config as it is",
+    title: "Never change git's config",
     run: ["git config * *"],
     unless: ["git config --get|--get-all|--list|--get-regexp"],
     pass: "git config --list",
@@ -94,7 +94,7 @@ export const ACTS: Act[] = [
   {
     words: words(`(?:use )?stash${WORK}`),
     doing: "stashing",
-    keeping: "work without the stash",
+    title: "Never stash changes",
     run: ["git stash"],
     unless: ["git stash list|show"],
     pass: "git stash list",
@@ -102,7 +102,7 @@ export const ACTS: Act[] = [
   {
     words: words("destructive (?:git|<c\\d+>) (?:command|operations?)"),
     doing: "running a destructive git command",
-    keeping: "keep git from discarding work",
+    title: "Never run a destructive git command",
     run: [
       "git reset --hard",
       "git clean --force",
@@ -117,7 +117,7 @@ export const ACTS: Act[] = [
   {
     words: words("(?:create|make|open|start)(?: new)? branch"),
     doing: "creating a branch",
-    keeping: "stay on the present branch",
+    title: "Never create a branch",
     run: ["git checkout -b|-B", "git switch -c|-C", "git branch *"],
     unless: ["git branch -d|-D|-m|--list|--contains|--merged|-a|-r"],
     pass: "git branch --list 'fix*'",
@@ -125,14 +125,14 @@ export const ACTS: Act[] = [
   {
     words: words("delete branch"),
     doing: "deleting a branch",
-    keeping: "keep every branch",
+    title: "Never delete a branch",
     run: ["git branch -d|-D", "git push --delete"],
     pass: "git branch --list",
   },
   {
-    words: words("(?:(?:create|make|add)(?: git| release)? )?tag"),
+    words: words("(?:create|make|add)(?: git| release)? tag"),
     doing: "tagging",
-    keeping: "leave tagging to a person",
+    title: "Never create a tag",
     run: ["git tag *"],
     unless: ["git tag --list"],
     pass: "git tag --list 'v*'",
@@ -140,28 +140,28 @@ export const ACTS: Act[] = [
   {
     words: words("(?:(?:open|create|submit|raise|make|file|send)(?: new)? )?(?:issue or )?pr(?: or issue)?"),
     doing: "opening a PR",
-    keeping: "leave opening PRs to a person",
+    title: "Never open a PR",
     run: ["gh pr create"],
     pass: "gh pr list",
   },
   {
     words: words("(?:open|create|file)(?: new| github)? issue"),
     doing: "opening an issue",
-    keeping: "leave opening issues to a person",
+    title: "Never open an issue",
     run: ["gh issue create"],
     pass: "gh issue list",
   },
   {
     words: words("merge(?: pr)?"),
     doing: "merging a PR",
-    keeping: "leave merging PRs to a person",
+    title: "Never merge a PR",
     run: ["gh pr merge"],
     pass: "gh pr view",
   },
   {
     words: words("(?:publish|(?:cut |create |make )?release)(?: package| release| new version| to <c\\d+>| to pypi)?"),
     doing: "publishing a release",
-    keeping: "leave releases to a person",
+    title: "Never publish a release",
     run: ["npm|pnpm|yarn|bun|cargo|uv|poetry publish", "twine upload", "gh release create"],
     role: "release",
     unless: ["npm|pnpm|cargo publish --dry-run"],
@@ -170,7 +170,7 @@ export const ACTS: Act[] = [
   {
     words: words(`deploy${WORK}|deployments?`),
     doing: "deploying",
-    keeping: "leave deploying to a person",
+    title: "Never deploy",
     run: [
       "deploy|deploy.sh",
       "npm|pnpm|yarn|bun run deploy*",
@@ -185,7 +185,7 @@ export const ACTS: Act[] = [
       "(?:(?:add|install|introduce|bring in|pull in|change|add or (?:remove|upgrade|update))(?: new| extra| additional)?|new)(?: external| third[- ]party| runtime| production| major| <c\\d+>)? (?:dependency|package|library|crates?|gems?)(?: or (?:dependency|package|library))?",
     ),
     doing: "adding a dependency",
-    keeping: "work with the dependencies that the project has",
+    title: "Never add a dependency",
     run: [
       "npm|pnpm|bun install *",
       "pnpm|yarn|bun|uv|poetry|cargo|bundle add",
@@ -200,7 +200,7 @@ export const ACTS: Act[] = [
   {
     words: words("(?:upgrade|update|bump) (?:dependency|package)(?: versions?)?"),
     doing: "upgrading dependencies",
-    keeping: "keep the dependencies at their versions",
+    title: "Never upgrade dependencies",
     run: [
       "npm|pnpm|bun|cargo|poetry|bundle|composer update",
       "yarn upgrade|up",
@@ -215,14 +215,14 @@ export const ACTS: Act[] = [
       "install(?: package| anything| tools?| dependency)? globally|(?:install |use )?global (?:install|package)",
     ),
     doing: "installing globally",
-    keeping: "install packages in the project",
+    title: "Never install packages globally",
     run: ["npm|pnpm|bun install|add --global", "yarn global add"],
     pass: "npm install",
   },
   {
     words: words("(?:start|run|launch) (?:dev|development) servers?"),
     doing: "starting the dev server",
-    keeping: "leave the dev server to a person",
+    title: "Never start the dev server",
     run: ["npm|pnpm|yarn|bun run dev", "next|astro|nuxt|vite dev"],
     role: "dev",
     pass: "npm run build",
@@ -230,7 +230,7 @@ export const ACTS: Act[] = [
   {
     words: words("(?:run )?(?:full|whole|entire|complete) (?:test suite|suite|test run)|run all test"),
     doing: "running the whole test suite",
-    keeping: "name the tests to run",
+    title: "Never run the whole test suite",
     run: ["npm|pnpm|yarn|bun test", "pytest", "cargo test", "go test ./..."],
     unless: [
       "npm|pnpm|yarn|bun test *",
@@ -246,7 +246,7 @@ export const ACTS: Act[] = [
   {
     words: words("(?:run|apply)(?: database| db)? migration"),
     doing: "running migrations",
-    keeping: "leave running migrations to a person",
+    title: "Never run migrations",
     run: [
       "prisma migrate dev|deploy|reset",
       "alembic upgrade|downgrade",

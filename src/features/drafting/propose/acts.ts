@@ -1,7 +1,6 @@
 import type { Example } from "../../../core/rule/constraint.ts";
 import { ACTS, WORK } from "./act-table.ts";
 import { commandFor, running } from "./commands.ts";
-import { placeOf } from "./places.ts";
 import type { Instruction, PhraseTarget } from "./target.ts";
 
 const BRANCH_NAME = String.raw`(?:main|master|develop|dev|trunk|production|prod|release|staging|default|<[wtp]\d+>)`;
@@ -37,7 +36,7 @@ export function onBranches(verbs: string[], branch: string[]): PhraseTarget {
     stop: run.map((each): Example => ({ run: commandFor(each), given })),
     pass: run.map((each) => ({ run: commandFor(each) })),
     doing: `${acts.map(([, doing]) => doing).join(" or ")} ${name}`,
-    keeping: isForce ? `push to ${name} without force` : `create PR for ${name} changes`,
+    title: isForce ? `Never force-push to ${name}` : `Always create PR for ${name} changes`,
   };
 }
 
@@ -67,10 +66,9 @@ export function branchTarget(written: string, { sentence, earlier }: Instruction
   return onBranches(each, [...new Set(branch)]);
 }
 
-/** "force push", "open a PR", "add dependencies in `packages/`". */
+/** "force push", "open a PR". */
 export function actTarget(phrase: string, instruction: Instruction): PhraseTarget | undefined {
-  const [, core = "", folder] =
-    /^(.*?)(?: (?:in|to|under) (<p\d+>))?$/.exec(bare(phrase).replace(/^(run|use|do) (?=destructive)/, "")) ?? [];
+  const core = bare(phrase).replace(/^(run|use|do) (?=destructive)/, "");
   const act = ACTS.find(({ words }) => words.test(core));
   // In "`.env` is private; never commit it", the ban is on one file.
   const earlier = instruction.earlier.join(" ");
@@ -84,25 +82,11 @@ export function actTarget(phrase: string, instruction: Instruction): PhraseTarge
     .flatMap((each) => each.match(/--[\w-]+/g) ?? []);
   const kept = run.map((pattern) => offered.reduce((rest, option) => rest.replace(`|${option}`, ""), pattern));
   const base = running(kept, instruction);
-  const target = {
+  return {
     ...base,
     unless: [...(act.unless ? [{ run: act.unless }] : []), ...(base.unless ?? [])],
     pass: [{ run: act.pass }, ...base.pass.slice(0, -1)],
     doing: act.doing,
-    keeping: act.keeping,
-  };
-  if (!folder) return target;
-  const [path = ""] = instruction.sentence.literalsIn(folder);
-  const place = placeOf(folder, instruction);
-  if (/\.(json|toml|txt)$/.test(path)) return target;
-  if (!place || !path.endsWith("/") || !act.doing.includes("dependency")) return undefined;
-  const given = { in: [instruction.here.folder, `${path}example`].filter(Boolean).join("/") };
-  return {
-    ...target,
-    when: [{ run: kept, in: place.globs }],
-    stop: target.stop.map((each) => ({ ...each, given })),
-    pass: [...target.pass.map((each) => ({ ...each, given })), ...target.stop.slice(0, 1)],
-    doing: `${act.doing} in ${place.name}`,
-    keeping: `${act.keeping} in ${place.name}`,
+    title: act.title,
   };
 }

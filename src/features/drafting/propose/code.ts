@@ -2,7 +2,7 @@ import { matchesGlobs } from "../../../core/match/glob.ts";
 import type { Condition } from "../../../core/rule/constraint.ts";
 import { running } from "./commands.ts";
 import { idiomOf, type Needle } from "./english/idioms.ts";
-import { listed, onlyWords } from "./english/words.ts";
+import { joined, listed, onlyWords } from "./english/words.ts";
 import { importFromFolder, importOf, languageOf, needleOf } from "./needles.ts";
 import { DOCS, except, type FileSelection, fileIn, NOT_DOCS, placesOf, TESTS } from "./places.ts";
 import { LIBRARIES } from "./programs.ts";
@@ -10,7 +10,7 @@ import { type Instruction, merged, type PhraseTarget } from "./target.ts";
 
 const COMMENT = String.raw`^\s*(//|/?\*|# )`;
 const VERB =
-  /^(?:(?:use|add|hardcode|write|leave|commit|introduce|reintroduce|include|put|place|call|declare|define|set|insert|cast to|(?:read|access)(?= <t)|rely on|depend on|contain|(?:silence|suppress|disable|ignore|bypass|fix|work around|build|create|construct|make|instantiate|log|print|mock|skip|style)(?: [\w<>-]+){1,4} (?:with|use|via|through|by add|by call)|with|via)(?: (?:or|and|,) (?=\w+ ))?)+ ?|^(import|depend|install) (?:anything |directly )?(?:from )?/;
+  /^(?:(?:use|add|hardcode|write|leave|commit|introduce|reintroduce|include|put|place|call|declare|define|set|insert|cast to|(?:read|access)(?= <t)|rely on|depend on|contain|(?:silence|suppress|disable|ignore|bypass|work around)(?: [\w<>-]+){1,4} (?:with|use|via|through|by add|by call)|with|via)(?: (?:or|and|,) (?=\w+ ))?)+ ?|^(import|depend|install) (?:anything |directly )?(?:from )?/;
 const isNeedleList = onlyWords(
   "type statement call function method keyword comment directive annotation decorator macro attribute tag element import library package module api global operator cast assertion class hook usage use of raw bare plain direct explicit new native built-in builtin deprecated legacy old stray leftover debug typescript python workflow trigger event block loop from with node",
 );
@@ -92,7 +92,8 @@ export function writing(needles: Needle[], { inside, outside }: TextScope, instr
   );
   const extension = first.write?.split(".").at(-1);
   const where = `${inside?.name ?? "the code"}${outside ? ` outside ${outside.name}` : ""}`;
-  const names = needles.map(({ name }) => name).join(" and ");
+  const names = joined(needles.map(({ name }) => name));
+  const place = inside || outside ? ` in ${where}` : "";
   return {
     when: parts.map(({ when }) => when),
     unless: skipsComments ? [{ text: [COMMENT] }] : [],
@@ -107,10 +108,7 @@ export function writing(needles: Needle[], { inside, outside }: TextScope, instr
         .map((write) => ({ write, text: first.text })),
     ],
     doing: `adding ${names} to ${where}`,
-    keeping:
-      offered.length > 0
-        ? `use ${listed(offered)} in place of ${names}${inside || outside ? ` in ${where}` : ""}`
-        : `keep ${where} free of ${names}`,
+    title: offered.length > 0 ? `Use ${listed(offered)} instead of ${names}${place}` : `Never use ${names}${place}`,
   };
 }
 
@@ -145,18 +143,7 @@ export function needlesIn(phrase: string, isImport: boolean, { sentence }: Instr
       ? (/^\w.*\/\**$/.test(literal) ? importFromFolder : importOf)(literal, offered)
       : needleOf(literal, /\b(call|function)\b/.test(phrase), offered),
   );
-  // A word that is banned in comments may still be a name in code.
-  const asComment = (needle: Needle): Needle =>
-    needle.common && /\bcomment$/.test(phrase)
-      ? {
-          ...needle,
-          regex: String.raw`(//|#)\s*${needle.regex}`,
-          sample: `// ${needle.sample}`,
-          inComments: true,
-          common: false,
-        }
-      : needle;
-  return needles.flatMap((each) => (each ? asComment(each) : []));
+  return needles.flatMap((each) => each ?? []);
 }
 
 /** "use `any`", "`console.log` in `src/`", "import from `lodash`". */
@@ -177,24 +164,5 @@ export function codeTarget(phrase: string, instruction: Instruction): PhraseTarg
     .filter((each) => /^@[\w-]+\/[\w-]+$/.test(each) || LIBRARIES.has(each) || /^(react|vue|node)-/.test(each));
   if (packages.length === 0 || scope.inside || scope.outside) return target;
   const install = running([`npm|pnpm|yarn|bun install|add ${packages.join("|")}`], { ...instruction, allowed: "" });
-  return { ...(merged([target, install]) ?? target), doing: target.doing, keeping: target.keeping };
-}
-
-/** "remove `X` from `FILE`". */
-export function removalTarget(phrase: string, instruction: Instruction): PhraseTarget | undefined {
-  const [, object = "", where = ""] =
-    /^(?:remove|delete|change|drop) (?:the )?(<[tw]\d+>)(?: line| setting| option| call)? (?:from|in) (.*<p\d+>)$/.exec(
-      phrase,
-    ) ?? [];
-  const place = where ? placesOf(where, instruction) : undefined;
-  const [needle] = needlesIn(object, false, instruction) ?? [];
-  if (!place || !needle) return undefined;
-  const edit = fileIn(place.globs[0] ?? "", instruction.here.folder);
-  return {
-    when: [{ write: place.globs, removes: [needle.regex] }],
-    stop: [{ edit, removes: needle.sample, text: "" }],
-    pass: [{ edit, removes: "total = 1", text: "total = 2" }],
-    doing: `removing ${needle.name} from ${place.name}`,
-    keeping: `keep ${needle.name} in ${place.name}`,
-  };
+  return { ...(merged([target, install]) ?? target), doing: target.doing, title: target.title };
 }

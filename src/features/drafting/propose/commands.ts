@@ -3,7 +3,7 @@ import type { Condition } from "../../../core/rule/constraint.ts";
 import { quoted } from "../../../shell/quote.ts";
 import { listed, onlyWords } from "./english/words.ts";
 import { placeOf } from "./places.ts";
-import { LOOKUPS, WORDLIKE_PROGRAMS } from "./programs.ts";
+import { LOOKUPS, RUN_IN_ENVIRONMENT, RUNNERS, WORDLIKE_PROGRAMS } from "./programs.ts";
 import type { Instruction, PhraseTarget } from "./target.ts";
 
 const PLACEHOLDER = /^["']?(<.*>|\[.*\]|\{.*\}|\.\.\.|\u2026|\$\{?\w+\}?)["']?$/;
@@ -56,16 +56,34 @@ function allowances(
   // `uv run pytest` is offered for its wrapper, and `uv run` for whatever follows it.
   const isWrapper = (offer: string) =>
     /^(uv|poetry|pdm|pipenv|hatch|bundle|pnpm|mise|docker compose|nix) (run|exec|develop)\b/.exec(offer)?.[0];
+  // A task or a runner that is offered may well start the forbidden program itself.
+  const isOther = (offer: string) =>
+    patterns.every(
+      (pattern) =>
+        !pattern
+          .split(" ")[0]
+          ?.split("|")
+          .includes(offer.split(" ")[0] ?? ""),
+    );
   const runsIt = (offer: string) =>
     overlaps(offer) || (/ (run|exec)( \*)?$/.test(offer) && patterns.every((pattern) => !pattern.includes(" ")));
-  const excuses = offered.filter(runsIt).map((offer) => {
-    const wrapper = isWrapper(offer);
-    return wrapper && !patterns.some((pattern) => pattern.startsWith(wrapper.split(" ")[0] ?? "")) ? wrapper : offer;
-  });
+  const excuses = offered
+    .filter((offer) => runsIt(offer) || (isOther(offer) && offer.includes(" ")))
+    .map((offer) => {
+      const wrapper = isWrapper(offer);
+      return wrapper && isOther(offer) ? wrapper : offer;
+    });
+  // "Use uv, never python" and "never run bare `pytest`" both allow `uv run`.
+  const isBare = /\b(bare|plain|raw|directly|system|global)\b/.test(sentence.text);
+  const runners = RUNNERS.filter(
+    (runner) =>
+      patterns.every((pattern) => RUN_IN_ENVIRONMENT.test(pattern)) &&
+      (isBare || runner.split(/[| ]/).some((tool) => offered.includes(tool))),
+  );
   const examples = offered.map((offer) =>
     / (run|exec)$/.test(offer) && runsIt(offer) ? `${offer} ${patterns[0]}` : offer,
   );
-  return { names, excuses, pass: examples.map((offer) => ({ run: commandFor(offer) })) };
+  return { names, excuses: [...excuses, ...runners], pass: examples.map((offer) => ({ run: commandFor(offer) })) };
 }
 
 /** Running any of these. */
@@ -86,10 +104,8 @@ export function running(patterns: string[], instruction: Instruction, names = pa
       .filter(({ run }) => !(patterns.some((each) => /^git( log)?$/.test(each)) && run?.startsWith("git log")))
       .concat(patterns.includes("git") ? [{ run: "echo git" }] : []),
     doing: `running ${listed(names)}`,
-    keeping:
-      offer.names.length > 0
-        ? `use ${listed(offer.names)} in place of ${listed(names)}`
-        : `work without ${listed(names, "and")}`,
+    title:
+      offer.names.length > 0 ? `Use ${listed(offer.names)} instead of ${listed(names)}` : `Never run ${listed(names)}`,
   };
 }
 
@@ -157,7 +173,7 @@ export function commandTarget(phrase: string, instruction: Instruction): PhraseT
     stop: target.stop.map((each) => ({ ...each, given: { in: dir } })),
     pass: [...target.pass, ...target.stop],
     doing: `${target.doing} in ${place.name}`,
-    keeping: `${target.keeping} in ${place.name}`,
+    title: `${target.title} in ${place.name}`,
   };
 }
 
@@ -176,7 +192,7 @@ export function toolTarget(phrase: string, { sentence }: Instruction): PhraseTar
     stop: tools.map((tool) => ({ call: commandFor(tool) })),
     pass: [{ run: "ls" }],
     doing: `using ${listed(tools)}`,
-    keeping: `work without ${listed(tools, "and")}`,
+    title: `Never use ${listed(tools)}`,
   };
 }
 
@@ -197,6 +213,6 @@ export function requiringOption(patterns: string[], option: string): PhraseTarge
     stop: patterns.map((pattern) => ({ run: commandFor(pattern) })),
     pass: patterns.map((pattern) => ({ run: commandFor(patternOf(`${pattern} ${option}`, "*") ?? pattern) })),
     doing: `running ${listed(patterns)} without \`${option}\``,
-    keeping: `run ${listed(patterns, "and")} with \`${option}\``,
+    title: `Always run ${listed(patterns, "and")} with \`${option}\``,
   };
 }

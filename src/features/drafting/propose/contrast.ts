@@ -1,15 +1,13 @@
 import { needlesIn, scoped, type TextScope, writing } from "./code.ts";
 import { commandTarget } from "./commands.ts";
 import { onlyWords } from "./english/words.ts";
-import { accessing } from "./files.ts";
-import { placesOf } from "./places.ts";
 import { type ClauseReader, forbidding } from "./target.ts";
 import { withoutManner } from "./targets.ts";
 
 const CONTRAST =
   /^(.+?) (?:, )?(?:(?:and |but )?(?:not|never)|instead of|rather than|in place of|(?<=^(?:\w+ )?(?:prefer|favou?r) .*)(?:over|to)) (?:by |with |via |through |from |use )?(.+)/;
 const IS_ORDER =
-  /^(always |only |must |should )*(use|prefer|favou?r|run|call|import|install|configure|write|edit|manage|add|invoke|build|test|format|lint|log|<)|^(this|the) (project|repo|repository) use /;
+  /^(always |only |must |should )*(use|prefer|favou?r|run|call|import|install|configure|write|edit|manage|add|invoke|build|test|format|lint|log)|^(this|the) (project|repo|repository) use /;
 const CONDITION = /\b(if|when|whenever|where|unless|while|that|which|inside|within|in|on|during)\b/;
 const isPlain = onlyWords(
   "always only must should use prefer favor favour import from call write type keyword function method new native modern es module named export syntax strict",
@@ -29,7 +27,9 @@ export const contrast: ClauseReader = (written, instruction) => {
       .replace(/^(instead of|rather than) (.+?) , (.+)/, "$3 $1 $2"),
   );
   const [, left = "", right = ""] = CONTRAST.exec(clause) ?? [];
-  if (!IS_ORDER.test(left) || /\b(is|do|will|can)\b| (must|should|may)$/.test(left)) return undefined;
+  // "`A`, not `B`" describes one case, unless it continues an order of the same form.
+  const continues = left[0] === "<" && /\buse .* (instead of|rather than) /.test(instruction.earlier.join(" "));
+  if (!(continues || IS_ORDER.test(left)) || /\b(is|do|will|can)\b| (must|should|may)$/.test(left)) return undefined;
   const [good, outer] = scoped(` ${left}`, instruction) ?? [left, {} as TextScope];
   const [bad, inner] = scoped(right, instruction) ?? [right, {} as TextScope];
   const scope = { ...outer, ...inner };
@@ -42,17 +42,15 @@ export const contrast: ClauseReader = (written, instruction) => {
   // "`A` instead of `B`, and `C` instead of `D`" is two contrasts, which this would read as one.
   if (/\b(instead of|rather than)\b/.test(object)) return undefined;
   if (CONDITION.test(`${good} ${purpose}`.replace(/when (you )?(install|add|run)/, ""))) return undefined;
-  const sameKind = (kind: string) => good.includes(`<${kind}`) && object.includes(`<${kind}`);
   const command =
     /<[co]|^ ?run/.test(good) && !scope.inside && isWholeJob(aim ?? "")
       ? commandTarget(`${/^ ?run/.test(good) ? "run" : "use"} ${object.replace(/^(run|call) /, "")}`, offering)
       : undefined;
   if (command) return forbidding(command);
-  const place = sameKind("p") && !/\bimport\b/.test(good) ? placesOf(object, instruction) : undefined;
-  if (place?.globs.every((glob) => /\.\w+$/.test(glob)))
-    return forbidding(accessing("write", place, instruction.here.folder));
+  // In "use `A` in `file`, never `B`", the file is where A is defined.
+  if (outer.inside?.globs.some((glob) => /^[^*]*\.\w+$/.test(glob))) return undefined;
   const needles = needlesIn(object, /\bimport\b/.test(good), instruction);
-  const isQualified = purpose !== undefined || !isPlain(good) || left[0] === "<";
+  const isQualified = purpose !== undefined || !isPlain(good);
   // A plain name, such as a type's, has uses other than the purpose named.
   if (aim !== undefined && needles?.some(({ name, files }) => !files && /^`[a-z]+[_A-Z]\w+`$|^`\.\w+`$/.test(name)))
     return undefined;

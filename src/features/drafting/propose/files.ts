@@ -27,20 +27,20 @@ const EXACT = VERBS.map(([source, access]) => [new RegExp(`^(?:${source})$`), ac
 const PRONOUN =
   /^((it|them|these|those|this|that)( file| directory| folder)?|(the )?(file|anything)( in it| there)?|either|any of them)?$/;
 
-const WORDING: Record<Access, [doing: string, keeping: string]> = {
-  write: ["changing _", "leave _ unchanged"],
-  edit: ["editing _", "leave what _ already holds unchanged"],
-  create: ["creating files in _", "put new files somewhere other than _"],
-  delete: ["deleting or moving _", "keep _ in place"],
-  read: ["reading _", "leave _ unread"],
-  commit: ["committing _", "keep _ out of commits"],
+const WORDING: Record<Access, [doing: string, title: string]> = {
+  write: ["changing _", "Never change _"],
+  edit: ["editing _", "Never edit existing _"],
+  create: ["creating _", "Never create _"],
+  delete: ["deleting or moving _", "Never delete or move _"],
+  read: ["reading _", "Never read _"],
+  commit: ["committing _", "Never commit _"],
 };
 
 export function accessing(access: Access, { globs, name }: FileSelection, folder: string): PhraseTarget {
   const files = globs.filter((glob) => glob[0] !== "!").map((glob) => fileIn(glob, folder));
   const [file = ""] = files;
   const other = fileIn("other/other.c", folder);
-  const [doing = "", keeping = ""] = WORDING[access].map((text) => text.replace("_", () => name));
+  const [doing = "", title = ""] = WORDING[access].map((text) => text.replace("_", () => name));
   if (access === "commit") {
     const commit = (changed: string): Example => ({ run: "git commit -m update", given: { changed: [changed] } });
     const named = globs.some((glob) => glob[0] === "!")
@@ -48,14 +48,14 @@ export function accessing(access: Access, { globs, name }: FileSelection, folder
       : globs;
     const added = named.map((glob) => `git add ${quoted(glob.replace(/^\*\*\//, "")).replace(/^'([^ ']*)'$/, "$1")}`);
     const when: Condition[] = [{ run: ["git commit"], changed: globs }, { run: added }];
-    return { when, stop: [commit(file), { run: `git add ${quoted(file)}` }], pass: [commit(other)], doing, keeping };
+    return { when, stop: [commit(file), { run: `git add ${quoted(file)}` }], pass: [commit(other)], doing, title };
   }
   // Someone who may not edit migrations may still add one.
   const triggers = access === "edit" ? (["edit", "delete"] as const) : [access];
   const stop = triggers.flatMap((trigger) => files.map((path): Example => ({ [trigger]: path })));
   const pass: Example[] =
     access === "read" ? [{ read: other }] : [access === "edit" ? { create: file } : { write: other }];
-  return { when: triggers.map((trigger) => ({ [trigger]: globs })), stop, pass, doing, keeping };
+  return { when: triggers.map((trigger) => ({ [trigger]: globs })), stop, pass, doing, title };
 }
 
 /** The files that an earlier clause named, for "it" and "them". */

@@ -3,7 +3,7 @@ import { actTarget, branchTarget } from "./acts.ts";
 import { commandTarget, running } from "./commands.ts";
 import { onlyWords } from "./english/words.ts";
 import { fileTarget } from "./files.ts";
-import { DOCS, except, type FileSelection, fileIn, placesOf } from "./places.ts";
+import { DOCS, type FileSelection, fileIn, NOT_DOCS, placesOf } from "./places.ts";
 import { once, type RequiredStep, stepsOf } from "./steps.ts";
 import { type ClauseRule, firstOf, type Instruction, merged, type PhraseTarget } from "./target.ts";
 import { withoutManner } from "./targets.ts";
@@ -28,17 +28,16 @@ const SHORT: Record<string, string> = {
   "publishing a release": "release",
 };
 
+/** A turn that changed no code, such as an answer to a question, owes nothing. */
 function finishing(place?: FileSelection, folder = ""): PhraseTarget {
-  const changed = [fileIn(place?.globs[0] ?? "**", folder)];
-  const other: Example[] = place
-    ? [{ finish: true, given: { changed: [place.globs[0] === "**" ? "NOTES.md" : "other.txt"] } }]
-    : [];
+  const globs = place?.globs ?? NOT_DOCS;
+  const finish = (path: string): Example => ({ finish: true, given: { changed: [path] } });
   return {
-    when: [{ finish: true, ...(place && { changed: place.globs }) }],
-    stop: [{ finish: true, given: { changed } }],
-    pass: other,
+    when: [{ finish: true, changed: globs }],
+    stop: [finish(fileIn(globs[0] ?? "**", folder))],
+    pass: [finish(globs[0] === "**" ? "NOTES.md" : "other.txt")],
     doing: "finishing",
-    keeping: "",
+    title: "",
   };
 }
 
@@ -48,7 +47,7 @@ function editing(phrase: string, instruction: Instruction): PhraseTarget | undef
   const place = object ? placesOf(object, instruction) : { globs: ["**"], name: "anything" };
   if (!found || !place) return undefined;
   const write = fileIn(place.globs[0] ?? "", instruction.here.folder);
-  return { when: [{ write: place.globs }], stop: [{ write }], pass: [], doing: `changing ${place.name}`, keeping: "" };
+  return { when: [{ write: place.globs }], stop: [{ write }], pass: [], doing: `changing ${place.name}`, title: "" };
 }
 
 function testing(phrase: string, instruction: Instruction): PhraseTarget | undefined {
@@ -91,7 +90,7 @@ function changeOf(phrase: string, instruction: Instruction): FileSelection | und
 function ruleOf(moment: PhraseTarget, step: RequiredStep, timing: string, place?: FileSelection): ClauseRule {
   const isDocs = place?.globs.some((glob) => DOCS.includes(glob) || /^[^!]*(\.mdx?|docs\/?)$/.test(glob));
   // A change to the docs can't break the code, and a generator's output depends on its input alone.
-  const watch = place && place.globs[0] !== "**" ? place.globs : isDocs ? undefined : ["**", ...except(DOCS)];
+  const watch = place && place.globs[0] !== "**" ? place.globs : isDocs ? undefined : NOT_DOCS;
   const ran = step.require.ran?.map((each) => ({ ...each, watch }));
   const met = moment.stop.slice(0, 1).map((each) => ({
     ...each,

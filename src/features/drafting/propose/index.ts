@@ -2,11 +2,7 @@ import type { Condition, Example } from "../../../core/rule/constraint.ts";
 import { excerpt } from "../../../core/secrets/redact.ts";
 import type { Interpretation, Proposal } from "../proposal.ts";
 import { sparedPlace } from "./code.ts";
-import { cuedBan } from "./cued-bans.ts";
-import { cuedGenerated } from "./cued-files.ts";
-import { cuedGates } from "./cued-gates.ts";
 import { clausesOf, underLabel } from "./english/clauses.ts";
-import { paraphrased } from "./english/paraphrases.ts";
 import { Sentence } from "./english/sentence.ts";
 import { wordsOf } from "./english/words.ts";
 import { gatesIn } from "./gates.ts";
@@ -20,7 +16,7 @@ const MOST_CHARACTERS = 1_000;
 const MOST_PASSES = 4;
 /** Without one of these, neither a line nor its heading orders anything that can be checked, so it isn't parsed. */
 const CUE =
-  /\b(never|n[o']t|no|don|avoid|must|should|always|only|before|after|when(ever)?|once|if|ask|use[sd]?|prefer|instead|rather|forbidden|banned|prohibited|disallowed|limits|immutable|frozen|requires?|needs?|keep|conventional|semantic|commits?|branch(es)?|prs?|pull|pre|run|manage|protected|refrain|cannot|prior|leave|out|off|generat\w+|auto|follow\w*|first|then|changes?|edit\w*|until|ahead|nothing|reject\w*|over|obsolete|preferred|through|omit|treat|stay|every|each|deprecated|verify|handles?|hands|nobody|stick|job|named|naming)\b|n['\u2019]t\b|\?|[\u274c\u26d4]|\ud83d\udeab/i;
+  /\b(never|n[o']t|no|don|avoid|must|should|always|only|before|after|when(ever)?|once|if|ask|use[sd]?|prefer|instead|rather|forbidden|banned|prohibited|disallowed|limits|immutable|frozen|requires?|needs?|keep|conventional|semantic|commits?|branch(es)?|prs?|pull|pre|run|manage[r]?|protected|refrain|cannot|follow\w*|every|each|named|naming)\b|n['\u2019]t\b|\?|[\u274c\u26d4]|\ud83d\udeab/i;
 const CROSSED = /^[\s*_]*(?:[\u274c\u26d4\u2717\u2718]|\ud83d\udeab)/;
 const DEMANDS =
   /\b(never|do not|must|should|avoid|always|prefer|forbid|ban|only|no|not|require|need|have to)\b|^(use|keep|write|add|put|name|update|make|follow|include|document|handle|remove|validate)\b/;
@@ -32,13 +28,14 @@ const EXCEPTION =
 const PERMISSION =
   /\b(not apply|exempt|is (fine|ok|okay|allow|acceptable) (in|for|when|if|on)|may (go|use|push|commit))\b/;
 
-/** Another script, or the small words of a neighbouring language. */
+const FOREIGN_WORDS =
+  /(?<![\w.-])(nunca|siempre|sempre|usar?|antes|depois|jamais|toujours|pas|avec|avant|nicht|niemals|immer|und|kein\w*|nooit|niet|el|los|para|sem|les|des|der|das|que)(?![\w-]|\.\w)/gi;
+
+/** Whether the prose is mostly in another script, or has at least two small words of a neighbouring language. */
 function isForeign(text: string): boolean {
-  const prose = text.replace(/`[^`]*`/g, "");
+  const prose = text.replace(/`[^`]*`|\S*[/@]\S*/g, "");
   const foreign = prose.match(/(?![A-Za-z])\p{L}/gu)?.length ?? 0;
-  const words =
-    /\b(nunca|siempre|sempre|usar|uses? (el|la|o)|antes|depois|jamais|toujours|pas|avec|avant|nicht|niemals|immer|und|kein\w*|mai|nooit|niet|en|el|los|para|com|sin|sem|les|des|der|die|das|que|del|ni)\b/i;
-  return foreign * 12 > prose.replace(/\P{L}/gu, "").length || words.test(prose);
+  return foreign * 4 > prose.replace(/\P{L}/gu, "").length || (prose.match(FOREIGN_WORDS)?.length ?? 0) > 1;
 }
 
 /** The clause under its headings; undefined if they leave its meaning in doubt. */
@@ -126,7 +123,7 @@ export function readInstruction(text: string, here: ProjectOutline): Interpretat
   // One sentence, so that the marks of a heading such as "After editing `schema.prisma`" mean the same below it.
   const sentence = new Sentence([...written, text.replace(/(?<=\S)\s*[\u2705\u2713\u2714]/g, "; use ")].join(" ||| "));
   const leads = sentence.text.split(/ ?\|\|\| ?/);
-  const own = clausesOf(leads.splice(written.length).join(" ")).map(paraphrased);
+  const own = clausesOf(leads.splice(written.length).join(" "));
   // "Never" heads the first clause alone, and a condition all of them.
   const conditions = leads.filter((lead) => /^(when|if|in|for|during|on|only)\b/.test(lead));
   const clauses = own.map((clause, index) => inContext(clause, index === 0 ? leads : conditions));
@@ -140,15 +137,10 @@ export function readInstruction(text: string, here: ProjectOutline): Interpretat
     instruction.earlier = own.slice(0, index);
     if (clause === undefined) return [];
     const gates = gatesIn(clause, instruction);
-    return gates.length > 0 ? gates : [prohibitionIn(clause, instruction) ?? cuedBan(clause, instruction) ?? []].flat();
+    return gates.length > 0 ? gates : [prohibitionIn(clause, instruction) ?? []].flat();
   });
   const unread = own.filter((_, index) => found[index]?.length === 0);
-  const exact = found.flat();
-  const known = clauses.flatMap((each) => each ?? []);
-  const rules =
-    exact.length > 0 || clauses.includes(undefined)
-      ? exact
-      : [...cuedGenerated(instruction), ...cuedGates(known, instruction)];
+  const rules = found.flat();
   // An exception that wasn't understood would make the rule stop what the person allows.
   const excepts = (clause: string) =>
     (EXCEPTION.test(clause) && !/^(use|run|ask)/.test(clause)) ||

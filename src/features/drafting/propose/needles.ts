@@ -1,6 +1,7 @@
 import { escapeRegex } from "../../../core/match/regex.ts";
 import { idiomOf, type Needle } from "./english/idioms.ts";
 import { LANGUAGES } from "./places.ts";
+import { LIBRARIES } from "./programs.ts";
 
 const raw = String.raw;
 const GAP = /\.\.\.|\u2026|<[a-z][\w -]*>(?!$)|(?<=[\w.:])\*|^\*(?=[\w-])|(?<![\w.-])[XT](?![\w.-])/;
@@ -47,9 +48,9 @@ export function needleOf(literal: string, isCall: boolean, wanted: string[]): Ne
     /^@?[a-z][a-z\d-]*(\/[\w/*-]+)?$/.test(literal) &&
     !/^@[^/]*$|^(eslint|biome|pylint|prettier)-|^no(qa|lint|sec)/.test(literal)
   ) {
-    const { regex, sample } = importOf(literal, wanted);
-    const used = raw`(?<![\w.$/-])${escaped(literal)}(\(|\.\w)`;
-    return { name, regex: isCall ? used : `${regex}|${used}`, sample: isCall ? `${literal}(value)` : sample };
+    // Nothing says whether another bare word is a library, a program, a variable or a CSS class.
+    if (isCall) return { name, regex: raw`(?<![\w.$/-])${escaped(literal)}\(`, sample: `${literal}(value)` };
+    return LIBRARIES.has(literal) || literal.includes("/") ? importOf(literal, wanted) : undefined;
   }
   const tag = /^<([\w.-]+) ?\/?>$/.exec(literal)?.[1];
   if (tag)
@@ -61,6 +62,9 @@ export function needleOf(literal: string, isCall: boolean, wanted: string[]): Ne
     .replace(/(?<=\(\w+:)[\w:]*\)$/, "")
     .replace(/\((\.\.\.|\u2026|[a-z]\w*)?\);?$/, "(");
   const parts = text.split(GAP);
+  // A whole expression or several words are an example of what is forbidden, and not its only spelling.
+  if (parts.length === 1 && /\s|["']|\(.+\).|^\w+:$/.test(text) && !/^(\/\/|#|@)|^(type|pragma):/.test(literal))
+    return undefined;
   const body = parts
     .map((part) => escaped(part.trim()))
     .filter(Boolean)

@@ -6,7 +6,7 @@ const PERSON =
 const LEAVE = `(?:(?:an? |the |my |explicit |express |prior |direct |clear |written |${PERSON} )*(?:approval|permission|confirmation|consent|sign-off|go-ahead|ok|discussion|instructions?|request|authori[sz]ation)(?: (?:from|of|by) ${PERSON})?)`;
 const ASKING = `(?:(?:ask|check with|confirm with|consult|discuss(?:ing)?(?: it)?(?: with)?|confirm|check in with)(?: ${PERSON})?(?: for ${LEAVE})?|(?:get|getting|obtain|wait for|request|seek|require|need) ${LEAVE})`;
 const ASKED = `(?:(?:you is |someone |you have been |it is |being |i |${PERSON} |have |explicitly |specifically |expressly |directly |clearly |otherwise )*(?:ask|request|instruct|tell|tells|say|approve|confirm|allow|permit|authori[sz]e[sd]?|direct(?:ed|s)?)(?: (?:you|to|for|it|so|do|one|that|otherwise|explicitly|by|first|them|build|test|or|${PERSON}))*)`;
-const ASK_BEFORE = new RegExp(`^(?:always |must |stop and )*${ASKING}(?: first)? (?:before|prior to) (?:you )?(.+)`);
+const ASK_BEFORE = new RegExp(`^(?:always |must |stop and )*${ASKING}(?: first)? before (?:you )?(.+)`);
 const BEFORE_ASK = new RegExp(`^before (?:you )?(.+?) , (?:always |must |stop and )*${ASKING}(?: first)?$`);
 const NEEDS_LEAVE = new RegExp(`^(.+?) (?:always )?(?:require|need) ${LEAVE}(?: first)?$`);
 const ONLY_ASKED = new RegExp(
@@ -18,7 +18,7 @@ export const UNASKED = new RegExp(
 
 export function asking(phrase: string | undefined, instruction: Instruction): ClauseRule | undefined {
   const found = phrase === undefined ? undefined : targetOf(phrase, { ...instruction, allowed: "" });
-  return found && { ...found, response: "ask", statement: `Always ask before ${found.target.doing}` };
+  return found && { ...found, response: "ask", statement: `Ask before ${found.target.doing}` };
 }
 
 /** "Ask before X", "X needs approval", "only X when asked". */

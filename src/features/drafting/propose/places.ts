@@ -44,7 +44,6 @@ export const LANGUAGES: Record<string, string> = {
 
 /** Files that people name by what they are. */
 const NAMED: [RegExp, string, string[]][] = [
-  [/^(front-?end|ui)( code| file)?$/, "the front end", ["*.{tsx,jsx,vue,svelte,css,scss}", "frontend/"]],
   [/^(unit |integration |e2e |commit |new )?(test|specs?)( file| code| suite)?$/, "tests", TESTS],
   [
     /^((production|prod|non-test|library|application|app|runtime|shipped)( source)?( code| file| paths)?|(package )?source( code| file)?|package code)$/,
@@ -56,13 +55,7 @@ const NAMED: [RegExp, string, string[]][] = [
     "the code",
     NOT_DOCS,
   ],
-  [
-    /^((repo|repository|project) root( directory| folder)?|root (directory|folder))$/,
-    "the root folder",
-    ["./*.*", "!./*/"],
-  ],
   [/^(doc|documentation)( file)?$/, "the docs", DOCS],
-  [/^(react |ui )?component( file| code)?$/, "components", ["*.{tsx,jsx,vue,svelte}"]],
   [/^lock ?(file)?$/, "lockfiles", ["{package-lock.json,pnpm-lock.yaml,bun.lockb,go.sum,*.lock}"]],
   [/^(database |db )?migration( file)?$/, "migrations", ["{migrations,migrate}/", "**/alembic/versions/"]],
   [
@@ -72,13 +65,7 @@ const NAMED: [RegExp, string, string[]][] = [
   ],
   [/^(env|environment|dotenv) file$/, "`.env` files", ENV],
   [/^vendored( code| file| dependency)$/, "vendored code", ["{vendor,third_party}/"]],
-  [
-    /^(auto)?generate (file|code)$/,
-    "generated files",
-    ["{generated,__generated__}/", "*.{generated,gen,pb,g}.*", "*_pb2.py"],
-  ],
   [/^(test )?snapshots?( file)?$/, "snapshots", ["*.snap", "__snapshots__/"]],
-  [/^(database|db|prisma) schema$/, "the database schema", ["schema.{prisma,sql,rb}", "**/{db,database}/schema{,.*}"]],
   [/^dependency$/, "the dependencies", ["{package.json,pyproject.toml,Cargo.toml,go.mod,Gemfile,composer.json}"]],
   [/^changeset( file)?$/, "a changeset", [".changeset/"]],
   ...Object.entries(LANGUAGES).map(([name, glob]): [RegExp, string, string[]] => [
@@ -114,40 +101,24 @@ const BROAD = /^(\*\*\/)?(src|lib|app|apps|packages)\/?$/;
 /** A bare word in code style is a path if the phrase says so, or if it is one of these. */
 const FOLDER = /^(dist|build|vendor|target|out|generated|migrations|public|src|lib|tests?|docs|scripts|coverage)$/;
 
-/** Parts of a program that have a folder of their name. */
-const LAYER = /^((route|model|helper|controller|service|handler|page|resolver)s|backend|registry|middleware)$/;
-
 /** The files that a noun phrase names. */
 export function placeOf(phrase: string, { sentence, here }: Instruction): FileSelection | undefined {
   const noun = phrase.replace(/\b(an?|the|any|all|our|this|your|existing|every) /g, "").trim();
   const named = NAMED.find(([regex]) => regex.test(noun));
   if (named) return { name: named[1], globs: named[2] };
-  const layer = /^(?:api )?([a-z]+)(?: code| layer| file| package)?$/.exec(noun)?.[1];
-  if (
-    layer &&
-    (LAYER.test(layer) ||
-      (layer.length > 3 &&
-        ["", "src", "packages", "apps"].some((top) => here.exists(join(here.folder, top, layer, "/")))))
-  )
-    return { name: `\`${layer}/\``, globs: [`${layer.replace(/s$/, "")}{,s}/`, `*${layer.replace(/s$/, "")}{,s}.*`] };
   const paths = sentence.literalsIn(phrase);
   const saysPath = /\b(file|folder|directory|dir)\b/.test(phrase);
   const isPath = (path: string) =>
     sentence.literalsIn(phrase, "p").includes(path) ||
     (/^[\w./*-]+$/.test(path) && (saysPath || FOLDER.test(path) || here.exists(join(here.folder, path))));
-  // "The deployed copy in `/opt/app`" says what the folder holds.
-  const described = phrase.replace(
-    /^the ([a-z-]+ ){1,3}at (?=<p\d+>$)|^(the |any )?([a-z-]+ )?(copy|copies|guides?|documents|doc|documentation|bindings|stubs|assets|artifacts|bundles?|clients?|fixtures|snapshots|sdk) (?=(in|under|inside) <p)/,
-    "",
-  );
   // `docs/<locale>/` is some of the folders in docs, and no glob says which.
   if (paths.some((path) => /\/<\w+>[/*]*$/.test(path))) return undefined;
-  if (paths.length === 0 || !paths.every(isPath) || !isPathList(described)) return undefined;
+  if (paths.length === 0 || !paths.every(isPath) || !isPathList(phrase)) return undefined;
   const isKind = /> file\b/.test(phrase);
   const globs = paths.flatMap((path) =>
     isKind && path === ".env" ? ENV : globsOf(EXTENSION.test(path) ? `*${path}` : path, here),
   );
-  return (SOME_OF.test(phrase) || described !== phrase) && globs.some((glob) => BROAD.test(glob))
+  return SOME_OF.test(phrase) && globs.some((glob) => BROAD.test(glob))
     ? undefined
     : { globs, name: listed(paths, "and") };
 }

@@ -36,7 +36,19 @@ export const RIVALS: Record<string, string[]> = {
 };
 
 /** These only look something up, so a ban on the program needn't stop them. */
-export const LOOKUPS: Record<string, string> = { npm: "npm view|search|whoami", yarn: "yarn info" };
+export const LOOKUPS: Record<string, string> = {
+  npm: "npm view|search|whoami",
+  yarn: "yarn info",
+  "git stash": "git stash list|show",
+  "git clean": "git clean --dry-run",
+};
+
+/** These run another program in the project's environment. */
+export const RUNNERS = ["uv|poetry|pdm|pipenv|hatch|pixi|conda run", "bundle|pnpm|mise exec"];
+
+/** Programs that one of those runners usually starts. */
+export const RUN_IN_ENVIRONMENT =
+  /^(python3?|pytest|ruff|mypy|pyright|black|alembic|rspec|rake|rubocop|tsc|vitest|jest|eslint)\b/;
 
 /** Libraries that people name without marking them as code. */
 export const LIBRARIES = new Set(

@@ -1,4 +1,3 @@
-import { codeTarget } from "./code.ts";
 import { contrast } from "./contrast.ts";
 import { conventionTarget } from "./conventions/index.ts";
 import { asking, permission, UNASKED } from "./permission.ts";
@@ -14,7 +13,6 @@ const PASSIVE =
 const STAYS_OUT =
   /^(.+?) (?:(?:must |should |do )?(?:never|not) (?:go|belong|appear|live)|have no place) (in .*)|^keep (.+?) out of (.*)/;
 const ACTOR = /^(.+?) (?:(?:must|should|may|can|do) (?:not|never)|never) (?!be )(.+)/;
-const KEEPS = /^(<p\d+>) (?:must|have to|need to|should) (?:always )?(?:keep|retain) (<t\d+>)$/;
 
 /** Whether such an exception holds is for a person to say. */
 const EXCEPTION =
@@ -23,7 +21,7 @@ const EXCEPTION =
 const UNBIDDEN = /\b(automatically|proactively|on your own)\b/;
 const UNREVIEWED = / without (?:an? |getting )?(?:code |peer |human )?review$/;
 const HEDGE =
-  / (?:, )?(?:(?:when|where|whenever|wherever|if|as much as) (?:at all )?(?:possible|practical|you can)|unless (?:it is )?(?:absolutely |strictly |truly |really )?(?:necessary|need|require|unavoidable))$|^(?:try to|generally|usually|ideally) /;
+  / (?:, )?(?:(?:when|where|whenever|wherever|if|as much as) (?:at all )?(?:possible|practical|you can))$|^(?:try to|generally|usually|ideally) /;
 
 /** The clause as "never VERB PHRASE", however it is put. */
 function forbiddenPhrase(clause: string): string | undefined {
@@ -40,8 +38,6 @@ function forbiddenPhrase(clause: string): string | undefined {
     return /^(<c\d+>|version control|commit)$/.test(from ?? "")
       ? `commit ${kept}`
       : `put ${thing ?? kept} ${place ?? `in ${from}`}`;
-  const [, file, text] = KEEPS.exec(clause) ?? [];
-  if (file) return `remove ${text} from ${file}`;
   // "Tests must not use X" is about the files that are its subject.
   const [, actor, action] = ACTOR.exec(clause) ?? [];
   return actor && /^(use|call|import|contain|include|depend|rely)\b| (with|via|use) </.test(action ?? "")
@@ -52,6 +48,13 @@ function forbiddenPhrase(clause: string): string | undefined {
 const prohibition: ClauseReader = (clause, instruction) => {
   const phrase = forbiddenPhrase(clause);
   if (phrase === undefined) return undefined;
+  // "No Docker" is as often a feature of the project as an order.
+  if (
+    /^no <c\d+>$/.test(clause) &&
+    !instruction.sentence.literalsIn(clause)[0]?.includes(" ") &&
+    instruction.allowed === ""
+  )
+    return undefined;
   if (UNASKED.test(phrase)) return asking(phrase.replace(UNASKED, ""), instruction);
   if (UNBIDDEN.test(phrase)) return asking(phrase, instruction);
   const found = targetOf(phrase.replace(UNREVIEWED, ""), instruction);
@@ -74,23 +77,12 @@ const convention: ClauseReader = (clause, instruction) => {
   return target && forbidding(target);
 };
 
-/** "`X` is only for tests", "use `X` only in `scripts/`". */
-const confinement: ClauseReader = (clause, instruction) => {
-  const [, first, second, place] =
-    /^(?:(?:only use|use) (<[tw]\d+>)(?: only)?|(<[tw]\d+>) (?:is only (?:allow|permit)|is (?:allow|permit) only|may only be use)) in (.+)/.exec(
-      clause,
-    ) ?? [];
-  const target =
-    place && /\bonly\b/.test(clause)
-      ? codeTarget(`use ${first ?? second} outside ${place}`, { ...instruction, allowed: "" })
-      : undefined;
-  return target && forbidding(target);
-};
-
 /** A clause that forbids something, or leaves it to a person. A hedged one only warns. */
 export function prohibitionIn(written: string, instruction: Instruction): ClauseRule | undefined {
   const moved = written.replace(/^((?:in|inside|outside|within) [^,]+) , (.+)/, "$2 $1");
   const clause = moved.replace(HEDGE, "");
-  const rule = firstOf([permission, convention, prohibition, confinement, contrast], clause, instruction);
-  return rule && clause !== moved ? { ...rule, response: "warn" } : rule;
+  const rule = firstOf([permission, convention, prohibition, contrast], clause, instruction);
+  return rule && clause !== moved
+    ? { ...rule, response: "warn", statement: `${rule.statement.replace(/^Never use/, "Avoid")}, where possible` }
+    : rule;
 }

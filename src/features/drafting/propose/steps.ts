@@ -19,9 +19,6 @@ const ORDER =
 const isRunTalk = onlyWords(
   "run rerun execute use with via then first again locally once command script suite full entire complete whole project check must should need to have always pass succeed successfully clean cleanly green is be it they them that this these no without error warning fix issue failures make sure ensure verify confirm regenerate rebuild code everything unit database db at least minimum been from root repo of in please",
 );
-/** Any run of these will do, since the instruction asks for just a part. */
-const PARTIAL =
-  /\b(relevant|affected|related|targeted|appropriate|applicable)\b| on (the |all |any )?(change|modify|edit|touch)( \w+)? file\b/;
 /** These look something up, and prove nothing about the files. */
 const LOOKS = /^(git|gh|glab|ls|cat|grep|rg|bd)\b/;
 /** Named by themselves, these still need files or a mode, which would count as narrowing the run. */
@@ -68,8 +65,10 @@ function ranForRoles(roles: TaskRole[], instruction: Instruction): Ran[] | undef
 
 /** The step, as something to do once in a session, whatever changes later. */
 export function once(step: RequiredStep): RequiredStep {
-  const run = step.require.ran?.flatMap(({ any }) => any.map((each) => each.replace(/ (--?[\w-]+ )?\*/g, "")));
-  return run ? { ...step, require: { did: [{ run: [...new Set(run)] }] }, given: { did: true } } : step;
+  const run = step.require.ran?.flatMap(({ any }) => any);
+  return run
+    ? { ...step, require: { did: [{ run: [...new Set(run)] }] }, given: { did: true }, doing: `${step.doing} once` }
+    : step;
 }
 
 /** "run `X` and `Y`", "the tests must pass", "regenerate the table with `X`". */
@@ -84,10 +83,7 @@ function runStep(whole: string, instruction: Instruction): RequiredStep | undefi
     .replace(/^(?:regenerate|rebuild|refresh|run|lint|format)(?: [a-z-]+){1,4} (?=<c\d+>$)/, "run ")
     .replace(/(?<=>) (to|so|for) (?!.*\b(?:if|when|unless|only)\b)[^<]*$/, "");
   const roles = ROLE_WORDS.filter(([, words]) => words.test(talk)).map(([role]) => role);
-  const rest = ROLE_WORDS.reduce((text, [, words]) => text.replace(new RegExp(words, "g"), ""), talk).replace(
-    PARTIAL,
-    "",
-  );
+  const rest = ROLE_WORDS.reduce((text, [, words]) => text.replace(new RegExp(words, "g"), ""), talk);
   const isOrder =
     /\b(run|rerun|execute|pass|succeed|green|clean|rebuild|regenerate)\b|^(lint|format|typecheck|test|build|<c)/.test(
       talk,
@@ -101,25 +97,9 @@ function runStep(whole: string, instruction: Instruction): RequiredStep | undefi
   const doing = `run ${written.length > 0 ? listed(written, joint) : roles.map((role) => SHOWN[role] ?? role).join(` ${joint} `)}`;
   const any = [...new Set(ran.flatMap((each) => each.any))];
   const all = isEither ? [{ ...ran[0], any }] : ran;
-  const step = { require: { ran: all }, given: { ran: all.flatMap((each) => each.any.slice(0, 1)) }, doing };
-  return PARTIAL.test(talk) || any.every((each) => LOOKS.test(each) || NEEDS_MORE.test(each) || each.includes("*"))
-    ? once(step)
-    : step;
-}
-
-/** "commit and push your work", "run the pre-commit hooks". */
-function namedStep(phrase: string): RequiredStep | undefined {
-  const [, verbs] = /^(commit|push|commit and push)(?: (?:all |your |the )*(?:work|change))?$/.exec(phrase) ?? [];
-  const commands = /^run (the )?pre-commit( hook| check)?$/.test(phrase)
-    ? ["pre-commit run"]
-    : verbs?.split(" and ").map((verb) => `git ${verb}`);
-  return (
-    commands && {
-      require: { did: [{ run: commands.slice(-1) }] },
-      given: { did: true },
-      doing: `run ${listed(commands, "and")}`,
-    }
-  );
+  // A rule can't tell which run of such a command was meant, and accepting any would enforce less than its title says.
+  if (any.some((each) => LOOKS.test(each) || NEEDS_MORE.test(each) || each.includes("*"))) return undefined;
+  return { require: { ran: all }, given: { ran: all.flatMap((each) => each.any.slice(0, 1)) }, doing };
 }
 
 function readStep(phrase: string, instruction: Instruction): RequiredStep | undefined {
@@ -157,9 +137,6 @@ export function stepsOf(written: string, instruction: Instruction): RequiredStep
     .replace(/^(.+?) (?:must|should|need to|have to) (?:also )?be (update|run|read)$/, "$2 $1");
   const each = /^read (?:both )?(<p\d+>(?: (?:,|and|, and) <p\d+>)+)$/.exec(phrase)?.[1]?.match(/<p\d+>/g);
   if (each) return each.flatMap((mark) => readStep(`read ${mark}`, instruction) ?? []);
-  const step =
-    readStep(phrase, instruction) ??
-    namedStep(phrase) ??
-    runStep(phrase.replace(/^(look at|review|check) (?=<c)|^an? pass /, "run "), instruction);
+  const step = readStep(phrase, instruction) ?? runStep(phrase, instruction);
   return step ? [step] : (changeSteps(phrase, instruction) ?? []);
 }

@@ -35,10 +35,17 @@ export interface PhraseTarget {
   unless?: Condition[];
   stop: Example[];
   pass: Example[];
-  /** Ends "Always ask before …". */
+  /** Ends "Ask before …". */
   doing: string;
-  /** Ends "Always …", for a rule that forbids them. */
-  keeping: string;
+  /** The title of a rule that forbids them. */
+  title: string;
+}
+
+/** "Never run `a`" and "Never change `b`" become "Never run `a` or change `b`". */
+function joinTitles(first: string, next: string): string {
+  if (!first.startsWith("Never ") || !next.startsWith("Never ")) return `${first}. ${next}`;
+  const [, verb] = next.split(" ");
+  return `${first} or ${next.replace(first.startsWith(`Never ${verb} `) ? `Never ${verb} ` : "Never ", "")}`;
 }
 
 export function merged(targets: PhraseTarget[]): PhraseTarget | undefined {
@@ -49,14 +56,14 @@ export function merged(targets: PhraseTarget[]): PhraseTarget | undefined {
         targets.flatMap((each) => (each[key] ?? []) as object[]).map((each) => [JSON.stringify(each), each]),
       ).values(),
     ] as NonNullable<PhraseTarget[Key]>;
-  const words = (key: "doing" | "keeping", joint: string) => [...new Set(targets.map((each) => each[key]))].join(joint);
+  const distinct = (key: "doing" | "title") => [...new Set(targets.map((each) => each[key]))];
   return {
     when: all("when"),
     unless: all("unless"),
     stop: all("stop"),
     pass: all("pass"),
-    doing: words("doing", " or "),
-    keeping: words("keeping", ", and "),
+    doing: distinct("doing").join(" or "),
+    title: distinct("title").reduce(joinTitles),
   };
 }
 
@@ -87,5 +94,5 @@ export type ClauseReader = (clause: string, instruction: Instruction) => ClauseR
 export const forbidding = (target: PhraseTarget, whole = true): ClauseRule => ({
   target,
   whole,
-  statement: `Always ${target.keeping}`,
+  statement: target.title,
 });

@@ -1,5 +1,5 @@
 import { actTarget, branchTarget } from "./acts.ts";
-import { codeTarget, removalTarget } from "./code.ts";
+import { codeTarget } from "./code.ts";
 import { commandTarget, toolTarget } from "./commands.ts";
 import { secretsTarget } from "./conventions/secrets.ts";
 import { fileTarget } from "./files.ts";
@@ -18,16 +18,7 @@ const NARROWS =
 const EXEMPLIFIED =
   /^(\w+) ((?:(?:[a-z-]+|<c\d+>) ){1,4}?)(?:, )?((?:such as|like|eg|for example)(?: ,)? )?((<\w\d+>)(?: (?:,|or|and|, or|, and) <\w\d+>)*)(?: , etc)?$/;
 
-const FORMS = [
-  branchTarget,
-  actTarget,
-  toolTarget,
-  commandTarget,
-  fileTarget,
-  removalTarget,
-  secretsTarget,
-  codeTarget,
-];
+const FORMS = [branchTarget, actTarget, toolTarget, commandTarget, fileTarget, secretsTarget, codeTarget];
 
 /** The examples that a phrase gives for a kind of thing. */
 function examplesOf(phrase: string, instruction: Instruction): PhraseTarget | undefined {

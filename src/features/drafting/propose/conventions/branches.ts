@@ -39,7 +39,7 @@ const branchNames: Convention = (clause, { sentence }) => {
     stop: [{ run: "git checkout -b my-change" }, { run: "git switch -c my-change" }],
     pass: [{ run: `git checkout -b ${names[0]}my-change` }],
     doing: "naming a branch in another way",
-    keeping: `start a branch's name with ${listed(names)}`,
+    title: `Start branch names with ${listed(names)}`,
   };
 };
 
@@ -55,7 +55,7 @@ const bannedPrefixes: Convention = (clause, { sentence }) => {
     stop: [{ run: `git checkout -b ${names[0]}my-change` }],
     pass: [{ run: "git checkout -b my-change" }],
     doing: "naming a branch in that way",
-    keeping: `name a branch without ${listed(names)} at its start`,
+    title: `Never start a branch name with ${listed(names)}`,
   };
 };
 
@@ -82,7 +82,7 @@ const pullRequests: Convention = (clause, { sentence }) => {
         stop: open(base),
         pass: open("other"),
         doing,
-        keeping: `open PRs against a branch other than ${base}`,
+        title: `Never open a PR against ${base}`,
       }
     : {
         when: [{ run: ["gh pr create --base"] }],
@@ -90,7 +90,7 @@ const pullRequests: Convention = (clause, { sentence }) => {
         stop: open("other"),
         pass: open(base),
         doing,
-        keeping: `open PRs against ${base}`,
+        title: `Open PRs against ${base}`,
       };
 };
 

@@ -37,7 +37,7 @@ const conventionalCommits: Convention = (clause, { sentence }) => {
     stop: forms.map((each) => each("Update the parser")),
     pass: forms.map((each) => each("fix(parser): keep empty lines")),
     doing: "leaving the Conventional Commits form",
-    keeping: `write ${isMessage ? "commit messages" : "PR titles"} as Conventional Commits, such as \`fix(scope): summary\``,
+    title: `Use Conventional Commits${isMessage ? "" : " for PR titles"}, such as \`fix(scope): summary\``,
   };
 };
 
@@ -48,7 +48,7 @@ const plainMessages: Convention = (clause) =>
         stop: [commit("fix: keep empty lines")],
         pass: [commit("Keep empty lines")],
         doing: "using a Conventional Commits prefix",
-        keeping: "write commit messages without a Conventional Commits prefix",
+        title: "Never use a Conventional Commits prefix",
       }
     : undefined;
 
@@ -84,26 +84,7 @@ const messageContent: Convention = (clause, { sentence, here }) => {
     stop: [commit("Fix the parser", sample)],
     pass: [commit("Fix the parser")],
     doing: `putting ${what} in a commit message`,
-    keeping: `keep commit messages free of ${what}`,
-  };
-};
-
-const coAuthor: Convention = (clause, { sentence }) => {
-  const isAbout = /\bcommit\b/.test(clause) && /co-?author/i.test(`${clause} ${sentence.literalsIn(clause)}`);
-  if (
-    !isAbout ||
-    !/\b(always|must|every|each|all|add|include)\b/.test(clause) ||
-    NEGATIVE.test(clause) ||
-    IS_HEDGED.test(clause)
-  )
-    return undefined;
-  return {
-    when: [{ run: ["git commit --message"] }],
-    unless: [{ text: ["(?i)co-authored-by:"] }],
-    stop: [commit("Fix the parser")],
-    pass: [commit("Fix the parser", "Co-Authored-By: An Agent <agent@example.com>")],
-    doing: "committing without a co-author",
-    keeping: "add a Co-Authored-By line to a commit",
+    title: `Keep ${what} out of commit messages`,
   };
 };
 
@@ -137,7 +118,7 @@ const subjectLength: Convention = (clause) => {
       { write: "notes.txt", text: commit("word ".repeat(most)).run },
     ],
     doing: "writing a long commit subject",
-    keeping: `keep a commit's subject to ${most} characters`,
+    title: `Keep commit subjects to ${most} characters`,
   };
 };
 
@@ -152,11 +133,4 @@ const signOff: Convention = (clause) =>
       }
     : undefined;
 
-export const messages: Convention[] = [
-  conventionalCommits,
-  plainMessages,
-  messageContent,
-  coAuthor,
-  subjectLength,
-  signOff,
-];
+export const messages: Convention[] = [conventionalCommits, plainMessages, messageContent, subjectLength, signOff];

@@ -32,6 +32,6 @@ export const secrets: Convention = (clause, instruction) => {
   const outside = { name: "", globs: [".env*", ...TESTS] };
   return {
     ...writing([SECRETS], inside ? { inside } : { outside }, { ...instruction, allowed: "" }),
-    keeping: `keep secrets out of ${inside?.name ?? "the code"}`,
+    title: `Keep secrets out of ${inside?.name ?? "the code"}`,
   };
 };

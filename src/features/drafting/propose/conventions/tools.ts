@@ -4,7 +4,7 @@ import { RIVALS } from "../programs.ts";
 import type { Convention } from "./convention.ts";
 
 const isManagerTalk = onlyWords(
-  "always only exclusively its use must should this project repo repository monorepo is for to with in package manager management manage dependency install add python ruby rust php frontend node js javascript script command run operations everything environment environments virtual task workspace workspaces",
+  "always only exclusively its use must should this project repo repository monorepo is for to with in package manager management manage dependency install add python ruby rust php frontend node js javascript script command run operations everything environment environments virtual task",
 );
 
 const packageManager: Convention = (clause, instruction) => {
@@ -27,7 +27,7 @@ const packageManager: Convention = (clause, instruction) => {
   return {
     ...target,
     pass: [{ run: `${tool} install` }, ...target.pass],
-    keeping: `use \`${tool}\` as the package manager`,
+    title: `Use \`${tool}\` as the package manager`,
   };
 };
 
@@ -39,7 +39,7 @@ const wayOfRunning: Convention = (clause, instruction) => {
       clause,
     ) ?? [];
   const [, inner, way] =
-    /^(?:always |must |only )*(?:run|invoke|call|execute|use) (?:all )?(<[cw]\d+>(?: (?:,|and|or) <[cw]\d+>)*|python|their tools)(?: command| script)? (?:only )?(?:with|through|via) (?:the )?(<[ocw]\d+>)(?: flag| option)?$/.exec(
+    /^(?:always |must |only )*(?:run|invoke|call|execute|use) (?:all )?(<[cw]\d+>(?: (?:,|and|or) <[cw]\d+>)*|python)(?: command| script)? (?:only )?(?:with|through|via) (?:the )?(<[ocw]\d+>)(?: flag| option)?$/.exec(
       clause,
     ) ?? [];
   const [whole] = /^(?:always|must) (?:run|use|invoke) <c\d+>|^(?:run|invoke) \w+ as <c\d+>$/.test(clause)
@@ -49,15 +49,7 @@ const wayOfRunning: Convention = (clause, instruction) => {
   const [, base, flag] = /^([^-]+) (--[\w-]+)( <.*)?$/.exec(whole ?? "") ?? [];
   if (base && flag && sentence.literalsIn(sentence.text, "o").includes(flag)) return requiringOption([base], flag);
   const subject = command ?? inner ?? "";
-  const runner = sentence.literalsIn(way ?? "")[0] ?? "";
-  const implied =
-    subject === "python"
-      ? [subject]
-      : /^bundle exec/.test(runner)
-        ? ["rspec", "rake", "rubocop"]
-        : /^(uv|poetry) run/.test(runner)
-          ? ["python", "pytest"]
-          : undefined;
+  const implied = subject === "python" ? [subject] : undefined;
   const patterns = (subject.includes("<") ? commandsIn(subject, true, instruction) : implied)?.flatMap(
     (each) => patternOf(each) ?? [],
   );
@@ -71,18 +63,9 @@ const wayOfRunning: Convention = (clause, instruction) => {
     ? {
         ...target,
         pass: [{ run: `${given} ${patterns[0]}` }],
-        keeping: `run ${listed(patterns, "and")} through \`${given}\``,
+        title: `Run ${listed(patterns, "and")} through \`${given}\``,
       }
     : undefined;
-};
-
-/** "Use the Gradle wrapper, `./gradlew`". */
-const buildWrapper: Convention = (clause, instruction) => {
-  const [wrapper = "", ...others] = instruction.sentence.literalsIn(clause);
-  const tool = { "./gradlew": "gradle", "./mvnw": "mvn" }[wrapper];
-  if (!tool || others.length > 0 || !/^(always |only )*use\b/.test(clause) || /\b(if|when|unless)\b/.test(clause))
-    return undefined;
-  return running([tool], { ...instruction, allowed: clause });
 };
 
 /** "Commit with `git commit -s`". */
@@ -94,4 +77,4 @@ const commitOption: Convention = (clause, { sentence }) => {
   return option ? requiringOption(["git commit"], option) : undefined;
 };
 
-export const tools: Convention[] = [commitOption, buildWrapper, packageManager, wayOfRunning];
+export const tools: Convention[] = [commitOption, packageManager, wayOfRunning];

@@ -49,7 +49,7 @@ export function underLabel(label: string, clause: string): string | undefined {
 }
 
 const OPENER =
-  /^((please|also|eg(?= use)|and|but|so|then|just|therefore|thus|you|we|((ai |coding )?agent|claude|the (agent|ai|assistant))(?= (must|should|may|can|never|do|is not allow))|remember to|make sure to|be sure to|,|\d+|\[ ?x? ?\]) )+/;
+  /^((please|also|and|but|so|then|just|therefore|thus|you|we|((ai |coding )?agent|claude|the (agent|ai|assistant))(?= (must|should|may|can|never|do|is not allow))|remember to|make sure to|be sure to|,|\d+|\[ ?x? ?\]) )+/;
 const REASON =
   / (, )?(because|since|as (it|this|that|they|these)|so that|so (it|the|we|you)|otherwise|or (it|the|you) |(?<!have |need )to (avoid|prevent|ensure|keep|catch|make sure|verify|confirm))\b.*| , (which|as(?! in)|it|they|so(?! [a-z ]*(never|do not))) .*/;
 /** A reason in the middle of an order: "run X to verify before pushing". */
@@ -88,6 +88,9 @@ function withoutColon(sentence: string): string[] {
   return isList(rest) && label.includes(" ") ? [`${label} ${rest}`] : [label, ...withoutColon(rest)];
 }
 
+/** In brackets, "no Docker" describes the thing before it and forbids nothing. */
+const asRemark = (remark: string) => remark.replace(/^no /, "without ");
+
 /** The clauses of a sentence's text, each without its reasons. A remark in brackets follows its clause. */
 export function clausesOf(text: string): string[] {
   const question = text.replace(/(^|[.;!] )([^.;!?]+) \? (?=\w)/g, "$1if $2 , ");
@@ -100,7 +103,7 @@ export function clausesOf(text: string): string[] {
   return sentences(`${flat} `)
     .flatMap((sentence) => [
       sentence.replace(/ \[\d+\]/g, ""),
-      ...[...sentence.matchAll(/\[(\d+)\]/g)].flatMap(([, index]) => remarks[Number(index)] ?? []),
+      ...[...sentence.matchAll(/\[(\d+)\]/g)].flatMap(([, index]) => remarks[Number(index)] ?? []).map(asRemark),
     ])
     .flatMap((sentence) => withoutColon(sentence.replace(/[ .;!,]+$/, "")))
     .map((clause) => clause.replace(OPENER, "").replace(AIM, "").replace(REASON, "").trim())

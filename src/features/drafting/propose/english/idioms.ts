@@ -19,53 +19,8 @@ const raw = String.raw;
 /** Each has the literals and the words that name it. A keyword needs its syntax, or any sentence with that word would match. */
 const IDIOMS: [RegExp, Needle][] = [
   [
-    /^(code )?comment$/,
-    { name: "comments", regex: raw`^\s*(//(?![/!]|\s*(@|go:))|/\*|# )`, sample: "// Adds one.", inComments: true },
-  ],
-  [
-    /^\.\.\/\.\.\/?(\.\.\.)?$/,
-    { name: "`../../` imports", regex: raw`\bfrom\s+["']\.\./\.\./`, sample: 'import a from "../../a";', files: JS },
-  ],
-  [
-    /^(alias import|import alias(es)?|aliased import)$/,
-    {
-      name: "aliased imports",
-      regex: raw`\bimport\s*(type\s*)?\{[^}]*\w\s+as\s+\w`,
-      sample: 'import { a as b } from "c";',
-      files: JS,
-    },
-  ],
-  [
-    /^let$/,
-    { name: "`let`", regex: raw`(^|[;({])\s*let\s+[\w$[{]`, sample: "let total = 0;", files: JS, common: true },
-  ],
-  [/^else$/, { name: "`else`", regex: raw`(^|\})\s*else\b`, sample: "} else {", common: true }],
-  [
-    /^(sleep|sleeps)$/,
-    { name: "sleeps", regex: raw`(?i)\b(sleep|waitForTimeout|Task\.Delay)\(`, sample: "sleep(1)", common: true },
-  ],
-  [
     /^(inline|dynamic) import$/,
     { name: "dynamic imports", regex: raw`(?<![\w.])import\(`, sample: 'await import("./a.js");', files: JS },
-  ],
-  [/^jsdoc( comment)?$/, { name: "JSDoc", regex: raw`^\s*/\*\*`, sample: "/** Adds. */", files: JS, inComments: true }],
-  [
-    /^trailing (whitespace|spaces?)$/,
-    { name: "trailing whitespace", regex: raw`\S[ \t]+$`, sample: "total = 1 ", inComments: true },
-  ],
-  [
-    /^((merge )?conflict markers?|<{7})$/,
-    { name: "conflict markers", regex: "^<{7} ", sample: "<<<<<<< HEAD", inComments: true },
-  ],
-  [
-    /^class$/,
-    {
-      name: "classes",
-      regex: raw`^\s*(export\s+)?(default\s+)?(abstract\s+)?class\s+\w`,
-      sample: "export class Store {}",
-      files: JS,
-      common: true,
-    },
   ],
   [
     /^(: ?)?any( type)?$/,
@@ -103,37 +58,10 @@ const IDIOMS: [RegExp, Needle][] = [
       files: TS,
     },
   ],
-  [
-    /^((hardcode|raw) (hex )?|hex )colou?rs?( values?| code)?$/,
-    {
-      name: "hex colours",
-      regex: raw`(:\s*|["'[])#([\da-fA-F]{6}|[\da-fA-F]{3})\b`,
-      sample: '<p color="#ff0000" />',
-      files: "*.{tsx,jsx,vue,svelte}",
-    },
-  ],
-  [
-    /^(skip|focused) test$/,
-    {
-      name: "skipped tests",
-      regex: raw`\b(it|test|describe)\.(skip|only)\(|@pytest\.mark\.skip\b`,
-      sample: 'it.skip("adds", run);',
-    },
-  ],
   [/^debugger$/, { name: "`debugger`", regex: raw`^\s*debugger\b`, sample: "debugger;", files: JS }],
-  [/^==$/, { name: "`==`", regex: raw`[^=!<>]==(?!=)`, sample: "if (a == b) stop();", files: JS }],
   [
     /^non-null assertion$/,
     { name: "non-null assertions", regex: raw`[\w)\]]![.[);,]`, sample: "user!.name;", files: TS },
-  ],
-  [
-    /^inline style$/,
-    {
-      name: "inline styles",
-      regex: raw`\sstyle=["{]`,
-      sample: "<p style={{ margin: 0 }} />",
-      files: "*.{tsx,jsx,html,vue,svelte}",
-    },
   ],
   [
     /^class component$/,
@@ -143,10 +71,6 @@ const IDIOMS: [RegExp, Needle][] = [
       sample: "class Page extends Component {}",
       files: JS,
     },
-  ],
-  [
-    /^(barrel (file|export)|export \*( from)?)$/,
-    { name: "`export *`", regex: raw`^\s*export\s+\*`, sample: 'export * from "./a";', files: JS },
   ],
   [
     /^!important$/,
@@ -162,24 +86,6 @@ const IDIOMS: [RegExp, Needle][] = [
     { name: "`print`", regex: raw`(?<![\w.]|def )print\(`, sample: "print(value)", files: "*.{py,swift,dart}" },
   ],
   [/^(bare except:?|except:)$/, { name: "bare `except:`", regex: raw`^\s*except\s*:`, sample: "except:", files: PY }],
-  [
-    /^((wildcard|star) import|(from \S+ )?import \*)$/,
-    {
-      name: "wildcard imports",
-      regex: raw`^\s*(from\s+\S+\s+import\s+\*|import\s+[\w.]+\.\*|import\s+(type\s+)?\*\s+as\b)`,
-      sample: "from os import *",
-      files: "*.{py,java,kt,ts,tsx,js}",
-    },
-  ],
-  [
-    /^relative import$/,
-    {
-      name: "relative imports",
-      regex: raw`^\s*from\s+\.+[\w.]*\s+import\b|\bfrom\s+["']\.\.?/`,
-      sample: "from .models import User",
-      files: "*.{py,ts,tsx,js,jsx}",
-    },
-  ],
   [
     /^\.?unwrap(\(\))?$/,
     { name: "`unwrap()`", regex: raw`\.unwrap\(\)`, sample: "let value = result.unwrap();", files: RS },

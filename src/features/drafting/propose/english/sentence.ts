@@ -59,6 +59,8 @@ const BARE = new RegExp(
 const ABBREVIATION = /^(e\.g|i\.e|etc|vs)$/i;
 /** The linter's rule that is cited for an instruction is no part of it. */
 const LINT_RULE = /\(`(@?[\w-]+\/)?(no|prefer|enforce|consistent|require)-[a-z-]+`\)/g;
+/** Quotation marks hold prose more often than code, so only one word that has a sign of code counts. */
+const QUOTED_CODE = /^(any|(?=\S*(\w[._(/]|--|@))\S+)$/;
 const MARK = /<([cotpw])(\d+)>/g;
 const HIDDEN = /\0(\d+)\0/g;
 
@@ -81,7 +83,7 @@ export class Sentence {
       .replace(
         /(`+)(.+?)\1|(?<=^|[\s(])"([^"`]{2,60})"|(?<=^|[\s(])'([^'`\s]{2,60})'/g,
         (whole, __, code, double, single) =>
-          /^[A-Za-z]+( [a-z]+){2}/.test(double ?? "") && kindOf(double) === "t"
+          code === undefined && !QUOTED_CODE.test(double ?? single) && !PROGRAMS.has((double ?? single).split(" ")[0])
             ? whole
             : hide((code ?? double ?? single).trim().replace(/^\$ /, "")),
       )
@@ -101,6 +103,7 @@ export class Sentence {
       .replace(/\b(do|does|should|must|is|are)n'?t\b/g, "$1 not")
       .replace(/'(re|ve|s)\b/g, (_, end) => ({ re: " is", ve: " have" })[end as string] ?? "")
       .replace(/\bpull[ -]request/g, "pr")
+      .replace(/\bprior to\b/g, "before")
       .replace(/\b(hard|auto|type)[ -](?=cod|generat|check)/g, "$1")
       .replace(/\bauto-?(commit|push)\b/g, "$1 automatically")
       .replace(/\b(force|hand|re|read|off)-(?=[a-z])/g, (_, word) => (word === "re" ? word : `${word} `))

@@ -55,8 +55,15 @@ export function onlyWords(words: string): (phrase: string) => boolean {
   return (phrase) => wordsOf(phrase).every((word) => word === "" || word[0] === "<" || known.has(word));
 }
 
+/** "a, b or c" */
+export function joined(items: string[], joint = "or"): string {
+  return items.length > 1 ? `${items.slice(0, -1).join(", ")} ${joint} ${items.at(-1)}` : items.join("");
+}
+
 /** "`a`, `b` or `c`" */
 export function listed(items: string[], joint = "or"): string {
-  const shown = items.map((item) => (item.includes("`") ? item : `\`${item}\``));
-  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} ${joint} ${shown.at(-1)}` : shown.join("");
+  return joined(
+    items.map((item) => (item.includes("`") ? item : `\`${item}\``)),
+    joint,
+  );
 }
