@@ -175,7 +175,7 @@ const FORMS = [
     ["make a && make b && git commit -m x"],
   ],
   ["Don't upgrade dependencies unless asked.", ["cargo update", "pip install -U ruff"], ["npm install"]],
-  ["Use uv, never bare python", ["python a.py"], ["uv run python a.py", "uv run a.py"]],
+  ["Use `uv`, never bare `python`", ["python a.py"], ["uv run python a.py", "uv run a.py"]],
   ["Never run `pytest` directly.", ["pytest"], ["poetry run pytest"]],
   ["Never run `git stash`.", ["git stash", "git stash pop"], ["git stash list"]],
   ["Use `pathlib`, not `os.path`", [write("a.py", "os.path.join(a)")], [write("a.py", "import pathlib")]],
@@ -282,7 +282,7 @@ describe("the built-in proposer", () => {
 
   test.each([
     ["Nunca uses `npm`, usa `pnpm`", "it isn't in English"],
-    ["不要使用 `npm`", "it isn't in English"],
+    ["コミットの前に `npm run lint` を実行する", "it isn't in English"],
     ["Use the guide at https://example.com/en/der-die-das", undefined],
     ["Never let the café's worker die", undefined],
   ])("says of %s: %s", (text, why) => {
