@@ -5,6 +5,8 @@ export interface ClientRequest {
   instructions: string;
   /** The model, if the person named one. */
   name?: string;
+  /** As in `Prompt`. */
+  thorough?: boolean;
   /** Puts a file in the folder where the client runs, and returns its path. */
   put(name: string, text: string): string;
   /** What the same program prints for other arguments. */

@@ -17,6 +17,9 @@ export interface ClientEnvironment {
   host?: string;
 }
 
+/** An answer may hold a hundred rules, and is lost if its start is cut off. */
+const MOST_OUTPUT = 2_000_000;
+
 function isProgram(file: string): boolean {
   try {
     accessSync(file, constants.X_OK);
@@ -47,11 +50,17 @@ function modelOf(client: Client, path: string, name: string | undefined, surroun
   const cwd = join(surroundings.folder, client.program);
   return {
     label: `\`${client.program}\``,
-    async complete({ instructions, data }, milliseconds) {
+    async complete({ instructions, data, thorough }, milliseconds) {
       const end = Date.now() + milliseconds;
       const run = async (args: string[], variables: Variables = {}, input?: string) => {
         const env = { ...surroundings.variables, ...variables, PWD: cwd };
-        const ending = await runProgram(path, args, { cwd, env, input, limit: end - Date.now() });
+        const ending = await runProgram(path, args, {
+          cwd,
+          env,
+          input,
+          limit: end - Date.now(),
+          mostOutput: MOST_OUTPUT,
+        });
         if (ending.timedOut) throw new TimedOut();
         return ending;
       };
@@ -59,6 +68,7 @@ function modelOf(client: Client, path: string, name: string | undefined, surroun
       const { args, env } = await client.command({
         instructions,
         name,
+        thorough,
         put: (file, text) => put(join(cwd, file), text),
         query: async (query) => (await run(query)).stdout,
       });

@@ -2,14 +2,14 @@ import { type ApiSettings, apiModel, PROVIDERS } from "./api.ts";
 import { type ClientEnvironment, commandLineModel } from "./command-line.ts";
 import { plainCause } from "./failures.ts";
 import { answerIn } from "./json.ts";
-import { type Model, ModelError, TimedOut } from "./model.ts";
+import { type Model, ModelError, type Prompt, TimedOut } from "./model.ts";
 
 export interface ModelSettings extends ApiSettings {
   /** Defaults to `agent`: whichever agent's command line is at hand. */
   provider?: string;
 }
 
-export interface Question<Answer> {
+export interface Question<Answer> extends Pick<Prompt, "thorough"> {
   /** The task, and the JSON object to answer with. Nothing from a project or an agent belongs here. */
   instructions: string;
   /** What the question is about. The caller redacts it. */
@@ -49,6 +49,7 @@ export async function ask<Answer>(model: Model, question: Question<Answer>, mill
   const prompt = {
     instructions: `${question.instructions}\n\n${FORMAT}`,
     data: JSON.stringify(question.data, null, 1),
+    thorough: question.thorough,
   };
   const failure = (cause: string) => new ModelError(`the model, ${model.label}, ${cause}`);
   const reply = await model.complete(prompt, milliseconds).catch((error: Error) => {

@@ -2,6 +2,8 @@ export interface Prompt {
   instructions: string;
   /** JSON, in which all that came from elsewhere is inside strings. */
   data: string;
+  /** A long task, for the person's usual model and its usual effort. Otherwise a quick one is used. */
+  thorough?: boolean;
 }
 
 export interface Model {

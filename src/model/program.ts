@@ -7,6 +7,8 @@ export interface Launch {
   input?: string;
   /** In milliseconds. */
   limit: number;
+  /** How many of the last characters printed are kept. */
+  mostOutput?: number;
 }
 
 export interface ProgramResult {
@@ -53,7 +55,7 @@ function watchOurEnd(change: "on" | "off"): void {
 export function runProgram(
   program: string,
   args: string[],
-  { cwd, env, input, limit }: Launch,
+  { cwd, env, input, limit, mostOutput = MOST_OUTPUT }: Launch,
 ): Promise<ProgramResult> {
   // Given a pipe, even an empty one, a tool such as ripgrep reads that instead of the project's files.
   const stdin = input === undefined ? "ignore" : "pipe";
@@ -61,7 +63,7 @@ export function runProgram(
   const { pid } = child;
   const ending: ProgramResult = { timedOut: false, stdout: "", stderr: "", output: "" };
   const keep = (stream: "stdout" | "stderr", text: string) => {
-    for (const key of [stream, "output"] as const) ending[key] = (ending[key] + text).slice(-MOST_OUTPUT);
+    for (const key of [stream, "output"] as const) ending[key] = (ending[key] + text).slice(-mostOutput);
   };
   for (const stream of ["stdout", "stderr"] as const)
     child[stream]?.setEncoding("utf8").on("data", (text: string) => keep(stream, text));

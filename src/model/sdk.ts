@@ -14,7 +14,7 @@ export interface Endpoint {
 }
 
 /** A model that reasons spends most of these before it answers. */
-const MOST_TOKENS = 4096;
+const MOST_TOKENS = { quick: 4096, thorough: 32_000 };
 
 // Its warnings go to standard output, where a host expects the hook's reply.
 globalThis.AI_SDK_LOG_WARNINGS ??= false;
@@ -34,7 +34,7 @@ export async function generate(endpoint: Endpoint, prompt: Prompt, abortSignal: 
       system: prompt.instructions,
       prompt: prompt.data,
       // OpenAI's newer models reject the parameter that compatible servers take.
-      maxOutputTokens: endpoint.protocol === "openai" ? undefined : MOST_TOKENS,
+      maxOutputTokens: endpoint.protocol === "openai" ? undefined : MOST_TOKENS[prompt.thorough ? "thorough" : "quick"],
       // A provider's back-off can outlast the time limit, and would hide the cause.
       maxRetries: 0,
       abortSignal,

@@ -106,15 +106,6 @@ describe("the model as proposer", () => {
       /No rule was proposed: the model/,
     );
   });
-
-  test("in an import it is asked only with --model, only about what is left, without secrets, and once", async () => {
-    const { project, sent } = await withModel(rule(GOOD));
-    await project.engine.drafting.import();
-    expect(sent()).toEqual([]);
-    for (const _ of [1, 2]) await project.engine.drafting.import([], { model: true });
-    expect(sent().map(({ instruction }) => instruction)).toEqual(["Never wipe the data, with token=[redacted]"]);
-    expect(project.drafts()).toHaveLength(2);
-  });
 });
 
 describe.skipIf(process.platform !== "linux")("on a terminal (needs Linux's script command)", () => {
@@ -135,7 +126,9 @@ describe.skipIf(process.platform !== "linux")("on a terminal (needs Linux's scri
       "package.json": PACKAGE,
     });
     pastSession(project, "a", [ran("make wipe ALL=1")]);
+    project.write({ [`${project.home}/.config/constraint-engine/config.yaml`]: "model: { provider: none }" });
     const { screen } = await onTerminal(project, ["init", "--host", "claude"], [["Which should be enforced?", " \r"]]);
+    expect(screen).toContain("Drafting offline, which finds fewer rules: models are turned off");
     expect(screen).toMatch(/would have fired on 1 action, in 1 past session\s+\S\s+make wipe ALL=1/);
     expect([(await project.check("make wipe")).verdict, (await project.check("git commit")).verdict]).toEqual([
       "deny",

@@ -1,4 +1,4 @@
-import type { BacktestReport } from "../../features/drafting/index.ts";
+import type { BacktestReport, TrackRecord, TriedDraft } from "../../features/drafting/index.ts";
 import { count } from "./command.ts";
 
 export function backtestSummary({ actions, sessions, fired, relevant, unknown }: BacktestReport): string {
@@ -8,7 +8,35 @@ export function backtestSummary({ actions, sessions, fired, relevant, unknown }:
   return `would have fired on ${count(fired, "action")}${share}, in ${count(sessions, "past session")}${undecided > 0 ? `; ${undecided} unknown` : ""}`;
 }
 
-export function backtestLines(report: BacktestReport, most: number): string[] {
+const andMore = (all: number, shown: number) => (all > shown ? [`  and ${all - shown} more`] : []);
+
+/** What a rule would have stopped among merged commits and prescribed commands. */
+export function repositoryLines({ history, prescribed }: TrackRecord, most: number): string[] {
+  const lines: string[] = [];
+  if (history?.commits) {
+    const { commits, fired, unknown, conclusive, hits } = history;
+    const doubt = fired > 0 && !conclusive ? ", though a generator may have written those files" : "";
+    lines.push(
+      `Merged commits: would have fired on ${fired} of the last ${commits}${doubt}${unknown > 0 ? `; ${unknown} unknown` : ""}`,
+      ...hits.slice(0, most).map(({ commit, observed }) => `  ${commit}  ${observed.slice(0, 110)}`),
+      ...andMore(fired, Math.min(most, hits.length)),
+    );
+  } else if (history && !history.caveat) lines.push("Merged commits: they don't show what this rule checks");
+  if (prescribed?.commands)
+    lines.push(
+      `Commands in the instructions, tasks and CI: fires on ${prescribed.hits.length} of ${prescribed.commands}`,
+      ...prescribed.hits.slice(0, most).map(({ command, source }) => `  ${command.slice(0, 90)}  (${source})`),
+      ...andMore(prescribed.hits.length, most),
+    );
+  return lines;
+}
+
+/** Why a new draft only warns, or what speaks against it. */
+export function objectionLine({ backtest, lowered }: TriedDraft): string | undefined {
+  return lowered ? `${backtest?.objection} So it only warns.` : backtest?.objection;
+}
+
+export function backtestLines(report: TrackRecord, most: number): string[] {
   const { id, actions, fired, fired_on_success, hits, unknown, skipped } = report;
   const shown = hits.slice(0, most);
   return [
@@ -22,8 +50,10 @@ export function backtestLines(report: BacktestReport, most: number): string[] {
       `  ${time.slice(0, 10)}  ${action.slice(0, 110)}`,
       ...(lack ? [`              ${lack.slice(0, 160)}`] : []),
     ]),
-    ...(fired > shown.length ? [`  and ${fired - shown.length} more`] : []),
+    ...andMore(fired, shown.length),
     ...unknown.map(({ what, count: times }) => `Couldn't know, for ${count(times, "action")}: ${what}`),
     ...(skipped > 0 ? [`Transcript lines skipped: ${skipped}`] : []),
+    ...repositoryLines(report, most),
+    ...[report.history?.caveat, report.objection].filter((line) => line !== undefined),
   ];
 }

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
 import type { Project } from "../../project/project.ts";
-import { type Draft, saveDraft } from "./drafts.ts";
+import { type AdmitOptions, admitAll, type TriedDraft } from "./admit.ts";
 import type { Interpretation, Proposal } from "./proposal.ts";
 import { type ProposalOptions, propose } from "./propose.ts";
 
@@ -15,7 +15,7 @@ export interface AddOptions extends Pick<ProposalOptions, "commands">, Pick<Prop
 /** What became of an instruction. */
 export interface Drafted {
   status: "drafted" | "judge" | "guidance";
-  drafts: Draft[];
+  drafts: TriedDraft[];
   /** The instruction says more than its drafts enforce. */
   partly?: boolean;
   why?: string;
@@ -36,25 +36,37 @@ function asWorded(statement: string, tier: "judge" | "guidance"): Interpretation
   return { kind: "checkable", partly: false, proposals: [{ statement, advice: "", ...checks }] };
 }
 
-/** Verifies what was proposed, and saves what passes. */
-export async function drafted(
-  project: Project,
-  reading: Interpretation,
-  fields: Partial<Proposal>,
-  save = saveDraft,
-): Promise<Drafted> {
-  if (reading.kind !== "checkable")
-    return { status: reading.kind, drafts: [], why: reading.why, missing: reading.missing };
-  const given = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
-  const admissions = await Promise.all(reading.proposals.map((proposal) => save(project, { ...proposal, ...given })));
-  const drafts = admissions
-    .flatMap(({ draft }) => draft ?? [])
-    // Two clauses may say the same thing.
-    .filter(({ id }, index, all) => !id || all.findIndex((other) => other.id === id) === index);
-  const fault = admissions.find(({ faults }) => faults)?.faults?.[0];
-  if (drafts.length === 0)
-    return { status: "judge", drafts, why: `the rule proposed for it failed its tests. ${fault}` };
-  return { status: "drafted", drafts, partly: reading.partly || fault !== undefined };
+/** What a proposer made of one instruction. `fields` are set on each of its proposals. */
+export interface Reading {
+  reading: Interpretation;
+  fields?: Partial<Proposal>;
+  /** The person chose the response, so hits on accepted work don't lower it. */
+  keepsResponse?: boolean;
+}
+
+/** Verifies what was proposed, and saves what passes. All are taken together, so that the history is read once. */
+export async function draftAll(project: Project, readings: Reading[], options: AdmitOptions = {}): Promise<Drafted[]> {
+  const candidates = readings.map(({ reading, fields = {}, keepsResponse }) => {
+    const given = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+    return (reading.kind === "checkable" ? reading.proposals : []).map(({ hitsAreBreaches, ...proposal }) => ({
+      proposal: { ...proposal, ...given },
+      keepsResponse: keepsResponse || hitsAreBreaches,
+    }));
+  });
+  const admitted = await admitAll(project, candidates.flat(), options);
+  return readings.map(({ reading }, at): Drafted => {
+    if (reading.kind !== "checkable")
+      return { status: reading.kind, drafts: [], why: reading.why, missing: reading.missing };
+    const admissions = admitted.splice(0, candidates[at]?.length);
+    const drafts = admissions
+      .flatMap(({ draft }) => draft ?? [])
+      // Two clauses may say the same thing.
+      .filter(({ id }, index, all) => !id || all.findIndex((other) => other.id === id) === index);
+    const fault = admissions.find(({ faults }) => faults)?.faults?.[0];
+    if (drafts.length === 0)
+      return { status: "judge", drafts, why: `the rule proposed for it failed its tests. ${fault}` };
+    return { status: "drafted", drafts, partly: reading.partly || fault !== undefined };
+  });
 }
 
 export async function add(
@@ -69,5 +81,7 @@ export async function add(
     : model
       ? await (await import("./model-proposer.ts")).proposeByModel(project, text)
       : await propose(project, text, { commands });
-  return drafted(project, reading, { severity, response });
+  const fields = { severity, response };
+  const [result] = await draftAll(project, [{ reading, fields, keepsResponse: response !== undefined }]);
+  return result as Drafted;
 }

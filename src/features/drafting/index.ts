@@ -1,12 +1,27 @@
 import { STATES } from "../../core/rule/constraint.ts";
 import { UseCases } from "../../project/use-cases.ts";
 import type { AddOptions, Drafted } from "./add.ts";
+import type { AddTextOptions, TriedDraft } from "./admit.ts";
 import type { Draft } from "./drafts.ts";
-import type { ImportOptions, ImportReport } from "./import/import.ts";
+import type { TrackRecord } from "./history/track-record.ts";
+import type { ImportOptions, ImportPlan, ImportReport } from "./import/import.ts";
+import type { DraftReview } from "./review.ts";
 import type { BacktestOptions, BacktestReport } from "./testing/backtest.ts";
 import type { RuleMutation } from "./testing/mutate.ts";
 
-export type { AddOptions, BacktestOptions, BacktestReport, Draft, Drafted, ImportOptions, ImportReport, RuleMutation };
+export type {
+  AddOptions,
+  BacktestOptions,
+  BacktestReport,
+  Draft,
+  Drafted,
+  DraftReview,
+  ImportOptions,
+  ImportReport,
+  RuleMutation,
+  TrackRecord,
+  TriedDraft,
+};
 
 /** Turns plain words into tested drafts. Nothing here activates a rule. */
 export class Drafting extends UseCases {
@@ -21,13 +36,12 @@ export class Drafting extends UseCases {
   }
 
   /** Saves a rule file's text as a draft, or says why the verifier refuses it. `name` stands for the text in messages. */
-  async addText(text: string, name = "the rule"): Promise<{ draft?: Draft; faults: string[] }> {
-    const { draft, faults = [] } = await (await import("./drafts.ts")).saveDraftText(
-      await this.open(STATES),
-      text,
-      name,
-    );
-    return { draft, faults };
+  async addText(
+    text: string,
+    name = "the rule",
+    options: AddTextOptions = {},
+  ): Promise<{ draft?: TriedDraft; faults: string[]; hits?: string[] }> {
+    return (await import("./admit.ts")).admitText(await this.open(STATES), text, name, options);
   }
 
   /** With no files, the project's own CLAUDE.md, AGENTS.md and the like. */
@@ -35,14 +49,31 @@ export class Drafting extends UseCases {
     return (await import("./import/import.ts")).importInstructions(await this.open(STATES), files, options);
   }
 
-  /** One report for each id, from one pass over the past sessions. */
-  async backtest(ids: string[], options: BacktestOptions = {}): Promise<BacktestReport[]> {
+  /** What `import` with `model` would send, and to whom. */
+  async planImport(files: string[] = []): Promise<ImportPlan> {
+    return (await import("./import/import.ts")).planImport(await this.open([]), files);
+  }
+
+  /** Instructions for an agent that writes rules itself. */
+  async guide(): Promise<string> {
+    return (await import("./agent/written-rule.ts")).DRAFTING_GUIDE;
+  }
+
+  /** What each rule would have stopped: in merged commits, among the commands that the project prescribes, and in past sessions. */
+  async backtest(ids: string[], options: BacktestOptions = {}): Promise<TrackRecord[]> {
     const project = await this.open(STATES);
-    return (await import("./testing/backtest.ts")).backtest(
+    return (await import("./history/track-record.ts")).trackRecords(
       project,
       ids.map((id) => project.rules.find(id)),
       options,
     );
+  }
+
+  /** What each rule matches, and what it would lately have stopped. */
+  async review(ids: string[], options: Pick<BacktestOptions, "onProgress"> = {}): Promise<DraftReview[]> {
+    const project = await this.open(STATES);
+    const rules = ids.map((id) => project.rules.find(id));
+    return (await import("./review.ts")).review(project, rules, options);
   }
 
   /** With no ids, the project's and the person's own rules that aren't retired; with `packs`, the built-in ones too. */

@@ -14,6 +14,8 @@ export interface Proposal {
   examples: { stop: Example[]; pass: Example[] };
   /** The observation or instruction line that it came from. */
   source?: string;
+  /** Its proposer saw the accepted work that it fires on, and found that this work does break the instruction. */
+  hitsAreBreaches?: boolean;
 }
 
 /** What the built-in proposer makes of an instruction. */

@@ -12,13 +12,13 @@ export const modelClient: Client = {
   marker: "CLAUDECODE",
 
   // `--bare` would do most of this, but it also turns off a subscription's login.
-  command: async ({ instructions, name = "haiku" }) => ({
+  command: async ({ instructions, thorough, name = thorough ? undefined : "haiku" }) => ({
     args: [
-      ...["-p", "--model", name, "--system-prompt", instructions],
+      ...["-p", ...(name ? ["--model", name] : []), "--system-prompt", instructions],
       // Without `--verbose`, the shape of the output would depend on the person's settings.
       ...["--output-format", "stream-json", "--verbose"],
       ...["--tools", "", "--strict-mcp-config", "--disable-slash-commands", "--no-session-persistence"],
-      ...["--settings", JSON.stringify({ disableAllHooks: true, alwaysThinkingEnabled: false })],
+      ...["--settings", JSON.stringify({ disableAllHooks: true, alwaysThinkingEnabled: thorough ? undefined : false })],
     ],
     env: {
       CLAUDE_CODE_DISABLE_CLAUDE_MDS: "1",

@@ -47,11 +47,11 @@ export const modelClient: Client = {
   program: "codex",
   marker: "CODEX_THREAD_ID",
 
-  async command({ instructions, name, query }) {
+  async command({ instructions, name, thorough, query }) {
     const off = await toolsOff(query);
     const settings = overrides([
       'approval_policy="never"',
-      'model_reasoning_effort="low"',
+      ...(thorough ? [] : ['model_reasoning_effort="low"']),
       "notify=[]",
       `developer_instructions=${JSON.stringify(instructions)}`,
     ]);

@@ -14,12 +14,12 @@ export const modelClient: Client = {
   program: "gemini",
   marker: "GEMINI_CLI",
 
-  async command({ instructions, name = "flash", put }) {
+  async command({ instructions, thorough, name = thorough ? undefined : "flash", put }) {
     put(".gemini/settings.json", JSON.stringify(SETTINGS));
     const digest = createHash("sha256").update(instructions).digest("hex").slice(0, 12);
     return {
       args: [
-        ...["-p", "", "--output-format", "json", "--model", name],
+        ...["-p", "", "--output-format", "json", ...(name ? ["--model", name] : [])],
         ...["--extensions", "none", "--allowed-mcp-server-names", "none", "--policy", put("no-tools.toml", NO_TOOLS)],
       ],
       env: {

@@ -1,15 +1,25 @@
 import type { Engine } from "../../../api/engine.ts";
 import { InputError } from "../../../core/errors.ts";
 import { RESPONSES, SEVERITIES } from "../../../core/rule/constraint.ts";
-import type { AddOptions, Draft, Drafted } from "../../../features/drafting/index.ts";
+import type { AddOptions, Drafted, TriedDraft } from "../../../features/drafting/index.ts";
 import { addToHarness, type HarnessOptions, withHarnessOptions } from "../add-harness.ts";
+import { objectionLine, repositoryLines } from "../backtest-text.ts";
 import { define, oneOf, print, type Register } from "../command.ts";
 import { readInput } from "../input.ts";
 import { canPrompt } from "../terminal.ts";
 
-type Options = HarnessOptions & AddOptions & { from?: string };
+type Options = HarnessOptions & AddOptions & { from?: string; despiteHits?: boolean };
 
-function draftLines({ id, statement, severity, response, state, file, existed }: Draft): string[] {
+const AFTER_HITS =
+  'Narrow the rule, or give it "response: warn". If every hit really does break the instruction, add --despite-hits.';
+
+function draftLines(draft: TriedDraft): string[] {
+  const { id, statement, severity, response, state, file, existed, backtest, lowered } = draft;
+  const notes = [
+    backtest?.history?.caveat,
+    objectionLine(draft),
+    lowered && 'To have it stop the agent, remove "response: warn" from its file.',
+  ].filter((note) => note !== undefined);
   return [
     existed ? "[CONSTRAINT EXISTS]" : "[CONSTRAINT DRAFTED]",
     "",
@@ -19,6 +29,8 @@ function draftLines({ id, statement, severity, response, state, file, existed }:
     `Response: ${response}`,
     `Status: ${state}`,
     `File: ${file}`,
+    ...(backtest ? repositoryLines(backtest, 3) : []),
+    ...notes,
     ...(state === "draft" ? ["", `Next: Review and approve with /ce lifecycle ${id} active`] : []),
   ];
 }
@@ -41,14 +53,17 @@ function textOf({ status, drafts, partly, why }: Drafted): string[] {
 }
 
 async function addFile(engine: Engine, file: string, options: Options): Promise<void> {
-  const { draft, faults } = await engine.drafting.addText(await readInput(file), file === "-" ? "stdin" : file);
-  const result = { status: draft ? "drafted" : "refused", drafts: draft ? [draft] : [], faults };
+  const name = file === "-" ? "stdin" : file;
+  const refuseHits = !options.despiteHits;
+  const { draft, faults, hits } = await engine.drafting.addText(await readInput(file), name, { refuseHits });
+  const result = { status: draft ? "drafted" : "refused", drafts: draft ? [draft] : [], faults, hits };
   print(options, result, () =>
     draft
       ? draftLines(draft)
       : [
           "[NOT DRAFTED] The rule fails its tests. Mend it, and add it again:",
           ...faults.map((fault) => `  ✗ ${fault}`),
+          ...(hits ? [...hits.map((hit) => `      ${hit}`), AFTER_HITS] : []),
         ],
   );
   process.exitCode = draft ? 0 : 1;
@@ -68,6 +83,7 @@ export const add: Register = (parent, { engine }) => {
     ],
   )
     .option("--from <file>", "take a rule that someone else wrote; - is standard input")
+    .option("--despite-hits", "with --from: take the rule although it would have stopped accepted work")
     .option("--model", "have the configured model write the rule")
     .option("--as <tier>", "keep the words, as a rule for a judge or as guidance", oneOf(["judge", "guidance"]))
     .option("--severity <severity>", SEVERITIES.join(", "), oneOf(SEVERITIES))

@@ -1,8 +1,12 @@
+import { InputError } from "../../../core/errors.ts";
 import type { ImportedLine } from "../../../features/drafting/import/import.ts";
 import type { Stale } from "../../../features/drafting/import/sources.ts";
 import type { ImportOptions, ImportReport } from "../../../features/drafting/index.ts";
+import { objectionLine } from "../backtest-text.ts";
 import { type Common, count, define, print, type Register, warn } from "../command.ts";
-import { withProgress } from "../terminal.ts";
+import { canPrompt, withProgress } from "../terminal.ts";
+
+type Options = Common & ImportOptions & { offline?: boolean; guide?: boolean };
 
 const LABELS = { drafted: "enforceable", judge: "needs a judge", guidance: "guidance only", skipped: "not read" };
 const cut = (text: string, length: number) =>
@@ -18,11 +22,11 @@ function accountOf({ line, text, status, drafts, partly, why }: ImportedLine, { 
         : LABELS[status];
   return [
     `${String(line).padStart(5)}  ${label.padEnd(13)}  ${cut(text, 96)}`,
-    ...drafts.map(({ id, state, existed, statement }) =>
-      below(
-        `${partly ? "in part, " : ""}by ${existed ? `${id} (${state})` : dryRun ? "a new draft" : `${id} (new draft)`}: ${statement}`,
-      ),
-    ),
+    ...drafts.flatMap((draft) => {
+      const { id, state, existed, statement } = draft;
+      const name = existed ? `${id} (${state})` : dryRun ? "a new draft" : `${id} (new draft)`;
+      return [`${partly ? "in part, " : ""}by ${name}: ${statement}`, objectionLine(draft) ?? []].flat().map(below);
+    }),
     ...(why ? [below(`(${why})`)] : []),
   ];
 }
@@ -31,7 +35,7 @@ function staleLine({ id, state, file, was, now }: Stale): string {
   return `  ${id} (${state}): "${cut(was, 80)}" ${now ? `changed; ${file}:${now.line} is now "${cut(now.text, 80)}"` : `is gone from ${file}`}`;
 }
 
-export function importSummary({ lines }: ImportReport): string {
+function importSummary({ lines }: ImportReport): string {
   const number = (status: ImportedLine["status"]) => lines.filter((each) => each.status === status).length;
   return `${count(lines.length, "line")}: ${number("drafted")} enforceable, ${number("judge")} for a judge, ${number("guidance")} guidance only, ${number("skipped")} not read`;
 }
@@ -42,6 +46,7 @@ function textOf(report: ImportReport, options: ImportOptions): string[] {
     return ["No instruction file was found, such as CLAUDE.md or AGENTS.md. Name one: constraints import FILE"];
   const drafts = new Map(lines.flatMap((line) => line.drafts).map((draft) => [draft.id, draft]));
   const fresh = new Set(lines.flatMap((line) => line.drafts.filter(({ existed }) => !existed).map(({ id }) => id)));
+  const caveat = [...drafts.values()].find(({ backtest }) => backtest)?.backtest?.history?.caveat;
   const waiting = [...drafts.values()].find(({ state }) => state === "draft");
   return [
     ...lines.flatMap((line, index) => [
@@ -53,6 +58,7 @@ function textOf(report: ImportReport, options: ImportOptions): string[] {
       : []),
     "",
     `${importSummary(report)}. ${options.dryRun ? "Nothing was written" : `New drafts: ${fresh.size}`}.`,
+    ...(caveat ? [caveat] : []),
     ...(waiting && !options.dryRun
       ? [`A draft enforces nothing until you activate it: constraints lifecycle ${waiting.id} active`]
       : []),
@@ -64,13 +70,25 @@ export const importFiles: Register = (parent, { engine }) => {
     "import",
     "import docs/CONTRIBUTING.md --dry-run",
     "import --model",
+    "import --offline",
   ])
-    .option("--model", "ask the configured model about the lines that the built-in proposer leaves")
-    .option("--dry-run", "give the account, and write nothing")
-    .action(async (files: string[], options: Common & ImportOptions) => {
-      const report = await withProgress((onProgress) => engine.drafting.import(files, { ...options, onProgress }));
+    .option("--model", "have your agent or model draft, without asking first")
+    .option("--offline", "use only the built-in proposer, and ask nothing")
+    .option("--guide", "print how an agent drafts the rules itself")
+    .option("--dry-run", "report on each line, and write nothing")
+    .action(async (files: string[], options: Options) => {
+      if (options.guide) {
+        const guide = await engine.drafting.guide();
+        return print(options, { guide }, () => [guide]);
+      }
+      if (options.model && options.offline) throw new InputError("Give either --model or --offline, not both.");
+      const prompts = canPrompt(options) && !options.offline ? await import("../import-prompts.ts") : undefined;
+      const report = prompts
+        ? await prompts.askAndImport(engine, files, options)
+        : await withProgress((onProgress) => engine.drafting.import(files, { ...options, onProgress }));
       print(options, report, () => textOf(report, options));
       if (!options.json) warn(report.problems);
       if (report.problems.some(({ file }) => report.files.includes(file))) process.exitCode = 2;
+      if (!options.dryRun) await prompts?.reviewDrafts(engine, report);
     });
 };

@@ -8,8 +8,9 @@ import { readText } from "../../../files/text.ts";
 import { problemsOf } from "../../../project/problems.ts";
 import type { Project } from "../../../project/project.ts";
 import type { AuditProgress } from "../../audit/audit.ts";
-import { type Drafted, drafted } from "../add.ts";
-import { draftOf, previewDraft, saveDraft } from "../drafts.ts";
+import { type Drafted, draftAll, type Reading } from "../add.ts";
+import type { InstructionFile } from "../agent/agent-drafter.ts";
+import { draftOf } from "../drafts.ts";
 import type { Interpretation } from "../proposal.ts";
 import { type ProposalOptions, propose } from "../propose.ts";
 import { readHookify } from "./from-hookify.ts";
@@ -19,9 +20,9 @@ import { type Passage, parseInstructions } from "./instructions.ts";
 import { type InstructionSource, quoteOf, type Stale, sourceOf, sourceText, staleOf } from "./sources.ts";
 
 export interface ImportOptions {
-  /** Ask the configured model about the orders that the built-in proposer leaves. */
+  /** Have the person's agent, or the model in their config, draft in place of the built-in proposer. */
   model?: boolean;
-  /** Give the account, and write nothing. */
+  /** Report on each line, and write nothing. */
   dryRun?: boolean;
   onProgress?: (progress: AuditProgress) => void;
 }
@@ -42,14 +43,19 @@ export interface ImportReport {
   problems: Problem[];
 }
 
+/** What an import by the person's agent would do. */
+export interface ImportPlan {
+  /** The instruction files that would be sent. */
+  files: string[];
+  /** The agent or model, as the person knows it. */
+  model?: string;
+  /** Why there is none. */
+  problem?: string;
+}
+
 type Entry = Passage & ProposalOptions & { file: string; reading?: Interpretation };
 
 const MOST_BYTES = 1_000_000;
-const MODEL = {
-  lines: 100,
-  atOnce: 4,
-  cue: /\b(never|not|no|avoid|always|must|should|only|before|after|use|keep|ask|prefer|run)\b|n.t\b|[^\0-\x7f]{3}/i,
-};
 /** As in CLAUDE.md's `@docs/rules.md`. */
 const INCLUDE = /^(?:see |read )?@([\w./-]+\.md)\b/i;
 
@@ -99,38 +105,38 @@ function readFiles(root: string, first: string[]): { files: string[]; entries: E
   return { files: [...folders.keys()], entries: all.flat(), problems };
 }
 
-async function askModel(
-  project: Project,
-  entries: Entry[],
-  lines: ImportedLine[],
-  save: typeof saveDraft,
-  { onProgress }: ImportOptions,
-): Promise<void> {
-  const { proposeByModel } = await import("../model-proposer.ts");
-  const open = lines
-    .flatMap((line, index) =>
-      line.status === "judge" || (line.status === "guidance" && MODEL.cue.test(line.text))
-        ? { line, entry: entries[index] as Entry }
-        : [],
-    )
-    .filter(({ entry }) => !entry.reading);
-  for (const { line } of open.splice(MODEL.lines))
-    line.why = `the model is asked about at most ${MODEL.lines} lines in one run`;
-  const total = open.length;
-  const lane = async () => {
-    for (let next = open.shift(); next; next = open.shift()) {
-      onProgress?.({ done: total - open.length - 1, total, running: ["asking the model"] });
-      const { line, entry } = next;
-      const reading = await proposeByModel(project, entry.text, entry).catch(
-        (error): Interpretation => ({ kind: line.status === "judge" ? "judge" : "guidance", why: messageOf(error) }),
-      );
-      Object.assign(line, await drafted(project, reading, { source: sourceText(entry) }, save));
-    }
-  };
-  await Promise.all(Array.from({ length: MODEL.atOnce }, lane));
+/** What the agent made of each entry that it spoke of. A rule belongs to the entry that its line is in. */
+async function readByAgent(project: Project, entries: Entry[], options: ImportOptions) {
+  const prose = entries.filter(({ reading }) => !reading);
+  const files = [...new Map(prose.map(({ file, folder = "" }) => [file, folder]))].map(
+    ([file, folder]): InstructionFile => ({ file, folder, text: readText(join(project.root, file)) }),
+  );
+  const results = await (await import("../agent/agent-drafter.ts")).draftByAgent(project, files, options);
+  const readings = new Map<Entry, Interpretation>();
+  for (const { file, line, proposal, kind = "guidance", why } of results) {
+    const inFile = prose.filter((each) => each.file === file);
+    const entry = inFile.findLast((each) => each.line <= line) ?? (inFile[0] as Entry);
+    const earlier = readings.get(entry);
+    const proposals = [...(earlier?.kind === "checkable" ? earlier.proposals : []), ...(proposal ? [proposal] : [])];
+    const partly = !proposal || (earlier !== undefined && (earlier.kind !== "checkable" || earlier.partly));
+    readings.set(entry, proposals.length > 0 ? { kind: "checkable", proposals, partly } : { kind, why });
+  }
+  return readings;
 }
 
-/** Drafts a rule for each instruction that can be checked, and accounts for every line. Nothing in the files is run. */
+/** The files that an import would read, and the agent or model that could draft from them. Nothing is run or sent. */
+export async function planImport(project: Project, typed: string[]): Promise<ImportPlan> {
+  const { entries } = readFiles(project.root, await instructionFiles(project, typed));
+  const files = [...new Set(entries.filter(({ reading }) => !reading).map(({ file }) => file))];
+  const { modelConfigOf, modelOf } = await import("../../../project/own-model.ts");
+  try {
+    return { files, model: (await modelOf(project, modelConfigOf(project))).label };
+  } catch (error) {
+    return { files, problem: messageOf(error) };
+  }
+}
+
+/** Drafts a rule for each instruction that can be checked, and reports on every line. Nothing in the files is run. */
 export async function importInstructions(
   project: Project,
   typed: string[],
@@ -138,34 +144,56 @@ export async function importInstructions(
 ): Promise<ImportReport> {
   const { root } = project;
   const { files, entries, problems } = readFiles(root, await instructionFiles(project, typed));
-  const save = options.dryRun ? previewDraft : saveDraft;
   const sourced = project.rules.own.constraints.flatMap((rule) =>
     sourceOf(rule) ? { rule, source: sourceOf(rule) as InstructionSource } : [],
   );
   const earlier = new Map<string, Constraint[]>();
   for (const { rule, source } of sourced) cached(earlier, `${source.file}\0${source.text}`, () => []).push(rule);
-  const kept = new Set<Constraint>();
-  const account = async (entry: Entry): Promise<ImportedLine> => {
-    const { file, line, text, block } = entry;
-    if (block) return { file, line, text, status: "skipped", drafts: [], why: block };
-    const reading = entry.reading ?? (await propose(project, text, entry));
+  const byAgent = options.model ? await readByAgent(project, entries, options) : undefined;
+  const read = async (entry: Entry) => {
+    const { file, text, block } = entry;
+    const offline: Interpretation = block
+      ? { kind: "guidance", why: block }
+      : (entry.reading ?? (await propose(project, text, entry)));
+    const quote = (offline.kind === "checkable" && offline.quote) || text;
     // A rule that came from this line stands for it, however a person has edited the rule since.
-    const quote = (reading.kind === "checkable" && reading.quote) || text;
-    const rules = earlier.size > 0 ? earlier.get(`${file}\0${quoteOf(quote)}`) : undefined;
-    for (const rule of rules ?? []) kept.add(rule);
-    const partly = reading.kind === "checkable" && reading.partly;
-    const outcome: Drafted = rules
-      ? { status: "drafted", drafts: rules.map((rule) => draftOf(project, rule, true)), partly }
-      : await drafted(
-          project,
-          reading,
-          reading.kind === "checkable" ? { source: sourceText({ ...entry, text: quote }) } : {},
-          save,
-        );
-    return { file, line, text, ...(quote !== text && { quote }), ...outcome };
+    const rules =
+      earlier.size > 0
+        ? [...new Set([quote, text])].flatMap((each) => earlier.get(`${file}\0${quoteOf(each)}`) ?? [])
+        : [];
+    const usual: Interpretation =
+      rules.length > 0 || (byAgent && !block && !entry.reading) ? { kind: "guidance" } : offline;
+    const reading = byAgent?.get(entry) ?? usual;
+    const fields: Reading["fields"] =
+      reading.kind === "checkable" ? { source: sourceText({ ...entry, text: quote }) } : {};
+    // A hookify rule is in force already, with the response that its author chose.
+    const keepsResponse = entry.reading !== undefined;
+    return {
+      entry,
+      quote,
+      rules,
+      reading,
+      fields,
+      keepsResponse,
+      partly: offline.kind === "checkable" && offline.partly,
+    };
   };
-  const lines = await inGroups(entries, account, 256);
-  if (options.model) await askModel(project, entries, lines, save, options);
+  const readings = await inGroups(entries, read, 256);
+  const outcomes = await draftAll(project, readings, options);
+  const kept = new Set(readings.flatMap(({ rules }) => rules));
+  const lines = readings.map(({ entry: { file, line, text, block }, quote, rules, partly }, at): ImportedLine => {
+    const outcome = outcomes[at] as Drafted;
+    const place = { file, line, text, ...(quote !== text && { quote }) };
+    if (rules.length === 0)
+      return { ...place, ...outcome, ...(block && outcome.why === block && { status: "skipped" }) };
+    const others = outcome.drafts.filter(({ id }) => !rules.some((rule) => rule.id === id));
+    return {
+      ...place,
+      status: "drafted",
+      drafts: [...rules.map((rule) => draftOf(project, rule, true)), ...others],
+      partly,
+    };
+  });
 
   const isRead = (file: string) =>
     files.includes(file)

@@ -11,6 +11,8 @@ import { type Backtest, Replay } from "./replay.ts";
 export interface BacktestOptions {
   /** Transcripts, or folders of them. By default, this project's sessions and its recorded history. */
   paths?: string[];
+  /** Replay only the newest transcripts, up to about this size. */
+  mostBytes?: number;
   onProgress?: (progress: AuditProgress) => void;
 }
 
@@ -57,14 +59,26 @@ async function recordedSteps(project: Project, known: Set<string>): Promise<Step
   return [...steps.values()];
 }
 
+function newest(files: string[], mostBytes: number): string[] {
+  const all = files.map((file) => ({ file, stats: statSync(file) })).sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
+  const fitting: string[] = [];
+  let room = mostBytes;
+  for (const { file, stats } of all) {
+    if (room > 0) fitting.push(file);
+    room -= stats.size;
+  }
+  return fitting;
+}
+
 /** What each rule would have done in this project's past sessions. They needn't be saved. */
 export async function backtest(
   project: Project,
   rules: Constraint[],
-  { paths = [], onProgress }: BacktestOptions = {},
+  { paths = [], mostBytes, onProgress }: BacktestOptions = {},
 ): Promise<BacktestReport[]> {
   const replay = new Replay(project, rules);
-  const files = await findTranscripts(project, paths);
+  const all = await findTranscripts(project, paths);
+  const files = mostBytes === undefined ? all : newest(all, mostBytes);
   const [seen, sessions, tally] = [new Set<string>(), new Set<string>(), { skipped: 0 }];
   // A resumed session's transcript repeats the steps before it.
   const isNew = ({ id, time, session }: Step) => sessions.add(session) && seen.size < seen.add(`${id} ${time}`).size;
