@@ -58,6 +58,7 @@ async function keepBaseline(project: Project, session: string | undefined): Prom
 async function start(project: Project, { caller, occasion }: Extract<HookEvent, { kind: "start" }>): Promise<Answer> {
   if (occasion !== "start") return { verdict: "pass" };
   const { runtime, history } = project;
+  await project.rules.folders.loadAll({ search: true });
   const shellFolder = new StatusReports(project, caller).install();
   await history.tolerate(runtime.existingStore().then((store) => store?.prune(runtime.now())));
   await history.tolerate(keepBaseline(project, caller.session));
@@ -88,6 +89,7 @@ async function prompt(project: Project, action: Extract<Action, { kind: "prompt"
   const { session } = caller;
   const spoken = promptCommandsIn(action.text);
   const said: string[] = [];
+  await project.rules.folders.loadAll();
   if (spoken.length > 0 && (await isRepeat(project, action, caller)))
     return answerOf(project, caller, await check(project, action, caller, { record: false }));
   // Overrides apply before the turn ends, so that its violations don't count. A one-turn override applies after, so
@@ -119,6 +121,7 @@ const isAboutMessage = ({ rules }: Project, rule: string) =>
 async function finish(project: Project, action: Extract<Action, { kind: "finish" }>, caller: Caller): Promise<Answer> {
   const { history } = project;
   const { session = "" } = caller;
+  await project.rules.folders.loadAll();
   const hasUnrepaired = (await unrepaired(project, caller)).length > 0;
   const hasRules = hasUnrepaired || hasFinishRules(project);
   // The packs judge only the closing message, and most messages leave nothing to record.
@@ -173,11 +176,11 @@ async function after(
         data: { started: runtime.now() - durationMs - HOST_DELAY_MS },
       });
     }
-    const reason = project.rules.constraints.some(
-      (rule) => needsHistory(rule.require) || (action.kind === "shell" && followsTests(rule)),
-    )
-      ? await concludeCall(project, caller, await identify(), outcome)
-      : undefined;
+    const mayBeEvidence =
+      project.rules.constraints.some(
+        (rule) => needsHistory(rule.require) || (action.kind === "shell" && followsTests(rule)),
+      ) || project.rules.folders.exist;
+    const reason = mayBeEvidence ? await concludeCall(project, caller, await identify(), outcome) : undefined;
     if (session !== undefined && action.kind !== "prompt")
       await noteCompletedCall(project, action, { ...caller, session }, identify);
     return reason;

@@ -37,7 +37,7 @@ export function readSource(path: string, name: string): InvariantCode {
 
 export function ruleSource(project: Project, rule: Constraint, file: string): InvariantCode {
   const roots = {
-    project: project.rulesRoot,
+    project: (project.rules.folderOf(rule)?.location ?? project).rulesRoot,
     personal: project.rules.personal.directory,
     home: project.environment.home,
   };

@@ -9,6 +9,8 @@ import { LiveFacts, type World } from "../facts/live-facts.ts";
 import type { SessionFiles } from "../facts/session-files.ts";
 import type { RepositoryKeys } from "./state/repository-keys.ts";
 
+const REPOSITORY_PROGRAMS = ["git", "gh", "glab"];
+
 /** A repository with all of its worktrees, or a folder that isn't under git. */
 export class ProjectLocation {
   readonly root: string;
@@ -92,7 +94,10 @@ export class ProjectLocation {
     if (elsewhere === "machine") return true;
     if (cwd === undefined || cwd === this.root) return false;
     const checkout = this.world.checkouts.of(cwd);
-    if (!elsewhere && (!checkout || checkout.repository === this.location)) return false;
+    if (!elsewhere && !checkout) return false;
+    // A sub-folder's rules leave commands in the rest of the repository alone, except those that act on all of it.
+    if (!elsewhere && checkout?.repository === this.location)
+      return this.rootOf(cwd) === undefined && !names.some((name) => REPOSITORY_PROGRAMS.includes(name));
     // A repository inside the project is still the project's folder, but its history is its own, unless it is a submodule.
     const isSubmodule = !elsewhere && checkout !== undefined && isWithin(this.location, checkout.repository);
     return this.rootOf(cwd) === undefined || (names.includes("git") && this.checkout !== undefined && !isSubmodule);
@@ -107,7 +112,7 @@ function hasHarness({ disk }: World, folder: string): boolean {
   return HARNESS_FILES.some((name) => disk.kind(join(folder, name)) === "file");
 }
 
-function hasRuleFiles({ disk }: World, folder: string): boolean {
+export function hasRuleFiles({ disk }: World, folder: string): boolean {
   return [DEFAULT_DIRECTORY, ...CONFIG_FILES, ...MONITOR_FILES.slice(0, -1)].some(
     (name) => disk.kind(join(folder, name)) !== undefined,
   );

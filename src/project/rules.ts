@@ -1,16 +1,20 @@
 import { type Effect, placeOf } from "../core/effect.ts";
 import { InputError, messageOf } from "../core/errors.ts";
 import { nearest } from "../core/nearest.ts";
+import type { Config } from "../core/rule/config.ts";
 import { type Constraint, describeProblem, inForce, type Problem, type State } from "../core/rule/constraint.ts";
 import { listed } from "../core/verdict/violation.ts";
 import type { RuleSet } from "../rules/load/loader.ts";
 import type { TeamRules } from "../rules/team/load.ts";
+import { builtInRules } from "./built-in-rules.ts";
 import { debug } from "./debug.ts";
 import type { Environment } from "./environment.ts";
+import { type FolderRules, folderScopes } from "./folders/folder-scopes.ts";
+import { OtherFolders } from "./folders/other-folders.ts";
 import { loadProjectRules } from "./load-rules.ts";
 import { ProjectLocation } from "./location.ts";
 import type { Runtime } from "./runtime.ts";
-import { OPTIONAL_PACK_RULES, projectScope, type RuleScope, ruleScopesOf, teamScopes } from "./scopes.ts";
+import { projectScope, type RuleScope, ruleScopesOf, teamScopes } from "./scopes.ts";
 
 export const IN_FORCE: readonly State[] = ["active", "retiring"];
 
@@ -21,15 +25,20 @@ interface Sources {
   runtime: Runtime;
   environment: Environment;
   location: ProjectLocation;
+  folders: OtherFolders;
+  /** The configs of the folders above the project, the nearest first. */
+  configsAbove: Config[];
 }
 
-/** The rules that hold in a project: its own, the organisation's, the person's and the built-in ones. */
+/** The rules that hold in a project: its own, other folders', the organisation's, the person's and the built-in ones. */
 export class ProjectRules {
   readonly location: ProjectLocation;
   readonly own: RuleSet;
   readonly personal: RuleSet;
   readonly team: TeamRules;
-  readonly problems: Problem[];
+  readonly folders: OtherFolders;
+  private readonly found: Problem[];
+  private readonly configs: Config[];
   private readonly sources: Sources;
   private readonly scopes: RuleScope[];
 
@@ -40,8 +49,18 @@ export class ProjectRules {
     this.own = own;
     this.personal = personal;
     this.team = team;
-    this.problems = [...own.problems, ...personal.problems, ...team.problems];
-    this.scopes = ruleScopesOf(location, own, personal, team.constraints, runtime.stateFolder, location.facts());
+    this.folders = sources.folders;
+    this.configs = [own.config, ...sources.configsAbove, personal.config];
+    this.found = [...own.problems, ...personal.problems, ...team.problems];
+    this.scopes = ruleScopesOf(
+      location,
+      own,
+      personal,
+      team.constraints,
+      runtime.stateFolder,
+      location.facts(),
+      this.configs,
+    );
   }
 
   static async load(
@@ -54,21 +73,38 @@ export class ProjectRules {
     const personal = await runtime.loader.personal(environment.configFolder, states);
     debug("rules loaded", { root: location.root, own: own.constraints.length, personal: personal.constraints.length });
     const team = await runtime.loader.team(environment.configFolder, location.repository, states);
-    return new ProjectRules({ runtime, environment, location }, own, personal, team);
+    const folders = new OtherFolders(location, runtime, environment.home, states);
+    const configsAbove = (await folders.loadAbove()).map(({ rules }) => rules.config);
+    // Only listing and editing rules need the drafts, and they need every folder's rules too.
+    if (states.includes("draft")) await folders.loadAll({ search: true });
+    return new ProjectRules({ runtime, environment, location, folders, configsAbove }, own, personal, team);
+  }
+
+  get problems(): Problem[] {
+    return [...this.found, ...this.folders.problems];
+  }
+
+  /** The folder of this repository whose rules include the constraint. */
+  folderOf({ file }: Constraint): FolderRules | undefined {
+    return [{ location: this.location, rules: this.own }, ...this.folders.loaded].find(({ rules }) =>
+      rules.constraints.some((each) => each.file === file),
+    );
   }
 
   /** The project's, the person's and the packs', without those that are switched off. */
   get constraints(): Constraint[] {
-    return ([] as Constraint[]).concat(...this.scopes.map(({ constraints }) => constraints));
+    const others = this.folders.loaded.map(({ location, rules }) => projectScope(location, rules, false));
+    return ([] as Constraint[]).concat(...[...this.scopes, ...others].map(({ constraints }) => constraints));
   }
 
   /** Whatever is loaded or built in, switched off or not. */
   get known(): Constraint[] {
     return [
       ...this.own.constraints,
+      ...this.folders.loaded.flatMap(({ rules }) => rules.constraints),
       ...this.team.constraints,
       ...this.personal.constraints,
-      ...OPTIONAL_PACK_RULES,
+      ...builtInRules(this.configs),
       ...(this.scopes.at(-1)?.constraints ?? []),
     ];
   }
@@ -106,22 +142,23 @@ export class ProjectRules {
 
   /** The rules for these effects. An action that reaches into another repository meets that one's rules too. */
   scopesFor(effects: readonly Effect[]): RuleScope[] {
-    const { world, location, root, checkout: own } = this.location;
+    const { world, location } = this.location;
+    this.folders.loadFor(effects);
+    const scopes = this.scopes.concat(...this.folders.loaded.map((folder) => folderScopes(folder, effects)));
     const roots = new Set<string>();
     for (const effect of effects) {
       const place = placeOf(effect);
       const checkout = place === undefined ? undefined : world.checkouts.of(place);
-      const isOwn = checkout?.repository === location && root === own?.root;
-      if (checkout && !isOwn) roots.add(checkout.root);
+      if (checkout && checkout.repository !== location) roots.add(checkout.root);
     }
-    if (roots.size === 0) return this.scopes;
+    if (roots.size === 0) return scopes;
     const others = [...roots].map((other) => {
       const load = () => this.scopesOfOther(other).catch((error) => new Error(messageOf(error)));
       const found = world.fetched.get(`rules\0${other}`, load) ?? [];
       if (found instanceof Error) throw found;
       return found;
     });
-    return this.scopes.concat(...others);
+    return scopes.concat(...others);
   }
 
   private async scopesOfOther(root: string): Promise<RuleScope[]> {
@@ -131,7 +168,7 @@ export class ProjectRules {
     const organisation = teamScopes(other, team.constraints, false, location.facts());
     const rules = await loadProjectRules(runtime, other, environment.home, IN_FORCE);
     if (!other.hasRuleFiles && rules.revision === undefined) return organisation;
-    this.problems.push(...rules.problems);
+    this.found.push(...rules.problems);
     return [projectScope(other, rules, false), ...organisation];
   }
 }

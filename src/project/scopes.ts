@@ -2,10 +2,11 @@ import { type Effect, isFileEffect } from "../core/effect.ts";
 import type { Facts } from "../core/facts.ts";
 import type { Area } from "../core/match/context.ts";
 import { within } from "../core/paths.ts";
+import { CONFIG_FILES, type Config } from "../core/rule/config.ts";
 import type { Constraint } from "../core/rule/constraint.ts";
 import { MONITOR_FILES } from "../core/rule/monitor.ts";
 import type { RuleSet } from "../rules/load/loader.ts";
-import { PACK_RULES } from "../rules/load/packs.ts";
+import { builtInRules } from "./built-in-rules.ts";
 import { guardRules, sparesHooks } from "./guard/guard.ts";
 import { guardingInvariants } from "./guard/invariant-files.ts";
 import { movedSettings } from "./guard/moved-settings.ts";
@@ -16,8 +17,6 @@ export interface RuleScope {
   constraints: Constraint[];
   area: Area;
 }
-
-export const OPTIONAL_PACK_RULES = PACK_RULES.filter(({ pack }) => pack !== "guard");
 
 function enabled(constraints: Constraint[], disabled: string[] = []): Constraint[] {
   if (disabled.length === 0) return constraints;
@@ -54,6 +53,25 @@ export function teamScopes(
   return [{ constraints, area: withoutIncidentals({ rootOf, covers }) }];
 }
 
+function rulePlaces({ rulesRoot }: ProjectLocation, { directory, monitorFile }: RuleSet) {
+  const inProject = within(rulesRoot, directory);
+  return {
+    RULES: inProject ? `./${inProject}` : directory,
+    MONITOR: `./${within(rulesRoot, monitorFile ?? "") ?? MONITOR_FILES[0]}`,
+  };
+}
+
+/** The part of the guard that protects one folder's rules, config and invariant files. */
+export function ruleFileGuard(folder: ProjectLocation, rules: RuleSet): Constraint[] {
+  // The person's own places are guarded by the project's guard, so here they name the folder's config once more.
+  const [config] = CONFIG_FILES;
+  const guard = guardRules({ ...rulePlaces(folder, rules), CONFIG: config, STATE: config });
+  const roots = { project: folder.rulesRoot, personal: folder.rulesRoot };
+  return guardingInvariants(guard, [rules.constraints], roots, folder.facts()).filter(
+    ({ id }) => id === "guard-rules" || id === "guard-config",
+  );
+}
+
 /** The project's rules; the organisation's; the person's and the packs', which hold anywhere; and the guard. */
 export function ruleScopesOf(
   project: ProjectLocation,
@@ -62,17 +80,18 @@ export function ruleScopesOf(
   team: Constraint[],
   stateFolder: string,
   facts: Facts,
+  /** The project's config, those of the folders above it, and last the person's. */
+  configs: Config[],
 ): RuleScope[] {
-  const packs = own.config.packs ?? personal.config.packs;
-  const builtIn = packs ? OPTIONAL_PACK_RULES.filter(({ pack }) => packs.includes(pack ?? "")) : OPTIONAL_PACK_RULES;
+  const packs = configs.find((config) => config.packs)?.packs;
+  const builtIn = builtInRules(configs).filter(({ pack }) => !packs || packs.includes(pack ?? ""));
+  const disabled = configs.flatMap(({ disable }) => disable ?? []);
   // A project's config can't switch off the person's own rules.
-  const anywhere = enabled([...personal.constraints, ...enabled(builtIn, own.config.disable)], personal.config.disable);
+  const anywhere = enabled([...personal.constraints, ...enabled(builtIn, disabled)], personal.config.disable);
   const rootOf = (path: string) => project.rootOf(path) ?? facts.checkout(path) ?? "/";
-  const inProject = within(project.rulesRoot, own.directory);
   const guard = guardRules(
     {
-      RULES: inProject ? `./${inProject}` : own.directory,
-      MONITOR: `./${within(project.rulesRoot, own.monitorFile ?? "") ?? MONITOR_FILES[0]}`,
+      ...rulePlaces(project, own),
       CONFIG: facts.real(personal.directory),
       STATE: facts.real(stateFolder),
     },

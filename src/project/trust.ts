@@ -43,13 +43,14 @@ const keyOf = ({ kind, text }: Pick<TrustedCheck, "kind" | "text">) => digestOf(
 /** Trust is bound to the text, and is shared by a repository's worktrees. The person's own rules need none. */
 export async function isTrusted(
   project: Project,
-  { origin, file }: Constraint,
+  constraint: Constraint,
   check: Pick<TrustedCheck, "kind" | "text">,
   trustsAll = false,
 ): Promise<boolean> {
+  const { origin } = constraint;
   if (!needsTrust(origin)) return true;
   // Another repository's rule, met by an action that reaches into it, isn't covered by trust in this one.
-  if (origin === "project" && !project.rules.own.constraints.some((each) => each.file === file)) return false;
+  if (origin === "project" && !project.rules.folderOf(constraint)) return false;
   return trustsAll || hasTrust(project, check);
 }
 
@@ -72,6 +73,7 @@ export async function trustedGrammar(
 
 /** What the project's rules in force would run, each with whether it is trusted. A draft is never among them. */
 export async function checksNeedingTrust(project: Project): Promise<(TrustedCheck & { trusted: boolean })[]> {
+  await project.rules.folders.loadAll({ search: true });
   return Promise.all(
     project.rules.constraints.filter(inForce).flatMap((rule) => [
       ...(needsTrust(rule.origin) ? trustedChecksOf(project, rule) : []).map(async (check) => ({

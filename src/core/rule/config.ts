@@ -1,3 +1,5 @@
+import type { Condition } from "./constraint.ts";
+
 export const PACKS = ["git", "files", "secrets", "databases", "cloud", "integrity", "guard"] as const;
 
 export const DEFAULTS = {
@@ -25,6 +27,8 @@ export type Config = { [Group in keyof Settings]?: Partial<Settings[Group]> } & 
   directory?: string;
   packs?: string[];
   disable?: string[];
+  /** A built-in rule's id → what is added to its `unless`. */
+  except?: Record<string, Condition[]>;
   learning?: { live?: boolean };
   undo?: boolean | Partial<UndoSettings>;
   /** Only the person's own is used. */

@@ -156,6 +156,8 @@ export interface Constraint {
   created?: string;
   origin: "project" | "personal" | "pack" | "team";
   pack?: string;
+  /** The sub-folder that it holds for, from the top of the checkout, if that isn't the project's root. */
+  folder?: string;
   /** It is read in place, from another tool's file, where it starts at `line`. */
   format?: "monitor" | "harness";
   line?: number;

@@ -14,6 +14,8 @@ export interface ConstraintSummary {
   not_runnable?: string;
   origin: Constraint["origin"];
   pack?: string;
+  /** The sub-folder that it holds for, from the top of the checkout. */
+  folder?: string;
   /** False if the config switches it off. */
   enabled: boolean;
   file: string;
@@ -51,6 +53,7 @@ export function summaries(project: Project, constraints = project.rules.known): 
       not_runnable: constraint.declared?.not_runnable,
       origin,
       pack,
+      folder: constraint.folder,
       enabled: enabled.has(constraint),
       file: shortPath(project, file),
       ...(isMonitorRule(constraint) && monitorFields(constraint)),

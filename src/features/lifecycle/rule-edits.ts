@@ -56,7 +56,7 @@ export class RuleFile {
       throw new InputError(
         `${id} is read in place from ${basename(file)}, which has no states or versions. Edit it there.`,
       );
-    const { revision, directory } = project.rules.own;
+    const { revision, directory } = project.rules.folderOf(constraint)?.rules ?? project.rules.own;
     if (origin === "project" && revision && !isWithin(directory, file))
       throw new InputError(
         `${id} comes from ${revision}, because this checkout has no rules folder. Check the folder out first.`,
@@ -64,9 +64,7 @@ export class RuleFile {
     this.project = project;
     this.loaded = constraint;
     this.directory =
-      origin === "team"
-        ? dirname(dirname(file))
-        : (origin === "project" ? project.rules.own : project.rules.personal).directory;
+      origin === "team" ? dirname(dirname(file)) : origin === "project" ? directory : project.rules.personal.directory;
     const [folder = "", ...rest] = relative(this.directory, file).split(sep);
     this.name = (STATES as readonly string[]).includes(folder.toLowerCase()) ? join(...rest) : basename(file);
   }

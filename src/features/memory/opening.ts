@@ -19,8 +19,10 @@ function isTold(rule: Constraint): boolean {
   return rule.origin !== "pack" && inForce(rule) && rule.declared?.section !== "garbage-collection";
 }
 
-const lineOf = memo(({ statement, advice, when, declared }: Constraint) =>
-  withoutTags(`- ${statement}${(when.length === 0 || declared) && advice ? `: ${advice}` : ""}`)
+const lineOf = memo(({ statement, advice, when, declared, folder }: Constraint) =>
+  withoutTags(
+    `- ${folder ? `In ${folder}: ` : ""}${statement}${(when.length === 0 || declared) && advice ? `: ${advice}` : ""}`,
+  )
     .replace(/\s+/g, " ")
     .slice(0, 300)
     .toWellFormed(),

@@ -1,6 +1,7 @@
 import { type Effect, type FileEffect, isFileEffect } from "../../core/effect.ts";
 import type { Facts } from "../../core/facts.ts";
 import { applied } from "../../core/match/text-match.ts";
+import { memoText } from "../../core/memo.ts";
 import type { Constraint } from "../../core/rule/constraint.ts";
 import { attempt } from "../../facts/disk.ts";
 import type { Guarded } from "../../hosts/host.ts";
@@ -32,19 +33,22 @@ const steersHook = (name: string) =>
 /** `//` makes a glob absolute only. With one slash, a home in /data would also guard the project's own `data`. */
 const globOf = (place: string) => escapeGlob(place).replace(/^\//, "//");
 
-let last: { key: string; rules: Constraint[] } | undefined;
+/** Compiled rules are cached by identity, so the same places must give the same rules. */
+const filledGuard = memoText((key) => fillGuard(...(JSON.parse(key) as [Places, Guarded[]])));
 
 /** The guard pack, with its `$NAME` placeholders filled in. */
 export function guardRules(places: Places, moved: Guarded[] = []): Constraint[] {
-  const key = JSON.stringify([places, moved]);
-  if (last?.key === key) return last.rules;
+  return filledGuard(JSON.stringify([places, moved]));
+}
+
+function fillGuard(places: Places, moved: Guarded[]): Constraint[] {
   const fill = (globs: string[]) =>
     globs.flatMap((glob) =>
       glob === "$HOOK_SETTINGS"
         ? [...HOOK_SETTINGS, ...moved.flatMap(({ files }) => files.map(globOf))]
         : glob.replace(/\$(RULES|MONITOR|CONFIG|STATE)/, (_, name: keyof Places) => globOf(places[name])),
     );
-  const rules = PACK_RULES.filter(({ pack }) => pack === "guard").map((rule) => ({
+  return PACK_RULES.filter(({ pack }) => pack === "guard").map((rule) => ({
     ...rule,
     when: rule.when.map((each) => ({
       ...each,
@@ -52,8 +56,6 @@ export function guardRules(places: Places, moved: Guarded[] = []): Constraint[] 
       ...(each.read && { read: fill(each.read) }),
     })),
   }));
-  last = { key, rules };
-  return rules;
 }
 
 /** The file's whole text after the effect, where that is certain. What we infer from `sed` or a script isn't. */

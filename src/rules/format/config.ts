@@ -2,6 +2,8 @@ import * as z from "zod";
 import { type Config, DEFAULTS, PACKS, UNDO_DEFAULTS } from "../../core/rule/config.ts";
 import { mapping, numeric, oneOrMore, scalar, word } from "../../files/schema.ts";
 import { type Parsed, Yaml } from "../../files/yaml.ts";
+import { condition } from "./constraint-schema.ts";
+import { withValidExceptions } from "./exceptions.ts";
 import { modelSchema } from "./model-config.ts";
 
 const count = (fallback: number, description: string) =>
@@ -23,6 +25,10 @@ const KEYS = {
   )
     .optional()
     .describe("Ids of rules to turn off."),
+  except: z
+    .record(z.string(), oneOrMore(condition))
+    .optional()
+    .describe("A built-in rule's id, and a condition or a list of them to add to its `unless`. Not for the guard."),
   thresholds: mapping({
     R: count(thresholds.R, "Recurrences that make an observation eligible."),
     C: count(thresholds.C, "Confirmations that make an observation eligible."),
@@ -73,7 +79,10 @@ const projectSchema = mapping({
 export function parseConfig(text: string, file: string, personal = false): Parsed<Config> {
   const yaml = new Yaml(text, file);
   const parsed = yaml.read(personal ? configSchema : projectSchema, Object.keys(KEYS));
-  if (parsed.value) return parsed;
+  if (parsed.value) {
+    const { value, problems } = withValidExceptions(parsed.value, yaml);
+    return { value, problems: [...parsed.problems, ...problems] };
+  }
   // A mistake elsewhere in the file mustn't hide the project's rules.
   const directory = yaml.read(z.object({ directory: KEYS.directory })).value;
   return { ...parsed, fallback: directory };

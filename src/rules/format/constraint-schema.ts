@@ -90,7 +90,7 @@ function shapeOf<Keys>(table: Record<keyof Keys, KeyDefinition<unknown>>) {
   return Object.fromEntries(readers) as { [Key in keyof Keys]: Reader<Keys[Key]> };
 }
 
-const condition = mapping(
+export const condition = mapping(
   {
     run: listOf(command, commandsAsTyped, "A program runs with these words."),
     write: globs("A path matching the glob is created, edited, moved or deleted."),

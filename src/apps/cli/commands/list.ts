@@ -13,8 +13,10 @@ export function summaryLine({
   enabled,
   origin,
   not_runnable,
+  folder,
 }: ConstraintSummary): string {
   const notes = [
+    folder && `in ${folder}`,
     status !== "active" && status,
     tier === "unverified" && tier,
     not_runnable && "not runnable",
