@@ -131,6 +131,8 @@ export interface FileEffect extends BaseEffect {
   unsavedStates?: FileState[];
   /** The file is affected only by the way, as by `chmod` or `git stash`. Just the guard looks at these. */
   incidental?: boolean;
+  /** Git puts back what it holds for the file, or takes one side of a merge. */
+  restores?: boolean;
   /** A formatter makes the edit, and may well leave the file as it is. */
   formats?: boolean;
 }

@@ -25,8 +25,8 @@ export interface Repository {
   listed(dir: string, command: string, args: string[]): string[] | undefined;
   /** The file's content in the index, or in the last commit. */
   text(root: string, path: string, from: "index" | "commit"): string | undefined;
-  /** Whether any file of the last commit contains this line of text. */
-  hasCommitted(root: string, text: string): boolean;
+  /** Whether any file of the last commit, or of another revision, contains this line of text. */
+  hasCommitted(root: string, text: string, revision?: string): boolean;
 }
 
 /** Which files to find under a folder. */

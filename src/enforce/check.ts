@@ -14,6 +14,7 @@ import { type CallIdentity, identityOf } from "./identity.ts";
 import { applyExemptions, type RuleOutcome, standingViolations, withWayOut } from "./overrides/exemptions.ts";
 import { record, tracesOf } from "./record.ts";
 import { handsOverWork, unrepaired } from "./unrepaired.ts";
+import { notWaivedByTrailer, waiverNotes } from "./waivers.ts";
 
 /** The `host` recorded for an advisory check. Such a check has no turns, so breakers don't count its violations. */
 export const ADVISER = "mcp";
@@ -59,7 +60,7 @@ async function withoutWaived(
   return standing;
 }
 
-function decisionOf(outcomes: RuleOutcome[], checked: number, warnings: string[]): Decision {
+function decisionOf(outcomes: RuleOutcome[], checked: number, warnings: string[], waivers: string[]): Decision {
   const met = outcomes.flatMap(({ constraint, met = [], violation }) =>
     constraint && !violation ? met.map((requirement) => ({ constraint_id: constraint.id, requirement })) : [],
   );
@@ -67,7 +68,7 @@ function decisionOf(outcomes: RuleOutcome[], checked: number, warnings: string[]
     violation && exemption ? { constraint_id: violation.constraint_id, reason: exemption.reason } : [],
   );
   const decision = decide(standingViolations(outcomes), checked);
-  const notes = decision.verdict === "deny" ? [] : warnings;
+  const notes = decision.verdict === "deny" ? waivers : [...waivers, ...warnings];
   return {
     ...decision,
     ...Object.fromEntries(Object.entries({ met, overridden, notes }).filter(([, list]) => list.length > 0)),
@@ -95,7 +96,7 @@ export async function check(
   analyses.set(action, analysis);
   let outcomes: RuleOutcome[] = [
     ...(await withoutWaived(project, findings, analysis, caller)),
-    ...(analysis.effects.some(handsOverWork) ? await unrepaired(project, caller) : []),
+    ...(analysis.effects.some(handsOverWork) ? notWaivedByTrailer(await unrepaired(project, caller), analysis) : []),
     ...doubts.map((violation) => ({ violation })),
   ];
   const identity: CallIdentity | undefined =
@@ -123,8 +124,9 @@ export async function check(
     await record(project, standing, { action, caller: { ...caller, host: ADVISER }, identity, verdict });
   }
   const { failures } = context.checks;
+  const waivers = await waiverNotes(project, analysis, findings);
   const resultOf = (final: RuleOutcome[], shellReports = false): Checked => ({
-    ...decisionOf(final, checked, expectedRuns ? warningsOf(expectedRuns, shellReports) : []),
+    ...decisionOf(final, checked, expectedRuns ? warningsOf(expectedRuns, shellReports) : [], waivers),
     ...(failures.size > 0 && { problems: [...failures] }),
   });
   if (!recording || options.advisory) return resultOf(outcomes);

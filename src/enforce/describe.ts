@@ -17,13 +17,16 @@ export function describeAction(action: Action): string {
   return excerpt(action.kind === "call" ? `call ${action.tool}` : `${action.kind} ${action.path}`);
 }
 
-export function describeOverride({ constraint_id, duration, session, expires, reason }: Override): string {
+export function describeOverride({ constraint_id, duration, session, expires, reason, waiver }: Override): string {
   const spans = {
     once: "for one action",
     turn: "for this turn",
     session: session ? `for the agent session ${session}` : "for the next agent session that needs it",
   };
-  return `${constraint_id} is overridden ${typeof duration === "number" ? `until ${expires.slice(0, 16).replace("T", " ")} UTC` : spans[duration]}. Reason: ${reason}`;
+  const offer = waiver
+    ? `\nThe git hook and CI don't see overrides. To pass them, add this as a commit trailer or, for a rule about text, in a comment on the line or above it:\n  ${waiver}`
+    : "";
+  return `${constraint_id} is overridden ${typeof duration === "number" ? `until ${expires.slice(0, 16).replace("T", " ")} UTC` : spans[duration]}. Reason: ${reason}${offer}`;
 }
 
 export function describeCircuit({ constraint_id, circuit }: Violation): string | undefined {

@@ -30,6 +30,7 @@ interface Writing {
   append?: boolean;
   emptiesFirst?: boolean;
   keepsExisting?: boolean;
+  restores?: boolean;
   /** The old content stays, apart from these changes, if they are known. */
   inPlace?: TextChange | true;
 }
@@ -101,7 +102,7 @@ export class Files {
     }
   }
 
-  write(word: string, { text, append, inPlace, emptiesFirst, keepsExisting }: Writing = {}): void {
+  write(word: string, { text, append, inPlace, emptiesFirst, keepsExisting, restores }: Writing = {}): void {
     const { disk, holes, pipes } = this.line;
     (pipes.get(word) ?? this.scope.channels.get(descriptorOf(word) ?? 0)?.send)?.(() => text ?? holes.make(""));
     for (const { path, entersGit, only, skips } of holes.targets(word) ?? []) {
@@ -116,7 +117,7 @@ export class Files {
       const losses = exists && !append && !inPlace ? [this.loss(target)] : undefined;
       const kind = exists || found || inPlace ? "edit" : "create";
       const overwriting = losses && { emptiesFirst, keepsExisting, unsavedStates: this.unsavedStates(path) };
-      this.add({ kind, path, tree: found, only, change, losses, ...overwriting });
+      this.add({ kind, path, tree: found, only, change, losses, ...overwriting, ...(restores && { restores }) });
       if (found) disk.rewritten.push(target);
       else if (inPlace) disk.edit(path, change?.kind === "replacements" ? change.replacements : []);
       if (found || inPlace || disk.entry(path)?.link) continue;

@@ -96,27 +96,27 @@ function writtenLeak(globs: readonly string[], effect: FileEffect, context: Matc
   return isSecretFile || facts.repository?.ignored(root, [path]).has(path) ? undefined : leak;
 }
 
-function stagedLeak(
+/** The leaks in files that git is about to take in, one for each file at most. */
+export function* leaksAmong(
   globs: readonly string[],
   files: StagedFile[],
   cwd: string,
-  context: MatchContext,
-): Leak | undefined {
+  context: Pick<MatchContext, "area" | "facts">,
+): Generator<Leak> {
   const { facts } = context;
   const root = facts.checkout(cwd) ?? cwd;
-  const bases = { ...basesOf(cwd, context), root: context.area.rootOf(cwd) ?? root };
-  const secretFile = files.find(({ path, isNew }) => isNew && matchesGlobs(globs, path, bases));
-  if (secretFile) return { path: secretFile.path };
+  const bases = { home: facts.home, ignoresCase: facts.ignoresCase, root: context.area.rootOf(cwd) ?? root };
+  const isSecretFile = ({ path, isNew }: StagedFile) => isNew && matchesGlobs(globs, path, bases);
+  for (const { path } of files.filter(isSecretFile)) yield { path };
   const secrets = [
     ...liveSecrets(uncommittedSettingsFiles(files, root, facts), facts),
     ...files.filter(({ path }) => holdsSettings(path)).flatMap(({ path, text }) => secretsIn(path, text())),
   ];
-  if (secrets.length === 0) return undefined;
-  for (const { path, text } of files.slice(0, MOST_FILES_READ)) {
-    const leak = leakIn(path, text() ?? "", secrets, root, facts);
-    if (leak) return leak;
+  if (secrets.length === 0) return;
+  for (const file of files.slice(0, MOST_FILES_READ)) {
+    const leak = !isSecretFile(file) && leakIn(file.path, file.text() ?? "", secrets, root, facts);
+    if (leak) yield leak;
   }
-  return undefined;
 }
 
 /**
@@ -127,7 +127,8 @@ export function leakOf(globs: readonly string[], effect: Effect, context: MatchC
   if (isFileEffect(effect)) return writtenLeak(globs, effect, context) ?? false;
   const files = stagedBy(effect, context);
   if (!files) return undefined;
-  return (files.length > 0 && effect.cwd !== undefined && stagedLeak(globs, files, effect.cwd, context)) || false;
+  const [leak] = files.length > 0 && effect.cwd !== undefined ? leaksAmong(globs, files, effect.cwd, context) : [];
+  return leak ?? false;
 }
 
 /** The end of a sentence about the effect. It names the setting, and never its value. */

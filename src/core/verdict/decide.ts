@@ -12,7 +12,7 @@ export interface Decision {
   met?: { constraint_id: string; requirement: string }[];
   /** Violations that a person's override let through. */
   overridden?: { constraint_id: string; reason: string }[];
-  /** Runs of required commands that won't count as evidence. */
+  /** Runs of required commands that won't count as evidence, and waivers that waive nothing. */
   notes?: string[];
 }
 

@@ -1,5 +1,6 @@
 import { isFileEffect } from "../effect.ts";
 import { HistoryUnreadable, Unreadable } from "../evidence/history.ts";
+import { isExempt, withoutExemptLines } from "../exempt/exempt.ts";
 import type { Match, MatchContext } from "../match/context.ts";
 import { findMatch } from "../match/match.ts";
 import { checkEachValue, wordedFor } from "../parts/each-value.ts";
@@ -91,6 +92,7 @@ function violationInTasks(constraint: Constraint, outer: MatchContext): Finding 
   return findMatch(constraint, effectsInTasks(outer.analysis), context, (match) => {
     if (!appliesInTask(constraint, match, context) || isAlreadyApproved(constraint, match.effect, context))
       return undefined;
+    if (isExempt(constraint, match, context)) return undefined;
     const finding = findingOf(constraint, match, context);
     if (!finding.violation) return undefined;
     if (!constraint.require || !match.effect.task?.isCommitted()) return finding;
@@ -99,11 +101,27 @@ function violationInTasks(constraint: Constraint, outer: MatchContext): Finding 
   });
 }
 
+/** The first result of `judgeMatch`. Waivers and moved lines are looked for only once a rule has matched. */
+function findUnexempt(
+  constraint: Constraint,
+  context: MatchContext,
+  judgeMatch: (match: Match) => Finding | undefined,
+): Finding | undefined {
+  const { effects } = context.analysis;
+  const unlessExempt = (match: Match) => (isExempt(constraint, match, context) ? undefined : judgeMatch(match));
+  const found = findMatch(constraint, effects, context, (match) => {
+    const narrower = withoutExemptLines(constraint, match, context);
+    const finding = narrower ? findMatch(constraint, effects, narrower, unlessExempt) : unlessExempt(match);
+    return narrower || finding ? { finding } : undefined;
+  });
+  return found?.finding;
+}
+
 /** The first violation; failing that, how the action keeps the rule; undefined if the rule isn't about it. */
 export function judge(constraint: Constraint, context: MatchContext): Finding | undefined {
   let kept: Finding | undefined;
   try {
-    const broken = findMatch(constraint, context.analysis.effects, context, (match) => {
+    const broken = findUnexempt(constraint, context, (match) => {
       if (isAlreadyApproved(constraint, match.effect, context)) return undefined;
       const finding = findingOf(constraint, match, context);
       if (finding.violation) return finding;

@@ -1,5 +1,6 @@
 import { InputError, messageOf } from "../../core/errors.ts";
 import type { StoredEvent } from "../../core/events/events.ts";
+import { waiverLineFor } from "../../core/exempt/waivers.ts";
 import type { Constraint } from "../../core/rule/constraint.ts";
 import { conceal } from "../../core/secrets/conceal.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
@@ -16,6 +17,8 @@ export interface Override {
   /** The agent session that it is for, if it is for one and that one is known. */
   session?: string;
   expires: string;
+  /** When it is granted: the line that would also get the change past the git hook and CI. */
+  waiver?: string;
 }
 
 /** A person's permission for an action to go through: an override, or `ce allow`. */
@@ -86,7 +89,7 @@ async function grant(
   await history.append(event);
   const override = overrideOf({ ...event, id: "", seq: 0, repository: "" });
   logLine(project, { event: "override", ...override, by: data.by });
-  return override;
+  return { ...override, waiver: waiverLineFor(constraint, data.reason) };
 }
 
 const REVOKED = "override revoked";

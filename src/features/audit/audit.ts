@@ -1,14 +1,17 @@
+import { isWithin } from "../../core/paths.ts";
 import { inForce } from "../../core/rule/constraint.ts";
 import { HARNESS_SCOPES, type HarnessScope } from "../../core/rule/harness.ts";
 import { callContext } from "../../enforce/call-context.ts";
 import { problemsOf } from "../../project/problems.ts";
 import type { Project } from "../../project/project.ts";
 import { AuditedChange, type Range } from "./change.ts";
-import { auditContent } from "./content.ts";
+import { auditContent, ruleFilesOf } from "./content.ts";
 import { harnessFile } from "./harness/file.ts";
+import { auditLeaks } from "./leaks.ts";
 import type { AuditReport, AuditResult } from "./report.ts";
 import { RuleRunner, type ScopedRule } from "./rule-runner.ts";
 import { auditScoped, scopesOf } from "./scoped.ts";
+import { Waivers } from "./waivers.ts";
 
 export interface AuditOptions extends Range {
   /** Defaults to `commit` with `staged`, to `pr` with `since`, and otherwise to all. */
@@ -22,6 +25,8 @@ export interface AuditOptions extends Range {
   /** How many rules are checked at once. */
   jobs?: number;
   writeStatus?: boolean;
+  /** With `staged`: the message of the commit, whose trailers may waive rules. */
+  message?: string;
   onProgress?(progress: AuditProgress): void;
 }
 
@@ -69,21 +74,30 @@ export async function audit(project: Project, options: AuditOptions): Promise<Au
   const context = callContext(project, { trust: options.trust, toolLimit, limitEach: true });
   const scopes = chosenScopes(options);
   const scopeFor = ({ constraint }: ScopedRule) => scopes.find((scope) => scopesOf(constraint).includes(scope));
+  await project.rules.folders.loadAll({ search: true });
   const rules = project.rules
     .scopesFor([])
     .flatMap(({ constraints, area }) => constraints.filter(inForce).map((constraint) => ({ constraint, area })));
-  const scoped = rules.filter(scopeFor);
+  // The tools of a folder above the project look at more than the project, so they belong to that folder's audit.
+  const isWithinProject = ({ constraint }: ScopedRule) =>
+    isWithin(project.root, project.rules.folderOf(constraint)?.location.root ?? project.root);
+  const scoped = rules.filter(scopeFor).filter(isWithinProject);
 
   // The change is read before any tool can alter the files.
   const runner = new RuleRunner(project, context, await AuditedChange.read(project, options));
-  const content = await auditContent(runner, rules);
+  const waivers = await Waivers.read(runner, options);
+  const content: AuditResult[] = [];
+  for (const each of [...(await auditContent(runner, rules)), ...(await auditLeaks(runner, rules, options.since))])
+    content.push(await waivers.apply(each));
+  const waived = await waivers.list(ruleFilesOf(project));
   const diffs = new Map<HarnessScope | undefined, string | undefined>();
   for (const scope of new Set(scoped.filter(({ constraint }) => constraint.require?.judge).map(scopeFor)))
     diffs.set(scope, await runner.change.forReview(scope === "weekly"));
   const advisory = options.staged === true && !options.scopes && !options.strict;
-  const checked = await inParallel(scoped, options, (rule) =>
-    auditScoped(runner, rule, { scope: scopeFor(rule) ?? "", diff: diffs.get(scopeFor(rule)), advisory }),
-  );
+  const checked = await inParallel(scoped, options, async (rule) => {
+    const run = { scope: scopeFor(rule) ?? "", diff: diffs.get(scopeFor(rule)), advisory };
+    return waivers.apply({ rule, result: await auditScoped(runner, rule, run) });
+  });
 
   const results = [...checked, ...content].map((result) =>
     options.strict && result.status === "unchecked" && result.tier !== "unverified"
@@ -99,6 +113,7 @@ export async function audit(project: Project, options: AuditOptions): Promise<Au
     changed_files: runner.change.files.length,
     results,
     summary: { passed: count("pass"), failed: count("fail"), warned: count("warn"), unchecked: count("unchecked") },
+    waivers: waived,
     problems,
     status_written:
       statusFile && (await (await import("./harness/status.ts")).writeStatus(project, results, context.checks)),

@@ -1,9 +1,11 @@
 import { inGroups } from "../../enforce/time-limit.ts";
+import type { Project } from "../../project/project.ts";
 import { belongsToRules } from "../../rules/load/folder.ts";
 import { contentForms, readsContent } from "./content-rules.ts";
 import { type AuditedCondition, FileAudit } from "./file-audit.ts";
-import { type AuditResult, resultOf, type Spot } from "./report.ts";
-import type { RuleRunner, ScopedRule } from "./rule-runner.ts";
+import { withoutMovedLines } from "./moved-lines.ts";
+import { resultOf, type Spot } from "./report.ts";
+import type { AuditedRule, RuleRunner, ScopedRule } from "./rule-runner.ts";
 
 function inOrder(spots: Spot[]): Spot[] {
   const distinct = new Map(spots.map((spot) => [`${spot.file}:${spot.line}`, spot]));
@@ -12,18 +14,26 @@ function inOrder(spots: Spot[]): Spot[] {
   );
 }
 
+/** A test for the files that hold rules, which quote what they forbid. */
+export function ruleFilesOf({ rules }: Project): (path: string) => boolean {
+  const sets = [rules.own, ...rules.folders.loaded.map((folder) => folder.rules)];
+  const files = new Set(sets.flatMap(({ constraints }) => constraints.map(({ file }) => file)));
+  return (path) => files.has(path) || sets.some(({ directory }) => belongsToRules(directory, path));
+}
+
 /** Applies the rules about files to the change, as the hook would have if an agent had written it. */
-export async function auditContent(runner: RuleRunner, rules: ScopedRule[]): Promise<AuditResult[]> {
+export async function auditContent(runner: RuleRunner, rules: ScopedRule[]): Promise<AuditedRule[]> {
   const { project, change } = runner;
   if (change.files.length === 0) return [];
-  const forms = rules.flatMap(({ constraint, area }): AuditedCondition[] => {
+  const audited: AuditedRule[] = [];
+  const forms = rules.flatMap((rule): AuditedCondition[] => {
+    const { constraint, area } = rule;
     const each = contentForms(constraint);
     const result = each.length > 0 && resultOf(project, constraint);
+    if (result) audited.push({ rule, result });
     return result ? each.map((form) => ({ constraint: form, condition: form.when[0] ?? {}, area, result })) : [];
   });
-  // A rule's own file quotes what the rule forbids.
-  const ruleFiles = new Set(project.rules.own.constraints.map(({ file }) => file));
-  const isRuleFile = (path: string) => ruleFiles.has(path) || belongsToRules(project.rules.own.directory, path);
+  const isRuleFile = ruleFilesOf(project);
   const forRuleFiles = forms.filter(({ constraint, condition }) => constraint.pack || !readsContent(condition));
   const files = change.files.map(
     (file) => new FileAudit(runner, file, isRuleFile(change.pathOf(file)) ? forRuleFiles : forms),
@@ -32,8 +42,7 @@ export async function auditContent(runner: RuleRunner, rules: ScopedRule[]): Pro
   // All at once, so that the searches share the thread that times them.
   await Promise.all(files.map((file) => file.search()));
   await inGroups(files, (file) => file.confirm());
-  return [...new Set(forms.map(({ result }) => result))].map((result) => ({
-    ...result,
-    findings: inOrder(result.findings),
-  }));
+  return audited.map(({ rule, result }) =>
+    withoutMovedLines(runner, { rule, result: { ...result, findings: inOrder(result.findings) } }),
+  );
 }

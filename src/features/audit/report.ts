@@ -33,6 +33,17 @@ export interface AuditResult {
   source?: { file: string; line: number };
 }
 
+/** A waiver in a comment of a changed file, or in a commit's message. */
+export interface AuditWaiver {
+  constraint_id: string;
+  reason: string;
+  file?: string;
+  line?: number;
+  commit?: string;
+  /** Why it waives nothing. */
+  problem?: string;
+}
+
 export interface AuditReport {
   passed: boolean;
   scopes: HarnessScope[];
@@ -41,9 +52,18 @@ export interface AuditReport {
   changed_files: number;
   results: AuditResult[];
   summary: { passed: number; failed: number; warned: number; unchecked: number };
+  waivers: AuditWaiver[];
   problems: Problem[];
   /** The file whose Status block was refreshed. */
   status_written?: string;
+}
+
+/** The result with only these of its findings. With none left, the rule passes, unless a part of it went unchecked. */
+export function withFindings(result: AuditResult, findings: Spot[]): AuditResult {
+  if (findings.length > 0) return { ...result, findings };
+  return result.reason === undefined
+    ? { ...result, findings, status: "pass", blocking: false }
+    : { ...result, findings, status: "unchecked" };
 }
 
 /** A result that passes, for the checks to amend. */

@@ -7,19 +7,28 @@ import type { CallContext } from "../../enforce/call-context.ts";
 import { type EvaluationInputs, evaluate } from "../../enforce/evaluate.ts";
 import type { Project } from "../../project/project.ts";
 import type { AuditedChange } from "./change.ts";
+import type { AuditResult } from "./report.ts";
 
 export interface ScopedRule {
   constraint: Constraint;
   area: Area;
 }
 
+export interface AuditedRule {
+  rule: ScopedRule;
+  result: AuditResult;
+}
+
 /** Time for a model's answer, beyond that for the rule's tools. */
 const JUDGE_MS = 600_000;
 
 /** `base`, with some of its answers replaced. */
-function overlay<Base extends object>(base: Base, answers: Partial<Base>): Base {
+export function overlay<Base extends object>(base: Base, answers: Partial<Base>): Base {
   return Object.assign(Object.create(base), answers);
 }
+
+/** Hunks that are joined could put a waiver above the wrong line, so waivers are applied later, by line number. */
+const withoutWaivers = (text?: string) => text?.replace(/(constraint-allow):/gi, "$1 ");
 
 /** Puts one rule at a time through `evaluate`, in a world where the audited change is what has changed. */
 export class RuleRunner {
@@ -34,9 +43,14 @@ export class RuleRunner {
     this.context = { ...context, history: overlay(context.history, { uncommitted }) };
   }
 
+  /** Where the rule's tools run. */
+  rootOf({ folder }: Constraint): string {
+    const { checkout, root } = this.project;
+    return folder === undefined ? root : `${checkout?.root ?? root}/${folder}`;
+  }
+
   async judge(rule: ScopedRule, action: Action, facts: Partial<Facts> = {}): Promise<Finding | undefined> {
     const { constraint, area } = rule;
-    const { project } = this;
     const { checks } = this.context;
     const inputs: EvaluationInputs = {
       ...this.context,
@@ -44,15 +58,16 @@ export class RuleRunner {
       scopesFor: () => [{ constraints: [constraint], area }],
       timeLimit: JUDGE_MS + checks.toolLimit * (constraint.require?.passes?.length ?? 0),
     };
-    return (await evaluate(action, { cwd: project.root }, inputs)).findings[0];
+    return (await evaluate(action, { cwd: this.rootOf(constraint) }, inputs)).findings[0];
   }
 
   /** No `before`: the file is new. No `after`: it is deleted. */
   judgeWrite(rule: ScopedRule, path: string, before?: string, after?: string): Promise<Finding | undefined> {
-    const action: Action = after === undefined ? { kind: "delete", path } : { kind: "write", path, content: after };
+    const [old, content] = [withoutWaivers(before), withoutWaivers(after)];
+    const action: Action = content === undefined ? { kind: "delete", path } : { kind: "write", path, content };
     return this.judge(rule, action, {
       kind: () => (before === undefined ? undefined : "file"),
-      text: () => before,
+      text: () => old,
       real: (each) => each,
     });
   }

@@ -18,10 +18,8 @@ export function scopesOf({ declared, when }: Constraint): string[] {
 }
 
 /** The runs that `evaluate` made, and the tool that kept the rule from going further, if one did. */
-async function runsOf(
-  { project, context: { checks } }: RuleRunner,
-  constraint: Constraint,
-): Promise<{ runs: ToolRun[]; stopped?: string }> {
+async function runsOf(runner: RuleRunner, constraint: Constraint): Promise<{ runs: ToolRun[]; stopped?: string }> {
+  const { checks } = runner.context;
   const runs: ToolRun[] = [];
   for (const text of constraint.require?.passes ?? []) {
     if (!(await checks.isTrusted(constraint, { kind: "passes", text })))
@@ -30,7 +28,7 @@ async function runsOf(
         stopped:
           "its tool isn't trusted, so it wasn't run. Review it with `constraints trust --dry-run`, then run `constraints trust`; in CI, pass --trust",
       };
-    const run = await checks.started(text, project.root);
+    const run = await checks.started(text, runner.rootOf(constraint));
     if (!run) break;
     runs.push(run);
     if (run.timedOut)

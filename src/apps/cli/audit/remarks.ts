@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { AuditReport, AuditResult } from "../../../features/audit/report.ts";
+import { commitOf, describeWaiver } from "./text.ts";
 
 /** One thing to say at one place: what SARIF and GitHub's annotations are both made of. */
 export interface Remark {
@@ -12,6 +13,7 @@ export interface Remark {
 }
 
 export const PROBLEM_RULE = "rule-file-problem";
+export const WAIVER_RULE = "waiver";
 
 function remarksOn(result: AuditResult): Remark[] {
   const { constraint_id: rule, statement, advice, status, blocking, tier, reason, output, findings, source } = result;
@@ -29,11 +31,16 @@ function remarksOn(result: AuditResult): Remark[] {
   return [{ rule, level, ...source, message: say(`${lead}: ${reason}`, output) }];
 }
 
-export function remarksOf({ results, problems, folder }: AuditReport): Remark[] {
+export function remarksOf({ results, problems, waivers, folder }: AuditReport): Remark[] {
   const faults = problems.map(
     ({ harmless, ...problem }): Remark => ({ rule: PROBLEM_RULE, level: harmless ? "warning" : "error", ...problem }),
   );
-  return [...results.flatMap(remarksOn), ...faults].map(({ file, ...remark }) =>
+  const waived = waivers.map((waiver): Remark => {
+    const { file, line, problem } = waiver;
+    const message = `${file ? "" : `In ${commitOf(waiver)}: `}${describeWaiver(waiver)}`;
+    return { rule: WAIVER_RULE, level: problem ? "warning" : "note", file, line, message };
+  });
+  return [...results.flatMap(remarksOn), ...waived, ...faults].map(({ file, ...remark }) =>
     file && !/^(\/|~\/)/.test(file) ? { ...remark, file: posix.join(folder, file) } : remark,
   );
 }

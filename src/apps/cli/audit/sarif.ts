@@ -1,6 +1,6 @@
 import { BUILD } from "../../../core/build.ts";
 import type { AuditReport } from "../../../features/audit/report.ts";
-import { PROBLEM_RULE, type Remark, remarksOf } from "./remarks.ts";
+import { PROBLEM_RULE, type Remark, remarksOf, WAIVER_RULE } from "./remarks.ts";
 
 /** In a SARIF message, brackets can make a link, and a number in braces is a placeholder. */
 function plain(text: string): { text: string } {
@@ -40,6 +40,7 @@ export function sarifOf(report: AuditReport): object {
     report.results.map(({ constraint_id, statement, advice }) => [constraint_id, [statement, advice]]),
   );
   if (report.problems.length > 0) rules.set(PROBLEM_RULE, ["Rule files must be readable"]);
+  if (report.waivers.length > 0) rules.set(WAIVER_RULE, ["A waiver lets a line or a commit past a rule"]);
   const driver = {
     name: "Constraint Engine",
     version: BUILD.version,

@@ -1,7 +1,7 @@
-import type { AuditReport, AuditResult, Spot } from "../../../features/audit/report.ts";
+import type { AuditReport, AuditResult, AuditWaiver, Spot } from "../../../features/audit/report.ts";
 import { count } from "../command.ts";
 
-function placeOf({ file, line }: Spot): string {
+function placeOf({ file, line }: Pick<Spot, "file" | "line">): string {
   return line ? `${file}:${line}` : file;
 }
 
@@ -26,6 +26,24 @@ function resultLines(result: AuditResult): string[] {
   ];
 }
 
+export function describeWaiver({ constraint_id, reason, problem }: AuditWaiver): string {
+  return problem
+    ? `The waiver of "${constraint_id}" waives nothing: ${problem}`
+    : `${constraint_id} is waived: ${reason}`;
+}
+
+export function commitOf({ commit }: AuditWaiver): string {
+  return commit ? `commit ${commit}` : "this commit";
+}
+
+function waiverLines({ waivers }: AuditReport): string[] {
+  const lines = waivers.map((waiver) => {
+    const { file, line } = waiver;
+    return `- ${file ? placeOf({ file, line }) : commitOf(waiver)} — ${describeWaiver(waiver)}`;
+  });
+  return lines.length > 0 ? ["### Waivers", ...lines, ""] : [];
+}
+
 export function summaryLines({ summary, results, problems, status_written }: AuditReport): string[] {
   const { passed, failed, warned, unchecked } = summary;
   const unproven = results.filter(({ status, blocking }) => blocking && status !== "fail").length;
@@ -43,12 +61,13 @@ export function textLines(report: AuditReport, quiet = false): string[] {
   const needsAttention = ({ status, blocking, tools }: AuditResult) =>
     blocking || status === "warn" || (status === "unchecked" && tools.length > 0);
   const shown = quiet ? report.results.filter(needsAttention) : report.results;
-  if (quiet && shown.length === 0 && report.passed) return [];
+  if (quiet && shown.length + report.waivers.length === 0 && report.passed) return [];
   return [
     "## Constraint Results",
     `Scope: ${report.scopes.join(", ")}; ${count(report.changed_files, "changed file")}`,
     "",
     ...(shown.length > 0 || quiet ? shown.flatMap(resultLines) : ["No rule applies.", ""]),
+    ...waiverLines(report),
     "---",
     ...summaryLines(report),
   ];

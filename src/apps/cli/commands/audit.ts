@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
 import { Option } from "commander";
 import { HARNESS_SCOPES, type HarnessScope } from "../../../core/rule/harness.ts";
 import type { AuditOptions } from "../../../features/audit/audit.ts";
+import { withInput } from "../../../project/invariant-source.ts";
 import { githubLines } from "../audit/github.ts";
 import { sarifOf } from "../audit/sarif.ts";
 import { textLines } from "../audit/text.ts";
@@ -9,7 +11,8 @@ import { exitOnSignals, withProgress } from "../terminal.ts";
 
 const FORMATS = ["text", "json", "sarif", "github"] as const;
 
-type Options = Common & AuditOptions & { scope?: HarnessScope[]; format: (typeof FORMATS)[number]; quiet?: boolean };
+type Options = Common &
+  AuditOptions & { scope?: HarnessScope[]; format: (typeof FORMATS)[number]; quiet?: boolean; messageFile?: string };
 
 /** Reads `pr`, `commit,pr`, `commit + pr` or `all`, and adds to the scopes given before. */
 export function scopeList(typed: string, earlier: HarnessScope[] = []): HarnessScope[] {
@@ -34,6 +37,7 @@ export const audit: Register = (parent, { engine }) => {
     )
     .addOption(new Option("--staged", "audit what the next commit would hold").conflicts("since"))
     .option("--since <ref>", "audit what has changed since this branch left ref")
+    .option("--message-file <file>", "the message of the staged commit, whose trailers may waive rules")
     .option("--trust", "run the project's tools without `constraints trust`, as CI does")
     .option("--strict", "also fail if a rule's tool is prose, or its judge can't be asked")
     .option("--format <format>", FORMATS.join(", "), oneOf(FORMATS), "text")
@@ -43,8 +47,10 @@ export const audit: Register = (parent, { engine }) => {
     .option("--write-status", "refresh the Status block of HARNESS.md")
     .action(async (options: Options) => {
       exitOnSignals();
+      const { messageFile: file } = options;
+      const message = file && withInput(file, () => readFileSync(file, "utf8"));
       const report = await withProgress((onProgress) =>
-        engine.audit({ ...options, scopes: options.scope, onProgress }),
+        engine.audit({ ...options, scopes: options.scope, message, onProgress }),
       );
       const { format } = options;
       process.exitCode = report.passed ? 0 : 1;

@@ -47,10 +47,15 @@ function discardsRecursively(call: Call, states: FileState[], pathspecs?: string
     for (const root of submodules) discards(call, TRACKED, undefined, root);
 }
 
-function restores(call: Call, pathspecs: string[], states: FileState[]): void {
+/** The last commit, a side of a merge or a rebase, or the main branch. Any other revision may hold anything. */
+const SETTLED_REVISION =
+  /^(@|(MERGE_|REBASE_|CHERRY_PICK_|ORIG_)?HEAD|@\{u(pstream)?\}|((origin|upstream)\/)?(main|master|trunk|develop|HEAD))$/;
+
+function restores(call: Call, pathspecs: string[], states: FileState[], source = "HEAD"): void {
+  const writing = { inPlace: true, restores: SETTLED_REVISION.test(source) } as const;
   discardsRecursively(call, states, call.has("--patch") && pathspecs.length === 0 ? undefined : pathspecs);
   for (const word of pathspecs) {
-    if (call.files.kind(word) !== "folder" && word !== ".") call.files.write(word, { inPlace: true });
+    if (call.files.kind(word) !== "folder" && word !== ".") call.files.write(word, writing);
     else if (call.has("--source") || (call.beforeDashes ?? 0) > 0 || call.operands.length > pathspecs.length)
       call.files.affect(word, true);
   }
@@ -156,7 +161,7 @@ export const fileCommands: Record<string, Behaviour> = {
     const { ref, paths } = checkoutOperands(call);
     if (paths.length > 0 || call.has("--patch", "--pathspec-from-file")) {
       // Taking one side of a conflict is how a merge is resolved; the conflicted file isn't anyone's work.
-      restores(call, paths, call.has("--ours", "--theirs") ? [] : ref ? TRACKED : ["modified"]);
+      restores(call, paths, call.has("--ours", "--theirs") ? [] : ref ? TRACKED : ["modified"], ref);
     } else if (call.has("--force")) discardsRecursively(call, TRACKED);
   },
   switch(call) {
@@ -165,7 +170,12 @@ export const fileCommands: Record<string, Behaviour> = {
   restore(call) {
     const staged = call.has("--staged");
     if (staged && !call.has("--worktree")) return;
-    restores(call, call.paths(), call.has("--ours", "--theirs") ? [] : staged ? TRACKED : ["modified"]);
+    restores(
+      call,
+      call.paths(),
+      call.has("--ours", "--theirs") ? [] : staged ? TRACKED : ["modified"],
+      call.value("--source"),
+    );
   },
   clean(call) {
     if (call.has("--dry-run")) return;
