@@ -22,6 +22,7 @@ import { remembering } from "./measures/remembering.ts";
 import { scale } from "./measures/scale.ts";
 import { serving } from "./measures/serving.ts";
 import { sweep } from "./measures/sweep.ts";
+import { syntax } from "./measures/syntax.ts";
 import { team } from "./measures/team.ts";
 import { write } from "./measures/write.ts";
 import { formatMisses, formatTable } from "./report.ts";
@@ -34,6 +35,7 @@ const MEASURES: Record<string, Measure> = {
   "hook-1000": hookWithManyRules,
   hosts,
   write,
+  syntax,
   "no-daemon": hookWithoutDaemon,
   gate,
   commits,

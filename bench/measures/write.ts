@@ -34,7 +34,7 @@ export function write(): Promise<Row[]> {
 }
 
 /** Breaks no rule, so every regex has to read all of it, yet has many near misses. */
-function sourceCode(): string {
+export function sourceCode(): string {
   const all = topics();
   let source = "";
   for (let index = 0; source.length < SIZE; index++) source += declaration(cycled(all, index), index);

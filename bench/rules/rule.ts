@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
 
-type Condition = Record<string, string | string[]>;
+type Condition = Record<string, string | string[] | object>;
 type Example = string | Record<string, unknown>;
 
 export interface Rule {

@@ -51,6 +51,7 @@ export interface Facts {
   checkout(path: string): string | undefined;
   /** No target: the branch that is checked out, or none when HEAD is detached. */
   branches(place: string, target?: Exclude<BranchTarget, object | "unknown">): string[] | undefined;
+  hasTag?(place: string, name: string): boolean;
   /** Names some of the unsaved work that would be lost; empty when there is none. */
   unsaved(loss: Loss): string[] | undefined;
   /** A file's lines that no agent wrote, trimmed. Undefined if no agent is known to have changed it. */

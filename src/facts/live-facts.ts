@@ -142,6 +142,11 @@ export class LiveFacts implements Facts {
         : git.currentBranch(checkout);
   }
 
+  hasTag(place: string, name: string): boolean {
+    const root = this.checkout(place);
+    return root !== undefined && this.world.git.hasTag(root, name);
+  }
+
   unsaved(loss: Loss): string[] | undefined {
     return cached(this.losses, loss, () => this.unsavedWork.of(loss));
   }

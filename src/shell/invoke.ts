@@ -19,8 +19,9 @@ const namesOf = memoText((word): string[] => {
   const name = programName(word);
   const [, family, major] = /^(python|pip|pypy|perl|ruby|php|node)(\d+)(?:\.\d+)*$/.exec(name) ?? [];
   if (family) return [...new Set([name, family + major, family])];
-  // A package with its version, as runners take it: `prisma@5`.
-  return /^[^@]+@/.test(name) ? [name, name.slice(0, name.indexOf("@"))] : [name];
+  // A package with its version, as runners take it: `prisma@5`, or `ruff==0.4`, which is also `ruff@0.4`.
+  const [, base, version] = /^([^@=<>~[]+)(?:\[[\w,-]+\])?(?:(?:@|==)(.*)|[<>~]=.+)$/.exec(name) ?? [];
+  return base ? [...new Set([name, ...(version ? [`${base}@${version}`] : []), base])] : [name];
 });
 
 function formOf({ commands, options, operands }: Arguments, { holes, globs }: Line): Form {

@@ -100,6 +100,11 @@ export class GitFacts {
     return this.lines(root, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"]);
   }
 
+  hasTag(root: string, name: string): boolean {
+    const ref = `refs/tags/${name}`;
+    return this.lines(root, ["for-each-ref", "--format=%(refname)", ref])?.includes(ref) ?? false;
+  }
+
   /** Where a bare `git push` goes. */
   pushedBranches(checkout: Checkout): string[] | undefined {
     const current = this.currentBranch(checkout);

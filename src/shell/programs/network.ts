@@ -33,6 +33,15 @@ const ssh: Behaviour = (call) => {
   if (command || call.scope.stdin) call.shell(command || call.stdin(), { remote: true, env: {} });
 };
 
+/** For `api`, `-F` is a field, whose value comes from a file if it starts with `@`. */
+const feedsMessage: Behaviour = (call) => {
+  const values = call.values("-F", "--field", "--body-file", "--notes-file");
+  const isApi = (call.commands[0] ?? call.operands[0]) === "api";
+  call.feed(
+    isApi ? [...values.flatMap((field) => /^[^=]+=@(.+)/.exec(field)?.[1] ?? []), ...call.values("--input")] : values,
+  );
+};
+
 export const network: Programs = {
   curl: {
     options:
@@ -46,7 +55,9 @@ export const network: Programs = {
       for (const word of call.values("-O")) if (word !== "-") call.files.write(word);
     },
   },
-  gh: { run: (call) => call.feed(call.values("--body-file", "--notes-file")) },
+  gh: { options: "--input=", run: feedsMessage },
+  glab: { options: "--input= -F,--field= --notes-file=", run: feedsMessage },
+  hub: { options: "-F,--file=", run: (call) => call.feed(call.values("--file")) },
   rsync: { run: copy },
   scp: { options: "-i= -P= -o= -F= -J= -l=", run: copy },
   ssh: { options: "^ -i= -p= -o= -l= -F= -J= -L= -R= -D= -E= -S= -W= -b= -c= -e= -m=", run: ssh },

@@ -9,6 +9,7 @@ import type { Line } from "../line.ts";
 import { runLifecycle, runScripts } from "../tasks/package-scripts.ts";
 import { runInline } from "./interpreters.ts";
 import { runInitializer } from "./scaffolders.ts";
+import { addPackageForm } from "./wrappers.ts";
 
 const RUN = ["run", "run-script"];
 const SCRIPT_COMMANDS = ["test", "start", "stop", "restart"];
@@ -74,6 +75,7 @@ function addScriptForms(call: Call): void {
 }
 
 const runPackage: Behaviour = (call) => {
+  addPackageForm(call, "--package");
   const text = call.value("--call") ?? (call.has("--shell-mode") ? call.operands.join(" ") : undefined);
   return text === undefined ? call.wrap() : call.shell(text);
 };

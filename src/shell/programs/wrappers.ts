@@ -47,6 +47,13 @@ function wordsAfter(call: Call, own: number): string[] {
     : call.args.slice(call.args.indexOf(first, call.args.indexOf(call.commands[0] ?? "") + own + 1));
 }
 
+/** A package that a runner's option names also counts as its operand, so `npx *@latest` matches `npx -p a@latest b`. */
+export function addPackageForm(call: Call, option: string): void {
+  const packages = call.values(option).map((each) => call.line.holes.show(each));
+  const operands = [...new Set(packages.flatMap((each) => [each, each.replace("==", "@")]))].map((text) => ({ text }));
+  if (operands.length > 0) call.effect.forms.push({ ...call.form, operands });
+}
+
 const commandOption: Behaviour = (call) => {
   const text = call.value("--command");
   if (text !== undefined) call.shell(text);
@@ -114,17 +121,40 @@ export const wrappers: Programs = {
   },
   "su runuser script": { options: "-c,--command=", run: commandOption },
   "dotenv dotenvx op doppler infisical aws-vault": afterDashes,
-  "pipenv pdm hatch rye pipx pixi": subCommand("run", 0, "* --spec="),
+  "pipenv pdm hatch rye pixi": subCommand("run", 0, "* --spec="),
+  pipx: {
+    options: "run * --spec= --python=",
+    run(call) {
+      if (call.commands[0] !== "run") return undefined;
+      addPackageForm(call, "--spec");
+      return call.exec(wordsAfter(call, 0));
+    },
+  },
+  go: {
+    run(call) {
+      // A module's program is named by the last part of its path, other than a major version.
+      const [module = ""] = call.commands[0] === "run" ? call.operands : [];
+      const [, name, version] = /([^/@]+?)(?:\/v\d+)?(@[^/]+)$/.exec(module) ?? [];
+      return name ? call.exec([name + version, ...call.args.slice(call.args.indexOf(module) + 1)]) : undefined;
+    },
+  },
   "conda mamba micromamba": subCommand("run", 0, "* -n,--name= -p,--prefix="),
   "asdf rbenv pyenv": subCommand("exec", 0, "*"),
   direnv: subCommand("exec", 1, "*"),
   "poetry constraints ce": { run: (call) => (call.commands[0] === "run" ? call.wrap() : undefined) },
   bundle: { run: (call) => (call.commands[0] === "exec" ? call.wrap() : undefined) },
-  uvx: wrapper("--from= -w,--with= -p,--python="),
+  uvx: {
+    options: "^ --from= -w,--with= -p,--python=",
+    run(call) {
+      addPackageForm(call, "--from");
+      return call.wrap();
+    },
+  },
   uv: {
     run(call) {
       call.moveTo(call.value("--directory"));
       if (call.commands.at(-1) !== "run") return undefined;
+      addPackageForm(call, "--from");
       if (call.has("--module")) return call.exec(["python", "-m", ...call.operands]);
       const isScript = /^-$|\.py$/.test(call.operands[0] ?? "");
       return isScript ? call.exec(["python", ...call.operands]) : call.wrap();
