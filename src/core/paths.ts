@@ -45,6 +45,16 @@ export function resolvePath(cwd: string, path: string): string {
   return posix.normalize(path[0] === "/" ? path : `${cwd}/${path}`).replace(/(?<=.)\/$/, "");
 }
 
+/** A path from the system or from `node:path`, in our spelling. */
+export function portable(path: string): string {
+  return hasDrive(path) ? onDrive(path) : path;
+}
+
+/** The way from a folder to a path, with forward slashes. */
+export function relativePath(folder: string, path: string): string {
+  return posix.relative(`/${portable(folder)}`, `/${portable(path)}`);
+}
+
 export function expandHome(path: string, home: string): string {
   return path === "~" || path.startsWith("~/") ? home + path.slice(1) : path;
 }
@@ -58,7 +68,8 @@ export function* ancestors(path: string): Generator<string> {
 }
 
 /** A path as a person would write it from the project's root. */
-export function displayPath(path: string, root: string | undefined, home: string): string {
+export function displayPath(given: string, root: string | undefined, home: string): string {
+  const path = portable(given);
   const inRoot = root && root !== "/" ? within(root, path) : undefined;
   if (inRoot !== undefined) return inRoot || ".";
   return isWithin(home, path) && home !== "/" ? `~${path.slice(home.length)}` : path;

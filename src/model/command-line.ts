@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { accessSync, constants, mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
-import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Variables } from "../core/variables.ts";
 import type { Client } from "./client.ts";
+import { type Launcher, locate } from "./locate.ts";
 import { type Model, ModelError, TimedOut } from "./model.ts";
 import { runProgram } from "./program.ts";
 
@@ -20,23 +21,6 @@ export interface ClientEnvironment {
 /** An answer may hold a hundred rules, and is lost if its start is cut off. */
 const MOST_OUTPUT = 2_000_000;
 
-function isProgram(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
-}
-
-/** A relative folder on the PATH would let the current project supply the program. */
-function locate({ program }: Client, { PATH = "" }: Variables): string | undefined {
-  return PATH.split(delimiter)
-    .filter(isAbsolute)
-    .map((folder) => join(folder, program))
-    .find(isProgram);
-}
-
 /** Another question may be reading the same file, so it is replaced in one step. */
 function put(file: string, text: string): string {
   const draft = `${file}.${randomUUID()}`;
@@ -46,7 +30,12 @@ function put(file: string, text: string): string {
   return file;
 }
 
-function modelOf(client: Client, path: string, name: string | undefined, surroundings: ClientEnvironment): Model {
+function modelOf(
+  client: Client,
+  [path, ...first]: Launcher,
+  name: string | undefined,
+  surroundings: ClientEnvironment,
+): Model {
   const cwd = join(surroundings.folder, client.program);
   return {
     label: `\`${client.program}\``,
@@ -54,7 +43,7 @@ function modelOf(client: Client, path: string, name: string | undefined, surroun
       const end = Date.now() + milliseconds;
       const run = async (args: string[], variables: Variables = {}, input?: string) => {
         const env = { ...surroundings.variables, ...variables, PWD: cwd };
-        const ending = await runProgram(path, args, {
+        const ending = await runProgram(path, [...first, ...args], {
           cwd,
           env,
           input,
@@ -86,8 +75,8 @@ export function commandLineModel(clients: Client[], name: string | undefined, su
   const { host, variables } = surroundings;
   const isCalling = ({ program, marker }: Client) => (host ? program === host : Boolean(variables[marker]));
   for (const client of [...clients.filter(isCalling), ...clients]) {
-    const path = locate(client, variables);
-    if (path) return modelOf(client, path, name, surroundings);
+    const launcher = locate(client.program, variables);
+    if (launcher) return modelOf(client, launcher, name, surroundings);
   }
   const programs = clients.map(({ program }) => `\`${program}\``).join(" or ");
   throw new ModelError(`there is no model to ask: no ${programs} is on the PATH`);

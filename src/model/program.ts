@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import type { Variables } from "../core/variables.ts";
 
 export interface Launch {
@@ -25,11 +25,14 @@ const MOST_OUTPUT = 64_000;
 /** A process that left the group can hold the output open for ever. */
 const DRAIN_MS = 500;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+/** Windows has no process groups, and gives a detached program a console window of its own. */
+const IS_WINDOWS = process.platform === "win32";
 const groups = new Set<number>();
 
 function endGroup(group: number): void {
   try {
-    process.kill(-group, "SIGKILL");
+    if (IS_WINDOWS) spawnSync("taskkill", ["/f", "/t", "/pid", String(group)], { windowsHide: true });
+    else process.kill(-group, "SIGKILL");
   } catch {
     // They have all ended already.
   }
@@ -59,7 +62,13 @@ export function runProgram(
 ): Promise<ProgramResult> {
   // Given a pipe, even an empty one, a tool such as ripgrep reads that instead of the project's files.
   const stdin = input === undefined ? "ignore" : "pipe";
-  const child = spawn(program, args, { cwd, env, detached: true, stdio: [stdin, "pipe", "pipe"] });
+  const child = spawn(program, args, {
+    cwd,
+    env,
+    detached: !IS_WINDOWS,
+    windowsHide: true,
+    stdio: [stdin, "pipe", "pipe"],
+  });
   const { pid } = child;
   const ending: ProgramResult = { timedOut: false, stdout: "", stderr: "", output: "" };
   const keep = (stream: "stdout" | "stderr", text: string) => {
@@ -81,7 +90,8 @@ export function runProgram(
   }, limit);
   return new Promise((resolve) => {
     child.on("exit", () => {
-      endGroup(pid);
+      // On Windows, the id may already be another program's.
+      if (!IS_WINDOWS) endGroup(pid);
       groups.delete(pid);
       if (groups.size === 0) watchOurEnd("off");
       clearTimeout(timer);

@@ -13,7 +13,7 @@ export function placeOf(project: Project, index?: string) {
     GIT_OPTIONAL_LOCKS: "0",
     ...(index && { GIT_INDEX_FILE: index }),
   };
-  return { cwd: project.checkout?.root, env };
+  return { cwd: project.checkout?.root, env, windowsHide: true };
 }
 
 export const firstLine = (stderr: unknown) => String(stderr).trim().split("\n")[0];

@@ -1,4 +1,5 @@
-import { homedir } from "node:os";
+import { homedir, tmpdir } from "node:os";
+import { portable } from "../core/paths.ts";
 import type { Variables } from "../core/variables.ts";
 import { gitConfigIn, PACKED_GIT_CONFIG } from "../facts/git/environment.ts";
 import { HOSTS, MOVED_BY } from "../hosts/index.ts";
@@ -56,11 +57,11 @@ export interface Environment {
 
 export function environmentOf(variables: Variables, cwd: string): Environment {
   const thoseSet = (names: string[]) =>
-    Object.fromEntries(names.flatMap((name) => (variables[name] ? [[name, variables[name]]] : [])));
+    Object.fromEntries(names.flatMap((name) => (variables[name] ? [[name, portable(variables[name])]] : [])));
   return {
-    cwd,
-    home: variables.HOME || homedir(),
-    temp: variables.TMPDIR?.replace(/(?<=.)\/+$/, "") || "/tmp",
+    cwd: portable(cwd),
+    home: portable(variables.HOME || homedir()),
+    temp: portable(variables.TMPDIR?.replace(/(?<=.)\/+$/, "") || (process.platform === "win32" ? tmpdir() : "/tmp")),
     shell: variables.SHELL || undefined,
     user: variables.USER || variables.USERNAME || undefined,
     gitConfig: gitConfigIn(variables),

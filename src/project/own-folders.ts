@@ -1,10 +1,11 @@
 // The launcher imports this file, so it imports nothing of ours.
 
 import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { isAbsolute, join, sep } from "node:path";
 
 function xdg(value: string | undefined, home: string | undefined, fallback: string): string {
-  return join(value && isAbsolute(value) ? value : join(home || homedir(), fallback), "constraint-engine");
+  const folder = value && isAbsolute(value) ? value : join(home || homedir(), fallback);
+  return join(folder, "constraint-engine").replaceAll(sep, "/");
 }
 
 export function configFolderOf(variables: NodeJS.Dict<string>): string {

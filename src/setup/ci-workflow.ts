@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
-import { isWithin } from "../core/paths.ts";
+import { isWithin, relativePath } from "../core/paths.ts";
 import { slugOf } from "../core/rule/harness.ts";
 import { attempt } from "../facts/disk.ts";
 import { readIfThere, writeAtomically } from "../files/text.ts";
@@ -85,7 +85,7 @@ ${steps.map((step) => (step ? `      - run: ${step}\n` : "")).join("")}      # I
 export function writeWorkflow(project: Project): WorkflowChange {
   const { root, checkout } = project;
   const top = checkout?.root ?? root;
-  const folder = relative(top, root);
+  const folder = relativePath(top, root);
   if (folder.includes("${{")) throw new InputError(`GitHub would evaluate the folder name ${folder}. Rename it first.`);
   const file = `.github/workflows/constraints${folder && `-${slugOf(folder)}`}.yml`;
   const install = Object.entries(INSTALLS).find(([lockfile]) => existsSync(join(root, lockfile)))?.[1];

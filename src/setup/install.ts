@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { dirname, join } from "node:path";
 import { InputError, messageOf } from "../core/errors.ts";
-import { displayPath } from "../core/paths.ts";
+import { displayPath, relativePath } from "../core/paths.ts";
 import { CONFIG_FILES, DEFAULT_DIRECTORY } from "../core/rule/config.ts";
 import { makeLogFolder } from "../enforce/blocked-log.ts";
 import { runGit } from "../facts/git/git.ts";
@@ -91,12 +91,12 @@ function isReachable(root: string | undefined, path = ""): boolean {
 async function makeRuleFolders(project: Project): Promise<string> {
   const { root } = project;
   // An empty rules folder would take the place of the rules that come from git.
-  if (project.rules.own.revision) return relative(root, project.rules.own.directory);
+  if (project.rules.own.revision) return relativePath(root, project.rules.own.directory);
   const directory = await chooseDirectory(project);
   for (const state of ["draft", "active", "retired"]) mkdirSync(join(directory, state), { recursive: true });
   ignoreMetadata(directory);
   if (directory === join(root, DEFAULT_DIRECTORY)) makeLogFolder(root);
-  return relative(root, directory);
+  return relativePath(root, directory);
 }
 
 function planHook({ hook }: HostInstall): (() => void) | undefined {

@@ -23,7 +23,7 @@ export async function askDaemon(stateFolder: string, request: "status" | "stop")
 /** Starts a daemon in the background, without waiting for it. `program` is this package's command. */
 export async function spawnDaemon(stateFolder: string, program: string): Promise<void> {
   const { spawn } = await import("node:child_process");
-  const { PATH, HOME, SystemRoot, TZ, LOG_LEVEL } = process.env;
+  const { PATH, HOME, SystemRoot, TEMP, TZ, LOG_LEVEL } = process.env;
   // These keep it 30 MB smaller, and steady. Its time goes to system calls, so the optimising compiler gains little.
   const args = [
     "--optimize-for-size",
@@ -36,9 +36,10 @@ export async function spawnDaemon(stateFolder: string, program: string): Promise
   ];
   spawn(process.execPath, args, {
     cwd: "/",
-    env: { PATH, HOME, SystemRoot, TZ, LOG_LEVEL, MALLOC_ARENA_MAX: "1" },
+    env: { PATH, HOME, SystemRoot, TEMP, TZ, LOG_LEVEL, MALLOC_ARENA_MAX: "1" },
     detached: true,
     stdio: "ignore",
+    windowsHide: true,
   })
     .on("error", () => {})
     .unref();

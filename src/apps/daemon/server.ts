@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { rmSync, statSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
+import { tmpdir } from "node:os";
 import { messageOf } from "../../core/errors.ts";
 import { watchCheckouts } from "../../facts/watch/current-status.ts";
 import { debug, debugToFile, isDebug, startDebugging } from "../../project/debug.ts";
@@ -11,6 +12,7 @@ import { addressFile, readAddress } from "./address.ts";
 import { answerCall } from "./answer.ts";
 import { type Handler, serveConnection } from "./connection.ts";
 import { askDaemon, publishAddress } from "./control.ts";
+import { fromGitBash } from "./git-bash.ts";
 
 const IDLE_MS = 30 * 60_000;
 const WATCH_MS = 1_000;
@@ -68,8 +70,9 @@ export async function serve(stateFolder: string, program: string): Promise<void>
     const [route = "", level] = host.split(" ");
     const stopDebugging = isDebug(level) ? startDebugging() : undefined;
     try {
-      const variables = Object.fromEntries(CALLER_VARIABLES.map((name, at) => [name, values[at]]));
-      return await answer(environmentOf(variables, cwd), route, payload);
+      const sent = { ...Object.fromEntries(CALLER_VARIABLES.map((name, at) => [name, values[at]])), PWD: cwd };
+      const variables = process.platform === "win32" ? fromGitBash(sent, tmpdir()) : sent;
+      return await answer(environmentOf(variables, variables.PWD ?? cwd), route, payload);
     } catch (error) {
       debug("handed back to the caller", {
         route,

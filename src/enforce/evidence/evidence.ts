@@ -77,7 +77,7 @@ function whyUnknown({ doubt }: StartedRun, outcome: Outcome): string {
   if (outcome === "background") return "went on in the background, so its exit status is unknown";
   return outcome === "failed"
     ? "was in a command line that failed, so it may have failed too"
-    : "ended with no exit status that proves success";
+    : "ended with no exit status that proves success, which `constraints run -- COMMAND` would record";
 }
 
 async function recordOf(

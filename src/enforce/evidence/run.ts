@@ -1,6 +1,6 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
+import spawn from "cross-spawn";
 import { InputError } from "../../core/errors.ts";
 import { warningsOf } from "../../core/evidence/expected-runs.ts";
 import type { RunRecord } from "../../core/evidence/history.ts";
@@ -9,6 +9,7 @@ import type { Variables } from "../../core/variables.ts";
 import { listed } from "../../core/verdict/violation.ts";
 import type { Project } from "../../project/project.ts";
 import { quoted } from "../../shell/quote.ts";
+import { namesZsh } from "../../shell/zsh/settings.ts";
 import { callContext } from "../call-context.ts";
 import { evaluate } from "../evaluate.ts";
 import { begin, conclude } from "./evidence.ts";
@@ -27,6 +28,7 @@ export type AroundCommand = (run: () => Promise<number>) => Promise<number>;
 const asTyped = (word: string) => (/^[\w@%+:,./-]+$/.test(word) ? word : quoted(word));
 
 async function execute([program = "", ...args]: string[], cwd: string, env: Variables, stdout: 1 | 2): Promise<number> {
+  // On Windows, Node's own `spawn` can't start a script such as `npm.cmd`.
   const child = spawn(program, args, { cwd, env, stdio: [0, stdout, 2] });
   const [code, signal] = await once(child, "exit").catch((error) => {
     throw new InputError(
@@ -47,19 +49,16 @@ export async function runRecorded(
   const argv = typed.length > 1 && ASSIGNMENT.test(typed[0] ?? "") ? ["env", ...typed] : typed;
   const { cwd } = project.environment;
   const line = argv.length === 1 && /\s/.test(argv[0] ?? "") ? argv[0] : undefined;
+  const words = line === undefined ? argv : ["bash", "-c", line];
+  // The line runs in bash, so it mustn't be read as the person's zsh.
+  const command = line === undefined || namesZsh(project.environment.shell) ? words.map(asTyped).join(" ") : line;
   const inputs = callContext(project);
-  const { expectedRuns } = await evaluate(
-    { kind: "shell", command: line ?? argv.map(asTyped).join(" ") },
-    { cwd },
-    inputs,
-  );
+  const { expectedRuns } = await evaluate({ kind: "shell", command }, { cwd }, inputs);
   const started = expectedRuns && {
     time: project.runtime.now(),
     data: await begin(project, inputs.history, { ...expectedRuns, did: [] }),
   };
-  const exit_code = await around(() =>
-    execute(line === undefined ? argv : ["bash", "-c", line], cwd, project.runtime.variables, stdout),
-  );
+  const exit_code = await around(() => execute(words, cwd, project.runtime.variables, stdout));
   const records = started ? await conclude(await open(), started, { outcome: exit_code === 0 ? "ok" : "failed" }) : [];
   const disturbed = records.find((record) => record.outcome === "passed" && record.disturbed?.length)?.disturbed;
   const notes = [
