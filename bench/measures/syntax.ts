@@ -43,7 +43,7 @@ export function syntax(): Promise<Row[]> {
     const hookCommand = install(sandbox, rules);
     const source = `${sourceCode()
       .split("\n\n")
-      .slice(0, Math.ceil(LINES / 13))
+      .slice(0, Math.ceil(LINES / 12))
       .join("\n\n")}\n`;
     const endingWith = (line: string): ToolCall => ({
       tool_name: "Write",

@@ -51,7 +51,10 @@ export class LiveChecks implements Checks {
   constructor(project: Project, settings: CheckSettings) {
     this.project = project;
     this.settings = settings;
-    this.search = new CodeSearch((extension) => trustedGrammar(project, extension, settings.trust));
+    this.search = new CodeSearch({
+      constraints: () => project.rules.constraints,
+      trustedGrammar: (extension) => trustedGrammar(project, extension, settings.trust),
+    });
     this.model = new Judge(project);
     this.toolLimit = settings.toolLimit ?? HOOK_TOOL_MS;
     this.deadline = settings.limitEach ? Number.POSITIVE_INFINITY : elapsed() + this.toolLimit;

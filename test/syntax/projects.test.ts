@@ -69,6 +69,19 @@ test("a file is parsed once for twenty rules", async () => {
   expect(parse).toHaveBeenCalledTimes(1);
 });
 
+test("rules that share a walk keep their own matches and constraints", async () => {
+  const rules = {
+    call: { when: { code: "log($M)" } },
+    literal: { when: { code: { pattern: "log($M)", constraints: { M: { kind: "string" } } } } },
+    rust: { when: { code: { kind: "mod_item" } } },
+  };
+  const project = scratch({ rules });
+  const violated = (content) => project.violated({ kind: "write", path: project.path("a.ts"), content });
+  expect(await violated("log(a);")).toEqual(["call"]);
+  expect(await violated('log("a");')).toEqual(["call", "literal"]);
+  expect(await violated("log(a);\n".repeat(50))).toEqual(["call"]);
+});
+
 test("a missing grammar is named, and a project's own runs only with trust in its bytes", async () => {
   const rules = { puts: { when: { write: "*.rb", code: { kind: "call", regex: "^puts" } } } };
   const project = scratch({ rules, files: { ".gitignore": "node_modules\n" } });

@@ -9,6 +9,15 @@ import { type Grammar, grammarFor, ownGrammars, ownRequire } from "./grammars.ts
 /** The matches of each rule in one text, or ast-grep's message if the rule isn't valid in its language. */
 export type SearchText = (patterns: CodePattern[]) => Promise<(Found[] | string)[]>;
 
+export interface ParsedText {
+  search: SearchText;
+  /** The rules that are known to have no match, without a search of their own. */
+  absent: Promise<CodePattern[]>;
+}
+
+/** ast-grep compiles a rule anew for each node that it is tried on, so for more than these a walk is quicker. */
+const MOST_CANDIDATES = 20;
+
 const astGrep = (): typeof import("@ast-grep/napi") => ownRequire()("@ast-grep/napi");
 
 let registered: Grammar[] | undefined;
@@ -42,32 +51,54 @@ export function configOf(code: CodePattern, language: string): NapiConfig {
   return { rule, constraints } as NapiConfig;
 }
 
-function search(root: SgNode, code: CodePattern, language: string): Found[] | string {
+const foundAt = (node: SgNode): Found => ({ index: node.range().start.index, text: node.text() });
+
+/** The result, or ast-grep's message if it refuses a rule. */
+function orMessage<Result>(search: () => Result): Result | string {
   try {
-    return root
-      .findAll(configOf(code, language))
-      .map((node) => ({ index: node.range().start.index, text: node.text() }));
+    return search();
   } catch (error) {
     return messageOf(error);
   }
 }
 
-/** The parse runs once, off the main thread. */
-export function parseText(language: string, text: string): SearchText {
-  const parsed = astGrep().parseAsync(language, text);
-  return async (patterns) => {
-    const root = (await parsed).root();
-    return patterns.map((code) => search(root, code, language));
+const faultsIn = memoText((language) => {
+  const root = astGrep().parse(language, "").root();
+  return memoText((json) => {
+    const result = orMessage(() => root.find(configOf(JSON.parse(json), language)));
+    return typeof result === "string" ? causeIn(result) : undefined;
+  });
+});
+
+/** Why the rule isn't valid in a language that is loaded. */
+export function faultIn(code: CodePattern, language: string): string | undefined {
+  return faultsIn(language)(JSON.stringify(code));
+}
+
+/**
+ * The parse runs once, off the main thread. Walking the tree costs more than matching does, so one walk finds the nodes
+ * that match any of the `expected` rules, and each of those then needs to try only these nodes.
+ */
+export function parseText(language: string, text: string, expected: CodePattern[]): ParsedText {
+  const valid = expected.filter((code) => !faultIn(code, language));
+  const parsed = astGrep()
+    .parseAsync(language, text)
+    .then((tree) => {
+      const any = valid.map((code) => configOf(code, language).rule);
+      return { root: tree.root(), candidates: any.length > 1 ? tree.root().findAll({ rule: { any } }) : undefined };
+    });
+  const search: SearchText = async (patterns) => {
+    const { root, candidates } = await parsed;
+    const nodesFor = (code: CodePattern) =>
+      candidates && candidates.length <= MOST_CANDIDATES && valid.includes(code)
+        ? candidates.filter((node) => node.matches(configOf(code, language)))
+        : root.findAll(configOf(code, language));
+    return patterns.map((code) => orMessage(() => nodesFor(code).map(foundAt)));
   };
+  return { search, absent: parsed.then(({ candidates }) => (candidates?.length === 0 ? valid : [])) };
 }
 
 /** The last link in the chain of causes that ast-grep gives. */
 export function causeIn(message: string): string {
   return (message.split(/\|->|\nerror: /).at(-1) ?? message).replace(/\s+/g, " ").trim().replace(/\.?$/, ".");
-}
-
-/** Why the rule isn't valid in a language that is loaded. */
-export function faultIn(code: CodePattern, language: string): string | undefined {
-  const result = search(astGrep().parse(language, "").root(), code, language);
-  return typeof result === "string" ? causeIn(result) : undefined;
 }
