@@ -58,6 +58,7 @@ export class ObservationLog {
   /** Teammates' occurrences, which have no text. */
   private readonly shared = new Map<Group, Occurrence[]>();
   private readonly rules = new Map<string | undefined, Constraint[]>();
+  private readonly covering = new Map<Group, Constraint[]>();
 
   private constructor(project: Project, stored: ObservationRecord[]) {
     const { files, entries, problems } = readRecords(project);
@@ -72,6 +73,9 @@ export class ObservationLog {
   static async open(project: Project): Promise<ObservationLog> {
     const log = new ObservationLog(project, await storedRecords(project));
     await log.addVotes(await log.addTeammates());
+    for (const group of log.groups)
+      if (group.occurrences.length > 1 && log.rulesOf(group).length === 0)
+        log.covering.set(group, await (await import("./covering.ts")).rulesCovering(project, group.occurrences));
     return log;
   }
 
@@ -95,7 +99,10 @@ export class ObservationLog {
     };
     const missing = shortfalls(counts, this.project.settings.thresholds);
     const file = files[0]?.file && shortPath(this.project, files[0].file);
-    const constraints = this.rulesOf(group).map((rule) => ({ id: rule.id, state: rule.state }));
+    const constraints = (this.covering.get(group) ?? this.rulesOf(group)).map((rule) => ({
+      id: rule.id,
+      state: rule.state,
+    }));
     return { id, pattern, ...counts, eligible: missing.length === 0, missing, constraints, file, occurrences };
   }
 

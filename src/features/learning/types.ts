@@ -10,7 +10,7 @@ export interface Observation extends Counts {
   eligible: boolean;
   /** Each criterion for eligibility that it doesn't meet. */
   missing: string[];
-  /** The rules that came from it. */
+  /** The rules that came from it or, once it has recurred, those that cover it. */
   constraints: { id: string; state: State }[];
   /** Absent until it has recurred. */
   file?: string;
@@ -55,6 +55,9 @@ export interface Learned {
   steps: number;
   /** Lines that were cut short or unknown. */
   skipped: number;
+  /** How many of git's commits were read, and whether the clone lacks older ones. */
+  commits: number;
+  shallow: boolean;
   /** New ones. */
   occurrences: number;
   /** Those that have recurred. */

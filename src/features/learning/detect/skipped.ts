@@ -4,7 +4,7 @@ import type { Detection, Detector, Past, Suspicion } from "./detector.ts";
 import type { Run } from "./runs.ts";
 import { ASKS_CI } from "./trace.ts";
 
-const SHIPS = /\bgit\b.*\b(commit|push)\b/;
+export const SHIPS = /\bgit\b.*\b(commit|push)\b/;
 const HOOK = /\b(husky|lefthook|lint-staged|pre-commit|pre-push|hook id)\b/i;
 const FAILS = /\b(fail(s|ed|ing|ures?)?|errors?|broke(n)?|red)\b|\u2716|^X /i;
 const GITS_OWN = /^\s*(fatal:|hint:|! |error: (pathspec|src refspec|failed to push))/;
@@ -29,7 +29,7 @@ interface Fault extends Pick<Detection, "error" | "said"> {
 /** Without paths and branches, which may be named after anything. */
 const prose = (text: string) => text.replace(/\S+/g, (word) => (/\w[/.]\w/.test(word) ? "" : word));
 
-function shipIn(trace: Trace, { runs }: Past): Run | undefined {
+export function shipIn(trace: Trace, { runs }: Past): Run | undefined {
   const isLikely = trace.kind === "shell" && SHIPS.test(trace.text);
   return isLikely
     ? runs(trace).find(({ head, options }) => /^git (commit|push)$/.test(head) && !options.includes("--delete"))
@@ -48,13 +48,19 @@ function printed(ship: Trace | undefined, { output = "" }: Trace): Fault | undef
   return ship && { ship, checks: checksNamed(prose(error ?? "")).slice(0, 1), error: error ?? lines[0] };
 }
 
-function spoken(ship: () => Trace | undefined, said: string): Fault | undefined {
+/** The checks that a person says have failed or were left out, and whether they say that CI has failed. */
+export function checksFaulted(said: string): { checks: ProjectCheck[]; faultsCi: boolean; isBroken: boolean } {
   const clause =
     prose(said)
       .split(/[.!]\s|\n/)
       .find((each) => (BROKEN.test(each) || OMITTED.test(each)) && !NEW_WORK.test(each)) ?? "";
-  const checks = checksNamed(clause);
-  const found = checks.length > 0 || (/\bCI\b/i.test(clause) && BROKEN.test(clause)) ? ship() : undefined;
+  const isBroken = BROKEN.test(clause);
+  return { checks: checksNamed(clause), faultsCi: /\bCI\b/i.test(clause) && isBroken, isBroken };
+}
+
+function spoken(ship: () => Trace | undefined, said: string): Fault | undefined {
+  const { checks, faultsCi } = checksFaulted(said);
+  const found = checks.length > 0 || faultsCi ? ship() : undefined;
   return found && { ship: found, checks, said };
 }
 

@@ -115,7 +115,7 @@ export function votedLines(verb: "confirm" | "dismiss", result: Voted): string[]
 }
 
 export function learnedLines(result: Learned, pointsOn: boolean): string[] {
-  const { transcripts, unchanged, bytes, skipped, occurrences, observations, drafts } = result;
+  const { transcripts, unchanged, bytes, skipped, commits, shallow, occurrences, observations, drafts } = result;
   const read = [
     `Read ${count(transcripts - unchanged, "transcript")} (${(bytes / 1e6).toFixed(1)} MB)`,
     ...(unchanged > 0 ? [`${unchanged} unchanged`] : []),
@@ -125,7 +125,8 @@ export function learnedLines(result: Learned, pointsOn: boolean): string[] {
   return [
     transcripts === 0
       ? "No transcripts of this project's sessions were found. To name some: constraints learn PATH"
-      : `${read.join(", ")}: ${count(occurrences, "new occurrence")}.`,
+      : `${read.join(", ")}.`,
+    `${commits === 0 ? "Git has no commits to read" : `Read ${count(commits, "commit")}${shallow ? " of a shallow clone" : ""}`}. In all: ${count(occurrences, "new occurrence")}.`,
     "",
     observations.length > 0 ? `Recurring observations (${observations.length}):` : "No mistake has recurred.",
     ...observations.slice(0, MOST_SHOWN).map(row),
