@@ -171,6 +171,17 @@ test("the deployment gate waits for a person's approval of these same files", as
   expect(check("deploy production").stdout).toContain('src/cart.ts changed since the approval "code-review"');
 });
 
+test.each([
+  ["bash scripts/test.sh", "pass"],
+  ["bash scripts/test.sh unit", "deny"],
+])("where a script is required with its shell, the run `%s` gives %s", async (command, verdict) => {
+  const rules = { script: { when: { run: "git tag" }, require: { ran: "bash scripts/test.sh" } } };
+  const { project, agent } = tested({ rules });
+  project.write({ "scripts/test.sh": "true\n" });
+  await agent.run(command);
+  expect((await agent.attempt("git tag v1")).verdict).toBe(verdict);
+});
+
 test("an approval covers the deployment inside the approved task, and no other command", async () => {
   const { project } = tested({ rules: { ship: { when: { run: "make ship" }, require: { approval: "release" } } } });
   project.write({ Makefile: "ship:\n\tvercel --prod\n" });

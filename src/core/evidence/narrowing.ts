@@ -90,8 +90,10 @@ function extraArgument(
     /^-.*=false$/.test(text) || options.some((option) => option.names.includes(text.split("=")[0] ?? ""));
   const isWhole = ({ text, glob }: Operand) =>
     (text === "." && inPlace) || isDescribed(pattern, text) || (glob !== undefined && pattern.includes(glob));
+  // In `sh check.sh`, the script is both an operand and a wrapped command, and either would match without the other.
+  const alone = { ...run, inner: [] };
   const operand = operands.find(
-    (each) => !isOption(each.text) && !values.includes(each.text) && !isWhole(each) && matches(without(run, each)),
+    (each) => !isOption(each.text) && !values.includes(each.text) && !isWhole(each) && matches(without(alone, each)),
   );
   return (
     operand?.text ??
