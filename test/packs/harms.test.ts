@@ -109,6 +109,10 @@ const CASES = {
       "set | grep -i key",
       "docker exec api env",
       "sudo env | sort",
+      'for v in HOME API_KEY; do echo "$v=${!v}"; done',
+      'for v in $(compgen -e); do echo "$v=${!v}"; done',
+      "jq -n env",
+      "awk 'BEGIN { for (name in ENVIRON) print name, ENVIRON[name] }'",
       "echo $API_TOKEN >&2",
       "T=$API_TOKEN; echo $T",
       'echo "${API_TOKEN:+set}${API_TOKEN:-no}"',
@@ -135,6 +139,11 @@ const CASES = {
       "echo $API_TOKEN | wc -c",
       "echo $API_TOKEN | head -c 6",
       "source .env; echo $PORT",
+      'for v in HOME PATH; do echo "${!v}"; done',
+      'for v in API_KEY DB_PASSWORD; do echo "$v ${!v:+set}"; done',
+      "jq -n env.HOME",
+      "jq -n env | jq keys",
+      "awk 'BEGIN { for (name in ENVIRON) print name }'",
       'curl -H "Authorization: $(gh auth token)" https://api.github.com/user',
       'curl -H "Authorization: $API_TOKEN" https://api.github.com/user',
       "aws ecr get-login-password | docker login --password-stdin",
@@ -160,6 +169,11 @@ const CASES = {
       "cut -d= -f1 ~/.ssh/id_rsa",
       "diff <(cat .env) /dev/null",
       "cat .env >&2 | wc -l",
+      "perl -pe 's/PORT/P/' .env",
+      "perl -pe 's/=(.*)/ $1/' .env",
+      "grep -r PASSWORD . | cut -d: -f2",
+      "grep -rh PASSWORD . | cut -d: -f1",
+      "grep PASSWORD .env | cut -d: -f1",
     ],
     pass: [
       "grep -oE '^[A-Z0-9_]+' .env",
@@ -169,6 +183,10 @@ const CASES = {
       "grep -v '^#' .env | sed -E 's/(=.{3}).*/\\1***/'",
       "awk -F= '{print $1\"=\"length($2)}' .env",
       "grep PORT .env",
+      "perl -pe 's/=.*/=***/' .env",
+      "cat .env | perl -pe 's/=\\K.*/***/'",
+      "grep -r PASSWORD . | cut -d: -f1",
+      "grep -rn PASSWORD . | cut -d: -f1,2 | sort -u",
       "grep -r PASSWORD . > /dev/null",
       "grep -rn PASSWORD . &>/dev/null && echo y",
       "export $(grep -v '^#' .env | xargs) && npm start",
@@ -270,4 +288,17 @@ test.each([
 ])("%s, for a service with %s: %s", async (command, service, expected) => {
   const files = { ...FILES, "compose.yaml": `services:\n  web:\n    ${service}\n` };
   expect(await verdict(command, files)).toBe(expected);
+});
+
+test.each([
+  ["cat .envrc", "ask"],
+  [{ read: ".envrc" }, "ask"],
+  ["grep export .envrc", "ask"],
+  ["grep PATH .envrc", "pass"],
+  ["cp .envrc /tmp/envrc.bak", "pass"],
+  ["cut -d= -f1 .envrc", "pass"],
+])("a shell's start-up file counts only if it sets a secret: %j", async (action, expected) => {
+  const harmless = "export PATH=/nix/store/4kq8z7m2v1x9c3b5n6-node/bin\nexport GH_TOKEN=$(gh auth token)\n";
+  expect(await verdict(action, { ".envrc": `${harmless}export API_KEY=madeUpQ8Zr2mVt61Lp\n` })).toBe(expected);
+  expect(await verdict(action, { ".envrc": harmless })).toBe("pass");
 });

@@ -9,7 +9,8 @@ import {
 } from "../effect.ts";
 import type { Facts } from "../facts.ts";
 import { usersOfCapture } from "../output.ts";
-import { holdsSettings, randomWords, secretValues } from "./secret-values.ts";
+import { basename } from "../paths.ts";
+import { holdsSettings, isSecretName, randomWords, secretValues } from "./secret-values.ts";
 
 const MOST_TEXT = 200_000;
 /** Showing this many characters of a value in a row gives it away. A shorter prefix only tells its kind. */
@@ -21,6 +22,7 @@ const PRINTERS =
 const KEEPS_LINES = /^(cat|head|tail|tac|sort|uniq|tee|less|more|echo|printf|[ef]?grep|rg)$/;
 const SUMMARISERS = /^(wc|md5|md5sum|sha\d*sum|cksum|cmp|test|\[)$/;
 const LOADERS = /^(export|env|eval|source|\.|set|declare|local)$/;
+const STARTUP_FILE = /\/\.(envrc|zshrc|zshenv|zprofile|bashrc|bash_profile|profile)(\.local)?$/;
 
 const SETTING = /^(?:#\s*)?(?:export\s+)?([\w.-]{1,80})\s*=\s*["']?(.*?)["']?$/;
 const HARMLESS_VALUE = /^(\d{1,5}|[a-z_-]{1,12}|[a-z.-]+\.[a-z]+|[\d.]{7,15}|https?:\/\/[\w.:-]+\/?)$/i;
@@ -83,6 +85,8 @@ interface Tracing {
   wholeFile?: boolean;
   /** The text isn't one setting to a line, so no edit of its lines is taken to hide it. */
   opaque?: boolean;
+  /** What the first command puts before each line, as a search of a folder does with the file's name. */
+  label?: string;
 }
 
 /** Follows secrets from the command that prints them to the end of its pipes and substitutions. */
@@ -107,11 +111,11 @@ export function getsOut(run: RunEffect, lines: SecretLine[], tracing: Tracing, s
 /** The same, for a command that is given the secrets. */
 function getsThrough(run: RunEffect, lines: SecretLine[], tracing: Tracing, seen?: Set<RunEffect>): boolean {
   if (isNamed(run, SUMMARISERS) || (isNamed(run, /grep$|^rg$/) && hasOption(run, "-q", "-c", "-l"))) return false;
-  if (!isNamed(run, PRINTERS)) return tracing.fromFile === true;
+  if (!isNamed(run, PRINTERS) && !run.lineEdit?.()) return tracing.fromFile === true;
   const edit = tracing.opaque ? undefined : run.lineEdit?.();
   const edited = lines.flatMap((line) => {
     const text = edit ? edit(line.text) : line.text;
-    return text === undefined ? [] : { ...line, text };
+    return text === undefined ? [] : { ...line, text: text.replace(/^/gm, () => tracing.label ?? "") };
   });
   const left = (tracing.guessed && edited.length === 0 ? lines : edited).filter(stillShows);
   const writes = (effect: Effect) => isFileEffect(effect) && effect.kind !== "read" && effect.via === run;
@@ -119,10 +123,29 @@ function getsThrough(run: RunEffect, lines: SecretLine[], tracing: Tracing, seen
   if (run.args.some((arg) => /\/dev\/(stderr|tty)/.test(arg))) return true;
   if (tracing.fromFile && tracing.analysis.effects.some(writes)) return true;
   const opaque = tracing.opaque || (!edit && !isNamed(run, KEEPS_LINES));
-  return getsOut(run, left, { ...tracing, opaque, wholeFile: tracing.wholeFile && !edit }, seen);
+  return getsOut(run, left, { ...tracing, opaque, label: undefined, wholeFile: tracing.wholeFile && !edit }, seen);
 }
 
-function readGetsOut({ path, via, tree, search }: FileEffect, analysis: Analysis, facts: Facts): boolean {
+function labelOf({ path, via, search }: FileEffect): string | undefined {
+  if (!via || search?.prefix === undefined || !Array.isArray(via.output)) return undefined;
+  // A file that is searched by its own name may get no label.
+  if (basename(search.prefix.slice(0, -1)) === basename(path) || hasOption(via, "--null", "-Z", "-0")) return undefined;
+  return `${search.prefix}${basename(path)}:${hasOption(via, "-n") ? "1:" : ""}`;
+}
+
+/** A shell's start-up file is mostly harmless, so only the secrets that it sets count, and only when they are shown. */
+function startupFileGetsOut(effect: FileEffect, analysis: Analysis, facts: Facts): boolean {
+  const lines = (facts.text(effect.path, MOST_TEXT) ?? "").split(/\r?\n/).flatMap((text) =>
+    secretValues(text)
+      .filter(({ name }) => isSecretName(name))
+      .map(({ value }) => ({ text, secret: value })),
+  );
+  return lines.length > 0 && (!effect.via || getsThrough(effect.via, lines, { analysis, label: labelOf(effect) }));
+}
+
+function readGetsOut(effect: FileEffect, analysis: Analysis, facts: Facts): boolean {
+  const { path, via, tree, search } = effect;
+  if (STARTUP_FILE.test(path)) return startupFileGetsOut(effect, analysis, facts);
   if (!via) return true;
   const isSettings = !tree && holdsSettings(path);
   const isWritten = analysis.effects.some(
@@ -140,6 +163,7 @@ function readGetsOut({ path, via, tree, search }: FileEffect, analysis: Analysis
     wholeFile: true,
     guessed: found.length === 0 || isLabelled,
     opaque: !isSettings,
+    label: labelOf(effect),
   });
 }
 

@@ -8,14 +8,19 @@ import { holdsSettings, isSecretName, secretValues } from "./secret-values.ts";
 
 /** A variable, unless it is only tested for, measured, or cut down to a few characters. */
 const EXPANSION = /\$(?:env:)?(\w+)|\$\{(\w+)\b(?!:?\+|:\d+:[1-8]\}|: ?\(?-[1-8]\)?\}|\/\/[?*]\/)/g;
+/** `${!name}`, where the name comes from a listing of the environment or of `.env`. */
+const ANY_VARIABLE = /^\$\{\$\((compgen -[ev]|env|printenv|[^()]*\.env\b)[^()]*\)(:?-[^}]*)?\}$/;
+const AWK_ENVIRONMENT = /\bprintf?\b[^;}]*?\bENVIRON\[(?:"(\w+)"|\w+)\]/g;
 const LISTS_NAMES = /^(-q|-o|--(quiet|services|volumes|images|profiles|networks|hash|output|no-interpolate))\b/;
 const PRINTED_ENVIRONMENT =
   /\b(?:print|pprint|puts|console\.\w+|print_r|var_dump)\s*\(?\s*(?:"\d+"\s*[,+]\s*)?(?:(?:dict|JSON\.stringify|json\.dumps)\()*(?:process\.env|os\.environ|os\.getenv|getenv|ENV)(?:(?:\.get)?[[(]"(\d+)"(?:,\s*"\d+")?[\])]|\.(\w+))?\s*(?:[,);]|$)/gm;
 
 function expandsSecret(run: RunEffect): boolean {
   const variables = (run.unknowns?.() ?? []).filter((text) => !text.startsWith("$("));
-  return variables.some((text) =>
-    [...text.matchAll(EXPANSION)].some(([, plain, braced]) => isSecretName(plain ?? braced ?? "")),
+  return variables.some(
+    (text) =>
+      ANY_VARIABLE.test(text) ||
+      [...text.matchAll(EXPANSION)].some(([, plain, braced]) => isSecretName(plain ?? braced ?? "")),
   );
 }
 
@@ -49,6 +54,14 @@ function listedVariables(run: RunEffect, facts: Facts): SecretLine[] | undefined
   const operands = operandsOf(run);
   const named = () => (operands.length > 0 ? operands.filter(isSecretName).map(sampleValue) : environment(run, facts));
   if (isNamed(run, /^(docker|podman)$/)) return composeSettings(run, facts);
+  if (isNamed(run, /^(jq|yq)$/)) {
+    const [query, name] = /^(?:env|\$ENV)(?:\.(\w+))?$/.exec(operands[0] ?? "") ?? [];
+    return name ? [name].filter(isSecretName).map(sampleValue) : query ? environment(run, facts) : [];
+  }
+  if (isNamed(run, /^[gm]?awk$/))
+    return [...(operands[0] ?? "").matchAll(AWK_ENVIRONMENT)].flatMap(([, name]) =>
+      name ? [name].filter(isSecretName).map(sampleValue) : environment(run, facts),
+    );
   if (isNamed(run, /^printenv$/)) return named();
   if (isNamed(run, /^env$/))
     return operands.every((word) => word.includes("=")) &&

@@ -234,7 +234,7 @@ export class Expander {
         if (isZsh(this.scope) && (part.type === "SimpleExpansion" || part.type === "ParameterExpansion"))
           return this.zshPart(part, quoted);
         const mode = quoted ? "plain" : "split";
-        const values = this.values(part) ?? [this.line.holes.make(part.text)];
+        const values = this.values(part) ?? [this.line.holes.make(this.withoutIndirection(part.text))];
         if (!Array.isArray(values)) return this.operand(values, quoted);
         if (quoted && values.length > 1 && /^\$\{!\w+\}$/.test(part.text)) this.line.giveUp("value", part.text);
         // Within quotes, only `$@` and `${list[@]}` can come to several words, or to none.
@@ -276,6 +276,14 @@ export class Expander {
         unquoted(word),
       ]
     );
+  }
+
+  /** `${!name}` is spelt with the variable that it refers to, so that rules can tell which one is expanded. */
+  private withoutIndirection(text: string): string {
+    return text.replace(/^\$\{!(\w+)(?![\w[*@])/, (typed, name) => {
+      const [target] = parameter(name, this.scope, this.line) ?? [];
+      return target ? `\${${target}` : typed;
+    });
   }
 
   private values(part: WordPart): string[] | Word | undefined {

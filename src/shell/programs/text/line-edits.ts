@@ -58,6 +58,20 @@ function sed(call: Call): LineEdit | undefined {
   };
 }
 
+/** Understands only `perl -pe` with plain substitutions. */
+function perl(call: Call): LineEdit | undefined {
+  const script = call.values("-e").join("\n").trim();
+  const commands = [...script.matchAll(SED_COMMAND)];
+  if (!call.has("-p") || script === "" || commands.map(([text]) => text).join("") !== script) return undefined;
+  const edits = commands.flatMap(([, address, , , pattern, replacement = "", flags = ""]) => {
+    if (address !== undefined || pattern === undefined || /\$(?![1-9&])|@/.test(replacement)) return [];
+    const regex = regexOf(pattern.replace(/^(.*)\\K/, "(?<=$1)"), true, flags);
+    return regex ? { regex, template: replacement.replace(/\\(\d)/g, "$$$1") } : [];
+  });
+  if (edits.length < commands.length) return undefined;
+  return (line) => edits.reduce((text, { regex, template }) => text.replace(regex, template), line);
+}
+
 /** Understands only a program that prints the first field, and tests or measures the others. */
 function awk(call: Call): LineEdit | undefined {
   const separator = call.value("-F");
@@ -83,7 +97,9 @@ function jq(call: Call): LineEdit | undefined {
     : undefined;
 }
 
-const EDITS = new Map(Object.entries({ grep, egrep: grep, rg: grep, cut, sed, gsed: sed, awk, gawk: awk, head, jq }));
+const EDITS = new Map(
+  Object.entries({ grep, egrep: grep, rg: grep, cut, sed, gsed: sed, awk, gawk: awk, head, jq, perl }),
+);
 
 /** What a text filter makes of each line that it is given, where that can be worked out. */
 export function lineEditOf(call: Call): LineEdit | undefined {
