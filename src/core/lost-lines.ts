@@ -41,3 +41,9 @@ export function countLost(lines: string[], before: string[], after: string[]): n
     return words.filter(takeWord).length <= words.length * EDITED_SHARE;
   }).length;
 }
+
+/** A file that still holds git's conflict markers is a merge's doing, and nobody's work yet. */
+export function hasConflictMarkers(text: string): boolean {
+  const start = text.search(/^<{7} /m);
+  return start >= 0 && /^={7}\r?$/m.test(text.slice(start)) && /^>{7} /m.test(text.slice(start));
+}

@@ -1,5 +1,6 @@
 import type { FileState, Loss } from "../core/effect.ts";
 import type { Facts, FolderEntry } from "../core/facts.ts";
+import { hasConflictMarkers } from "../core/lost-lines.ts";
 import { isSelected } from "../core/match/file-match.ts";
 import { hasWildcard, wildcard } from "../core/match/wildcard.ts";
 import { memo } from "../core/memo.ts";
@@ -182,9 +183,8 @@ export class Unsaved {
     return this.from.checkouts.of(path) !== undefined && this.from.disk.isCompiled(path);
   }
 
-  /** A file that still holds git's conflict markers is the merge's doing, and nobody's work yet. */
   private isConflicted({ path, states }: GitChange): boolean {
-    return states.length === 2 && /^<{7} .*^={7}\r?$.*^>{7} /ms.test(this.from.disk.text(path, 1_000_000) ?? "");
+    return states.length === 2 && hasConflictMarkers(this.from.disk.text(path, 1_000_000) ?? "");
   }
 
   private madeByAgent(path: string): boolean {

@@ -6,12 +6,14 @@ import {
   renameSync,
   rmSync,
   symlinkSync,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { attempt } from "../../src/facts/disk.ts";
+import { watchCheckouts } from "../../src/facts/watch/current-status.ts";
 import { treeOf, withUnsavedWork } from "./support.ts";
 
 const path = fc.constantFrom(
@@ -59,8 +61,7 @@ function perform(project, { kind, text, ...names }) {
     append: () => appendFileSync(file, text),
     delete: () => rmSync(file, { recursive: true }),
     rename: () => renameSync(file, clear(other)),
-    // Git itself lists nothing below a link that leads in a circle, so links lead out of the project.
-    link: () => symlinkSync(text ? project.home : `${project.top}/missing`, clear(file)),
+    link: () => symlinkSync(text === "one\n" ? project.home : text ? other : file, clear(file)),
     chmod: () => lstatSync(file).isFile() && chmodSync(file, lstatSync(file).mode ^ 0o111),
     add: () => project.git("add", "--all"),
     commit: () => project.commit(),
@@ -74,28 +75,54 @@ function perform(project, { kind, text, ...names }) {
 const differing = (one, other) =>
   [...new Set([...Object.keys(one), ...Object.keys(other)])].filter((name) => one[name] !== other[name]).sort();
 
-test("every change is recorded, and undoing any sequence of calls in reverse restores each earlier state", {
-  timeout: 240_000,
-}, async () => {
-  const calls = fc.array(fc.array(step, { minLength: 1, maxLength: 4 }), { minLength: 2, maxLength: 6 });
-  const property = fc.asyncProperty(calls, async (sequence) => {
-    const { project, opaque, changes } = withUnsavedWork({ files: { "lib/a.js": "lib\n" } });
-    project.git("checkout", "-b", "other");
-    project.git("mv", "lib/a.js", "src/b c.js");
-    project.git("commit", "--message=Move");
-    const recorded = [];
-    for (const steps of sequence) {
-      const before = treeOf(project.root);
-      await opaque(() => steps.map((each) => perform(project, each)));
-      const listed = await changes.list();
-      const call = listed.length > recorded.length ? listed[0] : undefined;
-      expect(call?.files.map((file) => file.path).sort() ?? []).toEqual(differing(before, treeOf(project.root)));
-      if (call) recorded.unshift({ id: call.id, before });
-    }
-    for (const { id, before } of recorded) {
-      expect((await changes.undo(id)).skipped).toEqual([]);
-      expect(treeOf(project.root)).toEqual(before);
-    }
-  });
-  await fc.assert(property, { seed: 19, numRuns: 20 });
-});
+/** More events than the kernel's queue holds. Alternating between two files keeps it from merging them. */
+function overflow({ root }) {
+  for (let count = 0; count < 17_000; count++) utimesSync(count % 2 ? root : `${root}/.gitignore`, count, count);
+}
+
+test.each([
+  ["by git alone", false, 19],
+  ["with file events that overflow or end with the daemon", true, 23],
+])(
+  "%s, every change is recorded, and undoing calls in reverse restores each earlier state",
+  { timeout: 240_000 },
+  async (_, isWatched, seed) => {
+    let stop = () => {};
+    onTestFinished(() => stop());
+    const call = fc.record({
+      steps: fc.array(step, { minLength: 1, maxLength: 4 }),
+      mishap: fc.constantFrom("none", "none", "overflow", "killed"),
+    });
+    const property = fc.asyncProperty(fc.array(call, { minLength: 2, maxLength: 6 }), async (sequence) => {
+      const { project, opaque, changes } = withUnsavedWork({ files: { "lib/a.js": "lib\n" } });
+      const startDaemon = async () => {
+        stop();
+        if (isWatched) stop = await watchCheckouts(`${project.top}/excerpts`, () => {});
+      };
+      project.git("checkout", "-b", "other");
+      project.git("mv", "lib/a.js", "src/b c.js");
+      project.git("commit", "--message=Move");
+      await startDaemon();
+      const recorded = [];
+      for (const { steps, mishap } of sequence) {
+        const before = treeOf(project.root);
+        await opaque(async () => {
+          if (isWatched && mishap === "overflow") overflow(project);
+          for (const each of steps) perform(project, each);
+          if (mishap === "killed") await startDaemon();
+        });
+        const listed = await changes.list();
+        const call = listed.length > recorded.length ? listed[0] : undefined;
+        expect(call?.files.map((file) => file.path).sort() ?? []).toEqual(differing(before, treeOf(project.root)));
+        if (call) recorded.unshift({ id: call.id, before });
+      }
+      for (const { id, before } of recorded) {
+        expect((await changes.undo(id)).skipped).toEqual([]);
+        expect(treeOf(project.root)).toEqual(before);
+      }
+    });
+    const looped = { steps: [{ kind: "link", path: "src", other: "src", text: "" }], mishap: "none" };
+    const reset = { steps: [{ kind: "switch", path: "src", other: "src", text: "" }], mishap: "overflow" };
+    await fc.assert(property, { examples: [[[looped, reset]]], seed, numRuns: 12 });
+  },
+);

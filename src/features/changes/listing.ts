@@ -1,5 +1,6 @@
+import { statSync } from "node:fs";
 import { cached } from "../../core/memo.ts";
-import { ancestors, dirname, within } from "../../core/paths.ts";
+import { ancestors, dirname, isWithin, within } from "../../core/paths.ts";
 import { isRegenerable } from "../../core/regenerable.ts";
 import { LOG_FOLDER } from "../../core/rule/config.ts";
 import { DiskFacts } from "../../facts/disk.ts";
@@ -7,7 +8,7 @@ import { firstInFolder } from "../../facts/folder-contents.ts";
 import { OutputFolders } from "../../facts/output-folders.ts";
 import type { Project } from "../../project/project.ts";
 import type { Version } from "./records.ts";
-import { statusOf } from "./status.ts";
+import { betweenCommits, statusOf } from "./status.ts";
 
 /** Each listed file costs one `lstat` on each side of every call. */
 const MOST_FILES = 5_000;
@@ -16,6 +17,15 @@ const MOST_IN_FOLDER = 2_000;
 /** Whether a path is one of these or lies below one. `folder/*` stands for the files directly in a folder. */
 export function isAmong(paths: ReadonlySet<string>, path: string): boolean {
   return paths.size > 0 && (paths.has(`${dirname(path)}/*`) || [...ancestors(path)].some((each) => paths.has(each)));
+}
+
+function isLoop(link: string): boolean {
+  try {
+    statSync(link);
+    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ELOOP";
+  }
 }
 
 /** The files whose content git doesn't hold, without those that tools can make again. */
@@ -57,6 +67,11 @@ export class UnsavedListing {
       else cached(groups, `${dirname(path)}/*`, () => []).push(path);
     }
     this.addFolders(folders, groups);
+    // Git doesn't list the files of a folder as deleted once a link that leads in a circle has replaced it.
+    const loops = [...this.files.keys()].filter((path) => this.disk.stat(path)?.isSymbolicLink() && isLoop(path));
+    if (head && loops.length > 0)
+      for (const [path, [, version]] of await betweenCommits(root, this.project.world.home, undefined, head))
+        if (loops.some((loop) => isWithin(loop, path))) this.files.set(path, version);
   }
 
   /** The smallest groups come first, so that one huge folder doesn't crowd out the notes beside it. */

@@ -1,4 +1,5 @@
 import { type Effect, isFileEffect } from "../../core/effect.ts";
+import { hasConflictMarkers } from "../../core/lost-lines.ts";
 import { basename, dirname, isWithin } from "../../core/paths.ts";
 import { runGit } from "../../facts/git/git.ts";
 import { linesOf, personsLines } from "./authors.ts";
@@ -69,7 +70,7 @@ export async function destroyedBy(store: ChangeStore, call: CallRecord): Promise
       if (sizeLeft(file) > 0 || isAgents()) return false;
       if (before.source === "none") return true;
     }
-    if (GENERATED.test(text.slice(0, 400)) || file.after?.source === "none") return false;
+    if (GENERATED.test(text.slice(0, 400)) || hasConflictMarkers(text) || file.after?.source === "none") return false;
     // A file that was moved and edited at once shows up as a deleted one and a created one.
     const successors = file.after ? [file] : call.files.filter((each) => !each.before).slice(0, 5);
     const lost = lostLines(

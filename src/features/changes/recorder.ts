@@ -35,6 +35,8 @@ const recorded = new WeakMap<After, Promise<CallRecord | undefined>>();
 export function recordedCall(project: Project, event: After): Promise<CallRecord | undefined> {
   return cached(recorded, event, async () => {
     const store = new ChangeStore(project);
-    return openNames(store).length > 0 ? endCall(store, await nameOf(event), event.durationMs) : undefined;
+    // A file tool that has succeeded wrote its file, however late a busy host reports it.
+    const durationMs = event.action.kind === "shell" || event.action.kind === "call" ? event.durationMs : undefined;
+    return openNames(store).length > 0 ? endCall(store, await nameOf(event), durationMs) : undefined;
   });
 }
