@@ -28,6 +28,17 @@ function untrackedIn(root: string, facts: Facts): FileStatus[] {
   return facts.findFiles(root, query).paths.map((path) => ({ path, isNew: true, staged: false, working: "untracked" }));
 }
 
+function namedBy(add: RunEffect): (path: string) => boolean {
+  const namesAll = hasOption(add, "--all", "--update", "--pathspec-from-file");
+  return pathspecs(add) ?? (() => namesAll);
+}
+
+/** An untracked file matters only if a `git add` of the line names it, and there may be very many that none does. */
+function mayBeAdded(run: RunEffect, context: MatchContext): (path: string) => boolean {
+  const adds = [...earlier(run, context), run].filter((each) => isGit(each, "add")).map(namedBy);
+  return (path) => adds.some((isNamed) => isNamed(path));
+}
+
 /** A checkout's index and working files, as the commands of one line change them. */
 class Staging {
   /** The files that differ from the last commit in the index, and from the index in the working tree. */
@@ -65,7 +76,7 @@ class Staging {
   }
 
   addedBy(add: RunEffect): StagedFile[] {
-    const isNamed = pathspecs(add) ?? (() => hasOption(add, "--all", "--update", "--pathspec-from-file"));
+    const isNamed = namedBy(add);
     if (hasOption(add, "--dry-run")) return [];
     if (hasOption(add, "--update")) return this.modified().filter(({ path }) => isNamed(path));
     const forced = hasOption(add, "--force");
@@ -213,7 +224,10 @@ const stagedIn = memo((context: MatchContext) =>
     const root = run.cwd === undefined || run.elsewhere === "machine" ? undefined : rootOf(run, run.cwd, context);
     if (root === undefined) return [];
     const repository = run.elsewhere ? undefined : facts.repository;
-    const status = repository ? repository.status(root) : untrackedIn(root, facts);
+    const isAdded = mayBeAdded(run, context);
+    const status = repository
+      ? repository.status(root)?.filter(({ path, working }) => working !== "untracked" || isAdded(path))
+      : untrackedIn(root, facts);
     if (!status) return undefined;
     const staging = new Staging(root, status, facts, repository);
     for (const effect of earlier(run, context)) staging.apply(effect);
@@ -236,14 +250,18 @@ export function stagedBy(effect: Effect, context: MatchContext): StagedFile[] | 
  */
 export function pathsCommittedBy(commit: RunEffect, root: string, context: MatchContext): string[] | undefined {
   const { facts, history } = context;
-  const status = history.uncommitted(root)?.map(
-    ({ path, states }): FileStatus => ({
-      path,
-      isNew: states.includes("untracked"),
-      staged: states.includes("staged"),
-      working: states.find((state) => state === "modified" || state === "untracked"),
-    }),
-  );
+  const isAdded = facts.repository ? mayBeAdded(commit, context) : () => true;
+  const status = history
+    .uncommitted(root)
+    ?.filter(({ path, states }) => states[0] !== "untracked" || states.length > 1 || isAdded(path))
+    .map(
+      ({ path, states }): FileStatus => ({
+        path,
+        isNew: states.includes("untracked"),
+        staged: states.includes("staged"),
+        working: states.find((state) => state === "modified" || state === "untracked"),
+      }),
+    );
   if (!status) return undefined;
   const staging = new Staging(facts.checkout(root) ?? root, status, facts, facts.repository, true);
   for (const effect of earlier(commit, context)) staging.apply(effect);

@@ -61,7 +61,7 @@ export class LiveHistory implements SessionHistory {
 
   /** Paths from the checkout's root. */
   async differences(snapshot: Snapshot, root: string): Promise<string[]> {
-    return (await this.fingerprints()).differences(this.topOf(root), snapshot, (await this.state(root)).snapshot);
+    return (await this.fingerprints()).differences(this.topOf(root), snapshot, await this.state(root));
   }
 
   /** Path → its id, as the last run of a required command left it. */
@@ -124,8 +124,8 @@ export class LiveHistory implements SessionHistory {
   }
 
   runs(pattern: string, dir: string): RunRecord[] {
-    const events = this.events({ kind: "run", pattern, limit: MOST_RECORDS, asStored: true });
-    return events.map(({ data }) => data).filter((record) => record.dir === dir);
+    const events = this.events({ kind: "run", pattern, dir, limit: MOST_RECORDS, asStored: true });
+    return events.map(({ data }) => data);
   }
 
   testRuns(): TestRun[] {

@@ -28,6 +28,7 @@ const FILTERS = {
   kind: "kind = ?",
   session: "session = ?",
   rule: "rule = ?",
+  dir: "data ->> 'dir' = ?",
   since: "time >= ?",
   after: "seq > ?",
   through: "seq <= ?",

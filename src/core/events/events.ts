@@ -151,6 +151,8 @@ export interface EventQuery<Kind extends EventKind> {
   id?: string;
   session?: string;
   rule?: string;
+  /** Only runs in this folder. */
+  dir?: string;
   since?: number;
   /** Only events stored after the one with this `seq`. */
   after?: number;

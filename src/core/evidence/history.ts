@@ -7,6 +7,15 @@ export interface Snapshot {
   head?: string;
   /** Path from the checkout's root → an id of its content, or "" for a file that is gone. */
   changed: Record<string, string>;
+  /** Among very many files that the commit doesn't hold, this stands for those that `changed` leaves out. */
+  older?: OlderFiles;
+}
+
+/** Files that were last changed by a certain time. While the same names are that old, none of them has changed. */
+export interface OlderFiles {
+  until: number;
+  /** A digest of their paths. */
+  names: string;
 }
 
 /** One run of a required command. Only `passed` counts. */

@@ -1,18 +1,27 @@
 import type { Effect } from "../effect.ts";
 import type { MatchContext } from "../match/context.ts";
 import { memo } from "../memo.ts";
+import { basename, dirname } from "../paths.ts";
+import type { FileStatus } from "../repository.ts";
 import { type StagedFile, stagedBy } from "../staging.ts";
 import { changedFiles } from "./changed-files.ts";
 import { earlier, isGit } from "./changes.ts";
 import { rootFor } from "./claims.ts";
 import { mayUseFiles, usesOf } from "./file-uses.ts";
 
-/** In a larger commit, or among more untracked files, the rest aren't looked at. */
+/** In a larger commit, or among more untracked files that it may use, the rest aren't looked at. */
 const MOST_FILES = 500;
 
 export interface LeftOut {
   path: string;
   usedBy: string;
+}
+
+/** The files that lie beside one of the users, or whose name starts with a word that a user has. */
+function mentionedBy(users: StagedFile[], files: FileStatus[]): FileStatus[] {
+  const words = new Set(users.flatMap((user) => user.text()?.match(/\w+/g) ?? []));
+  const folders = new Set(users.map(({ path }) => dirname(path)));
+  return files.filter(({ path }) => words.has(/\w+/.exec(basename(path))?.[0] ?? "") || folders.has(dirname(path)));
 }
 
 function leftOutOf(commit: Effect, context: MatchContext): LeftOut[] {
@@ -23,16 +32,14 @@ function leftOutOf(commit: Effect, context: MatchContext): LeftOut[] {
   const commits = [...earlier(commit, context), commit].filter((each) => isGit(each, "commit"));
   const held = new Set(commits.flatMap((each) => changedFiles(each, context) ?? []));
   // The fingerprint has listed these already, so most commits need no further git command.
-  const others = (history.uncommitted(root) ?? []).filter(
-    ({ path, states }) => !held.has(path) && (states.includes("untracked") || states.includes("staged")),
-  );
-  if (others.length === 0) return [];
+  const others = history.uncommitted(root) ?? [];
+  if (others.every(({ path, states }) => held.has(path) || states.every((state) => state === "modified"))) return [];
   const top = facts.checkout(root) ?? root;
-  const taken = commits.flatMap((each) => stagedBy(each, context) ?? []);
-  const candidates = new Set(others.map(({ path }) => path));
-  for (const { path } of taken) candidates.delete(path);
-  const missing = (repository.status(top) ?? [])
-    .filter(({ path, isNew }) => isNew && candidates.has(path))
+  for (const { path } of commits.flatMap((each) => stagedBy(each, context) ?? [])) held.add(path);
+  const users = (stagedBy(commit, context) ?? []).filter(({ path }) => mayUseFiles(path)).slice(0, MOST_FILES);
+  if (users.length === 0) return [];
+  const newFiles = (repository.status(top) ?? []).filter(({ path, isNew }) => isNew && !held.has(path));
+  const missing = (newFiles.length > MOST_FILES ? mentionedBy(users, newFiles) : newFiles)
     .slice(0, MOST_FILES)
     .map(({ path }) => ({ path, uses: usesOf(path, top, facts) }));
   const usedIn = (file: StagedFile): LeftOut[] => {
@@ -42,11 +49,8 @@ function leftOutOf(commit: Effect, context: MatchContext): LeftOut[] {
     const before = used.length > 0 && !file.isNew ? (repository.text(top, file.path, "commit") ?? "") : "";
     return used.filter(({ uses }) => !uses(file.path, before)).map(({ path }) => ({ path, usedBy: file.path }));
   };
-  const users = missing.length > 0 ? (stagedBy(commit, context) ?? []) : [];
-  return users
-    .filter(({ path }) => mayUseFiles(path))
-    .slice(0, MOST_FILES)
-    .flatMap(usedIn);
+  // Our own files aren't among those that a run is said to have seen.
+  return users.flatMap(usedIn).filter(({ path }) => others.some((other) => other.path === path));
 }
 
 const leftOutIn = memo((context: MatchContext) => memo((effect: Effect) => leftOutOf(effect, context)));

@@ -141,7 +141,9 @@ export class Proof {
 
   private watched(paths: string[]): string[] {
     const { watch, context } = this;
-    return watch ? paths.filter((path) => matchesGlobs(watch, path, basesOf(path, context))) : paths;
+    // The checkout's own path stands for changes whose names aren't known.
+    const top = watch && (context.facts.checkout(this.root) ?? this.root);
+    return watch ? paths.filter((path) => path === top || matchesGlobs(watch, path, basesOf(path, context))) : paths;
   }
 
   private names(paths: string[]): string {

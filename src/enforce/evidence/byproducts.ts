@@ -17,7 +17,8 @@ export async function sortChanges(
   since: number,
 ): Promise<string[]> {
   const { root, pattern, snapshot: before, writes } = run;
-  const changed = await history.differences(before, root);
+  // "." stands for old untracked files that are gone, as when a run clears out its earlier reports.
+  const changed = (await history.differences(before, root)).filter((path) => path !== "." || started.opaque);
   const again = await changedAgain(history.topOf(root), writes);
   if (changed.length === 0) return again;
   const { snapshot, entries } = await history.state(root);

@@ -6,7 +6,8 @@ import { attempt } from "../disk.ts";
 import { listContents } from "../folder-contents.ts";
 import type { World } from "../live-facts.ts";
 import { commitChanges } from "./commit-changes.ts";
-import { type CheckoutStatus, statesOf } from "./status-entry.ts";
+import { changeTimeOf, digestOfNames, SETTLED_MS, summariseOlder } from "./older-files.ts";
+import { type CheckoutStatus, type StatusEntry, statesOf } from "./status-entry.ts";
 
 /** A larger file is told from its next version by its size and time, since reading it would hold up the hook. */
 const MOST_HASHED = 20_000_000;
@@ -17,7 +18,6 @@ const HASHES = new Map<string, { stamp: string; id: string; version?: number }>(
 const MOST_REMEMBERED = 100_000;
 /** With more files than this, those that had no file event aren't looked at again. */
 const MOST_LOOKED_AT = 500;
-const SETTLED_MS = 2_000;
 
 /** A file that may differ from the commit. */
 interface Candidate {
@@ -32,6 +32,8 @@ export interface WorkingState {
   snapshot: Snapshot;
   /** What `git status` says, with paths from the checkout's root. */
   entries: Pick<Candidate, "path" | "states">[];
+  /** The change time of each file that `snapshot.older` stands for. */
+  olderTimes?: Map<string, number>;
 }
 
 function candidatesIn({ entries, hidden }: CheckoutStatus): Candidate[] {
@@ -57,52 +59,63 @@ export class Fingerprints {
 
   async take(root: string): Promise<WorkingState> {
     const checkout = this.world.checkouts.of(root);
-    const { head, candidates } = checkout?.root === root ? await this.status(root) : await this.everything(root);
+    const status = checkout?.root === root ? await this.world.status(root) : undefined;
+    if (status?.abridged) throw new Error("there are too many untracked files to fingerprint. Add them to .gitignore");
+    const head = status?.head;
+    const candidates = status ? candidatesIn(status) : await this.everything(root);
+    const isNewFile = ({ path, code, committed, folder, submodule }: StatusEntry) =>
+      committed === "" && code !== "!!" && !folder && !submodule && !this.isOurs(path);
+    const older = summariseOlder(root, status?.entries.filter(isNewFile) ?? []);
     const changed = new Map<string, string>();
     for (const { path, committed, version } of candidates) {
-      if (this.isOurs(path)) continue;
+      if (older?.times.has(path) || this.isOurs(path)) continue;
       const id = await this.idOf(`${root}/${path}`, head, candidates.length > MOST_LOOKED_AT ? version : undefined);
       if (id !== committed) changed.set(path, id);
     }
     return {
-      snapshot: { head, changed: Object.fromEntries(changed) },
+      snapshot: { head, changed: Object.fromEntries(changed), ...(older && { older: older.summary }) },
       entries: candidates.filter(({ states }) => states.length > 0),
+      olderTimes: older?.times,
     };
   }
 
-  /** The paths whose content differs between two snapshots of a repository, whatever was staged or committed between. */
-  async differences(root: string, then: Snapshot, now: Snapshot): Promise<string[]> {
+  /** The paths whose content differs between a snapshot and the present, whatever was staged or committed between. */
+  async differences(root: string, then: Snapshot, { snapshot: now, olderTimes }: WorkingState): Promise<string[]> {
     const changes = await commitChanges(root, this.world.home, then.head, now.head);
     const commits = new Map(changes.map(({ path, before, after }) => [path, [before.id, after.id]]));
     const [before, after] = [new Map(Object.entries(then.changed)), new Map(Object.entries(now.changed))];
     const different: string[] = [];
-    for (const path of new Set([...before.keys(), ...after.keys(), ...commits.keys()])) {
+    const stillOlder: string[] = [];
+    const until = then.older?.until;
+    const paths = new Set([...before.keys(), ...after.keys(), ...commits.keys()]);
+    for (const [path, time] of olderTimes ?? [])
+      if (!paths.has(path)) (until !== undefined && time <= until ? stillOlder : different).push(path);
+    for (const path of paths) {
       if (this.isOurs(path)) continue;
+      const file = `${root}/${path}`;
       const [old, next] = commits.get(path) ?? [];
+      if (until !== undefined && !before.has(path) && !old && changeTimeOf(file) <= until) {
+        stillOlder.push(path);
+        continue;
+      }
       // A committed id may have been through git's filters, so a file that was hashed is compared with its own hash.
-      const current = after.get(path) ?? (before.has(path) ? await this.idOf(`${root}/${path}`, then.head) : next);
+      const needsHash = before.has(path) || olderTimes?.has(path);
+      const current = after.get(path) ?? (needsHash ? await this.idOf(file, then.head) : next);
       if (current !== (before.get(path) ?? old)) different.push(path);
     }
-    return different.sort();
+    const areOlder = (names: string[]) => digestOfNames(names) === then.older?.names;
+    // Edits may account for the files that are no longer old. Otherwise some are gone, and their names aren't known.
+    const isAccountedFor =
+      !then.older || areOlder(stillOlder) || areOlder(stillOlder.concat(different.filter((path) => !before.has(path))));
+    return isAccountedFor ? different.sort() : [...different.sort(), "."];
   }
 
-  private async status(root: string): Promise<{ head?: string; candidates: Candidate[] }> {
-    const status = await this.world.status(root);
-    if (status.abridged) throw new Error("there are too many untracked files to fingerprint. Add them to .gitignore");
-    return { head: status.head, candidates: candidatesIn(status) };
-  }
-
-  private async everything(root: string): Promise<{ head?: string; candidates: Candidate[] }> {
+  private async everything(root: string): Promise<Candidate[]> {
     const entries = await listContents(root);
     if (!entries) throw new Error("there are too many files to fingerprint outside git");
-    const files = entries.filter(({ closed }) => !closed);
-    return {
-      candidates: files.map(({ path }) => ({
-        path: path.slice(root.length + 1),
-        states: ["untracked"],
-        committed: "",
-      })),
-    };
+    return entries
+      .filter(({ closed }) => !closed)
+      .map(({ path }) => ({ path: path.slice(root.length + 1), states: ["untracked"], committed: "" }));
   }
 
   /** The id that git would give the content, so the file's mode plays no part. */
