@@ -32,6 +32,8 @@ export type Loss =
   | { kind: "path"; path: string; tree?: boolean; only?: string[] }
   /** What git discards in a checkout. No `paths` means everywhere in it; no `dir`, that the checkout is unknown. */
   | { kind: "changes"; dir: string | undefined; states: FileState[]; paths?: string[] }
+  /** A stash, unless it has been applied. */
+  | { kind: "stash"; dir: string | undefined; ref: string }
   /** Commits that only this branch holds. */
   | { kind: "commits"; dir: string | undefined; branch: string };
 
@@ -115,6 +117,8 @@ export interface FileEffect extends BaseEffect {
   only?: string[];
   /** In a tree, the files that are left out for a reason other than their name. */
   skips?: (file: string) => boolean;
+  /** Each file of the tree that has one of the names in `only` is read, as by `find -name … -exec cat`. */
+  eachFile?: boolean;
   /** The read shows only what this search finds. */
   search?: TextSearch;
   /** Absent when the new content can't be worked out. */

@@ -10,6 +10,7 @@ import type { DiskFacts } from "./disk.ts";
 import type { Checkouts } from "./git/checkouts.ts";
 import type { GitChange, GitFacts } from "./git/git.ts";
 import { isMergedByContent } from "./git/merged.ts";
+import { unappliedFiles } from "./git/stash.ts";
 import type { SessionFiles } from "./session-files.ts";
 
 export interface Sources {
@@ -77,6 +78,7 @@ export class Unsaved {
     const checkout = loss.dir === undefined ? undefined : checkouts.of(disk.real(loss.dir));
     if (!checkout) return undefined;
     if (this.isTemporary(checkout.root)) return [];
+    if (loss.kind === "stash") return unappliedFiles(git, checkout.root, loss.ref);
     if (loss.kind === "commits") {
       const commits = git.onlyOn(checkout.root, loss.branch);
       return commits?.length && isMergedByContent(git, checkout.root, loss.branch) ? [] : commits;

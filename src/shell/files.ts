@@ -81,9 +81,10 @@ export class Files {
 
   read(word: string, search?: { only?: string[] }): void {
     if (word === "-") return;
-    for (const { path, found, only, listedBy } of this.targets(word)) {
+    for (const { path, found, only, listedBy, entersGit, skips } of this.targets(word)) {
       const tree = found || search !== undefined;
-      this.add({ kind: "read", path, tree, only: only ?? search?.only, search: listedBy });
+      const eachFile = entersGit && only && { eachFile: true, skips };
+      this.add({ kind: "read", path, tree, only: only ?? search?.only, search: listedBy, ...eachFile });
     }
   }
 

@@ -64,6 +64,7 @@ export function* matchingFiles(
     const byName = [name, name.replaceAll("*", "")].map((each) => ({ ...effect, path: join(effect.path, each) }));
     if (byName.some((part) => matchesPath(globs, part, context))) return yield effect;
   }
+  if (effect.eachFile) return yield* shownFiles(globs, effect, {}, context);
   if (effect.kind === "read") {
     if (!isAimedAt(globs, effect.path, context)) return;
     for (const part of parts(effect, context) ?? []) if (matchesPath(globs, part, context)) yield part;

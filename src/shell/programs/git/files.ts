@@ -1,6 +1,7 @@
 import type { FileState } from "../../../core/effect.ts";
 import { basename } from "../../../core/paths.ts";
 import type { Behaviour, Call } from "../../call.ts";
+import { isKnown } from "../../expansion/holes.ts";
 import { addLosses } from "../../files.ts";
 import { applyPatch } from "../text/patches.ts";
 import { listedNames } from "./listings.ts";
@@ -105,6 +106,15 @@ const stash: Behaviour = (call) => {
   const [, command = "push"] = call.commands;
   if (call.commands.length === 1) call.effect.forms.push({ ...call.form, commands: [["stash"], ["push"]] });
   if (["pop", "apply", "branch"].includes(command)) call.line.disk.saved.clear();
+  if (command === "drop") {
+    const ref = (call.operands[0] ?? "0").replace(/^\d+$/, "stash@{$&}");
+    // An earlier command of the line may change the files, or which stash has this number.
+    const isFirst = call.line.effects.every(
+      (each) => each === call.effect || each.kind === "line" || (each.kind === "run" && each.names.includes("cd")),
+    );
+    const isSettled = isFirst && isKnown(ref) && !call.scope.remote;
+    call.effect.losses = [{ kind: "stash", dir: isSettled ? call.scope.cwd : undefined, ref }];
+  }
   if ((command !== "push" && command !== "save") || call.scope.remote) return;
   const states = [...TRACKED];
   if (call.has("-u", "-a")) states.push("untracked");
