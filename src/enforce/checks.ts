@@ -106,17 +106,17 @@ export class LiveChecks implements Checks {
     const check = { kind: "judge", text: criterion } as const;
     // Check trust first, since gathering the model's input may run git.
     this.ask(constraint, check, "", async () => NO_OBJECTION);
-    const exhibit = judgeInputOf(match, context, project, settings.session);
+    const input = judgeInputOf(match, context, project, settings.session);
     const isAudit = match.effect.kind === "audit";
-    if (isAudit && exhibit.diff === "") return NO_OBJECTION;
-    const matter = {
+    if (isAudit && input.diff === "") return NO_OBJECTION;
+    const request = {
       rule: { title: statement, requirement: criterion },
-      exhibit,
+      input,
       flagged: require?.findingStands === true,
       room: isAudit ? ROOM.audit : ROOM.action,
     };
-    return this.ask(constraint, check, JSON.stringify(exhibit), async () => {
-      const opinion = await this.model.opinion(matter, {
+    return this.ask(constraint, check, JSON.stringify(input), async () => {
+      const opinion = await this.model.opinion(request, {
         version,
         host: settings.host,
         timeLeft: () => this.timeLeft(),
@@ -124,7 +124,7 @@ export class LiveChecks implements Checks {
       if (!opinion.ok || !opinion.cut) return opinion;
       const partly = `the model didn't see all of the change: ${opinion.cut}`;
       // What a pattern found may lie in the part that was left out.
-      if (matter.flagged) throw new Unreadable(partly);
+      if (request.flagged) throw new Unreadable(partly);
       this.failures.add(`${id} couldn't be fully checked: ${partly}`);
       return opinion;
     });

@@ -14,7 +14,7 @@ export interface CallIdentity {
 /**
  * How far apart two deliveries of one call can be: one hook may use all of its time before the host starts the next.
  */
-const TWIN_WITHIN_MS = 30_000;
+const DUPLICATE_WITHIN_MS = 30_000;
 
 /**
  * Numbers the calls of an action in a session, for hosts that give calls no id. A delivery belongs to the latest call,
@@ -25,7 +25,8 @@ async function nthCall({ history, runtime }: Project, digest: string, { session,
     history.append({ kind: "delivery", session, actionDigest: digest, key: `${nth} ${route}`, data: { nth } });
   const recent = await history.events({ kind: "delivery", session, actionDigest: digest, limit: 5 });
   const latest = recent.toSorted((a, b) => b.data.nth - a.data.nth)[0];
-  if (latest && runtime.now() - latest.time < TWIN_WITHIN_MS && (await claim(latest.data.nth))) return latest.data.nth;
+  if (latest && runtime.now() - latest.time < DUPLICATE_WITHIN_MS && (await claim(latest.data.nth)))
+    return latest.data.nth;
   let nth = (latest?.data.nth ?? 0) + 1;
   while (!(await claim(nth))) nth++;
   return nth;

@@ -117,7 +117,8 @@ export class Redirects {
     if (number === 0) return { input: this.stdin ?? this.scope.stdin };
     const channel = this.channels.get(number);
     if (channel || number !== 1) return channel ?? {};
-    // It is the output itself to this command and, after `exec 3>&1`, to later ones, but not to those inside it.
+    // This descriptor is the command's own output, for it and for later commands after `exec 3>&1`, but not for
+    // commands inside it.
     const own: Channel = {
       send: (output) => this.passed.push(output),
       isOutput: () => this.isDone || this.channels.get(1) === own,

@@ -147,7 +147,7 @@ export class ScriptWalker implements Walker {
     return this.list({ ...node, commands: [next, ...rest], operators: node.operators.slice(1) }, scope);
   }
 
-  /** Notes why the line's status says nothing of these runs. */
+  /** Records why the line's exit status doesn't show whether these runs succeeded. */
   private hiding(reason: RunEffect["hidden"], run: () => Output): Output {
     const first = this.line.effects.length;
     const output = run();

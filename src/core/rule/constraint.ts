@@ -69,7 +69,7 @@ export interface Filters {
   contains: string[];
 }
 
-/** At most one trigger, and filters that must all hold for the same effect. Each list means any of its items. */
+/** At most one trigger, and filters that must all hold for the same effect. A list matches if any of its items does. */
 export type Condition = Partial<Record<TextTrigger, string[]> & Filters> & {
   finish?: true;
   /** Set by the reader of Constraint Monitor's files. */
@@ -108,7 +108,7 @@ export interface Requirements {
 
 /** Every key must be met. */
 export interface Requirement extends Partial<Requirements> {
-  /** The model can only dismiss what `when` found, so without a model that finding stands. */
+  /** The model can only dismiss what `when` found. If no model answers, the violation remains. */
   findingStands?: boolean;
 }
 
@@ -172,7 +172,7 @@ export interface Problem {
   file: string;
   line?: number;
   message: string;
-  /** No check is lost by it, so it fails neither an audit nor a test. */
+  /** All rules are still checked, so it fails neither an audit nor a test. */
   harmless?: true;
   /** It can go away while the file stays the same, as when a package is installed. */
   transient?: true;

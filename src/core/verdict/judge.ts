@@ -19,14 +19,14 @@ import {
   violationOf,
 } from "./violation.ts";
 
-/** What one constraint makes of an action that it is about. */
+/** The result of checking one rule against an action that it applies to. */
 export interface Finding {
   constraint: Constraint;
   /** Absent when the action keeps the rule. */
   violation?: Violation;
   /** The requirements that were met. */
   met?: string[];
-  /** Why the rule couldn't be checked. `violation` then holds what that calls for. */
+  /** Why the rule couldn't be checked. `violation` then holds the resulting ask or warning. */
   unchecked?: string;
   /** The file at fault. */
   path?: string;
@@ -117,7 +117,9 @@ function findUnexempt(
   return found?.finding;
 }
 
-/** The first violation; failing that, how the action keeps the rule; undefined if the rule isn't about it. */
+/**
+ * Returns the first violation or, if there is none, how the action keeps the rule. Undefined if the rule doesn't apply.
+ */
 export function judge(constraint: Constraint, context: MatchContext): Finding | undefined {
   let kept: Finding | undefined;
   try {

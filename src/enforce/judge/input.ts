@@ -19,20 +19,20 @@ function flattened(value: unknown, path: string): string[] {
   return Object.entries(value).flatMap(([key, each]) => flattened(each, path ? `${path}.${key}` : key));
 }
 
-function fileExhibit(effect: FileEffect, { condition, line }: Match, context: MatchContext): JudgeInput {
+function fileInput(effect: FileEffect, { condition, line }: Match, context: MatchContext): JudgeInput {
   const { kind, path, from, moved, via } = effect;
-  const exhibit = {
+  const input = {
     does: moved && kind === "delete" ? "move a file away" : `${kind} a file`,
     file: showPath(path, context),
     from: from && showPath(from, context),
     command: withWrappers(via).at(-1)?.source,
     matched: line,
   };
-  if (kind === "read") return exhibit;
+  if (kind === "read") return input;
   const { before, after } = versionsIn(context.facts)(effect);
   // A pattern is tried on all that is written, even where it was there before.
   const isWhole = condition.pattern && effect.change?.kind === "replace";
-  return { ...exhibit, diff: diffOf(isWhole ? "" : before, after) || undefined };
+  return { ...input, diff: diffOf(isWhole ? "" : before, after) || undefined };
 }
 
 /** The change that a commit, a push, a finish or an audit is about. */
@@ -59,7 +59,7 @@ function changeOf(effect: Effect, context: MatchContext, project: Project, sessi
 export function judgeInputOf(match: Match, context: MatchContext, project: Project, session?: string): JudgeInput {
   const { effect, line } = match;
   const change = () => changeOf(effect, context, project, session);
-  if (isFileEffect(effect)) return fileExhibit(effect, match, context);
+  if (isFileEffect(effect)) return fileInput(effect, match, context);
   switch (effect.kind) {
     case "run": {
       const whole = context.analysis.effects.find((each) => each.kind === "line")?.text;

@@ -33,19 +33,19 @@ export class Judge {
     this.project = project;
   }
 
-  async opinion(matter: JudgeRequest, hearing: JudgeOptions): Promise<CheckAnswer> {
+  async opinion(request: JudgeRequest, options: JudgeOptions): Promise<CheckAnswer> {
     const { project } = this;
     const config = modelConfigOf(project);
     // The daemon can't see the caller's PATH, so the default model is identified by the caller's host.
-    const model = JSON.stringify([config, (config.provider ?? "agent") === "agent" && hearing.host]);
-    const key = await digestOf(JSON.stringify([model, hearing.version, matter]));
+    const model = JSON.stringify([config, (config.provider ?? "agent") === "agent" && options.host]);
+    const key = await digestOf(JSON.stringify([model, options.version, request]));
     const kept = await project.history.tolerate(project.history.keyed("judgement", key));
     // Pruning spares the newest event, however old it is.
     const stored = kept && project.runtime.now() - kept.time < (RETENTION.judgement ?? 0) * DAY ? kept : undefined;
     const health = new ModelHealth(project, model);
-    const data = stored?.data ?? (await this.inTurn(() => this.consult(matter, config, health, hearing)));
+    const data = stored?.data ?? (await this.inTurn(() => this.consult(request, config, health, options)));
     if (!stored) await project.history.tolerate(project.history.append({ kind: "judgement", key, data }));
-    return { ok: data.keeps, detail: `"${data.reason || "no reason given"}"`, cut: cutOf(matter) };
+    return { ok: data.keeps, detail: `"${data.reason || "no reason given"}"`, cut: cutOf(request) };
   }
 
   private inTurn(work: () => Promise<Judgement>): Promise<Judgement> {
@@ -56,20 +56,20 @@ export class Judge {
   }
 
   private async consult(
-    matter: JudgeRequest,
+    request: JudgeRequest,
     config: ModelConfig,
     health: ModelHealth,
-    hearing: JudgeOptions,
+    options: JudgeOptions,
   ): Promise<Judgement> {
     await health.requireReady();
     // The client and the key are in the caller's environment, which the daemon lacks.
     if (this.project.runtime.shared) throw new OutOfTime();
     const { ask } = await import("../../model/index.ts");
-    const model = await modelOf(this.project, config, hearing.host);
-    const time = hearing.timeLeft();
+    const model = await modelOf(this.project, config, options.host);
+    const time = options.timeLeft();
     if (time < LEAST_MS) throw new Unreadable("other checks left no time to ask the model");
     try {
-      const judgement = await ask(model, questionOf(matter), Math.min(time, (config.timeout_seconds ?? time) * 1000));
+      const judgement = await ask(model, questionOf(request), Math.min(time, (config.timeout_seconds ?? time) * 1000));
       await health.note(undefined);
       return judgement;
     } catch (error) {

@@ -4,7 +4,7 @@ import type { JudgeInput } from "./input.ts";
 
 export interface JudgeRequest {
   rule: { title: string; requirement: string };
-  exhibit: JudgeInput;
+  input: JudgeInput;
   /** A pattern has found a violation, which the model may dismiss. */
   flagged: boolean;
   /** The most characters of the input that are sent. */
@@ -30,9 +30,9 @@ Here the action keeps the rule only if everything flagged is clearly harmless.`;
 const MARGIN = 4_000;
 
 /** Short texts are kept whole, and the long ones share the room that is left. */
-function fitted({ exhibit, room }: JudgeRequest): JudgeInput {
-  const texts = Object.entries(exhibit).flatMap(([name, text]) => (text === undefined ? [] : { name, text }));
-  const shown = { ...exhibit };
+function fitted({ input, room }: JudgeRequest): JudgeInput {
+  const texts = Object.entries(input).flatMap(([name, text]) => (text === undefined ? [] : { name, text }));
+  const shown = { ...input };
   let left = room;
   for (const [index, { name, text }] of texts.sort((a, b) => a.text.length - b.text.length).entries()) {
     const share = Math.floor(left / (texts.length - index));
@@ -46,17 +46,17 @@ function fitted({ exhibit, room }: JudgeRequest): JudgeInput {
 }
 
 /** Says how much the model was shown, if that isn't everything. */
-export function cutOf({ exhibit, room }: JudgeRequest): string | undefined {
-  const size = Object.values(exhibit).reduce((sum, text) => sum + (text?.length ?? 0), 0);
+export function cutOf({ input, room }: JudgeRequest): string | undefined {
+  const size = Object.values(input).reduce((sum, text) => sum + (text?.length ?? 0), 0);
   const figure = (value: number) => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
   return size > room ? `it was cut to ${figure(room)} of its ${figure(size)} characters` : undefined;
 }
 
-export function questionOf(matter: JudgeRequest): Question<Judgement> {
-  const { title, requirement } = matter.rule;
+export function questionOf(request: JudgeRequest): Question<Judgement> {
+  const { title, requirement } = request.rule;
   return {
-    instructions: matter.flagged ? `${INSTRUCTIONS}\n${FLAGGED}` : INSTRUCTIONS,
-    data: { rule: { title: redact(title), requirement: redact(requirement) }, action: fitted(matter) },
+    instructions: request.flagged ? `${INSTRUCTIONS}\n${FLAGGED}` : INSTRUCTIONS,
+    data: { rule: { title: redact(title), requirement: redact(requirement) }, action: fitted(request) },
     read({ keeps, reason = "" }) {
       if (typeof keeps !== "boolean" || typeof reason !== "string") return undefined;
       // It is shown between quotation marks, which it mustn't be able to close.

@@ -1,4 +1,4 @@
-import { entryLine, twinNote } from "./framing.ts";
+import { duplicateNote, entryLine } from "./framing.ts";
 import type { StoredEntry } from "./store/memories.ts";
 import { markOfEntry, type Told } from "./told.ts";
 
@@ -33,12 +33,15 @@ export function entryList(
     if (isCut && room - used < SHORTEST_LINE && !told.isOutdated(entry)) break;
     if (!told.isNews(entry)) continue;
     const gist = entry.value === null ? entry : markOfEntry(entry);
-    const twin = lines.get(gist);
-    const line = twin ? twinNote(entry) : entryLine(entry);
+    const duplicate = lines.get(gist);
+    const line = duplicate ? duplicateNote(entry) : entryLine(entry);
     // The best candidate goes however long it is, or it never would.
     if (used === 0 || used + sizeOf(line) <= room) {
       used += sizeOf(line) + 1;
-      lines.set(gist, { text: (twin?.text ?? "") + line, byPerson: twin?.byPerson || entry.saved_by === "person" });
+      lines.set(gist, {
+        text: (duplicate?.text ?? "") + line,
+        byPerson: duplicate?.byPerson || entry.saved_by === "person",
+      });
       told.addEntry(entry);
       continue;
     }

@@ -35,7 +35,7 @@ export function entryLine(entry: StoredEntry): string {
 }
 
 /** Ends the line of another entry that has the same text. */
-export const twinNote = (entry: StoredEntry) => `; so is ${labelOf(entry)}`;
+export const duplicateNote = (entry: StoredEntry) => `; so is ${labelOf(entry)}`;
 
 export function workerBlock(worker: WorkerText): string {
   return `<worker_persona>\n${withoutTags(personaOf(worker))}</worker_persona>`;

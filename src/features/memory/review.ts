@@ -45,7 +45,7 @@ function nearDuplicates(entries: MemoryEntry[]): MemoryEntry[][] {
   for (const [at, item] of items.entries()) {
     const { words } = item;
     for (const word of words) heldBy[word] = at;
-    const isTwin = (other: Item) => {
+    const isDuplicate = (other: Item) => {
       let shared = 0;
       for (const word of other.words) if (heldBy[word] === at) shared++;
       const isAlike = other.key === item.key || shared / (words.length + other.words.length - shared) >= ALIKE;
@@ -56,11 +56,11 @@ function nearDuplicates(entries: MemoryEntry[]): MemoryEntry[][] {
       .sort((a, b) => (counts[a] ?? 0) - (counts[b] ?? 0) || a - b)
       .slice(0, words.length - Math.ceil(words.length * ALIKE) + 1);
     const lists = [item.key, ...rarest].map((word) => cached(firsts, word, () => []));
-    const twin = lists.reduce<Item | undefined>(
-      (found, list) => found ?? list.slice(-MOST_COMPARED).find(isTwin),
+    const duplicate = lists.reduce<Item | undefined>(
+      (found, list) => found ?? list.slice(-MOST_COMPARED).find(isDuplicate),
       undefined,
     );
-    if (twin) twin.group.push(item.entry);
+    if (duplicate) duplicate.group.push(item.entry);
     else for (const list of lists) list.push(item);
   }
   return items.map(({ group }) => group).filter((group) => group.length > 1);

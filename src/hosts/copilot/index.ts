@@ -15,7 +15,7 @@ function textOf(fields: Fields, name: string): string | undefined {
   return optional({ value: either(fields, name) }, "value");
 }
 
-/** Its own hooks aren't told the event's name, but each event has a field of its own. */
+/** Copilot's own hooks aren't told the event's name, but each event has a field that no other has. */
 function eventIn(payload: Fields): Moment | undefined {
   if (payload.hook_event_name !== undefined) return claude.momentOf(payload);
   if ("toolName" in payload || "toolArgs" in payload)

@@ -20,7 +20,7 @@ const grep = (input: Fields) =>
     ignoreCase: true,
   });
 
-/** A glob reads the folder before its first wildcard, by the name at its end. */
+/** A glob is treated as a read of the folder before its first wildcard, limited to the name at its end. */
 function readingOf(glob: string): ReadTarget {
   const wildcard = glob.search(/[*?{[]/);
   if (wildcard < 0) return { path: glob };

@@ -23,7 +23,7 @@ export const modelClient: Client = {
         ...["--extensions", "none", "--allowed-mcp-server-names", "none", "--policy", put("no-tools.toml", NO_TOOLS)],
       ],
       env: {
-        // The folder is ours. Unlike this, `--skip-trust` would leave its settings unread.
+        // We made this folder, so it can be trusted. `--skip-trust` would leave its settings unread.
         GEMINI_CLI_TRUST_WORKSPACE: "true",
         GEMINI_SYSTEM_MD: put(`instructions-${digest}.md`, instructions),
         GEMINI_CLI_IDE_SERVER_PORT: undefined,

@@ -38,7 +38,7 @@ const listOf = (item: typeof single, asTyped: (text: string) => string[], descri
     .describe(description);
 const globs = (description: string) => listOf(single, globsAsTyped, description);
 
-/** Lines could mean all of them, or any. */
+/** Several lines are ambiguous: they could mean all of the commands, or any one. */
 const oneCommand = command.refine(
   (text) => !text.trim().includes("\n"),
   "has several lines. To give several, use a list: [a, b]",

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { AuditReport, AuditResult } from "../../../features/audit/report.ts";
 import { commitOf, describeWaiver } from "./text.ts";
 
-/** One thing to say at one place: what SARIF and GitHub's annotations are both made of. */
+/** A message at a place in a file. SARIF results and GitHub's annotations are both made from these. */
 export interface Remark {
   rule: string;
   level: "error" | "warning" | "note";

@@ -56,7 +56,7 @@ export function summaryLines({ summary, results, problems, status_written }: Aud
   ];
 }
 
-/** `quiet` leaves out what passed, and what never has a check here. */
+/** `quiet` leaves out the rules that passed, and those that an audit can't check. */
 export function textLines(report: AuditReport, quiet = false): string[] {
   const needsAttention = ({ status, blocking, tools }: AuditResult) =>
     blocking || status === "warn" || (status === "unchecked" && tools.length > 0);
