@@ -7,6 +7,7 @@ test.each([
   ["Never run `terraform apply`", "no-terraform-apply"],
   ["Always run tests before commit", "run-tests-before-commit"],
   ["Never change `../../Café/`", "never-change-cafe"],
+  ["Never run `npm run dev`, `npm run build` or `npm test`", "no-npm-run-dev"],
   ["不要使用", undefined],
   [`Keep ${"x".repeat(50)}`, "keep"],
 ])("the id of %s is %s", (title, id) => {

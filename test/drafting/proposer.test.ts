@@ -184,6 +184,14 @@ const FORMS = [
     [finish({ changed: ["a.go"] })],
     [finish({}), finish({ changed: ["README.md"] })],
   ],
+  ["Never edit `docs/api/**`", [write("docs/api/a.md")], ["git restore docs/api/a.md"]],
+  [
+    "Never use `raw_icon`.",
+    [write("a.rb", 'raw_icon "tag"'), write("a.rb", 'tag(raw_icon("a"))')],
+    [write("a.rb", 'Tag.new(name: "a", raw_icon: "b")')],
+  ],
+  ["Before committing, run `make style` to lint using ruff.", ["git commit -m x"], ["make style && git commit -m x"]],
+  ["Run the tests or the build before pushing.", ["git push"], ["npm run build && git push"]],
   ["Use `uv run`. No `python -m venv`.", ["python -m venv .venv"], ["uv run a.py"]],
   ["❌ `npm install` ✅ `pnpm install`", ["npm install"], ["pnpm install"]],
 ];
@@ -241,6 +249,8 @@ describe("the built-in proposer", () => {
     "Use `order.total`, not `Totals.new(order).call`",
     "Use the `icon` helper in `helpers.rb`, never `raw_icon`",
     "Never skip tests.",
+    "Before pushing, run `pnpm dev:live`.",
+    "When you write an example, keep it short. Prefer `tool` over `function_tool`.",
     "Never cancel `make build`; it is slow.",
     "Never bypass `store.dispatch`.",
     "Don't reimplement `useSession`.",

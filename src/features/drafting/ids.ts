@@ -3,8 +3,8 @@ import { dateOf } from "../../core/time.ts";
 const MOST_WORDS = 5;
 const MOST_CHARACTERS = 40;
 /** What follows these words explains a title, and isn't needed to tell it from others. */
-const DETAIL = /,? (instead of|rather than|in place of|such as|as the|where possible)\b.*|, not .*|[.;:] .*| \(.*/;
-const FILLER = new Set("always a an the to of in on as for and or with any all your is are be".split(" "));
+const DETAIL = /,? (instead of|rather than|in place of|such as|as the|to the code)\b.*|(,| or) .*|[.;:] .*| \(.*/;
+const FILLER = new Set("always a an the to of in on as for and or with out your is are be".split(" "));
 
 /** "Use `pnpm` instead of `npm`" gives `use-pnpm`. Empty if the title has no Latin letters. */
 function slugOf(title: string): string {
@@ -14,7 +14,6 @@ function slugOf(title: string): string {
     .replace(/[\p{M}'\u2019]/gu, "")
     .replace(DETAIL, "")
     .replace(/^(never|dont|do not) (run|use|add) /, "no ")
-    .replace(/\bnpm run /, "")
     .match(/[a-z\d]+/g)
     ?.filter((word) => !FILLER.has(word));
   const kept = words?.slice(0, MOST_WORDS) ?? [];

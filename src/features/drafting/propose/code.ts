@@ -93,7 +93,7 @@ export function writing(needles: Needle[], { inside, outside }: TextScope, instr
   const extension = first.write?.split(".").at(-1);
   const where = `${inside?.name ?? "the code"}${outside ? ` outside ${outside.name}` : ""}`;
   const names = joined(needles.map(({ name }) => name));
-  const place = inside || outside ? ` in ${where}` : "";
+  const place = inside || outside ? ` in ${where}`.replace(" in the code outside", " outside") : "";
   return {
     when: parts.map(({ when }) => when),
     unless: skipsComments ? [{ text: [COMMENT] }] : [],

@@ -30,6 +30,8 @@ export const contrast: ClauseReader = (written, instruction) => {
   // "`A`, not `B`" describes one case, unless it continues an order of the same form.
   const continues = left[0] === "<" && /\buse .* (instead of|rather than) /.test(instruction.earlier.join(" "));
   if (!(continues || IS_ORDER.test(left)) || /\b(is|do|will|can)\b| (must|should|may)$/.test(left)) return undefined;
+  // A condition in the sentence before may hold for this one too.
+  if (instruction.earlier.some((each) => /^(when|if|in|for) /.test(each))) return undefined;
   const [good, outer] = scoped(` ${left}`, instruction) ?? [left, {} as TextScope];
   const [bad, inner] = scoped(right, instruction) ?? [right, {} as TextScope];
   const scope = { ...outer, ...inner };

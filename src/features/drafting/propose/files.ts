@@ -55,7 +55,9 @@ export function accessing(access: Access, { globs, name }: FileSelection, folder
   const stop = triggers.flatMap((trigger) => files.map((path): Example => ({ [trigger]: path })));
   const pass: Example[] =
     access === "read" ? [{ read: other }] : [access === "edit" ? { create: file } : { write: other }];
-  return { when: triggers.map((trigger) => ({ [trigger]: globs })), stop, pass, doing, title };
+  // Putting a file back as it was committed is how a change to it is taken back.
+  const unless = access === "write" || access === "edit" ? [{ run: ["git restore"] }] : [];
+  return { when: triggers.map((trigger) => ({ [trigger]: globs })), unless, stop, pass, doing, title };
 }
 
 /** The files that an earlier clause named, for "it" and "them". */

@@ -121,7 +121,6 @@ export function before(written: string, doing: string, instruction: Instruction,
         pass: moment.stop.slice(0, 1),
       }
     : moment;
-  const timing = `before ${moment.doing.replace(/committing|pushing(?! t)|deploying|publishing a release/g, (each) => SHORT[each] ?? each)}`;
   const edited = moment.when.flatMap(({ write }) => write ?? []);
   return stepsOf(doing, instruction).map((step) => {
     // "Don't edit A without updating B" leaves their order open.
@@ -129,6 +128,8 @@ export function before(written: string, doing: string, instruction: Instruction,
       const cause = { globs: edited, name: moment.doing };
       return ruleOf(finishing(cause, instruction.here.folder), step, `after ${cause.name}`, cause);
     }
+    const isShort = !step.doing.includes("`") && Object.hasOwn(SHORT, moment.doing);
+    const timing = `before ${isShort ? SHORT[moment.doing] : moment.doing}`;
     // Each edit would void a run, and so call for the next.
     const isOnce = edited.length > 0 || (!changed && step.require.ran?.every(({ any }) => SETS_UP.test(any[0] ?? "")));
     return ruleOf(

@@ -99,7 +99,7 @@ function proposalOf(
 ): Proposal {
   const proposal: Proposal = {
     statement,
-    advice: `The instruction is: ${excerpt(text.replace(/\*\*/g, ""), 400)}`,
+    advice: `The instruction is: ${excerpt(text.replace(/(`[^`]*`)|\*\*/g, "$1"), 400)}`,
     response,
     when: target.when,
     unless: target.unless,

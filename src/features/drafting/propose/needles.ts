@@ -69,7 +69,9 @@ export function needleOf(literal: string, isCall: boolean, wanted: string[]): Ne
     .map((part) => escaped(part.trim()))
     .filter(Boolean)
     .join(".{0,200}");
-  const start = /^\w/.test(parts[0] ?? "") ? raw`(?<![\w$])` : "";
+  // A keyword argument may share its name with the function or variable that is meant.
+  const notKeyword = /^[a-z_]+$/.test(text) ? raw`(?!(?<=[(,] ?)\w+(: |=[^=]))` : "";
+  const start = /^\w/.test(parts[0] ?? "") ? raw`(?<![\w$])${notKeyword}` : "";
   const end = /\w$/.test(parts.at(-1) ?? "") ? raw`(?![\w$])` : "";
   const sample = parts.join("example") + (text.endsWith("(") ? ")" : "");
   // Python's typing names are imported bare.

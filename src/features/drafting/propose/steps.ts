@@ -25,7 +25,7 @@ const LOOKS = /^(git|gh|glab|ls|cat|grep|rg|bd)\b/;
 const NEEDS_MORE =
   /^(gofmt|goimports|rustfmt|black|isort|prettier|eslint|biome|ruff|mypy|pylint|shellcheck|clang-format|pre-commit)( -w| --write)?$/;
 /** A server or a watcher has no result to require. */
-const NEVER_ENDS = /[ :](dev|serve|runserver|watch|--watch)$|^(npm|pnpm|yarn|bun)( run)? start$/;
+const NEVER_ENDS = /[ :](dev|serve|runserver|watch|--watch)(:\S+)?$|^(npm|pnpm|yarn|bun)( run)? start$/;
 const SHOWN: Record<string, string> = {
   test: "tests",
   build: "the build",
@@ -81,7 +81,7 @@ function runStep(whole: string, instruction: Instruction): RequiredStep | undefi
   const talk = phrase
     .replace(/^(?!.*\b(?:if|when|unless|only)\b)\w+(?: [\w-]+){0,5} (?:with|by run|via|use) (?=<c)/, "run ")
     .replace(/^(?:regenerate|rebuild|refresh|run|lint|format)(?: [a-z-]+){1,4} (?=<c\d+>$)/, "run ")
-    .replace(/(?<=>) (to|so|for) (?!.*\b(?:if|when|unless|only)\b)[^<]*$/, "");
+    .replace(/(?<=>) (to|so|for) (?!.*\b(?:if|when|unless|only)\b|.*\b(?:and|then|run) <).*$/, "");
   const roles = ROLE_WORDS.filter(([, words]) => words.test(talk)).map(([role]) => role);
   const rest = ROLE_WORDS.reduce((text, [, words]) => text.replace(new RegExp(words, "g"), ""), talk);
   const isOrder =
