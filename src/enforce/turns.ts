@@ -4,7 +4,6 @@ import { shapeOfAction } from "../core/events/stored-text.ts";
 import { type Condition, type Constraint, triggerOf } from "../core/rule/constraint.ts";
 import { redact } from "../core/secrets/redact.ts";
 import type { Project } from "../project/project.ts";
-import { projectScope } from "../project/scopes.ts";
 import { callContext } from "./call-context.ts";
 import { describeAction } from "./describe.ts";
 import { evaluate } from "./evaluate.ts";
@@ -102,14 +101,15 @@ export async function noteCompletedCall(
     violations.find(({ data }) => data.call !== call),
   );
   const pending = new Set((await outstanding(project, session)).map(({ rule }) => rule));
-  const constraints = project.rules.own.constraints.filter(
-    ({ id, require }) => pending.has(id) && !require && !own.some(({ rule }) => rule === id),
-  );
-  if (constraints.length === 0) return;
-  const scopesFor = () => [
-    projectScope(project, { ...project.rules.own, constraints: constraints.map(triggersOnly) }, true),
-  ];
-  const { findings } = await evaluate(action, caller, { ...callContext(project, { session }), scopesFor });
+  for (const { rule } of own) pending.delete(rule);
+  if (pending.size === 0) return;
+  const isPending = ({ id, origin, require }: Constraint) => origin === "project" && pending.has(id) && !require;
+  const context = callContext(project, { session });
+  const scopesFor: typeof context.scopesFor = (effects) =>
+    context
+      .scopesFor(effects)
+      .map(({ constraints, area }) => ({ constraints: constraints.filter(isPending).map(triggersOnly), area }));
+  const { findings } = await evaluate(action, caller, { ...context, scopesFor });
   for (const { constraint, path } of findings) {
     await history.append({ kind: "kept", session, rule: constraint.id, data: { path: path && redact(path) } });
   }

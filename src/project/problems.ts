@@ -23,13 +23,29 @@ function unknownIds(project: Project): Problem[] {
   );
 }
 
+/** A config switches off only its own folder's rules, so an id of another folder's has no effect there. */
+function otherFoldersIds({ rules }: Project): Problem[] {
+  const { config, configFile: file = "", constraints } = rules.own;
+  const ids = new Set(config.disable?.filter((id) => !constraints.some((rule) => rule.id === id)));
+  return rules.folders.loaded.flatMap(({ location, rules: { constraints: others } }) =>
+    others
+      .filter(({ id }) => ids.has(id))
+      .map(({ id }): Problem => {
+        const message = `disable: "${id}" stays on, because it is a rule of ${location.folder || "the top folder"}. List it in that folder's config.`;
+        return { file, message, harmless: true };
+      }),
+  );
+}
+
 export function shortPath(project: Project, file: string): string {
   return displayPath(file, project.root, project.world.home);
 }
 
 export function problemsOf(project: Project): Problem[] {
-  return [...project.rules.problems, ...unknownIds(project), ...unreadFiles(project)].map((problem) => ({
-    ...problem,
-    file: shortPath(project, problem.file),
-  }));
+  return [...project.rules.problems, ...unknownIds(project), ...otherFoldersIds(project), ...unreadFiles(project)].map(
+    (problem) => ({
+      ...problem,
+      file: shortPath(project, problem.file),
+    }),
+  );
 }

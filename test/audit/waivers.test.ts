@@ -156,3 +156,12 @@ test("the audit finds secret files and live values, also once they are committed
   project.write({ ".claude/constraint-engine.yaml": "except:\n  secrets-commit: { write: api/.env.local }\n" });
   expect(await leaked({ since: "main" })).toEqual(["a.txt"]);
 });
+
+test("a comment also waives a rule about the code that a commit will hold", async () => {
+  const project = start({ "src/a.ts": "" }, { when: { run: "git commit", code: "console.log($A)" } });
+  project.write({ "src/a.ts": `console.log(1); // ${ALLOW}\n` });
+  expect(await project.violated("git commit -am x")).toEqual([]);
+  expect((await project.engine.audit()).passed).toBe(true);
+  project.write({ "src/a.ts": `console.log(1); // ${ALLOW}\nconsole.log(2);\n` });
+  expect(await project.violated("git commit -am x")).toEqual(["log"]);
+});

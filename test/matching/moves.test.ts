@@ -98,3 +98,14 @@ test.each([
     expect(results.flatMap(({ findings }) => findings.map(({ file, line }) => `${file}:${line}`))).toEqual(found);
   },
 );
+
+test("once the new line is gone from a file that a script renamed, its old lines hold nothing back", async () => {
+  const project = scratch({ files: { "src/a.ts": LOG }, rules: { log: NO_LOG } });
+  const agent = agentIn(project);
+  const code = `const fs = require('fs'), [a, b] = ['a', 'b'].map((n) => 'src/' + n + '.ts');
+    fs.renameSync(a, b); fs.appendFileSync(b, 'console' + '.log(2);')`;
+  await agent.run(`node -e "${code}"`);
+  expect((await agent.attempt("git commit -am x")).verdict).toBe("deny");
+  await agent.write("src/b.ts", `${LOG}done();\n`);
+  expect((await agent.attempt("git commit -am x")).verdict).toBe("pass");
+});

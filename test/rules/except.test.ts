@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
+import { tokensOf } from "../docs/pages.ts";
 import { ruleText, scratch } from "../support/scratch.ts";
 
-const KIND = "except:\n  cloud-kubernetes: { run: kubectl --context kind-dev }\n";
+const RECIPE = tokensOf("docs/cookbook.md", "code").find(({ text }) => text.startsWith("except:"));
+const KIND = `${RECIPE.text}\n`;
 const deletePod = (context) => `kubectl --context ${context} delete pod web`;
 
 test("an exception narrows a built-in rule, which stays on", async () => {

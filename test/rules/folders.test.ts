@@ -110,3 +110,19 @@ test("the audit applies a folder's rules to its files, and runs its tools there"
   expect(results.find((each) => each.constraint_id === "tool").status).toBe("pass");
   expect(results.flatMap(({ findings }) => findings.map(({ file }) => file))).toEqual(["apps/web/src/only-web"]);
 });
+
+test("the top's config can't switch off a sub-folder's rule, and status says so", async () => {
+  const project = monorepo({}, { ".claude/constraint-engine.yaml": "disable: [yarn]\n" });
+  expect(await project.violated("cd apps/web && yarn")).toEqual(["yarn"]);
+  expect((await project.engine.status()).problems).toMatchObject([
+    { message: expect.stringContaining("it is a rule of apps/web") },
+  ]);
+});
+
+test("an action reads the rules of no folder that it doesn't reach", async () => {
+  const project = monorepo();
+  const checked = async (command) => (await project.check(command)).checked;
+  const without = (await scratch({ rules: { deploy: { when: { run: "make deploy" } } } }).check("ls")).checked;
+  expect(await checked("ls")).toBe(without);
+  expect(await checked("cd apps/web && ls")).toBeGreaterThan(without);
+});

@@ -4,7 +4,8 @@ import type { Project } from "../../project/project.ts";
 
 export const invariants: Listener<Project> = {
   async onHookCall(project, { event }) {
-    if (event.kind === "after" && project.rules.constraints.some(hasInvariants))
+    // A sub-folder's rules may have invariants too, and recording a step costs less than reading them all.
+    if (event.kind === "after" && (project.rules.constraints.some(hasInvariants) || project.rules.folders.exist))
       await project.history.tolerate((await import("./session.ts")).noteStep(project, event));
     return undefined;
   },

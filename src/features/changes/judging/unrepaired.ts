@@ -8,7 +8,10 @@ import type { Project } from "../../../project/project.ts";
 import type { ChangedFile } from "../records.ts";
 import { ChangeStore } from "../store.ts";
 import { blobId, readContent } from "../versions.ts";
-import { findingsAbout, MOST_TEXT_BYTES, textOf } from "./findings.ts";
+import { findingsAbout, type MadeEdit, MOST_TEXT_BYTES, textOf } from "./findings.ts";
+
+/** Each may cost a git call. */
+const MOST_DELETED = 20;
 
 type Unrepaired = StoredEvent<"unrepaired">;
 
@@ -36,11 +39,20 @@ function isAsLeft({ world: { disk } }: Project, { path, after }: ChangedFile): b
   return content ? blobId(content) === after?.id : !stats && !after;
 }
 
+/** The files that a call deleted. A file that it created may be one of them, renamed and edited. */
+async function deletedBy(store: ChangeStore, files: ChangedFile[]): Promise<MadeEdit[]> {
+  const deleted = files.filter(({ after }) => !after).slice(0, MOST_DELETED);
+  return Promise.all(
+    deleted.map(async ({ path, before }) => ({ path, before: (before && (await textOf(store, path, before))) ?? "" })),
+  );
+}
+
 async function stillBroken(
   store: ChangeStore,
   caller: Caller,
   { rule, data }: Unrepaired,
   { path, before: version }: ChangedFile,
+  callFiles: ChangedFile[],
 ): Promise<Finding | undefined> {
   const { project } = store;
   const before = version && (await textOf(store, path, version));
@@ -48,8 +60,11 @@ async function stillBroken(
   for (const [at, after] of (await currentTexts(project, path, data.committed)).entries()) {
     if (!isUnread && after?.replaceAll("\r\n", "\n") === before?.replaceAll("\r\n", "\n")) continue;
     const edit = isUnread ? { path, before: "", after: after && "" } : { path, before, after };
-    const [finding] = await findingsAbout(project, caller, [edit], ({ id }) => id === rule);
+    const judge = (edits: MadeEdit[]) => findingsAbout(project, caller, edits, ({ id }) => id === rule);
+    const [finding] = await judge([edit]);
     if (!finding?.violation) continue;
+    const sources = after === undefined ? [] : await deletedBy(store, callFiles);
+    if (sources.length > 0 && (await judge([edit, ...sources])).length === 0) continue;
     const { evidence, message } = finding.violation;
     const observed = `an earlier command ${evidence.observed}`;
     const repair =
@@ -73,12 +88,13 @@ export async function unrepairedFindings(project: Project, caller: Caller, flagg
   for (const event of flagged) {
     const { id, rule, seq, data } = event;
     if (found.has(rule)) continue;
-    const file = calls.get(data.record)?.files.find(({ path }) => redact(path) === data.path);
+    const files = calls.get(data.record)?.files ?? [];
+    const file = files.find(({ path }) => redact(path) === data.path);
     if (repaired.has(id) && !(file && isAsLeft(project, file))) continue;
     const isLetThrough =
       (await history.last({ kind: "overridden", session, rule, after: seq })) ??
       (await history.last({ kind: "consented", session, rule, after: seq }));
-    const finding = file && !isLetThrough ? await stillBroken(store, caller, event, file) : undefined;
+    const finding = file && !isLetThrough ? await stillBroken(store, caller, event, file, files) : undefined;
     if (finding) found.set(rule, finding);
     else {
       await history.append({ kind: "repaired", session, rule, key: id, data: { event: id } });
