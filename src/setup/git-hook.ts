@@ -37,9 +37,9 @@ type HookName = (typeof HOOKS)[number];
 function scriptsOf(start: string): Record<HookName, { first: string; last: string }> {
   return {
     "pre-commit": {
-      first: 'rm -f "$failure"',
+      first: '[ ! -f "$failure" ] || rm "$failure"',
       last: `if [ -z "\${GIT_INDEX_FILE-}" ] || [ ! -x "$(git rev-parse --git-path hooks)/commit-msg" ] ||
-    ! grep -qsF ${quoted(start.trim())} "$(dirname "$0")/commit-msg"; then
+    ! grep -qsF ${quoted(start.trim())} "\${0%/*}/commit-msg" 2>/dev/null; then
     cd "$folder" && constraints audit --staged --quiet
   elif (cd "$folder" && constraints audit --staged --quiet) >"$failure" 2>&1; then
     cat "$failure" && rm "$failure"
