@@ -6,6 +6,7 @@ import type { Data } from "../setup/data.ts";
 import { instructionCases, isCheckable, type Score, scoreCase } from "../setup/instruction-cases.ts";
 import { constraints, inSandbox, put, run, type Sandbox } from "../setup/sandbox.ts";
 import { timeInterleaved } from "../setup/timing.ts";
+import { historySpeed } from "./draft-history.ts";
 
 const LINES = 2_000;
 const COPIES = 10;
@@ -151,5 +152,6 @@ export async function drafting(data: Data): Promise<Row[]> {
     ...(await inSandbox((sandbox) => accuracy(sandbox, data))),
     ...(await timed(importSpeed)),
     ...(await timed(backtestSpeed)),
+    ...(await inSandbox(historySpeed)),
   ];
 }

@@ -1,25 +1,13 @@
-import type { Effect, FileEffect } from "../../../core/effect.ts";
-import { Unreadable } from "../../../core/evidence/history.ts";
 import { filtersOf, lineFiltersOf } from "../../../core/filters/table.ts";
-import { mayConcern } from "../../../core/match/candidates.ts";
-import type { MatchContext } from "../../../core/match/context.ts";
-import { nativeSearch } from "../../../core/match/regex.ts";
 import { memo } from "../../../core/memo.ts";
-import { OutOfTime } from "../../../core/out-of-time.ts";
-import { isWithin } from "../../../core/paths.ts";
 import { requirementsOf } from "../../../core/requirements/table.ts";
 import { type Condition, type Constraint, triggerOf } from "../../../core/rule/constraint.ts";
 import { excerpt } from "../../../core/secrets/redact.ts";
-import { type Finding, judge } from "../../../core/verdict/judge.ts";
-import { effectsOf } from "../../../enforce/effects.ts";
-import { inGroups, runStep } from "../../../enforce/time-limit.ts";
-import { ExampleChecks } from "../../../facts/example/checks.ts";
+import type { Finding } from "../../../core/verdict/judge.ts";
 import type { Project } from "../../../project/project.ts";
-import { belongsToRules } from "../../../rules/load/folder.ts";
-import { quoted } from "../../../shell/quote.ts";
-import type { FileDiff, Hunk } from "../../audit/diff-format.ts";
-import { ReplayedSession } from "../testing/replayed-session.ts";
+import { judgeAll } from "./judge-all.ts";
 import { blobTexts, type MergedCommit, mergedCommits } from "./merged-commits.ts";
+import { ReplayedCommit } from "./replayed-commit.ts";
 
 interface CommitHit {
   commit: string;
@@ -44,28 +32,19 @@ export interface HistoryReport {
   hits: CommitHit[];
 }
 
-/** One file's change. A diff has only the changed lines of each side. */
-interface Change {
-  file: FileDiff;
-  path: string;
-  before: string;
-  after: string;
-}
+type Findings = (Finding | undefined)[];
 
 const MOST_HITS = 20;
-/** A larger change is generated or vendored. */
-const MOST_DIFF_LENGTH = 500_000;
-const STEP_MS = 1_500;
-/** A regex that is too slow for this many commits isn't tried on the rest. */
-const MOST_TIMEOUTS = 2;
-const COMMITS_AT_ONCE = 50;
 const WRITES = /^(write|create|edit|delete)$/;
-/** The filters that need more of a file than its changed lines. */
-const WHOLE_FILE = ["code", "contains"];
 
-const textOf = (hunks: Hunk[]) => hunks.map(({ text }) => text).join("\n");
 const isWrite = (condition: Condition) => WRITES.test(triggerOf(condition) ?? "");
-const needsWholeFile = (condition: Condition) => WHOLE_FILE.some((key) => key in condition);
+const needsWholeFile = ({ code, contains }: Condition) => Boolean(code ?? contains);
+
+/** A ban on the code that a commit adds is a ban on writing that code. */
+function asWrite(condition: Condition): Condition {
+  const { run, changed = ["**"], ...filters } = condition;
+  return filters.code && !filters.text && run?.includes("git commit") ? { ...filters, write: changed } : condition;
+}
 
 /** The conditions that a commit can show. A plain ban on committing or pushing binds agents, and people made these. */
 function shownByCommits({ when, unless, require }: Constraint): Condition[] {
@@ -73,96 +52,23 @@ function shownByCommits({ when, unless, require }: Constraint): Condition[] {
   const isDecidable = (condition: Condition) =>
     filtersOf(condition).every(({ key, needsSession }) => key !== "branch" && !(needsSession && condition[key]));
   if (!unless.every(isDecidable)) return [];
-  return when.filter(isDecidable).filter((condition) => {
-    const both = [condition, ...unless];
-    if (isWrite(condition)) return true;
-    if (require?.changed || both.some(({ changed }) => changed))
-      return Boolean(condition.finish ?? condition.run?.some((run) => /\b(commit|push|pr)\b/.test(run)));
-    return both.some(({ text }) => text) && Boolean(condition.run?.some((run) => /\bcommit\b/.test(run)));
-  });
+  return when
+    .filter(isDecidable)
+    .map(asWrite)
+    .filter((condition) => {
+      const both = [condition, ...unless];
+      if (isWrite(condition)) return true;
+      if (both.some(needsWholeFile)) return false;
+      if (require?.changed || both.some(({ changed }) => changed))
+        return Boolean(condition.finish ?? condition.run?.some((run) => /\b(commit|push|pr)\b/.test(run)));
+      return both.some(({ text }) => text) && Boolean(condition.run?.some((run) => /\bcommit\b/.test(run)));
+    });
 }
 
 /** The rule without what needs a whole file, to find the changes whose files are worth reading. */
 function forChangedLines(rule: Constraint): Constraint {
-  const withoutContains = (condition: Condition) =>
-    Object.fromEntries(Object.entries(condition).filter(([key]) => key !== "contains"));
-  return { ...rule, when: rule.when.map(withoutContains), unless: rule.unless.filter((each) => !needsWholeFile(each)) };
-}
-
-/** A commit as the actions that would have made it, judged through the same matching as the hook. */
-class ReplayedCommit {
-  readonly commit: MergedCommit;
-  readonly changes: Change[];
-  private readonly project: Project;
-  private readonly checks = new ExampleChecks({});
-  private readonly contextOf = memo((changes: Change[]) => this.context(changes));
-  private steps?: MatchContext[];
-
-  constructor(project: Project, commit: MergedCommit) {
-    this.project = project;
-    this.commit = commit;
-    this.changes = commit.files.flatMap((file) => {
-      const path = `${project.checkout?.root}/${file.path}`;
-      // A rule's own file quotes what the rule forbids.
-      if (belongsToRules(project.rules.own.directory, path)) return [];
-      const [before, after] = file.size > MOST_DIFF_LENGTH ? ["", ""] : [textOf(file.removed), textOf(file.added)];
-      return { file, path, before, after };
-    });
-  }
-
-  judgeWrites(rule: Constraint, changes = this.changes): Finding | undefined {
-    return judge(rule, this.contextOf(changes));
-  }
-
-  /** The commit itself, and the push, pull request and finish that it stands for. These three have no known text. */
-  judgeSteps(rule: Constraint): Finding | undefined {
-    if (!this.steps) {
-      const context = this.context([]);
-      const { root } = this.project;
-      const commands = [`git commit -m ${quoted(this.commit.message)}`, "git push", "gh pr create"];
-      const actions = [
-        ...commands.map((command) => ({ kind: "shell" as const, command })),
-        { kind: "finish" as const },
-      ];
-      this.steps = actions.map((action) => ({ ...context, analysis: effectsOf(action, { cwd: root }, context.facts) }));
-    }
-    const readsText = [...rule.when, ...rule.unless].some(({ text }) => text);
-    return this.steps
-      .slice(0, readsText ? 1 : undefined)
-      .map((context) => (mayConcern(context.analysis.effects)(rule) ? judge(rule, context) : undefined))
-      .find((finding) => finding?.violation || finding?.unchecked);
-  }
-
-  private context(changes: Change[]): MatchContext {
-    const { root, environment } = this.project;
-    const paths = this.changes.map(({ path }) => path);
-    const before = new Map(
-      changes.filter(({ file }) => file.kind !== "create").map((each) => [each.path, each.before]),
-    );
-    const world = Object.assign(new ReplayedSession(root, environment.home), {
-      text: (path: string) => before.get(path),
-      uncommitted: () => paths.map((path) => ({ path, states: ["staged" as const] })),
-      changedInSession: () => paths,
-      sinceMergeBase: () => paths,
-      unpushed: () => paths,
-    });
-    const effects: Effect[] = changes.map(
-      ({ file: { kind }, path, after }): FileEffect => ({
-        kind,
-        path,
-        change: kind === "delete" ? undefined : { kind: "replace", text: after },
-      }),
-    );
-    return {
-      analysis: { effects, unresolved: [] },
-      facts: world,
-      history: world,
-      checks: this.checks,
-      required: [],
-      area: { rootOf: (path) => (isWithin(root, path) ? root : undefined), covers: () => true },
-      search: nativeSearch,
-    };
-  }
+  const when = rule.when.map(({ contains: _, ...condition }) => condition);
+  return { ...rule, when, unless: rule.unless.filter((each) => !needsWholeFile(each)) };
 }
 
 /** Tries one rule on commits. */
@@ -170,7 +76,6 @@ class RuleReplay {
   private readonly project: Project;
   private readonly writes: Constraint;
   private readonly steps: Constraint;
-  private timeouts = 0;
 
   constructor(project: Project, rule: Constraint) {
     const when = shownByCommits(rule);
@@ -185,11 +90,12 @@ class RuleReplay {
 
   async report(commits: ReplayedCommit[]): Promise<HistoryReport> {
     const tried = this.applies ? commits : [];
-    const findings = await inGroups(tried, (commit) => this.judge(commit), COMMITS_AT_ONCE);
+    const findings = await this.judge(tried);
     const hits = tried.flatMap(({ commit: { id, time, message } }, at) => {
       const { violation, unchecked } = findings[at] ?? {};
+      if (!violation || unchecked) return [];
       const subject = excerpt(message.split("\n", 1)[0] ?? "", 100);
-      return violation && !unchecked ? { commit: id, time, subject, observed: violation.evidence.observed } : [];
+      return { commit: id, time, subject, observed: violation.evidence.observed };
     });
     const isPathBan = (each: Condition) =>
       (each.write ?? each.edit) !== undefined && lineFiltersOf(each).length === 0 && !this.writes.require;
@@ -202,54 +108,42 @@ class RuleReplay {
     };
   }
 
-  private async judge(commit: ReplayedCommit): Promise<Finding | undefined> {
+  private async judge(commits: ReplayedCommit[]): Promise<Findings> {
     const { writes, steps } = this;
-    try {
-      const isWhole = [...writes.when, ...writes.unless].some(needsWholeFile);
-      const written = isWhole
-        ? await this.judgeWholeFiles(commit)
-        : writes.when.length > 0
-          ? await this.step(() => commit.judgeWrites(writes))
-          : undefined;
-      return written?.violation || steps.when.length === 0 ? written : await this.step(() => commit.judgeSteps(steps));
-    } catch (error) {
-      if (!(error instanceof OutOfTime || error instanceof Unreadable)) throw error;
-      return { constraint: writes, unchecked: "it took too long" };
-    }
+    const written = [...writes.when, ...writes.unless].some(needsWholeFile)
+      ? await this.judgeWholeFiles(commits)
+      : await this.all(writes, commits, (commit) => commit.judgeWrites(writes));
+    const done = await this.all(steps, commits, (commit) => commit.judgeSteps(steps));
+    return commits.map((_, at) => (written[at]?.violation ? written[at] : (done[at] ?? written[at])));
   }
 
   /** Reading and parsing every version of every file would take minutes, so the changed lines are tried first. */
-  private async judgeWholeFiles(commit: ReplayedCommit): Promise<Finding | undefined> {
-    const rough = forChangedLines(this.writes);
-    const suspected = await Promise.all(
-      commit.changes.map((change) => [change]).map((one) => this.step(() => commit.judgeWrites(rough, one))),
-    );
-    const suspects = commit.changes.filter((_, at) => suspected[at]?.violation);
-    const ids = suspects.flatMap(({ file: { blobs } }) => [blobs.before ?? [], blobs.after ?? []].flat());
+  private async judgeWholeFiles(commits: ReplayedCommit[]): Promise<Findings> {
+    const { writes } = this;
+    const rough = forChangedLines(writes);
+    const changes = commits.flatMap((commit) => commit.changes.map((change) => ({ commit, change })));
+    const suspected = await this.all(rough, changes, ({ commit, change }) => commit.judgeWrite(rough, change));
+    const findings = new Map<ReplayedCommit, Finding | undefined>();
+    for (const [at, { commit }] of changes.entries()) if (suspected[at]?.unchecked) findings.set(commit, suspected[at]);
+    let suspects = changes.filter((_, at) => suspected[at]?.violation && !suspected[at].unchecked);
+    const ids = suspects.flatMap(({ change }) => Object.values(change.file.blobs).filter((id) => id !== undefined));
     const texts = await blobTexts(this.project, ids);
-    for (const change of suspects) {
-      const { before = "", after = "" } = change.file.blobs;
-      const whole = [
-        { ...change, before: texts.get(before) ?? change.before, after: texts.get(after) ?? change.after },
-      ];
-      const finding = await this.step(() => commit.judgeWrites(this.writes, whole));
-      if (finding?.violation) return finding;
+    // One file is enough to show that a rule fires on a commit, so each round takes one from each.
+    while (suspects.length > 0) {
+      const round = [...new Map(suspects.map((each) => [each.commit, each])).values()];
+      const found = await this.all(writes, round, ({ commit, change }) => {
+        const { before = "", after = "" } = change.file.blobs;
+        const whole = { before: texts.get(before) ?? change.before, after: texts.get(after) ?? change.after };
+        return commit.judgeWrite(writes, { ...change, ...whole });
+      });
+      for (const [at, { commit }] of round.entries()) if (found[at]?.violation) findings.set(commit, found[at]);
+      suspects = suspects.filter((each) => !round.includes(each) && !findings.has(each.commit));
     }
-    return undefined;
+    return commits.map((commit) => findings.get(commit));
   }
 
-  private step(work: () => Finding | undefined): Promise<Finding | undefined> {
-    const guarded = () => {
-      if (this.timeouts >= MOST_TIMEOUTS) throw new OutOfTime();
-      // The time limit stops the work without running `finally`, so only a step that timed out stays counted.
-      this.timeouts++;
-      try {
-        return work();
-      } finally {
-        this.timeouts--;
-      }
-    };
-    return runStep(guarded, STEP_MS);
+  private async all<Item>(rule: Constraint, items: Item[], work: (item: Item) => Findings[number]): Promise<Findings> {
+    return rule.when.length > 0 ? judgeAll(items, work, { constraint: rule, unchecked: "it took too long" }) : [];
   }
 }
 
@@ -263,7 +157,5 @@ export async function replayCommits(project: Project, rules: Constraint[]): Prom
     replays.some(({ applies }) => applies),
   );
   const all = commits.map(replayed(project));
-  const reports: HistoryReport[] = [];
-  for (const replay of replays) reports.push({ ...(await replay.report(all)), caveat });
-  return reports;
+  return Promise.all(replays.map(async (replay) => ({ ...(await replay.report(all)), caveat })));
 }
