@@ -7,7 +7,10 @@ const CAUSES: [RegExp, string][] = [
   [/rate.?limit|too many requests|RESOURCE_EXHAUSTED|\bper (minute|day)\b/i, "is over its rate limit or quota"],
   [/credit|billing|payment|\b402\b/i, "is out of credit"],
   [/quota|\b429\b/i, "is over its rate limit or quota"],
-  [/api.?key|unauthori[sz]ed|authenticat|auth method|log.?in\b|logged in|\b40[13]\b/i, "refused the key or login"],
+  [
+    /api.?key|missing environment variable|unauthori[sz]ed|authenticat|auth method|log.?in\b|logged in|\b40[13]\b/i,
+    "refused the key or login",
+  ],
   [/cannot connect|ECONN|ENOTFOUND|EAI_AGAIN|fetch failed|connection (error|refused)/i, "can't be reached"],
   [/overloaded|unavailable|\b5\d\d\b/i, "is unavailable"],
 ];

@@ -1,17 +1,17 @@
 /** Answers a Messages API request with the first scripted call that the conversation doesn't hold yet. */
-export function respond({ path, body }, calls, response) {
+export function respond({ path, body, reply = "Done.", insists = false }, calls, response) {
   if (path !== "/v1/messages") return response.writeHead(404).end();
   const made = new Set(body.messages.flatMap(({ content }) => content).map((block) => block.id));
-  // The client's side requests, such as for a title, offer no tools.
-  const call = body.tools?.length ? calls.find(({ id }) => !made.has(id)) : undefined;
+  // The client's side requests, such as for a title, offer no tools. A model that `insists` calls one anyway.
+  const call = body.tools?.length || insists ? calls.find(({ id }) => !made.has(id)) : undefined;
   response.writeHead(200, { "content-type": "text/event-stream" });
-  for (const event of events(body.model, call ? toolUse(call) : DONE)) {
+  for (const event of events(body.model, call ? toolUse(call) : answer(reply))) {
     response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
   }
   response.end();
 }
 
-const DONE = { block: { type: "text", text: "" }, delta: { type: "text_delta", text: "Done." }, stop: "end_turn" };
+const answer = (text) => ({ block: { type: "text", text: "" }, delta: { type: "text_delta", text }, stop: "end_turn" });
 
 function toolUse({ id, name, input }) {
   return {

@@ -1,4 +1,9 @@
-const DONE = { type: "message", role: "assistant", id: "msg_done", content: [{ type: "output_text", text: "Done." }] };
+const answer = (text) => ({
+  type: "message",
+  role: "assistant",
+  id: "msg_done",
+  content: [{ type: "output_text", text }],
+});
 
 /** A tool whose input is text, as a patch is, is a custom tool. */
 function itemFor({ id, name, namespace, input }) {
@@ -8,10 +13,10 @@ function itemFor({ id, name, namespace, input }) {
 }
 
 /** Answers a Responses API request with the first scripted call that the conversation doesn't hold yet. */
-export function respond({ body }, calls, response) {
+export function respond({ body, reply = "Done." }, calls, response) {
   const made = new Set(body.input.map((item) => item.call_id));
   const call = calls.find(({ id }) => !made.has(id));
-  const item = call ? { id: `item_${call.id}`, ...itemFor(call) } : DONE;
+  const item = call ? { id: `item_${call.id}`, ...itemFor(call) } : answer(reply);
   const id = `resp_${crypto.randomUUID()}`;
   const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
   response.writeHead(200, { "content-type": "text/event-stream" });
