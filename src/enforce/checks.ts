@@ -13,7 +13,7 @@ import type { ToolRun } from "../facts/tool.ts";
 import { ruleSource } from "../project/invariant-source.ts";
 import type { InvariantCode } from "../project/listener.ts";
 import type { Project } from "../project/project.ts";
-import { isTrusted, type TrustedCheck, trustedGrammar } from "../project/trust.ts";
+import { isTrusted, syntaxSourcesOf, type TrustedCheck } from "../project/trust.ts";
 import { stepOf } from "./invariant-step.ts";
 import { judgeInputOf } from "./judge/input.ts";
 import { Judge } from "./judge/judge.ts";
@@ -51,10 +51,7 @@ export class LiveChecks implements Checks {
   constructor(project: Project, settings: CheckSettings) {
     this.project = project;
     this.settings = settings;
-    this.search = new CodeSearch({
-      constraints: () => project.rules.constraints,
-      trustedGrammar: (extension) => trustedGrammar(project, extension, settings.trust),
-    });
+    this.search = new CodeSearch(syntaxSourcesOf(project, settings.trust));
     this.model = new Judge(project);
     this.toolLimit = settings.toolLimit ?? HOOK_TOOL_MS;
     this.deadline = settings.limitEach ? Number.POSITIVE_INFINITY : elapsed() + this.toolLimit;

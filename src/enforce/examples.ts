@@ -11,6 +11,7 @@ import { describeCondition } from "../core/verdict/violation.ts";
 import { ExampleChecks } from "../facts/example/checks.ts";
 import { EXAMPLE_ROOT, ExampleFacts } from "../facts/example/facts.ts";
 import { ExampleHistory } from "../facts/example/history.ts";
+import type { SyntaxSources } from "../facts/syntax/code-search.ts";
 import { guardRules, sparesHooks } from "../project/guard/guard.ts";
 import { type RuleScope, withoutIncidentals } from "../project/scopes.ts";
 import { effectsOf } from "./effects.ts";
@@ -80,7 +81,11 @@ export function effectsOfExample(example: Example): Effect[] {
 }
 
 /** Judges one example as the hook would, in a world that exists only in memory. */
-export async function judgeExample(example: Example, constraints: Constraint[]): Promise<Decision> {
+export async function judgeExample(
+  example: Example,
+  constraints: Constraint[],
+  sources?: SyntaxSources,
+): Promise<Decision> {
   const given = worldOf(example);
   const caller: Caller = { cwd: resolvePath(EXAMPLE_ROOT, given.in ?? "."), agent: given.agent };
   const facts = new ExampleFacts(given);
@@ -90,14 +95,18 @@ export async function judgeExample(example: Example, constraints: Constraint[]):
     facts,
     history,
     scopesFor,
-    checks: new ExampleChecks(given),
+    checks: new ExampleChecks(given, sources),
   });
   return decide([...findings.flatMap(({ violation }) => violation ?? []), ...doubts], checked);
 }
 
 /** What the rule finds wrong with the example, if anything. */
-async function observed(constraint: Constraint, example: Example): Promise<string | undefined> {
-  const { violations } = await judgeExample(example, [constraint]);
+async function observed(
+  constraint: Constraint,
+  example: Example,
+  sources?: SyntaxSources,
+): Promise<string | undefined> {
+  const { violations } = await judgeExample(example, [constraint], sources);
   return violations.find(({ constraint_id }) => constraint_id === constraint.id)?.evidence.observed;
 }
 
@@ -128,12 +137,13 @@ async function hintFor(rule: Constraint, example: Example, found: string | undef
     : undefined;
 }
 
-export function runExamples(constraint: Constraint): Promise<ExampleResult[]> {
+/** With `sources`, the examples can use a grammar that only the project has. */
+export function runExamples(constraint: Constraint, sources?: SyntaxSources): Promise<ExampleResult[]> {
   const cases = (["stop", "pass"] as const).flatMap((expected) =>
     constraint.examples[expected].map((example) => ({ expected, example })),
   );
   return inGroups(cases, async ({ expected, example }) => {
-    const found = await observed(constraint, example);
+    const found = await observed(constraint, example, sources);
     const passed = (found !== undefined) === (expected === "stop");
     return {
       constraint_id: constraint.id,

@@ -2,6 +2,7 @@ import { messageOf } from "../core/errors.ts";
 import { requirementsOf, type TrustedText } from "../core/requirements/table.ts";
 import { type Constraint, inForce } from "../core/rule/constraint.ts";
 import { packageOf } from "../core/syntax/languages.ts";
+import type { SyntaxSources } from "../facts/syntax/code-search.ts";
 import { type Grammar, projectGrammar } from "../facts/syntax/grammars.ts";
 import { grammarCheck, projectGrammarsOf } from "./grammars.ts";
 import { digestOf } from "./history.ts";
@@ -59,16 +60,19 @@ export async function hasTrust({ history }: Project, check: Pick<TrustedCheck, "
 }
 
 /** The project's own grammar for these files. Its code is the project's, so even the person's rules need trust for it. */
-export async function trustedGrammar(
-  project: Project,
-  extension: string,
-  trustsAll = false,
-): Promise<Grammar | undefined> {
+async function trustedGrammar(project: Project, extension: string, trustsAll = false): Promise<Grammar | undefined> {
   const grammar = projectGrammar(extension, project.root);
   if (!grammar || trustsAll || (await hasTrust(project, grammarCheck(grammar)))) return grammar;
   throw new Error(
     `the project's ${packageOf(grammar.language)} is native code, which needs the person's trust. They can give it with: constraints trust`,
   );
+}
+
+export function syntaxSourcesOf(project: Project, trustsAll = false): SyntaxSources {
+  return {
+    constraints: () => project.rules.constraints,
+    trustedGrammar: (extension) => trustedGrammar(project, extension, trustsAll),
+  };
 }
 
 /** What the project's rules in force would run, each with whether it is trusted. A draft is never among them. */

@@ -130,6 +130,8 @@ describe("what a commit will hold", () => {
   test("counts old code for `contains`, but not for `code`", async () => {
     const project = scratch({ rules, files: { "a.test.ts": "test.only(a);\n" } });
     expect(await project.violated("echo 'f();' >> a.test.ts && git commit -am x")).toEqual(["contains"]);
+    project.git("mv", "a.test.ts", "b.test.ts");
+    expect(await project.violated("git commit -m x")).toEqual(["contains"]);
   });
 });
 

@@ -10,6 +10,7 @@ import type { LineScope } from "../match/text-match.ts";
 import { displayPath } from "../paths.ts";
 import type { Condition } from "../rule/constraint.ts";
 import { type StagedFile, stagedBy } from "../staging.ts";
+import { extensionOf } from "../syntax/languages.ts";
 
 const stages = (effect: Effect) => isGit(effect, "commit") || isGit(effect, "add");
 
@@ -48,17 +49,26 @@ export function committedCode(effect: Effect, scope: LineScope, context: MatchCo
   const { facts, area } = context;
   const files = stages(effect) ? filesOf(effect, scope.when, context) : [];
   if (!files) throw new Unreadable("git can't say what the commit will hold");
-  for (const { path, isNew, text } of files) {
+  const addedSince = ({ path, text }: StagedFile, earlier: string | undefined) => {
     const versions = {
       after: text() ?? "",
       // Git is asked only about a file that has a match.
       get before() {
-        const root = isNew ? undefined : facts.checkout(path);
-        return (root && facts.repository?.text(root, path, "commit")) || "";
+        const root = facts.checkout(path);
+        return (root && earlier && facts.repository?.text(root, earlier, "commit")) || "";
       },
     };
-    const line = addedCodeIn(scope.when.code ?? [], path, versions, scope, context);
-    if (line !== undefined) return `${displayPath(path, area.rootOf(path), facts.home)}: ${line.trim()}`;
+    return addedCodeIn(scope.when.code ?? [], path, versions, scope, context);
+  };
+  // A new file may be one that the commit deletes, under another name.
+  const isRenamed = (file: StagedFile) =>
+    changedFiles(effect, context)
+      ?.filter((path) => extensionOf(path) === extensionOf(file.path) && path !== file.path && !facts.kind(path))
+      .some((path) => addedSince(file, path) === undefined);
+  for (const file of files) {
+    const line = addedSince(file, file.isNew ? undefined : file.path);
+    if (line !== undefined && !(file.isNew && isRenamed(file)))
+      return `${displayPath(file.path, area.rootOf(file.path), facts.home)}: ${line.trim()}`;
   }
   return undefined;
 }

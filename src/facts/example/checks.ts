@@ -2,14 +2,15 @@ import type { CheckAnswer, Checks } from "../../core/match/context.ts";
 import type { Found } from "../../core/match/regex.ts";
 import type { Given } from "../../core/rule/constraint.ts";
 import type { CodePattern } from "../../core/syntax/rule.ts";
-import { CodeSearch } from "../syntax/code-search.ts";
+import { CodeSearch, type SyntaxSources } from "../syntax/code-search.ts";
 
 /** Examples run no tool and ask no model. Every such check fails, unless `given` says otherwise. */
 export class ExampleChecks implements Checks {
   private readonly given: Given;
-  private readonly search = new CodeSearch();
+  private readonly search: CodeSearch;
 
-  constructor(given: Given) {
+  constructor(given: Given, sources?: SyntaxSources) {
+    this.search = new CodeSearch(sources);
     this.given = given;
   }
 

@@ -19,6 +19,7 @@ import { elapsed, runStep } from "../../../enforce/time-limit.ts";
 import { ExampleChecks } from "../../../facts/example/checks.ts";
 import type { Project } from "../../../project/project.ts";
 import { withoutIncidentals } from "../../../project/scopes.ts";
+import { syntaxSourcesOf } from "../../../project/trust.ts";
 import { prefilterFor } from "./prefilter.ts";
 import { ReplayedSession } from "./replayed-session.ts";
 
@@ -83,7 +84,7 @@ export class Replay {
     this.results = new Map(rules.map((rule) => [rule, { id: rule.id, ...empty, hits: [], unknown: [] }]));
     this.required = rules.flatMap(({ require }) => require?.ran?.flatMap(({ any }) => any) ?? []);
     const refuse = (key: string) => () => unrecorded(`what its "${key}" check would have said`);
-    this.checks = Object.assign(new ExampleChecks({}), {
+    this.checks = Object.assign(new ExampleChecks({}, syntaxSourcesOf(project)), {
       passes: refuse("passes"),
       judge: refuse("judge"),
       invariant: refuse("invariant"),
