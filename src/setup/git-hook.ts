@@ -37,25 +37,27 @@ type HookName = (typeof HOOKS)[number];
 function scriptsOf(start: string): Record<HookName, { first: string; last: string }> {
   return {
     "pre-commit": {
-      first: '[ ! -f "$failure" ] || rm "$failure"',
+      first: '[ ! -s "$failure" ] || : >"$failure"',
       last: `if [ -z "\${GIT_INDEX_FILE-}" ] || [ ! -x "$(git rev-parse --git-path hooks)/commit-msg" ] ||
     ! grep -qsF ${quoted(start.trim())} "\${0%/*}/commit-msg" 2>/dev/null; then
     cd "$folder" && constraints audit --staged --quiet
-  elif (cd "$folder" && constraints audit --staged --quiet) >"$failure" 2>&1; then
-    cat "$failure" && rm "$failure"
-  elif [ "\${GIT_EDITOR-}" != : ]; then
-    echo "This commit breaks a rule. It will be refused, unless its message waives the rule." >&2
+  elif report=$(cd "$folder" && constraints audit --staged --quiet 2>&1); then
+    [ -z "$report" ] || printf '%s\\n' "$report"
+  else
+    printf '%s\\n' "$report" >"$failure" || exit 1
+    [ "\${GIT_EDITOR-}" = : ] || echo "This commit breaks a rule. It will be refused, unless its message waives the rule." >&2
   fi`,
     },
     "commit-msg": {
       // A merge runs this hook alone, so it could meet the failure of an earlier commit that was given up.
-      first: `[ -f "$failure" ] || exit 0
-  report=$(cat "$failure") && rm "$failure"
+      first: `[ -s "$failure" ] || exit 0
+  report=$(cat "$failure")
+  : >"$failure"
   if ! grep -qi constraint-allow "$1" && ! git rev-parse --quiet --verify MERGE_HEAD >/dev/null; then
     printf '%s\\n' "$report" "The message is kept in $1." >&2
     exit 1
   fi
-  message=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")`,
+  case $1 in /* | ?:*) message=$1 ;; *) message=$PWD/$1 ;; esac`,
       last: 'cd "$folder" && constraints audit --staged --quiet --message-file "$message"',
     },
   };
