@@ -192,6 +192,15 @@ const FORMS = [
   ],
   ["Before committing, run `make style` to lint using ruff.", ["git commit -m x"], ["make style && git commit -m x"]],
   ["Run the tests or the build before pushing.", ["git push"], ["npm run build && git push"]],
+  ["`src/gen/` is generated; don't edit it.", [write("src/gen/a.ts")], [write("src/a.ts")]],
+  ["Never commit to main", [onMain("git commit -m x")], ["git commit -m x"]],
+  ["Don't push unless asked", ["git push"], ["git fetch"]],
+  ["Never hardcode secrets.", [write("a.ts", 'const token = "abcd1234efgh5678";')], [write("a.ts")]],
+  [
+    "When `api/` changes, update `CHANGELOG.md`",
+    [finish({ changed: ["api/a.ts"] })],
+    [finish({ changed: ["api/a.ts", "CHANGELOG.md"] })],
+  ],
   ["Use `uv run`. No `python -m venv`.", ["python -m venv .venv"], ["uv run a.py"]],
   ["❌ `npm install` ✅ `pnpm install`", ["npm install"], ["pnpm install"]],
 ];

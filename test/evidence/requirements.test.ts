@@ -52,9 +52,7 @@ describe("did", () => {
     await read(agentIn(project));
     const other = agentIn(project);
 
-    expect((await other.attempt("gh pr create")).reason).toContain(
-      "{read: CONTRIBUTING.md} hasn't happened in this session",
-    );
+    expect((await other.attempt("gh pr create")).reason).toContain("this session didn't read CONTRIBUTING.md");
     expect((await other.attempt("cat CONTRIBUTING.md; gh pr create")).verdict).toBe("pass");
     expect((await other.attempt("gh pr create; cat CONTRIBUTING.md")).verdict).toBe("deny");
   });

@@ -3,6 +3,7 @@ import type { MatchContext } from "../match/context.ts";
 import { matchesRun } from "../match/run-match.ts";
 import { join, within } from "../paths.ts";
 import type { Ran } from "../rule/constraint.ts";
+import { commandInWords } from "../verdict/wording.ts";
 import type { FollowedTests } from "./history.ts";
 import { narrowing } from "./narrowing.ts";
 import { runsScriptCommand, scriptCommand } from "./script-commands.ts";
@@ -64,12 +65,12 @@ export function whyHidden(hidden: RunEffect["hidden"]): string {
 
 /** The forms of a required command that count. */
 export function countingForms(ran: Ran): string {
-  const command = `${ran.in ? `cd ${dirOf(ran)} && ` : ""}${ran.any[0]}`;
+  const command = `${ran.in ? `cd ${dirOf(ran)} && ` : ""}${commandInWords(ran.any[0] ?? "")}`;
   const others =
     ran.any.length > 1
       ? ` (or ${ran.any
           .slice(1)
-          .map((each) => `\`${each}\``)
+          .map((each) => `\`${commandInWords(each)}\``)
           .join(", ")})`
       : "";
   return `\`${command}\`${others} whole and by itself, from the project's root`;

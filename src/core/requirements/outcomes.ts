@@ -9,7 +9,7 @@ import { findMatch } from "../match/match.ts";
 import { fillShell } from "../parts/fill.ts";
 import type { Condition, Constraint, Ran } from "../rule/constraint.ts";
 import { excerpt } from "../secrets/redact.ts";
-import { describeCondition } from "../verdict/violation.ts";
+import { actionInWords } from "../verdict/wording.ts";
 
 /** The result of checking one thing that a rule requires. */
 export interface RequirementResult {
@@ -36,12 +36,12 @@ export function ran(runs: Ran[], effect: Effect, context: MatchContext): Require
 }
 
 export function did(conditions: Condition[], effect: Effect, context: MatchContext): RequirementResult[] {
-  const wanted = conditions.map((condition) => `{${describeCondition(condition)}}`).join(" or ");
+  const wanted = conditions.map(actionInWords).join(" or ");
   const before = earlier(effect, context);
   const certain = certainAmong(before, before.length, (effect.kind === "run" ? effect : effect.via)?.after ?? []);
   const done = conditions.some((each) => happensIn(each, certain, context) || context.history.did(each));
-  const lack = done ? undefined : `${wanted} hasn't happened in this session`;
-  return [{ met: `${wanted} was done`, expected: `first do ${wanted}`, lack }];
+  const lack = done ? undefined : `this session didn't ${wanted}`;
+  return [{ met: `this session did ${wanted}`, expected: `first ${wanted}`, lack }];
 }
 
 export function changed(globs: string[], effect: Effect, context: MatchContext): RequirementResult[] {

@@ -8,7 +8,7 @@ import { canPrompt, withProgress } from "../terminal.ts";
 
 type Options = Common & ImportOptions & { offline?: boolean; guide?: boolean };
 
-const LABELS = { drafted: "enforceable", judge: "needs a judge", guidance: "guidance only", skipped: "not read" };
+const LABELS = { drafted: "enforceable", judge: "not drafted", guidance: "guidance only", skipped: "not read" };
 const cut = (text: string, length: number) =>
   text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
 
@@ -37,7 +37,7 @@ function staleLine({ id, state, file, was, now }: Stale): string {
 
 function importSummary({ lines }: ImportReport): string {
   const number = (status: ImportedLine["status"]) => lines.filter((each) => each.status === status).length;
-  return `${count(lines.length, "line")}: ${number("drafted")} enforceable, ${number("judge")} for a judge, ${number("guidance")} guidance only, ${number("skipped")} not read`;
+  return `${count(lines.length, "line")}: ${number("drafted")} enforceable, ${number("judge")} not drafted, ${number("guidance")} guidance only, ${number("skipped")} not read`;
 }
 
 function textOf(report: ImportReport, options: ImportOptions): string[] {
