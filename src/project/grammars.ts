@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import type { Constraint } from "../core/rule/constraint.ts";
 import { BUILT_IN, languageIn, namedExtensions } from "../core/syntax/languages.ts";
-import { type Grammar, grammarFor, ownGrammars, projectGrammar } from "../facts/syntax/grammars.ts";
+import { type GrammarPackage, grammarFor, ownGrammars, projectGrammar } from "../facts/syntax/grammars.ts";
 
 /** Trust in a grammar is bound to the bytes of its native code. */
-export function grammarCheck({ libraryPath }: Grammar): { kind: "grammar"; text: string; file: string } {
+export function grammarCheck({ libraryPath }: GrammarPackage): { kind: "grammar"; text: string; file: string } {
   // Node's crypto module is slow to load, and most hook calls have no use for it.
   const { createHash } = process.getBuiltinModule("node:crypto");
   const text = createHash("sha256").update(readFileSync(libraryPath)).digest("hex");
@@ -12,7 +12,7 @@ export function grammarCheck({ libraryPath }: Grammar): { kind: "grammar"; text:
 }
 
 /** The grammars that a rule needs, and that only the project has. */
-export function projectGrammarsOf({ when, unless }: Constraint, root: string): Grammar[] {
+export function projectGrammarsOf({ when, unless }: Constraint, root: string): GrammarPackage[] {
   const grammars = when
     .filter((condition) => [condition, ...unless].some(({ code }) => code))
     .flatMap((condition) => namedExtensions(condition).flat())

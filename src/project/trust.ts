@@ -3,7 +3,7 @@ import { requirementsOf, type TrustedText } from "../core/requirements/table.ts"
 import { type Constraint, inForce } from "../core/rule/constraint.ts";
 import { packageOf } from "../core/syntax/languages.ts";
 import type { SyntaxSources } from "../facts/syntax/code-search.ts";
-import { type Grammar, projectGrammar } from "../facts/syntax/grammars.ts";
+import { type GrammarPackage, projectGrammar } from "../facts/syntax/grammars.ts";
 import { grammarCheck, projectGrammarsOf } from "./grammars.ts";
 import { digestOf } from "./history.ts";
 import { ruleSource } from "./invariant-source.ts";
@@ -60,7 +60,11 @@ export async function hasTrust({ history }: Project, check: Pick<TrustedCheck, "
 }
 
 /** The project's own grammar for these files. Its code is the project's, so even the person's rules need trust for it. */
-async function trustedGrammar(project: Project, extension: string, trustsAll = false): Promise<Grammar | undefined> {
+async function trustedGrammar(
+  project: Project,
+  extension: string,
+  trustsAll = false,
+): Promise<GrammarPackage | undefined> {
   const grammar = projectGrammar(extension, project.root);
   if (!grammar || trustsAll || (await hasTrust(project, grammarCheck(grammar)))) return grammar;
   throw new Error(

@@ -13,7 +13,7 @@ export interface SyntaxRule {
   any?: SyntaxRule[];
 }
 
-export interface SyntaxRelation extends SyntaxRule {
+interface SyntaxRelation extends SyntaxRule {
   stopBy?: "neighbor" | "end" | SyntaxRule;
   field?: string;
 }

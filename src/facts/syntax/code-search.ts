@@ -7,7 +7,7 @@ import type { Constraint } from "../../core/rule/constraint.ts";
 import { extensionOf, namedExtensions } from "../../core/syntax/languages.ts";
 import { type CodePattern, mayMatch } from "../../core/syntax/rule.ts";
 import { FetchedFacts } from "../fetched-facts.ts";
-import type { Grammar } from "./grammars.ts";
+import type { GrammarPackage } from "./grammars.ts";
 import type { ParsedText } from "./parser.ts";
 
 const MOST_LENGTH = 2_000_000;
@@ -17,7 +17,7 @@ export interface SyntaxSources {
   /** The rules in force, so that their syntax rules can share one walk of a file's tree. */
   constraints(): Constraint[];
   /** The project's own grammar for an extension, if it has one. It rejects if the person hasn't trusted that. */
-  trustedGrammar(extension: string): Promise<Grammar | undefined>;
+  trustedGrammar(extension: string): Promise<GrammarPackage | undefined>;
 }
 
 /** One text, as a file with one extension. */

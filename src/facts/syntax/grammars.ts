@@ -5,7 +5,7 @@ import { languageIn, OPTIONAL, packageOf, SHIPPED } from "../../core/syntax/lang
 import { attempt } from "../disk.ts";
 
 /** An installed `@ast-grep/lang-*` package. */
-export interface Grammar {
+export interface GrammarPackage {
   language: string;
   /** The native code. */
   libraryPath: string;
@@ -21,7 +21,7 @@ const SYSTEMS: Record<string, string> = { darwin: "macOS", linux: "Linux", win32
 export const ownRequire = (): NodeJS.Require => createRequire(import.meta.url);
 
 /** The package's `index.js` is read rather than run, since it may belong to a repository that has no trust. */
-function grammarIn(modules: string, language: string): Grammar | undefined {
+function grammarIn(modules: string, language: string): GrammarPackage | undefined {
   const folder = `${modules}/${packageOf(language)}`;
   const prebuild = `prebuilds/prebuild-${SYSTEMS[process.platform]}-${process.arch.toUpperCase()}`;
   const libraryPath = [`${folder}/${prebuild}/parser.so`, `${folder}/parser.so`].find((file) => existsSync(file));
@@ -40,8 +40,8 @@ function grammarIn(modules: string, language: string): Grammar | undefined {
 }
 
 /** The nearest copy of each, as Node would resolve it. */
-function grammarsIn(moduleFolders: string[]): Grammar[] {
-  const found = new Map<string, Grammar>();
+function grammarsIn(moduleFolders: string[]): GrammarPackage[] {
+  const found = new Map<string, GrammarPackage>();
   for (const modules of moduleFolders)
     for (const name of attempt(() => readdirSync(`${modules}/@ast-grep`)) ?? []) {
       const language = /^lang-(.+)/.exec(name)?.[1];
@@ -52,12 +52,12 @@ function grammarsIn(moduleFolders: string[]): Grammar[] {
 }
 
 /** Those that are installed with us or beside us, and so are as trusted as we are. */
-export function ownGrammars(): Grammar[] {
+export function ownGrammars(): GrammarPackage[] {
   const folders = ownRequire().resolve.paths("@ast-grep/napi") ?? [];
   return grammarsIn(folders.filter((folder) => folder.endsWith("node_modules")));
 }
 
-export function grammarFor(extension: string, grammars: Grammar[]): Grammar | undefined {
+export function grammarFor(extension: string, grammars: GrammarPackage[]): GrammarPackage | undefined {
   const usual = languageIn({ ...SHIPPED, ...OPTIONAL }, extension);
   return (
     grammars.find(({ language }) => language === usual) ??
@@ -66,7 +66,7 @@ export function grammarFor(extension: string, grammars: Grammar[]): Grammar | un
 }
 
 /** One that is installed in a project. Its native code may run only with the person's trust. */
-export function projectGrammar(extension: string, folder: string): Grammar | undefined {
+export function projectGrammar(extension: string, folder: string): GrammarPackage | undefined {
   return grammarFor(extension, grammarsIn([...ancestors(folder)].map((each) => `${each}/node_modules`)));
 }
 

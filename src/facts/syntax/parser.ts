@@ -4,7 +4,7 @@ import type { Found } from "../../core/match/regex.ts";
 import { memoText } from "../../core/memo.ts";
 import { BUILT_IN, languageIn } from "../../core/syntax/languages.ts";
 import { type CodePattern, mapPatterns, type SyntaxRule } from "../../core/syntax/rule.ts";
-import { type Grammar, grammarFor, ownGrammars, ownRequire } from "./grammars.ts";
+import { type GrammarPackage, grammarFor, ownGrammars, ownRequire } from "./grammars.ts";
 
 /** The matches of each rule in one text, or ast-grep's message if the rule isn't valid in its language. */
 export type SearchText = (patterns: CodePattern[]) => Promise<(Found[] | string)[]>;
@@ -20,7 +20,7 @@ const MOST_CANDIDATES = 20;
 
 const astGrep = (): typeof import("@ast-grep/napi") => ownRequire()("@ast-grep/napi");
 
-let registered: Grammar[] | undefined;
+let registered: GrammarPackage[] | undefined;
 
 /** The language of the files, if this process can parse them. */
 export function loadedLanguage(extension: string): string | undefined {

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { type Grammar, ownRequire } from "./grammars.ts";
+import { type GrammarPackage, ownRequire } from "./grammars.ts";
 import { configOf, type SearchText } from "./parser.ts";
 
 const SCRIPT = `
@@ -17,7 +17,7 @@ const search = (config) => {
 console.log(JSON.stringify(configs.map(search)));`;
 
 /** A project's grammar runs in a process of its own: a daemon serves other projects, and can't add a grammar later. */
-export function parseSeparately(grammar: Grammar, text: string): SearchText {
+export function parseSeparately(grammar: GrammarPackage, text: string): SearchText {
   return (patterns) =>
     new Promise<string>((resolve, reject) => {
       const options = { timeout: 10_000, maxBuffer: 2 ** 27 };
