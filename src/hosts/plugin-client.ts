@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
-import { hookCommand, MISSING } from "./hook-command.ts";
+import { cmdCommand, MISSING, shellCommand } from "./hook-command.ts";
 import type { PluginReply } from "./plugin-protocol.ts";
+import { onWindows } from "./shells.ts";
 
 // This runs inside the host, as a part of our plugin.
 
@@ -12,16 +13,18 @@ const UNCHECKED: PluginReply = {
   reason: "Constraint Engine took too long, so this action wasn't checked. Tell the person to run: constraints doctor",
 };
 
+export const pluginShell = () => (onWindows() ? "cmd" : "sh");
+
 /** `$0` is a folder that may hold the client, for a plugin that is loaded from this package itself. */
 export function pluginCommand(route: string): string {
-  return hookCommand(route, JSON.stringify({ systemMessage: MISSING }), { lastResort: "$0" });
+  const options = { missing: JSON.stringify({ systemMessage: MISSING }), lastResort: "$0" };
+  return (onWindows() ? cmdCommand : shellCommand)(route, options);
 }
 
 function start(route: string, cwd: string, folder: string) {
   const options = { cwd: existsSync(cwd) ? cwd : undefined, windowsHide: true };
-  if (process.platform !== "win32") return spawn("/bin/sh", ["-c", pluginCommand(route), folder], options);
-  const local = "node_modules\\.bin\\constraints.cmd";
-  return spawn(`${existsSync(`${cwd}\\${local}`) ? local : "constraints"} hook ${route}`, { ...options, shell: true });
+  const command = pluginCommand(route);
+  return onWindows() ? spawn(command, { ...options, shell: true }) : spawn("/bin/sh", ["-c", command, folder], options);
 }
 
 /** Never rejects: an exception in a plugin would block the call. */

@@ -1,9 +1,10 @@
 import { isAbsolute, join } from "node:path";
 import type { Client } from "../model/client.ts";
-import { type CommandOptions, hookCommand, MISSING } from "./hook-command.ts";
+import { type CommandOptions, MISSING, type PortableOptions, portableCommand } from "./hook-command.ts";
 import type { Host, Moment } from "./host.ts";
 import type { Fields } from "./payload.ts";
 import { replyOf } from "./reply.ts";
+import type { HookShell } from "./shells.ts";
 import type { StepReader } from "./steps.ts";
 
 export type InstallScope = "project" | "user";
@@ -29,7 +30,7 @@ export interface HookEntries {
   base?: Fields;
   /** What the host puts up with in the file, beyond plain JSON. With anything else, it drops the file. */
   tolerates?: ("comments" | "byte-order mark")[];
-  /** What the host runs before a tool call. */
+  /** What the host runs before a tool call, on this system. */
   command: string;
 }
 
@@ -78,6 +79,8 @@ export interface Setup {
   signs: string[];
   userFolder(place: InstallTarget): string;
   hook(place: InstallTarget): HookEntries | HookPlugin;
+  /** The shell that runs the hook's command on this system. */
+  shell(place: InstallTarget): HookShell;
   /** The settings file that brings the hook in place of what `init` writes: as a plugin, or by an administrator's hand. */
   otherSettings?(place: InstallTarget, read: Read): string | undefined;
   /** The skill's path and text in the host's own format. */
@@ -122,14 +125,16 @@ export function routeOf({ name }: Host, { scope }: InstallTarget): string {
   return scope === "user" ? `${name}:user` : name;
 }
 
-export function missingReply(host: Host, moment: Moment): string {
+/** A missing package is reported once, when the session starts. */
+export function commandOptions(host: Host, moment: Moment): CommandOptions {
   // A headless run shows no notices, so the agent is asked to pass this one on.
-  const reason = moment === "start" && host.can.tell ? `Tell the person: ${MISSING}` : undefined;
-  return replyOf(host, { verdict: "pass", reason, notice: MISSING }, moment);
+  const reason = host.can.tell ? `Tell the person: ${MISSING}` : undefined;
+  const missing = moment === "start" ? replyOf(host, { verdict: "pass", reason, notice: MISSING }, moment) : undefined;
+  return { projectVariable: host.variables.project, missing };
 }
 
-export function commandFor(host: Host, route: string, moment: Moment, options?: CommandOptions): string {
-  return hookCommand(route, missingReply(host, moment), { projectVariable: host.variables.project, ...options });
+export function commandFor(host: Host, route: string, moment: Moment, options?: PortableOptions): string {
+  return portableCommand(route, { ...commandOptions(host, moment), ...options });
 }
 
 export function entriesFor<Key extends string>(

@@ -6,6 +6,7 @@ import { readSettings } from "../files/settings.ts";
 import { INSTALL } from "../hosts/hook-command.ts";
 import { hostNamed, loadSetups } from "../hosts/index.ts";
 import type { InstallScope, Obstacle, Setup } from "../hosts/setup.ts";
+import { onWindows } from "../hosts/shells.ts";
 import type { DoctorFinding } from "../project/listener.ts";
 import { problemsOf, shortPath } from "../project/problems.ts";
 import type { Project } from "../project/project.ts";
@@ -69,9 +70,13 @@ function examine(project: Project, install: HostInstall, hasWorkers: boolean): E
   if (state === "missing" && !plugin) return ABSENT;
   const obstacles = obstaclesOf(install);
   const has = (kind: Obstacle["kind"]) => obstacles.some((each) => each.kind === kind);
-  const findings = obstacles.map(
-    ({ kind, message, fix }): DoctorFinding => ({ level: kind === "doubt" ? "warning" : "problem", message, fix }),
-  );
+  // A real call settles what the settings leave open.
+  const wasCalled = lastCall(project, install.setup.host.name) !== undefined;
+  const findings = obstacles
+    .filter(({ kind }) => kind !== "doubt" || !wasCalled)
+    .map(
+      ({ kind, message, fix }): DoctorFinding => ({ level: kind === "doubt" ? "warning" : "problem", message, fix }),
+    );
   const trusted = has("trust") ? false : has("doubt") ? null : true;
   const found = { installed: true, scope: place.scope, file, trusted, findings };
   if (plugin) return { ...found, file: install.show(plugin), probe: "not run" };
@@ -91,6 +96,12 @@ function examine(project: Project, install: HostInstall, hasWorkers: boolean): E
       fix: `Run: ${initCommand}`,
     });
   }
+  if ("isOutdated" in hook && hook.isOutdated)
+    findings.push({
+      level: onWindows() ? "problem" : "warning",
+      message: `The hook in ${file} is from an earlier version, and fails under PowerShell.`,
+      fix: `Run: ${initCommand}`,
+    });
   const failure = probe(install);
   const fix = `${INSTALL}, globally or in the project, with Node 20.19 or later on the PATH.`;
   if (failure) findings.unshift(problem(`The installed command didn't stop a forbidden action: ${failure}`, fix));
@@ -115,15 +126,13 @@ function diagnoseHost(project: Project, installs: HostInstall[], isNamed: boolea
     const fix = `Start a new ${host.title} session here, send a prompt, then run this again.`;
     findings.push({ level: "warning", message: `${host.title} has never called the hook in this project.`, fix });
   }
-  // A real call settles what the settings leave open.
-  const isSettled = best.installed && best.trusted === null && called !== undefined;
   return [
     {
       host: host.name,
       title: host.title,
       ...best,
       last_called: called?.toISOString() ?? null,
-      findings: isSettled ? findings.filter(isProblem) : findings,
+      findings,
       limits,
     },
   ];

@@ -26,7 +26,7 @@ function readObstacle(project: Project, place: InstallTarget): string | undefine
   if (hooksOffIn(place, read)) return "disableAllHooks is set";
   const states = loaded.map((file) => new HostSettings({ ...target, file }, folders).state);
   const asPlugin = loaded.map((file) => pluginIn(read(file))).find((on) => on !== undefined);
-  if (states.includes("current") || asPlugin) return undefined;
+  if (states.includes("current") || states.includes("partial") || asPlugin) return undefined;
   if (states.includes("altered")) return "the hook is incomplete or out of date";
   if (loaded.length < present.length) return UNREADABLE;
   return place.root === project.root ? "the hook isn't installed" : "this session began outside the project's root";

@@ -97,5 +97,5 @@ export async function hookStates(project: Project) {
 
 /** The PATH without the folders that `npx` and `npm run` put on it, which a hook won't have. */
 export function hookPath(path: string): string[] {
-  return path.split(":").filter((folder) => !folder.endsWith("node_modules/.bin"));
+  return path.split(delimiter).filter((folder) => !folder.endsWith(join("node_modules", ".bin")));
 }

@@ -7,6 +7,7 @@ import { CLIENT, withoutAdvice } from "../hosts/hook-command.ts";
 import { fieldsOf } from "../hosts/payload.ts";
 import type { HookEntries } from "../hosts/setup.ts";
 import type { Folders } from "./folders.ts";
+import { isReleasedForm } from "./released-entry.ts";
 
 /** What `uninstall` couldn't otherwise tell from our own work. */
 interface Receipt {
@@ -43,7 +44,7 @@ export class HostSettings {
   }
 
   /**
-   * `altered`: some of our entries are missing, edited, or from another version.
+   * `altered`: some of our entries are missing, edited, or from an unknown version.
    * `partial`: it checks tool calls, but lacks some of the other events.
    */
   get state(): "missing" | "altered" | "partial" | "current" {
@@ -55,6 +56,14 @@ export class HostSettings {
       this.isCurrent(json, event) || (this.optionalEvents.includes(event) && this.ours(json, event).length === 0);
     if (events.every(isWhole)) return "partial";
     return events.some((event) => this.ours(json, event).length > 0) ? "altered" : "missing";
+  }
+
+  /** Some entries are as 0.2.0 wrote them. */
+  get isOutdated(): boolean {
+    const json = this.read();
+    return Object.entries(this.events).some(([event, entry]) =>
+      listAt(json, ["hooks", event]).some((each) => isReleasedForm(each, entry)),
+    );
   }
 
   get missingEvents(): string[] {
@@ -125,7 +134,10 @@ export class HostSettings {
   }
 
   private isCurrent(json: JsonText, event: string): boolean {
-    return listAt(json, ["hooks", event]).some((each) => isDeepStrictEqual(gistOf(each), gistOf(this.events[event])));
+    const entry = this.events[event];
+    return listAt(json, ["hooks", event]).some(
+      (each) => isDeepStrictEqual(gistOf(each), gistOf(entry)) || isReleasedForm(each, entry),
+    );
   }
 
   private isEmpty(json: JsonText, path: JsonPath): boolean {

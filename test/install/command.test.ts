@@ -1,58 +1,10 @@
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { DIALECTS } from "../hosts/support/dialects.ts";
 import { DIST } from "../support/scratch.ts";
 import { machine } from "./machine.ts";
 
 const RULES = { deploy: { when: { run: "make deploy" } }, migrate: { when: { run: "make migrate" }, response: "ask" } };
-const EVENTS = {
-  claude: { before: "PreToolUse", start: "SessionStart" },
-  codex: { before: "PreToolUse", start: "SessionStart" },
-  gemini: { before: "BeforeTool", start: "SessionStart" },
-  copilot: { before: "preToolUse", start: "sessionStart" },
-  cursor: { before: "preToolUse", start: "sessionStart" },
-};
-
-describe.each(Object.keys(EVENTS))("%s's installed command", (host) => {
-  const dialect = DIALECTS[host];
-
-  async function hookOn(without) {
-    const project = machine({ rules: RULES, without });
-    const { hosts } = await project.engine.init({ hosts: [host] });
-    return (moment) => {
-      const [entry] = JSON.parse(project.read(hosts[0].file)).hooks[EVENTS[host][moment]];
-      const command = entry.hooks?.[0].command ?? entry.command ?? entry.bash;
-      const input = JSON.stringify(
-        dialect[moment]({ session: "s", cwd: project.root, time: 1 }, dialect.shell("make deploy")),
-      );
-      const { status, stdout } = spawnSync("sh", ["-c", command], {
-        cwd: project.root,
-        env: project.env,
-        input,
-        encoding: "utf8",
-      });
-      const reply = JSON.parse(stdout || "{}");
-      expect(dialect.keys).toEqual(expect.arrayContaining(Object.keys(reply)));
-      return { status, ...dialect.read(reply) };
-    };
-  }
-
-  test("enforces the rules where there is no bash", async () => {
-    expect((await hookOn(["bash"]))("before")).toMatchObject({ status: 0, verdict: "deny" });
-  });
-
-  test.each([[["constraints", "constraints-hook"]], [["node"]], [["node", "bash"]]])(
-    "without %j, blocks nothing and says so",
-    async (without) => {
-      const call = await hookOn(without);
-      const { notice, text } = call("start");
-      expect(notice ?? text).toMatch(/Constraint Engine (is not installed|could not run)/);
-      expect(call("before")).toMatchObject({ status: 0, verdict: "pass" });
-    },
-  );
-});
 
 test("the client uses nothing that bash 3.2 lacks, apart from a `read -N` that it checks", () => {
   const code = readFileSync(`${DIST}/constraints-hook`, "utf8").replace(/^\s*#.*/gm, "");

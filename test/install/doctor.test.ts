@@ -77,7 +77,7 @@ test.each([
 test("an edited hook command is reported, and isn't run", async () => {
   const { project, examine } = await installed("claude");
   project.write({
-    ".claude/settings.json": project.read(".claude/settings.json").replaceAll('"ce_run()', '": > ran; ce_run()'),
+    ".claude/settings.json": project.read(".claude/settings.json").replaceAll("ce(){", ": > ran; ce(){"),
   });
 
   expect(await examine()).toMatchObject({ probe: "not run", findings: expect.arrayContaining([finding("edited")]) });

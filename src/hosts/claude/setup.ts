@@ -13,6 +13,7 @@ import {
   type Setup,
   switchedOffBy,
 } from "../setup.ts";
+import { onWindows } from "../shells.ts";
 import { claude } from "./index.ts";
 import { managedFiles } from "./managed.ts";
 import { modelClient } from "./model.ts";
@@ -25,7 +26,8 @@ const userFolder = (place: InstallTarget) => folderFrom(place, claude, "CLAUDE_C
 const folderAt = (place: InstallTarget) => (place.scope === "user" ? userFolder(place) : join(place.root, ".claude"));
 
 function entries(route: string, options: CommandOptions = {}) {
-  const command = (moment: Moment) => commandFor(claude, route, moment, options);
+  // Cursor runs these entries too.
+  const command = (moment: Moment) => commandFor(claude, route, moment, { piped: true, ...options });
   const entry = (moment: Moment) => ({ hooks: [{ type: "command", command: command(moment), timeout: 30 }] });
   const { events, optionalEvents } = entriesFor(EVENTS, entry);
   return { command: command("before"), events, optionalEvents: [...optionalEvents, "PreSkillShellCommand"] };
@@ -99,6 +101,7 @@ export const setup: Setup = {
     tolerates: ["byte-order mark"],
     ...entries("claude"),
   }),
+  shell: () => (onWindows() ? "git-bash" : "sh"),
   otherSettings(place, read) {
     const [local, project, user] = settingsLayers(place);
     if (place.scope === "user") return [...managedFiles(place), user].find((file) => hasHook(read(file)));

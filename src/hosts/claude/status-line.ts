@@ -1,4 +1,4 @@
-import { hookCommand, INSTALL } from "../hook-command.ts";
+import { CLIENT, INSTALL, shellCommand } from "../hook-command.ts";
 import { singleQuoted } from "../tools.ts";
 
 export const STATUS_LINE_ROUTE = "statusline";
@@ -13,7 +13,7 @@ export interface Kept {
 
 /** Claude Code has room for one command, so ours holds the person's, and shows its output on the rows above. */
 export function statusLineCommand(kept?: Kept): string {
-  const ours = hookCommand(STATUS_LINE_ROUTE, MISSING, { projectVariable: "CLAUDE_PROJECT_DIR" });
+  const ours = shellCommand(STATUS_LINE_ROUTE, { projectVariable: "CLAUDE_PROJECT_DIR", missing: MISSING });
   if (!kept) return ours;
   const input = String.raw`printf '%s\n' "$ce_input"`;
   return [
@@ -26,7 +26,7 @@ export function statusLineCommand(kept?: Kept): string {
 }
 
 export function isOurStatusLine(command: string): boolean {
-  return command.includes(`hook ${STATUS_LINE_ROUTE} && exit`);
+  return command.includes(CLIENT) && command.includes(` ${STATUS_LINE_ROUTE} `);
 }
 
 export function keptIn(command: string): Kept | undefined {

@@ -15,6 +15,7 @@ import {
   routeOf,
   type Setup,
 } from "../setup.ts";
+import { loginShell } from "../shells.ts";
 import { codex } from "./index.ts";
 import { modelClient } from "./model.ts";
 import { transcripts } from "./sessions.ts";
@@ -71,7 +72,7 @@ export const setup: Setup = {
   signs: [".codex"],
   userFolder,
   hook(place) {
-    const command = (moment: Moment) => commandFor(codex, routeOf(codex, place), moment);
+    const command = (moment: Moment) => commandFor(codex, routeOf(codex, place), moment, { cmd: true });
     const entry = (moment: Moment) => ({ hooks: [{ type: "command", command: command(moment), timeout: 30 }] });
     return {
       file: fileAt(place),
@@ -79,6 +80,7 @@ export const setup: Setup = {
       command: command("before"),
     };
   },
+  shell: loginShell,
   skill: (skill, { scope, root, home }) => plainSkill(skill, join(scope === "user" ? home : root, ".agents/skills")),
   trustStep: ({ scope }) =>
     scope === "user"

@@ -1,13 +1,12 @@
 import { join } from "node:path";
 import { isWithin } from "../../core/paths.ts";
-import { powershellCommand } from "../hook-command.ts";
+import { powershellCommand, shellCommand } from "../hook-command.ts";
 import type { Moment } from "../host.ts";
 import {
-  commandFor,
+  commandOptions,
   entriesFor,
   folderFrom,
   type InstallTarget,
-  missingReply,
   NO_DURATION,
   type Obstacle,
   plainSkill,
@@ -15,6 +14,7 @@ import {
   routeOf,
   type Setup,
 } from "../setup.ts";
+import { onWindows } from "../shells.ts";
 import { copilot } from "./index.ts";
 
 const EVENTS: Record<string, Moment> = {
@@ -30,6 +30,7 @@ const EVENTS: Record<string, Moment> = {
 };
 const TRUST = "Start `copilot` here and trust the folder for future sessions. Headless, set COPILOT_ALLOW_ALL=true.";
 
+const shell = () => (onWindows() ? "powershell" : "bash");
 const userFolder = (place: InstallTarget) => folderFrom(place, copilot, "COPILOT_HOME");
 const folderAt = (place: InstallTarget) => (place.scope === "user" ? userFolder(place) : join(place.root, ".github"));
 const fileAt = (place: InstallTarget) => join(folderAt(place), "hooks/constraint-engine.json");
@@ -60,17 +61,18 @@ export const setup: Setup = {
     const route = routeOf(copilot, place);
     const entry = (moment: Moment) => ({
       type: "command",
-      bash: commandFor(copilot, route, moment),
-      powershell: powershellCommand(route, missingReply(copilot, moment)),
+      bash: shellCommand(route, commandOptions(copilot, moment)),
+      powershell: powershellCommand(route, commandOptions(copilot, moment)),
       timeoutSec: 30,
     });
     return {
       file: fileAt(place),
       base: { version: 1 },
       ...entriesFor(EVENTS, entry),
-      command: entry("before").bash,
+      command: entry("before")[shell()],
     };
   },
+  shell,
   skill: (skill, place) => plainSkill(skill, join(folderAt(place), "skills")),
   trustStep: ({ scope }) => (scope === "project" ? TRUST : undefined),
   obstacles,

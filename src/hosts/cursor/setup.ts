@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Moment } from "../host.ts";
 import { commandFor, entriesFor, type InstallTarget, NO_ASK, plainSkill, routeOf, type Setup } from "../setup.ts";
+import { loginShell } from "../shells.ts";
 import { cursor, EVENTS } from "./index.ts";
 
 const TRUST = "Trust this workspace in Cursor.";
@@ -12,13 +13,13 @@ export const setup: Setup = {
   // It has no field for a message to the person, and takes context at two events only.
   failureReplies: [
     String.raw`cursor*'"postToolUse"'* | cursor*'"sessionStart"'*) echo "{\"additional_context\":\"Tell the person: $message\"}" ;;`,
-    'cursor*) echo "$message" >&2 ;;',
+    "cursor*) ;;",
   ],
   programs: ["cursor", "cursor-agent"],
   signs: [".cursor", ".cursorrules"],
   userFolder: (place) => folderAt({ ...place, scope: "user" }),
   hook(place) {
-    const command = (moment: Moment) => commandFor(cursor, routeOf(cursor, place), moment);
+    const command = (moment: Moment) => commandFor(cursor, routeOf(cursor, place), moment, { piped: true });
     return {
       file: join(folderAt(place), "hooks.json"),
       base: { version: 1 },
@@ -27,6 +28,7 @@ export const setup: Setup = {
       command: command("before"),
     };
   },
+  shell: loginShell,
   skill: (skill, place) => plainSkill(skill, join(folderAt(place), "skills")),
   trustStep: ({ scope }) => (scope === "project" ? TRUST : undefined),
   obstacles: ({ scope }) =>

@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
 import { isWithin } from "../../core/paths.ts";
+import type { Moment } from "../host.ts";
 import { fieldsOf } from "../payload.ts";
 import {
   commandFor,
@@ -14,6 +15,7 @@ import {
   type Read,
   type Setup,
 } from "../setup.ts";
+import { onWindows } from "../shells.ts";
 import { EVENTS, gemini } from "./index.ts";
 import { modelClient } from "./model.ts";
 import { transcripts } from "./sessions.ts";
@@ -76,13 +78,19 @@ export const setup: Setup = {
   userFolder,
   // It runs a command once, however many of its settings files hold it. Its time limit is in milliseconds.
   hook(place) {
-    const command = commandFor(gemini, "gemini", "before");
+    const command = (moment: Moment) => commandFor(gemini, "gemini", moment);
     const entries = entriesFor(EVENTS, (moment) => ({
       ...(moment === "compaction" && { matcher: "manual" }),
-      hooks: [{ name: NAME, type: "command", command, timeout: 30_000 }],
+      hooks: [{ name: NAME, type: "command", command: command(moment), timeout: 30_000 }],
     }));
-    return { file: join(folderAt(place), "settings.json"), ...entries, command, tolerates: ["comments"] };
+    return {
+      file: join(folderAt(place), "settings.json"),
+      ...entries,
+      command: command("before"),
+      tolerates: ["comments"],
+    };
   },
+  shell: () => (onWindows() ? "powershell" : "bash"),
   // The hook sees a command only once it is expanded, so that starts with what the person typed.
   skill(skill, place) {
     const { name, description, body } = skill;

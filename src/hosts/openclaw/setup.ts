@@ -2,7 +2,7 @@ import { basename, join } from "node:path";
 import { expandHome } from "../../core/paths.ts";
 import { MARK } from "../mark.ts";
 import { fieldsOf } from "../payload.ts";
-import { pluginCommand } from "../plugin-client.ts";
+import { pluginCommand, pluginShell } from "../plugin-client.ts";
 import plugins from "../plugins.generated.json" with { type: "json" };
 import { type InstallTarget, type Obstacle, plainSkill, type Read, type Setup } from "../setup.ts";
 import { openclaw } from "./index.ts";
@@ -69,6 +69,7 @@ export const setup: Setup = {
     };
     return { file: join(folder, "index.js"), files, command: pluginCommand("openclaw") };
   },
+  shell: pluginShell,
   otherSettings(place, read) {
     const { paths } = fieldsOf(fieldsOf(read(configFile(place)).plugins).load);
     const isLinked = [paths].flat().some((path) => basename(String(path)) === ID);

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { pluginCommand } from "../plugin-client.ts";
+import { pluginCommand, pluginShell } from "../plugin-client.ts";
 import plugins from "../plugins.generated.json" with { type: "json" };
 import { folderFrom, type InstallTarget, isForAgent, NO_ASK, plainSkill, type Setup, switchedOffBy } from "../setup.ts";
 import { opencode } from "./index.ts";
@@ -21,6 +21,7 @@ export const setup: Setup = {
       command: pluginCommand(route),
     };
   },
+  shell: pluginShell,
   // The plugin sees a command only once it is expanded, so that starts with what the person typed.
   skill(skill, place) {
     const { name, description, body } = skill;
