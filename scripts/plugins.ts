@@ -10,12 +10,14 @@ async function bundle(host: string): Promise<string> {
     platform: "node",
     format: "esm",
     write: false,
+    minify: true,
+    lineLimit: 120,
     banner: { js: `// Constraint Engine's plugin. ${MARK}, which overwrites edits.` },
   });
   return outputFiles[0]?.text ?? "";
 }
 
-/** Each plugin as one readable file that needs nothing installed, so it still loads when the package is gone. */
+/** Each plugin as one small file that needs nothing installed, so it still loads when the package is gone. */
 export async function bundlePlugins(): Promise<Record<string, string>> {
   const hosts = HOSTS.filter(({ name }) => existsSync(`src/hosts/${name}/plugin.ts`));
   return Object.fromEntries(await Promise.all(hosts.map(async ({ name }) => [name, await bundle(name)])));

@@ -45,6 +45,7 @@ import type { WorkflowChange } from "../setup/ci-workflow.ts";
 import type { Diagnosis } from "../setup/doctor.ts";
 import type { GitHookChange } from "../setup/git-hook.ts";
 import type { HostChange, Installation, InstallOptions } from "../setup/install.ts";
+import type { Leftover } from "../setup/leftovers.ts";
 import type { BatchResult } from "./batch.ts";
 import { Serving } from "./serving/index.ts";
 
@@ -268,6 +269,16 @@ export class Engine {
 
   async uninstall(options: InstallOptions = {}): Promise<HostChange[]> {
     return (await import("../setup/install.ts")).uninstall(await this.open([]), options);
+  }
+
+  /** What `uninstall` leaves: rules, history, and the hooks that it wasn't asked to remove. */
+  async leftovers(): Promise<Leftover[]> {
+    return (await import("../setup/leftovers.ts")).leftovers(await this.open([]));
+  }
+
+  /** The instructions of one of our skills, installed or not. */
+  async skill(name: string): Promise<string> {
+    return (await import("../setup/skills.ts")).skillInstructions(name);
   }
 
   /** Whether each host really enforces the rules here. With no names, the hosts that are in use. */

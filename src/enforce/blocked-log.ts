@@ -9,7 +9,7 @@ import type { Project } from "../project/project.ts";
 const MOST_BYTES = 5_000_000;
 
 /** The folder ignores itself, so the project's own .gitignore is never touched. */
-export function makeLogFolder(root: string): string {
+function makeLogFolder(root: string): string {
   const folder = join(root, LOG_FOLDER);
   mkdirSync(folder, { recursive: true });
   if (!existsSync(join(folder, ".gitignore")))

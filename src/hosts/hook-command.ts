@@ -1,6 +1,7 @@
 // The commands that a host's settings hold. They are the same on every machine, so they can be committed. A settings
 // file holds up to nine copies, so they are written tightly. Each one exits 0 even without the package, because some
-// hosts block every call when a hook fails.
+// hosts block every call when a hook fails. Gemini CLI fills in `$NAME` and `${NAME:-…}` as it loads its settings, so
+// a variable that the environment may hold is spelled in another way.
 
 export const CLIENT = "constraints-hook";
 
@@ -9,7 +10,7 @@ export const INSTALL = "Install it from its source, as its README says (it is no
 
 const NOT_ENFORCED = "so the rules of this project are not enforced.";
 
-export const MISSING = `Constraint Engine is not installed or cannot start, ${NOT_ENFORCED} Get its source from whoever added this hook (it is not in the npm registry).`;
+export const MISSING = `Constraint Engine is not installed or cannot start, ${NOT_ENFORCED} Get its source from whoever added this hook. It is not in the npm registry.`;
 
 /** A command without the advice that it gives when the package is missing, whose wording changes nothing that it does. */
 export function withoutAdvice(command: string): string {
@@ -46,8 +47,8 @@ function shellFunction({ projectVariable, lastResort, missing }: CommandOptions)
   const project = projectVariable ? `"\${${projectVariable}:-.}/$n"` : "./$n";
   return [
     "ce(){ IFS=: n=node_modules/.bin",
-    `for d in ${project} $PATH $path ""${lastResort ? ` "${lastResort}"` : ""}`,
-    `do ce=\${d:-$(git rev-parse --git-common-dir)/../$n}/${CLIENT}`,
+    `for d in ${project} \${PATH-} \${path-} ""${lastResort ? ` "${lastResort}"` : ""}`,
+    `do ce=\${d:=$(git rev-parse --git-common-dir)/../$n}/${CLIENT}`,
     `read l<"$ce"&&{ [ "$l" = '${SHEBANG}' ]&&. "$ce"`,
     '"$ce" $1&&exit',
     "}",
@@ -70,7 +71,7 @@ export function shellCommand(route: string, options: CommandOptions = {}): strin
 function powershellAttempt(route: string, { projectVariable, missing }: CommandOptions, piped = false): string {
   const local = '"./node_modules/.bin/constraints"';
   const path = projectVariable ? `[IO.Path]::Combine($env:${projectVariable},${local})` : local;
-  const run = `&$_ hook ${route}`;
+  const run = `&$PSItem hook ${route}`;
   return [
     `$n=${path}`,
     `gcm -ea 0 -Type 32 "$n.cmd",constraints.cmd,$n,constraints|%{${piped ? `if($ce){$ce|${run}}else{${run}}` : run}`,
@@ -83,12 +84,14 @@ export function powershellCommand(route: string, options: CommandOptions = {}): 
 }
 
 export function cmdCommand(route: string, { missing }: CommandOptions = {}): string {
-  const attempts = ["node_modules\\.bin\\", ""].map((folder) => `call ${folder}constraints.cmd hook ${route} 2>nul`);
-  return `${[...attempts, ...(missing ? [`echo ${missing}`] : [])].join("||")}&exit 0`;
+  const attempts = ["node_modules\\.bin\\", ""].map(
+    (folder) => `call ${folder}constraints.cmd hook ${route} 2>nul&(if not errorlevel 1 exit 0)`,
+  );
+  return [...attempts, ...(missing ? [`echo ${missing}`] : []), "exit 0"].join("&");
 }
 
 export interface PortableOptions extends CommandOptions {
-  /** The host may use cmd. */
+  /** The host may use cmd. Quotes may not survive the way there, so it must take plain text as context. */
   cmd?: boolean;
   /** The host may pipe the payload to the command inside PowerShell, as Cursor does. */
   piped?: boolean;
@@ -104,8 +107,9 @@ export interface PortableOptions extends CommandOptions {
 export function portableCommand(route: string, options: PortableOptions = {}): string {
   const { missing, cmd, piped } = options;
   const otherwise = missing ? "function ce{$args[1];exit 0}" : "exit 0";
+  const forCmd = cmd ? ` 2>nul&${cmdCommand(route, { missing: missing && `Tell the person: ${MISSING}` })}` : "";
   return [
-    `set 'ce'#'${cmd ? ` 2>nul&${cmdCommand(route, options)}` : ""}`,
+    `set 'ce'#'${forCmd}`,
     `${powershellAttempt(route, options, piped)};${otherwise} #';${shellFunction(options)}`,
     callOf(route, missing),
   ].join("\n");

@@ -37,8 +37,8 @@ export interface HookEntries {
 /** A plugin that stands in for a hook command. Its files are wholly ours. */
 export interface HookPlugin {
   file: string;
-  /** Path → text. `file` is one of them. */
-  files: Record<string, string>;
+  /** Path → text. `file` is one of them. A path without a text is one that only an earlier version wrote. */
+  files: Record<string, string | undefined>;
   command: string;
 }
 

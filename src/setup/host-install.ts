@@ -10,6 +10,7 @@ import { Folders } from "./folders.ts";
 import { HostSettings } from "./host-settings.ts";
 import { installedElsewhere } from "./other-installs.ts";
 import { OwnedFiles } from "./owned-files.ts";
+import { SkillInstall } from "./skill-install.ts";
 import { SKILLS } from "./skills.ts";
 
 export const SCOPES: InstallScope[] = ["project", "user"];
@@ -40,8 +41,12 @@ export class HostInstall {
         : new OwnedFiles(this.target.files, this.folders);
   }
 
-  get skills(): OwnedFiles {
-    return new OwnedFiles(Object.fromEntries(SKILLS.map((skill) => this.setup.skill(skill, this.place))), this.folders);
+  get skills(): SkillInstall {
+    const files = SKILLS.map((skill) => {
+      const [file, text] = this.setup.skill(skill, this.place);
+      return { name: skill.name, file, text };
+    });
+    return new SkillInstall(files, this.folders, this.target.file);
   }
 
   /** The hook's file, as a person would write it. */

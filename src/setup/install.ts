@@ -3,20 +3,22 @@ import { dirname, join } from "node:path";
 import { InputError, messageOf } from "../core/errors.ts";
 import { displayPath, relativePath } from "../core/paths.ts";
 import { CONFIG_FILES, DEFAULT_DIRECTORY } from "../core/rule/config.ts";
-import { makeLogFolder } from "../enforce/blocked-log.ts";
 import { runGit } from "../facts/git/git.ts";
 import { CLIENT } from "../hosts/hook-command.ts";
 import { loadSetups } from "../hosts/index.ts";
 import type { Project } from "../project/project.ts";
 import { HostInstall, hookPath } from "./host-install.ts";
-import { ignoreMetadata } from "./metadata-file.ts";
 import { OwnedFiles } from "./owned-files.ts";
+import { skillsFor } from "./skill-install.ts";
+import { SKILLS } from "./skills.ts";
 
 export interface InstallOptions {
   /** The hosts' names. With none, `init` takes those that are in use, and `uninstall` all. */
   hosts?: string[];
   /** For all of this user's projects, rather than for this one. */
   user?: boolean;
+  /** Every skill, also those that were deleted, rather than only those that the project has a use for. */
+  skills?: boolean;
 }
 
 export interface HostChange {
@@ -94,8 +96,6 @@ async function makeRuleFolders(project: Project): Promise<string> {
   if (project.rules.own.revision) return relativePath(root, project.rules.own.directory);
   const directory = await chooseDirectory(project);
   for (const state of ["draft", "active", "retired"]) mkdirSync(join(directory, state), { recursive: true });
-  ignoreMetadata(directory);
-  if (directory === join(root, DEFAULT_DIRECTORY)) makeLogFolder(root);
   return relativePath(root, directory);
 }
 
@@ -112,11 +112,15 @@ export async function install(project: Project, options: InstallOptions): Promis
   const chosen = options.hosts?.length ? all : all.filter((each) => each.isHostInUse);
   const installs = chosen.length > 0 ? chosen : all.slice(0, 1);
   const plans = installs.map(planHook);
+  const isNew = installs.map(({ hook }) => hook.state === "missing");
   const directory = options.user
     ? displayPath(personal.directory, undefined, environment.home)
     : await makeRuleFolders(project);
   for (const write of plans) write?.();
-  for (const { skills } of installs) skills.planInstall()?.();
+  const wanted = options.skills ? SKILLS.map(({ name }) => name) : options.user ? ["ce"] : skillsFor(project);
+  const foreignSkills = installs.flatMap((each, index) =>
+    each.skills.install(wanted, Boolean(options.skills || isNew[index])).map((file) => each.show(file)),
+  );
   return {
     root: project.root,
     directory,
@@ -125,7 +129,7 @@ export async function install(project: Project, options: InstallOptions): Promis
       trust: each.setup.trustStep(each.place),
       problem: each.flaw && `${each.flaw.message} ${each.flaw.fix}`,
     })),
-    foreignSkills: installs.flatMap((each) => each.skills.foreign.map((file) => each.show(file))),
+    foreignSkills,
     reachable: isReachable(options.user ? undefined : project.root, project.runtime.variables.PATH),
   };
 }

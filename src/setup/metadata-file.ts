@@ -5,13 +5,10 @@ import { readIfThere } from "../files/text.ts";
 
 export const METADATA = "metadata.json";
 
-/** The scores are this machine's, so they stay out of git. `unseen` keeps a new .gitignore out of it too. */
-export function ignoreMetadata(directory: string, unseen = false): void {
+/** The scores are this machine's, so they stay out of git. So does the .gitignore, if we made it. */
+export function ignoreMetadata(directory: string): void {
   const file = join(directory, ".gitignore");
   const text = attempt(() => readIfThere(file)) ?? "";
   if (!text.includes(METADATA))
-    appendFileSync(
-      file,
-      `${/[^\n]$/.test(text) ? "\n" : ""}/${METADATA}\n${unseen && text === "" ? "/.gitignore\n" : ""}`,
-    );
+    appendFileSync(file, `${/[^\n]$/.test(text) ? "\n" : ""}/${METADATA}\n${text === "" ? "/.gitignore\n" : ""}`);
 }

@@ -6,10 +6,11 @@ import type { Folders } from "./folders.ts";
 
 /** Files that are wholly ours, such as skills and plugins. Someone else's file of the same name is left alone. */
 export class OwnedFiles {
-  private readonly files: { file: string; text: string; old?: string }[];
+  private readonly files: { file: string; text?: string; old?: string }[];
   private readonly folders: Folders;
 
-  constructor(texts: Record<string, string>, folders: Folders) {
+  /** A path without a text is one that an earlier version wrote, and is removed. */
+  constructor(texts: Record<string, string | undefined>, folders: Folders) {
     // Git may have checked a file out with other line ends.
     const read = (file: string) => (existsSync(file) ? readIfThere(file).replaceAll("\r\n", "\n") : undefined);
     this.files = Object.entries(texts).map(([file, text]) => ({ file, text, old: read(file) }));
@@ -37,7 +38,10 @@ export class OwnedFiles {
     );
     if (due.length === 0) return undefined;
     return () => {
-      for (const { file, text } of due) this.folders.write(file, text);
+      for (const { file, text } of due) {
+        if (text === undefined) this.folders.remove(file);
+        else this.folders.write(file, text);
+      }
     };
   }
 

@@ -95,7 +95,7 @@ describe.each(Object.keys(HOSTS))("%s", { timeout: 240_000 }, (host) => {
     const project = await installation.newProject(files);
     projectAt(project.env.HOME, project.env).write({ ...agent.home(project), ...home });
     const constraints = (...args) => constraintsIn(project, ...args);
-    await constraints("init", "--host", host);
+    await constraints("init", "--host", host, "--skills");
     const run = (calls = {}, options = {}) => runAgent(agent, project, calls, { prompt: PROMPT, ...options });
     return { project, constraints, run };
   }

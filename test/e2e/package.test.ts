@@ -52,8 +52,11 @@ async function expectEnforcement(project) {
 }
 
 async function expectNotice(project) {
-  const { status, reply } = await callInstalledHook(project, FORBIDDEN);
-  expect({ status, reply }).toEqual({ status: 0, reply: { systemMessage: expect.stringMatching(/constraint/i) } });
+  expect(await callInstalledHook(project, FORBIDDEN, "SessionStart")).toMatchObject({
+    status: 0,
+    reply: { systemMessage: expect.stringContaining("Constraint Engine is not installed") },
+  });
+  expect(await callInstalledHook(project, FORBIDDEN)).toEqual({ status: 0, reply: undefined, stderr: "" });
 }
 
 describe.each([

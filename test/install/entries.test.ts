@@ -37,6 +37,13 @@ const WAYS = {
   "PowerShell with a here-string": (command, input) => powershell(`@'\n${input}\n'@ | & ${command}`),
 };
 
+/** Gemini CLI puts the environment's values, or a given default, into the text of its settings. */
+const filledIn = (text, env) =>
+  text.replace(
+    /\$(\w+)|\$\{([^}]+?)(?::-([^}]*))?\}/g,
+    (all, bare, name, fallback) => env[bare ?? name] ?? fallback ?? all,
+  );
+
 function needs(way, skip) {
   const [program] = WAYS[way]("", "").argv;
   if (pathOf(program)) return;
@@ -51,9 +58,11 @@ async function hooked(host, way, without = []) {
   async function call(moment, { session = "s", cwd = project.root, env = {}, action = "make deploy" } = {}) {
     const [entry] = JSON.parse(project.read(file)).hooks[EVENTS[host][moment]];
     const command = entry.hooks?.[0].command ?? entry.command ?? entry[way === "PowerShell" ? "powershell" : "bash"];
+    const environment = { ...project.env, _: "/bin/gemini", POWERSHELL_TELEMETRY_OPTOUT: "1", ...env };
+    if (host === "gemini") expect(filledIn(command, environment)).toBe(command);
     const payload = JSON.stringify(dialect[moment]({ session, cwd, time: 1 }, dialect.shell(action)));
     const { argv, input } = WAYS[way](command, payload);
-    const options = { cwd, input, env: { ...project.env, POWERSHELL_TELEMETRY_OPTOUT: "1", ...env } };
+    const options = { cwd, input, env: environment };
     const { status, stdout, stderr } = await collect([pathOf(argv[0]), ...argv.slice(1)], options);
     const reply = JSON.parse(stdout || "{}");
     expect(dialect.keys).toEqual(expect.arrayContaining(Object.keys(reply)));

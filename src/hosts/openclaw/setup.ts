@@ -57,17 +57,12 @@ export const setup: Setup = {
     const folder = folderAt(place);
     const description = `${MANIFEST.description} ${MARK}.`;
     const files = {
-      [join(folder, "index.js")]: plugins.openclaw,
+      [join(folder, "index.mjs")]: plugins.openclaw,
       [join(folder, "openclaw.plugin.json")]: json({ ...MANIFEST, description }),
-      [join(folder, "package.json")]: json({
-        name: ID,
-        description,
-        private: true,
-        type: "module",
-        openclaw: { extensions: ["./index.js"] },
-      }),
+      [join(folder, "index.js")]: undefined,
+      [join(folder, "package.json")]: undefined,
     };
-    return { file: join(folder, "index.js"), files, command: pluginCommand("openclaw") };
+    return { file: join(folder, "index.mjs"), files, command: pluginCommand("openclaw") };
   },
   shell: pluginShell,
   otherSettings(place, read) {

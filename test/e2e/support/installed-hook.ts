@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import { run } from "./run.ts";
 
 /** Runs the hook that the project's Claude Code settings name, as the client would before a Bash call. */
-export async function callInstalledHook(project, command) {
-  const [{ hooks }] = JSON.parse(project.read(".claude/settings.json")).hooks.PreToolUse;
+export async function callInstalledHook(project, command, event = "PreToolUse") {
+  const [{ hooks }] = JSON.parse(project.read(".claude/settings.json")).hooks[event];
   const payload = {
     session_id: randomUUID(),
     cwd: project.cwd,
-    hook_event_name: "PreToolUse",
+    hook_event_name: event,
     permission_mode: "default",
     tool_name: "Bash",
     tool_input: { command },

@@ -20,6 +20,7 @@ import { promote } from "./promote.ts";
 import { run } from "./run.ts";
 import { serving } from "./serving/index.ts";
 import { show } from "./show.ts";
+import { skill } from "./skill.ts";
 import { status } from "./status.ts";
 import { team } from "./team/index.ts";
 import { test } from "./test.ts";
@@ -28,7 +29,7 @@ import { update } from "./update.ts";
 import { violations } from "./violations.ts";
 
 export const GROUPS: Record<string, Register[]> = {
-  "Set up:": [init, doctor, uninstall, trust, daemon, completions],
+  "Set up:": [init, doctor, uninstall, skill, trust, daemon, completions],
   "Enforce:": [check, status, list, show, violations, override, approve, run, circuit, audit],
   "Undo:": [changes, undo],
   "Write rules:": [add, importFiles, promote, test, backtest, update, lifecycle, version],

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { Engine } from "../../../api/engine.ts";
 import { HOSTS } from "../../../hosts/index.ts";
 import type { HostChange } from "../../../setup/install.ts";
+import type { Leftover } from "../../../setup/leftovers.ts";
 import { type Common, define, print, type Register, warn } from "../command.ts";
 import { gateLines, withGates } from "../gates.ts";
 import { canPrompt } from "../terminal.ts";
@@ -36,8 +37,9 @@ export const init: Register = (parent, { engine }) => {
   );
   withHosts(withGates(command), "the agent to install for")
     .option("--user", "install once for all of your projects")
-    .action(async (options: HostOptions) => {
-      const result = await engine.init({ hosts: options.host, user: options.user });
+    .option("--skills", "install every skill, also those that were deleted")
+    .action(async (options: HostOptions & { skills?: boolean }) => {
+      const result = await engine.init({ hosts: options.host, user: options.user, skills: options.skills });
       const gates = await engine.installGates(command.opts());
       print(options, { ...result, ...gates }, () => [
         ...result.hosts.map(
@@ -87,6 +89,10 @@ async function offerToDeleteCopies(engine: Engine, options: UninstallOptions) {
   };
 }
 
+function leftLines(left: Leftover[]): string[] {
+  return left.length > 0 ? ["", "Left in place:", ...left.map(({ path, what }) => `  ${path}: ${what}`)] : [];
+}
+
 export const uninstall: Register = (parent, { engine }) => {
   const command = define(
     parent,
@@ -115,10 +121,12 @@ export const uninstall: Register = (parent, { engine }) => {
         ? "No hook was installed for this user."
         : "No hook was installed in this project. To remove your user-level hooks, add --user.";
       const copies = await offerToDeleteCopies(engine, options);
+      const left = await engine.leftovers();
       if (options.json || copies || removed.length > 0 || problems.length === 0)
-        print(options, { hosts, git_hook: gitHook, status_line: line, copies }, () => [
+        print(options, { hosts, git_hook: gitHook, status_line: line, copies, left }, () => [
           ...(removed.length > 0 || problems.length > 0 ? removed : [none]),
           ...(copies ? [copies.message] : []),
+          ...(removed.length > 0 ? leftLines(left) : []),
         ]);
       warn(problems);
       if (problems.length > 0) process.exitCode = 2;

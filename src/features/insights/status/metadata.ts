@@ -21,7 +21,7 @@ export function saveScores(project: Project, scores: Score[]): void {
   const file = join(directory, METADATA);
   if ((scores.length === 0 && !existsSync(file)) || saved.get(scores) === versionOf(file)) return;
   const old = fieldsOf(JSON.parse(readIfThere(file, 50).trim() || "{}"));
-  ignoreMetadata(directory, true);
+  ignoreMetadata(directory);
   const constraints = Object.fromEntries(scores.map((score) => [score.constraint_id, score]));
   writeAtomically(file, `${JSON.stringify({ ...old, schema_version: 1, constraints }, null, 2)}\n`);
   saved.set(scores, versionOf(file));
