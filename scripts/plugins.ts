@@ -11,7 +11,6 @@ async function bundle(host: string): Promise<string> {
     format: "esm",
     write: false,
     minify: true,
-    lineLimit: 120,
     banner: { js: `// Constraint Engine's plugin. ${MARK}, which overwrites edits.` },
   });
   return outputFiles[0]?.text ?? "";

@@ -21,7 +21,10 @@ test.each([
   [{}, ["ce"]],
   [HARNESS, ["ce", ...HARNESS_SKILLS]],
   [{ ".learnings/ERRORS.md": "" }, ["ce", "fm"]],
-  [{ ".constraint-monitor.yaml": "constraints: []\n" }, ["ce", "constraints"]],
+  [
+    { ".constraint-monitor.yaml": "constraints: [{ id: no-var, pattern: var, message: No var }]\n" },
+    ["ce", "constraints"],
+  ],
 ])("a project with %j gets the skills %j", async (files, expected) => {
   const project = machine({ files });
   await project.engine.init();
@@ -101,7 +104,7 @@ test.each(["init", "uninstall"])("%s removes the files of OpenClaw's plugin from
 });
 
 test("uninstall names what it leaves", async () => {
-  const project = machine({ rules: { deploy: { when: { run: "make deploy" } } }, config: { disable: [] } });
+  const project = machine({ rules: { deploy: { when: { run: "make deploy" } } }, config: "disable: []\n" });
   await project.engine.init({ hosts: ["claude", "codex"] });
   await project.check("make deploy", { record: true });
 
