@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { promptCommandsIn } from "../../core/verdict/prompt-commands.ts";
 import { callHook, Recent } from "../plugin-client.ts";
 import type { PluginReply } from "../plugin-protocol.ts";
-import { ID, MANIFEST } from "./manifest.ts";
+import { DESCRIPTION, ID, NAME, RUNTIMES } from "./manifest.ts";
 import { typedText } from "./prompt.ts";
 
 // The build bundles this into one file, which OpenClaw loads from this package or from the copy that `init` makes.
@@ -120,7 +120,7 @@ function register(api: Api): void {
     // A refused approval doesn't tell the agent which rule asked for it.
     hold(context, reason);
     const onResolution = (resolution: string) => resolution.startsWith("allow") && drop(context, reason);
-    const question = { title: MANIFEST.name, description: reason.slice(0, 256), onResolution };
+    const question = { title: NAME, description: reason.slice(0, 256), onResolution };
     return { requireApproval: { ...question, timeoutMs: 120_000, timeoutBehavior: "deny" } };
   });
 
@@ -146,8 +146,8 @@ function register(api: Api): void {
       const texts = pending.take(sessionKey)?.map((text) => ({ type: "text", text }));
       return texts && { result: { ...result, content: [...(result?.content ?? []), ...texts] } };
     },
-    { runtimes: MANIFEST.contracts.agentToolResultMiddleware },
+    { runtimes: RUNTIMES },
   );
 }
 
-export default { id: ID, name: MANIFEST.name, description: MANIFEST.description, register };
+export default { id: ID, name: NAME, description: DESCRIPTION, register };
