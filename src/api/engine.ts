@@ -251,10 +251,11 @@ export class Engine {
   async test(ids: string[] = [], { packs = false } = {}): Promise<TestReport> {
     const project = await this.open(STATES);
     const { runExamples, withDefaultPlaces } = await import("../enforce/examples.ts");
+    const { syntaxSourcesOf } = await import("../project/trust.ts");
     const constraints = project.rules.chosen(ids, packs);
     const results = (
       await inGroups(constraints, (each) =>
-        runExamples({ ...withDefaultPlaces(each), file: shortPath(project, each.file) }),
+        runExamples({ ...withDefaultPlaces(each), file: shortPath(project, each.file) }, syntaxSourcesOf(project)),
       )
     ).flat();
     const untested = constraints.filter(

@@ -102,6 +102,8 @@ test("a missing grammar is named, and a project's own runs only with trust in it
   expect(await project.engine.trust(true)).toMatchObject([{ constraint_id: "puts", kind: "grammar", trusted: true }]);
   expect(await write("puts(1)")).toMatchObject([{ response: "deny" }]);
   expect(await write("# puts(1)")).toEqual([]);
+  project.rule("puts", { ...rules.puts, examples: { pass: { write: "a.rb", text: "# puts(1)" } } });
+  expect(await project.engine.test()).toMatchObject({ results: [{ passed: true }], problems: [] });
 
   for (const name of readdirSync(project.path(`${folder}/prebuilds`)))
     appendFileSync(project.path(`${folder}/prebuilds/${name}/parser.so`), "x");
