@@ -15,6 +15,8 @@ export interface AgentEdits {
   versionsOf(path: string): (string | null)[];
   /** Someone else has changed the file's words since an agent's tool wrote it. */
   isEditedSince(path: string): boolean;
+  /** An agent's call put the file here by moving or restoring content that no agent is known to have written. */
+  isCarriedOver(path: string): boolean;
   /** The lines that no agent wrote. Undefined if no agent has changed the file. */
   personsLines(path: string): Promise<string[] | undefined>;
 }

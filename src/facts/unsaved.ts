@@ -191,7 +191,8 @@ export class Unsaved {
 
   private madeByAgent(path: string): boolean {
     const edits = this.from.session()?.edits;
-    return this.madeBySession(path) ? !edits?.isEditedSince(path) : edits?.versionsOf(path).at(-1) === null;
+    if (!this.madeBySession(path)) return edits?.versionsOf(path).at(-1) === null;
+    return !edits?.isEditedSince(path) && !edits?.isCarriedOver(path);
   }
 
   /** Whether only agents made the changes that would be discarded: to the working file and, if it goes too, the staged one. */

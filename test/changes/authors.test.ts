@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { agentIn } from "../support/agent.ts";
 import { scratch } from "../support/scratch.ts";
@@ -17,6 +18,24 @@ async function verdictsOf(agent, commands) {
   for (const command of commands) verdicts.add((await agent.attempt(command)).verdict);
   return [...verdicts];
 }
+
+test.each([
+  ["person", "ask"],
+  ["agent", "pass"],
+])("a file of the %s's is still theirs after the agent has deleted it and undone that", async (author, verdict) => {
+  const { project, agent } = start();
+  if (author === "agent") await agent.write("notes.md", PERSONS);
+  else project.write({ "notes.md": PERSONS });
+  const around = async (command, perform) => {
+    const fields = { tool_name: "Bash", tool_input: { command }, tool_use_id: command };
+    await agent.send("PreToolUse", fields);
+    await perform();
+    await agent.send("PostToolUse", { ...fields, tool_response: {} });
+  };
+  await around("./tidy", () => rmSync(project.path("notes.md")));
+  await around("constraints undo", () => project.engine.changes.undo());
+  expect(await verdictsOf(agent, ["rm notes.md", "echo done > notes.md"])).toEqual([verdict]);
+});
 
 describe("discarding changes", () => {
   test("passes if only agents made them, with any tool and in any session", async () => {

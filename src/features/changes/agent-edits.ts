@@ -47,6 +47,17 @@ export class RecordedEdits implements AgentEdits {
     return !!written && !!current && lettersOf(written) !== lettersOf(current);
   }
 
+  isCarriedOver(path: string): boolean {
+    const steps = this.steps.get(path) ?? [];
+    const creation = steps.findIndex(({ file }) => !file.before);
+    const { call, file } = steps[creation] ?? {};
+    if (!call || !file?.after?.size) return false;
+    const isSource = ({ before, after }: ChangedFile) => !after && before?.id === file.after?.id;
+    const previous = steps[creation + 1]?.file;
+    const isRestored = call.restores && previous !== undefined && isSource(previous);
+    return (isRestored || call.files.some(isSource)) && this.versionsOf(path).at(-1) !== null;
+  }
+
   async personsLines(path: string): Promise<string[] | undefined> {
     return this.steps.has(path) ? personsLines(this.project, path, undefined, this.calls) : undefined;
   }
@@ -57,6 +68,8 @@ export class RecordedEdits implements AgentEdits {
       const { before, after, early } = file;
       // What git or an undo brought back is as much the agent's as it was when it was first written.
       if (call.ended >= time || call.restores || call.undoes) continue;
+      // The file came back after this call had deleted it.
+      if (!after && before?.id === versions.at(-1)) continue;
       if (after?.id !== versions.at(-1) || early || call.unfinished || call.session === undefined) break;
       if (before && !call.exact && call.ended - call.time > LONGEST_OWN_MS) break;
       const deleted = call.files.filter((each) => !each.after);
