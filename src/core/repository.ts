@@ -11,8 +11,8 @@ export interface FileStatus {
 
 /** What git holds, and what it ignores. Paths are absolute, and `undefined` means that git couldn't say. */
 export interface Repository {
-  /** Ignored files aren't listed. */
-  status(root: string): FileStatus[] | undefined;
+  /** Ignored files aren't listed. Among very many untracked files, only those under the `wanted` paths are. */
+  status(root: string, wanted?: string[]): FileStatus[] | undefined;
   /** The files, and the whole folders, that may hold what the last commit doesn't. Ignored ones are listed too. */
   uncommitted(root: string): { path: string; folder: boolean }[] | undefined;
   /** The ignored files that the pathspecs name, when they are typed in `dir`. */

@@ -1,4 +1,4 @@
-import { type Effect, type FileEffect, hasOption, isFileEffect, type RunEffect } from "./effect.ts";
+import { type Effect, type FileEffect, hasOption, isFileEffect, operandsOf, type RunEffect } from "./effect.ts";
 import { earlier, isGit, pathspecs } from "./evidence/changes.ts";
 import type { Facts } from "./facts.ts";
 import type { MatchContext } from "./match/context.ts";
@@ -33,9 +33,22 @@ function namedBy(add: RunEffect): (path: string) => boolean {
   return pathspecs(add) ?? (() => namesAll);
 }
 
+function addsUpTo(run: RunEffect, context: MatchContext): RunEffect[] {
+  return [...earlier(run, context), run].filter((each) => isGit(each, "add"));
+}
+
+/** The files and folders in which a `git add` may find untracked files. */
+function placesOf(add: RunEffect, root: string): string[] {
+  const typed = operandsOf(add);
+  if (hasOption(add, "--update")) return [];
+  if (add.cwd === undefined || typed.length === 0 || typed.some((word) => hasWildcard(word) || /^:|\$/.test(word)))
+    return [root];
+  return typed.map((word) => resolvePath(add.cwd ?? root, word)).filter((path) => isWithin(root, path));
+}
+
 /** An untracked file matters only if a `git add` of the line names it, and there may be very many that none does. */
 function mayBeAdded(run: RunEffect, context: MatchContext): (path: string) => boolean {
-  const adds = [...earlier(run, context), run].filter((each) => isGit(each, "add")).map(namedBy);
+  const adds = addsUpTo(run, context).map(namedBy);
   return (path) => adds.some((isNamed) => isNamed(path));
 }
 
@@ -225,8 +238,9 @@ const stagedIn = memo((context: MatchContext) =>
     if (root === undefined) return [];
     const repository = run.elsewhere ? undefined : facts.repository;
     const isAdded = mayBeAdded(run, context);
+    const places = addsUpTo(run, context).flatMap((add) => placesOf(add, root));
     const status = repository
-      ? repository.status(root)?.filter(({ path, working }) => working !== "untracked" || isAdded(path))
+      ? repository.status(root, places)?.filter(({ path, working }) => working !== "untracked" || isAdded(path))
       : untrackedIn(root, facts);
     if (!status) return undefined;
     const staging = new Staging(root, status, facts, repository);

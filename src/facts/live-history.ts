@@ -18,6 +18,7 @@ import { FetchedFacts } from "./fetched-facts.ts";
 import { Commits } from "./git/commits.ts";
 import type { Fingerprints, WorkingState } from "./git/fingerprint.ts";
 import { runGit } from "./git/git.ts";
+import { TOO_MANY_FILES } from "./git/status-entry.ts";
 import type { World } from "./live-facts.ts";
 
 /** More runs than this ago, evidence is no longer looked for. */
@@ -125,6 +126,16 @@ export class LiveHistory implements SessionHistory {
 
   runs(pattern: string, dir: string): RunRecord[] {
     const events = this.events({ kind: "run", pattern, dir, limit: MOST_RECORDS, asStored: true });
+    // No run can be recorded in such a checkout, so it would be no help to ask for one.
+    const { checkouts, git } = this.from.world;
+    const top = events.length === 0 ? checkouts.of(this.root)?.root : undefined;
+    const isAbridged =
+      top &&
+      known(
+        git.fromStatus(top, "abridged", ({ abridged }) => abridged),
+        "git can't list the working files",
+      );
+    if (isAbridged) throw new HistoryUnreadable(TOO_MANY_FILES);
     return events.map(({ data }) => data);
   }
 

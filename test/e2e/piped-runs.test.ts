@@ -110,7 +110,7 @@ describe.each(["bash", "zsh"])("OpenCode in %s", (shell) => {
 describe.each(["codex", "gemini", "copilot", "openclaw"])("%s", (host) => {
   requireClient(host);
 
-  test("a piped run doesn't count, and the plain command that is taught does", async () => {
+  test("a piped run doesn't count, and the plain command that is taught does", { timeout: 180_000 }, async () => {
     const { project, committed } = await gated(host, true);
     const call = AGENTS[host].shell;
     const calls = { piped: call(PIPED), early: call(COMMIT), plain: call("npm test"), late: call(COMMIT) };

@@ -7,7 +7,7 @@ import { listContents } from "../folder-contents.ts";
 import type { World } from "../live-facts.ts";
 import { commitChanges } from "./commit-changes.ts";
 import { changeTimeOf, digestOfNames, SETTLED_MS, summariseOlder } from "./older-files.ts";
-import { type CheckoutStatus, type StatusEntry, statesOf } from "./status-entry.ts";
+import { type CheckoutStatus, type StatusEntry, statesOf, TOO_MANY_FILES } from "./status-entry.ts";
 
 /** A larger file is told from its next version by its size and time, since reading it would hold up the hook. */
 const MOST_HASHED = 20_000_000;
@@ -60,7 +60,7 @@ export class Fingerprints {
   async take(root: string): Promise<WorkingState> {
     const checkout = this.world.checkouts.of(root);
     const status = checkout?.root === root ? await this.world.status(root) : undefined;
-    if (status?.abridged) throw new Error("there are too many untracked files to fingerprint. Add them to .gitignore");
+    if (status?.abridged) throw new Error(TOO_MANY_FILES);
     const head = status?.head;
     const candidates = status ? candidatesIn(status) : await this.everything(root);
     const isNewFile = ({ path, code, committed, folder, submodule }: StatusEntry) =>

@@ -19,20 +19,21 @@ export class LiveRepository implements Repository {
     this.git = git;
   }
 
-  status(root: string): FileStatus[] | undefined {
-    const files = this.git.fromStatus(root, "files", ({ entries, abridged }) =>
-      abridged
-        ? undefined
-        : entries
-            .filter(({ code, submodule }) => code !== "!!" && !submodule)
-            .map(({ path, code, folder }) => statusOf(root, folder ? `${path}/` : path, code)),
-    );
-    if (files) return files;
+  status(root: string, wanted = [root]): FileStatus[] | undefined {
+    const known = this.git.fromStatus(root, "files", ({ entries, abridged }) => ({
+      abridged,
+      files: entries
+        .filter(({ code, submodule }) => code !== "!!" && !submodule && !(abridged && code === "??"))
+        .map(({ path, code, folder }) => statusOf(root, folder ? `${path}/` : path, code)),
+    }));
+    if (known && (!known.abridged || wanted.length === 0)) return known.files;
     // What a commit will hold must be checked however many files that is.
-    const args = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules"];
-    return this.git.ask(root, args, (output) =>
+    const untracked = `--untracked-files=${wanted.length > 0 ? "all" : "no"}`;
+    const args = ["status", "--porcelain", "-z", "--no-renames", untracked, "--ignore-submodules", "--"];
+    const listed = this.git.ask(root, known ? [...args, ...wanted] : args, (output) =>
       records(output).map((record) => statusOf(root, record.slice(3), record)),
     );
+    return known && listed ? known.files.concat(listed.filter(({ working }) => working === "untracked")) : listed;
   }
 
   uncommitted(root: string): { path: string; folder: boolean }[] | undefined {

@@ -36,6 +36,8 @@ export interface CheckoutStatus {
   abridged: boolean;
 }
 
+export const TOO_MANY_FILES = "there are too many untracked files to fingerprint. Add them to .gitignore";
+
 export const orNone = (idOrMode = "") => (/^0+$/.test(idOrMode) ? "" : idOrMode);
 
 export function statesOf(code: string): FileState[] {
