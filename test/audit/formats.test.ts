@@ -21,7 +21,7 @@ test("annotations name files from the top of the checkout, and keep a project's 
     1,
     "::error file=web/HARNESS.md,line=5,title=noisy::Noisy: exit 1%0Aone%0A::warning::100%25 two",
     "::error file=web/a%2C b.ts,line=2,title=todo::No TODO: TODO [see](1) {0}",
-    "Summary: 1 passed, 2 failed, 0 unchecked",
+    "Summary: 2 passed, 2 failed, 0 unchecked",
   ]);
 });
 
@@ -29,7 +29,7 @@ test("SARIF has a located result for each finding, with no link or placeholder i
   const { version, runs } = JSON.parse(audited("sarif").stdout);
   const at = (uri, startLine) => [{ physicalLocation: { artifactLocation: { uri }, region: { startLine } } }];
   expect(version).toBe("2.1.0");
-  expect(runs[0].tool.driver.rules.map(({ id }) => id)).toEqual(["noisy", "todo", "secrets-write"]);
+  expect(runs[0].tool.driver.rules.map(({ id }) => id)).toEqual(["noisy", "todo", "secrets-write", "secrets-commit"]);
   expect(runs[0].results).toMatchObject([
     { ruleId: "noisy", level: "error", locations: at("web/HARNESS.md", 5) },
     { ruleId: "todo", message: { text: "No TODO: TODO \\[see\\](1) {{0}}" }, locations: at("web/a%2C%20b.ts", 2) },

@@ -22,7 +22,11 @@ test("a judge reads the change, and its objection fails the audit", async () => 
   expect(project.has("../sent")).toBe(false);
   expect(await project.engine.audit({ since: "HEAD~", trust: true })).toMatchObject({
     passed: false,
-    results: [{ reason: expect.stringContaining("It does two things.") }, {}],
+    results: [
+      { reason: expect.stringContaining("It does two things.") },
+      { constraint_id: "secrets-write" },
+      { constraint_id: "secrets-commit" },
+    ],
   });
   expect(project.read("../sent")).toContain("+two things");
 });

@@ -13,6 +13,7 @@ test("past GitHub's limit, SARIF keeps every rule and the errors, and says what 
   const report = {
     folder: "",
     problems: [],
+    waivers: [],
     results: [broken("mild", 10, false), broken("many", 30_000, true), broken("rare", 1, true)],
   };
   const { results } = sarifOf(report).runs[0];
