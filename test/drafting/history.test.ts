@@ -101,6 +101,15 @@ describe("prescribed commands", () => {
   });
 });
 
+test("a rule may ask about a step that the instructions describe", async () => {
+  const project = bare({ "AGENTS.md": "To ship, run `make release`." });
+  const objectionWith = async (response) => (await recordOf(project, { when: { run: "make" }, response })).objection;
+  expect([await objectionWith("ask"), await objectionWith("deny")]).toEqual([
+    undefined,
+    expect.stringContaining("AGENTS.md:1"),
+  ]);
+});
+
 describe("a draft that fires on accepted work", () => {
   const LINE = "No `console.log` in `src/`";
 

@@ -18,7 +18,7 @@ export function repositoryLines({ history, prescribed }: TrackRecord, most: numb
     const doubt = fired > 0 && !conclusive ? ", though a generator may have written those files" : "";
     lines.push(
       `Merged commits: would have fired on ${fired} of the last ${commits}${doubt}${unknown > 0 ? `; ${unknown} unknown` : ""}`,
-      ...hits.slice(0, most).map(({ commit, observed }) => `  ${commit}  ${observed.slice(0, 110)}`),
+      ...hits.slice(0, most).map(({ commit, observed }) => `  ${commit}  ${observed.slice(0, 200)}`),
       ...andMore(fired, Math.min(most, hits.length)),
     );
   } else if (history && !history.caveat) lines.push("Merged commits: they don't show what this rule checks");

@@ -21,8 +21,12 @@ export function reviewText(review: DraftReview, line: ImportedLine, { id, statem
   const row = (label: string, texts: string[]) =>
     texts.map((text, at) => `${(at > 0 ? "" : label).padEnd(LABEL_WIDTH)}${text}`);
   const cut = (text: string) => (text.length > width ? `${text.slice(0, width - 1).toWellFormed()}…` : text);
-  const wrap = (text: string) =>
-    (text.match(new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S{1,${width}}`, "gu")) ?? []).map((each) => each.trimEnd());
+  const wrap = (text: string, room = width) =>
+    (text.match(new RegExp(`\\S.{0,${room - 1}}(?=\\s|$)|\\S{1,${room}}`, "gu")) ?? []).map((each) => each.trimEnd());
+  const wrapHit = (hit: string) =>
+    wrap(hit, width - 4)
+      .slice(0, 3)
+      .map((each, at) => `${at > 0 ? "    " : "  "}${each}`);
   const inSessions =
     record.actions > 0
       ? [`Sessions: ${backtestSummary(record)}`, ...record.hits.slice(0, HITS).map(({ action }) => `  ${action}`)]
@@ -31,15 +35,26 @@ export function reviewText(review: DraftReview, line: ImportedLine, { id, statem
   return [
     `${statement} (${id})`,
     ...row("From", [cut(`${line.file}:${line.line}${line.partly ? " (in part)" : ""}: ${line.quote ?? line.text}`)]),
-    ...row("When", when.flatMap(wrap)),
-    ...row("Unless", unless.flatMap(wrap)),
-    ...row("Requires", require.flatMap(wrap)),
+    ...row(
+      "When",
+      when.flatMap((each) => wrap(each)),
+    ),
+    ...row(
+      "Unless",
+      unless.flatMap((each) => wrap(each)),
+    ),
+    ...row(
+      "Requires",
+      require.flatMap((each) => wrap(each)),
+    ),
     ...row("Fires on", stops.slice(0, 1).map(cut)),
     ...row("Passes", passes.slice(0, 1).map(cut)),
     ...row("Response", wrap(`${RESPONSES[response]}${lowered ? ", since it fires on accepted work" : ""}`)),
     ...row(
       "Past",
-      past.length > 0 ? past.flatMap((each) => (each[0] === " " ? cut(each) : wrap(each))) : ["nothing to try it on"],
+      past.length > 0
+        ? past.flatMap((each) => (each[0] === " " ? wrapHit(each) : wrap(each)))
+        : ["nothing to try it on"],
     ),
   ].join("\n");
 }

@@ -3,6 +3,7 @@ import type { Engine } from "../../api/engine.ts";
 import { InputError } from "../../core/errors.ts";
 import { listed } from "../../core/verdict/violation.ts";
 import type { ImportOptions, ImportReport } from "../../features/drafting/index.ts";
+import { callingAgent } from "../../project/calling-agent.ts";
 import { count, printable } from "./command.ts";
 import { reviewText } from "./draft-review.ts";
 import { answer, giveUp } from "./prompts.ts";
@@ -13,7 +14,8 @@ const NOT_DRAFTED = "No rule was drafted. To draft without a model: constraints 
 /** Says what would be sent, and asks. With no agent at hand, it says that. */
 async function wantsAgent(engine: Engine, typed: string[]): Promise<boolean> {
   const { files, model, problem } = await engine.drafting.planImport(typed);
-  if (files.length === 0) return false;
+  // Some agents can type into a terminal, and only a person can agree to what is sent.
+  if (files.length === 0 || callingAgent(process.env)) return false;
   if (!model) {
     log.warn(printable(`Drafting offline, which finds fewer rules: ${problem}.`));
     return false;
@@ -59,7 +61,7 @@ export async function reviewDrafts(engine: Engine, report: ImportReport): Promis
     line.drafts.filter(({ state }) => state === "draft").map((draft) => ({ line, draft })),
   );
   const waiting = entries.filter(({ draft }, at) => entries.findIndex((each) => each.draft.id === draft.id) === at);
-  if (waiting.length === 0) return;
+  if (waiting.length === 0 || callingAgent(process.env)) return;
   const ids = waiting.map(({ draft }) => draft.id);
   const reviews = await withProgress((onProgress) => engine.drafting.review(ids, { onProgress }));
   for (const [at, { line, draft }] of waiting.entries()) {

@@ -86,7 +86,14 @@ export async function draftFor(
   const [proposed, caveats] = await proposalFor(project, group, model);
   const isTried = !inHook && proposed.when.length > 0;
   const trial = isTried ? await (await import("./trial.ts")).backtestOf(project, proposed, group) : undefined;
-  const proposal: Proposal = trial?.isInTheWay ? { ...proposed, response: "warn" } : proposed;
+  const objection = isTried
+    ? await (await import("../drafting/history/track-record.ts")).objectionInRepository(
+        project,
+        constraintOf(proposed, "proposal"),
+      )
+    : undefined;
+  const isLowered = trial?.isInTheWay || (objection !== undefined && !proposed.hitsAreBreaches);
+  const proposal: Proposal = isLowered ? { ...proposed, response: "warn" } : proposed;
   const { draft, constraint, faults } = await saveDraft(project, { ...proposal, source: group.id });
   if (!draft) throw new InputError(`No rule could be made of ${group.id}. ${faults.join(" ")}`);
   // Whoever activates it may have seen only its file.
@@ -96,7 +103,11 @@ export async function draftFor(
     observation: group.id,
     pattern: group.pattern,
     advice: proposal.advice,
-    warnings: [...caveats, ...(trial ? [warningOf(trial, draft)] : [])],
+    warnings: [
+      ...caveats,
+      ...(trial ? [warningOf(trial, draft)] : []),
+      ...(objection ? [`${objection}${draft.response === "warn" ? " So it only warns." : ""}`] : []),
+    ],
   };
 }
 

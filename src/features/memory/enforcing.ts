@@ -1,6 +1,7 @@
 import { excerpt } from "../../core/secrets/redact.ts";
 import type { Project } from "../../project/project.ts";
-import { type Draft, previewDraft, saveDraft } from "../drafting/drafts.ts";
+import { admitAll, type Candidate } from "../drafting/admit.ts";
+import type { Draft } from "../drafting/drafts.ts";
 import { parseInstructions } from "../drafting/import/instructions.ts";
 import type { Proposal } from "../drafting/proposal.ts";
 import { propose } from "../drafting/propose.ts";
@@ -32,14 +33,15 @@ export async function draftsFor(
   text: string,
   { source, worker, preview }: Enforcing,
 ): Promise<Draft[]> {
-  const drafts = new Map<string, Draft>();
+  const candidates: Candidate[] = [];
   for (const passage of parseInstructions(text).passages.filter(({ block }) => !block)) {
     const reading = await propose(project, passage.text, { leads: passage.leads });
     for (const each of reading.kind === "checkable" ? reading.proposals : []) {
       const proposal = { ...(worker === undefined ? each : limitedTo(worker, each)), source: excerpt(source) };
-      const { draft } = await (preview ? previewDraft : saveDraft)(project, proposal);
-      if (draft && !drafts.has(draft.id || draft.statement)) drafts.set(draft.id || draft.statement, draft);
+      // What others did says nothing of what one worker may do.
+      candidates.push({ proposal, keepsResponse: worker !== undefined });
     }
   }
-  return [...drafts.values()];
+  const drafts = (await admitAll(project, candidates, { dryRun: preview })).flatMap(({ draft }) => draft ?? []);
+  return [...new Map(drafts.map((draft) => [draft.id || draft.statement, draft])).values()];
 }

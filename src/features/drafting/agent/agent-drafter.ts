@@ -7,6 +7,7 @@ import { modelConfigOf, modelOf } from "../../../project/own-model.ts";
 import type { Project } from "../../../project/project.ts";
 import { type AdmitOptions, hitsAgainst, recordsOf } from "../admit.ts";
 import { prescribedCommands } from "../history/prescribed-commands.ts";
+import { sourceText } from "../import/sources.ts";
 import type { Proposal } from "../proposal.ts";
 import { RepositoryView } from "./repository-view.ts";
 import { MOST_RETRIES, proposalOf, RULE_LANGUAGE, tryWritten } from "./written-rule.ts";
@@ -43,6 +44,7 @@ interface TriedRule extends WrittenRule {
 
 type AgentAnswer = { read: string[]; search: string[] } | { rules: WrittenRule[]; left: AgentResult[] };
 
+const LINE_END = /\r\n?|\n/;
 const MOST = { length: 300_000, looks: 3, requests: 12, rules: 100, seconds: 600 };
 
 const INSTRUCTIONS = `A project gives its coding agents the "instruction_files". Turn each instruction in them that a program can check into a rule.
@@ -93,7 +95,7 @@ function answerIn(object: Record<string, unknown>, files: InstructionFile[]): Ag
 }
 
 function numbered(text: string): string {
-  const lines = text.split(/\r\n?|\n/);
+  const lines = text.split(LINE_END);
   return redact(lines.map((line, at) => `${at + 1}| ${line}`).join("\n"));
 }
 
@@ -182,7 +184,14 @@ class AgentDrafter {
   }
 
   private async tryAll(written: WrittenRule[]): Promise<TriedRule[]> {
-    const tested = await Promise.all(written.map(({ rule }) => tryWritten(rule)));
+    const tested = await Promise.all(
+      written.map(async ({ file, line, rule: text }) => {
+        const { rule, faults } = await tryWritten(text);
+        // The replay excuses a prescribed command that the rule's own line forbids by name.
+        const quote = this.files.find((each) => each.file === file)?.text.split(LINE_END)[line - 1] ?? "";
+        return { rule: rule && { ...rule, source: sourceText({ file, line, text: quote }) }, faults };
+      }),
+    );
     const sound = tested.flatMap(({ rule }) => rule ?? []);
     const records = await recordsOf(this.project, sound, this.options);
     return written.map((each, at) => {

@@ -7,7 +7,7 @@ import type { Finding } from "../../../core/verdict/judge.ts";
 import type { Project } from "../../../project/project.ts";
 import { judgeAll } from "./judge-all.ts";
 import { blobTexts, type MergedCommit, mergedCommits } from "./merged-commits.ts";
-import { ReplayedCommit } from "./replayed-commit.ts";
+import { mayFireOn, ReplayedCommit } from "./replayed-commit.ts";
 
 interface CommitHit {
   commit: string;
@@ -112,7 +112,12 @@ class RuleReplay {
     const { writes, steps } = this;
     const written = [...writes.when, ...writes.unless].some(needsWholeFile)
       ? await this.judgeWholeFiles(commits)
-      : await this.all(writes, commits, (commit) => commit.judgeWrites(writes));
+      : await this.all(writes, commits, (commit) =>
+          commit.judgeWrites(
+            writes,
+            commit.changes.filter((change) => mayFireOn(writes, change)),
+          ),
+        );
     const done = await this.all(steps, commits, (commit) => commit.judgeSteps(steps));
     return commits.map((_, at) => (written[at]?.violation ? written[at] : (done[at] ?? written[at])));
   }
@@ -122,7 +127,9 @@ class RuleReplay {
     const { writes } = this;
     const rough = forChangedLines(writes);
     const changes = commits.flatMap((commit) => commit.changes.map((change) => ({ commit, change })));
-    const suspected = await this.all(rough, changes, ({ commit, change }) => commit.judgeWrite(rough, change));
+    const suspected = await this.all(rough, changes, ({ commit, change }) =>
+      mayFireOn(rough, change) ? commit.judgeWrites(rough, [change]) : undefined,
+    );
     const findings = new Map<ReplayedCommit, Finding | undefined>();
     for (const [at, { commit }] of changes.entries()) if (suspected[at]?.unchecked) findings.set(commit, suspected[at]);
     let suspects = changes.filter((_, at) => suspected[at]?.violation && !suspected[at].unchecked);
@@ -134,7 +141,7 @@ class RuleReplay {
       const found = await this.all(writes, round, ({ commit, change }) => {
         const { before = "", after = "" } = change.file.blobs;
         const whole = { before: texts.get(before) ?? change.before, after: texts.get(after) ?? change.after };
-        return commit.judgeWrite(writes, { ...change, ...whole });
+        return commit.judgeWrites(writes, [{ file: change.file, path: change.path, ...whole }]);
       });
       for (const [at, { commit }] of round.entries()) if (found[at]?.violation) findings.set(commit, found[at]);
       suspects = suspects.filter((each) => !round.includes(each) && !findings.has(each.commit));

@@ -55,7 +55,9 @@ function inInstructions(root: string, file: string): PrescribedCommand[] {
     if (WARNS.test([introduction, ...leads, text.replace(/`[^`]*`/g, "")].join(" "))) return [];
     const spans = block ? [] : [...text.matchAll(/`([^`]+)`/g)].map(([, command = ""]) => ({ command, line }));
     // A single word in backticks is more often a name than a command.
-    const found = SHELL_FENCE.test(text) ? inCodeBlock(lines, line) : spans.filter(({ command }) => / /.test(command));
+    const found = SHELL_FENCE.test(text)
+      ? inCodeBlock(lines, line)
+      : spans.filter(({ command }) => /^[a-z.][\w./=-]* /.test(command));
     return found.map(({ command, line }) => ({ command, source: `${file}:${line}`, folder: folderOf(file) }));
   });
 }

@@ -1,18 +1,20 @@
 import type { Action } from "../../../core/action.ts";
 import type { Analysis, FileEffect } from "../../../core/effect.ts";
 import type { Facts } from "../../../core/facts.ts";
+import { lineFiltersOf } from "../../../core/filters/table.ts";
 import type { MatchContext } from "../../../core/match/context.ts";
-import { nativeSearch } from "../../../core/match/regex.ts";
+import { lineRegexes, nativeSearch } from "../../../core/match/regex.ts";
 import { cached } from "../../../core/memo.ts";
 import { isWithin } from "../../../core/paths.ts";
 import type { Constraint } from "../../../core/rule/constraint.ts";
+import { mayMatch } from "../../../core/syntax/rule.ts";
 import { type Finding, judge } from "../../../core/verdict/judge.ts";
 import { effectsOf } from "../../../enforce/effects.ts";
 import { ExampleChecks } from "../../../facts/example/checks.ts";
 import type { Project } from "../../../project/project.ts";
 import { belongsToRules } from "../../../rules/load/folder.ts";
 import { quoted } from "../../../shell/quote.ts";
-import type { FileDiff, Hunk } from "../../audit/diff-format.ts";
+import type { FileDiff } from "../../audit/diff-format.ts";
 import { ReplayedSession } from "../testing/replayed-session.ts";
 import type { MergedCommit } from "./merged-commits.ts";
 
@@ -27,11 +29,48 @@ interface Change {
 /** A larger change is generated or vendored. */
 const MOST_DIFF_LENGTH = 500_000;
 
-const textOf = (hunks: Hunk[]) => hunks.map(({ text }) => text).join("\n");
+/** Most changes interest no rule, so each side's text is made when it is first needed. */
+class ChangedLines implements Change {
+  readonly file: FileDiff;
+  readonly path: string;
+  private readonly texts: { removed?: string; added?: string } = {};
 
-function analysisOf(changes: Change[]): Analysis {
-  const effectOf = ({ file: { kind }, path, after }: Change): FileEffect =>
-    kind === "delete" ? { kind, path } : { kind, path, change: { kind: "replace", text: after } };
+  constructor(file: FileDiff, path: string) {
+    this.file = file;
+    this.path = path;
+  }
+
+  get before(): string {
+    return this.textOf("removed");
+  }
+
+  get after(): string {
+    return this.textOf("added");
+  }
+
+  private textOf(side: "removed" | "added"): string {
+    this.texts[side] ??= this.file.size > MOST_DIFF_LENGTH ? "" : this.file[side].map(({ text }) => text).join("\n");
+    return this.texts[side];
+  }
+}
+
+/** A quick test that rules out most changes, before they are made into effects. */
+export function mayFireOn({ when }: Constraint, change: Change): boolean {
+  const isIn = (regexes: string[], text: string) => lineRegexes(regexes).some((regex) => text.search(regex) >= 0);
+  return when.some(
+    ({ text, removes, code }) =>
+      (!text || isIn(text, change.after)) &&
+      (!removes || isIn(removes, change.before)) &&
+      (!code || code.some((pattern) => mayMatch(pattern, change.after))),
+  );
+}
+
+function analysisOf(changes: Change[], withText = false): Analysis {
+  const effectOf = (change: Change): FileEffect => {
+    const { file, path } = change;
+    const hasText = withText && file.kind !== "delete";
+    return { kind: file.kind, path, change: hasText ? { kind: "replace", text: change.after } : undefined };
+  };
   return { effects: changes.map(effectOf), unresolved: [] };
 }
 
@@ -41,7 +80,7 @@ export class ReplayedCommit {
   readonly changes: Change[];
   private readonly project: Project;
   private readonly world: ReplayedSession;
-  private readonly writes: MatchContext;
+  private readonly context: MatchContext;
   private readonly steps = new Map<string, MatchContext>();
 
   constructor(project: Project, commit: MergedCommit) {
@@ -51,8 +90,7 @@ export class ReplayedCommit {
       const path = `${project.checkout?.root}/${file.path}`;
       // A rule's own file quotes what the rule forbids.
       if (belongsToRules(project.rules.own.directory, path)) return [];
-      const [before, after] = file.size > MOST_DIFF_LENGTH ? ["", ""] : [textOf(file.removed), textOf(file.added)];
-      return { file, path, before, after };
+      return new ChangedLines(file, path);
     });
     const { root, environment } = project;
     const paths = this.changes.map(({ path }) => path);
@@ -62,9 +100,9 @@ export class ReplayedCommit {
       sinceMergeBase: () => paths,
       unpushed: () => paths,
     });
-    this.writes = {
-      analysis: analysisOf(this.changes),
-      facts: this.factsWith(this.changes),
+    this.context = {
+      analysis: analysisOf([]),
+      facts: this.world,
       history: this.world,
       checks: new ExampleChecks({}),
       required: [],
@@ -73,12 +111,11 @@ export class ReplayedCommit {
     };
   }
 
-  judgeWrites(rule: Constraint): Finding | undefined {
-    return judge(rule, this.writes);
-  }
-
-  judgeWrite(rule: Constraint, change: Change): Finding | undefined {
-    return judge(rule, { ...this.writes, analysis: analysisOf([change]), facts: this.factsWith([change]) });
+  judgeWrites(rule: Constraint, changes: Change[]): Finding | undefined {
+    if (changes.length === 0) return undefined;
+    const isPathRule = rule.when.every((condition) => lineFiltersOf(condition).length === 0);
+    const analysis = analysisOf(changes, !isPathRule || rule.unless.length > 0);
+    return judge(rule, { ...this.context, analysis, facts: this.factsWith(changes) });
   }
 
   /** The commit itself, and the push, pull request and finish that it stands for. Only the first has a known text. */
@@ -104,7 +141,7 @@ export class ReplayedCommit {
   /** No command stands for a finish. */
   private stepContext(command: string): MatchContext {
     const action: Action = command ? { kind: "shell", command } : { kind: "finish" };
-    return { ...this.writes, facts: this.world, analysis: effectsOf(action, { cwd: this.project.root }, this.world) };
+    return { ...this.context, analysis: effectsOf(action, { cwd: this.project.root }, this.world) };
   }
 
   private factsWith(changes: Change[]): Facts {

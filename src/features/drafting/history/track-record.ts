@@ -16,11 +16,13 @@ export interface TrackRecord extends BacktestReport {
 /** Even a good rule was broken now and then, which is why someone wrote it down. */
 const TOLERATED = { shareOfCommits: 0.01, actions: 10, shareOfActions: 0.001, shareOfRelevant: 0.5 };
 
-function objectionTo({ response, require }: Constraint, record: TrackRecord): string | undefined {
-  const { history, prescribed, fired, fired_on_success, relevant, actions } = record;
-  const [command] = prescribed?.hits ?? [];
-  // What a rule asks about may well have been approved at the time.
+type Replays = Pick<TrackRecord, "history" | "prescribed"> & Partial<BacktestReport>;
+
+function objectionTo({ response, require }: Constraint, record: Replays): string | undefined {
+  const { history, prescribed, fired = 0, fired_on_success = 0, relevant = 0, actions = 0 } = record;
+  // What a rule asks about may well have been approved at the time, and instructions also describe steps that need approval.
   const denies = response !== "ask";
+  const command = prescribed?.hits.find(({ source }) => denies || !/:\d+$/.test(source));
   const inSessions = require
     ? fired > Math.max(TOLERATED.actions, TOLERATED.shareOfRelevant * relevant) &&
       `${fired} of the ${relevant} actions that it is about in past sessions`
@@ -55,6 +57,15 @@ export async function trackRecords(
     const record = { ...report, history: history[at], prescribed: prescribed[at] };
     return { ...record, objection: objectionTo(rules[at] as Constraint, record) };
   });
+}
+
+/** The same objection without past sessions, for a rule that was learned from the mistakes in them. */
+export async function objectionInRepository(project: Project, rule: Constraint): Promise<string | undefined> {
+  const [[history], [prescribed]] = await Promise.all([
+    replayCommits(project, [rule]),
+    replayCommands(project, [rule]),
+  ]);
+  return objectionTo(rule, { history, prescribed });
 }
 
 /** A few of the things that it fired on, one to a line. */
