@@ -1,5 +1,4 @@
 import { posix } from "node:path";
-import type { InstallTarget } from "./setup.ts";
 
 /** A shell that a host gives the hook's command to. */
 export type HookShell = "sh" | "bash" | "zsh" | "git-bash" | "powershell" | "cmd";
@@ -9,6 +8,6 @@ export const onWindows = () => process.platform === "win32";
 const LOGIN_SHELLS: Record<string, HookShell> = { bash: "bash", zsh: "zsh", pwsh: "powershell" };
 
 /** For a host that runs hooks in the person's own shell. */
-export function loginShell({ variables }: InstallTarget): HookShell {
+export function loginShell({ variables }: { variables: NodeJS.Dict<string> }): HookShell {
   return onWindows() ? "powershell" : (LOGIN_SHELLS[posix.basename(variables.SHELL ?? "")] ?? "sh");
 }
