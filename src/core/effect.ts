@@ -72,6 +72,8 @@ export interface RunEffect extends BaseEffect {
   cwd: string | undefined;
   /** Text fed to the program, by standard input or a file that stands for an argument. */
   input?: () => string | undefined;
+  /** It is a cmdlet that changes no file beyond the effects that were recorded for it. */
+  isAccountedFor?: boolean;
   /** The commands that this one wraps. */
   inner: RunEffect[];
   /** It runs on another machine, or in a repository that the same command line creates. */
@@ -195,6 +197,8 @@ export interface Analysis {
   unresolved: Unresolved[];
   /** The runs that must have succeeded if the command line as a whole did. */
   proven?: readonly RunEffect[];
+  /** The line is for PowerShell. */
+  powershell?: boolean;
   /**
    * The same line with the commands inside its tasks and committed scripts, if it runs any. They are kept apart, so
    * that a task counts as one command for evidence.

@@ -4,7 +4,6 @@ import type { Facts } from "../core/facts.ts";
 import { basename, dirname, expandHome, join, resolvePath } from "../core/paths.ts";
 import { analyseCommand } from "../shell/analyse.ts";
 import { LIMITS } from "../shell/limits.ts";
-import { fromWindowsShell } from "../shell/programs/windows.ts";
 import { actionsOfCall } from "./tool-effects.ts";
 
 function fileEffect(action: Extract<Action, { path: string }>, cwd: string, facts: Facts): FileEffect {
@@ -45,8 +44,7 @@ function fileEffects(action: Extract<Action, { path: string }>, cwd: string, fac
 }
 
 function analyse(action: Action, cwd: string, facts: Facts): Analysis {
-  if (action.kind === "shell")
-    return analyseCommand(action.powershell ? fromWindowsShell(action.command) : action.command, cwd, facts);
+  if (action.kind === "shell") return analyseCommand(action.command, cwd, facts, action.powershell);
   if (action.kind === "prompt" || action.kind === "finish" || action.kind === "audit")
     return { effects: [{ ...action, cwd }], unresolved: [] };
   if (action.kind === "call") {

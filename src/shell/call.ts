@@ -131,8 +131,13 @@ export class Call {
 
   /** Runs text in a new shell. */
   shell(text: string, changes?: Partial<Scope>, label?: string): Output {
+    return this.process((scope) => this.line.runner.script(this.line, text, scope, label), changes);
+  }
+
+  /** Runs something in a new process. */
+  process(run: (scope: Scope) => Output, changes?: Partial<Scope>): Output {
     const scope = this.child(changes);
-    return this.ran(this.line.runner.script(this.line, text, scope, label), endProcess(scope));
+    return this.ran(run(scope), endProcess(scope));
   }
 
   /** Runs something in the current shell, as `eval` and `source` do. */

@@ -2,7 +2,7 @@ import type { Form, RunEffect } from "../core/effect.ts";
 import { isUsedByReport } from "../core/evidence/reported-command.ts";
 import { programName } from "../core/match/run-pattern.ts";
 import { memoText } from "../core/memo.ts";
-import { Call } from "./call.ts";
+import { Call, type Program } from "./call.ts";
 import { isKnown } from "./expansion/holes.ts";
 import { addLosses } from "./files.ts";
 import { type Arguments, parseArguments } from "./grammar/arguments.ts";
@@ -37,8 +37,14 @@ function shownValues(env: Scope["env"], { holes }: Line): Scope["env"] {
   return Object.fromEntries(Object.entries(env).map(([name, value]) => [name, holes.show(value)]));
 }
 
-/** Records that a program runs, and calls its table row to add its other effects. */
-export function invoke(line: Line, [word = "", ...args]: string[], scope: Scope, typed: string): Output {
+/** Records that a program runs, and calls its table row to add its other effects. `builtin` takes the place of the row. */
+export function invoke(
+  line: Line,
+  [word = "", ...args]: string[],
+  scope: Scope,
+  typed: string,
+  builtin?: Program,
+): Output {
   const { holes } = line;
   const source = holes.show(typed);
   const unknownOutput = () => holes.make(`$(${source.slice(0, 500)})`);
@@ -51,7 +57,7 @@ export function invoke(line: Line, [word = "", ...args]: string[], scope: Scope,
   }
   if (/^[\w-]*=/.test(word) && args.length > 0) line.giveUp("syntax", source, `${word} isn't a valid assignment`);
   const name = names.at(-1) ?? "";
-  const program = PROGRAMS.get(name);
+  const program = builtin ?? PROGRAMS.get(name);
   const parsed = parseArguments(grammarOf(name, program?.options), args);
   const { stdin, cwd, via } = scope;
   const effect: RunEffect = {
@@ -77,10 +83,11 @@ export function invoke(line: Line, [word = "", ...args]: string[], scope: Scope,
   line.add(effect);
   via?.inner.push(effect);
   const call = new Call(line, scope, args, parsed, effect);
-  const script = effect.path ?? (program ? undefined : scriptOnPath(call, word));
-  const output = parsed.help
-    ? undefined
-    : ((script ? runScriptFile(call, script, args) : undefined) ?? program?.run?.(call));
+  const script = builtin ? undefined : (effect.path ?? (program ? undefined : scriptOnPath(call, word)));
+  const output =
+    parsed.help && !builtin
+      ? undefined
+      : ((script ? runScriptFile(call, script, args) : undefined) ?? program?.run?.(call));
   const status = call.statuses.get(output);
   if (status && status.ifOk !== "never") effect.implies = status.ifOk;
   // A new process that fails doesn't end this shell; `exit` does.

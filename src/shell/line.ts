@@ -15,6 +15,8 @@ const UNTIDY = /\/\.{0,2}(\/|$)|:/;
 /** The walker's entry points, which programs that run other commands call back into. */
 export interface Runner {
   script(line: Line, text: string, scope: Scope, label?: string): Output;
+  powershell(line: Line, text: string, scope: Scope, label?: string): Output;
+  cmd(line: Line, text: string, scope: Scope): Output;
   command(line: Line, argv: string[], scope: Scope, source: string): Output;
 }
 

@@ -19,7 +19,7 @@ export function plus(known: Succeeded, run: RunEffect): Succeeded {
 }
 
 /** What is certain whichever of these branches was taken. */
-function either(...ways: Succeeded[]): Succeeded {
+export function either(...ways: Succeeded[]): Succeeded {
   return ways.reduce(
     (a, b) => (a === "never" || a === b ? b : b === "never" ? a : a.filter((run) => b.includes(run))),
     "never",

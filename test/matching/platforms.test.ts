@@ -59,6 +59,7 @@ test.each([
   [powershell("Remove-Item dist\\app.js -WhatIf"), []],
 ])("%s breaks %j", async (command, ids) => {
   const project = scratch({
+    files: { "dist/old/app.js": "" },
     rules: { dist: { when: { write: "dist/" } }, reset: { when: { run: "git reset --hard" } } },
   });
 

@@ -15,7 +15,6 @@ import { parseObservation } from "../../src/features/learning/observation-format
 import { parseWorker } from "../../src/features/memory/workers/format.ts";
 import { parseHarness } from "../../src/rules/harness/read.ts";
 import { stepsOf } from "../../src/shell/code/code.ts";
-import { fromWindowsShell } from "../../src/shell/programs/windows.ts";
 import { quoted } from "../../src/shell/quote.ts";
 import { justRecipes } from "../../src/shell/tasks/justfile.ts";
 import { makeTargets } from "../../src/shell/tasks/makefile.ts";
@@ -40,7 +39,14 @@ const PARSERS = {
   ),
   awk: [argument("awk"), "print ", "getline", "system(", ...">|{};)"],
   sed: [argument("sed -i", "a"), ..."s/|,;!{}()[]*&$1dgiwa+~"],
-  PowerShell: [shell(fromWindowsShell), "Remove-Item ", "Set-Content ", "-Path ", "$env:", "if", ..."`$@(){}=;&|,%"],
+  PowerShell: [
+    shell((text) => `pwsh -c ${quoted(text)}`),
+    ..."ri ,sc ,gci -r,iex ,-Path ,$env:,$a,$_,if(1),for(;;),function f,try,class a,switch,@',<#,::,..,-replace,+=".split(
+      ",",
+    ),
+    ..."`$@(){}[]=;&|,%?.'>",
+  ],
+  cmd: [shell((text) => `cmd /c ${quoted(text)}`), "del ", "/s ", "if ", "for %a in ", "do ", "set a=", ..."%^&|()<>"],
   "an expression of find": [
     shell((text) => `find . ${text}`),
     ..."! \\( \\) -o -a , -name -path -regex -prune -maxdepth -exec {} \\; -delete *"

@@ -30,6 +30,7 @@ export function isInert(run: RunEffect): boolean {
   const name = names.at(-1) ?? "";
   const [form = { commands: [], options: [], operands: [] }] = forms;
   const [command = "", second = ""] = form.commands.map(([first]) => first);
+  if (run.isAccountedFor) return true;
   if (name === "gh") return !/^(checkout|merge|download)$/.test(second);
   if (name === "git")
     return (

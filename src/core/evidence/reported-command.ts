@@ -36,7 +36,12 @@ function isConfusable(other: RunEffect, command: RunEffect): boolean {
 }
 
 /** The outermost command around a run, such as `timeout` in `timeout 60 npm test`, if its status speaks for the run. */
-export function reportedCommandOf(run: RunEffect, { effects, unresolved }: Analysis): ReportedCommand | undefined {
+export function reportedCommandOf(
+  run: RunEffect,
+  { effects, unresolved, powershell }: Analysis,
+): ReportedCommand | undefined {
+  // Only bash and zsh can report a status.
+  if (powershell) return undefined;
   const wrappers = withWrappers(run);
   const command = wrappers.at(-1) ?? run;
   const { program, args, startedIn, pipeline } = command;

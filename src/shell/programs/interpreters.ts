@@ -11,6 +11,7 @@ import { entersTasks, inTask } from "../tasks/enter.ts";
 import { runScripts } from "../tasks/package-scripts.ts";
 import { namesZsh, ZSH_SETTINGS } from "../zsh/settings.ts";
 import { editInPlace } from "./text/editors.ts";
+import { runWindowsScript } from "./windows.ts";
 
 const INSTALLED =
   /^\/(usr|bin|sbin|opt|etc|nix|snap|Library|System|Applications)\/|\/(node_modules|\.?venv|site-packages)\//;
@@ -65,6 +66,8 @@ function settingsOf(shell: string, noglob: boolean): Set<string> {
 /** Looks inside a program that is run by its path. */
 export function runScriptFile(call: Call, path: string, args: string[]): Output | undefined {
   if (INSTALLED.test(path) && call.line.facts.checkout(path) === undefined) return undefined;
+  if (/\.(ps1|bat|cmd)$/i.test(path))
+    return followScript(call, path, (text) => runWindowsScript(call, text, path, args));
   const { via, source } = call.effect;
   // In `sh a.sh` the script is an operand, while in `sh -c ./a.sh` it is a command of its own.
   const interpreter = (via?.source === source && via.names.at(-1)) || "";

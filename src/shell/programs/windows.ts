@@ -1,93 +1,81 @@
+import { basename } from "../../core/paths.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
+import { isKnown } from "../expansion/holes.ts";
+import type { Output, Scope } from "../scope.ts";
+import { foundBelow } from "../windows/cmd-commands.ts";
+import { slashed } from "../windows/paths.ts";
 
-const QUOTED_OR_NOT = /("[^"]*"|'[^']*')|[^"']+/g;
+/** `-Command` and its kin may be cut short, and may start with a slash. */
+const isOption = (word: string, name: string, shortest: number) => {
+  const typed = /^(?:--?|\/)(\w+)$/.exec(word)?.[1]?.toLowerCase() ?? "";
+  return typed.length >= shortest && name.startsWith(typed);
+};
+const WITH_VALUE = /^-(ex|ep$|w|o|if$|inp|config|settings|version|psconsole|custom)/i;
 
-/**
- * PowerShell or cmd text, near enough to bash for its commands to be found: a backslash is no escape there, and
- * brackets only group commands. What is in them counts as run.
- */
-export function fromWindowsShell(text: string): string {
-  return text.replace(/`\r?\n/g, " ").replace(QUOTED_OR_NOT, (part, quoted?: string) => {
-    const plain = part
-      .replaceAll("\\", "/")
-      .replace(/`/g, "")
-      .replace(/\$(env:USERPROFILE|home)\b|%USERPROFILE%/gi, "$HOME")
-      .replace(/\$null\b/gi, "/dev/null");
-    // A backslash doesn't escape the closing quote, so `"rd /s \"a\""` names the drive's root, and then `a`.
-    if (quoted) return quoted.endsWith(' \\"') ? `${plain} ` : plain;
-    return plain
-      .replace(/(^|[;&|\n])(\s{0,9})rmdir\b/gi, "$1$2rd")
-      .replace(/\$env:(\w+)\s*=\s*/gi, "export $1=")
-      .replace(/[$@]?\(|[){}]|\$\w+\s*=/g, "\n: ; ")
-      .replace(/(^|[;\n]\s*)(&\s|(if|else(if)?|for(each)?|while|do|function|try|catch|finally)\b)/gi, "$1 ");
-  });
+/** Runs text in a new PowerShell. A script file's path and arguments are `changes.parameters`. */
+function inPowerShell(call: Call, text: string, changes?: Partial<Scope>, label?: string): Output {
+  return call.process((scope) => call.line.runner.powershell(call.line, text, scope, label), changes);
 }
 
-const shell: Behaviour = (call) => {
-  const start = call.args.findIndex((word) => /^(-c(ommand)?|\/\/?[ck])$/i.test(word));
-  const encoded = call.args[call.args.findIndex((word) => /^-e(c|nc\w*)?$/i.test(word)) + 1 || call.args.length];
-  const text =
-    start >= 0 ? call.args.slice(start + 1).join(" ") : encoded && Buffer.from(encoded, "base64").toString("utf16le");
-  // These shells have their own rules for an exit status, so it proves nothing of what they ran.
-  if (text) call.shell(fromWindowsShell(text));
-};
+/** Runs a `.ps1`, `.bat` or `.cmd` file's text in its own shell. */
+export function runWindowsScript(call: Call, text: string, path: string, args: string[]): Output {
+  const changes = { parameters: [path, ...args] };
+  if (/\.ps1$/i.test(path)) return inPowerShell(call, text, changes, basename(path));
+  return call.process((scope) => call.line.runner.cmd(call.line, text, scope), changes);
+}
 
-const TAKES_VALUE =
-  /^-(path|literalpath|filepath|destination|newname|value|encoding|erroraction|ea|itemtype|filter|include|exclude|tail|totalcount)$/i;
-
-/** A cmdlet's arguments: its paths in order, whether named or not, and the text that it is given. */
-function argumentsOf({ args }: Call): { paths: string[]; value?: string; has(name: RegExp): boolean } {
-  const nameOf = (index: number) =>
-    TAKES_VALUE.test(args[index - 1] ?? "") ? (args[index - 1] ?? "").toLowerCase() : "";
-  const isSwitch = (word: string) => /^-\w|^\/[a-z]$/i.test(word);
-  const paths = args.filter((word, index) => !isSwitch(word) && /^$|path$|destination|newname/.test(nameOf(index)));
-  return {
-    paths,
-    value: args.find((_, index) => nameOf(index) === "-value"),
-    has: (name) => args.some((word) => name.test(word)),
+const powershell: Behaviour = (call) => {
+  const { args, line } = call;
+  const file = ([path = "", ...rest]: string[]) => {
+    const script = slashed(path, call.scope, line);
+    return call.exec([script.includes("/") || !isKnown(script) ? script : `./${script}`, ...rest]);
   };
-}
-
-const remove: Behaviour = (call) => {
-  const { paths, has } = argumentsOf(call);
-  if (has(/^-whatif$/i)) return;
-  call.exec([
-    "rm",
-    ...(has(/^(-r(ec\w*)?|\/s)$/i) ? ["-r"] : []),
-    ...paths.flatMap((path) => path.split(",")).filter(Boolean),
-  ]);
+  for (let at = 0; at < args.length; at++) {
+    const [word = "", next = ""] = args.slice(at, at + 2);
+    if (word === "-" || (next === "-" && /^-[cf]/i.test(word))) break;
+    if (isOption(word, "command", 1)) return inPowerShell(call, args.slice(at + 1).join(" "));
+    if (isOption(word, "file", 1)) return file(args.slice(at + 1));
+    if (isOption(word, "encodedcommand", 1) || /^-ec$/i.test(word))
+      return inPowerShell(call, isKnown(next) ? Buffer.from(next, "base64").toString("utf16le") : next);
+    if (/^-(wd|wo\w*)$/i.test(word)) call.moveTo(slashed(next, call.scope, line));
+    if (WITH_VALUE.test(word)) at++;
+    // Without an option, `pwsh` takes a file and Windows PowerShell a command.
+    else if (word[0] !== "-")
+      return call.name === "pwsh" ? file(args.slice(at)) : inPowerShell(call, args.slice(at).join(" "));
+  }
+  return call.scope.stdin && inPowerShell(call, call.stdin(), { stdin: undefined });
 };
 
-const write: Behaviour = (call) => {
-  const {
-    paths: [path = "", given],
-    value,
-    has,
-  } = argumentsOf(call);
-  call.files.write(path, {
-    text: value ?? given ?? call.stdin(),
-    append: call.name === "add-content" || has(/^-append$/i),
-  });
+const cmd: Behaviour = (call) => {
+  const start = call.args.findIndex((word) => /^\/\/?[ck]$/i.test(word));
+  const words = call.args.slice(start + 1);
+  // The caller quotes each word that has a space, and cmd takes the quotes off one that holds a whole command.
+  const isWhole = (word: string, index: number) => index === 0 && !/^[a-z]:[\\/].*\.(exe|cmd|bat)$/i.test(word);
+  const typed = words.map((word, index) => (/\s/.test(word) && !isWhole(word, index) ? `"${word}"` : word)).join(" ");
+  const text = start >= 0 ? typed.replace(/^"(".*)"$/s, "$1") : call.scope.stdin && call.stdin();
+  return text ? call.process((scope) => call.line.runner.cmd(call.line, text, scope)) : undefined;
 };
 
-/** A cmdlet that does what a Unix program does, and so also counts as that program. */
-const like = (program: string): Programs[string] => ({
-  run: (call) => call.exec([program, ...argumentsOf(call).paths]),
-});
+const robocopy: Behaviour = (call) => {
+  const has = (pattern: RegExp) => call.args.some((word) => pattern.test(word));
+  const [from, to] = call.args.map((word) => slashed(word, call.scope, call.line));
+  if (!from || !to || has(/^\/l$/i)) return;
+  // A mirror loses whatever its source doesn't have.
+  if (has(/^\/(mir|purge)$/i) && call.files.kind(to))
+    call.files.remove(foundBelow(to, call.scope, call.line), { recursive: true });
+  call.files.transfer([from], to, { into: false, move: has(/^\/move?$/i) });
+};
+
+/** A host may give a cmdlet to PowerShell without saying that this is its shell. */
+const cmdlet: Behaviour = (call) => {
+  const words = call.args.map((word) => (/^-\w+$/.test(word) ? word : `'${word.replaceAll("'", "''")}'`));
+  return call.here((scope) => call.line.runner.powershell(call.line, [call.name, ...words].join(" "), scope));
+};
 
 export const windows: Programs = {
-  "powershell pwsh cmd": { run: shell },
-  "remove-item ri del erase rd": { run: remove },
-  "set-content add-content out-file": { run: write },
-  "get-content gc": like("cat"),
-  "copy-item copy": like("cp"),
-  "move-item move rename-item ren": like("mv"),
-  "new-item": like("touch"),
-  "write-output": like("echo"),
-  "set-location sl chdir": {
-    run: (call) =>
-      call.here((scope) =>
-        call.line.runner.command(call.line, ["cd", ...argumentsOf(call).paths], scope, call.effect.source),
-      ),
-  },
+  "powershell pwsh": { run: powershell },
+  cmd: { run: cmd },
+  robocopy: { run: robocopy },
+  "remove-item del erase rd set-content add-content out-file get-content copy-item move-item rename-item new-item set-location":
+    { run: cmdlet },
 };

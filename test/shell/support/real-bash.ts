@@ -21,6 +21,8 @@ function realShell(shell, facts) {
   for (const name of ["pass", "fail"]) chmodSync(project.path(`bin/${name}`), 0o755);
   const cwd = project.path("work");
   const env = { PATH: `${project.path("bin")}:${process.env.PATH}`, HOME: project.home, LOG: project.path("log") };
+  if (shell === "pwsh")
+    Object.assign(env, { POWERSHELL_TELEMETRY_OPTOUT: "1", POWERSHELL_UPDATECHECK: "Off", TMPDIR: project.home });
   const contentOf = (name) => {
     const stats = lstatSync(`${cwd}/${name}`, { throwIfNoEntry: false });
     return stats?.isFile() ? readFileSync(`${cwd}/${name}`, "utf8") : stats?.isSymbolicLink() ? "link" : undefined;
@@ -34,7 +36,9 @@ function realShell(shell, facts) {
     rmSync(cwd, { recursive: true, force: true });
     project.write({ log: "", ...WORK_FILES });
     // This is how a host runs a line, and why a `set -e` at its top level has no effect.
-    const args = ["-s", "KILL", "20", shell, "-c", `eval ${quoted(line)} && :`];
+    const command =
+      shell === "pwsh" ? ["-NoProfile", "-NonInteractive", "-c", line] : ["-c", `eval ${quoted(line)} && :`];
+    const args = ["-s", "KILL", "20", shell, ...command];
     const { status } = spawnSync("timeout", args, { cwd, env, input: "" });
     const log = project.read("log").replaceAll(cwd, WORK).replaceAll(project.home, facts.home);
     const changed = [...new Set([...Object.keys(FILES), ...namesIn("")])].filter(
@@ -63,7 +67,7 @@ export function comparison(shell = "bash") {
     let count = 0;
     const line = template.replaceAll("%%", () => String(++count)).replaceAll("‰", "%%");
     const { status, ran, changed } = run(line);
-    const { effects, unresolved, proven } = analyseCommand(line, WORK, facts);
+    const { effects, unresolved, proven } = analyseCommand(line, WORK, facts, shell === "pwsh");
     const runs = standIns(effects).map(spelled);
     const writes = effects.filter((effect) => isFileEffect(effect) && effect.kind !== "read" && !effect.incidental);
     const missed = (same) => [
