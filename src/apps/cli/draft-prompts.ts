@@ -25,5 +25,3 @@ export async function askForDraft(engine: Engine, words: string, options: AddOpt
   const way = (await answer(select({ message, options: WAYS }))) ?? giveUp();
   return askForDraft(engine, text, { ...options, ...way });
 }
-
-export { reviewInstructions } from "./import-prompts.ts";

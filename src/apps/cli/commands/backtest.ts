@@ -9,7 +9,7 @@ export const backtest: Register = (parent, { engine }) => {
     parent,
     "backtest <constraint> [constraints-or-transcripts...]",
     "anyone",
-    "show what rules would have done in past sessions",
+    "show what rules would have stopped in past commits and sessions",
     ["backtest use-pnpm no-terraform-apply", "backtest use-pnpm ../teammate-sessions/"],
   ).action(async (id: string, rest: string[], options: Common) => {
     const paths = rest.filter((word) => /[/\\.]/.test(word) || existsSync(word));

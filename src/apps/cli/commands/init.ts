@@ -10,6 +10,7 @@ import { canPrompt } from "../terminal.ts";
 export interface HostOptions extends Common {
   host?: string[];
   user?: boolean;
+  offline?: boolean;
 }
 
 interface UninstallOptions extends HostOptions {
@@ -37,6 +38,7 @@ export const init: Register = (parent, { engine }) => {
   );
   withHosts(withGates(command), "the agent to install for")
     .option("--user", "install once for all of your projects")
+    .option("--offline", "draft rules with the built-in proposer, without asking to use your agent")
     .option("--skills", "install every skill, also those that were deleted")
     .action(async (options: HostOptions & { skills?: boolean }) => {
       const result = await engine.init({ hosts: options.host, user: options.user, skills: options.skills });
@@ -62,7 +64,8 @@ export const init: Register = (parent, { engine }) => {
       warn(result.hosts.flatMap(({ problem }) => problem ?? []));
       const where = options.user ? "globally" : "either globally or in this project";
       if (!result.reachable) warn([`the hook won't find this package until it is installed, ${where}.`]);
-      if (canPrompt(options) && !options.user) await (await import("../draft-prompts.ts")).reviewInstructions(engine);
+      if (canPrompt(options) && !options.user)
+        await (await import("../import-prompts.ts")).reviewInstructions(engine, options);
     });
 };
 
