@@ -36,7 +36,7 @@ const WORDING: Record<Access, [doing: string, title: string]> = {
   commit: ["committing _", "Never commit _"],
 };
 
-export function accessing(access: Access, { globs, name }: FileSelection, folder: string): PhraseTarget {
+function accessing(access: Access, { globs, name }: FileSelection, folder: string): PhraseTarget {
   const files = globs.filter((glob) => glob[0] !== "!").map((glob) => fileIn(glob, folder));
   const [file = ""] = files;
   const other = fileIn("other/other.c", folder);

@@ -108,7 +108,7 @@ function ruleOf(moment: PhraseTarget, step: RequiredStep, timing: string, place?
   };
 }
 
-export function before(written: string, doing: string, instruction: Instruction, place?: FileSelection): ClauseRule[] {
+function before(written: string, doing: string, instruction: Instruction, place?: FileSelection): ClauseRule[] {
   const moment = momentOf(written, instruction);
   if (!moment) return [];
   const changed = place && place.globs[0] !== "**" ? place.globs : undefined;
@@ -141,7 +141,7 @@ export function before(written: string, doing: string, instruction: Instruction,
   });
 }
 
-export function after(written: string, doing: string, instruction: Instruction): ClauseRule[] {
+function after(written: string, doing: string, instruction: Instruction): ClauseRule[] {
   const [, trigger = written, gate] = /^(.+?) (?:, )?(?:and )?before (.+)/.exec(written) ?? [];
   const [, order = doing, laterGate] = /^(.+?) (?:, )?before (.+)/.exec(doing) ?? [];
   const place = changeOf(trigger, instruction);
