@@ -9,7 +9,7 @@ import { eventOf } from "../hosts/event.ts";
 import type { Answer, HookEvent, Host, Moment } from "../hosts/host.ts";
 import { hostNamed, senderOf } from "../hosts/index.ts";
 import { type Fields, parsePayload } from "../hosts/payload.ts";
-import { addressed, joined, replyOf } from "../hosts/reply.ts";
+import { addressed, joined, replyOf, silenceOf } from "../hosts/reply.ts";
 import type { HookCall } from "../project/listener.ts";
 import { noticeOf, notYetTold } from "../project/notices.ts";
 import { type Opener, Project } from "../project/project.ts";
@@ -117,7 +117,7 @@ export async function runHook(opener: Opener, route: string, text: string): Prom
     moment = host.momentOf(payload) ?? moment;
     if (moment === "finish") await host.closingMessageSaved?.(payload);
     event = eventOf(host, payload, environment);
-    if (event.kind === "other") return "";
+    if (event.kind === "other") return silenceOf(host);
     event.caller.route = `${route} ${event.caller.route ?? ""}`;
     const project = await projectOf(opener, host, payload, event.caller.cwd);
     return replyOf(host, await answerTo(project, host, event, moment, payload), moment, payload);

@@ -103,13 +103,19 @@ export interface Host {
   guarded: Guarded[];
   variables: HostVariables;
   /** It also runs the hooks of the host named `from`, with payloads of its own, and takes either form of reply. */
-  borrows?: { from: string; isSender(payload: Fields): boolean };
+  borrows?: { from: string; isSender(payload: Fields, addressee: string): boolean };
+  /** It has no hook of its own, but runs that of the host with this name. `borrows.isSender` tells their calls apart. */
+  sharesHookOf?: string;
+  /** It takes no output for a failure of the hook, so with nothing to say the reply is `{}`. */
+  needsReply?: boolean;
   /** Its name as a `model.provider` in the config, if its set-up has a `modelClient`. */
   modelProvider?: string;
   /** The setting that lets commands in its sandbox write to another folder. */
   sandboxSetting?: string;
   /** The temporary folders that commands in its sandbox may be able to write to. */
   sandboxFolders?(temp: string, variables: Record<string, string>): string[];
+  /** It never says that a command succeeded, so only `constraints run` gives evidence. */
+  hidesSuccess?: boolean;
   /** Its transcripts give each call an id, but its hooks aren't told it. */
   hidesCallIds?: boolean;
   /** Undefined for an event that is none of our business. */

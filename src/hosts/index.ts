@@ -11,6 +11,7 @@ import { openclaw } from "./openclaw/index.ts";
 import { opencode } from "./opencode/index.ts";
 import type { Fields } from "./payload.ts";
 import type { Setup } from "./setup.ts";
+import { vscode } from "./vscode/index.ts";
 
 /** Every host, with its set-up code, which a hook call never loads. */
 const LIST: [Host, () => Promise<{ setup: Setup }>][] = [
@@ -21,6 +22,7 @@ const LIST: [Host, () => Promise<{ setup: Setup }>][] = [
   [opencode, () => import("./opencode/setup.ts")],
   [openclaw, () => import("./openclaw/setup.ts")],
   [cursor, () => import("./cursor/setup.ts")],
+  [vscode, () => import("./vscode/setup.ts")],
 ];
 
 export const HOSTS = LIST.map(([host]) => host);
@@ -58,7 +60,11 @@ export function loadSetups(names: string[] = []): Promise<Setup[]> {
 
 /** The host that sent a payload. It may be one that runs the addressee's hooks as well as its own. */
 export function senderOf(addressee: Host, payload: Fields): Host {
-  const sender = HOSTS.find(({ borrows }) => borrows?.from === addressee.name && borrows.isSender(payload));
+  const { name } = addressee;
+  // VS Code comes last, since its payloads also pass the looser test for Copilot CLI's.
+  const sender = HOSTS.findLast(
+    ({ borrows, sharesHookOf }) => [borrows?.from, sharesHookOf].includes(name) && borrows?.isSender(payload, name),
+  );
   if (!sender) return addressee;
   return { ...sender, reply: (...answer) => ({ ...addressee.reply(...answer), ...sender.reply(...answer) }) };
 }

@@ -12,10 +12,10 @@ export function splitMcpName(name: string, separator: string, servers: string[])
 }
 
 /** The servers that these files set up, by name. A file that can't be read sets up none. */
-export function serversIn(files: string[]): Fields {
+export function serversIn(files: string[], key = "mcpServers"): Fields {
   const read = (file: string) => {
     try {
-      return statSync(file).isFile() ? fieldsOf(JSON.parse(readFileSync(file, "utf8")).mcpServers) : {};
+      return statSync(file).isFile() ? fieldsOf(JSON.parse(readFileSync(file, "utf8"))[key]) : {};
     } catch {
       return {};
     }

@@ -15,6 +15,10 @@ export function addressed({ reason, notice, echo, ...rest }: Answer, { can }: Ho
   return { ...rest, reason: joined("\n\n", reason, notice && `Tell the person: ${notice}`) };
 }
 
+export function silenceOf({ needsReply }: Host): string {
+  return needsReply ? "{}" : "";
+}
+
 /** The hook's whole output. If the host can't do what the answer asks, the nearest safe alternative is used. */
 export function replyOf(host: Host, given: Answer, moment: Moment, payload: Fields = {}): string {
   const answer = addressed(given, host);
@@ -25,5 +29,5 @@ export function replyOf(host: Host, given: Answer, moment: Moment, payload: Fiel
   if (moment !== "before") answer.reason = joined("\n\n", answer.briefing, answer.reason);
   if (moment === "finish") answer.reason = stops(answer.verdict) ? FEEDBACK + answer.reason : undefined;
   const text = JSON.stringify(host.reply(answer, moment, payload));
-  return text === "{}" ? "" : text;
+  return text === "{}" ? silenceOf(host) : text;
 }

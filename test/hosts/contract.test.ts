@@ -34,6 +34,7 @@ const SETUPS = [
   ...Object.keys(DIALECTS).map((name) => [name]),
   ["copilot", "copilot via claude"],
   ["cursor via claude", "cursor", "cursor:user"],
+  ["vscode via copilot", "vscode via claude"],
   ["claude", "claude:plugin"],
   ["codex:user", "codex"],
 ];
@@ -49,7 +50,7 @@ describe.each(SETUPS.map((names) => ({ names, title: names.join(" and ") })))("$
 
   test("the session opens with the rules", async () => {
     const { text } = await open({ deploy: RULES.deploy }).agent.start();
-    expect(text.match(/Keep the rule/g).length).toBe(names[0] === "copilot" ? 1 : names.length);
+    expect(text.match(/Keep the rule/g).length).toBe(names[0].endsWith("copilot") ? 1 : names.length);
   });
 
   test("harmless calls get no reply at all", async () => {
@@ -121,8 +122,11 @@ describe.each(SETUPS.map((names) => ({ names, title: names.join(" and ") })))("$
       await agent.call(shell("make test"), status);
       expect(await agent.attempt(shell("git commit -m fix"))).toMatchObject(denied("tests"));
     }
-    await agent.call(shell("make test"), 0);
-    expect(await agent.attempt(shell("git commit -m fix"))).toMatchObject({ verdict: "pass" });
+    const { text } = await agent.call(shell("make test"), 0);
+    const { verdict } = await agent.attempt(shell("git commit -m fix"));
+    if (dialect.reportsSuccess === false)
+      expect([verdict, text]).toEqual(["deny", expect.stringContaining("constraints run")]);
+    else expect(verdict).toBe("pass");
   });
 
   test("a forbidden prompt is refused", async () => {

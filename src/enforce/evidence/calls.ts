@@ -1,6 +1,7 @@
 import type { Caller } from "../../core/action.ts";
 import type { ExpectedRuns } from "../../core/evidence/expected-runs.ts";
 import type { Outcome } from "../../hosts/host.ts";
+import { hostOf } from "../../hosts/index.ts";
 import type { Project } from "../../project/project.ts";
 import { conclude } from "./evidence.ts";
 import { StatusReports } from "./status-reports.ts";
@@ -22,7 +23,13 @@ export async function concludeCall(
   const { session } = caller;
   const started = await project.history.last({ kind: "started", session, call });
   if (!started) return undefined;
-  if (!started.data.requested) return void (await conclude(project, started, { outcome }, session));
+  if (!started.data.requested) {
+    await conclude(project, started, { outcome }, session);
+    const run = started.data.runs.find(({ narrowed, quiet }) => !narrowed && !quiet);
+    return run && outcome === "unknown" && hostOf(caller).hidesSuccess
+      ? `That didn't count as a run of \`${run.pattern}\`, because its exit status isn't reported. When you need it to count, put \`constraints run --\` before it.`
+      : undefined;
+  }
   const reports = new StatusReports(project, caller);
   if (outcome === "background") {
     reports.keepInBackground(call);

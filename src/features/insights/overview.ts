@@ -56,7 +56,7 @@ async function hostsOf(project: Project): Promise<Overview["hosts"]> {
   const hooks = (await loadSetups()).map((setup) => hookOf(project, setup));
   const hasHook = (name?: string) => hooks.some(({ host, installed }) => host === name && installed);
   return hooks
-    .filter(({ installed, last_called }) => installed || last_called)
+    .filter(({ host, installed, last_called }) => (installed && !hostNamed(host).sharesHookOf) || last_called)
     .map((hook) => ({ ...hook, installed: hook.installed || hasHook(hostNamed(hook.host).borrows?.from) }));
 }
 

@@ -29,6 +29,8 @@ export const cursor: Host = {
   title: "Cursor",
   // `preToolUse` doesn't enforce an `ask`.
   can: { ask: false, warnBefore: false, tell: false, recallAt: "after" },
+  // `permission` may be left out, and `allow` could skip its own prompt.
+  needsReply: true,
   variables: { agent: ["CURSOR_AGENT"], project: "CURSOR_PROJECT_DIR" },
   borrows: {
     from: "claude",

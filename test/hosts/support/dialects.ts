@@ -265,6 +265,44 @@ const openclaw = {
   mcp: (server, tool) => [`${server}__${tool}`, {}],
 };
 
+const inVsCode = (at, event) => ({
+  ...snake(at, event),
+  timestamp: new Date(at.time ?? 0).toISOString(),
+  transcript_path: `${at.home}/workspaceStorage/1/GitHub.copilot-chat/transcripts/${at.session}.jsonl`,
+});
+
+const vscode = {
+  asks: true,
+  namesAgents: false,
+  reportsSuccess: false,
+  keys: ["systemMessage", "hookSpecificOutput", "continue", "stopReason"],
+  read: ({ hookSpecificOutput: output = {}, continue: goesOn, stopReason, systemMessage }) => ({
+    verdict: output.permissionDecision ?? (output.decision === "block" || goesOn === false ? "deny" : "pass"),
+    text: output.permissionDecisionReason ?? output.reason ?? stopReason ?? output.additionalContext,
+    notice: systemMessage,
+  }),
+  start: (at) => ({ ...inVsCode(at, "SessionStart"), source: "new" }),
+  prompt: (at, prompt) => ({ ...inVsCode(at, "UserPromptSubmit"), prompt }),
+  finish: (at) => inVsCode(at, "Stop"),
+  before: (at, [tool_name, tool_input]) => ({
+    ...inVsCode(at, "PreToolUse"),
+    tool_name,
+    tool_input,
+    tool_use_id: at.id,
+  }),
+  after: (at, tool, status) => ({
+    ...vscode.before(at, tool),
+    hook_event_name: "PostToolUse",
+    tool_response: status ? `\n\nCommand exited with code ${status}` : "",
+  }),
+  shell: (command) => ["run_in_terminal", { command, mode: "sync" }],
+  write: (filePath, content) => ["create_file", { filePath, content }],
+  edit: (filePath, oldString, newString) => ["replace_string_in_file", { filePath, oldString, newString }],
+  patch: (input) => ["apply_patch", { input }],
+  view: (filePath) => ["read_file", { filePath }],
+  mcp: (server, tool) => [`mcp_${server}_${tool}`, {}],
+};
+
 export const DIALECTS = {
   claude,
   codex,
@@ -273,6 +311,9 @@ export const DIALECTS = {
   opencode,
   openclaw,
   cursor,
+  vscode,
+  "vscode via copilot": { ...vscode, route: "copilot", keys: [...vscode.keys, ...copilot.keys] },
+  "vscode via claude": { ...vscode, route: "claude", keys: [...vscode.keys, ...claude.keys] },
   "copilot via claude": copilotViaClaude,
   "cursor via claude": { ...cursor, route: "claude", keys: [...cursor.keys, ...claude.keys] },
 };
