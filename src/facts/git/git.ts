@@ -41,7 +41,7 @@ export async function runGitForBytes(
     const child = execFile(
       "git",
       args,
-      { cwd, env, timeout: TIMEOUT_MS, maxBuffer, encoding: "buffer" },
+      { cwd, env, timeout: TIMEOUT_MS, maxBuffer, encoding: "buffer", windowsHide: true },
       (error, stdout) => (error ? reject(error) : resolve(stdout)),
     );
     child.stdin?.on("error", () => {}).end(input);
