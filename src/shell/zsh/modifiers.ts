@@ -1,4 +1,5 @@
 import { resolvePath } from "../../core/paths.ts";
+import { checkLength } from "../limits.ts";
 import { quoted } from "../quote.ts";
 
 const MODIFIER = /:(?:(g?)s\/([^/\s"]+)\/([^/\s"]*)\/?|([aAPhtreluq]))/g;
@@ -30,7 +31,8 @@ export function modified(value: string, modifiers: string, cwd: string | undefin
   let result = value;
   for (const [, everywhere, old, next = "", letter = ""] of modifiers.matchAll(MODIFIER)) {
     const change = CHANGES[letter];
-    if (old !== undefined) result = result[everywhere ? "replaceAll" : "replace"](old, () => next.replaceAll("&", old));
+    if (old !== undefined)
+      result = checkLength(result[everywhere ? "replaceAll" : "replace"](old, () => next.replaceAll("&", old)));
     else if (change) result = change(result);
     else if (cwd === undefined) return undefined;
     else result = resolvePath(cwd, result);

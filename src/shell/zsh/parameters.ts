@@ -22,7 +22,7 @@ export interface Expanded {
   fallback?: Word;
 }
 
-const HEAD = /^(?:\(((?:[sj](\W).*?\2|[^)])*)\))?([=~^]*)(#(?=[\w$@*]))?/s;
+const HEAD = /^(?:\(([^)]*)\))?([=~^]*)(#(?=[\w$@*]))?/s;
 const NAME = /^(\w+|[@*#?!-]|\$(?![({]))(?:\[((?:[^[\]]|\[[^\]]*\])*)\])?/;
 const FLAG = /([sj])(\W)(.*?)\2|./gs;
 
@@ -52,7 +52,7 @@ export class ZshParameters {
   /** Takes `$name` or `${…}`. */
   expand(typed: string, quoted: boolean): Expanded {
     const inner = typed[1] === "{" ? typed.slice(2, -1) : typed.slice(1);
-    const [head = "", letters = "", , signs = "", counts] = HEAD.exec(inner) ?? [];
+    const [head = "", letters = "", signs = "", counts] = HEAD.exec(inner) ?? [];
     const flags = new Map([...letters.matchAll(FLAG)].map(([flag, letter, , text]) => [letter ?? flag, text]));
     const [subject, name, rest] = this.line.nested(() => this.subject(inner.slice(head.length), quoted, flags));
     subject.staysApart ||= flags.has("@");

@@ -11,13 +11,13 @@ interface Edit {
 }
 
 /** Each rewrite parses the text again. Once this many characters are parsed, what is left is a syntax error. */
-const MOST_PARSED = 2_000_000;
+const MOST_PARSED = 500_000;
 const MOST_REWRITES = 200;
 
 /** Text that bash's grammar accepts, but with another meaning. Most lines have none. */
 const MAY_DIFFER = /\b(repeat|nocorrect)\b|[>&]!|<\d*-\d*>|\$[#=~^]\w|\$\d\d|\$\w+[[:]|(?<!\S)=\w/;
 
-const SUFFIX = new RegExp(String.raw`(\[[^\]\s]+\])?${MODIFIERS.source}`, "y");
+const SUFFIX = new RegExp(String.raw`(\[[^\]\s]{1,200}\])?${MODIFIERS.source}`, "y");
 const SHORT_FOR = /\bfor\s+(\w+)\s*(?:\(((?:[^()]|\([^()]*\))*)\)|\sin\s([^;\n]*))/g;
 
 function matchAt(pattern: RegExp, text: string, at: number): string {
