@@ -117,6 +117,8 @@ function diagnoseHost(project: Project, installs: HostInstall[], isNamed: boolea
   // One working hook is enough.
   const best = examined.find(({ findings }) => !findings.some(isProblem)) ?? examined[0] ?? ABSENT;
   const called = lastCall(project, host.name);
+  // A hook that it shares with another host is no sign that this one is used.
+  if (host.sharesHookOf && !isNamed && !called && !first.isHostInUse) return [];
   const findings = [...best.findings];
   if (best === ABSENT) {
     const unless = host.borrows ? `, unless it finds ${hostNamed(host.borrows.from).title}'s` : "";

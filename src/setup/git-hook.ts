@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
-import { isWithin } from "../core/paths.ts";
+import { isWithin, relativePath } from "../core/paths.ts";
 import { nameFor, writeAtomically } from "../files/text.ts";
 import { INSTALL } from "../hosts/hook-command.ts";
 import { git } from "../project/caller-git.ts";
@@ -22,7 +22,7 @@ const SHELL_SCRIPT = /^#!.*\b(ba|da|z|k)?sh\b.*\n/;
 
 /** Each project of a repository has its own lines. */
 function marksOf(project: Project): { folder: string; start: string; end: string } {
-  const folder = `./${relative(project.checkout?.root ?? "", project.root)}`;
+  const folder = `./${relativePath(project.checkout?.root ?? "", project.root)}`;
   const name = `constraint-engine ${JSON.stringify(folder)}`;
   return { folder, start: `# >>> ${name}\n`, end: `# <<< ${name}\n` };
 }

@@ -90,7 +90,8 @@ export class HostInstall {
 
 /** The hosts that have our hook here, or else the first, which `init` falls back on. */
 export async function hookStates(project: Project) {
-  const states = (await loadSetups()).map((setup) => {
+  const setups = (await loadSetups()).filter(({ host }) => !host.sharesHookOf);
+  const states = setups.map((setup) => {
     const installs = SCOPES.map((scope) => new HostInstall(project, setup, scope));
     const installed =
       installs.some(({ hook }) => ["current", "partial"].includes(attempt(() => hook.state) ?? "")) ||

@@ -111,7 +111,10 @@ export async function install(project: Project, options: InstallOptions): Promis
   const all = await installsOf(project, options);
   const chosen = options.hosts?.length ? all : all.filter((each) => each.isHostInUse);
   const installs = chosen.length > 0 ? chosen : all.slice(0, 1);
-  const plans = installs.map(planHook);
+  const names = installs.map(({ setup }) => setup.host.name);
+  const plans = installs.map((each) =>
+    names.includes(each.setup.host.sharesHookOf ?? "") ? undefined : planHook(each),
+  );
   const isNew = installs.map(({ hook }) => hook.state === "missing");
   const directory = options.user
     ? displayPath(personal.directory, undefined, environment.home)
@@ -136,13 +139,16 @@ export async function install(project: Project, options: InstallOptions): Promis
 
 /** Removes the hooks and skills. The rules and the history stay. One host's broken file doesn't keep the others'. */
 export async function uninstall(project: Project, options: InstallOptions): Promise<HostChange[]> {
-  return (await installsOf(project, options)).map((each) => {
-    try {
-      const changed = each.hook.uninstall();
-      each.skills.uninstall();
-      return changeOf(each, changed);
-    } catch (error) {
-      return { ...changeOf(each, false), problem: messageOf(error) };
-    }
-  });
+  const installs = await installsOf(project, options);
+  return installs
+    .filter(({ setup }) => options.hosts?.length || !setup.host.sharesHookOf)
+    .map((each) => {
+      try {
+        const changed = each.hook.uninstall();
+        each.skills.uninstall();
+        return changeOf(each, changed);
+      } catch (error) {
+        return { ...changeOf(each, false), problem: messageOf(error) };
+      }
+    });
 }

@@ -32,6 +32,7 @@ function inProject({ root, rulesRoot, checkout, rules: { own } }: Project): Left
 
 async function hooks(project: Project): Promise<Leftover[]> {
   return (await loadSetups())
+    .filter(({ host }) => !host.sharesHookOf)
     .flatMap((setup) => SCOPES.map((scope) => new HostInstall(project, setup, scope)))
     .filter(({ hook }) => (attempt(() => hook.state) ?? "missing") !== "missing")
     .map(({ target, setup, initCommand }) => ({

@@ -75,7 +75,9 @@ test.each([false, true])("uninstall takes back all that init wrote for every hos
   expect(added.filter((name) => !name.startsWith(user ? "home/" : "project/"))).toEqual([]);
   expect((await project.engine.uninstall({ user: !user })).filter(({ changed }) => changed)).toEqual([]);
 
-  expect((await project.engine.uninstall({ user })).map(({ changed }) => changed)).toEqual(HOSTS.map(() => true));
+  const removed = (await project.engine.uninstall({ user })).map(({ host, changed }) => [host, changed]);
+  // VS Code's hook is Copilot CLI's.
+  expect(removed).toEqual(HOSTS.filter((host) => host !== "vscode").map((host) => [host, true]));
   expect(snapshot(project)).toEqual(before);
 });
 

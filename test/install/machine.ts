@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from "nod
 import { join } from "node:path";
 import { DIST, scratch } from "../support/scratch.ts";
 
-export const HOSTS = ["claude", "codex", "gemini", "copilot", "opencode", "openclaw", "cursor"];
+export const HOSTS = ["claude", "codex", "gemini", "copilot", "opencode", "openclaw", "cursor", "vscode"];
 
 const SYSTEM = ["sh", "bash", "cat", "git", "grep", "mkdir", "sed", "node"];
 const locate = (name) =>

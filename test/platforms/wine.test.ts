@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { renameSync } from "node:fs";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { DIALECTS } from "../hosts/support/dialects.ts";
 import { ruleText } from "../support/scratch.ts";
 import { hasWine, windowsMachine } from "./wine.ts";
@@ -26,6 +27,8 @@ describe.skipIf(!hasWine && !process.env.CI)("Windows' Node under Wine (needs te
   const payloadOf = (tool) => JSON.stringify(claude.before({ ...AT, id: String(++calls) }, tool));
   const attempt = (tool) => verdictIn(windows.cmd("constraints hook claude", payloadOf(tool)).stdout);
 
+  const codexEntry = (event) => JSON.parse(windows.read("work/.codex/hooks.json")).hooks[event][0].hooks[0].command;
+
   beforeAll(() => {
     windows = windowsMachine();
     windows.write(FILES);
@@ -48,9 +51,19 @@ describe.skipIf(!hasWine && !process.env.CI)("Windows' Node under Wine (needs te
   });
 
   test("Codex's hook entry enforces under cmd", () => {
-    const { command } = JSON.parse(windows.read("work/.codex/hooks.json")).hooks.PreToolUse[0].hooks[0];
-    const { status, stdout } = windows.cmd(command, payloadOf(claude.shell("make deploy")));
+    const { status, stdout } = windows.cmd(codexEntry("PreToolUse"), payloadOf(claude.shell("make deploy")));
     expect([status, verdictIn(stdout).verdict]).toEqual([0, "deny"]);
+  });
+
+  test("without the package, Codex's entries under cmd say so at the start, and block nothing", () => {
+    const shim = windows.path("work/node_modules/.bin/constraints.cmd");
+    renameSync(shim, `${shim}.away`);
+    onTestFinished(() => renameSync(`${shim}.away`, shim));
+    expect(windows.cmd(codexEntry("SessionStart"), "{}")).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining("not installed"),
+    });
+    expect(windows.cmd(codexEntry("PreToolUse"), payloadOf(VENDOR))).toMatchObject({ status: 0, stdout: "" });
   });
 
   test("a gate opens once npm.cmd has run the tests, and closes on a change", () => {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { isWithin } from "../../core/paths.ts";
-import { powershellCommand, shellCommand } from "../hook-command.ts";
+import { type CommandOptions, MISSING, powershellCommand, shellCommand } from "../hook-command.ts";
 import type { Moment } from "../host.ts";
 import {
   commandOptions,
@@ -50,10 +50,18 @@ function obstacles(place: InstallTarget, read: Read): Obstacle[] {
   return found;
 }
 
+/** VS Code runs the same entry, and shows only `systemMessage`. */
+function optionsAt(moment: Moment): CommandOptions {
+  const { missing, ...options } = commandOptions(copilot, moment);
+  return { ...options, missing: missing && JSON.stringify({ ...JSON.parse(missing), systemMessage: MISSING }) };
+}
+
 export const setup: Setup = {
   host: copilot,
-  // It has no field for a message to the person.
-  failureReplies: [String.raw`copilot*) echo "{\"additionalContext\":\"Tell the person: $message\"}" ;;`],
+  // It has no field for a message to the person. `systemMessage` is for VS Code, which runs the same hook.
+  failureReplies: [
+    String.raw`copilot*) echo "{\"additionalContext\":\"Tell the person: $message\",\"systemMessage\":\"$message\"}" ;;`,
+  ],
   programs: ["copilot"],
   signs: [".github/hooks", ".github/copilot", ".github/copilot-instructions.md"],
   userFolder,
@@ -61,8 +69,8 @@ export const setup: Setup = {
     const route = routeOf(copilot, place);
     const entry = (moment: Moment) => ({
       type: "command",
-      bash: shellCommand(route, commandOptions(copilot, moment)),
-      powershell: powershellCommand(route, commandOptions(copilot, moment)),
+      bash: shellCommand(route, optionsAt(moment)),
+      powershell: powershellCommand(route, optionsAt(moment)),
       timeoutSec: 30,
     });
     return {
@@ -80,10 +88,6 @@ export const setup: Setup = {
     {
       message: "It has no message for you, so the agent is asked to pass ours on.",
       fix: "`constraints status` shows broken rules too.",
-    },
-    {
-      message: "VS Code's own chat agent may call this hook too, but its tools aren't understood.",
-      fix: "Use Copilot CLI where the rules must hold.",
     },
     NO_DURATION,
   ],

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { setup as copilot } from "../copilot/setup.ts";
 import { type InstallTarget, NO_DURATION, type Obstacle, type Read, type Setup } from "../setup.ts";
+import { onWindows } from "../shells.ts";
 import { vscode } from "./index.ts";
 
 const TRUST = "Trust this workspace in VS Code.";
@@ -21,6 +22,7 @@ function obstacles(place: InstallTarget, read: Read): Obstacle[] {
 export const setup: Setup = {
   host: vscode,
   hook: copilot.hook,
+  shell: () => (onWindows() ? "powershell" : "sh"),
   skill: copilot.skill,
   // The editor alone is no sign that its chat agent is used.
   programs: [],

@@ -112,7 +112,8 @@ const camel = ({ session, cwd, agent, time }) =>
 
 const copilot = {
   asks: true,
-  keys: ["permissionDecision", "permissionDecisionReason", "additionalContext", "decision", "reason"],
+  // `systemMessage` is for VS Code, which runs the same entries.
+  keys: ["permissionDecision", "permissionDecisionReason", "additionalContext", "decision", "reason", "systemMessage"],
   read: (reply) => ({
     verdict: reply.permissionDecision ?? (reply.decision === "block" ? "deny" : "pass"),
     text: reply.permissionDecisionReason ?? reply.reason ?? reply.additionalContext,
