@@ -24,10 +24,11 @@ test("each GET route is in the OpenAPI document, and answers as its schema says"
   const backend = await localBackend("", { cwd: project.root, env: project.env });
   backend.close();
   const { paths } = await (await send("openapi.json")).json();
+  const [call] = await project.engine.changes.list();
   for (const { method, path, reply, bare } of routesOf(backend)) {
     expect(paths[path.replace(/:(\w+)/, "{$1}")]).toHaveProperty(method.toLowerCase());
     if (method !== "GET") continue;
-    const text = await (await send(path.slice(5).replace(":id", "use-pnpm"))).text();
+    const text = await (await send(path.slice(5).replace(":id", "use-pnpm").replace(":call", call.id))).text();
     const { error } = (bare ? reply : envelope(reply)).safeParse(bare === "text/csv" ? text : JSON.parse(text));
     expect([path, error?.message]).toEqual([path, undefined]);
   }

@@ -61,6 +61,25 @@ export function tallyBatches(db: HubDatabase): Promise<boolean> {
   });
 }
 
+/** Repositories may use one id for different rules, so name the repository where it is known. */
+export async function statements(db: HubDatabase, repository = ""): Promise<{ id: string; message: string }[]> {
+  const { rows } = await sql<{ id: string; message: string }>`
+    SELECT id, statement AS message FROM rules
+    UNION ALL
+    SELECT broken.rule, latest.statement
+    FROM (
+      SELECT DISTINCT rule FROM tallies
+      WHERE repository = ${repository} AND person = '' AND kind = 'violation' AND span = 'all'
+    ) AS broken, LATERAL (
+      SELECT data ->> 'statement' AS statement FROM events
+      WHERE rule = broken.rule AND kind = 'violation'
+        ${repository ? sql`AND repository = ${repository}` : sql``}
+      ORDER BY time DESC LIMIT 1
+    ) AS latest
+    WHERE broken.rule NOT IN (SELECT id FROM rules)`.execute(db);
+  return rows;
+}
+
 /** Overrides are audit entries, and are never dropped. True if there may be more to do. */
 export async function expire(db: HubDatabase, days: number): Promise<boolean> {
   const before = Date.now() - days * DAY;

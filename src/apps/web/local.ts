@@ -4,10 +4,12 @@ import { cached } from "../../core/memo.ts";
 import { isSameToken } from "../http/access.ts";
 import { findProject } from "./projects.ts";
 import type { Backend } from "./route.ts";
+import { changeRoutes } from "./routes/changes.ts";
 import { healthRoutes } from "./routes/health.ts";
 import { historyRoutes } from "./routes/history.ts";
 import { inboxRoutes } from "./routes/inbox.ts";
 import { playgroundRoutes } from "./routes/playground.ts";
+import { reversalRoutes } from "./routes/reversals.ts";
 import { ruleRoutes } from "./routes/rules.ts";
 import { settingRoutes } from "./routes/settings.ts";
 
@@ -27,7 +29,9 @@ export async function localBackend(token: string, options: EngineOptions = {}): 
   return {
     routes: [
       ...historyRoutes({ insight, projects, score: ({ id }) => engineAt(id).insights.score() }),
-      ...[healthRoutes, inboxRoutes, ruleRoutes, playgroundRoutes, settingRoutes].flatMap((routes) => routes(engineOf)),
+      ...[healthRoutes, inboxRoutes, ruleRoutes, playgroundRoutes, settingRoutes, changeRoutes, reversalRoutes].flatMap(
+        (routes) => routes(engineOf),
+      ),
     ],
     authenticate: (given) => (isSameToken(given, token) ? { name: "", role: "admin" } : undefined),
     subscribe(listener) {

@@ -97,6 +97,8 @@ export interface EventData {
   /** A person approved the working files. */
   approval: { snapshot: Snapshot; by: string };
   override: { reason: string; duration: Duration; by: string };
+  /** The person withdrew the override whose event has this id. */
+  revoked: { override: string; reason: string };
   /** The person let the action with this digest through, once. */
   allowance: { digest: string; action: string };
   /** An override or allowance was spent by a call, or claimed by a session. */
@@ -114,6 +116,8 @@ export interface EventData {
   trace: Trace;
   occurrence: Occurrence;
   vote: Vote;
+  /** A person asked to hear no more of an observation, or took that back. */
+  muted: { observation: string; muted: boolean };
   /** A teammate's occurrence. */
   shared: SharedOccurrence;
   /** An address of one form answered this command. */

@@ -73,6 +73,7 @@ const CLEANERS: { [Kind in EventKind]?: (data: EventData[Kind]) => EventData[Kin
   overridden: cleanStop,
   allowance: cleanStop,
   override: cleanStop,
+  revoked: cleanStop,
   change: cleanStop,
   judgement: cleanStop,
   notice: ({ text }) => ({ text: conceal(text) }),

@@ -95,13 +95,18 @@ async function grant(
 const REVOKED = "override revoked";
 
 /** Ends a rule's overrides at once, and returns them. */
-export async function revokeOverrides(project: Project, { id }: Constraint, why = ""): Promise<Override[]> {
-  const revoked = (await activeOverrides(project)).filter(({ constraint_id }) => constraint_id === id);
+export async function revokeOverrides(project: Project, constraint: Constraint, why = ""): Promise<Override[]> {
+  const { id } = constraint;
+  const revoked = await unspent(project, id);
   if (revoked.length === 0) throw new InputError(`${id} has no override in force.`);
   const reason = excerpt(why, 500) || undefined;
   await project.history.audited(id, reason, () => [REVOKED, undefined]);
+  for (const override of revoked) {
+    const data = { override: override.id, reason: reason ?? "", ...privacyMark(project, constraint) };
+    await project.history.append({ kind: "revoked", rule: id, data });
+  }
   logLine(project, { event: "revoke", constraint_id: id, reason, by: project.person });
-  return revoked;
+  return revoked.map(overrideOf);
 }
 
 /** The overrides that haven't run out, each with who has taken it. Revoking or retiring cancels those before. */
@@ -128,11 +133,14 @@ async function standing({ history, runtime }: Project, rule?: string) {
   return found;
 }
 
+async function unspent(project: Project, rule?: string): Promise<StoredEvent<"override">[]> {
+  return (await standing(project, rule))
+    .filter(({ event, takenBy }) => event.data.duration !== "once" || takenBy === undefined)
+    .map(({ event, takenBy }) => ({ ...event, session: event.session ?? takenBy }));
+}
+
 export async function activeOverrides(project: Project): Promise<Override[]> {
-  const unspent = (await standing(project)).filter(
-    ({ event, takenBy }) => event.data.duration !== "once" || takenBy === undefined,
-  );
-  return unspent.map(({ event, takenBy }) => overrideOf({ ...event, session: event.session ?? takenBy }));
+  return (await unspent(project)).map(overrideOf);
 }
 
 /** The store accepts one `taken` event for each grant. A call that is delivered twice takes the grant once. */

@@ -25,7 +25,8 @@ export class Changes extends UseCases {
   /** With no id, undoes the last call, or the last that changed one of `files`. */
   async undo(id?: string, options: UndoOptions = {}): Promise<Undone> {
     const project = await this.open([]);
-    const undoer = { cwd: project.environment.cwd, agent: callingAgent(project.runtime.variables) };
+    const agent = options.by === "person" ? undefined : callingAgent(project.runtime.variables);
+    const undoer = { cwd: project.environment.cwd, agent };
     return (await import("./undo/undo.ts")).undoCall(project, id, options, undoer);
   }
 

@@ -38,6 +38,8 @@ export interface UndoOptions {
   dryRun?: boolean;
   /** Also replaces files that have changed since the call. */
   force?: boolean;
+  /** The undo is a person's, even in a process that an agent started. */
+  by?: "person";
 }
 
 export interface Undone {

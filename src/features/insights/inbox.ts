@@ -24,7 +24,7 @@ export interface Inbox {
 const MOST_OBSERVATIONS = 100;
 const MOST_OCCURRENCES = 20;
 /** The events that a log is made from. */
-const KINDS: EventKind[] = ["occurrence", "answered", "shared", "vote", "override"];
+const KINDS: EventKind[] = ["occurrence", "answered", "shared", "vote", "override", "muted"];
 /** Occurrences expire without an event. */
 const FRESH_MS = 3_600_000;
 
@@ -37,6 +37,17 @@ function shortened(whole: Observation): Observation {
   const newest = whole.occurrences.toSorted((a, b) => b.time.localeCompare(a.time));
   const kept = new Set(newest.toSorted((a, b) => Number(!!a.verdict) - Number(!!b.verdict)).slice(0, MOST_OCCURRENCES));
   return { ...whole, occurrences: newest.filter((each) => kept.has(each)) };
+}
+
+/** The most frequent observations that a person has muted, or dismissed an occurrence of. */
+export async function dismissedIn(project: Project): Promise<Observation[]> {
+  return ranked(await ObservationLog.open(project))
+    .filter(({ muted, occurrences }) => muted || occurrences.some(({ verdict }) => verdict === "dismissed"))
+    .slice(0, MOST_OBSERVATIONS)
+    .map((each) =>
+      each.muted ? each : { ...each, occurrences: each.occurrences.filter(({ verdict }) => verdict === "dismissed") },
+    )
+    .map(shortened);
 }
 
 /**
@@ -55,7 +66,7 @@ function stampOfFiles(project: Project): string {
 export async function inboxOf(project: Project): Promise<Inbox> {
   const read = async () => {
     const log = await ObservationLog.open(project);
-    const open = ranked(log).filter(waits);
+    const open = ranked(log).filter((each) => !each.muted && waits(each));
     return {
       count: open.length,
       observations: open.slice(0, MOST_OBSERVATIONS).map(shortened),

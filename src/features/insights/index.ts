@@ -64,6 +64,11 @@ export class Insights extends UseCases {
     return (await import("./inbox.ts")).inboxOf(await this.open(STATES));
   }
 
+  /** The mistakes that a person has muted or dismissed. */
+  async dismissed(): Promise<Inbox["observations"]> {
+    return (await import("./inbox.ts")).dismissedIn(await this.open(STATES));
+  }
+
   /** An action's effects and verdict. Nothing is recorded, and no rule's tool or model is run. */
   async explore(action: Action): Promise<Exploration> {
     return (await import("./playground.ts")).explore(await this.open(), action);

@@ -47,6 +47,11 @@ export class Learning extends UseCases {
     return (await import("./observations.ts")).vote(await this.open(STATES), observation, "dismissed", options);
   }
 
+  /** Stops asking the person about a mistake, however often it recurs. `false` takes that back. */
+  async mute(observation: string, muted = true): Promise<Revised> {
+    return (await import("./observations.ts")).mute(await this.open(STATES), observation, muted);
+  }
+
   async merge(into: string, others: string[]): Promise<Revised> {
     return (await import("./observations.ts")).merge(await this.open(STATES), into, others);
   }

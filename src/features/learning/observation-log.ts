@@ -59,6 +59,7 @@ export class ObservationLog {
   private readonly shared = new Map<Group, Occurrence[]>();
   private readonly rules = new Map<string | undefined, Constraint[]>();
   private readonly covering = new Map<Group, Constraint[]>();
+  private readonly muted = new Set<Group>();
 
   private constructor(project: Project, stored: ObservationRecord[]) {
     const { files, entries, problems } = readRecords(project);
@@ -73,6 +74,7 @@ export class ObservationLog {
   static async open(project: Project): Promise<ObservationLog> {
     const log = new ObservationLog(project, await storedRecords(project));
     await log.addVotes(await log.addTeammates());
+    await log.addMutes();
     for (const group of log.groups)
       if (group.occurrences.length > 1 && log.rulesOf(group).length === 0)
         log.covering.set(group, await (await import("./covering.ts")).rulesCovering(project, group.occurrences));
@@ -103,7 +105,8 @@ export class ObservationLog {
       id: rule.id,
       state: rule.state,
     }));
-    return { id, pattern, ...counts, eligible: missing.length === 0, missing, constraints, file, occurrences };
+    const muted = this.muted.has(group) || undefined;
+    return { id, pattern, ...counts, eligible: missing.length === 0, missing, constraints, muted, file, occurrences };
   }
 
   named(name: string): Group | undefined {
@@ -178,6 +181,15 @@ export class ObservationLog {
       cached(this.shared, group, () => []).push(occurrence);
     }
     return holders;
+  }
+
+  /** The latest decision counts, under any name that the observation has had. */
+  private async addMutes(): Promise<void> {
+    const events = await this.project.history.events({ kind: "muted" });
+    for (const { data } of events.sort((a, b) => a.seq - b.seq)) {
+      const group = this.named(data.observation);
+      if (group) this.muted[data.muted ? "add" : "delete"](group);
+    }
   }
 
   /** Each override of a learned rule is a dismissal too. */

@@ -32,9 +32,9 @@ export async function settle(
   const { project } = log;
   const drafts: Generated[] = [];
   for (const group of groups.filter(({ files }) => !files.some(({ locked }) => locked))) {
-    const { r, eligible, constraints } = log.observationOf(group);
+    const { r, eligible, constraints, muted } = log.observationOf(group);
     if (write && (r > 1 || group.files.length > 0)) writeGroup(project, group);
-    if (!eligible || constraints.length > 0) continue;
+    if (!eligible || muted || constraints.length > 0) continue;
     if (await project.history.append({ kind: "drafted", observation: group.id, key: "", data: {} }))
       drafts.push(await (await import("./generate.ts")).draftFor(log, group, { inHook }));
   }
@@ -119,6 +119,15 @@ export async function vote(
   for (const { id } of chosen)
     await project.history.append({ kind: "vote", data: { occurrence: id, verdict, by, time } });
   return { ...(await revised(project, group.occurrences[0]?.id)), changed: chosen.map(({ id }) => id) };
+}
+
+export async function mute(project: Project, query: string, muted: boolean): Promise<Revised> {
+  const log = await ObservationLog.open(project);
+  const group = writable(log, log.find(query));
+  // Its file fixes its id, which must still name it when older occurrences have expired.
+  writeGroup(project, group);
+  await project.history.append({ kind: "muted", data: { observation: group.id, muted } });
+  return revised(project, group.occurrences[0]?.id);
 }
 
 /** The others' files stay as they are, since a teammate may be adding to them. */

@@ -12,6 +12,8 @@ export interface Observation extends Counts {
   missing: string[];
   /** The rules that came from it or, once it has recurred, those that cover it. */
   constraints: { id: string; state: State }[];
+  /** A person on this machine asked never to be asked about it. It is still counted, but never drafted unasked. */
+  muted?: true;
   /** Absent until it has recurred. */
   file?: string;
   occurrences: (Omit<Occurrence, "time"> & { time: string; verdict?: Vote["verdict"] })[];

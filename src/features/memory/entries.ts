@@ -9,6 +9,7 @@ import type { Acting, Imported, MemoryImportOptions } from "./types.ts";
 import { explainUnwritable } from "./unwritable.ts";
 
 const BATCH = 10_000;
+const MOST_FORGOTTEN = 100;
 /** SQLite tries a lock again every 100 ms. */
 const PAUSE_MS = 110;
 const ASK_FIRST = "If you are the person, or they asked for this, add --force. They confirm an agent's use of it.";
@@ -33,6 +34,15 @@ export class EntryEditor {
   list(scope?: string): Promise<MemoryEntry[]> {
     const named = scope === undefined ? this.ownScopes : [this.allowed(scope)];
     return this.reading([], (memories) => memories.list(named ?? memories.scopes()).map(entryOf));
+  }
+
+  forgotten(): Promise<MemoryEntry[]> {
+    return this.reading([], (memories) =>
+      memories.deleted(this.ownScopes ?? memories.scopes(), MOST_FORGOTTEN).flatMap((entry) => {
+        const value = memories.history(entry).find((each) => each.value !== null)?.value;
+        return value ? entryOf({ ...entry, value }) : [];
+      }),
+    );
   }
 
   withheld(): Promise<number> {

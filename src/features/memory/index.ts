@@ -23,6 +23,11 @@ export class Memory extends UseCases {
     return (await this.keeper(acting)).list(scope);
   }
 
+  /** The latest deletions that `restore` can undo. Each has its last value, and the time and author of the deletion. */
+  async forgotten(acting: Acting = {}): Promise<MemoryEntry[]> {
+    return (await this.keeper(acting)).forgotten();
+  }
+
   /** How many scopes `list` leaves out for this caller. */
   async withheld(acting: Acting = {}): Promise<number> {
     return (await this.keeper(acting)).withheld();

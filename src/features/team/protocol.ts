@@ -1,7 +1,7 @@
 import type { Response, Severity } from "../../core/rule/constraint.ts";
 import type { Duration } from "../../core/verdict/prompt-commands.ts";
 
-export const SHARED_KINDS = ["violation", "override", "overridden"] as const;
+export const SHARED_KINDS = ["violation", "override", "overridden", "revoked"] as const;
 export type SharedKind = (typeof SHARED_KINDS)[number];
 
 /** All that an event may carry off a machine. `action` is an outline, with no arguments. */
@@ -16,6 +16,7 @@ export interface SharedData {
   };
   override: { reason: string; duration: Duration };
   overridden: { reason: string; action: string };
+  revoked: { reason: string; override: string };
 }
 
 export type SharedEvent = {

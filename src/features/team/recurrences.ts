@@ -9,8 +9,8 @@ export async function teamRecurrences(project: Project): Promise<string[]> {
   const told = await catchUp(project);
   const log = await ObservationLog.open(await Project.open(project, project.root, STATES));
   for (const group of log.groups) {
-    const { id, pattern, r, constraints } = log.observationOf(group);
-    if (r === group.occurrences.length || constraints.length > 0) continue;
+    const { id, pattern, r, constraints, muted } = log.observationOf(group);
+    if (muted || r === group.occurrences.length || constraints.length > 0) continue;
     const text = `teammates have met this mistake too: ${pattern} (${id}, ${r} times in all). To review it: constraints learn`;
     if (await history.append({ kind: "notice", observation: id, key: "teammates", data: { text: id } }))
       told.push(text);

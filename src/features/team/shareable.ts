@@ -43,6 +43,8 @@ export class Sharing {
     };
     if (kind === "override")
       return { ...head, kind, data: { reason: this.words(conceal(data.reason)), duration: data.duration } };
+    if (kind === "revoked")
+      return { ...head, kind, data: { reason: this.words(conceal(data.reason)), override: data.override } };
     if (kind === "overridden")
       return { ...head, kind, data: { reason: this.words(conceal(data.reason)), action: this.action(data.action) } };
     const { statement, severity, response, host } = data;

@@ -6,7 +6,7 @@ import { tokenOf } from "../../http/access.ts";
 import { Rate } from "../../http/rates.ts";
 import { type Route, route } from "../../web/route.ts";
 import { response, severity } from "../../web/routes/schemas.ts";
-import { storeBatch } from "../events.ts";
+import { statements, storeBatch } from "../events.ts";
 import type { HubDatabase } from "../schema.ts";
 import { authorOf, batchOf, fromRepository, name, scoped, scopeOf, text } from "./fields.ts";
 
@@ -25,7 +25,14 @@ const event = z.discriminatedUnion("kind", [
   }),
   z.object({ ...head, kind: z.literal("override"), data: z.object({ reason: line, duration }) }),
   z.object({ ...head, kind: z.literal("overridden"), data: z.object({ reason: line, action: line }) }),
+  z.object({ ...head, kind: z.literal("revoked"), data: z.object({ reason: line, override: name }) }),
 ]);
+
+const withdrawal = sql<{ time: number; reason: string } | null>`(
+  SELECT json_build_object('time', later.time, 'reason', later.data ->> 'reason') FROM events AS later
+  WHERE later.rule = events.rule AND later.kind = 'revoked' AND later.person = events.person
+    AND later.data ->> 'override' = events.id
+  LIMIT 1)`.as("withdrawal");
 
 export function eventRoutes(db: HubDatabase): Route[] {
   const ingest = new Rate("events");
@@ -46,6 +53,15 @@ export function eventRoutes(db: HubDatabase): Route[] {
         const stored = await storeBatch(db, authorOf({ principal, body }), body);
         return { stored, duplicates: body.events.length - stored };
       },
+    }),
+    route({
+      method: "GET",
+      path: "/api/team/statements",
+      summary: "What each rule says: as it is published, or else as it was at its last violation",
+      access: "viewer",
+      query: scoped,
+      reply: z.array(z.object({ id: z.string(), message: z.string() })),
+      handle: ({ query }) => statements(db, scopeOf(query).repository),
     }),
     route({
       method: "GET",
@@ -70,6 +86,7 @@ export function eventRoutes(db: HubDatabase): Route[] {
             reason: z.string(),
             duration: duration.optional(),
             action: z.string().optional(),
+            revoked: z.object({ timestamp: z.string(), reason: z.string() }).optional(),
           }),
         ),
         next: z.string().optional(),
@@ -79,6 +96,7 @@ export function eventRoutes(db: HubDatabase): Route[] {
         const rows = await db
           .selectFrom("events")
           .selectAll()
+          .select(withdrawal)
           .where(sql<SqlBool>`kind IN ('override', 'overridden')`)
           .where((eb) => eb.and(scopeOf(query)))
           .$if(time !== undefined, (all) => all.where(sql<SqlBool>`(time, seq) < (${time}, ${seq})`))
@@ -86,7 +104,7 @@ export function eventRoutes(db: HubDatabase): Route[] {
           .orderBy("seq", "desc")
           .limit(PAGE + 1)
           .execute();
-        const overrides = rows.slice(0, PAGE).map(({ id, time, person, repository, rule, kind, data }) => ({
+        const overrides = rows.slice(0, PAGE).map(({ id, time, person, repository, rule, kind, data, withdrawal }) => ({
           id,
           timestamp: new Date(time).toISOString(),
           person,
@@ -94,6 +112,9 @@ export function eventRoutes(db: HubDatabase): Route[] {
           constraint_id: rule ?? "",
           kind,
           ...(data as SharedData["override" | "overridden"]),
+          revoked: withdrawal
+            ? { timestamp: new Date(withdrawal.time).toISOString(), reason: withdrawal.reason }
+            : undefined,
         }));
         const last = rows.length > PAGE ? rows[PAGE - 1] : undefined;
         return { overrides, next: last && `${last.time}-${last.seq}` };

@@ -97,6 +97,17 @@ export function historyRoutes(source: HistorySource): Route[] {
     }),
     route({
       ...viewing,
+      path: "/api/feed/rules",
+      summary: "The ids of the rules that have ever been broken, the most broken first",
+      query: scoped,
+      reply: z.array(z.string()),
+      handle: async ({ query }) => {
+        const tally = await insight.tally(await scopeOf(query), "violation");
+        return [...tally].sort(([, one], [, other]) => other.count - one.count).map(([id]) => id);
+      },
+    }),
+    route({
+      ...viewing,
       path: "/api/feed",
       summary: "Stops, newest first. A filtered page may be short: go on while there is a `next`",
       query: scoped.extend({ ...filters, limit, cursor: cursor.optional() }),

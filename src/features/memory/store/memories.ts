@@ -57,6 +57,11 @@ export class Memories {
     return this.within(scopes, "m.value IS NOT NULL ORDER BY m.updated_at DESC, m.revision DESC");
   }
 
+  /** Newest first. */
+  deleted(scopes: string[], limit: number): StoredEntry[] {
+    return this.within(scopes, "m.value IS NULL ORDER BY m.revision DESC LIMIT ?3", limit);
+  }
+
   newest(scope: string, author: Author["saved_by"], limit: number): LiveEntry[] {
     const from = `memories m INDEXED BY memories_by_rank CROSS JOIN memory_scopes s ON s.id = m.scope
       WHERE m.scope = (SELECT id FROM memory_scopes WHERE name = ? AND repository = ?)

@@ -88,6 +88,15 @@ function changing(parent: Command, { engine: { learning } }: CommandContext): vo
         const { votedLines } = await text();
         print(options, result, () => votedLines(verb, result));
       });
+  define(parent, "mute <observation>", "person", "never ask about this mistake again", [
+    "observations mute OBS-20260210-003",
+    "observations mute OBS-20260210-003 --off",
+  ])
+    .option("--off", "ask about it again")
+    .action(async (id: string, options: Common & { off?: boolean }) => {
+      const [result, { revisedLines, countsOf }] = [await learning.mute(id, !options.off), await text()];
+      print(options, result, () => revisedLines(result.muted ? "MUTED" : "UNMUTED", result, countsOf(result)));
+    });
   define(parent, "merge <observation> <others...>", "person", "count other observations as the same mistake", [
     "observations merge OBS-20260210-003 OBS-20260214-871",
   ]).action(async (into: string, others: string[], options: Common) => {
@@ -99,12 +108,12 @@ function changing(parent: Command, { engine: { learning } }: CommandContext): vo
 const observations: Register = (parent, session) => {
   const group = parent
     .command("observations")
-    .description("list, search, record, confirm, dismiss or merge observed mistakes")
+    .description("list, search, record, confirm, dismiss, mute or merge observed mistakes")
     .addHelpText(
       "after",
       "\nEach takes --json and --yes.\n\nExamples:\n  constraints observations list\n  constraints observations confirm OBS-20260210-003",
     )
-    .showHelpAfterError("Sub-commands: list, search, record, confirm, dismiss, merge");
+    .showHelpAfterError("Sub-commands: list, search, record, confirm, dismiss, mute, merge");
   reading(group, session);
   changing(group, session);
 };

@@ -11,12 +11,12 @@ export const countsOf = ({ r, c, d, sources }: Observation): string =>
 export const isRecent = ({ occurrences }: Observation): boolean =>
   occurrences.some(({ time }) => Date.parse(time) > Date.now() - 30 * DAY);
 
-export const isPending = ({ eligible, constraints, occurrences, c, d }: Observation): boolean =>
-  !eligible && constraints.length === 0 && (d === 0 || c > d) && occurrences.some(({ verdict }) => !verdict);
+export const isPending = ({ eligible, constraints, occurrences, c, d, muted }: Observation): boolean =>
+  !eligible && !muted && constraints.length === 0 && (d === 0 || c > d) && occurrences.some(({ verdict }) => !verdict);
 
 function row(observation: Observation): string {
   const rules = observation.constraints.map(({ id, state }) => ` \u2192 ${id} (${state})`);
-  return `- ${observation.id}: ${observation.pattern} (${countsOf(observation)})${rules.join("")}`;
+  return `- ${observation.id}: ${observation.pattern} (${countsOf(observation)})${rules.join("")}${observation.muted ? " (muted)" : ""}`;
 }
 
 export function evidenceLines(occurrence: Observation["occurrences"][number]): string[] {
