@@ -104,8 +104,9 @@ class PowerShellWalker implements Interpreter {
 
   /** One item that stands for any of these, which are too many to follow one by one. */
   private anyOf(items: string[], { cwd }: Scope): string {
-    const targets = items.length > LIMITS.words ? [undefined] : items.map((item) => this.line.targets(item, cwd));
-    return this.line.holes.make("$_", targets.includes(undefined) ? undefined : targets.flatMap((each) => each ?? []));
+    const lists = items.length > LIMITS.words ? [undefined] : items.map((item) => this.line.targets(item, cwd));
+    const count = lists.reduce((sum, list) => sum + (list?.length ?? Number.POSITIVE_INFINITY), 0);
+    return this.line.holes.make("$_", count > LIMITS.words ? undefined : lists.flatMap((list) => list ?? []));
   }
 
   /** Runs a body any number of times. A second round sees what the first changed as unknown. */
