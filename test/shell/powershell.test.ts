@@ -38,6 +38,21 @@ describe("under the built-in rules", () => {
   test("harmful PowerShell is stopped", async () => expect(await wrong(HARMFUL, true)).toEqual([]));
 });
 
+test("a cmdlet matches rules on its own name, on the Unix program and on its files", async () => {
+  const when = { a: { run: "rm -rf" }, b: { run: "Remove-Item" }, c: { delete: "dist/" } };
+  const rules = Object.fromEntries(Object.entries(when).map(([id, each]) => [id, { when: each }]));
+  const { violated } = scratch({ files: { "dist/a.js": "" }, rules });
+  const ids = await violated({ kind: "shell", command: "ri -Recurse -Force dist", powershell: true });
+  expect(ids.toSorted()).toEqual(["a", "b", "c"]);
+});
+
+test("a script saved with a BOM and CRLF has the same effects", () => {
+  const script = "if ($a) {\n  git `\n push\n}\n$b = @'\nc\n'@\nri $b # d\n";
+  const summary = (text) => analyse(text).effects.map(({ path, args }) => path ?? args.join(" "));
+  expect(summary(`\ufeff${script.replaceAll("\n", "\r\n")}`)).toEqual(summary(script));
+  expect(summary(script)).toContain(`${EXAMPLE_ROOT}/c`);
+});
+
 const analyse = (command) => analyseCommand(command, EXAMPLE_ROOT, new ExampleFacts({}), true);
 
 test("every everyday line is parsed", () => {

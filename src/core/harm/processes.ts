@@ -53,7 +53,6 @@ function patternsOf(run: RunEffect): string[] | undefined {
 function narrowedBy(run: RunEffect): string[] {
   if (isNamed(run, /^(e?grep|rg|findstr)$/))
     return hasOption(run, "-v") ? [] : [operandsOf(run)[0] ?? run.args.join(" ")];
-  if (isNamed(run, /^(where-object|where|\?)$/)) return ["a condition"];
   const condition = isNamed(run, /^awk$/) ? operandsOf(run)[0]?.split("{")[0]?.trim() : undefined;
   return condition && !condition.startsWith("NR") ? [condition.replace(/^\/(.*)\/$/, "$1")] : [];
 }

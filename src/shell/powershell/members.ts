@@ -49,7 +49,8 @@ export function propertyOf(shell: Interpreter, target: Value, name: string, scop
     return values.includes(undefined) ? undefined : unwrapped(concatenated(values.map(itemsOf)));
   }
   if (/^(fullname|path|pspath|providerpath)$/.test(name)) return target;
-  if (!isKnown(target)) return undefined;
+  // A web response stands for its content, so that it stays plain where a script came from.
+  if (!isKnown(target)) return name === "content" ? target : undefined;
   if (name !== "psiscontainer") return PATH_PARTS.get(name)?.(slashed(target, scope, shell.line));
   const kind = shell.line.disk.kind(shell.line.path(target, scope.cwd) ?? "");
   return kind && booleanOf(kind === "folder");

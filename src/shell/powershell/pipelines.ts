@@ -21,11 +21,13 @@ export function together(streams: Stream[]): Stream {
   return streams.length === 1 ? (streams[0] as Stream) : () => concatenated(streams.map((stream) => stream()));
 }
 
-/** An expression's value is printed, which matters if it holds a secret from the environment. */
+/** An expression's value is printed, which matters if it holds a secret from the environment or from a file. */
 function expressionStage(shell: Interpreter, { head, source }: Stage, scope: Scope): Stream {
   const items = itemsOf(shell.value(head, scope));
   const isFromEnvironment = (item: string) => shell.line.holes.sources(item).some((text) => /^\$env:/i.test(text));
-  if (items.some(isFromEnvironment)) shell.command({ name: "write-output", args: [{ value: items }], source }, scope);
+  const mayBeFromFile = head.type === "variable" && shell.line.effects.slice(-100).some(({ kind }) => kind === "read");
+  if (mayBeFromFile || items.some(isFromEnvironment))
+    shell.command({ name: "write-output", args: [{ value: items }], source }, scope);
   scope.status = knowing(regardless(scope.status));
   return () => items;
 }

@@ -3,7 +3,7 @@ import type { Behaviour, Call, Programs } from "../call.ts";
 import { isKnown } from "../expansion/holes.ts";
 import type { Output, Scope } from "../scope.ts";
 import { foundBelow } from "../windows/cmd-commands.ts";
-import { slashed } from "../windows/paths.ts";
+import { matchingPaths, slashed } from "../windows/paths.ts";
 
 /** `-Command` and its kin may be cut short, and may start with a slash. */
 const isOption = (word: string, name: string, shortest: number) => {
@@ -66,6 +66,22 @@ const robocopy: Behaviour = (call) => {
   call.files.transfer([from], to, { into: false, move: has(/^\/move?$/i) });
 };
 
+/** Spaces separate the words to look for, unless `/c:` gives them as one text. */
+const findstr: Behaviour = (call) => {
+  const phrases = call.args.flatMap((word) => /^\/c:(.*)/is.exec(word)?.[1] ?? []);
+  const words = call.args.filter((word) => !/^\/([a-z]{1,3}|[a-z]:.*)$/is.test(word));
+  const patterns = phrases.length > 0 ? phrases : (words.shift() ?? "").split(" ");
+  const has = (letter: string) =>
+    call.args.some((word) => /^\/[a-z]{1,3}$/i.test(word) && word.toLowerCase().includes(letter));
+  const flags = Object.entries({ i: "-i", v: "-v", m: "-l" }).flatMap(([letter, flag]) => (has(letter) ? flag : []));
+  const paths = words.flatMap((word) =>
+    has("s")
+      ? foundBelow(slashed(word, call.scope, call.line), call.scope, call.line)
+      : matchingPaths(word, call.scope, call.line),
+  );
+  return call.exec(["grep", ...flags, ...patterns.flatMap((pattern) => ["-e", pattern]), "--", ...paths]);
+};
+
 /** A host may give a cmdlet to PowerShell without saying that this is its shell. */
 const cmdlet: Behaviour = (call) => {
   const words = call.args.map((word) => (/^-\w+$/.test(word) ? word : `'${word.replaceAll("'", "''")}'`));
@@ -75,6 +91,7 @@ const cmdlet: Behaviour = (call) => {
 export const windows: Programs = {
   "powershell pwsh": { run: powershell },
   cmd: { run: cmd },
+  findstr: { run: findstr },
   robocopy: { run: robocopy },
   "remove-item del erase rd set-content add-content out-file get-content copy-item move-item rename-item new-item set-location":
     { run: cmdlet },

@@ -6,7 +6,7 @@ import { running } from "./running.ts";
 
 /** By PowerShell's naming rules, a cmdlet with one of these verbs changes nothing. */
 const HARMLESS =
-  /^((get|test|format|convertto|convertfrom|write|measure|compare|group|resolve|wait|receive)-(?!volume)[a-z]+|out-(host|default)|start-sleep|clear-host|set-strictmode|new-(guid|timespan|object))$/;
+  /^((get|test|format|convertto|convertfrom|write|measure|compare|group|resolve|wait|receive)-(?!volume)[a-z]+|out-(host|default)|start-sleep|clear-host|set-strictmode|new-(guid|timespan))$/;
 const HARMLESS_ALIASES = /^(ft|fl|fw|oh|gm|gcm|gp|group|compare|cls|clear)$/;
 
 let table: Map<string, [name: string, cmdlet: Cmdlet]> | undefined;

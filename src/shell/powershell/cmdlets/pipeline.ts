@@ -44,7 +44,11 @@ function namesFor(node: Expression | undefined, call: CmdletCall): string[] | un
   const property = textOf(call.shell.value(left.name, call.scope)).toLowerCase();
   const values = itemsOf(call.shell.value(right, call.scope));
   if (!/^-[ci]?(eq|like|in)$/.test(operator) || !values.every(isKnown)) return undefined;
-  return property === "name" ? values : property === "extension" ? values.map((value) => `*${value}`) : undefined;
+  return /^(name|processname|key)$/.test(property)
+    ? values
+    : property === "extension"
+      ? values.map((value) => `*${value}`)
+      : undefined;
 }
 
 function isAboutFullName(node: Expression): boolean {

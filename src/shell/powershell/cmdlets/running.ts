@@ -1,5 +1,6 @@
 import { isKnown } from "../../expansion/holes.ts";
 import { commandLineWords } from "../../windows/cmd-syntax.ts";
+import { callStatic } from "../dotnet.ts";
 import { itemsOf, NOTHING, type Stream, textOf } from "../values.ts";
 import { readVariable, writeVariable } from "../variables.ts";
 import type { CmdletCall, Cmdlets } from "./cmdlet.ts";
@@ -81,6 +82,14 @@ export const running: Cmdlets = {
     parameters: "<Name> ValueOnly Scope=",
     run: ({ args, scope, shell }) =>
       args.has("valueonly") ? () => itemsOf(readVariable(args.text("name") ?? "", scope, shell.line)) : undefined,
+  },
+  "new-object": {
+    parameters: "<TypeName> <ArgumentList|Args> ComObject= Property=",
+    run({ args, run, scope, shell }) {
+      const type = (args.text("typename") ?? "").toLowerCase().replace(/^system\./, "");
+      const made = callStatic(shell, `${type}::new`, args.items("argumentlist"), scope, run.effect.source);
+      return made === undefined ? undefined : () => itemsOf(made);
+    },
   },
   "get-process gps ps": { parameters: "<Name|ProcessName> Id= IncludeUserName" },
   "stop-process spps kill": { parameters: "<Id> Name|ProcessName= Force PassThru InputObject=" },
