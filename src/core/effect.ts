@@ -28,7 +28,7 @@ export interface Form {
 
 /** Content that an effect would destroy, if it isn't saved in git. */
 export type Loss =
-  /** What lies at the path, whatever git thinks of it. */
+  /** Whatever is at the path, whether or not git tracks it. */
   | { kind: "path"; path: string; tree?: boolean; only?: string[] }
   /** What git discards in a checkout. No `paths` means everywhere in it; no `dir`, that the checkout is unknown. */
   | { kind: "changes"; dir: string | undefined; states: FileState[]; paths?: string[] }
@@ -48,7 +48,7 @@ interface BaseEffect {
   /** Absent: the branch that is checked out. */
   branches?: BranchTarget[];
   losses?: Loss[];
-  /** It lies in a branch of the line that may be skipped, which ends before the effect with this index. */
+  /** Set if the effect is in a shell branch that may be skipped: the index of the first effect after that branch. */
   branchEnd?: number;
   /** The innermost task that it happens in. Only the effects of `Analysis.withTasks` have one. */
   task?: RunningTask;
@@ -86,7 +86,7 @@ export interface RunEffect extends BaseEffect {
   implies?: readonly RunEffect[];
   /** The line has defined a function with the name of a builtin that our status report uses, or with one of ours. */
   shadowsBuiltins?: boolean;
-  /** Why the line's status says nothing of this run, where there is one plain reason. */
+  /** Why the line's exit status doesn't show whether this run succeeded, if there is a single reason. */
   hidden?: "piped" | "background";
   /** The same object for all runs of one pipeline. */
   pipeline?: object;
@@ -135,7 +135,7 @@ export interface FileEffect extends BaseEffect {
   keepsExisting?: boolean;
   /** The line has stashed or committed the checkout's changes, so only a file in these states is still unsaved. */
   unsavedStates?: FileState[];
-  /** The file is affected only by the way, as by `chmod` or `git stash`. Just the guard looks at these. */
+  /** The file is touched as a side effect, as by `chmod` or `git stash`. Only the guard checks such effects. */
   incidental?: boolean;
   /** Git puts back what it holds for the file, or takes one side of a merge. */
   restores?: boolean;
@@ -183,7 +183,7 @@ export type Effect = RunEffect | FileEffect | CallEffect | PromptEffect | Finish
 
 /** A part of an action that couldn't be turned into effects. */
 export interface Unresolved {
-  /** A `value` was followed, but the line may give it another. */
+  /** `value` means that a variable's likely value was used, but the line may give it another. */
   kind: "program" | "path" | "value" | "recursive-delete" | "limit" | "syntax";
   source: string;
   cause?: string;
@@ -220,7 +220,7 @@ export function withWrappers(run: RunEffect | undefined): RunEffect[] {
   return run ? [run, ...withWrappers(run.via)] : [];
 }
 
-/** Those effects that have happened for certain once the shell is at `position`, and these runs have succeeded. */
+/** The effects that have certainly happened once the shell reaches `position` and the given runs have succeeded. */
 export function certainAmong(effects: readonly Effect[], position: number, succeeded: readonly RunEffect[]): Effect[] {
   const started = (run: RunEffect) =>
     succeeded.some(

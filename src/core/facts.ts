@@ -10,7 +10,7 @@ export interface FolderEntry {
 export type ArchiveFormat = "tar" | "zip";
 export type DataFormat = "toml" | "yaml";
 
-export interface Listing {
+export interface FolderListing {
   entries: FolderEntry[];
   /** False when the folder holds more than these. */
   complete: boolean;
@@ -44,7 +44,7 @@ export interface Facts {
   contents(folder: string): FolderEntry[] | undefined;
   findFiles(folder: string, query: FileQuery): FoundFiles;
   /** The files nearest to the top of a folder, which often settle a question. Absent where listing costs nothing. */
-  firstContents?(folder: string): Listing;
+  firstContents?(folder: string): FolderListing;
   /** The path with its symbolic links followed. */
   real(path: string): string;
   /** The root of the git checkout that holds the path. */

@@ -1,5 +1,5 @@
 import { type Dirent, opendirSync } from "node:fs";
-import type { FolderEntry, Listing } from "../core/facts.ts";
+import type { FolderEntry, FolderListing } from "../core/facts.ts";
 import { basename, dirname } from "../core/paths.ts";
 import { isRegenerable } from "../core/regenerable.ts";
 import { attempt } from "./disk.ts";
@@ -59,7 +59,7 @@ class Walk {
 }
 
 /** The entries nearest to the top of a folder. Their cost doesn't grow with the folder. */
-export function listFirstContents(top: string, isOutput: IsOutput): Listing {
+export function listFirstContents(top: string, isOutput: IsOutput): FolderListing {
   const walk = new Walk(top, isOutput);
   for (const folder of walk.folders) {
     walk.add(folder, firstInFolder(folder, FIRST_ENTRIES - walk.seen));

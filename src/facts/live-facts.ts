@@ -1,5 +1,5 @@
 import type { Loss } from "../core/effect.ts";
-import type { ArchiveFormat, Facts, FolderEntry, Listing } from "../core/facts.ts";
+import type { ArchiveFormat, Facts, FolderEntry, FolderListing } from "../core/facts.ts";
 import { cached } from "../core/memo.ts";
 import { isWithin, resolvePath } from "../core/paths.ts";
 import type { FileQuery, FoundFiles, Repository } from "../core/repository.ts";
@@ -115,7 +115,7 @@ export class LiveFacts implements Facts {
       : this.world.fetched.get(`contents\0${folder}`, () => listContents(folder, this.isOutput));
   }
 
-  firstContents(folder: string): Listing {
+  firstContents(folder: string): FolderListing {
     if (!this.world.disk.stat(folder)?.isDirectory()) return { entries: [], complete: true };
     // As a fetched fact, the walk runs outside the time limit, which could interrupt it with a folder left open.
     const list = async () => (folder === "/" ? undefined : listFirstContents(folder, this.isOutput));

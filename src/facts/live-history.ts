@@ -91,7 +91,7 @@ export class LiveHistory implements SessionHistory {
     return (await import("./touched.ts")).touchedAfter(top, files, time);
   }
 
-  /** A by-product may come and go, but an edit of one is work like any other. */
+  /** Creating or deleting a run's by-product isn't a change, but editing one is. */
   private async workChanged(snapshot: Snapshot, root: string): Promise<string[]> {
     const [paths, byproducts, fingerprints] = await Promise.all([
       this.differences(snapshot, root),

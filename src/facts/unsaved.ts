@@ -102,7 +102,8 @@ export class Unsaved {
     if (!checkout) {
       const base = [project.root, home].find((folder) => isWithin(folder, path)) ?? "/";
       if (base === project.root ? this.isOutputBelow(base, path) : regenerableBelow(base, path)) return [];
-      // Outside the project and outside git, nothing vouches for a folder, even one that isn't there yet.
+      // A folder outside the project and outside git has no known copy, so it counts as unsaved even if it doesn't
+      // exist yet.
       if (!stats) return tree && base !== project.root ? undefined : [];
       return stats.isDirectory() && !tree ? [] : take(this.worthKeeping(path, only));
     }

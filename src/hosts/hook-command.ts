@@ -12,7 +12,9 @@ const NOT_ENFORCED = "so the rules of this project are not enforced.";
 
 export const MISSING = `Constraint Engine is not installed or cannot start, ${NOT_ENFORCED} Get its source from whoever added this hook. It is not in the npm registry.`;
 
-/** A command without the advice that it gives when the package is missing, whose wording changes nothing that it does. */
+/**
+ * The command without its message for a missing package, so that two commands compare equal whatever that message says.
+ */
 export function withoutAdvice(command: string): string {
   return command.replace(/(?<=are not enforced\.)[\w ,.()-]*/g, "");
 }

@@ -85,20 +85,20 @@ export interface Host {
   name: string;
   title: string;
   can: {
-    /** It puts an `ask` to the person, and refuses when there is none. */
+    /** The host can put an `ask` to the person, and refuses the call if nobody is there. */
     ask: boolean;
-    /** The agent gets text that is sent before a tool call that goes ahead. */
+    /** The host passes our text to the agent before a tool call that is allowed to run. */
     warnBefore: boolean;
     /** Our plugin can add to the environment of the agent's shell. */
     setShellVariables?: boolean;
     /** It shows the person a message. */
     tell: boolean;
-    /** The moment at which the agent can be given text that bears on a prompt. */
+    /** The moment at which the agent can be given text that is relevant to a prompt. */
     recallAt: "prompt" | "recall" | "after";
   };
   /** The shell for its commands, if that isn't the person's login shell. */
   shell?: "bash";
-  /** It can ask, but would run this one call unasked. */
+  /** Whether the host would run this call without asking, although it usually can ask. */
   dropsAsk?(payload: Fields): boolean;
   guarded: Guarded[];
   variables: HostVariables;
@@ -118,14 +118,14 @@ export interface Host {
   hidesSuccess?: boolean;
   /** Its transcripts give each call an id, but its hooks aren't told it. */
   hidesCallIds?: boolean;
-  /** Undefined for an event that is none of our business. */
+  /** Undefined for an event that we don't handle. */
   momentOf(payload: Fields): Moment | undefined;
   callerOf(payload: Fields): Partial<Caller>;
   /** The folder that the session started in, if the payload says. */
   projectOf?(payload: Fields): string | undefined;
   /** When the event happened, for a host that gives each of its hooks the same time. */
   instantOf?(payload: Fields): number | undefined;
-  /** The session goes on with all that it was told before. */
+  /** Whether the session is resumed, and so still has what it was told before. */
   resumes?(payload: Fields): boolean;
   /** The sub-agent that a tool call starts, on a host that has no event for a sub-agent's start. */
   delegateOf?(payload: Fields): string | undefined;

@@ -53,7 +53,7 @@ export function callHook(route: string, payload: { cwd: string }, folder = "/"):
   }).catch(() => ({ systemMessage: MISSING }));
 }
 
-/** A map that forgets its oldest entries, for what a long-running host never reports the end of. */
+/** A map that drops its oldest entries. It holds sessions and calls whose end a long-running host may never report. */
 export class Recent<Value> extends Map<string | undefined, Value> {
   override set(key: string | undefined, value: Value): this {
     this.delete(key);

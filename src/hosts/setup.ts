@@ -28,7 +28,7 @@ export interface HookEntries {
   optionalEvents: string[];
   /** Top-level keys that the host insists on. */
   base?: Fields;
-  /** What the host puts up with in the file, beyond plain JSON. With anything else, it drops the file. */
+  /** What the host accepts in the file beyond plain JSON. With anything else, it ignores the file. */
   tolerates?: ("comments" | "byte-order mark")[];
   /** What the host runs before a tool call, on this system. */
   command: string;
@@ -52,7 +52,7 @@ export interface Skill {
 
 /** Something that keeps a host from calling an installed hook. */
 export interface Obstacle {
-  /** `trust` is for the person to grant. `doubt` may be one too, but that can't be seen from here. */
+  /** `trust` must be granted by the person. `doubt` may be an obstacle, but we can't tell. */
   kind: "trust" | "off" | "doubt";
   message: string;
   fix: string;
@@ -66,7 +66,7 @@ export interface Transcripts {
   folder(place: InstallTarget): string;
   /** Rules out, by its name alone, a folder in there that can't hold sessions of these checkouts. */
   mayHold?(name: string, roots: string[]): boolean;
-  /** Where the session ran, if not its own lines but its place says so. */
+  /** The session's folder, for a host that shows it by the transcript's location and not by its content. */
   cwdOf?(file: string): string | undefined;
   reader(file: string): StepReader;
 }
@@ -81,7 +81,7 @@ export interface Setup {
   hook(place: InstallTarget): HookEntries | HookPlugin;
   /** The shell that runs the hook's command on this system. */
   shell(place: InstallTarget): HookShell;
-  /** The settings file that brings the hook in place of what `init` writes: as a plugin, or by an administrator's hand. */
+  /** The settings file that loads the hook in another way than `init`: as a plugin, or from managed settings. */
   otherSettings?(place: InstallTarget, read: Read): string | undefined;
   /** The skill's path and text in the host's own format. */
   skill(skill: Skill, place: InstallTarget): [file: string, text: string];
@@ -150,7 +150,7 @@ export function entriesFor<Key extends string>(
   };
 }
 
-/** The agent must find it by itself, so it can't be one of the commands that only a person calls. */
+/** Whether the agent may load the skill by itself, unlike a skill that only a person calls. */
 export function isForAgent({ text }: Skill): boolean {
   return /^user-invocable: false$/m.test(text);
 }

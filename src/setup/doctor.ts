@@ -70,7 +70,7 @@ function examine(project: Project, install: HostInstall, hasWorkers: boolean): E
   if (state === "missing" && !plugin) return ABSENT;
   const obstacles = obstaclesOf(install);
   const has = (kind: Obstacle["kind"]) => obstacles.some((each) => each.kind === kind);
-  // A real call settles what the settings leave open.
+  // If the host has really called the hook, doubts about its settings don't matter.
   const wasCalled = lastCall(project, install.setup.host.name) !== undefined;
   const findings = obstacles
     .filter(({ kind }) => kind !== "doubt" || !wasCalled)

@@ -15,7 +15,7 @@ export interface GitHookChange {
 }
 
 const SHEBANG = "#!/bin/sh\n";
-/** Where a hook that can't take our lines is kept. */
+/** The suffix of an existing hook that was renamed because our lines can't be added to it. */
 const ASIDE = ".before-constraints";
 const CHAIN = `[ ! -x "$0${ASIDE}" ] || exec "$0${ASIDE}" "$@"\n`;
 const SHELL_SCRIPT = /^#!.*\b(ba|da|z|k)?sh\b.*\n/;

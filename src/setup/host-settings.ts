@@ -9,7 +9,7 @@ import type { HookEntries } from "../hosts/setup.ts";
 import type { Folders } from "./folders.ts";
 import { isReleasedForm } from "./released-entry.ts";
 
-/** What `uninstall` couldn't otherwise tell from our own work. */
+/** Records the file's state before `init`, so that `uninstall` can restore it exactly. */
 interface Receipt {
   /** The containers that were there but empty; "" says that the file was there. */
   empty?: string[];

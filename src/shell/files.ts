@@ -21,7 +21,7 @@ export function addLosses(run: RunEffect, losses: Loss[] = []): void {
   for (const loss of losses) run.losses.push(loss);
 }
 
-/** What a path means depends on this much of the shell. */
+/** The part of the shell's state that decides what a path means. */
 export type PathContext = Pick<Scope, "cwd" | "remote" | "stdin" | "channels" | "settings">;
 
 interface Writing {
@@ -242,7 +242,7 @@ export class Files {
     return saved && (saved === "all" ? ["ignored"] : ["untracked", "ignored"]);
   }
 
-  /** What the line moved to a path is lost with that path. */
+  /** A file that the line moved to a path is lost if that path is deleted. */
   private loss({ path, found, only }: WordTarget, tree = found): Loss {
     const entry = this.line.disk.entry(path);
     return { kind: "path", path: (entry?.moved && entry.from) || path, tree, only };

@@ -15,7 +15,7 @@ import { migrate } from "./migrations/index.ts";
 export type Bindable = string | number | null;
 
 /** libsql is bundled, so the library's users don't have its types. */
-export interface Statement {
+export interface SqlStatement {
   run(values: Bindable[]): { changes: number; lastInsertRowid: number | bigint };
   get(values: Bindable[]): unknown;
   all(values: Bindable[]): unknown[];
@@ -67,7 +67,7 @@ function where(query: EventQuery<EventKind>): [string, Bindable[]] {
 /** The append-only history, in one SQLite file. */
 export class Store {
   private readonly database: Database.Database;
-  private readonly statements = new Map<string, Statement>();
+  private readonly statements = new Map<string, SqlStatement>();
 
   private readonly file: string;
   private readonly inode: number | undefined;
@@ -215,12 +215,12 @@ export class Store {
     return this.watched(() => this.statement(sql).get(values) as { value: Value }).value;
   }
 
-  statement(sql: string): Statement {
+  statement(sql: string): SqlStatement {
     return cached(this.statements, sql, () => this.prepare(sql));
   }
 
   /** For SQL whose text varies too much to be kept. */
-  prepare(sql: string): Statement {
+  prepare(sql: string): SqlStatement {
     return this.database.prepare<[Bindable[]]>(sql);
   }
 
@@ -231,7 +231,7 @@ export class Store {
     });
   }
 
-  /** Most damage shows only when a query reaches it. */
+  /** Runs a query and handles a damaged database, since most damage shows only when a query reaches it. */
   private watched<Result>(work: () => Result): Result {
     try {
       return work();

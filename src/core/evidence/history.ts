@@ -26,7 +26,7 @@ export interface RunRecord {
   command: string;
   /** Where it ran, from the project's root. */
   dir: string;
-  /** Why the outcome is unknown, as the end of a sentence about the command. */
+  /** Why the outcome is unknown, worded to follow the command's name in a message. */
   why?: string;
   snapshot?: Snapshot;
   /** Files that changed while it ran, from the checkout's root. */

@@ -12,7 +12,7 @@ import type { RunRecord, Snapshot } from "./history.ts";
 import { isInert, isRewriter } from "./inert.ts";
 import { leftOutBy } from "./left-out.ts";
 
-/** Whether evidence still speaks of the files as they will be when one effect happens. */
+/** Decides whether the recorded evidence is valid for the files as they will be when an effect happens. */
 export class Proof {
   private readonly effect: Effect;
   private readonly context: MatchContext;
@@ -76,7 +76,10 @@ export class Proof {
       : undefined;
   }
 
-  /** "" if it was never run. The newest run on these same files decides; otherwise the newest of all says why. */
+  /**
+   * Why no recorded run counts; "" if there was none. The newest run on the same files decides, or else the newest of
+   * all.
+   */
   private lacksRecord(pattern: string, dir: string): string | undefined {
     let why = "";
     for (const record of this.context.history.runs(pattern, dir)) {
@@ -110,7 +113,7 @@ export class Proof {
     return this.watched(this.context.history.changedSince(snapshot, this.root));
   }
 
-  /** Why these effects of the same line may change the files. What `proven` itself does is part of its run. */
+  /** Why these effects of the same line may change the files. The effects of the run `proven` itself are ignored. */
   private disturbance(effects: Effect[], proven?: RunEffect): string | undefined {
     const { analysis, history, required } = this.context;
     const isRequired = (run?: RunEffect) => withWrappers(run).some((each) => matchesRun(required, each, this.context));

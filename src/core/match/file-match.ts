@@ -8,7 +8,7 @@ import { type Bases, globsLieIn, globsReach, matchesGlobs } from "./glob.ts";
 import { shownFiles } from "./search-match.ts";
 import { wildcards } from "./wildcard.ts";
 
-/** Whether an entry of a tree, or a folder between the two, has one of the names. */
+/** Whether the entry, or a folder between it and the tree's top, has one of the names. */
 export function isSelected(only: readonly string[] | undefined, tree: string, path: string): boolean {
   return !only || path.slice(tree.length).split("/").some(wildcards(only));
 }

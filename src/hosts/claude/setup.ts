@@ -71,7 +71,7 @@ function obstacles(place: InstallTarget, read: Read): Obstacle[] {
     return [
       { kind: "off", message: `${policy} keeps the hook from running.`, fix: "Ask your administrator to allow it." },
     ];
-  // Nothing that a user sets turns a managed hook off.
+  // No user setting can turn off a managed hook.
   if (isManaged) return [];
   const switches = switchedOffBy(place, "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_RESTRICTED");
   if (switches.length > 0) return switches;
@@ -92,7 +92,7 @@ export const setup: Setup = {
   packageFiles,
   uncheckedWithout: { PreSkillShellCommand: "A skill's inline commands aren't checked." },
   programs: ["claude"],
-  // The folder itself may hold just our config.
+  // The folder alone is no sign of the agent, since it may hold only our config.
   signs: ["CLAUDE.md", ...["settings.json", "settings.local.json", "commands", "agents"].map((at) => `.claude/${at}`)],
   userFolder,
   // It runs a command once, however many of its settings files hold it, so both scopes have the same.

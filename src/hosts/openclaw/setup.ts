@@ -50,7 +50,7 @@ export const setup: Setup = {
   host: openclaw,
   packageFiles: () => ({ "openclaw.plugin.json": json(MANIFEST), "dist/openclaw-plugin.js": plugins.openclaw }),
   programs: ["openclaw"],
-  // The folder itself may hold just our config.
+  // The folder alone is no sign of the agent, since it may hold only our config.
   signs: [".openclaw/extensions"],
   userFolder,
   hook(place) {

@@ -20,11 +20,14 @@ import { isKnown, KEPT } from "./holes.ts";
 import { expansion, parameter } from "./parameters.ts";
 import { escapePattern, expandPathnames } from "./pathnames.ts";
 
-/** A stretch of a word. `split` text came from an unquoted expansion; `break` separates the values of `"$@"`. */
+/** A part of a word. `split` text came from an unquoted expansion; `break` separates the values of `"$@"`. */
 interface Piece {
   mode: "plain" | "glob" | "split" | "break" | "choice";
   text: string;
-  /** In braces, what each mark stands for: quoted text and expansions, which braces don't cut up. */
+  /**
+   * During brace expansion: the quoted text and expansions that were replaced by marks, so that braces don't split
+   * them.
+   */
   kept?: Piece[][];
   /** The text in the parentheses of a zsh glob, which are its qualifiers if they end it. */
   qualifiers?: string;
