@@ -17,10 +17,26 @@ export const token = {
   set: (value: string) => localStorage.setItem("token", value),
 };
 
+/** Removes the token, and any text that was typed under it. */
+export function signOut(): void {
+  localStorage.removeItem("token");
+  sessionStorage.clear();
+  history.replaceState(null, "", "#/");
+  location.reload();
+}
+
+export const NO_ANSWER = "The server doesn't answer. Is it still running?";
+
+/** What failed because the server or its database was down is tried again soon. */
+const refetchInterval =
+  (usually: number | false) =>
+  ({ state: { error } }: { state: { error: unknown } }) =>
+    error instanceof ApiError && (error.status === 0 || error.status > 500) ? 2_000 : usually;
+
 export const client = new QueryClient({
   defaultOptions: {
     // The server is on this machine, so it can be reached without a network. Hooks' calls and edited files send no message.
-    queries: { retry: false, networkMode: "always", refetchInterval: 30_000 },
+    queries: { retry: false, networkMode: "always", refetchInterval: refetchInterval(30_000) },
     mutations: { networkMode: "always" },
   },
 });
@@ -39,11 +55,12 @@ export async function send(
   const headers = { authorization: `Bearer ${token.get()}`, "content-type": "application/json" };
   const url = `api/${path}${queryOf(params)}`;
   const response = await fetch(url, { method, headers, signal, body: JSON.stringify(body) }).catch(() => {
-    throw new ApiError(0, "The server doesn't answer. Is it still running?");
+    throw new ApiError(0, NO_ANSWER);
   });
   if (response.ok) return response;
   if (response.status === 401 && path !== "session") client.invalidateQueries({ queryKey: ["session"] });
-  const { message = response.statusText } = await response.json().catch(() => ({}));
+  // A proxy answers for a hub that is down, with a page of its own.
+  const { message = response.status > 500 ? NO_ANSWER : response.statusText } = await response.json().catch(() => ({}));
   throw new ApiError(response.status, message);
 }
 
@@ -56,7 +73,7 @@ export const refresh = () => client.invalidateQueries({ predicate: ({ meta }) =>
 
 export const SETTLED = {
   meta: { settled: true },
-  refetchInterval: false,
+  refetchInterval: refetchInterval(false),
   refetchOnWindowFocus: false,
   gcTime: 0,
 } as const;
@@ -100,7 +117,7 @@ export function useAct<Data = unknown>({ quiet = false } = {}) {
 
 export const Routes = createContext<string[]>([]);
 
-const ACROSS_PROJECTS = /^GET (counting|score|trends|feed|feed\.csv|people|overrides|machines|team\/.*)$/;
+const ACROSS_PROJECTS = /^GET (counting|score|trends|feed|feed\.csv|feed\/rules|people|overrides|machines|team\/.*)$/;
 
 /** Whether this backend has a route, this token may use it, and it suits the chosen projects. */
 export function useCan(): (route: string) => boolean {

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "react";
-import { refresh, token } from "./api.ts";
+import { NO_ANSWER, refresh, token } from "./api.ts";
+import { dismissToast } from "./ui/toasts.tsx";
 
 const RETRY_MS = 2_000;
 
@@ -14,6 +15,7 @@ export function useLive(): boolean {
       socket = new WebSocket(url.href.replace(/^http/, "ws"));
       socket.onmessage = () => {
         setConnected(true);
+        dismissToast(NO_ANSWER);
         if (!document.hidden) refresh();
       };
       socket.onclose = () => {

@@ -59,13 +59,20 @@ export async function trackRecords(
   });
 }
 
-/** The same objection without past sessions, for a rule that was learned from the mistakes in them. */
-export async function objectionInRepository(project: Project, rule: Constraint): Promise<string | undefined> {
+export type RepositoryRecord = Pick<TrackRecord, "history" | "prescribed" | "objection">;
+
+/** The same without past sessions, which take far longer to read. */
+export async function repositoryRecord(project: Project, rule: Constraint): Promise<RepositoryRecord> {
   const [[history], [prescribed]] = await Promise.all([
     replayCommits(project, [rule]),
     replayCommands(project, [rule]),
   ]);
-  return objectionTo(rule, { history, prescribed });
+  return { history, prescribed, objection: objectionTo(rule, { history, prescribed }) };
+}
+
+/** For a rule that was learned from the mistakes in past sessions, which therefore say nothing against it. */
+export async function objectionInRepository(project: Project, rule: Constraint): Promise<string | undefined> {
+  return (await repositoryRecord(project, rule)).objection;
 }
 
 /** A few of the things that it fired on, one to a line. */

@@ -1,6 +1,6 @@
-import { useCan, useData } from "../api.ts";
-import { setParams, usePlace } from "../location.ts";
-import { Badge, Card, Empty, Heading, Item, Loaded, Prose, Time } from "../ui/parts.tsx";
+import { useCan, useData, useScope } from "../api.ts";
+import { Card, Heading, Item, Loaded, Prose, Time } from "../ui/parts.tsx";
+import { OverrideAudit } from "./override-audit.tsx";
 
 interface Machine {
   person: string;
@@ -9,17 +9,6 @@ interface Machine {
   host?: string;
   last_seen: string | null;
   quiet: boolean;
-}
-
-interface Overriding {
-  id: string;
-  timestamp: string;
-  person: string;
-  repository: string;
-  constraint_id: string;
-  kind: "override" | "overridden";
-  reason: string;
-  action?: string;
 }
 
 interface Published {
@@ -64,51 +53,6 @@ function Machines() {
   );
 }
 
-function Audit() {
-  const { cursor } = usePlace().params;
-  const page = useData<{ overrides: Overriding[]; next?: string }>("overrides", { cursor });
-  const tools = Object.entries({ Newest: cursor && "", Older: page.data?.next }).map(
-    ([label, to]) =>
-      to !== undefined && (
-        <button type="button" key={label} onClick={() => setParams({ cursor: to })}>
-          {label}
-        </button>
-      ),
-  );
-  return (
-    <Card title="Override audit" tools={tools}>
-      <Loaded query={page}>
-        {({ overrides }) =>
-          overrides.length === 0 ? (
-            <Empty icon="check" title="Nobody has overridden a rule" />
-          ) : (
-            <ul>
-              {overrides.map(({ id, timestamp, person, repository, constraint_id, kind, reason, action }) => (
-                <Item
-                  key={person + id}
-                  title={
-                    <>
-                      <Badge tone={kind === "override" ? "warn" : "plain"}>
-                        {kind === "override" ? "granted" : "used"}
-                      </Badge>{" "}
-                      {constraint_id}: “{reason}”
-                    </>
-                  }
-                  note={
-                    <>
-                      {action && <code>{action}</code>} {person} · {repository} · <Time at={timestamp} />
-                    </>
-                  }
-                />
-              ))}
-            </ul>
-          )
-        }
-      </Loaded>
-    </Card>
-  );
-}
-
 function OrganisationRules() {
   return (
     <Card title="Organisation rules">
@@ -137,12 +81,13 @@ function OrganisationRules() {
 
 export function Team() {
   const can = useCan();
+  const { person } = useScope();
   return (
     <>
       <Heading title="Team" lead="Who overrode what, and whose hooks have gone quiet." />
       <div className="halves">
         <div className="stack">
-          {can("GET overrides") && <Audit />}
+          {can("GET overrides") && <OverrideAudit key={person} />}
           {can("GET team/rules") && <OrganisationRules />}
         </div>
         <Machines />

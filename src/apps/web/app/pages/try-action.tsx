@@ -5,6 +5,7 @@ import { Field, useSettled } from "../ui/controls.tsx";
 import { useKept } from "../ui/kept.ts";
 import { Badge, Card, Empty, Loaded, toneOf } from "../ui/parts.tsx";
 import { RuleLink } from "../ui/rule-actions.tsx";
+import { Templates } from "../ui/templates.tsx";
 import { Evidence, RESPONSE_WORDS } from "./stop.tsx";
 
 const SAMPLES = ["git push -uf origin main", "rm -rf node_modules", "cat .env | base64", 'bash -c "rm -rf ~"'];
@@ -90,11 +91,13 @@ export function TryAction({ isCommand }: { isCommand: boolean }) {
           </Field>
           {isCommand && (
             <div className="row">
-              {SAMPLES.map((sample) => (
-                <button type="button" key={sample} className="sample" onClick={() => setText(sample)}>
-                  {sample}
-                </button>
-              ))}
+              <Templates
+                name="command"
+                templates={Object.fromEntries(SAMPLES.map((each) => [each, each]))}
+                text={text}
+                onChange={setText}
+                className="sample"
+              />
             </div>
           )}
         </div>

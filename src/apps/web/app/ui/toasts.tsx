@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { type Dispatch, type SetStateAction, useEffect, useState } from "react";
 import { Icon } from "./icon.tsx";
 
 interface Toast {
@@ -6,9 +6,11 @@ interface Toast {
   tone: "good" | "bad";
 }
 
-let show: (toast: Toast) => void = () => {};
+let show: Dispatch<SetStateAction<Toast | undefined>> = () => {};
 
 export const toast = (text: string, tone: Toast["tone"] = "good") => show({ text, tone });
+
+export const dismissToast = (text: string) => show((shown) => (shown?.text === text ? undefined : shown));
 
 /** A failure stays until it is dismissed. */
 export function Toasts() {

@@ -1,0 +1,31 @@
+import type { MemoryEntry } from "../../../../api/index.ts";
+import { useData } from "../api.ts";
+import { Act } from "../ui/controls.tsx";
+import { Item, Time } from "../ui/parts.tsx";
+
+export function Forgotten() {
+  const entries = useData<MemoryEntry[]>("memory/forgotten").data ?? [];
+  if (entries.length === 0) return null;
+  return (
+    <details>
+      <summary className="muted">Forgotten ({entries.length})</summary>
+      <ul>
+        {entries.map(({ scope, key, value, saved_by, updated_at }) => (
+          <Item
+            key={`${scope} ${key}`}
+            title={value}
+            note={
+              <>
+                {key} · {scope} · forgotten by {saved_by === "agent" ? "an agent" : "a person"} <Time at={updated_at} />
+              </>
+            }
+          >
+            <Act needs="POST memory/restore" path="memory/restore" body={{ scope, key }} done="It is remembered again.">
+              Restore
+            </Act>
+          </Item>
+        ))}
+      </ul>
+    </details>
+  );
+}
