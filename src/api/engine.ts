@@ -203,10 +203,10 @@ export class Engine {
     );
   }
 
-  /** `duration` is `session`, `once`, or a time such as `30m`. */
-  async override(id: string, reason: string, duration?: string): Promise<Override> {
+  /** `duration` is `session`, `once`, or a time such as `30m`. With `stop`, a violation's id, it is only for that one's session. */
+  async override(id: string, reason: string, duration?: string, { stop }: { stop?: string } = {}): Promise<Override> {
     const project = await this.open(STATES);
-    return grantOverride(project, project.rules.find(id), reason, duration);
+    return grantOverride(project, project.rules.find(id), reason, duration, { stop });
   }
 
   async revokeOverrides(id: string, reason?: string): Promise<Override[]> {
@@ -297,6 +297,7 @@ export class Engine {
 
   private async ruleFile(id: string): Promise<RuleFile> {
     const project = await this.open(STATES);
-    return new (await import("../features/lifecycle/rule-edits.ts")).RuleFile(project, project.rules.find(id));
+    const { findEvenIfBroken } = await import("../features/lifecycle/broken-rules.ts");
+    return new (await import("../features/lifecycle/rule-edits.ts")).RuleFile(project, findEvenIfBroken(project, id));
   }
 }

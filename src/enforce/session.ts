@@ -77,7 +77,7 @@ async function obey(project: Project, spoken: PromptCommand, { session, guest }:
       return `the person revoked the override of ${constraint.id}, which is enforced again.`;
     }
     return describeOverride(
-      await grantOverride(project, project.rules.find(spoken.id), spoken.reason, spoken.duration, session),
+      await grantOverride(project, project.rules.find(spoken.id), spoken.reason, spoken.duration, { session }),
     );
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

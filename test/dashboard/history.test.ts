@@ -133,6 +133,13 @@ test.each([
   ["write /p/a.ts", { target: "a.ts", line: "eval(x)", change: "adding" }, "write /p/a.ts\n+ «eval(x)»"],
   ["echo 'eval(x)' > a.ts", { command: "echo 'eval(x)'", target: "a.ts", line: "eval(x)" }, "echo '«eval(x)»' > a.ts"],
   ["make a b c", { command: "make a…" }, "«make a» b c"],
+  ["make && echo make", { command: "make" }, "«make» && echo make"],
+  ["echo 'a; make' && make # make", { command: "make" }, "echo 'a; make' && «make» # make"],
+  ["git push -f --dry-run; git push -f; ls", { command: "git push -f" }, "git push -f --dry-run; «git push -f»; ls"],
+  ["cat <<'EOF' > a ⏎ make ⏎ EOF ⏎ make", { command: "make" }, "cat <<'EOF' > a ⏎ make ⏎ EOF ⏎ «make»"],
+  ["echo make; bash -c 'make'; echo make", { command: "make" }, "echo make; bash -c '«make»'; echo make"],
+  ["echo make and more…", { command: "make" }, "echo make and more… «make»"],
+  ["make; echo more…", { command: "make" }, "«make»; echo more…"],
   ["finish", { kind: "finish" }, "finish"],
   ["make stored by an earlier release", undefined, "make stored by an earlier release"],
 ])("the offending part of %j is marked", (action, offence, shown) => {

@@ -96,7 +96,8 @@ export interface EventData {
   breaker: { step: BreakerStep["step"] };
   /** A person approved the working files. */
   approval: { snapshot: Snapshot; by: string };
-  override: { reason: string; duration: Duration; by: string };
+  /** With `digest`, it is only for that action. */
+  override: { reason: string; duration: Duration; by: string; digest?: string };
   /** The person withdrew the override whose event has this id. */
   revoked: { override: string; reason: string };
   /** The person let the action with this digest through, once. */
@@ -124,8 +125,8 @@ export interface EventData {
   answered: { command: string };
   /** A transcript was read, as it was when it had this stamp. */
   transcript: { stamp: string };
-  /** An observation was drafted, and the person was told. */
-  drafted: Record<string, never>;
+  /** An observation was drafted, and the person was told. `existing` is the rule that checked the same already. */
+  drafted: { existing?: string };
   /** A person changed a rule, a setting or a circuit. */
   change: { what: string; reason?: string; by: string };
 }

@@ -74,7 +74,7 @@ export async function applyExemptions(
       : { ...each };
     outcome.violation &&= await escalated(project, outcome.violation, session, identity);
     if (outcome.violation && outcome.constraint)
-      outcome.exemption = await overrideFor(project, outcome.constraint.id, session, identity.delivery);
+      outcome.exemption = await overrideFor(project, outcome.constraint.id, session, identity);
     outcomes.push(outcome);
   }
   const verdict = () => decide(standingViolations(outcomes), 0).verdict;

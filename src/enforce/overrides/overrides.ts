@@ -9,6 +9,7 @@ import { type Duration, parseDuration } from "../../core/verdict/prompt-commands
 import { privacyMark } from "../../project/private-rules.ts";
 import type { Project } from "../../project/project.ts";
 import { logLine } from "../blocked-log.ts";
+import type { CallIdentity } from "../identity.ts";
 
 export interface Override {
   constraint_id: string;
@@ -41,7 +42,41 @@ function unrecorded(error: unknown): never {
   );
 }
 
-/** `session` is the session in whose prompt the person typed the override, if they did. */
+/** What a person was answering when they gave an override. It holds for no other session. */
+export interface OverrideTarget {
+  /** The session in whose prompt they typed it. One for a length of time still holds for all sessions. */
+  session?: string;
+  /** The id of a recorded violation. An override for one action is then for the action that was stopped. */
+  stop?: string;
+}
+
+async function scopeOf(
+  { history, runtime }: Project,
+  rule: string,
+  duration: Duration,
+  { session, stop }: OverrideTarget,
+): Promise<{ session?: string; digest?: string }> {
+  if (stop !== undefined) {
+    const event = await history.last({ kind: "violation", rule, id: stop });
+    if (!event) throw new InputError(`${rule} has no stop "${stop}" in this project.`);
+    if (event.session === undefined && (duration === "session" || duration === "turn"))
+      throw new InputError("That stop came from no agent session. Override it once, or for a time such as 30m.");
+    // An agent words its closing message anew each time, so no two finishes are the same action.
+    const isForAction = duration === "once" && event.data.offence?.kind !== "finish";
+    return { session: event.session, digest: isForAction ? event.data.digest : undefined };
+  }
+  if (typeof duration === "number") return {};
+  if (session !== undefined || duration === "once") return { session };
+  const stops = await history.events({
+    kind: "violation",
+    rule,
+    since: runtime.now() - DAY,
+    limit: 100,
+    asStored: true,
+  });
+  return { session: stops.find((event) => event.session !== undefined && event.data.host !== undefined)?.session };
+}
+
 export const grantOverride: typeof grant = (...given) => grant(...given).catch(unrecorded);
 
 /** `ce allow`: the action that this session was last asked about may go through once. */
@@ -52,7 +87,7 @@ async function grant(
   constraint: Constraint,
   why: string,
   typed?: string,
-  session?: string,
+  target: OverrideTarget = {},
 ): Promise<Override> {
   const { history, runtime } = project;
   if (why.trim() === "")
@@ -65,18 +100,12 @@ async function grant(
     );
   const asked = parseDuration(typed);
   const duration = constraint.pack === "guard" ? "once" : asked;
-  const stops = await history.events({
-    kind: "violation",
-    rule: constraint.id,
-    since: runtime.now() - DAY,
-    limit: 100,
-    asStored: true,
-  });
-  const stopped = stops.find((event) => event.session !== undefined && event.data.host !== undefined)?.session;
+  const { session, digest } = await scopeOf(project, constraint.id, duration, target);
   const data = {
     reason: conceal(excerpt(why, 500)),
     duration,
     by: project.person,
+    digest,
     ...privacyMark(project, constraint),
   };
   const event = {
@@ -84,7 +113,7 @@ async function grant(
     rule: constraint.id,
     time: runtime.now(),
     data,
-    session: duration === "session" || duration === "turn" ? (session ?? stopped) : undefined,
+    session,
   };
   await history.append(event);
   const override = overrideOf({ ...event, id: "", seq: 0, repository: "" });
@@ -155,11 +184,13 @@ export async function overrideFor(
   project: Project,
   rule: string,
   session: string | undefined,
-  call: string,
+  { delivery: call, digest }: Pick<CallIdentity, "delivery" | "digest">,
 ): Promise<Exemption | undefined> {
   let once: Exemption | undefined;
   for (const { event, takenBy } of await standing(project, rule)) {
     const { reason, duration } = event.data;
+    const isForAnotherSession = session !== undefined && (event.session ?? session) !== session;
+    if (isForAnotherSession || (event.data.digest ?? digest) !== digest) continue;
     const owner = event.session ?? takenBy;
     if (duration === "once") {
       if (takenBy === undefined || takenBy === call) once = { reason, take: taking(project, event.id, call) };

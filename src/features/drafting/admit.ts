@@ -39,7 +39,7 @@ export function hitsAgainst({ response }: Constraint, record: TrackRecord | unde
 }
 
 /** Finds the project's rule that makes a proposal needless. A retired rule stands only for its exact copy. */
-function existingRules(project: Project): (proposal: Proposal) => Constraint | undefined {
+export function existingRules(project: Project): (proposal: Proposal) => Constraint | undefined {
   const { constraints } = project.rules.own;
   const byLogic = new Map(constraints.map((rule) => [logicOf(rule), rule]));
   return (proposal) =>

@@ -44,6 +44,11 @@ export class Drafting extends UseCases {
     return (await import("./admit.ts")).admitText(await this.open(STATES), text, name, options);
   }
 
+  /** Gives a draft a new text, or says why the verifier refuses it. */
+  async replaceText(id: string, text: string, name = "the rule"): Promise<{ draft?: Draft; faults: string[] }> {
+    return (await import("./replace.ts")).replaceDraft(await this.open(STATES), id, text, name);
+  }
+
   /** With no files, the project's own CLAUDE.md, AGENTS.md and the like. */
   async import(files: string[] = [], options: ImportOptions = {}): Promise<ImportReport> {
     return (await import("./import/import.ts")).importInstructions(await this.open(STATES), files, options);

@@ -3,12 +3,13 @@ import { dirname, join } from "node:path";
 import type { EventKind } from "../../core/events/events.ts";
 import type { Problem } from "../../core/rule/constraint.ts";
 import { attempt } from "../../facts/disk.ts";
+import { digestOf } from "../../project/history.ts";
 import type { Project } from "../../project/project.ts";
 import { stampOf, stat } from "../../rules/load/stamp.ts";
 import type { Observation } from "../learning/index.ts";
 import { ObservationLog } from "../learning/observation-log.ts";
 import { ranked } from "../learning/observations.ts";
-import { observationsFolder, originOf } from "../learning/places.ts";
+import { observationsFolder } from "../learning/places.ts";
 import { type ConstraintSummary, summaries } from "../lifecycle/rule-details.ts";
 import { cachedFigure } from "./status/figures-cache.ts";
 
@@ -24,7 +25,7 @@ export interface Inbox {
 const MOST_OBSERVATIONS = 100;
 const MOST_OCCURRENCES = 20;
 /** The events that a log is made from. */
-const KINDS: EventKind[] = ["occurrence", "answered", "shared", "vote", "override", "muted"];
+const KINDS: EventKind[] = ["occurrence", "answered", "shared", "vote", "override", "muted", "drafted"];
 /** Occurrences expire without an event. */
 const FRESH_MS = 3_600_000;
 
@@ -73,7 +74,9 @@ export async function inboxOf(project: Project): Promise<Inbox> {
       problems: log.problems,
     };
   };
-  const stamp = `${project.rules.own.constraints.map(originOf)} ${stampOfFiles(project)}`;
+  // Any change to a rule may change which mistakes are covered.
+  const rules = project.rules.constraints.map((rule) => (rule.origin === "pack" ? rule.id : rule));
+  const stamp = `${await digestOf(JSON.stringify([rules, project.settings.thresholds]))} ${stampOfFiles(project)}`;
   const { count, ...listed } = await cachedFigure(project, "inbox", read, { kinds: KINDS, stamp, freshMs: FRESH_MS });
   const drafts = summaries(project).filter(({ status }) => status === "draft");
   return { drafts, ...listed, waiting: drafts.length + count };

@@ -1,6 +1,7 @@
 import type { Action } from "../../core/action.ts";
 import type { DayScore } from "../../core/rule/compliance.ts";
-import { STATES } from "../../core/rule/constraint.ts";
+import { type Problem, STATES } from "../../core/rule/constraint.ts";
+import { problemsOf } from "../../project/problems.ts";
 import { UseCases } from "../../project/use-cases.ts";
 import type { Inbox } from "./inbox.ts";
 import type { Overview } from "./overview.ts";
@@ -50,6 +51,11 @@ export class Insights extends UseCases {
     return (await import("./overview.ts")).overview(await this.open(STATES));
   }
 
+  /** What is wrong with the rule files and configs. */
+  async problems(): Promise<Problem[]> {
+    return problemsOf(await this.open(STATES));
+  }
+
   /** Every rule, with what it has been doing. */
   async rules(): Promise<RuleRow[]> {
     return (await import("./rules.ts")).ruleRows(await this.open(STATES));
@@ -76,7 +82,7 @@ export class Insights extends UseCases {
 
   /** Runs the examples in a rule file's text, which needn't be saved. */
   async tryRule(text: string): Promise<RuleTrial> {
-    return (await import("./playground.ts")).tryRule(text);
+    return (await import("./playground.ts")).tryRule(await this.open(STATES), text);
   }
 
   async settings(): Promise<ProjectSettings> {

@@ -11,6 +11,8 @@ import { identityOf } from "../../enforce/identity.ts";
 import { applyExemptions, standingViolations } from "../../enforce/overrides/exemptions.ts";
 import { shortPath } from "../../project/problems.ts";
 import type { Project } from "../../project/project.ts";
+import { existingRules } from "../drafting/admit.ts";
+import { type Draft, draftOf } from "../drafting/drafts.ts";
 import { parseRule } from "../drafting/rule-text.ts";
 import { faultsOf } from "../drafting/testing/verify.ts";
 
@@ -27,6 +29,8 @@ export interface RuleTrial {
   examples: ExampleResult[];
   /** Why it can't be saved as a draft. */
   faults: string[];
+  /** The project's rule that checks the same, which keeps it from being saved as a new draft. */
+  existing?: Draft;
 }
 
 const MOST_EFFECTS = 100;
@@ -69,8 +73,14 @@ export async function explore(project: Project, action: Action): Promise<Explora
   };
 }
 
-export async function tryRule(text: string): Promise<RuleTrial> {
+export async function tryRule(project: Project, text: string): Promise<RuleTrial> {
   const { rule, faults } = parseRule(text, "rule");
   if (!rule) return { examples: [], faults };
-  return { statement: rule.statement, examples: await runExamples(rule), faults: await faultsOf(rule) };
+  const existing = existingRules(project)(rule);
+  return {
+    statement: rule.statement,
+    examples: await runExamples(rule),
+    faults: await faultsOf(rule),
+    existing: existing && draftOf(project, existing, true),
+  };
 }

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import type { EventKind } from "../../core/events/events.ts";
-import type { Constraint, State } from "../../core/rule/constraint.ts";
+import type { Constraint, Problem, State } from "../../core/rule/constraint.ts";
 import { FIRST_VERSION, MOVES } from "../../core/rule/lifecycle.ts";
 import type { Circuit } from "../../core/verdict/breaker.ts";
 import { allCircuits } from "../../enforce/overrides/circuits.ts";
 import { activeOverrides, type Override } from "../../enforce/overrides/overrides.ts";
-import { attempt } from "../../facts/disk.ts";
 import type { Project } from "../../project/project.ts";
 import { constraintText } from "../../rules/format/constraint-text.ts";
+import { findEvenIfBroken, problemsIn, unloadedRules } from "../lifecycle/broken-rules.ts";
 import { type ConstraintSummary, summaries } from "../lifecycle/rule-details.ts";
 import { RuleFile } from "../lifecycle/rule-edits.ts";
 import { historyOf } from "./history.ts";
@@ -20,6 +20,8 @@ export interface RuleRow extends ConstraintSummary {
   value?: Pick<Score, "value_score" | "quality" | "components" | "contributions" | "recommendation">;
   circuit?: Circuit;
   override?: Override;
+  /** What keeps its file from loading. If it is `enabled`, its last good text is enforced. */
+  problems: Problem[];
 }
 
 export interface RulePage extends RuleRow {
@@ -41,17 +43,24 @@ export interface RulePage extends RuleRow {
 
 const MOST_CHANGES = 20;
 
-export async function ruleRows(project: Project, constraints = project.rules.known): Promise<RuleRow[]> {
+export async function ruleRows(
+  project: Project,
+  constraints = [...project.rules.known, ...unloadedRules(project)],
+): Promise<RuleRow[]> {
   const history = await historyOf(project);
   const tallyOf = (kind: EventKind) => history.tally({ repository: project.repository }, kind);
   const broken = await tallyOf("violation");
   const scores = new Map((await scoresOf(project, tallyOf)).map((score) => [score.constraint_id, score]));
   const circuits = await allCircuits(project);
   const overrides = await activeOverrides(project);
-  return summaries(project, constraints).map((summary) => {
+  return summaries(project, constraints).map((summary, at) => {
     const tally = broken.get(summary.id);
     return {
       ...summary,
+      problems: problemsIn(project, constraints[at] as Constraint).map((problem) => ({
+        ...problem,
+        file: summary.file,
+      })),
       violations: tally?.count ?? 0,
       last_violated: tally && new Date(tally.last).toISOString(),
       value: scores.get(summary.id),
@@ -87,11 +96,10 @@ export const isSwitchable = ({ origin, pack }: Constraint) =>
   origin === "project" || (origin === "pack" && pack !== "guard");
 
 export async function rulePage(project: Project, id: string): Promise<RulePage> {
-  const rule = project.rules.find(id);
+  const rule = findEvenIfBroken(project, id);
   const [row] = (await ruleRows(project, [rule])) as [RuleRow];
   const { advice, source, reviewed, version = FIRST_VERSION, state, origin, format } = rule;
   const file = (origin === "project" || origin === "personal") && !format ? new RuleFile(project, rule) : undefined;
-  const saved = (each: string) => attempt(() => ({ version: each, text: file?.readVersion(each).text ?? "" })) ?? [];
   return {
     ...row,
     advice,
@@ -99,9 +107,9 @@ export async function rulePage(project: Project, id: string): Promise<RulePage> 
     source,
     reviewed,
     version: file && version,
-    versions: file?.versions().flatMap(saved) ?? [],
-    moves: file ? MOVES[state] : [],
-    switchable: isSwitchable(rule),
+    versions: (await file?.restorable()) ?? [],
+    moves: file && row.problems.length === 0 ? MOVES[state] : [],
+    switchable: isSwitchable(rule) && project.rules.known.includes(rule),
     changes: await changesOf(project, rule.id),
   };
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/errors.ts";
+import { isWithin } from "../../core/paths.ts";
 import { LEVELS, type Level } from "../../core/rule/compliance.ts";
 import { CONFIG_FILES, PACKS, type Settings } from "../../core/rule/config.ts";
 import { describeProblem, type Problem } from "../../core/rule/constraint.ts";
@@ -19,6 +20,8 @@ type Levels = Record<Level, "deny" | "warn" | "log">;
 
 export interface ProjectSettings extends Settings {
   file: string;
+  /** The person's own config, if it chooses the packs. A pack is then switched there, so teammates keep theirs. */
+  personal_packs_file?: string;
   packs: { name: string; enabled: boolean; rules: number }[];
   /** What each level of a Constraint Monitor rule does. Absent if the project has no such rules. */
   levels?: Levels;
@@ -31,8 +34,19 @@ export type SettingsChange = { [Group in keyof Settings]?: Partial<Settings[Grou
 
 const configFile = (project: Project) => project.rules.own.configFile ?? join(project.rulesRoot, CONFIG_FILES[1]);
 const enforcementFile = (project: Project) => join(project.rulesRoot, ENFORCEMENT_FILE);
-const packsOn = (project: Project): readonly string[] =>
-  project.rules.own.config.packs ?? project.rules.personal.config.packs ?? PACKS;
+
+/** The configs that list packs. The first one decides. */
+function packLists({ rules, root }: Project) {
+  const above = rules.folders.loaded.filter(({ location }) => isWithin(location.root, root));
+  return [rules.own, ...above.map((folder) => folder.rules), rules.personal].filter(({ config }) => config.packs);
+}
+
+const packsOn = (project: Project): readonly string[] => packLists(project)[0]?.config.packs ?? PACKS;
+
+function personalPacksFile(project: Project): string | undefined {
+  const { personal } = project.rules;
+  return packLists(project)[0] === personal ? personal.configFile : undefined;
+}
 
 function levelsOf(project: Project): Levels | undefined {
   const { monitorFile } = project.rules.own;
@@ -46,9 +60,11 @@ function levelsOf(project: Project): Levels | undefined {
 }
 
 export function settingsOf(project: Project): ProjectSettings {
+  const personal = personalPacksFile(project);
   return {
     ...project.settings,
     file: shortPath(project, configFile(project)),
+    personal_packs_file: personal && shortPath(project, personal),
     packs: PACKS.map((name) => ({
       name,
       enabled: name === "guard" || packsOn(project).includes(name),
@@ -102,22 +118,30 @@ async function setLevels(project: Project, change: Partial<Levels>): Promise<voi
   await edit(project, { file, what: `levels ${describe(change)}` }, set, parseEnforcement);
 }
 
+async function setPacks(project: Project, change: NonNullable<SettingsChange["packs"]>): Promise<void> {
+  const file = personalPacksFile(project) ?? configFile(project);
+  const isOnlyList = packLists(project).every((each) => each === project.rules.own);
+  await edit(project, { file, what: `packs ${describe(change)}` }, (text) => {
+    const before = parseConfig(text, file).value?.packs ?? packsOn(project);
+    const optional = PACKS.filter((name) => name !== "guard");
+    const on = optional.filter((name) => change[name] ?? before.includes(name));
+    const next = setYamlList(text, ["packs"], on, file);
+    // All packs are the default, and a list of them all would override each teammate's own choice.
+    return isOnlyList && on.length === optional.length ? next.replace(/^packs: \[[\w, ]*\]\r?\n/m, "") : next;
+  });
+}
+
 export async function configure(project: Project, { packs, levels, ...groups }: SettingsChange): Promise<void> {
   if (packs?.guard === false) throw new InputError("The guard can't be turned off.");
   const file = configFile(project);
   const numbers = Object.entries(groups).flatMap(([group, values = {}]) =>
     Object.entries<number>(values).map(([key, value]) => ({ path: [group, key], value })),
   );
-  const set = (text: string) => {
-    const next = numbers.reduce((current, { path, value }) => setYamlValue(current, path, value, file), text);
-    const before = parseConfig(text, file).value?.packs ?? packsOn(project);
-    const on = PACKS.filter((name) => name !== "guard" && (packs?.[name] ?? before.includes(name)));
-    return packs ? setYamlList(next, ["packs"], on, file) : next;
-  };
-  const what = Object.entries({ ...groups, ...(packs && { packs }) }).map(
-    ([group, values]) => `${group} ${describe(values)}`,
-  );
+  const set = (text: string) =>
+    numbers.reduce((current, { path, value }) => setYamlValue(current, path, value, file), text);
+  const what = Object.entries(groups).map(([group, values]) => `${group} ${describe(values)}`);
   if (what.length > 0) await edit(project, { file, what: what.join("; ") }, set);
+  if (packs) await setPacks(project, packs);
   if (levels) await setLevels(project, levels);
 }
 

@@ -96,6 +96,14 @@ export async function draftFor(
   const proposal: Proposal = isLowered ? { ...proposed, response: "warn" } : proposed;
   const { draft, constraint, faults } = await saveDraft(project, { ...proposal, source: group.id });
   if (!draft) throw new InputError(`No rule could be made of ${group.id}. ${faults.join(" ")}`);
+  // That rule's file doesn't name this observation, so the link is kept in the history.
+  if (draft.existed)
+    await project.history.append({
+      kind: "drafted",
+      observation: group.id,
+      key: draft.id,
+      data: { existing: draft.id },
+    });
   // Whoever activates it may have seen only its file.
   if (trial && !draft.existed) appendFileSync(constraint.file, `\n## Before activating\n\n${trial.finding}.\n`);
   return {

@@ -75,9 +75,7 @@ export class ObservationLog {
     const log = new ObservationLog(project, await storedRecords(project));
     await log.addVotes(await log.addTeammates());
     await log.addMutes();
-    for (const group of log.groups)
-      if (group.occurrences.length > 1 && log.rulesOf(group).length === 0)
-        log.covering.set(group, await (await import("./covering.ts")).rulesCovering(project, group.occurrences));
+    await log.addCovering();
     return log;
   }
 
@@ -151,6 +149,20 @@ export class ObservationLog {
     throw new InputError(
       `Unknown observation "${query}".${hint} To search, run: constraints observations search WORDS`,
     );
+  }
+
+  /** A rule covers a mistake if it would stop it, or if drafting found that it checks the same. */
+  private async addCovering(): Promise<void> {
+    const { project } = this;
+    const found = (await project.history.events({ kind: "drafted" })).filter(({ data }) => data.existing);
+    for (const group of this.groups) {
+      if (group.occurrences.length < 2 || this.rulesOf(group).length > 0) continue;
+      const stopping = await (await import("./covering.ts")).rulesCovering(project, group.occurrences);
+      const same = found
+        .filter(({ observation = "" }) => group.names.includes(observation))
+        .flatMap(({ data }) => project.rules.own.constraints.filter(({ id }) => id === data.existing));
+      this.covering.set(group, stopping.length > 0 ? stopping : same);
+    }
   }
 
   /** Returns the group of each occurrence. */

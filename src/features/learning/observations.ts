@@ -59,7 +59,8 @@ async function revised(project: Project, occurrence: string | undefined): Promis
   const [draft] = await settle(log, [group]);
   const [later, settled] = await current();
   const observation = later.observationOf(settled);
-  if (draft) observation.constraints.push({ id: draft.id, state: draft.state });
+  if (draft && !observation.constraints.some(({ id }) => id === draft.id))
+    observation.constraints.push({ id: draft.id, state: draft.state });
   const problems = later.problems.filter(({ file }) => file === observation.file);
   return { ...observation, draft, problems: problems.length > 0 ? problems : undefined };
 }

@@ -7,6 +7,7 @@ import { type Bump, bumped, checkMove, FIRST_VERSION, versionParts } from "../..
 import { excerpt } from "../../core/secrets/redact.ts";
 import { dateOf } from "../../core/time.ts";
 import { type ExampleResult, runExamples } from "../../enforce/examples.ts";
+import { attempt } from "../../facts/disk.ts";
 import { runGit } from "../../facts/git/git.ts";
 import { writeAtomically } from "../../files/text.ts";
 import { setFrontMatter } from "../../files/yaml-edit.ts";
@@ -33,6 +34,8 @@ interface Current {
   file: string;
   text: string;
   rule: Constraint;
+  /** The text can't be read as a rule, so `rule` is the last one that loaded. */
+  isBroken?: true;
 }
 
 const canonical = (version = FIRST_VERSION) => versionParts(version).join(".");
@@ -86,6 +89,17 @@ export class RuleFile {
     throw new InputError(`${this.loaded.id} has no version ${version}. Its versions are: ${known.join(", ")}.`);
   }
 
+  /** The texts that can be restored, oldest first. For a broken file, that includes the one in git. */
+  async restorable(): Promise<{ version: string; text: string }[]> {
+    const saved = this.versions().flatMap(
+      (version) => attempt(() => ({ version, text: this.readVersion(version).text })) ?? [],
+    );
+    const version = canonical(this.loaded.version);
+    if (existsSync(this.versionFile(version)) || !attempt(() => this.read(true).isBroken)) return saved;
+    const text = await this.committedText(version);
+    return text === undefined ? saved : [...saved, { version, text }];
+  }
+
   async move(to: State, { reason, reviewed }: { reason?: string; reviewed?: boolean }): Promise<Move> {
     const { rule: before } = this.read();
     checkMove(before.state, to);
@@ -102,6 +116,9 @@ export class RuleFile {
         { status: to, ...((reviewed || to === "active") && { reviewed: dateOf(this.project.runtime.now()) }) },
         file,
       );
+      // An edit may come before any commit, and would then leave nothing to restore.
+      const kept = this.versionFile(canonical(rule.version));
+      if (to === "active" && !existsSync(kept)) writeAtomically(kept, next);
       // The folder gives the state, so this one rename is the whole move; the text only follows it.
       mkdirSync(dirname(target), { recursive: true });
       renameSync(file, target);
@@ -117,22 +134,32 @@ export class RuleFile {
 
   /** Starts a new version, from the text as it is or from an earlier version's. Every text stays readable. */
   async revise(bump: Bump, restore?: string): Promise<Revision> {
-    const restored = restore === undefined ? undefined : this.readVersion(restore);
-    const failures = restored && this.loaded.state === "active" ? await failing(restored.rule) : [];
-    const was = canonical(this.read().rule.version);
-    if (failures.length > 0) return { id: this.loaded.id, from: was, to: was, failures };
+    const isRestoring = restore !== undefined;
+    const { rule: before, isBroken: wasBroken } = this.read(isRestoring);
+    const was = canonical(before.version);
     const committed = await this.committedText(was);
-    return this.change(undefined, ({ file, text, rule }) => {
+    const isOnlyInGit = wasBroken && committed && canonical(restore) === was && !existsSync(this.versionFile(was));
+    const restored = isOnlyInGit
+      ? this.parse(this.loaded.file, this.loaded.state, committed)
+      : isRestoring
+        ? this.readVersion(restore)
+        : undefined;
+    const failures = restored && this.loaded.state === "active" ? await failing(restored.rule) : [];
+    if (failures.length > 0) return { id: this.loaded.id, from: was, to: was, failures };
+    const edit = ({ file, text, rule, isBroken }: Current): [string, Revision] => {
       const from = canonical(rule.version);
       const next = () => bumped([...this.versions(), from].sort(byVersion).at(-1) ?? from, bump);
+      // A broken text is kept as it is, since its front matter may be what is broken.
+      const stamp = (content: string, version: string) =>
+        isBroken && content === text ? content : setFrontMatter(content, { version }, file);
       const save = (content: string, version: string) => {
-        const stamped = setFrontMatter(content, { version }, file);
+        const stamped = stamp(content, version);
         writeAtomically(this.versionFile(version), stamped);
         return stamped;
       };
       // People edit first and bump after, and then the outgoing version is the one in git.
       if (!existsSync(this.versionFile(from))) save((from === was && committed) || text, from);
-      if (restored && readFileSync(this.versionFile(from), "utf8") !== setFrontMatter(text, { version: from }, file))
+      if (restored && stamp(readFileSync(this.versionFile(from), "utf8"), from) !== stamp(text, from))
         save(text, next());
       const to = next();
       writeAtomically(
@@ -152,7 +179,8 @@ export class RuleFile {
         `version ${from} → ${to}${restore ? `, restoring ${restore}` : ""}`,
         { id: rule.id, from, to, failures: [] },
       ];
-    });
+    };
+    return this.change(undefined, edit, isRestoring);
   }
 
   private async committedText(version: string): Promise<string | undefined> {
@@ -167,12 +195,15 @@ export class RuleFile {
   private change<Result>(
     reason: string | undefined,
     edit: (current: Current) => [what: string, Result],
+    mayBeBroken = false,
   ): Promise<Result> {
     if (this.loaded.origin === "team")
       throw new InputError(
         `${this.loaded.id} is your organisation's rule. An admin changes it with: constraints team rules publish`,
       );
-    return this.project.history.audited(this.loaded.id, reason && excerpt(reason, 500), () => edit(this.read()));
+    return this.project.history.audited(this.loaded.id, reason && excerpt(reason, 500), () =>
+      edit(this.read(mayBeBroken)),
+    );
   }
 
   private versionFile(version: string): string {
@@ -185,7 +216,7 @@ export class RuleFile {
   }
 
   /** Another process may have moved the file since the rules were loaded. */
-  private read(): Current {
+  private read(mayBeBroken = false): Current {
     const { file, state, id } = this.loaded;
     const places = [
       { file, state: state === "retiring" && !file.includes(`${sep}retiring${sep}`) ? "active" : state },
@@ -193,11 +224,12 @@ export class RuleFile {
     ] as const;
     const place = places.find((each) => existsSync(each.file));
     if (!place) throw new InputError(`The file of ${id} is gone: ${file}`);
-    return this.parse(place.file, place.state);
+    const text = readFileSync(place.file, "utf8");
+    const parse = () => this.parse(place.file, place.state, text);
+    return mayBeBroken ? (attempt(parse) ?? { file: place.file, text, rule: this.loaded, isBroken: true }) : parse();
   }
 
-  private parse(file: string, state: State): Current {
-    const text = readFileSync(file, "utf8");
+  private parse(file: string, state: State, text = readFileSync(file, "utf8")): Current {
     const { value, problems } = parseConstraint(text.replace(/^\ufeff/, ""), {
       file,
       state,

@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.ts";
+import { excerpt } from "../../core/secrets/redact.ts";
 import { callingAgent } from "../../project/calling-agent.ts";
 import type { Project } from "../../project/project.ts";
 import type { Store } from "../../store/store.ts";
@@ -64,10 +65,19 @@ export class EntryEditor {
     });
   }
 
-  save(scope: string, key: string, value: string): Promise<void> {
+  save(scope: string, key: string, value: string, seen?: number): Promise<void> {
     checkEntry({ scope, key, value });
     const named = this.allowed(scope);
-    return this.writing((memories) => this.change(memories, named, key, value));
+    return this.writing((memories) => {
+      const old = memories.find(named, key);
+      if (seen !== undefined && old?.value && old.value !== value && old.updated_at !== seen)
+        throw new InputError(
+          seen === 0
+            ? `"${key}" is in use already, for: ${excerpt(old.value)}\nChoose another name, or edit that one.`
+            : `"${key}" has changed since you saw it, so nothing was saved.`,
+        );
+      this.change(memories, named, key, value);
+    });
   }
 
   /** False if there was nothing to delete. */

@@ -37,8 +37,9 @@ export class Memory extends UseCases {
     return (await this.keeper(acting)).get(scope, key);
   }
 
-  async save(scope: string, key: string, value: string, acting: Acting = {}): Promise<void> {
-    return (await this.keeper(acting)).save(scope, key, value);
+  /** `seen` is the entry's `updated_at` as the caller saw it, or 0 for a new entry. Any other value is then kept. */
+  async save(scope: string, key: string, value: string, options: Acting & { seen?: number } = {}): Promise<void> {
+    return (await this.keeper(options)).save(scope, key, value, options.seen);
   }
 
   /** False if there was nothing to delete. `purge` erases the earlier values too, so it can't be undone. */

@@ -13,6 +13,7 @@ import { Settings } from "./pages/settings.tsx";
 import { Team } from "./pages/team.tsx";
 import { Select } from "./ui/controls.tsx";
 import { Icon, type IconName } from "./ui/icon.tsx";
+import { Problems } from "./ui/problems.tsx";
 import { Toasts } from "./ui/toasts.tsx";
 
 const PAGES: { name: string; title: string; icon: IconName; needs: string; View: ComponentType }[] = [
@@ -94,6 +95,7 @@ export function Shell({ name }: { name: string }) {
         </div>
       </aside>
       <main ref={main} tabIndex={-1}>
+        {shown?.name !== "overview" && <Problems />}
         {shown && <shown.View key={params.project} />}
         <Toasts />
       </main>

@@ -74,6 +74,13 @@ export function healthRoutes(engineOf: EngineOf): Route[] {
     doctor(trying, "/api/health-verifier/verify"),
     route({
       ...reading,
+      path: "/api/problems",
+      summary: "What is wrong with the rule files and configs",
+      reply: z.array(problem),
+      handle: async ({ query }) => (await engineOf(query)).insights.problems(),
+    }),
+    route({
+      ...reading,
       path: "/api/counting",
       summary: "How far the totals have got through this machine's history. Routes that give totals wait for the rest",
       reply: z.object({ counted: z.int(), events: z.int() }),

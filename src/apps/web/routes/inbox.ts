@@ -55,10 +55,13 @@ export function inboxRoutes(engineOf: EngineOf): Route[] {
       ...trying,
       path: "/api/drafts",
       summary: "Saves a rule as a draft, if its examples hold",
-      body: ruleText,
+      body: ruleText.extend({ replaces: text(500).optional().describe("The id of a draft, which gets this text") }),
       reply: draft.extend({ existed: z.boolean() }),
       handle: async ({ query, body }) => {
-        const { draft, faults } = await (await engineOf(query)).drafting.addText(body.text);
+        const { drafting } = await engineOf(query);
+        const { draft, faults } = await (body.replaces
+          ? drafting.replaceText(body.replaces, body.text)
+          : drafting.addText(body.text));
         if (!draft) throw new InputError(faults.join("\n"));
         return draft;
       },

@@ -62,7 +62,11 @@ export function playgroundRoutes(engineOf: EngineOf): Route[] {
       path: "/api/playground/rule",
       summary: "Runs the examples of a rule that isn't saved",
       body: ruleText,
-      reply: z.object({ examples: z.array(example), faults: z.array(z.string()) }),
+      reply: z.object({
+        examples: z.array(example),
+        faults: z.array(z.string()),
+        existing: z.object({ id: z.string(), state: z.string() }).optional().describe("A rule that checks the same"),
+      }),
       handle: async ({ query, body }) => (await engineOf(query)).insights.tryRule(body.text),
     }),
     route({

@@ -10,7 +10,18 @@ import { BUMPS } from "../../../core/rule/lifecycle.ts";
 import { describeFailure, type ExampleResult } from "../../../enforce/examples.ts";
 import type { EngineOf } from "../projects.ts";
 import { type Route, route } from "../route.ts";
-import { circuit, deciding, inProject, override, reading, reason, response, severity, text } from "./schemas.ts";
+import {
+  circuit,
+  deciding,
+  inProject,
+  override,
+  problem,
+  reading,
+  reason,
+  response,
+  severity,
+  text,
+} from "./schemas.ts";
 
 const row = z.object({
   id: z.string(),
@@ -26,6 +37,7 @@ const row = z.object({
   value: z.object({ value_score: z.number(), quality: z.string(), recommendation: z.string() }).optional(),
   circuit: circuit.optional(),
   override: override.optional(),
+  problems: z.array(problem).describe("What is wrong with its file"),
 });
 
 const monitorRule = z.object({
@@ -159,10 +171,13 @@ export function ruleRoutes(engineOf: EngineOf): Route[] {
       body: z.strictObject({
         reason: text(500),
         duration: text(20).optional().describe("`session`, `once`, or a time such as `30m`"),
+        stop: text(200)
+          .optional()
+          .describe("A stop's id. It is then only for that session and, with `once`, that action"),
       }),
       reply: override,
       handle: async ({ query, param, body }) =>
-        (await engineOf(query)).override(param("id"), body.reason, body.duration),
+        (await engineOf(query)).override(param("id"), body.reason, body.duration, { stop: body.stop }),
     }),
     route({
       ...deciding,

@@ -20,6 +20,7 @@ const levels = z.partialRecord(z.enum(LEVELS), z.enum(["deny", "warn", "log"]));
 const settings = z.object({
   ...groups,
   file: z.string(),
+  personal_packs_file: z.string().optional().describe("The person's own config, if it chooses the packs"),
   packs: z.array(z.object({ name: z.string(), enabled: z.boolean(), rules: z.int() })),
   levels: levels.optional(),
 });
@@ -39,6 +40,11 @@ const workerText = z.object({
   constraints: z.string().optional(),
 });
 const worker = workerText.extend({ file: z.string() });
+const seen = z
+  .number()
+  .optional()
+  .describe("Its `updated_at` as you saw it, or 0 if it is new: 400 if that has changed");
+const outdated = z.array(z.string()).describe("Rules whose worker is gone. They hold until they are retired");
 const deleted = z.object({ deleted: z.boolean() });
 
 /** The token stands for the person, whichever process started the server. */
@@ -72,10 +78,10 @@ export function settingRoutes(engineOf: EngineOf): Route[] {
       ...deciding,
       path: "/api/memory",
       summary: "Remembers a constraint, or replaces the one with that key",
-      body: entryName.extend({ value: z.string() }),
+      body: entryName.extend({ value: z.string(), seen }),
       reply: entryName,
-      handle: async ({ query, body: { scope, key, value } }) => {
-        await (await engineOf(query)).memory.save(scope, key, value, PERSON);
+      handle: async ({ query, body: { scope, key, value, seen } }) => {
+        await (await engineOf(query)).memory.save(scope, key, value, { ...PERSON, seen });
         return { scope, key };
       },
     }),
@@ -93,8 +99,11 @@ export function settingRoutes(engineOf: EngineOf): Route[] {
       ...reading,
       path: "/api/workers",
       summary: "Workers, and their constraints",
-      reply: z.object({ workers: z.array(worker), problems: z.array(z.string()) }),
-      handle: async ({ query }) => (await engineOf(query)).workers.list(),
+      reply: z.object({ workers: z.array(worker), problems: z.array(z.string()), outdated }),
+      handle: async ({ query }) => {
+        const { workers } = await engineOf(query);
+        return { ...(await workers.list()), outdated: await workers.orphanedRules() };
+      },
     }),
     route({
       ...deciding,
@@ -108,7 +117,7 @@ export function settingRoutes(engineOf: EngineOf): Route[] {
       ...deciding,
       path: "/api/workers/:name",
       summary: "Changes a worker's description or constraints",
-      body: workerText.omit({ name: true }),
+      body: workerText.omit({ name: true }).extend({ seen }),
       reply: worker,
       handle: async ({ query, param, body }) => (await engineOf(query)).workers.update(param("name"), body),
     }),
@@ -117,11 +126,11 @@ export function settingRoutes(engineOf: EngineOf): Route[] {
       method: "DELETE",
       path: "/api/workers/:name",
       summary: "Deletes a worker",
-      reply: deleted,
-      handle: async ({ query, param }) => {
-        await (await engineOf(query)).workers.delete(param("name"));
-        return { deleted: true };
-      },
+      reply: deleted.extend({ outdated }),
+      handle: async ({ query, param }) => ({
+        deleted: true,
+        ...(await (await engineOf(query)).workers.delete(param("name"))),
+      }),
     }),
   ];
 }

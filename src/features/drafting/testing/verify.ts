@@ -38,7 +38,8 @@ async function overreach(rule: Constraint): Promise<string[]> {
 
 /** The one test that every proposal must pass, whoever made it. Returns why it doesn't: nothing, if it does. */
 export async function faultsOf(rule: Constraint): Promise<string[]> {
-  if (rule.when.length === 0) return [];
+  if (rule.when.length === 0)
+    return rule.examples.stop.length > 0 ? ['It has no "when", so it stops none of its examples.'] : [];
   const missing = (["stop", "pass"] as const).filter((side) => rule.examples[side].length === 0);
   const [results, broad] = await Promise.all([runExamples(rule), overreach(rule)]);
   const where = (line: number | undefined, message: string) =>

@@ -17,6 +17,8 @@ import { WORKER_LIMITS, type WorkerText } from "./worker.ts";
 /** A name is also a file's name on any system, and a value of the `agent` filter. */
 const NAME = /^(?!readme$)[\p{L}\p{N}]([\p{L}\p{N}\p{M} ._-]{0,62}[\p{L}\p{N}\p{M}])?$/iu;
 
+const updatedAt = (file: string) => Math.round(statSync(file).mtimeMs);
+
 /** The parsers are slow to load, and a cached worker is read without them. */
 const format = () => import("./format.ts");
 
@@ -55,10 +57,12 @@ export class WorkerFiles {
     });
   }
 
-  async update(name: string, { name: newName, description, constraints, add }: WorkerChanges): Promise<Worker> {
+  async update(name: string, { name: newName, description, constraints, add, seen }: WorkerChanges): Promise<Worker> {
     const { formatWorker, parseWorker } = await format();
     return this.changing(() => {
       const file = this.existing(name);
+      if (seen !== undefined && seen !== updatedAt(file))
+        throw new InputError(`The worker "${name}" has changed since you saw it, so nothing was saved.`);
       const text = readText(file);
       const { value: old, problems } = parseWorker(text, file);
       if (!old) throw this.broken(problems);
@@ -120,7 +124,6 @@ export class WorkerFiles {
   private described(worker: WorkerText, file: string): Worker {
     const { project } = this;
     const { world } = project;
-    const updated_at = Math.round(statSync(file).mtimeMs);
-    return { ...worker, file: displayPath(file, project.root, world.home), updated_at };
+    return { ...worker, file: displayPath(file, project.root, world.home), updated_at: updatedAt(file) };
   }
 }

@@ -37,7 +37,12 @@ export class Workers extends UseCases {
 
   async delete(name: string): Promise<Pick<WorkerRules, "outdated">> {
     await (await this.files()).delete(name);
-    return { outdated: (await this.rules()).outdated };
+    return { outdated: await this.orphanedRules() };
+  }
+
+  /** The ids of rules whose worker is gone. They hold until a person retires them. */
+  async orphanedRules(): Promise<string[]> {
+    return (await this.rules()).outdated;
   }
 
   /** Drafts its rules again, as after its file was edited. */

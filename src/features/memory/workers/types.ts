@@ -18,6 +18,8 @@ export interface WorkerChanges {
   constraints?: string;
   /** Is appended, on a line of its own. */
   add?: string;
+  /** Its `updated_at` as the caller saw it. If it has changed since, nothing is saved. */
+  seen?: number;
 }
 
 export interface WorkerRules {

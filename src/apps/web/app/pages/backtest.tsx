@@ -33,12 +33,12 @@ function Report({ actions, sessions, fired, fired_on_success, hits, unknown }: B
   );
 }
 
-/** It reads every transcript, so it runs only when asked. */
-export function useBacktest(id: string) {
+/** It reads every transcript, so it runs only when asked. A result is dropped once the rule's `text` changes. */
+export function useBacktest(id: string, text: string | undefined) {
   const scope = useScope();
   const { data, error, isFetching, refetch } = useQuery({
     ...SETTLED,
-    queryKey: ["backtest", id, scope],
+    queryKey: ["backtest", id, text, scope],
     queryFn: () => request<BacktestReport>(rulePath(id, "backtest"), scope),
     enabled: false,
   });

@@ -15,7 +15,7 @@ const tabOf = ({ origin, status }: RuleRow): Tab =>
   origin === "pack" ? "pack" : status === "draft" || status === "retired" ? status : "own";
 
 function Row({ rule, href, chosen }: { rule: RuleRow; href: string; chosen: boolean }) {
-  const { id, statement, tier, status, enabled, violations, value, circuit, override } = rule;
+  const { id, statement, tier, status, enabled, violations, value, circuit, override, problems } = rule;
   return (
     <li>
       <a href={href} aria-current={chosen} data-item>
@@ -29,6 +29,7 @@ function Row({ rule, href, chosen }: { rule: RuleRow; href: string; chosen: bool
           {value && <span>value {value.value_score.toFixed(2)}</span>}
         </span>
         <span className="row">
+          {problems.length > 0 && <Badge tone="bad">broken file</Badge>}
           {status === "retiring" && <Badge>retiring</Badge>}
           {!enabled && <Badge>off</Badge>}
           {circuit?.state === "OPEN" && <Badge tone="bad">circuit open</Badge>}

@@ -56,8 +56,8 @@ function Stops({ filters }: { filters: Params }) {
     </Empty>
   ) : (
     <Empty icon="feed" title="No stops yet">
-      They appear here as they happen. To see one, run <code>constraints check "git push --force"</code>. It only judges
-      the command.
+      They appear here as they happen. To see what would be stopped,{" "}
+      <a href={linkTo("playground")}>try a command in the playground</a>.
     </Empty>
   );
   return (

@@ -30,7 +30,7 @@ export function InboxCount() {
 
 function DraftCard({ id, statement, severity, response, tier }: ConstraintSummary) {
   const rule = useData<RulePage>(rulePath(id));
-  const backtest = useBacktest(id);
+  const backtest = useBacktest(id, rule.data?.text);
   return (
     <article className="card stack" aria-label={statement} tabIndex={-1} data-item>
       <div className="stack tight">

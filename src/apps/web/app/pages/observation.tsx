@@ -1,11 +1,21 @@
 import { useState } from "react";
-import type { Observation, Revised } from "../../../../api/index.ts";
+import type { Generated, Observation, Revised } from "../../../../api/index.ts";
 import { useAct } from "../api.ts";
 import { count } from "../format.ts";
-import { Act } from "../ui/controls.tsx";
+import { Act, onFirstClick } from "../ui/controls.tsx";
 import { Badge, Facts, Item, Prose, Time } from "../ui/parts.tsx";
 
 const FIRST = 3;
+
+function describeDraft({ id, state, existed, warnings }: Generated): string {
+  if (!existed) return [`${id} is drafted from it, and waits for your approval.`, ...warnings].join(" ");
+  return describeCover({ id, state });
+}
+
+function describeCover({ id, state }: Observation["constraints"][number]): string {
+  if (state === "draft") return `The draft ${id} covers it already, and waits for your approval.`;
+  return `${id} covers it already${state === "active" ? "" : `, but is ${state}`}. Nothing new was drafted.`;
+}
 
 function Occurrence({ action, error, said, fix, subject, source, time }: Observation["occurrences"][number]) {
   const code = (text?: string) => text && <code>{text}</code>;
@@ -32,16 +42,16 @@ export function ObservationCard({ id, pattern, r, c, d, eligible, missing, occur
   const { mutate, isPending } = useAct<Revised>();
   const path = `observations/${encodeURIComponent(id)}`;
   const voting = (verb: "confirm" | "dismiss", label: string, body: object, primary = false) => {
-    const done = ({ draft }: Revised) =>
-      draft
-        ? `${draft.id} is drafted from it, and waits for your approval. ${draft.warnings.join(" ")}`
-        : { confirm: "Confirmed.", dismiss: "Dismissed." }[verb];
+    const done = ({ draft, constraints: [rule] }: Revised) => {
+      if (draft) return describeDraft(draft);
+      return verb === "dismiss" ? "Dismissed." : `Confirmed. ${rule ? describeCover(rule) : ""}`;
+    };
     return (
       <button
         type="button"
         className={primary ? "primary" : ""}
         disabled={isPending}
-        onClick={() => mutate({ path: `${path}/${verb}`, body, done })}
+        onClick={onFirstClick(() => mutate({ path: `${path}/${verb}`, body, done }))}
       >
         {label}
       </button>
@@ -71,7 +81,7 @@ export function ObservationCard({ id, pattern, r, c, d, eligible, missing, occur
       </ul>
       <div className="row">
         {eligible && (
-          <Act needs="POST observations/:id/generate" path={`${path}/generate`} done="It is drafted." primary>
+          <Act needs="POST observations/:id/generate" path={`${path}/generate`} done={describeDraft} primary>
             Draft a rule
           </Act>
         )}

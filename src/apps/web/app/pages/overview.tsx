@@ -99,7 +99,7 @@ function Charts() {
           {(data) =>
             data.rules.length === 0 ? (
               <Empty icon="overview" title="Nothing was stopped in this period">
-                To see a stop, run <code>constraints check "git push --force"</code>. It only judges the command.
+                To see what would be stopped, <a href={linkTo("playground")}>try a command in the playground</a>.
               </Empty>
             ) : (
               <Suspense fallback={<div className="chart" />}>

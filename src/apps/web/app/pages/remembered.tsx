@@ -1,7 +1,28 @@
-import type { MemoryEntry, Worker, WorkerList } from "../../../../api/index.ts";
+import { useState } from "react";
+import type { MemoryEntry, Worker, WorkerList, WorkerRules } from "../../../../api/index.ts";
 import { useData } from "../api.ts";
 import { Ask, Field } from "../ui/controls.tsx";
 import { Card, Failure, Item, Loaded, Time } from "../ui/parts.tsx";
+import { MoveButton, RuleLink } from "../ui/rule-actions.tsx";
+
+/** Sends the time of the text that the form was opened on, so that the server keeps a newer one. */
+function Seen({ updatedAt, text }: { updatedAt: number; text: string }) {
+  const [seen, setSeen] = useState(updatedAt);
+  return (
+    <>
+      <input type="hidden" name="seen" value={seen} />
+      {seen !== updatedAt && (
+        <div className="notice warn stack tight">
+          <p>It was changed meanwhile, to:</p>
+          <pre>{text}</pre>
+          <button type="button" onClick={() => setSeen(updatedAt)}>
+            Let mine replace it
+          </button>
+        </div>
+      )}
+    </>
+  );
+}
 
 function EntryForm({ entry }: { entry?: MemoryEntry }) {
   return (
@@ -12,8 +33,9 @@ function EntryForm({ entry }: { entry?: MemoryEntry }) {
       title={entry ? `Edit ${entry.key}` : "Remember a constraint"}
       submit="Save"
       done="It is remembered."
-      bodyOf={(fields) => ({ scope: entry?.scope, key: entry?.key, ...fields })}
+      bodyOf={(fields) => ({ scope: entry?.scope, key: entry?.key, ...fields, seen: Number(fields.seen ?? 0) })}
     >
+      {entry && <Seen updatedAt={entry.updated_at} text={entry.value} />}
       {!entry && (
         <>
           <Field label="Name">
@@ -75,6 +97,14 @@ export function Remembered() {
 
 const pathOf = ({ name }: Worker) => `workers/${encodeURIComponent(name)}`;
 
+function describeRules({ drafts = [], outdated }: Partial<WorkerRules> & Pick<WorkerRules, "outdated">): string {
+  const waiting = drafts.filter(({ state }) => state === "draft").map(({ id }) => id);
+  return [
+    waiting.length > 0 ? ` To approve in the inbox: ${waiting.join(", ")}.` : "",
+    outdated.length > 0 ? ` These rules stay until you retire them: ${outdated.join(", ")}.` : "",
+  ].join("");
+}
+
 function WorkerForm({ worker }: { worker?: Worker }) {
   return (
     <Ask
@@ -83,8 +113,10 @@ function WorkerForm({ worker }: { worker?: Worker }) {
       label={worker ? "Edit" : "New worker"}
       title={worker ? `Edit ${worker.name}` : "New worker"}
       submit="Save"
-      done="The worker is saved."
+      done={(rules: WorkerRules) => `The worker is saved.${describeRules(rules)}`}
+      bodyOf={(fields) => (worker ? { ...fields, seen: Number(fields.seen) } : fields)}
     >
+      {worker && <Seen updatedAt={worker.updated_at} text={`${worker.description}\n${worker.constraints}`.trim()} />}
       {!worker && (
         <Field label="Name">
           <input name="name" required placeholder="reviewer" autoComplete="off" />
@@ -103,8 +135,8 @@ function WorkerForm({ worker }: { worker?: Worker }) {
 export function Workers() {
   return (
     <Card title="Workers" tools={<WorkerForm />}>
-      <Loaded query={useData<WorkerList>("workers")}>
-        {({ workers, problems }) => (
+      <Loaded query={useData<WorkerList & Pick<WorkerRules, "outdated">>("workers")}>
+        {({ workers, problems, outdated }) => (
           <>
             {problems.map((problem) => (
               <Failure key={problem}>{problem}</Failure>
@@ -122,11 +154,16 @@ export function Workers() {
                     path={pathOf(worker)}
                     label="Delete"
                     title={`Delete ${worker.name}?`}
-                    done="The worker is deleted."
+                    done={(rules: Pick<WorkerRules, "outdated">) => `The worker is deleted.${describeRules(rules)}`}
                     bodyOf={() => undefined}
                   >
-                    <p>This removes {worker.file}.</p>
+                    <p>This removes {worker.file}. Any rules that came from it stay until you retire them.</p>
                   </Ask>
+                </Item>
+              ))}
+              {outdated.map((id) => (
+                <Item key={id} title={<RuleLink id={id} />} note="Its worker is gone, but this rule stays.">
+                  <MoveButton id={id} state="retired" label="Retire" />
                 </Item>
               ))}
             </ul>

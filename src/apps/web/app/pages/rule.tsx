@@ -53,6 +53,12 @@ function Summary({ rule }: { rule: RulePage }) {
           </a>
         )}
       </p>
+      {rule.problems.length > 0 && (
+        <p className="notice bad">
+          Its file is broken, so {isEnforced ? "its last good text is enforced" : "it enforces nothing"}. Mend the file,
+          or restore a version.
+        </p>
+      )}
       {rule.not_runnable && <p className="notice warn">{rule.not_runnable}</p>}
       {override && (
         <p className="notice warn">
@@ -115,8 +121,8 @@ function Value({ value_score, quality, components, contributions, recommendation
   );
 }
 
-function Backtest({ id }: { id: string }) {
-  const { button, result } = useBacktest(id);
+function Backtest({ id, text }: RulePage) {
+  const { button, result } = useBacktest(id, text);
   return (
     <Card title="Backtest" tools={button}>
       {result ?? <p className="muted">See what it would have done in this project's past sessions.</p>}
@@ -137,7 +143,7 @@ export function Rule({ id }: { id: string }) {
           >
             <pre>{rule.text}</pre>
           </Card>
-          {rule.tier !== "unverified" && <Backtest id={id} />}
+          {rule.tier !== "unverified" && <Backtest {...rule} />}
           {rule.version && <Versions {...rule} />}
           {rule.changes.length > 0 && (
             <Card title="Decisions">

@@ -35,10 +35,15 @@ function useChange() {
   return { isPending, change: (body: SettingsChange, done: string) => mutate({ path: "settings", body, done }) };
 }
 
-function Packs({ packs }: ProjectSettings) {
+function Packs({ packs, personal_packs_file: personal }: ProjectSettings) {
   const { change } = useChange();
   return (
     <Card title="Packs">
+      {personal && (
+        <p className="muted">
+          Your own {personal} chooses these. A change holds in all your projects, and for no teammate.
+        </p>
+      )}
       <ul>
         {packs.map(({ name, enabled, rules }) => (
           <Item key={name} title={capital(name)} note={`${PACKS[name] ?? ""} · ${count(rules, "rule")}`}>

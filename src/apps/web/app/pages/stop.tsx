@@ -81,7 +81,7 @@ export const StopCard = memo(({ stop, project }: { stop: Stop; project?: string 
             </button>
           )}
         </span>
-        {isRule && (response === "deny" || response === "ask") && <OverrideButton id={id} />}
+        {isRule && (response === "deny" || response === "ask") && <OverrideButton id={id} stop={stop} />}
       </footer>
     </article>
   );

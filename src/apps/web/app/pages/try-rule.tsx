@@ -1,10 +1,11 @@
 import type { Draft, RulePage, RuleTrial } from "../../../../api/index.ts";
 import { rulePath, useAct, useCan, useData } from "../api.ts";
 import { linkTo } from "../location.ts";
-import { Field, useSettled } from "../ui/controls.tsx";
+import { Field, onFirstClick, useSettled } from "../ui/controls.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { useKept } from "../ui/kept.ts";
 import { Card, Item, Loaded, Prose } from "../ui/parts.tsx";
+import { RuleLink } from "../ui/rule-actions.tsx";
 
 const STARTERS = {
   "A command": `---
@@ -42,10 +43,15 @@ Run the tests first, then commit.
 `,
 };
 
-function Results({ examples, faults }: RuleTrial) {
+function Results({ examples, faults, existing, draft }: RuleTrial & { draft?: string }) {
   return (
     <div className="stack">
-      {faults.length === 0 && (
+      {existing && existing.id !== draft && (
+        <p className="notice warn">
+          <RuleLink id={existing.id} /> ({existing.state}) checks the same already. To change it, edit {existing.file}.
+        </p>
+      )}
+      {faults.length === 0 && (draft || !existing) && (
         <p className="verdict good" role="status">
           <b>Ready to save</b>{" "}
           <span>{examples.length > 0 ? "every example holds" : "it has no check, so it is only advice"}</span>
@@ -70,22 +76,32 @@ function Results({ examples, faults }: RuleTrial) {
   );
 }
 
-function Editor({ name, start }: { name: string; start: string }) {
+/** `from` is the draft that the text began as, if it did. */
+function Editor({ name, start, from }: { name: string; start: string; from?: string }) {
   const [typed, setTyped] = useKept(`rule ${name}`, start);
   const text = useSettled(typed);
   const trial = useData<RuleTrial>("playground/rule", {}, { body: { text } });
   const save = useAct<Draft>();
   const done = ({ id, existed }: Draft) =>
     existed ? `${id} checks the same already, so nothing was saved.` : `Saved as the draft ${id}.`;
+  const { existing, faults } = trial.data ?? {};
+  const draft = from ?? (existing?.state === "draft" ? existing.id : undefined);
+  const isReady = !save.isPending && text === typed && !trial.isPlaceholderData && faults?.length === 0;
+  const saving = (replaces?: string) =>
+    onFirstClick(() => save.mutate({ path: "drafts", body: { text, replaces }, done }));
   const button = useCan()("POST drafts") && (
-    <button
-      type="button"
-      className="primary"
-      disabled={save.isPending || trial.data?.faults.length !== 0}
-      onClick={() => save.mutate({ path: "drafts", body: { text: typed }, done })}
-    >
-      Save as a draft
-    </button>
+    <>
+      {draft && (
+        <button type="button" className="primary" disabled={!isReady} onClick={saving(draft)}>
+          Save changes to {draft}
+        </button>
+      )}
+      {!(draft && existing) && (
+        <button type="button" className={draft ? "" : "primary"} disabled={!isReady || !!existing} onClick={saving()}>
+          {draft ? "Save as a new draft" : "Save as a draft"}
+        </button>
+      )}
+    </>
   );
   return (
     <div className="halves">
@@ -109,7 +125,7 @@ function Editor({ name, start }: { name: string; start: string }) {
         </div>
       </div>
       <Card title="Its examples" tools={button}>
-        <Loaded query={trial}>{(data) => <Results {...data} />}</Loaded>
+        <Loaded query={trial}>{(data) => <Results {...data} draft={draft} />}</Loaded>
         {save.data?.state === "draft" && (
           <p className="notice info">
             A draft stops nothing until you <a href={linkTo("inbox")}>approve it in the inbox</a>.
@@ -126,5 +142,15 @@ const asCopy = (text: string) => text.replace(/^(id|status|version|reviewed|crea
 export function TryRule({ from }: { from?: string }) {
   const source = useData<RulePage>(rulePath(from ?? ""), {}, { enabled: from !== undefined });
   if (from === undefined) return <Editor name="" start={STARTERS["A command"]} />;
-  return <Loaded query={source}>{({ file, text }) => <Editor name={file + from} start={asCopy(text)} />}</Loaded>;
+  return (
+    <Loaded query={source}>
+      {({ id, file, text, status, origin }) => (
+        <Editor
+          name={file + from}
+          start={asCopy(text)}
+          from={status === "draft" && origin === "project" ? id : undefined}
+        />
+      )}
+    </Loaded>
+  );
 }

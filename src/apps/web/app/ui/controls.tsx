@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type MouseEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { useAct, useCan } from "../api.ts";
 import { Icon } from "./icon.tsx";
 import { Failure } from "./parts.tsx";
@@ -62,26 +62,31 @@ export function Field({ label, children }: { label: string; children: ReactNode 
   );
 }
 
-interface Doing {
+/** Ignores the second click of a double click, by which time the next item's button may be under the pointer. */
+export const onFirstClick = (act: () => void) => (event: MouseEvent) => {
+  if (event.detail < 2) act();
+};
+
+interface Doing<Data> {
   /** The route that it needs. Without that, there is no button. */
   needs: string;
   path: string;
   method?: string;
   body?: object;
-  done: string;
+  done: string | ((data: Data) => string);
   primary?: boolean;
   children: ReactNode;
 }
 
-export function Act({ needs, primary, children, ...order }: Doing) {
-  const act = useAct();
+export function Act<Data>({ needs, primary, children, ...order }: Doing<Data>) {
+  const act = useAct<Data>();
   return (
     useCan()(needs) && (
       <button
         type="button"
         className={primary ? "primary" : ""}
         disabled={act.isPending}
-        onClick={() => act.mutate(order)}
+        onClick={onFirstClick(() => act.mutate(order))}
       >
         {children}
       </button>
@@ -103,7 +108,7 @@ export function Dialog({ title, onClose, children }: { title: string; onClose():
   );
 }
 
-interface Asking extends Omit<Doing, "body"> {
+interface Asking<Data> extends Omit<Doing<Data>, "body"> {
   label: string;
   title: string;
   /** The word on the button that sends it. */
@@ -113,7 +118,7 @@ interface Asking extends Omit<Doing, "body"> {
 }
 
 /** A button that opens a form first. */
-export function Ask({
+export function Ask<Data>({
   needs,
   label,
   title,
@@ -122,9 +127,9 @@ export function Ask({
   bodyOf = (fields) => fields,
   children,
   ...order
-}: Asking) {
+}: Asking<Data>) {
   const [open, setOpen] = useState(false);
-  const act = useAct({ quiet: true });
+  const act = useAct<Data>({ quiet: true });
   if (!useCan()(needs)) return null;
   const send = (form: HTMLFormElement) => {
     const body = bodyOf(Object.fromEntries(new FormData(form)) as Record<string, string>);

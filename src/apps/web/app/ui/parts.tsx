@@ -1,6 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { ago } from "../format.ts";
+import { useWithClock } from "./clock.ts";
 import { Icon, type IconName } from "./icon.tsx";
 import { Loading } from "./loading.tsx";
 
@@ -55,9 +56,10 @@ export function Empty({ icon, title, children }: { icon: IconName; title: string
 
 export function Time({ at }: { at: string | number }) {
   const date = new Date(at);
+  const words = useWithClock(() => ago(at));
   return (
     <time dateTime={date.toISOString()} title={date.toLocaleString()}>
-      {ago(at)}
+      {words}
     </time>
   );
 }

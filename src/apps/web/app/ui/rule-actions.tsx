@@ -1,3 +1,4 @@
+import type { Stop } from "../../../../features/insights/types.ts";
 import { rulePath, useCan } from "../api.ts";
 import { linkTo } from "../location.ts";
 import { Act, Ask, Field } from "./controls.tsx";
@@ -9,7 +10,9 @@ export function RuleLink({ id, text = id }: { id: string; text?: string }) {
   return useCan()("GET rules") ? <a href={linkTo("constraints", { id })}>{words}</a> : words;
 }
 
-export function OverrideButton({ id }: { id: string }) {
+/** From a stop's card, the override is only for that stop's session. */
+export function OverrideButton({ id, stop }: { id: string; stop?: Pick<Stop, "id" | "session"> }) {
+  const whom = stop?.session ? "This session" : "Every session";
   return (
     <Ask
       needs="POST constraints/:id/override"
@@ -17,6 +20,7 @@ export function OverrideButton({ id }: { id: string }) {
       title={`Override ${id}`}
       path={rulePath(id, "override")}
       done={`${id} is overridden.`}
+      bodyOf={(fields) => ({ ...fields, stop: stop?.id })}
     >
       <p className="muted">Actions that break it will go through. Your reason is kept for the audit trail.</p>
       <Field label="Reason">
@@ -24,11 +28,12 @@ export function OverrideButton({ id }: { id: string }) {
       </Field>
       <Field label="For">
         <select name="duration">
-          <option value="once">One action</option>
-          <option value="session">The agent session that it last stopped</option>
-          <option value="30m">30 minutes</option>
-          <option value="4h">4 hours</option>
-          <option value="24h">24 hours</option>
+          <option value="once">{stop ? "This action, once" : "The next action, in any session"}</option>
+          {!stop && <option value="session">The agent session that it last stopped</option>}
+          {stop?.session && <option value="session">The rest of this session</option>}
+          <option value="30m">{whom}, for 30 minutes</option>
+          <option value="4h">{whom}, for 4 hours</option>
+          <option value="24h">{whom}, for 24 hours</option>
         </select>
       </Field>
     </Ask>
