@@ -5,10 +5,9 @@ import { CHROMIUM, dashboardIn } from "./support.ts";
 let launching;
 afterAll(async () => (await launching)?.close());
 
-/** Opens the printed link. The test fails if the page throws, or breaks its content security policy. */
-export async function pageOn(project, options = {}) {
+/** A blank page in the file's one browser. The test fails if it throws, or breaks its content security policy. */
+export async function newPage(options = {}) {
   launching ??= chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
-  const server = await dashboardIn(project);
   const context = await (await launching).newContext({ viewport: { width: 1280, height: 860 }, ...options });
   const page = await context.newPage();
   const errors = [];
@@ -18,8 +17,6 @@ export async function pageOn(project, options = {}) {
     await context.close();
     expect(errors).toEqual([]);
   });
-  await page.goto(server.url);
-  await page.getByRole("complementary").getByText("Live", { exact: true }).waitFor();
   const go = async (place) => {
     await page.evaluate((hash) => (location.hash = hash), `#/${place}`);
     await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn, 50))));
@@ -27,5 +24,13 @@ export async function pageOn(project, options = {}) {
   };
   const press = (name, within = page) => within.getByRole("button", { name, exact: true }).first().click();
   const sees = (text) => page.getByText(text).first().waitFor();
-  return { page, server, go, press, sees };
+  return { page, go, press, sees };
+}
+
+/** Starts a project's dashboard, and opens the link that it prints. */
+export async function pageOn(project, options = {}) {
+  const [server, opened] = await Promise.all([dashboardIn(project), newPage(options)]);
+  await opened.page.goto(server.url);
+  await opened.page.getByRole("complementary").getByText("Live", { exact: true }).waitFor();
+  return { ...opened, server };
 }
