@@ -3,7 +3,7 @@ import { UseCases } from "../../project/use-cases.ts";
 import type { AddOptions, Drafted } from "./add.ts";
 import type { AddTextOptions, TriedDraft } from "./admit.ts";
 import type { Draft } from "./drafts.ts";
-import type { TrackRecord } from "./history/track-record.ts";
+import type { RepositoryRecord, TrackRecord } from "./history/track-record.ts";
 import type { ImportOptions, ImportPlan, ImportReport } from "./import/import.ts";
 import type { DraftReview } from "./review.ts";
 import type { BacktestOptions, BacktestReport } from "./testing/backtest.ts";
@@ -18,6 +18,7 @@ export type {
   DraftReview,
   ImportOptions,
   ImportReport,
+  RepositoryRecord,
   RuleMutation,
   TrackRecord,
   TriedDraft,
@@ -72,6 +73,12 @@ export class Drafting extends UseCases {
       ids.map((id) => project.rules.find(id)),
       options,
     );
+  }
+
+  /** The quick part of a backtest, which leaves out past sessions. */
+  async inRepository(id: string): Promise<RepositoryRecord> {
+    const project = await this.open(STATES);
+    return (await import("./history/track-record.ts")).repositoryRecord(project, project.rules.find(id));
   }
 
   /** What each rule matches, and what it would lately have stopped. */

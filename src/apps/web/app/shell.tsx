@@ -1,9 +1,10 @@
 import { type ComponentType, useEffect, useRef } from "react";
 import type { ProjectSummary } from "../../../features/insights/types.ts";
-import { useCan, useData } from "./api.ts";
+import { signOut, useCan, useData } from "./api.ts";
 import { Keys, switchTheme } from "./keys.tsx";
 import { useLive } from "./live.ts";
 import { linkTo, setParams, usePlace } from "./location.ts";
+import { Changes } from "./pages/changes.tsx";
 import { Constraints } from "./pages/constraints.tsx";
 import { Feed } from "./pages/feed.tsx";
 import { Inbox, InboxCount } from "./pages/inbox.tsx";
@@ -23,6 +24,7 @@ const PAGES: { name: string; title: string; icon: IconName; needs: string; View:
   { name: "inbox", title: "Inbox", icon: "inbox", needs: "GET inbox", View: Inbox },
   { name: "playground", title: "Playground", icon: "playground", needs: "POST playground/action", View: Playground },
   { name: "settings", title: "Settings", icon: "settings", needs: "GET settings", View: Settings },
+  { name: "changes", title: "Changes", icon: "changes", needs: "GET changes", View: Changes },
   { name: "team", title: "Team", icon: "team", needs: "GET machines", View: Team },
 ];
 
@@ -38,7 +40,7 @@ function Pickers() {
         label="Project"
         value={project ?? projects.find(({ current }) => current)?.id ?? "*"}
         options={{ ...Object.fromEntries(projects.map((each) => [each.id, labelOf(each)])), "*": "All projects" }}
-        onChange={(chosen) => setParams({ project: chosen, id: undefined, rule: undefined, session: undefined })}
+        onChange={(chosen) => setParams({ project: chosen, id: undefined, from: undefined, session: undefined })}
       />
       {people && (
         <Select
@@ -87,12 +89,21 @@ export function Shell({ name }: { name: string }) {
         </nav>
         <div className="foot">
           <span className={`pulse ${isLive ? "good" : "warn"}`}>{isLive ? "Live" : "Connecting…"}</span>
-          <span className="muted who">{name}</span>
           <button type="button" className="plain" aria-label="Switch between light and dark" onClick={switchTheme}>
             <Icon name="theme" />
           </button>
           <Keys />
         </div>
+        {name && (
+          <div className="who">
+            <span className="muted" title={name}>
+              {name}
+            </span>
+            <button type="button" className="plain" onClick={signOut}>
+              <Icon name="leave" /> Sign out
+            </button>
+          </div>
+        )}
       </aside>
       <main ref={main} tabIndex={-1}>
         {shown?.name !== "overview" && <Problems />}

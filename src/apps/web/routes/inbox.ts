@@ -68,6 +68,17 @@ export function inboxRoutes(engineOf: EngineOf): Route[] {
     }),
     route({
       ...reading,
+      path: "/api/constraints/:id/history",
+      summary: "What a rule would have stopped in the repository's merged commits and prescribed commands",
+      reply: z.object({
+        history: z.object({ commits: z.int(), fired: z.int(), caveat: z.string().optional() }).optional(),
+        prescribed: z.object({ commands: z.int(), hits: z.array(z.object({ command: z.string() })) }).optional(),
+        objection: z.string().optional(),
+      }),
+      handle: async ({ query, param }) => (await engineOf(query)).drafting.inRepository(param("id")),
+    }),
+    route({
+      ...reading,
       path: "/api/constraints/:id/backtest",
       summary: "What a rule would have done in the project's past sessions",
       reply: z

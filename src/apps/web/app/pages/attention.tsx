@@ -6,7 +6,7 @@ import { count } from "../format.ts";
 import { linkTo } from "../location.ts";
 import { Act } from "../ui/controls.tsx";
 import { Badge, Empty, Item, Time } from "../ui/parts.tsx";
-import { ResetButton, RuleLink } from "../ui/rule-actions.tsx";
+import { ResetButton, RuleLink, WithdrawButton } from "../ui/rule-actions.tsx";
 
 const MOST_REVIEWS = 8;
 
@@ -98,7 +98,9 @@ export function Attention({ circuits, reviews, overrides, problems, rules }: Ove
               “{reason}” · ends <Time at={expires} /> at the latest
             </>
           }
-        />
+        >
+          <WithdrawButton id={id} />
+        </Item>
       ))}
       {reviews
         .toSorted((a, b) => a.due_in_days - b.due_in_days)

@@ -15,6 +15,8 @@ const tabOf = ({ origin, status }: RuleRow): Tab =>
   origin === "pack" ? "pack" : status === "draft" || status === "retired" ? status : "own";
 
 function Row({ rule, href, chosen }: { rule: RuleRow; href: string; chosen: boolean }) {
+  // Search results come from every tab, so each says what its tab would have.
+  const isFound = Boolean(usePlace().params.search);
   const { id, statement, tier, status, enabled, violations, value, circuit, override, problems } = rule;
   return (
     <li>
@@ -30,7 +32,8 @@ function Row({ rule, href, chosen }: { rule: RuleRow; href: string; chosen: bool
         </span>
         <span className="row">
           {problems.length > 0 && <Badge tone="bad">broken file</Badge>}
-          {status === "retiring" && <Badge>retiring</Badge>}
+          {(status === "retiring" || (isFound && (enabled || status !== "active"))) && <Badge>{status}</Badge>}
+          {isFound && rule.origin === "pack" && <Badge>built in</Badge>}
           {!enabled && <Badge>off</Badge>}
           {circuit?.state === "OPEN" && <Badge tone="bad">circuit open</Badge>}
           {override && <Badge tone="warn">overridden</Badge>}

@@ -7,6 +7,9 @@ import { linkTo, type Params, setParams, usePlace } from "../location.ts";
 import { Search, Select, useSettled } from "../ui/controls.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { Empty, Failure, Heading } from "../ui/parts.tsx";
+import { usePaused } from "../ui/paused.ts";
+import { useRuleNames } from "../ui/rule-names.ts";
+import { SessionFilter } from "../ui/session-filter.tsx";
 import { toast } from "../ui/toasts.tsx";
 import { RESPONSE_WORDS, StopCard } from "./stop.tsx";
 
@@ -46,7 +49,8 @@ function useStops(filters: Params) {
 }
 
 function Stops({ filters }: { filters: Params }) {
-  const { stops, isLooking, reached, error, more } = useStops(filters);
+  const { stops: latest, isLooking, reached, error, more } = useStops(filters);
+  const stops = usePaused(latest);
   const projects = useData<{ projects: ProjectSummary[] }>("projects").data?.projects ?? [];
   const isAll = (useScope().project ?? projects.find(({ current }) => current)?.id ?? "*") === "*";
   const nameOf = (repository: string) => projects.find((each) => each.repository === repository)?.name ?? repository;
@@ -79,6 +83,21 @@ function Stops({ filters }: { filters: Params }) {
   );
 }
 
+/** The chosen rule stays in the list when another project has never broken it. */
+function RulePicker({ rule = "" }: { rule?: string }) {
+  const broken = useData<string[]>("feed/rules").data ?? [];
+  const nameOf = useRuleNames();
+  const options = [...broken, rule].filter(Boolean).map((id) => [id, nameOf(id) === id ? id : `${id}: ${nameOf(id)}`]);
+  return (
+    <Select<string>
+      label="Rule"
+      value={rule}
+      options={{ "": "Any rule", ...Object.fromEntries(options) }}
+      onChange={(rule) => setParams({ rule })}
+    />
+  );
+}
+
 async function download(params: Params): Promise<void> {
   const href = URL.createObjectURL(await (await send("feed.csv", params)).blob());
   Object.assign(document.createElement("a"), { href, download: "stops.csv" }).click();
@@ -99,6 +118,7 @@ export function Feed() {
       </Heading>
       <div className="row filters">
         <Search label="Search stops" value={search} onChange={(search) => setParams({ search })} />
+        <RulePicker rule={rule} />
         <Select<string>
           label="Severity"
           value={severity}
@@ -111,19 +131,7 @@ export function Feed() {
           options={{ "": "Any response", ...RESPONSE_WORDS }}
           onChange={(response) => setParams({ response })}
         />
-        {Object.entries({ rule, session }).map(
-          ([key, value]) =>
-            value && (
-              <button
-                type="button"
-                key={key}
-                title="Remove this filter"
-                onClick={() => setParams({ [key]: undefined })}
-              >
-                {key}: {value.slice(0, 36)} <Icon name="cross" />
-              </button>
-            ),
-        )}
+        <SessionFilter />
       </div>
       <Stops filters={filters} />
     </>

@@ -3,11 +3,14 @@ import { useState } from "react";
 import type { ConstraintSummary, Observation, RulePage } from "../../../../api/index.ts";
 import { describeProblem, type Problem } from "../../../../core/rule/constraint.ts";
 import { request, rulePath, useData, useScope } from "../api.ts";
-import { linkTo } from "../location.ts";
+import { linkTo, setParams, usePlace } from "../location.ts";
+import { Segments } from "../ui/controls.tsx";
 import { Badge, Empty, Failure, Heading, Loaded } from "../ui/parts.tsx";
 import { MoveButton, RuleLink } from "../ui/rule-actions.tsx";
 import { useBacktest } from "./backtest.tsx";
+import { Dismissed } from "./dismissed.tsx";
 import { ObservationCard } from "./observation.tsx";
+import { RepositoryHistory } from "./repository-history.tsx";
 
 interface Waiting {
   drafts: ConstraintSummary[];
@@ -51,6 +54,7 @@ function DraftCard({ id, statement, severity, response, tier }: ConstraintSummar
             {tier === "unverified" && (
               <p className="notice warn">It has no check, so it would stop nothing: it is only put before the agent.</p>
             )}
+            {tier !== "unverified" && <RepositoryHistory id={id} text={text} />}
             {backtest.result}
             <div className="row">
               <MoveButton id={id} state="active" label="Approve" seen={text} primary />
@@ -97,10 +101,19 @@ function Lists({ drafts, observations, waiting, problems }: Waiting) {
 }
 
 export function Inbox() {
+  const { tab = "waiting" } = usePlace().params;
+  const waiting = useData<Waiting>("inbox");
   return (
     <>
-      <Heading title="Inbox" lead="Nothing becomes a rule until you say so." />
-      <Loaded query={useData<Waiting>("inbox")}>{(data) => <Lists {...data} />}</Loaded>
+      <Heading title="Inbox" lead="Nothing becomes a rule until you say so.">
+        <Segments<string>
+          label="What to show"
+          value={tab}
+          options={{ waiting: "Waiting", dismissed: "Dismissed" }}
+          onChange={(tab) => setParams({ tab })}
+        />
+      </Heading>
+      {tab === "dismissed" ? <Dismissed /> : <Loaded query={waiting}>{(data) => <Lists {...data} />}</Loaded>}
     </>
   );
 }

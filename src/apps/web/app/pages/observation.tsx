@@ -37,7 +37,7 @@ function Occurrence({ action, error, said, fix, subject, source, time }: Observa
   );
 }
 
-export function ObservationCard({ id, pattern, r, c, d, eligible, missing, occurrences }: Observation) {
+export function ObservationCard({ id, pattern, r, c, d, eligible, missing, muted, occurrences }: Observation) {
   const [isWhole, setWhole] = useState(false);
   const { mutate, isPending } = useAct<Revised>();
   const path = `observations/${encodeURIComponent(id)}`;
@@ -63,6 +63,7 @@ export function ObservationCard({ id, pattern, r, c, d, eligible, missing, occur
         <Prose text={pattern} />
       </h3>
       <div className="row">
+        {muted && <Badge>muted</Badge>}
         <Badge tone="info">R {r} · seen</Badge>
         <Badge tone={c > 0 ? "good" : "plain"}>C {c} · confirmed</Badge>
         <Badge tone={d > 0 ? "warn" : "plain"}>D {d} · dismissed</Badge>
@@ -91,6 +92,14 @@ export function ObservationCard({ id, pattern, r, c, d, eligible, missing, occur
             {voting("dismiss", "Dismiss all", { all: true })}
           </>
         )}
+        <Act
+          needs="POST observations/:id/mute"
+          path={`${path}/mute`}
+          body={{ muted: !muted }}
+          done={muted ? "You will be asked about it again." : "You won't be asked again. It is listed under Dismissed."}
+        >
+          {muted ? "Ask again" : "Never ask again"}
+        </Act>
         {!isWhole && occurrences.length > FIRST && (
           <button type="button" className="plain" onClick={() => setWhole(true)}>
             Show {count(occurrences.length - FIRST, "more occurrence")}

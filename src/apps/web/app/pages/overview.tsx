@@ -1,13 +1,13 @@
-import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense } from "react";
 import type { Overview as State } from "../../../../api/index.ts";
 import type { DayScore } from "../../../../core/rule/compliance.ts";
 import type { Trends } from "../../../../features/insights/types.ts";
-import { request, useCan, useData, useScope } from "../api.ts";
+import { useCan, useData } from "../api.ts";
 import { count, number } from "../format.ts";
 import { linkTo, setParams, usePlace } from "../location.ts";
 import { Segments } from "../ui/controls.tsx";
 import { Badge, Card, Empty, Failure, Heading, Loaded, toneOf } from "../ui/parts.tsx";
+import { useRuleNames } from "../ui/rule-names.ts";
 import { Attention, Hooks } from "./attention.tsx";
 
 const Chart = lazy(() =>
@@ -46,20 +46,8 @@ function Score({ score }: { score: DayScore }) {
   );
 }
 
-/** A rule's statement says more than its id does. */
-function useNames(): (id: string) => string {
-  const scope = useScope();
-  const { data } = useQuery({
-    queryKey: ["names", scope],
-    queryFn: () => request<{ id: string; message: string }[]>("constraints", scope),
-    enabled: useCan()("GET constraints"),
-    meta: { unhurried: true },
-  });
-  return (id) => data?.find((rule) => rule.id === id)?.message ?? id;
-}
-
 function Ranking({ rules }: Trends) {
-  const nameOf = useNames();
+  const nameOf = useRuleNames();
   if (rules.length === 0) return <Empty icon="rules" title="No rule was broken" />;
   return (
     <ol className="ranking">
@@ -79,7 +67,7 @@ function Ranking({ rules }: Trends) {
 function Charts() {
   const { range = "30d", by = "severity" } = usePlace().params;
   const trends = useData<Trends>("trends", { days: range.slice(0, -1) });
-  const nameOf = useNames();
+  const nameOf = useRuleNames();
   const ranges = { "1d": "24h", "7d": "7d", "30d": "30d", "90d": "90d" };
   const tools = (
     <>

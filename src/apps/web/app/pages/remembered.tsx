@@ -24,6 +24,8 @@ function Seen({ updatedAt, text }: { updatedAt: number; text: string }) {
   );
 }
 
+import { Forgotten } from "./forgotten.tsx";
+
 function EntryForm({ entry }: { entry?: MemoryEntry }) {
   return (
     <Ask
@@ -91,6 +93,7 @@ export function Remembered() {
           </ul>
         )}
       </Loaded>
+      <Forgotten />
     </Card>
   );
 }

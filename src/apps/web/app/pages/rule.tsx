@@ -4,8 +4,9 @@ import { capital, count, percent } from "../format.ts";
 import { linkTo, setParams } from "../location.ts";
 import { Act } from "../ui/controls.tsx";
 import { Badge, Card, Item, Loaded, Prose, Time } from "../ui/parts.tsx";
-import { MoveButton, OverrideButton, ResetButton } from "../ui/rule-actions.tsx";
+import { MoveButton, OverrideButton, ResetButton, WithdrawButton } from "../ui/rule-actions.tsx";
 import { useBacktest } from "./backtest.tsx";
+import { RepositoryHistory } from "./repository-history.tsx";
 import { Versions } from "./versions.tsx";
 
 const MOVES = { active: "Activate", retiring: "Only warn", retired: "Retire", draft: "Back to draft" };
@@ -67,6 +68,7 @@ function Summary({ rule }: { rule: RulePage }) {
       )}
       <div className="row">
         {isEnforced && rule.tier !== "unverified" && <OverrideButton id={id} />}
+        {override && <WithdrawButton id={id} />}
         {circuit && <ResetButton id={id} />}
         {rule.moves.map((state) => (
           <MoveButton
@@ -143,6 +145,11 @@ export function Rule({ id }: { id: string }) {
           >
             <pre>{rule.text}</pre>
           </Card>
+          {rule.status === "draft" && rule.tier !== "unverified" && (
+            <Card title="In this repository's history">
+              <RepositoryHistory id={id} text={rule.text} />
+            </Card>
+          )}
           {rule.tier !== "unverified" && <Backtest {...rule} />}
           {rule.version && <Versions {...rule} />}
           {rule.changes.length > 0 && (

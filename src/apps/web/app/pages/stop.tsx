@@ -2,6 +2,7 @@ import { memo } from "react";
 import type { Violation } from "../../../../core/verdict/violation.ts";
 import { marked } from "../../../../features/insights/marks.ts";
 import type { NextAction, Stop } from "../../../../features/insights/types.ts";
+import { sessionLabel } from "../format.ts";
 import { setParams } from "../location.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Badge, Facts, Prose, Time, type Tone, toneOf } from "../ui/parts.tsx";
@@ -77,7 +78,7 @@ export const StopCard = memo(({ stop, project }: { stop: Stop; project?: string 
               title="Show only this session"
               onClick={() => setParams({ session })}
             >
-              session {session.slice(0, 8)}
+              {sessionLabel(session)}
             </button>
           )}
         </span>

@@ -6,6 +6,7 @@ import { Icon } from "../ui/icon.tsx";
 import { useKept } from "../ui/kept.ts";
 import { Card, Item, Loaded, Prose } from "../ui/parts.tsx";
 import { RuleLink } from "../ui/rule-actions.tsx";
+import { Templates } from "../ui/templates.tsx";
 
 const STARTERS = {
   "A command": `---
@@ -117,11 +118,7 @@ function Editor({ name, start, from }: { name: string; start: string; from?: str
         </Field>
         <div className="row">
           <span className="muted">Start from</span>
-          {Object.entries(STARTERS).map(([label, starter]) => (
-            <button type="button" key={label} onClick={() => setTyped(starter)}>
-              {label}
-            </button>
-          ))}
+          <Templates name={`rule ${name}`} templates={STARTERS} text={typed} onChange={setTyped} />
         </div>
       </div>
       <Card title="Its examples" tools={button}>

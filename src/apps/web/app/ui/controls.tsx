@@ -1,6 +1,7 @@
 import { type MouseEvent, type ReactNode, useEffect, useRef, useState } from "react";
-import { useAct, useCan } from "../api.ts";
+import { useAct, useCan, useScope } from "../api.ts";
 import { Icon } from "./icon.tsx";
+import { keptForm } from "./kept.ts";
 import { Failure } from "./parts.tsx";
 
 interface Choice<Value extends string> {
@@ -130,10 +131,18 @@ export function Ask<Data>({
 }: Asking<Data>) {
   const [open, setOpen] = useState(false);
   const act = useAct<Data>({ quiet: true });
+  const kept = keptForm(`form ${useScope().project} ${order.path} ${title}`);
   if (!useCan()(needs)) return null;
   const send = (form: HTMLFormElement) => {
     const body = bodyOf(Object.fromEntries(new FormData(form)) as Record<string, string>);
-    act.mutate({ ...order, body }, { onSuccess: () => form.closest("dialog")?.close() });
+    // The change may remove this button from the page, and then no callback of `mutate` would run.
+    act.mutateAsync({ ...order, body }).then(
+      () => {
+        kept.forget();
+        form.closest("dialog")?.close();
+      },
+      () => {},
+    );
   };
   return (
     <>
@@ -146,9 +155,11 @@ export function Ask<Data>({
           onClose={() => {
             setOpen(false);
             act.reset();
+            kept.forget();
           }}
         >
           <form
+            {...kept.props}
             className="stack"
             onSubmit={(event) => {
               event.preventDefault();

@@ -13,7 +13,7 @@ export function useKept(name: string, initial = ""): [string, (text: string) => 
 }
 
 const fieldsOf = (form: HTMLFormElement) =>
-  form.querySelectorAll<HTMLInputElement>("input:not([type=hidden], [type=checkbox]), textarea, select");
+  form.querySelectorAll<HTMLInputElement>("input:not([type=hidden], [type=checkbox]), textarea");
 
 /** Keeps what is typed into a form, until `forget` is called. `props` go on the form. */
 export function keptForm(name: string) {

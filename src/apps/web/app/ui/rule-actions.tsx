@@ -40,6 +40,14 @@ export function OverrideButton({ id, stop }: { id: string; stop?: Pick<Stop, "id
   );
 }
 
+export function WithdrawButton({ id }: { id: string }) {
+  return (
+    <Act needs="POST constraints/:id/revoke" path={rulePath(id, "revoke")} done={`${id} is enforced again.`}>
+      Withdraw override
+    </Act>
+  );
+}
+
 export function ResetButton({ id }: { id: string }) {
   return (
     <Act needs="POST constraints/:id/reset" path={rulePath(id, "reset")} done={`The circuit of ${id} is closed.`}>
