@@ -7,6 +7,9 @@ import { SHARED, ZSH_PARTLY_PREDICTED, ZSH_PREDICTED } from "./support/zsh-lines
 
 const isMissing = !process.env.CI && spawnSync("zsh", ["--version"]).status !== 0;
 
+/** The stages of a pipeline run at once, so these would change what another's glob finds, or find what another makes. */
+const RACES = /mkdir|\brm |touch 1|\*\*\/ | \*\(|\* none|\^a\./;
+
 describe.skipIf(isMissing)("real zsh (skipped if it isn't installed)", () => {
   test("what it does with its own forms was predicted to the letter", () => {
     const results = ZSH_PREDICTED.map(comparison("zsh"));
@@ -20,7 +23,10 @@ describe.skipIf(isMissing)("real zsh (skipped if it isn't installed)", () => {
 
   test("so it is when they are put together, and what is proven really succeeded", () => {
     const compare = comparison("zsh");
-    const scripts = scriptsOf([...ZSH_PREDICTED, ...ZSH_PARTLY_PREDICTED], "zsh");
+    const scripts = scriptsOf(
+      [...ZSH_PREDICTED, ...ZSH_PARTLY_PREDICTED].filter((line) => !RACES.test(line)),
+      "zsh",
+    );
     holds([scripts], (line) => expect(compare(line).faults).toEqual([]), 100);
   });
 });

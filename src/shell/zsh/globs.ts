@@ -27,7 +27,11 @@ export function expandZshGlob(glob: string, qualifiers: string | undefined, scop
   if (/e[^\w\s]|\+[A-Za-z_]/.test(qualifiers)) line.giveUp("program", typed);
   const [, letters = "", modifiers = ""] = /^(?:#q)?([^:]*)(.*)/s.exec(qualifiers) ?? [];
   const settings = new Set([...scope.settings, "nullglob", ...(letters.includes("D") ? ["dotglob"] : [])]);
-  const kindOf = (path: string) => line.disk.kind(resolvePath(scope.cwd ?? "/", path));
+  const kindOf = (word: string) => {
+    const path = resolvePath(scope.cwd ?? "/", word);
+    // The line may have skipped the command that deletes it.
+    return line.disk.kind(path) ?? (line.disk.entry(path)?.unsure ? line.facts.kind(path) : undefined);
+  };
   // A comma starts another choice of qualifiers, and each `^` negates those after it.
   const [, negated, type] = /^[ND]*(\^?)([./])[^,]*$/.exec(letters) ?? [];
   const fits = (path: string) =>

@@ -15,19 +15,31 @@ const MOST_PARSED = 500_000;
 const MOST_REWRITES = 200;
 
 /** Text that bash's grammar accepts, but with another meaning. Most lines have none. */
-const MAY_DIFFER = /\b(repeat|nocorrect)\b|[>&]!|<\d*-\d*>|\$[#=~^]\w|\$\d\d|\$\w+[[:]|(?<!\S)=\w/;
+const MAY_DIFFER = /\b(repeat|nocorrect|foreach)\b|[>&]!|<\d*-\d*>|\$[#=~^]\w|\$\d\d|\$\w+[[:]|(?<!\S)=\w/;
 
 const SUFFIX = new RegExp(String.raw`(\[[^\]\s]{1,200}\])?${MODIFIERS.source}`, "y");
 const SHORT_FOR = /\bfor\s+(\w+)\s*(?:\(((?:[^()]|\([^()]*\))*)\)|\sin\s([^;\n]*))/g;
+const FOREACH = /foreach\s+(\w+)\s*\(((?:[^()]|\([^()]*\))*)\)[\s;]*(.*?[;\n][ \t]*)end\b/sy;
 
 function matchAt(pattern: RegExp, text: string, at: number): string {
   pattern.lastIndex = at;
   return pattern.exec(text)?.[0] ?? "";
 }
 
-function commandEdits({ name, args }: Command): Edit[] {
+/** `foreach NAME (WORDS) … end` as a `for` loop. */
+function foreachEdits(source: string, pos: number): Edit[] {
+  FOREACH.lastIndex = pos;
+  const [typed, name, words, body = ""] = FOREACH.exec(source) ?? [];
+  return typed ? [{ pos, end: pos + typed.length, text: `for ${name} in ${words}; do ${body}done` }] : [];
+}
+
+function commandEdits({ name, args, end }: Command, source: string): Edit[] {
+  if (name?.text === "foreach") return foreachEdits(source, name.pos);
   // A brace ends a group even without a semicolon before it.
   const edits = args.filter(({ text }) => text === "}").map(({ pos }) => ({ pos, end: pos, text: "; " }));
+  // The parser ends a command at a parenthesis, which in zsh goes on with a glob.
+  const gap = name && name.text !== "repeat" ? matchAt(/[ \t]*\(/y, source, end) : "";
+  if (gap) edits.push(...bracketEdits(source, end + gap.length - 1));
   if (name?.text === "nocorrect" && args[0]) edits.push({ pos: name.pos, end: name.end, text: "" });
   if (name && /^=\w/.test(name.text)) edits.push({ pos: name.pos, end: name.pos + 1, text: "" });
   return edits;
@@ -38,7 +50,7 @@ function editsOf(node: SyntaxNode, source: string): Edit[] {
   const { pos, end } = node;
   const replacing = (typed: string, text: string, at = pos) =>
     typed ? [{ pos: at, end: at + typed.length, text }] : [];
-  if (node.type === "Command") return commandEdits(node);
+  if (node.type === "Command") return commandEdits(node, source);
   if (node.type === "Statement" && node.background) return replacing(matchAt(/&!/y, source, end - 1), "&", end - 1);
   if (node.type === "Redirect") {
     const range = matchAt(/<\d*-\d*>/y, source, pos);
@@ -74,12 +86,12 @@ function applied(source: string, edits: Edit[]): string {
 }
 
 /** Parentheses in a word are a group of a glob or its qualifiers, and `=(…)` is a process substitution. */
-function bracketEdit(source: string, at: number): Edit | undefined {
+function bracketEdits(source: string, at: number): Edit[] {
   const pos = source[at] === ")" ? source.lastIndexOf("(", at) : at;
-  if (source[pos] !== "(") return undefined;
-  if (/\s=$/.test(source.slice(Math.max(pos - 2, 0), pos))) return { pos: pos - 1, end: pos, text: "<" };
+  if (source[pos] !== "(") return [];
+  if (/\s=$/.test(source.slice(Math.max(pos - 2, 0), pos))) return [{ pos: pos - 1, end: pos, text: "<" }];
   const isGroup = pos > 0 && source[pos - 1] !== "@" && matchAt(/\([^\s)][^)\n]*\)/y, source, pos);
-  return isGroup ? { pos, end: pos, text: "@" } : undefined;
+  return isGroup ? [{ pos, end: pos, text: "@" }] : [];
 }
 
 class Rewriter {
@@ -119,7 +131,7 @@ class Rewriter {
     const at = lacksDo ? error.pos - 1 : error.pos;
     const isShort = lacksDo && (head?.[2] !== undefined || source[at] !== "(");
     if (head && isShort) return this.loop(source, head.index, head.index + head[0].length, bash);
-    return [bracketEdit(source, at) ?? []].flat();
+    return bracketEdits(source, at);
   }
 
   /** Without `do`, a loop's body is the one statement that follows its head. */

@@ -41,6 +41,8 @@ export const ZSH_PREDICTED = rows`
   { pass %% }
   for f (a b) pass %% $f
   for f (*.txt(N)) { pass %% $f:r }
+  foreach f (a b) pass %% $f; end
+  if pass %% (a|b).txt; then pass %% (list|none); fi
   for f in a b; pass %% $f
   for f in **/*.txt(.); do pass %% $f; done
   for f (a b) for g (c d) pass %% $f$g
