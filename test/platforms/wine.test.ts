@@ -69,7 +69,7 @@ describe.skipIf(!hasWine && !process.env.CI)("Windows' Node under Wine (needs te
   test("a gate opens once npm.cmd has run the tests, and closes on a change", () => {
     const deploy = () => attempt(claude.shell("make deploy")).verdict;
     expect(deploy()).toBe("deny");
-    expect(windows.cmd("constraints run -- npm test")).toMatchObject({
+    expect(windows.cmd("constraints run npm test")).toMatchObject({
       status: 0,
       stdout: expect.stringContaining("tests pass"),
     });
