@@ -4,6 +4,7 @@ import { createEngine } from "../../src/api/index.ts";
 import { routesOf } from "../../src/apps/web/api.ts";
 import { localBackend } from "../../src/apps/web/local.ts";
 import { envelope } from "../../src/apps/web/openapi.ts";
+import { machine } from "../install/machine.ts";
 import { scratch } from "../support/scratch.ts";
 import { busyProject } from "./busy.ts";
 import { dashboardIn } from "./support.ts";
@@ -94,7 +95,7 @@ test("groups have their ids, and posted violations keep their time and can be po
 });
 
 test("health is 503 while enforcement is off", async () => {
-  const project = scratch();
+  const project = machine();
   const { call } = await dashboardIn(project);
   expect(await call("health")).toMatchObject({ code: 503, status: "off" });
   await project.engine.init({ hosts: ["claude"] });

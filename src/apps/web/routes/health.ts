@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Engine } from "../../../api/index.ts";
 import { BUILD } from "../../../core/build.ts";
+import { HOOK_STATES, isWorking } from "../../../setup/hook-state.ts";
 import type { EngineOf } from "../projects.ts";
 import { type Route, route } from "../route.ts";
 import { circuit, override, problem, reading, trying } from "./schemas.ts";
@@ -8,6 +9,7 @@ import { circuit, override, problem, reading, trying } from "./schemas.ts";
 const host = z.object({
   host: z.string(),
   title: z.string(),
+  state: z.enum(HOOK_STATES),
   installed: z.boolean(),
   obstacle: z.string().optional(),
   last_called: z.string().nullable(),
@@ -21,7 +23,7 @@ const diagnosis = z.object({
 const health = z.object({
   status: z
     .enum(["healthy", "degraded", "off"])
-    .describe("`off`: no agent calls the hook. `degraded`: a rule file is broken"),
+    .describe("`off`: no agent calls the hook. `degraded`: a rule file is broken, or a hook has a problem"),
   version: z.string(),
   uptime: z.number(),
   timestamp: z.string(),
@@ -29,11 +31,10 @@ const health = z.object({
 
 async function healthOf(engine: Engine) {
   const { hosts, problems } = await engine.insights.overview();
-  const status = !hosts.some(({ installed, obstacle }) => installed && !obstacle)
-    ? "off"
-    : problems.length > 0
-      ? "degraded"
-      : "healthy";
+  const states = hosts.map(({ state }) => state).filter((state) => state !== "not installed");
+  const isOn = states.some((state) => isWorking(state) || state === "partial");
+  const isSound = states.every(isWorking) && problems.every(({ harmless }) => harmless);
+  const status = !isOn ? "off" : isSound ? "healthy" : "degraded";
   const timestamp = new Date().toISOString();
   return { status, version: BUILD.version, uptime: process.uptime(), timestamp, hosts, problems } as const;
 }

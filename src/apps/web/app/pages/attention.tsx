@@ -1,38 +1,44 @@
 import type { Overview } from "../../../../api/index.ts";
 import { describeProblem } from "../../../../core/rule/constraint.ts";
-import { DAY } from "../../../../core/time.ts";
 import { rulePath } from "../api.ts";
 import { count } from "../format.ts";
 import { linkTo } from "../location.ts";
 import { Act } from "../ui/controls.tsx";
-import { Badge, Empty, Item, Time } from "../ui/parts.tsx";
+import { Badge, Empty, Item, Prose, Time, type Tone } from "../ui/parts.tsx";
 import { ResetButton, RuleLink, WithdrawButton } from "../ui/rule-actions.tsx";
 
 const MOST_REVIEWS = 8;
 
-function hookState({ installed, obstacle, last_called }: Overview["hosts"][number]) {
-  if (!installed) return ["bad", "Not installed"];
-  if (obstacle) return ["bad", "Off"];
-  if (!last_called) return ["warn", "Never called"];
-  return Date.now() - Date.parse(last_called) < DAY ? ["good", "Live"] : ["plain", "Quiet"];
-}
+const HOOK_LABELS: Record<Overview["hosts"][number]["state"], [Tone, string]> = {
+  live: ["good", "Live"],
+  quiet: ["plain", "Quiet"],
+  "never called": ["warn", "Never called"],
+  partial: ["warn", "Partly on"],
+  off: ["bad", "Off"],
+  failing: ["bad", "Failing"],
+  "not installed": ["warn", "Not installed"],
+};
 
 export function Hooks({ hosts }: Overview) {
-  const isOff = !hosts.some(({ installed }) => installed);
+  const isOff = hosts.every(({ state }) => state === "not installed");
   return (
     <>
       <ul>
         {hosts.map((host) => {
-          const [tone, word] = hookState(host);
-          const note = host.last_called ? (
+          const [tone, word] = HOOK_LABELS[host.state];
+          const note = (
             <>
-              Called <Time at={host.last_called} />
+              {host.obstacle && <Prose text={`${host.obstacle} `} />}
+              {host.last_called && (
+                <>
+                  Called <Time at={host.last_called} />
+                </>
+              )}
+              {host.state === "never called" && "Start a new session here"}
             </>
-          ) : (
-            "Start a new session here"
           );
           return (
-            <Item key={host.host} title={host.title} note={host.obstacle ?? note}>
+            <Item key={host.host} title={host.title} note={note}>
               <span className={`pulse ${tone}`}>{word}</span>
             </Item>
           );
