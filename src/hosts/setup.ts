@@ -161,11 +161,6 @@ export function plainSkill({ name, text }: Skill, folder: string): [string, stri
   return [join(folder, name, "SKILL.md"), plain.replace(/^argument-hint:.*\n/m, "")];
 }
 
-export const NO_DURATION = {
-  message: "It doesn't say when a command started, so files that a program made aren't known as the session's own.",
-  fix: "Deleting one is asked about: type `ce allow`, or keep scratch files in a temporary folder.",
-};
-
 export const NO_ASK = {
   message: "It can't put a question to you, so an `ask` rule refuses the action.",
   fix: "Type `ce allow` to let the action through once.",

@@ -7,7 +7,6 @@ import {
   entriesFor,
   folderFrom,
   type InstallTarget,
-  NO_DURATION,
   type Obstacle,
   plainSkill,
   type Read,
@@ -89,7 +88,6 @@ export const setup: Setup = {
       message: "It has no message for you, so the agent is asked to pass ours on.",
       fix: "`constraints status` shows broken rules too.",
     },
-    NO_DURATION,
   ],
   probe: (command, cwd, sessionId) => ({ sessionId, cwd, toolName: "bash", toolArgs: { command } }),
 };

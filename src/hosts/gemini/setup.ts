@@ -9,7 +9,6 @@ import {
   type InstallTarget,
   isForAgent,
   NO_ASK,
-  NO_DURATION,
   type Obstacle,
   plainSkill,
   type Read,
@@ -105,7 +104,6 @@ export const setup: Setup = {
     NO_ASK,
     { message: "A sub-agent's calls don't name it, so `agent` never holds.", fix: "Write such rules for all agents." },
     { message: "`--skip-trust` runs the agent without the project's hooks.", fix: "Trust the folder instead." },
-    NO_DURATION,
   ],
   probe: (command, cwd, session_id) => ({
     hook_event_name: "BeforeTool",

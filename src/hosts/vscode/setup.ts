@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { setup as copilot } from "../copilot/setup.ts";
-import { type InstallTarget, NO_DURATION, type Obstacle, type Read, type Setup } from "../setup.ts";
+import type { InstallTarget, Obstacle, Read, Setup } from "../setup.ts";
 import { onWindows } from "../shells.ts";
 import { vscode } from "./index.ts";
 
@@ -43,7 +43,6 @@ export const setup: Setup = {
       message: "The commands inside its `run_task`, `runTests` and notebook cells aren't seen.",
       fix: "Stop those tools with a `call` rule, if you need to.",
     },
-    NO_DURATION,
   ],
   probe: (command, cwd, session_id) => ({
     timestamp: new Date().toISOString(),
