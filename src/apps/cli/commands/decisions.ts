@@ -8,7 +8,7 @@ export const override: Register = (parent, { engine }) => {
     parent,
     "override <constraint> [reason...]",
     "person",
-    "let actions through that a constraint would stop; this is audited",
+    "let actions through that a rule would stop; this is audited",
     [
       'override CON-20260210-001 "emergency hotfix"',
       'override git-force-push "rebased my own branch" --duration once',
@@ -16,7 +16,7 @@ export const override: Register = (parent, { engine }) => {
     ],
   )
     .option("--duration <span>", "session, once, or a time such as 30m; 24 hours at most", "session")
-    .option("--revoke", "end the constraint's overrides now")
+    .option("--revoke", "end the rule's overrides now")
     .action(async (id: string, reason: string[], options: Common & { duration: string; revoke?: boolean }) => {
       if (options.revoke) {
         const revoked = await engine.revokeOverrides(id, reason.join(" "));
@@ -33,13 +33,9 @@ export const override: Register = (parent, { engine }) => {
 };
 
 export const approve: Register = (parent, { engine }) => {
-  define(
-    parent,
-    "approve <name>",
-    "person",
-    "give an approval that a constraint requires, for the files as they are now",
-    ["approve code-review"],
-  ).action(async (name: string, options: Common) => {
+  define(parent, "approve <name>", "person", "give an approval that a rule requires, for the files as they are now", [
+    "approve code-review",
+  ]).action(async (name: string, options: Common) => {
     const result = await engine.approve(name);
     print(options, result, () => [
       `[APPROVED] ${name}, for ${result.constraints.join(", ")}. It holds until a file changes.`,
@@ -48,7 +44,7 @@ export const approve: Register = (parent, { engine }) => {
 };
 
 export const circuit: Register = (parent, { engine }) => {
-  define(parent, "circuit", { personWith: ["reset"] }, "close a constraint's circuit breaker, and clear its count", [
+  define(parent, "circuit", { personWith: ["reset"] }, "close a rule's circuit breaker, and clear its count", [
     "circuit reset CON-20260210-001",
   ])
     .argument("<verb>", "reset", oneOf(["reset"]))
@@ -68,7 +64,7 @@ export const threshold: Register = (parent, { engine }) => {
     parent,
     "threshold",
     { personWith: ["--R", "--C", "--reset"] },
-    "show or set how much evidence an observation needs to become a constraint",
+    "show or set how much evidence an observation needs to become a rule",
     ["threshold", "threshold --R 5 --C 3", "threshold --reset"],
   )
     .option("--R <n>", "recurrences", positive)

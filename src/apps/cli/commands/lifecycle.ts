@@ -19,20 +19,20 @@ function outcomeLines({ id, failures }: { id: string; failures: ExampleResult[] 
 }
 
 export const lifecycle: Register = (parent, { engine }) => {
-  define(parent, "lifecycle <constraints...>", "person", `move constraints to a state: ${STATES.join(", ")}`, [
+  define(parent, "lifecycle <constraints...>", "person", `move rules to a state: ${STATES.join(", ")}`, [
     "lifecycle use-pnpm no-terraform-apply active",
     'lifecycle use-pnpm retired --reason "CI covers it"',
   ])
     .usage("[options] <constraints...> <state>")
     .option("--reason <text>", "why, for the audit trail")
-    .option("--reviewed", "record that the constraint was reviewed today")
+    .option("--reviewed", "record that the rule was reviewed today")
     .action(async (words: string[], options: Common & { reason?: string; reviewed?: boolean }) => {
       const typed = words.slice(0, -1);
       const last = words.at(-1) ?? "";
       const state = STATES.find((each) => each === last.toLowerCase());
       if (!state)
         throw new InputError(`The last word must be a state, and "${last}" isn't. ${suggestion(last, STATES)}`);
-      if (typed.length === 0) throw new InputError("Name a constraint before the state.");
+      if (typed.length === 0) throw new InputError("Name a rule before the state.");
       const ids = await wholeIds(engine, typed);
       if (ids.length > 1) for (const id of ids) checkMove((await engine.show(id)).status, state);
       const moves: Move[] = [];
@@ -61,7 +61,7 @@ export const version: Register = (parent, { engine }) => {
     parent,
     "version <constraint>",
     "person",
-    "give a constraint's present text a new version; earlier ones stay readable",
+    "give a rule's present text a new version; earlier ones stay readable",
     ["version use-pnpm --bump major", "version use-pnpm --restore 1.0.0"],
   )
     .option("--bump <part>", BUMPS.join(", "), oneOf(BUMPS), "minor")

@@ -28,7 +28,7 @@ export function summaryLine({
 }
 
 export const list: Register = (parent, { engine }) => {
-  define(parent, "list [words...]", "anyone", "list the constraints; with words, those that mention them", [
+  define(parent, "list [words...]", "anyone", "list the rules; with words, those that mention them", [
     "list",
     "list push",
     "list --all",
@@ -55,7 +55,7 @@ export const list: Register = (parent, { engine }) => {
           const members = shown.filter((each) => headingOf(each) === heading);
           return [`${heading} (${count(members.length, "rule")}):`, ...members.map(summaryLine)].join("\n");
         });
-        return [groups.join("\n\n") || "No constraints match."];
+        return [groups.join("\n\n") || "No rules match."];
       });
     });
 };

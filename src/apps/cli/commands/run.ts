@@ -6,7 +6,7 @@ export const run: Register = (parent, { engine }) => {
     parent,
     "run <command...>",
     "anyone",
-    "run a command that a constraint requires, and record the result; exits as it does",
+    "run a command that a rule requires, and record the result; exits as it does",
     ["run -- npm test"],
   )
     .passThroughOptions()

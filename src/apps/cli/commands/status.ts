@@ -92,7 +92,7 @@ export const status: Register = (parent, { engine }) => {
     "status --circuit",
   ])
     .option("--circuit", "show only the circuit breakers")
-    .option("--active", "show only the active constraints")
+    .option("--active", "show only the active rules")
     .option("--session <id>", "work out the compliance score for this agent session alone")
     .option("--harness", "show only how much of HARNESS.md is enforced")
     .addOption(verbose())

@@ -8,7 +8,7 @@ export const violations: Register = (parent, { engine }) => {
   ])
     .option("--limit <n>", "how many to show", positive, 20)
     .option("--session <id>", "only this agent session's")
-    .option("--rule <id>", "only this constraint's")
+    .option("--rule <id>", "only this rule's")
     .addOption(verbose())
     .action(async (options: Common & { limit: number; session?: string; rule?: string }) => {
       const { limit, session, rule } = options;

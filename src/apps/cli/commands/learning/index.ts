@@ -34,7 +34,7 @@ function reading(parent: Command, { engine }: CommandContext): void {
     "observations list --eligible",
   ])
     .alias("status")
-    .option("--eligible", "only those that have the evidence to become a constraint")
+    .option("--eligible", "only those that have the evidence to become a rule")
     .option("--recent", "only those that occurred in the last 30 days")
     .option("--all", "also show mistakes that were detected only once")
     .action(async (options: Common & { eligible?: boolean; recent?: boolean; all?: boolean }) => {
@@ -123,7 +123,7 @@ const generate: Register = (parent, { engine }) => {
     parent,
     "generate <observation...>",
     "anyone",
-    "draft a constraint from an observation, named by its id or its words",
+    "draft a rule from an observation, named by its id or its words",
     ["generate OBS-20260210-003", "generate lint before commit --force"],
   )
     .option("--force", "draft it even if it isn't eligible")

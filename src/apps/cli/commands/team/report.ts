@@ -2,7 +2,7 @@ import type { JoinPlan, TeamStatus } from "../../../../features/team/index.ts";
 import { count } from "../../command.ts";
 
 export const DECISIONS_SENT = [
-  "- Violations: the time, the rule's id, statement and severity, the verdict, the agent's host, a digest of the",
+  "- Violations: the time, the rule's id, statement and severity, the verdict, the agent's name, a digest of the",
   "  session's id, and an outline of the action, such as `git push --force …` or `edit src/app.ts`.",
   "- Overrides: the time, the rule's id, the reason, the duration, any withdrawal, and an outline of what went through.",
 ];
