@@ -3,6 +3,20 @@ import { describe, expect, test } from "vitest";
 import { agentIn } from "../support/agent.ts";
 import { COMMIT, TESTS_BEFORE_COMMIT, tested } from "./support.ts";
 
+test.each([
+  ["npm test -- --format github", "npm test -- --format github", true],
+  ["npm test -- --format=github", "npm test -- --format=github", true],
+  ["npm test -- --all", "npm test -- --all", true],
+  ["npm test -- --all", "npm test -- --all --shard=1/2", false],
+  ["npm test -- --grep=a", "npm test -- --grep=a --grep=b", false],
+  ["npm test -- --grep a", "npm test -- --grep a --grep b", false],
+])("where `%s` is required, `%s` counts: %s", async (ran, command, counts) => {
+  const { agent } = tested({ rules: { tests: { ...TESTS_BEFORE_COMMIT, require: { ran } } } });
+  await agent.run(command);
+
+  expect((await agent.attempt(COMMIT)).verdict !== "deny").toBe(counts);
+});
+
 describe("a commit is denied, saying why and what will count, after", () => {
   test.each([
     { command: "ls", why: "hasn't been run" },
@@ -46,6 +60,15 @@ describe("a commit is denied, saying why and what will count, after", () => {
     await agent.run("npm test");
 
     expect((await agent.attempt(COMMIT)).reason).toContain("`npm test` failed");
+  });
+
+  test("a failed run, named as the rule spells it although its values aren't stored", async () => {
+    const ran = "npm test -- --format github";
+    const { project, agent } = tested({ rules: { tests: { ...TESTS_BEFORE_COMMIT, require: { ran } } } });
+    project.write({ "../broken": "" });
+    await agent.run(ran);
+
+    expect((await agent.attempt(COMMIT)).reason).toContain(`\`${ran}\` failed`);
   });
 
   test("an after-event that no before-event led to", async () => {

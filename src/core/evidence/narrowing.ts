@@ -49,9 +49,11 @@ function isHarmless(option: Option, { names, args, forms }: RunEffect, inPlace: 
 function without(run: RunEffect, part: Operand | Option): RunEffect {
   // For an unknown program, the word after an option is read both as its value and as an operand.
   const isValueOf = ({ value, bound }: Option) => !bound && "text" in part && value === part.text;
+  // After `--`, an option is also an operand, and either would match without the other.
+  const spellings = "names" in part ? part.names.flatMap((name) => [name, `${name}=${part.value}`]) : [];
   const trim = (form: Form): Form => ({
     ...form,
-    operands: form.operands.filter((each) => each !== part),
+    operands: form.operands.filter((each) => each !== part && !spellings.includes(each.text)),
     options: form.options
       .filter((each) => each !== part)
       .map((each) => (isValueOf(each) ? { names: each.names } : each)),

@@ -4,7 +4,7 @@ import { matchesGlobs } from "../match/glob.ts";
 import { matchesRun } from "../match/run-match.ts";
 import { join } from "../paths.ts";
 import type { Ran } from "../rule/constraint.ts";
-import { excerpt } from "../secrets/redact.ts";
+import { excerpt, MARK } from "../secrets/redact.ts";
 import { listed, showPath } from "../verdict/violation.ts";
 import { earlier, stagedThenChanged, writesAmong } from "./changes.ts";
 import { claimsOn, dirOf, isLogOf, rootFor, whyHidden } from "./claims.ts";
@@ -83,7 +83,8 @@ export class Proof {
   private lacksRecord(pattern: string, dir: string): string | undefined {
     let why = "";
     for (const record of this.context.history.runs(pattern, dir)) {
-      const command = `\`${excerpt(record.command, 80)}\``;
+      // A stored command may have lost values that the rule itself spells out.
+      const command = `\`${excerpt(record.command.includes(MARK) ? pattern : record.command, 80)}\``;
       const doubt = record.snapshot ? this.disturbed(record) : record.why;
       const changed = record.snapshot && !doubt ? this.changedSince(record.snapshot) : undefined;
       if (changed?.length === 0) return record.outcome === "passed" ? undefined : `${command} failed`;
