@@ -33,6 +33,29 @@ describe.each([
   ruleTable({ when: { write } }, { stop: writes(stop), pass: writes(pass) });
 });
 
+describe("pipes_to", () => {
+  ruleTable(
+    { when: { run: "make check", pipes_to: ["tail", "grep -v"] } },
+    {
+      stop: [
+        "make check | tail",
+        "make check 2>&1 | tee log | tail -n 5",
+        "timeout 60 make check |& grep -v warning",
+        "(cd web && make check) | tail",
+        "sh -c 'make check' | nice tail",
+      ],
+      pass: [
+        "make check",
+        "make check | grep error",
+        "make check && git log | tail",
+        "make check > log; tail log",
+        "tail targets | make check",
+        "make build | tail",
+      ],
+    },
+  );
+});
+
 describe("call", () => {
   ruleTable(
     { when: { call: "mcp__github__merge_*", text: "^main$" } },

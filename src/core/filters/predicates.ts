@@ -1,6 +1,7 @@
-import { type BranchTarget, type Effect, isFileEffect, placeOf } from "../effect.ts";
+import { type BranchTarget, type Effect, isFileEffect, placeOf, type RunEffect, withWrappers } from "../effect.ts";
 import { basesOf, type MatchContext } from "../match/context.ts";
 import { matchesGlobs } from "../match/glob.ts";
+import { matchesRun } from "../match/run-match.ts";
 import { anyWildcard, wildcards } from "../match/wildcard.ts";
 import { memo } from "../memo.ts";
 
@@ -36,6 +37,19 @@ export function branchMatches(globs: string[], effect: Effect, context: MatchCon
   const names = branchesOf(effect, context);
   if (side === "when") return names.some((name) => name === undefined || wildcards(globs)(name));
   return names.length > 0 && names.every((name) => name !== undefined && wildcards(globs)(name));
+}
+
+/** The first command further down the effect's pipe that matches a pattern. */
+export function pipeReader(patterns: string[], effect: Effect, context: MatchContext): RunEffect | undefined {
+  if (effect.kind !== "run") return undefined;
+  const readersOf = (run: RunEffect) =>
+    withWrappers(run).flatMap(({ output }) => (Array.isArray(output) ? output : []));
+  const readers = new Set(readersOf(effect));
+  for (const reader of readers) {
+    if (matchesRun(patterns, reader, context)) return reader;
+    for (const next of readersOf(reader)) readers.add(next);
+  }
+  return undefined;
 }
 
 /** Some of the unsaved work that the effect would destroy; undefined when that can't be read. */

@@ -13,7 +13,7 @@ import { isExposed } from "../secrets/exposure.ts";
 import { describeLeak, leakOf } from "../secrets/leaks.ts";
 import { filesContaining } from "./content.ts";
 import { overwrittenFile } from "./overwrites.ts";
-import { branchMatches, isAgent, isIn, lostWork, type Side } from "./predicates.ts";
+import { branchMatches, isAgent, isIn, lostWork, pipeReader, type Side } from "./predicates.ts";
 
 interface CommonFilter<Value> extends KeyDefinition<Value> {
   /** The only triggers with which it can hold. Any other is refused when the rule is read. */
@@ -232,6 +232,18 @@ export const FILTERS: { [Key in keyof Filters]: Filter<Filters[Key]> } = {
     note(regexes, effect, context, list, condition) {
       const files = isFileEffect(effect) ? undefined : filesContaining(regexes, effect, condition, context);
       return files && `with a match for ${regexes.join(" or ")} in ${list(files)}`;
+    },
+  },
+  pipes_to: {
+    value: "texts",
+    description: "The command's output goes through a pipe to one of these commands, directly or by way of others.",
+    triggers: ["run"],
+    needsSession: true,
+    cheap: true,
+    holds: (commands, effect, context) => pipeReader(commands, effect, context) !== undefined,
+    note(commands, effect, context) {
+      const reader = pipeReader(commands, effect, context);
+      return reader && `piped to \`${reader.program}\``;
     },
   },
 };

@@ -67,6 +67,7 @@ export interface Filters {
   weakens: boolean;
   bypasses: boolean;
   contains: string[];
+  pipes_to: string[];
 }
 
 /** At most one trigger, and filters that must all hold for the same effect. A list matches if any of its items does. */

@@ -25,7 +25,7 @@ const single = filled.refine(
 
 const command = single.refine(
   (pattern) => !splitPattern(pattern).some((each) => /^(&&?|\|\|?|>>?|<)$|;$/.test(each)),
-  "names one command, so it can't hold &&, |, ; or a redirection. For several commands, use a list",
+  "names one command, so it can't hold &&, |, ; or a redirection. For several commands, use a list, and for a pipe, pipes_to",
 );
 
 const list = <Item extends z.ZodType>(item: Item, description: string) =>
