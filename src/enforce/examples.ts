@@ -126,14 +126,16 @@ async function hintFor(rule: Constraint, example: Example, found: string | undef
     if (example.given?.ran?.some((each) => !anyWildcard(required.map(withWildcards))(each)))
       return '"given.ran" must be spelt exactly as in "require.ran"';
     return /was narrowed by/.test(found)
-      ? 'for a command whose arguments vary, require "did: {run: \u2026}"'
+      ? 'to accept that, add the argument to the command in "require.ran", where * stands only for operands'
       : undefined;
   }
   for (const excuse of rule.unless)
     if (await stopsExample({ ...rule, unless: rule.unless.filter((each) => each !== excuse) }, example))
       return `unless {${describeCondition(excuse)}} excuses it`;
-  return rule.require && (await stopsExample({ ...rule, require: undefined }, example))
-    ? "its requirement is met"
+  if (rule.require && (await stopsExample({ ...rule, require: undefined }, example))) return "its requirement is met";
+  const readsFile = rule.when.some(({ contains, removes, edit }) => contains ?? removes ?? edit);
+  return readsFile && !example.given?.files
+    ? `an example doesn't see the project's files, so put the file's text in "given: {files: {PATH: TEXT}}"`
     : undefined;
 }
 

@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { createEngine } from "../../src/api/index.ts";
+import { STATES } from "../../src/core/rule/constraint.ts";
+import { admitAll } from "../../src/features/drafting/admit.ts";
 import { ruleText } from "../support/scratch.ts";
 import { bare, pastSession, ran, wrote } from "./support.ts";
 
@@ -49,6 +51,20 @@ describe("merged commits", () => {
     [{ when: { create: "docs/" }, response: "ask" }, { fired: 1 }],
   ])("don't speak against %j", async (front, history) => {
     expect(await recordOf(withHistory(COMMITS), front)).toMatchObject({ history, objection: undefined });
+  });
+
+  test("count against a rule's text, even if the rule also bans a path", async () => {
+    const when = [{ write: "gen/" }, { write: "docs/", text: "console" }];
+    expect(await recordOf(withHistory(COMMITS), { when })).toMatchObject({
+      history: { fired: 2, certain: 1, conclusive: false },
+      objection: "It fires on accepted work: 1 of the last 3 merged commits.",
+    });
+  });
+
+  test("don't hold a message that git wrote against a rule", async () => {
+    const project = withHistory([COMMITS[0], ['Revert "feat: log"', { "src/a.ts": "" }]]);
+    const front = { when: { run: "git commit -m" }, unless: { text: "^feat: " } };
+    expect((await recordOf(project, front)).history).toMatchObject({ commits: 2, fired: 0 });
   });
 
   test("are those of the main branch, without the work on another", async () => {
@@ -122,6 +138,24 @@ describe("a draft that fires on accepted work", () => {
       "warn",
       "deny",
     ]);
+  });
+
+  test("no longer says in its title that it asks", async () => {
+    const project = bare({ "package.json": JSON.stringify({ scripts: { test: "vitest" } }) });
+    const examples = { stop: [{ run: "npm ci" }], pass: [{ run: "ls" }] };
+    const proposal = {
+      statement: "Ask before installing",
+      advice: "",
+      response: "ask",
+      when: [{ run: ["npm"] }],
+      examples,
+    };
+    const [{ draft }] = await admitAll(await project.engine.drafting.open(STATES), [{ proposal }]);
+    expect(draft).toMatchObject({
+      id: "warn-before-installing",
+      statement: "Warn before installing",
+      response: "warn",
+    });
   });
 
   test("keeps a response that the person chose", async () => {

@@ -8,6 +8,7 @@ test.each([
   ["Always run tests before commit", "run-tests-before-commit"],
   ["Never change `../../Café/`", "never-change-cafe"],
   ["Never run `npm run dev`, `npm run build` or `npm test`", "no-npm-run-dev"],
+  ["Read an issue with its comments", "read-issue-comments"],
   ["不要使用", undefined],
   [`Keep ${"x".repeat(50)}`, "keep"],
 ])("the id of %s is %s", (title, id) => {

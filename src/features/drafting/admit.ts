@@ -27,7 +27,9 @@ export interface AdmitOptions extends Pick<BacktestOptions, "onProgress"> {
 
 /** Drafting waits for the replay, so it reads only the newest sessions. */
 const MOST_TRANSCRIPT_BYTES = 50_000_000;
-const HITS_SHOWN = 5;
+/** Whoever confirms that every hit breaks the instruction has to see them. */
+const HITS_SHOWN = 20;
+const PROMISE_TO_ASK = /^(always )?(ask|check with|confirm|get (approval|permission))\b.*?\bbefore\b/i;
 
 export function recordsOf(project: Project, rules: Constraint[], { onProgress }: AdmitOptions = {}) {
   return trackRecords(project, rules, { onProgress, mostBytes: MOST_TRANSCRIPT_BYTES });
@@ -36,6 +38,11 @@ export function recordsOf(project: Project, rules: Constraint[], { onProgress }:
 /** The objection and some hits, for whoever wrote the rule. Nothing if it may stand as it is. */
 export function hitsAgainst({ response }: Constraint, record: TrackRecord | undefined): string[] {
   return record?.objection && stops(response) ? [record.objection, ...hitsOf(record, HITS_SHOWN)] : [];
+}
+
+/** A warning asks nobody, so its title mustn't say that it does. */
+function asWarning(proposal: Proposal): Proposal {
+  return { ...proposal, response: "warn", statement: proposal.statement.replace(PROMISE_TO_ASK, "Warn before") };
 }
 
 /** Finds the project's rule that makes a proposal needless. A retired rule stands only for its exact copy. */
@@ -61,9 +68,7 @@ export async function admitAll(
   const rules = fresh.map(({ proposal }) => constraintOf(proposal, "proposal"));
   const records = await recordsOf(project, rules, options);
   const isLowered = rules.map((rule, at) => !fresh[at]?.keepsResponse && hitsAgainst(rule, records[at]).length > 0);
-  const tried = fresh.map(
-    ({ proposal }, at): Proposal => (isLowered[at] ? { ...proposal, response: "warn" } : proposal),
-  );
+  const tried = fresh.map(({ proposal }, at): Proposal => (isLowered[at] ? asWarning(proposal) : proposal));
   const standing = await withoutOverlaps(tried);
   const unique = [...new Set(standing)];
   const saved = await inGroups(unique, (each) => (options.dryRun ? previewDraft : saveDraft)(project, each), 256);

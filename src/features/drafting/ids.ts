@@ -4,7 +4,9 @@ const MOST_WORDS = 5;
 const MOST_CHARACTERS = 40;
 /** What follows these words explains a title, and isn't needed to tell it from others. */
 const DETAIL = /,? (instead of|rather than|in place of|such as|as the|to the code)\b.*|(,| or) .*|[.;:] .*| \(.*/;
-const FILLER = new Set("always a an the to of in on as for and or with out your is are be".split(" "));
+const FILLER = new Set(
+  "always a an the to of in on as for and or with out your is are be that you its their".split(" "),
+);
 
 /** "Use `pnpm` instead of `npm`" gives `use-pnpm`. Empty if the title has no Latin letters. */
 function slugOf(title: string): string {

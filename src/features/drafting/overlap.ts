@@ -7,8 +7,9 @@ const distinct = <Item>(items: Item[]) => [...new Map(items.map((item) => [JSON.
 const strictnessOf = (rule: Proposal) => -RESPONSES.indexOf(constraintOf(rule, "").response);
 
 /** Whether all that the narrow pattern matches is sure to match the wide one. */
-function patternCovers(trigger: string, wide: string, narrow: string): boolean {
-  if (wide === narrow) return true;
+function patternCovers(trigger: string, wide: unknown, narrow: unknown): boolean {
+  if (isSame(wide, narrow)) return true;
+  if (typeof wide !== "string" || typeof narrow !== "string") return false;
   if (trigger === "run") return narrow.startsWith(`${wide} `);
   return /^(write|create|edit|delete|read)$/.test(trigger) && wide.endsWith("/") && narrow.startsWith(wide);
 }
@@ -21,7 +22,7 @@ function conditionCovers(wide: Condition, narrow: Condition): boolean {
     const other = narrow[key as keyof Condition];
     if (value === undefined || isSame(value, other)) return true;
     if (!Array.isArray(value) || !Array.isArray(other) || value.some((each) => String(each)[0] === "!")) return false;
-    return other.every((item) => value.some((each) => patternCovers(key, String(each), String(item))));
+    return other.every((item) => value.some((each) => patternCovers(key, each, item)));
   });
 }
 

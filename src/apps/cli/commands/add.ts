@@ -18,7 +18,7 @@ function draftLines(draft: TriedDraft): string[] {
   const notes = [
     backtest?.history?.caveat,
     objectionLine(draft),
-    lowered && 'To have it stop the agent, remove "response: warn" from its file.',
+    lowered && 'To have it stop the agent, change "response: warn" in its file to deny or ask.',
   ].filter((note) => note !== undefined);
   return [
     existed ? "[CONSTRAINT EXISTS]" : "[CONSTRAINT DRAFTED]",
@@ -61,7 +61,9 @@ async function addFile(engine: Engine, file: string, options: Options): Promise<
     draft
       ? draftLines(draft)
       : [
-          "[NOT DRAFTED] The rule fails its tests. Mend it, and add it again:",
+          hits
+            ? "[NOT DRAFTED] The rule would stop work that the project accepts:"
+            : "[NOT DRAFTED] The rule fails its tests. Mend it, and add it again:",
           ...faults.map((fault) => `  ✗ ${fault}`),
           ...(hits ? [...hits.map((hit) => `      ${hit}`), AFTER_HITS] : []),
         ],

@@ -26,7 +26,9 @@ export interface HistoryReport {
   fired: number;
   /** The commits that couldn't be judged. */
   unknown: number;
-  /** False for a ban on writing a path, since a commit doesn't say whether a generator wrote the file. */
+  /** How many it fired on apart from any ban on writing a path, since a commit doesn't say whether a generator wrote a file. */
+  certain: number;
+  /** False if such a ban accounts for some of the hits. */
   conclusive: boolean;
   /** The newest that it fired on. */
   hits: CommitHit[];
@@ -99,11 +101,17 @@ class RuleReplay {
     });
     const isPathBan = (each: Condition) =>
       (each.write ?? each.edit) !== undefined && lineFiltersOf(each).length === 0 && !this.writes.require;
+    const others = [...this.writes.when.filter((each) => !isPathBan(each)), ...this.steps.when];
+    const certain =
+      hits.length > 0 && this.writes.when.some(isPathBan)
+        ? (await new RuleReplay(this.project, { ...this.writes, when: others }).report(commits)).fired
+        : hits.length;
     return {
       commits: tried.length,
       fired: hits.length,
       unknown: findings.filter((finding) => finding?.unchecked).length,
-      conclusive: !this.writes.when.some(isPathBan),
+      certain,
+      conclusive: certain === hits.length,
       hits: hits.slice(0, MOST_HITS),
     };
   }

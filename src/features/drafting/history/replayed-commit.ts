@@ -28,6 +28,8 @@ interface Change {
 
 /** A larger change is generated or vendored. */
 const MOST_DIFF_LENGTH = 500_000;
+/** `git revert` writes this message itself, so a rule about messages would never have seen it. */
+const WRITTEN_BY_GIT = /^(Revert|Reapply) "/;
 
 /** Most changes interest no rule, so each side's text is made when it is first needed. */
 class ChangedLines implements Change {
@@ -123,7 +125,9 @@ export class ReplayedCommit {
     const readsText = [...rule.when, ...rule.unless].some(({ text }) => text);
     const runs = rule.when.flatMap(({ run = [] }) => run).join(" ");
     const commands = [
-      /\bcommit\b/.test(runs) && `git commit -m ${readsText ? quoted(this.commit.message) : "message"}`,
+      /\bcommit\b/.test(runs) &&
+        !(readsText && WRITTEN_BY_GIT.test(this.commit.message)) &&
+        `git commit -m ${readsText ? quoted(this.commit.message) : "message"}`,
       !readsText && /\bpush\b/.test(runs) && "git push",
       !readsText && /\bpr\b/.test(runs) && "gh pr create",
       rule.when.some(({ finish }) => finish) && "",

@@ -30,9 +30,9 @@ function objectionTo({ response, require }: Constraint, record: Replays): string
       `${fired_on_success} actions that succeeded in past sessions`;
   const found = [
     denies &&
-      history?.conclusive &&
-      history.fired > TOLERATED.shareOfCommits * history.commits &&
-      `${history.fired} of the last ${history.commits} merged commits`,
+      history &&
+      history.certain > TOLERATED.shareOfCommits * history.commits &&
+      `${history.certain} of the last ${history.commits} merged commits`,
     command && `\`${command.command}\`, which is in ${command.source}`,
     denies && inSessions,
   ].filter(Boolean);

@@ -17,7 +17,15 @@ import { readHookify } from "./from-hookify.ts";
 import { parseHookify } from "./hookify.ts";
 import { folderOf, HOOKIFY, instructionFiles } from "./instruction-files.ts";
 import { type Passage, parseInstructions } from "./instructions.ts";
-import { type InstructionSource, quoteOf, type Stale, sourceOf, sourceText, staleOf } from "./sources.ts";
+import {
+  type InstructionSource,
+  quoteOf,
+  type Stale,
+  sourceOf,
+  sourceText,
+  staleOf,
+  withWholeInstruction,
+} from "./sources.ts";
 
 export interface ImportOptions {
   /** Have the person's agent, or the model in their config, draft in place of the built-in proposer. */
@@ -144,9 +152,14 @@ export async function importInstructions(
 ): Promise<ImportReport> {
   const { root } = project;
   const { files, entries, problems } = readFiles(root, await instructionFiles(project, typed));
-  const sourced = project.rules.own.constraints.flatMap((rule) =>
-    sourceOf(rule) ? { rule, source: sourceOf(rule) as InstructionSource } : [],
-  );
+  const linesOf = (file: string) => readText(join(root, file)).split(/\r\n?|\n/);
+  const quotes = new Set(entries.map(({ file, text }) => `${file}\0${quoteOf(text)}`));
+  const sourced = project.rules.own.constraints.flatMap((rule) => {
+    const source = sourceOf(rule);
+    if (!source) return [];
+    const isWhole = quotes.has(`${source.file}\0${source.text}`);
+    return { rule, source: isWhole ? source : withWholeInstruction(source, entries, linesOf) };
+  });
   const earlier = new Map<string, Constraint[]>();
   for (const { rule, source } of sourced) cached(earlier, `${source.file}\0${source.text}`, () => []).push(rule);
   const byAgent = options.model ? await readByAgent(project, entries, options) : undefined;

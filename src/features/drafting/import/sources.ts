@@ -32,6 +32,29 @@ export function sourceOf({ source }: Constraint): InstructionSource | undefined 
   return file && text !== undefined ? { file, line: Number(line), text } : undefined;
 }
 
+const lineQuoteOf = (text: string) => quoteOf(text.replace(/^\s*([-*+]|\d+[.)])\s+/, "").trim());
+
+/**
+ * Makes a source quote its whole instruction. An agent copies one line as it stands in the file, with its bullet and
+ * emphasis, and that may be only a part of a wrapped sentence.
+ */
+export function withWholeInstruction(
+  source: InstructionSource,
+  instructions: InstructionSource[],
+  linesOf: (file: string) => string[],
+): InstructionSource {
+  const inFile = instructions.filter(({ file }) => file === source.file);
+  if (inFile.length === 0) return source;
+  const quote = lineQuoteOf(source.text);
+  const isQuoted = (text: string) => lineQuoteOf(text) === quote;
+  const aroundLine = () => {
+    const line = linesOf(source.file).findIndex(isQuoted) + 1;
+    return inFile.findLast((each) => each.line <= line);
+  };
+  const whole = inFile.find(({ text }) => isQuoted(text)) ?? aroundLine();
+  return whole ? { ...source, text: quoteOf(whole.text) } : source;
+}
+
 /** What became of a rule's line, given the lines of its file that no rule came from. */
 export function staleOf(
   { id, state }: Constraint,

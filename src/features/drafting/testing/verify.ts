@@ -1,10 +1,17 @@
 import { mayConcern } from "../../../core/match/candidates.ts";
 import { memo } from "../../../core/memo.ts";
-import { type Constraint, describeProblem, type Example } from "../../../core/rule/constraint.ts";
+import { namesIn } from "../../../core/parts/names.ts";
+import { type Constraint, describeProblem, type Example, type Requirement } from "../../../core/rule/constraint.ts";
 import { describeFailure, effectsOfExample, runExamples, stopsExample } from "../../../enforce/examples.ts";
 
 const run = (...commands: string[]): Example[] => commands.map((command) => ({ run: command }));
 const FILES = ["notes.txt", "lib/sum.c", "site/index.html", "tools/report.rb"];
+
+/**
+ * One step before all edits is cheap. A read of each file is not, and it stops an agent that already knows the file
+ * because it wrote it, or because the person attached it.
+ */
+const needsReadOfEachFile = ({ did = [] }: Requirement) => did.some(({ read = [] }) => namesIn(read).length > 0);
 
 /** Everyday work, in kinds. A rule that stops most of one kind has lost its subject. */
 const EVERYDAY: { what: string; actions: Example[]; spares(rule: Constraint): boolean }[] = [
@@ -18,6 +25,11 @@ const EVERYDAY: { what: string; actions: Example[]; spares(rule: Constraint): bo
     what: "edits",
     actions: FILES.map((write) => ({ write, text: "total = 1\n" })),
     spares: ({ require }) => require !== undefined,
+  },
+  {
+    what: "edits of existing files",
+    actions: FILES.map((edit) => ({ edit, removes: "total = 1", text: "total = 2" })),
+    spares: ({ require }) => require !== undefined && !needsReadOfEachFile(require),
   },
   { what: "reads", actions: FILES.map((read) => ({ read })), spares: () => false },
 ];
@@ -49,6 +61,6 @@ export async function faultsOf(rule: Constraint): Promise<string[]> {
     ...results
       .filter(({ passed }) => !passed)
       .map((each) => where(each.line, `It ${describeFailure(each)}: ${each.example}`)),
-    ...broad,
+    ...broad.slice(0, 1),
   ];
 }
