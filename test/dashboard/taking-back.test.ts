@@ -114,11 +114,12 @@ test("typed text outlives a reload, a template button and a busy feed", async ()
 test("the Changes page shows a call's diff but no secret, and undoes it, asking before it replaces later work", async () => {
   const project = scratch({ files: { "notes.md": "mine\n", "todo.md": "one\n", ".env": "KEY=old\n" } });
   const [first, second] = [agentIn(project), agentIn(project)];
-  await second.write("other.md", "other\n");
   await first.run("echo '<b>theirs' > notes.md; echo two > todo.md; echo KEY=new >> .env", { approve: true });
   project.write({ "todo.md": "later\n" });
   const { page, go, press, sees } = await pageOn(project);
   await go("changes");
+  await second.write("other.md", "other\n");
+  await page.getByText("other.md").first().waitFor({ timeout: 15_000 });
   expect(await page.locator("main section").count()).toBe(2);
   await page.getByRole("link", { name: first.session.slice(0, 8) }).click();
   await page.getByText("other.md").first().waitFor({ state: "detached" });

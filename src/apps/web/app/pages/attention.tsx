@@ -6,6 +6,7 @@ import { linkTo } from "../location.ts";
 import { Act } from "../ui/controls.tsx";
 import { Badge, Empty, Item, Prose, Time, type Tone } from "../ui/parts.tsx";
 import { ResetButton, RuleLink, WithdrawButton } from "../ui/rule-actions.tsx";
+import { useRuleNames } from "../ui/rule-names.ts";
 
 const MOST_REVIEWS = 8;
 
@@ -23,7 +24,7 @@ export function Hooks({ hosts }: Overview) {
   const isOff = hosts.every(({ state }) => state === "not installed");
   return (
     <>
-      <ul>
+      <ul className="hooks">
         {hosts.map((host) => {
           const [tone, word] = HOOK_LABELS[host.state];
           const note = (
@@ -54,6 +55,7 @@ export function Hooks({ hosts }: Overview) {
 }
 
 export function Attention({ circuits, reviews, overrides, problems, rules }: Overview) {
+  const nameOf = useRuleNames();
   const open = circuits.filter(({ state }) => state !== "CLOSED");
   if (open.length + reviews.length + overrides.length + problems.length + rules.drafts === 0)
     return (
@@ -96,7 +98,7 @@ export function Attention({ circuits, reviews, overrides, problems, rules }: Ove
           key={id + expires}
           title={
             <>
-              <Badge tone="warn">overridden</Badge> <RuleLink id={id} />
+              <Badge tone="warn">overridden</Badge> <RuleLink id={id} text={nameOf(id)} />
             </>
           }
           note={

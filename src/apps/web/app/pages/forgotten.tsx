@@ -1,7 +1,7 @@
 import type { MemoryEntry } from "../../../../api/index.ts";
 import { useData } from "../api.ts";
 import { Act } from "../ui/controls.tsx";
-import { Item, Time } from "../ui/parts.tsx";
+import { Item, Prose, Time } from "../ui/parts.tsx";
 
 export function Forgotten() {
   const entries = useData<MemoryEntry[]>("memory/forgotten").data ?? [];
@@ -13,7 +13,7 @@ export function Forgotten() {
         {entries.map(({ scope, key, value, saved_by, updated_at }) => (
           <Item
             key={`${scope} ${key}`}
-            title={value}
+            title={<Prose text={value} />}
             note={
               <>
                 {key} · {scope} · forgotten by {saved_by === "agent" ? "an agent" : "a person"} <Time at={updated_at} />

@@ -6,7 +6,7 @@ import { useCan, useData } from "../api.ts";
 import { count, number } from "../format.ts";
 import { linkTo, setParams, usePlace } from "../location.ts";
 import { Segments } from "../ui/controls.tsx";
-import { Badge, Card, Empty, Failure, Heading, Loaded, toneOf } from "../ui/parts.tsx";
+import { Badge, Card, Empty, Failure, Heading, Loaded, Prose, toneOf } from "../ui/parts.tsx";
 import { useRuleNames } from "../ui/rule-names.ts";
 import { Attention, Hooks } from "./attention.tsx";
 
@@ -54,7 +54,9 @@ function Ranking({ rules }: Trends) {
       {rules.slice(0, 7).map(({ constraint_id: rule, count }) => (
         <li key={rule}>
           <a href={linkTo("feed", { rule })} data-item>
-            <span title={rule}>{nameOf(rule)}</span>
+            <span title={rule}>
+              <Prose text={nameOf(rule)} />
+            </span>
             <b>{number(count)}</b>
             <i style={{ width: `${(100 * count) / (rules[0]?.count ?? 1)}%` }} />
           </a>
@@ -105,16 +107,22 @@ function Charts() {
 export function Overview() {
   const isOneProject = useCan()("GET overview");
   const state = useData<State>("overview", {}, { enabled: isOneProject });
+  // A long list of agents would stretch the score's card beside it.
+  const width = isOneProject && (state.data?.hosts.length ?? 0) < 3 ? "" : "wide";
   return (
     <>
       <Heading title="Overview" lead="What your rules have been doing." />
       <div className="columns">
-        <div className={isOneProject ? "" : "wide"}>
+        <div className={width}>
           <Card title="Compliance">
             <Loaded query={useData<DayScore>("score")}>{(score) => <Score score={score} />}</Loaded>
           </Card>
         </div>
-        {isOneProject && <Card title="Hooks">{state.data && <Hooks {...state.data} />}</Card>}
+        {isOneProject && (
+          <div className={width}>
+            <Card title="Hooks">{state.data && <Hooks {...state.data} />}</Card>
+          </div>
+        )}
         <Charts />
         {isOneProject && (
           <div className="wide">

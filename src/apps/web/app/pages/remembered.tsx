@@ -2,7 +2,7 @@ import { useState } from "react";
 import type { MemoryEntry, Worker, WorkerList, WorkerRules } from "../../../../api/index.ts";
 import { useData } from "../api.ts";
 import { Ask, Field } from "../ui/controls.tsx";
-import { Card, Failure, Item, Loaded, Time } from "../ui/parts.tsx";
+import { Card, Failure, Item, Loaded, Prose, Time } from "../ui/parts.tsx";
 import { MoveButton, RuleLink } from "../ui/rule-actions.tsx";
 
 /** Sends the time of the text that the form was opened on, so that the server keeps a newer one. */
@@ -70,7 +70,7 @@ export function Remembered() {
             {entries.map(({ scope, key, value, saved_by, updated_at }, at) => (
               <Item
                 key={`${scope} ${key}`}
-                title={value}
+                title={<Prose text={value} />}
                 note={
                   <>
                     {key} · {scope} · saved by {saved_by === "agent" ? "an agent" : "a person"} <Time at={updated_at} />
