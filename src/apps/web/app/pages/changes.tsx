@@ -1,7 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { CallDiff, CallSummary, ChangedFileDiff, FileSummary } from "../../../../api/index.ts";
-import { request, SETTLED, useData, useScope } from "../api.ts";
+import { request, SETTLED, useScope } from "../api.ts";
 import { capital, count, sessionLabel } from "../format.ts";
 import { linkTo, usePlace } from "../location.ts";
 import { Badge, Empty, Heading, Loaded, Time } from "../ui/parts.tsx";
@@ -114,7 +114,14 @@ function Sessions({ calls: latest }: { calls: CallSummary[] }) {
 export function Changes() {
   const { session } = usePlace().params;
   const [limit, setLimit] = useState(AT_ONCE);
-  const page = useData<{ calls: CallSummary[]; total: number }>("changes", { session, limit: String(limit) });
+  const params = { ...useScope(), session, limit: String(limit) };
+  const page = useQuery({
+    queryKey: ["changes", params],
+    queryFn: () => request<{ calls: CallSummary[]; total: number }>("changes", params),
+    placeholderData: keepPreviousData,
+    // Calls are recorded outside the history, so the server sends no message about them.
+    refetchInterval: 5_000,
+  });
   return (
     <>
       <Heading title="Changes" lead="What each session's calls did to your files, newest first.">
