@@ -31,6 +31,7 @@ export async function hooksOf(project: Project): Promise<HostHook[]> {
   return hosts.map(({ host, title, state, installed, last_called, findings }) => {
     const isMissing = state === "not installed" || state === "partial";
     const finding = findings.find(({ level }) => level === "problem") ?? (isMissing ? findings[0] : undefined);
-    return { host, title, state, installed, last_called, obstacle: finding && `${finding.message} ${finding.fix}` };
+    const obstacle = finding && `${finding.message.replace(/\.?$/, ".")} ${finding.fix}`;
+    return { host, title, state, installed, last_called, obstacle };
   });
 }
