@@ -23,7 +23,7 @@ export async function newPage(options = {}) {
     await page.waitForFunction(() => !document.querySelector(".loading, .chart:empty"));
   };
   const press = (name, within = page) => within.getByRole("button", { name, exact: true }).first().click();
-  const sees = (text) => page.getByText(text).first().waitFor();
+  const sees = (text) => page.getByText(text).filter({ visible: true }).first().waitFor();
   return { page, go, press, sees };
 }
 

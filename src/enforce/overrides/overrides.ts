@@ -43,7 +43,7 @@ function unrecorded(error: unknown): never {
 }
 
 /** What a person was answering when they gave an override. It holds for no other session. */
-export interface OverrideTarget {
+interface OverrideTarget {
   /** The session in whose prompt they typed it. One for a length of time still holds for all sessions. */
   session?: string;
   /** The id of a recorded violation. An override for one action is then for the action that was stopped. */

@@ -30,7 +30,7 @@ export const NO_ANSWER = "The server doesn't answer. Is it still running?";
 /** What failed because the server or its database was down is tried again soon. */
 const refetchInterval =
   (usually: number | false) =>
-  ({ state: { error } }: { state: { error: unknown } }) =>
+  ({ state: { error } }: { state: { error: Error | null } }) =>
     error instanceof ApiError && (error.status === 0 || error.status > 500) ? 2_000 : usually;
 
 export const client = new QueryClient({
