@@ -22,11 +22,13 @@ function greetingOf(url, headers = {}) {
 
 test("every route but two refuses a missing or wrong token", async () => {
   const project = scratch();
-  const { send, call, token } = await dashboardIn(project);
   const open = [];
-  for (const route of (await call("session")).data.routes) {
-    const [method, path] = route.split(" /api/");
-    for (const headers of [{}, { authorization: `Bearer ${token}0` }]) {
+  // Each case has its own server, because one answers only so many refused requests with 401.
+  for (const isMissing of [true, false]) {
+    const { send, call, token } = await dashboardIn(project);
+    const headers = isMissing ? {} : { authorization: `Bearer ${token}0` };
+    for (const route of (await call("session")).data.routes) {
+      const [method, path] = route.split(" /api/");
       const reply = await send(path, { method, headers, body: method === "POST" ? {} : undefined });
       if (reply.status !== 401) open.push(route);
       expect(await reply.text()).not.toContain(project.root);
