@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { resolvePath } from "../core/paths.ts";
 import type { State } from "../core/rule/constraint.ts";
+import { findHarness } from "../rules/harness/load.ts";
 import { committedRules } from "../rules/load/committed-rules.ts";
-import type { RuleSet } from "../rules/load/loader.ts";
+import type { CommittedCopy, RuleSet } from "../rules/load/loader.ts";
+import { findMonitor } from "../rules/monitor/load.ts";
 import type { ProjectLocation } from "./location.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -18,14 +20,20 @@ export async function loadProjectRules(
   if (!checkout) return own;
   // Git removes `active` with its last file, but leaves the rules folder itself if it holds anything ignored.
   const hasFolder = existsSync(`${own.directory}/active`);
-  if (hasFolder && (own.configFile || !existsSync(`${checkout.gitDir}/info/sparse-checkout`))) return own;
+  if (hasFolder && !project.isSparse) return own;
   const search = { root: project.root, home, stateFolder, directory: own.config.directory };
-  const { found, failure } = await committedRules(checkout, search);
-  if (failure) {
-    const message = `isn't in this checkout, and git can't supply the rules: ${failure}. They aren't enforced.`;
-    return { ...own, problems: [...own.problems, { file: own.directory, message }] };
-  }
-  if (!found) return own;
-  const onDisk = existsSync(resolvePath(root, `${found.directory}/active`));
-  return loader.project(root, states, { ...found, configOnly: onDisk });
+  const { failure, ...lookup } = await committedRules(checkout, search);
+  const found = hasFolder && own.configFile ? undefined : lookup.found;
+  const others = otherFormatsFor(root, lookup.otherFormats, hasFolder);
+  const fallback = found && { ...found, configOnly: existsSync(resolvePath(root, `${found.directory}/active`)) };
+  const set = fallback || others ? await loader.project(root, states, fallback, others?.root) : own;
+  if (!failure) return others && !hasFolder ? { ...set, revision: set.revision ?? others.revision } : set;
+  const message = `isn't in this checkout, and git can't supply the rules: ${failure}. They aren't enforced.`;
+  return { ...set, problems: [...set.problems, { file: own.directory, message }] };
+}
+
+/** The copy, if it has a file that the checkout lacks. Beside a rules folder, only what HEAD holds is missing. */
+function otherFormatsFor(root: string, copy: CommittedCopy | undefined, hasFolder: boolean): CommittedCopy | undefined {
+  if (!copy || (hasFolder && copy.revision !== "HEAD")) return undefined;
+  return [findHarness, findMonitor].some((find) => !find(root) && find(copy.root)) ? copy : undefined;
 }

@@ -61,6 +61,10 @@ export class ProjectLocation {
     return within(this.checkout?.root ?? this.root, this.root) ?? "";
   }
 
+  get isSparse(): boolean {
+    return !!this.checkout && this.world.disk.kind(`${this.checkout.gitDir}/info/sparse-checkout`) !== undefined;
+  }
+
   get hasRuleFiles(): boolean {
     return hasRules(this.world, this.rulesRoot);
   }

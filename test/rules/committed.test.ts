@@ -74,3 +74,32 @@ test("a project with no rules runs git once, not on each call", async () => {
   await project.check("ls");
   expect(project.has("../called")).toBe(true);
 });
+
+const MONITOR =
+  "constraints:\n  - id: no-npm\n    pattern: npm install\n    message: Use pnpm\n    severity: critical\n";
+const HARNESS = "## Constraints\n\n### Lint passes\n\n- **Rule**: No lint errors\n- **Enforcement**: unverified\n";
+const OTHER_FORMATS = { "config/constraints/constraint-monitor.yaml": MONITOR, ".claude/HARNESS.md": HARNESS };
+
+test.each([
+  ["no rules folder", {}],
+  ["its rules folder", { "output/constraints/active/pip.md": ruleText({ when: { run: "pip" } }) }],
+])("a sparse checkout with %s keeps HARNESS.md and Constraint Monitor's rules", async (_, files) => {
+  const project = scratch({ files: { "src/a.ts": "x\n", ...OTHER_FORMATS, ...files } });
+  project.git("sparse-checkout", "set", "src", "output");
+  expect(await project.violated("npm install")).toEqual(["no-npm"]);
+  expect(JSON.stringify(await project.engine.list())).toContain("Lint passes");
+});
+
+test("an older commit takes the default branch's Constraint Monitor rules", async () => {
+  const project = beforeTheRules(OTHER_FORMATS);
+  expect(await project.violated("npm install")).toEqual(["no-npm"]);
+  expect((await project.engine.status()).revision).toBe("main");
+});
+
+test("a sparse checkout keeps a sub-folder's rules, for that folder only", async () => {
+  const rule = { "web/output/constraints/active/npm.md": ruleText(NPM) };
+  const project = scratch({ files: { "web/src/a.ts": "x\n", "api/a.ts": "x\n", ...rule } });
+  project.git("sparse-checkout", "set", "web/src", "api");
+  expect(await project.violated("cd web && npm install")).toEqual(["npm"]);
+  expect(await project.violated("cd api && npm install")).toEqual([]);
+});

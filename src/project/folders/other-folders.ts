@@ -69,8 +69,7 @@ export class OtherFolders {
       const tree = isFileEffect(effect) && effect.tree && effect.kind !== "read" ? effect.path : undefined;
       const span = spansFolders(effect) ? this.top : tree;
       if (span === undefined || (span === tree && isRegenerable(basename(span)))) continue;
-      for (const root of fetched.get(`folders\0${this.top}`, () => this.listed(false)) ?? [])
-        if (isWithin(span, root)) roots.add(root);
+      for (const root of this.known) if (isWithin(span, root)) roots.add(root);
     }
     const unread = [...roots].filter(
       (root) => this.keyOf(root) !== this.project.folder && !this.read.has(this.keyOf(root)),
@@ -83,6 +82,11 @@ export class OtherFolders {
       load().catch((error) => new Error(messageOf(error))),
     );
     if (failure) throw failure;
+  }
+
+  /** The listed folders. Like a fact, it may throw Pending. */
+  private get known(): string[] {
+    return this.project.world.fetched.get(`folders\0${this.top}`, () => this.listed(false)) ?? [];
   }
 
   private get top(): string {
@@ -103,10 +107,13 @@ export class OtherFolders {
 
   private async listed(search: boolean): Promise<string[]> {
     const folders = (!search && this.list.kept()) || (await this.list.search());
+    const { world } = this.project;
+    // A sparse checkout may have a folder without its rules, which are then read from git.
+    const hasRules = (root: string) => hasRuleFiles(world, root) || (this.project.isSparse && !!world.disk.kind(root));
     return folders
       .filter((folder) => folder !== this.project.folder)
       .map((folder) => join(this.top, folder))
-      .filter((root) => this.topOf(root) === this.top && hasRuleFiles(this.project.world, root));
+      .filter((root) => this.topOf(root) === this.top && hasRules(root));
   }
 
   /** The folders with rules at or above the effect's place, and the one that a write would give rules to. */
@@ -121,7 +128,9 @@ export class OtherFolders {
       const name = within(top, folder);
       if (!name || seen.has(folder)) return;
       seen.add(folder);
-      if (mayHaveRules(name) && hasRuleFiles(this.project.world, folder)) yield folder;
+      if (!mayHaveRules(name)) continue;
+      if (hasRuleFiles(this.project.world, folder) || (this.project.isSparse && this.known.includes(folder)))
+        yield folder;
     }
   }
 

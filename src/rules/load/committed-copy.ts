@@ -3,9 +3,11 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { resolvePath, within } from "../../core/paths.ts";
 import { CONFIG_FILES, DEFAULT_DIRECTORY } from "../../core/rule/config.ts";
+import { HARNESS_FILES } from "../../core/rule/harness.ts";
+import { ENFORCEMENT_FILE, MONITOR_FILES } from "../../core/rule/monitor.ts";
 import { runGit } from "../../facts/git/git.ts";
 import { writeAtomically } from "../../files/text.ts";
-import type { CommittedRules } from "./loader.ts";
+import type { CommittedCopy, CommittedRules } from "./loader.ts";
 
 export interface RulesLocation {
   root: string;
@@ -79,12 +81,26 @@ export async function copyRules(
   const isRule = (path: string) => /^(active|retiring|draft|retired)\/.*\.md$/is.test(path);
   const rules = listed.filter(({ path }) => isRule(within(join("/", directory), `/${path}`) ?? ""));
   if (rules.length === 0) return undefined;
-  const blobs = config ? [config, ...rules] : rules;
+  return { revision: name, root: await copy(search, config ? [config, ...rules] : rules), directory };
+}
+
+/** Copies a commit's HARNESS.md and Constraint Monitor files. Undefined if the commit has neither. */
+export async function copyOtherFormats(
+  search: RulesLocation,
+  { name, commit }: Revision,
+): Promise<CommittedCopy | undefined> {
+  const blobs = await list(search, commit, [...HARNESS_FILES, ...MONITOR_FILES, ENFORCEMENT_FILE]);
+  if (blobs.every(({ path }) => path === ENFORCEMENT_FILE)) return undefined;
+  return { revision: name, root: await copy(search, blobs) };
+}
+
+/** Writes the files to a folder in the state folder, and returns that folder. */
+async function copy(search: RulesLocation, blobs: Blob[]): Promise<string> {
   // The name comes from the content, so commits with the same rules share one copy.
   const digest = createHash("sha256").update(JSON.stringify(blobs)).digest("hex").slice(0, 16);
   const root = join(search.stateFolder, "committed", digest);
   const missing = blobs.filter(({ path }) => !existsSync(join(root, path)));
   const texts = missing.length > 0 ? await read(search, missing) : [];
   for (const [at, { path }] of missing.entries()) writeAtomically(join(root, path), texts[at] ?? "", 0o600);
-  return { revision: name, root, directory };
+  return root;
 }

@@ -5,11 +5,13 @@ import { attempt } from "../../facts/disk.ts";
 import type { Checkout } from "../../facts/git/checkouts.ts";
 import { nameFor, writeAtomically } from "../../files/text.ts";
 import type { RulesLocation } from "./committed-copy.ts";
-import type { CommittedRules } from "./loader.ts";
+import type { CommittedCopy, CommittedRules } from "./loader.ts";
 import { stat } from "./stamp.ts";
 
 export interface Lookup {
   found?: CommittedRules;
+  /** HARNESS.md and Constraint Monitor's files. */
+  otherFormats?: CommittedCopy;
   /** Why rules that git holds couldn't be read. */
   failure?: string;
   /** After git has failed, the time at which it is asked again. */
@@ -43,14 +45,19 @@ export async function committedRules(checkout: Checkout, search: RulesLocation):
   const kept: (Lookup & { stamp: string }) | undefined = attempt(() => JSON.parse(textOf(file)));
   const isDue = kept?.retryAt !== undefined && kept.retryAt < Date.now();
   if (kept?.stamp === stamp && !isDue && (!kept.found || existsSync(kept.found.root))) return kept;
-  const { copyRules, revisionsOf } = await import("./committed-copy.ts");
+  const { copyOtherFormats, copyRules, revisionsOf } = await import("./committed-copy.ts");
   const retryAt = Date.now() + RETRY_MS;
   const revisions = await revisionsOf(search, defaults).catch(() => undefined);
   let lookup: Lookup = revisions ? {} : { retryAt };
   try {
     for (const revision of revisions ?? []) lookup.found ??= await copyRules(search, revision);
+    for (const revision of revisions ?? []) {
+      lookup.otherFormats ??= await copyOtherFormats(search, revision);
+      // A commit with a rules folder isn't from before the rules, so it lacks the other files on purpose.
+      if (lookup.found?.revision === revision.name) break;
+    }
   } catch (error) {
-    lookup = { failure: messageOf(error).trim().split("\n").at(-1), retryAt };
+    lookup = { found: lookup.found, failure: messageOf(error).trim().split("\n").at(-1), retryAt };
   }
   attempt(() => writeAtomically(file, JSON.stringify({ ...lookup, stamp }), 0o600));
   return lookup;

@@ -4,8 +4,8 @@ import { CONFIG_FILES, type Config, DEFAULT_DIRECTORY } from "../../core/rule/co
 import type { Constraint, Problem, State } from "../../core/rule/constraint.ts";
 import { watchFiles } from "../../facts/watch/current-status.ts";
 import type { FileWatch } from "../../facts/watch/file-watch.ts";
-import { loadHarness } from "../harness/load.ts";
-import { loadMonitor } from "../monitor/load.ts";
+import { findHarness, loadHarness } from "../harness/load.ts";
+import { findMonitor, loadMonitor } from "../monitor/load.ts";
 import { type Joined, NO_TEAM, parseJoined, type TeamRules, teamFolder } from "../team/load.ts";
 import { TEAM_FILE } from "../team/membership.ts";
 import { FileCache, type Loaded, problemsOf } from "./file-cache.ts";
@@ -23,12 +23,16 @@ export interface RuleSet {
   problems: Problem[];
 }
 
-/** A copy of the rules and the config that a commit holds, for a checkout that lacks them. */
-export interface CommittedRules {
+/** A copy of files that a commit holds, for a checkout that lacks them. */
+export interface CommittedCopy {
   /** `HEAD`, or a branch. */
   revision: string;
   /** The copy, which is laid out like the project. */
   root: string;
+}
+
+/** A copy of the rules folder and the config. */
+export interface CommittedRules extends CommittedCopy {
   /** The rules folder, from the project's root. */
   directory: string;
 }
@@ -90,8 +94,11 @@ export class RuleLoader {
     this.stateFolder = stateFolder;
   }
 
-  /** What is on disk takes precedence over the `fallback`: each key of the config, and each rule by its id. */
-  async project(root: string, states: readonly State[], fallback?: Fallback): Promise<RuleSet> {
+  /**
+   * What is on disk takes precedence over the `fallback`: each key of the config, and each rule by its id. HARNESS.md
+   * and Constraint Monitor's file are read from the folder `otherFormats` if the project lacks them.
+   */
+  async project(root: string, states: readonly State[], fallback?: Fallback, otherFormats?: string): Promise<RuleSet> {
     const configIn = (folder: string) => this.config(CONFIG_FILES.map((name) => `${folder}/${name}`));
     const set = await configIn(root);
     if (fallback) {
@@ -116,7 +123,8 @@ export class RuleLoader {
         "model: is ignored, because a project can't choose where code is sent. Set it in ~/.config/constraint-engine/config.yaml.";
       set.problems.push({ file: set.configFile, message });
     }
-    const harness = await loadHarness(root, states, (file) => this.cache(file));
+    const rootOf = (find: typeof findHarness) => (otherFormats && !find(root) ? otherFormats : root);
+    const harness = await loadHarness(rootOf(findHarness), states, (file) => this.cache(file));
     const own = {
       ...set,
       directory,
@@ -124,13 +132,15 @@ export class RuleLoader {
       revision: copy?.revision,
       problems: [...set.problems, ...problems, ...harness.problems],
     };
-    const monitor = await loadMonitor(root, (key) => this.cache(key));
+    const monitorRoot = rootOf(findMonitor);
+    const monitor = await loadMonitor(monitorRoot, (key) => this.cache(key));
     if (!monitor) return own;
     const config = { ...own.config, disable: [...(own.config.disable ?? []), ...monitor.disabled] };
     return {
       ...own,
       config,
-      monitorFile: monitor.file,
+      // A change to a copy would be lost, so only the project's own file is offered for editing.
+      monitorFile: monitorRoot === root ? monitor.file : undefined,
       constraints: [...own.constraints, ...monitor.constraints],
       problems: [...own.problems, ...monitor.problems],
     };

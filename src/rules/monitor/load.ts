@@ -31,12 +31,16 @@ const enforced = memo((rules: MonitorRules) =>
   }),
 );
 
+export function findMonitor(root: string): string | undefined {
+  return MONITOR_FILES.map((name) => `${root}/${name}`).find((file) => existsSync(file));
+}
+
 /** A project's Constraint Monitor rules, read in place. */
 export async function loadMonitor(
   root: string,
   cacheFor: <Value>(key: string) => FileCache<Value>,
 ): Promise<MonitorSet | undefined> {
-  const file = MONITOR_FILES.map((name) => `${root}/${name}`).find((each) => existsSync(each));
+  const file = findMonitor(root);
   if (!file) return undefined;
   const reader = () => import("./read.ts");
   const [rules] = await cacheFor<MonitorRules>(file).load([file], async (text, _, last) =>
