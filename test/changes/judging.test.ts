@@ -171,3 +171,12 @@ describe("the agent isn't blamed for", () => {
     expect(await told("node fix.js")).toBe("");
   });
 });
+
+test.each(["mv src/old.ts src/new.ts", "mkdir src/lib && mv src/old.ts src/lib/new.ts && git add -A"])(
+  "text that a move only carries along breaks no rule: %s",
+  async (command) => {
+    const { told, gates } = start();
+    expect(await told(command)).toBe("");
+    expect(await gates()).toEqual(OPEN);
+  },
+);

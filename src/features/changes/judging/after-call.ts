@@ -37,8 +37,9 @@ function ownFiles({ files }: CallRecord, { anywhere, paths }: EventData["editing
   });
 }
 
-async function editsOf(store: ChangeStore, files: ChangedFile[]): Promise<MadeEdit[]> {
-  const deleted = new Map(files.flatMap(({ path, before, after }) => (after ? [] : [[before?.id, path] as const])));
+/** `all` has every file that the call changed, since the source of a move may not be among the `files` to judge. */
+async function editsOf(store: ChangeStore, files: ChangedFile[], all: ChangedFile[]): Promise<MadeEdit[]> {
+  const deleted = new Map(all.flatMap(({ path, before, after }) => (after ? [] : [[before?.id, path] as const])));
   const edits = await inGroups(files, async ({ path, before, after }): Promise<MadeEdit> => {
     const from = !before && after?.size ? deleted.get(after.id) : undefined;
     const [old, next] = [before && (await textOf(store, path, before)), after && (await textOf(store, path, after))];
@@ -113,7 +114,7 @@ export async function judgeCall(
   const files = editing ? ownFiles(changed, editing.data) : [];
   if (files.length === 0) return undefined;
 
-  const edits = await editsOf(new ChangeStore(project), files.slice(0, MOST_FILES));
+  const edits = await editsOf(new ChangeStore(project), files.slice(0, MOST_FILES), changed.files);
   const applied = await alreadyApplied(project, changed, identity.call);
   const all = await findingsAbout(project, caller, edits, ({ id }) => !applied.has(id));
   const notices = all.flatMap(({ constraint, unchecked }) =>
