@@ -11,6 +11,7 @@ import type { Project } from "../project/project.ts";
 import { sessionFacts } from "../project/session-facts.ts";
 import { unreadFiles } from "../project/unread-files.ts";
 import { type Checked, check } from "./check.ts";
+import { noteAnswer, startOfCommand } from "./command-starts.ts";
 import { describeOverride, explain } from "./describe.ts";
 import { concludeBackgroundCalls, concludeCall } from "./evidence/calls.ts";
 import { StatusReports } from "./evidence/status-reports.ts";
@@ -21,8 +22,6 @@ import { endTurn, inThisTurn, noteCompletedCall } from "./turns.ts";
 import { unrepaired } from "./unrepaired.ts";
 
 const MOST_REFUSALS = 2;
-/** Allows for the time between a command's end and the host calling our hook. */
-const HOST_DELAY_MS = 250;
 /** These write files that were there before, so what appears while they run isn't the session's own. */
 const RESTORES = /\bgit\b.*\b(stash|checkout|restore|switch|reset|merge|rebase|pull|apply)\b/s;
 /** Turns off the check for duplicate deliveries, for a call that has already had it. */
@@ -173,7 +172,7 @@ async function after(
         kind: "command",
         session,
         key: caller.callId,
-        data: { started: runtime.now() - durationMs - HOST_DELAY_MS },
+        data: { started: startOfCommand(runtime, caller, durationMs) },
       });
     }
     const mayBeEvidence =
@@ -196,5 +195,7 @@ export async function respond(project: Project, event: Exclude<HookEvent, { kind
   await project.history.tolerate(concludeBackgroundCalls(project, caller));
   if (event.action.kind === "prompt") return prompt(project, event.action, caller);
   if (event.action.kind === "finish") return finish(project, event.action, caller);
-  return answerOf(project, caller, await check(project, event.action, caller));
+  const answer = await answerOf(project, caller, await check(project, event.action, caller));
+  if (event.action.kind === "shell") noteAnswer(project.runtime, caller);
+  return answer;
 }

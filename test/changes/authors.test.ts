@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { agentIn } from "../support/agent.ts";
 import { scratch } from "../support/scratch.ts";
@@ -103,4 +104,15 @@ describe("overwriting or deleting a file", () => {
     expect((await agent.write("draft.md", lines)).verdict).toBe("ask");
     expect((await agent.write("draft.md", `${PERSONS}other\n`)).verdict).toBe("pass");
   });
+});
+
+test("a file that the person makes just before an agent's command is theirs, and the command's output isn't", async () => {
+  const { project, agent } = start();
+  await agent.run("ls");
+  project.write({ "notes.md": PERSONS });
+  // File times are coarse, so the command must start in a later tick.
+  await setTimeout(40);
+  await agent.run(`node -e "require('fs').writeFileSync('ou' + 't.md', 'x')"`);
+  expect(await verdictsOf(agent, ["rm notes.md"])).toEqual(["ask"]);
+  expect(await verdictsOf(agent, ["rm out.md"])).toEqual(["pass"]);
 });
