@@ -1,5 +1,5 @@
 import type { Action, Caller } from "../core/action.ts";
-import { type Analysis, isFileEffect } from "../core/effect.ts";
+import { type Analysis, isFileEffect, type Unresolved } from "../core/effect.ts";
 import { nameKey } from "../core/integrity/name-key.ts";
 import { testsWrittenBy } from "../core/integrity/weakening.ts";
 import { excerpt, redact } from "../core/secrets/redact.ts";
@@ -17,13 +17,15 @@ const MOST_PATHS = 500;
 
 /** What an action leaves in the history even if no rule is about it. */
 export function tracesOf(
-  { effects, unresolved }: Analysis,
+  { effects, unresolved, withTasks }: Analysis,
   project: Project,
   { session }: Caller,
   verdict: Verdict,
 ): HistoryEntry[] {
   const { world, root } = project;
-  const parts = unresolved.slice(0, 10).map(({ kind, source }) => ({ kind, source: excerpt(source) }));
+  const isNew = ({ source }: Unresolved) => !unresolved.some((each) => each.source === source);
+  const inTasks = withTasks?.unresolved.filter((each) => each.kind === "program" && isNew(each)) ?? [];
+  const parts = [...unresolved, ...inTasks].slice(0, 10).map(({ kind, source }) => ({ kind, source: excerpt(source) }));
   // These paths later distinguish the session's scratch files from the person's work. A moved file doesn't count as
   // new.
   const files =

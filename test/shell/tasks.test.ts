@@ -1,5 +1,8 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { stateFolderOf } from "../../src/project/own-folders.ts";
+import { Store } from "../../src/store/store.ts";
+import { agentIn } from "../support/agent.ts";
 import { scratch } from "../support/scratch.ts";
 import { analyse } from "./support/tables.ts";
 
@@ -315,6 +318,18 @@ describe("bad input", () => {
   ])("%s is unresolved, and passes", async (_, command, files) => {
     expect(analyse(command, files).withTasks.unresolved.map(({ kind }) => kind)).toContain("program");
     expect(await scratch({ files }).violated(command)).toEqual([]);
+  });
+
+  test("a task file that can't be parsed is recorded as unresolved", async () => {
+    const project = scratch({ files: { "package.json": '{"scripts": {' } });
+    await agentIn(project).attempt("npm test");
+    const store = await Store.open(`${stateFolderOf(project.env)}/history.db`);
+    onTestFinished(() => store.close());
+    const events = store.events({
+      repository: project.path(".git"),
+      kind: "unresolved",
+    });
+    expect(JSON.stringify(events)).toContain("npm test");
   });
 
   test("no task file makes the analysis fail, or changes the line's own effects", () => {
