@@ -84,7 +84,12 @@ export class Unsaved {
       return commits?.length && isMergedByContent(git, checkout.root, loss.branch) ? [] : commits;
     }
     const changes = git.changes(checkout.root);
-    const specs = loss.paths?.map((path) => disk.realParent(path)) ?? [checkout.root];
+    const named = loss.paths?.map((path) => disk.realParent(path)) ?? [checkout.root];
+    // Given a path inside an ignored folder, `git clean -X` removes that whole folder.
+    const ignored = changes && loss.states.join() === "ignored" ? ignoredIn(changes) : undefined;
+    const specs = ignored
+      ? named.map((path) => [...ancestors(path)].findLast((each) => ignored.has(each)) ?? path)
+      : named;
     // Git leaves a submodule's files alone, unless the command enters it. That is then a loss of its own.
     const own = changes?.filter((change) => !this.isSubmodule(change));
     return own && take(specs.flatMap((spec) => take(this.changed(checkout.root, own, spec, loss.states))));

@@ -88,6 +88,24 @@ test("a staged change survives a restore from the index", async () => {
   });
 });
 
+test("git clean -X takes the whole ignored folder that holds its path", async () => {
+  const project = scratch({ rules, files: { ".gitignore": "data/\nnode_modules/\n*.pyc\n", "src/a.py": "a\n" } });
+  project.write({
+    "data/notes.md": "Mine\n",
+    "data/__pycache__/a.pyc": "",
+    "src/__pycache__/a.pyc": "",
+    "node_modules/a/b.js": "",
+  });
+  await expectRule(project, "rule", {
+    stop: ["git clean -fX -- data/__pycache__/a.pyc", "git clean -fdX data/__pycache__"],
+    pass: [
+      "git clean -fx data/__pycache__/a.pyc",
+      "git clean -fX src/__pycache__/a.pyc",
+      "git clean -fdX node_modules/a",
+    ],
+  });
+});
+
 test("untracked and ignored files are unsaved", async () => {
   await expectRule(withChanges({ "src/new/d.ts": "", "lib/local.db": "", "build/new.sh": "" }), "rule", {
     stop: [
