@@ -107,6 +107,7 @@ const CASES = {
       "export -p",
       "set",
       "set | grep -i key",
+      "env | grep -i jira",
       "docker exec api env",
       "sudo env | sort",
       'for v in HOME API_KEY; do echo "$v=${!v}"; done',
