@@ -10,9 +10,6 @@ export const FEEDBACK = "[Constraint Engine] ";
 /** The wrappers in which hosts deliver a background task's result or another hook's feedback as a prompt. */
 const NOTIFICATION = /^\s*<((task|system|subagent)[-_](notification|reminder)|hook_prompt|teammate-message)\b/;
 
-/** The hosts and tools that give a command to PowerShell on Windows, without saying so. */
-const POWERSHELL_ON_WINDOWS = /^(codex|gemini|cursor|vscode) |^copilot Bash$/;
-
 function isMachineMade(prompt: string): boolean {
   return prompt.trimStart().startsWith(FEEDBACK) || NOTIFICATION.test(prompt);
 }
@@ -40,7 +37,7 @@ export function eventOf(host: Host, payload: Fields, where: AgentLocation): Hook
   }
   const call = host.toolOf(payload, { ...where, cwd: caller.cwd });
   const { name, input, action: given, directory } = isAcross ? fromWindows(call, theirs) : call;
-  const isPowerShell = given.kind === "shell" && hasDrive(theirs) && POWERSHELL_ON_WINDOWS.test(`${host.name} ${name}`);
+  const isPowerShell = given.kind === "shell" && hasDrive(theirs) && host.usesPowerShell?.(name);
   const action = isPowerShell ? { ...given, powershell: true } : given;
   caller.tool = { name, input };
   if (directory) caller.cwd = resolvePath(caller.cwd, directory);

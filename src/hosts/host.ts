@@ -98,6 +98,8 @@ export interface Host {
   };
   /** The shell for its commands, if that isn't the person's login shell. */
   shell?: "bash";
+  /** Whether, on Windows, this tool gives its command to PowerShell without saying so. */
+  usesPowerShell?(tool: string): boolean;
   /** Whether the host would run this call without asking, although it usually can ask. */
   dropsAsk?(payload: Fields): boolean;
   guarded: Guarded[];

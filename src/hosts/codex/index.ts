@@ -33,6 +33,7 @@ const endOf: Host["endOf"] = (payload, action) => {
 export const codex: Host = {
   name: "codex",
   title: "Codex",
+  usesPowerShell: () => true,
   // An `ask` counts as a failed hook, and the call runs.
   can: { ask: false, warnBefore: true, tell: true, recallAt: "prompt" },
   variables: {

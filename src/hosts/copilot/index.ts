@@ -41,6 +41,7 @@ export const copilot: Host = {
   name: "copilot",
   title: "Copilot CLI",
   shell: "bash",
+  usesPowerShell: (tool) => tool === "Bash",
   can: { ask: true, warnBefore: true, tell: false, recallAt: "recall" },
   variables: { agent: ["COPILOT_CLI"], moved: { COPILOT_HOME: ".copilot" } },
   borrows: {

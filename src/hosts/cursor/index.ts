@@ -27,6 +27,7 @@ const taskOf = (payload: Fields) => fieldsOf(unpacked(payload.tool_input));
 export const cursor: Host = {
   name: "cursor",
   title: "Cursor",
+  usesPowerShell: () => true,
   // `preToolUse` doesn't enforce an `ask`.
   can: { ask: false, warnBefore: false, tell: false, recallAt: "after" },
   // `permission` may be left out, and `allow` could skip its own prompt.

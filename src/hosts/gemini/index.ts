@@ -87,6 +87,7 @@ export function printedIn(result: string): string {
 export const gemini: Host = {
   name: "gemini",
   title: "Gemini CLI",
+  usesPowerShell: () => true,
   // Headless, an `ask` hangs, and nothing tells a hook that the run is headless.
   shell: "bash",
   can: { ask: false, warnBefore: false, tell: true, recallAt: "prompt" },

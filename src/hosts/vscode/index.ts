@@ -27,6 +27,7 @@ function isSender(payload: Fields, addressee: string): boolean {
 export const vscode: Host = {
   name: "vscode",
   title: "VS Code",
+  usesPowerShell: () => true,
   can: { ask: true, warnBefore: true, tell: true, recallAt: "after" },
   variables: { agent: ["COPILOT_AGENT"] },
   borrows: { from: "claude", isSender },
