@@ -1,4 +1,4 @@
-# The MCP server over HTTP. See docs/serving.md.
+# The MCP server over HTTP. See docs/reference/serving.md.
 FROM node:22-bookworm-slim AS build
 WORKDIR /source
 COPY package.json package-lock.json ./

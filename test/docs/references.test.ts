@@ -73,6 +73,6 @@ test("the README links to every page", () => {
 });
 
 test("the command line's page names every command", () => {
-  const named = tokensOf("docs/cli.md", "codespan").map(({ text }) => text.split(" ")[0]);
+  const named = tokensOf("docs/reference/cli.md", "codespan").map(({ text }) => text.split(" ")[0]);
   expect(program.commands.map((each) => each.name()).filter((name) => !named.includes(name))).toEqual([]);
 });

@@ -5,7 +5,7 @@ import { faultsOf } from "../../src/features/drafting/testing/verify.ts";
 import { parseConstraint } from "../../src/rules/format/constraint.ts";
 import { PAGES, rulesOf } from "./pages.ts";
 
-const COOKBOOK = "docs/cookbook.md";
+const COOKBOOK = "docs/reference/cookbook.md";
 
 function load(text) {
   const { value, problems } = parseConstraint(text, { file: "rule.md", state: "active", origin: "project" });

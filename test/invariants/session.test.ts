@@ -132,7 +132,7 @@ test("an audit leaves the rule alone, since a diff has no session", async () => 
 });
 
 test("the manual's example counts a deploy with arguments or in a chain, and only a proven success resets it", async () => {
-  const manual = readFileSync(new URL("../../docs/invariants.md", import.meta.url), "utf8");
+  const manual = readFileSync(new URL("../../docs/reference/invariants.md", import.meta.url), "utf8");
   const agent = agentIn(await trusted(/```js\n(.*?)```/s.exec(manual)[1]));
   await agent.pretend("npm run deploy", failing);
   await agent.pretend("npm run deploy");

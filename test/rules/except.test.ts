@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { tokensOf } from "../docs/pages.ts";
 import { ruleText, scratch } from "../support/scratch.ts";
 
-const RECIPE = tokensOf("docs/cookbook.md", "code").find(({ text }) => text.startsWith("except:"));
+const RECIPE = tokensOf("docs/reference/cookbook.md", "code").find(({ text }) => text.startsWith("except:"));
 const KIND = `${RECIPE.text}\n`;
 const deletePod = (context) => `kubectl --context ${context} delete pod web`;
 

@@ -25,7 +25,7 @@ async function nginxBefore(hubs) {
   const certificate = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout hub.key -out hub.crt";
   const name = "-subj /CN=hub -addext subjectAltName=IP:127.0.0.1";
   execFileSync("openssl", `${certificate} ${name}`.split(" "), { cwd: folder.root, stdio: "pipe" });
-  const manual = readFileSync(new URL("../../docs/team.md", import.meta.url), "utf8");
+  const manual = readFileSync(new URL("../../docs/reference/team.md", import.meta.url), "utf8");
   const site = /```nginx\n(.*?)```/s
     .exec(manual)[1]
     .replace(/127\.0\.0\.1:304(\d)/g, (_, nth) => new URL(hubs[nth].url).host)
