@@ -9,7 +9,9 @@ function wordsOf(command: Command, path: string[] = []): [path: string, words: s
   const choices = command.registeredArguments.flatMap(
     ({ argChoices, description }) => argChoices ?? (/^\w+(, \w+)+$/.test(description) ? description.split(", ") : []),
   );
-  const own = [...command.commands.map((each) => each.name()), ...choices, ...options, "--help"];
+  // A command whose last word is one of a few lists them at the end of its description.
+  const listed = /: (\w+(?:, \w+)+)$/.exec(command.description())?.[1]?.split(", ") ?? [];
+  const own = [...command.commands.map((each) => each.name()), ...choices, ...listed, ...options, "--help"];
   return [[path.join(" "), own], ...command.commands.flatMap((each) => wordsOf(each, [...path, each.name()]))];
 }
 

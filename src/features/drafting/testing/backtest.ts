@@ -38,7 +38,9 @@ function actionOf(described: string): Action | undefined {
 
 /** The actions that some rule objected to, in sessions that left no transcript. */
 async function recordedSteps(project: Project, known: Set<string>): Promise<Step[]> {
-  const events = await project.history.events({ kind: "violation", limit: MOST_RECORDED });
+  // A rule can be drafted while the history can't be opened.
+  const events =
+    (await project.history.tolerate(project.history.events({ kind: "violation", limit: MOST_RECORDED }))) ?? [];
   const steps = new Map<string, Step>();
   for (const { id, time, session = "checks", data } of events.reverse()) {
     const action = known.has(session) ? undefined : actionOf(data.action);
