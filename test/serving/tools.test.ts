@@ -105,7 +105,7 @@ test("an update changes no rule in force, and no file outside the drafts", async
     { id: "../active/x", pattern: "mamba", message: "Two\n---\nlines" },
   );
   expect(result.message).toContain("only a person can switch a rule off: no-eval");
-  expect(drafts()).toEqual([expect.stringMatching(/^CON-/), expect.stringMatching(/^CON-/)]);
+  expect(drafts()).toEqual(["no-conda.md", "two-lines.md"]);
   expect(project.git("status", "--short")).toBe("?? output/constraints/draft/\n");
   expect((await call("check_constraints", PIP)).verdict).toBe("deny");
   expect(project.cli(["test"]).status).toBe(0);
