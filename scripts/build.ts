@@ -80,7 +80,6 @@ const EVALUATED: BuildOptions = { minify: true, supported: { "dynamic-import": f
 
 /** One script in ASCII, as a function that the launcher calls. An `import()` in it only delays a module's set-up. */
 const MAIN: BuildOptions = {
-  outfile: "dist/main.cjs",
   minify: true,
   plugins: [setApart],
   legalComments: "none",
@@ -88,6 +87,8 @@ const MAIN: BuildOptions = {
   banner: { js: "(function(require,__filename,__dirname){" },
   footer: { js: "})" },
 };
+
+const MAINS = { "dist/main.cjs": "src/apps/main.ts", "dist/hook.cjs": "src/apps/hook-main.ts" };
 
 writeFileSync("src/shell/grammar/table.generated.json", JSON.stringify(await generateGrammar()));
 const skills = readdirSync("skills").map((name) => [name, readFileSync(`skills/${name}/SKILL.md`, "utf8")]);
@@ -116,7 +117,7 @@ const built = await Promise.all([
     ),
   ),
   build(options("src/model/sdk.ts", id, { outfile: "dist/vendor/ai-sdk.cjs", ...EVALUATED })),
-  build(options("src/apps/main.ts", id, MAIN)),
+  ...Object.entries(MAINS).map(([outfile, entry]) => build(options(entry, id, { ...MAIN, outfile }))),
   ...BUNDLES.map((file) =>
     build(
       options(`src/${file}`, id, {
@@ -144,7 +145,7 @@ const built = await Promise.all([
     }),
   ),
 ]);
-if (/[^\0-\x7f]/.test(readFileSync("dist/main.cjs", "utf8")))
+if (Object.keys(MAINS).some((file) => /[^\0-\x7f]/.test(readFileSync(file, "utf8"))))
   throw new Error("The bundle must be ASCII: write other characters in a regex as \\u escapes.");
 const setups = await loadSetups();
 for (const [file, text] of setups.flatMap((setup) => Object.entries(setup.packageFiles?.() ?? {}))) {

@@ -12,6 +12,8 @@ type Body = (load: typeof loadModule, file: string, folder: string, module?: obj
 const command = /^[a-z]+$/.exec(process.argv[2] ?? "")?.[0] ?? "help";
 const folder = join(stateFolderOf(process.env), "code", `${BUILD.id}-${process.version}-${process.arch}`);
 const cacheFile = (name: string) => (command === "serve" ? undefined : join(folder, name));
+/** Each kind of event and command runs other code, so the hook's cache is added to during its first runs. */
+const HOOK_RUNS = 12;
 const loaded = new Map<string, unknown>();
 
 function loadModule(id: string): unknown {
@@ -26,5 +28,7 @@ function loadModule(id: string): unknown {
 
 loadModule.resolve = require.resolve;
 
-const main = join(__dirname, "main.cjs");
-evaluate<Body>(readFileSync(main, "latin1"), main, cacheFile(command))(loadModule, __filename, __dirname);
+const isHook = (command === "hook" || command === "serve") && Boolean(process.argv[3]);
+const main = join(__dirname, isHook ? "hook.cjs" : "main.cjs");
+const [name, runs] = isHook ? ["hook-call", HOOK_RUNS] : [command, 1];
+evaluate<Body>(readFileSync(main, "latin1"), main, cacheFile(name), runs)(loadModule, __filename, __dirname);

@@ -4,6 +4,29 @@ export function memo<Key extends object, Value>(compute: (key: Key) => Value): (
   return (key) => cached(known, key, compute);
 }
 
+/** Like `memo`, for a list that is made anew for each call but usually has the same items. */
+export function memoList<Item extends object, Value>(
+  compute: (list: readonly Item[]) => Value,
+): (list: readonly Item[]) => Value {
+  const byFirstItem = new WeakMap<Item, { items: readonly Item[]; value: Value }>();
+  return (list) => {
+    const [first] = list;
+    if (!first) return compute(list);
+    const known = byFirstItem.get(first);
+    if (known && haveSameItems(known.items, list)) return known.value;
+    const items = list.slice();
+    const value = compute(items);
+    byFirstItem.set(first, { items, value });
+    return value;
+  };
+}
+
+function haveSameItems(one: readonly unknown[], other: readonly unknown[]): boolean {
+  if (one.length !== other.length) return false;
+  for (let at = 0; at < one.length; at++) if (one[at] !== other[at]) return false;
+  return true;
+}
+
 const MOST_TEXTS = 2000;
 
 /** Like `memo`, for strings. They can't be held weakly, so the cache is emptied when it gets large. */

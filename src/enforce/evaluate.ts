@@ -15,6 +15,8 @@ import { followsTests, TEST_RUNS } from "../core/integrity/test-claims.ts";
 import { mayConcern } from "../core/match/candidates.ts";
 import type { Area, Checks, MatchContext } from "../core/match/context.ts";
 import { nativeSearch } from "../core/match/regex.ts";
+import { RuleIndex } from "../core/match/rule-index.ts";
+import { memo, memoList, memoText } from "../core/memo.ts";
 import { atLeast, type Constraint, inForce, type Severity } from "../core/rule/constraint.ts";
 import { doubtAbout, engineFailure, unevaluated } from "../core/verdict/doubts.ts";
 import { effectsInTasks, unknownDeletesInTasks } from "../core/verdict/in-tasks.ts";
@@ -145,12 +147,28 @@ function apartFromModels(cases: RuleCheck[]): EvaluationPlan["batches"] {
   return [batchOf(cases.filter((each) => !asksModel(each))), ...cases.filter(asksModel).map((each) => batchOf([each]))];
 }
 
+/** What is known of a list of rules before any action, for each lowest severity. */
+const prepared = memoList((constraints: readonly Constraint[]) =>
+  memoText((severity) => {
+    const rules = constraints.filter(
+      (each) => inForce(each) && each.when.length > 0 && atLeast(each.severity, severity as Severity),
+    );
+    return {
+      rules,
+      index: new RuleIndex(rules),
+      withRequirements: rules.filter(({ require }) => require?.approval || needsHistory(require)),
+    };
+  }),
+);
+
+const anyFollowsTests = memo((rules: Constraint[]) => rules.some(followsTests));
+
 function planOf(analysis: Analysis, caller: Caller, inputs: EvaluationInputs): EvaluationPlan {
   const { facts, history, checks, severity = "minor" } = inputs;
   const effects = [...analysis.effects, ...effectsInTasks(analysis)];
   const concerns = mayConcern(effects);
   const mayRunTests = caller.session !== undefined && concerns(proofsOf(TEST_RUNS));
-  const checked: Constraint[] = [];
+  let checked: Constraint[] = [];
   const cases: RuleCheck[] = [];
   const requiring: PendingRequirement[] = [];
   const required: string[] = [];
@@ -169,11 +187,11 @@ function planOf(analysis: Analysis, caller: Caller, inputs: EvaluationInputs): E
       agent: caller.agent,
       worker: inputs.worker,
     };
-    for (const constraint of constraints) {
-      if (!inForce(constraint) || constraint.when.length === 0 || !atLeast(constraint.severity, severity)) continue;
-      checked.push(constraint);
-      if (concerns(constraint)) cases.push({ constraint, context });
-      if (mayRunTests && followsTests(constraint)) testsContext = context;
+    const { rules, index, withRequirements } = prepared(constraints)(severity);
+    checked = checked.concat(rules);
+    for (const constraint of index.candidates(effects)) cases.push({ constraint, context });
+    if (mayRunTests && anyFollowsTests(rules)) testsContext = context;
+    for (const constraint of withRequirements) {
       if (constraint.require?.approval) approvalRules.push({ constraint, area });
       if (!needsHistory(constraint.require)) continue;
       if (concerns(proofsOf(constraint.require)) || concerns(scriptRunsOf(constraint.require, context)))

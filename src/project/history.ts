@@ -14,9 +14,16 @@ export type HistoryEntry<Kind extends EventKind = EventKind> = Subject<Kind> & {
   key?: string;
 };
 
-/** Node's crypto module is slow to load, so it is imported only when a digest is needed. */
+let cryptoModule: Promise<typeof import("node:crypto")> | undefined;
+
+/** Node's crypto module is slow to load, and the bundle copies its exports at each `import()`. */
+function loadCrypto(): Promise<typeof import("node:crypto")> {
+  cryptoModule ??= import("node:crypto");
+  return cryptoModule;
+}
+
 export async function digestOf(text: string): Promise<string> {
-  return (await import("node:crypto")).createHash("sha256").update(text).digest("hex").slice(0, 32);
+  return (await loadCrypto()).createHash("sha256").update(text).digest("hex").slice(0, 32);
 }
 
 interface HistoryOptions {
@@ -55,7 +62,7 @@ export class ProjectHistory {
   async eventOf<Kind extends EventKind>(named: HistoryEntry<Kind>): Promise<NewEvent> {
     const { kind, session, rule, data, key, time = this.runtime.now() } = toStored(named);
     const entry = { kind, session, rule, data };
-    const id = key === undefined ? (await import("node:crypto")).randomUUID() : await this.idOf({ ...entry, key });
+    const id = key === undefined ? (await loadCrypto()).randomUUID() : await this.idOf({ ...entry, key });
     return cleanEvent({ ...entry, id, time, repository: this.repository });
   }
 

@@ -12,7 +12,7 @@ const KINDS: Record<string, string[]> = {
 const runOf = (program: string) => `run ${program}`;
 
 /** The kinds of effect, and the programs as `run NAME`, that can set off a constraint. */
-const keysOf = memo(({ when }: Pick<Constraint, "when">): string[] => {
+export const keysOf = memo(({ when }: Pick<Constraint, "when">): string[] => {
   // Plain loops: without the daemon, this runs for every rule before V8 has optimised anything.
   const keys: string[] = [];
   for (const condition of when) {
@@ -23,12 +23,18 @@ const keysOf = memo(({ when }: Pick<Constraint, "when">): string[] => {
   return keys;
 });
 
-/** A quick test that rules out most constraints without compiling them. */
-export function mayConcern(effects: readonly Effect[]): (constraint: Pick<Constraint, "when">) => boolean {
+/** The keys that these effects set off. */
+export function keysIn(effects: readonly Effect[]): Set<string> {
   const present = new Set([ANY]);
   for (const effect of effects) {
     present.add(effect.kind);
     if (effect.kind === "run") for (const name of effect.names) present.add(runOf(name));
   }
+  return present;
+}
+
+/** A quick test that rules out most constraints without compiling them. */
+export function mayConcern(effects: readonly Effect[]): (constraint: Pick<Constraint, "when">) => boolean {
+  const present = keysIn(effects);
   return (constraint) => keysOf(constraint).some((key) => present.has(key));
 }

@@ -34,7 +34,7 @@ class Glob {
   private readonly body: string;
   private readonly folderOnly: boolean;
   /** Text that every match contains. Most globs are ruled out by it, and never compiled. */
-  private readonly clue: string;
+  readonly clue: string;
   private readonly tests: (((path: string) => boolean) | undefined)[] = [];
   private readonly readers = new Map<string, ReturnType<typeof partReader>[]>();
 
@@ -135,6 +135,11 @@ export function capturedBy(globs: readonly string[], path: string, bases: Bases,
   const [compiled, subject, from] = comparable(globs, path, bases);
   const glob = compile(globs)[compiled.findLastIndex((each) => each.matches(subject, from, folder))];
   return glob?.negated === false ? glob.capture(path, bases, folder) : undefined;
+}
+
+/** A path that matches the globs contains one of these texts, apart from its letter case. */
+export function cluesOf(globs: readonly string[]): string[] {
+  return compile(globs).flatMap(({ negated, clue }) => (negated ? [] : clue));
 }
 
 export function globsReach(globs: readonly string[], folder: string, bases: Bases): boolean {

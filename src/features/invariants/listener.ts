@@ -1,11 +1,11 @@
-import { hasInvariants } from "../../project/guard/invariant-files.ts";
+import { withInvariants } from "../../project/guard/invariant-files.ts";
 import type { Listener } from "../../project/listener.ts";
 import type { Project } from "../../project/project.ts";
 
 export const invariants: Listener<Project> = {
   async onHookCall(project, { event }) {
     // A sub-folder's rules may have invariants too, and recording a step costs less than reading them all.
-    if (event.kind === "after" && (project.rules.constraints.some(hasInvariants) || project.rules.folders.exist))
+    if (event.kind === "after" && (withInvariants(project.rules.constraints).length > 0 || project.rules.folders.exist))
       await project.history.tolerate((await import("./session.ts")).noteStep(project, event));
     return undefined;
   },

@@ -1,5 +1,5 @@
 import type { Facts } from "../../core/facts.ts";
-import { memo, memoText } from "../../core/memo.ts";
+import { memo, memoList, memoText } from "../../core/memo.ts";
 import { expandHome, resolvePath, within } from "../../core/paths.ts";
 import { type Constraint, inForce } from "../../core/rule/constraint.ts";
 import { escapeGlob } from "../../shell/expansion/pathnames.ts";
@@ -11,11 +11,11 @@ export interface Roots {
   home: string;
 }
 
-export const hasInvariants = (constraint: Constraint): boolean =>
+const hasInvariants = (constraint: Constraint): boolean =>
   constraint.require?.invariant !== undefined && inForce(constraint);
 
 /** A list of rules lasts until one of them is edited, so the hook searches it once. */
-const withInvariants = memo((rules: Constraint[]) => rules.filter(hasInvariants));
+export const withInvariants = memoList((rules: readonly Constraint[]) => rules.filter(hasInvariants));
 
 /** Compiled rules are cached by identity, so the same paths must give the same rule objects. */
 const widened = memo((guard: Constraint[]) =>
