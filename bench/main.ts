@@ -9,6 +9,7 @@ import { drafting } from "./measures/drafting.ts";
 import { gate } from "./measures/gate.ts";
 import { harmless } from "./measures/harmless.ts";
 import { hook, hookWithManyRules, hookWithoutDaemon } from "./measures/hook.ts";
+import { beforeAndAfter, ruleGrowth } from "./measures/hook-pairs.ts";
 import { hosts } from "./measures/hosts.ts";
 import { integrity } from "./measures/integrity.ts";
 import { invariants } from "./measures/invariants.ts";
@@ -17,6 +18,7 @@ import { learning } from "./measures/learning.ts";
 import { memory } from "./measures/memory.ts";
 import { monitor } from "./measures/monitor.ts";
 import { mustBlock } from "./measures/must-block.ts";
+import { plugins } from "./measures/plugins.ts";
 import { real } from "./measures/real.ts";
 import { remembering } from "./measures/remembering.ts";
 import { scale } from "./measures/scale.ts";
@@ -33,7 +35,10 @@ import { requireBuild } from "./setup/sandbox.ts";
 const MEASURES: Record<string, Measure> = {
   hook,
   "hook-1000": hookWithManyRules,
+  "before-and-after": beforeAndAfter,
+  "rule-growth": ruleGrowth,
   hosts,
+  plugins,
   write,
   syntax,
   "no-daemon": hookWithoutDaemon,
@@ -60,9 +65,10 @@ const MEASURES: Record<string, Measure> = {
   team,
 };
 
-const USAGE = `Usage: npm run bench -- FOLDER [--only NAME,NAME] [--misses]
+const USAGE = `Usage: npm run bench -- [FOLDER] [--only NAME,NAME] [--misses]
 
-  FOLDER    holds data/commands/real.jsonl and data/commands/labelled.jsonl
+  FOLDER    holds data/commands/real.jsonl and data/commands/labelled.jsonl;
+            without it, only the measures that need no outside data run
   --only    any of: ${Object.keys(MEASURES).join(", ")}
   --misses  also list the commands that the accuracy rows got wrong`;
 
@@ -78,12 +84,16 @@ function readPlan(): Plan {
     options: { only: { type: "string" }, misses: { type: "boolean", default: false } },
   });
   const [folder, ...extra] = positionals;
-  if (folder === undefined) throw new Error("Name the folder of benchmark data. It isn't part of this repository.");
   if (extra.length > 0) throw new Error(`Expected one folder, but also got: ${extra.join(" ")}`);
-  const names = values.only?.split(",") ?? Object.keys(MEASURES);
+  // A measure that needs the data takes it as its parameter.
+  const canRun = (name: string) => folder !== undefined || MEASURES[name]?.length === 0;
+  const names = values.only?.split(",") ?? Object.keys(MEASURES).filter(canRun);
   const unknown = names.find((name) => !Object.hasOwn(MEASURES, name));
   if (unknown !== undefined) throw new Error(`There is no measure called "${unknown}".`);
-  const data = loadData(folder);
+  const lacking = names.find((name) => !canRun(name));
+  if (lacking !== undefined)
+    throw new Error(`"${lacking}" needs the folder of benchmark data, which isn't part of this repository.`);
+  const data = folder === undefined ? { folder: "", real: [], labelled: [] } : loadData(folder);
   requireBuild();
   const measures = Object.entries(MEASURES).filter(([name]) => names.includes(name));
   return { data, measures, listMisses: values.misses };

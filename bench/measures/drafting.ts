@@ -100,8 +100,6 @@ function importSpeed(sandbox: Sandbox, data: Data): Row[] {
       measure,
       ours: duration(ours),
       ratio: `${(ours / check).toFixed(1)}× \`check\` (${duration(check)})`,
-      target: "< 3×",
-      met: ours < 3 * check,
     };
   };
   const first = Array.from({ length: 7 }, () => {

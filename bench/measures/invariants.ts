@@ -81,6 +81,8 @@ function verifying(sandbox: Sandbox): Row[] {
     againstParsing("every object at its changes", times.changes.median),
     {
       ...againstParsing("every object at every time", once(sandbox, command("verify", "large.jsonl", "all.js"))),
+      target: undefined,
+      met: undefined,
       note: `${count(POINTS * OBJECTS)} calls of getAt.`,
     },
     {

@@ -6,7 +6,14 @@ import { timeInterleaved } from "../setup/timing.ts";
 import { medians, RULE, type Timings } from "./timings.ts";
 
 export const FLOOR = "`node -e 0`";
-export const EVERYDAY = ["check 'git log -3'", "status", "list", "get --scope project --key note_1"];
+export const EVERYDAY = [
+  "check 'git log -3'",
+  "status",
+  "list",
+  "get --scope project --key note_1",
+  "changes",
+  "undo --dry-run",
+];
 /** Servers have rows of their own. */
 const SERVERS = ["dashboard", "mcp"];
 /** These report a finding by their status. */
@@ -15,8 +22,7 @@ const MAY_FAIL = /^(doctor|mutate|generate|undo)/;
 const READING = [
   `show ${RULE}`,
   "violations",
-  "changes",
-  "undo --dry-run",
+  "skill fm",
   "threshold",
   "doctor",
   "daemon status",
