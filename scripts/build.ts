@@ -12,7 +12,6 @@ import { buildApp } from "./app.ts";
 import { generateGrammar } from "./grammar.ts";
 import { thirdPartyLicences } from "./licences.ts";
 import { bundlePlugins } from "./plugins.ts";
-import { jsonSchemas } from "./schemas.ts";
 
 const { version, dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 // libsql's JavaScript is bundled, so its native builds are dependencies of our own.
@@ -97,6 +96,7 @@ writeFileSync("src/hosts/plugins.generated.json", JSON.stringify(await bundlePlu
 // The guard is made from the commands, whose code imports the generated files. So the packs are empty until then.
 writeFileSync("src/rules/load/packs.generated.json", "[]");
 const { compilePacks } = await import("./packs.ts");
+const { jsonSchemas } = await import("./schemas.ts");
 writeFileSync("src/rules/load/packs.generated.json", JSON.stringify(compilePacks()));
 mkdirSync("schema", { recursive: true });
 for (const [name, text] of jsonSchemas()) writeFileSync(`schema/${name}`, text);
@@ -141,7 +141,9 @@ const built = await Promise.all([
       outdir: "dist/library",
       format: "esm",
       splitting: true,
-      banner: { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);' },
+      banner: {
+        js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+      },
     }),
   ),
 ]);
