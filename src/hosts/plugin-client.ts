@@ -1,7 +1,6 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { cmdCommand, MISSING, shellCommand } from "./hook-command.ts";
-import { askInstalledDaemon } from "./plugin-daemon.ts";
 import type { PluginReply } from "./plugin-protocol.ts";
 import { onWindows } from "./shells.ts";
 
@@ -9,8 +8,6 @@ import { onWindows } from "./shells.ts";
 
 /** A host may give up on a plugin after 15 seconds. */
 const PATIENCE_MS = 14_000;
-/** A daemon that has kept a call waiting this long isn't asked again by the command. */
-const SLOW_DAEMON_MS = 2_000;
 const UNCHECKED: PluginReply = {
   decision: "deny",
   reason: "Constraint Engine took too long, so this action wasn't checked. Tell the person to run: constraints doctor",
@@ -24,27 +21,20 @@ export function pluginCommand(route: string): string {
   return (onWindows() ? cmdCommand : shellCommand)(route, options);
 }
 
-function start(route: string, cwd: string, folder: string, waitedMs: number) {
-  const env = waitedMs > SLOW_DAEMON_MS ? { ...process.env, CONSTRAINT_ENGINE_DAEMON: "off" } : undefined;
-  const options = { cwd: existsSync(cwd) ? cwd : undefined, env, windowsHide: true };
+function start(route: string, cwd: string, folder: string) {
+  const options = { cwd: existsSync(cwd) ? cwd : undefined, windowsHide: true };
   const command = pluginCommand(route);
   return onWindows() ? spawn(command, { ...options, shell: true }) : spawn("/bin/sh", ["-c", command, folder], options);
 }
 
 /** Never rejects: an exception in a plugin would block the call. */
-export async function callHook(route: string, payload: { cwd: string }, folder = "/"): Promise<PluginReply> {
-  const started = performance.now();
-  const reply = await askInstalledDaemon(route, payload).catch(() => undefined);
-  return reply ?? runCommand(route, payload, folder, performance.now() - started);
-}
-
-function runCommand(route: string, payload: { cwd: string }, folder: string, waitedMs: number): Promise<PluginReply> {
+export function callHook(route: string, payload: { cwd: string }, folder = "/"): Promise<PluginReply> {
   return new Promise<PluginReply>((resolve, reject) => {
-    const child = start(route, payload.cwd, folder, waitedMs);
+    const child = start(route, payload.cwd, folder);
     const timer = setTimeout(() => {
       resolve(UNCHECKED);
       child.kill();
-    }, PATIENCE_MS - waitedMs);
+    }, PATIENCE_MS);
     let output = "";
     child.stdout.setEncoding("utf8").on("data", (text) => {
       output += text;

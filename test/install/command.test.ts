@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { DIST } from "../support/scratch.ts";
@@ -38,21 +38,6 @@ test("OpenCode's plugin sends the agent back to work, unless the person stopped 
   expect(promptAsync.mock.calls).toMatchObject([
     [{ body: { parts: [{ text: expect.stringContaining("changelog") }] } }],
   ]);
-});
-
-test("a plugin asks the daemon itself, and runs the command when there is none", async () => {
-  const { project, plugin } = await loadPlugin("opencode");
-  vi.stubEnv("CONSTRAINT_ENGINE_DAEMON", "");
-  const hooks = await plugin.ConstraintEngine({ directory: project.root });
-  const run = (command) => hooks["tool.execute.before"]({ tool: "bash", sessionID: "s" }, { args: { command } });
-  onTestFinished(() => void project.cli(["daemon", "stop"]));
-  await expect(run("make deploy")).rejects.toThrow("deploy");
-  await expect.poll(() => project.cli(["daemon", "status", "--json"]).stdout, { timeout: 20_000 }).toContain('"pid"');
-
-  // The command needs one of these, so from here on only the plugin can reach the daemon.
-  for (const name of ["bash", "constraints"]) rmSync(`${project.env.PATH}/${name}`);
-  await vi.waitFor(() => expect(run("make deploy")).rejects.toThrow("deploy"), { timeout: 20_000 });
-  await expect(run("ls")).resolves.toBeUndefined();
 });
 
 describe("OpenClaw's plugin", () => {

@@ -1,7 +1,7 @@
 import { timingSafeEqual } from "node:crypto";
 import type { Socket } from "node:net";
-import type { Address } from "../../hosts/daemon-client.ts";
 import { CALLER_VARIABLES } from "../../project/environment.ts";
+import type { Address } from "./address.ts";
 
 /** The host or a control word, the caller's directory, the payload, and the caller's variables. */
 const FIELDS = 3 + CALLER_VARIABLES.length;

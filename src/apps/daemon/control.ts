@@ -1,7 +1,5 @@
 import { writeAtomically } from "../../files/text.ts";
-import { type Address, callDaemon } from "../../hosts/daemon-client.ts";
-import { CALLER_VARIABLES } from "../../project/environment.ts";
-import { addressFile, readAddress } from "./address.ts";
+import { type Address, addressFile, callDaemon, readAddress } from "./address.ts";
 
 export interface DaemonStatus {
   running: boolean;
@@ -18,7 +16,7 @@ export function publishAddress(stateFolder: string, { port, clientToken, daemonT
 /** Asks the daemon for its pid, or to stop. Whatever else answers on the port isn't a running daemon. */
 export async function askDaemon(stateFolder: string, request: "status" | "stop"): Promise<DaemonStatus> {
   const [address, file] = [readAddress(stateFolder), addressFile(stateFolder)];
-  const pid = address && (await callDaemon(address, [request, "", "", ...CALLER_VARIABLES.map(() => "")]));
+  const pid = address && (await callDaemon(address, request));
   return pid ? { running: true, pid: Number(pid), port: address.port, file } : { running: false, file };
 }
 
