@@ -6,7 +6,7 @@ import type { LearnedRule } from "./types.ts";
 /** How often each learned rule's mistake was made before the rule came into force, and since. */
 export async function effectsOfRules(project: Project): Promise<{ learned: LearnedRule[]; problems: Problem[] }> {
   const { history } = project;
-  const log = await ObservationLog.open(project);
+  const log = await ObservationLog.open(project, "none");
   const learned: LearnedRule[] = [];
   for (const group of log.groups)
     for (const { id, reviewed, created } of log.rulesOf(group).filter(inForce)) {

@@ -70,12 +70,15 @@ export class ObservationLog {
     for (const rule of project.rules.own.constraints) cached(this.rules, originOf(rule), () => []).push(rule);
   }
 
-  /** The project must be open with rules in all states. */
-  static async open(project: Project): Promise<ObservationLog> {
+  /**
+   * The project must be open with rules in all states. Finding the rules that cover a mistake tries every rule, so
+   * `cover` can limit that to the observations that are about to be drafted, or leave it out.
+   */
+  static async open(project: Project, cover: "all" | "undrafted" | "none" = "all"): Promise<ObservationLog> {
     const log = new ObservationLog(project, await storedRecords(project));
     await log.addVotes(await log.addTeammates());
     await log.addMutes();
-    await log.addCovering();
+    if (cover !== "none") await log.addCovering(cover === "undrafted");
     return log;
   }
 
@@ -152,11 +155,15 @@ export class ObservationLog {
   }
 
   /** A rule covers a mistake if it would stop it, or if drafting found that it checks the same. */
-  private async addCovering(): Promise<void> {
+  private async addCovering(onlyUndrafted: boolean): Promise<void> {
     const { project } = this;
-    const found = (await project.history.events({ kind: "drafted" })).filter(({ data }) => data.existing);
+    const drafted = await project.history.events({ kind: "drafted" });
+    const found = drafted.filter(({ data }) => data.existing);
+    const awaitsDraft = (group: Group) =>
+      this.observationOf(group).eligible && !drafted.some(({ observation }) => observation === group.id);
     for (const group of this.groups) {
       if (group.occurrences.length < 2 || this.rulesOf(group).length > 0) continue;
+      if (onlyUndrafted && !awaitsDraft(group)) continue;
       const stopping = await (await import("./covering.ts")).rulesCovering(project, group.occurrences);
       const same = found
         .filter(({ observation = "" }) => group.names.includes(observation))

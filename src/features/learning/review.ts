@@ -11,8 +11,8 @@ import type { Generated } from "./types.ts";
 /** How many steps are gone over: in the middle of a turn, and at its end. */
 const WINDOW = { step: 2 * TRAIL, turn: 10 * TRAIL };
 
-function bookOf(project: Project): Promise<ObservationLog> {
-  return Project.open(project, project.root, STATES).then(ObservationLog.open);
+function logOf(project: Project): Promise<ObservationLog> {
+  return Project.open(project, project.root, STATES).then((opened) => ObservationLog.open(opened, "undrafted"));
 }
 
 const announcement = ({ observation, id, statement }: Generated) =>
@@ -21,7 +21,7 @@ const announcement = ({ observation, id, statement }: Generated) =>
 
 /** Teammates' counts may have arrived through git since the last session. */
 export async function catchUp(project: Project): Promise<string[]> {
-  const log = await bookOf(project);
+  const log = await logOf(project);
   const drafts = await settle(log, log.groups, { inHook: true, write: false });
   return [...log.problems.map(describeProblem), ...drafts.map(announcement)];
 }
@@ -49,7 +49,7 @@ export async function lookBack(project: Project, session: string, agent?: string
     fresh.push(...(await keepFindings(project, session, { ...watcher, findings })));
   }
   if (fresh.length === 0) return [];
-  const log = await bookOf(project);
+  const log = await logOf(project);
   const groups = log.groups.filter(({ occurrences }) =>
     occurrences.some(({ id }) => fresh.some((each) => each.id === id)),
   );

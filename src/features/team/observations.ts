@@ -38,7 +38,7 @@ export async function exchangeObservations(
     client.ask("POST", "team/observations", { repository, observations }),
   );
   if (!hadNews && !fetchAnyway) return;
-  const { groups } = await ObservationLog.open(project);
+  const { groups } = await ObservationLog.open(project, "none");
   const keys = [...new Set(groups.flatMap(({ occurrences }) => occurrences.map((each) => digest(keyOf(each)))))];
   for (let at = 0; at < keys.length; at += LIMITS.events) {
     const asked = { repository, keys: keys.slice(at, at + LIMITS.events) };
