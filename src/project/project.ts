@@ -18,6 +18,7 @@ export class Project extends ProjectLocation {
   readonly environment: Environment;
   readonly listeners: readonly Listener<Project>[];
   readonly rules: ProjectRules;
+  readonly settings: Settings;
   readonly history: ProjectHistory;
 
   private constructor(rules: ProjectRules, { runtime, environment, listeners }: Opener) {
@@ -26,7 +27,8 @@ export class Project extends ProjectLocation {
     this.environment = environment;
     this.listeners = listeners;
     this.rules = rules;
-    this.history = new ProjectHistory(runtime, rules.location.repository, {
+    this.settings = settingsOf(rules.personal.config, rules.own.config);
+    this.history = new ProjectHistory(runtime, this.repository, {
       person: () => this.person,
       onRecord: (kind) => Promise.all(listeners.map((listener) => listener.onRecord?.(this, kind))),
     });
@@ -45,8 +47,9 @@ export class Project extends ProjectLocation {
     return project;
   }
 
-  get settings(): Settings {
-    return settingsOf(this.rules.personal.config, this.rules.own.config);
+  /** Loading the rules has already read the key from disk. */
+  override get repository(): string {
+    return this.rules.location.repository;
   }
 
   /** It has rules, in the checkout or in git. */
