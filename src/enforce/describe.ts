@@ -5,7 +5,7 @@ import { DOUBT_IDS } from "../core/verdict/doubts.ts";
 import type { Violation } from "../core/verdict/violation.ts";
 import type { Override } from "./overrides/overrides.ts";
 
-/** Hosts cut a hook's text at about 10,000 characters. */
+/** Agents cut a hook's text at about 10,000 characters. */
 const MOST_SHOWN = 5;
 
 /** An action in one redacted line. A prompt's text and a file's content are never kept. */
@@ -47,7 +47,7 @@ function explainViolation(violation: Violation): string {
     Circuit: circuit?.state === "OPEN" && describeCircuit(violation),
   };
   const details = Object.entries(lines).flatMap(([label, text]) => (text ? `${label}: ${text}` : []));
-  return [`${lead} constraint ${constraint_id} (${severity}): ${statement}`, ...details].join("\n");
+  return [`${lead} rule ${constraint_id} (${severity}): ${statement}`, ...details].join("\n");
 }
 
 /** Tells the person what to type to let a refused action through. */
@@ -63,7 +63,7 @@ function wayOut({ verdict, violations: [first] }: Decision): string[] {
 /** What the agent is told. */
 export function explain(decision: Decision): string | undefined {
   const shown = decision.violations.filter(({ response }) => response !== "log");
-  const more = shown.length > MOST_SHOWN ? [`${shown.length - MOST_SHOWN} more constraints are violated too.`] : [];
+  const more = shown.length > MOST_SHOWN ? [`${shown.length - MOST_SHOWN} more rules are violated too.`] : [];
   return (
     [...shown.slice(0, MOST_SHOWN).map(explainViolation), ...more, ...wayOut(decision), ...(decision.notes ?? [])].join(
       "\n\n",

@@ -39,7 +39,7 @@ export function hostNamed(name: string): Host {
   const host = HOSTS.find((each) => each.name === name);
   if (!host)
     throw new InputError(
-      `Unknown host "${name}". ${suggestion(
+      `Unknown agent "${name}". ${suggestion(
         name,
         HOSTS.map((each) => each.name),
       )}`,

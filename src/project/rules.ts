@@ -124,14 +124,14 @@ export class ProjectRules {
     );
     if (fitting.length === 1) return this.find(fitting[0] as string);
     if (fitting.length > 1)
-      throw new InputError(`"${id}" fits ${fitting.length} constraints: ${listed(fitting, 8)}. Give more of the id.`);
+      throw new InputError(`"${id}" fits ${fitting.length} rules: ${listed(fitting, 8)}. Give more of the id.`);
     const near = nearest(
       id,
       known.map((each) => each.id),
       3,
     );
     const hint = near.length > 0 ? ` The nearest ids are: ${near.join(", ")}.` : "";
-    throw new InputError(`Unknown constraint "${id}".${hint} To search, run: constraints list --all WORDS`);
+    throw new InputError(`Unknown rule "${id}".${hint} To search, run: constraints list --all WORDS`);
   }
 
   /** The rules of these ids; with none, all that aren't retired or, without `packs`, built in. */

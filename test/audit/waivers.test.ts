@@ -92,7 +92,7 @@ test("a waiver that a script slips in holds back the commit", async () => {
     `node -e "require('fs').appendFileSync(['src', 'a.ts'].join('/'), atob('${btoa(`console.log(1); // ${ALLOW}`)}'))"`,
   );
   const { verdict, reason } = await agent.attempt("git commit -am x");
-  expect([verdict, reason.match(/constraint \S+/g)]).toEqual(["ask", ["constraint guard-waivers"]]);
+  expect([verdict, reason.match(/\brule \S+(?= \()/g)]).toEqual(["ask", ["rule guard-waivers"]]);
 });
 
 test("a trailer waives a rule about the commit, once the person agrees", async () => {

@@ -54,14 +54,14 @@ describe("the agent's own edit that breaks a rule", () => {
     ["targets that can't be predicted", `sed -i s/export/console.log/ $(echo SRC/A.TS | awk '{print tolower($0)}')`],
   ])("is reported at once, and holds up a commit and a finish: %s", async (_, command) => {
     const { told, gates } = start();
-    expect(await told(command)).toMatch(/constraint nolog.*src\/a\.ts.*constraints undo \w+/s);
+    expect(await told(command)).toMatch(/rule nolog.*src\/a\.ts.*constraints undo \w+/s);
     expect(await gates()).toEqual(REFUSED);
   });
 
   test("is judged when a script that git doesn't hold makes it", async () => {
     const { project, told } = start();
     project.write({ "fix.js": GENERATE });
-    expect(await told("node fix.js")).toContain("constraint generated");
+    expect(await told("node fix.js")).toContain("rule generated");
   });
 
   test("is judged when it deletes a file", async () => {
@@ -108,7 +108,7 @@ describe("the agent's own edit that breaks a rule", () => {
 
   test("holds up nothing if the rule only warns", async () => {
     const { told, gates } = start({ nolog: { ...NO_LOG, response: "warn" } });
-    expect(await told(ADDS_LOGS)).toContain("constraint nolog");
+    expect(await told(ADDS_LOGS)).toContain("rule nolog");
     expect(await gates()).toEqual(OPEN);
   });
 });

@@ -17,7 +17,7 @@ describe("add", () => {
         /ID: create-pr-main-changes\nText: "Always create PR for main changes"\nSeverity: CRITICAL/,
       ),
     ]);
-    expect(project.cli(["add", "Don't", "push", "to", "main"]).stdout).toContain("[CONSTRAINT EXISTS]");
+    expect(project.cli(["add", "Don't", "push", "to", "main"]).stdout).toContain("[RULE EXISTS]");
     expect(project.drafts()).toHaveLength(1);
     expect(project.cli(["test"])).toMatchObject({ status: 0, stdout: "Examples: 2 passed, 0 failed\n" });
   });

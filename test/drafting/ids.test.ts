@@ -27,7 +27,7 @@ test("commands take several ids, or an unambiguous part of one", async () => {
   const project = bare();
   for (const text of ["Quote the zebra", "Quote the yak"]) await project.engine.drafting.add(text, { as: "guidance" });
   const json = (...args) => JSON.parse(project.cli([...args, "--json"]).stdout);
-  expect(project.cli(["lifecycle", "zebra", "quote-", "active"]).stderr).toContain('"quote-" fits 2 constraints');
+  expect(project.cli(["lifecycle", "zebra", "quote-", "active"]).stderr).toContain('"quote-" fits 2 rules');
   expect(json("show", "ZEBRA")).toMatchObject({ id: "quote-zebra", status: "draft" });
   expect(json("lifecycle", "zebra", "yak", "quote-yak", "active")).toMatchObject([
     { id: "quote-zebra", to: "active" },

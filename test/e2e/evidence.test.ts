@@ -130,7 +130,7 @@ test("a finish is refused twice, and then the turn ends", async () => {
   });
   const { requests } = await session([write("new.ts", "2")]);
 
-  expect(
-    requests.filter((request) => JSON.stringify(request.messages).includes("Blocked by constraint done")),
-  ).toHaveLength(2);
+  expect(requests.filter((request) => JSON.stringify(request.messages).includes("Blocked by rule done"))).toHaveLength(
+    2,
+  );
 });

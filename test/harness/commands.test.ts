@@ -64,7 +64,7 @@ test("add makes the file, and the tool that the person typed is trusted", () => 
 
 test.each([
   [["--harness"], SAMPLE, /Say what to add/],
-  [["--harness", "Lint passes"], SAMPLE, /already a constraint lint-passes/],
+  [["--harness", "Lint passes"], SAMPLE, /already a rule lint-passes/],
   [["--harness", "A", "--enforcement", "deterministic"], SAMPLE, /needs --tool/],
   [["--harness", "A", "--enforcement", "agnet"], SAMPLE, /Did you mean "agent"/],
   [["--harness", "A", "--tool", "Some coverage tool"], SAMPLE, /doesn't read as a command/],

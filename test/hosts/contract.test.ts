@@ -109,7 +109,7 @@ describe.each(SETUPS.map((names) => ({ names, title: names.join(" and ") })))("$
 
   test("a warning reaches the agent each time, and a logged call is only recorded", async () => {
     const { project, agent } = open();
-    const warned = { verdict: "pass", text: expect.stringContaining("Warning from constraint generate") };
+    const warned = { verdict: "pass", text: expect.stringContaining("Warning from rule generate") };
     expect(await agent.call(shell("make generate"), 0)).toMatchObject(warned);
     expect(await agent.call(shell("make generate"), 0)).toMatchObject(warned);
     expect(await agent.call(shell("make lint"), 0)).toMatchObject({ silent: true });

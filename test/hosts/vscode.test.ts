@@ -43,7 +43,7 @@ test("each of its tools is judged by what it does", async () => {
   const stoppedBy = [];
   for (const [, ...tool] of calls) {
     const { text = "" } = await agent.attempt(tool);
-    stoppedBy.push(text ? Object.keys(RULES).find((id) => text.includes(`constraint ${id}`)) || text : undefined);
+    stoppedBy.push(text ? Object.keys(RULES).find((id) => text.includes(`rule ${id}`)) || text : undefined);
   }
   expect(stoppedBy).toEqual(calls.map(([rule]) => rule));
 });

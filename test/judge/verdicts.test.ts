@@ -82,7 +82,7 @@ describe("a model that fails", () => {
     expect(answer.verdict).toBe("pass");
     expect(answer.notice).toContain(`small couldn't be fully checked: the model, mock, ${words}`);
     expect(JSON.stringify(answer)).not.toMatch(/JSON|Unexpected|SyntaxError/);
-    expect((await agent.write("src/cart.ts", "debugger;\n")).reason).toContain("Blocked by constraint debug");
+    expect((await agent.write("src/cart.ts", "debugger;\n")).reason).toContain("Blocked by rule debug");
   });
 
   test("makes a critical rule ask", async () => {

@@ -63,7 +63,7 @@ test("a commit from the top meets the rules of the folders that it changes, and 
   project.write({ "apps/api/src/a.ts": "1" });
   expect((await agent.attempt("git commit -am x")).verdict).toBe("pass");
   project.write({ "apps/web/src/a.ts": "1" });
-  expect((await agent.attempt("git commit -am x")).reason).toContain("constraint tests");
+  expect((await agent.attempt("git commit -am x")).reason).toContain("rule tests");
   expect((await agent.attempt("cd apps/web && make test && cd ../.. && git commit -am x")).verdict).toBe("pass");
   await agent.pretend("make test");
   expect((await agent.attempt("git commit -am x")).verdict).toBe("deny");

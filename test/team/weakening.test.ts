@@ -64,5 +64,5 @@ test("it holds for a call made elsewhere, though the repository has no rules of 
     env: project.env,
     input,
   });
-  expect(stdout).toContain("Blocked by constraint org");
+  expect(stdout).toContain("Blocked by rule org");
 });

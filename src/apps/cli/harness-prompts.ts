@@ -18,7 +18,7 @@ const SCOPE_CHOICES: { value: HarnessScope; hint: string }[] = [
 
 /** Asks for whatever the flags left out. */
 export async function askForConstraint(given: Partial<NewConstraint>): Promise<NewConstraint> {
-  intro("Add a constraint to HARNESS.md");
+  intro("Add a rule to HARNESS.md");
   const name = given.name ?? (await askText("What is it called?", "No secrets in source"));
   const rule = given.rule ?? (await askText("What must be true?", "No API key appears in a committed file"));
   const enforcement =

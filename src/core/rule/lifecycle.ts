@@ -18,7 +18,7 @@ export const FIRST_VERSION = "1.0.0";
 export function checkMove(from: State, to: State): void {
   if (from === to || MOVES[from].includes(to)) return;
   throw new InputError(
-    `Cannot transition from ${from} to ${to}. From ${from}, a constraint can go to: ${MOVES[from].join(", ")}.`,
+    `Cannot transition from ${from} to ${to}. From ${from}, a rule can go to: ${MOVES[from].join(", ")}.`,
   );
 }
 

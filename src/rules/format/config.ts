@@ -15,7 +15,7 @@ const megabytes = (fallback: number, description: string) =>
 const { thresholds, circuit_breaker: breaker, lifecycle } = DEFAULTS;
 
 const KEYS = {
-  directory: z.string().min(1, "is empty").optional().describe("Where the constraints are, from the project's root."),
+  directory: z.string().min(1, "is empty").optional().describe("Where the rules are, from the project's root."),
   packs: oneOrMore(word(PACKS), 0)
     .optional()
     .describe("The built-in packs to load. Defaults to all; guard is always on."),

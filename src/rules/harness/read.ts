@@ -15,7 +15,7 @@ import { fieldOf, oneLine } from "./outline.ts";
 import { type Tool, toolOf } from "./tool.ts";
 
 const UNRELATED =
-  "this file isn't read: it has no constraints in the harness format (a heading, then Rule, Enforcement, Tool and Scope).";
+  "this file isn't read: it has no rules in the harness format (a heading, then Rule, Enforcement, Tool and Scope).";
 
 const SCOPE_WORDS: Record<HarnessScope, RegExp> = {
   commit: /\b(pre-?)?commits?\b/,

@@ -21,7 +21,7 @@ function draftLines(draft: TriedDraft): string[] {
     lowered && 'To have it stop the agent, change "response: warn" in its file to deny or ask.',
   ].filter((note) => note !== undefined);
   return [
-    existed ? "[CONSTRAINT EXISTS]" : "[CONSTRAINT DRAFTED]",
+    existed ? "[RULE EXISTS]" : "[RULE DRAFTED]",
     "",
     `ID: ${id}`,
     `Text: "${statement}"`,

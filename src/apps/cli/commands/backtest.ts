@@ -7,7 +7,7 @@ import { withProgress } from "../terminal.ts";
 export const backtest: Register = (parent, { engine }) => {
   define(
     parent,
-    "backtest <constraint> [constraints-or-transcripts...]",
+    "backtest <rule> [rules-or-transcripts...]",
     "anyone",
     "show what rules would have stopped in past commits and sessions",
     ["backtest use-pnpm no-terraform-apply", "backtest use-pnpm ../teammate-sessions/"],

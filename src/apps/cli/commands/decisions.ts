@@ -6,7 +6,7 @@ import { printEach, wholeIds } from "../several-ids.ts";
 export const override: Register = (parent, { engine }) => {
   define(
     parent,
-    "override <constraint> [reason...]",
+    "override <rule> [reason...]",
     "person",
     "let actions through that a rule would stop; this is audited",
     [
@@ -48,7 +48,7 @@ export const circuit: Register = (parent, { engine }) => {
     "circuit reset CON-20260210-001",
   ])
     .argument("<verb>", "reset", oneOf(["reset"]))
-    .argument("<constraints...>")
+    .argument("<rules...>")
     .option("--reason <text>", "why, for the audit trail")
     .action(async (_, typed: string[], options: Common & { reason?: string }) => {
       const ids = await wholeIds(engine, typed);

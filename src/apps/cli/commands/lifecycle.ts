@@ -19,11 +19,11 @@ function outcomeLines({ id, failures }: { id: string; failures: ExampleResult[] 
 }
 
 export const lifecycle: Register = (parent, { engine }) => {
-  define(parent, "lifecycle <constraints...>", "person", `move rules to a state: ${STATES.join(", ")}`, [
+  define(parent, "lifecycle <rules...>", "person", `move rules to a state: ${STATES.join(", ")}`, [
     "lifecycle use-pnpm no-terraform-apply active",
     'lifecycle use-pnpm retired --reason "CI covers it"',
   ])
-    .usage("[options] <constraints...> <state>")
+    .usage("[options] <rules...> <state>")
     .option("--reason <text>", "why, for the audit trail")
     .option("--reviewed", "record that the rule was reviewed today")
     .action(async (words: string[], options: Common & { reason?: string; reviewed?: boolean }) => {
@@ -57,13 +57,10 @@ export const lifecycle: Register = (parent, { engine }) => {
 };
 
 export const version: Register = (parent, { engine }) => {
-  define(
-    parent,
-    "version <constraint>",
-    "person",
-    "give a rule's present text a new version; earlier ones stay readable",
-    ["version use-pnpm --bump major", "version use-pnpm --restore 1.0.0"],
-  )
+  define(parent, "version <rule>", "person", "give a rule's present text a new version; earlier ones stay readable", [
+    "version use-pnpm --bump major",
+    "version use-pnpm --restore 1.0.0",
+  ])
     .option("--bump <part>", BUMPS.join(", "), oneOf(BUMPS), "minor")
     .option("--restore <version>", "bring back an earlier version's text, as a new version")
     .action(async (typed: string, options: Common & { bump: Bump; restore?: string }) => {

@@ -15,7 +15,7 @@ function sampleOf({ sample: path, content }: Options): PromoteOptions["sample"] 
 }
 
 export const promote: Register = (parent, { engine }) => {
-  define(parent, "promote <constraint>", "person", `move a rule of HARNESS.md along ${TIERS.join(" → ")}`, [
+  define(parent, "promote <rule>", "person", `move a rule of HARNESS.md along ${TIERS.join(" → ")}`, [
     "promote tests-must-pass",
     'promote tests-must-pass --tool "npm test"',
     'promote no-debugger --tool "npx eslint ." --sample src/bad.js --content "debugger;"',

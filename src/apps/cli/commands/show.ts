@@ -47,7 +47,7 @@ function ruleLines(rule: ConstraintDetails): string[] {
 }
 
 export const show: Register = (parent, { engine }) => {
-  define(parent, "show <constraints...>", "anyone", "show rules in full", [
+  define(parent, "show <rules...>", "anyone", "show rules in full", [
     "show git-force-push",
     "show use-pnpm --version 1.0.0",
   ])

@@ -8,7 +8,7 @@ export function failureLine(result: ExampleResult): string {
 }
 
 export const test: Register = (parent, { engine }) => {
-  define(parent, "test [constraints...]", "anyone", "run the rules' own examples, and report broken rule files", [
+  define(parent, "test [rules...]", "anyone", "run the rules' own examples, and report broken rule files", [
     "test",
     "test CON-20260210-001",
   ])

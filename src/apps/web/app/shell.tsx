@@ -20,7 +20,7 @@ import { Toasts } from "./ui/toasts.tsx";
 const PAGES: { name: string; title: string; icon: IconName; needs: string; View: ComponentType }[] = [
   { name: "overview", title: "Overview", icon: "overview", needs: "GET score", View: Overview },
   { name: "feed", title: "Live feed", icon: "feed", needs: "GET feed", View: Feed },
-  { name: "constraints", title: "Constraints", icon: "rules", needs: "GET rules", View: Constraints },
+  { name: "constraints", title: "Rules", icon: "rules", needs: "GET rules", View: Constraints },
   { name: "inbox", title: "Inbox", icon: "inbox", needs: "GET inbox", View: Inbox },
   { name: "playground", title: "Playground", icon: "playground", needs: "POST playground/action", View: Playground },
   { name: "settings", title: "Settings", icon: "settings", needs: "GET settings", View: Settings },

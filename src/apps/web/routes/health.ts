@@ -44,7 +44,7 @@ export function healthRoutes(engineOf: EngineOf): Route[] {
     route({
       ...reading,
       path,
-      summary: "Whether the rules are enforced, with each host's hook and each broken file",
+      summary: "Whether the rules are enforced, with each agent's hook and each broken file",
       reply: health.extend({ hosts: z.array(host), problems: z.array(problem) }),
       handle: async ({ query }) => healthOf(await engineOf(query)),
     });

@@ -21,14 +21,14 @@ export function reversalRoutes(engineOf: EngineOf): Route[] {
     route({
       ...reading,
       path: "/api/memory/forgotten",
-      summary: "The last hundred forgotten constraints that can be restored",
+      summary: "The last hundred forgotten entries that can be restored",
       reply: z.array(z.object({ ...entryName.shape, value: z.string(), updated_at: z.number() })),
       handle: async ({ query }) => (await engineOf(query)).memory.forgotten({ by: "person" }),
     }),
     route({
       ...deciding,
       path: "/api/memory/restore",
-      summary: "Brings back a forgotten constraint",
+      summary: "Brings back a forgotten entry",
       body: entryName,
       reply: z.object({ value: z.string() }),
       handle: async ({ query, body: { scope, key } }) => {

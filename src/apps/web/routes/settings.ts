@@ -70,14 +70,14 @@ export function settingRoutes(engineOf: EngineOf): Route[] {
     route({
       ...reading,
       path: "/api/memory",
-      summary: "Remembered constraints, in every scope",
+      summary: "Remembered entries, in every scope",
       reply: z.array(entry),
       handle: async ({ query }) => (await engineOf(query)).memory.list(undefined, PERSON),
     }),
     route({
       ...deciding,
       path: "/api/memory",
-      summary: "Remembers a constraint, or replaces the one with that key",
+      summary: "Remembers an entry, or replaces the one with that key",
       body: entryName.extend({ value: z.string(), seen }),
       reply: entryName,
       handle: async ({ query, body: { scope, key, value, seen } }) => {
@@ -88,7 +88,7 @@ export function settingRoutes(engineOf: EngineOf): Route[] {
     route({
       ...deciding,
       path: "/api/memory/delete",
-      summary: "Forgets a remembered constraint",
+      summary: "Forgets a remembered entry",
       body: entryName,
       reply: deleted,
       handle: async ({ query, body }) => ({

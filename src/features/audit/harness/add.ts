@@ -58,18 +58,15 @@ export async function addToHarness(project: Project, wanted: NewConstraint): Pro
   const { rulesRoot } = project;
   const [name, rule] = [oneLine(wanted.name), oneLine(wanted.rule)];
   const { enforcement: tier = wanted.tool ? "deterministic" : "unverified", scopes = ["pr"] } = wanted;
-  if (!name || !rule) throw new InputError("A constraint needs a name and a rule.");
-  if (tier === "deterministic" && !wanted.tool)
-    throw new InputError('A deterministic constraint needs --tool "COMMAND".');
+  if (!name || !rule) throw new InputError("A rule needs a name and a text.");
+  if (tier === "deterministic" && !wanted.tool) throw new InputError('A deterministic rule needs --tool "COMMAND".');
   const tool =
     tier === "deterministic"
       ? toolField(wanted.tool ?? "")
       : { field: oneLine(wanted.tool ?? "") || STAND_INS[tier], commands: [] };
   const id = slugOf(name);
   const path = findHarness(rulesRoot) ?? join(rulesRoot, "HARNESS.md");
-  const taken = new InputError(
-    `There is already a constraint ${id}. Choose another name, or see: constraints show ${id}`,
-  );
+  const taken = new InputError(`There is already a rule ${id}. Choose another name, or see: constraints show ${id}`);
   if (project.rules.known.some((each) => each.id === id)) throw taken;
   const file = await editHarness(project, path, { id, what: `added to HARNESS.md as ${tier}` }, (text) => {
     const before = parseHarness(text, path).value;

@@ -81,7 +81,7 @@ function explanation(violations: Violation[], files: string[], { id }: CallRecor
     .slice(0, MOST_SHOWN)
     .map(({ constraint_id, severity, statement, evidence, message }) =>
       [
-        `This command's changes break constraint ${constraint_id} (${severity}): ${statement}`,
+        `This command's changes break rule ${constraint_id} (${severity}): ${statement}`,
         `Found: ${evidence.observed}`,
         ...(message === statement ? [] : [`What to do: ${message.slice(0, 1200)}`]),
       ].join("\n"),

@@ -63,11 +63,7 @@ function Browser({ rules }: { rules: RuleRow[] }) {
   return (
     <>
       <div className="row filters">
-        <Search
-          label="Search all constraints"
-          value={search}
-          onChange={(search) => setParams({ search, id: undefined })}
-        />
+        <Search label="Search all rules" value={search} onChange={(search) => setParams({ search, id: undefined })} />
         <Segments<string>
           label="Kind"
           value={search ? "" : tab}
@@ -77,7 +73,7 @@ function Browser({ rules }: { rules: RuleRow[] }) {
       </div>
       {shown === undefined ? (
         <div className="card">
-          <Empty icon="rules" title={search ? "No constraint matches" : "None here yet"}>
+          <Empty icon="rules" title={search ? "No rule matches" : "None here yet"}>
             Say one in plain words with <code>constraints add "Always run tests before commit"</code>, or{" "}
             <a href={linkTo("playground", { tab: "rule" })}>write one in the playground</a>.
           </Empty>
@@ -103,7 +99,7 @@ function Browser({ rules }: { rules: RuleRow[] }) {
           </ul>
           <div className="stack">
             <a className="back" href={linkTo("constraints", { ...params, id: undefined })}>
-              ← All constraints
+              ← All rules
             </a>
             <Rule key={shown} id={shown} />
           </div>
@@ -116,9 +112,9 @@ function Browser({ rules }: { rules: RuleRow[] }) {
 export function Constraints() {
   return (
     <>
-      <Heading title="Constraints" lead="Every rule in this project, and what it is worth.">
+      <Heading title="Rules" lead="Every rule in this project, and what it is worth.">
         <a className="button primary" href={linkTo("playground", { tab: "rule" })}>
-          New constraint
+          New rule
         </a>
       </Heading>
       <Loaded query={useData<RuleRow[]>("rules")}>{(rules) => <Browser rules={rules} />}</Loaded>

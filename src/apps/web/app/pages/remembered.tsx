@@ -32,7 +32,7 @@ function EntryForm({ entry }: { entry?: MemoryEntry }) {
       needs="POST memory"
       path="memory"
       label={entry ? "Edit" : "Remember one"}
-      title={entry ? `Edit ${entry.key}` : "Remember a constraint"}
+      title={entry ? `Edit ${entry.key}` : "Remember an entry"}
       submit="Save"
       done="It is remembered."
       bodyOf={(fields) => ({ scope: entry?.scope, key: entry?.key, ...fields, seen: Number(fields.seen ?? 0) })}
@@ -60,7 +60,7 @@ function EntryForm({ entry }: { entry?: MemoryEntry }) {
 
 export function Remembered() {
   return (
-    <Card title="Remembered constraints" tools={<EntryForm />}>
+    <Card title="Remembered entries" tools={<EntryForm />}>
       <Loaded query={useData<MemoryEntry[]>("memory")}>
         {(entries) => (
           <ul>

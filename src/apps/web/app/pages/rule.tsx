@@ -22,11 +22,7 @@ function Summary({ rule }: { rule: RulePage }) {
   const isEnforced = enabled && (status === "active" || status === "retiring");
   return (
     // A rule that changes state moves to another list, and must stay in view.
-    <section
-      className="card stack"
-      aria-label="The constraint"
-      onClickCapture={() => setParams({ id, tab: undefined })}
-    >
+    <section className="card stack" aria-label="The rule" onClickCapture={() => setParams({ id, tab: undefined })}>
       <h2 className="large">
         <Prose text={rule.statement} />
       </h2>
