@@ -121,6 +121,39 @@ test("line ends that git converts come back as they were", async () => {
   expect(project.read("run.bat")).toBe("a\r\nb\r\n");
 });
 
+test("hundreds of committed files come back, whatever their names, and under the attributes that come back too", async () => {
+  const scripts = Array.from({ length: 260 }, (_, at) => [`bin/run ${at}.bat`, `echo ${at}\r\n\r\n`]);
+  const odd = { " first.bat": "a\r\n", "two\nlines.bat": "b\r\n", empty: "", "no-end": "c" };
+  const files = { "bin/.gitattributes": "*.bat text eol=crlf\n", ...Object.fromEntries(scripts), ...odd };
+  const { project, opaque, changes } = withUnsavedWork({ files });
+  const start = treeOf(project.root);
+  await opaque(() => {
+    for (const name of Object.keys(files)) rmSync(project.path(name));
+  });
+  expect((await changes.undo()).skipped).toEqual([]);
+  expect(treeOf(project.root)).toEqual(start);
+});
+
+test("one blob that git has lost keeps no other file from coming back", async () => {
+  const { project, opaque, changes } = withUnsavedWork({ files: { "a.txt": "a\n", "b.txt": "b\n", "c.txt": "c\n" } });
+  const id = project.git("hash-object", "b.txt").trim();
+  await opaque(() => project.write({ "a.txt": "1", "b.txt": "2", "c.txt": "3" }));
+  rmSync(project.path(`.git/objects/${id.slice(0, 2)}/${id.slice(2)}`));
+  expect((await changes.undo()).skipped).toEqual([{ path: "b.txt", reason: "its copy is no longer kept" }]);
+  expect(["a.txt", "b.txt", "c.txt"].map((name) => project.read(name))).toEqual(["a\n", "2", "c\n"]);
+});
+
+test("the diff hides a secret's content under a new name, though its old name is past the files that are shown", async () => {
+  const { project, opaque, changes } = withUnsavedWork();
+  project.write({ "z/.env": ENV.repeat(2) });
+  await opaque(() => {
+    renameSync(project.path("z/.env"), project.path("a.txt"));
+    for (let at = 0; at < 500; at++) project.write({ [`b/${at}.txt`]: `${at}\n` });
+  });
+  const { files } = await changes.diff((await changes.list())[0].id);
+  expect(files[0]).toEqual({ path: "a.txt", change: "created", note: "not shown, because of the rule secrets-read" });
+});
+
 test("a damaged copy isn't restored", async () => {
   const { project, opaque, changes, store } = withUnsavedWork();
   const id = project.git("hash-object", "notes.md").trim();

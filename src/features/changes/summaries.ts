@@ -4,6 +4,7 @@ import { check } from "../../enforce/check.ts";
 import { callingAgent } from "../../project/calling-agent.ts";
 import { shortPath } from "../../project/problems.ts";
 import type { Project } from "../../project/project.ts";
+import { type ReadVersion, withContents } from "./contents.ts";
 import { allCalls, findCall } from "./find-call.ts";
 import { type CallRecord, type ChangedFile, haveSameMode, kindOf } from "./records.ts";
 import { ChangeStore } from "./store.ts";
@@ -52,12 +53,10 @@ function unified(before: string, after: string): string {
 }
 
 async function diffOf(
-  store: ChangeStore,
-  { path, before, after }: ChangedFile,
+  { before, after }: ChangedFile,
+  read: ReadVersion,
 ): Promise<Pick<ChangedFileDiff, "diff" | "note">> {
-  const [old, next] = await Promise.all(
-    [before, after].map((version) => (version ? store.content(path, version) : Buffer.alloc(0))),
-  );
+  const [old, next] = await Promise.all([before, after].map((version) => (version ? read(version) : Buffer.alloc(0))));
   if (!old || !next) return { note: "no copy is kept" };
   if (old.includes(0) || next.includes(0)) return { note: "not text" };
   if (old.length + next.length > MOST_BYTES) return { note: "too large to show" };
@@ -66,26 +65,30 @@ async function diffOf(
   return { diff: unified(old.toString(), next.toString()), note: modes && `mode ${modes.join(" became ")}` };
 }
 
+/** The ids of a file's contents. Empty files are all alike, so an empty one has none. */
+const idsOf = ({ before, after }: ChangedFile) =>
+  [before, after].flatMap((version) => (version && version.size !== 0 ? version.id : []));
+
 /** A file that a rule keeps the agent from reading isn't shown, under any name that the call gave its content. */
 export async function diffOfCall(project: Project, id: string): Promise<CallDiff> {
   const store = new ChangeStore(project);
   const call = findCall(project, await allCalls(store), id);
   const caller = { cwd: project.root, ...callingAgent(project.runtime.variables) };
+  const shownIds = new Set(call.files.slice(0, MOST_DIFFS).flatMap(idsOf));
   const hiddenBy = new Map<string | undefined, string>();
-  for (const { path, before, after } of call.files) {
-    const { violations } = await check(project, { kind: "read", path }, caller, { record: false });
+  for (const [at, file] of call.files.entries()) {
+    if (at >= MOST_DIFFS && !idsOf(file).some((each) => shownIds.has(each))) continue;
+    const { violations } = await check(project, { kind: "read", path: file.path }, caller, { record: false });
     const rule = violations.find(({ response }) => response !== "log" && stops(response))?.constraint_id;
-    if (rule)
-      for (const key of [path, before?.size !== 0 && before?.id, after?.size !== 0 && after?.id])
-        if (key) hiddenBy.set(key, rule);
+    if (rule) for (const key of [file.path, ...idsOf(file)]) hiddenBy.set(key, rule);
   }
   const files: ChangedFileDiff[] = [];
-  for (const file of call.files) {
+  for (const [file, read] of withContents(store, call.files)) {
     const rule = hiddenBy.get(file.path) ?? hiddenBy.get(file.before?.id) ?? hiddenBy.get(file.after?.id);
     const shown = rule
       ? { note: `not shown, because of the rule ${rule}` }
       : files.length < MOST_DIFFS
-        ? await diffOf(store, file)
+        ? await diffOf(file, read)
         : { note: `only ${MOST_DIFFS} files are shown` };
     files.push({ path: shortPath(project, file.path), change: kindOf(file), ...shown });
   }

@@ -1,10 +1,11 @@
-import { createHash, randomUUID } from "node:crypto";
+import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { resolvePath, within } from "../../core/paths.ts";
 import { CONFIG_FILES, DEFAULT_DIRECTORY } from "../../core/rule/config.ts";
 import { HARNESS_FILES } from "../../core/rule/harness.ts";
 import { ENFORCEMENT_FILE, MONITOR_FILES } from "../../core/rule/monitor.ts";
+import { readBlobs } from "../../facts/git/blobs.ts";
 import { runGit } from "../../facts/git/git.ts";
 import { writeAtomically } from "../../files/text.ts";
 import type { CommittedCopy, CommittedRules } from "./loader.ts";
@@ -53,12 +54,8 @@ async function list({ root, home }: RulesLocation, commit: string, paths: string
 }
 
 async function read({ root, home }: RulesLocation, blobs: Blob[]): Promise<string[]> {
-  const separator = randomUUID();
-  const ids = blobs.map(({ id }) => `${id}\n`).join("");
-  const output = await runGit(root, ["cat-file", `--batch=${separator}`], home, ids);
-  const texts = output.split(`${separator}\n`).slice(1);
-  if (texts.length !== blobs.length) throw new Error("this clone lacks their content");
-  return texts.map((text) => text.slice(0, -1));
+  const ids = blobs.map(({ id }) => id);
+  return (await readBlobs(root, home, ids)).map(String);
 }
 
 async function directoryIn(search: RulesLocation, config: Blob): Promise<string | undefined> {

@@ -2,6 +2,7 @@ import { InputError, messageOf } from "../../../core/errors.ts";
 import { DiskFacts } from "../../../facts/disk.ts";
 import { shortPath } from "../../../project/problems.ts";
 import type { Project } from "../../../project/project.ts";
+import { type ReadVersion, withContents } from "../contents.ts";
 import { allCalls, findCall, isSelected, recordedPaths } from "../find-call.ts";
 import { beginCall, endCall, openName } from "../open-calls.ts";
 import { type CallRecord, type ChangedFile, haveSameMode, kindOf, type Version } from "../records.ts";
@@ -42,7 +43,7 @@ class Undo {
 
   async plan(files: ChangedFile[], force: boolean): Promise<void> {
     const disk = new DiskFacts();
-    for (const file of files) {
+    for (const [file, read] of withContents(this.store, files)) {
       const { path, before, after } = file;
       const stats = fileStats(disk, path);
       const content = stats && stats.size <= MOST_COMPARED ? readContent(path, stats) : undefined;
@@ -52,11 +53,7 @@ class Undo {
         const now = unreadVersion(stats);
         if (!haveSameMode(version, now)) return false;
         if (version.id === id || version.id === now.id) return true;
-        return (
-          version.source === "git" &&
-          content !== undefined &&
-          (await this.store.content(path, version))?.equals(content) === true
-        );
+        return version.source === "git" && content !== undefined && (await read(version))?.equals(content) === true;
       };
       if (await isNow(before)) continue;
       if (stats) this.present.add(path);
@@ -98,7 +95,7 @@ class Undo {
     const since = Date.now() - (this.store.project.runtime.now() - this.call.time) - SLACK_MS;
     const leaving = new Set<string>();
     const moved = new Set<string>();
-    const step = async ({ path, before }: ChangedFile): Promise<string | undefined> => {
+    const step = async ({ path, before }: ChangedFile, read: ReadVersion): Promise<string | undefined> => {
       if (moved.has(path)) return undefined;
       if (this.present.has(path) && !this.backedUp.has(path))
         return "no copy can be kept of what it holds now. Move it away first";
@@ -115,7 +112,7 @@ class Undo {
         moved.add(from);
         return undefined;
       }
-      const content = await this.store.content(path, before);
+      const content = await read(before);
       if (!content) return before.source === "none" ? "no copy of it was kept" : "its copy is no longer kept";
       if (before.source === "store" && blobId(content) !== before.id) return "its copy is damaged";
       if (!dryRun) writeVersion(path, before, content);
@@ -123,8 +120,9 @@ class Undo {
     };
     const movedTo = new Set(this.moves.values());
     const order = ({ path, before }: ChangedFile) => (before ? 1 : movedTo.has(path) ? 2 : 0);
-    for (const file of this.pending.toSorted((one, other) => order(one) - order(other))) {
-      const reason = await step(file).catch(messageOf);
+    const inOrder = this.pending.toSorted((one, other) => order(one) - order(other));
+    for (const [file, read] of withContents(this.store, inOrder)) {
+      const reason = await step(file, read).catch(messageOf);
       if (reason) this.left.set(file.path, reason);
     }
     return this.pending.filter(({ path }) => !this.left.has(path));
