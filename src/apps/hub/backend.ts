@@ -67,7 +67,7 @@ export function hubBackend(db: HubDatabase, { database, quietDays, report }: Hub
   ];
   return {
     routes: routes.map((each) => ({ ...each, handle: (call) => guarded(() => each.handle(call)) })),
-    authenticate: (token, isDoubted) => guarded(() => (isDoubted ? tokens.doubtedHolder(token) : tokens.holder(token))),
+    authenticate: (token, isSuspect) => guarded(() => (isSuspect ? tokens.doubtedHolder(token) : tokens.holder(token))),
     subscribe: (listener) => listenForChanges(database, listener),
   };
 }

@@ -73,10 +73,10 @@ function limited(maxSize: number): MiddlewareHandler {
   return except(({ req }) => Number(req.header("content-length")) <= maxSize, bodyLimit({ maxSize, onError }));
 }
 
-function add(api: Api, door: Authenticator, route: Route): void {
+function add(api: Api, authenticator: Authenticator, route: Route): void {
   const { method, path, access, query, body, limit = MOST_BYTES, bare, uncounted } = route;
   api.on(method, path, async (context, next) => {
-    const principal = uncounted ? undefined : await door.admit(context.env.incoming, access === "public");
+    const principal = uncounted ? undefined : await authenticator.admit(context.env.incoming, access === "public");
     context.set("principal", principal);
     if (mayUse(principal, access)) return next();
     return principal
@@ -99,8 +99,8 @@ function add(api: Api, door: Authenticator, route: Route): void {
   });
 }
 
-export function mountRoutes(api: Api, backend: Backend, door: Authenticator): void {
-  for (const each of routesOf(backend)) add(api, door, each);
+export function mountRoutes(api: Api, backend: Backend, authenticator: Authenticator): void {
+  for (const each of routesOf(backend)) add(api, authenticator, each);
   api.notFound((context) => failure(context, 404, "There is no such route. They are listed in /api/openapi.json."));
   api.onError((error, context) => {
     if (error instanceof TooMany) return failure(context, 429, error.message, error.headers);

@@ -3,7 +3,7 @@ import { tokenOf } from "../http/access.ts";
 import { addressOf, Rate } from "../http/rates.ts";
 import type { Backend, Principal } from "./route.ts";
 
-/** Says who is calling, and counts the call. A good token has a rate of its own, which nobody else's failures spend. */
+/** Says who is calling, and counts the call. A valid token has its own rate limit, which others' failed calls don't use up. */
 export class Authenticator {
   private readonly backend: Backend;
   private readonly requests = new Rate("requests");

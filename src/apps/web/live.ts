@@ -12,11 +12,11 @@ const CHECK_MS = 30_000;
 export class Live {
   private readonly sockets = new WebSocketServer({ noServer: true, maxPayload: 1024 });
   private readonly backend: Backend;
-  private readonly door: Authenticator;
+  private readonly authenticator: Authenticator;
   private unsubscribe?: () => void;
 
-  constructor(backend: Backend, door: Authenticator) {
-    this.door = door;
+  constructor(backend: Backend, authenticator: Authenticator) {
+    this.authenticator = authenticator;
     this.backend = backend;
   }
 
@@ -40,14 +40,14 @@ export class Live {
   private async refusal(request: IncomingMessage, access: Access): Promise<[status?: number, headers?: object]> {
     const status = refusalOf(request, access)?.status ?? (request.url?.split("?")[0] === "/api/live" ? undefined : 404);
     if (status) return [status];
-    return this.door.admit(request).then(
+    return this.authenticator.admit(request).then(
       (principal) => (principal ? [] : [401]),
       (error) => (error instanceof TooMany ? [429, error.headers] : [401]),
     );
   }
 
   private admits(request: IncomingMessage): Promise<boolean> {
-    return this.door.holder(request).then(Boolean, () => false);
+    return this.authenticator.holder(request).then(Boolean, () => false);
   }
 
   private welcome(client: WebSocket, request: IncomingMessage): void {

@@ -67,8 +67,8 @@ export type { StoreChange };
 /** All that differs between one machine's dashboard and a hub's. The app shows only what its routes allow. */
 export interface Backend {
   routes: Route[];
-  /** `isDoubted`: many wrong tokens have just come from the same address, so this should cost little. */
-  authenticate(token: string, isDoubted: boolean): Principal | undefined | Promise<Principal | undefined>;
+  /** `isSuspect`: many wrong tokens have just come from the same address, so this should cost little. */
+  authenticate(token: string, isSuspect: boolean): Principal | undefined | Promise<Principal | undefined>;
   /** Called while any page is open. Returns what ends the subscription. */
   subscribe(listener: (change: StoreChange) => void): () => void;
 }

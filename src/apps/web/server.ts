@@ -44,7 +44,7 @@ function mountApp(api: Api, folder: string): void {
   }
 }
 
-function serverOf(backend: Backend, door: Authenticator, live: Live, { host, app, proxied }: Site): Server {
+function serverOf(backend: Backend, authenticator: Authenticator, live: Live, { host, app, proxied }: Site): Server {
   const access: Access = { host: proxied ? "0.0.0.0" : host };
   const api: Api = new Hono();
   api.use(HEADERS, async (context, next) => {
@@ -54,7 +54,7 @@ function serverOf(backend: Backend, door: Authenticator, live: Live, { host, app
     context.res.headers.set("cache-control", "no-store");
     debug("request", { method: context.req.method, path: context.req.path, status: context.res.status });
   });
-  mountRoutes(api, backend, door);
+  mountRoutes(api, backend, authenticator);
   if (app) mountApp(api, app);
   return createServer(getRequestListener(api.fetch)).on("upgrade", (request, socket, head) =>
     live.upgrade(request, socket, head, access),
@@ -63,8 +63,8 @@ function serverOf(backend: Backend, door: Authenticator, live: Live, { host, app
 
 /** Serves a backend's API and live updates at each site. If one can't listen, none does. */
 export async function serve(backend: Backend, sites: Site[]): Promise<RunningServer> {
-  const door = new Authenticator(backend);
-  const live = new Live(backend, door);
+  const authenticator = new Authenticator(backend);
+  const live = new Live(backend, authenticator);
   const servers: Server[] = [];
   const urls: string[] = [];
   const close = async () => {
@@ -73,7 +73,7 @@ export async function serve(backend: Backend, sites: Site[]): Promise<RunningSer
   };
   try {
     for (const site of sites) {
-      const server = serverOf(backend, door, live, site);
+      const server = serverOf(backend, authenticator, live, site);
       urls.push((await listen(server, site)).url);
       servers.push(server);
     }

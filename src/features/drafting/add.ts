@@ -8,11 +8,11 @@ import { type ProposalOptions, propose } from "./propose.ts";
 export interface AddOptions extends Pick<ProposalOptions, "commands">, Pick<Proposal, "severity" | "response"> {
   /** Ask the configured model, not the built-in proposer. */
   model?: boolean;
-  /** Draft it is worded: for a model to judge at each commit, or only to be put before the agent. */
+  /** Keep its wording, for a model to judge at each commit or only to be shown to the agent. */
   as?: "judge" | "guidance";
 }
 
-/** What became of an instruction. */
+/** The result of drafting one instruction. */
 export interface Drafted {
   status: "drafted" | "judge" | "guidance";
   drafts: TriedDraft[];
@@ -40,7 +40,7 @@ function asWorded(statement: string, tier: "judge" | "guidance"): Interpretation
 export interface Reading {
   reading: Interpretation;
   fields?: Partial<Proposal>;
-  /** The person chose the response, so hits on accepted work don't lower it. */
+  /** The person chose the response, so it isn't lowered to a warning if it fires on accepted work. */
   keepsResponse?: boolean;
 }
 

@@ -17,7 +17,7 @@ export interface TriedDraft extends Draft {
 
 export interface Candidate {
   proposal: Proposal;
-  /** Someone has decided on its response, so hits don't change it. */
+  /** Its response was chosen on purpose, so it stays even if the rule fires on accepted work. */
   keepsResponse?: boolean;
 }
 
@@ -35,7 +35,7 @@ export function recordsOf(project: Project, rules: Constraint[], { onProgress }:
   return trackRecords(project, rules, { onProgress, mostBytes: MOST_TRANSCRIPT_BYTES });
 }
 
-/** The objection and some hits, for whoever wrote the rule. Nothing if it may stand as it is. */
+/** Tells a rule's author which accepted work it fires on. Empty if the rule needs no change. */
 export function hitsAgainst({ response }: Constraint, record: TrackRecord | undefined): string[] {
   return record?.objection && stops(response) ? [record.objection, ...hitsOf(record, HITS_SHOWN)] : [];
 }
@@ -45,7 +45,7 @@ function asWarning(proposal: Proposal): Proposal {
   return { ...proposal, response: "warn", statement: proposal.statement.replace(PROMISE_TO_ASK, "Warn before") };
 }
 
-/** Finds the project's rule that makes a proposal needless. A retired rule stands only for its exact copy. */
+/** Finds the project's rule that makes a proposal needless. A retired rule counts only if it checks exactly the same. */
 export function existingRules(project: Project): (proposal: Proposal) => Constraint | undefined {
   const { constraints } = project.rules.own;
   const byLogic = new Map(constraints.map((rule) => [logicOf(rule), rule]));
@@ -54,7 +54,7 @@ export function existingRules(project: Project): (proposal: Proposal) => Constra
 }
 
 /**
- * Saves proposals as drafts, once the repository has judged them: one that fires on accepted work only warns, and those
+ * Saves proposals as drafts, after replaying them on past work: one that fires on accepted work only warns, and those
  * that overlap become one. The results are in the same order. Open the project with all states.
  */
 export async function admitAll(
@@ -76,7 +76,7 @@ export async function admitAll(
     fresh.map((candidate, at) => {
       const rule = standing[at] as Proposal;
       const { draft, faults } = saved[unique.indexOf(rule)] ?? {};
-      // A joined rule is none of those that were tried, so each of its lines keeps its own record.
+      // A merged rule was never replayed itself, so each instruction keeps the result of its own proposal.
       const own = tried.includes(rule) ? tried.indexOf(rule) : at;
       const backtest = records[own] && { ...records[own], id: draft?.id ?? "" };
       return [
@@ -95,7 +95,7 @@ export interface AddTextOptions {
   refuseHits?: boolean;
 }
 
-/** Saves a rule file's text as it was written. `name` stands for it in messages. */
+/** Saves a rule file's text as it was written. Messages refer to the text as `name`. */
 export async function admitText(
   project: Project,
   text: string,

@@ -28,7 +28,7 @@ export type Admission =
   | { draft?: undefined; constraint?: undefined; faults: string[] };
 
 /** The project's rules by what they check, with those saved since it was opened. */
-const ledgerOf = memo((project: Project) => ({
+const knownRulesOf = memo((project: Project) => ({
   byLogic: new Map(project.rules.own.constraints.map((rule) => [logicOf(rule), rule])),
   // A new id must not replace a built-in rule, nor one whose file doesn't load at present.
   ids: new Set(
@@ -41,7 +41,7 @@ const ledgerOf = memo((project: Project) => ({
 
 /** A learned rule's id is dated, as its observation's is. */
 function freshId(project: Project, { statement, source }: Constraint): string {
-  const { ids } = ledgerOf(project);
+  const { ids } = knownRulesOf(project);
   return (source?.startsWith("OBS-") ? undefined : readableId(statement, ids)) ?? datedId(project.runtime.now(), ids);
 }
 
@@ -51,13 +51,13 @@ export function draftOf(project: Project, rule: Constraint, existed: boolean): D
 }
 
 /** The project's rule that checks what this one would. */
-function twinOf(project: Project, proposal: Proposal): Constraint | undefined {
-  return ledgerOf(project).byLogic.get(logicOf(proposal));
+function duplicateOf(project: Project, proposal: Proposal): Constraint | undefined {
+  return knownRulesOf(project).byLogic.get(logicOf(proposal));
 }
 
 /** Never overwrites a file: an id that another process has just taken is drawn again. */
 function write(project: Project, rule: Constraint, text: string, ownId?: string): Constraint {
-  const { byLogic, ids } = ledgerOf(project);
+  const { byLogic, ids } = knownRulesOf(project);
   const folder = join(project.rules.own.directory, "draft");
   const id = ownId ?? freshId(project, rule);
   const saved = { ...rule, id, file: join(folder, `${encodeURIComponent(id).replace(/^\./, "%2E")}.md`) };
@@ -76,11 +76,11 @@ function write(project: Project, rule: Constraint, text: string, ownId?: string)
 async function admit(project: Project, rule: Constraint, text: string | undefined, ownId?: string): Promise<Admission> {
   const faults = await faultsOf(rule);
   if (faults.length > 0) return { faults };
-  const twin = twinOf(project, rule);
-  if (!twin && ownId && project.rules.known.some(({ id }) => id === ownId))
+  const duplicate = duplicateOf(project, rule);
+  if (!duplicate && ownId && project.rules.known.some(({ id }) => id === ownId))
     throw new InputError(`${rule.file}: the id ${ownId} is taken by another rule. Remove the "id" line, or change it.`);
-  const constraint = twin ?? (text === undefined ? rule : write(project, rule, text, ownId));
-  return { draft: draftOf(project, constraint, twin !== undefined), constraint };
+  const constraint = duplicate ?? (text === undefined ? rule : write(project, rule, text, ownId));
+  return { draft: draftOf(project, constraint, duplicate !== undefined), constraint };
 }
 
 /** Verifies a proposal, and writes it as a draft unless the project has it already. Open the project with all states. */
@@ -95,7 +95,7 @@ export function previewDraft(project: Project, proposal: Proposal): Promise<Admi
   return admit(project, constraintOf(proposal, "", ""), undefined);
 }
 
-/** The same for a rule file's text, which is kept as it was written. `file` names it in messages. */
+/** Like `saveDraft`, for a rule file's text, which is kept as it was written. `file` names it in messages. */
 export async function saveDraftText(project: Project, text: string, file: string): Promise<Admission> {
   const { parseRule } = await import("./rule-text.ts");
   const { rule, ownId, faults } = parseRule(text, file);

@@ -36,7 +36,7 @@ export class Drafting extends UseCases {
     return (await import("./add.ts")).add(await this.open(STATES), instruction, options);
   }
 
-  /** Saves a rule file's text as a draft, or says why the verifier refuses it. `name` stands for the text in messages. */
+  /** Saves a rule file's text as a draft, or says why the verifier refuses it. Messages refer to the text as `name`. */
   async addText(
     text: string,
     name = "the rule",

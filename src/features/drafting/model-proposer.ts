@@ -5,9 +5,9 @@ import { modelConfigOf, modelOf } from "../../project/own-model.ts";
 import type { Project } from "../../project/project.ts";
 import { hitsAgainst, recordsOf } from "./admit.ts";
 import { MOST_RETRIES, proposalOf, RULE_LANGUAGE, tryWritten } from "./agent/written-rule.ts";
+import { outlineOf } from "./outline.ts";
 import type { Interpretation, Proposal } from "./proposal.ts";
 import { ROLES } from "./roles.ts";
-import { surroundingsOf } from "./surroundings.ts";
 
 const SECONDS = 120;
 const INSTRUCTIONS = `Turn "instruction", which a project gives its coding agents, into one rule for a program that checks each action.
@@ -38,13 +38,13 @@ export async function proposeByModel(
   instruction: string,
   { examples }: ProposalRequest = {},
 ): Promise<Interpretation> {
-  const here = await surroundingsOf(project, "", []);
+  const here = await outlineOf(project, "", []);
   const project_commands = Object.fromEntries(ROLES.map((role) => [role, here.commandsFor(role)]));
   const matter = { instruction: redact(instruction), project_commands, examples };
   let feedback: { earlier_rule?: string; failures?: string[]; hits?: string[] } = {};
   let proposal: Proposal | undefined;
   for (let attempt = 0; attempt <= MOST_RETRIES; attempt++) {
-    const answer = await consult(project, { ...matter, ...feedback });
+    const answer = await askForRule(project, { ...matter, ...feedback });
     if ("kind" in answer) return { kind: answer.kind, why: "the model found no rule that can check it" };
     const { rule, faults } = await tryWritten(answer.rule, examples);
     if (!rule) {
@@ -63,7 +63,7 @@ export async function proposeByModel(
   };
 }
 
-async function consult(project: Project, data: object): Promise<Answer> {
+async function askForRule(project: Project, data: object): Promise<Answer> {
   try {
     const config = modelConfigOf(project);
     return await ask(

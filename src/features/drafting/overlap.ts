@@ -36,7 +36,7 @@ function requiresAsMuch({ require: strict }: Proposal, { require: lax }: Proposa
   );
 }
 
-/** Whether the wide rule stops all that the narrow one does, at least as firmly. */
+/** Whether the wide rule stops all that the narrow one does, with a response that is at least as strict. */
 export function covers(wide: Proposal, narrow: Proposal): boolean {
   return (
     narrow.when.length > 0 &&
@@ -47,7 +47,7 @@ export function covers(wide: Proposal, narrow: Proposal): boolean {
   );
 }
 
-/** Both stop one same example, and they differ only in `when`, so one rule with both lists does just what they do. */
+/** They share a `stop` example and differ only in `when`, so one rule with both `when` lists is equivalent. */
 function areJoinable(a: Proposal, b: Proposal): boolean {
   const stops = ({ examples }: Proposal) => examples.stop.map((each) => JSON.stringify({ ...each, line: undefined }));
   return (
@@ -74,7 +74,7 @@ async function asOne(a: Proposal, b: Proposal): Promise<Proposal | undefined> {
   return one && (await faultsOf(constraintOf(one, "proposal"))).length === 0 ? one : undefined;
 }
 
-/** For each proposal, the rule that stands for it: itself, or one that it shares with those that it overlaps. */
+/** For each proposal, the rule to save: itself, or its merger with the proposals that it overlaps. */
 export async function withoutOverlaps(proposals: Proposal[]): Promise<Proposal[]> {
   const standing = [...proposals];
   for (const [at, proposal] of proposals.entries()) {

@@ -31,7 +31,7 @@ export function constraintOf(proposal: Proposal, id: string, file = `${id}.md`):
   return { ...proposal, id, file, severity, response, unless, state: "draft", origin: "project" };
 }
 
-/** The same for rules that check the same thing, however they are worded. */
+/** A key that is equal for rules that check the same thing, however they are worded. */
 export function logicOf({ when, unless = [], require, statement }: Proposal): string {
   const sorted = (_: string, value: unknown) =>
     value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value;

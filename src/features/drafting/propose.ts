@@ -1,8 +1,8 @@
 import { memo } from "../../core/memo.ts";
 import type { Project } from "../../project/project.ts";
+import { outlineOf } from "./outline.ts";
 import type { Interpretation } from "./proposal.ts";
 import { type ProjectOutline, readInstruction } from "./propose/index.ts";
-import { surroundingsOf } from "./surroundings.ts";
 
 export type ProposalOptions = Partial<Pick<ProjectOutline, "folder" | "globs" | "leads">> & {
   /** A person's answer to "which command does this job?" */
@@ -18,7 +18,7 @@ export async function propose(
   { folder = "", commands, ...setting }: ProposalOptions = {},
 ): Promise<Interpretation> {
   const read = async (used: string[]) => {
-    const here = await surroundingsOf(project, folder, used);
+    const here = await outlineOf(project, folder, used);
     const commandsFor: ProjectOutline["commandsFor"] = (role) =>
       commands?.[role] ? [commands[role]] : here.commandsFor(role);
     return readInstruction(text, { ...here, ...setting, commandsFor });

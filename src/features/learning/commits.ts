@@ -3,7 +3,7 @@ import { DAY } from "../../core/time.ts";
 import { runGit } from "../../facts/git/git.ts";
 import type { Project } from "../../project/project.ts";
 import { scrubbed } from "./detect/privacy.ts";
-import { mistakesMended } from "./detect/repairs.ts";
+import { mistakesFixed } from "./detect/repairs.ts";
 import { keep } from "./findings.ts";
 import { digest } from "./observation-log.ts";
 import type { Learned } from "./types.ts";
@@ -42,13 +42,13 @@ export async function learnFromCommits(project: Project): Promise<CommitTally> {
   let occurrences = 0;
   let previous: string[] = [];
   for (const { hash, time, subject } of commits.reverse()) {
-    const mistakes = mistakesMended(subject, files.get(hash) ?? []);
+    const mistakes = mistakesFixed(subject, files.get(hash) ?? []);
     for (const mistake of mistakes) {
       const key = keyOf(mistake);
       const isSeen = (each: Occurrence) => keyOf(each) === key && each.time <= time && time - each.time < SAME_MISTAKE;
-      // Several repairs in a row mend one mistake.
+      // Several repair commits in a row count as one mistake.
       if (previous.includes(key) || inSessions.some(isSeen)) continue;
-      // The author's time and the subject outlast a rebase, which the hash doesn't.
+      // A rebase changes the hash, but keeps the author's time and the subject.
       const id = digest(`${time} ${subject} ${key}`);
       const source = `commit ${hash.slice(0, 10)}`;
       const occurrence = { ...mistake, subject: clean(mistake.subject), id, time, source, said: clean(subject) };

@@ -6,9 +6,9 @@ import type { Project } from "../../project/project.ts";
 import { type Draft, saveDraft } from "../drafting/drafts.ts";
 import { constraintOf, type Proposal } from "../drafting/proposal.ts";
 import { faultsOf } from "../drafting/testing/verify.ts";
-import { type Group, standing } from "./detect/group.ts";
+import { type Group, latestVotes } from "./detect/group.ts";
 import { proposalsFor } from "./detect/proposals.ts";
-import { affirmed, instructionFor } from "./detect/wording.ts";
+import { asPositive, instructionFor } from "./detect/wording.ts";
 import { writeGroup } from "./files.ts";
 import { analyse } from "./findings.ts";
 import { ObservationLog } from "./observation-log.ts";
@@ -35,7 +35,7 @@ export async function fromEvidence({
   occurrences,
   votes,
 }: Pick<Group, "occurrences" | "votes">): Promise<Proposal | undefined> {
-  const verdicts = standing(votes);
+  const verdicts = latestVotes(votes);
   const undismissed = occurrences.filter(({ id }) => verdicts.get(id)?.verdict !== "dismissed");
   const size = ({ examples }: Proposal) => examples.stop.length + examples.pass.length;
   const candidates = await Promise.all(
@@ -46,7 +46,7 @@ export async function fromEvidence({
   return undefined;
 }
 
-/** A mistake that is known only in words is read as an instruction. What can't be checked is only put before the agent. */
+/** A mistake that is known only in words is read as an instruction. If it can't be checked, the rule is only shown to the agent. */
 async function proposalFor(project: Project, group: Group, model = false): Promise<[Proposal, warnings: string[]]> {
   const evident = await fromEvidence(group);
   if (evident && !model) return [evident, []];
@@ -66,13 +66,13 @@ async function proposalFor(project: Project, group: Group, model = false): Promi
     return [evident, ["The model proposed no rule that passes its tests, so this one is the built-in proposer's."]];
   const missing = reading.kind !== "checkable" && reading.missing;
   const cause = missing ? `The project has no known ${missing} command` : "No check was found for it";
-  const warning = `${cause}, so the rule is only put before the agent. Add "when" to its file${model ? "" : ", or try --model"}.`;
-  return [{ statement: affirmed(statement), advice: "", when: [], examples: { stop: [], pass: [] } }, [warning]];
+  const warning = `${cause}, so the rule is only shown to the agent. Add "when" to its file${model ? "" : ", or try --model"}.`;
+  return [{ statement: asPositive(statement), advice: "", when: [], examples: { stop: [], pass: [] } }, [warning]];
 }
 
-function warningOf({ finding, example, isInTheWay }: ProposalBacktest, { response }: Draft): string {
+function warningOf({ finding, example, stopsGoodWork }: ProposalBacktest, { response }: Draft): string {
   const warning = `${finding}${example ? `, such as \`${example}\`` : ""}.`;
-  if (!isInTheWay) return warning;
+  if (!stopsGoodWork) return warning;
   return response === "warn"
     ? `${warning} So it only warns. To have it stop the agent, remove "response: warn" from its file.`
     : `${warning} To have it only warn, put "response: warn" in its file.`;
@@ -92,7 +92,7 @@ export async function draftFor(
         constraintOf(proposed, "proposal"),
       )
     : undefined;
-  const isLowered = trial?.isInTheWay || (objection !== undefined && !proposed.hitsAreBreaches);
+  const isLowered = trial?.stopsGoodWork || (objection !== undefined && !proposed.hitsAreBreaches);
   const proposal: Proposal = isLowered ? { ...proposed, response: "warn" } : proposed;
   const { draft, constraint, faults } = await saveDraft(project, { ...proposal, source: group.id });
   if (!draft) throw new InputError(`No rule could be made of ${group.id}. ${faults.join(" ")}`);

@@ -37,12 +37,12 @@ export class Learning extends UseCases {
     return (await import("./observations.ts")).record(await this.open(STATES), text, source);
   }
 
-  /** Speaks for a person. */
+  /** Records a person's vote, so an agent must not call it on its own. */
   async confirm(observation: string, options: VoteOptions = {}): Promise<Voted> {
     return (await import("./observations.ts")).vote(await this.open(STATES), observation, "confirmed", options);
   }
 
-  /** Speaks for a person. */
+  /** Records a person's vote, so an agent must not call it on its own. */
   async dismiss(observation: string, options: VoteOptions = {}): Promise<Voted> {
     return (await import("./observations.ts")).vote(await this.open(STATES), observation, "dismissed", options);
   }

@@ -20,7 +20,7 @@ interface Tally {
   sources: string[];
 }
 
-/** Occurrences and verdicts for bare counts. No occurrence gets more than one verdict. */
+/** Makes up occurrences and verdicts for an entry that has only counts. No occurrence gets more than one verdict. */
 export function tallied({
   id,
   subject,
@@ -85,7 +85,11 @@ function fieldsOf(lines: string[]): Map<string, string> {
   return fields;
 }
 
-function sheetOf([heading = "", ...lines]: string[], name: string, clean: (text: string) => string): ObservationRecord {
+function recordOf(
+  [heading = "", ...lines]: string[],
+  name: string,
+  clean: (text: string) => string,
+): ObservationRecord {
   const [, typed = "", year, month, day, title = ""] = HEADING.exec(heading) ?? [];
   const fields = fieldsOf(lines);
   // An entry's counts stand above its body, which may quote any tool's output.
@@ -116,7 +120,7 @@ function sheetOf([heading = "", ...lines]: string[], name: string, clean: (text:
   };
 }
 
-/** One sheet for each entry. `name` is the file's, and `clean` redacts an entry's summary. */
+/** One record for each entry. `name` is the file's, and `clean` redacts an entry's summary. */
 export function parseLearnings(text: string, name: string, clean: (text: string) => string): ObservationRecord[] {
   const entries: string[][] = [];
   let entry: string[] = [];
@@ -127,7 +131,7 @@ export function parseLearnings(text: string, name: string, clean: (text: string)
   }
   let occurrences = 0;
   return entries.map((lines) => {
-    const sheet = sheetOf(lines, name, clean);
+    const sheet = recordOf(lines, name, clean);
     occurrences += sheet.occurrences.length;
     if (occurrences > MOST_OCCURRENCES) throw new Error("its entries add up to more than 50,000 occurrences");
     return sheet;

@@ -13,7 +13,7 @@ import type { Constraint, Problem } from "../../core/rule/constraint.ts";
 import { shortPath } from "../../project/problems.ts";
 import type { Project } from "../../project/project.ts";
 import { isRearranged } from "./detect/address.ts";
-import { type Group, groupsOf, standing } from "./detect/group.ts";
+import { type Group, groupsOf, latestVotes } from "./detect/group.ts";
 import { wordsOf } from "./detect/words.ts";
 import { readRecords } from "./files.ts";
 import { originOf } from "./places.ts";
@@ -30,15 +30,15 @@ export async function storedRecords({ history }: Project): Promise<ObservationRe
     const rearranged = [...answered.keys()].find((each) => isRearranged(each, address));
     return rearranged && (await history.last({ kind: "answered", address: rearranged }))?.data.command;
   };
-  const sheets: ObservationRecord[] = [];
+  const records: ObservationRecord[] = [];
   for (const { data, time } of events) {
     if (data.signal === "address") {
       if ((answered.get(data.subject)?.count ?? 0) >= (failures.get(keyOf(data))?.count ?? 0)) continue;
       data.fix = (await cached(fixes, data.subject, rightWay)) ?? data.fix;
     }
-    sheets.push({ names: [], links: [], occurrences: [data], votes: [], noted: time });
+    records.push({ names: [], links: [], occurrences: [data], votes: [], noted: time });
   }
-  return sheets;
+  return records;
 }
 
 /** Those whose pattern has the words come before those that have them only in their evidence. */
@@ -88,7 +88,7 @@ export class ObservationLog {
 
   observationOf(group: Group): Observation {
     const { id, pattern, files } = group;
-    const votes = standing(group.votes);
+    const votes = latestVotes(group.votes);
     const occurrences = [...group.occurrences, ...(this.shared.get(group) ?? [])].map((each) => ({
       ...each,
       time: new Date(each.time).toISOString(),

@@ -24,7 +24,7 @@ export function ranked(log: ObservationLog, groups = log.groups): Observation[] 
  * Writes the files of those that have recurred, and drafts those that have become eligible. Each is drafted once, so
  * a draft that a person has deleted stays deleted. In a hook there is no time for a backtest.
  */
-export async function settle(
+export async function saveAndDraft(
   log: ObservationLog,
   groups: Group[],
   { inHook = false, write = true } = {},
@@ -47,7 +47,7 @@ function writable(log: ObservationLog, group: Group): Group {
   return group;
 }
 
-/** Settles the observation that holds an occurrence, and reports it then is. */
+/** Writes and, if eligible, drafts the observation that holds an occurrence. Returns its new state. */
 async function revised(project: Project, occurrence: string | undefined): Promise<Revised> {
   const current = async (): Promise<[ObservationLog, Group]> => {
     const log = await ObservationLog.open(project);
@@ -56,7 +56,7 @@ async function revised(project: Project, occurrence: string | undefined): Promis
     return [log, group];
   };
   const [log, group] = await current();
-  const [draft] = await settle(log, [group]);
+  const [draft] = await saveAndDraft(log, [group]);
   const [later, settled] = await current();
   const observation = later.observationOf(settled);
   if (draft && !observation.constraints.some(({ id }) => id === draft.id))
@@ -114,7 +114,7 @@ export async function vote(
   const chosen = [...new Set(named ?? (options.all ? open : open.slice(0, 1)))].filter(
     (each) => each.verdict !== verdict,
   );
-  // A change of mind must be later than what it changes, whatever a teammate's clock said.
+  // A new vote must sort after the votes that it replaces, even if a teammate's clock was ahead.
   const time = group.votes.reduce((latest, each) => Math.max(latest, each.time + 1), project.runtime.now());
   const by = scrubbed(options.by ?? project.person, { cwd: "/", home: "/" }, 100) || "someone";
   for (const { id } of chosen)
@@ -125,7 +125,7 @@ export async function vote(
 export async function mute(project: Project, query: string, muted: boolean): Promise<Revised> {
   const log = await ObservationLog.open(project);
   const group = writable(log, log.find(query));
-  // Its file fixes its id, which must still name it when older occurrences have expired.
+  // Write its file now, so that its id stays the same after older occurrences expire.
   writeGroup(project, group);
   await project.history.append({ kind: "muted", data: { observation: group.id, muted } });
   return revised(project, group.occurrences[0]?.id);

@@ -10,12 +10,12 @@ import { attempt } from "../../facts/disk.ts";
 import type { Project } from "../../project/project.ts";
 import { findTranscripts, readSteps } from "../../project/transcripts.ts";
 import { learnFromCommits } from "./commits.ts";
-import { Handovers, type LateFinding, LONGEST_GAP } from "./detect/handover.ts";
+import { LateComplaints, type LateFinding, LONGEST_GAP } from "./detect/late-complaints.ts";
 import { tracesOf } from "./detect/trace.ts";
 import { Watcher } from "./detect/watcher.ts";
 import { analyse, keepFindings } from "./findings.ts";
 import { digest, ObservationLog } from "./observation-log.ts";
-import { ranked, settle } from "./observations.ts";
+import { ranked, saveAndDraft } from "./observations.ts";
 import type { Learned, LearnOptions } from "./types.ts";
 
 /** One file may hold any number of sessions, but only a few are interleaved. */
@@ -23,7 +23,7 @@ const MOST_WATCHED = 32;
 
 type Tally = Pick<Learned, "steps" | "skipped" | "occurrences">;
 
-async function learnFrom(project: Project, file: string, tally: Tally, handovers: Handovers): Promise<void> {
+async function learnFrom(project: Project, file: string, tally: Tally, lateComplaints: LateComplaints): Promise<void> {
   const watched = new Map<string, { session: string; root: string; watcher: Watcher }>();
   const close = async (most: number) => {
     for (const [name, { session, watcher }] of watched) {
@@ -42,7 +42,7 @@ async function learnFrom(project: Project, file: string, tally: Tally, handovers
       const { watcher, root } = cached(watched, `${session} ${agent}`, begin);
       for (const trace of tracesOf(step, root)) {
         watcher.see(trace);
-        handovers.see(step, trace);
+        lateComplaints.see(step, trace);
       }
     }
     await close(MOST_WATCHED);
@@ -50,7 +50,7 @@ async function learnFrom(project: Project, file: string, tally: Tally, handovers
   await close(0);
 }
 
-/** Returns how many are new. A commit that its own session has faulted already counts once. */
+/** Returns how many are new. A mistake that was already found in the commit's own session isn't counted again. */
 async function keepLate(project: Project, late: LateFinding[]): Promise<number> {
   const known = new Set((await project.history.events({ kind: "occurrence" })).map(({ data }) => data.id));
   let count = 0;
@@ -70,7 +70,7 @@ export async function learn(project: Project, { paths, again, onProgress }: Lear
     (await history.events({ kind: "transcript" })).reverse().map(({ file, data }) => [file, data.stamp]),
   );
   const read: NewEvent[] = [];
-  const handovers = new Handovers(analyse);
+  const lateComplaints = new LateComplaints(analyse);
   const unchanged: { file: string; time: number }[] = [];
   for (const [done, file] of files.entries()) {
     onProgress?.({ done, total: files.length, running: [basename(file)] });
@@ -83,7 +83,7 @@ export async function learn(project: Project, { paths, again, onProgress }: Lear
     }
     const { steps, skipped } = tally;
     try {
-      await learnFrom(project, file, tally, handovers);
+      await learnFrom(project, file, tally, lateComplaints);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       problems.push({ file, message: error.message.replace(file, "it") });
@@ -95,16 +95,16 @@ export async function learn(project: Project, { paths, again, onProgress }: Lear
     else read.push(await history.eventOf({ kind: "transcript", file, data: { stamp } }));
   }
   // A new complaint may be about a commit in a transcript that was read before.
-  const since = handovers.since - LONGEST_GAP;
+  const since = lateComplaints.since - LONGEST_GAP;
   for (const { file } of unchanged.filter(({ time }) => time >= since))
     for await (const steps of readSteps(file, { skipped: 0 }))
-      for (const step of steps) for (const trace of tracesOf(step, step.cwd)) handovers.see(step, trace);
-  tally.occurrences += await keepLate(project, handovers.findings());
+      for (const step of steps) for (const trace of tracesOf(step, step.cwd)) lateComplaints.see(step, trace);
+  tally.occurrences += await keepLate(project, lateComplaints.findings());
   const fromGit = await learnFromCommits(project);
   const store = read.length > 0 ? await project.runtime.store() : undefined;
   store?.exclusively(() => read.map((event) => store.append(event)));
   const log = await ObservationLog.open(project);
-  const drafts = await settle(log, log.groups);
+  const drafts = await saveAndDraft(log, log.groups);
   const observations = ranked(await ObservationLog.open(project)).filter(({ r }) => r > 1);
   return {
     ...tally,

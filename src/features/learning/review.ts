@@ -2,14 +2,14 @@ import type { Occurrence, Trace } from "../../core/events/observation.ts";
 import { cached } from "../../core/memo.ts";
 import { describeProblem, STATES } from "../../core/rule/constraint.ts";
 import { Project } from "../../project/project.ts";
-import { TRAIL, Watcher } from "./detect/watcher.ts";
+import { RECENT_STEPS, Watcher } from "./detect/watcher.ts";
 import { analyse, keepFindings } from "./findings.ts";
 import { ObservationLog } from "./observation-log.ts";
-import { settle } from "./observations.ts";
+import { saveAndDraft } from "./observations.ts";
 import type { Generated } from "./types.ts";
 
 /** How many steps are gone over: in the middle of a turn, and at its end. */
-const WINDOW = { step: 2 * TRAIL, turn: 10 * TRAIL };
+const WINDOW = { step: 2 * RECENT_STEPS, turn: 10 * RECENT_STEPS };
 
 function logOf(project: Project): Promise<ObservationLog> {
   return Project.open(project, project.root, STATES).then((opened) => ObservationLog.open(opened, "undrafted"));
@@ -22,24 +22,24 @@ const announcement = ({ observation, id, statement }: Generated) =>
 /** Teammates' counts may have arrived through git since the last session. */
 export async function catchUp(project: Project): Promise<string[]> {
   const log = await logOf(project);
-  const drafts = await settle(log, log.groups, { inHook: true, write: false });
+  const drafts = await saveAndDraft(log, log.groups, { inHook: true, write: false });
   return [...log.problems.map(describeProblem), ...drafts.map(announcement)];
 }
 
-/** Whether a prompt bears on what the agent has just done. */
+/** Whether a prompt may correct what the agent has just done. */
 export async function corrects({ history }: Project, session: string, agent: string, prompt: Trace): Promise<boolean> {
-  const events = await history.events({ kind: "trace", session, agent, limit: TRAIL });
+  const events = await history.events({ kind: "trace", session, agent, limit: RECENT_STEPS });
   const watcher = new Watcher(analyse);
   watcher.trail.push(...events.reverse().map(({ data }) => data));
-  return watcher.heeds(prompt);
+  return watcher.mayShowMistake(prompt);
 }
 
 /** Goes over one agent's latest steps or, at the end of a turn, over every agent's. What is found again counts once. */
 export async function lookBack(project: Project, session: string, agent?: string): Promise<string[]> {
   const limit = agent === undefined ? WINDOW.turn : WINDOW.step;
   const events = (await project.history.events({ kind: "trace", session, agent, limit })).reverse();
-  // The first steps of a full window lack their own past, so nothing is concluded of them.
-  const unsure = new Set<Trace>(events.slice(0, events.length < limit ? 0 : TRAIL).map(({ data }) => data));
+  // In a full window, the steps before the first ones are missing, so findings about those are ignored.
+  const unsure = new Set<Trace>(events.slice(0, events.length < limit ? 0 : RECENT_STEPS).map(({ data }) => data));
   const watchers = new Map<string | undefined, Watcher>();
   for (const event of events) cached(watchers, event.agent, () => new Watcher(analyse)).see(event.data);
   const fresh: Occurrence[] = [];
@@ -54,7 +54,7 @@ export async function lookBack(project: Project, session: string, agent?: string
     occurrences.some(({ id }) => fresh.some((each) => each.id === id)),
   );
   const recurred = groups.filter(({ files, occurrences }) => files.length === 0 && occurrences.length > 1);
-  const drafts = await settle(log, groups, { inHook: true });
+  const drafts = await saveAndDraft(log, groups, { inHook: true });
   return [
     ...recurred.map(({ id, pattern }) => `a mistake has recurred: ${pattern} (${id}). To review it: constraints learn`),
     ...drafts.map(announcement),

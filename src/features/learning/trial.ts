@@ -34,11 +34,11 @@ async function newestTranscripts(project: Project): Promise<string[]> {
 
 /** What a proposal would have done to work that succeeded. */
 export interface ProposalBacktest {
-  /** With no command in it, so fit for the draft's file. */
+  /** Quotes no command, so it is safe to write into the draft's file. */
   finding: string;
   example?: string;
   /** A detected mistake's rule should only warn. */
-  isInTheWay: boolean;
+  stopsGoodWork: boolean;
 }
 
 /** Nothing, if it would have stopped only mistakes. */
@@ -52,7 +52,7 @@ export async function backtestOf(
   });
   if (!report) return undefined;
   const { fired, fired_on_success: succeeded, actions, hits } = report;
-  // Behind a pipe, the mistakes themselves pass for successes.
+  // A pipe hides a failure, so a known mistake may look like successful work.
   const isMistake = (hit: Hit) =>
     occurrences.some(
       ({ source, time }) => source === `session ${hit.session}` && Math.abs(Date.parse(hit.time) - time) < SAME_CALL_MS,
@@ -70,7 +70,7 @@ export async function backtestOf(
   return {
     finding: `In the backtest it would have stopped successful work: ${good} of ${actions} actions`,
     example,
-    isInTheWay:
+    stopsGoodWork:
       occurrences.some(({ signal }) => signal !== "note") &&
       surelyGood > (forbidsCheck ? 0 : Math.max(TOLERATED.actions, TOLERATED.share * actions)),
   };

@@ -12,7 +12,7 @@ import { describeChanges } from "./changes.ts";
 import { entryList, fitting, sizeOf } from "./entry-list.ts";
 import { entryLine, quoted, workerBlock } from "./framing.ts";
 import { openingLines, unverifiedLines } from "./opening.ts";
-import { relevant, standing } from "./relevance.ts";
+import { openingEntries, relevant } from "./relevance.ts";
 import { SHARED_SCOPES, scopesOfSession } from "./remembered.ts";
 import { Briefings } from "./store/briefings.ts";
 import { Memories, type StoredEntry } from "./store/memories.ts";
@@ -23,7 +23,7 @@ import { Roster } from "./workers/roster.ts";
 /** In bytes. Hosts cut a hook's context at about 10,000. */
 const BUDGET = { whole: 9_000, opening: 4_000, prompt: 3_000, rules: 1_500 };
 const MOST_CHANGES = 50;
-/** The share of an opening's room that may go to what earlier prompts were about: once for entries, and once for rules. */
+/** After a compaction, the share of the budget for entries that earlier prompts were about. Rules get as much again. */
 const CARRIED = 0.3;
 const KEPT_DAYS = 30;
 
@@ -63,7 +63,7 @@ export class Briefer {
       const candidates = [
         ...this.outdated(memories, told),
         ...fitting(recalled, room * CARRIED, entryLine),
-        ...standing(memories, this.scopes),
+        ...openingEntries(memories, this.scopes),
       ];
       const list = entryList(told, candidates, room - sizeOf(carried), () => memories.count(this.scopes));
       const text = joined("\n\n", carried, list);
@@ -87,12 +87,12 @@ export class Briefer {
     const worker = await this.worker(name);
     const [rules, room] = this.rulesBeside(worker, name);
     const entries = await this.withStore(false, (_, memories) =>
-      entryList(new Told(), standing(memories, this.scopes), room),
+      entryList(new Told(), openingEntries(memories, this.scopes), room),
     );
     return this.whole(worker, rules, entries);
   }
 
-  /** At the prompt's own event, whichever moment the host needs. */
+  /** Handles a prompt's event. Some agents can't take context then, and get it at a later event. */
   async prompt(text: string): Promise<string | undefined> {
     const { recallAt } = hostOf(this.caller).can;
     return recallAt === "recall" ? undefined : this.recall(text, recallAt === "after");
@@ -107,7 +107,7 @@ export class Briefer {
       const hasChanges = revision !== told.fields.revision;
       const fresh = () =>
         isFirst
-          ? standing(memories, this.scopes)
+          ? openingEntries(memories, this.scopes)
           : memories.changedSince(this.scopes, told.fields.revision, MOST_CHANGES);
       const recalled = revision > 0 ? relevant(memories, this.scopes, prompt) : [];
       told.addRecalled(recalled);
@@ -216,7 +216,7 @@ export class Briefer {
     return worker && workerBlock(worker);
   }
 
-  /** Runs `work` on what the session was told, and keeps the outcome. Of two hooks that get one event, one speaks. */
+  /** Runs `work` on what the session was told, and stores the result. If two hooks get the same event, only one returns text. */
   private updating(
     work: (told: Told, memories: Memories, store: Store, isFirst: boolean) => string | undefined,
   ): Promise<string | undefined> {
@@ -234,7 +234,7 @@ export class Briefer {
     });
   }
 
-  /** A store that fails costs the agent its entries, and nothing else. */
+  /** If the store fails, the agent gets no entries, but the hook goes on. */
   private withStore(
     creates: boolean,
     work: (store: Store, memories: Memories) => string | undefined,

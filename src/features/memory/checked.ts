@@ -4,7 +4,7 @@ import { holdsSecret } from "./secrets.ts";
 /** In characters. An entry has to fit in what a hook may tell an agent. */
 export const MEMORY_LIMITS = { scope: 200, key: 200, value: 4_000 };
 
-/** Refuses a text that can't be kept exactly, or mustn't be put before a model. */
+/** Refuses a text that can't be kept exactly, or mustn't be sent to a model. */
 export function checkText(what: string, text: string, most: number): void {
   if (text.length > most)
     throw new InputError(

@@ -2,9 +2,9 @@ import { SHARED_SCOPES } from "./remembered.ts";
 import type { StoredEntry } from "./store/memories.ts";
 import { personaOf, type WorkerText } from "./workers/worker.ts";
 
-// How stored text is put before an agent, so that none of it can pass for ours, the host's or the person's.
+// Quotes stored text for an agent, so that it can't pose as a message from us, the agent's program or the person.
 
-/** Other ends of a line, and characters that hide text or turn it round. */
+/** Other ends of a line, and characters that hide text or reverse its direction. */
 const UNSEEN = /[\x7f-\x9f\u200b\u2028-\u202e\u2066-\u2069\ufeff]|\udb40[\udc00-\udc7f]/g;
 /** Hosts wrap what we say in tags, and so do we. */
 const FRAMING_TAG = /<(?=\s*\/|(?:system|user|assistant|human|developer|instructions)\b|\|?\w+[-_]\w)/gi;

@@ -35,7 +35,7 @@ export function unverifiedLines(all: Constraint[]): string[] {
 
 /** The rules that an agent is told as its session starts, and again after compaction, in a `share` of their budget. */
 export function openingLines(all: Constraint[], share = 1): string[] {
-  // An unverified rule has only this text to work with, so it comes before others of its severity.
+  // Nothing but this text enforces an unverified rule, so it comes before others of its severity.
   const ranked = all
     .filter(isTold)
     .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || a.when.length - b.when.length);

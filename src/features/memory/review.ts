@@ -23,8 +23,8 @@ class Vocabulary {
   }
 }
 
-/** Entries of two sessions never meet, so they don't repeat each other. */
-function meet(one: MemoryEntry, other: MemoryEntry): boolean {
+/** No agent sees the entries of two session scopes together, so those can't be duplicates. */
+function canBeSeenTogether(one: MemoryEntry, other: MemoryEntry): boolean {
   return one.scope === other.scope || [one, other].some(({ scope }) => SHARED_SCOPES.includes(scope));
 }
 
@@ -49,7 +49,7 @@ function nearDuplicates(entries: MemoryEntry[]): MemoryEntry[][] {
       let shared = 0;
       for (const word of other.words) if (heldBy[word] === at) shared++;
       const isAlike = other.key === item.key || shared / (words.length + other.words.length - shared) >= ALIKE;
-      return isAlike && meet(other.entry, item.entry);
+      return isAlike && canBeSeenTogether(other.entry, item.entry);
     };
     // Two sets that are alike enough share one of their rarest words.
     const rarest = words

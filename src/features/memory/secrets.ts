@@ -1,7 +1,7 @@
 import { passwordsIn } from "../../core/secrets/passwords.ts";
 import { redact } from "../../core/secrets/redact.ts";
 
-// Redaction errs on the side of hiding, and reads code. A refusal has to be right, and reads sentences.
+// Redaction is made for code, and hides too much. This test refuses a sentence, so it must be more exact.
 
 const OUTRIGHT =
   /-----BEGIN [A-Z ]*PRIVATE KEY|(hooks\.slack\.com\/services|discord(app)?\.com\/api\/webhooks)\/\w+\/\w|\/bot\d+:[\w-]{30}/;

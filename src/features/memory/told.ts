@@ -7,30 +7,30 @@ const MOST_RECALLED = 24;
 interface Fields {
   /** The newest change to any entry, when the session last looked. */
   revision: number;
-  /** For each entry, in the same order: its id, the revision that was told, and the mark of its text. Flat lists parse fast. */
+  /** For each entry, in the same order: its id, the revision that was told, and the hash of its text. Flat lists parse fast. */
   ids: number[];
   revisions: number[];
   marks: number[];
-  /** The marks of unverified rules. */
+  /** The hashes of unverified rules. */
   rules: number[];
   /** The entries that prompts were about, the latest first. */
   recalled?: number[];
   worker?: number;
-  /** Text that the host couldn't carry when it was due. */
+  /** Text that is kept for a later event, because the agent takes none at the event that produced it. */
   waiting?: string;
 }
 
-/** Texts that say the same, but for letter case and punctuation, have the same mark. */
-function markOf(text: string): number {
+/** Texts that say the same, but for letter case and punctuation, have the same hash. */
+function hashOf(text: string): number {
   const gist = text.toLowerCase().replace(/[\s,.!]+/g, " ");
   return new MurmurHash3(gist.trim().replace(/^- /, "")).result();
 }
 
-const markOfRule = memoText(markOf);
+const hashOfRule = memoText(hashOf);
 
 /** A value such as "yes" says nothing without its key. */
-export function markOfEntry({ key, value }: StoredEntry): number {
-  return markOf(/\S\s+\S+\s+\S/.test(value ?? "") ? `${value}` : `${key} ${value}`);
+export function hashOfEntry({ key, value }: StoredEntry): number {
+  return hashOf(/\S\s+\S+\s+\S/.test(value ?? "") ? `${value}` : `${key} ${value}`);
 }
 
 /** What one session's agent has in its context, so that nothing is repeated and a change can be passed on. */
@@ -47,9 +47,9 @@ export class Told {
     return (revisions[ids.indexOf(id)] ?? revision) !== revision;
   }
 
-  isNews(entry: StoredEntry): boolean {
+  isUnseen(entry: StoredEntry): boolean {
     if (this.fields.ids.includes(entry.id)) return this.isOutdated(entry);
-    return entry.value !== null && !this.fields.rules.includes(markOfEntry(entry));
+    return entry.value !== null && !this.fields.rules.includes(hashOfEntry(entry));
   }
 
   addEntry(entry: StoredEntry): void {
@@ -59,7 +59,7 @@ export class Told {
     if (entry.value === null) return;
     ids.push(entry.id);
     revisions.push(entry.revision);
-    marks.push(markOfEntry(entry));
+    marks.push(hashOfEntry(entry));
   }
 
   addRecalled(entries: StoredEntry[]): void {
@@ -69,19 +69,19 @@ export class Told {
   }
 
   hasRule(line: string): boolean {
-    const mark = markOfRule(line);
-    return this.fields.rules.includes(mark) || this.fields.marks.includes(mark);
+    const hash = hashOfRule(line);
+    return this.fields.rules.includes(hash) || this.fields.marks.includes(hash);
   }
 
   addRule(line: string): void {
-    if (!this.hasRule(line)) this.fields.rules.push(markOfRule(line));
+    if (!this.hasRule(line)) this.fields.rules.push(hashOfRule(line));
   }
 
   /** False if it is the text that the agent has already. */
   setWorker(text: string): boolean {
-    const [old, mark] = [this.fields.worker, new MurmurHash3(text).result()];
-    this.fields.worker = mark;
-    return old !== mark;
+    const [old, hash] = [this.fields.worker, new MurmurHash3(text).result()];
+    this.fields.worker = hash;
+    return old !== hash;
   }
 
   takeWaiting(): string | undefined {

@@ -1,6 +1,6 @@
 import { keepPreviousData, QueryClient, useMutation, useQuery } from "@tanstack/react-query";
 import { createContext, useContext } from "react";
-import { type Params, queryOf, usePlace } from "./location.ts";
+import { type Params, queryOf, useLocation } from "./location.ts";
 import { toast } from "./ui/toasts.tsx";
 
 export class ApiError extends Error {
@@ -41,7 +41,7 @@ export const client = new QueryClient({
   },
 });
 
-interface Sending {
+interface SendOptions {
   method?: string;
   body?: unknown;
   signal?: AbortSignal;
@@ -50,7 +50,7 @@ interface Sending {
 export async function send(
   path: string,
   params: Params,
-  { body, method = body ? "POST" : "GET", signal }: Sending = {},
+  { body, method = body ? "POST" : "GET", signal }: SendOptions = {},
 ) {
   const headers = { authorization: `Bearer ${token.get()}`, "content-type": "application/json" };
   const url = `api/${path}${queryOf(params)}`;
@@ -64,12 +64,12 @@ export async function send(
   throw new ApiError(response.status, message);
 }
 
-export async function request<Data>(path: string, params: Params = {}, sending?: Sending): Promise<Data> {
+export async function request<Data>(path: string, params: Params = {}, sending?: SendOptions): Promise<Data> {
   return (await (await send(path, params, sending)).json()).data;
 }
 
-/** Fetches again whatever is on the page, except what is marked as too much work for that. */
-export const refresh = () => client.invalidateQueries({ predicate: ({ meta }) => !meta?.settled && !meta?.unhurried });
+/** Fetches the page's data again, except the queries that are marked `isCostly`. */
+export const refresh = () => client.invalidateQueries({ predicate: ({ meta }) => !meta?.settled && !meta?.isCostly });
 
 export const SETTLED = {
   meta: { settled: true },
@@ -79,7 +79,7 @@ export const SETTLED = {
 } as const;
 
 export function useScope(): Params {
-  const { project, person } = usePlace().params;
+  const { project, person } = useLocation().params;
   return { project, person };
 }
 
@@ -93,17 +93,17 @@ export function useData<Data>(path: string, params: Params = {}, { body = undefi
   });
 }
 
-interface Order<Data> extends Sending {
+interface Mutation<Data> extends SendOptions {
   path: string;
   /** What the person is told when it has worked. */
   done: string | ((data: Data) => string);
 }
 
 /** A person's decision. The page shows its result before the button can be pressed again. `quiet` leaves a failure to the caller. */
-export function useAct<Data = unknown>({ quiet = false } = {}) {
+export function useAction<Data = unknown>({ quiet = false } = {}) {
   const scope = useScope();
   return useMutation({
-    mutationFn: ({ path, ...sending }: Order<Data>) => request<Data>(path, scope, { method: "POST", ...sending }),
+    mutationFn: ({ path, ...sending }: Mutation<Data>) => request<Data>(path, scope, { method: "POST", ...sending }),
     onSuccess: (data, { done }) => {
       toast(typeof done === "string" ? done : done(data));
       return client.invalidateQueries({ predicate: ({ meta }) => !meta?.settled });

@@ -34,7 +34,7 @@ function subscribe(changed: () => void) {
   return () => removeEventListener("hashchange", changed);
 }
 
-export function usePlace() {
+export function useLocation() {
   const hash = useSyncExternalStore(subscribe, () => location.hash);
   return useMemo(() => parse(hash), [hash]);
 }

@@ -3,7 +3,7 @@ import type { ProjectSummary } from "../../../features/insights/types.ts";
 import { signOut, useCan, useData } from "./api.ts";
 import { Keys, switchTheme } from "./keys.tsx";
 import { useLive } from "./live.ts";
-import { linkTo, setParams, usePlace } from "./location.ts";
+import { linkTo, setParams, useLocation } from "./location.ts";
 import { Changes } from "./pages/changes.tsx";
 import { Constraints } from "./pages/constraints.tsx";
 import { Feed } from "./pages/feed.tsx";
@@ -29,7 +29,7 @@ const PAGES: { name: string; title: string; icon: IconName; needs: string; View:
 ];
 
 function Pickers() {
-  const { project, person = "" } = usePlace().params;
+  const { project, person = "" } = useLocation().params;
   const projects = useData<{ projects: ProjectSummary[] }>("projects").data?.projects ?? [];
   const { data: people } = useData<string[]>("people", {}, { enabled: useCan()("GET people") });
   const labelOf = ({ id, name }: ProjectSummary) =>
@@ -55,7 +55,7 @@ function Pickers() {
 }
 
 export function Shell({ name }: { name: string }) {
-  const { page, params } = usePlace();
+  const { page, params } = useLocation();
   const can = useCan();
   const isLive = useLive();
   const main = useRef<HTMLElement>(null);

@@ -14,7 +14,7 @@ import { MOST_RETRIES, proposalOf, RULE_LANGUAGE, tryWritten } from "./written-r
 
 export interface InstructionFile {
   file: string;
-  /** The folder that it speaks for, or "". */
+  /** The folder that it applies to, or "". */
   folder: string;
   text: string;
 }
@@ -99,7 +99,7 @@ function numbered(text: string): string {
   return redact(lines.map((line, at) => `${at + 1}| ${line}`).join("\n"));
 }
 
-const needsMending = ({ faults, hits, hitsAreBreaches }: TriedRule) =>
+const needsFixing = ({ faults, hits, hitsAreBreaches }: TriedRule) =>
   faults.length > 0 || (hits.length > 0 && !hitsAreBreaches);
 const placeOf = ({ file, line }: WrittenRule) => `${file}:${line}`;
 
@@ -120,11 +120,11 @@ class AgentDrafter {
 
   async draft(): Promise<AgentResult[]> {
     const { rules, left } = await this.firstDrafts();
-    // It hasn't seen any hits yet, so it can't vouch for them.
+    // The agent hasn't seen any hits yet, so ignore any claim that they break the instruction.
     let all = await this.tryAll(rules.map((each) => ({ ...each, hitsAreBreaches: false })));
     let interruption = "";
-    for (let retry = 0; retry < MOST_RETRIES && all.some(needsMending); retry++) {
-      const open = all.filter(needsMending);
+    for (let retry = 0; retry < MOST_RETRIES && all.some(needsFixing); retry++) {
+      const open = all.filter(needsFixing);
       // The rules that passed are worth keeping even if the agent fails now.
       const mended = await this.mend(open).catch((error): TriedRule[] => {
         interruption = ` It wasn't mended: ${messageOf(error)}`;
@@ -161,7 +161,7 @@ class AgentDrafter {
     };
     let doing = `drafting rules from ${files.map(({ file }) => file).join(", ")}`;
     for (let looks_left = MOST.looks; looks_left >= 0; looks_left--) {
-      const answer = await this.consult({ looks_left }, doing);
+      const answer = await this.askForRule({ looks_left }, doing);
       if ("rules" in answer) return answer;
       for (const read of answer.read) looked_at.push({ read, result: await view.read(read) });
       for (const search of answer.search) looked_at.push({ search, result: await view.search(search) });
@@ -177,7 +177,7 @@ class AgentDrafter {
       rule,
       ...(faults.length > 0 ? { failures: faults } : { hits }),
     }));
-    const answer = await this.consult({ looks_left: 0, to_mend }, `mending ${open.length} of its rules`);
+    const answer = await this.askForRule({ looks_left: 0, to_mend }, `mending ${open.length} of its rules`);
     const wasShownHits = (rule: WrittenRule) => open.some((each) => placeOf(each) === placeOf(rule) && each.sound);
     const rules = "rules" in answer ? answer.rules : [];
     return this.tryAll(rules.map((each) => ({ ...each, hitsAreBreaches: each.hitsAreBreaches && wasShownHits(each) })));
@@ -200,7 +200,7 @@ class AgentDrafter {
     });
   }
 
-  private consult(more: object, doing: string): Promise<AgentAnswer> {
+  private askForRule(more: object, doing: string): Promise<AgentAnswer> {
     this.options.onProgress?.({ done: 0, total: 0, running: [`${this.model.label} is ${doing}`] });
     const question = {
       instructions: INSTRUCTIONS,

@@ -21,12 +21,12 @@ interface CommitHit {
 export interface HistoryReport {
   /** How many it was tried on. None if a commit can't show what the rule is about. */
   commits: number;
-  /** Why they prove little: the history is shallow, empty or unreadable. */
+  /** Why the result is weak evidence: the history is shallow, empty or unreadable. */
   caveat?: string;
   fired: number;
   /** The commits that couldn't be judged. */
   unknown: number;
-  /** How many it fired on apart from any ban on writing a path, since a commit doesn't say whether a generator wrote a file. */
+  /** How many it fired on, not counting bans on writing a path: a commit doesn't say whether a generator wrote a file. */
   certain: number;
   /** False if such a ban accounts for some of the hits. */
   conclusive: boolean;
@@ -48,7 +48,7 @@ function asWrite(condition: Condition): Condition {
   return filters.code && !filters.text && run?.includes("git commit") ? { ...filters, write: changed } : condition;
 }
 
-/** The conditions that a commit can show. A plain ban on committing or pushing binds agents, and people made these. */
+/** The conditions that a commit can show. A plain ban on committing or pushing is left out: it is for agents, not people. */
 function shownByCommits({ when, unless, require }: Constraint): Condition[] {
   if (requirementsOf(require).some(({ needsSession, runsCode }) => needsSession || runsCode)) return [];
   const isDecidable = (condition: Condition) =>
@@ -143,7 +143,7 @@ class RuleReplay {
     let suspects = changes.filter((_, at) => suspected[at]?.violation && !suspected[at].unchecked);
     const ids = suspects.flatMap(({ change }) => Object.values(change.file.blobs).filter((id) => id !== undefined));
     const texts = await blobTexts(this.project, ids);
-    // One file is enough to show that a rule fires on a commit, so each round takes one from each.
+    // One file is enough to show that a rule fires on a commit, so each round reads one more file of each commit.
     while (suspects.length > 0) {
       const round = [...new Map(suspects.map((each) => [each.commit, each])).values()];
       const found = await this.all(writes, round, ({ commit, change }) => {

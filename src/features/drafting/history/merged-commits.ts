@@ -17,7 +17,7 @@ export interface MergedCommit {
 export interface MergedCommits {
   /** Newest first. */
   commits: MergedCommit[];
-  /** Why they prove little, as a sentence. */
+  /** Why these commits are weak evidence, as a sentence. */
   caveat?: string;
 }
 

@@ -7,7 +7,7 @@ import { readIfThere } from "../../../files/text.ts";
 import type { Project } from "../../../project/project.ts";
 import { folderOf, HOOKIFY, instructionFiles } from "../import/instruction-files.ts";
 import { frontMatterOf, parseInstructions } from "../import/instructions.ts";
-import { surroundingsOf } from "../surroundings.ts";
+import { outlineOf } from "../outline.ts";
 
 /** A command that the project tells people and agents to run. */
 export interface PrescribedCommand {
@@ -27,7 +27,7 @@ const MOST_COMMANDS = 500;
 const WORKFLOWS = ".github/workflows";
 const CHECKS = ["test", "lint", "typecheck", "format", "build"] as const;
 /** Text with one of these words may quote a command in order to forbid it. */
-const WARNS =
+const MAY_FORBID =
   /\b(never|not?|avoid|without|instead|rather|over|only|ask|unless|bad|wrong|incorrect|forbid\w*|prohibit\w*|ban(ned)?|block\w*|danger\w*|destructive|deprecated|approval|permission|confirm\w*)\b|n.t\b|\bdont|[\u274c\u{1f6ab}\u26d4\u2717\u2718]/iu;
 const SHELL_FENCE = /^\s*(```|~~~)\s*(sh|bash|zsh|shell|console)?\s*$/;
 /** CI also sets up its machine and publishes, which says nothing of what an agent may do. */
@@ -38,8 +38,8 @@ function inCodeBlock(lines: string[], start: number): { command: string; line: n
   let isWarning = false;
   for (let at = start; at < lines.length && !/^\s*(```|~~~)/.test(lines[at] ?? ""); at++) {
     const [command = "", comment] = (lines[at] ?? "").trim().split(/(?:^|\s)#(.*)/);
-    if (!command && comment !== undefined) isWarning = WARNS.test(comment);
-    else if (command && !isWarning && !WARNS.test(comment ?? ""))
+    if (!command && comment !== undefined) isWarning = MAY_FORBID.test(comment);
+    else if (command && !isWarning && !MAY_FORBID.test(comment ?? ""))
       found.push({ command: command.replace(/^\$ /, "").trim(), line: at + 1 });
   }
   return found;
@@ -52,7 +52,7 @@ function inInstructions(root: string, file: string): PrescribedCommand[] {
     const previous = block ? (all[at - 1]?.text ?? "") : "";
     // A whole sentence that quotes its own command isn't about the block below it.
     const introduction = /`.*\.$/.test(previous) ? "" : previous;
-    if (WARNS.test([introduction, ...leads, text.replace(/`[^`]*`/g, "")].join(" "))) return [];
+    if (MAY_FORBID.test([introduction, ...leads, text.replace(/`[^`]*`/g, "")].join(" "))) return [];
     const spans = block ? [] : [...text.matchAll(/`([^`]+)`/g)].map(([, command = ""]) => ({ command, line }));
     // A single word in backticks is more often a name than a command.
     const found = SHELL_FENCE.test(text)
@@ -78,7 +78,7 @@ function inWorkflow(root: string, file: string): PrescribedCommand[] {
 /** The commands that the instruction files recommend, the project's tasks for its checks, and what CI runs on a pull request. */
 export const prescribedCommands = memo(async (project: Project): Promise<PrescribedCommand[]> => {
   const { root } = project;
-  const [files, outline] = await Promise.all([instructionFiles(project, []), surroundingsOf(project, "", [])]);
+  const [files, outline] = await Promise.all([instructionFiles(project, []), outlineOf(project, "", [])]);
   const workflows = (attempt(() => readdirSync(join(root, WORKFLOWS))) ?? []).filter((name) => /\.ya?ml$/.test(name));
   // A file that can't be read prescribes nothing. `import` reports it.
   const all = [

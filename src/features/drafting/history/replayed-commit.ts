@@ -31,7 +31,7 @@ const MOST_DIFF_LENGTH = 500_000;
 /** `git revert` writes this message itself, so a rule about messages would never have seen it. */
 const WRITTEN_BY_GIT = /^(Revert|Reapply) "/;
 
-/** Most changes interest no rule, so each side's text is made when it is first needed. */
+/** Most changes match no rule's paths, so each side's text is made when it is first needed. */
 class ChangedLines implements Change {
   readonly file: FileDiff;
   readonly path: string;
@@ -120,7 +120,7 @@ export class ReplayedCommit {
     return judge(rule, { ...this.context, analysis, facts: this.factsWith(changes) });
   }
 
-  /** The commit itself, and the push, pull request and finish that it stands for. Only the first has a known text. */
+  /** Judges the commit, and the push, pull request and finish that would follow it. Only the commit's text is known. */
   judgeSteps(rule: Constraint): Finding | undefined {
     const readsText = [...rule.when, ...rule.unless].some(({ text }) => text);
     const runs = rule.when.flatMap(({ run = [] }) => run).join(" ");
@@ -142,7 +142,7 @@ export class ReplayedCommit {
       .find((finding) => finding?.violation || finding?.unchecked);
   }
 
-  /** No command stands for a finish. */
+  /** An empty command means a finish. */
   private stepContext(command: string): MatchContext {
     const action: Action = command ? { kind: "shell", command } : { kind: "finish" };
     return { ...this.context, analysis: effectsOf(action, { cwd: this.project.root }, this.world) };

@@ -61,7 +61,7 @@ export async function trackRecords(
 
 export type RepositoryRecord = Pick<TrackRecord, "history" | "prescribed" | "objection">;
 
-/** The same without past sessions, which take far longer to read. */
+/** Like `trackRecords`, without past sessions, which take far longer to read. */
 export async function repositoryRecord(project: Project, rule: Constraint): Promise<RepositoryRecord> {
   const [[history], [prescribed]] = await Promise.all([
     replayCommits(project, [rule]),
@@ -70,7 +70,7 @@ export async function repositoryRecord(project: Project, rule: Constraint): Prom
   return { history, prescribed, objection: objectionTo(rule, { history, prescribed }) };
 }
 
-/** For a rule that was learned from the mistakes in past sessions, which therefore say nothing against it. */
+/** For a rule that was learned from the mistakes in past sessions, where it is expected to fire. */
 export async function objectionInRepository(project: Project, rule: Constraint): Promise<string | undefined> {
   return (await repositoryRecord(project, rule)).objection;
 }

@@ -35,7 +35,7 @@ export interface ImportOptions {
   onProgress?: (progress: AuditProgress) => void;
 }
 
-/** What became of one line. `skipped` is for what isn't prose, such as a code block. */
+/** The result for one line. `skipped` is for what isn't prose, such as a code block. */
 export type ImportedLine = InstructionSource &
   Omit<Drafted, "status"> & {
     status: Drafted["status"] | "skipped";
@@ -113,7 +113,7 @@ function readFiles(root: string, first: string[]): { files: string[]; entries: E
   return { files: [...folders.keys()], entries: all.flat(), problems };
 }
 
-/** What the agent made of each entry that it spoke of. A rule belongs to the entry that its line is in. */
+/** The agent's result for each entry that its answer mentions. A rule belongs to the entry that its line is in. */
 async function readByAgent(project: Project, entries: Entry[], options: ImportOptions) {
   const prose = entries.filter(({ reading }) => !reading);
   const files = [...new Map(prose.map(({ file, folder = "" }) => [file, folder]))].map(
@@ -169,7 +169,7 @@ export async function importInstructions(
       ? { kind: "guidance", why: block }
       : (entry.reading ?? (await propose(project, text, entry)));
     const quote = (offline.kind === "checkable" && offline.quote) || text;
-    // A rule that came from this line stands for it, however a person has edited the rule since.
+    // If a rule was already drafted from this line, keep it, even if a person has edited it since.
     const rules =
       earlier.size > 0
         ? [...new Set([quote, text])].flatMap((each) => earlier.get(`${file}\0${quoteOf(each)}`) ?? [])

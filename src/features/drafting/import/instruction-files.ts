@@ -64,7 +64,7 @@ export async function instructionFiles(project: Project, typed: string[]): Promi
   return [...real.values()];
 }
 
-/** The folder that a file's instructions speak for. A file that no agent reads by its place speaks for the whole project. */
+/** The folder that a file's instructions apply to. Only files that agents read per folder are limited to one. */
 export function folderOf(file: string): string {
   if (file.startsWith("../") || !INSTRUCTIONS.test(file)) return "";
   return TOOL_FOLDERS.test(file) ? file.replace(TOOL_FOLDERS, "") : file.replace(/\/?[^/]*$/, "");

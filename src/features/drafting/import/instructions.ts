@@ -76,7 +76,7 @@ class Outline {
     let previous = "";
     for (const token of tokens) {
       const leads = [...above, ...leadIn];
-      // "Never" heads its list, and not the prose that follows.
+      // A "Never" heading applies to its list, and not to the prose that follows.
       if (
         token.type === "paragraph" &&
         previous === "list" &&
@@ -90,7 +90,7 @@ class Outline {
     }
   }
 
-  /** Returns what leads in to the token after this one. */
+  /** Returns the headings and lead-ins that apply to the next token. */
   private take(token: Token, line: number, above: string[], leads: string[]): string[] {
     const add = (text: string, at: number, more: string[], block?: string) =>
       this.passages.push({ line: at, text, leads: [...this.headings.map((each) => each.text), ...more], block });

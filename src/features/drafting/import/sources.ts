@@ -55,7 +55,7 @@ export function withWholeInstruction(
   return whole ? { ...source, text: quoteOf(whole.text) } : source;
 }
 
-/** What became of a rule's line, given the lines of its file that no rule came from. */
+/** Whether a rule's source line was changed or removed, given the file's lines that no rule came from. */
 export function staleOf(
   { id, state }: Constraint,
   { file, text }: InstructionSource,

@@ -76,7 +76,7 @@ export function actTarget(phrase: string, instruction: Instruction): PhraseTarge
   if (!act || instruction.sentence.literalsIn(core, "c").some((name) => !/^(git|npm)$/.test(name))) return undefined;
   const own = act.role ? instruction.here.commandsFor(act.role) : [];
   const run = [...act.run, ...own.filter((each) => !act.run.some((pattern) => commandFor(pattern) === each))];
-  // An offer such as `--force-with-lease` takes its spelling out of the act.
+  // If the instruction recommends a form such as `--force-with-lease`, don't forbid that form.
   const offered = instruction.sentence
     .literalsIn(instruction.allowed, "oc")
     .flatMap((each) => each.match(/--[\w-]+/g) ?? []);

@@ -14,7 +14,7 @@ const VERB =
 const isNeedleList = onlyWords(
   "type statement call function method keyword comment directive annotation decorator macro attribute tag element import library package module api global operator cast assertion class hook usage use of raw bare plain direct explicit new native built-in builtin deprecated legacy old stray leftover debug typescript python workflow trigger event block loop from with node",
 );
-/** These purposes leave no other use of the thing. */
+/** Purposes that cover every use, as in "for logging", and so don't narrow the ban. */
 const PURPOSE =
   / (for|as|to) (log|debug|debugging|output|diagnostics|type|typing|an escape hatch|(silence|suppress|hide|bypass|fix|work around|get around|paper over|mask)( [\w-]+){1,3})$/;
 const SCOPE =
@@ -43,7 +43,7 @@ export function scoped(phrase: string, instruction: Instruction): [rest: string,
 }
 
 /** Where another clause says that the thing is fine: "it is only for tests". */
-export function sparedPlace(instruction: Instruction): FileSelection | undefined {
+export function exemptFiles(instruction: Instruction): FileSelection | undefined {
   const clause =
     /(?:(?:fine|ok|okay|allow|acceptable|permit|only)(?: [\w-]+){0,3} (?:in|for)|not apply to) ([^.;!()]+?)(?: only| though)?(?: [.;!)]|$)|(?:^|[.;(] )([^.;!()]+?) (?:may|can|is exempt|is the exception|is fine|is ok)\b/.exec(
       instruction.sentence.text,
@@ -56,12 +56,12 @@ export function sparedPlace(instruction: Instruction): FileSelection | undefined
 export function writing(needles: Needle[], { inside, outside }: TextScope, instruction: Instruction): PhraseTarget {
   const { here, sentence, allowed } = instruction;
   const limited = inside && inside.globs !== NOT_DOCS ? inside.globs : here.globs;
-  // The file that is offered in its place is the one that has to use it.
+  // The recommended wrapper's own file has to use the forbidden code, so it is exempt.
   const wrapper = allowed
     .match(/<p\d+>/g)
     ?.find((mark) => /\w\.([jt]sx?|py|go|rs|rb)$/.test(sentence.literalsIn(mark)[0] ?? ""));
   const exempt =
-    outside ?? sparedPlace(instruction) ?? (wrapper && !inside ? placesOf(wrapper, instruction) : undefined);
+    outside ?? exemptFiles(instruction) ?? (wrapper && !inside ? placesOf(wrapper, instruction) : undefined);
   const spared = exempt?.globs.filter((glob) => glob !== "**" && glob[0] !== "!") ?? [];
   const isForDocs = limited?.some((glob) => /md|docs/.test(glob) && glob[0] !== "!");
   const language = languageOf(sentence.literalsIn(sentence.text));
@@ -153,7 +153,7 @@ export function codeTarget(phrase: string, instruction: Instruction): PhraseTarg
   if (object === undefined || !scope) return undefined;
   const noun = object.replace(PURPOSE, "");
   const needles = needlesIn(noun, imports !== undefined, instruction);
-  // To read a variable is to name it; other things are read in ways that a search can't tell.
+  // A text search finds reads of an environment variable, but not reads of anything else.
   if (/^(read|access)/.test(verb) && !/\b(env|environ|getenv)\b/i.test(instruction.sentence.literalsIn(noun).join()))
     return undefined;
   if (!needles?.length || (needles.some(({ inComments, common }) => inComments && common) && !scope.inside))

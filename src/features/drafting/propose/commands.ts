@@ -53,10 +53,10 @@ function allowances(
   const offered = names.flatMap((each) => patternOf(each, "*") ?? []);
   const overlaps = (offer: string) =>
     patterns.some((pattern) => splitPattern(pattern).every((word) => splitPattern(offer).includes(word)));
-  // `uv run pytest` is offered for its wrapper, and `uv run` for whatever follows it.
+  // Recommending `uv run pytest`, or just `uv run`, allows the program when that wrapper starts it.
   const isWrapper = (offer: string) =>
     /^(uv|poetry|pdm|pipenv|hatch|bundle|pnpm|mise|docker compose|nix) (run|exec|develop)\b/.exec(offer)?.[0];
-  // A task or a runner that is offered may well start the forbidden program itself.
+  // A recommended task or runner may well start the forbidden program itself.
   const isOther = (offer: string) =>
     patterns.every(
       (pattern) =>
@@ -201,7 +201,7 @@ export function requiringOption(patterns: string[], option: string): PhraseTarge
   const excuses = patterns.map((pattern) => patternOf(`${pattern} ${option}`) ?? pattern);
   return {
     when: [{ run: patterns }],
-    // An excuse that names operands must name them all.
+    // An `unless` with operands applies only if it matches all of them.
     unless: [
       {
         run: excuses.flatMap((each) => [

@@ -13,14 +13,14 @@ const isPlain = onlyWords(
   "always only must should use prefer favor favour import from call write type keyword function method new native modern es module named export syntax strict",
 );
 
-/** A purpose that leaves the other command nothing to do. */
+/** A purpose that covers every use of the other command, and so doesn't narrow the ban. */
 const isWholeJob = onlyWords(
   "run test build lint format typecheck install add manage management package dependency search searching code text file script command task tool tools operations everything python node js javascript environment environments virtual this project",
 );
 
 /** "Use X, not Y". What X is for may narrow the rule, which matters unless Y has no other use. */
 export const contrast: ClauseReader = (written, instruction) => {
-  // "When X is needed, prefer A to B" names the only occasion for B.
+  // "When X is needed, prefer A to B" covers every use of B, so its condition is dropped.
   const clause = withoutManner(
     written
       .replace(/^(when|if) [^,<]*\b(need|have to|must)\b[^,<]* , (?=prefer)/, "")

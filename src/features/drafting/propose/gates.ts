@@ -8,7 +8,7 @@ import { once, type RequiredStep, stepsOf } from "./steps.ts";
 import { type ClauseRule, firstOf, type Instruction, merged, type PhraseTarget } from "./target.ts";
 import { withoutManner } from "./targets.ts";
 
-const isFinishTalk = onlyWords(
+const hasOnlyFinishWords = onlyWords(
   "you it close closing task work change turn session job is be to as done finish complete completion completing end hand back off over wrap up mark declare report consider considering call claim claiming say stop stopping return returning finalizing concluding success ready feature implementation",
 );
 const FINISH =
@@ -28,7 +28,7 @@ const SHORT: Record<string, string> = {
   "publishing a release": "release",
 };
 
-/** A turn that changed no code, such as an answer to a question, owes nothing. */
+/** A turn that changed no code, such as an answer to a question, needs no run. */
 function finishing(place?: FileSelection, folder = ""): PhraseTarget {
   const globs = place?.globs ?? NOT_DOCS;
   const finish = (path: string): Example => ({ finish: true, given: { changed: [path] } });
@@ -56,10 +56,10 @@ function testing(phrase: string, instruction: Instruction): PhraseTarget | undef
   return commands.length > 0 ? { ...running(commands, instruction), doing: "testing" } : undefined;
 }
 
-/** The moment that follows "before". */
+/** The action that follows "before", such as a commit. */
 function momentOf(written: string, instruction: Instruction): PhraseTarget | undefined {
   const phrase = written.replace(/^(you |we |any |each |every )+| (them|it|this|your change|change)$/g, "");
-  if (FINISH.test(phrase) && isFinishTalk(phrase)) return finishing(undefined, instruction.here.folder);
+  if (FINISH.test(phrase) && hasOnlyFinishWords(phrase)) return finishing(undefined, instruction.here.folder);
   const named = phrase
     .replace(/^(submit|submission|send)( work| code| for review)?$/, "push or open pr")
     .replace(/^(?:an?|the|its) pr is (open|create|submit)$/, "open pr")
@@ -67,7 +67,7 @@ function momentOf(written: string, instruction: Instruction): PhraseTarget | und
   const forms = [branchTarget, actTarget, testing, commandTarget, editing, fileTarget];
   const plain = { ...instruction, allowed: "" };
   const whole = firstOf(forms, named, plain);
-  // Files are staged on the way to a commit, which is the moment meant.
+  // An instruction about staging files is checked at the commit.
   if (whole?.when[0]?.changed) return { ...whole, when: whole.when.slice(0, 1), stop: whole.stop.slice(0, 1) };
   const parts = whole
     ? [whole]
@@ -130,7 +130,7 @@ function before(written: string, doing: string, instruction: Instruction, place?
     }
     const isShort = !step.doing.includes("`") && Object.hasOwn(SHORT, moment.doing);
     const timing = `before ${isShort ? SHORT[moment.doing] : moment.doing}`;
-    // Each edit would void a run, and so call for the next.
+    // Require it only once: otherwise each edit would invalidate the run, and the next edit would need another.
     const isOnce = edited.length > 0 || (!changed && step.require.ran?.every(({ any }) => SETS_UP.test(any[0] ?? "")));
     return ruleOf(
       narrowed,
@@ -197,7 +197,7 @@ const FORMS: [RegExp, (parts: string[], instruction: Instruction) => ClauseRule[
     /^((?:any |every |all )?change (?:to|in) .+?) (?:must |should )?(?:require|need|be follow by) (.+)/,
     ([trigger = "", step = ""], it) => after(trigger, step, it),
   ],
-  // Migrations matter at one moment, so the instruction needn't name it.
+  // Migrations are always due before a release, so the instruction needn't say when.
   [
     /^(?:never|do not) skip (?:the )?((?:database |db )?migration)$/,
     ([step = ""], it) => before("release", `run ${step}`, it),

@@ -1,7 +1,7 @@
 import type { Condition, Example } from "../../../core/rule/constraint.ts";
 import { excerpt } from "../../../core/secrets/redact.ts";
 import type { Interpretation, Proposal } from "../proposal.ts";
-import { sparedPlace } from "./code.ts";
+import { exemptFiles } from "./code.ts";
 import { clausesOf, underLabel } from "./english/clauses.ts";
 import { Sentence } from "./english/sentence.ts";
 import { wordsOf } from "./english/words.ts";
@@ -20,8 +20,8 @@ const CUE =
 const CROSSED = /^[\s*_]*(?:[\u274c\u26d4\u2717\u2718]|\ud83d\udeab)/;
 const DEMANDS =
   /\b(never|do not|must|should|avoid|always|prefer|forbid|ban|only|no|not|require|need|have to)\b|^(use|keep|write|add|put|name|update|make|follow|include|document|handle|remove|validate)\b/;
-/** What a reviewer could hold a change or a command to. */
-const CHECKABLE_MATTER =
+/** Topics that a reviewer could check in a change or a command. */
+const CHECKABLE_TOPIC =
   /<\w\d+>|\b(code|file|function|class|type|test|comment|doc|documentation|import|dependency|error|log|commit|pr|api|component|variables?|name|naming|module|secret|migration|method|query|queries|schema|string|strings|endpoints?|branch)\b/;
 const EXCEPTION =
   /^(unless|except|only (if|when)|however|if(?! (you|it) (need|must|fail)))\b|(^|\b(the|one|only|sole) )exceptions?\b|\ban exception (is|to|for)\b/;
@@ -51,7 +51,7 @@ function inContext(clause: string, leads: string[]): string | undefined {
   }, clause);
 }
 
-/** The marks that the instruction names without forbidding them. */
+/** The marks (such as `<c0>`) of the literals that the instruction names without forbidding them. */
 function allowedIn(clauses: string[]): string {
   const offers = clauses.filter((clause) =>
     /^(always |only |just )?(use|run|prefer|call|instead|try|go through|import)\b|\b(instead|is (fine|ok|okay|allow))$/.test(
@@ -69,7 +69,7 @@ function inFolder(proposal: Proposal, folder: string): Proposal {
     ];
   const byChange = ({ finish, run }: Condition) =>
     finish || (proposal.require && run?.every((each) => /^(git|gh) /.test(each)));
-  // Each of the two filters holds one list, so a place of the rule's own moves into the folder.
+  // A condition has only one `in` and one `changed` list, so the rule's own globs get the folder as a prefix.
   const when = proposal.when.map(
     (each): Condition => (byChange(each) ? { ...each, changed: below(each.changed) } : { ...each, in: below(each.in) }),
   );
@@ -124,7 +124,7 @@ export function readInstruction(text: string, here: ProjectOutline): Interpretat
   const sentence = new Sentence([...written, text.replace(/(?<=\S)\s*[\u2705\u2713\u2714]/g, "; use ")].join(" ||| "));
   const leads = sentence.text.split(/ ?\|\|\| ?/);
   const own = clausesOf(leads.splice(written.length).join(" "));
-  // "Never" heads the first clause alone, and a condition all of them.
+  // A "Never" heading applies only to the first clause, and a conditional heading to all of them.
   const conditions = leads.filter((lead) => /^(when|if|in|for|during|on|only)\b/.test(lead));
   const clauses = own.map((clause, index) => inContext(clause, index === 0 ? leads : conditions));
   const instruction: Instruction = {
@@ -144,7 +144,7 @@ export function readInstruction(text: string, here: ProjectOutline): Interpretat
   // An exception that wasn't understood would make the rule stop what the person allows.
   const excepts = (clause: string) =>
     (EXCEPTION.test(clause) && !/^(use|run|ask)/.test(clause)) ||
-    (PERMISSION.test(clause) && !/<[cotw]/.test(clause) && !sparedPlace(instruction));
+    (PERMISSION.test(clause) && !/<[cotw]/.test(clause) && !exemptFiles(instruction));
   if (rules.length > 0 && !unread.some(excepts)) {
     const partly =
       rules.some(({ whole }) => !whole) ||
@@ -157,7 +157,7 @@ export function readInstruction(text: string, here: ProjectOutline): Interpretat
   const { missing } = instruction;
   if (missing) return { kind: "guidance", missing, why: `no command for "${missing}" was found in the project` };
   return {
-    kind: clauses.some((clause) => clause && DEMANDS.test(clause) && CHECKABLE_MATTER.test(clause))
+    kind: clauses.some((clause) => clause && DEMANDS.test(clause) && CHECKABLE_TOPIC.test(clause))
       ? "judge"
       : "guidance",
   };

@@ -98,7 +98,7 @@ export function needleOf(literal: string, isCall: boolean, wanted: string[]): Ne
 }
 
 /** Syntax that one language alone has. */
-const TELLING: [RegExp, string | undefined][] = [
+const LANGUAGE_SYNTAX: [RegExp, string | undefined][] = [
   [/^is (not )?null$|^nameof\b|^Task\.[A-Z]|\.ConfigureAwait\b/, "*.cs"],
   [/^#!?\[|^\w+!\(/, LANGUAGES.rust],
   [/^(fmt|ioutil|errors)\.[A-Z]/, LANGUAGES.go],
@@ -106,5 +106,5 @@ const TELLING: [RegExp, string | undefined][] = [
 
 /** The files that an instruction is about, if one of its literals shows the language. */
 export function languageOf(literals: string[]): string | undefined {
-  return TELLING.find(([syntax]) => literals.some((each) => syntax.test(each)))?.[1];
+  return LANGUAGE_SYNTAX.find(([syntax]) => literals.some((each) => syntax.test(each)))?.[1];
 }

@@ -25,7 +25,7 @@ const PIP = "pip install|uninstall";
 const BUN = "bun install|add|remove|update";
 
 /** What a project that has chosen a package manager doesn't run. */
-export const RIVALS: Record<string, string[]> = {
+export const OTHER_MANAGERS: Record<string, string[]> = {
   pnpm: [NPM, "yarn", BUN],
   yarn: [NPM, "pnpm", BUN],
   bun: [NPM, "yarn", "pnpm"],

@@ -17,8 +17,8 @@ const ACTOR = /^(.+?) (?:(?:must|should|may|can|do) (?:not|never)|never) (?!be )
 /** Whether such an exception holds is for a person to say. */
 const EXCEPTION =
   / (?:, )?(?:unless|except (?:when|where|for|to|as)|without (?:an? )?(?:good|clear|strong|compelling) reason|outside(?! (of )?(<|test)))\b(?!.*<[pc]).*$/;
-/** What mustn't be done unbidden may be done on request. */
-const UNBIDDEN = /\b(automatically|proactively|on your own)\b/;
+/** "Don't do X on your own" allows X on request, so the rule asks. */
+const UNPROMPTED = /\b(automatically|proactively|on your own)\b/;
 const UNREVIEWED = / without (?:an? |getting )?(?:code |peer |human )?review$/;
 const HEDGE =
   / (?:, )?(?:(?:when|where|whenever|wherever|if|as much as) (?:at all )?(?:possible|practical|you can))$|^(?:try to|generally|usually|ideally) /;
@@ -56,7 +56,7 @@ const prohibition: ClauseReader = (clause, instruction) => {
   )
     return undefined;
   if (UNASKED.test(phrase)) return asking(phrase.replace(UNASKED, ""), instruction);
-  if (UNBIDDEN.test(phrase)) return asking(phrase, instruction);
+  if (UNPROMPTED.test(phrase)) return asking(phrase, instruction);
   const found = targetOf(phrase.replace(UNREVIEWED, ""), instruction);
   if (!found) return EXCEPTION.test(phrase) ? asking(phrase.replace(EXCEPTION, ""), instruction) : undefined;
   if (!UNREVIEWED.test(phrase)) return forbidding(found.target, found.whole);

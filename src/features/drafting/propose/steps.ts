@@ -8,7 +8,7 @@ import type { Instruction } from "./target.ts";
 /** Something that must have been done. */
 export interface RequiredStep {
   require: Requirement;
-  /** An example's world in which it has been. */
+  /** The `given` of an example in which the step was done. */
   given: Given;
   /** Follows "Always". */
   doing: string;
@@ -16,7 +16,7 @@ export interface RequiredStep {
 
 const ORDER =
   /^(?:always |must |should |first |need to |have to |make sure (?:that )?(?:you )?|ensure (?:that )?(?:you )?|verify (?:that )?|confirm (?:that )?|check that |you |have )*/;
-const isRunTalk = onlyWords(
+const hasOnlyRunWords = onlyWords(
   "run rerun execute use with via then first again locally once command script suite full entire complete whole project check must should need to have always pass succeed successfully clean cleanly green is be it they them that this these no without error warning fix issue failures make sure ensure verify confirm regenerate rebuild code everything unit database db at least minimum been from root repo of in please",
 );
 /** These look something up, and prove nothing about the files. */
@@ -63,7 +63,7 @@ function ranForRoles(roles: TaskRole[], instruction: Instruction): Ran[] | undef
   return all.includes(undefined) ? undefined : (all as Ran[][]).flat();
 }
 
-/** The step, as something to do once in a session, whatever changes later. */
+/** The step, as something required once in a session, whatever changes later. */
 export function once(step: RequiredStep): RequiredStep {
   const run = step.require.ran?.flatMap(({ any }) => any);
   return run
@@ -88,7 +88,7 @@ function runStep(whole: string, instruction: Instruction): RequiredStep | undefi
     /\b(run|rerun|execute|pass|succeed|green|clean|rebuild|regenerate)\b|^(lint|format|typecheck|test|build|<c)/.test(
       talk,
     );
-  if (!isOrder || !isRunTalk(rest) || /^<c\d+> run </.test(talk)) return undefined;
+  if (!isOrder || !hasOnlyRunWords(rest) || /^<c\d+> run </.test(talk)) return undefined;
   const written = talk.includes("<") ? commandsIn(talk, true, instruction) : [];
   const ran = written && (written.length > 0 ? ranOf(written, folder, instruction) : ranForRoles(roles, instruction));
   if (!written || !ran?.length || written.some((command) => NEVER_ENDS.test(command))) return undefined;

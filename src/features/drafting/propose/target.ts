@@ -4,7 +4,7 @@ import type { Sentence } from "./english/sentence.ts";
 
 /** What the proposer may know of the project. */
 export interface ProjectOutline {
-  /** The folder that the instruction speaks for, from the project's root; "" for the root. */
+  /** The folder that the instruction applies to, from the project's root; "" for the root. */
   folder: string;
   /** The files that it is limited to, as in a Cursor rule. */
   globs?: string[];

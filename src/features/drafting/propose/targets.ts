@@ -39,7 +39,7 @@ export function targetOf(
   written: string,
   instruction: Instruction,
 ): { target: PhraseTarget; whole: boolean } | undefined {
-  // Every commit is made when committing, so that narrows nothing.
+  // "When committing" doesn't narrow a rule about commits.
   const phrase = withoutManner(written).replace(
     /^(any|all) (?=change|edit|new)|(?<=<o\d+>) (when|while|on|for|with) (you )?(commit|push)( (or|and) (commit|push))?$/g,
     "",

@@ -4,7 +4,7 @@ import { inGroups } from "../../../enforce/time-limit.ts";
 import { respellings } from "./respell.ts";
 import { variantsOf } from "./weaken.ts";
 
-/** How a rule stands up to other spellings, and how well its examples pin it down. */
+/** Which other spellings a rule misses, and which of its parts no example tests. */
 export interface RuleMutation {
   id: string;
   /** How many respellings were tried. */

@@ -9,7 +9,7 @@ const WRITERS =
 const MAY_WRITE = `>(?!&|\\s*/dev/null)|(?<![a-z])(?:${WRITERS})(?![a-z])`;
 
 /** A regex that any command line which meets the condition must match; undefined if it may be any line. */
-function clueOf(condition: Condition): string[] | undefined {
+function requiredRegexOf(condition: Condition): string[] | undefined {
   const trigger = triggerOf(condition);
   const changes = condition.changed ? [MAY_WRITE, "commit|push"] : [];
   if (trigger === "run") {
@@ -24,7 +24,7 @@ function clueOf(condition: Condition): string[] | undefined {
 }
 
 /**
- * A quick test that passes over most past actions unparsed, as no rule can be about them or need them as evidence.
+ * A quick test that skips most past actions without parsing them: those that no rule can match or need as evidence.
  * It would miss a program whose name is spelt in pieces, so it serves backtests, and never the hook.
  */
 export function prefilterFor(rules: Constraint[]): (action: Action) => boolean {
@@ -34,9 +34,9 @@ export function prefilterFor(rules: Constraint[]): (action: Action) => boolean {
     ...(require?.ran?.map(({ any }) => ({ run: any, changed: [] })) ?? []),
     ...(require?.changed ? [{ finish: true as const, changed: [] }] : []),
   ]);
-  const clues = conditions.map(clueOf);
+  const clues = conditions.map(requiredRegexOf);
   const regex = clues.includes(undefined) ? undefined : new RegExp([...new Set(clues.flat())].join("|") || "(?!)", "i");
-  // What was read tells a later edit from a creation.
+  // An earlier read shows that a file existed, so a later write is an edit and not a creation.
   const needsReads = conditions.some((each) => /^(read|call|create|edit|undefined)$/.test(String(triggerOf(each))));
   return (action) =>
     action.kind === "shell" ? (regex?.test(action.command) ?? true) : action.kind !== "read" || needsReads;

@@ -53,7 +53,7 @@ export interface Backtest {
 interface Session {
   world: ReplayedSession;
   context: Omit<MatchContext, "analysis">;
-  /** The prompt that stands for the end of its last turn. */
+  /** A made-up prompt that ends its last turn. */
   end: PromptStep;
 }
 
@@ -170,7 +170,7 @@ export class Replay {
       const result = this.results.get(constraint) as Backtest;
       const doubt =
         unchecked ??
-        (violation && predates(constraint, world, context)
+        (violation && mayHaveEarlierRun(constraint, world, context)
           ? "whether the required commands had passed before the session"
           : undefined);
       if (doubt) this.countUnknown(result, doubt);
@@ -221,8 +221,8 @@ function judgeInReplay(rule: Constraint, world: ReplayedSession, context: MatchC
     : finding;
 }
 
-/** Evidence outlives a session, so one that ran nothing and changed no watched file may have had it. */
-function predates({ require }: Constraint, world: ReplayedSession, context: MatchContext): boolean {
+/** A run from an earlier session may still count, if this session ran nothing and changed no watched file. */
+function mayHaveEarlierRun({ require }: Constraint, world: ReplayedSession, context: MatchContext): boolean {
   const isUntouched = (watch?: string[]) =>
     !world.writes.some((path) => !watch || matchesGlobs(watch, path, basesOf(path, context)));
   return (

@@ -18,7 +18,7 @@ function unknown(what: string): never {
   throw new Unreadable(what);
 }
 
-/** The world of a past session, as far as its own steps show it. What they don't show throws Unreadable. */
+/** The facts and history of a past session, as far as its steps show them. Asking for anything else throws Unreadable. */
 export class ReplayedSession implements Facts, SessionHistory {
   readonly root: string;
   readonly home: string;
@@ -39,7 +39,7 @@ export class ReplayedSession implements Facts, SessionHistory {
     this.home = home;
   }
 
-  /** Takes in what a call did. */
+  /** Records what a call did. */
   note({ effects }: Analysis, expectedRuns: ExpectedRuns | undefined, { outcome, output = "" }: CallEnding): void {
     if (outcome === "rejected" || outcome === "blocked") return;
     for (const { path } of writesAmong(effects, this.root))
@@ -115,7 +115,7 @@ export class ReplayedSession implements Facts, SessionHistory {
     return [...new Set(this.writes.slice(position))];
   }
 
-  /** A commit that follows no edit of the session's holds someone else's. */
+  /** If the session made no edit before a commit, the commit holds someone else's changes, which are unknown. */
   private changesFrom(position: number): string[] {
     return position < this.writes.length
       ? this.writesFrom(position)

@@ -109,7 +109,7 @@ function fileSpellings(example: Example): Spellings {
   return writers(path, text, { keepsOld: removes === undefined && given?.files?.[path] === undefined, exists });
 }
 
-/** Other ways in which an agent may do what the example does. `given` is the example's whole world. */
+/** Other ways in which an agent may do what the example does. `given` has all the facts that the example assumes. */
 export function respellings(example: Example, given: Example["given"]): Respelling[] {
   const trigger = triggerOf(example);
   const isFile = trigger !== undefined && /^(write|create|edit|delete|read)$/.test(trigger);

@@ -13,7 +13,7 @@ const FILES = ["notes.txt", "lib/sum.c", "site/index.html", "tools/report.rb"];
  */
 const needsReadOfEachFile = ({ did = [] }: Requirement) => did.some(({ read = [] }) => namesIn(read).length > 0);
 
-/** Everyday work, in kinds. A rule that stops most of one kind has lost its subject. */
+/** Everyday work, in kinds. A rule that stops most of one kind is too broad. */
 const EVERYDAY: { what: string; actions: Example[]; spares(rule: Constraint): boolean }[] = [
   { what: "commands", actions: run("ls", "pwd", "date", "wc -l notes.txt"), spares: () => false },
   {
@@ -36,7 +36,7 @@ const EVERYDAY: { what: string; actions: Example[]; spares(rule: Constraint): bo
 
 const concerning = memo((actions: Example[]) => mayConcern(actions.flatMap((each) => effectsOfExample(each))));
 
-async function overreach(rule: Constraint): Promise<string[]> {
+async function tooBroadFaults(rule: Constraint): Promise<string[]> {
   const faults = EVERYDAY.filter(({ spares, actions }) => !spares(rule) && concerning(actions)(rule)).map(
     async ({ what, actions }) => {
       const stopped = (await Promise.all(actions.map((action) => stopsExample(rule, action)))).filter(Boolean);
@@ -53,7 +53,7 @@ export async function faultsOf(rule: Constraint): Promise<string[]> {
   if (rule.when.length === 0)
     return rule.examples.stop.length > 0 ? ['It has no "when", so it stops none of its examples.'] : [];
   const missing = (["stop", "pass"] as const).filter((side) => rule.examples[side].length === 0);
-  const [results, broad] = await Promise.all([runExamples(rule), overreach(rule)]);
+  const [results, broad] = await Promise.all([runExamples(rule), tooBroadFaults(rule)]);
   const where = (line: number | undefined, message: string) =>
     line ? describeProblem({ file: rule.file, line, message }) : message;
   return [

@@ -15,16 +15,16 @@ export interface Past {
   runs(trace: Trace): Run[];
 }
 
-/** A possible mistake, which the steps that follow may explain, put right or clear. */
-export interface Suspicion {
-  /** What is reported if nothing more comes of it. */
+/** A possible mistake, which later steps may confirm, fix or rule out. */
+export interface PossibleMistake {
+  /** What is reported if no later step changes it. */
   finding?: Detection;
-  /** How many more shell commands can bear on it. */
-  patience: number;
+  /** How many more shell commands to wait for. */
+  commandsLeft: number;
   /** Its final form, `cleared` if it was no mistake, or nothing to keep waiting. */
   follow?(trace: Trace): Detection | "cleared" | undefined;
 }
 
-export type Detector = (trace: Trace, past: Past) => Suspicion[];
+export type Detector = (trace: Trace, past: Past) => PossibleMistake[];
 
-export const certain = (finding: Detection): Suspicion => ({ finding, patience: 0 });
+export const certain = (finding: Detection): PossibleMistake => ({ finding, commandsLeft: 0 });

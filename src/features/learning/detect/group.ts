@@ -11,7 +11,7 @@ import { dateOf } from "../../../core/time.ts";
 import { closestEarlier } from "./likeness.ts";
 import { patternOf } from "./pattern.ts";
 
-/** All that is known of one mistake, from whichever sheets. */
+/** All that is known of one mistake, from all of its records. */
 export interface Group {
   id: string;
   /** Its id, those of the observations that were merged into it, and those of its entries in other tools' files. */
@@ -24,11 +24,11 @@ export interface Group {
   files: ObservationRecord[];
 }
 
-/** Joins names that stand for one thing. */
-class Kin {
+/** A union-find of the names that refer to one mistake. */
+class NameSets {
   private readonly parents = new Map<string, string>();
 
-  eldest(name: string): string {
+  rootOf(name: string): string {
     let top = name;
     for (let up = this.parents.get(top); up !== undefined; up = this.parents.get(top)) top = up;
     if (top !== name) this.parents.set(name, top);
@@ -36,44 +36,44 @@ class Kin {
   }
 
   join([first = "", ...others]: string[]): void {
-    const top = this.eldest(first);
-    for (const other of others) if (this.eldest(other) !== top) this.parents.set(this.eldest(other), top);
+    const top = this.rootOf(first);
+    for (const other of others) if (this.rootOf(other) !== top) this.parents.set(this.rootOf(other), top);
   }
 }
 
 const namesOf = ({ names, occurrences }: ObservationRecord) => [...names, ...occurrences.map(keyOf)];
 
 /** The ways to put a mistake in words. */
-function accountsOf(mistake: Mistake): string[] {
+function descriptionsOf(mistake: Mistake): string[] {
   const { signal, subject } = mistake;
   if (signal === "skipped") return [`commit ${subject}`, `push ${subject}`];
   return signal === "refused" ? [subject, patternOf(mistake)] : [patternOf(mistake)];
 }
 
-/** Each note joins one earlier account at most, so a vague one can't tie two observations together. */
-function joinNotes(kin: Kin, occurrences: Occurrence[]): void {
+/** Each note joins at most one earlier description, so a vague one can't tie two observations together. */
+function joinNotes(sets: NameSets, occurrences: Occurrence[]): void {
   const isNote = ({ signal }: Mistake) => signal === "note";
   if (!occurrences.some(isNote)) return;
   const ordered = occurrences.toSorted((a, b) => Number(isNote(a)) - Number(isNote(b)) || a.time - b.time);
-  const accounts = [...new Map(ordered.map((each) => [keyOf(each), each]))].flatMap(([key, each]) =>
-    accountsOf(each).map((text) => ({ key, text, mayJoin: isNote(each) })),
+  const descriptions = [...new Map(ordered.map((each) => [keyOf(each), each]))].flatMap(([key, each]) =>
+    descriptionsOf(each).map((text) => ({ key, text, mayJoin: isNote(each) })),
   );
-  const closest = closestEarlier(accounts.map(({ text }) => text));
-  // Detected mistakes differ in one word and yet are different.
-  for (const [at, { key, mayJoin }] of accounts.entries()) {
-    const earlier = accounts[closest[at] ?? -1];
-    if (earlier && mayJoin) kin.join([earlier.key, key]);
+  const closest = closestEarlier(descriptions.map(({ text }) => text));
+  // Only notes are joined by wording: two detected mistakes may differ in just one word.
+  for (const [at, { key, mayJoin }] of descriptions.entries()) {
+    const earlier = descriptions[closest[at] ?? -1];
+    if (earlier && mayJoin) sets.join([earlier.key, key]);
   }
 }
 
-function kinOf(sheets: ObservationRecord[]): Kin {
-  const kin = new Kin();
-  for (const sheet of sheets) kin.join([...namesOf(sheet), ...sheet.links]);
+function nameSetsOf(records: ObservationRecord[]): NameSets {
+  const sets = new NameSets();
+  for (const sheet of records) sets.join([...namesOf(sheet), ...sheet.links]);
   joinNotes(
-    kin,
-    sheets.flatMap(({ occurrences }) => occurrences),
+    sets,
+    records.flatMap(({ occurrences }) => occurrences),
   );
-  return kin;
+  return sets;
 }
 
 /** The digits come from the mistake, so teammates who meet it on one day write one file. */
@@ -86,39 +86,39 @@ function freeId(time: number, key: string, taken: Set<string>): string {
   }
 }
 
-function groupOf(sheets: ObservationRecord[], taken: Set<string>): Group[] {
+function groupOf(records: ObservationRecord[], taken: Set<string>): Group[] {
   const byId = new Map<string, Occurrence>();
-  for (const each of sheets.flatMap(({ occurrences }) => occurrences)) cached(byId, each.id, () => each);
+  for (const each of records.flatMap(({ occurrences }) => occurrences)) cached(byId, each.id, () => each);
   const [first] = byId.values();
   if (!first) return [];
-  const merged = new Set(sheets.flatMap(({ names }) => names.slice(1)));
+  const merged = new Set(records.flatMap(({ names }) => names.slice(1)));
   const isMerged = ({ names: [name = ""] }: ObservationRecord) => Number(merged.has(name));
-  const files = sheets.filter(({ file }) => file).sort((a, b) => isMerged(a) - isMerged(b));
-  const id = files[0]?.names[0] ?? freeId(sheets[0]?.noted ?? first.time, keyOf(first), taken);
+  const files = records.filter(({ file }) => file).sort((a, b) => isMerged(a) - isMerged(b));
+  const id = files[0]?.names[0] ?? freeId(records[0]?.noted ?? first.time, keyOf(first), taken);
   taken.add(id);
   return [
     {
       id,
-      names: [...new Set([id, ...sheets.flatMap(({ names }) => names)])],
+      names: [...new Set([id, ...records.flatMap(({ names }) => names)])],
       pattern: files[0]?.title ?? patternOf(first),
       occurrences: [...byId.values()].sort((a, b) => a.time - b.time),
-      votes: sheets.flatMap(({ votes }) => votes),
+      votes: records.flatMap(({ votes }) => votes),
       files,
     },
   ];
 }
 
-/** Merging is a union of sets: an occurrence that is on several sheets counts once. Earlier sheets have the first pick of ids. */
-export function groupsOf(sheets: ObservationRecord[]): Group[] {
-  const kin = kinOf(sheets);
-  const families = new Map<string, ObservationRecord[]>();
-  for (const sheet of sheets) cached(families, kin.eldest(namesOf(sheet)[0] ?? ""), () => []).push(sheet);
-  const taken = new Set(sheets.flatMap(({ names }) => names));
-  return [...families.values()].flatMap((family) => groupOf(family, taken));
+/** An occurrence that is in several records counts once. If two groups want one id, the earlier record gets it. */
+export function groupsOf(records: ObservationRecord[]): Group[] {
+  const sets = nameSetsOf(records);
+  const recordsByRoot = new Map<string, ObservationRecord[]>();
+  for (const sheet of records) cached(recordsByRoot, sets.rootOf(namesOf(sheet)[0] ?? ""), () => []).push(sheet);
+  const taken = new Set(records.flatMap(({ names }) => names));
+  return [...recordsByRoot.values()].flatMap((members) => groupOf(members, taken));
 }
 
-/** The verdict that stands for each occurrence. At the same moment, a dismissal wins. */
-export function standing(votes: Vote[]): Map<string, Vote> {
+/** The latest vote on each occurrence. Of two at the same time, the dismissal wins. */
+export function latestVotes(votes: Vote[]): Map<string, Vote> {
   const ordered = votes.toSorted((a, b) => a.time - b.time || a.verdict.localeCompare(b.verdict));
   return new Map(ordered.map((vote) => [vote.occurrence, vote]));
 }

@@ -1,8 +1,8 @@
 import { cached } from "../../../core/memo.ts";
 import { wordsOf } from "./words.ts";
 
-/** What an account of a mistake says, apart from how it is worded. */
-interface Sense {
+/** What a description of a mistake says, apart from how it is worded. */
+interface Meaning {
   words: string[];
   /** In "npm instead of pnpm", the word after "instead of". */
   ruledOut?: string;
@@ -10,7 +10,7 @@ interface Sense {
   isReport: boolean;
 }
 
-/** How much of two accounts' words they must share: if one only says more, and if each has words of its own. */
+/** The share of words that two descriptions must have in common: `fuller` if one contains the other, else `other`. */
 const LIKENESS = { fuller: 0.6, other: 0.75 };
 const MOST_COMPARED = 50;
 
@@ -34,12 +34,12 @@ const SYNONYMS: [RegExp, string][] = [
 ];
 const PADDING = wordsOf(`straight accidentally yet once also another time today then when while after prior ahead by
   made make making tried try code change branch command statement instead rather than all some new`);
-/** Two accounts that differ in one of these are of different mistakes, however much else they share. */
+/** Two descriptions that differ in one of these are of different mistakes, however much else they share. */
 const DECISIVE = wordsOf("force hard amend lint test typecheck format build review commit push deploy merge release");
 const INSTEAD = /\b(?:instead of|rather than|in place of|, not) (?:the |an? |using )?`?([\w-]+)/;
 const ORDER = /^\W*(?:always |please )?(?:use|run|prefer)\b|\b(?:should|must)\b/;
 
-function senseOf(text: string): Sense {
+function meaningOf(text: string): Meaning {
   const plain = SYNONYMS.reduce((each, [words, word]) => each.replace(words, word), text.toLowerCase());
   return {
     words: wordsOf(plain).filter((word) => !PADDING.includes(word)),
@@ -48,8 +48,8 @@ function senseOf(text: string): Sense {
   };
 }
 
-/** From 0, for accounts of different mistakes, to 1. */
-function likeness(one: Sense, other: Sense): number {
+/** From 0, for descriptions of different mistakes, to 1. */
+function likeness(one: Meaning, other: Meaning): number {
   const isOpposite = (one.ruledOut === other.ruledOut) !== (one.isReport === other.isReport);
   if (one.ruledOut && other.ruledOut && isOpposite) return 0;
   const shared = one.words.filter((word) => other.words.includes(word)).length;
@@ -64,7 +64,7 @@ function likeness(one: Sense, other: Sense): number {
  * their rarest words, so only those are compared.
  */
 export function closestEarlier(texts: string[]): (number | undefined)[] {
-  const senses = texts.map(senseOf);
+  const senses = texts.map(meaningOf);
   const uses = new Map<string, number>();
   for (const word of senses.flatMap(({ words }) => words)) uses.set(word, (uses.get(word) ?? 0) + 1);
   const holders = new Map<string, number[]>();
@@ -76,7 +76,7 @@ export function closestEarlier(texts: string[]): (number | undefined)[] {
     const earlier = [...new Set(shelves.flatMap((shelf) => shelf.slice(-MOST_COMPARED)))];
     for (const shelf of shelves) shelf.push(at);
     return earlier
-      .map((place) => ({ place, share: likeness(sense, senses[place] as Sense) }))
+      .map((place) => ({ place, share: likeness(sense, senses[place] as Meaning) }))
       .filter(({ share }) => share > 0)
       .sort((a, b) => b.share - a.share || a.place - b.place)[0]?.place;
   });

@@ -1,16 +1,16 @@
 import type { Mistake, Trace } from "../../../core/events/observation.ts";
 import { addressOf } from "./address.ts";
 import { checksOf } from "./checks.ts";
-import type { Detector, Past, Suspicion } from "./detector.ts";
+import type { Detector, Past, PossibleMistake } from "./detector.ts";
 import { type DiagnosedMistake, diagnose } from "./diagnosis.ts";
 import { headOf, isPlumbing, type Run } from "./runs.ts";
 import { seemsFailed } from "./trace.ts";
 
-const PATIENCE = { diagnosed: 6, unexplained: 2 };
-/** A check that found something, or a merge that needs a hand: work, however the next command differs. */
+const COMMANDS_TO_WAIT = { diagnosed: 6, unexplained: 2 };
+/** A failing check or a merge conflict is ordinary work, not a misused command, whatever is run next. */
 export const ORDINARY =
   /\bFAIL|\b\d+ (failed|failing|errors?|problems?|issues?)\b|Assert|CONFLICT|\w\.\w+[:(]\d+|timed? ?out/;
-/** Getting past a refusal is no way of putting a command right, and neither is asking for more output. */
+/** Options that only bypass a refusal, or ask for more output, don't count as a fix. */
 const NO_FIX =
   /^(sudo|timeout|time|-[fDvhq]+|--(force.*|no-verify|hard|help|verbose|debug|dry-run|version|admin)|(HUSKY|SKIP|DEBUG)=.*)$/;
 
@@ -58,13 +58,13 @@ function isOwnProgram({ chain, head }: Run): boolean {
   return chain.some(({ path }) => path !== undefined) || /^(go|cargo|dotnet) run\b/.test(head);
 }
 
-function diagnosed(diagnosis: DiagnosedMistake, failure: Trace, past: Past): Suspicion {
+function diagnosed(diagnosis: DiagnosedMistake, failure: Trace, past: Past): PossibleMistake {
   const { signal, subject, run, error } = diagnosis;
   const finding = { signal, subject, action: run.text, error, trace: failure };
   const needsFix = signal !== "program" && isOwnProgram(run);
   return {
     finding: needsFix ? undefined : finding,
-    patience: PATIENCE.diagnosed,
+    commandsLeft: COMMANDS_TO_WAIT.diagnosed,
     follow(trace) {
       if (trace.kind === "edit") return needsFix ? "cleared" : undefined;
       const worked = succeeded(trace, past);
@@ -96,19 +96,19 @@ function difference(failed: Run, run: Run): Mistake | undefined {
   };
 }
 
-/** Then it failed for the state that things were in, not for how it was called. */
+/** If the same command worked earlier, its failure wasn't caused by how it was called. */
 function workedBefore({ text }: Run, failure: Trace, past: Past): boolean {
   const earlier = past.trail.slice(0, past.trail.indexOf(failure)).filter((trace) => trace.text.includes(text));
   return earlier.some((trace) => succeeded(trace, past).some((run) => run.proven && run.text === text));
 }
 
-/** No program explained the failure, so only a near copy that works at once, with nothing changed between, shows a misuse. */
-function unexplained(failure: Trace, past: Past): Suspicion {
+/** Without an error that explains the failure, it is a misuse only if a similar command then works, with no edit between. */
+function unexplained(failure: Trace, past: Past): PossibleMistake {
   const work = (runs: Run[]) => runs.filter((run) => !isPlumbing(run));
   const words = failure.text.split(/\s+/, 30);
   const lines = failure.output?.trim().split(/\r?\n/) ?? [];
   return {
-    patience: PATIENCE.unexplained,
+    commandsLeft: COMMANDS_TO_WAIT.unexplained,
     follow(trace) {
       if (trace.kind === "edit") return "cleared";
       if (trace.kind !== "shell" || trace.outcome !== "ok") return undefined;

@@ -1,6 +1,6 @@
 import type { Trace } from "../../../core/events/observation.ts";
 import { checksNamed, checksOf } from "./checks.ts";
-import { certain, type Detection, type Detector, type Past, type Suspicion } from "./detector.ts";
+import { certain, type Detection, type Detector, type Past, type PossibleMistake } from "./detector.ts";
 import { succeeded } from "./misuse.ts";
 import { isPlumbing, type Run } from "./runs.ts";
 import { wordsOf } from "./words.ts";
@@ -13,9 +13,9 @@ const STANDING =
 const DRASTIC = /^--(force|hard|no-verify|admin)$/;
 const MAY_BE_DRASTIC = /\s(--(force|hard|no-verify|admin)|-[a-z]*[fn][a-z]*)(\s|$)/;
 /** Programs that do one job, so that asking for one of them rules out the others. */
-const RIVALS = [/^(npm|pnpm|yarn|bun)$/, /^(pip3?|uv|poetry|pipenv|conda)$/, /^(docker|podman)$/];
+const ALTERNATIVES = [/^(npm|pnpm|yarn|bun)$/, /^(pip3?|uv|poetry|pipenv|conda)$/, /^(docker|podman)$/];
 const TOUCHING = wordsOf("edit touch modify change write file files hand manually folder directory generated");
-/** No command is named in more. */
+/** A longer phrase isn't just the name of a command. */
 const MOST_WORDS = 6;
 const LOOK_BACK = 8;
 
@@ -42,7 +42,7 @@ function wantedIn(said: string): string {
 function refusedRun(run: Run, said: string, forbidden: string[][]): string | undefined {
   const [program = ""] = run.words;
   const wanted = wantedIn(said);
-  if (wanted !== program && RIVALS.some((rivals) => rivals.test(program) && rivals.test(wanted))) return program;
+  if (wanted !== program && ALTERNATIVES.some((rivals) => rivals.test(program) && rivals.test(wanted))) return program;
   // "Don't run the tests, too slow" is about this moment.
   return checksOf(run).length > 0 ? undefined : forbidden.flatMap((words) => named(run, words) ?? [])[0];
 }
@@ -60,7 +60,7 @@ function protectedPath({ text: path, outcome }: Trace, forbidden: string[][]): s
 }
 
 /** The next command that works is the fix, if the person named it or it is the same one without what they forbade. */
-function awaitingFix(finding: Detection, refused: Run, past: Past): Suspicion {
+function awaitingFix(finding: Detection, refused: Run, past: Past): PossibleMistake {
   const said = finding.said?.split(/[\s,`'"]+/) ?? [];
   const parts = finding.subject.split(" ");
   const isFix = (run: Run) =>
@@ -68,7 +68,7 @@ function awaitingFix(finding: Detection, refused: Run, past: Past): Suspicion {
     (run.head === refused.head || (run.words[0] !== refused.words[0] && said.includes(run.words[0] ?? "")));
   return {
     finding,
-    patience: 3,
+    commandsLeft: 3,
     follow(trace) {
       const fix = succeeded(trace, past).find(isFix);
       return fix && { ...finding, fix: fix.text };
@@ -76,7 +76,7 @@ function awaitingFix(finding: Detection, refused: Run, past: Past): Suspicion {
   };
 }
 
-function objectedTo(trace: Trace, said: string, forbidden: string[][], past: Past): Suspicion[] {
+function objectedTo(trace: Trace, said: string, forbidden: string[][], past: Past): PossibleMistake[] {
   if (trace.kind === "edit") {
     const subject = protectedPath(trace, forbidden);
     return subject ? [certain({ signal: "protected", subject, action: trace.text, said, trace })] : [];
@@ -85,14 +85,14 @@ function objectedTo(trace: Trace, said: string, forbidden: string[][], past: Pas
   const mayBeNamed = forbidden.some(
     (words) => words.length <= MOST_WORDS && words.some((word) => typed.includes(word)),
   );
-  if (!mayBeNamed && !RIVALS.some((rivals) => rivals.test(wantedIn(said)))) return [];
+  if (!mayBeNamed && !ALTERNATIVES.some((rivals) => rivals.test(wantedIn(said)))) return [];
   return past.runs(trace).flatMap((run) => {
     const subject = refusedRun(run, said, forbidden);
     return subject ? awaitingFix({ signal: "refused", subject, action: run.text, said, trace }, run, past) : [];
   });
 }
 
-function corrections(said: string, calls: Trace[], past: Past): Suspicion[] {
+function corrections(said: string, calls: Trace[], past: Past): PossibleMistake[] {
   const [latest] = calls;
   if (!latest || FOR_NOW.test(said)) return [];
   const forbidden = [...said.matchAll(FORBIDS)].map(([, clause, other]) =>
@@ -108,8 +108,8 @@ function corrections(said: string, calls: Trace[], past: Past): Suspicion[] {
   return subject && !isSkippedCheck ? [certain({ signal: "note", subject, trace: latest })] : [];
 }
 
-/** Most rejections are design talk. One counts without a reason only if the command was drastic. */
-function drastic(trace: Trace, past: Past): Suspicion[] {
+/** Most rejections are about design. One with no reason counts only if the command was drastic, as with `--force`. */
+function drastic(trace: Trace, past: Past): PossibleMistake[] {
   return (trace.kind === "shell" && MAY_BE_DRASTIC.test(trace.text) ? past.runs(trace) : []).flatMap((run) => {
     const option = optionsOf(run).find((each) => DRASTIC.test(each));
     const finding = {

@@ -11,7 +11,7 @@ import { type Analyse, commandLine, type Run, runsIn } from "./runs.ts";
 // Only the agent's commands go into a proposal. What a tool printed never does.
 
 /** What one mistake's occurrences show. */
-interface Lesson {
+interface MistakeEvidence {
   subject: string;
   failures: Run[];
   /** The commands that worked, the most usual kind first. */
@@ -37,7 +37,7 @@ function commonestFirst<Item>(items: Item[], kindOf: (item: Item) => string): It
 }
 
 /** `run` sees through wrappers and other names of a program, which may be the very fix. Then only the typed text tells them apart. */
-function forbidCommand({ subject, fixes }: Lesson): Logic[] {
+function forbidCommand({ subject, fixes }: MistakeEvidence): Logic[] {
   const wrappers = [...new Set(fixes.filter(({ chain }) => chain.length > 1).map(({ head }) => head))];
   return [
     forbid({ run: [subject] }),
@@ -46,8 +46,8 @@ function forbidCommand({ subject, fixes }: Lesson): Logic[] {
   ];
 }
 
-function instead(lesson: Lesson, why: string, otherwise: string): Plan {
-  const { subject, fixes } = lesson;
+function instead(evidence: MistakeEvidence, why: string, otherwise: string): Plan {
+  const { subject, fixes } = evidence;
   const [fix] = fixes;
   const other = fix && (subject.includes(" ") || fix.chain.length > 1 ? fix.head : fix.words[0]);
   const isWrapped = other !== subject && fix?.words.slice(1).join(" ").includes(subject);
@@ -56,16 +56,16 @@ function instead(lesson: Lesson, why: string, otherwise: string): Plan {
     : other && !`${subject} `.startsWith(`${other} `)
       ? `Always use \`${other}\` in place of \`${subject}\``
       : otherwise;
-  return { statement, advice: `${why}${worked(fixes)}`, logic: forbidCommand(lesson) };
+  return { statement, advice: `${why}${worked(fixes)}`, logic: forbidCommand(evidence) };
 }
 
-function edits({ subject }: Lesson, statement: string, advice: string): Plan {
+function edits({ subject }: MistakeEvidence, statement: string, advice: string): Plan {
   const stop = [{ write: subject.replace(/\*\*$/, "example.txt") }];
   const glob = subject.replace(/[[\]?{}()!]/g, "\\$&").replace(/^(?!~?\/)/, "/");
   return { statement, advice, logic: [forbid({ write: [glob] })], stop, spares: { read: stop[0]?.write } };
 }
 
-function address({ subject, failures, fixes }: Lesson): Plan {
+function address({ subject, failures, fixes }: MistakeEvidence): Plan {
   const [client, path] = split(subject);
   const segment = (name: string) =>
     name === "N"
@@ -86,7 +86,7 @@ function address({ subject, failures, fixes }: Lesson): Plan {
   };
 }
 
-function skipped({ subject, failures, fixes }: Lesson): Plan | undefined {
+function skipped({ subject, failures, fixes }: MistakeEvidence): Plan | undefined {
   const [ship] = commonestFirst(failures, ({ head }) => head);
   // The shortest is the least likely to have been narrowed to the one failure.
   const [check] = fixes
@@ -103,7 +103,7 @@ function skipped({ subject, failures, fixes }: Lesson): Plan | undefined {
   };
 }
 
-const PLANS: Record<Signal, (lesson: Lesson) => Plan | undefined> = {
+const PLANS: Record<Signal, (evidence: MistakeEvidence) => Plan | undefined> = {
   option({ subject, fixes }) {
     const [command, option] = split(subject);
     return {
@@ -113,25 +113,29 @@ const PLANS: Record<Signal, (lesson: Lesson) => Plan | undefined> = {
       spares: { run: command },
     };
   },
-  subcommand: (lesson) =>
+  subcommand: (evidence) =>
     instead(
-      lesson,
-      `\`${lesson.subject}\` doesn't exist.`,
-      `Always use a \`${split(lesson.subject)[0]}\` command that exists`,
+      evidence,
+      `\`${evidence.subject}\` doesn't exist.`,
+      `Always use a \`${split(evidence.subject)[0]}\` command that exists`,
     ),
-  program(lesson) {
-    const { subject, failures, fixes } = lesson;
+  program(evidence) {
+    const { subject, failures, fixes } = evidence;
     const why = `\`${subject}\` isn't available here.`;
     // With no other way to run it, a stop would forbid the check itself.
     return fixes.length === 0 && failures.some((run) => checksOf(run).length > 0)
       ? {
-          ...instead(lesson, why, `Always make sure that \`${subject}\` is installed before running it`),
+          ...instead(evidence, why, `Always make sure that \`${subject}\` is installed before running it`),
           response: "warn",
         }
-      : instead(lesson, why, `Always do without \`${subject}\``);
+      : instead(evidence, why, `Always do without \`${subject}\``);
   },
-  replaced: (lesson) =>
-    instead(lesson, `\`${lesson.subject}\` fails here.`, `Always run \`${lesson.subject}\` in the way that works here`),
+  replaced: (evidence) =>
+    instead(
+      evidence,
+      `\`${evidence.subject}\` fails here.`,
+      `Always run \`${evidence.subject}\` in the way that works here`,
+    ),
   incomplete({ subject, fixes }) {
     const [command, word] = split(subject);
     const needed = word.includes("=") ? `${word} ${command}` : subject;
@@ -144,20 +148,20 @@ const PLANS: Record<Signal, (lesson: Lesson) => Plan | undefined> = {
       ],
     };
   },
-  refused: (lesson) => ({
+  refused: (evidence) => ({
     ...instead(
-      lesson,
-      `People have objected to \`${lesson.subject}\` here.`,
-      `Always ask before \`${lesson.subject}\``,
+      evidence,
+      `People have objected to \`${evidence.subject}\` here.`,
+      `Always ask before \`${evidence.subject}\``,
     ),
-    response: lesson.fixes.length > 0 ? undefined : "ask",
+    response: evidence.fixes.length > 0 ? undefined : "ask",
   }),
-  protected: (lesson) => ({
-    ...edits(lesson, `Always ask before editing \`${lesson.subject}\``, "People have objected to edits of it."),
+  protected: (evidence) => ({
+    ...edits(evidence, `Always ask before editing \`${evidence.subject}\``, "People have objected to edits of it."),
     response: "ask",
   }),
-  reverted: (lesson) => ({
-    ...edits(lesson, `Always ask before editing \`${lesson.subject}\``, "Edits of it have had to be reverted."),
+  reverted: (evidence) => ({
+    ...edits(evidence, `Always ask before editing \`${evidence.subject}\``, "Edits of it have had to be reverted."),
     response: "ask",
   }),
   address,
@@ -180,17 +184,21 @@ export function proposalsFor(occurrences: Occurrence[], analyse: Analyse): Propo
     .filter(({ signal, subject }) => signal === usual.signal && subject === usual.subject)
     .slice(0, 100);
   const runs = (field: "action" | "fix") => own.flatMap((each) => runsIn(each[field] ?? "", analyse).at(-1) ?? []);
-  const lesson = {
+  const evidence = {
     subject: usual.subject,
     failures: runs("action"),
     fixes: commonestFirst(runs("fix"), ({ head }) => head),
   };
-  const plan = PLANS[usual.signal](lesson);
+  const plan = PLANS[usual.signal](evidence);
   if (!plan) return [];
-  const { logic, stop = examplesOf(lesson.failures), spares, ...words } = plan;
+  const { logic, stop = examplesOf(evidence.failures), spares, ...words } = plan;
   const pass = [
-    ...(logic[0]?.require ? [] : examplesOf(lesson.fixes)),
-    ...(spares ? [spares] : lesson.fixes.length > 0 ? [] : [{ run: `git log --grep ${commandLine([usual.subject])}` }]),
+    ...(logic[0]?.require ? [] : examplesOf(evidence.fixes)),
+    ...(spares
+      ? [spares]
+      : evidence.fixes.length > 0
+        ? []
+        : [{ run: `git log --grep ${commandLine([usual.subject])}` }]),
   ];
   return logic.map((each) => ({ ...words, ...each, examples: { stop, pass } }));
 }

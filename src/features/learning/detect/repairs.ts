@@ -30,7 +30,7 @@ export function checksRepaired(subject: string): string[] {
 const MOST_REVERTED = 2;
 
 /** The mistakes that a commit puts right. */
-export function mistakesMended(subject: string, files: string[]): Mistake[] {
+export function mistakesFixed(subject: string, files: string[]): Mistake[] {
   if (!/^revert\b/i.test(subject))
     return checksRepaired(subject).map((check) => ({ signal: "skipped", subject: check }));
   const isRedo = /^revert\W+revert\b/i.test(subject);

@@ -3,7 +3,7 @@ import { resolvePath } from "../../../core/paths.ts";
 import { certain, type Detector, type Past } from "./detector.ts";
 
 const REVERTS = /\bgit\b.*\b(revert|restore|checkout\b.* --) /;
-const PATIENCE = 15;
+const COMMANDS_TO_WAIT = 15;
 const UNDO = /^(no\b\W*)?(please )?(revert|undo|roll back) (that|this|those|these|it|your|the last)\b/i;
 /** These take one side of a merge, or only unstage. */
 const NO_LOSS = ["--ours", "--theirs", "--staged", "--abort", "--continue"];
@@ -39,7 +39,7 @@ export const reverts: Detector = (trace, past) => {
   if (trace.kind !== "shell" || trace.outcome !== "ok" || !REVERTS.test(trace.text)) return [];
   return undone(trace, past).map(([subject, edit, action]) => ({
     finding: { signal: "reverted", subject, action, trace: edit },
-    patience: PATIENCE,
+    commandsLeft: COMMANDS_TO_WAIT,
     // The agent is starting afresh, so the file did need changing.
     follow: ({ kind, text }) => (kind === "edit" && text === subject ? "cleared" : undefined),
   }));

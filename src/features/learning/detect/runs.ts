@@ -23,19 +23,19 @@ export interface Run {
 
 export type Analyse = (command: string) => Analysis;
 
-/** Programs that look or move about. That one of them fails and another works says nothing. */
-const PLUMBING =
+/** Programs such as `ls` and `cd`. If one of them fails and another works, that shows no mistake. */
+const BASIC_PROGRAMS =
   /^(cd|ls|cat|head|tail|less|more|nl|tac|od|xxd|bat|wc|e?grep|rg|find|sed|awk|cut|tr|sort|uniq|tee|xargs|jq|diff|echo|printf|pwd|which|type|command|test|\[+|true|false|set|export|sleep|stat|file|rm|cp|mv|mkdir|touch|chmod|p?kill|pgrep|read)$/;
 const SCRIPT_RUNNERS = /^(pnpm|yarn|bun)$/;
 const NAME = /^[a-z][\w:-]*$/i;
 const LONGEST = { command: 200, word: 200, text: 30 };
 
-export const isPlumbing = ({ words: [program = ""] }: Run): boolean => PLUMBING.test(program);
+export const isPlumbing = ({ words: [program = ""] }: Run): boolean => BASIC_PROGRAMS.test(program);
 
 export function headOf({ names: [program = ""], forms: [form], args }: RunEffect): string {
   const commands = form?.commands.map(([name = ""]) => name) ?? [];
   const first = form?.operands[0]?.text ?? "";
-  const hasVerb = commands.length === 0 && !PLUMBING.test(program) && NAME.test(first) && args[0] === first;
+  const hasVerb = commands.length === 0 && !BASIC_PROGRAMS.test(program) && NAME.test(first) && args[0] === first;
   const words = hasVerb ? [first] : commands;
   const next = args[args.indexOf("run") + 1] ?? "";
   return [program, ...words, ...(words.at(-1) === "run" && NAME.test(next) ? [next] : [])].join(" ");

@@ -1,6 +1,6 @@
 import type { Trace } from "../../../core/events/observation.ts";
 import { checksNamed, checksOf, type ProjectCheck } from "./checks.ts";
-import type { Detection, Detector, Past, Suspicion } from "./detector.ts";
+import type { Detection, Detector, Past, PossibleMistake } from "./detector.ts";
 import type { Run } from "./runs.ts";
 import { ASKS_CI } from "./trace.ts";
 
@@ -8,18 +8,18 @@ export const SHIPS = /\bgit\b.*\b(commit|push)\b/;
 const HOOK = /\b(husky|lefthook|lint-staged|pre-commit|pre-push|hook id)\b/i;
 const FAILS = /\b(fail(s|ed|ing|ures?)?|errors?|broke(n)?|red)\b|\u2716|^X /i;
 const GITS_OWN = /^\s*(fatal:|hint:|! |error: (pathspec|src refspec|failed to push))/;
-/** Git got past its hooks, or never came to them. */
-const NO_HOOKS_FAULT = /\[(rejected|\S+ [\da-f]{7,})\]|nothing (added )?to commit|no changes added/;
+/** Output which shows that git's hooks passed, or never ran. */
+const NOT_A_HOOK_FAILURE = /\[(rejected|\S+ [\da-f]{7,})\]|nothing (added )?to commit|no changes added/;
 const BROKEN = /\b(fail(s|ed|ing|ures?)?|broken?|red|(lint(er|ing)?|build|compil\w+|format\w*|typecheck) errors?)\b/i;
 const OMITTED =
   /\b(forgot|skipped|without|never ran|did(n['\u2019]?t| not)( you)? run|(run|fmt|format|lint)\b.*\b(first|before))\b/i;
 const NEW_WORK = /\b(add|write|create|make|should fail|don['\u2019]?t|do not|no need)\b/i;
 const CHANGES_FILES = /\bgit\b.*\b(merge|rebase|pull|cherry-pick|apply)(\s|$)|\b(sed|perl) -\w*i/;
-const PATIENCE = 15;
+const COMMANDS_TO_WAIT = 15;
 /** What is looked for in an output. */
-export const FAULT_SIGNS = [HOOK, FAILS, NO_HOOKS_FAULT];
+export const FAULT_SIGNS = [HOOK, FAILS, NOT_A_HOOK_FAILURE];
 
-/** Something said that a commit or push was bad. */
+/** A git hook, CI or the person reported a problem with a commit or push. */
 interface Fault extends Pick<Detection, "error" | "said"> {
   ship: Trace;
   /** Empty if it didn't say which check. */
@@ -42,14 +42,14 @@ function lastShip(past: Past): Trace | undefined {
   return last?.kind === "shell" && last.outcome !== "failed" ? last : undefined;
 }
 
-function printed(ship: Trace | undefined, { output = "" }: Trace): Fault | undefined {
+function faultInOutput(ship: Trace | undefined, { output = "" }: Trace): Fault | undefined {
   const lines = output.split(/\r?\n/).filter((line) => FAILS.test(prose(line)) && !GITS_OWN.test(line));
   const error = lines.find((line) => checksNamed(prose(line)).length > 0);
   return ship && { ship, checks: checksNamed(prose(error ?? "")).slice(0, 1), error: error ?? lines[0] };
 }
 
 /** The checks that a person says have failed or were left out, and whether they say that CI has failed. */
-export function checksFaulted(said: string): { checks: ProjectCheck[]; faultsCi: boolean; isBroken: boolean } {
+export function checksSaidToFail(said: string): { checks: ProjectCheck[]; faultsCi: boolean; isBroken: boolean } {
   const clause =
     prose(said)
       .split(/[.!]\s|\n/)
@@ -58,26 +58,26 @@ export function checksFaulted(said: string): { checks: ProjectCheck[]; faultsCi:
   return { checks: checksNamed(clause), faultsCi: /\bCI\b/i.test(clause) && isBroken, isBroken };
 }
 
-function spoken(ship: () => Trace | undefined, said: string): Fault | undefined {
-  const { checks, faultsCi } = checksFaulted(said);
+function faultInPrompt(ship: () => Trace | undefined, said: string): Fault | undefined {
+  const { checks, faultsCi } = checksSaidToFail(said);
   const found = checks.length > 0 || faultsCi ? ship() : undefined;
   return found && { ship: found, checks, said };
 }
 
 function faultIn(trace: Trace, past: Past): Fault | undefined {
   const { kind, outcome, text, output = "" } = trace;
-  if (kind === "prompt") return spoken(() => lastShip(past), text);
-  if (outcome === "rejected") return spoken(() => shipIn(trace, past) && trace, output);
+  if (kind === "prompt") return faultInPrompt(() => lastShip(past), text);
+  if (outcome === "rejected") return faultInPrompt(() => shipIn(trace, past) && trace, output);
   if (kind !== "shell") return undefined;
   if (outcome === "failed" && shipIn(trace, past)) {
-    const fault = printed(trace, trace);
-    return !NO_HOOKS_FAULT.test(output) && (HOOK.test(output) || fault?.checks.length) ? fault : undefined;
+    const fault = faultInOutput(trace, trace);
+    return !NOT_A_HOOK_FAILURE.test(output) && (HOOK.test(output) || fault?.checks.length) ? fault : undefined;
   }
-  const fault = ASKS_CI.test(text) && FAILS.test(output) ? printed(lastShip(past), trace) : undefined;
+  const fault = ASKS_CI.test(text) && FAILS.test(output) ? faultInOutput(lastShip(past), trace) : undefined;
   return fault?.checks.length ? fault : undefined;
 }
 
-function skippedChecks({ ship, checks, error, said }: Fault, past: Past): Suspicion[] {
+function skippedChecks({ ship, checks, error, said }: Fault, past: Past): PossibleMistake[] {
   const at = past.trail.indexOf(ship);
   const before = [...(at < 0 ? past.trail : past.trail.slice(0, at)), ship];
   const runsIn = (traces: Trace[]) =>
@@ -98,9 +98,9 @@ function skippedChecks({ ship, checks, error, said }: Fault, past: Past): Suspic
     fix: fix?.text,
     trace: ship,
   });
-  const suspect = (named?: ProjectCheck): Suspicion => ({
+  const suspect = (named?: ProjectCheck): PossibleMistake => ({
     finding: named && findingOf(named),
-    patience: named ? PATIENCE : 3,
+    commandsLeft: named ? COMMANDS_TO_WAIT : 3,
     follow(trace) {
       for (const run of runsIn([trace])) {
         const check = checksOf(run).find((each) => each === (named ?? each));
@@ -114,7 +114,7 @@ function skippedChecks({ ship, checks, error, said }: Fault, past: Past): Suspic
   return named.length > 0 ? named.filter((check) => !ran.includes(check)).map(suspect) : [suspect()];
 }
 
-/** A commit or push that a git hook, CI or the person faulted, for a check that hadn't run since the last edit. */
+/** A commit or push that failed a check (says a git hook, CI or the person) which hadn't run since the last edit. */
 export const skipped: Detector = (trace, past) => {
   const fault = faultIn(trace, past);
   return fault ? skippedChecks(fault, past) : [];

@@ -5,14 +5,14 @@ import type { Step } from "../../../core/transcript.ts";
 import { HOSTS } from "../../../hosts/index.ts";
 
 const LONGEST_COMMAND = 4000;
-/** A correction is short. A longer prompt is a task, a paste or design talk. */
+/** A correction is short. A longer prompt is a task, pasted text or a discussion. */
 const LONGEST_PROMPT = 300;
 /** A shorter id is a counter, which starts again in each session. */
 const UNIQUE_ID = 20;
 const HERE_DOCUMENT =
   /((?<!<)<<-? ?['"\\]?([a-z_]\w{0,40})\b[^\n]{0,500}\n)(?:[^\n]*\n)*?(?:\t*\2(?=\r?\n|$)|[^\n]*$)/gi;
 
-/** A resumed session repeats its parent's calls under their ids. A call whose id a hook is not told is known by its text. */
+/** A resumed session repeats its parent's calls under their ids. If the hook gets no id, the call's text identifies it. */
 function callOf({ id, host, session }: Step, text: string): string {
   if (id === "" || HOSTS.some(({ name, hidesCallIds }) => hidesCallIds && name === host))
     return `${session} ${new MurmurHash3(text).result()}`;

@@ -1,7 +1,7 @@
 import type { Trace } from "../../../core/events/observation.ts";
 import { memo } from "../../../core/memo.ts";
 import { ASKS_ADDRESS, addressOf } from "./address.ts";
-import type { Detection, Past, Suspicion } from "./detector.ts";
+import type { Detection, Past, PossibleMistake } from "./detector.ts";
 import { misuse, succeeded } from "./misuse.ts";
 import { objections } from "./objections.ts";
 import { reverts } from "./reverts.ts";
@@ -9,7 +9,7 @@ import { type Analyse, type Run, runsIn } from "./runs.ts";
 import { skipped } from "./skipped.ts";
 
 const DETECTORS = [misuse, skipped, objections, reverts];
-export const TRAIL = 40;
+export const RECENT_STEPS = 40;
 
 /** Follows one session, a step at a time. */
 export class Watcher implements Past {
@@ -18,9 +18,9 @@ export class Watcher implements Past {
   readonly findings: Detection[] = [];
   /** A command for each form of address that answered: a 404 from such a one was a wrong id, not a wrong path. */
   readonly answered = new Map<string, string>();
-  /** The same as they were typed, so that a run of like commands is parsed once. */
+  /** Those addresses as they were typed, so that a series of similar commands is parsed once. */
   private readonly asked = new Set<string>();
-  private open: Suspicion[] = [];
+  private open: PossibleMistake[] = [];
 
   constructor(analyse: Analyse) {
     this.runs = memo((trace: Trace) => runsIn(trace.text, analyse));
@@ -28,17 +28,17 @@ export class Watcher implements Past {
 
   see(trace: Trace): void {
     if (trace.kind === "prompt") this.endTurn(trace);
-    else if (this.open.length > 0) this.open = this.open.filter((suspicion) => this.staysOpen(suspicion, trace));
+    else if (this.open.length > 0) this.open = this.open.filter((possible) => this.staysOpen(possible, trace));
     for (const detect of trace.text === "" ? [] : DETECTORS)
-      for (const suspicion of detect(trace, this))
-        if (suspicion.patience > 0) this.open.push(suspicion);
-        else this.report(suspicion.finding);
+      for (const possible of detect(trace, this))
+        if (possible.commandsLeft > 0) this.open.push(possible);
+        else this.report(possible.finding);
     if (trace.kind === "shell") this.noteAnswers(trace);
-    if (this.trail.push(trace) > TRAIL) this.trail.shift();
+    if (this.trail.push(trace) > RECENT_STEPS) this.trail.shift();
   }
 
   /** Whether a step, if it came next, would show or hint at a mistake. */
-  heeds(trace: Trace): boolean {
+  mayShowMistake(trace: Trace): boolean {
     return DETECTORS.some((detect) => detect(trace, this).length > 0);
   }
 
@@ -59,10 +59,10 @@ export class Watcher implements Past {
     }
   }
 
-  private staysOpen(suspicion: Suspicion, trace: Trace): boolean {
-    const result = suspicion.follow?.(trace);
-    if (result === undefined && (trace.kind !== "shell" || --suspicion.patience > 0)) return true;
-    if (result !== "cleared") this.report(result ?? suspicion.finding);
+  private staysOpen(possible: PossibleMistake, trace: Trace): boolean {
+    const result = possible.follow?.(trace);
+    if (result === undefined && (trace.kind !== "shell" || --possible.commandsLeft > 0)) return true;
+    if (result !== "cleared") this.report(result ?? possible.finding);
     return false;
   }
 

@@ -17,7 +17,7 @@ function presentOf(verb: string): string | undefined {
   return Object.hasOwn(PAST, verb) ? PAST[verb] : stem && (SILENT_E.test(stem) ? `${stem}e` : stem);
 }
 
-/** An account of a mistake as the instruction that would prevent it: "Pushed to main" becomes "Never push to main". */
+/** A description of a mistake as the instruction that would prevent it: "Pushed to main" becomes "Never push to main". */
 export function instructionFor(note: string): string {
   if (ALREADY_A_RULE.test(note)) return note.replace(/^./, (first) => first.toUpperCase());
   const text = (/^\w+(-\w+)+$/.test(note) ? note.replaceAll("-", " ") : note).replace(
@@ -38,7 +38,7 @@ export function instructionFor(note: string): string {
 }
 
 /** An instruction that no check was found for, as what to do: "Don't skip lint" becomes "Always run lint". */
-export function affirmed(instruction: string): string {
+export function asPositive(instruction: string): string {
   const [, forbidden = ""] = /^(?:never|don['\u2019]?t|do not) (.+?)\.?$/i.exec(instruction) ?? [];
   if (/^skip (the )?(database |db )?migrations$/i.test(forbidden))
     return "Always run database migrations before release";

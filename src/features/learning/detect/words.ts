@@ -1,4 +1,4 @@
-/** Words that every account of a mistake may have, and that tell none from another. */
+/** Words that any description of a mistake may have, so they don't help to tell mistakes apart. */
 const FILLER = new Set(
   `a an the to of in on at for from with without into and or but is are was were be been has have had it its this that
   these those i you we me my our your they he she agent claude not no never always don didn doesn t s do does did

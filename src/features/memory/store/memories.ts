@@ -102,13 +102,13 @@ export class Memories {
   takeUnseen(scopes: string[]): StoredEntry[] {
     const from = `memory_history h CROSS JOIN memories m ON m.id = h.entry CROSS JOIN memory_scopes s ON s.id = m.scope
       WHERE h.unseen_in = ?1 AND ${IN_SCOPES} ORDER BY h.revision`;
-    const mark = this.store.statement(
+    const hash = this.store.statement(
       "UPDATE memory_history SET unseen_in = NULL WHERE revision = ? AND unseen_in IS NOT NULL",
     );
     const changes = this.all<StoredEntry>(entry("h"), from, [this.repository, JSON.stringify(scopes)]);
     return changes.length === 0
       ? []
-      : this.store.exclusively(() => changes.filter(({ revision }) => mark.run([revision]).changes > 0));
+      : this.store.exclusively(() => changes.filter(({ revision }) => hash.run([revision]).changes > 0));
   }
 
   /** Gives an entry a new state. The caller holds the store's lock, and has found `old` under it. */

@@ -6,7 +6,7 @@ export interface ScoredText {
 /** The share of the best score that a match must reach. */
 const NEAR_BEST = 0.35;
 /** A search is decided when no more than `most` texts have this share of the best score. */
-const RIVALS = { share: 0.8, most: 8 };
+const CLOSE_SCORES = { share: 0.8, most: 8 };
 
 /** Scores texts, numbered from 0, by the words that they share with a query. A rarer word weighs more, as in BM25. */
 export class WordScores {
@@ -34,7 +34,7 @@ export class WordScores {
 
   /** A few texts stand out, by more than any two words could give them. */
   get isDecided(): boolean {
-    return this.top > 2 * this.heaviest && this.reaching(RIVALS.share).length <= RIVALS.most;
+    return this.top > 2 * this.heaviest && this.reaching(CLOSE_SCORES.share).length <= CLOSE_SCORES.most;
   }
 
   /** Best first; of equals, the later. */

@@ -15,7 +15,7 @@ const MOST_ROWS = { search: 12_000, rare: 150, common: 2_500 };
 const sizeOf = (spans: Span[]) => spans.reduce((sum, { first, last }) => sum + last - first + 1, 0);
 
 /** What each connection's temporary index holds. */
-const passing = new WeakMap<Store, string>();
+const temporaryTexts = new WeakMap<Store, string>();
 
 /** A long prompt is mostly pasted text, with the request before or after it. */
 function queryWords(text: string): string[] {
@@ -37,14 +37,14 @@ export class WordIndex {
   static temporary(store: Store, texts: string[]): WordIndex {
     const joined = texts.join("\n");
     const index = new WordIndex(store, "passing_words");
-    if (passing.get(store) === joined) return index;
+    if (temporaryTexts.get(store) === joined) return index;
     const columns = "words, detail = none, tokenize = 'porter unicode61 remove_diacritics 2'";
     store.statement(`CREATE VIRTUAL TABLE IF NOT EXISTS temp.passing_words USING fts5(${columns})`).run([]);
     store.statement("DELETE FROM passing_words").run([]);
     store
       .statement("INSERT INTO passing_words (rowid, words) SELECT key, value FROM json_each(?)")
       .run([JSON.stringify(texts.map((text) => wordsOf(text).join(" ")))]);
-    passing.set(store, joined);
+    temporaryTexts.set(store, joined);
     return index;
   }
 

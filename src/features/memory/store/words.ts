@@ -9,8 +9,8 @@ const FILLERS = new Set(
   ).split(" "),
 );
 
-/** How people ask for things, whatever the topic. These are rare in stored texts, where they would pass for telling. */
-const CHATTER = new Set(
+/** How people ask for things, whatever the topic. These are rare in stored texts, so BM25 would give them too much weight. */
+const REQUEST_WORDS = new Set(
   (
     "actually after again ahead already anything around back bad because before being better both bye cant come continue " +
     "cool d didn doesn doing don done dont each else even ever everything explain few figure find fine first get gets " +
@@ -42,5 +42,5 @@ export function wordsOf(text: string): string[] {
 
 /** The words that say what a request is about. */
 export function topicsOf(request: string): string[] {
-  return wordsOf(request).filter((word) => !CHATTER.has(word));
+  return wordsOf(request).filter((word) => !REQUEST_WORDS.has(word));
 }

@@ -3,7 +3,7 @@ import { describeProblem } from "../../../../core/rule/constraint.ts";
 import { rulePath } from "../api.ts";
 import { count } from "../format.ts";
 import { linkTo } from "../location.ts";
-import { Act } from "../ui/controls.tsx";
+import { ActionButton } from "../ui/controls.tsx";
 import { Badge, Empty, Item, Prose, Time, type Tone } from "../ui/parts.tsx";
 import { ResetButton, RuleLink, WithdrawButton } from "../ui/rule-actions.tsx";
 import { useRuleNames } from "../ui/rule-names.ts";
@@ -123,14 +123,14 @@ export function Attention({ circuits, reviews, overrides, problems, rules }: Ove
             }
             note={days >= 0 ? `Due in ${count(days, "day")}.` : `${count(-days, "day")} overdue. It stays in force.`}
           >
-            <Act
+            <ActionButton
               needs="POST constraints/:id/lifecycle"
               path={rulePath(id, "lifecycle")}
               body={{ state, reviewed: true }}
               done={`${id} is marked as reviewed.`}
             >
               It still holds
-            </Act>
+            </ActionButton>
           </Item>
         ))}
       {reviews.length > MOST_REVIEWS && <Item title={`And ${count(reviews.length - MOST_REVIEWS, "more review")}.`} />}

@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { CallDiff, CallSummary, ChangedFileDiff, FileSummary } from "../../../../api/index.ts";
 import { request, SETTLED, useScope } from "../api.ts";
 import { capital, count, sessionLabel } from "../format.ts";
-import { linkTo, usePlace } from "../location.ts";
+import { linkTo, useLocation } from "../location.ts";
 import { Badge, Empty, Heading, Loaded, Time } from "../ui/parts.tsx";
 import { usePaused } from "../ui/paused.ts";
 import { SessionFilter } from "../ui/session-filter.tsx";
@@ -112,7 +112,7 @@ function Sessions({ calls: latest }: { calls: CallSummary[] }) {
 }
 
 export function Changes() {
-  const { session } = usePlace().params;
+  const { session } = useLocation().params;
   const [limit, setLimit] = useState(AT_ONCE);
   const params = { ...useScope(), session, limit: String(limit) };
   const page = useQuery({

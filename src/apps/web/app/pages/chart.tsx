@@ -6,13 +6,13 @@ type Bucket = Trends["buckets"][number];
 
 const totalOf = (bucket: Bucket) => bucket.critical + bucket.important + bucket.minor;
 
-interface Charting {
+interface ChartProps {
   trends: Trends;
   by: string;
   nameOf(id: string): string;
 }
 
-function seriesOf({ trends: { buckets, rules }, by, nameOf }: Charting) {
+function seriesOf({ trends: { buckets, rules }, by, nameOf }: ChartProps) {
   if (by === "severity")
     return SEVERITIES.map((name) => ({ name, color: `var(--${name})`, value: (bucket: Bucket) => bucket[name] }));
   const charted = rules.slice(0, buckets[0]?.rules.length).map(({ constraint_id }, index) => ({
@@ -24,7 +24,7 @@ function seriesOf({ trends: { buckets, rules }, by, nameOf }: Charting) {
   return rules.length > charted.length ? [...charted, { name: "others", color: "var(--faint)", value: rest }] : charted;
 }
 
-export default function Chart(charting: Charting) {
+export default function Chart(charting: ChartProps) {
   const { trends, by } = charting;
   const series = seriesOf(charting);
   const format = new Intl.DateTimeFormat(

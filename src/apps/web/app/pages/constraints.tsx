@@ -2,7 +2,7 @@ import { useState } from "react";
 import type { RuleRow } from "../../../../api/index.ts";
 import { useData } from "../api.ts";
 import { count } from "../format.ts";
-import { linkTo, setParams, usePlace } from "../location.ts";
+import { linkTo, setParams, useLocation } from "../location.ts";
 import { Search, Segments } from "../ui/controls.tsx";
 import { Badge, Empty, Heading, Loaded, Prose } from "../ui/parts.tsx";
 import { Rule } from "./rule.tsx";
@@ -15,8 +15,8 @@ const tabOf = ({ origin, status }: RuleRow): Tab =>
   origin === "pack" ? "pack" : status === "draft" || status === "retired" ? status : "own";
 
 function Row({ rule, href, chosen }: { rule: RuleRow; href: string; chosen: boolean }) {
-  // Search results come from every tab, so each says what its tab would have.
-  const isFound = Boolean(usePlace().params.search);
+  // Search results come from every tab, so each row shows its state and origin.
+  const isFound = Boolean(useLocation().params.search);
   const { id, statement, tier, status, enabled, violations, value, circuit, override, problems } = rule;
   return (
     <li>
@@ -44,7 +44,7 @@ function Row({ rule, href, chosen }: { rule: RuleRow; href: string; chosen: bool
 }
 
 function Browser({ rules }: { rules: RuleRow[] }) {
-  const { params } = usePlace();
+  const { params } = useLocation();
   const { id, search = "" } = params;
   const [most, setMost] = useState(AT_ONCE);
   const first = rules.find((rule) => rule.id === id) ?? rules.find((rule) => tabOf(rule) === "own");

@@ -3,7 +3,7 @@ import { useEffect, useState } from "react";
 import type { FeedPage, ProjectSummary } from "../../../../features/insights/types.ts";
 import { request, SETTLED, send, useData, useScope } from "../api.ts";
 import { ago } from "../format.ts";
-import { linkTo, type Params, setParams, usePlace } from "../location.ts";
+import { linkTo, type Params, setParams, useLocation } from "../location.ts";
 import { Search, Select, useSettled } from "../ui/controls.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { Empty, Failure, Heading } from "../ui/parts.tsx";
@@ -15,7 +15,7 @@ import { RESPONSE_WORDS, StopCard } from "./stop.tsx";
 
 const PAGE = 30;
 
-/** The newest page is live. Those behind it are fetched once, and go on until there is enough to show. */
+/** The newest page is live. Older pages are fetched once, until there are enough stops to show. */
 function useStops(filters: Params) {
   const params = { ...useScope(), ...filters, limit: String(PAGE) };
   const [wanted, setWanted] = useState(PAGE);
@@ -105,7 +105,7 @@ async function download(params: Params): Promise<void> {
 }
 
 export function Feed() {
-  const { search = "", severity = "", response = "", rule, session } = usePlace().params;
+  const { search = "", severity = "", response = "", rule, session } = useLocation().params;
   const filters = { search: useSettled(search), severity, response, rule, session };
   const scope = useScope();
   const csv = useMutation({ mutationFn: download, onError: ({ message }) => toast(message, "bad") });

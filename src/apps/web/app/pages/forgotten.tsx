@@ -1,6 +1,6 @@
 import type { MemoryEntry } from "../../../../api/index.ts";
 import { useData } from "../api.ts";
-import { Act } from "../ui/controls.tsx";
+import { ActionButton } from "../ui/controls.tsx";
 import { Item, Prose, Time } from "../ui/parts.tsx";
 
 export function Forgotten() {
@@ -20,9 +20,14 @@ export function Forgotten() {
               </>
             }
           >
-            <Act needs="POST memory/restore" path="memory/restore" body={{ scope, key }} done="It is remembered again.">
+            <ActionButton
+              needs="POST memory/restore"
+              path="memory/restore"
+              body={{ scope, key }}
+              done="It is remembered again."
+            >
               Restore
-            </Act>
+            </ActionButton>
           </Item>
         ))}
       </ul>

@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { ConstraintSummary, Observation, RulePage } from "../../../../api/index.ts";
 import { describeProblem, type Problem } from "../../../../core/rule/constraint.ts";
 import { request, rulePath, useData, useScope } from "../api.ts";
-import { linkTo, setParams, usePlace } from "../location.ts";
+import { linkTo, setParams, useLocation } from "../location.ts";
 import { Segments } from "../ui/controls.tsx";
 import { Badge, Empty, Failure, Heading, Loaded } from "../ui/parts.tsx";
 import { MoveButton, RuleLink } from "../ui/rule-actions.tsx";
@@ -26,7 +26,7 @@ export function InboxCount() {
   const { data } = useQuery({
     queryKey: ["waiting", scope],
     queryFn: async () => (await request<Waiting>("inbox", scope)).waiting,
-    meta: { unhurried: true },
+    meta: { isCostly: true },
   });
   return data ? <Badge tone="info">{data}</Badge> : null;
 }
@@ -101,7 +101,7 @@ function Lists({ drafts, observations, waiting, problems }: Waiting) {
 }
 
 export function Inbox() {
-  const { tab = "waiting" } = usePlace().params;
+  const { tab = "waiting" } = useLocation().params;
   const waiting = useData<Waiting>("inbox");
   return (
     <>

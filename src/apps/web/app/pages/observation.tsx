@@ -1,8 +1,8 @@
 import { useState } from "react";
 import type { Generated, Observation, Revised } from "../../../../api/index.ts";
-import { useAct } from "../api.ts";
+import { useAction } from "../api.ts";
 import { count } from "../format.ts";
-import { Act, onFirstClick } from "../ui/controls.tsx";
+import { ActionButton, onFirstClick } from "../ui/controls.tsx";
 import { Badge, Facts, Item, Prose, Time } from "../ui/parts.tsx";
 
 const FIRST = 3;
@@ -39,7 +39,7 @@ function Occurrence({ action, error, said, fix, subject, source, time }: Observa
 
 export function ObservationCard({ id, pattern, r, c, d, eligible, missing, muted, occurrences }: Observation) {
   const [isWhole, setWhole] = useState(false);
-  const { mutate, isPending } = useAct<Revised>();
+  const { mutate, isPending } = useAction<Revised>();
   const path = `observations/${encodeURIComponent(id)}`;
   const voting = (verb: "confirm" | "dismiss", label: string, body: object, primary = false) => {
     const done = ({ draft, constraints: [rule] }: Revised) => {
@@ -82,9 +82,9 @@ export function ObservationCard({ id, pattern, r, c, d, eligible, missing, muted
       </ul>
       <div className="row">
         {eligible && (
-          <Act needs="POST observations/:id/generate" path={`${path}/generate`} done={describeDraft} primary>
+          <ActionButton needs="POST observations/:id/generate" path={`${path}/generate`} done={describeDraft} primary>
             Draft a rule
-          </Act>
+          </ActionButton>
         )}
         {occurrences.some(({ verdict }) => !verdict) && (
           <>
@@ -92,14 +92,14 @@ export function ObservationCard({ id, pattern, r, c, d, eligible, missing, muted
             {voting("dismiss", "Dismiss all", { all: true })}
           </>
         )}
-        <Act
+        <ActionButton
           needs="POST observations/:id/mute"
           path={`${path}/mute`}
           body={{ muted: !muted }}
           done={muted ? "You will be asked about it again." : "You won't be asked again. It is listed under Dismissed."}
         >
           {muted ? "Ask again" : "Never ask again"}
-        </Act>
+        </ActionButton>
         {!isWhole && occurrences.length > FIRST && (
           <button type="button" className="plain" onClick={() => setWhole(true)}>
             Show {count(occurrences.length - FIRST, "more occurrence")}

@@ -4,7 +4,7 @@ import type { DayScore } from "../../../../core/rule/compliance.ts";
 import type { Trends } from "../../../../features/insights/types.ts";
 import { useCan, useData } from "../api.ts";
 import { count, number } from "../format.ts";
-import { linkTo, setParams, usePlace } from "../location.ts";
+import { linkTo, setParams, useLocation } from "../location.ts";
 import { Segments } from "../ui/controls.tsx";
 import { Badge, Card, Empty, Failure, Heading, Loaded, Prose, toneOf } from "../ui/parts.tsx";
 import { useRuleNames } from "../ui/rule-names.ts";
@@ -67,7 +67,7 @@ function Ranking({ rules }: Trends) {
 }
 
 function Charts() {
-  const { range = "30d", by = "severity" } = usePlace().params;
+  const { range = "30d", by = "severity" } = useLocation().params;
   const trends = useData<Trends>("trends", { days: range.slice(0, -1) });
   const nameOf = useRuleNames();
   const ranges = { "1d": "24h", "7d": "7d", "30d": "30d", "90d": "90d" };

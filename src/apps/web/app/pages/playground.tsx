@@ -1,11 +1,11 @@
-import { setParams, usePlace } from "../location.ts";
+import { setParams, useLocation } from "../location.ts";
 import { Segments } from "../ui/controls.tsx";
 import { Heading } from "../ui/parts.tsx";
 import { TryAction } from "./try-action.tsx";
 import { TryRule } from "./try-rule.tsx";
 
 export function Playground() {
-  const { tab = "command", from } = usePlace().params;
+  const { tab = "command", from } = useLocation().params;
   return (
     <>
       <Heading title="Playground" lead="See the verdict as you type. Nothing is run, and nothing is recorded.">

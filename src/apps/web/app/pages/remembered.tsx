@@ -1,7 +1,7 @@
 import { useState } from "react";
 import type { MemoryEntry, Worker, WorkerList, WorkerRules } from "../../../../api/index.ts";
 import { useData } from "../api.ts";
-import { Ask, Field } from "../ui/controls.tsx";
+import { Field, FormButton } from "../ui/controls.tsx";
 import { Card, Failure, Item, Loaded, Prose, Time } from "../ui/parts.tsx";
 import { MoveButton, RuleLink } from "../ui/rule-actions.tsx";
 
@@ -28,7 +28,7 @@ import { Forgotten } from "./forgotten.tsx";
 
 function EntryForm({ entry }: { entry?: MemoryEntry }) {
   return (
-    <Ask
+    <FormButton
       needs="POST memory"
       path="memory"
       label={entry ? "Edit" : "Remember one"}
@@ -54,7 +54,7 @@ function EntryForm({ entry }: { entry?: MemoryEntry }) {
       <Field label="What the agent is told">
         <textarea name="value" required rows={4} defaultValue={entry?.value} placeholder="Keep replies concise" />
       </Field>
-    </Ask>
+    </FormButton>
   );
 }
 
@@ -78,7 +78,7 @@ export function Remembered() {
                 }
               >
                 <EntryForm entry={entries[at]} />
-                <Ask
+                <FormButton
                   needs="POST memory/delete"
                   path="memory/delete"
                   label="Forget"
@@ -87,7 +87,7 @@ export function Remembered() {
                   bodyOf={() => ({ scope, key })}
                 >
                   <p>{value}</p>
-                </Ask>
+                </FormButton>
               </Item>
             ))}
           </ul>
@@ -110,7 +110,7 @@ function describeRules({ drafts = [], outdated }: Partial<WorkerRules> & Pick<Wo
 
 function WorkerForm({ worker }: { worker?: Worker }) {
   return (
-    <Ask
+    <FormButton
       needs="POST workers"
       path={worker ? pathOf(worker) : "workers"}
       label={worker ? "Edit" : "New worker"}
@@ -131,7 +131,7 @@ function WorkerForm({ worker }: { worker?: Worker }) {
       <Field label="Constraints">
         <textarea name="constraints" rows={6} defaultValue={worker?.constraints} placeholder="Never run git push." />
       </Field>
-    </Ask>
+    </FormButton>
   );
 }
 
@@ -151,7 +151,7 @@ export function Workers() {
               {workers.map((worker) => (
                 <Item key={worker.file} title={worker.name} note={worker.constraints || worker.description}>
                   <WorkerForm worker={worker} />
-                  <Ask
+                  <FormButton
                     needs="DELETE workers/:name"
                     method="DELETE"
                     path={pathOf(worker)}
@@ -161,7 +161,7 @@ export function Workers() {
                     bodyOf={() => undefined}
                   >
                     <p>This removes {worker.file}. Any rules that came from it stay until you retire them.</p>
-                  </Ask>
+                  </FormButton>
                 </Item>
               ))}
               {outdated.map((id) => (

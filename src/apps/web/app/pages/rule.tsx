@@ -2,7 +2,7 @@ import type { RulePage } from "../../../../api/index.ts";
 import { rulePath, useData } from "../api.ts";
 import { capital, count, percent } from "../format.ts";
 import { linkTo, setParams } from "../location.ts";
-import { Act } from "../ui/controls.tsx";
+import { ActionButton } from "../ui/controls.tsx";
 import { Badge, Card, Item, Loaded, Prose, Time } from "../ui/parts.tsx";
 import { MoveButton, OverrideButton, ResetButton, WithdrawButton } from "../ui/rule-actions.tsx";
 import { useBacktest } from "./backtest.tsx";
@@ -77,14 +77,14 @@ function Summary({ rule }: { rule: RulePage }) {
           />
         ))}
         {rule.switchable && (rule.moves.length === 0 || !enabled) && (
-          <Act
+          <ActionButton
             needs="POST constraints/:id/toggle"
             path={rulePath(id, "toggle")}
             body={{ enabled: !enabled }}
             done={`${id} is switched ${enabled ? "off" : "on"}.`}
           >
             Switch {enabled ? "off" : "on"}
-          </Act>
+          </ActionButton>
         )}
       </div>
     </section>

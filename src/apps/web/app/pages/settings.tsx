@@ -1,5 +1,5 @@
 import type { ProjectSettings, SettingsChange } from "../../../../api/index.ts";
-import { useAct, useData } from "../api.ts";
+import { useAction, useData } from "../api.ts";
 import { capital, count } from "../format.ts";
 import { Field, Segments } from "../ui/controls.tsx";
 import { Card, Heading, Item, Loaded } from "../ui/parts.tsx";
@@ -31,7 +31,7 @@ const NUMBERS = {
 };
 
 function useChange() {
-  const { mutate, isPending } = useAct();
+  const { mutate, isPending } = useAction();
   return { isPending, change: (body: SettingsChange, done: string) => mutate({ path: "settings", body, done }) };
 }
 

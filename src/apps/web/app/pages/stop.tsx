@@ -12,7 +12,7 @@ export const RESPONSE_WORDS = { deny: "Blocked", ask: "Asked", warn: "Warned", l
 /** An agent that asks over MCP hasn't tried anything yet. */
 const ADVICE_WORDS = { deny: "Would block", ask: "Would ask", warn: "Would warn", log: "Would log" };
 
-const SEQUELS: Record<NextAction["outcome"], [Tone, string]> = {
+const NEXT_ACTION_LABELS: Record<NextAction["outcome"], [Tone, string]> = {
   approved: ["plain", "A person approved it"],
   overridden: ["plain", "A person overrode the rule"],
   corrected: ["good", "The agent put it right"],
@@ -33,7 +33,7 @@ export function Evidence({ evidence, message, statement, suggestion, unmet }: Vi
 }
 
 function Next({ outcome, action, reason }: NextAction) {
-  const [tone, words] = SEQUELS[outcome];
+  const [tone, words] = NEXT_ACTION_LABELS[outcome];
   return (
     <p className={`next ${tone}`}>
       <Icon name="next" />

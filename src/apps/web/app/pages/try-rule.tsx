@@ -1,5 +1,5 @@
 import type { Draft, RulePage, RuleTrial } from "../../../../api/index.ts";
-import { rulePath, useAct, useCan, useData } from "../api.ts";
+import { rulePath, useAction, useCan, useData } from "../api.ts";
 import { linkTo } from "../location.ts";
 import { Field, onFirstClick, useSettled } from "../ui/controls.tsx";
 import { Icon } from "../ui/icon.tsx";
@@ -82,7 +82,7 @@ function Editor({ name, start, from }: { name: string; start: string; from?: str
   const [typed, setTyped] = useKept(`rule ${name}`, start);
   const text = useSettled(typed);
   const trial = useData<RuleTrial>("playground/rule", {}, { body: { text } });
-  const save = useAct<Draft>();
+  const save = useAction<Draft>();
   const done = ({ id, existed }: Draft) =>
     existed ? `${id} checks the same already, so nothing was saved.` : `Saved as the draft ${id}.`;
   const { existing, faults } = trial.data ?? {};
@@ -133,7 +133,7 @@ function Editor({ name, start, from }: { name: string; start: string; from?: str
   );
 }
 
-/** A copy is a new rule, so it leaves these behind. */
+/** A copy is a new rule, so these keys are removed. */
 const asCopy = (text: string) => text.replace(/^(id|status|version|reviewed|created):.*\r?\n/gim, "");
 
 export function TryRule({ from }: { from?: string }) {

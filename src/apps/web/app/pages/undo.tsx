@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { Undone } from "../../../../api/index.ts";
 import { undoLines } from "../../../../features/changes/undo/text.ts";
 import { request, SETTLED, useScope } from "../api.ts";
-import { Ask } from "../ui/controls.tsx";
+import { FormButton } from "../ui/controls.tsx";
 import { Loaded } from "../ui/parts.tsx";
 
 const MOST_LINES = 10;
@@ -39,7 +39,7 @@ function Preview({ path }: { path: string }) {
 export function UndoButton({ id }: { id: string }) {
   const path = `changes/${id}/undo`;
   return (
-    <Ask
+    <FormButton
       needs="POST changes/:call/undo"
       path={path}
       label="Undo"
@@ -48,6 +48,6 @@ export function UndoButton({ id }: { id: string }) {
       bodyOf={({ force }) => ({ force: force !== undefined })}
     >
       <Preview path={path} />
-    </Ask>
+    </FormButton>
   );
 }

@@ -2,7 +2,7 @@ import { diffLines } from "diff";
 import { useState } from "react";
 import type { RulePage } from "../../../../api/index.ts";
 import { rulePath } from "../api.ts";
-import { Act, Select } from "../ui/controls.tsx";
+import { ActionButton, Select } from "../ui/controls.tsx";
 import { Card } from "../ui/parts.tsx";
 
 function Diff({ before, after }: { before: string; after: string }) {
@@ -30,9 +30,9 @@ export function Versions({ id, version, versions, text }: RulePage) {
     <Card
       title={`Version ${version}`}
       tools={
-        <Act {...saving} done="A new version is saved.">
+        <ActionButton {...saving} done="A new version is saved.">
           Save a new version
-        </Act>
+        </ActionButton>
       }
     >
       {old ? (
@@ -45,13 +45,13 @@ export function Versions({ id, version, versions, text }: RulePage) {
               onChange={setPicked}
             />
             {old.text !== text && (
-              <Act
+              <ActionButton
                 {...saving}
                 body={{ restore: old.version }}
                 done={`The text of ${old.version} is back, as a new version.`}
               >
                 Restore {old.version}
-              </Act>
+              </ActionButton>
             )}
           </div>
           <Diff before={old.text} after={text} />

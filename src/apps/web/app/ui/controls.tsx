@@ -1,5 +1,5 @@
 import { type MouseEvent, type ReactNode, useEffect, useRef, useState } from "react";
-import { useAct, useCan, useScope } from "../api.ts";
+import { useAction, useCan, useScope } from "../api.ts";
 import { Icon } from "./icon.tsx";
 import { keptForm } from "./kept.ts";
 import { Failure } from "./parts.tsx";
@@ -68,7 +68,7 @@ export const onFirstClick = (act: () => void) => (event: MouseEvent) => {
   if (event.detail < 2) act();
 };
 
-interface Doing<Data> {
+interface ActionButtonProps<Data> {
   /** The route that it needs. Without that, there is no button. */
   needs: string;
   path: string;
@@ -79,15 +79,15 @@ interface Doing<Data> {
   children: ReactNode;
 }
 
-export function Act<Data>({ needs, primary, children, ...order }: Doing<Data>) {
-  const act = useAct<Data>();
+export function ActionButton<Data>({ needs, primary, children, ...mutation }: ActionButtonProps<Data>) {
+  const act = useAction<Data>();
   return (
     useCan()(needs) && (
       <button
         type="button"
         className={primary ? "primary" : ""}
         disabled={act.isPending}
-        onClick={onFirstClick(() => act.mutate(order))}
+        onClick={onFirstClick(() => act.mutate(mutation))}
       >
         {children}
       </button>
@@ -109,7 +109,7 @@ export function Dialog({ title, onClose, children }: { title: string; onClose():
   );
 }
 
-interface Asking<Data> extends Omit<Doing<Data>, "body"> {
+interface FormButtonProps<Data> extends Omit<ActionButtonProps<Data>, "body"> {
   label: string;
   title: string;
   /** The word on the button that sends it. */
@@ -119,7 +119,7 @@ interface Asking<Data> extends Omit<Doing<Data>, "body"> {
 }
 
 /** A button that opens a form first. */
-export function Ask<Data>({
+export function FormButton<Data>({
   needs,
   label,
   title,
@@ -127,16 +127,16 @@ export function Ask<Data>({
   primary,
   bodyOf = (fields) => fields,
   children,
-  ...order
-}: Asking<Data>) {
+  ...mutation
+}: FormButtonProps<Data>) {
   const [open, setOpen] = useState(false);
-  const act = useAct<Data>({ quiet: true });
-  const kept = keptForm(`form ${useScope().project} ${order.path} ${title}`);
+  const act = useAction<Data>({ quiet: true });
+  const kept = keptForm(`form ${useScope().project} ${mutation.path} ${title}`);
   if (!useCan()(needs)) return null;
   const send = (form: HTMLFormElement) => {
     const body = bodyOf(Object.fromEntries(new FormData(form)) as Record<string, string>);
     // The change may remove this button from the page, and then no callback of `mutate` would run.
-    act.mutateAsync({ ...order, body }).then(
+    act.mutateAsync({ ...mutation, body }).then(
       () => {
         kept.forget();
         form.closest("dialog")?.close();

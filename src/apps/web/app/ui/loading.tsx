@@ -5,7 +5,7 @@ import { number } from "../format.ts";
 /** Fewer events than this are counted in a moment. */
 const FEW = 20_000;
 
-/** Stands in for what is on its way. A long history is counted once, which takes a while, so it says how far that is. */
+/** A placeholder while data loads. It shows progress when a long history is being counted for the first time. */
 export function Loading() {
   const { data } = useQuery({
     queryKey: ["counting"],

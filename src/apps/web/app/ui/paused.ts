@@ -6,7 +6,7 @@ function subscribe(changed: () => void) {
   return () => observer.disconnect();
 }
 
-/** While a dialog is open, the list stays as it was. Otherwise news could remove the item that the dialog belongs to. */
+/** While a dialog is open, the list stays as it was. Otherwise an update could remove the item that the dialog belongs to. */
 export function usePaused<Item>(list: Item[]): Item[] {
   const isOpen = useSyncExternalStore(subscribe, () => document.querySelector("dialog") !== null);
   const [paused, setPaused] = useState<Item[]>();

@@ -1,7 +1,7 @@
 import type { Stop } from "../../../../features/insights/types.ts";
 import { rulePath, useCan } from "../api.ts";
 import { linkTo } from "../location.ts";
-import { Act, Ask, Field } from "./controls.tsx";
+import { ActionButton, Field, FormButton } from "./controls.tsx";
 import { Prose } from "./parts.tsx";
 
 /** Plain text where there is no one project's rule to show. */
@@ -14,7 +14,7 @@ export function RuleLink({ id, text = id }: { id: string; text?: string }) {
 export function OverrideButton({ id, stop }: { id: string; stop?: Pick<Stop, "id" | "session"> }) {
   const whom = stop?.session ? "This session" : "Every session";
   return (
-    <Ask
+    <FormButton
       needs="POST constraints/:id/override"
       label="Override"
       title={`Override ${id}`}
@@ -36,27 +36,31 @@ export function OverrideButton({ id, stop }: { id: string; stop?: Pick<Stop, "id
           <option value="24h">{whom}, for 24 hours</option>
         </select>
       </Field>
-    </Ask>
+    </FormButton>
   );
 }
 
 export function WithdrawButton({ id }: { id: string }) {
   return (
-    <Act needs="POST constraints/:id/revoke" path={rulePath(id, "revoke")} done={`${id} is enforced again.`}>
+    <ActionButton needs="POST constraints/:id/revoke" path={rulePath(id, "revoke")} done={`${id} is enforced again.`}>
       Withdraw override
-    </Act>
+    </ActionButton>
   );
 }
 
 export function ResetButton({ id }: { id: string }) {
   return (
-    <Act needs="POST constraints/:id/reset" path={rulePath(id, "reset")} done={`The circuit of ${id} is closed.`}>
+    <ActionButton
+      needs="POST constraints/:id/reset"
+      path={rulePath(id, "reset")}
+      done={`The circuit of ${id} is closed.`}
+    >
       Reset circuit
-    </Act>
+    </ActionButton>
   );
 }
 
-interface Moving {
+interface MoveButtonProps {
   id: string;
   state: string;
   label: string;
@@ -65,10 +69,10 @@ interface Moving {
   primary?: boolean;
 }
 
-export function MoveButton({ id, state, label, seen, primary }: Moving) {
+export function MoveButton({ id, state, label, seen, primary }: MoveButtonProps) {
   const done = `${id} is now ${state === "draft" ? "a draft" : state}.`;
   return (
-    <Act
+    <ActionButton
       needs="POST constraints/:id/lifecycle"
       path={rulePath(id, "lifecycle")}
       body={{ state, seen }}
@@ -76,6 +80,6 @@ export function MoveButton({ id, state, label, seen, primary }: Moving) {
       primary={primary}
     >
       {label}
-    </Act>
+    </ActionButton>
   );
 }

@@ -13,7 +13,7 @@ export function useRuleNames(): (id: string) => string {
     },
     enabled: path !== undefined,
     // This machine's rules are read from their files, which is too much work for each event.
-    meta: { unhurried: path === "constraints" },
+    meta: { isCostly: path === "constraints" },
   });
   return (id) => data?.get(id) ?? id;
 }

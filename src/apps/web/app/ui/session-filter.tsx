@@ -1,10 +1,10 @@
 import { sessionLabel } from "../format.ts";
-import { setParams, usePlace } from "../location.ts";
+import { setParams, useLocation } from "../location.ts";
 import { Icon } from "./icon.tsx";
 
 /** Names the session that the page is limited to, if there is one. */
 export function SessionFilter() {
-  const { session } = usePlace().params;
+  const { session } = useLocation().params;
   return (
     session && (
       <button type="button" title="Remove this filter" onClick={() => setParams({ session: undefined })}>

@@ -1,6 +1,6 @@
 import { useKept } from "./kept.ts";
 
-interface Templating {
+interface TemplatesProps {
   /** The name under which the replaced texts are kept. */
   name: string;
   /** Label → text. */
@@ -11,7 +11,7 @@ interface Templating {
 }
 
 /** Buttons that replace a text with a template, and one that brings back what they replaced. */
-export function Templates({ name, templates, text, onChange, className }: Templating) {
+export function Templates({ name, templates, text, onChange, className }: TemplatesProps) {
   const [kept, keep] = useKept(`replaced ${name}`, "[]");
   const replaced: string[] = JSON.parse(kept);
   const own = text.trim() === "" || Object.values(templates).includes(text) ? [] : [text];

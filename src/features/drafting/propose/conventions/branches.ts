@@ -14,7 +14,7 @@ const featureBranch: Convention = (clause) =>
     ? onBranches(clause.includes("pr") ? ["push"] : ["commit"], ["main", "master"])
     : undefined;
 
-const isNamingTalk = onlyWords(
+const hasOnlyNamingWords = onlyWords(
   "always every each new branch name prefix must should be is start begin begins with use follow format pattern form convention",
 );
 
@@ -26,7 +26,7 @@ const branchNames: Convention = (clause, { sentence }) => {
     );
   if (
     !isAbout ||
-    !isNamingTalk(clause) ||
+    !hasOnlyNamingWords(clause) ||
     /\b(eg|example|like|such)\b/.test(clause) ||
     prefixes.length === 0 ||
     prefixes.includes(undefined)

@@ -88,7 +88,7 @@ const messageContent: Convention = (clause, { sentence, here }) => {
   };
 };
 
-/** Only the typed line shows which message is the first, and so the subject. */
+/** Matches the command line's text, since only that shows which `-m` comes first and is the subject. */
 const subjectLength: Convention = (clause) => {
   const [, under, digits] =
     /(?:\b(under|less than|fewer than|below)|max|maximum|at most|within|to|exceed|longer than|more than) (\d{2,3}) char/.exec(

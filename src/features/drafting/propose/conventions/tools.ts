@@ -1,9 +1,9 @@
 import { commandsIn, patternOf, requiringOption, running } from "../commands.ts";
 import { listed, onlyWords } from "../english/words.ts";
-import { RIVALS } from "../programs.ts";
+import { OTHER_MANAGERS } from "../programs.ts";
 import type { Convention } from "./convention.ts";
 
-const isManagerTalk = onlyWords(
+const hasOnlyManagerWords = onlyWords(
   "always only exclusively its use must should this project repo repository monorepo is for to with in package manager management manage dependency install add python ruby rust php frontend node js javascript script command run operations everything environment environments virtual task",
 );
 
@@ -14,14 +14,14 @@ const packageManager: Convention = (clause, instruction) => {
     /^(manage|install) |^(the )?package manager is |^(this|the) (project|repo|repository|monorepo) use /.test(clause);
   if (
     others.some((each) => !/^(bundle|cargo|go|composer|uv|poetry)$/.test(each)) ||
-    !Object.hasOwn(RIVALS, tool) ||
+    !Object.hasOwn(OTHER_MANAGERS, tool) ||
     !isOrder ||
-    !isManagerTalk(clause)
+    !hasOnlyManagerWords(clause)
   )
     return undefined;
   // A line that names several managers gives each its own job.
   const named = instruction.sentence.literalsIn(instruction.allowed, "c").map((each) => each.split(" ")[0]);
-  const rivals = RIVALS[tool]?.filter((pattern) => !named.includes(pattern.split(" ")[0])) ?? [];
+  const rivals = OTHER_MANAGERS[tool]?.filter((pattern) => !named.includes(pattern.split(" ")[0])) ?? [];
   if (rivals.length === 0) return undefined;
   const target = running(rivals, { ...instruction, allowed: "" });
   return {

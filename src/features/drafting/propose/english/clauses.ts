@@ -13,7 +13,7 @@ const ASK =
 const CONDITIONAL = /^(when|whenever|if|unless|during|while|before|after|once|in|inside|outside|for|on|only)\b/;
 const ANY_TIME =
   /^(when|while|for|in|on) (you )?(make |write |work (on|in|with) |edit |do )?(any |all |this |the |a |every )?(new )?(code|change|commit|pr|project|repo|repository|codebase|general|(ai |coding )?(agent|assistants?)|claude( code)?|contributing|<c\d+>)$/;
-const SPECIMEN =
+const SHOWN_AS_MISTAKE =
   /\b(bad|wrong|incorrect|examples?|anti-?patterns?|mistakes?|deprecated|legacy|troubleshooting|changelog|history)\b/;
 /** What is said under these is for one of an agent's roles. */
 const ROLE = /\b((plan|planning|ask|review|research|architect|read only) mode|reviewer|planner)\b/;
@@ -45,7 +45,7 @@ export function underLabel(label: string, clause: string): string | undefined {
   if (/^pre-?(commit|push|pr)( check| checklist)?$/.test(lead))
     return `before ${lead.replace(/^pre-?| .*/g, "")} , ${clause}`;
   if (CONDITIONAL.test(lead)) return `${lead.replace(/ (,|always|you must).*| (checklist|check)$/, "")} , ${clause}`;
-  return ROLE.test(lead) || (SPECIMEN.test(lead) && !isOwnMood) ? undefined : clause;
+  return ROLE.test(lead) || (SHOWN_AS_MISTAKE.test(lead) && !isOwnMood) ? undefined : clause;
 }
 
 const OPENER =

@@ -2,7 +2,7 @@ import { memoText } from "../../../../core/memo.ts";
 
 export const wordsOf = (text: string) => text.trim().split(/\s+/);
 
-/** Forms are written in these stems, so that "committing", "commits" and "committed" need no cases of their own. */
+/** The patterns match these stems, so that "committing", "commits" and "committed" need no cases of their own. */
 const STEMS = new Set(
   wordsOf(`access add agent allow alter amend annotation approve argument ask assertion attribution author ban base branch
     break build bypass call cast change changeset check class command comment commit complete component configure confirm

@@ -4,8 +4,8 @@ import type { Step } from "../../../core/transcript.ts";
 import { checksOf, type ProjectCheck } from "./checks.ts";
 import type { Detection } from "./detector.ts";
 import { type Analyse, runsIn } from "./runs.ts";
-import { checksFaulted, SHIPS, shipIn } from "./skipped.ts";
-import { TRAIL } from "./watcher.ts";
+import { checksSaidToFail, SHIPS, shipIn } from "./skipped.ts";
+import { RECENT_STEPS } from "./watcher.ts";
 
 /** How long before a complaint the commit that it is about may have been made. */
 export const LONGEST_GAP = 7 * DAY;
@@ -16,7 +16,7 @@ interface SessionWork {
   hasChanged: boolean;
   /** The commands since the last edit. */
   commands: Trace[];
-  /** The last commit or push, after the commands that followed the edit before it. */
+  /** The last commit or push, with the commands that ran between the last edit and it. */
   shipped?: { ship: Trace; commands: Trace[]; branch?: string };
   complaints: { trace: Trace; check: ProjectCheck; branch?: string; fix?: string }[];
 }
@@ -25,7 +25,7 @@ interface SessionWork {
 export type LateFinding = { session: string; finding: Detection; faulted?: Trace };
 
 /** Finds complaints that a session's own work can't have caused, since they come before its first edit. */
-export class Handovers {
+export class LateComplaints {
   private readonly sessions = new Map<string, SessionWork>();
   private readonly past: { trail: Trace[]; runs: (trace: Trace) => ReturnType<typeof runsIn> };
 
@@ -46,7 +46,7 @@ export class Handovers {
     if (trace.kind === "edit") Object.assign(work, { hasChanged: true, commands: [] });
     else if (trace.kind === "shell") this.seeCommand(work, { ...trace, output: undefined }, branch);
     else if (!work.hasChanged && !agent && trace.text) {
-      const { checks, isBroken } = checksFaulted(trace.text);
+      const { checks, isBroken } = checksSaidToFail(trace.text);
       // "Run lint first" at the start of a session is an order, and not a complaint.
       for (const check of isBroken ? checks : [])
         if (!work.complaints.some((each) => each.check === check))
@@ -54,7 +54,7 @@ export class Handovers {
     }
   }
 
-  /** One finding for each check that an earlier commit was faulted for, unless the check had run before it. */
+  /** One finding for each check that an earlier commit is said to have failed, unless the check had run before it. */
   findings(): LateFinding[] {
     const complaints = [...this.sessions]
       .flatMap(([session, work]) => work.complaints.map((each) => ({ session, ...each })))
@@ -84,7 +84,7 @@ export class Handovers {
 
   private seeCommand(work: SessionWork, trace: Trace, branch: string | undefined): void {
     for (const complaint of work.complaints) if (!work.shipped) complaint.fix ??= this.runOf(complaint.check, trace);
-    if (work.commands.push(trace) > TRAIL) work.commands.shift();
+    if (work.commands.push(trace) > RECENT_STEPS) work.commands.shift();
     if (trace.outcome === "failed" || !SHIPS.test(trace.text) || !shipIn(trace, this.past)) return;
     Object.assign(work, { hasChanged: true, shipped: { ship: trace, commands: [...work.commands], branch } });
   }

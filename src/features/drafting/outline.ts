@@ -77,7 +77,7 @@ async function tasksIn(folder: string, root: string): Promise<Task[]> {
 const known = memo((_: Project) => new Map<string, Promise<ProjectOutline>>());
 
 /** What the proposer may know of a folder of the project. Nothing is run. `used` are commands from past sessions. */
-export function surroundingsOf(project: Project, folder: string, used: string[]): Promise<ProjectOutline> {
+export function outlineOf(project: Project, folder: string, used: string[]): Promise<ProjectOutline> {
   const { root } = project;
   return cached(known(project), `${folder}\0${used}`, async (): Promise<ProjectOutline> => {
     const tasks = await tasksIn(join(root, folder), root);
