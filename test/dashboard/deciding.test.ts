@@ -54,7 +54,7 @@ test("confirming an observation and approving its draft change the next verdict"
   await sees("waits for your approval");
   expect(await hook(project, "make release")).toBe("pass");
   await press("Approve");
-  await sees("Nothing waits for you");
+  await sees("Nothing to review");
   expect(await hook(project, "make release")).toBe("deny");
 });
 
@@ -115,7 +115,7 @@ test("circuits, states, versions and settings are changed from their pages", asy
   await press("Block", page.getByRole("group", { name: "Rules of the level warning" }));
   await sees("The level warning is changed.");
   expect((await project.check({ kind: "write", path: "a.js", content: "var a" })).verdict).toBe("deny");
-  await page.getByLabel("Recurrences to be eligible").fill("5");
+  await page.getByLabel("Times a mistake is seen before a draft").fill("5");
   await press("Save thresholds");
   await sees("The thresholds are saved.");
   expect((await project.engine.thresholds()).R).toBe(5);

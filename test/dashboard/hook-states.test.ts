@@ -62,6 +62,6 @@ test("the page and /api/health report a dead hook, and an agent without one", as
   const { page, server } = await pageOn(project);
   const hooks = page.getByRole("region", { name: "Hooks" });
   await hooks.getByText("didn't stop a forbidden action").waitFor();
-  expect(await hooks.locator(".pulse").allTextContents()).toEqual(["Failing", "Not installed"]);
+  expect(await hooks.locator(".status-dot").allTextContents()).toEqual(["Failing", "Not installed"]);
   expect(await server.call("health")).toMatchObject({ code: 503, status: "off" });
 });

@@ -83,7 +83,7 @@ test("a preference or a worker that the person hasn't seen isn't replaced", asyn
   const { page, go, press, sees } = await pageOn(project);
   const dialog = page.getByRole("dialog");
   await go("settings");
-  await press("Remember one");
+  await press("New entry");
   await dialog.getByLabel("Name").fill("style");
   await dialog.getByLabel("What the agent is told").fill("Use tabs");
   await press("Save", dialog);
@@ -136,6 +136,6 @@ test("switching a pack off and on changes nothing for teammates", async () => {
   await offAndOn();
   project.write({ "../home/.config/constraint-engine/config.yaml": "packs: [git, secrets]\n" });
   await page.reload();
-  await sees("for no teammate");
+  await sees("not to your teammates");
   await offAndOn();
 });

@@ -34,7 +34,7 @@ test("an override is withdrawn, a preference restored, and a rejected draft brou
 
   await go("inbox");
   await press("Reject");
-  await sees("Nothing waits for you");
+  await sees("Nothing to review");
   await press("Dismissed");
   await press("Back to draft");
   await sees("Nothing was dismissed");
@@ -50,7 +50,7 @@ test("a muted mistake stays away however often it recurs, and muting and dismiss
   const { go, press, sees } = await pageOn(project);
   await go("inbox");
   await press("Never ask again");
-  await sees("Nothing waits for you");
+  await sees("Nothing to review");
   expect(await recur("c")).toMatchObject({ r: 3, muted: true });
   expect((await insights.inbox()).waiting).toBe(0);
   expect(project.cli(["observations", "list"]).stdout).toMatch(/\(muted\).*Pending review: 0/s);
@@ -60,7 +60,7 @@ test("a muted mistake stays away however often it recurs, and muting and dismiss
   await sees("Nothing was dismissed");
   await press("Waiting");
   await press("Dismiss all");
-  await sees("Nothing waits for you");
+  await sees("Nothing to review");
   await press("Dismissed");
   await press("Confirm");
   await sees("D 2");

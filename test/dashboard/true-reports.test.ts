@@ -18,7 +18,7 @@ test("confirming a mistake that a rule covers names that rule, and the card leav
   await go("inbox");
   await press("Confirm all");
   await sees(`${id} covers it already. Nothing new was drafted.`);
-  await sees("Nothing waits for you");
+  await sees("Nothing to review");
 });
 
 test("a mistake leaves the inbox when a rule that covers it is written", async () => {

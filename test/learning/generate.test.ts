@@ -79,7 +79,7 @@ test("a note that nothing can check becomes guidance, and says so", async () => 
   await project.engine.learning.record("Wrote vague names");
   expect(await activated(project)).toMatchObject({
     statement: "Never write vague names",
-    warnings: [expect.stringContaining("only put before the agent")],
+    warnings: [expect.stringContaining("only shown to the agent")],
   });
 });
 

@@ -23,8 +23,8 @@ const PAGES: { name: string; title: string; icon: IconName; needs: string; View:
   { name: "constraints", title: "Rules", icon: "rules", needs: "GET rules", View: Constraints },
   { name: "inbox", title: "Inbox", icon: "inbox", needs: "GET inbox", View: Inbox },
   { name: "playground", title: "Playground", icon: "playground", needs: "POST playground/action", View: Playground },
-  { name: "settings", title: "Settings", icon: "settings", needs: "GET settings", View: Settings },
   { name: "changes", title: "Changes", icon: "changes", needs: "GET changes", View: Changes },
+  { name: "settings", title: "Settings", icon: "settings", needs: "GET settings", View: Settings },
   { name: "team", title: "Team", icon: "team", needs: "GET machines", View: Team },
 ];
 
@@ -88,7 +88,7 @@ export function Shell({ name }: { name: string }) {
           ))}
         </nav>
         <div className="foot">
-          <span className={`pulse ${isLive ? "good" : "warn"}`}>{isLive ? "Live" : "Connecting…"}</span>
+          <span className={`status-dot ${isLive ? "good" : "warn"}`}>{isLive ? "Live" : "Connecting…"}</span>
           <button type="button" className="plain" aria-label="Switch between light and dark" onClick={switchTheme}>
             <Icon name="theme" />
           </button>

@@ -40,7 +40,7 @@ export function Hooks({ hosts }: Overview) {
           );
           return (
             <Item key={host.host} title={host.title} note={note}>
-              <span className={`pulse ${tone}`}>{word}</span>
+              <span className={`status-dot ${tone}`}>{word}</span>
             </Item>
           );
         })}
@@ -86,7 +86,7 @@ export function Attention({ circuits, reviews, overrides, problems, rules }: Ove
           }
           note={
             state === "OPEN"
-              ? `After ${count(threshold, "violation")}, related actions wait for a person.`
+              ? `After ${count(threshold, "violation")}, you are asked before each action that it covers.`
               : "One compliant action closes it."
           }
         >
@@ -129,7 +129,7 @@ export function Attention({ circuits, reviews, overrides, problems, rules }: Ove
               body={{ state, reviewed: true }}
               done={`${id} is marked as reviewed.`}
             >
-              It still holds
+              Mark as reviewed
             </ActionButton>
           </Item>
         ))}

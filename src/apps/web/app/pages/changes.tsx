@@ -67,7 +67,7 @@ function Call({ id, time, action, files, omitted = 0, unfinished }: CallSummary)
     <article className="card stop" aria-label={action} tabIndex={-1} data-item>
       <pre>{action}</pre>
       {unfinished && (
-        <p className="notice warn">Its end was never reported, so only the files that lost content are listed.</p>
+        <p className="notice warn">The agent never reported its end, so only the files that lost content are listed.</p>
       )}
       {isOpen ? <Diffs id={id} /> : files.slice(0, MOST_FILES).map((file) => <FileName key={file.path} {...file} />)}
       {more > 0 && <p className="muted">and {count(more, "more file")}</p>}

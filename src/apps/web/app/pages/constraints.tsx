@@ -74,7 +74,7 @@ function Browser({ rules }: { rules: RuleRow[] }) {
       {shown === undefined ? (
         <div className="card">
           <Empty icon="rules" title={search ? "No rule matches" : "None here yet"}>
-            Say one in plain words with <code>constraints add "Always run tests before commit"</code>, or{" "}
+            Draft one from plain words with <code>constraints add "Always run tests before commit"</code>, or{" "}
             <a href={linkTo("playground", { tab: "rule" })}>write one in the playground</a>.
           </Empty>
         </div>
@@ -112,7 +112,7 @@ function Browser({ rules }: { rules: RuleRow[] }) {
 export function Constraints() {
   return (
     <>
-      <Heading title="Rules" lead="Every rule in this project, and what it is worth.">
+      <Heading title="Rules" lead="Every rule in this project, and how often it has been broken.">
         <a className="button primary" href={linkTo("playground", { tab: "rule" })}>
           New rule
         </a>

@@ -52,7 +52,7 @@ function DraftCard({ id, statement, severity, response, tier }: ConstraintSummar
           <>
             <pre>{text}</pre>
             {tier === "unverified" && (
-              <p className="notice warn">It has no check, so it would stop nothing: it is only put before the agent.</p>
+              <p className="notice warn">It has no check, so it would stop nothing: it is only shown to the agent.</p>
             )}
             {tier !== "unverified" && <RepositoryHistory id={id} text={text} />}
             {backtest.result}
@@ -77,7 +77,7 @@ function Lists({ drafts, observations, waiting, problems }: Waiting) {
       ))}
       {waiting === 0 && (
         <div className="card">
-          <Empty icon="inbox" title="Nothing waits for you">
+          <Empty icon="inbox" title="Nothing to review">
             Mistakes that recur turn up here. To look through past sessions, run <code>constraints learn</code>, or{" "}
             <a href={linkTo("playground", { tab: "rule" })}>write a rule yourself</a>.
           </Empty>

@@ -22,11 +22,11 @@ function Occurrence({ action, error, said, fix, subject, source, time }: Observa
   return (
     <Facts
       facts={{
-        Did: code(action),
-        Got: error,
+        Action: code(action),
+        Error: error,
         Said: said && `“${said}”`,
-        Then: code(fix),
-        Noted: !action && !said && subject,
+        Fix: code(fix),
+        Note: !action && !said && subject,
         Seen: (
           <span className="muted">
             <Time at={time} />, {source}

@@ -13,7 +13,7 @@ function Seen({ updatedAt, text }: { updatedAt: number; text: string }) {
       <input type="hidden" name="seen" value={seen} />
       {seen !== updatedAt && (
         <div className="notice warn stack tight">
-          <p>It was changed meanwhile, to:</p>
+          <p>It has changed since you opened it, to:</p>
           <pre>{text}</pre>
           <button type="button" onClick={() => setSeen(updatedAt)}>
             Let mine replace it
@@ -31,7 +31,7 @@ function EntryForm({ entry }: { entry?: MemoryEntry }) {
     <FormButton
       needs="POST memory"
       path="memory"
-      label={entry ? "Edit" : "Remember one"}
+      label={entry ? "Edit" : "New entry"}
       title={entry ? `Edit ${entry.key}` : "Remember an entry"}
       submit="Save"
       done="It is remembered."
@@ -43,7 +43,7 @@ function EntryForm({ entry }: { entry?: MemoryEntry }) {
           <Field label="Name">
             <input name="key" required placeholder="reply_style" autoComplete="off" />
           </Field>
-          <Field label="Where it holds">
+          <Field label="Scope">
             <select name="scope">
               <option value="project">In this project</option>
               <option value="global">Everywhere</option>
@@ -65,7 +65,9 @@ export function Remembered() {
         {(entries) => (
           <ul>
             {entries.length === 0 && (
-              <li className="muted">None yet. Each is put before the agent when a session starts.</li>
+              <li className="muted">
+                None yet. Entries are shown to the agent when a session starts, or when a prompt is about them.
+              </li>
             )}
             {entries.map(({ scope, key, value, saved_by, updated_at }, at) => (
               <Item

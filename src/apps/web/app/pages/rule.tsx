@@ -12,8 +12,8 @@ import { Versions } from "./versions.tsx";
 const MOVES = { active: "Activate", retiring: "Only warn", retired: "Retire", draft: "Back to draft" };
 const PARTS = {
   prevention_rate: ["Prevented", "× 0.4"],
-  false_positive_rate: ["Let through", "rest × 0.3"],
-  usage: ["Use (20 is full)", "× 0.2"],
+  false_positive_rate: ["Let through", "the rest × 0.3"],
+  usage: ["Usage, of 20 times", "× 0.2"],
   severity: ["Severity", "× 0.1"],
 };
 
@@ -52,7 +52,7 @@ function Summary({ rule }: { rule: RulePage }) {
       </p>
       {rule.problems.length > 0 && (
         <p className="notice bad">
-          Its file is broken, so {isEnforced ? "its last good text is enforced" : "it enforces nothing"}. Mend the file,
+          Its file is broken, so {isEnforced ? "its last good text is enforced" : "it enforces nothing"}. Fix the file,
           or restore a version.
         </p>
       )}

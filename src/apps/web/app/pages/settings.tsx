@@ -17,14 +17,14 @@ const PACKS: Record<string, string> = {
 
 const NUMBERS = {
   thresholds: {
-    R: "Recurrences to be eligible",
-    C: "Confirmations to be eligible",
-    false_positive_max: "Largest share dismissed",
+    R: "Times a mistake is seen before a draft",
+    C: "Confirmations before a draft",
+    false_positive_max: "Dismissed share that prevents a draft",
   },
   circuit_breaker: {
     critical_threshold: "Critical violations that open a circuit",
-    important_threshold: "Important violations that open one",
-    minor_threshold: "Minor violations that open one",
+    important_threshold: "Important violations that open a circuit",
+    minor_threshold: "Minor violations that open a circuit",
     window_days: "Days for which a violation counts",
   },
   lifecycle: { review_reminder_days: "Days until a review reminder" },
@@ -41,7 +41,7 @@ function Packs({ packs, personal_packs_file: personal }: ProjectSettings) {
     <Card title="Packs">
       {personal && (
         <p className="muted">
-          Your own {personal} chooses these. A change holds in all your projects, and for no teammate.
+          Your own {personal} sets these. A change applies to all your projects, and not to your teammates.
         </p>
       )}
       <ul>

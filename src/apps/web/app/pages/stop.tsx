@@ -15,10 +15,10 @@ const ADVICE_WORDS = { deny: "Would block", ask: "Would ask", warn: "Would warn"
 const NEXT_ACTION_LABELS: Record<NextAction["outcome"], [Tone, string]> = {
   approved: ["plain", "A person approved it"],
   overridden: ["plain", "A person overrode the rule"],
-  corrected: ["good", "The agent put it right"],
+  corrected: ["good", "The agent corrected it"],
   "moved on": ["plain", "The agent went on"],
   retried: ["bad", "The agent broke it again"],
-  "stopped again": ["bad", "The agent met another rule"],
+  "stopped again": ["bad", "Another rule stopped the agent"],
   "ended its turn": ["plain", "The agent ended its turn"],
 };
 

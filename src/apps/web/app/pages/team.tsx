@@ -41,7 +41,7 @@ function Machines() {
                   </>
                 }
               >
-                <span className={`pulse ${quiet ? "warn" : last_seen ? "good" : "plain"}`}>
+                <span className={`status-dot ${quiet ? "warn" : last_seen ? "good" : "plain"}`}>
                   {quiet ? "Quiet" : last_seen ? "Live" : "Waiting"}
                 </span>
               </Item>
@@ -84,7 +84,7 @@ export function Team() {
   const { person } = useScope();
   return (
     <>
-      <Heading title="Team" lead="Who overrode what, and whose hooks have gone quiet." />
+      <Heading title="Team" lead="Who overrode what, and whose hooks are no longer called." />
       <div className="halves">
         <div className="stack">
           {can("GET overrides") && <OverrideAudit key={person} />}

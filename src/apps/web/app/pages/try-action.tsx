@@ -21,7 +21,7 @@ function Verdict({ verdict, checked, violations, overridden = [], deferred }: Ex
   return (
     <div className="stack">
       <p className={`verdict ${toneOf(verdict)}`} role="status">
-        <b>{VERDICTS[verdict]}</b> <span>{count(checked, "constraint")} checked</span>
+        <b>{VERDICTS[verdict]}</b> <span>{count(checked, "rule")} checked</span>
       </p>
       {violations.map((each) => (
         <div key={each.constraint_id + each.statement} className="stack tight">

@@ -55,7 +55,7 @@ function Results({ examples, faults, existing, draft }: RuleTrial & { draft?: st
       {faults.length === 0 && (draft || !existing) && (
         <p className="verdict good" role="status">
           <b>Ready to save</b>{" "}
-          <span>{examples.length > 0 ? "every example holds" : "it has no check, so it is only advice"}</span>
+          <span>{examples.length > 0 ? "every example passes" : "it has no check, so it is only advice"}</span>
         </p>
       )}
       {faults.map((fault) => (
