@@ -2,7 +2,15 @@ import { posix } from "node:path";
 
 // Paths have forward slashes everywhere. On Windows they start with a drive, as in `C:/work`, and `/` is above all drives.
 
-export const { basename, join } = posix;
+export const { basename } = posix;
+
+/** Matches a path that normalising would change. A call handles hundreds of paths, and few need it. */
+const IRREGULAR = /\/\/|(^|\/)\.{1,2}(\/|$)|.\/$|^$/s;
+
+export function join(...parts: string[]): string {
+  const path = parts.join("/");
+  return IRREGULAR.test(path) || parts[0] === "" ? posix.join(...parts) : path;
+}
 
 const DRIVE = /^[A-Za-z]:(?=$|[\\/])/;
 
@@ -15,6 +23,8 @@ export function isAbsolute(path: string): boolean {
 }
 
 export function dirname(path: string): string {
+  const slash = path.lastIndexOf("/");
+  if (slash > 1 && slash < path.length - 1) return path.slice(0, slash);
   return path.length === 2 && hasDrive(path) ? "/" : posix.dirname(path);
 }
 
@@ -41,8 +51,9 @@ export function resolvePath(cwd: string, path: string): string {
   if (hasDrive(path)) return onDrive(path);
   if (path[0] !== "/" && hasDrive(cwd)) return onDrive(`${cwd}/${path}`);
   if (hasDrive(cwd) && /^\/[A-Za-z](\/|$)/.test(path)) return onDrive(`${path[1]}:${path.slice(2)}`);
+  const whole = path[0] === "/" ? path : `${cwd}/${path}`;
   // Not `resolve`, which may consult this process's own directory.
-  return posix.normalize(path[0] === "/" ? path : `${cwd}/${path}`).replace(/(?<=.)\/$/, "");
+  return IRREGULAR.test(whole) ? posix.normalize(whole).replace(/(?<=.)\/$/, "") : whole;
 }
 
 /** A path from the system or from `node:path`, in our spelling. */

@@ -37,13 +37,6 @@ export interface Checked extends Decision {
   problems?: string[];
 }
 
-const analyses = new WeakMap<Action, Analysis>();
-
-/** The effects that `check` found for this very action, so that a listener needn't parse the command again. */
-export function analysisOf(action: Action): Analysis | undefined {
-  return analyses.get(action);
-}
-
 async function withoutWaived(
   project: Project,
   findings: Finding[],
@@ -76,12 +69,17 @@ function decisionOf(outcomes: RuleOutcome[], checked: number, warnings: string[]
 }
 
 /** Judges an action, applies the circuit breaker and the person's overrides, and records the result. */
-export async function check(
+export async function check(...call: Parameters<typeof checkWithAnalysis>): Promise<Checked> {
+  return (await checkWithAnalysis(...call)).decision;
+}
+
+/** Also gives the action's effects, so that a listener needn't parse the command again. */
+export async function checkWithAnalysis(
   project: Project,
   action: Action,
   caller: Caller,
   options: CheckOptions = {},
-): Promise<Checked> {
+): Promise<{ decision: Checked; analysis: Analysis }> {
   const { history } = project;
   const { session, host } = caller;
   const { trust, toolLimit } = options;
@@ -93,7 +91,6 @@ export async function check(
     worker: project.environment.worker,
   };
   const { analysis, findings, doubts, checked, expectedRuns } = await evaluate(action, caller, inputs);
-  analyses.set(action, analysis);
   let outcomes: RuleOutcome[] = [
     ...(await withoutWaived(project, findings, analysis, caller)),
     ...(analysis.effects.some(handsOverWork) ? notWaivedByTrailer(await unrepaired(project, caller), analysis) : []),
@@ -129,10 +126,9 @@ export async function check(
     ...decisionOf(final, checked, expectedRuns ? warningsOf(expectedRuns, shellReports) : [], waivers),
     ...(failures.size > 0 && { problems: [...failures] }),
   });
-  if (!recording || options.advisory) return resultOf(outcomes);
+  if (!recording || options.advisory) return { decision: resultOf(outcomes), analysis };
 
-  for (const entry of tracesOf(analysis, project, caller, verdict))
-    await project.history.tolerate(history.append(entry));
+  for (const entry of tracesOf(analysis, project, caller, verdict)) await history.appendLater(entry);
   if (identity) await record(project, outcomes, { action, caller, identity, verdict });
   let requested = false;
   // A run is recorded as started only for a host, since no other caller reports how it ended.
@@ -148,5 +144,5 @@ export async function check(
       });
     await project.history.tolerate(start());
   }
-  return resultOf(outcomes.map(withWayOut), requested);
+  return { decision: resultOf(outcomes.map(withWayOut), requested), analysis };
 }

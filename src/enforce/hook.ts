@@ -89,7 +89,8 @@ async function answerTo(project: Project, host: Host, event: Event, moment: Mome
     if (session !== undefined) noteStart(project, host.name, session);
     if (session !== undefined && route?.includes(":plugin ")) noteStart(project, `${host.name}-plugin`, session);
   }
-  const answer = await withAdditions(project, { event, moment, payload }, await respond(project, event));
+  const { analysis, ...given } = await respond(project, event);
+  const answer = await withAdditions(project, { event, moment, payload, analysis }, given);
   const instant = answer.reason && !stops(answer.verdict) ? host.instantOf?.(payload) : undefined;
   if (
     instant &&

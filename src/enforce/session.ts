@@ -1,7 +1,10 @@
 import type { Action, Caller } from "../core/action.ts";
+import type { Analysis } from "../core/effect.ts";
 import { InputError } from "../core/errors.ts";
 import { needsHistory } from "../core/evidence/expected-runs.ts";
 import { followsTests } from "../core/integrity/test-claims.ts";
+import { memoList } from "../core/memo.ts";
+import type { Constraint } from "../core/rule/constraint.ts";
 import { type PromptCommand, promptCommandsIn } from "../core/verdict/prompt-commands.ts";
 import { stops } from "../core/verdict/verdict.ts";
 import { reflogPosition } from "../facts/git/commits.ts";
@@ -10,7 +13,7 @@ import { noticeOf, notYetTold, showProblem } from "../project/notices.ts";
 import type { Project } from "../project/project.ts";
 import { sessionFacts } from "../project/session-facts.ts";
 import { unreadFiles } from "../project/unread-files.ts";
-import { type Checked, check } from "./check.ts";
+import { type Checked, check, checkWithAnalysis } from "./check.ts";
 import { noteAnswer, startOfCommand } from "./command-starts.ts";
 import { describeOverride, explain } from "./describe.ts";
 import { concludeBackgroundCalls, concludeCall } from "./evidence/calls.ts";
@@ -159,6 +162,11 @@ async function finish(project: Project, action: Extract<Action, { kind: "finish"
   };
 }
 
+const evidenceNeedsOf = memoList((rules: readonly Constraint[]) => ({
+  waitsForHistory: rules.some((rule) => needsHistory(rule.require)),
+  watchesTests: rules.some(followsTests),
+}));
+
 async function after(
   project: Project,
   { action, caller, outcome, durationMs }: Extract<HookEvent, { kind: "after" }>,
@@ -166,36 +174,33 @@ async function after(
   const { history, runtime } = project;
   const { session } = caller;
   const identify = async () => (await identityOf(action, caller)).call;
-  const note = async () => {
-    if (action.kind === "shell" && durationMs !== undefined && !RESTORES.test(action.command.slice(0, 2000))) {
-      await history.append({
-        kind: "command",
-        session,
-        key: caller.callId,
-        data: { started: startOfCommand(runtime, caller, durationMs) },
-      });
-    }
-    const mayBeEvidence =
-      project.rules.constraints.some(
-        (rule) => needsHistory(rule.require) || (action.kind === "shell" && followsTests(rule)),
-      ) || project.rules.folders.exist;
-    const reason = mayBeEvidence ? await concludeCall(project, caller, await identify(), outcome) : undefined;
-    if (session !== undefined && action.kind !== "prompt")
-      await noteCompletedCall(project, action, { ...caller, session }, identify);
-    return reason;
-  };
-  return { verdict: "pass", reason: await project.history.tolerate(note()) };
+  if (action.kind === "shell" && durationMs !== undefined && !RESTORES.test(action.command.slice(0, 2000))) {
+    const data = { started: startOfCommand(runtime, caller, durationMs) };
+    await history.appendLater({ kind: "command", session, key: caller.callId, data });
+  }
+  const { waitsForHistory, watchesTests } = evidenceNeedsOf(project.rules.constraints);
+  const mayBeEvidence = waitsForHistory || (action.kind === "shell" && watchesTests) || project.rules.folders.exist;
+  const reason = mayBeEvidence
+    ? await history.tolerate(concludeCall(project, caller, await identify(), outcome))
+    : undefined;
+  if (session !== undefined && action.kind !== "prompt")
+    await history.tolerate(noteCompletedCall(project, action, { ...caller, session }, identify));
+  return { verdict: "pass", reason };
 }
 
 /** What the engine does at each event of an agent's session. */
-export async function respond(project: Project, event: Exclude<HookEvent, { kind: "other" }>): Promise<Answer> {
+export async function respond(
+  project: Project,
+  event: Exclude<HookEvent, { kind: "other" }>,
+): Promise<Answer & { analysis?: Analysis }> {
   const { caller } = event;
   if (event.kind === "start") return start(project, event);
   if (event.kind === "after") return after(project, event);
   await project.history.tolerate(concludeBackgroundCalls(project, caller));
   if (event.action.kind === "prompt") return prompt(project, event.action, caller);
   if (event.action.kind === "finish") return finish(project, event.action, caller);
-  const answer = await answerOf(project, caller, await check(project, event.action, caller));
+  const { decision, analysis } = await checkWithAnalysis(project, event.action, caller);
+  const answer = await answerOf(project, caller, decision);
   if (event.action.kind === "shell") noteAnswer(project.runtime, caller);
-  return answer;
+  return { ...answer, analysis };
 }

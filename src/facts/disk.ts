@@ -57,13 +57,15 @@ export class DiskFacts {
 
   /** If the path is a link, this describes the link and not its target. */
   stat(path: string): Stats | undefined {
-    return cached(this.stats, path, () => attempt(() => lstatSync(path, { throwIfNoEntry: false })));
+    return cached(this.stats, path, () =>
+      this.isKnownMissing(dirname(path)) ? undefined : attempt(() => lstatSync(path, { throwIfNoEntry: false })),
+    );
   }
 
   real(path: string, links = 0): string {
     if (hasDrive(path) && path !== resolvePath("/", path)) return this.real(resolvePath("/", path), links);
-    if (path.length > 4096 || dirname(path) === path) return path;
     return cached(this.reals, path, () => {
+      if (path.length > 4096 || dirname(path) === path) return path;
       const own = this.realParent(path, links);
       const target =
         links < MOST_LINKS && this.stat(own)?.isSymbolicLink() ? attempt(() => readlinkSync(own)) : undefined;
@@ -73,8 +75,9 @@ export class DiskFacts {
 
   /** Resolves links in the path's folders, but not in its last part. */
   realParent(path: string, links = 0): string {
-    const parent = this.real(dirname(path), links);
-    return parent === dirname(path) ? path : resolvePath(parent, basename(path));
+    const folder = dirname(path);
+    const parent = this.real(folder, links);
+    return parent === folder ? path : resolvePath(parent, basename(path));
   }
 
   ignoresCase(folder: string): boolean {
@@ -107,6 +110,10 @@ export class DiskFacts {
       folder,
       () => (this.kind(folder) === "folder" && attempt(() => readdirSync(`${folder}/`))) || [],
     );
+  }
+
+  private isKnownMissing(folder: string): boolean {
+    return this.stats.has(folder) && this.stats.get(folder) === undefined;
   }
 
   /** The path in the letter case that it has on disk. On macOS and Windows any case opens the file. */

@@ -1,6 +1,5 @@
 import type { Listener } from "../project/listener.ts";
 import type { Project } from "../project/project.ts";
-import { judging } from "./changes/judging/listener.ts";
 import { changes } from "./changes/listener.ts";
 import { insights } from "./insights/listener.ts";
 import { invariants } from "./invariants/listener.ts";
@@ -12,7 +11,6 @@ import { team } from "./team/listener.ts";
 /** The features that join the hook, in the order in which they are called. */
 export const LISTENERS: readonly Listener<Project>[] = [
   changes,
-  judging,
   invariants,
   memory,
   lifecycle,

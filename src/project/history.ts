@@ -106,6 +106,16 @@ export class ProjectHistory {
     }
   }
 
+  /** For records that the reply doesn't depend on. The daemon makes them once it has replied. */
+  later(work: () => Promise<unknown>): Promise<void> {
+    return this.tolerate(this.runtime.deferred.add(work));
+  }
+
+  appendLater<Kind extends EventKind>(entry: HistoryEntry<Kind>): Promise<void> {
+    const time = this.runtime.now();
+    return this.later(() => this.append({ time, ...entry }));
+  }
+
   report(error: unknown): unknown {
     this.failures.add(`Nothing is being recorded: ${messageOf(error)}`);
     return error;

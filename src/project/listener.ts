@@ -14,6 +14,8 @@ export interface HookCall {
   moment: Moment;
   payload: Fields;
   verdict: Verdict;
+  /** The action's effects, before a tool call. */
+  analysis?: Analysis;
 }
 
 /** What a feature adds to the hook's answer. `reason` and `briefing` are for the agent, as in `Answer`. */

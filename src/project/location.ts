@@ -10,6 +10,7 @@ import type { SessionFiles } from "../facts/session-files.ts";
 import type { RepositoryKeys } from "./state/repository-keys.ts";
 
 const REPOSITORY_PROGRAMS = ["git", "gh", "glab"];
+const RULE_FILES = [DEFAULT_DIRECTORY, ...CONFIG_FILES, ...MONITOR_FILES.slice(0, -1)];
 
 /** A repository with all of its worktrees, or a folder that isn't under git. */
 export class ProjectLocation {
@@ -117,7 +118,5 @@ function hasHarness({ disk }: World, folder: string): boolean {
 }
 
 export function hasRuleFiles({ disk }: World, folder: string): boolean {
-  return [DEFAULT_DIRECTORY, ...CONFIG_FILES, ...MONITOR_FILES.slice(0, -1)].some(
-    (name) => disk.kind(join(folder, name)) !== undefined,
-  );
+  return disk.kind(folder) === "folder" && RULE_FILES.some((name) => disk.kind(join(folder, name)) !== undefined);
 }

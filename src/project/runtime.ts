@@ -4,6 +4,7 @@ import { messageOf } from "../core/errors.ts";
 import type { Variables } from "../core/variables.ts";
 import { RuleLoader } from "../rules/load/loader.ts";
 import type { Store } from "../store/store.ts";
+import { DeferredWork } from "./deferred-work.ts";
 import { JUDGING } from "./environment.ts";
 
 /** What outlives one call: the rule cache and the open store. */
@@ -13,6 +14,7 @@ export class Runtime {
   readonly loader: RuleLoader;
   /** Other callers wait on this process, so slow work must be handed back to its caller. */
   readonly shared: boolean;
+  readonly deferred: DeferredWork;
   readonly now: () => number;
   /** The environment in which a rule's tools run. */
   readonly variables: Variables;
@@ -25,6 +27,7 @@ export class Runtime {
     this.storeFile = join(stateFolder, "history.db");
     this.loader = new RuleLoader(stateFolder);
     this.shared = shared;
+    this.deferred = new DeferredWork(shared);
     this.now = now;
     this.variables = variables;
   }

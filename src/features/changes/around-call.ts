@@ -1,14 +1,17 @@
 import type { Caller } from "../../core/action.ts";
-import type { Effect } from "../../core/effect.ts";
+import type { Analysis } from "../../core/effect.ts";
 import { runStep } from "../../enforce/time-limit.ts";
 import type { HookEvent } from "../../hosts/host.ts";
+import { joined } from "../../hosts/reply.ts";
 import type { Addition } from "../../project/listener.ts";
 import { notYetTold } from "../../project/notices.ts";
 import type { Project } from "../../project/project.ts";
 import { listOf, WIDE_FOLDER_GAP } from "./gaps.ts";
+import { noteOwnEdits } from "./judging/own-edits.ts";
 import { destroyedBy, uncopiedTargets } from "./losses.ts";
 import { abandonCalls } from "./open-calls.ts";
-import { keepBefore, recordedCall } from "./recorder.ts";
+import { keepBefore, recordCall } from "./recorder.ts";
+import type { CallRecord } from "./records.ts";
 import { isTooWide, type WriteScope } from "./scope.ts";
 import { ChangeStore } from "./store.ts";
 
@@ -17,18 +20,19 @@ export async function beforeCall(
   project: Project,
   event: Extract<HookEvent, { kind: "before" }>,
   scope: WriteScope,
-  effects: Effect[],
+  analysis: Analysis | undefined,
 ): Promise<Addition> {
   const store = new ChangeStore(project);
   const { snapshot, gaps } = await keepBefore(store, event, scope);
   if (event.action.kind === "shell" && isTooWide(project, project.checkout?.root ?? project.root))
     gaps.push(WIDE_FOLDER_GAP);
+  if (event.action.kind === "shell" && analysis) await project.history.tolerate(noteOwnEdits(project, event, analysis));
   const notices: string[] = [];
   for (const { message, lasting } of gaps)
     notices.push(
       ...(await notYetTold(project, lasting ? { ...event.caller, session: "every" } : event.caller, [message])),
     );
-  const targets = uncopiedTargets(effects, snapshot);
+  const targets = uncopiedTargets(analysis?.effects ?? [], snapshot);
   if (targets.length === 0) return { notices };
   const facts = project.facts();
   const unsaved = await runStep(() => targets.filter((path) => !facts.committed(path)), 1_000);
@@ -37,15 +41,29 @@ export async function beforeCall(
   return { reason: `This call ${warning}`, notices: [...notices, `this call ${warning}`] };
 }
 
-/** Records the call, and tells the agent and the person if it destroyed the person's unsaved work. */
+/** Records the call, and says what it destroyed and which rules its changes break. */
 export async function afterCall(
   project: Project,
   event: Extract<HookEvent, { kind: "after" }>,
 ): Promise<Addition | undefined> {
-  const call = await recordedCall(project, event);
+  const store = new ChangeStore(project);
+  const call = await recordCall(store, event);
   // An edit quotes the text that it replaces, so nothing is lost unseen.
   if (!call || event.action.kind === "edit") return undefined;
-  const destroyed = await destroyedBy(new ChangeStore(project), call);
+  const lost = await lossNotice(store, call);
+  if (event.action.kind !== "shell") return lost;
+  const { judgeCall } = await import("./judging/after-call.ts");
+  const broken = await project.history.tolerate(judgeCall(project, event, call));
+  return {
+    reason: joined("\n\n", lost?.reason, broken?.reason),
+    notices: [lost, broken].flatMap((addition) => addition?.notices ?? []),
+  };
+}
+
+/** Tells the agent and the person if the call destroyed the person's unsaved work. */
+async function lossNotice(store: ChangeStore, call: CallRecord): Promise<Addition | undefined> {
+  const { project } = store;
+  const destroyed = await destroyedBy(store, call);
   if (destroyed.length === 0) return undefined;
   const names = listOf(
     project,

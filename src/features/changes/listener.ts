@@ -1,7 +1,6 @@
 import { messageOf } from "../../core/errors.ts";
 import { OutOfTime } from "../../core/out-of-time.ts";
 import { keepsCopies } from "../../core/rule/config.ts";
-import { analysisOf } from "../../enforce/check.ts";
 import type { Addition, HookCall, Listener } from "../../project/listener.ts";
 import { notYetTold } from "../../project/notices.ts";
 import type { Project } from "../../project/project.ts";
@@ -10,8 +9,12 @@ import { writeScopeOf } from "./scope.ts";
 import { undoInPrompt } from "./undo/arguments.ts";
 
 const aroundCall = () => import("./around-call.ts");
+const isRecorded = ({ rules }: Project) => keepsCopies(rules.personal.config, rules.own.config);
 
-async function respond(project: Project, { event, moment, verdict }: HookCall): Promise<Addition | undefined> {
+async function respond(
+  project: Project,
+  { event, moment, verdict, analysis }: HookCall,
+): Promise<Addition | undefined> {
   if (event.kind === "start") {
     if (moment === "start" && namesIn(allCopiesFolder(project)).length > 0)
       new (await import("./store.ts")).ChangeStore(project).prune();
@@ -24,11 +27,10 @@ async function respond(project: Project, { event, moment, verdict }: HookCall): 
     const request = action.kind === "prompt" ? undoInPrompt(action.text) : undefined;
     return request && (await import("./undo/prompt.ts")).undoAtPrompt(project, request, caller);
   }
-  if (!keepsCopies(project.rules.personal.config, project.rules.own.config)) return undefined;
+  if (!isRecorded(project)) return undefined;
   if (event.kind === "after") return hasOpenCalls(project) ? (await aroundCall()).afterCall(project, event) : undefined;
-  const analysis = analysisOf(action);
   const scope = writeScopeOf(project, action, analysis);
-  return scope && (await aroundCall()).beforeCall(project, event, scope, analysis?.effects ?? []);
+  return scope && (await aroundCall()).beforeCall(project, event, scope, analysis);
 }
 
 export const changes: Listener<Project> = {
@@ -43,6 +45,14 @@ export const changes: Listener<Project> = {
   },
   async waives(project, rule, analysis, caller) {
     return rule === "guard-undo" && (await import("./undo/own-calls.ts")).undoesOnlyOwnCalls(project, analysis, caller);
+  },
+  async agentEdits(project) {
+    return isRecorded(project) ? new (await import("./agent-edits.ts")).RecordedEdits(project) : undefined;
+  },
+  async unrepaired(project, caller) {
+    const flagged = await project.history.events({ kind: "unrepaired", session: caller.session });
+    if (flagged.length === 0) return [];
+    return (await import("./judging/unrepaired.ts")).unrepairedFindings(project, caller, flagged);
   },
   async diagnose(project) {
     return (await import("./health.ts"))

@@ -1,5 +1,5 @@
-import { randomBytes } from "node:crypto";
-import { renameSync, rmSync, statSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { existsSync, renameSync, statSync, unlinkSync } from "node:fs";
 import type { Caller } from "../../core/action.ts";
 import { isWithin } from "../../core/paths.ts";
 import { attempt, DiskFacts } from "../../facts/disk.ts";
@@ -47,7 +47,7 @@ export async function beginCall(
   await abandonCall(store, name);
   const [time, position] = [store.project.runtime.now(), store.position()];
   const { snapshot, gaps } = await takeSnapshot(store, scope);
-  const open: OpenCall = { start: { id: randomBytes(4).toString("hex"), time, ...start }, snapshot, position };
+  const open: OpenCall = { start: { id: randomUUID().slice(0, 8), time, ...start }, snapshot, position };
   store.writeJson(`open/${name}`, open);
   return { snapshot, gaps };
 }
@@ -58,14 +58,15 @@ export async function beginCall(
  */
 function close(store: ChangeStore, name: string, record: CallRecord | undefined): boolean {
   const file = `${store.folder}/open/${name}`;
+  if (!record) return attempt(() => unlinkSync(file) ?? true) ?? false;
   if (!attempt(() => renameSync(file, `${file}.closing`) ?? true)) return false;
   try {
-    if (record) store.append(record);
+    store.append(record);
   } catch (error) {
     renameSync(`${file}.closing`, file);
     throw error;
   }
-  rmSync(`${file}.closing`);
+  unlinkSync(`${file}.closing`);
   return true;
 }
 
@@ -153,7 +154,7 @@ export async function unfinishedCall(store: ChangeStore, name: string): Promise<
 }
 
 async function abandonCall(store: ChangeStore, name: string): Promise<void> {
-  if (openNames(store).includes(name)) close(store, name, await unfinishedCall(store, name));
+  if (existsSync(`${store.folder}/open/${name}`)) close(store, name, await unfinishedCall(store, name));
 }
 
 /** Closes the calls that this agent left open, and those of sessions that ended without a word. */

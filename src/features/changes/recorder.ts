@@ -1,13 +1,11 @@
 import { shapeOfAction } from "../../core/events/stored-text.ts";
-import { cached } from "../../core/memo.ts";
 import { describeAction } from "../../enforce/describe.ts";
 import { identityOf } from "../../enforce/identity.ts";
 import type { HookEvent } from "../../hosts/host.ts";
-import type { Project } from "../../project/project.ts";
-import { beginCall, endCall, openName, openNames } from "./open-calls.ts";
+import { beginCall, endCall, openName } from "./open-calls.ts";
 import type { CallRecord } from "./records.ts";
 import type { WriteScope } from "./scope.ts";
-import { ChangeStore } from "./store.ts";
+import type { ChangeStore } from "./store.ts";
 
 type Before = Extract<HookEvent, { kind: "before" }>;
 type After = Extract<HookEvent, { kind: "after" }>;
@@ -29,14 +27,9 @@ export async function keepBefore(store: ChangeStore, event: Before, scope: Write
   );
 }
 
-const recorded = new WeakMap<After, Promise<CallRecord | undefined>>();
-
-/** What a call changed, if anything. It is worked out and stored once, however many listeners ask. */
-export function recordedCall(project: Project, event: After): Promise<CallRecord | undefined> {
-  return cached(recorded, event, async () => {
-    const store = new ChangeStore(project);
-    // A file tool that has succeeded wrote its file, however late a busy host reports it.
-    const durationMs = event.action.kind === "shell" || event.action.kind === "call" ? event.durationMs : undefined;
-    return openNames(store).length > 0 ? endCall(store, await nameOf(event), durationMs) : undefined;
-  });
+/** Stores what a call changed, if anything. */
+export async function recordCall(store: ChangeStore, event: After): Promise<CallRecord | undefined> {
+  // A file tool that has succeeded wrote its file, however late a busy host reports it.
+  const durationMs = event.action.kind === "shell" || event.action.kind === "call" ? event.durationMs : undefined;
+  return endCall(store, await nameOf(event), durationMs);
 }

@@ -80,7 +80,9 @@ export async function takeSnapshot(
     ...(crowded.length > 0 ? [crowdedGap(store.project, crowded)] : []),
     ...(failure ? [storeGap(failure)] : []),
   ];
-  const seen: LastSeen = { files, gaps, retryAt: timedOut ? taken + RETRY_MS : undefined };
+  // The named files differ from call to call, and would have this rewritten each time.
+  const listed = Object.fromEntries(Object.entries(files).filter(([path]) => listing.files.has(path)));
+  const seen: LastSeen = { files: listed, gaps, retryAt: timedOut ? taken + RETRY_MS : undefined };
   if (scope.roots.length > 0 && !isWaiting && JSON.stringify(seen) !== JSON.stringify(last))
     store.writeJson(lastSeenFile(scope.roots), seen);
   const heads = Object.fromEntries([...listing.heads].map(([checkout, head]) => [checkout, head ?? ""]));

@@ -36,6 +36,8 @@ function stepOf(event: Exclude<Event, { kind: "start" }>, payload: Fields, sessi
   return { ...said, kind: "call", action, tool: { name: "", input: {} }, outcome: "unknown", ...ending };
 }
 
+const keepsOutput = (trace: Trace) => seemsFailed(trace) || ASKS_CI.test(trace.text);
+
 /** Without secrets, and without what no detector would use: a prompt that corrects nothing, and all of an output but its errors. */
 async function kept(project: Project, trace: Trace, session: string, agent: string): Promise<Trace> {
   const plain = cleanTrace({ ...trace, output: undefined });
@@ -43,15 +45,16 @@ async function kept(project: Project, trace: Trace, session: string, agent: stri
     return plain.text && (await (await review()).corrects(project, session, agent, plain))
       ? plain
       : { ...plain, text: "" };
-  if (!seemsFailed(trace) && !ASKS_CI.test(trace.text)) return plain;
+  if (!keepsOutput(trace)) return plain;
   const { gistOf } = await import("./detect/gist.ts");
   return cleanTrace({ ...trace, output: gistOf({ ...trace, output: redact(trace.output ?? "") }) });
 }
 
-async function mayConclude({ history }: Project, trace: Trace, session: string, agent: string): Promise<boolean> {
-  if (trace.kind !== "shell") return trace.kind === "prompt" && trace.text !== "";
-  if (trace.outcome !== "ok") return false;
-  const recent = await history.events({ kind: "trace", session, agent, limit: RECENT });
+/** A command that succeeds may be the fix of a recent failure or correction. */
+async function mayBeFix({ history }: Project, trace: Trace, session: string, agent: string): Promise<boolean> {
+  if (trace.kind !== "shell" || trace.outcome !== "ok") return false;
+  if (keepsOutput(trace)) return true;
+  const recent = await history.events({ kind: "trace", session, agent, limit: RECENT - 1 });
   return recent.some(({ data }) => data.output !== undefined || (data.kind === "prompt" && data.text !== ""));
 }
 
@@ -74,14 +77,20 @@ async function watch(project: Project, event: Event, moment: Moment, payload: Fi
   if (moment === "finish")
     return (await history.last({ kind: "trace", session })) ? (await review()).lookBack(project, session) : [];
   const step = stepOf(event, payload, session, runtime.now());
-  const traces = await Promise.all(
-    tracesOf(step, project.rootOf(step.cwd) ?? project.root).map((trace) => kept(project, trace, session, agent)),
-  );
-  for (const data of traces) await history.append({ kind: "trace", session, agent, data });
+  const traces = tracesOf(step, project.rootOf(step.cwd) ?? project.root);
+  const store = async () => {
+    const stored = await Promise.all(traces.map((trace) => kept(project, trace, session, agent)));
+    for (const data of stored) await history.append({ kind: "trace", session, agent, data });
+    return stored.at(-1);
+  };
   const last = traces.at(-1);
-  return last && (await mayConclude(project, last, session, agent))
-    ? (await review()).lookBack(project, session, agent)
-    : [];
+  if (!last) return [];
+  if (last.kind !== "prompt" && !(await mayBeFix(project, last, session, agent))) {
+    await history.later(store);
+    return [];
+  }
+  // A prompt that corrects nothing is stored without its text.
+  return (await store())?.text ? (await review()).lookBack(project, session, agent) : [];
 }
 
 /** Goes over the files in which earlier versions may have left secrets. It does so again when its notice has expired. */

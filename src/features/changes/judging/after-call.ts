@@ -15,7 +15,6 @@ import { inGroups } from "../../../enforce/time-limit.ts";
 import type { HookEvent } from "../../../hosts/host.ts";
 import type { Addition } from "../../../project/listener.ts";
 import type { Project } from "../../../project/project.ts";
-import { recordedCall } from "../recorder.ts";
 import { type CallRecord, type ChangedFile, isLink } from "../records.ts";
 import { ChangeStore } from "../store.ts";
 import { contextAfterCall, findingsAbout, type MadeEdit, textOf } from "./findings.ts";
@@ -98,9 +97,9 @@ function explanation(violations: Violation[], files: string[], { id }: CallRecor
 export async function judgeCall(
   project: Project,
   event: Extract<HookEvent, { kind: "after" }>,
+  changed: CallRecord,
 ): Promise<Addition | undefined> {
-  const changed = await recordedCall(project, event);
-  if (!changed || changed.overlapped || changed.unfinished || changed.undoes) return undefined;
+  if (changed.overlapped || changed.unfinished || changed.undoes) return undefined;
   const { history, world } = project;
   const { action, caller } = event;
   const { session } = caller;

@@ -3,7 +3,8 @@ import type { EventData } from "../../../core/events/events.ts";
 import { isWithin, within } from "../../../core/paths.ts";
 import { isRegenerable } from "../../../core/regenerable.ts";
 import { redact } from "../../../core/secrets/redact.ts";
-import { runGit } from "../../../facts/git/git.ts";
+import { identityOf } from "../../../enforce/identity.ts";
+import type { HookEvent } from "../../../hosts/host.ts";
 import type { Project } from "../../../project/project.ts";
 import { onlyReads } from "../scope.ts";
 
@@ -30,22 +31,25 @@ function hasInlineCode(run: RunEffect): boolean {
   return run.args[0] === "eval" || (run.input !== undefined && (run.forms[0]?.operands[0]?.text ?? "-") === "-");
 }
 
+/** The copying of unsaved work has taken the status already, so this starts no git. */
+async function isInLastCommit({ world }: Project, root: string, path: string): Promise<boolean> {
+  const { entries } = await world.status(root).catch(() => ({ entries: [] }));
+  const entry = entries.find((each) => isWithin(`${root}/${each.path}`, path));
+  return entry ? entry.committed !== "" : world.disk.stat(path) !== undefined;
+}
+
 /** The text of a script that git doesn't hold and that isn't installed or built; undefined for any other program. */
 async function newScript(project: Project, path: string, writes: FileEffect[]): Promise<string | undefined> {
-  const { disk, checkouts, home, temp } = project.world;
+  const { disk, checkouts, temp } = project.world;
   const root = checkouts.of(path)?.root;
-  const isHeld = () =>
-    runGit(root ?? "/", ["cat-file", "-e", `HEAD:${within(root ?? "/", path)}`], home).then(
-      () => true,
-      () => false,
-    );
   const written = writes.findLast((each) => each.path === path && each.change)?.change;
-  if (written && written.kind !== "replacements") return root && (await isHeld()) ? undefined : written.text;
+  if (written && written.kind !== "replacements")
+    return root && (await isInLastCommit(project, root, path)) ? undefined : written.text;
   const base = [root, temp, "/tmp"].find((folder) => folder !== undefined && isWithin(folder, path));
   const isBuilt = (name: string) => name === "vendor" || (isRegenerable(name) && !/te?mp$/.test(name));
   if (base === undefined || within(base, path)?.split("/").some(isBuilt) || disk.isCompiled(path)) return undefined;
   // Without git, nothing tells the project's own scripts from the agent's.
-  if (root ? await isHeld() : isWithin(project.root, path)) return undefined;
+  if (root ? await isInLastCommit(project, root, path) : isWithin(project.root, path)) return undefined;
   return disk.text(path, MOST_SCRIPT_BYTES);
 }
 
@@ -72,7 +76,7 @@ async function authorOf(project: Project, run: RunEffect, writes: FileEffect[]):
  * Where a command line's changes will be the agent's own edits. Undefined if there will be none that the rules haven't
  * seen. If another program on the line may write too, only the files that the agent's commands name are counted.
  */
-export async function ownEditsOf(
+async function ownEditsOf(
   project: Project,
   { effects, unresolved }: Analysis,
 ): Promise<EventData["editing"] | undefined> {
@@ -93,4 +97,16 @@ export async function ownEditsOf(
     .filter((write) => !isPredicted(write) && !isFedByOther(write) && (isAlone || !write.tree))
     .map(({ path }) => redact(project.world.disk.realParent(path)));
   return paths.length > 0 ? { anywhere: false, paths: [...new Set(paths)].slice(0, MOST_PATHS) } : undefined;
+}
+
+/** This is worked out before the command runs, as it may delete its script or leave the shell in another folder. */
+export async function noteOwnEdits(
+  project: Project,
+  { action, caller }: Extract<HookEvent, { kind: "before" }>,
+  analysis: Analysis,
+): Promise<void> {
+  const data = await ownEditsOf(project, analysis);
+  if (!data) return;
+  const { call } = await identityOf(action, caller);
+  await project.history.append({ kind: "editing", session: caller.session, call, data });
 }
