@@ -7,6 +7,7 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writ
 import { basename, dirname } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { loadSetups } from "../src/hosts/index.ts";
+import { daemonClientName } from "../src/hosts/plugin-protocol.ts";
 import { CALLER_VARIABLES } from "../src/project/environment.ts";
 import { buildApp } from "./app.ts";
 import { generateGrammar } from "./grammar.ts";
@@ -44,7 +45,7 @@ function options(entry: string, id: string, more: BuildOptions): BuildOptions {
     external: Object.keys(dependencies),
     define: {
       BUILD_INFO: JSON.stringify({ version, id }),
-      ...(more.format !== "esm" && { "import.meta.url": "__filename" }),
+      ...(more.format !== "esm" && { "import.meta.url": "__filename", "import.meta.filename": "__filename" }),
     },
     logLevel: "warning",
     metafile: true,
@@ -128,6 +129,13 @@ const built = await Promise.all([
     ),
   ),
   buildApp(),
+  build(
+    options("src/apps/daemon/plugin-calls.ts", id, {
+      outfile: `dist/${daemonClientName(id)}`,
+      format: "esm",
+      minify: true,
+    }),
+  ),
   build(
     options("src/apps/launcher.ts", id, {
       outfile: "dist/constraints.cjs",

@@ -1,7 +1,9 @@
+import { readFileSync } from "node:fs";
+import { parseAddress } from "../../src/apps/daemon/address.ts";
+import { DaemonClient } from "../../src/apps/daemon/client.ts";
 import { count, type Row } from "../row.ts";
 import { FORBIDDEN_COMMAND, projectRules } from "../rules/project.ts";
 import { residentMb, withDaemon } from "../setup/daemon.ts";
-import { daemonClient } from "../setup/daemon-client.ts";
 import type { Data } from "../setup/data.ts";
 import { install } from "../setup/install.ts";
 import { bash, payload, requireDenial } from "../setup/payload.ts";
@@ -20,7 +22,13 @@ export function memory(data: Data): Promise<Row[]> {
     install(sandbox, projectRules(100));
     const commands = relocate(sandbox, data.real);
     return withDaemon(sandbox, async (daemon) => {
-      const ask = daemonClient(sandbox, daemon);
+      const address = parseAddress(readFileSync(daemon.file, "utf8"));
+      // Each call has a connection of its own, as it does from bash.
+      const ask = async (text: string) => {
+        const client = address && (await DaemonClient.connect(address));
+        if (!client) throw new Error("The daemon didn't answer.");
+        return client.call("claude", sandbox.project, text, sandbox.env).finally(() => client.close());
+      };
       const readings = new Map<number, number>();
       const tally = { sent: 0, objections: 0, handedOver: 0 };
       const callUntil = async (checkpoint: number): Promise<void> => {

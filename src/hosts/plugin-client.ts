@@ -1,10 +1,12 @@
-import { spawn } from "node:child_process";
+import { exec, execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { cmdCommand, MISSING, shellCommand } from "./hook-command.ts";
-import type { PluginReply } from "./plugin-protocol.ts";
+import type { AskDaemon, PluginReply } from "./plugin-protocol.ts";
 import { onWindows } from "./shells.ts";
 
 // This runs inside the host, as a part of our plugin.
+
+type Payload = { cwd: string };
 
 /** A host may give up on a plugin after 15 seconds. */
 const PATIENCE_MS = 14_000;
@@ -21,36 +23,47 @@ export function pluginCommand(route: string): string {
   return (onWindows() ? cmdCommand : shellCommand)(route, options);
 }
 
-function start(route: string, cwd: string, folder: string) {
-  const options = { cwd: existsSync(cwd) ? cwd : undefined, windowsHide: true };
-  const command = pluginCommand(route);
-  return onWindows() ? spawn(command, { ...options, shell: true }) : spawn("/bin/sh", ["-c", command, folder], options);
+/** Rejects if the command fails. */
+function runCommand(route: string, payload: Payload, folder: string, signal: AbortSignal): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const options = {
+      cwd: existsSync(payload.cwd) ? payload.cwd : undefined,
+      windowsHide: true,
+      maxBuffer: 1e8,
+      signal,
+    };
+    const command = pluginCommand(route);
+    const done = (error: Error | null, output: string) => (error ? reject(error) : resolve(output));
+    const child = onWindows()
+      ? exec(command, options, done)
+      : execFile("/bin/sh", ["-c", command, folder], options, done);
+    // The command doesn't read its input when the package is missing.
+    child.stdin?.on("error", () => {}).end(JSON.stringify({ ...payload, needsClient: true }));
+  });
+}
+
+/** By project folder, since each may have its own install. */
+const clients = new Map<string, Promise<{ askDaemon: AskDaemon } | undefined>>();
+
+/** The hook's command finds the package and starts the daemon. Later calls go to the daemon without a process. */
+async function answerTo(route: string, payload: Payload, folder: string, signal: AbortSignal): Promise<PluginReply> {
+  const { cwd } = payload;
+  const direct = await (await clients.get(cwd))?.askDaemon(route, cwd, JSON.stringify(payload));
+  const reply: PluginReply = JSON.parse((direct ?? (await runCommand(route, payload, folder, signal))).trim() || "{}");
+  if (reply.client)
+    clients.set(
+      cwd,
+      import(reply.client).catch(() => {}),
+    );
+  return reply;
 }
 
 /** Never rejects: an exception in a plugin would block the call. */
-export function callHook(route: string, payload: { cwd: string }, folder = "/"): Promise<PluginReply> {
-  return new Promise<PluginReply>((resolve, reject) => {
-    const child = start(route, payload.cwd, folder);
-    const timer = setTimeout(() => {
-      resolve(UNCHECKED);
-      child.kill();
-    }, PATIENCE_MS);
-    let output = "";
-    child.stdout.setEncoding("utf8").on("data", (text) => {
-      output += text;
-    });
-    child.stderr.resume();
-    child.on("error", reject).on("close", (status) => {
-      clearTimeout(timer);
-      try {
-        resolve(status === 0 ? JSON.parse(output.trim() || "{}") : { systemMessage: MISSING });
-      } catch (error) {
-        reject(error);
-      }
-    });
-    // The command doesn't read its input when the package is missing.
-    child.stdin.on("error", () => {}).end(JSON.stringify(payload));
-  }).catch(() => ({ systemMessage: MISSING }));
+export function callHook(route: string, payload: Payload, folder = "/"): Promise<PluginReply> {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  return answerTo(route, payload, folder, signal).catch(() =>
+    signal.aborted ? UNCHECKED : { systemMessage: MISSING },
+  );
 }
 
 /** A map that drops its oldest entries. It holds sessions and calls whose end a long-running host may never report. */

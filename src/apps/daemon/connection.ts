@@ -13,15 +13,24 @@ const PATIENCE_MS = 30_000;
 export type Handler = (fields: string[]) => Promise<string | undefined>;
 
 /**
- * Serves one call. The client sends its token and waits for ours, then sends its fields; each ends with a NUL.
- * The answer is one line: its size in bytes, `=` and the hook's output.
+ * The client sends its token and waits for ours. Then, for one call after another, it sends its fields; each ends with
+ * a NUL. The answer is one line: its size in bytes, `=` and the hook's output.
+ * Returns a function that closes the connection, once any call in progress has been answered.
  */
-export function serveConnection(socket: Socket, { clientToken, daemonToken }: Address, handle: Handler): void {
+export function serveConnection(socket: Socket, { clientToken, daemonToken }: Address, handle: Handler): () => void {
   const expected = Buffer.from(`${clientToken}\0`);
   let chunks: Buffer[] = [];
-  let [size, ends, trusted] = [0, 0, false];
+  let [size, ends, trusted, answering, closing] = [0, 0, false, false, false];
+
+  const reply = (answer: string | undefined): unknown => {
+    answering = false;
+    if (answer === undefined) return socket.destroy();
+    socket.write(`${Buffer.byteLength(answer)}=${answer}\n`);
+    return closing && socket.end();
+  };
 
   const receive = (chunk: Buffer): unknown => {
+    if (answering) return socket.destroy();
     chunks.push(chunk);
     size += chunk.length;
     if (!trusted) {
@@ -36,15 +45,15 @@ export function serveConnection(socket: Socket, { clientToken, daemonToken }: Ad
     for (let at = chunk.indexOf(0); at >= 0; at = chunk.indexOf(0, at + 1)) ends++;
     // Bash waits for each piece that it sends to be acknowledged. Replying with a byte avoids TCP's 40 ms delay.
     if (ends < FIELDS) return socket.write(" ");
-    socket.off("data", receive);
     const fields = Buffer.concat(chunks).toString().split("\0");
-    chunks = [];
-    handle(fields).then(
-      (answer) => (answer === undefined ? socket.destroy() : socket.end(`${Buffer.byteLength(answer)}=${answer}\n`)),
-      () => socket.destroy(),
-    );
+    [chunks, size, ends, answering] = [[], 0, 0, true];
+    return handle(fields).then(reply, () => socket.destroy());
   };
 
   socket.setTimeout(PATIENCE_MS, () => socket.destroy());
   socket.on("error", () => {}).on("data", receive);
+  return () => {
+    closing = true;
+    if (!answering) socket.destroy();
+  };
 }

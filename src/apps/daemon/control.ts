@@ -1,5 +1,5 @@
 import { writeAtomically } from "../../files/text.ts";
-import { type Address, addressFile, callDaemon, readAddress } from "./address.ts";
+import { type Address, addressFile, readAddress } from "./address.ts";
 
 export interface DaemonStatus {
   running: boolean;
@@ -16,8 +16,10 @@ export function publishAddress(stateFolder: string, { port, clientToken, daemonT
 /** Asks the daemon for its pid, or to stop. Whatever else answers on the port isn't a running daemon. */
 export async function askDaemon(stateFolder: string, request: "status" | "stop"): Promise<DaemonStatus> {
   const [address, file] = [readAddress(stateFolder), addressFile(stateFolder)];
-  const pid = address && (await callDaemon(address, request));
-  return pid ? { running: true, pid: Number(pid), port: address.port, file } : { running: false, file };
+  const client = address && (await (await import("./client.ts")).DaemonClient.connect(address));
+  const pid = await client?.call(request);
+  client?.close();
+  return address && pid ? { running: true, pid: Number(pid), port: address.port, file } : { running: false, file };
 }
 
 /** Starts a daemon in the background, without waiting for it. `program` is this package's command. */

@@ -34,6 +34,7 @@ export async function serve(stateFolder: string, program: string): Promise<void>
   const token = () => randomBytes(16).toString("hex");
   const address = { port: (server.address() as AddressInfo).port, clientToken: token(), daemonToken: token() };
   const installed = stampOf(program);
+  const connections = new Set<() => void>();
   let lastCall = performance.now();
 
   const isCurrent = () => readAddress(stateFolder)?.daemonToken === address.daemonToken;
@@ -41,7 +42,11 @@ export async function serve(stateFolder: string, program: string): Promise<void>
     debug("daemon stopping");
     clearInterval(watch);
     if (isCurrent()) rmSync(addressFile(stateFolder), { force: true });
-    server.close(() => runtime.close());
+    for (const close of connections) close();
+    server.close(async () => {
+      await runtime.deferred.finish();
+      runtime.close();
+    });
     setTimeout(() => process.exit(), 15_000).unref();
   };
   const watch = setInterval(() => {
@@ -56,9 +61,11 @@ export async function serve(stateFolder: string, program: string): Promise<void>
     inProgress.gitConfig = gitConfig;
     inProgress.calls++;
     try {
+      await runtime.deferred.finish();
       return await answerCall(runtime, environment, route, payload);
     } finally {
       inProgress.calls--;
+      setImmediate(() => runtime.deferred.finish());
     }
   };
 
@@ -83,7 +90,11 @@ export async function serve(stateFolder: string, program: string): Promise<void>
       stopDebugging?.();
     }
   };
-  server.on("connection", (socket) => serveConnection(socket, address, handle));
+  server.on("connection", (socket) => {
+    const close = serveConnection(socket, address, handle);
+    connections.add(close);
+    socket.on("close", () => connections.delete(close));
+  });
   process.on("SIGTERM", stop).on("SIGINT", stop);
   publishAddress(stateFolder, address);
   debug("daemon listening", { port: address.port });

@@ -5,6 +5,11 @@ export const PACKED_GIT_CONFIG = "CONSTRAINT_ENGINE_GIT_CONFIG";
 
 const byHome = new Map<string, Variables>();
 
+export function packGitConfig(variables: Variables): string {
+  const names = Object.keys(variables).filter((name) => name.startsWith("GIT_CONFIG_"));
+  return names.map((name) => `${name}=${variables[name]}`).join("\x1e");
+}
+
 /** The variables that say where git's settings are. Others, such as `GIT_DIR`, would send it to another repository. */
 export function gitConfigIn(variables: Variables): Variables {
   const packed = (variables[PACKED_GIT_CONFIG] ?? "").split("\x1e").map((entry) => entry.split(/=(.*)/s, 2));
