@@ -1,7 +1,9 @@
+import { InputError } from "../../core/errors.ts";
 import { isWithin } from "../../core/paths.ts";
 import { inForce } from "../../core/rule/constraint.ts";
 import { HARNESS_SCOPES, type HarnessScope } from "../../core/rule/harness.ts";
 import { callContext } from "../../enforce/call-context.ts";
+import { git } from "../../project/caller-git.ts";
 import { problemsOf } from "../../project/problems.ts";
 import type { Project } from "../../project/project.ts";
 import { AuditedChange, type Range } from "./change.ts";
@@ -11,7 +13,7 @@ import { auditLeaks } from "./leaks.ts";
 import type { AuditReport, AuditResult } from "./report.ts";
 import { RuleRunner, type ScopedRule } from "./rule-runner.ts";
 import { auditScoped, scopesOf } from "./scoped.ts";
-import { Waivers } from "./waivers.ts";
+import { readTrailers, Waivers } from "./waivers.ts";
 
 export interface AuditOptions extends Range {
   /** Defaults to `commit` with `staged`, to `pr` with `since`, and otherwise to all. */
@@ -68,13 +70,28 @@ async function inParallel(
   return results;
 }
 
+/** The diff takes longest, so the other runs of git go on beside it. If several fail, its error is the clearest. */
+async function readFromGit(project: Project, options: AuditOptions) {
+  const { since, message } = options;
+  if (since !== undefined && !/^[^-]/.test(since))
+    throw new InputError("--since needs a branch, a tag or a commit, such as origin/main.");
+  const change = AuditedChange.read(project, options);
+  const folders = project.rules.folders.loadAll({ search: true });
+  const trailers = readTrailers(project, since, message);
+  const base = since === undefined ? undefined : git(project, "merge-base", since, "HEAD");
+  await Promise.allSettled([change, folders, trailers, base]);
+  await folders;
+  return { change: await change, trailers: await trailers, base: (await base)?.trim() };
+}
+
 export async function audit(project: Project, options: AuditOptions): Promise<AuditReport> {
   const statusFile = options.writeStatus ? harnessFile(project) : undefined;
   const toolLimit = Math.min((options.timeout ?? DEFAULTS.timeout) * 1000, LONGEST_MS);
   const context = callContext(project, { trust: options.trust, toolLimit, limitEach: true });
   const scopes = chosenScopes(options);
   const scopeFor = ({ constraint }: ScopedRule) => scopes.find((scope) => scopesOf(constraint).includes(scope));
-  await project.rules.folders.loadAll({ search: true });
+  // The change is read before any tool can alter the files.
+  const { change, trailers, base } = await readFromGit(project, options);
   const rules = project.rules
     .scopesFor([])
     .flatMap(({ constraints, area }) => constraints.filter(inForce).map((constraint) => ({ constraint, area })));
@@ -83,11 +100,10 @@ export async function audit(project: Project, options: AuditOptions): Promise<Au
     isWithin(project.root, project.rules.folderOf(constraint)?.location.root ?? project.root);
   const scoped = rules.filter(scopeFor).filter(isWithinProject);
 
-  // The change is read before any tool can alter the files.
-  const runner = new RuleRunner(project, context, await AuditedChange.read(project, options));
-  const waivers = await Waivers.read(runner, options);
+  const runner = new RuleRunner(project, context, change);
+  const waivers = new Waivers(runner, trailers);
   const content: AuditResult[] = [];
-  for (const each of [...(await auditContent(runner, rules)), ...(await auditLeaks(runner, rules, options.since))])
+  for (const each of [...(await auditContent(runner, rules)), ...(await auditLeaks(runner, rules, base))])
     content.push(await waivers.apply(each));
   const waived = await waivers.list(ruleFilesOf(project));
   const diffs = new Map<HarnessScope | undefined, string | undefined>();

@@ -153,7 +153,6 @@ export class AuditedChange {
       return run("HEAD").catch(async (error) =>
         error instanceof InputError ? Promise.reject(error) : run(await emptyId(project, "tree")),
       );
-    if (!/^[^-]/.test(since)) throw new InputError("--since needs a branch, a tag or a commit, such as origin/main.");
     return run("--merge-base", since).catch((error) => {
       if (error instanceof InputError) throw error;
       throw new InputError(

@@ -1,10 +1,11 @@
 import { filtersOf, lineFiltersOf } from "../../core/filters/table.ts";
+import { memo } from "../../core/memo.ts";
 import { requirementsOf } from "../../core/requirements/table.ts";
 import { type Condition, type Constraint, triggerOf } from "../../core/rule/constraint.ts";
 
-export function readsContent(condition: Condition): boolean {
-  return condition.pattern !== undefined || lineFiltersOf(condition).length > 0;
-}
+export const readsContent = memo(
+  (condition: Condition): boolean => condition.pattern !== undefined || lineFiltersOf(condition).length > 0,
+);
 
 export function isJustCode(condition: Condition): boolean {
   return Object.keys(condition).join() === "code";

@@ -12,8 +12,8 @@ export interface FileDiff {
   from?: string;
   /** Git's ids of the two versions. */
   blobs: { before?: string; after?: string };
-  /** The length of its part of the diff. */
-  size: number;
+  /** Its part of the diff. */
+  source: string;
   added: Hunk[];
   removed: Hunk[];
 }
@@ -68,7 +68,7 @@ function fileOf(section: string): FileDiff {
     path: unquote(to ?? names.slice(0, (names.length - 1) / 2)),
     from: from && unquote(from),
     blobs: { before, after },
-    size: section.length,
+    source: section,
     added: [],
     removed: [],
   };

@@ -70,7 +70,7 @@ export class FileAudit {
   }
 
   private get patience(): number {
-    return SEARCH_MS.least + Math.floor(this.file.size / 1e6) * SEARCH_MS.perMegabyte;
+    return SEARCH_MS.least + Math.floor(this.file.source.length / 1e6) * SEARCH_MS.perMegabyte;
   }
 
   private concerns({ condition, area }: AuditedCondition): boolean {

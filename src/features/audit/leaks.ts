@@ -4,7 +4,6 @@ import type { StagedFile } from "../../core/staging.ts";
 import { stops } from "../../core/verdict/verdict.ts";
 import { violationOf } from "../../core/verdict/violation.ts";
 import { runStep } from "../../enforce/time-limit.ts";
-import { git } from "../../project/caller-git.ts";
 import { shortPath } from "../../project/problems.ts";
 import { joined } from "./lines.ts";
 import { resultOf, type Spot } from "./report.ts";
@@ -13,15 +12,14 @@ import { type AuditedRule, overlay, type RuleRunner, type ScopedRule } from "./r
 const SEARCH_MS = 60_000;
 
 /** A value that the audited commits added is in HEAD by now, so only what their base held is no secret. */
-async function factsAtBase({ project, context: { facts } }: RuleRunner, since: string | undefined): Promise<Facts> {
-  if (since === undefined) return facts;
-  const base = (await git(project, "merge-base", since, "HEAD")).trim();
+function factsAtBase({ context: { facts } }: RuleRunner, base: string | undefined): Facts {
+  if (base === undefined) return facts;
   const hasCommitted = (root: string, text: string) => facts.repository.hasCommitted(root, text, base);
   return overlay<Facts>(facts, { repository: overlay(facts.repository, { hasCommitted }) });
 }
 
-/** Applies the rules that have `leaks`, as the hook would to a commit of the whole change. */
-export async function auditLeaks(runner: RuleRunner, rules: ScopedRule[], since?: string): Promise<AuditedRule[]> {
+/** Applies the rules that have `leaks`, as the hook would to a commit of the whole change. `base` is where it branched off. */
+export async function auditLeaks(runner: RuleRunner, rules: ScopedRule[], base?: string): Promise<AuditedRule[]> {
   const { project, change } = runner;
   const files = change.files.flatMap((file): StagedFile[] => {
     const isNew = file.kind === "create" || file.from !== undefined;
@@ -32,7 +30,7 @@ export async function auditLeaks(runner: RuleRunner, rules: ScopedRule[], since?
     const { constraint, area } = rule;
     const globs = constraint.when.find(({ leaks }) => leaks)?.leaks;
     if (!globs || constraint.require) continue;
-    const context = { area, facts: await factsAtBase(runner, since) };
+    const context = { area, facts: factsAtBase(runner, base) };
     const own = files.filter(({ path }) => area.rootOf(path) !== undefined);
     const leaks = await runStep(() => [...leaksAmong(globs, own, project.root, context)], SEARCH_MS);
     const anyWrite = { area, constraint: { ...constraint, when: [{ write: ["**"] }] } };

@@ -11,8 +11,9 @@ import { cached } from "../../core/memo.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
 import { git } from "../../project/caller-git.ts";
 import { shortPath } from "../../project/problems.ts";
+import type { Project } from "../../project/project.ts";
 import type { FileDiff } from "./diff-format.ts";
-import { joined, lastLineOf } from "./lines.ts";
+import { lastLineOf } from "./lines.ts";
 import { findsAddedLines } from "./moved-lines.ts";
 import { type AuditWaiver, type Spot, withFindings } from "./report.ts";
 import type { AuditedRule, RuleRunner } from "./rule-runner.ts";
@@ -24,25 +25,40 @@ interface Trailer extends Waiver {
   files?: Set<string>;
 }
 
+const nameOf = (project: Project, path: string) => shortPath(project, `${project.checkout?.root}/${path}`);
+
+async function trailersSince(project: Project, since: string): Promise<Trailer[]> {
+  const log = ["log", "-z", "--no-show-signature", "--format=%h%n%B", "-i", "--grep=constraint-allow"];
+  const trailers: Trailer[] = [];
+  for (const entry of (await git(project, ...log, `${since}..HEAD`, "--")).split("\0").filter(Boolean)) {
+    const [commit = ""] = entry.split("\n", 1);
+    // Of a merge, `-c` lists only the files that differ from all its parents.
+    const names = await git(project, "diff-tree", "-r", "-z", "-c", "--root", "--no-commit-id", "--name-only", commit);
+    const files = new Set(names.split("\0").map((path) => nameOf(project, path)));
+    trailers.push(...trailerWaivers(entry).map((waiver) => ({ ...waiver, commit, files })));
+  }
+  return trailers;
+}
+
+/** The waivers in the message of the commit that is being made, and in those of the audited commits. */
+export async function readTrailers(project: Project, since?: string, message = ""): Promise<Trailer[]> {
+  // With `git commit --verbose`, the diff follows this line.
+  const [typed = ""] = message.split(/^. -+ >8 -+$/m);
+  return [...trailerWaivers(typed), ...(since === undefined ? [] : await trailersSince(project, since))];
+}
+
 /** The waivers that bear on the audited change: in its files' comments, and in its commits' messages. */
 export class Waivers {
   private readonly runner: RuleRunner;
   private readonly files: Map<string, FileDiff>;
   private readonly comments = new Map<string, Promise<CommentWaiver[]>>();
   private readonly used = new Set<Waiver>();
-  private trailers: Trailer[] = [];
+  private readonly trailers: Trailer[];
 
-  private constructor(runner: RuleRunner) {
+  constructor(runner: RuleRunner, trailers: Trailer[]) {
     this.runner = runner;
-    this.files = new Map(runner.change.files.map((file) => [this.nameOf(file.path), file]));
-  }
-
-  static async read(runner: RuleRunner, { since, message }: { since?: string; message?: string }): Promise<Waivers> {
-    const waivers = new Waivers(runner);
-    // With `git commit --verbose`, the diff follows this line.
-    const [typed = ""] = (message ?? "").split(/^. -+ >8 -+$/m);
-    waivers.trailers = [...trailerWaivers(typed), ...(since === undefined ? [] : await waivers.inCommits(since))];
-    return waivers;
+    this.trailers = trailers;
+    this.files = new Map(runner.change.files.map((file) => [nameOf(runner.project, file.path), file]));
   }
 
   /** The rule's result, without what is waived. */
@@ -76,7 +92,7 @@ export class Waivers {
     });
     const listed: AuditWaiver[] = [];
     for (const [file, diff] of this.files) {
-      if (isRuleFile(change.pathOf(diff)) || !(this.comments.has(file) || mentionsWaiver(joined(diff.added)))) continue;
+      if (isRuleFile(change.pathOf(diff)) || !(this.comments.has(file) || mentionsWaiver(diff.source))) continue;
       const isAdded = (line: number) => diff.added.some((hunk) => hunk.line <= line && line <= lastLineOf(hunk));
       for (const waiver of await this.commentsIn(file))
         if (this.used.has(waiver) || isAdded(waiver.line)) listed.push({ ...shown(waiver), file, line: waiver.line });
@@ -84,38 +100,10 @@ export class Waivers {
     return [...listed, ...this.trailers.map((trailer) => ({ ...shown(trailer), commit: trailer.commit }))];
   }
 
-  private nameOf(path: string): string {
-    return shortPath(this.runner.project, this.runner.change.pathOf({ path }));
-  }
-
   private commentsIn(name: string): Promise<CommentWaiver[]> {
     return cached(this.comments, name, async () => {
       const file = this.files.get(name);
       return file ? commentWaivers(await this.runner.change.after(file)) : [];
     });
-  }
-
-  private async inCommits(since: string): Promise<Trailer[]> {
-    const { project } = this.runner;
-    const log = ["log", "-z", "--no-show-signature", "--format=%h%n%B", "-i", "--grep=constraint-allow"];
-    const trailers: Trailer[] = [];
-    for (const entry of (await git(project, ...log, `${since}..HEAD`, "--")).split("\0").filter(Boolean)) {
-      const [commit = ""] = entry.split("\n", 1);
-      // Of a merge, `-c` lists only the files that differ from all its parents.
-      const names = await git(
-        project,
-        "diff-tree",
-        "-r",
-        "-z",
-        "-c",
-        "--root",
-        "--no-commit-id",
-        "--name-only",
-        commit,
-      );
-      const files = new Set(names.split("\0").map((path) => this.nameOf(path)));
-      trailers.push(...trailerWaivers(entry).map((waiver) => ({ ...waiver, commit, files })));
-    }
-    return trailers;
   }
 }

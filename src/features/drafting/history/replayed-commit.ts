@@ -51,7 +51,8 @@ class ChangedLines implements Change {
   }
 
   private textOf(side: "removed" | "added"): string {
-    this.texts[side] ??= this.file.size > MOST_DIFF_LENGTH ? "" : this.file[side].map(({ text }) => text).join("\n");
+    this.texts[side] ??=
+      this.file.source.length > MOST_DIFF_LENGTH ? "" : this.file[side].map(({ text }) => text).join("\n");
     return this.texts[side];
   }
 }
