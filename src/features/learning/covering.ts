@@ -1,7 +1,8 @@
 import type { Occurrence } from "../../core/events/observation.ts";
+import { mayConcern } from "../../core/match/candidates.ts";
 import type { Constraint, Example } from "../../core/rule/constraint.ts";
 import { stops } from "../../core/verdict/verdict.ts";
-import { stopsExample } from "../../enforce/examples.ts";
+import { effectsOfExample, stopsExample } from "../../enforce/examples.ts";
 import type { Project } from "../../project/project.ts";
 import { checksNamed, type ProjectCheck } from "./detect/checks.ts";
 import { instructionFor } from "./detect/wording.ts";
@@ -36,7 +37,8 @@ function checksRequired({ require }: Pick<Constraint, "require">): ProjectCheck[
 export async function rulesCovering(project: Project, occurrences: Occurrence[]): Promise<Constraint[]> {
   const [actions, checks] = await actionsOf(project, occurrences);
   const covering: Constraint[] = [];
-  for (const rule of actions.length > 0 ? project.rules.constraints : []) {
+  const concerns = mayConcern(actions.flatMap(effectsOfExample));
+  for (const rule of actions.length > 0 ? project.rules.constraints.filter(concerns) : []) {
     // A rule that requires lint stops a commit too, but not for the tests that were skipped.
     const isAbout = checks.length > 0 ? checks.every((check) => checksRequired(rule).includes(check)) : !rule.require;
     if (!isAbout || rule.state === "retired" || !stops(rule.response)) continue;

@@ -47,6 +47,7 @@ async function learnFrom(project: Project, file: string, tally: Tally, lateCompl
     }
     await close(MOST_WATCHED);
   }
+  lateComplaints.endTranscript();
   await close(0);
 }
 

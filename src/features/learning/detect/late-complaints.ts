@@ -14,10 +14,10 @@ const STATIC_CHECKS: ProjectCheck[] = ["lint", "format", "typecheck"];
 
 interface SessionWork {
   hasChanged: boolean;
-  /** The commands since the last edit. */
-  commands: Trace[];
+  /** The commands since the last edit. Every session stays in memory, so only their text is kept. */
+  commands: string[];
   /** The last commit or push, with the commands that ran between the last edit and it. */
-  shipped?: { ship: Trace; commands: Trace[]; branch?: string };
+  shipped?: { ship: Trace; commands: string[]; branch?: string };
   complaints: { trace: Trace; check: ProjectCheck; branch?: string; fix?: string }[];
 }
 
@@ -27,7 +27,9 @@ export type LateFinding = { session: string; finding: Detection; faulted?: Trace
 /** Finds complaints that a session's own work can't have caused, since they come before its first edit. */
 export class LateComplaints {
   private readonly sessions = new Map<string, SessionWork>();
-  private readonly past: { trail: Trace[]; runs: (trace: Trace) => ReturnType<typeof runsIn> };
+  /** The sessions of the transcript that is being read. */
+  private readonly reading = new Set<SessionWork>();
+  private readonly past: { trail: Trace[]; runs: (trace: Pick<Trace, "text">) => ReturnType<typeof runsIn> };
 
   constructor(analyse: Analyse) {
     this.past = { trail: [], runs: ({ text }) => runsIn(text, analyse) };
@@ -42,9 +44,10 @@ export class LateComplaints {
   see({ id, session, branch, agent }: Step, trace: Trace): void {
     const work = this.sessions.get(session) ?? { hasChanged: false, commands: [], complaints: [] };
     this.sessions.set(session, work);
+    this.reading.add(work);
     if (trace.outcome === "rejected") return;
     if (trace.kind === "edit") Object.assign(work, { hasChanged: true, commands: [] });
-    else if (trace.kind === "shell") this.seeCommand(work, { ...trace, output: undefined }, branch);
+    else if (trace.kind === "shell") this.seeCommand(work, trace, branch);
     else if (!work.hasChanged && !agent && trace.text) {
       const { checks, isBroken } = checksSaidToFail(trace.text);
       // "Run lint first" at the start of a session is an order, and not a complaint.
@@ -52,6 +55,12 @@ export class LateComplaints {
         if (!work.complaints.some((each) => each.check === check))
           work.complaints.push({ trace: { ...trace, call: `${id} ${trace.time}` }, check, branch });
     }
+  }
+
+  /** Lets go of the commands that led to no commit or push. */
+  endTranscript(): void {
+    for (const work of this.reading) work.commands = [];
+    this.reading.clear();
   }
 
   /** One finding for each check that an earlier commit is said to have failed, unless the check had run before it. */
@@ -83,13 +92,15 @@ export class LateComplaints {
   }
 
   private seeCommand(work: SessionWork, trace: Trace, branch: string | undefined): void {
-    for (const complaint of work.complaints) if (!work.shipped) complaint.fix ??= this.runOf(complaint.check, trace);
-    if (work.commands.push(trace) > RECENT_STEPS) work.commands.shift();
+    for (const complaint of work.complaints)
+      if (!work.shipped) complaint.fix ??= this.runOf(complaint.check, trace.text);
+    if (work.commands.push(trace.text) > RECENT_STEPS) work.commands.shift();
     if (trace.outcome === "failed" || !SHIPS.test(trace.text) || !shipIn(trace, this.past)) return;
-    Object.assign(work, { hasChanged: true, shipped: { ship: trace, commands: [...work.commands], branch } });
+    const shipped = { ship: { ...trace, output: undefined }, commands: [...work.commands], branch };
+    Object.assign(work, { hasChanged: true, shipped });
   }
 
-  private runOf(check: ProjectCheck, trace: Trace): string | undefined {
-    return this.past.runs(trace).find((run) => checksOf(run).includes(check))?.text;
+  private runOf(check: ProjectCheck, text: string): string | undefined {
+    return this.past.runs({ text }).find((run) => checksOf(run).includes(check))?.text;
   }
 }
