@@ -2,6 +2,7 @@ import type { Replacement } from "../core/action.ts";
 import type { Facts } from "../core/facts.ts";
 import { isSelected } from "../core/match/file-match.ts";
 import { applied } from "../core/match/text-match.ts";
+import { cached, memo } from "../core/memo.ts";
 import { ancestors, basename, dirname, isWithin } from "../core/paths.ts";
 import { type WordTarget, withoutForgedHoles } from "./expansion/holes.ts";
 import { LIMITS } from "./limits.ts";
@@ -31,9 +32,13 @@ function edited(text: string, edit: Replacement): string {
   return edit.old && text.includes(edit.old) ? applied(text, [edit]).after : `${text}\n${edit.new}\n`;
 }
 
+const inOrder = memo((names: string[]) => names.toSorted());
+
 /** The disk as it will be once the earlier commands of the line have run. */
 export class Disk {
   private readonly changed = new Map<string, Entry>();
+  /** Folder → the paths directly in it that the line has changed. */
+  private readonly touched = new Map<string, Set<string>>();
   private readonly line: LineState;
   private readonly facts: Facts;
   private hasLinks = false;
@@ -115,15 +120,15 @@ export class Disk {
   names(typed: string): string[] {
     const folder = this.behindLinks(typed);
     const entry = this.entry(folder);
-    const names = new Set(
-      entry && (!entry.kind || (entry.emptied && !entry.from)) && !entry.unsure
-        ? []
-        : this.facts.names(entry?.from ?? folder),
-    );
-    for (const [path, { kind, unsure }] of this.changed) {
-      if (dirname(path) !== folder) continue;
-      if (kind || unsure) names.add(basename(path));
-      else names.delete(basename(path));
+    const isEmptied = entry && (!entry.kind || (entry.emptied && !entry.from)) && !entry.unsure;
+    const stored = isEmptied ? [] : inOrder(this.facts.names(entry?.from ?? folder));
+    const touched = this.touched.get(folder);
+    if (!touched) return [...stored];
+    const names = new Set(stored);
+    for (const path of touched) {
+      const change = this.changed.get(path);
+      if (change?.kind || change?.unsure) names.add(basename(path));
+      else if (change) names.delete(basename(path));
     }
     return [...names].sort();
   }
@@ -133,6 +138,7 @@ export class Disk {
     const wasDeleted = old !== undefined && old.kind === undefined && !old.unsure;
     if (wasDeleted && entry.kind === "folder") for (const [each] of this.below(path)) this.changed.delete(each);
     this.changed.set(path, wasDeleted && entry.kind === "folder" ? { ...entry, emptied: true } : entry);
+    cached(this.touched, dirname(path), () => new Set()).add(path);
     this.hasLinks ||= entry.link !== undefined;
     this.line.ifSkipped(() => {
       // A file that the line created and then deleted is gone whether or not that branch ran.

@@ -57,6 +57,7 @@ function merge(scope: Scope, other: Scope, differing: (mine: Variable) => Variab
   if (scope.settings.size < Math.max(settings.size, other.settings.size)) scope.doubt("settings");
   if (functions.size + other.functions.size + variables.size + other.variables.size === 0) return;
   for (const name of new Set([...functions.keys(), ...other.functions.keys()])) {
+    if (functions.get(name) === other.functions.get(name)) continue;
     const meanings = [functions, other.functions].flatMap((each) => each.get(name) ?? [undefined]);
     functions.set(name, [...new Set(meanings)]);
   }

@@ -2,6 +2,7 @@ import { type Analysis, hasOption, isNamed, operandsOf, type RunEffect, withWrap
 import type { Facts } from "../facts.ts";
 import { isInterpreter, snippetOf } from "../harm/snippets.ts";
 import { textsOf } from "../match/text-match.ts";
+import { memo } from "../memo.ts";
 import { resolvePath } from "../paths.ts";
 import { getsOut, type SecretLine, sampleLine, sampleSettings, sampleValue } from "./exposure.ts";
 import { holdsSettings, isSecretName, secretValues } from "./secret-values.ts";
@@ -25,13 +26,15 @@ function expandsSecret(run: RunEffect): boolean {
 }
 
 /** The secrets in the files of settings that the line has loaded, whose values the shell knows. */
-function loadedSecrets({ effects }: Analysis, facts: Facts): string[] {
-  return effects.flatMap((effect) =>
-    effect.kind === "read" && holdsSettings(effect.path) && effect.via && isNamed(effect.via, /^(source|\.)$/)
-      ? secretValues(facts.text(effect.path) ?? "").map(({ value }) => value)
-      : [],
-  );
-}
+const loadedSecrets = memo((facts: Facts) =>
+  memo(({ effects }: Analysis) =>
+    effects.flatMap((effect) =>
+      effect.kind === "read" && holdsSettings(effect.path) && effect.via && isNamed(effect.via, /^(source|\.)$/)
+        ? secretValues(facts.text(effect.path) ?? "").map(({ value }) => value)
+        : [],
+    ),
+  ),
+);
 
 /** The environment of the agent's shell isn't known. It is taken to hold common secrets, and those of the project. */
 function environment({ cwd }: RunEffect, facts: Facts): SecretLine[] {
@@ -116,7 +119,7 @@ export function printsSecret(run: RunEffect, analysis: Analysis, facts: Facts): 
     return false;
   if (isNamed(run, /^cat$/) && !run.source.includes("<<")) return false;
   const text = run.args.join(" ");
-  const loaded = loadedSecrets(analysis, facts).filter((secret) => text.includes(secret));
+  const loaded = loadedSecrets(facts)(analysis).filter((secret) => text.includes(secret));
   if (loaded.length > 0) return shows(loaded.map((secret) => ({ text, secret })));
   if (!expandsSecret(run)) return false;
   // In other text than a value alone or one setting, it isn't known what a later command would leave of it.

@@ -1,12 +1,15 @@
 import { wildcard } from "../../core/match/wildcard.ts";
+import { memoText } from "../../core/memo.ts";
 import { isKnown } from "../expansion/holes.ts";
 import { checkLength, LIMITS } from "../limits.ts";
 import { booleanOf, concatenated, itemsOf, textOf, truthOf, type Value } from "./values.ts";
 
 const isNumber = (text: string) => /^-?\d{1,15}$/.test(text);
 
+const likeTest = memoText((pattern) => wildcard(pattern.toLowerCase()));
+
 export function isLike(text: string, pattern: string): boolean {
-  return wildcard(pattern.toLowerCase())(text.toLowerCase());
+  return likeTest(pattern)(text.toLowerCase());
 }
 
 /** Only a pattern that repeats at most one character is compiled, so that matching it can't take long. */
