@@ -3,6 +3,7 @@ import { excerpt } from "../core/secrets/redact.ts";
 import type { Decision } from "../core/verdict/decide.ts";
 import { DOUBT_IDS } from "../core/verdict/doubts.ts";
 import type { Violation } from "../core/verdict/violation.ts";
+import type { ExampleResult } from "./examples.ts";
 import type { Override } from "./overrides/overrides.ts";
 
 /** Agents cut a hook's text at about 10,000 characters. */
@@ -69,4 +70,10 @@ export function explain(decision: Decision): string | undefined {
       "\n\n",
     ) || undefined
   );
+}
+
+export function describeFailure({ expected, observed, hint }: ExampleResult): string {
+  const outcome =
+    expected === "stop" ? "should stop this, but passes it" : `should pass this, but stops it (${observed})`;
+  return hint ? `${outcome} (${hint})` : outcome;
 }

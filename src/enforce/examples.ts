@@ -114,12 +114,6 @@ export async function stopsExample(constraint: Constraint, example: Example): Pr
   return (await observed(constraint, example)) !== undefined;
 }
 
-export function describeFailure({ expected, observed, hint }: ExampleResult): string {
-  const outcome =
-    expected === "stop" ? "should stop this, but passes it" : `should pass this, but stops it (${observed})`;
-  return hint ? `${outcome} (${hint})` : outcome;
-}
-
 async function hintFor(rule: Constraint, example: Example, found: string | undefined): Promise<string | undefined> {
   if (found !== undefined) {
     const required = rule.require?.ran?.flatMap(({ any }) => any) ?? [];

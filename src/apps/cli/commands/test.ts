@@ -1,5 +1,6 @@
 import { describeProblem } from "../../../core/rule/constraint.ts";
-import { describeFailure, type ExampleResult } from "../../../enforce/examples.ts";
+import { describeFailure } from "../../../enforce/describe.ts";
+import type { ExampleResult } from "../../../enforce/examples.ts";
 import { type Common, count, define, print, type Register } from "../command.ts";
 
 export function failureLine(result: ExampleResult): string {

@@ -7,7 +7,8 @@ import { levelOf } from "../../../core/rule/compliance.ts";
 import { STATES } from "../../../core/rule/constraint.ts";
 import { TIERS } from "../../../core/rule/harness.ts";
 import { BUMPS } from "../../../core/rule/lifecycle.ts";
-import { describeFailure, type ExampleResult } from "../../../enforce/examples.ts";
+import { describeFailure } from "../../../enforce/describe.ts";
+import type { ExampleResult } from "../../../enforce/examples.ts";
 import type { EngineOf } from "../projects.ts";
 import { type Route, route } from "../route.ts";
 import {

@@ -2,7 +2,8 @@ import { mayConcern } from "../../../core/match/candidates.ts";
 import { memo } from "../../../core/memo.ts";
 import { namesIn } from "../../../core/parts/names.ts";
 import { type Constraint, describeProblem, type Example, type Requirement } from "../../../core/rule/constraint.ts";
-import { describeFailure, effectsOfExample, runExamples, stopsExample } from "../../../enforce/examples.ts";
+import { describeFailure } from "../../../enforce/describe.ts";
+import { effectsOfExample, runExamples, stopsExample } from "../../../enforce/examples.ts";
 
 const run = (...commands: string[]): Example[] => commands.map((command) => ({ run: command }));
 const FILES = ["notes.txt", "lib/sum.c", "site/index.html", "tools/report.rb"];
