@@ -42,7 +42,7 @@ export class Folders {
     const obstacle = this.obstacleTo(path);
     if (obstacle)
       throw new InputError(
-        `${path} can't be written: ${obstacle} is a broken link, or isn't a folder. Mend or remove it.`,
+        `${path} can't be written: ${obstacle} is a broken link, or isn't a folder. Fix or remove it.`,
       );
     const file = this.throughLinks(path);
     const existing = [...ancestors(dirname(file))].find(existsSync);

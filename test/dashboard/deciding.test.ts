@@ -124,7 +124,7 @@ test("circuits, states, versions and settings are changed from their pages", asy
   await sees("It is forgotten.");
   expect(await project.engine.memory.list()).toEqual([]);
   await press("Edit");
-  await page.getByRole("dialog").getByLabel("Constraints").fill("Only read.");
+  await page.getByRole("dialog").getByLabel("Instructions").fill("Only read.");
   await press("Save");
   await sees("The worker is saved.");
   expect((await project.engine.workers.get("reviewer")).constraints).toContain("Only read.");

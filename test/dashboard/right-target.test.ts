@@ -92,7 +92,7 @@ test("a preference or a worker that the person hasn't seen isn't replaced", asyn
   await page.keyboard.press("Escape");
 
   await press("Edit", page.getByRole("region", { name: "Workers" }));
-  await dialog.getByLabel("Constraints").fill("Be quick.");
+  await dialog.getByLabel("Instructions").fill("Be quick.");
   await workers.update("reviewer", { constraints: "Be thorough." });
   await press("Save", dialog);
   await sees("has changed since you saw it");

@@ -12,7 +12,7 @@ import { ROLES } from "./roles.ts";
 const SECONDS = 120;
 const INSTRUCTIONS = `Turn "instruction", which a project gives its coding agents, into one rule for a program that checks each action.
 Answer {"rule": "THE WHOLE FILE"}. If no rule can check it without stopping harmless work, answer {"kind": "judge"} when a reviewer could, and {"kind": "guidance"} otherwise.
-If the data has "failures", your "earlier_rule" failed its tests in those ways: mend it. Don't use "passes", "judge" or "invariant".
+If the data has "failures", your "earlier_rule" failed its tests in those ways: fix it. Don't use "passes", "judge" or "invariant".
 If it has "hits", the rule would have stopped that accepted work: narrow it. If every hit really does break the instruction, return it with "hits_are_breaches": true.
 
 ${RULE_LANGUAGE}`;

@@ -59,7 +59,7 @@ export function entryList(
       ? [`- ${dropped} more that you were told have changed or gone. Read them again: \`constraints memory list\``]
       : []),
     ...(left > 0
-      ? [`- and ${left} more, which come with the prompts that they bear on. All: \`constraints memory list\``]
+      ? [`- and ${left} more, which are shown when a prompt is about them. All: \`constraints memory list\``]
       : []),
   ].join("\n");
 }

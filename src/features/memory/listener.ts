@@ -55,7 +55,7 @@ export const memory: Listener<Project> = {
       .map((each) => ({
         level: "problem",
         message: showProblem(each, project),
-        fix: "Mend the file, then run: constraints worker list",
+        fix: "Fix the file, then run: constraints worker list",
       }));
   },
 };

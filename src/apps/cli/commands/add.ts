@@ -63,7 +63,7 @@ async function addFile(engine: Engine, file: string, options: Options): Promise<
       : [
           hits
             ? "[NOT DRAFTED] The rule would stop work that the project accepts:"
-            : "[NOT DRAFTED] The rule fails its tests. Mend it, and add it again:",
+            : "[NOT DRAFTED] The rule fails its tests. Fix it, and add it again:",
           ...faults.map((fault) => `  ✗ ${fault}`),
           ...(hits ? [...hits.map((hit) => `      ${hit}`), AFTER_HITS] : []),
         ],

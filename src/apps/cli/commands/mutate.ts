@@ -24,7 +24,7 @@ export const mutate: Register = (parent, { engine }) => {
     parent,
     "mutate [ids-or-history...]",
     "anyone",
-    "find what slips through: respell a rule's examples or, with --constraints, damage a healthy history",
+    "find what a rule misses, by rewriting its examples; with --constraints, test invariants on damaged histories",
     [
       "mutate CON-20260210-001",
       "mutate run.jsonl --constraints invariants.ts --trust",

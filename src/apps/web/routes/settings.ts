@@ -98,7 +98,7 @@ export function settingRoutes(engineOf: EngineOf): Route[] {
     route({
       ...reading,
       path: "/api/workers",
-      summary: "Workers, and their constraints",
+      summary: "Workers, and their instructions",
       reply: z.object({ workers: z.array(worker), problems: z.array(z.string()), outdated }),
       handle: async ({ query }) => {
         const { workers } = await engineOf(query);
@@ -116,7 +116,7 @@ export function settingRoutes(engineOf: EngineOf): Route[] {
     route({
       ...deciding,
       path: "/api/workers/:name",
-      summary: "Changes a worker's description or constraints",
+      summary: "Changes a worker's description or instructions",
       body: workerText.omit({ name: true }).extend({ seen }),
       reply: worker,
       handle: async ({ query, param, body }) => (await engineOf(query)).workers.update(param("name"), body),

@@ -18,24 +18,27 @@ function report(result: WorkerRules): void {
 
 export const worker: Register = (parent, { engine }) => {
   const { workers } = engine;
-  const group = define(parent, "worker", "anyone", "keep named roles, whose constraints an agent gets with each task", [
-    'worker create --name reviewer --constraints "Never run git push."',
-    "worker prompt reviewer",
-  ]).helpCommand(false);
+  const group = define(
+    parent,
+    "worker",
+    "anyone",
+    "keep named roles, whose instructions an agent gets with each task",
+    ['worker create --name reviewer --constraints "Never run git push."', "worker prompt reviewer"],
+  ).helpCommand(false);
 
   define(group, "create", "person", "add a worker", [
     'worker create --name reviewer --description "Reviews code" --constraints "Never run git push."',
   ])
     .requiredOption("-n, --name <name>", "the name of the sub-agent, or of CONSTRAINT_ENGINE_WORKER")
     .option(...DESCRIPTION)
-    .option("--constraints <text>", "what it must keep to")
+    .option("--constraints <text>", "its instructions")
     .action(async (options: Common & NewWorker) => report(await workers.create(options)));
 
   define(group, "update <name>", "person", "change a worker", ['worker update reviewer --add "Answer in English."'])
     .option("-n, --name <name>", "rename it")
     .option(...DESCRIPTION)
-    .option("--constraints <text>", "replace its constraints")
-    .option("--add <text>", "append to its constraints; may be repeated", (text, earlier?: string) =>
+    .option("--constraints <text>", "replace its instructions")
+    .option("--add <text>", "append to its instructions; may be repeated", (text, earlier?: string) =>
       earlier ? `${earlier}\n${text}` : text,
     )
     .action(async (name: string, options: Common & WorkerChanges) => {

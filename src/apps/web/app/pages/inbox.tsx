@@ -78,7 +78,7 @@ function Lists({ drafts, observations, waiting, problems }: Waiting) {
       {waiting === 0 && (
         <div className="card">
           <Empty icon="inbox" title="Nothing to review">
-            Mistakes that recur turn up here. To look through past sessions, run <code>constraints learn</code>, or{" "}
+            Mistakes that recur appear here. To look through past sessions, run <code>constraints learn</code>, or{" "}
             <a href={linkTo("playground", { tab: "rule" })}>write a rule yourself</a>.
           </Empty>
         </div>

@@ -130,7 +130,7 @@ function WorkerForm({ worker }: { worker?: Worker }) {
       <Field label="Description">
         <input name="description" defaultValue={worker?.description} autoComplete="off" />
       </Field>
-      <Field label="Constraints">
+      <Field label="Instructions">
         <textarea name="constraints" rows={6} defaultValue={worker?.constraints} placeholder="Never run git push." />
       </Field>
     </FormButton>
@@ -148,7 +148,7 @@ export function Workers() {
             ))}
             <ul>
               {workers.length === 0 && (
-                <li className="muted">None yet. A worker is a named role, with constraints of its own.</li>
+                <li className="muted">None yet. A worker is a named role, with instructions of its own.</li>
               )}
               {workers.map((worker) => (
                 <Item key={worker.file} title={worker.name} note={worker.constraints || worker.description}>
