@@ -10,9 +10,11 @@ import { Store } from "../../src/store/store.ts";
 import { failed, learn, observationsOf, ok } from "../learning/support.ts";
 import { agentIn } from "../support/agent.ts";
 import { scratch } from "../support/scratch.ts";
+import { PLAIN_WORDS } from "./plain-words.ts";
 import { PLANTED } from "./planted.ts";
 
 const [{ command: SEED, secret: KEY }] = PLANTED;
+const ALL = [...PLANTED, ...PLAIN_WORDS];
 const historyOf = (project) => `${project.home}/.local/state/constraint-engine/history.db`;
 
 /** The planted secrets that any file under these folders holds. */
@@ -21,13 +23,13 @@ function leaked(...folders) {
   const bytes = files.flatMap((file) =>
     file.isFile() ? readFileSync(join(file.parentPath, file.name), "latin1") : [],
   );
-  return PLANTED.map(({ secret }) => secret).filter((secret) => bytes.some((each) => each.includes(secret)));
+  return ALL.map(({ secret }) => secret).filter((secret) => bytes.some((each) => each.includes(secret)));
 }
 
 test("no secret is stored of commands that ran, failed, were stopped or came after a stop", async () => {
   const project = scratch({ config: "", rules: { stopped: { when: { pattern: "halt" } } } });
   const agent = agentIn(project);
-  for (const { command, secret } of PLANTED) {
+  for (const { command, secret } of ALL) {
     const call = (text) => ({ tool_name: "Bash", tool_input: { command: text }, tool_use_id: randomUUID() });
     expect((await agent.send("PreToolUse", call(`halt; ${command}`))).verdict).toBe("deny");
     await agent.send("PreToolUse", call(command));
@@ -51,6 +53,14 @@ test("a mistake that recurs is written down and drafted without its secret", asy
   expect(leaked(project.home, project.root)).toEqual([]);
 });
 
+test("a script's argument never becomes an observation, though its error calls it a command", async () => {
+  const project = scratch({ config: "" });
+  const moves = [failed("./rotate.sh swordfish", "unknown command: swordfish"), ok("./rotate.sh set swordfish")];
+  await learn(project, moves, moves, moves);
+  expect(await observationsOf(project)).toEqual([]);
+  expect(leaked(project.home, project.root)).toEqual([]);
+});
+
 test("a wrong address with a long id still becomes a rule", async () => {
   const project = scratch({ config: "" });
   const moves = [failed("gh api repos/a/b/pulls/4/notes/2918374651", "gh: Not Found (HTTP 404)")];
@@ -66,7 +76,7 @@ function oldHistory(file, copies) {
   onTestFinished(() => database.close());
   database.exec("PRAGMA journal_mode = WAL");
   migrate(database, MIGRATIONS.slice(0, 3));
-  const events = PLANTED.flatMap(({ command, secret }) => [
+  const events = ALL.flatMap(({ command, secret }) => [
     ["violation", "r", { action: command, evidence: { observed: `runs \`${command}\``, expected: "" } }],
     ["trace", "", { kind: "shell", text: command, output: `error: ${secret}` }],
     ["sequel", null, { action: command }],
@@ -90,7 +100,7 @@ const IDS = "SELECT group_concat(seq || id || kind) AS value FROM (SELECT * FROM
 test("an earlier version's history keeps every event, and no trace of a secret", async () => {
   const file = historyOf(scratch());
   const ids = oldHistory(file, 1);
-  expect(leaked(dirname(file))).toHaveLength(PLANTED.length);
+  expect(leaked(dirname(file))).toHaveLength(ALL.length);
   const store = await openCleaned(file);
   onTestFinished(() => store.close());
   expect(leaked(dirname(file))).toEqual([]);
@@ -101,7 +111,7 @@ test("an earlier version's history keeps every event, and no trace of a secret",
 
 test("a long history is cleaned over several openings", async () => {
   const file = historyOf(scratch());
-  const ids = oldHistory(file, 3);
+  const ids = oldHistory(file, 1);
   const store = await Store.open(file);
   onTestFinished(() => store.close());
   cleanUp(store, 0);

@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { shapeOf } from "../../src/core/secrets/command-shape.ts";
+import { shapeOf, shapeOfStop } from "../../src/core/secrets/command-shape.ts";
 import { conceal, concealAbout } from "../../src/core/secrets/conceal.ts";
+import { PLAIN_WORDS, UNMARKED } from "./plain-words.ts";
 import { PLANTED } from "./planted.ts";
 
-test.each([shapeOf, conceal])("%o leaves none of the planted secrets", (clean) => {
+test.each([shapeOf, shapeOfStop, conceal])("%o leaves none of the planted secrets", (clean) => {
   expect(PLANTED).toHaveLength(50);
   expect(PLANTED.filter(({ command, secret }) => clean(command).includes(secret))).toEqual([]);
 });
@@ -20,15 +21,17 @@ test.each([
   "mise run lint:full",
   'rm -rf "$HOME/build" db/20240101120000_add_users.sql',
   "curl -s http://localhost:3000/api/health > out.json",
+  "./manage.py makemigrations && acme list-users --port 8080",
+  "git -C web checkout -b new-cart && cargo test -p shop-core && npm i -D left-pad",
   "sudo -E make deploy STAGE=prod",
 ])("an ordinary command is kept whole: %s", (command) => {
-  expect([shapeOf(command), conceal(command)]).toEqual([command, command]);
+  expect([shapeOf(command), shapeOfStop(command)]).toEqual([command, command]);
 });
 
 test.each([
-  ["./login.sh ada swordfish", "./login.sh ada [redacted]"],
+  ["./login.sh ada swordfish", "./login.sh [redacted] [redacted]"],
   ["tool sync --db swordfish --port 8080", "tool sync --db [redacted] --port 8080"],
-  ["uv run login.py ada swordfish", "uv run login.py ada [redacted]"],
+  ["uv run login.py ada swordfish", "uv run login.py [redacted] [redacted]"],
   ["pnpm seed --db swordfish", "pnpm seed --db [redacted]"],
   ["vault login swordfish", "vault login [redacted]"],
   ["git commit -m 'open with swordfish' && git push", "git commit -m [redacted] && git push"],
@@ -43,7 +46,27 @@ test.each([
 
 test("a stop keeps what a person needs to understand it", () => {
   const command = `psql shop -c "DROP TABLE orders" && git commit -m 'Drop the orders'`;
-  expect(conceal(command)).toBe(command);
+  expect(shapeOfStop(command)).toBe(command);
+});
+
+test.each([
+  ["./rotate.sh swordfish && rm -rf orders", "", "./rotate.sh [redacted] && rm -rf orders"],
+  ["./ship.sh frankfurt swordfish", "Never run `./ship.sh frankfurt`.", "./ship.sh frankfurt [redacted]"],
+  ["ssh db1 'rm -rf orders; ./open.sh swordfish'", "", "ssh db1 'rm -rf orders; ./open.sh [redacted]'"],
+  ["kubectl delete secret shop-db", "", "kubectl delete secret shop-db"],
+])("a stop keeps a script's argument only if the rule names it: %s", (command, rule, stored) => {
+  expect(shapeOfStop(command, rule)).toBe(stored);
+});
+
+test("a command that merely ran loses a plain word that nothing marks", () => {
+  expect(UNMARKED.filter(({ command, secret }) => shapeOf(command).includes(secret))).toEqual([]);
+});
+
+test.each([
+  ["acme frobnicate", "acme frobnicate"],
+  ["./acme.sh frobnicate", "./acme.sh [redacted]"],
+])("a word that is called an unknown sub-command is kept, except for a script: %s", (command, shape) => {
+  expect(shapeOf(command, "error: unknown command 'frobnicate'")).toBe(shape);
 });
 
 test.each([
@@ -62,8 +85,8 @@ test("an error loses the values that its command lost, and keeps its own words",
 });
 
 test("cleaning again changes nothing", () => {
-  for (const clean of [shapeOf, conceal]) {
-    const once = PLANTED.map(({ command }) => clean(command));
+  for (const clean of [shapeOf, shapeOfStop, conceal]) {
+    const once = [...PLANTED, ...PLAIN_WORDS].map(({ command }) => clean(command));
     expect(once.map((each) => clean(each))).toEqual(once);
   }
 });
@@ -73,7 +96,7 @@ test("a random key is lost wherever it stands", () => {
   const around = fc.array(fc.constantFrom("tool", " ", "'", '"', "=", "/", "-", "--", "|", "$(", ")", "\n", ":", "."));
   fc.assert(
     fc.property(around, key, around, (before, secret, after) =>
-      [shapeOf, conceal].every((clean) => !clean([...before, secret, ...after].join("")).includes(secret)),
+      [shapeOf, shapeOfStop, conceal].every((clean) => !clean([...before, secret, ...after].join("")).includes(secret)),
     ),
     { seed: 7 },
   );

@@ -1,18 +1,19 @@
-import { shapeOf } from "../secrets/command-shape.ts";
+import { shapeOf, shapeOfStop } from "../secrets/command-shape.ts";
 import { conceal, concealAbout } from "../secrets/conceal.ts";
 import { redact } from "../secrets/redact.ts";
 import type { EventData, EventKind } from "./events.ts";
 import { keyOf, type Occurrence, type Trace } from "./observation.ts";
 
 /** How an action that isn't a shell command is described. It holds a path or a tool's name, and no value. */
-const NOT_A_COMMAND = /^((write|edit|delete|read|call) [^\s;|&]+(, |$))+$/;
+const NOT_A_COMMAND = /^((write|edit|delete|read|call) [^\s;|&]+(, |$))+$|^(prompt|finish|\w+ audit)$/;
 
 export const shapeOfAction = (action: string): string => (NOT_A_COMMAND.test(action) ? action : shapeOf(action));
-const concealAction = (action: string) => (NOT_A_COMMAND.test(action) ? action : conceal(action));
+const concealAction = (action: string, rule?: string) =>
+  NOT_A_COMMAND.test(action) ? action : shapeOfStop(action, rule);
 
 export function cleanTrace(trace: Trace): Trace {
   const { kind, text, output } = trace;
-  const stored = kind === "shell" ? shapeOf(text) : kind === "prompt" ? conceal(text) : redact(text);
+  const stored = kind === "shell" ? shapeOf(text, output) : kind === "prompt" ? conceal(text) : redact(text);
   return { ...trace, text: stored, output: output && concealAbout(output, text, stored) };
 }
 
@@ -24,7 +25,7 @@ export function cleanOccurrence<Found extends Omit<Occurrence, "id" | "time" | "
   const { signal, subject, error, said } = found;
   const isAboutFile = signal === "protected" || signal === "reverted";
   const commands = [signal === "protected" ? "" : found.action, found.fix, line].map((each) => each ?? "");
-  const shapes = commands.map(shapeOf);
+  const shapes = commands.map((each) => shapeOf(each, error));
   const about = (text: string) => concealAbout(text, commands.join("\n"), shapes.join("\n"));
   return {
     ...found,
@@ -39,9 +40,10 @@ export function cleanOccurrence<Found extends Omit<Occurrence, "id" | "time" | "
 /** The texts of a stop or an override, as the history and `blocked.log` have them. */
 export function cleanStop<Stop extends { action?: string; observed?: string; reason?: string; event?: string }>(
   stop: Stop,
+  rule = stop.event === "blocked" ? stop.reason : "",
 ): Stop {
   const { action: typed = "", observed, reason, event } = stop;
-  const action = concealAction(typed);
+  const action = concealAction(typed, rule);
   return {
     ...stop,
     ...(action && { action }),
@@ -60,7 +62,10 @@ function cleanRun<Run extends { command: string; why?: string; doubt?: string }>
 /** One for each kind of event that quotes a command, an output or a person. */
 const CLEANERS: { [Kind in EventKind]?: (data: EventData[Kind]) => EventData[Kind] } = {
   violation(data) {
-    const { action, observed } = cleanStop({ action: data.action, observed: data.evidence.observed });
+    const { action, observed } = cleanStop(
+      { action: data.action, observed: data.evidence.observed },
+      `${data.statement} ${data.evidence.expected}`,
+    );
     const clean = (text?: string) => text && concealAbout(text, data.action, action);
     const offence = data.offence && {
       ...data.offence,

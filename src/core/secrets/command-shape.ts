@@ -1,42 +1,56 @@
+import { unknownSubcommandsIn } from "../events/complaints.ts";
 import { basename } from "../paths.ts";
+import { type ArgumentKinds, argumentKindsOf } from "./argument-kinds.ts";
 import { conceal, unquoted } from "./conceal.ts";
 import { isHarmless, isName } from "./harmless.ts";
 import { MARK } from "./redact.ts";
+import { isUsualSubcommand } from "./subcommands.ts";
 
 // This splits words without the shell parser, because it runs after every command and must also take cut-off lines.
 
 const TOKEN =
-  /(\d?(?:>>?&?|<<?<?-?)|&>)|([;&|()`\n\u23ce]|\$\()|(?:"(?:[^"\\]|\\.)*"?|'[^']*'?|\\.|\$(?!\()|[^\s;&|()`<>"'\\$\u23ce])+/gs;
+  /(\\ ?[\n\u23ce])|(\d?(?:>>?&?|<<?<?-?)|&>)|([;&|()`\n\u23ce]|\$\()|(?:"(?:[^"\\]|\\.)*"?|'[^']*'?|\\.|\$(?!\()|[^\s;&|()`<>"'\\$\u23ce])+/gs;
 const HERE_DOCUMENT =
   /((?<!<)<<-? ?['"\\]?([a-z_]\w{0,40})\b[^\n\u23ce]{0,500}(?:\n|\u23ce ))(?:.*?(?<=\n|\u23ce )\t*(\2)(?!\S)|.*)/gis;
 /** The word after one of these is a program again. */
 const WRAPPER =
   /^(sudo|env|time|timeout|nohup|nice|exec|command|xargs|npx|bunx|uvx|if|then|elif|else|do|while|until|[!{])$/;
-/** Programs whose arguments name files, branches, packages, scripts and tests. */
-const TAKES_NAMES =
-  /^(git|npm|pnpm|yarn|bun|pip3?|uv|poetry|cargo|go|make|just|mise|task|nx|turbo|mvnw?|gradlew?|dotnet|bundle|rake|composer|brew|apt(-get)?|pytest|jest|vitest|mocha|tox|tsc|eslint|prettier|biome|ruff|mypy|cd|ls|cat|head|tail|wc|find|tree|rm|cp|mv|mkdir|touch|chmod|which|diff)$/;
-/** Programs with several levels of sub-commands. Any other may have one. */
-const HAS_SUBCOMMANDS =
-  /^(gh|glab|docker|podman|docker-compose|kubectl|helm|terraform|aws|gcloud|az|constraints|vercel|fly|wrangler|supabase|prisma)$/;
-/** Those programs hand other options on to a project's own scripts, so only these are known to be followed by a name. */
-const BEFORE_NAME = /^--(filter|workspace|package|project|group|features|bin|test|dev|save-dev|global|frozen|silent)$/;
-/** After one of those programs, the word that follows is a script or a program. */
-const RUNS = /^(run|exec|dlx)$/;
-const TAKES_TEXT = /^(echo|printf)$/;
+const SHELL = /^((ba|z|da)?sh|eval|ssh|su)$/;
+const INTERPRETER = /^((ba|z|da)?sh|python[\d.]*|node|tsx|ruby|perl|php|java|pwsh|powershell)$/;
+const SCRIPT = /^\.\/[^:]*$|\.(sh|py|[cm]?[jt]s|rb)$|^(ba|z)?sh$/;
 /** What follows one of these words or options may be a secret, however plain it looks. */
-const LEADS_TO_SECRET = /(login|auth|token|secret|pass(word|wd|phrase)?|key|unlock|config|pin|otp)$/i;
-const OPTION = /^(--?[a-z][a-z\d.-]*|-[A-Za-z]{1,4}|-[A-Z][a-z]+|-[A-Za-z]?\d{1,3}|--?)$/;
+const LEADS_TO_SECRET = /(login|auth|tokens?|secrets?|pass(word|wd|phrase)?|key|unlock|config(ure)?|pin|otp)$/i;
+/** A command with one of these names a secret, and doesn't give its value. */
+const TAKES_NO_VALUE = /^(get|delete|rm|remove|describe|list|ls)\b/;
+const OPTION = /^(--[a-z][a-z\d.-]*|--[a-z]+([A-Z][a-z]+)+|-[A-Za-z]{1,4}|-[A-Za-z]?\d{1,3}|--?)$/;
+const BEFORE_NUMBER = /(port|time(out)?|limit|max|size|count|lines|number|pid|issue|pr|year)s?$/i;
 const ADDRESS = /^([a-z][a-z\d+]*:\/\/|(?=localhost[:/]|[\w.-]+:\d+\/))(?:[^/]*@)?([^/?#]*)([^?#]*)(.*)$/s;
 
 /** What is known of the simple command that is being read. */
 interface Position {
   program?: string;
+  kinds?: ArgumentKinds;
   previous: string;
-  /** How many more words may be sub-commands. */
+  /** How many more words are sub-commands. */
   subcommands: number;
+  /** The operands from here on are names. */
+  takesNames?: boolean;
+  /** The arguments from here on go to a project's own code. */
+  isPassedOn?: boolean;
   /** A word such as `login` has been seen. */
   isSensitive?: boolean;
+  takesNoValue?: boolean;
 }
+
+/** What else is known about a command. */
+interface Context {
+  /** The words that its error calls an unknown sub-command. */
+  unknown?: string[];
+  /** Set for a stop: the words of the rule's own text. */
+  ruleWords?: Set<string>;
+}
+
+const start = (): Position => ({ previous: "", subcommands: 0 });
 
 const isKept = (text: string) => isHarmless(text.replaceAll(MARK, "x"));
 
@@ -56,57 +70,132 @@ function valueShape(word: string, mayBeName: boolean): string {
   return isPath ? quote + pathShape(value.replace(/\?.*/, "")) + quote : MARK;
 }
 
-function optionShape(word: string): string {
-  if (OPTION.test(word) && isName(word)) return word;
-  return /^--[a-z]+([A-Z][a-z]+)+$/.test(word) ? word : `${/^-[A-Za-z]/.exec(word)?.[0] ?? ""}${MARK}`;
+function optionShape(word: string, { program = "", kinds }: Position, { ruleWords }: Context): string {
+  // With one dash, a long word is usually a short option with its value attached.
+  const isLong = kinds?.singleDash || /^[A-Z][a-z]+-[A-Z]/.test(program) || isUsualSubcommand(word.slice(1));
+  const isOption = OPTION.test(word) || (isLong && /^-[A-Za-z][A-Za-z\d.-]*$/.test(word)) || ruleWords?.has(word);
+  return isOption && isName(word) ? word : `${/^-[A-Za-z]/.exec(word)?.[0] ?? ""}${MARK}`;
 }
 
-function operandShape(word: string, at: Position): string {
-  const { program = "", previous } = at;
-  const isSubcommand = at.subcommands-- > 0 && /^[a-z][a-z:_-]*$|^[a-z]{1,2}\d$/.test(word);
-  const namesCode = /^python/.test(program) && previous === "-m";
-  const isApiPath = /^(gh|glab)$/.test(program) && word.includes("/");
-  const isCommit = program === "git" && /^[\da-f]{7,40}$/.test(word);
-  const isOptionValue = program !== "git" && previous.startsWith("--") && !BEFORE_NAME.test(previous);
-  const takesNames = TAKES_NAMES.test(program) && !at.isSensitive && !isOptionValue;
-  if (takesNames && program !== "git" && RUNS.test(word)) at.program = undefined;
-  if (isCommit && takesNames) return word;
-  // After a word such as `login`, a longer number may be a PIN.
-  if (/^\d{4,}$/.test(word) && at.isSensitive) return MARK;
-  return valueShape(word, takesNames || namesCode || isApiPath || (isSubcommand && !LEADS_TO_SECRET.test(previous)));
+function programShape(word: string, at: Position): string {
+  const program = basename(unquoted(word));
+  if (!WRAPPER.test(word)) {
+    const kinds = argumentKindsOf(program);
+    const isPassedOn = !kinds && (word.includes("/") || SCRIPT.test(program) || INTERPRETER.test(program));
+    const subcommands = kinds?.subcommands ?? 0;
+    Object.assign(at, { program, kinds, subcommands, isPassedOn, takesNames: kinds?.names === true });
+  }
+  return valueShape(word, true);
 }
 
-function wordShape(word: string, at: Position): string {
+/** Moves past an operand, and says whether its place shows that it is a sub-command or a name. */
+function isInNamesPlace(word: string, at: Position): boolean {
+  const { kinds, previous, program } = at;
+  if (!kinds) return false;
+  const leadsToNames = kinds.names instanceof RegExp && kinds.names.test(word);
+  const mayBeValue = /^-[^=]+$/.test(previous) && previous !== "--";
+  const isSubcommand = at.subcommands > 0 && (!mayBeValue || leadsToNames || isUsualSubcommand(word));
+  if (!isSubcommand) {
+    if (mayBeValue && !kinds.beforeName?.test(previous)) return false;
+    const isApiPath = /^(gh|glab)$/.test(program ?? "") && word.includes("/");
+    return isApiPath || (!at.isPassedOn && (mayBeValue || Boolean(at.takesNames)));
+  }
+  if (kinds.beforeTask?.test(word)) return true;
+  at.subcommands--;
+  at.takesNames = leadsToNames;
+  at.isPassedOn = kinds.passesOn && !at.takesNames;
+  return !at.isSensitive;
+}
+
+function operandShape(word: string, at: Position, context: Context): string {
+  const { program = "", previous, kinds } = at;
+  const { unknown, ruleWords } = context;
+  if (
+    (kinds?.runsScripts && (SCRIPT.test(word) || previous === "--")) ||
+    (/^python/.test(program) && previous === "-m")
+  )
+    return programShape(word, at);
+  const mayBeName = isInNamesPlace(word, at);
+  const mayBeSecret = (at.isSensitive || /^-p$/i.test(previous)) && !at.takesNames && !at.takesNoValue;
+  if (ruleWords) {
+    const isCode = /^-\w*[ce]$/.test(previous) && INTERPRETER.test(program);
+    const isLine = SHELL.test(program) && /^(["']).*\s/s.test(word) && (isCode || !INTERPRETER.test(program));
+    if (isLine) return word.replace(/(?<=^["']).*?(?=["']?$)/s, (line) => shapeIn(line, context));
+    if (isCode || ruleWords.has(unquoted(word)) || (kinds && !at.isPassedOn && !mayBeSecret)) return word;
+  }
+  if (mayBeName && program === "git" && /^[\da-f]{7,40}$/.test(word)) return word;
+  // A longer number may be a PIN.
+  if (/^\d{4,}$/.test(word) && (mayBeSecret || !kinds || at.isPassedOn) && !BEFORE_NUMBER.test(previous)) return MARK;
+  const isMistyped = unknown?.includes(word) && !at.isPassedOn && !mayBeSecret;
+  return isUsualSubcommand(word) ? word : valueShape(word, mayBeName || Boolean(isMistyped));
+}
+
+function wordShape(word: string, at: Position, context: Context): string {
   const [, name, value = ""] = /^(-{0,2}[A-Za-z_][\w.-]*)=(.*)$/s.exec(word) ?? [];
   const isLabel =
     name && (/^[A-Z][A-Z\d_]*$/.test(name) ? name.length < 8 || name.includes("_") || isName(name) : isName(name));
-  if (isLabel) return `${name}=${valueShape(value, false)}`;
-  if (word.startsWith("-")) {
-    at.subcommands = 0;
-    return optionShape(word);
+  const isShown = context.ruleWords && at.kinds && !at.isPassedOn && !at.isSensitive;
+  if (isLabel)
+    return (isShown && name.startsWith("-")) || context.ruleWords?.has(word)
+      ? word
+      : `${name}=${valueShape(value, false)}`;
+  if (word === "--" && at.kinds?.passesOn) at.isPassedOn = true;
+  if (/[<>]/.test(at.previous) && !/^["']/.test(at.previous)) return valueShape(word, at.previous !== "<<<");
+  const startsProgram = at.kinds?.beforeProgram?.test(word) && (at.subcommands > 0 || word.startsWith("-"));
+  if (startsProgram) {
+    Object.assign(at, start(), { program: undefined, kinds: undefined });
+    return word;
   }
-  if (at.program !== undefined || /[<>]/.test(at.previous) || (isHarmless(word) && /^\d/.test(word)))
-    return /[<>]/.test(at.previous) ? valueShape(word, at.previous !== "<<<") : operandShape(word, at);
-  const program = basename(unquoted(word));
-  if (!WRAPPER.test(word)) at.program = program;
-  at.subcommands = HAS_SUBCOMMANDS.test(program) ? 3 : TAKES_TEXT.test(program) ? 0 : 1;
-  return valueShape(word, true);
+  if (word.startsWith("-")) return isShown && word.startsWith("--") ? word : optionShape(word, at, context);
+  const isProgram = at.program === undefined && !(isHarmless(word) && /^\d/.test(word));
+  return isProgram ? programShape(word, at) : operandShape(word, at, context);
+}
+
+function shapeIn(line: string, context: Context): string {
+  let at = start();
+  /** The commands that a substitution or a group has interrupted, each with the token that will resume it. */
+  const outer: [end: string, at: Position][] = [];
+  return line.replace(TOKEN, (token, continuation?: string, redirect?: string, separator?: string) => {
+    if (separator) {
+      const resumed = outer.at(-1)?.[0] === separator ? outer.pop()?.[1] : undefined;
+      if (!resumed && /[(`]/.test(separator)) outer.push([separator === "`" ? "`" : ")", at]);
+      at = resumed ? { ...resumed, program: resumed.program ?? (resumed.previous ? undefined : "") } : start();
+    }
+    if (separator || continuation) return token;
+    const shape = redirect ?? wordShape(token, at, context);
+    at.previous = token;
+    at.isSensitive ||= LEADS_TO_SECRET.test(token) && !token.includes("/");
+    at.takesNoValue ||= TAKES_NO_VALUE.test(token);
+    return shape;
+  });
+}
+
+const concealed = (command: string) =>
+  conceal(command.includes("<<") ? command.replace(HERE_DOCUMENT, "$1$3") : command);
+
+/** One unknown word may be an answer that was typed at a password prompt. */
+function isLoneWord(command: string): boolean {
+  const word = command.trim();
+  return /^[^\s=/]+$/.test(word) && !argumentKindsOf(word) && !isUsualSubcommand(word) && !isHarmless(word);
 }
 
 /**
  * What is stored of a command that merely ran: its programs, sub-commands, operators and the names of its options and
- * variables. A value stays only if it is known to be harmless.
+ * variables. A value stays only if it is known to be harmless. `error` is what the command printed, if it failed.
  * @example shapeOf("python seed.py --db swordfish --port 80") // "python seed.py --db [redacted] --port 80"
  */
-export function shapeOf(command: string): string {
-  let at: Position = { previous: "", subcommands: 0 };
-  const line = conceal(command.includes("<<") ? command.replace(HERE_DOCUMENT, "$1$3") : command);
-  return line.replace(TOKEN, (token, redirect?: string, separator?: string) => {
-    if (separator) at = { previous: "", subcommands: 0 };
-    if (separator || token === "\\\n") return token;
-    const shape = redirect ?? wordShape(token, at);
-    at.previous = token;
-    at.isSensitive ||= LEADS_TO_SECRET.test(token) && !token.includes("/");
-    return shape;
-  });
+export function shapeOf(command: string, error = ""): string {
+  if (isLoneWord(command)) return MARK;
+  return shapeIn(concealed(command), { unknown: unknownSubcommandsIn(error) });
+}
+
+/**
+ * What is stored of a command that was stopped. A well-known program keeps its words, except where a secret goes. Any
+ * other keeps its shape, and the words that `rule`, the rule's own text, has too.
+ * @example shapeOfStop("./rotate.sh swordfish && rm -rf orders") // "./rotate.sh [redacted] && rm -rf orders"
+ */
+export function shapeOfStop(command: string, rule = ""): string {
+  const ruleWords = new Set(rule.split(/[\s`"',;]+/).flatMap((word) => [word, word.replace(/[.:]$/, "")]));
+  if (isLoneWord(command) && !ruleWords.has(command)) return MARK;
+  return shapeIn(concealed(command), { ruleWords });
 }

@@ -21,9 +21,20 @@ const PLACES: [before: string, after?: string, flags?: string][] = [
   [String.raw`\b(?:echo|printf) +(?:-[ne]+ +|["']?%s(?:\\n)?["']? +)?`, String.raw`(?= *\|(?!\|| *${TEXT_TOOL}))`],
   [
     String.raw`\b(?:echo|printf) +(?:-[ne]+ +)?`,
-    String.raw`(?= *>>? *\S{0,100}(?:env|secret|token|key|pass|cred|rc\b))`,
+    String.raw`(?= *>>? *\S{0,100}(?:env|secret|token|key|pass|cred|auth|users|accounts|shadow|rc\b))`,
   ],
   ["<<< *"],
+  [String.raw`\b(?:echo|printf) +(?:[^\s|;&"']{1,60} +){1,3}`, String.raw`(?= *\| *(?:\.\/|passwd))`],
+  // The last argument of a call in inline code.
+  [
+    String.raw`\b(?:auth\w*|login|connect|sign|(?:en|de)(?:code|crypt)|hash\w*)\((?:[^()\n]{0,100}, ?)?(?=["'])`,
+    String.raw`(?=\))`,
+  ],
+  [
+    String.raw`\bsed +-\S+ +(?:'' +)?(?:-e +)?(?=["']?s\W)`,
+    String.raw`(?= +\S{0,100}(?:\.env|secret|cred|\.npmrc|\.netrc))`,
+  ],
+  [String.raw`://[^\s"']{1,200}/(?:(?:web)?hooks?|tokens?|invites?|ping|secrets?|keys?)/(?![\d$])`],
   [String.raw`://[\w.-]{0,60}:(?!\d{1,5}/)`, "(?=@)"],
   [String.raw`\b(?:secrets?|env|vars?|variables?)[ :](?:set|add|put|create) +(?!generic )\w[\w./-]{0,80}[ =](?!-)`],
   [String.raw`\b(?:kv put|vault write|config:set) ${SAME_COMMAND}\w=`],
@@ -34,6 +45,7 @@ const places = memo((list: typeof PLACES) =>
 );
 const QUERY_VALUE = /([?&][\w.-]{1,60}=)([^\s&"'`#]+)/g;
 const WORD = /[\w!#$%^*+@-]{7,}/g;
+const PIN = /^\d{4,}$/;
 const COMMIT_ID = /^[\da-f]{7,40}$/;
 const TAKES_COMMIT_IDS =
   /\bgit (reset|revert|checkout|switch|restore|cherry-pick|rebase|merge|show|diff|log|branch|tag|cat-file|ls-tree|rev-[a-z]+)\b[^\n\u23ce|;&=`]*$/;
@@ -42,7 +54,7 @@ export const unquoted = (value: string): string => value.replace(/^["']|["']$/g,
 
 function withoutValue(whole: string, before: string, value: string): string {
   const text = unquoted(value);
-  const isPin = /^\d{4,}$/.test(text) && /(pin|otp|code|key)\W*$/i.test(before);
+  const isPin = PIN.test(text) && /(pin|otp|code|key)\W*$/i.test(before);
   // A substitution is a command, which is judged by itself.
   return (isHarmless(text) && !isPin) || /^\[redacted\]\W*$|^\$\(/.test(text) ? whole : before + MARK;
 }
@@ -63,13 +75,14 @@ export function conceal(text: string): string {
   });
 }
 
+const MESSAGE = /(?<=\s(?:-[a-z]{0,3}m|--message|--title|--body)[ =]?)(?:"[^"]*"|'[^']*')/g;
 const QUOTED = [/"[^"]*"/g, /'[^']*'/g];
 /** A whole word, a part of an address, and a value that is joined to its option. */
-const UNQUOTED = [/[^\s"'`;|&<>()=]+/g, /[^\s"'`;|&<>()=:/@,?]+/g, /(?<=\s-[a-z])[^\s"';|&]+/gi];
+const UNQUOTED = [/[^\s"'`;|&<>()=]+/g, /[^\s"'`;|&<>()=:/@,?[\]{}\\%]+/g, /(?<=\s-[a-z])[^\s"';|&]+/gi];
 
 function valuesIn(command: string): string[] {
-  // The words of a quoted sentence are too common to remove one by one.
-  const words = command.replace(/"[^"]*"|'[^']*'/g, (quoted) =>
+  // The words of a message are too common to remove one by one.
+  const words = command.replace(MESSAGE, (quoted) =>
     quoted.includes(" ") ? quoted.replace(/(?<=[\s"'])(?<!: )[a-z]+(?=[\s"':,.])/gi, "") : quoted,
   );
   return [
@@ -81,7 +94,8 @@ function valuesIn(command: string): string[] {
 /** Conceals a text about a command, such as its error, and removes from it the values that the stored command has lost. */
 export function concealAbout(text: string, command: string, stored: string): string {
   const lost = [...new Set(valuesIn(command))].filter(
-    (value) => value.length >= 4 && text.includes(value) && !stored.includes(value) && !isHarmless(value),
+    (value) =>
+      value.length >= 4 && text.includes(value) && !stored.includes(value) && (PIN.test(value) || !isHarmless(value)),
   );
   if (lost.length === 0) return conceal(text);
   const echoes = lost.sort((a, b) => b.length - a.length).map(escapeRegex);

@@ -71,5 +71,7 @@ export function isHarmless(value: string): boolean {
     return true;
   if (COMMON.has(value.toLowerCase()) || /^\$(\{\w+\}|[A-Z_]+\d?|[a-z_]{1,8})$/.test(value)) return true;
   const path = value.replace(/^\$\{?[A-Z_]+\}?(?=\/)/, "");
-  return (/^(~|\.{0,2})\/|\/$/.test(path) || FILE_NAME.test(path.replace(/::?[\w:]+$/, ""))) && isName(path);
+  return (
+    (/^(~|\.{0,2})\/|^(?![sy]\/).*\/$/.test(path) || FILE_NAME.test(path.replace(/::?[\w:]+$/, ""))) && isName(path)
+  );
 }

@@ -1,5 +1,6 @@
 import { keyOf, type Occurrence } from "../../core/events/observation.ts";
 import { cleanOccurrence } from "../../core/events/stored-text.ts";
+import { MARK } from "../../core/secrets/redact.ts";
 import { EXAMPLE_ROOT, ExampleFacts } from "../../facts/example/facts.ts";
 import type { Project } from "../../project/project.ts";
 import { analyseCommand } from "../../shell/analyse.ts";
@@ -13,6 +14,10 @@ const NO_FILES = new ExampleFacts({});
 
 /** The disk is no longer as a past command found it, so commands are read without it. */
 export const analyse: Analyse = (command) => analyseCommand(command, EXAMPLE_ROOT, NO_FILES);
+
+/** If the wrong word may be a secret, and so was removed, no rule could forbid it. */
+const isNamed = ({ signal, subject }: Occurrence) =>
+  !(/^(subcommand|program|option)$/.test(signal) && subject.endsWith(MARK));
 
 /** False if it was known. */
 export function keep({ history }: Project, data: Occurrence): Promise<boolean> {
@@ -29,7 +34,8 @@ export async function keepFindings(
   const occurrenceOf = ({ trace: { call, cwd, time, kind, text }, ...found }: Detection): Occurrence => {
     const clean = (each?: string) => (each && scrubbed(each, { cwd, home })) || undefined;
     const { signal, ...texts } = cleanOccurrence(found, kind === "shell" ? text : "");
-    const subject = clean(texts.subject) ?? "";
+    // The hook never sees a removed word of a command's head, and `learn` must name the same mistake.
+    const subject = clean(texts.subject)?.replaceAll(` ${MARK} -`, " -") ?? "";
     const evidence = {
       action: clean(texts.action),
       error: clean(texts.error),
@@ -51,6 +57,7 @@ export async function keepFindings(
     await project.history.append({ kind: "answered", session, address: scrubbed(address, place), key: "", data });
   }
   const fresh: Occurrence[] = [];
-  for (const occurrence of findings.map(occurrenceOf)) if (await keep(project, occurrence)) fresh.push(occurrence);
+  for (const occurrence of findings.map(occurrenceOf).filter(isNamed))
+    if (await keep(project, occurrence)) fresh.push(occurrence);
   return fresh;
 }

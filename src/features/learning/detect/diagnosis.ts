@@ -1,3 +1,4 @@
+import { COMPLAINTS } from "../../../core/events/complaints.ts";
 import type { Mistake, Trace } from "../../../core/events/observation.ts";
 import { addressOf } from "./address.ts";
 import { headOf, isPlumbing, type Run } from "./runs.ts";
@@ -13,20 +14,10 @@ export interface DiagnosedMistake extends Mistake {
 type Reader = (line: string, run: Run) => Omit<DiagnosedMistake, "run"> | undefined;
 
 const NOT_INSTALLED = 127;
-const BAD = "(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|no such)";
-const WORD = String.raw`[\s:]+[\x60'"\u2018]?(-{0,2}\w[\w:.-]*)`;
 const patterns = (...sources: string[]) => sources.map((source) => new RegExp(source, "i"));
 
-const OPTION = patterns(
-  `${BAD} (?:shorthand )?(?:flag|option|switch|argument)s?(?: --(?= ))?${WORD}`,
-  `flag provided but not defined${WORD}`,
-  `option${WORD}.{0,3} is unknown`,
-);
-const SUBCOMMAND = patterns(
-  `(?:${BAD} (?:sub-?command|command|task|choice)|no task|missing script|no rule to make target)${WORD}`,
-  `(?:command|task)${WORD}.? (?:is )?not (?:found|defined)`,
-  `${WORD}.? is not an? [\\w-]+ command`,
-);
+const OPTION = patterns(...COMPLAINTS.option);
+const SUBCOMMAND = patterns(...COMPLAINTS.subcommand);
 const PROGRAM = patterns(
   String.raw`command not found: (\S+)$`,
   String.raw`(?<!\S)(\S+): (?:command )?not found$`,
