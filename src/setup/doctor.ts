@@ -133,7 +133,8 @@ function diagnoseHost(
   tryHook: typeof probe,
 ): HostDiagnosis[] {
   const [first] = installs;
-  const hasWorkers = project.world.disk.names(join(project.rules.own.directory, WORKERS_FOLDER)).length > 0;
+  const { directory, committedWorkers } = project.rules.own;
+  const hasWorkers = project.world.disk.names(committedWorkers?.folder ?? join(directory, WORKERS_FOLDER)).length > 0;
   const examined = installs
     .map((each) => examine(project, each, hasWorkers, tryHook))
     .filter((each) => each !== ABSENT);
@@ -191,6 +192,7 @@ export async function diagnoseHosts(project: Project, names: string[], tryHook =
 
 export async function diagnose(project: Project, names: string[]): Promise<Diagnosis> {
   const hosts = await diagnoseHosts(project, names);
+  await project.rules.folders.loadAll({ search: true });
   const findings = problemsOf(project).map(
     (each): DoctorFinding => ({
       ...problem(describeProblem(each), "Mend the file, then run: constraints test"),
@@ -200,13 +202,14 @@ export async function diagnose(project: Project, names: string[]): Promise<Diagn
   if (names.length === 0 && !hosts.some(({ installed }) => installed))
     findings.unshift(problem("No agent has the hook, so no rule is enforced.", "Run: constraints init"));
   const { runtime } = project;
-  const { own } = project.rules;
-  if (own.revision)
-    findings.push({
-      level: "warning",
-      message: `This checkout has no rules folder, so the rules come from ${own.revision}. They are enforced.`,
-      fix: `To edit them here, check out ${shortPath(project, own.directory)}, or add it to the sparse checkout.`,
-    });
+  const { own, folders } = project.rules;
+  for (const { location, rules } of [{ location: undefined, rules: own }, ...folders.loaded])
+    if (rules.revision)
+      findings.push({
+        level: "warning",
+        message: `This checkout has no rules folder${location?.folder ? ` in ${location.folder}` : ""}, so the rules come from ${rules.revision}. They are enforced.`,
+        fix: `To edit them here, check out ${shortPath(project, rules.directory)}, or add it to the sparse checkout.`,
+      });
   await runtime.existingStore().catch((error) => {
     findings.push(problem(`Nothing is being recorded: ${messageOf(error)}`, `Move ${runtime.storeFile} away.`));
   });

@@ -1,5 +1,6 @@
 import { chmodSync, mkdirSync, rmSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
+import { createEngine } from "../../src/api/index.ts";
 import { ruleText, scratch } from "../support/scratch.ts";
 
 const NPM = { when: { run: "npm install" } };
@@ -102,4 +103,71 @@ test("a sparse checkout keeps a sub-folder's rules, for that folder only", async
   project.git("sparse-checkout", "set", "web/src", "api");
   expect(await project.violated("cd web && npm install")).toEqual(["npm"]);
   expect(await project.violated("cd api && npm install")).toEqual([]);
+});
+
+const WEB = { "web/output/constraints/active/npm.md": ruleText(NPM), "web/a.ts": "x\n" };
+
+test("an older commit takes a sub-folder's rules from the default branch, and doctor says so", async () => {
+  const project = beforeTheRules(WEB);
+  project.write({ "web/a.ts": "x\n" });
+  expect(await project.violated("cd web && npm install")).toEqual(["npm"]);
+  expect(await project.violated("cd src && npm install")).toEqual([]);
+  expect(JSON.stringify((await project.engine.doctor()).findings)).toContain("in web, so the rules come from main");
+});
+
+test("a sub-folder's rules outlast a switch to an older commit, and end once the default branch drops them", async () => {
+  const project = beforeTheRules(WEB);
+  project.git("switch", "main");
+  expect(await project.violated("cd web && npm install")).toEqual(["npm"]);
+  project.git("switch", "feature");
+  project.write({ "web/a.ts": "x\n" });
+  expect(await project.violated("cd web && npm install")).toEqual(["npm"]);
+  project.git("branch", "--force", "main", "feature");
+  expect(await project.violated("cd web && npm install")).toEqual([]);
+});
+
+test("a sparse checkout keeps the rules of a sub-folder that it lacks altogether", async () => {
+  const rule = { "web/output/constraints/active/gen.md": ruleText({ when: { write: "gen/" } }) };
+  const project = scratch({ files: { "api/a.ts": "x\n", ...rule } });
+  project.git("sparse-checkout", "set", "api");
+  expect(await project.violated("mkdir -p web/gen && echo x > web/gen/a.ts")).toEqual(["gen"]);
+});
+
+test("a worktree on an older commit gives a sub-folder its own rules, not those of the top", async () => {
+  const project = beforeTheRules({
+    ...WEB,
+    "output/constraints/active/gen.md": ruleText({ when: { write: "/gen/" } }),
+  });
+  project.git("switch", "main");
+  project.git("worktree", "add", "../old", "feature");
+  project.write({ "../old/web/a.ts": "x\n" });
+  const engine = createEngine({ cwd: project.path("../old"), env: project.env });
+  onTestFinished(() => engine.close());
+  const { violations } = await engine.check({ kind: "shell", command: "cd web && npm install > gen/log" });
+  expect(violations.map((each) => each.constraint_id)).toEqual(["npm"]);
+});
+
+const WORKER = { "output/constraints/workers/reviewer.yaml": "constraints: Quote each line.\n" };
+
+test.each([
+  ["an older commit", () => beforeTheRules({ ...USUAL, ...WORKER })],
+  ["an older commit of a project with no rules", () => beforeTheRules(WORKER)],
+  ["a sparse checkout", () => sparse("src")],
+  ["a sparse checkout of the active rules", () => sparse("output/constraints/active")],
+])("%s has the workers that git holds, and can't change them", async (_, make) => {
+  const { workers } = make().engine;
+  expect((await workers.get("reviewer")).constraints).toBe("Quote each line.");
+  await expect(workers.delete("reviewer")).rejects.toThrow("Check the folder out first");
+});
+
+function sparse(folder) {
+  const project = scratch({ files: { "src/a.ts": "x\n", ...USUAL, ...WORKER } });
+  project.git("sparse-checkout", "set", folder);
+  return project;
+}
+
+test("a committed worker that is deleted stays deleted", async () => {
+  const { workers } = scratch({ files: WORKER }).engine;
+  await workers.delete("reviewer");
+  expect((await workers.list()).workers).toEqual([]);
 });

@@ -3,7 +3,8 @@ import { join, within } from "../../core/paths.ts";
 import { attempt } from "../../facts/disk.ts";
 import { runGit } from "../../facts/git/git.ts";
 import { nameFor, writeAtomically } from "../../files/text.ts";
-import type { ProjectLocation } from "../location.ts";
+import { defaultRefs } from "../../rules/load/committed-rules.ts";
+import { hasRuleFiles, type ProjectLocation } from "../location.ts";
 
 /** A path in a rules folder, or a config file. The group is the folder that those rules are for. */
 const RULE_PATH =
@@ -46,13 +47,11 @@ export class FolderList {
   }
 
   async search(): Promise<string[]> {
-    const { checkout, world } = this.project;
-    const args = ["--no-literal-pathspecs", "ls-files", "-zco", "--exclude-standard", "--", ...PATHSPECS];
-    const listing = checkout ? await runGit(this.top, args, world.home).catch(() => "") : "";
-    const found = listing.split("\0").flatMap((path) => folderRuledFrom(path) ?? []);
+    const { world } = this.project;
+    const found = (await this.ruleFiles()).flatMap((path) => folderRuledFrom(path) ?? []);
     const kept = this.kept();
     // Git doesn't list rules that it ignores, so those that an action has reached stay.
-    const remaining = kept?.filter((folder) => world.disk.kind(join(this.top, folder))) ?? [];
+    const remaining = kept?.filter((folder) => hasRuleFiles(world, join(this.top, folder))) ?? [];
     const folders = [...new Set([...found, ...remaining])].filter(mayHaveRules).sort();
     if (String(folders) !== kept?.join()) this.save(folders);
     return folders;
@@ -63,6 +62,19 @@ export class FolderList {
     if (!folder) return;
     const folders = this.kept() ?? (await this.search());
     if (!folders.includes(folder)) this.save([...folders, folder]);
+  }
+
+  /** Those of the checkout, and those that only HEAD or the default branch has. */
+  private async ruleFiles(): Promise<string[]> {
+    const { checkout, world } = this.project;
+    if (!checkout) return [];
+    const list = (...args: string[]) =>
+      runGit(this.top, ["--no-literal-pathspecs", ...args, "--", ...PATHSPECS], world.home).catch(() => "");
+    const present = list("ls-files", "-zco", "--exclude-standard");
+    const { revisionsOf } = await import("../../rules/load/committed-copy.ts");
+    const revisions = await revisionsOf({ top: this.top, home: world.home }, defaultRefs(checkout)).catch(() => []);
+    const missing = revisions.map(({ commit }) => list("diff-index", "--cached", "-z", "--name-only", commit));
+    return (await Promise.all([present, ...missing])).join("").split("\0");
   }
 
   private get file(): string {

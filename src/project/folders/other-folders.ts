@@ -25,6 +25,7 @@ export class OtherFolders {
   /** By the folder's path from the top of the checkout. */
   private readonly loads = new Map<string, Promise<FolderRules>>();
   private readonly read = new Map<string, FolderRules>();
+  private names?: string[];
 
   constructor(project: ProjectLocation, runtime: Runtime, home: string, states: readonly State[]) {
     this.project = project;
@@ -48,8 +49,10 @@ export class OtherFolders {
   async loadAbove(): Promise<FolderRules[]> {
     const { root, world } = this.project;
     if (root === this.top) return [];
+    const listed = await this.listed(false);
     const above = [...ancestors(dirname(root))].filter(
-      (folder) => folder === this.top || (isWithin(this.top, folder) && hasRuleFiles(world, folder)),
+      (folder) =>
+        folder === this.top || listed.includes(folder) || (isWithin(this.top, folder) && hasRuleFiles(world, folder)),
     );
     return Promise.all(above.map((folder) => this.load(folder)));
   }
@@ -89,6 +92,13 @@ export class OtherFolders {
     return this.project.world.fetched.get(`folders\0${this.top}`, () => this.listed(false)) ?? [];
   }
 
+  /** Whether or not the checkout has the folder. Like a fact, it may throw Pending. */
+  private isListed(folder: string): boolean {
+    const search = () => this.project.world.fetched.get(`folder names\0${this.top}`, () => this.list.search());
+    this.names ??= this.list.kept() ?? search();
+    return this.names?.includes(folder) ?? false;
+  }
+
   private get top(): string {
     return this.project.checkout?.root ?? this.project.root;
   }
@@ -108,12 +118,11 @@ export class OtherFolders {
   private async listed(search: boolean): Promise<string[]> {
     const folders = (!search && this.list.kept()) || (await this.list.search());
     const { world } = this.project;
-    // A sparse checkout may have a folder without its rules, which are then read from git.
-    const hasRules = (root: string) => hasRuleFiles(world, root) || (this.project.isSparse && !!world.disk.kind(root));
+    // A sparse checkout or an older commit may have a folder without its rules, which are then read from git.
     return folders
       .filter((folder) => folder !== this.project.folder)
       .map((folder) => join(this.top, folder))
-      .filter((root) => this.topOf(root) === this.top && hasRules(root));
+      .filter((root) => this.topOf(root) === this.top && world.disk.kind(root));
   }
 
   /** The folders with rules at or above the effect's place, and the one that a write would give rules to. */
@@ -129,8 +138,7 @@ export class OtherFolders {
       if (!name || seen.has(folder)) return;
       seen.add(folder);
       if (!mayHaveRules(name)) continue;
-      if (hasRuleFiles(this.project.world, folder) || (this.project.isSparse && this.known.includes(folder)))
-        yield folder;
+      if (hasRuleFiles(this.project.world, folder) || this.isListed(name)) yield folder;
     }
   }
 

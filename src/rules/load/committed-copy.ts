@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { resolvePath, within } from "../../core/paths.ts";
-import { CONFIG_FILES, DEFAULT_DIRECTORY } from "../../core/rule/config.ts";
+import { CONFIG_FILES, DEFAULT_DIRECTORY, WORKERS_FOLDER } from "../../core/rule/config.ts";
 import { HARNESS_FILES } from "../../core/rule/harness.ts";
 import { ENFORCEMENT_FILE, MONITOR_FILES } from "../../core/rule/monitor.ts";
 import { readBlobs } from "../../facts/git/blobs.ts";
@@ -12,6 +12,8 @@ import type { CommittedCopy, CommittedRules } from "./loader.ts";
 
 export interface RulesLocation {
   root: string;
+  /** The top of the checkout. Git runs there, because the checkout may lack `root`. */
+  top: string;
   home: string;
   stateFolder: string;
   /** The rules folder, if the config on disk names one. */
@@ -28,12 +30,20 @@ interface Blob {
   path: string;
 }
 
+/** Paths in the rules folder. */
+const FILES = {
+  rules: /^(active|retiring|draft|retired)\/.*\.md$/is,
+  workers: new RegExp(`^${WORKERS_FOLDER}/[^/]+$`),
+};
 const CONFIGS = CONFIG_FILES.flatMap((file) => [file, file.replace(/yaml$/, "yml")]);
 
 /** HEAD, then the first of the branches that exists: its local ref and its remote one. */
-export async function revisionsOf({ root, home }: RulesLocation, branches: string[][]): Promise<Revision[]> {
+export async function revisionsOf(
+  { top, home }: Pick<RulesLocation, "top" | "home">,
+  branches: string[][],
+): Promise<Revision[]> {
   const refs = ["HEAD", ...branches.flat()];
-  const output = await runGit(root, ["cat-file", "--batch-check=%(objectname)"], home, `${refs.join("\n")}\n`);
+  const output = await runGit(top, ["cat-file", "--batch-check=%(objectname)"], home, `${refs.join("\n")}\n`);
   const commits = output.split("\n");
   const existing = (names: string[]) =>
     names.flatMap((ref) => {
@@ -45,17 +55,18 @@ export async function revisionsOf({ root, home }: RulesLocation, branches: strin
 }
 
 /** The plain files under the paths. A crafted tree may hold `..`, which would lead out of the copy. */
-async function list({ root, home }: RulesLocation, commit: string, paths: string[]): Promise<Blob[]> {
-  const output = await runGit(root, ["ls-tree", "-r", "-z", commit, "--", ...paths], home);
+async function list({ root, top, home }: RulesLocation, commit: string, paths: string[]): Promise<Blob[]> {
+  const prefix = root === top ? "" : `${within(top, root)}/`;
+  const output = await runGit(top, ["ls-tree", "-r", "-z", commit, "--", ...paths.map((path) => prefix + path)], home);
   return output.split("\0").flatMap((entry) => {
     const [, id, path] = /^100\d+ blob (\w+)\t(.*)/s.exec(entry) ?? [];
-    return id && path && !path.split(/[/\\]/).includes("..") ? [{ id, path }] : [];
+    return id && path && !path.split(/[/\\]/).includes("..") ? [{ id, path: path.slice(prefix.length) }] : [];
   });
 }
 
-async function read({ root, home }: RulesLocation, blobs: Blob[]): Promise<string[]> {
+async function read({ top, home }: RulesLocation, blobs: Blob[]): Promise<string[]> {
   const ids = blobs.map(({ id }) => id);
-  return (await readBlobs(root, home, ids)).map(String);
+  return (await readBlobs(top, home, ids)).map(String);
 }
 
 async function directoryIn(search: RulesLocation, config: Blob): Promise<string | undefined> {
@@ -64,10 +75,11 @@ async function directoryIn(search: RulesLocation, config: Blob): Promise<string 
   return parseConfig(text, config.path).value?.directory;
 }
 
-/** Copies a commit's config and rule files to the state folder. Undefined if the commit has no rules. */
+/** Copies a commit's config, with its rules or its workers, to the state folder. Undefined if the commit has none. */
 export async function copyRules(
   search: RulesLocation,
   { name, commit }: Revision,
+  kind: keyof typeof FILES,
 ): Promise<CommittedRules | undefined> {
   const usual = await list(search, commit, [...CONFIGS, DEFAULT_DIRECTORY]);
   const [config] = CONFIGS.flatMap((file) => usual.filter(({ path }) => path === file));
@@ -75,8 +87,7 @@ export async function copyRules(
   const directory = within(search.root, resolvePath(search.root, named));
   if (directory === undefined) return undefined;
   const listed = directory === DEFAULT_DIRECTORY ? usual : await list(search, commit, [directory || "."]);
-  const isRule = (path: string) => /^(active|retiring|draft|retired)\/.*\.md$/is.test(path);
-  const rules = listed.filter(({ path }) => isRule(within(join("/", directory), `/${path}`) ?? ""));
+  const rules = listed.filter(({ path }) => FILES[kind].test(within(join("/", directory), `/${path}`) ?? ""));
   if (rules.length === 0) return undefined;
   return { revision: name, root: await copy(search, config ? [config, ...rules] : rules), directory };
 }

@@ -10,6 +10,7 @@ import { stat } from "./stamp.ts";
 
 export interface Lookup {
   found?: CommittedRules;
+  workers?: CommittedRules;
   /** HARNESS.md and Constraint Monitor's files. */
   otherFormats?: CommittedCopy;
   /** Why rules that git holds couldn't be read. */
@@ -24,7 +25,7 @@ const USUAL_DEFAULTS = ["main", "master", "trunk"];
 const textOf = (file: string) => attempt(() => readFileSync(file, "utf8")) ?? "";
 
 /** The refs that may be the default branch, the likeliest first. */
-function defaultRefs({ repository }: Checkout): string[][] {
+export function defaultRefs({ repository }: Checkout): string[][] {
   const named = /^ref: refs\/remotes\/origin\/(.+)/.exec(textOf(`${repository}/refs/remotes/origin/HEAD`))?.slice(1);
   return (named ?? USUAL_DEFAULTS).map((name) => [`refs/heads/${name}`, `refs/remotes/origin/${name}`]);
 }
@@ -44,15 +45,17 @@ export async function committedRules(checkout: Checkout, search: RulesLocation):
   const stamp = `${search.directory} ${stampOfRefs(checkout, defaults.flat())}`;
   const kept: (Lookup & { stamp: string }) | undefined = attempt(() => JSON.parse(textOf(file)));
   const isDue = kept?.retryAt !== undefined && kept.retryAt < Date.now();
-  if (kept?.stamp === stamp && !isDue && (!kept.found || existsSync(kept.found.root))) return kept;
+  if (kept?.stamp === stamp && !isDue && [kept.found, kept.workers].every((copy) => !copy || existsSync(copy.root)))
+    return kept;
   const { copyOtherFormats, copyRules, revisionsOf } = await import("./committed-copy.ts");
   const retryAt = Date.now() + RETRY_MS;
   const revisions = await revisionsOf(search, defaults).catch(() => undefined);
   let lookup: Lookup = revisions ? {} : { retryAt };
   try {
-    for (const revision of revisions ?? []) lookup.found ??= await copyRules(search, revision);
+    for (const revision of revisions ?? []) lookup.found ??= await copyRules(search, revision, "rules");
     for (const revision of revisions ?? []) {
       lookup.otherFormats ??= await copyOtherFormats(search, revision);
+      lookup.workers ??= await copyRules(search, revision, "workers");
       // A commit with a rules folder isn't from before the rules, so it lacks the other files on purpose.
       if (lookup.found?.revision === revision.name) break;
     }

@@ -18,6 +18,8 @@ export interface RuleSet {
   directory: string;
   /** The revision that the rules come from, when the checkout has no rules folder. */
   revision?: string;
+  /** Where the workers are copied to, and from which revision, when the checkout has no folder of workers. */
+  committedWorkers?: { folder: string; revision: string };
   monitorFile?: string;
   constraints: Constraint[];
   problems: Problem[];

@@ -87,7 +87,12 @@ export class WorkerFiles {
     });
   }
 
-  private changing<Result>(change: () => [what: string, Result]): Promise<Result> {
+  private async changing<Result>(change: () => [what: string, Result]): Promise<Result> {
+    const { revision } = this.roster;
+    if (revision)
+      throw new InputError(
+        `The workers come from ${revision}, because this checkout has no folder of workers. Check the folder out first.`,
+      );
     return this.project.history.audited(undefined, undefined, change).catch(explainUnwritable(this.project));
   }
 

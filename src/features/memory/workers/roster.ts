@@ -16,10 +16,14 @@ export const nameOf = (file: string) => basename(file).replace(ENDING, "").norma
 /** A project's workers: a file for each, named after it. */
 export class Roster {
   readonly folder: string;
+  /** Set if the checkout has no folder of workers, so that `folder` is a copy of this revision's. */
+  readonly revision?: string;
   private readonly stateFolder: string;
 
   constructor(project: Project) {
-    this.folder = join(project.rules.own.directory, WORKERS_FOLDER);
+    const { directory, committedWorkers } = project.rules.own;
+    this.folder = committedWorkers?.folder ?? join(directory, WORKERS_FOLDER);
+    this.revision = committedWorkers?.revision;
     this.stateFolder = project.runtime.stateFolder;
   }
 
