@@ -5,12 +5,12 @@ import { ruleFiles } from "../e2e/support/project.ts";
 
 const installation = useInstallation("claude");
 
-const START_SERVER =
-  "constraints mcp --http >/dev/null 2>&1 & until (: </dev/tcp/127.0.0.1/3849) 2>/dev/null; do sleep 0.1; done";
+const TOKEN = "made-up-words-for-a-test";
+const START_SERVER = `CONSTRAINT_MCP_TOKEN=${TOKEN} constraints mcp --http >/dev/null 2>&1 & until (: </dev/tcp/127.0.0.1/3849) 2>/dev/null; do sleep 0.1; done`;
 
 test.each([
   { command: "constraints", args: ["mcp"] },
-  { type: "http", url: "http://localhost:3849/mcp" },
+  { type: "http", url: `http://localhost:3849/mcp?token=${TOKEN}` },
 ])("the real Claude Code calls the tools of the packed build, through %j", async (server) => {
   const files = ruleFiles({ pip: { statement: "Use uv", advice: "Run uv add.", when: { run: "pip" } } });
   const project = await installation.newProject(files);

@@ -28,8 +28,8 @@ export async function httpServer(project, { args = [], env = {} } = {}) {
     once(child.stdout, "data"),
     log.then((said) => Promise.reject(new Error(said))),
   ]);
-  const { origin, port } = new URL(JSON.parse(output).url);
-  return { origin, port, stop };
+  const { origin, port, search } = new URL(JSON.parse(output).url);
+  return { origin, port, search, stop };
 }
 
 export function stdio(project, args = [], env = {}) {

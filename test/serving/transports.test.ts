@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { expect, test, vi } from "vitest";
@@ -50,8 +51,8 @@ test("a foreign Host or Origin is refused on every route", async () => {
   expect(await statusOf(`${origin}/health`, { headers: { host: `localhost:${port}`, origin } })).toBe(200);
 });
 
-test("with a token set, only /health is open", async () => {
-  const { origin } = await httpServer(scratch(), { env: withToken });
+test.each([[{}], [withToken]])("with %j, only /health is open", async (env) => {
+  const { origin } = await httpServer(scratch(), { env });
   for (const headers of [{}, { authorization: "Bearer another" }]) {
     expect(await statusOf(`${origin}/mcp`, { method: "POST", headers })).toBe(401);
     expect(await statusOf(`${origin}/sse`, { headers })).toBe(401);
@@ -60,18 +61,30 @@ test("with a token set, only /health is open", async () => {
   expect(await statusOf(`${origin}/health`)).toBe(200);
 });
 
+test("the server's own token is private, is in the printed address, and outlasts a restart", async () => {
+  const project = scratch();
+  const { search, stop } = await httpServer(project);
+  await stop();
+  const { origin } = await httpServer(project);
+  const { call } = await connected(new StreamableHTTPClientTransport(new URL(`${origin}/mcp${search}`)));
+  expect(await call("get_constraint_status")).toMatchObject({ status: "operational" });
+  expect(statSync(`${project.home}/.local/state/constraint-engine/mcp-token`).mode & 0o777).toBe(0o600);
+  expect((await httpServer(project, { env: withToken })).search).toBe("");
+});
+
 test("/health counts the open streams, and bad requests get their own status", async () => {
-  const { origin } = await httpServer(scratch());
+  const { origin, search } = await httpServer(scratch());
   const health = async () => (await fetch(`${origin}/health`)).json();
-  const { client } = await connected(new SSEClientTransport(new URL(`${origin}/sse`)));
+  const { client } = await connected(new SSEClientTransport(new URL(`${origin}/sse${search}`)));
   expect(await health()).toMatchObject({ status: "ok", sessions: 1, activeHeartbeats: 1, heartbeatIntervalMs: 15_000 });
   await client.close();
   await vi.waitFor(async () => expect((await health()).sessions).toBe(0));
-  const post = (path, headers = {}) => statusOf(origin + path, { method: "POST", headers });
+  const authorization = `Bearer ${new URLSearchParams(search).get("token")}`;
+  const post = (path, more = {}) => statusOf(origin + path, { method: "POST", headers: { authorization, ...more } });
   expect(await post("/messages")).toBe(400);
   expect(await post("/messages?sessionId=gone")).toBe(404);
   expect(await post("/mcp", { "content-length": 11_000_000 })).toBe(413);
-  expect(await statusOf(`${origin}/mcp`)).toBe(405);
+  expect(await statusOf(`${origin}/mcp${search}`)).toBe(405);
 });
 
 test.each([

@@ -13,10 +13,17 @@ import { type Access, refusalOf } from "../http/access.ts";
 import { listen } from "../http/listen.ts";
 import { addressOf, Rate, TooMany } from "../http/rates.ts";
 import { IDENTITY, MOST_BYTES } from "./identity.ts";
+import { ownToken } from "./token.ts";
 import { serverFor } from "./tools.ts";
 
 export interface HttpOptions extends Pick<Access, "host" | "token"> {
   port: number;
+}
+
+export interface Endpoints {
+  url: string;
+  sse: string;
+  health: string;
 }
 
 type Env = { Bindings: HttpBindings };
@@ -100,15 +107,18 @@ function appFor(engine: Engine, access: Access): Hono<Env> {
   return app.notFound((c) => refuse(c, 404, "This server has /mcp, /sse, /messages and /health."));
 }
 
-export async function serveHttp(engine: Engine, { port, host, token }: HttpOptions): Promise<string> {
+export async function serveHttp(engine: Engine, { port, host, token }: HttpOptions): Promise<Endpoints> {
   const advice = `Set CONSTRAINT_MCP_TOKEN to at least ${SHORTEST_TOKEN} random characters without spaces, as from: openssl rand -hex 24`;
   if (token === undefined && host !== undefined && !isLoopback(host))
     throw new InputError(`Other machines can reach ${host}, so listening there needs a token. ${advice}`);
   if (token !== undefined && (token.length < SHORTEST_TOKEN || /[^!-~]/.test(token)))
     throw new InputError(`The token is too short, or can't go in a header. ${advice}`);
-  const server = createServer(getRequestListener(appFor(engine, { host, token }).fetch));
+  const access = { host, token: token ?? ownToken() };
+  const server = createServer(getRequestListener(appFor(engine, access).fetch));
   const { url } = await listen(server, { port, host, setting: "--port or CONSTRAINT_MONITOR_SSE_PORT" });
   // A container's first process has no default handlers.
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(0));
-  return url;
+  // A token that the person chose is never printed.
+  const query = token === undefined ? `?token=${access.token}` : "";
+  return { url: `${url}/mcp${query}`, sse: `${url}/sse${query}`, health: `${url}/health` };
 }

@@ -1,8 +1,8 @@
 import type { Engine } from "../../api/engine.ts";
-import type { HttpOptions } from "./http.ts";
+import type { Endpoints, HttpOptions } from "./http.ts";
 
-/** Resolves to the server's URL once it listens. */
-export async function serveHttp(engine: Engine, options: HttpOptions): Promise<string> {
+/** Resolves once the server listens. */
+export async function serveHttp(engine: Engine, options: HttpOptions): Promise<Endpoints> {
   return (await import("./http.ts")).serveHttp(engine, options);
 }
 

@@ -4,9 +4,11 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { InputError, messageOf } from "../../core/errors.ts";
+import { isLoopback } from "../../core/loopback.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
 import { debug } from "../../project/debug.ts";
 import { IDENTITY, jsonSchemaValidator } from "./identity.ts";
+import { savedToken } from "./token.ts";
 
 const CONNECT_MS = 10_000;
 
@@ -49,7 +51,7 @@ export async function proxyFor(address: string, token?: string): Promise<Server>
   const url = endpointOf(address);
   let current: Promise<Client> | undefined;
   const remote = (): Promise<Client> => {
-    current ??= connect(url, token).then(
+    current ??= connect(url, token ?? (isLoopback(url.hostname) ? savedToken() : undefined)).then(
       (client) => {
         // Closing it fails the pending calls, which would otherwise wait on a dead stream.
         client.onerror = () => {

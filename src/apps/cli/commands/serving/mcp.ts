@@ -45,8 +45,7 @@ export const mcp: Register = (parent) => {
       if (options.proxy)
         return serveProxy(process.env.CONSTRAINT_MONITOR_SSE_URL?.trim() || `http://127.0.0.1:${portOf("mcp")}`, token);
       const port = options.port === undefined ? portOf("mcp", cwd) : parsePort(options.port, "--port");
-      const url = await serveHttp(engine, { port, host: options.host?.trim() || undefined, token });
-      const places = { url: `${url}/mcp`, sse: `${url}/sse`, health: `${url}/health` };
+      const places = await serveHttp(engine, { port, host: options.host?.trim() || undefined, token });
       print(options, places, () => [
         `MCP server for ${cwd}`,
         `  Streamable HTTP: ${places.url}`,
