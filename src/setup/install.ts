@@ -40,6 +40,8 @@ export interface Installation {
   hosts: HostChange[];
   /** Skills of the same name as ours, which were left as they are. */
   foreignSkills: string[];
+  /** Broken links, and files in the place of a folder, that kept a skill from being written. */
+  skillObstacles: string[];
   /** The hook command can find this package: it is installed in the project, or globally. */
   reachable: boolean;
 }
@@ -102,6 +104,8 @@ async function makeRuleFolders(project: Project): Promise<string> {
 function planHook({ hook }: HostInstall): (() => void) | undefined {
   const [taken] = hook instanceof OwnedFiles ? hook.foreign : [];
   if (taken) throw new InputError(`${taken} is someone else's file. Move it away, then run this again.`);
+  const [obstacle] = hook instanceof OwnedFiles ? hook.obstacles : [];
+  if (obstacle) throw new InputError(`${obstacle} is a broken link, or isn't a folder. Mend or remove it.`);
   return hook.planInstall();
 }
 
@@ -121,9 +125,10 @@ export async function install(project: Project, options: InstallOptions): Promis
     : await makeRuleFolders(project);
   for (const write of plans) write?.();
   const wanted = options.skills ? SKILLS.map(({ name }) => name) : options.user ? ["ce"] : skillsFor(project);
-  const foreignSkills = installs.flatMap((each, index) =>
-    each.skills.install(wanted, Boolean(options.skills || isNew[index])).map((file) => each.show(file)),
-  );
+  const skipped = installs.map((each, index) => {
+    const { foreign, obstacles } = each.skills.install(wanted, Boolean(options.skills || isNew[index]));
+    return { foreign: foreign.map((file) => each.show(file)), obstacles: obstacles.map((file) => each.show(file)) };
+  });
   return {
     root: project.root,
     directory,
@@ -132,7 +137,8 @@ export async function install(project: Project, options: InstallOptions): Promis
       trust: each.setup.trustStep(each.place),
       problem: each.flaw && `${each.flaw.message} ${each.flaw.fix}`,
     })),
-    foreignSkills,
+    foreignSkills: skipped.flatMap(({ foreign }) => foreign),
+    skillObstacles: skipped.flatMap(({ obstacles }) => obstacles),
     reachable: isReachable(options.user ? undefined : project.root, project.runtime.variables.PATH),
   };
 }

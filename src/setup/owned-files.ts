@@ -17,12 +17,15 @@ export class OwnedFiles {
     this.folders = folders;
   }
 
-  /** Someone else's files of the same names, and whatever stands in the way of ours, such as a broken link. */
+  /** Someone else's files of the same names. */
   get foreign(): string[] {
-    const found = this.files.flatMap(({ file, old }) =>
-      old === undefined ? (this.folders.obstacleTo(file) ?? []) : old.includes(MARK) ? [] : file,
-    );
-    return [...new Set(found)];
+    return this.files.filter(({ old }) => old !== undefined && !old.includes(MARK)).map(({ file }) => file);
+  }
+
+  /** Broken links, and files in the place of a folder, that keep ours from being written. */
+  get obstacles(): string[] {
+    const missing = this.files.filter(({ old }) => old === undefined);
+    return [...new Set(missing.flatMap(({ file }) => this.folders.obstacleTo(file) ?? []))];
   }
 
   get state(): "missing" | "altered" | "current" {
@@ -32,10 +35,8 @@ export class OwnedFiles {
 
   /** Returns the step that writes, if there is anything to write. */
   planInstall(): (() => void) | undefined {
-    const { foreign } = this;
-    const due = this.files.filter(
-      ({ file, old, text }) => old !== text && !foreign.some((each) => isWithin(each, file)),
-    );
+    const taken = [...this.foreign, ...this.obstacles];
+    const due = this.files.filter(({ file, old, text }) => old !== text && !taken.some((each) => isWithin(each, file)));
     if (due.length === 0) return undefined;
     return () => {
       for (const { file, text } of due) {

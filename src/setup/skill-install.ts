@@ -40,7 +40,7 @@ export class SkillInstall {
    * Updates the skills that are there, and adds the wanted ones. A deleted one comes back only with `afresh`.
    * Returns the files that stand in the way.
    */
-  install(wanted: string[], afresh: boolean): string[] {
+  install(wanted: string[], afresh: boolean): Pick<OwnedFiles, "foreign" | "obstacles"> {
     const heldBack: string[] = afresh
       ? this.skills.map(({ name }) => name)
       : (attempt(() => JSON.parse(readFileSync(this.receipt, "utf8"))) ?? []);
@@ -50,7 +50,7 @@ export class SkillInstall {
     files.planInstall()?.();
     const rest = this.skills.filter((skill) => heldBack.includes(skill.name) && !isInstalled(skill));
     attempt(() => writeAtomically(this.receipt, JSON.stringify(rest.map(({ name }) => name)), 0o600));
-    return files.foreign;
+    return { foreign: files.foreign, obstacles: files.obstacles };
   }
 
   uninstall(): void {

@@ -15,7 +15,7 @@ test.each([
   [".claude/settings.json", "../shared/settings.json", "shared/settings.json"],
 ])("init makes the missing target of %s, which is in the project", async (link, target, made) => {
   const project = linked(link, target);
-  expect((await project.engine.init({ hosts: ["claude"] })).foreignSkills).toEqual([]);
+  expect((await project.engine.init({ hosts: ["claude"] })).skillObstacles).toEqual([]);
   expect(project.has(made)).toBe(true);
   expect(project.read(".claude/settings.json")).toContain("PreToolUse");
 });
@@ -26,7 +26,9 @@ test.each([
   ["a file", () => scratch({ files: { ".claude/skills": "../.agents/skills" } })],
 ])("init installs the hook, and names a skills folder that is %s", async (_, make) => {
   const project = make();
-  expect((await project.engine.init({ hosts: ["claude"] })).foreignSkills).toEqual([".claude/skills"]);
+  const { stderr } = project.cli(["init", "--host", "claude"]);
+  expect(stderr).toContain(".claude/skills is a broken link, or isn't a folder");
+  expect(stderr).not.toContain("someone else's");
   expect(project.read(".claude/settings.json")).toContain("PreToolUse");
   expect(project.has("../elsewhere")).toBe(false);
 });

@@ -131,6 +131,9 @@ test("an old blocked.log is cleaned, and the person hears once which committed f
   const { notice } = await agentIn(project).start();
   expect(notice.match(/OBS-\S+md/g)).toEqual(["OBS-20260101-AAAA.md"]);
   expect((await agentIn(project).start()).notice).toBeUndefined();
+  expect(JSON.stringify((await project.engine.doctor()).findings).match(/OBS-\S+md/g)).toEqual([
+    "OBS-20260101-AAAA.md",
+  ]);
   expect(project.read("output/hooks/blocked.log").split(/[\r\n]+/)).toEqual([
     '{"event":"blocked","action":"python seed.py --key [redacted]"}',
     '{"action":"python seed.py --key [redacted]',

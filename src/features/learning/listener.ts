@@ -7,4 +7,5 @@ export const learning: Listener<Project> = {
     if (moment === "before" || stops(verdict)) return undefined;
     return { notices: await (await import("./live.ts")).learnLive(project, event, moment, payload) };
   },
+  diagnose: async (project) => (await import("./old-files.ts")).findingsAboutFiles(project),
 };

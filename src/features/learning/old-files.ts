@@ -1,8 +1,10 @@
 import { cleanStop } from "../../core/events/stored-text.ts";
 import { conceal } from "../../core/secrets/conceal.ts";
+import { MARK } from "../../core/secrets/redact.ts";
 import { blockedLogs } from "../../enforce/blocked-log.ts";
 import { attempt } from "../../facts/disk.ts";
 import { readText, writeAtomically } from "../../files/text.ts";
+import type { DoctorFinding } from "../../project/listener.ts";
 import { shortPath } from "../../project/problems.ts";
 import type { Project } from "../../project/project.ts";
 import { filesToCheck } from "./files.ts";
@@ -10,6 +12,14 @@ import { filesToCheck } from "./files.ts";
 /** A line that a full disk cut short isn't JSON, but may still hold a secret. */
 function cleanLine(line: string): string {
   return attempt(() => JSON.stringify(cleanStop(JSON.parse(line)))) ?? conceal(line);
+}
+
+export function findingsAboutFiles(project: Project): DoctorFinding[] {
+  const places = filesToCheck(project).map((file) => shortPath(project, file));
+  if (places.length === 0) return [];
+  const message = `Earlier versions could write secrets into observation files. Check these, and any rule drafted from them: ${places.join(", ")}.`;
+  const fix = `Replace a secret that was committed. In the file, put ${MARK} in place of each such value.`;
+  return [{ level: "warning", message, fix }];
 }
 
 /**
@@ -22,10 +32,5 @@ export function reviewOldFiles(project: Project): string[] {
     const clean = text.replace(/[^\r\n]+/g, cleanLine);
     if (clean !== text) writeAtomically(file, clean, 0o600);
   }
-  const places = filesToCheck(project).map((file) => shortPath(project, file));
-  if (places.length === 0) return [];
-  return [
-    `Earlier versions could write secrets into observation files. Check these, and any rule drafted from them: ${places.join(", ")}. ` +
-      "Replace a secret that was committed, and delete it from the file.",
-  ];
+  return findingsAboutFiles(project).map(({ message, fix }) => `${message} ${fix}`);
 }

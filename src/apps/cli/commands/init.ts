@@ -61,6 +61,12 @@ export const init: Register = (parent, { engine }) => {
             `${file} is someone else's skill, so it was left as it is. Remove it and run init again to get ours.`,
         ),
       );
+      warn(
+        result.skillObstacles.map(
+          (path) =>
+            `${path} is a broken link, or isn't a folder, so no skill was written there. Mend or remove it, then run: constraints init --skills`,
+        ),
+      );
       warn(result.hosts.flatMap(({ problem }) => problem ?? []));
       const where = options.user ? "globally" : "either globally or in this project";
       if (!result.reachable) warn([`the hook won't find this package until it is installed, ${where}.`]);
