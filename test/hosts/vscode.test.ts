@@ -54,3 +54,36 @@ test("neither a terminal's output nor a sub-agent's task speaks for the person",
   expect((await agent.attempt(["run_in_terminal", { command: "make deploy" }])).verdict).toBe("deny");
   expect((await agent.attempt(["runSubagent", { prompt: "ce override deploy now" }])).verdict).not.toBe("pass");
 });
+
+const TASKS = `\ufeff{
+  // Comments and trailing commas are allowed here.\r
+  "version": "2.0.0",
+  "tasks": [
+    { "label": "ship", "type": "shell", "command": "make", "args": [{ "value": "deploy", "quoting": "strong" }] },
+    { "label": "all", "dependsOn": ["lint", "ship", "all"] },
+    { "label": "lint", "type": "process", "command": "echo", "args": ["a; make deploy", "$\{file}"] },
+    { "label": "patch", "type": "shell", "command": "echo x > lib.js", "options": { "cwd": "$\{workspaceFolder}/vendor" } },
+    { "label": "both", "type": "shell", "command": "echo x > lib.js", "dependsOn": "look" },
+    { "label": "look", "type": "shell", "command": "ls", "options": { "cwd": "vendor" } },
+    { "label": "here", "type": "shell", "linux": { "command": "make deploy" }, "osx": { "command": "make deploy" } },
+  ],
+}`;
+
+test.each([
+  ["shell: ship", "deploy"],
+  ["ship", "deploy"],
+  ["shell: 0", "deploy"],
+  ["all", "deploy"],
+  ["shell: here", "deploy"],
+  ["npm: release", "git"],
+  ["shell: patch", "vendor"],
+  ["shell: both", undefined],
+  ["process: lint", undefined],
+  ["shell: unknown", undefined],
+])("the task %j is judged by its commands", async (id, rule) => {
+  const files = { ...FILES, ".vscode/tasks.json": TASKS, "package.json": '{"scripts": {"release": "git push --force origin main"}}' };
+  const project = scratch({ files, rules: RULES });
+  const agent = sessionIn(project, "vscode via copilot");
+  const { text } = await agent.attempt(["run_task", { id, workspaceFolder: project.root }]);
+  expect(text ? (/rule (\w+)/.exec(text)?.[1] ?? text) : undefined).toBe(rule);
+});

@@ -40,7 +40,8 @@ export const setup: Setup = {
       fix: "Back file rules with a `finish` rule or a check in CI.",
     },
     {
-      message: "The commands inside its `run_task`, `runTests` and notebook cells aren't seen.",
+      message:
+        "The commands inside its `runTests`, notebook cells and tasks from outside `.vscode/tasks.json` aren't seen.",
       fix: "Stop those tools with a `call` rule, if you need to.",
     },
   ],

@@ -5,7 +5,8 @@ import { isAbsolute } from "../../core/paths.ts";
 import type { AgentLocation, ToolCall } from "../host.ts";
 import { mcpName, serversIn } from "../mcp.ts";
 import { type Fields, fieldsOf, optional, required } from "../payload.ts";
-import { patch, replacement, search, shell, singleQuoted, type Tools, toolCall } from "../tools.ts";
+import { patch, replacement, search, shell, type Tools, toolCall } from "../tools.ts";
+import { newTask, savedTask } from "./tasks.ts";
 
 /** VS Code keeps this much of a server's name in the names of its tools. */
 const SERVER_NAME_LENGTH = 13;
@@ -27,12 +28,6 @@ function insert(input: Fields, text: unknown): FileChange {
   return { kind: "edit", path: pathIn(input), replacements: added ? [{ old: "", new: added, all: false }] : [] };
 }
 
-function task(input: Fields): Action {
-  const fields = fieldsOf(input.task);
-  const args = [fields.args ?? []].flat().map((arg) => (/\s/.test(`${arg}`) ? singleQuoted(`${arg}`) : arg));
-  return shell({ command: [required(fields, "command"), ...args].join(" ") }, fields.isBackground === true);
-}
-
 function grep(input: Fields): Action {
   const include = optional(input, "includePattern");
   const [, folder, glob] = include && isAbsolute(include) ? (/^([^*{]*)(?:$|[\\/](.*))/s.exec(include) ?? []) : [];
@@ -47,7 +42,6 @@ function grep(input: Fields): Action {
 const TOOLS: Tools = {
   run_in_terminal: (input) => shell(input, input.isBackground === true || input.mode === "async"),
   send_to_terminal: (input) => shell(input, true),
-  create_and_run_task: task,
   create_file: (input) => ({ kind: "write", path: pathIn(input), content: optional(input, "content") ?? "" }),
   replace_string_in_file: replace,
   multi_replace_string_in_file: ({ replacements }) => ({
@@ -79,5 +73,10 @@ function nameOf(name: string, { cwd }: AgentLocation): string {
 }
 
 export function callOf(payload: Fields, where: AgentLocation): ToolCall {
-  return toolCall(TOOLS, nameOf(required(payload, "tool_name"), where), payload.tool_input, "workspaceFolder");
+  const tools: Tools = {
+    ...TOOLS,
+    run_task: (input) => savedTask(input, where.cwd),
+    create_and_run_task: (input) => newTask(input, where.cwd),
+  };
+  return toolCall(tools, nameOf(required(payload, "tool_name"), where), payload.tool_input, "workspaceFolder");
 }
