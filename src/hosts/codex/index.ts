@@ -13,6 +13,12 @@ function patchOrShell(input: Fields): Action {
   return isWhole ? patch(lines.slice(0, -1).join("\n")) : shell(input);
 }
 
+const BARE_SHELL =
+  /(?:^|&&|;|\n) *(?:(?:exec|env|sudo|\w+=\S*) +){0,5}(?:\/[\w/]*\/)?(?:(?:ba|z|da|k|fi)?sh|pwsh|powershell|cmd)(?:\.exe)?(?: +(?:-[ilfs]+|--(?:login|interactive|norc|noprofile|no-rcs)|-No(?:Logo|Profile|Exit)))*$/;
+
+/** Codex calls no hook for text that it types into a running program, so the guard keeps it from opening a shell. */
+const opensShell = (action: Action) => action.kind === "shell" && BARE_SHELL.test(action.command.trim().slice(-300));
+
 const TOOLS: Tools = {
   Bash: patchOrShell,
   apply_patch: (input) => patch(anyOf(input, "command", "input", "patch")),
@@ -56,7 +62,10 @@ export const codex: Host = {
   // A skill is called as `$ce`.
   promptOf: (payload) => promptOf(payload)?.replace(/^\s*\$(?=ce\s)/, ""),
   closingMessageOf,
-  toolOf: (payload) => toolCall(TOOLS, required(payload, "tool_name"), payload.tool_input),
+  toolOf(payload) {
+    const call = toolCall(TOOLS, required(payload, "tool_name"), payload.tool_input);
+    return opensShell(call.action) ? { ...call, name: "interactive_shell" } : call;
+  },
   endOf,
   reply,
 };

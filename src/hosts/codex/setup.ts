@@ -90,7 +90,7 @@ export const setup: Setup = {
   limits: [
     NO_ASK,
     {
-      message: "Text typed into a process that is already running, and hosted web search, call no hook.",
+      message: "Text typed into a running program, such as `psql` or `ssh`, and hosted web search, call no hook.",
       fix: "Keep Codex's own sandbox on.",
     },
     {
