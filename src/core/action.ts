@@ -44,7 +44,7 @@ export interface Caller {
   agent?: string;
   /** The key of the session or user whose remembered entries this caller gets. */
   scope?: string;
-  /** The host says that the prompt's sender isn't the agent's owner, so the prompt can't lift a rule. */
+  /** The prompt's sender isn't known to be the agent's owner, so it lifts no rule, meets no `did` and teaches nothing. */
   guest?: boolean;
   /** The host's id for this call: one call delivered twice is recorded once. */
   callId?: string;

@@ -16,9 +16,7 @@ export async function loadProjectRules(
   home: string,
   states: readonly State[],
 ): Promise<RuleSet> {
-  const { checkout } = project;
-  // A worktree borrows only the rules at the top of the main checkout, which aren't a sub-folder's.
-  const root = project.folder ? project.root : project.rulesRoot;
+  const { rulesRoot: root, checkout } = project;
   const own = await loader.project(root, states);
   if (!checkout) return own;
   // Git removes `active` with its last file, but leaves the rules folder itself if it holds anything ignored.

@@ -53,7 +53,7 @@ export class ProjectLocation {
 
   /** Where its rules are read from. A new worktree lacks rules that aren't committed yet, so it borrows them. */
   get rulesRoot(): string {
-    const main = this.checkout?.main;
+    const main = this.checkout?.main && join(this.checkout.main, this.folder);
     return main && !hasRules(this.world, this.root) && hasRules(this.world, main) ? main : this.root;
   }
 

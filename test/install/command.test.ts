@@ -48,7 +48,12 @@ describe("OpenClaw's plugin", () => {
     plugin.default.register({ on: (name, handler) => Object.assign(handlers, { [name]: handler }), logger: { warn } });
     const context = { sessionKey: project.root, workspaceDir: project.root };
     const emit = (name, event = {}, more = {}) => handlers[name](event, { ...context, ...more });
-    return { emit, warn, run: (command) => emit("before_tool_call", { toolName: "exec", params: { command } }) };
+    return {
+      project,
+      emit,
+      warn,
+      run: (command) => emit("before_tool_call", { toolName: "exec", params: { command } }),
+    };
   }
 
   test("asks for approval, and takes no answer for a no", async () => {
@@ -80,6 +85,40 @@ describe("OpenClaw's plugin", () => {
         expect(Object.keys((await run("make migrate")) ?? {})).toEqual(obeyed ? [] : ["requireApproval"]);
       },
     );
+  });
+
+  describe.each([
+    ["the owner", { senderId: "1", senderIsOwner: true }, true],
+    ["a run with no sender", {}, true],
+    ["a guest", { senderId: "2", senderIsOwner: false }, false],
+  ])("a prompt from %s", (_, sender, counts) => {
+    async function say(emit, prompt) {
+      await emit("before_prompt_build", { prompt });
+      await emit("before_agent_run", sender);
+    }
+
+    test(`meets \`did\`: ${counts}, and its warning is recorded once`, async () => {
+      const { project, emit, run } = await gateway({
+        rules: {
+          asked: { when: { run: "make ship" }, require: { did: { prompt: "ship it" } } },
+          hasty: { response: "warn", when: { prompt: "now" } },
+        },
+      });
+      await say(emit, "Please ship it now");
+      expect((await run("make ship"))?.block).toBe(counts ? undefined : true);
+      const { stdout } = project.cli(["violations", "--json"]);
+      expect(stdout.match(/"constraint_id": "hasty"/g)).toHaveLength(1);
+    });
+
+    test(`can undo a call: ${counts}`, async () => {
+      const { project, emit } = await gateway({ files: { "notes.txt": "old\n" } });
+      const call = { toolName: "exec", params: { command: "echo new > notes.txt" }, toolCallId: "1" };
+      await emit("before_tool_call", call);
+      project.write({ "notes.txt": "new\n" });
+      await emit("after_tool_call", { ...call, result: { details: { exitCode: 0 } } });
+      await say(emit, "ce undo");
+      expect(project.read("notes.txt")).toBe(counts ? "old\n" : "new\n");
+    });
   });
 
   test.each([true, false])("without before_agent_run, a call's requester decides: owner %s", async (senderIsOwner) => {

@@ -9,6 +9,9 @@ export type PromptCommand =
   | { kind: "revoke"; id: string }
   | { kind: "override"; id: string; reason: string; duration: string | undefined };
 
+/** The group is the rest of the line. */
+export const UNDO_PROMPT = /^[ \t]*\/?ce[ \t]+undo(?![\w-])(.*)/i;
+
 const UNITS = { s: 1000, m: 60_000, h: 3_600_000, d: DAY };
 
 export function parseDuration(text = "session"): Duration {

@@ -20,8 +20,9 @@ export async function concludeCall(
   call: string,
   outcome: Outcome,
 ): Promise<string | undefined> {
-  const { session } = caller;
-  const started = await project.history.last({ kind: "started", session, call });
+  const { session, guest } = caller;
+  // A guest's prompt meets no requirement.
+  const started = !guest && (await project.history.last({ kind: "started", session, call }));
   if (!started) return undefined;
   if (!started.data.requested) {
     await conclude(project, started, { outcome }, session);

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { promptCommandsIn } from "../../core/verdict/prompt-commands.ts";
+import { promptCommandsIn, UNDO_PROMPT } from "../../core/verdict/prompt-commands.ts";
 import { callHook, Recent } from "../plugin-client.ts";
 import type { PluginReply } from "../plugin-protocol.ts";
 import { DESCRIPTION, ID, NAME, RUNTIMES } from "./manifest.ts";
@@ -15,6 +15,7 @@ interface Sender {
 
 interface Context {
   requester?: Sender;
+  senderId?: string;
   agentId?: string;
   sessionKey?: string;
   runId?: string;
@@ -40,8 +41,8 @@ function newMemory() {
   return {
     workspaces: new Recent<string>(),
     refusedPrompts: new Recent<string | undefined>(),
-    /** By session: a prompt that would lift a rule, kept until OpenClaw says who sent it. */
-    overrides: new Recent<[Event, Context]>(),
+    /** By session: the latest prompt, kept until OpenClaw says who sent it. */
+    prompts: new Recent<[Event, Context]>(),
     /** By session: what the agent is told with its next result or prompt. */
     pending: new Recent<string[]>(),
     told: new Set<string>(),
@@ -54,7 +55,12 @@ function newMemory() {
 const SLOT = Symbol.for("constraint-engine.openclaw");
 const memory: ReturnType<typeof newMemory> = Reflect.get(globalThis, SLOT) ?? newMemory();
 Reflect.set(globalThis, SLOT, memory);
-const { workspaces, refusedPrompts, overrides, pending, told } = memory;
+const { workspaces, refusedPrompts, prompts, pending, told } = memory;
+
+function isCommand(event: Event): boolean {
+  const text = typedText({ ...event });
+  return promptCommandsIn(text).length > 0 || UNDO_PROMPT.test(text);
+}
 
 function hold({ sessionKey }: Context, text: string | undefined): void {
   if (text) pending.set(sessionKey, [...(pending.get(sessionKey) ?? []), text]);
@@ -89,31 +95,36 @@ function register(api: Api): void {
   }
 
   /** A run with no sender was started on the gateway's own machine, and so by its owner. */
-  async function sendOverride({ sessionKey }: Context, { senderId, senderIsOwner }: Sender): Promise<void> {
-    const kept = overrides.take(sessionKey);
-    if (kept) await sendPrompt({ ...kept[0], senderIsOwner: senderIsOwner ?? senderId === undefined }, kept[1]);
+  async function sendKeptPrompt({ sessionKey }: Context, sender: Sender = {}): Promise<void> {
+    const kept = prompts.take(sessionKey);
+    if (!kept) return;
+    const [event, context] = kept;
+    const senderIsOwner = sender.senderIsOwner ?? (sender.senderId ?? context.senderId) === undefined;
+    if (isCommand(event)) await sendPrompt({ ...event, senderIsOwner }, context);
+    else if (senderIsOwner) await send("before_prompt_build", { ...event, senderIsOwner }, context);
   }
 
   api.on("before_prompt_build", async (event, context) => {
     // What we add is no part of the conversation, so each turn gets it now stands.
     const opening = await send("session_start", {}, context);
-    overrides.delete(context.sessionKey);
-    if (promptCommandsIn(typedText({ ...event })).length > 0) {
-      overrides.set(context.sessionKey, [event, context]);
-      hold(context, AWAITING_SENDER);
-    } else await sendPrompt(event, context);
+    // The owner isn't known yet. A command waits, and any other prompt is checked now as a guest's. The owner's is then
+    // sent again, with the same id so that its violations are recorded once.
+    const prompt = { ...event, toolCallId: crypto.randomUUID() };
+    prompts.set(context.sessionKey, [prompt, context]);
+    if (isCommand(prompt)) hold(context, AWAITING_SENDER);
+    else await sendPrompt({ ...prompt, senderIsOwner: false }, context);
     return { appendSystemContext: opening.context, prependContext: pending.take(context.sessionKey)?.join("\n\n") };
   });
 
   api.on("before_agent_run", async (event, context) => {
-    await sendOverride(context, event);
+    await sendKeptPrompt(context, event);
     const reason = refusedPrompts.take(context.sessionKey);
     return reason ? { outcome: "block", reason, message: reason } : { outcome: "pass" };
   });
 
   api.on("before_tool_call", async (event, context = {}) => {
     // Some of OpenClaw's runtimes have no `before_agent_run`, and name the sender only here.
-    if (context.requester) await sendOverride(context, context.requester);
+    await sendKeptPrompt(context, context.requester);
     const { decision, reason = "", context: warning } = await send("before_tool_call", event, context);
     hold(context, warning);
     if (decision !== "ask") return decision && { block: true, blockReason: reason };

@@ -1,3 +1,4 @@
+import { UNDO_PROMPT } from "../../../core/verdict/prompt-commands.ts";
 import type { UndoOptions } from "../types.ts";
 
 export type UndoRequest = UndoOptions & { id?: string };
@@ -21,7 +22,7 @@ export function parseUndo(words: string[]): UndoRequest | undefined {
  * counts, so that quoted or pasted text can't undo anything.
  */
 export function undoInPrompt(prompt: string): UndoRequest | "unclear" | undefined {
-  const line = /^[ \t]*\/?ce[ \t]+undo(?![\w-])(.*)/i.exec(prompt)?.[1];
+  const line = UNDO_PROMPT.exec(prompt)?.[1];
   if (line === undefined) return undefined;
   const typed = [...line.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map(
     ([word, double, single]) => double ?? single ?? word,
