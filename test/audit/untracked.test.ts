@@ -43,3 +43,23 @@ test("untracked files are audited before the first commit", async () => {
 
   expect(await found(project)).toEqual(["a.ts:1"]);
 });
+
+test("text that .gitattributes hides from diffs is audited, and a binary file isn't", async () => {
+  const kept = "one\ntwo\nthree\nfour\nTODO old\n";
+  const files = { ".gitattributes": "*.js -diff\n*.dat binary\n", "edited.js": kept, "old.js": `// old\n${kept}` };
+  const project = scratch({ rules, files });
+  const many = Array.from({ length: 150 }, (_, index) => `gen/[${index}].dat`);
+  renameSync(project.path("old.js"), project.path("moved.js"));
+  project.write({
+    "edited.js": `${kept}TODO\n`,
+    "moved.js": `// old\n${kept}TODO\n`,
+    "image.dat": "\0TODO\n",
+    ...Object.fromEntries(many.map((file) => [file, "TODO\n"])),
+  });
+  const expected = ["edited.js:6", "moved.js:7", ...many.map((file) => `${file}:1`)].sort();
+
+  expect((await found(project)).sort()).toEqual(expected);
+  expect((await found(project, { since: "HEAD" })).sort()).toEqual(expected);
+  project.git("add", "--all");
+  expect((await found(project, { staged: true })).sort()).toEqual(expected);
+});

@@ -8,6 +8,7 @@ import {
   mkdtempSync,
   openSync,
   readFileSync,
+  readSync,
   rmSync,
   unlinkSync,
 } from "node:fs";
@@ -17,7 +18,7 @@ import { text } from "node:stream/consumers";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { isWithin, join } from "../../core/paths.ts";
 import { LOG_FOLDER } from "../../core/rule/config.ts";
-import { attempt } from "../../facts/disk.ts";
+import { attempt, readWithoutWaiting } from "../../facts/disk.ts";
 import { PLAIN_DIFF } from "../../facts/git/diffs.ts";
 import { firstLine, git, gitWith, MOST_BYTES, placeOf, SETTINGS } from "../../project/caller-git.ts";
 import type { Project } from "../../project/project.ts";
@@ -31,6 +32,15 @@ export interface Range {
 }
 
 const PLAIN = [...PLAIN_DIFF, "--no-relative", "--ignore-submodules"];
+
+/** Few enough to fit on a command line on any system. */
+const PATHS_AT_ONCE = 100;
+
+/** Git's own test of a file's content: no NUL in the first 8,000 bytes. */
+function holdsText(descriptor: number): boolean {
+  const start = Buffer.alloc(8000);
+  return !start.subarray(0, readSync(descriptor, start)).includes(0);
+}
 
 const emptyId = async (project: Project, type: "blob" | "tree") =>
   (await git(project, "hash-object", "-t", type, "--stdin")).trim();
@@ -105,7 +115,7 @@ export class AuditedChange {
 
   static async read(project: Project, range: Range): Promise<AuditedChange> {
     const change = new AuditedChange(project, range);
-    change.files = parseDiff(await change.diff(DIFF_FORM));
+    change.files = await change.withHiddenText(parseDiff(await change.diff(DIFF_FORM)));
     return change;
   }
 
@@ -118,7 +128,7 @@ export class AuditedChange {
     const { staged, since } = this.range;
     if (staged || since !== undefined) return this.diff([]);
     const week = isWeekly && this.project.checkout && (await this.weekAgo());
-    return (await this.diff([], week || undefined)) || undefined;
+    return (await this.diff([], { since: week || undefined })) || undefined;
   }
 
   async before({ kind, blobs }: FileDiff): Promise<string> {
@@ -132,6 +142,18 @@ export class AuditedChange {
       : (attempt(() => readFileSync(this.pathOf(file), "utf8")) ?? "");
   }
 
+  /** Git shows no lines of a text file that `.gitattributes` marks `-diff` or `binary`, so those are read again as text. */
+  private async withHiddenText(files: FileDiff[]): Promise<FileDiff[]> {
+    const hidden = files.filter((file) => file.isBinary && readWithoutWaiting(this.pathOf(file), holdsText));
+    const shown = new Map<string, FileDiff>();
+    for (let at = 0; at < hidden.length; at += PATHS_AT_ONCE) {
+      const names = hidden.slice(at, at + PATHS_AT_ONCE).flatMap(({ path, from }) => (from ? [from, path] : [path]));
+      const paths = names.map((path) => this.pathOf({ path }));
+      for (const file of parseDiff(await this.diff([...DIFF_FORM, "--text"], { paths }))) shown.set(file.path, file);
+    }
+    return files.map((file) => shown.get(file.path) ?? file);
+  }
+
   /** The last commit that is a week old or, in a younger repository, its first. */
   private async weekAgo(): Promise<string> {
     const find = (filter: string) =>
@@ -139,15 +161,15 @@ export class AuditedChange {
     return ((await find("--before=1.week")) || (await find("--max-parents=0"))).trim();
   }
 
-  private async diff(form: string[], since = this.range.since): Promise<string> {
+  private async diff(form: string[], { since = this.range.since, paths = [this.project.root] } = {}): Promise<string> {
     const { project } = this;
     const { staged } = this.range;
     const { checkout, root } = project;
     if (!checkout && !staged && since === undefined) return "";
     if (!checkout) throw new InputError(`${root} isn't in a git repository, so there is no change to audit.`);
-    if (staged) return gitDiff(project, [...form, "--cached", "--", root]);
+    if (staged) return gitDiff(project, [...form, "--cached", "--", ...paths]);
     const run = (...base: string[]) =>
-      withUntracked(project, (index) => gitDiff(project, [...form, ...base, "--", root], index));
+      withUntracked(project, (index) => gitDiff(project, [...form, ...base, "--", ...paths], index));
     // Before the first commit there is no HEAD.
     if (since === undefined)
       return run("HEAD").catch(async (error) =>

@@ -14,6 +14,8 @@ export interface FileDiff {
   blobs: { before?: string; after?: string };
   /** Its part of the diff. */
   source: string;
+  /** Git showed none of its lines. */
+  isBinary: boolean;
   added: Hunk[];
   removed: Hunk[];
 }
@@ -69,6 +71,7 @@ function fileOf(section: string): FileDiff {
     from: from && unquote(from),
     blobs: { before, after },
     source: section,
+    isBinary: header.includes("\nBinary files "),
     added: [],
     removed: [],
   };
