@@ -3,11 +3,10 @@ import { cached } from "../core/memo.ts";
 import { type Decision, decide } from "../core/verdict/decide.ts";
 import { engineFailure } from "../core/verdict/doubts.ts";
 import { type CheckOptions, check } from "../enforce/check.ts";
-import { MOST_PAYLOAD } from "../enforce/hook.ts";
 import { inGroups } from "../enforce/time-limit.ts";
 import { eventOf } from "../hosts/event.ts";
 import { DEFAULT_HOST } from "../hosts/index.ts";
-import { parsePayload } from "../hosts/payload.ts";
+import { MOST_PAYLOAD, parsePayload } from "../hosts/payload.ts";
 import type { Project } from "../project/project.ts";
 
 export interface BatchResult extends Decision {

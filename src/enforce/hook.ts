@@ -8,7 +8,7 @@ import type { Violation } from "../core/verdict/violation.ts";
 import { eventOf } from "../hosts/event.ts";
 import type { Answer, HookEvent, Host, Moment } from "../hosts/host.ts";
 import { hostNamed, senderOf } from "../hosts/index.ts";
-import { type Fields, parsePayload } from "../hosts/payload.ts";
+import { type Fields, MOST_PAYLOAD, parsePayload } from "../hosts/payload.ts";
 import { addressed, joined, replyOf, silenceOf } from "../hosts/reply.ts";
 import type { HookCall } from "../project/listener.ts";
 import { noticeOf, notYetTold } from "../project/notices.ts";
@@ -19,8 +19,6 @@ import { explain } from "./describe.ts";
 import { isDuplicateDelivery } from "./identity.ts";
 import { collect, postpone } from "./postponed.ts";
 import { respond } from "./session.ts";
-
-export const MOST_PAYLOAD = 64_000_000;
 
 type Event = Exclude<HookEvent, { kind: "other" }>;
 

@@ -1,6 +1,8 @@
 import { InputError } from "../core/errors.ts";
 import { bulkOf } from "../core/json-bulk.ts";
 
+export const MOST_PAYLOAD = 64_000_000;
+
 export type Fields = Record<string, unknown>;
 
 export function fieldsOf(value: unknown): Fields {

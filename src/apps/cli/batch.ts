@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Engine } from "../../api/engine.ts";
 import type { CheckOptions } from "../../enforce/check.ts";
-import { MOST_PAYLOAD } from "../../enforce/hook.ts";
+import { MOST_PAYLOAD } from "../../hosts/payload.ts";
 import { count, warn } from "./command.ts";
 import { isTerminal, withoutProgress, withProgress } from "./terminal.ts";
 

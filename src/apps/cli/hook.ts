@@ -1,6 +1,6 @@
 import { accessSync, constants, mkdirSync, readSync } from "node:fs";
 import { messageOf } from "../../core/errors.ts";
-import { MOST_PAYLOAD } from "../../enforce/hook.ts";
+import { MOST_PAYLOAD } from "../../hosts/payload.ts";
 import { debug, debugToFile } from "../../project/debug.ts";
 import { environmentOf } from "../../project/environment.ts";
 import { stateFolderOf } from "../../project/own-folders.ts";

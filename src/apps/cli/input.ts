@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { InputError, messageOf } from "../../core/errors.ts";
-import { MOST_PAYLOAD } from "../../enforce/hook.ts";
+import { MOST_PAYLOAD } from "../../hosts/payload.ts";
 
 /** The bytes of a file that a command was given; `-` is standard input. An endless one is refused, not waited for. */
 export async function readBytes(file: string): Promise<Buffer> {
