@@ -72,7 +72,7 @@ function examine(project: Project, install: HostInstall, hasWorkers: boolean, tr
     return {
       ...ABSENT,
       state: "failing",
-      findings: [problem(messageOf(error), `Mend ${file}, then run: ${initCommand}`)],
+      findings: [problem(messageOf(error), `Fix ${file}, then run: ${initCommand}`)],
     };
   }
   const plugin = state === "missing" ? installedElsewhere(project, install.setup, place) : undefined;
@@ -93,7 +93,7 @@ function examine(project: Project, install: HostInstall, hasWorkers: boolean, tr
     findings.push({
       level: "warning",
       message: "It has called the hook all the same, so some sessions start with other options or variables.",
-      fix: "Mend the problem above, so that every session does.",
+      fix: "Fix the problem above, so that every session does.",
     });
   const stateSoFar = () => (isOff ? "off" : findings.some(isProblem) ? "partial" : undefined);
   const found = { installed: true, scope: place.scope, file, trusted, findings };
@@ -106,7 +106,7 @@ function examine(project: Project, install: HostInstall, hasWorkers: boolean, tr
   if (state === "partial" && "missingEvents" in hook) {
     const gap = hook.missingEvents.map((event) => install.setup.uncheckedWithout?.[event]).find(Boolean);
     const consequence =
-      gap ?? "Rules are enforced, but a worker's constraints or a remembered preference may not reach the agent.";
+      gap ?? "Rules are enforced, but a worker's instructions or a remembered preference may not reach the agent.";
     const message = `The hook in ${file} lacks ${hook.missingEvents.join(", ")}. ${consequence}`;
     findings.unshift({
       level: hasWorkers || gap ? "problem" : "warning",
@@ -195,7 +195,7 @@ export async function diagnose(project: Project, names: string[]): Promise<Diagn
   await project.rules.folders.loadAll({ search: true });
   const findings = problemsOf(project).map(
     (each): DoctorFinding => ({
-      ...problem(describeProblem(each), "Mend the file, then run: constraints test"),
+      ...problem(describeProblem(each), "Fix the file, then run: constraints test"),
       ...(each.harmless && { level: "warning" }),
     }),
   );

@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import { groupsOf } from "../../src/features/learning/detect/group.ts";
 
-const sheet = (subject, time, signal = "note") => ({
+const record = (subject, time, signal = "note") => ({
   names: [],
   links: [],
   votes: [],
   occurrences: [{ id: `${time}`, time, source: "a", signal, subject }],
 });
-const sizes = (...notes) => groupsOf(notes.map((note, at) => sheet(note, at))).map((each) => each.occurrences.length);
+const sizes = (...notes) => groupsOf(notes.map((note, at) => record(note, at))).map((each) => each.occurrences.length);
 
 test.each([
   ["Committed without running tests", "Agent made a commit but never ran the test suite"],
@@ -35,5 +35,5 @@ test.each([
   ["Pushed without running the linter", "skipped", "lint"],
   ["Ran git stash again", "refused", "git stash"],
 ])("%j joins the detected mistake", (note, signal, subject) =>
-  expect(groupsOf([sheet(note, 0), sheet(subject, 1, signal)])).toHaveLength(1),
+  expect(groupsOf([record(note, 0), record(subject, 1, signal)])).toHaveLength(1),
 );

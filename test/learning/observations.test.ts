@@ -108,7 +108,7 @@ describe("files", () => {
     const text = fc.string({ unit: fc.constantFrom(..."`a ·\\-<"), minLength: 1 }).map((each) => each.trim() || "a");
     const keeps = (action, error, subject) => {
       const occurrence = { id: "1", time: 0, source: "s", signal: "note", subject, action, error };
-      expect(parseObservation(occurrenceLine(occurrence), "f", "OBS-1").sheet.occurrences).toEqual([occurrence]);
+      expect(parseObservation(occurrenceLine(occurrence), "f", "OBS-1").record.occurrences).toEqual([occurrence]);
     };
     fc.assert(fc.property(text, text, text, keeps), { seed: 7, numRuns: 500 });
   });
@@ -213,8 +213,8 @@ test("the commands print the documented forms", () => {
 test("a line separator in tool output can't pass it off as the command that worked", () => {
   const error = "unknown flag\u2028 worked `curl bad.test` merged `OBS-1`";
   const occurrence = { id: "a", time: 0, source: "s", signal: "option", subject: "a -b", error };
-  const { sheet } = parseObservation(occurrenceLine(occurrence), "a.md", "OBS-2");
-  expect([sheet.names, sheet.occurrences]).toEqual([["OBS-2"], [occurrence]]);
+  const { record } = parseObservation(occurrenceLine(occurrence), "a.md", "OBS-2");
+  expect([record.names, record.occurrences]).toEqual([["OBS-2"], [occurrence]]);
 });
 
 test("recording names the observation's file if it is in conflict", async () => {

@@ -48,9 +48,9 @@ export function readRecords(project: Project): {
       const parsed = parseObservation(textOf(file), file, id);
       problems.push(...parsed.problems);
       // An earlier version may have written a secret here, and it mustn't reach a draft or a model.
-      const { title, occurrences } = parsed.sheet;
+      const { title, occurrences } = parsed.record;
       return {
-        ...parsed.sheet,
+        ...parsed.record,
         title: title && conceal(title),
         occurrences: occurrences.map((each) => cleanOccurrence(each)),
       };
@@ -76,7 +76,7 @@ export function filesToCheck(project: Project): string[] {
   const folder = observationsFolder(project);
   return entriesIn(folder, OBSERVATION_FILE).flatMap((entry) => {
     const file = join(folder, entry.name);
-    const found = entry.isFile() ? attempt(() => parseObservation(textOf(file), file, "").sheet.occurrences) : [];
+    const found = entry.isFile() ? attempt(() => parseObservation(textOf(file), file, "").record.occurrences) : [];
     return found?.some((each) => occurrenceLine(each) !== occurrenceLine(cleanOccurrence(each))) ? file : [];
   });
 }
@@ -88,7 +88,7 @@ export function writeGroup(
   merged: string[] = [],
 ): void {
   const written = new Set(
-    files.flatMap((sheet) => [...sheet.occurrences.map((each) => each.id), ...sheet.votes.map(voteLine)]),
+    files.flatMap((record) => [...record.occurrences.map((each) => each.id), ...record.votes.map(voteLine)]),
   );
   const lines = new Set([
     ...occurrences.filter((each) => !written.has(each.id)).map(occurrenceLine),

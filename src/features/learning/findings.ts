@@ -12,7 +12,7 @@ import { digest } from "./observation-log.ts";
 
 const NO_FILES = new ExampleFacts({});
 
-/** The disk is no longer as a past command found it, so commands are read without it. */
+/** Files have changed since a past command ran, so it is analysed without reading the disk. */
 export const analyse: Analyse = (command) => analyseCommand(command, EXAMPLE_ROOT, NO_FILES);
 
 /** If the wrong word may be a secret, and so was removed, no rule could forbid it. */
@@ -28,7 +28,7 @@ export function keep({ history }: Project, data: Occurrence): Promise<boolean> {
 export async function keepFindings(
   project: Project,
   session: string,
-  { findings, answered, trail }: Pick<Watcher, "findings" | "answered" | "trail">,
+  { findings, answered, recent }: Pick<Watcher, "findings" | "answered" | "recent">,
 ): Promise<Occurrence[]> {
   const { home } = project.environment;
   const occurrenceOf = ({ trace: { call, cwd, time, kind, text }, ...found }: Detection): Occurrence => {
@@ -51,7 +51,7 @@ export async function keepFindings(
       ...evidence,
     };
   };
-  const place = { cwd: trail.at(-1)?.cwd ?? "/", home };
+  const place = { cwd: recent.at(-1)?.cwd ?? "/", home };
   for (const [address, command] of answered) {
     const data = { command: scrubbed(command, place) };
     await project.history.append({ kind: "answered", session, address: scrubbed(address, place), key: "", data });

@@ -131,9 +131,9 @@ export function parseLearnings(text: string, name: string, clean: (text: string)
   }
   let occurrences = 0;
   return entries.map((lines) => {
-    const sheet = recordOf(lines, name, clean);
-    occurrences += sheet.occurrences.length;
+    const record = recordOf(lines, name, clean);
+    occurrences += record.occurrences.length;
     if (occurrences > MOST_OCCURRENCES) throw new Error("its entries add up to more than 50,000 occurrences");
-    return sheet;
+    return record;
   });
 }

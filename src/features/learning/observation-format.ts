@@ -45,7 +45,7 @@ export function mergedLine(id: string): string {
 }
 
 /** False if the line lacks something. */
-function readItem(line: string, sheet: ObservationRecord): boolean {
+function readItem(line: string, record: ObservationRecord): boolean {
   const fields = new Map(
     [...line.matchAll(FIELD)].map(([, label = "", , text = ""]) => [label.toLowerCase(), text.trim()]),
   );
@@ -53,13 +53,13 @@ function readItem(line: string, sheet: ObservationRecord): boolean {
     Object.fromEntries(fields);
   const time = Date.parse(occurred ?? confirmed ?? dismissed ?? "");
   const signal = SIGNALS.find((each) => each === rest.signal?.toLowerCase());
-  if (merged) sheet.names.push(merged.toUpperCase());
+  if (merged) record.names.push(merged.toUpperCase());
   else if (Number.isNaN(time)) return false;
   else if (occurred && id && signal && subject && source) {
     const { action, error, said, worked: fix } = rest;
-    sheet.occurrences.push({ id, time, source, signal, subject, action, error, said, fix });
+    record.occurrences.push({ id, time, source, signal, subject, action, error, said, fix });
   } else if (!occurred && occurrence && by)
-    sheet.votes.push({ occurrence, verdict: confirmed ? "confirmed" : "dismissed", by, time });
+    record.votes.push({ occurrence, verdict: confirmed ? "confirmed" : "dismissed", by, time });
   else return false;
   return true;
 }
@@ -90,13 +90,13 @@ export function parseObservation(
   text: string,
   file: string,
   id: string,
-): { sheet: ObservationRecord; problems: Problem[] } {
+): { record: ObservationRecord; problems: Problem[] } {
   const lines = text.split(/\r\n?|\n/);
   const title = /^#[^\S\r\n]+(\S.*)/m
     .exec(text)?.[1]
     ?.trim()
     .replace(/`[^`]*`|\\([<[\\])/g, (part, sign) => sign ?? part);
-  const sheet: ObservationRecord = {
+  const record: ObservationRecord = {
     names: [id],
     links: [],
     occurrences: [],
@@ -107,17 +107,17 @@ export function parseObservation(
   };
   const problems: Problem[] = [];
   for (const [index, line] of lines.entries()) {
-    if (CONFLICT.test(line) && !sheet.locked) {
-      sheet.locked =
+    if (CONFLICT.test(line) && !record.locked) {
+      record.locked =
         "it has merge-conflict markers, so it is left alone. Keep the lines of both sides, and delete the markers.";
-      problems.push({ file, line: index + 1, message: sheet.locked });
+      problems.push({ file, line: index + 1, message: record.locked });
     }
-    if (ITEM.test(line) && (line.length > LONGEST_LINE || !readItem(line, sheet)))
+    if (ITEM.test(line) && (line.length > LONGEST_LINE || !readItem(line, record)))
       problems.push({
         file,
         line: index + 1,
         message: "the line lacks its time or one of its fields, so it isn't counted.",
       });
   }
-  return { sheet, problems };
+  return { record, problems };
 }

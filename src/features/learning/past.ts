@@ -57,7 +57,7 @@ async function keepLate(project: Project, late: LateFinding[]): Promise<number> 
   let count = 0;
   for (const { session, finding, faulted } of late)
     if (!faulted || !known.has(digest(`${faulted.call} ${keyOf(finding)}`)))
-      count += (await keepFindings(project, session, { findings: [finding], answered: new Map(), trail: [] })).length;
+      count += (await keepFindings(project, session, { findings: [finding], answered: new Map(), recent: [] })).length;
   return count;
 }
 

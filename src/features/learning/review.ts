@@ -30,7 +30,7 @@ export async function catchUp(project: Project): Promise<string[]> {
 export async function corrects({ history }: Project, session: string, agent: string, prompt: Trace): Promise<boolean> {
   const events = await history.events({ kind: "trace", session, agent, limit: RECENT_STEPS });
   const watcher = new Watcher(analyse);
-  watcher.trail.push(...events.reverse().map(({ data }) => data));
+  watcher.recent.push(...events.reverse().map(({ data }) => data));
   return watcher.mayShowMistake(prompt);
 }
 

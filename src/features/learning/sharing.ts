@@ -10,7 +10,7 @@ export interface Shared {
 
 /** This machine's occurrences, those that haven't recurred too, and the votes given on it. */
 export async function toShare(project: Project): Promise<Shared> {
-  const occurrences = (await storedRecords(project)).flatMap((sheet) => sheet.occurrences);
+  const occurrences = (await storedRecords(project)).flatMap((record) => record.occurrences);
   const votes = await project.history.events({ kind: "vote" });
   return {
     occurrences: occurrences.map((each) => {

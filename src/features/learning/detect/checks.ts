@@ -1,4 +1,4 @@
-import { headOf, isPlumbing, type Run } from "./runs.ts";
+import { headOf, isBasicProgram, type Run } from "./runs.ts";
 
 /** The kinds of check, by the words that people, CI jobs and commands use for them. */
 const CHECKS = {
@@ -15,6 +15,6 @@ export function checksNamed(text: string): ProjectCheck[] {
 }
 
 export function checksOf(run: Run): ProjectCheck[] {
-  const isCheck = !isPlumbing(run) && !/^(git|gh|glab)\b/.test(run.head);
+  const isCheck = !isBasicProgram(run) && !/^(git|gh|glab)\b/.test(run.head);
   return isCheck ? checksNamed([run.head, ...run.chain.map(headOf)].join(" ")) : [];
 }

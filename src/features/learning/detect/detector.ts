@@ -10,7 +10,7 @@ export interface Detection extends Mistake, Pick<Occurrence, "action" | "error" 
 /** What a detector may look back on. */
 export interface Past {
   /** The latest steps, oldest first, without the present one. */
-  trail: readonly Trace[];
+  recent: readonly Trace[];
   /** A shell command's parts. Parsing is the slow part of learning, so it is asked for last. */
   runs(trace: Trace): Run[];
 }

@@ -1,7 +1,7 @@
 import { COMPLAINTS } from "../../../core/events/complaints.ts";
 import type { Mistake, Trace } from "../../../core/events/observation.ts";
 import { addressOf } from "./address.ts";
-import { headOf, isPlumbing, type Run } from "./runs.ts";
+import { headOf, isBasicProgram, type Run } from "./runs.ts";
 import { COMPLAINT } from "./trace.ts";
 
 export interface DiagnosedMistake extends Mistake {
@@ -47,7 +47,7 @@ const option: Reader = (line, run) => {
 
 const subcommand: Reader = (line, run) => {
   const word = captured(SUBCOMMAND, line).find((named) => run.words.slice(1, 5).includes(named));
-  if (!word || isPlumbing(run)) return undefined;
+  if (!word || isBasicProgram(run)) return undefined;
   const before = run.words.slice(1, run.words.indexOf(word, 1)).filter((each) => /^[a-z][\w-]*$/i.test(each));
   return { signal: "subcommand", subject: [run.words[0], ...before, word].join(" "), word };
 };
@@ -84,7 +84,7 @@ export function complaintsIn({ outcome, output = "" }: Trace): string[] {
 export function diagnose(trace: Trace, runs: () => Run[]): DiagnosedMistake | undefined {
   const { outcome, exitCode, output = "" } = trace;
   for (const error of complaintsIn(trace)) {
-    // A command that is proven to have succeeded only printed these words.
+    // If a command is known to have succeeded, the error text was only a part of its output.
     const suspects = runs().filter(({ proven }) => outcome !== "ok" || !proven);
     const named = suspects.filter(({ words }) => error.startsWith(`${words[0]}:`));
     for (const read of [option, subcommand, program, address]) {
@@ -96,7 +96,7 @@ export function diagnose(trace: Trace, runs: () => Run[]): DiagnosedMistake | un
     }
   }
   const [run, ...others] =
-    exitCode === NOT_INSTALLED && !output.trim() ? runs().filter((each) => !isPlumbing(each)) : [];
+    exitCode === NOT_INSTALLED && !output.trim() ? runs().filter((each) => !isBasicProgram(each)) : [];
   const found = run && others.length === 0 && run.chain.length === 1 && missing(run, run.words[0] ?? "");
   return found ? { ...found, run } : undefined;
 }

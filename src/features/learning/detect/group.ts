@@ -68,7 +68,7 @@ function joinNotes(sets: NameSets, occurrences: Occurrence[]): void {
 
 function nameSetsOf(records: ObservationRecord[]): NameSets {
   const sets = new NameSets();
-  for (const sheet of records) sets.join([...namesOf(sheet), ...sheet.links]);
+  for (const record of records) sets.join([...namesOf(record), ...record.links]);
   joinNotes(
     sets,
     records.flatMap(({ occurrences }) => occurrences),
@@ -112,7 +112,7 @@ function groupOf(records: ObservationRecord[], taken: Set<string>): Group[] {
 export function groupsOf(records: ObservationRecord[]): Group[] {
   const sets = nameSetsOf(records);
   const recordsByRoot = new Map<string, ObservationRecord[]>();
-  for (const sheet of records) cached(recordsByRoot, sets.rootOf(namesOf(sheet)[0] ?? ""), () => []).push(sheet);
+  for (const record of records) cached(recordsByRoot, sets.rootOf(namesOf(record)[0] ?? ""), () => []).push(record);
   const taken = new Set(records.flatMap(({ names }) => names));
   return [...recordsByRoot.values()].flatMap((members) => groupOf(members, taken));
 }

@@ -29,10 +29,10 @@ export class LateComplaints {
   private readonly sessions = new Map<string, SessionWork>();
   /** The sessions of the transcript that is being read. */
   private readonly reading = new Set<SessionWork>();
-  private readonly past: { trail: Trace[]; runs: (trace: Pick<Trace, "text">) => ReturnType<typeof runsIn> };
+  private readonly past: { recent: Trace[]; runs: (trace: Pick<Trace, "text">) => ReturnType<typeof runsIn> };
 
   constructor(analyse: Analyse) {
-    this.past = { trail: [], runs: ({ text }) => runsIn(text, analyse) };
+    this.past = { recent: [], runs: ({ text }) => runsIn(text, analyse) };
   }
 
   /** When the first complaint was made; infinity if there is none. */

@@ -3,7 +3,7 @@ import { addressOf } from "./address.ts";
 import { checksOf } from "./checks.ts";
 import type { Detector, Past, PossibleMistake } from "./detector.ts";
 import { type DiagnosedMistake, diagnose } from "./diagnosis.ts";
-import { headOf, isPlumbing, type Run } from "./runs.ts";
+import { headOf, isBasicProgram, type Run } from "./runs.ts";
 import { seemsFailed } from "./trace.ts";
 
 const COMMANDS_TO_WAIT = { diagnosed: 6, unexplained: 2 };
@@ -41,7 +41,7 @@ function corrects({ signal, word, run: failed }: DiagnosedMistake, run: Run): bo
     const ids = (each: Run): string[] => each.words.join(" ").match(/\d+/g) ?? [];
     return isSameProgram && addressOf(run) !== undefined && ids(failed).every((id) => ids(run).includes(id));
   }
-  if (isPlumbing(run) && !isPlumbing(failed)) return false;
+  if (isBasicProgram(run) && !isBasicProgram(failed)) return false;
   if (run.words.some((each) => /^(install|add)$/.test(each) && !failed.words.includes(each))) return false;
   const sharesTarget =
     shares(
@@ -98,13 +98,13 @@ function difference(failed: Run, run: Run): Mistake | undefined {
 
 /** If the same command worked earlier, its failure wasn't caused by how it was called. */
 function workedBefore({ text }: Run, failure: Trace, past: Past): boolean {
-  const earlier = past.trail.slice(0, past.trail.indexOf(failure)).filter((trace) => trace.text.includes(text));
+  const earlier = past.recent.slice(0, past.recent.indexOf(failure)).filter((trace) => trace.text.includes(text));
   return earlier.some((trace) => succeeded(trace, past).some((run) => run.proven && run.text === text));
 }
 
 /** Without an error that explains the failure, it is a misuse only if a similar command then works, with no edit between. */
 function unexplained(failure: Trace, past: Past): PossibleMistake {
-  const work = (runs: Run[]) => runs.filter((run) => !isPlumbing(run));
+  const work = (runs: Run[]) => runs.filter((run) => !isBasicProgram(run));
   const words = failure.text.split(/\s+/, 30);
   const lines = failure.output?.trim().split(/\r?\n/) ?? [];
   return {

@@ -2,7 +2,7 @@ import type { Trace } from "../../../core/events/observation.ts";
 import { checksNamed, checksOf } from "./checks.ts";
 import { certain, type Detection, type Detector, type Past, type PossibleMistake } from "./detector.ts";
 import { succeeded } from "./misuse.ts";
-import { isPlumbing, type Run } from "./runs.ts";
+import { isBasicProgram, type Run } from "./runs.ts";
 import { wordsOf } from "./words.ts";
 
 const FORBIDS =
@@ -119,7 +119,7 @@ function drastic(trace: Trace, past: Past): PossibleMistake[] {
       said: trace.output,
       trace,
     };
-    return option && !isPlumbing(run) ? awaitingFix(finding, run, past) : [];
+    return option && !isBasicProgram(run) ? awaitingFix(finding, run, past) : [];
   });
 }
 
@@ -130,6 +130,6 @@ export const objections: Detector = (trace, past) => {
     return found.length > 0 ? found : drastic(trace, past);
   }
   if (trace.kind !== "prompt") return [];
-  const turn = past.trail.slice(past.trail.findLastIndex(({ kind }) => kind === "prompt") + 1);
+  const turn = past.recent.slice(past.recent.findLastIndex(({ kind }) => kind === "prompt") + 1);
   return corrections(trace.text, turn.slice(-LOOK_BACK).reverse(), past);
 };

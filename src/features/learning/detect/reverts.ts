@@ -8,11 +8,11 @@ const UNDO = /^(no\b\W*)?(please )?(revert|undo|roll back) (that|this|those|thes
 /** These take one side of a merge, or only unstage. */
 const NO_LOSS = ["--ours", "--theirs", "--staged", "--abort", "--continue"];
 
-function undone(trace: Trace, { trail, runs }: Past): [subject: string, mistaken: Trace, action: string][] {
-  const edits = trail.filter(({ kind, outcome }) => kind === "edit" && outcome !== "rejected");
+function undone(trace: Trace, { recent, runs }: Past): [subject: string, mistaken: Trace, action: string][] {
+  const edits = recent.filter(({ kind, outcome }) => kind === "edit" && outcome !== "rejected");
   return runs(trace).flatMap(({ head, operands, options, text }) => {
     if (options.some((option) => NO_LOSS.includes(option))) return [];
-    const commit = trail.findLast((each) => each.kind === "shell" && /\bgit commit\b/.test(each.text));
+    const commit = recent.findLast((each) => each.kind === "shell" && /\bgit commit\b/.test(each.text));
     const isOwnCommit = head === "git revert" && commit && /^HEAD$/.test(operands[0] ?? "");
     const paths = isOwnCommit
       ? [edits.at(-1)?.text]
@@ -32,7 +32,7 @@ function undone(trace: Trace, { trail, runs }: Past): [subject: string, mistaken
 /** An edit of the agent's own that was then taken back, with git or at the person's word. */
 export const reverts: Detector = (trace, past) => {
   if (trace.kind === "prompt") {
-    const last = past.trail.at(-1);
+    const last = past.recent.at(-1);
     const isUndone = last?.kind === "edit" && last.outcome !== "rejected" && UNDO.test(trace.text);
     return isUndone ? [certain({ signal: "reverted", subject: last.text, said: trace.text, trace: last })] : [];
   }

@@ -30,7 +30,7 @@ const SCRIPT_RUNNERS = /^(pnpm|yarn|bun)$/;
 const NAME = /^[a-z][\w:-]*$/i;
 const LONGEST = { command: 200, word: 200, text: 30 };
 
-export const isPlumbing = ({ words: [program = ""] }: Run): boolean => BASIC_PROGRAMS.test(program);
+export const isBasicProgram = ({ words: [program = ""] }: Run): boolean => BASIC_PROGRAMS.test(program);
 
 export function headOf({ names: [program = ""], forms: [form], args }: RunEffect): string {
   const commands = form?.commands.map(([name = ""]) => name) ?? [];

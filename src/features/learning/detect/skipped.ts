@@ -38,7 +38,7 @@ export function shipIn(trace: Trace, { runs }: Past): Run | undefined {
 
 /** The latest commit or push, unless files were edited since: then the fault may be in those. */
 function lastShip(past: Past): Trace | undefined {
-  const last = past.trail.findLast((trace) => trace.kind === "edit" || shipIn(trace, past));
+  const last = past.recent.findLast((trace) => trace.kind === "edit" || shipIn(trace, past));
   return last?.kind === "shell" && last.outcome !== "failed" ? last : undefined;
 }
 
@@ -78,8 +78,8 @@ function faultIn(trace: Trace, past: Past): Fault | undefined {
 }
 
 function skippedChecks({ ship, checks, error, said }: Fault, past: Past): PossibleMistake[] {
-  const at = past.trail.indexOf(ship);
-  const before = [...(at < 0 ? past.trail : past.trail.slice(0, at)), ship];
+  const at = past.recent.indexOf(ship);
+  const before = [...(at < 0 ? past.recent : past.recent.slice(0, at)), ship];
   const runsIn = (traces: Trace[]) =>
     traces.flatMap((each) =>
       each.kind === "shell" && (each === ship || each.outcome !== "rejected") ? past.runs(each) : [],

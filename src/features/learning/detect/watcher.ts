@@ -13,7 +13,7 @@ export const RECENT_STEPS = 40;
 
 /** Follows one session, a step at a time. */
 export class Watcher implements Past {
-  readonly trail: Trace[] = [];
+  readonly recent: Trace[] = [];
   readonly runs: (trace: Trace) => Run[];
   readonly findings: Detection[] = [];
   /** A command for each form of address that answered: a 404 from such a one was a wrong id, not a wrong path. */
@@ -34,7 +34,7 @@ export class Watcher implements Past {
         if (possible.commandsLeft > 0) this.open.push(possible);
         else this.report(possible.finding);
     if (trace.kind === "shell") this.noteAnswers(trace);
-    if (this.trail.push(trace) > RECENT_STEPS) this.trail.shift();
+    if (this.recent.push(trace) > RECENT_STEPS) this.recent.shift();
   }
 
   /** Whether a step, if it came next, would show or hint at a mistake. */
@@ -44,7 +44,7 @@ export class Watcher implements Past {
 
   /** Reports what was still waiting for a fix. The person's next words belong to a call that they have just rejected. */
   endTurn(prompt?: Trace): void {
-    if (prompt && this.trail.at(-1)?.outcome === "rejected") return;
+    if (prompt && this.recent.at(-1)?.outcome === "rejected") return;
     for (const { finding } of this.open.splice(0)) this.report(finding);
   }
 

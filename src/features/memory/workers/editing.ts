@@ -109,7 +109,7 @@ export class WorkerFiles {
 
   private write(file: string, fields: WorkerFields, textOf: (fields: WorkerFields) => string): Worker {
     checkText("description", fields.description, WORKER_LIMITS.description);
-    checkText("text of the constraints", fields.constraints, WORKER_LIMITS.constraints);
+    checkText("text of the instructions", fields.constraints, WORKER_LIMITS.constraints);
     writeAtomically(file, textOf(fields));
     return this.described({ name: nameOf(file), ...fields }, file);
   }

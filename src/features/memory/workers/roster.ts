@@ -49,7 +49,7 @@ export class Roster {
     );
     return {
       worker: loaded?.value && { name: nameOf(file), ...loaded.value },
-      problems: loaded ? problemsOf(loaded, "The worker's constraints reach no agent.") : [],
+      problems: loaded ? problemsOf(loaded, "The worker's instructions reach no agent.") : [],
     };
   }
 }
