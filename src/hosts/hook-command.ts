@@ -12,6 +12,8 @@ const NOT_ENFORCED = "so the rules of this project are not enforced.";
 
 export const MISSING = `Constraint Engine is not installed or cannot start, ${NOT_ENFORCED} Get its source from whoever added this hook. It is not in the npm registry.`;
 
+export const GONE = `Constraint Engine is gone or cannot start, ${NOT_ENFORCED}`;
+
 /**
  * The command without its message for a missing package, so that two commands compare equal whatever that message says.
  */
@@ -26,6 +28,8 @@ export interface CommandOptions {
   lastResort?: string;
   /** What to print when the package is missing. It has no single quote. */
   missing?: string;
+  /** How a POSIX shell prints that. The default is `explained`. */
+  printed?: keyof typeof PRINT_MISSING;
 }
 
 /** The client's first line. A package manager's or a version manager's wrapper has another, and can't be sourced. */
@@ -41,11 +45,19 @@ const SAY_MISSING = [
   'echo "$2"',
 ].join("");
 
+const PRINT_MISSING = {
+  plain: 'echo "$2"',
+  explained: SAY_MISSING,
+  /** Only if a hook was called in the last day, so that someone who never had the package isn't told again and again. */
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: this is shell syntax.
+  ifLatelyCalled: 'find ${XDG_STATE_HOME-~/.local/state}/constraint-engine/calls -mtime -1|grep -q .&&echo "$2";:',
+};
+
 /**
  * Defines `ce ROUTE [MISSING]` for sh, bash and zsh. It tries the project's install, the PATH (`$path` in zsh), then
  * the install of the checkout that this worktree was made from. Sourcing the client saves starting a shell.
  */
-function shellFunction({ projectVariable, lastResort, missing }: CommandOptions): string {
+function shellFunction({ projectVariable, lastResort, missing, printed = "explained" }: CommandOptions): string {
   const project = projectVariable ? `"\${${projectVariable}:-.}/$n"` : "./$n";
   return [
     "ce(){ IFS=: n=node_modules/.bin",
@@ -55,7 +67,7 @@ function shellFunction({ projectVariable, lastResort, missing }: CommandOptions)
     '"$ce" $1&&exit',
     "}",
     "done",
-    missing ? SAY_MISSING : ":",
+    missing ? PRINT_MISSING[printed] : ":",
     "} 2>/dev/null",
   ].join(";");
 }

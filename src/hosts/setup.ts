@@ -1,9 +1,9 @@
 import { isAbsolute, join } from "node:path";
 import type { Client } from "../model/client.ts";
-import { type CommandOptions, MISSING, type PortableOptions, portableCommand } from "./hook-command.ts";
+import { type CommandOptions, GONE, MISSING, type PortableOptions, portableCommand } from "./hook-command.ts";
 import type { Host, Moment } from "./host.ts";
 import type { Fields } from "./payload.ts";
-import { replyOf } from "./reply.ts";
+import { replyOf, silenceOf } from "./reply.ts";
 import type { HookShell } from "./shells.ts";
 import type { StepReader } from "./steps.ts";
 
@@ -125,12 +125,15 @@ export function routeOf({ name }: Host, { scope }: InstallTarget): string {
   return scope === "user" ? `${name}:user` : name;
 }
 
-/** A missing package is reported once, when the session starts. */
-export function commandOptions(host: Host, moment: Moment): CommandOptions {
+/** A missing package is reported when the session starts, and one that has just been removed also at a prompt. */
+export function commandOptions(host: Host, moment: Moment, canTell = host.can.tell): CommandOptions {
+  const projectVariable = host.variables.project;
+  if (moment === "prompt" && canTell)
+    return { projectVariable, missing: JSON.stringify({ systemMessage: GONE }), printed: "ifLatelyCalled" };
+  if (moment !== "start") return { projectVariable, missing: silenceOf(host) || undefined, printed: "plain" };
   // A headless run shows no notices, so the agent is asked to pass this one on.
   const reason = host.can.tell ? `Tell the person: ${MISSING}` : undefined;
-  const missing = moment === "start" ? replyOf(host, { verdict: "pass", reason, notice: MISSING }, moment) : undefined;
-  return { projectVariable: host.variables.project, missing };
+  return { projectVariable, missing: replyOf(host, { verdict: "pass", reason, notice: MISSING }, moment) };
 }
 
 export function commandFor(host: Host, route: string, moment: Moment, options?: PortableOptions): string {

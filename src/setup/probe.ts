@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { excerpt } from "../core/secrets/redact.ts";
+import { silenceOf } from "../hosts/reply.ts";
 import { type HookShell, onWindows } from "../hosts/shells.ts";
 import { PROBE_SESSION } from "../project/state/hook-calls.ts";
 import type { HostInstall } from "./host-install.ts";
@@ -42,7 +43,7 @@ export function probe({ setup, place, target }: HostInstall): string | undefined
     windowsVerbatimArguments: shell === "cmd",
   });
   if (status === 0 && stdout.includes(RULE) && /"(deny|ask)"/.test(stdout)) return undefined;
-  const said = `${stderr ?? ""} ${stdout ?? ""}`.trim();
+  const said = `${stderr ?? ""} ${stdout?.trim() === silenceOf(setup.host) ? "" : (stdout ?? "")}`.trim();
   const silent = `under ${shell} it said nothing, so the package is not installed or cannot start`;
   return excerpt(said || (status === null && error?.message) || silent, 400);
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { DIALECTS } from "../hosts/support/dialects.ts";
 import { collect, DIST } from "../support/scratch.ts";
@@ -8,11 +8,11 @@ import { machine } from "./machine.ts";
 const RULES = { deploy: { when: { run: "make deploy" } } };
 const PACKAGE = ["constraints", "constraints-hook"];
 const EVENTS = {
-  claude: { before: "PreToolUse", start: "SessionStart" },
-  codex: { before: "PreToolUse", start: "SessionStart" },
-  gemini: { before: "BeforeTool", start: "SessionStart" },
-  copilot: { before: "preToolUse", start: "sessionStart" },
-  cursor: { before: "preToolUse", start: "sessionStart" },
+  claude: { prompt: "UserPromptSubmit", before: "PreToolUse", start: "SessionStart" },
+  codex: { prompt: "UserPromptSubmit", before: "PreToolUse", start: "SessionStart" },
+  gemini: { prompt: "BeforeAgent", before: "BeforeTool", start: "SessionStart" },
+  copilot: { prompt: "userPromptSubmitted", before: "preToolUse", start: "sessionStart" },
+  cursor: { prompt: "beforeSubmitPrompt", before: "preToolUse", start: "sessionStart" },
 };
 
 const pathOf = (program) => spawnSync("which", [program], { encoding: "utf8" }).stdout.trim();
@@ -60,11 +60,13 @@ async function hooked(host, way, without = []) {
     const command = entry.hooks?.[0].command ?? entry.command ?? entry[way === "PowerShell" ? "powershell" : "bash"];
     const environment = { ...project.env, _: "/bin/gemini", POWERSHELL_TELEMETRY_OPTOUT: "1", ...env };
     if (host === "gemini") expect(filledIn(command, environment)).toBe(command);
-    const payload = JSON.stringify(dialect[moment]({ session, cwd, time: 1 }, dialect.shell(action)));
+    const payload = JSON.stringify(
+      dialect[moment]({ session, cwd, time: 1 }, moment === "prompt" ? "Go on" : dialect.shell(action)),
+    );
     const { argv, input } = WAYS[way](command, payload);
     const options = { cwd, input, env: environment };
     const { status, stdout, stderr } = await collect([pathOf(argv[0]), ...argv.slice(1)], options);
-    const reply = JSON.parse(stdout || "{}");
+    const reply = JSON.parse(host === "cursor" ? stdout : stdout || "{}");
     expect(dialect.keys).toEqual(expect.arrayContaining(Object.keys(reply)));
     const { verdict, notice, text } = dialect.read(reply);
     return { status, verdict, said: (notice ?? text ?? "") + stderr };
@@ -107,6 +109,25 @@ describe.each([
     expect(await call("start")).toEqual(told(/is not installed.*Get its source from/));
     expect(await call("before")).toEqual(SILENT);
   });
+});
+
+describe.each([
+  ["claude", "sh"],
+  ["claude", "PowerShell"],
+  ["codex", "zsh"],
+  ["gemini", "bash"],
+])("%s's entry under %s", (host, way) => {
+  test("says at the next prompt that the package was removed", async ({ skip }) => {
+    needs(way, skip);
+    const { project, call } = await hooked(host, way);
+    expect(await call("prompt")).toEqual(SILENT);
+    for (const name of PACKAGE) rmSync(project.path(`../bin/${name}`));
+    expect(await call("prompt")).toEqual(told(/is gone/));
+  });
+});
+
+test("someone who never had the package isn't told at each prompt", async () => {
+  expect(await (await hooked("claude", "sh", PACKAGE)).call("prompt")).toEqual(SILENT);
 });
 
 describe.each(["sh", "bash", "zsh", "PowerShell"])("under %s", (way) => {

@@ -5,7 +5,7 @@ import { DIST, scratch } from "../support/scratch.ts";
 
 export const HOSTS = ["claude", "codex", "gemini", "copilot", "opencode", "openclaw", "cursor", "vscode"];
 
-const SYSTEM = ["sh", "bash", "cat", "git", "grep", "mkdir", "sed", "node"];
+const SYSTEM = ["sh", "bash", "cat", "find", "git", "grep", "mkdir", "sed", "node"];
 const locate = (name) =>
   name === "node" ? process.execPath : execFileSync("which", [name], { encoding: "utf8" }).trim();
 

@@ -51,8 +51,9 @@ function obstacles(place: InstallTarget, read: Read): Obstacle[] {
 
 /** VS Code runs the same entry, and shows only `systemMessage`. */
 function optionsAt(moment: Moment): CommandOptions {
-  const { missing, ...options } = commandOptions(copilot, moment);
-  return { ...options, missing: missing && JSON.stringify({ ...JSON.parse(missing), systemMessage: MISSING }) };
+  const options = commandOptions(copilot, moment, true);
+  if (moment !== "start") return options;
+  return { ...options, missing: JSON.stringify({ ...JSON.parse(options.missing ?? "{}"), systemMessage: MISSING }) };
 }
 
 export const setup: Setup = {

@@ -13,7 +13,7 @@ export const setup: Setup = {
   // It has no field for a message to the person, and takes context at two events only.
   failureReplies: [
     String.raw`cursor*'"postToolUse"'* | cursor*'"sessionStart"'*) echo "{\"additional_context\":\"Tell the person: $message\"}" ;;`,
-    "cursor*) ;;",
+    "cursor*) echo '{}' ;;",
   ],
   programs: ["cursor", "cursor-agent"],
   signs: [".cursor", ".cursorrules"],
