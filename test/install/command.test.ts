@@ -135,3 +135,27 @@ describe("OpenClaw's plugin", () => {
     expect(warn).toHaveBeenCalledWith(expect.stringContaining("not installed"));
   });
 });
+
+const MISTAKE = { command: "gh pr diff --stat", output: "unknown flag: --stat" };
+const sendMistake = {
+  async opencode({ project, plugin }) {
+    const hooks = await plugin.ConstraintEngine({ directory: project.root, client: {} });
+    const call = { sessionID: "s", callID: "1", tool: "bash", args: { command: MISTAKE.command } };
+    await hooks["tool.execute.after"](call, { output: MISTAKE.output, metadata: { exit: 1 } });
+    await hooks.event({ event: { type: "session.idle", properties: { sessionID: "s" } } });
+  },
+  async openclaw({ project, plugin }) {
+    const handlers = {};
+    plugin.default.register({ on: (name, handler) => Object.assign(handlers, { [name]: handler }) });
+    const context = { sessionKey: "s", workspaceDir: project.root };
+    const result = { details: { exitCode: 1, aggregated: MISTAKE.output } };
+    await handlers.after_tool_call({ toolName: "exec", params: { command: MISTAKE.command }, result }, context);
+    await handlers.before_agent_finalize({}, context);
+  },
+};
+
+test.each(["opencode", "openclaw"])("%s's plugin sends a command's error, so its mistake is learned", async (host) => {
+  const loaded = await loadPlugin(host);
+  await sendMistake[host](loaded);
+  expect(loaded.project.cli(["observations", "list", "--json"]).stdout).toContain("has no option");
+});

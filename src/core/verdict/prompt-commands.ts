@@ -9,8 +9,8 @@ export type PromptCommand =
   | { kind: "revoke"; id: string }
   | { kind: "override"; id: string; reason: string; duration: string | undefined };
 
-/** The group is the rest of the line. */
-export const UNDO_PROMPT = /^[ \t]*\/?ce[ \t]+undo(?![\w-])(.*)/i;
+/** Matches each prompt that may override, allow or undo. */
+export const MAY_BE_COMMAND = /^[ \t]*\/?ce[ \t]+(override|allow|undo)\b|(^|[\n\r\u2028\u2029])OVERRIDE_CONSTRAINT:/i;
 
 const UNITS = { s: 1000, m: 60_000, h: 3_600_000, d: DAY };
 

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { promptCommandsIn, UNDO_PROMPT } from "../../core/verdict/prompt-commands.ts";
+import { MAY_BE_COMMAND } from "../../core/verdict/prompt-commands.ts";
 import { callHook, Recent } from "../plugin-client.ts";
 import type { PluginReply } from "../plugin-protocol.ts";
 import { DESCRIPTION, ID, NAME, RUNTIMES } from "./manifest.ts";
@@ -24,7 +24,7 @@ interface Context {
 
 interface Event extends Sender {
   toolCallId?: string;
-  result?: { content?: unknown[]; details?: { status?: string; exitCode?: number } };
+  result?: { content?: unknown[]; details?: { status?: string; exitCode?: number; aggregated?: string } };
 }
 
 interface Api {
@@ -57,10 +57,7 @@ const memory: ReturnType<typeof newMemory> = Reflect.get(globalThis, SLOT) ?? ne
 Reflect.set(globalThis, SLOT, memory);
 const { workspaces, refusedPrompts, prompts, pending, told } = memory;
 
-function isCommand(event: Event): boolean {
-  const text = typedText({ ...event });
-  return promptCommandsIn(text).length > 0 || UNDO_PROMPT.test(text);
-}
+const isCommand = (event: Event) => MAY_BE_COMMAND.test(typedText({ ...event }));
 
 function hold({ sessionKey }: Context, text: string | undefined): void {
   if (text) pending.set(sessionKey, [...(pending.get(sessionKey) ?? []), text]);
@@ -72,11 +69,16 @@ function drop({ sessionKey }: Context, text: string): void {
 }
 
 function register(api: Api): void {
-  async function send(hook_event_name: string, event: object, context: Context = {}): Promise<PluginReply> {
+  async function send(
+    hook_event_name: string,
+    event: object,
+    context: Context = {},
+    tool_response?: string,
+  ): Promise<PluginReply> {
     const { sessionKey, workspaceDir } = context;
     if (workspaceDir) workspaces.set(sessionKey, workspaceDir);
     const cwd = workspaces.get(sessionKey) ?? api.config?.agents?.defaults?.workspace ?? process.cwd();
-    const payload = { hook_event_name, cwd, event: { ...event, messages: undefined }, context };
+    const payload = { hook_event_name, cwd, event: { ...event, messages: undefined }, context, tool_response };
     await memory.recording;
     const reply = await callHook("openclaw", payload, dirname(fileURLToPath(import.meta.url)));
     const { systemMessage } = reply;
@@ -142,8 +144,13 @@ function register(api: Api): void {
   });
 
   api.on("after_tool_call", (event, context) => {
-    const { status, exitCode } = event.result?.details ?? {};
-    memory.recording = send("after_tool_call", { ...event, result: { details: { status, exitCode } } }, context);
+    const { status, exitCode, aggregated } = event.result?.details ?? {};
+    memory.recording = send(
+      "after_tool_call",
+      { ...event, result: { details: { status, exitCode } } },
+      context,
+      aggregated,
+    );
     return memory.recording.then((reply) => hold(context, reply.context));
   });
 

@@ -7,6 +7,7 @@ import type { PluginReply } from "../plugin-protocol.ts";
 interface Call {
   sessionID?: string;
   callID?: string;
+  tool?: string;
 }
 
 interface Result {
@@ -128,7 +129,9 @@ export async function ConstraintEngine({ directory, client }: Context) {
     async "tool.execute.after"(input: Call, result: Result | undefined) {
       const { warning: before, since } = running.take(input.callID) ?? {};
       const output = { metadata: { exit: result?.metadata?.exit }, isError: result?.isError };
-      const { context } = await send("tool.execute.after", input, { output, durationMs: since && Date.now() - since });
+      const tool_response = input.tool === "bash" ? result?.output : undefined;
+      const durationMs = since && Date.now() - since;
+      const { context } = await send("tool.execute.after", input, { output, tool_response, durationMs });
       const warning = [before, context].filter(Boolean).join("\n\n");
       if (!warning || !result) return;
       if (Array.isArray(result.content)) result.content.push({ type: "text", text: warning });

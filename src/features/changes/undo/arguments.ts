@@ -1,4 +1,3 @@
-import { UNDO_PROMPT } from "../../../core/verdict/prompt-commands.ts";
 import type { UndoOptions } from "../types.ts";
 
 export type UndoRequest = UndoOptions & { id?: string };
@@ -22,7 +21,7 @@ export function parseUndo(words: string[]): UndoRequest | undefined {
  * counts, so that quoted or pasted text can't undo anything.
  */
 export function undoInPrompt(prompt: string): UndoRequest | "unclear" | undefined {
-  const line = UNDO_PROMPT.exec(prompt)?.[1];
+  const line = /^[ \t]*\/?ce[ \t]+undo(?![\w-])(.*)/i.exec(prompt)?.[1];
   if (line === undefined) return undefined;
   const typed = [...line.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map(
     ([word, double, single]) => double ?? single ?? word,
