@@ -99,6 +99,17 @@ describe("a loss is reported", () => {
     expect(/destroyed your unsaved work/.test(after.notice)).toBe(isReported);
   });
 
+  test("of text that is too large to compare, if it is gone; small files are compared all the same", async () => {
+    const { project, opaque } = withUnsavedWork();
+    const rows = (name) => Array.from({ length: 250_000 }, (_, at) => `${name},${at},pending\n`).join("");
+    project.write({ "gone.csv": rows("a"), "kept.csv": rows("b"), "made.csv": `# @generated\n${rows("c")}` });
+    const { after } = await opaque(() => {
+      for (const name of ["gone.csv", "made.csv"]) rmSync(project.path(name));
+      project.write({ "kept.csv": rows("b").replaceAll(",", ", "), "notes.md": "Something else\n" });
+    });
+    expect(after.notice).toContain("destroyed your unsaved work in gone.csv, notes.md.");
+  });
+
   test("not for what an agent wrote, in an earlier session too", async () => {
     const { project, opaque } = withUnsavedWork();
     await agentIn(project).write("draft.md", "An agent's first draft\n");

@@ -74,8 +74,8 @@ export function writeVersion(path: string, version: Version, content: Buffer): v
       const descriptor = openSync(temporary, "wx", mode ?? (version.mode & 0o100 ? 0o777 : 0o666));
       try {
         writeFileSync(descriptor, content);
-        // Waiting for the disk takes milliseconds a file, and what git holds outlives a power cut anyway.
-        if (version.source !== "git") fsyncSync(descriptor);
+        // Waiting for the disk takes milliseconds a file, so it is done only where one unsaved version replaces another.
+        if (version.source !== "git" && statsOf(path)) fsyncSync(descriptor);
       } finally {
         closeSync(descriptor);
       }
