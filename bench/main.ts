@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { audit } from "./measures/audit.ts";
 import { batch } from "./measures/batch.ts";
+import { changes } from "./measures/changes.ts";
 import { commits } from "./measures/commits.ts";
 import { crowd } from "./measures/crowd.ts";
 import { dashboard } from "./measures/dashboard.ts";
@@ -19,12 +20,14 @@ import { memory } from "./measures/memory.ts";
 import { monitor } from "./measures/monitor.ts";
 import { mustBlock } from "./measures/must-block.ts";
 import { plugins } from "./measures/plugins.ts";
+import { powershell } from "./measures/powershell.ts";
 import { real } from "./measures/real.ts";
 import { remembering } from "./measures/remembering.ts";
 import { scale } from "./measures/scale.ts";
 import { serving } from "./measures/serving.ts";
 import { sweep } from "./measures/sweep.ts";
 import { syntax } from "./measures/syntax.ts";
+import { tasks } from "./measures/tasks.ts";
 import { team } from "./measures/team.ts";
 import { write } from "./measures/write.ts";
 import { formatMisses, formatTable } from "./report.ts";
@@ -41,6 +44,9 @@ const MEASURES: Record<string, Measure> = {
   plugins,
   write,
   syntax,
+  tasks,
+  powershell,
+  changes,
   "no-daemon": hookWithoutDaemon,
   gate,
   commits,

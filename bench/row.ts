@@ -52,3 +52,15 @@ export function growthRow(measure: string, few: number, many: number, note?: str
     note,
   };
 }
+
+/** One job at sizes that are each ten times the last. Its time may grow as fast, and no faster. */
+export function tenfoldRow(measure: string, sizes: number[], times: number[]): Row {
+  const growth = Math.max(...times.slice(1).map((time, at) => time / (times[at] ?? Number.NaN)));
+  return {
+    measure: `${measure}: ${sizes.map(count).join("; ")}`,
+    ours: times.map(duration).join(", "),
+    ratio: `at most ${growth.toFixed(1)}× the time at ten times the size`,
+    target: "≤ 10×",
+    met: growth <= 10,
+  };
+}

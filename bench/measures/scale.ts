@@ -4,8 +4,8 @@ import { count, duration, type Row } from "../row.ts";
 import { projectRules } from "../rules/project.ts";
 import { commitAll, git, settleIndex } from "../setup/checkout.ts";
 import { residentMb, withDaemon } from "../setup/daemon.ts";
+import { TimedHook } from "../setup/hook-timing.ts";
 import { install } from "../setup/install.ts";
-import { bash, payload } from "../setup/payload.ts";
 import { constraints, inSandbox, put, run, type Sandbox } from "../setup/sandbox.ts";
 import { summarise } from "../setup/timing.ts";
 
@@ -17,12 +17,9 @@ const WARM_UP = 5;
 const ALLOWED = 1.5;
 const LIMIT_MB = 100;
 
-/** Calls the hook before or after a command, and returns the milliseconds that it took. */
-type Hook = (side: "Pre" | "Post", command: string) => number;
-
 interface Checkout {
   sandbox: Sandbox;
-  hook: Hook;
+  hook: TimedHook;
 }
 
 const sourceFile = ({ project }: Sandbox, index: number) => {
@@ -54,31 +51,17 @@ function withCheckout<T>(files: number, work: (checkout: Checkout) => Promise<T>
     git(sandbox, "config", "gc.auto", "0");
     commitAll(sandbox);
     await settleIndex(sandbox);
-    const hook: Hook = (side, command) => {
-      const event = { ...JSON.parse(payload(sandbox, bash(command))), hook_event_name: `${side}ToolUse` };
-      const response = side === "Post" ? { stdout: "", stderr: "", interrupted: false } : undefined;
-      const input = JSON.stringify({ ...event, tool_use_id: undefined, tool_response: response });
-      const started = performance.now();
-      const reply = run(sandbox, ["sh", "-c", hookCommand], input);
-      if (reply !== "") throw new Error(`The hook objected to ${command}: ${reply}`);
-      return performance.now() - started;
-    };
-    return work({ sandbox, hook });
+    return work({ sandbox, hook: new TimedHook(sandbox, hookCommand) });
   });
 }
 
 /** The time of the hooks around a command that edits three files, and around the commit that follows its check. */
 function round({ sandbox, hook }: Checkout, number: number): { write: number; commit: number } {
-  const around = (command: string, work: () => void) => {
-    const before = hook("Pre", command);
-    work();
-    return before + hook("Post", command);
-  };
-  const write = around("make generate", () => {
+  const write = hook.around("make generate", () => {
     for (const index of [1, 200, 999]) put(sourceFile(sandbox, index), `export const round = ${number};\n`);
   });
-  around("make check", () => {});
-  const commit = around("git add -A && git commit -m fix", () => commitAll(sandbox));
+  hook.around("make check");
+  const commit = hook.around("git add -A && git commit -m fix", () => commitAll(sandbox));
   return { write, commit };
 }
 
@@ -117,13 +100,11 @@ function statusRow({ sandbox, hook }: Checkout): Row {
   const realGit = run(sandbox, ["sh", "-c", "command -v git"]).trim();
   chmodSync(put(join(sandbox.root, "bin/git"), `#!/bin/sh\necho "$*" >>'${log}'\nexec '${realGit}' "$@"\n`), 0o755);
   const counts: number[] = [];
-  const counted: Hook = (side, command) => {
-    rmSync(log, { force: true });
-    const time = hook(side, command);
+  hook.onReply = () => {
     counts.push((existsSync(log) && readFileSync(log, "utf8").match(/\bstatus --porcelain/g)?.length) || 0);
-    return time;
+    rmSync(log, { force: true });
   };
-  round({ sandbox, hook: counted }, ROUNDS);
+  round({ sandbox, hook }, ROUNDS);
   const most = Math.max(...counts);
   return {
     measure: "Runs of `git status` in one hook call, no daemon",

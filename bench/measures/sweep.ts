@@ -1,4 +1,4 @@
-import { duration, type Row } from "../row.ts";
+import { count, duration, type Row } from "../row.ts";
 import { withDaemon } from "../setup/daemon.ts";
 import type { Data } from "../setup/data.ts";
 import { describeSize, LARGE, type Size, TEN_TIMES, USUAL, withFullProject } from "../setup/full-project.ts";
@@ -22,7 +22,10 @@ function timeAll(size: Size, data: Data): Promise<Timings> {
 /** Every command, hook event, route and tool, in three projects with every feature on. */
 export async function sweep(data: Data): Promise<Row[]> {
   const results: Timings[] = [];
-  for (const size of SIZES) results.push(await timeAll(size, data));
+  for (const size of SIZES) {
+    process.stderr.write(`${count(size.files)} files... `);
+    results.push(await timeAll(size, data));
+  }
   const timesOf = (name: string) => results.map((each) => each[name] ?? Number.NaN);
   const everydayRow = (name: string): Row => {
     const floors = timesOf(FLOOR);

@@ -1,7 +1,8 @@
 import { join } from "node:path";
-import type { Row } from "../row.ts";
+import { type Row, tenfoldRow } from "../row.ts";
 import type { Rule } from "../rules/rule.ts";
 import { withDaemon } from "../setup/daemon.ts";
+import { medianOf, TimedHook } from "../setup/hook-timing.ts";
 import { install } from "../setup/install.ts";
 import type { ToolCall } from "../setup/payload.ts";
 import { raceHooks } from "../setup/race.ts";
@@ -9,6 +10,7 @@ import { inSandbox } from "../setup/sandbox.ts";
 import { sourceCode } from "./write.ts";
 
 const LINES = 2000;
+const SIZES = [200, LINES, 20_000];
 const within = (kind: string) => ({ kind, stopBy: "end" });
 
 /** The file has the words of every pattern, so none of the rules can be skipped. */
@@ -41,14 +43,19 @@ export function syntax(): Promise<Row[]> {
       (code, index): Rule => ({ statement: `Keep style ${index}`, when: { write: "*.ts", code } }),
     );
     const hookCommand = install(sandbox, rules);
-    const source = `${sourceCode()
-      .split("\n\n")
-      .slice(0, Math.ceil(LINES / 12))
-      .join("\n\n")}\n`;
-    const endingWith = (line: string): ToolCall => ({
+    const declarations = sourceCode().split("\n\n");
+    const endingWith = (line: string, lines = LINES): ToolCall => ({
       tool_name: "Write",
-      tool_input: { file_path: join(sandbox.project, "src/load.ts"), content: `${source}${line}\n` },
+      tool_input: {
+        file_path: join(sandbox.project, "src/load.ts"),
+        content: `${declarations.slice(0, Math.ceil(lines / 12)).join("\n\n")}\n${line}\n`,
+      },
     });
+    const hook = new TimedHook(sandbox, hookCommand);
+    const timeAt = (lines: number) => {
+      hook.requireDenial(endingWith("debugger;", lines));
+      return medianOf((round) => hook.before(endingWith(`export const round = ${round};`, lines)));
+    };
     return withDaemon(sandbox, () => [
       raceHooks(sandbox, {
         measure: `Whole hook, daemon up, a 2,000-line Write under ${rules.length} syntax rules`,
@@ -58,6 +65,7 @@ export function syntax(): Promise<Row[]> {
         warmUp: 5,
         forbiddenByProject: endingWith("debugger;"),
       }),
+      tenfoldRow("The same, by lines", SIZES, SIZES.map(timeAt)),
     ]);
   });
 }
