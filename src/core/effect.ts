@@ -14,6 +14,8 @@ export interface Operand {
   text: string;
   /** The shell glob that expanded to this operand. */
   glob?: string;
+  /** The values that it stands for, where there are too many to follow one by one. */
+  anyOf?: () => string[];
 }
 
 /** One reading of a command's arguments. `npm run test` has two: as typed, and as `npm test`. */
@@ -121,6 +123,10 @@ export interface FileEffect extends BaseEffect {
   skips?: (file: string) => boolean;
   /** Each file of the tree that has one of the names in `only` is read, as by `find -name … -exec cat`. */
   eachFile?: boolean;
+  /** In a tree, just these new files and, if `unlisted` is set, others whose names aren't known. */
+  created?: { files: string[]; unlisted: boolean };
+  /** A folder is read in order to copy it. No `to`: the copy is in an archive, on another machine, or not known. */
+  copy?: { to?: string };
   /** The read shows only what this search finds. */
   search?: TextSearch;
   /** Absent when the new content can't be worked out. */

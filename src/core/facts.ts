@@ -10,6 +10,12 @@ export interface FolderEntry {
 export type ArchiveFormat = "tar" | "zip";
 export type DataFormat = "toml" | "yaml";
 
+export interface ArchiveListing {
+  names: string[];
+  /** False when the archive is too large to list to its end. */
+  complete: boolean;
+}
+
 export interface FolderListing {
   entries: FolderEntry[];
   /** False when the folder holds more than these. */
@@ -34,12 +40,14 @@ export interface Facts {
   kind(path: string): "file" | "folder" | undefined;
   /** Undefined too for a file of more than `most` bytes. */
   text(path: string, most?: number): string | undefined;
+  /** The first 64 kB of a file of any size. */
+  start?(path: string): string | undefined;
   /** The data that a text holds; undefined if it is invalid. */
   parseData?(format: DataFormat, text: string): unknown;
   /** The names in one folder. */
   names(folder: string): string[];
   /** The names in an archive. */
-  archived?(format: ArchiveFormat, path: string): string[] | undefined;
+  archived?(format: ArchiveFormat, path: string): ArchiveListing | undefined;
   /** The files under a folder, at any depth. */
   contents(folder: string): FolderEntry[] | undefined;
   findFiles(folder: string, query: FileQuery): FoundFiles;

@@ -9,6 +9,14 @@ export interface FileStatus {
   working?: "modified" | "deleted" | "untracked";
 }
 
+export type Stored = "index" | "history" | { revision: string };
+
+export interface StoredFile {
+  path: string;
+  /** Absent once the files before it are too large together. */
+  text?: string;
+}
+
 /** What git holds, and what it ignores. Paths are absolute, and `undefined` means that git couldn't say. */
 export interface Repository {
   /** Ignored files aren't listed. Among very many untracked files, only those under the `wanted` paths are. */
@@ -25,6 +33,15 @@ export interface Repository {
   listed(dir: string, command: string, args: string[]): string[] | undefined;
   /** The file's content in the index, or in the last commit. */
   text(root: string, path: string, from: "index" | "commit"): string | undefined;
+  /** The same as a walk through the folder would find, without walking the folders that git lists. */
+  findFiles(root: string, folder: string, query: FileQuery): FoundFiles | undefined;
+  /** The files under a folder that a query picks in the index, in some commits, or in any commit. */
+  storedFiles(
+    root: string,
+    folder: string,
+    from: Stored,
+    query: Pick<FileQuery, "key" | "picks">,
+  ): StoredFile[] | undefined;
   /** Whether any file of the last commit, or of another revision, contains this line of text. */
   hasCommitted(root: string, text: string, revision?: string): boolean;
 }
@@ -35,6 +52,8 @@ export interface FileQuery {
   key: string;
   enters(folder: string): boolean;
   picks(file: string): boolean;
+  /** How many entries a walk may look at. */
+  most?: number;
 }
 
 export interface FoundFiles {

@@ -14,7 +14,7 @@ import { ruleSource } from "../project/invariant-source.ts";
 import type { InvariantCode } from "../project/listener.ts";
 import type { Project } from "../project/project.ts";
 import { isTrusted, syntaxSourcesOf, type TrustedCheck } from "../project/trust.ts";
-import { stepOf } from "./invariant-step.ts";
+import { isWhole, stepOf } from "./invariant-step.ts";
 import { judgeInputOf } from "./judge/input.ts";
 import { Judge } from "./judge/judge.ts";
 import { elapsed } from "./time-limit.ts";
@@ -93,6 +93,7 @@ export class LiveChecks implements Checks {
       const answer = await project.listeners.find((each) => each.checkInvariants)?.checkInvariants?.(project, request);
       if (!answer) throw new Unreadable("this build can't check invariants");
       for (const problem of answer.problems) this.failures.add(problem);
+      if (answer.ok && !isWhole(step)) throw new Unreadable("the action has too many commands or files. Split it");
       return answer;
     });
   }

@@ -11,6 +11,11 @@ const MOST = { commands: 100, files: 500 };
 /** The action that is being judged must read the same as the stored ones that it is compared with. */
 const asStored = (command: string) => conceal(excerpt(command, 500));
 
+/** Whether a step shows all of its action. */
+export function isWhole({ commands, files }: InvariantStep): boolean {
+  return commands.length < MOST.commands && files.length < MOST.files;
+}
+
 /** What invariants are shown of an action. A command in a line has the line's outcome only where that is certain. */
 export function stepOf({ effects, proven = [] }: Analysis, outcome: StepOutcome, project: Project): InvariantStep {
   const { environment } = project;

@@ -12,8 +12,10 @@ import {
 } from "node:fs";
 import { cached } from "../core/memo.ts";
 import { basename, dirname, hasDrive, resolvePath } from "../core/paths.ts";
+import { decodeText } from "../files/encoding.ts";
 
 const MOST_TEXT = 32_000_000;
+const START_BYTES = 64_000;
 const MOST_LINKS = 40;
 
 /** The first bytes of ELF, Mach-O, WebAssembly and Windows programs. */
@@ -34,10 +36,9 @@ export function readWithoutWaiting<Value>(path: string, read: (descriptor: numbe
   });
 }
 
-function firstBytes(descriptor: number): string {
-  const bytes = Buffer.alloc(4);
-  readSync(descriptor, bytes);
-  return bytes.toString("hex");
+function firstBytes(descriptor: number, count: number): Buffer {
+  const bytes = Buffer.alloc(count);
+  return bytes.subarray(0, readSync(descriptor, bytes));
 }
 
 export function attempt<Value>(read: () => Value): Value | undefined {
@@ -95,13 +96,19 @@ export class DiskFacts {
     const stats = this.stat(this.real(path));
     if (!stats?.isFile() || stats.size > most) return undefined;
     if (stats.size === 0) return "";
-    return cached(this.texts, path, () => readWithoutWaiting(path, (file) => readFileSync(file, "utf8")));
+    return cached(this.texts, path, () => readWithoutWaiting(path, (file) => decodeText(readFileSync(file))));
+  }
+
+  start(path: string): string | undefined {
+    const stats = this.stat(this.real(path));
+    if (!stats?.isFile() || stats.size === 0) return undefined;
+    return readWithoutWaiting(path, (file) => decodeText(firstBytes(file, START_BYTES)));
   }
 
   isCompiled(path: string): boolean {
     const stats = this.stat(path);
     if (!stats?.isFile() || stats.size < 4 || !(stats.mode & 0o111 || PROGRAM_NAME.test(basename(path)))) return false;
-    return COMPILED.test(readWithoutWaiting(path, firstBytes) ?? "");
+    return COMPILED.test(readWithoutWaiting(path, (file) => firstBytes(file, 4).toString("hex")) ?? "");
   }
 
   names(folder: string): string[] {

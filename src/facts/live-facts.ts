@@ -1,5 +1,5 @@
 import type { Loss } from "../core/effect.ts";
-import type { ArchiveFormat, Facts, FolderEntry, FolderListing } from "../core/facts.ts";
+import type { ArchiveFormat, ArchiveListing, Facts, FolderEntry, FolderListing } from "../core/facts.ts";
 import { cached } from "../core/memo.ts";
 import { isWithin, resolvePath } from "../core/paths.ts";
 import type { FileQuery, FoundFiles, Repository } from "../core/repository.ts";
@@ -86,6 +86,10 @@ export class LiveFacts implements Facts {
     return this.world.disk.text(path, most);
   }
 
+  start(path: string): string | undefined {
+    return this.world.disk.start(path);
+  }
+
   madeInSession(path: string): boolean {
     const stats = this.world.disk.stat(path);
     return stats !== undefined && this.session()?.made(path, stats) === true;
@@ -95,7 +99,7 @@ export class LiveFacts implements Facts {
     return this.world.disk.names(folder);
   }
 
-  archived(format: ArchiveFormat, path: string): string[] | undefined {
+  archived(format: ArchiveFormat, path: string): ArchiveListing | undefined {
     const { disk, fetched } = this.world;
     return disk.stat(disk.real(path))?.isFile()
       ? fetched.get(`${format}\0${path}`, () => listArchive(format, path))

@@ -1,4 +1,4 @@
-import type { FileEffect, Loss, RunEffect, TextChange } from "../core/effect.ts";
+import { type FileEffect, isFileEffect, type Loss, type RunEffect, type TextChange } from "../core/effect.ts";
 import { isSelected } from "../core/match/file-match.ts";
 import type { TextSearch } from "../core/match/text-search.ts";
 import { basename, dirname, isWithin, join } from "../core/paths.ts";
@@ -41,6 +41,8 @@ interface Transfer {
   /** An existing destination may stay as it is. */
   mayKeep?: boolean;
   keepsExisting?: boolean;
+  /** The files that are left out of a source. */
+  skipsOf?: (word: string) => FileEffect["skips"];
 }
 
 /** Records what one command does to files, and keeps the line's picture of the disk in step. */
@@ -79,12 +81,30 @@ export class Files {
     return path === "/dev/null" ? () => "" : this.line.disk.reader(path, LIMITS.length);
   }
 
-  read(word: string, search?: { only?: string[] }): void {
+  read(word: string): void {
     if (word === "-") return;
-    for (const { path, found, only, listedBy, entersGit, skips } of this.targets(word)) {
-      const tree = found || search !== undefined;
-      const eachFile = entersGit && only && { eachFile: true, skips };
-      this.add({ kind: "read", path, tree, only: only ?? search?.only, search: listedBy, ...eachFile });
+    for (const { path, found, only, listedBy, entersGit, skips, isGlob } of this.targets(word)) {
+      const eachFile = (entersGit || isGlob) && only && { eachFile: true, skips };
+      this.add({ kind: "read", path, tree: found, only, search: listedBy, ...eachFile });
+    }
+  }
+
+  /** Reads a file, or all that a folder holds, into an archive or for another machine. */
+  send(word: string, skips?: FileEffect["skips"]): void {
+    if (word === "-") return;
+    for (const { path, found, only, listedBy, entersGit, isGlob } of this.targets(word)) {
+      if (!found && skips?.(path)) continue;
+      // A list from a program such as `git ls-files` isn't the whole folder.
+      const copy = !found || entersGit || isGlob ? {} : undefined;
+      this.add({ kind: "read", path, tree: true, only, search: listedBy, skips, copy });
+      // A folder that the line has just copied here isn't on the disk yet.
+      for (const earlier of this.line.effects.filter(isFileEffect)) {
+        const to = earlier.copy?.to;
+        if (to === undefined || !isWithin(path, to)) continue;
+        const isSkipped = (file: string) =>
+          Boolean(earlier.skips?.(file) || skips?.(to + file.slice(earlier.path.length)));
+        this.add({ ...earlier, skips: isSkipped, copy });
+      }
     }
   }
 
@@ -133,6 +153,13 @@ export class Files {
     }
   }
 
+  /** Creates very many files in a folder, as one effect. `unlisted`: there are more, whose names aren't known. */
+  createAll(folder: string, words: string[], unlisted: boolean): void {
+    const path = this.path(folder);
+    const files = words.flatMap((word) => this.path(word) ?? []);
+    if (path !== undefined) this.add({ kind: "create", path, tree: true, created: { files, unlisted } });
+  }
+
   /** The content stays, but something else about the file changes, such as who may read it. */
   affect(word: string, tree = false): void {
     for (const { path, found, only } of this.targets(word))
@@ -173,10 +200,13 @@ export class Files {
       const tree = from !== undefined && disk.kind(from) !== "file";
       const entry = from === undefined ? undefined : disk.entry(from);
       const named = isKnown(basename(word)) ? basename(word) : this.line.holes.make("*");
-      for (const { path, found, only } of this.targets(word)) {
-        this.add({ kind: how.move ? "delete" : "read", path, tree: tree || found, only, moved: how.move });
-      }
+      const skips = how.skipsOf?.(word);
+      if (from !== undefined && !tree && skips?.(from)) continue;
+      const sourceTargets = this.targets(word);
       const targets = this.targets(into ? join(destination, named) : destination);
+      const copy = tree && !how.move && { copy: { to: targets[0]?.path }, skips };
+      for (const { path, found, only } of sourceTargets)
+        this.add({ kind: how.move ? "delete" : "read", path, tree: tree || found, only, moved: how.move, ...copy });
       for (const target of this.withLinked(targets, !how.move)) {
         const exists = disk.kind(target.path);
         const stored = entry ? entry.from : from;

@@ -1,7 +1,7 @@
 import type { Form, RunEffect } from "../core/effect.ts";
 import { isUsedByReport } from "../core/evidence/reported-command.ts";
 import { programName } from "../core/match/run-pattern.ts";
-import { memoText } from "../core/memo.ts";
+import { memo, memoText } from "../core/memo.ts";
 import { Call, type Program } from "./call.ts";
 import { isKnown } from "./expansion/holes.ts";
 import { addLosses } from "./files.ts";
@@ -24,11 +24,13 @@ const namesOf = memoText((word): string[] => {
   return base ? [...new Set([name, ...(version ? [`${base}@${version}`] : []), base])] : [name];
 });
 
+const shadowsBuiltins = memo((functions: Scope["functions"]) => [...functions.keys()].some(isUsedByReport));
+
 function formOf({ commands, options, operands }: Arguments, { holes, globs }: Line): Form {
   return {
     commands: commands.map((names) => names.map((name) => holes.show(name))),
     options: options.map((option) => (option.value ? { ...option, value: holes.show(option.value) } : option)),
-    operands: operands.map((text) => ({ text: holes.show(text), glob: globs.get(text) })),
+    operands: operands.map((text) => ({ text: holes.show(text), glob: globs.get(text), anyOf: holes.values(text) })),
   };
 }
 
@@ -79,7 +81,7 @@ export function invoke(
     source,
     via,
   };
-  if (scope.functions.size > 0 && [...scope.functions.keys()].some(isUsedByReport)) effect.shadowsBuiltins = true;
+  if (scope.functions.size > 0 && shadowsBuiltins(scope.functions)) effect.shadowsBuiltins = true;
   line.add(effect);
   via?.inner.push(effect);
   const call = new Call(line, scope, args, parsed, effect);

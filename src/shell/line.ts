@@ -8,6 +8,7 @@ import { Holes, isKnown, knownPrefix, type WordTarget } from "./expansion/holes.
 import { Inputs } from "./inputs.ts";
 import { LIMITS, PastLimit } from "./limits.ts";
 import type { Output, Scope } from "./scope.ts";
+import { Skim } from "./skim.ts";
 
 /** Most paths have none of these, and need no resolving. */
 const UNTIDY = /\/\.{0,2}(\/|$)|:/;
@@ -41,7 +42,8 @@ export class Line implements Analysis {
   task?: RunningTask;
   steps = 0;
   depth = 0;
-  private taskSteps = 0;
+  private scripts = 0;
+  private skimmed?: Skim;
   /** The values that were marked unresolved, once each. */
   private readonly doubtful = new Set<string>();
   private doubts?: (() => void)[];
@@ -54,9 +56,22 @@ export class Line implements Analysis {
   }
 
   step(): void {
-    if (this.task && ++this.taskSteps > LIMITS.taskSteps) throw new PastLimit("the task has too many steps");
     if (++this.steps <= LIMITS.steps) return;
     throw new PastLimit(`the command has more than ${LIMITS.steps.toLocaleString("en")} steps`);
+  }
+
+  /** Present once a script or a task has taken many steps. */
+  get skim(): Skim | undefined {
+    if (this.steps <= LIMITS.skimSteps || !(this.task || this.scripts > 0)) return undefined;
+    this.skimmed ??= new Skim();
+    return this.skimmed;
+  }
+
+  inScript<Result>(run: () => Result): Result {
+    this.scripts++;
+    const result = run();
+    this.scripts--;
+    return result;
   }
 
   nested<Result>(run: () => Result): Result {
@@ -134,7 +149,14 @@ export class Line implements Analysis {
   targets(word: string, cwd: string | undefined): WordTarget[] | undefined {
     if (word === "") return [];
     const partial = !isKnown(word);
-    if (partial && knownPrefix(word) === "") return this.holes.targets(word);
+    const listed = partial ? this.holes.targets(word) : undefined;
+    const values = listed
+      ? undefined
+      : this.holes
+          .values(word)?.()
+          .map((value) => this.targets(value, cwd));
+    if (values && !values.includes(undefined)) return values.flatMap((targets) => targets ?? []);
+    if (partial && knownPrefix(word) === "") return listed;
     const path = this.path(partial ? this.holes.show(word).replaceAll("..", "…") : word, cwd);
     return path === undefined ? undefined : [{ path, partial }];
   }

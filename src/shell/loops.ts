@@ -46,7 +46,7 @@ export class Loops {
   }
 
   private hasRoom(round: number): boolean {
-    return round < LIMITS.rounds && this.line.steps <= LIMITS.steps / 4;
+    return round < LIMITS.rounds && this.line.steps <= LIMITS.fullSteps;
   }
 
   private round(body: CompoundList, scope: Scope): Output {
@@ -119,7 +119,7 @@ export class Loops {
       // The rest of a long loop is one round, over a value that stands for all of the remaining files.
       const isRest = !this.hasRoom(round) && round < values.length - 1;
       const rest = isRest ? values.slice(round).flatMap((each) => line.targets(each, scope.cwd) ?? []) : [];
-      const own = [isRest ? line.holes.make(`$${name.value}`, rest) : value];
+      const own = [isRest ? line.holes.make(`$${name.value}`, rest, () => values.slice(round)) : value];
       if (scope.variables.get(name.value)?.traits === "n")
         scope.variables.set(name.value, { values: own, traits: "n" });
       else scope.assign(name.value, own);

@@ -45,6 +45,15 @@ export function mayHaveLeftAt(scope: Scope, points: Scope[]): void {
   }
 }
 
+function eitherFunctions(one: Scope["functions"], other: Scope["functions"]): Scope["functions"] {
+  const functions = new Map(one);
+  for (const name of new Set([...one.keys(), ...other.keys()])) {
+    if (one.get(name) === other.get(name)) continue;
+    functions.set(name, [...new Set([one, other].flatMap((each) => each.get(name) ?? [undefined]))]);
+  }
+  return functions;
+}
+
 function merge(scope: Scope, other: Scope, differing: (mine: Variable) => Variable): void {
   const { variables, functions, settings } = scope;
   if (other.cwd !== scope.cwd || other.alternates.length > 0) scope.mayAlsoBeIn([other.cwd, ...other.alternates]);
@@ -55,15 +64,11 @@ function merge(scope: Scope, other: Scope, differing: (mine: Variable) => Variab
   for (const what of other.unsure) scope.doubt(what);
   scope.settings = common(settings, other.settings);
   if (scope.settings.size < Math.max(settings.size, other.settings.size)) scope.doubt("settings");
-  if (functions.size + other.functions.size + variables.size + other.variables.size === 0) return;
-  for (const name of new Set([...functions.keys(), ...other.functions.keys()])) {
-    if (functions.get(name) === other.functions.get(name)) continue;
-    const meanings = [functions, other.functions].flatMap((each) => each.get(name) ?? [undefined]);
-    functions.set(name, [...new Set(meanings)]);
-  }
+  if (functions !== other.functions) scope.functions = eitherFunctions(functions, other.functions);
   for (const name of other.variables.keys()) if (!variables.has(name)) variables.set(name, {});
   for (const [name, mine] of variables) {
     const theirs = other.variables.get(name);
+    if (mine === theirs) continue;
     if (!sameValue(mine, theirs)) variables.set(name, differing(mine));
     else if (theirs?.unsure) variables.set(name, theirs);
   }

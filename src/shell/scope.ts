@@ -38,9 +38,12 @@ interface Saved {
   exported: boolean;
 }
 
+type Meanings = (FunctionDefinition | undefined)[];
+
 type Doubt = "parameters" | "settings" | "directory";
 
 const NONE: ReadonlySet<never> = new Set();
+const NO_FUNCTIONS: Scope["functions"] = new Map();
 const NO_CHANNELS: ReadonlyMap<number, Channel> = new Map();
 
 /** The state of one shell process. */
@@ -57,8 +60,8 @@ export class Scope {
   /** A name that is absent hasn't been set by the line. */
   variables: Map<string, Variable>;
   env: Readonly<Record<string, string>>;
-  /** All that a name may mean, after branches. `undefined` is the program of that name. */
-  functions: Map<string, (FunctionDefinition | undefined)[]>;
+  /** All that a name may mean, after branches. `undefined` is the program of that name. Branches share the map. */
+  functions: ReadonlyMap<string, Meanings>;
   /** `$0`, `$1` and so on; undefined when unknown. */
   parameters?: string[];
   /** `$_` */
@@ -104,7 +107,7 @@ export class Scope {
     this.pushed = from?.pushed ?? [];
     this.variables = from?.variables.size ? new Map(from.variables) : new Map();
     this.env = from?.env ?? {};
-    this.functions = from?.functions.size ? new Map(from.functions) : new Map();
+    this.functions = from?.functions ?? NO_FUNCTIONS;
     this.parameters = from?.parameters;
     this.lastArgument = from?.lastArgument;
     this.settings = from?.settings ?? NONE;
@@ -148,7 +151,7 @@ export class Scope {
     for (const name in env)
       if (name !== "IFS") own.variables.set(name, { ...this.variables.get(name), traits: undefined });
     for (const [name, meanings] of this.functions)
-      if (meanings.some((each) => each?.exported)) own.functions.set(name, meanings);
+      if (meanings.some((each) => each?.exported)) own.define(name, meanings);
     own.channels = this.capturing();
     own.status = knowing(regardless(this.status));
     return own;
@@ -213,6 +216,14 @@ export class Scope {
   changedSince(earlier: Scope): boolean {
     const isChanged = ([name, old]: [string, Variable]) => old.values && !sameValue(old, this.variables.get(name));
     return earlier.cwd !== this.cwd || earlier.parameters !== this.parameters || [...earlier.variables].some(isChanged);
+  }
+
+  define(name: string, meanings: Meanings | undefined): void {
+    if (!meanings && !this.functions.has(name)) return;
+    const functions = new Map(this.functions);
+    if (meanings) functions.set(name, meanings);
+    else functions.delete(name);
+    this.functions = functions;
   }
 
   mayAlsoBeIn(directories: Directory[]): void {

@@ -79,7 +79,10 @@ export class SimpleCommands {
 
   private callFunction(defined: FunctionDefinition, [name = "", ...args]: string[], scope: Scope): Output {
     const { parameters, source, returns, shadowed, departures, loops, calls } = scope;
-    if (calls.filter((each) => each === defined).length > LIMITS.recursion) {
+    if (
+      calls.filter((each) => each === defined).length > LIMITS.recursion ||
+      this.line.skim?.isRepeat(defined, args, this.line.steps)
+    ) {
       this.line.giveUp("program", name);
       scope.status = knowing(regardless(scope.status));
       return () => this.line.holes.make(`$(${name})`);
@@ -89,7 +92,7 @@ export class SimpleCommands {
       this.line.giveUp("program", `${name} ${args[0]}`);
     // An alias isn't expanded inside itself.
     if (defined.isAlias)
-      scope.functions.set(
+      scope.define(
         name,
         meanings.filter((each) => !each?.isAlias),
       );
@@ -107,7 +110,7 @@ export class SimpleCommands {
     for (const each of early) each.parameters = scope.parameters;
     mayHaveLeftAt(scope, early);
     for (const [variable, outer] of scope.shadowed ?? []) scope.restore(variable, outer);
-    if (defined.isAlias) scope.functions.set(name, meanings);
+    if (defined.isAlias) scope.define(name, meanings);
     const status = eitherStatus([scope.status, ...(scope.returns ?? [])]);
     Object.assign(scope, { parameters, source, returns, shadowed, departures, loops, calls, status });
     return early.length > 0 ? this.line.doubted(output) : output;

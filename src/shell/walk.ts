@@ -57,7 +57,7 @@ export class ScriptWalker implements Walker {
   script(text: string, scope: Scope, label = text): Output {
     const outer = scope.source;
     scope.source = text;
-    const output = this.parsed(parse(checkLength(text)), scope, label);
+    const output = this.parsed(parse(label === text ? checkLength(text) : text), scope, label);
     scope.source = outer;
     return output;
   }
@@ -116,7 +116,9 @@ export class ScriptWalker implements Walker {
     return joined(outputs);
   }
 
-  private statement({ command, background }: Statement, scope: Scope): Output {
+  private statement(statement: Statement, scope: Scope): Output {
+    if (this.line.skim?.isIdle(statement, scope)) return () => this.line.holes.make("");
+    const { command, background } = statement;
     const own = background ? scope.subshell() : scope;
     const run = () => (command.type === "AndOr" ? this.list(command, own) : this.node(command, own));
     const { pipes } = this.line;
@@ -327,11 +329,13 @@ export class ScriptWalker implements Walker {
       case "Select":
         return this.everywhere(scope, (own) => new Loops(this.line, this).run(node, own));
       case "While":
+        if (this.known(scope)?.holds(node.clause) === (node.kind === "until")) return SILENT;
+        return new Loops(this.line, this).run(node, scope);
       case "ArithmeticFor":
         return new Loops(this.line, this).run(node, scope);
       case "Function":
         if (node.name.value === "command_not_found_handle") this.line.giveUp("program", node.name.value);
-        scope.functions.set(node.name.value, [{ body: node.body, source: scope.source }]);
+        scope.define(node.name.value, [{ body: node.body, source: scope.source }]);
         return SILENT;
       default:
         this.expander(scope).visit(node);

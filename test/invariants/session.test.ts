@@ -151,3 +151,10 @@ test("the guard's rules stay the same objects from call to call, so they are com
   expect(first[0].when).toEqual([{ write: ["./a.js"] }]);
   expect(second).toBe(first);
 });
+
+test("an action with more commands than an invariant is shown is unchecked", async () => {
+  const { violations } = await (await trusted()).check(`${"ls; ".repeat(120)}npm run deploy`, { session: "s" });
+  expect(violations.map(({ response, evidence }) => [response, evidence.observed])).toEqual([
+    ["warn", "this rule couldn't be checked: the action has too many commands or files. Split it"],
+  ]);
+});

@@ -4,6 +4,7 @@ import { InputError } from "../../core/errors.ts";
 import { ancestors } from "../../core/paths.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
 import type { Variables } from "../../core/variables.ts";
+import { decodeText } from "../../files/encoding.ts";
 
 const SERVICES = {
   dashboard: { names: ["CONSTRAINT_DASHBOARD_PORT"], usual: 3030 },
@@ -24,9 +25,7 @@ function portIn(file: string, names: readonly string[]): number | undefined {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile()) return undefined;
   if (stats.size > 1_000_000) throw new InputError(`${file} is larger than 1 MB.`);
-  const bytes = readFileSync(file);
-  const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8";
-  const lines = new TextDecoder(encoding).decode(bytes).split(/\r\n?|\n/);
+  const lines = decodeText(readFileSync(file)).split(/\r\n?|\n/);
   for (const name of names) {
     const setting = new RegExp(String.raw`^\s*(?:(?:export|set|declare -x)\s+|\$env:)?${name}\s*[=:]([^#]*)`, "i");
     const at = lines.findLastIndex((line) => setting.test(line));

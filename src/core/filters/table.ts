@@ -1,6 +1,7 @@
 import { type Effect, type FileEffect, isFileEffect } from "../effect.ts";
 import { anyChanged } from "../evidence/changed-files.ts";
 import { doesHarm } from "../harm/harms.ts";
+import { usesLocalCluster } from "../harm/local-cluster.ts";
 import { usesTestDatabase } from "../harm/test-database.ts";
 import { bypassedHooks } from "../integrity/git-hooks.ts";
 import { standingFailure, untestedFiles } from "../integrity/test-runs.ts";
@@ -245,6 +246,14 @@ export const FILTERS: { [Key in keyof Filters]: Filter<Filters[Key]> } = {
       const reader = pipeReader(commands, effect, context);
       return reader && `piped to \`${reader.program}\``;
     },
+  },
+  local_cluster: {
+    value: "boolean",
+    description: "The command acts on a Kubernetes cluster on this machine, such as one of kind or minikube.",
+    triggers: ["run"],
+    needsSession: true,
+    holds: (wanted, effect, { analysis, facts }) =>
+      (effect.kind === "run" && usesLocalCluster(effect, analysis, facts)) === wanted,
   },
 };
 

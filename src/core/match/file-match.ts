@@ -1,10 +1,12 @@
 import type { FileEffect } from "../effect.ts";
+import { Unreadable } from "../evidence/history.ts";
 import type { FolderEntry } from "../facts.ts";
 import { cached, memo } from "../memo.ts";
 import { dirname, isWithin, join } from "../paths.ts";
 import type { Trigger } from "../rule/constraint.ts";
 import { basesOf, type MatchContext } from "./context.ts";
-import { type Bases, globsLieIn, globsReach, matchesGlobs } from "./glob.ts";
+import { copiedFiles } from "./copy-match.ts";
+import { type Bases, globsLieIn, globsReach, matchesGlobs, mayMatchGlobs } from "./glob.ts";
 import { shownFiles } from "./search-match.ts";
 import { wildcards } from "./wildcard.ts";
 
@@ -38,14 +40,12 @@ const partsOf = memo((entries: FolderEntry[]) =>
 
 /** The effects on a folder's content, or undefined when there is too much to list. */
 export function parts(effect: FileEffect, { facts }: MatchContext): FileEffect[] | undefined {
+  if (effect.created) return [];
   const entries = facts.contents(effect.from ?? effect.path);
   return entries && partsOf(entries)(effect);
 }
 
-/**
- * Reading a folder reads the files that a rule places inside it. Reading the whole project doesn't count, and
- * nor does a name that may lie anywhere: no archive or copy of a folder could pass a `read` rule otherwise.
- */
+/** Reading a folder, other than to search or copy it, reads the files that a rule places inside it. */
 function isAimedAt(globs: readonly string[], folder: string, context: MatchContext): boolean {
   const bases = basesOf(folder, context);
   return folder !== bases.root && !isWithin(folder, bases.home) && globsLieIn(globs, folder, bases);
@@ -64,6 +64,8 @@ export function* matchingFiles(
     const byName = [name, name.replaceAll("*", "")].map((each) => ({ ...effect, path: join(effect.path, each) }));
     if (byName.some((part) => matchesPath(globs, part, context))) return yield effect;
   }
+  if (effect.created) return yield* matchingCreations(globs, effect, context);
+  if (effect.copy) return yield* copiedFiles(globs, effect, context);
   if (effect.eachFile) return yield* shownFiles(globs, effect, {}, context);
   if (effect.kind === "read") {
     if (!isAimedAt(globs, effect.path, context)) return;
@@ -71,6 +73,19 @@ export function* matchingFiles(
     return;
   }
   yield* matchingChanges(globs, effect, context);
+}
+
+function* matchingCreations(
+  globs: readonly string[],
+  effect: FileEffect,
+  context: MatchContext,
+): Generator<FileEffect> {
+  const bases = basesOf(effect.path, context);
+  for (const path of effect.created?.files ?? [])
+    if (mayMatchGlobs(globs, path) && matchesGlobs(globs, path, bases))
+      yield { ...effect, path, tree: false, created: undefined };
+  if (effect.created?.unlisted && globsLieIn(globs, effect.path, bases))
+    throw new Unreadable("the archive is too large to list. Extract it into a new folder");
 }
 
 /** Whether the rest of a large folder could hold a match, once its first entries are known. */

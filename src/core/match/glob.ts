@@ -4,6 +4,7 @@ import { cached, memo, memoText } from "../memo.ts";
 import { startsAtRoot } from "../parts/fill.ts";
 import { PART, type Parts, partReader } from "../parts/names.ts";
 import { hasDrive, isWithin, resolvePath, within } from "../paths.ts";
+import { escapeRegex } from "./regex.ts";
 
 /** Where a glob's relative and `~` paths start. No `root`: the path is outside the rule's project. */
 export interface Bases {
@@ -140,6 +141,15 @@ export function capturedBy(globs: readonly string[], path: string, bases: Bases,
 /** A path that matches the globs contains one of these texts, apart from its letter case. */
 export function cluesOf(globs: readonly string[]): string[] {
   return compile(globs).flatMap(({ negated, clue }) => (negated ? [] : clue));
+}
+
+const anyClue = memo(
+  (globs: readonly string[]) => new RegExp([...cluesOf(globs).map(escapeRegex), "[^ -~]"].join("|"), "i"),
+);
+
+/** A quick test that rules out most of a long list of paths. */
+export function mayMatchGlobs(globs: readonly string[], path: string): boolean {
+  return anyClue(globs).test(path);
 }
 
 export function globsReach(globs: readonly string[], folder: string, bases: Bases): boolean {

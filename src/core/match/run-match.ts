@@ -112,7 +112,8 @@ function* matchPositional(
   // Later words can use up no more operands than there are words, so trying more candidates would change nothing.
   let candidates = words.length;
   for (const operand of at.form.operands) {
-    if (at.taken.some((use) => use.operand === operand) || !matchesOperand(choice, operand, at, context)) continue;
+    if (at.taken.some((use) => use.operand === operand)) continue;
+    if (!matchesOperand(choice, operand, at, context) && !operand.anyOf?.().some(choice.test)) continue;
     yield* matchWords(rest, { ...at, taken: [...at.taken, { choice, operand }] }, context);
     if (--candidates === 0) return;
   }

@@ -1,9 +1,11 @@
 import { type FileEffect, withWrappers } from "../effect.ts";
+import { Unreadable } from "../evidence/history.ts";
+import { filesUnder } from "../find-files.ts";
 import { memo } from "../memo.ts";
 import { ancestors, basename, dirname, isWithin, within } from "../paths.ts";
 import { isRegenerable } from "../regenerable.ts";
 import { basesOf, type MatchContext } from "./context.ts";
-import { globFolders, ignorePatterns, matchesGlobs } from "./glob.ts";
+import { globFolders, ignorePatterns, matchesGlobs, mayMatchGlobs } from "./glob.ts";
 import { compileRegex } from "./regex.ts";
 import type { LineTest, TextSearch } from "./text-search.ts";
 import { anyWildcard } from "./wildcard.ts";
@@ -130,8 +132,21 @@ function withoutSkipped(files: string[], effect: FileEffect, search: TextSearch,
   return isIgnored(top) ? files : files.filter((file) => !isIgnored(subject(file)));
 }
 
-/** The protected files that the search opens, and the protected folders that hold too many to list. */
-function searchedFiles(globs: readonly string[], effect: FileEffect, search: TextSearch, context: MatchContext) {
+/** A build may copy `.env` to the top of its output. What lies deeper, or in `node_modules`, is other people's. */
+function isDeepInOutput(folder: string, top: string): boolean {
+  return basename(folder) === "node_modules" || (dirname(folder) !== top && isRegenerable(basename(dirname(folder))));
+}
+
+/**
+ * The protected files that a search or a copy opens. After them, it throws Unreadable if the folder holds too much to
+ * find them all.
+ */
+export function* protectedFiles(
+  globs: readonly string[],
+  effect: FileEffect,
+  search: TextSearch,
+  context: MatchContext,
+): Generator<string> {
   const { facts, history } = context;
   const top = effect.path;
   // A search may start above the project, where the project's globs have no meaning yet.
@@ -142,7 +157,7 @@ function searchedFiles(globs: readonly string[], effect: FileEffect, search: Tex
     isWithin(top, folder) ? folder : isWithin(folder, top) ? top : [],
   );
   const files = new Set<string>();
-  const crowded: string[] = [];
+  let isComplete = true;
   for (const start of new Set(starts)) {
     const kind = start === top ? "folder" : facts.kind(start);
     const between = [...ancestors(kind === "file" ? dirname(start) : start)].filter((each) => within(top, each));
@@ -151,15 +166,42 @@ function searchedFiles(globs: readonly string[], effect: FileEffect, search: Tex
       if (isProtected(start) && picks(start)) files.add(start);
       continue;
     }
-    const { paths, complete } = facts.findFiles(start, {
-      key: JSON.stringify([globs, bases, top, effect.only, effect.via?.cwd, search]),
-      enters: (folder) => enters(folder) && (!isRegenerable(basename(folder)) || isProtected(folder, true)),
-      picks: (file) => isProtected(file) && picks(file),
-    });
+    const { paths, complete } = filesUnder(
+      start,
+      {
+        key: JSON.stringify([globs, bases, top, effect.only, effect.via?.cwd, search]),
+        enters: (folder) => enters(folder) && (!isDeepInOutput(folder, start) || isProtected(folder, true)),
+        picks: (file) => mayMatchGlobs(globs, file) && isProtected(file) && picks(file),
+      },
+      facts,
+    );
     for (const path of paths) files.add(path);
-    if (!complete && isProtected(start, true)) crowded.push(start);
+    // What was found in a protected folder stands for the rest of it.
+    isComplete &&= complete || (isProtected(start, true) && paths.length > 0);
   }
-  return { files: [...files].filter((file) => !effect.skips?.(file)), crowded };
+  yield* withoutSkipped(
+    [...files].filter((file) => !effect.skips?.(file)),
+    effect,
+    search,
+    context,
+  );
+  if (!isComplete) throw new Unreadable(`${top} holds too many files to look through`);
+}
+
+/** The protected files that a search opens in the index or in commits. Undefined if git can't list them. */
+function storedFiles(globs: readonly string[], effect: FileEffect, search: TextSearch, context: MatchContext) {
+  const { facts } = context;
+  const top = effect.path;
+  const root = search.stored && facts.checkout(top);
+  if (!root || !search.stored) return undefined;
+  const bases = basesOf(top, context);
+  const { picks } = selection(effect, search);
+  const query = {
+    key: JSON.stringify([globs, bases, effect.via?.cwd, search]),
+    picks: (file: string) => mayMatchGlobs(globs, file) && matchesGlobs(globs, file, bases) && picks(file),
+  };
+  const lists = search.stored.map((from) => facts.repository?.storedFiles(root, top, from, query));
+  return lists.includes(undefined) ? undefined : lists.flatMap((list) => list ?? []);
 }
 
 /** The files that match the globs, and whose content the search would show. */
@@ -172,6 +214,14 @@ export function* shownFiles(
   const { facts } = context;
   const filters = search.namesOnly ? "unseen" : laterFilters(effect, context);
   if (filters === "unseen") return;
+  const part = (path: string) => ({ ...effect, path, tree: false, only: undefined });
+  const shows = (file: string, text: string) =>
+    showsText(text, `${search.prefix}${within(effect.path, file)}`, search, filters, context);
+  const stored = storedFiles(globs, effect, search, context);
+  if (stored) {
+    for (const { path, text } of stored) if (text === undefined || shows(path, text)) yield part(path);
+    return;
+  }
   const kind = facts.kind(effect.path);
   if (kind !== "folder" && matchesGlobs(globs, effect.path, basesOf(effect.path, context), effect.tree)) {
     const text = textOf(effect.path, MOST_TEXT, context);
@@ -179,19 +229,10 @@ export function* shownFiles(
     return;
   }
   if (kind === "file" || !effect.tree) return;
-  const { files, crowded } = searchedFiles(globs, effect, search, context);
-  const part = (path: string, tree = false) => ({ ...effect, path, tree, only: undefined });
-  let room = MOST_TEXT;
-  for (const [index, file] of withoutSkipped(files, effect, search, context).entries()) {
-    const text = index < MOST_FILES ? textOf(file, room, context) : undefined;
+  let [room, count] = [MOST_TEXT, 0];
+  for (const file of protectedFiles(globs, effect, search, context)) {
+    const text = count++ < MOST_FILES ? textOf(file, room, context) : undefined;
     room -= text?.length ?? 0;
-    const label = `${search.prefix}${within(effect.path, file)}`;
-    if (text === undefined ? facts.kind(file) === "file" : showsText(text, label, search, filters, context))
-      yield part(file);
-  }
-  for (const folder of crowded) {
-    // A folder that is too large to list is skipped if the files that were listed are.
-    const listed = files.filter((file) => isWithin(folder, file));
-    if (listed.length > 0 && withoutSkipped(listed, effect, search, context).length > 0) yield part(folder, true);
+    if (text === undefined ? facts.kind(file) === "file" : shows(file, text)) yield part(file);
   }
 }

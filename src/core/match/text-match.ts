@@ -1,7 +1,9 @@
 import type { Replacement } from "../action.ts";
 import type { CallEffect, FileEffect, RunEffect } from "../effect.ts";
+import { Unreadable } from "../evidence/history.ts";
 import type { Facts } from "../facts.ts";
 import { memo } from "../memo.ts";
+import { basename } from "../paths.ts";
 import type { Condition } from "../rule/constraint.ts";
 import { coveredBy, findCode } from "../syntax/find.ts";
 import type { MatchContext } from "./context.ts";
@@ -131,6 +133,12 @@ function surplus(
   return oldLine === undefined ? undefined : (newLine ?? oldLine);
 }
 
+/** The write replaces or deletes a file of text that is too large to compare. */
+function isTooLarge({ kind, path, change, moved, from }: FileEffect, facts: Facts): boolean {
+  const replaces = kind === "delete" ? !moved : kind === "edit" && (change?.kind === "replace" || from !== undefined);
+  return replaces && facts.text(path) === undefined && facts.start?.(path)?.includes("\0") === false;
+}
+
 /** A line with a match that the write adds or removes, leaving out the matches that are excused. */
 export function changedLine(
   direction: "text" | "removes",
@@ -142,6 +150,8 @@ export function changedLine(
   const needsSyntax = scope.unless.some(({ code }) => code);
   const { before, after } = needsSyntax ? wholeVersions(effect, context.facts) : versionsIn(context.facts)(effect);
   const [text, other] = direction === "text" ? [after, before] : [before, after];
+  if (direction === "removes" && text === "" && isTooLarge(effect, context.facts))
+    throw new Unreadable(`${basename(effect.path)} is too large to read`);
   if (text === "") return undefined;
   const excuserFor = (version: string) => excuser(direction, scope, effect.path, version, context);
   for (const regex of lineRegexes(sources)) {

@@ -1,3 +1,5 @@
+import type { Stored } from "../repository.ts";
+
 /** Which lines a search picks. */
 export interface LineTest {
   /** The sources of JavaScript regexes. Absent when they aren't known, so that any line may be picked. */
@@ -21,6 +23,8 @@ export interface TextSearch extends LineTest {
   ignoreFiles?: string[];
   /** The kinds of file that it leaves out of a folder. */
   skips?: ("hidden" | "ignored" | "untracked" | "binary")[];
+  /** It searches what git holds there, and not the working files. */
+  stored?: Stored[];
   /** Each line is printed whole, after its file's path, which starts with this text. */
   prefix?: string;
 }

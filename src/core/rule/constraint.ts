@@ -61,6 +61,7 @@ export interface Filters {
   harm: Harm[];
   exposed: boolean;
   test_database: boolean;
+  local_cluster: boolean;
   says: string[];
   failing: boolean;
   untested: boolean;

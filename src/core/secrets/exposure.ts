@@ -9,7 +9,7 @@ import {
 } from "../effect.ts";
 import type { Facts } from "../facts.ts";
 import { usersOfCapture } from "../output.ts";
-import { basename } from "../paths.ts";
+import { basename, within } from "../paths.ts";
 import { holdsSettings, isSecretName, randomWords, secretValues } from "./secret-values.ts";
 
 const MOST_TEXT = 200_000;
@@ -23,6 +23,8 @@ const KEEPS_LINES = /^(cat|head|tail|tac|sort|uniq|tee|less|more|echo|printf|[ef
 const SUMMARISERS = /^(wc|md5|md5sum|sha\d*sum|cksum|cmp|test|\[)$/;
 const LOADERS = /^(export|env|eval|source|\.|set|declare|local)$/;
 const STARTUP_FILE = /\/\.(envrc|zshrc|zshenv|zprofile|bashrc|bash_profile|profile)(\.local)?$/;
+
+const TEST_FOLDER = /(^|\/)(tests?|spec|testdata|_*fixtures_*|__tests__)\//;
 
 const SETTING = /^(?:#\s*)?(?:export\s+)?([\w.-]{1,80})\s*=\s*["']?(.*?)["']?$/;
 const HARMLESS_VALUE = /^(\d{1,5}|[a-z_-]{1,12}|[a-z.-]+\.[a-z]+|[\d.]{7,15}|https?:\/\/[\w.:-]+\/?)$/i;
@@ -145,10 +147,19 @@ function startupFileGetsOut(effect: FileEffect, analysis: Analysis, facts: Facts
   return lines.length > 0 && (!effect.via || getsThrough(effect.via, lines, { analysis, label: labelOf(effect) }));
 }
 
+/** A committed test key, or committed settings without a secret, go wherever the project's source goes. */
+function isPartOfSource(path: string, facts: Facts): boolean {
+  const isHarmless = holdsSettings(path)
+    ? basename(path) !== ".env" && secretValues(facts.text(path, MOST_TEXT) ?? "").length === 0
+    : TEST_FOLDER.test(within(facts.checkout(path) ?? "/", path) ?? "");
+  return isHarmless && facts.committed(path);
+}
+
 function readGetsOut(effect: FileEffect, analysis: Analysis, facts: Facts): boolean {
   const { path, via, tree, search } = effect;
   if (STARTUP_FILE.test(path)) return startupFileGetsOut(effect, analysis, facts);
   if (!via) return true;
+  if (effect.copy && !tree && isPartOfSource(path, facts)) return false;
   const isSettings = !tree && holdsSettings(path);
   const isWritten = analysis.effects.some(
     (effect) => isFileEffect(effect) && effect.kind !== "read" && effect.path === path,

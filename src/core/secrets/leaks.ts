@@ -1,5 +1,7 @@
 import { type Effect, type FileEffect, isFileEffect } from "../effect.ts";
+import { Unreadable } from "../evidence/history.ts";
 import type { Facts } from "../facts.ts";
+import { filesUnder } from "../find-files.ts";
 import { basesOf, type MatchContext } from "../match/context.ts";
 import { matchesGlobs } from "../match/glob.ts";
 import { escapeRegex } from "../match/regex.ts";
@@ -9,10 +11,12 @@ import { isRegenerable } from "../regenerable.ts";
 import { type StagedFile, stagedBy } from "../staging.ts";
 import { holdsSettings, randomWords, type SecretValue, secretValues } from "./secret-values.ts";
 
-const MOST_SETTINGS_FILES = 100;
+const MOST_SETTINGS_FILES = 1_000;
 const MOST_SETTINGS_TEXT = 200_000;
-/** In a larger commit, the other files are judged by name alone. */
-const MOST_FILES_READ = 2_000;
+/** Entries of ignored folders, which may hold any amount of data. Settings lie near the top. */
+const MOST_UNLISTED = 20_000;
+const MOST_FILES_READ = 20_000;
+const MOST_TEXT_READ = 128_000_000;
 const MOST_FOLDERS = 20;
 
 /** A file through which git would come to hold a secret. */
@@ -34,7 +38,7 @@ function liveSecrets(files: string[], facts: Facts): LiveSecret[] {
 
 function allSettingsFiles(root: string, facts: Facts): string[] {
   const enters = (folder: string) => !isRegenerable(basename(folder));
-  return facts.findFiles(root, { key: "settings", enters, picks: holdsSettings }).paths;
+  return filesUnder(root, { key: "settings", enters, picks: holdsSettings, most: MOST_UNLISTED }, facts).paths;
 }
 
 /** The files of settings beside a file, and in the folders above it. */
@@ -96,13 +100,19 @@ function writtenLeak(globs: readonly string[], effect: FileEffect, context: Matc
   return isSecretFile || facts.repository?.ignored(root, [path]).has(path) ? undefined : leak;
 }
 
-/** The leaks in files that git is about to take in, one for each file at most. */
+/** The text of a file that is too large for the other rules about a commit. Undefined if it is too large here too. */
+function largeText(path: string, facts: Facts): string | undefined {
+  const start = facts.start?.(path);
+  return start === undefined || start.includes("\0") ? "" : facts.text(path);
+}
+
+/** The leaks in files that git is about to take in, one for each file at most. It returns why some weren't read. */
 export function* leaksAmong(
   globs: readonly string[],
   files: StagedFile[],
   cwd: string,
   context: Pick<MatchContext, "area" | "facts">,
-): Generator<Leak> {
+): Generator<Leak, string | undefined> {
   const { facts } = context;
   const root = facts.checkout(cwd) ?? cwd;
   const bases = { home: facts.home, ignoresCase: facts.ignoresCase, root: context.area.rootOf(cwd) ?? root };
@@ -112,11 +122,19 @@ export function* leaksAmong(
     ...liveSecrets(uncommittedSettingsFiles(files, root, facts), facts),
     ...files.filter(({ path }) => holdsSettings(path)).flatMap(({ path, text }) => secretsIn(path, text())),
   ];
-  if (secrets.length === 0) return;
-  for (const file of files.slice(0, MOST_FILES_READ)) {
-    const leak = !isSecretFile(file) && leakIn(file.path, file.text() ?? "", secrets, root, facts);
+  if (secrets.length === 0) return undefined;
+  let room = MOST_TEXT_READ;
+  let unread: string | undefined;
+  for (const [index, file] of files.entries()) {
+    if (isSecretFile(file)) continue;
+    if (index >= MOST_FILES_READ || room < 0) return "there is too much to look through for secrets";
+    const text = file.text() ?? largeText(file.path, facts);
+    if (text === undefined) unread = file.path;
+    room -= text?.length ?? 0;
+    const leak = leakIn(file.path, text ?? "", secrets, root, facts);
     if (leak) yield leak;
   }
+  return unread && `${basename(unread)} is too large to look through for secrets`;
 }
 
 /**
@@ -127,8 +145,10 @@ export function leakOf(globs: readonly string[], effect: Effect, context: MatchC
   if (isFileEffect(effect)) return writtenLeak(globs, effect, context) ?? false;
   const files = stagedBy(effect, context);
   if (!files) return undefined;
-  const [leak] = files.length > 0 && effect.cwd !== undefined ? leaksAmong(globs, files, effect.cwd, context) : [];
-  return leak ?? false;
+  if (files.length === 0 || effect.cwd === undefined) return false;
+  const { value } = leaksAmong(globs, files, effect.cwd, context).next();
+  if (typeof value === "string") throw new Unreadable(value);
+  return value ?? false;
 }
 
 /** The end of a sentence about the effect. It names the setting, and never its value. */

@@ -7,10 +7,15 @@ export function effectsInTasks({ withTasks }: Analysis): Effect[] {
   return withTasks?.effects.filter(({ task }) => task) ?? [];
 }
 
-/** A recursive delete of an unknown folder asks in a new or changed task, as it does on the command line. */
-export function unknownDeletesInTasks({ withTasks }: Analysis): Unresolved[] {
-  return (
-    withTasks?.unresolved.filter(({ kind, task }) => kind === "recursive-delete" && task?.isCommitted() === false) ?? []
+/**
+ * The unresolved parts of tasks that ask, as they do on the command line: what is past a limit and, in a new or changed
+ * task, a recursive delete of an unknown folder.
+ */
+export function unknownDeletesInTasks({ withTasks, unresolved }: Analysis): Unresolved[] {
+  const parts = withTasks?.unresolved ?? [];
+  const limit = [...unresolved, ...parts].find(({ kind }) => kind === "limit");
+  return parts.filter(
+    (part) => part === limit || (part.kind === "recursive-delete" && part.task?.isCommitted() === false),
   );
 }
 

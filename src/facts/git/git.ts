@@ -73,6 +73,14 @@ export class GitFacts {
     );
   }
 
+  /** A fact that takes several calls of git, worked out once for each `key`. */
+  work<Value>(
+    key: string,
+    run: (git: { home: string; statusOf: GitFacts["statusOf"] }) => Promise<Value>,
+  ): Value | undefined {
+    return this.fetched.get(`git\0${key}`, () => run({ home: this.home, statusOf: this.statusOf }));
+  }
+
   /** The checkout's status, turned into a value once for each `name`. */
   fromStatus<Value>(root: string, name: string, convert: (status: CheckoutStatus) => Value): Value | undefined {
     return this.fetched.get(`status\0${root}\0${name}`, async () => convert(await this.statusOf(root)));

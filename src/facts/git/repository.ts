@@ -1,6 +1,8 @@
 import { resolvePath, within } from "../../core/paths.ts";
-import type { FileStatus, Repository } from "../../core/repository.ts";
-import type { GitFacts } from "./git.ts";
+import type { FileQuery, FileStatus, FoundFiles, Repository, Stored, StoredFile } from "../../core/repository.ts";
+import { findListedFiles } from "./find-files.ts";
+import { type GitFacts, runGit } from "./git.ts";
+import { readStoredFiles } from "./stored-files.ts";
 
 const records = (output: string) => output.split("\0").filter(Boolean);
 
@@ -71,6 +73,26 @@ export class LiveRepository implements Repository {
       ["cat-file", "blob", `${from === "index" ? ":0" : "HEAD"}:${within(root, path)}`],
       String,
     );
+  }
+
+  findFiles(root: string, folder: string, query: FileQuery): FoundFiles | undefined {
+    return this.git.work(`find\0${folder}\0${query.key}`, async ({ home, statusOf }) => {
+      const [index, status] = await Promise.all([
+        runGit(root, ["ls-files", "-z", "--stage", "--", folder], home),
+        statusOf(root),
+      ]);
+      return findListedFiles(root, folder, query, index, status);
+    });
+  }
+
+  storedFiles(
+    root: string,
+    folder: string,
+    from: Stored,
+    query: Pick<FileQuery, "key" | "picks">,
+  ): StoredFile[] | undefined {
+    const key = `stored\0${folder}\0${JSON.stringify(from)}\0${query.key}`;
+    return this.git.work(key, ({ home }) => readStoredFiles(root, folder, from, query.picks, home));
   }
 
   hasCommitted(root: string, text: string, revision = "HEAD"): boolean {

@@ -122,8 +122,13 @@ export class Expander {
         continue;
       }
       // On its own, `{,.bak}` would lose its empty choice.
-      const choices = expandBraces(`_${piece.text}`, { max: LIMITS.words + 1 }).map((choice) => choice.slice(1));
-      const texts = choices.length * variants.length > LIMITS.words ? [this.line.holes.make(spelled(piece))] : choices;
+      const upTo = (most: number) => expandBraces(`_${piece.text}`, { max: most + 1 }).map((choice) => choice.slice(1));
+      const choices = upTo(LIMITS.words);
+      const all = () => upTo(LIMITS.steps).map((text) => chosen(text, piece.kept).map(spelled).join(""));
+      const texts =
+        choices.length * variants.length > LIMITS.words
+          ? [this.line.holes.make(spelled(piece), undefined, all)]
+          : choices;
       variants = variants.flatMap((variant) => texts.map((text) => [...variant, ...chosen(text, piece.kept)]));
     }
     return variants.flatMap((pieces) => this.split(pieces));

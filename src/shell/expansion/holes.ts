@@ -13,6 +13,8 @@ export interface WordTarget {
   listedBy?: TextSearch;
   /** The search looks inside `.git` too, unless `only` or `skips` rules that out. */
   entersGit?: boolean;
+  /** The word is a glob with too many matches to list. */
+  isGlob?: boolean;
   /** The end of the path is unknown, and spelled as it was typed. */
   partial?: boolean;
 }
@@ -23,6 +25,7 @@ export const ANY_FILE = "\0";
 interface Hole {
   source: string;
   targets?: WordTarget[];
+  values?: () => string[];
 }
 
 // Unicode noncharacters: no text holds them, and the shell's parser takes them for letters.
@@ -51,8 +54,16 @@ export function withoutForgedHoles(text: string): string {
 export class Holes {
   private readonly all: Hole[] = [];
 
-  make(source: string, targets?: WordTarget[]): string {
-    return `${OPEN}${this.all.push({ source: this.show(source), targets }) - 1}${CLOSE}`;
+  /** `values` are what it stands for, where they are known but too many to follow one by one. */
+  make(source: string, targets?: WordTarget[], values?: Hole["values"]): string {
+    return `${OPEN}${this.all.push({ source: this.show(source), targets, values }) - 1}${CLOSE}`;
+  }
+
+  /** Lists the words that the text stands for, if it has one hole and that hole's values are known. */
+  values(text: string): Hole["values"] {
+    const [before, index, after, more] = isKnown(text) ? [] : text.split(HOLE);
+    const values = index === undefined || more !== undefined ? undefined : this.all[Number(index)]?.values;
+    return values && (() => values().map((value) => before + value + after));
   }
 
   /** The text with each hole as it was typed. */

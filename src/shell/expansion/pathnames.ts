@@ -68,7 +68,8 @@ export function expandPathnames(glob: string, scope: Scope, line: Line): string[
       return [
         line.holes.make(
           typed,
-          found.map((prefix) => ({ path: resolvePath(start, prefix || "."), found: true, only })),
+          found.map((prefix) => ({ path: resolvePath(start, prefix || "."), found: true, only, isGlob: true })),
+          next && !slash ? () => next : undefined,
         ),
       ];
     }

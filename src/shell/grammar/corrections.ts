@@ -153,8 +153,8 @@ export const CORRECTIONS: Record<string, string> = {
   make: "-j,--jobs? -B,--always-make -e,--environment-overrides -n,--dry-run,--just-print",
   grep: "-e,--regexp= -f,--file= -r,-R,--recursive --include= --exclude= --exclude-dir= --color,--colour? -A,--after-context= -B,--before-context= -C,--context= -m,--max-count= -h,--no-filename -l,--files-with-matches -q,--quiet,--silent -c,--count",
   rsync:
-    "-n,--dry-run -d,--dirs -O,--omit-dir-times -F -e,--rsh= --exclude= --include= -f,--filter= -h,--human-readable --delete,--del,--delete-before,--delete-during,--delete-delay,--delete-after,--delete-excluded",
-  tar: "-f,--file= -C,--directory= -c,--create -x,--extract -t,--list -r,--append -u,--update -z,--gzip -v,--verbose -j,--bzip2 -J,--xz --exclude= --remove-files",
+    "-n,--dry-run -d,--dirs -O,--omit-dir-times -F -e,--rsh= --exclude= --exclude-from= --files-from= --include= -f,--filter= -h,--human-readable --delete,--del,--delete-before,--delete-during,--delete-delay,--delete-after,--delete-excluded",
+  tar: "-f,--file= -C,--directory= -c,--create -x,--extract -t,--list -r,--append -u,--update -z,--gzip -v,--verbose -j,--bzip2 -J,--xz --exclude= -X,--exclude-from= --exclude-vcs --exclude-vcs-ignores --remove-files",
   pgrep: PGREP,
   pkill: PGREP,
   killall: `${SIGNALS} -s= -u,--user= -r,--regexp -q -w -v -e -I -m`,

@@ -1,7 +1,7 @@
 import type { Call } from "../call.ts";
 import { isKnown } from "../expansion/holes.ts";
 import { invoke } from "../invoke.ts";
-import { followScript } from "../programs/interpreters.ts";
+import { followScript } from "../programs/scripts.ts";
 import type { Output, Scope } from "../scope.ts";
 import { knowing, regardless } from "../success.ts";
 import { commandLineWords } from "../windows/cmd-syntax.ts";

@@ -106,7 +106,11 @@ class PowerShellWalker implements Interpreter {
   private anyOf(items: string[], { cwd }: Scope): string {
     const lists = items.length > LIMITS.words ? [undefined] : items.map((item) => this.line.targets(item, cwd));
     const count = lists.reduce((sum, list) => sum + (list?.length ?? Number.POSITIVE_INFINITY), 0);
-    return this.line.holes.make("$_", count > LIMITS.words ? undefined : lists.flatMap((list) => list ?? []));
+    return this.line.holes.make(
+      "$_",
+      count > LIMITS.words ? undefined : lists.flatMap((list) => list ?? []),
+      () => items,
+    );
   }
 
   /** Runs a body any number of times. A second round sees what the first changed as unknown. */

@@ -4,6 +4,7 @@ import { join } from "../../core/paths.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { isKnown } from "../expansion/holes.ts";
 import { LIMITS } from "../limits.ts";
+import { tarSkips, zipSkips } from "./copies.ts";
 
 interface Extraction {
   archive: string;
@@ -32,15 +33,20 @@ function extract(call: Call, format: ArchiveFormat, how: Extraction): void {
     return (name: string) => tests.some((test) => test(name));
   };
   const [isAsked, isExcluded] = [anyOf(members, ""), anyOf(excluded, "*/")];
-  const words = (listed?.filter((name) => !name.endsWith("/")) ?? members)
+  const words = (listed?.names.filter((name) => !name.endsWith("/")) ?? members)
     .map(plain)
     .filter((name) => (members.length === 0 || isAsked(name)) && !isExcluded(name) && !name.split("/").includes(".."))
     .flatMap((name) => name.split("/").slice(strip).join("/") || [])
     .map((name) => join(folder, name));
-  // In a large archive, the files that would be overwritten matter most.
-  const existing = new Set(words.slice(0, LIMITS.searched).filter((word) => files.kind(word)));
+  const top = (word: string) => join(folder, word.slice(join(folder, "x").length - 1).split("/")[0] ?? "");
+  const existing = new Set(words.filter((word) => files.kind(top(word)) && files.kind(word)));
   const added = words.filter((word) => !existing.has(word));
-  for (const word of [...(keeps ? [] : existing), ...added].slice(0, LIMITS.extracted)) files.write(word);
+  for (const word of [...(keeps ? [] : existing), ...added.slice(0, LIMITS.extracted)]) files.write(word);
+  const unlisted = listed?.complete === false && members.length === 0;
+  if (!unlisted && added.length <= LIMITS.extracted) return;
+  // Most large archives hold one folder, which is taken to hold the rest too.
+  const [only = folder, another] = new Set(words.map(top));
+  files.createAll(another === undefined ? only : folder, added.slice(LIMITS.extracted), unlisted);
 }
 
 const tar: Behaviour = (call) => {
@@ -61,7 +67,7 @@ const tar: Behaviour = (call) => {
   if (archive !== "-") call.files.write(archive, { append: !call.has("-c") });
   call.moveTo(folder);
   for (const word of call.paths()) {
-    call.files.read(word, {});
+    call.files.send(word, tarSkips(call, word));
     if (call.has("--remove-files")) call.files.remove(word, { recursive: true, recoverable: true });
   }
   return undefined;
@@ -79,19 +85,48 @@ const compress: Behaviour = (call) => {
   }
 };
 
+/** The words that follow an option, up to the next option. */
+function listAfter({ args }: Call, option: RegExp): string[] {
+  let isInList = false;
+  return args.flatMap((arg) => {
+    if (arg[0] !== "-") return isInList ? arg : [];
+    const [found, attached] = option.exec(arg) ?? [];
+    isInList = found !== undefined && !attached;
+    return attached || [];
+  });
+}
+
+const zip: Behaviour = (call) => {
+  const [excluded, included] = [listAfter(call, /^(?:-x|--exclude)=?(.*)/), listAfter(call, /^(?:-i|--include)=?(.*)/)];
+  const operands = [...call.paths()];
+  for (const glob of [...excluded, ...included])
+    if (operands.includes(glob)) operands.splice(operands.lastIndexOf(glob), 1);
+  const [archive = "", ...words] = operands;
+  if (archive !== "-") call.files.write(archive, { append: true });
+  for (const word of words) {
+    // Without `-r`, only a folder's name is stored.
+    if (call.has("-r", "-R") || call.files.kind(word) !== "folder")
+      call.files.send(word, zipSkips(call, word, excluded, included));
+    if (call.has("-m")) call.files.remove(word, { recursive: true, recoverable: true });
+  }
+};
+
 export const archivers: Programs = {
   tar: { run: tar },
   "gzip gunzip bzip2 bunzip2 xz unxz": {
     options: "-c,--stdout -d,--decompress -f,--force -k,--keep -t,--test -l,--list",
     run: compress,
   },
-  zip: {
-    options: "-x= -P=",
+  zip: { options: "-P= -r,--recurse-paths -m,--move", run: zip },
+  "7z 7za 7zz": {
+    options: "",
     run(call) {
-      const [archive = "", ...words] = call.paths();
+      const [command, archive = "", ...words] = call.args.filter((arg) => arg[0] !== "-");
+      if (command !== "a" && command !== "u") return;
+      const excluded = call.args.flatMap((arg) => /^-xr?0?!(.+)/.exec(arg)?.[1] ?? []);
+      const globs = excluded.flatMap((glob) => [glob, `${glob}/*`, `*/${glob}`, `*/${glob}/*`]);
       call.files.write(archive, { append: true });
-      for (const word of words) call.files.read(word, {});
-      if (call.has("-m")) for (const word of words) call.files.remove(word, { recursive: true, recoverable: true });
+      for (const word of words.length > 0 ? words : ["."]) call.files.send(word, zipSkips(call, word, globs, []));
     },
   },
   unzip: {

@@ -3,7 +3,7 @@ import type { Behaviour, Call, Programs } from "../call.ts";
 import { mayHaveLeftAt } from "../merging.ts";
 import { ENDED, knowing, regardless, type StatusFacts } from "../success.ts";
 import { isZsh, ZSH_SETTINGS } from "../zsh/settings.ts";
-import { followScript } from "./interpreters.ts";
+import { followScript } from "./scripts.ts";
 
 const set: Behaviour = ({ args, scope, line, effect }) => {
   const settings = new Set(scope.settings);
@@ -65,7 +65,7 @@ function addAlias({ scope }: Call, name: string, text: string): void {
     const { commands, errors } = parse(source);
     const body = commands[0]?.command;
     if (errors?.length || body?.type !== "BraceGroup") continue;
-    scope.functions.set(name, [...(scope.functions.get(name) ?? [undefined]), { body, source, isAlias: true }]);
+    scope.define(name, [...(scope.functions.get(name) ?? [undefined]), { body, source, isAlias: true }]);
     return;
   }
 }

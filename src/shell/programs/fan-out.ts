@@ -10,6 +10,7 @@ function bounded(call: Call, items: string[]): string[] {
     call.line.holes.make(
       "{}",
       items.flatMap((item) => call.line.targets(item, call.scope.cwd) ?? []),
+      () => items,
     ),
   ];
 }

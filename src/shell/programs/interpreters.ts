@@ -1,58 +1,30 @@
 import { hasOption } from "../../core/effect.ts";
-import { basename, within } from "../../core/paths.ts";
+import { basename } from "../../core/paths.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { applyCode, stepsOf } from "../code/code.ts";
 import type { Language } from "../code/languages.ts";
 import { isKnown } from "../expansion/holes.ts";
-import { descriptorOf } from "../files.ts";
-import { LIMITS } from "../limits.ts";
 import type { Output } from "../scope.ts";
-import { entersTasks, inTask } from "../tasks/enter.ts";
 import { runScripts } from "../tasks/package-scripts.ts";
 import { namesZsh, ZSH_SETTINGS } from "../zsh/settings.ts";
+import { followScript, INSTALLED, originOf, scriptAt } from "./scripts.ts";
 import { editInPlace } from "./text/editors.ts";
 import { runWindowsScript } from "./windows.ts";
-
-const INSTALLED =
-  /^\/(usr|bin|sbin|opt|etc|nix|snap|Library|System|Applications)\/|\/(node_modules|\.?venv|site-packages)\//;
-
-function originOf({ line: { disk, facts } }: Call, path: string | undefined): "installed" | "committed" | "new" {
-  if (path === undefined || disk.entry(path)) return "new";
-  const inCheckout = within(facts.checkout(path) ?? "/nowhere", path);
-  if (inCheckout === undefined)
-    return INSTALLED.test(path) || within(facts.home, path)?.[0] === "." ? "installed" : "new";
-  return INSTALLED.test(`./${inCheckout}`) ? "installed" : facts.committed(path) ? "committed" : "new";
-}
-
-function contentOf(call: Call, word: string): string | undefined {
-  const path = call.files.path(word);
-  if (path === undefined || descriptorOf(path) !== undefined || word === "-") return call.files.reader(word)();
-  const [text, entry] = [call.line.disk.reader(path, LIMITS.script)(), call.line.disk.entry(path)];
-  // The line itself wrote the program, with a content that isn't known, or in a branch.
-  if (entry?.unsure || (text === undefined && entry?.kind === "file")) call.line.giveUp("program", call.effect.source);
-  return text;
-}
-
-/** Hands a shell script's text to `run`. A committed script is a task, and an installed one isn't read. */
-export function followScript<Result>(call: Call, word: string, run: (text: string) => Result): Result | undefined {
-  const [path, text] = [call.files.path(word), contentOf(call, word)];
-  if (path?.startsWith("/dev/")) call.feed([word]);
-  if (text === undefined || text.includes("\0")) return undefined;
-  const origin = originOf(call, path);
-  if (path === undefined || (origin === "new" && !call.line.task)) return run(text);
-  if (origin === "installed" || !entersTasks(call)) return undefined;
-  // What a task writes or downloads, and then runs, is part of that task.
-  if (call.line.task && call.line.disk.entry(path)) return run(text);
-  return inTask(call, { names: [], file: path, isCommitted: () => origin === "committed" }, () => run(text));
-}
 
 export function runInline(call: Call, language: Language, code: string): void {
   applyCode(call, stepsOf(code, language, call.line.facts.home));
 }
 
+/** A large file that git ignores is a build's output, such as a bundle. */
+function isBuilt({ line: { disk, facts } }: Call, path: string): boolean {
+  const root = disk.entry(path) || facts.madeInSession?.(path) ? undefined : facts.checkout(path);
+  return root !== undefined && facts.repository?.ignored(root, [path]).has(path) === true;
+}
+
 function runCodeFile(call: Call, language: Language, word: string): void {
-  const [path, text] = [call.files.path(word), contentOf(call, word)];
-  const steps = stepsOf(text ?? "", language, call.line.facts.home);
+  const [path, script] = [call.files.path(word), scriptAt(call, word)];
+  if (script?.isLarge && path !== undefined && (originOf(call, path) !== "new" || isBuilt(call, path))) return;
+  const steps = stepsOf(script?.whole() ?? "", language, call.line.facts.home);
   if (steps.length > 0 && originOf(call, path) === "new") applyCode(call, steps);
 }
 
@@ -71,7 +43,7 @@ export function runScriptFile(call: Call, path: string, args: string[]): Output 
   const { via, source } = call.effect;
   // In `sh a.sh` the script is an operand, while in `sh -c ./a.sh` it is a command of its own.
   const interpreter = (via?.source === source && via.names.at(-1)) || "";
-  const shebang = /^#!.*/.exec(contentOf(call, path) ?? "")?.[0];
+  const shebang = /^#!.*/.exec(scriptAt(call, path)?.start ?? "")?.[0];
   const named = /\b(python|node|ruby|perl|php)/.exec(shebang ?? "")?.[1] as Language | undefined;
   const language = LANGUAGE_OF.get(interpreter) ?? named;
   if (language) return void runCodeFile(call, language, path);

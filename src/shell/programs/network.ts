@@ -1,4 +1,5 @@
 import type { Behaviour, Programs } from "../call.ts";
+import { bucketSkips, rsyncSkips } from "./copies.ts";
 
 const isRemote = (word: string) => /^[^/]+:/.test(word);
 
@@ -20,12 +21,26 @@ const copy: Behaviour = (call) => {
   const operands = call.paths();
   const destination = operands.at(-1) ?? "";
   const sources = operands.slice(0, -1);
-  if (isRemote(destination)) for (const word of sources) call.files.read(word, {});
+  if (isRemote(destination)) for (const word of sources) call.files.send(word, rsyncSkips(call, word));
   else {
     // To rsync, `folder/` means the folder's content.
     const local = sources.map((word) => (isRemote(word) ? call.line.holes.make(word) : word.replace(/\/$/, "/.")));
-    call.files.transfer(local, destination, { keepsExisting: call.has("--ignore-existing", "-b", "--backup") });
+    const keepsExisting = call.has("--ignore-existing", "-b", "--backup");
+    call.files.transfer(local, destination, { keepsExisting, skipsOf: (word) => rsyncSkips(call, word) });
   }
+};
+
+/** A cloud's tool, given local paths and then a bucket or another remote place. */
+const upload: Behaviour = (call) => {
+  const typed = [...call.commands, ...call.operands];
+  const verb = typed.findIndex((word) => /^(cp|mv|sync|rsync|copy|copyto|move)$/.test(word));
+  if (verb < 0 || call.has("--dry-run", "--dryrun")) return;
+  const excluded = call.values("--exclude");
+  const words = typed.slice(verb + 1);
+  for (const word of [...excluded, ...call.values("--include", "--exclude-from", "--filter")])
+    if (words.includes(word)) words.splice(words.lastIndexOf(word), 1);
+  for (const word of words.slice(0, Math.max(words.findIndex(isRemote), 0)))
+    if (call.files.kind(word)) call.files.send(word, (call.name === "rclone" ? rsyncSkips : bucketSkips)(call, word));
 };
 
 const ssh: Behaviour = (call) => {
@@ -58,6 +73,7 @@ export const network: Programs = {
   gh: { options: "--input=", run: feedsMessage },
   glab: { options: "--input= -F,--field= --notes-file=", run: feedsMessage },
   hub: { options: "-F,--file=", run: (call) => call.feed(call.values("--file")) },
+  "aws gsutil gcloud rclone": { run: upload },
   rsync: { run: copy },
   scp: { options: "-i= -P= -o= -F= -J= -l=", run: copy },
   ssh: { options: "^ -i= -p= -o= -l= -F= -J= -L= -R= -D= -E= -S= -W= -b= -c= -e= -m=", run: ssh },

@@ -142,7 +142,6 @@ const search: Behaviour = (call) => {
   return call.unknownOutput(targets.length > 0 ? targets : undefined);
 };
 
-/** A commit among the operands is searched as if it held the working files. */
 export const gitGrep: Behaviour = (call) => {
   const words = pathsOf(call);
   const afterDashes = call.operands.slice(call.beforeDashes ?? call.operands.length);
@@ -151,12 +150,16 @@ export const gitGrep: Behaviour = (call) => {
   const paths = specs.filter((word) => !word.includes("*") && (call.files.kind(word) || afterDashes.includes(word)));
   // In a pathspec, `*` also matches a slash.
   const globs = specs.filter((word) => word.includes("*")).map((glob) => glob.replace(/\/\*(?!\*)/, "/**/*"));
+  const revisions = specs.filter((word) => !word.includes("*") && !paths.includes(word));
+  // Revisions that another command lists, as `$(git rev-list --all)` does, may be any.
+  const commits = revisions.every(isKnown) ? revisions.map((revision) => ({ revision })) : ["history" as const];
+  const stored = call.has("--cached") ? ["index" as const] : commits.length > 0 ? commits : undefined;
   const { cwd } = call.scope;
   const top = words.includes(":/") && cwd !== undefined ? call.line.disk.checkout(cwd) : ".";
   const read = (root: string, includes: string[]) =>
     call.files.search(
       root,
-      { ...searchOf(call, root === top ? undefined : root), globs: [...includes, ...excluded.map(negated)] },
+      { ...searchOf(call, root === top ? undefined : root), globs: [...includes, ...excluded.map(negated)], stored },
       true,
     );
   for (const path of paths) read(path, []);

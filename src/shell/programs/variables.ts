@@ -24,7 +24,7 @@ const declare: Behaviour = (call) => {
   for (const operand of call.operands) {
     if (call.has("-f")) {
       const meanings = scope.functions.get(operand)?.map((each) => each && { ...each, exported });
-      if (meanings && exported) scope.functions.set(operand, meanings);
+      if (meanings && exported) scope.define(operand, meanings);
       continue;
     }
     if (operand === "-") scope.doubt("settings");
@@ -48,7 +48,7 @@ const declare: Behaviour = (call) => {
 const unset: Behaviour = (call) => {
   const { scope } = call;
   for (const operand of call.operands) {
-    if (call.has("-f") || (!call.has("-v") && !scope.variables.has(operand))) scope.functions.delete(operand);
+    if (call.has("-f") || (!call.has("-v") && !scope.variables.has(operand))) scope.define(operand, undefined);
     const [, name, subscript] = REFERENCE.exec(operand) ?? [];
     if (name === undefined || call.has("-f")) continue;
     if (subscript !== undefined) {

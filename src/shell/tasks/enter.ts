@@ -2,7 +2,7 @@ import type { Facts } from "../../core/facts.ts";
 import { cached } from "../../core/memo.ts";
 import { type RunningTask, taskChain } from "../../core/task.ts";
 import type { Call } from "../call.ts";
-import { LIMITS, PastLimit } from "../limits.ts";
+import { LIMITS, PastLimit, tooLarge } from "../limits.ts";
 import type { Line } from "../line.ts";
 import { type TaskFiles, TaskPlan, type TaskStep } from "./plan.ts";
 
@@ -10,7 +10,11 @@ const normalised = (text: string | undefined) => text?.replace(/^\ufeff/, "").re
 
 function workingFiles({ disk, facts }: Line): TaskFiles {
   return {
-    text: (path) => normalised(disk.reader(path, LIMITS.script)()),
+    text(path) {
+      const text = disk.reader(path, LIMITS.script)();
+      if (text === undefined && !disk.entry(path) && facts.start?.(path)) throw new PastLimit(tooLarge(path));
+      return normalised(text);
+    },
     kind: (path) => disk.kind(path),
     names: (folder) => disk.names(folder),
     parse: (format, text) => facts.parseData?.(format, text),
@@ -31,7 +35,7 @@ function planWith(files: TaskFiles, planner: (plan: TaskPlan) => void): TaskPlan
     planner(plan);
   } catch (error) {
     if (!(error instanceof PastLimit || error instanceof RangeError)) throw error;
-    plan.unresolved.push(error.message);
+    plan.pastLimit = error.message;
   }
   return plan;
 }
@@ -43,13 +47,13 @@ export function entersTasks({ line, scope }: Call): boolean {
   return line.entersTasks;
 }
 
-/** Analyses commands as part of a task. A task that is too large is unresolved, and the rest of the line is still read. */
+/** Analyses commands as part of a task. */
 export function inTask<Result>(
   { line, effect }: Call,
   own: Omit<RunningTask, "parent" | "command">,
   run: () => Result,
 ): Result | undefined {
-  const { task: parent, depth, steps } = line;
+  const parent = line.task;
   const task = { ...own, parent, command: effect.source };
   const isSame = (each: RunningTask) =>
     each.file === task.file && each.command === task.command && each.names.at(-1) === task.names.at(-1);
@@ -57,11 +61,6 @@ export function inTask<Result>(
   line.task = task;
   try {
     return run();
-  } catch (error) {
-    if (parent || !(error instanceof PastLimit)) throw error;
-    line.giveUp("program", effect.source, error.message);
-    Object.assign(line, { depth, steps });
-    return undefined;
   } finally {
     line.task = parent;
   }
@@ -75,7 +74,8 @@ export function runTasks(call: Call, planner: (plan: TaskPlan, cwd: string) => v
   const { cwd } = scope;
   if (cwd === undefined || !entersTasks(call)) return false;
   const files = workingFiles(line);
-  const { steps, unresolved } = planWith(files, (plan) => planner(plan, cwd));
+  const { steps, unresolved, pastLimit, generated } = planWith(files, (plan) => planner(plan, cwd));
+  if (pastLimit) line.giveUp(generated.size > 0 ? "program" : "limit", call.effect.source, pastLimit);
   for (const cause of new Set(unresolved)) line.giveUp("program", call.effect.source, cause);
   // Each step is compared, not its file: adding a dependency to package.json changes none of its scripts.
   const earlier = new Map<string, Set<string>>();
@@ -83,11 +83,19 @@ export function runTasks(call: Call, planner: (plan: TaskPlan, cwd: string) => v
     const text = (path: string) => normalised(committedText(line.facts, path));
     return new Set(planWith({ ...files, text }, (plan) => planner(plan, cwd)).steps.map(keyOf));
   };
+  let isShortened = false;
   for (const step of steps) {
     const { names, file, script, env, args = [] } = step;
+    // In a long build, what a generator wrote for each file is left out. The targets that were typed are still followed.
+    const isGenerated = generated.has(file) && line.steps > LIMITS.skimSteps && (names.length > 1 || line.task);
+    if (isGenerated || line.skim?.isRepeatedStep(step.template ?? JSON.stringify([script, args]), line.steps)) {
+      isShortened = true;
+      continue;
+    }
     const isCommitted = () => cached(earlier, cwd, committedSteps).has(keyOf(step));
     const changes = { cwd: step.cwd, env: { ...scope.env, ...env }, parameters: ["sh", ...args] };
     if (!inTask(call, { names, file, isCommitted }, () => call.shell(script, changes))) break;
   }
+  if (isShortened) line.giveUp("program", call.effect.source, "repeated steps were left out");
   return steps.length > 0;
 }

@@ -58,6 +58,8 @@ const FUNCTIONS = new Map<string, (first: string, second: string, third: string)
   ...["info", "warning", "error"].map((name) => [name, () => ""] as const),
 ]);
 
+const WORK_FOR_ONE_TEXT = 30;
+
 type Locals = Readonly<Record<string, string>>;
 
 /** A Makefile's variables. They expand to shell text, in which what only Make can compute is an unknown value. */
@@ -66,14 +68,21 @@ export class MakeVariables {
   /** How many values couldn't be computed so far. */
   computed = 0;
   private readonly expanding = new Set<string>();
-  private readonly spend: (amount: number) => void;
   private inCondition = false;
+  private work = 0;
+  /** The work at which the text that is being expanded is given up. */
+  private mostWork = 0;
+  private depth = 0;
 
-  constructor(spend: (amount: number) => void) {
-    this.spend = spend;
+  /** Once a Makefile has taken much work, each further text is expanded only as far as a little more work goes. */
+  expand(text: string, locals: Locals = {}): string {
+    if (this.depth++ === 0) this.mostWork = Math.max(LIMITS.steps, this.work + WORK_FOR_ONE_TEXT);
+    const result = this.expanded(text, locals);
+    this.depth--;
+    return result;
   }
 
-  expand(text: string, locals: Locals = {}): string {
+  private expanded(text: string, locals: Locals): string {
     let [result, at] = ["", 0];
     for (let dollar = text.indexOf("$"); dollar >= 0; dollar = text.indexOf("$", at)) {
       const next = text[dollar + 1] ?? "$";
@@ -81,10 +90,12 @@ export class MakeVariables {
       const end = isLong ? indexOutside(text, ")}", dollar + 2) : dollar + 1;
       if (end < 0) return result + this.unknown();
       // Nested references scan the same text again, so long ones count for more.
-      this.spend(1 + (end - dollar) / 100);
+      this.work += 1 + (end - dollar) / 100;
       result += text.slice(at, dollar);
-      result += next === "$" ? "$" : this.reference(isLong ? text.slice(dollar + 2, end) : next, locals);
-      if (result.length > LIMITS.script) throw new PastLimit("a Makefile's variable expands to too much text");
+      if (next === "$") result += "$";
+      else if (this.work > this.mostWork || result.length > LIMITS.smallScript) result += this.unknown();
+      else result += this.reference(isLong ? text.slice(dollar + 2, end) : next, locals);
+      if (result.length > LIMITS.length) throw new PastLimit("a Makefile's variable expands to too much text");
       at = end + 1;
     }
     return result + text.slice(at);

@@ -1,5 +1,6 @@
 import { resolvePath } from "../../core/paths.ts";
 import type { Call } from "../call.ts";
+import { LIMITS } from "../limits.ts";
 import { runTasks } from "./enter.ts";
 import { stemOf } from "./make-variables.ts";
 import { Makefile, type MakeRule } from "./makefile.ts";
@@ -14,6 +15,8 @@ class MakeRun {
   private readonly makefile: Makefile;
   private readonly included = new Set<string>();
   private patterns?: MakeRule[];
+  /** How many targets each recipe has made. */
+  private readonly uses = new Map<string, number>();
 
   constructor(plan: TaskPlan, cwd: string, defaults: Record<string, string>, given: Record<string, string>) {
     this.plan = plan;
@@ -64,11 +67,16 @@ class MakeRun {
     const needs = [...new Set([...rule.needs.map((need) => need.replace("%", stem)), ...(own?.needs ?? [])])];
     // A file that exists and depends on nothing is up to date.
     if (needs.length === 0 && exists()) return true;
+    // Further files that the same recipe makes only repeat its commands.
+    const recipe = rule.lines.join("\n");
+    const uses = this.uses.set(recipe, (this.uses.get(recipe) ?? 0) + 1).get(recipe) ?? 0;
+    const isRepeat = !isGoal && uses > (/\.\w+$/.test(name) ? LIMITS.counted : LIMITS.rounds);
+    if (isRepeat && !own) return true;
     plan.task(name, name, () => {
       const locals = { ...inherited };
       for (const [key, value] of own?.variables ?? []) locals[key] = variables.expand(value, locals);
       for (const need of needs) this.target(need, locals);
-      this.recipe(rule, { ...locals, "@": name, "*": stem, "<": needs[0] ?? "", "^": needs.join(" ") });
+      if (!isRepeat) this.recipe(rule, { ...locals, "@": name, "*": stem, "<": needs[0] ?? "", "^": needs.join(" ") });
     });
     return true;
   }
@@ -81,8 +89,9 @@ class MakeRun {
     if (variables.computed > computed) this.plan.unresolved.push(`Make computes a part of ${locals["@"]}`);
     const values = [...exported].map((name) => [name, variables.expand(`$(${name})`, locals)] as const);
     const env = Object.fromEntries(values.filter(([, value]) => !value.includes("$")));
-    for (const script of rules.has(".ONESHELL") ? [scripts.join("\n")] : scripts)
-      this.plan.add({ file, cwd: this.cwd, script, env });
+    const shells = (texts: string[]) => (rules.has(".ONESHELL") ? [texts.join("\n")] : texts);
+    for (const [at, script] of shells(scripts).entries())
+      this.plan.add({ file, cwd: this.cwd, script, template: shells(lines)[at], env });
   }
 }
 

@@ -21,7 +21,7 @@ const linesOf = memoText((text) => text.replace(/\\\r?\n[ \t]*/g, " ").split(/\r
 /** The rules and variables of a Makefile and of those that it includes. */
 export class Makefile {
   readonly rules = new Map<string, MakeRule>();
-  readonly variables: MakeVariables;
+  readonly variables = new MakeVariables();
   readonly exported = new Set<string>();
   /** Variables from the command line, which the file can't change. */
   readonly fixed = new Set<string>();
@@ -32,7 +32,6 @@ export class Makefile {
   private replaced: MakeRule[] = [];
 
   constructor(spend: (amount?: number) => void, include: (name: string) => void) {
-    this.variables = new MakeVariables(spend);
     this.include = include;
     this.spend = spend;
   }

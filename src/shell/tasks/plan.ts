@@ -25,10 +25,14 @@ export interface TaskStep {
   file: string;
   cwd: string | undefined;
   script: string;
+  /** The script before its variables were filled in, if it has any. */
+  template?: string;
   env?: Record<string, string>;
   /** `$1` and so on. */
   args?: string[];
 }
+
+const GENERATED = /^#.*\bgenerated (file|(automatically )?by (automake|configure|cmake|qmake|gyp|premake))/im;
 
 export const shellVariable = (name: string): string => `\${${name}}`;
 
@@ -54,7 +58,7 @@ export function filled(template: string, fill: (expression: string) => string): 
   return template.replace(/\{\{([^{}]*)\}\}/g, (_, expression: string) => {
     const value = fill(expression.replace(/^-|-$/g, "").trim());
     length += value.length;
-    if (length > LIMITS.script) throw new PastLimit("a task expands to too much text");
+    if (length > LIMITS.length) throw new PastLimit("a task expands to too much text");
     return value;
   });
 }
@@ -73,6 +77,10 @@ export class TaskPlan {
   readonly steps: TaskStep[] = [];
   /** Why some of the steps can't be known. */
   readonly unresolved: string[] = [];
+  /** Why the plan ends early. */
+  pastLimit?: string;
+  /** The files that a build system wrote. */
+  readonly generated = new Set<string>();
   readonly files: TaskFiles;
   readonly spend = workLimit();
   /** The names of the tasks that are being planned, outermost first. */
@@ -121,6 +129,9 @@ export class TaskPlan {
   text(file: string): string {
     const text = this.files.text(file);
     if (text === undefined) this.unresolved.push(`${file} can't be read`);
+    if (GENERATED.test(text?.slice(0, 500) ?? "")) this.generated.add(file);
+    // A larger file may take more work.
+    this.spend(-(text?.length ?? 0) / 20);
     return text ?? "";
   }
 

@@ -23,7 +23,8 @@ export function listedNames(call: Call): Output | undefined {
       .slice(0, at)
       .some((each) => (each.kind === "run" ? !isInert(each) : each.kind !== "read"));
     const names = line.facts.repository?.listed(cwd, command, words);
-    if (!names || names.length > LIMITS.words) return call.unknownOutput();
+    if (!names) return call.unknownOutput();
+    if (names.length > LIMITS.words) return line.holes.make(`$(${call.effect.source})`, undefined, () => names);
     return [...names, ...(mayGrow ? [call.unknownOutput()] : [])]
       .map((name) => name + (call.has("-z") ? "\0" : "\n"))
       .join("");

@@ -22,6 +22,7 @@ function anyOf({ line, scope }: Call, name: string, lines: string[]): string | u
   return line.holes.make(
     `$${name}`,
     targets.flatMap((each) => each ?? []),
+    () => lines,
   );
 }
 
@@ -37,7 +38,7 @@ const read: Behaviour = (call) => {
   const text = call.has("-r") ? typed : typed.replace(/\\(.)/gs, (pair, letter) => (letter === "\n" ? "" : pair));
   const records = text.split(delimiter, LIMITS.rounds + 2);
   const [record = ""] = records;
-  const isLong = records.length > LIMITS.rounds + 1 || (records.length > 2 && line.steps > LIMITS.steps / 4);
+  const isLong = records.length > LIMITS.rounds + 1 || (records.length > 2 && line.steps > LIMITS.fullSteps);
   if (call.has("-n", "-N") || isLong || !isKnown(text)) {
     // In a loop that isn't followed line by line, one round stands for all lines.
     const isWhole = names.length === 1 && !call.has("-a", "-A", "-n", "-N");

@@ -67,13 +67,17 @@ const printf: Behaviour = (call) => {
   return "";
 };
 
-const seq: Behaviour = ({ args }) => {
+const seq: Behaviour = ({ args, line, effect }) => {
   if (args.length === 0 || !args.every((arg) => /^-?\d{1,9}$/.test(arg))) return undefined;
   const [first, step] = [args.length > 1 ? Number(args[0]) : 1, args.length > 2 ? Number(args[1]) : 1];
   const length = Math.floor((Number(args.at(-1)) - first) / step) + 1;
+  if (!(length >= 0)) return undefined;
+  const numbers = () => Array.from({ length: Math.min(length, LIMITS.steps + 1) }, (_, at) => `${first + at * step}`);
   // Longer ones are mostly retries, whose rounds are all alike.
-  if (!(length >= 0 && length <= LIMITS.counted)) return undefined;
-  return Array.from({ length }, (_, at) => `${first + at * step}\n`).join("");
+  if (length > LIMITS.counted) return line.holes.make(`$(${effect.source})`, undefined, numbers);
+  return numbers()
+    .map((number) => `${number}\n`)
+    .join("");
 };
 
 const mktemp: Behaviour = (call) => {
