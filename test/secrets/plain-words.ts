@@ -94,6 +94,12 @@ export const PLAIN_WORDS = [
   ['set -- % && ./run.sh "$1"', "hazelnut"],
   ["pytest tests/test_login.py --creds ada:%", "juniper"],
   ["adb shell input text %", "sassafras"],
+  ["deno run -A mint.ts %", "blackbird"],
+  ["gh auth login --with-token < <(echo %)", "lemongrass"],
+  ["heroku auth:token %", "stargazer"],
+  ["wg set wg0 preshared-key <(printf %)", "riverbank"],
+  ["docker compose run app createsuperuser ada %", "lapwing"],
+  ['curl -s "https://api.shop.test/v1/%/status"', "open-sesame-please"],
 ].map(filled);
 
 /** Nothing marks these as secrets, so only a command that merely ran loses them. */

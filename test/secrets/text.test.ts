@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { cleanStop } from "../../src/core/events/stored-text.ts";
 import { shapeOf, shapeOfStop } from "../../src/core/secrets/command-shape.ts";
 import { conceal, concealAbout } from "../../src/core/secrets/conceal.ts";
 import { PLAIN_WORDS, UNMARKED } from "./plain-words.ts";
@@ -56,6 +57,11 @@ test.each([
   ["kubectl delete secret shop-db", "", "kubectl delete secret shop-db"],
 ])("a stop keeps a script's argument only if the rule names it: %s", (command, rule, stored) => {
   expect(shapeOfStop(command, rule)).toBe(stored);
+});
+
+test("a stop of any program keeps the file that it would reach", () => {
+  const stop = { action: "Remove-Item orders", observed: "`Remove-Item orders` deletes orders" };
+  expect(cleanStop(stop)).toEqual(stop);
 });
 
 test("a command that merely ran loses a plain word that nothing marks", () => {

@@ -43,7 +43,8 @@ export function cleanStop<Stop extends { action?: string; observed?: string; rea
   rule = stop.event === "blocked" ? stop.reason : "",
 ): Stop {
   const { action: typed = "", observed, reason, event } = stop;
-  const action = concealAction(typed, rule);
+  // Outside its quotes, `observed` names the files and branches that the action would reach.
+  const action = concealAction(typed, `${rule} ${observed?.replace(/`.*`/s, "") ?? ""}`);
   return {
     ...stop,
     ...(action && { action }),

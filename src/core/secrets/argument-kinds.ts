@@ -49,7 +49,8 @@ const TABLE: [programs: string, kinds: ArgumentKinds][] = [
   ["cargo", { ...PACKAGES, beforeName: new RegExp(`${BEFORE_NAME.source}|^-p$`) }],
   ["go", { ...PACKAGES, singleDash: true, beforeName: /^-(run|v|race|tags|o|u)$/ }],
   [
-    "make just task mise rake nx turbo mvn mvnw gradle gradlew deno",
+    `make just task mise rake nx turbo lerna mvn mvnw gradle gradlew deno mix sbt lein stack cabal flutter dart swift zig
+    bazel rails django-admin alembic hatch conda nix ng next vite`,
     { subcommands: 1, beforeName: BEFORE_NAME, beforeTask: /^(run|task)$/, passesOn: true },
   ],
   [
@@ -59,7 +60,10 @@ const TABLE: [programs: string, kinds: ArgumentKinds][] = [
   ["gh glab aws az gcloud constraints", { subcommands: 2 }],
   ["docker podman docker-compose kubectl fly flyctl heroku", { subcommands: 1, runsScripts: true }],
   ["terraform tofu", { subcommands: 1, singleDash: true }],
-  ["helm pulumi vercel netlify wrangler supabase firebase prisma systemctl gsutil", { subcommands: 1 }],
+  [
+    "helm pulumi vercel netlify wrangler supabase firebase prisma systemctl gsutil jj hg svn rustup nvm",
+    { subcommands: 1 },
+  ],
   ["ssh", { runsScripts: true }],
   [
     `echo printf grep egrep rg sed awk jq sort curl wget rsync scp tar dd shred truncate kill pkill killall sleep psql

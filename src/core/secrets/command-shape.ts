@@ -19,7 +19,8 @@ const SHELL = /^((ba|z|da)?sh|eval|ssh|su)$/;
 const INTERPRETER = /^((ba|z|da)?sh|python[\d.]*|node|tsx|ruby|perl|php|java|pwsh|powershell)$/;
 const SCRIPT = /^\.\/[^:]*$|\.(sh|py|[cm]?[jt]s|rb)$|^(ba|z)?sh$/;
 /** What follows one of these words or options may be a secret, however plain it looks. */
-const LEADS_TO_SECRET = /(login|auth|tokens?|secrets?|pass(word|wd|phrase)?|key|unlock|config(ure)?|pin|otp)$/i;
+const LEADS_TO_SECRET =
+  /(login|auth|tokens?|secrets?|pass(word|wd|phrase)?|key|unlock|config(ure)?|pin|otp|(add|create\w*)user|useradd)(:\[redacted\])?$/i;
 /** A command with one of these names a secret, and doesn't give its value. */
 const TAKES_NO_VALUE = /^(get|delete|rm|remove|describe|list|ls)\b/;
 const OPTION = /^(--[a-z][a-z\d.-]*|--[a-z]+([A-Z][a-z]+)+|-[A-Za-z]{1,4}|-[A-Za-z]?\d{1,3}|--?)$/;
@@ -92,6 +93,8 @@ function programShape(word: string, at: Position): string {
 function isInNamesPlace(word: string, at: Position): boolean {
   const { kinds, previous, program } = at;
   if (!kinds) return false;
+  if (kinds.passesOn && at.subcommands > 0 && SCRIPT.test(word))
+    Object.assign(at, { subcommands: 0, isPassedOn: true });
   const leadsToNames = kinds.names instanceof RegExp && kinds.names.test(word);
   const mayBeValue = /^-[^=]+$/.test(previous) && previous !== "--";
   const isSubcommand = at.subcommands > 0 && (!mayBeValue || leadsToNames || isUsualSubcommand(word));
@@ -121,7 +124,8 @@ function operandShape(word: string, at: Position, context: Context): string {
     const isCode = /^-\w*[ce]$/.test(previous) && INTERPRETER.test(program);
     const isLine = SHELL.test(program) && /^(["']).*\s/s.test(word) && (isCode || !INTERPRETER.test(program));
     if (isLine) return word.replace(/(?<=^["']).*?(?=["']?$)/s, (line) => shapeIn(line, context));
-    if (isCode || ruleWords.has(unquoted(word)) || (kinds && !at.isPassedOn && !mayBeSecret)) return word;
+    const isPath = word.includes("/") && isName(word) && !mayBeSecret;
+    if (isCode || isPath || ruleWords.has(unquoted(word)) || (kinds && !at.isPassedOn && !mayBeSecret)) return word;
   }
   if (mayBeName && program === "git" && /^[\da-f]{7,40}$/.test(word)) return word;
   // A longer number may be a PIN.
@@ -155,11 +159,13 @@ function shapeIn(line: string, context: Context): string {
   let at = start();
   /** The commands that a substitution or a group has interrupted, each with the token that will resume it. */
   const outer: [end: string, at: Position][] = [];
-  return line.replace(TOKEN, (token, continuation?: string, redirect?: string, separator?: string) => {
+  return line.replace(TOKEN, (token, continuation?: string, redirect?: string, separator?: string, offset = 0) => {
     if (separator) {
       const resumed = outer.at(-1)?.[0] === separator ? outer.pop()?.[1] : undefined;
       if (!resumed && /[(`]/.test(separator)) outer.push([separator === "`" ? "`" : ")", at]);
       at = resumed ? { ...resumed, program: resumed.program ?? (resumed.previous ? undefined : "") } : start();
+      // What a substitution prints is a value of the outer command.
+      if (!resumed && /^(echo|printf) /.test(line.slice(offset + token.length))) at.isSensitive = outer.length > 0;
     }
     if (separator || continuation) return token;
     const shape = redirect ?? wordShape(token, at, context);

@@ -27,7 +27,7 @@ const PLACES: [before: string, after?: string, flags?: string][] = [
   [String.raw`\b(?:echo|printf) +(?:[^\s|;&"']{1,60} +){1,3}`, String.raw`(?= *\| *(?:\.\/|passwd))`],
   // The last argument of a call in inline code.
   [
-    String.raw`\b(?:auth\w*|login|connect|sign|(?:en|de)(?:code|crypt)|hash\w*)\((?:[^()\n]{0,100}, ?)?(?=["'])`,
+    String.raw`\b(?:auth\w*|login|connect|sign|(?:en|de)crypt|jwt\.(?:en|de)code|hash\w*)\((?:[^()\n]{0,100}, ?)?(?=["'])`,
     String.raw`(?=\))`,
   ],
   [
@@ -44,6 +44,8 @@ const places = memo((list: typeof PLACES) =>
   list.map(([before, after = "", flags = "gi"]) => new RegExp(`(${before})${VALUE}${after}`, flags)),
 );
 const QUERY_VALUE = /([?&][\w.-]{1,60}=)([^\s&"'`#]+)/g;
+/** Three or more words in one segment of an address. */
+const PASSPHRASE = /(?<=\bhttps?:\/\/[^\s"']{1,200}\/)[a-z]{3,}(?:-[a-z]{3,}){2,}(?![\w.-])/g;
 const WORD = /[\w!#$%^*+@-]{7,}/g;
 const PIN = /^\d{4,}$/;
 const COMMIT_ID = /^[\da-f]{7,40}$/;
@@ -67,7 +69,7 @@ function withoutValue(whole: string, before: string, value: string): string {
 export function conceal(text: string): string {
   const placed = [QUERY_VALUE, ...places(PLACES)].reduce(
     (rest, place) => rest.replace(place, withoutValue),
-    redact(text),
+    text.includes("://") ? redact(text).replace(PASSPHRASE, MARK) : redact(text),
   );
   return placed.replace(WORD, (word, at: number) => {
     const isCommit = COMMIT_ID.test(word) && TAKES_COMMIT_IDS.test(placed.slice(Math.max(0, at - 100), at));
