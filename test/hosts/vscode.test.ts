@@ -81,7 +81,11 @@ test.each([
   ["process: lint", undefined],
   ["shell: unknown", undefined],
 ])("the task %j is judged by its commands", async (id, rule) => {
-  const files = { ...FILES, ".vscode/tasks.json": TASKS, "package.json": '{"scripts": {"release": "git push --force origin main"}}' };
+  const files = {
+    ...FILES,
+    ".vscode/tasks.json": TASKS,
+    "package.json": '{"scripts": {"release": "git push --force origin main"}}',
+  };
   const project = scratch({ files, rules: RULES });
   const agent = sessionIn(project, "vscode via copilot");
   const { text } = await agent.attempt(["run_task", { id, workspaceFolder: project.root }]);
