@@ -1,5 +1,4 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { ancestors } from "../../core/paths.ts";
 import { languageIn, OPTIONAL, packageOf, SHIPPED } from "../../core/syntax/languages.ts";
 import { attempt } from "../disk.ts";
@@ -18,7 +17,7 @@ export interface GrammarPackage {
 const SYSTEMS: Record<string, string> = { darwin: "macOS", linux: "Linux", win32: "Windows" };
 
 /** Resolves from our own place on disk. */
-export const ownRequire = (): NodeJS.Require => createRequire(import.meta.url);
+export const ownRequire = (): NodeJS.Require => process.getBuiltinModule("node:module").createRequire(import.meta.url);
 
 /** The package's `index.js` is read rather than run, since it may belong to a repository that has no trust. */
 function grammarIn(modules: string, language: string): GrammarPackage | undefined {

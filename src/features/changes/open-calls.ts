@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, renameSync, statSync, unlinkSync } from "node:fs";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Caller } from "../../core/action.ts";
 import { isWithin } from "../../core/paths.ts";
 import { attempt, DiskFacts } from "../../facts/disk.ts";
@@ -40,14 +41,15 @@ export function openNames(store: ChangeStore): string[] {
 export async function beginCall(
   store: ChangeStore,
   name: string,
-  start: CallStart,
+  start: () => CallStart,
   scope: WriteScope,
 ): Promise<{ snapshot: FilesSnapshot; gaps: Gap[] }> {
   store.create();
   await abandonCall(store, name);
   const [time, position] = [store.project.runtime.now(), store.position()];
-  const { snapshot, gaps } = await takeSnapshot(store, scope);
-  const open: OpenCall = { start: { id: randomUUID().slice(0, 8), time, ...start }, snapshot, position };
+  // Removing secrets from the call's text takes about as long as git's status does, so it is done meanwhile.
+  const [{ snapshot, gaps }, known] = await Promise.all([takeSnapshot(store, scope), nextTurn().then(start)]);
+  const open: OpenCall = { start: { id: randomUUID().slice(0, 8), time, ...known }, snapshot, position };
   store.writeJson(`open/${name}`, open);
   return { snapshot, gaps };
 }

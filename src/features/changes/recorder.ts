@@ -22,7 +22,7 @@ export async function keepBefore(store: ChangeStore, event: Before, scope: Write
   return beginCall(
     store,
     await nameOf(event),
-    { session: caller.session, action: shapeOfAction(describeAction(action)), restores },
+    () => ({ session: caller.session, action: shapeOfAction(describeAction(action)), restores }),
     scope,
   );
 }
