@@ -4,6 +4,7 @@ import { rmSync, statSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { messageOf } from "../../core/errors.ts";
+import { memoText } from "../../core/memo.ts";
 import { watchCheckouts } from "../../facts/watch/current-status.ts";
 import { debug, debugToFile, isDebug, startDebugging } from "../../project/debug.ts";
 import { CALLER_VARIABLES, type Environment, environmentOf } from "../../project/environment.ts";
@@ -21,6 +22,14 @@ function stampOf(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   return `${stats?.ino} ${stats?.mtimeMs}`;
 }
+
+/** From the caller's directory and variables, joined by NULs. A session sends the same with each call. */
+const callerEnvironment = memoText((fields): Environment => {
+  const [cwd = "/", ...values] = fields.split("\0");
+  const sent = { ...Object.fromEntries(CALLER_VARIABLES.map((name, at) => [name, values[at]])), PWD: cwd };
+  const variables = process.platform === "win32" ? fromGitBash(sent, tmpdir()) : sent;
+  return environmentOf(variables, variables.PWD ?? cwd);
+});
 
 /** Runs the daemon until it is idle, replaced or stopped, or until its package (`program`) changes. */
 export async function serve(stateFolder: string, program: string): Promise<void> {
@@ -77,9 +86,7 @@ export async function serve(stateFolder: string, program: string): Promise<void>
     const [route = "", level] = host.split(" ");
     const stopDebugging = isDebug(level) ? startDebugging() : undefined;
     try {
-      const sent = { ...Object.fromEntries(CALLER_VARIABLES.map((name, at) => [name, values[at]])), PWD: cwd };
-      const variables = process.platform === "win32" ? fromGitBash(sent, tmpdir()) : sent;
-      return await answer(environmentOf(variables, variables.PWD ?? cwd), route, payload);
+      return await answer(callerEnvironment([cwd, ...values].join("\0")), route, payload);
     } catch (error) {
       debug("handed back to the caller", {
         route,
