@@ -16,6 +16,8 @@ test("a call that only reads leaves no trace in the store", async () => {
     "grep -rn a src 2>/dev/null | wc -l",
     "cd src; ls",
     "sed -n 1,5p notes.md",
+    "sed -n '/^def a/,/^def/p;40,+3p' notes.md",
+    "gh pr view 12 --json title && gh api repos/a/b/pulls | jq length",
     "find . -name '*.js' | xargs cat",
     "bash -c 'git log -3'",
   ])
@@ -29,6 +31,7 @@ test.each([
   "find . -name notes.md -delete",
   "sort -o notes.md src/a.js",
   "sed -n -i 1p notes.md",
+  "sed -n '/a/w notes.md' src/a.js",
   "echo x > notes.md",
   "ls | grep notes | xargs rm",
   "git clean -fdq",

@@ -1,10 +1,10 @@
 import type { Form, Operand, Option, RunEffect } from "../effect.ts";
 import { withWrappers } from "../effect.ts";
-import { memo } from "../memo.ts";
 import { expandHome, isAbsolute, resolvePath, within } from "../paths.ts";
 import { basesOf, type MatchContext } from "./context.ts";
 import { matchesGlobs } from "./glob.ts";
-import { ASSIGNMENT, type Choice, type PatternWord, parsePattern } from "./run-pattern.ts";
+import { patternsFor } from "./pattern-index.ts";
+import { ASSIGNMENT, type Choice, type PatternWord } from "./run-pattern.ts";
 import { wildcard } from "./wildcard.ts";
 
 /** How far a pattern has got through one reading of a command. */
@@ -20,8 +20,6 @@ interface Progress {
   /** The pattern had `--`, so later words are never options. */
   literal: boolean;
 }
-
-const compile = memo((patterns: readonly string[]) => patterns.map(parsePattern));
 
 function matchesOperand(choice: Choice, operand: Operand, { run, form }: Progress, context: MatchContext): boolean {
   const { text, glob } = operand;
@@ -149,7 +147,9 @@ function* matchRun(words: PatternWord[], run: RunEffect, context: MatchContext):
 }
 
 export function matchesRun(patterns: readonly string[], run: RunEffect, context: MatchContext): boolean {
-  return compile(patterns).some((words) => leads(words[0], run, context) && !matchRun(words, run, context).next().done);
+  return patternsFor(patterns, run).some(
+    (words) => leads(words[0], run, context) && !matchRun(words, run, context).next().done,
+  );
 }
 
 /**
@@ -159,7 +159,7 @@ export function matchesRun(patterns: readonly string[], run: RunEffect, context:
 export function excusesRun(patterns: readonly string[], run: RunEffect, context: MatchContext): boolean {
   const wrappers = withWrappers(run);
   const excuses = wrappers
-    .flatMap((wrapper) => compile(patterns).flatMap((words) => excusesBy(words, wrapper, context)))
+    .flatMap((wrapper) => patternsFor(patterns, wrapper).flatMap((words) => excusesBy(words, wrapper, context)))
     .filter(({ match }) => wrappers.includes(match.run) || isInside(match.run, run));
   return excuses.some(({ match: { form, taken } }) => {
     if (taken.length === 0) return true;

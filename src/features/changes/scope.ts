@@ -29,15 +29,19 @@ const WRAPPERS = words("env time timeout nice xargs bash sh zsh");
 const GIT_READERS = words(
   "status diff log show blame grep ls-files ls-tree ls-remote rev-parse rev-list cat-file describe shortlog merge-base branch remote fetch",
 );
+const GH_READERS = words("view list diff checks status");
+/** A `sed` script that prints ranges of lines, given by numbers or regexes. */
+const SED_PRINTS = /^(([\d$+~]+|\/([^/\\[]|\\.)*\/)?[,p;])+$/;
 /** An MCP tool's name is all that is known of it. */
 const READING_TOOL = /__(get|list|read|search|find|fetch|query|describe|view|show)[^a-z][\w-]*$/;
 
 export function onlyReads(run: RunEffect): boolean {
   const [name = ""] = run.names;
   if (run.path !== undefined && !/^(\/usr)?\/bin\//.test(run.path)) return false;
-  if (name === "git") return GIT_READERS.has(run.forms[0]?.commands[0]?.[0] ?? "") && !hasOption(run, "--output");
-  if (name === "sed")
-    return run.args[0] === "-n" && /^[\d,$;p]+$/.test(run.args[1] ?? "") && !hasOption(run, "-i", "-e");
+  const [command = "", second = ""] = run.forms[0]?.commands.map(([word]) => word) ?? [];
+  if (name === "git") return GIT_READERS.has(command) && !hasOption(run, "--output");
+  if (name === "gh") return command === "api" || GH_READERS.has(second);
+  if (name === "sed") return run.args[0] === "-n" && SED_PRINTS.test(run.args[1] ?? "") && !hasOption(run, "-i", "-e");
   if (run.args.some((arg) => /^(-f(print|ls)|--pre\b)/.test(arg))) return false;
   return READERS.has(name) || (WRAPPERS.has(name) && run.inner.length > 0);
 }
