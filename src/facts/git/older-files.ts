@@ -25,9 +25,8 @@ function timeOfEntry(root: string, entry: StatusEntry): number {
 }
 
 export function digestOfNames(paths: string[]): string {
-  const hash = createHash("sha1");
-  for (const path of paths.sort()) hash.update(`${path}\0`);
-  return hash.digest("hex");
+  const names = paths.sort().concat("").join("\0");
+  return createHash("sha1").update(names).digest("hex");
 }
 
 /** Stands for all but the most recent of many new files. `times` has the change time of each file that it stands for. */

@@ -33,7 +33,7 @@ export function gitGap(error: Error): Gap {
 
 export function crowdedGap(project: Project, folders: string[]): Gap {
   return {
-    message: `No copies are kept for undo in ${listOf(project, folders.toSorted())}: there are too many files that git doesn't hold.`,
+    message: `No copies are kept for undo in ${listOf(project, [...new Set(folders)].sort())}: there are too many files that git doesn't hold.`,
     fix: "Commit what matters there. A file that a call names is still copied.",
     lasting: true,
   };
