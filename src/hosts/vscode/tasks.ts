@@ -1,7 +1,6 @@
 import { parse } from "jsonc-parser";
 import type { Action } from "../../core/action.ts";
 import { join, resolvePath } from "../../core/paths.ts";
-import { attempt } from "../../facts/disk.ts";
 import { readIfThere } from "../../files/text.ts";
 import { type Fields, fieldsOf, optional, required } from "../payload.ts";
 import { shell, singleQuoted } from "../tools.ts";
@@ -85,7 +84,7 @@ function find(file: Fields, id: string): Fields | undefined {
 
 function actionOf(input: Fields, cwd: string, pick: (file: Fields) => Fields | undefined): Action | undefined {
   const folder = resolvePath(cwd, optional(input, "workspaceFolder") ?? ".");
-  const file = fieldsOf(attempt(() => parse(readIfThere(join(folder, ".vscode/tasks.json")))));
+  const file = fieldsOf(parse(readIfThere(join(folder, ".vscode/tasks.json"))));
   const task = pick(file);
   const command = task && lineOf(task, folder, file);
   return command ? shell({ command }, task.isBackground === true) : undefined;
