@@ -59,6 +59,9 @@ interface BaseEffect {
 /** What a text filter prints for one line of its input. Undefined means that it drops the line. */
 export type LineEdit = (line: string) => string | undefined;
 
+/** Stands at the end of a program's input for the part of a large file that wasn't read. */
+export const UNREAD = "$(the rest of a large file)";
+
 export interface RunEffect extends BaseEffect {
   kind: "run";
   /** The program's base name, then other names that it goes by. */

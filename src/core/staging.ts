@@ -11,7 +11,8 @@ import { ancestors, basename, dirname, isWithin, resolvePath } from "./paths.ts"
 import { isRegenerable } from "./regenerable.ts";
 import type { FileStatus } from "./repository.ts";
 
-const MOST_TEXT = 2_000_000;
+/** A larger file is read only if it holds text. */
+const SMALL_FILE = 2_000_000;
 
 /** A file whose content git is about to take in. */
 export interface StagedFile {
@@ -115,7 +116,9 @@ class Staging {
   }
 
   private onDisk(path: string, isNew: boolean): StagedFile {
-    return { path, isNew, text: () => this.facts.text(path, MOST_TEXT) };
+    const { facts } = this;
+    const large = () => (facts.start?.(path)?.includes("\0") === false ? facts.text(path) : undefined);
+    return { path, isNew, text: () => facts.text(path, SMALL_FILE) ?? large() };
   }
 
   private modified(): StagedFile[] {

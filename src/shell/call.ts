@@ -2,6 +2,7 @@ import type { Form, Option, RunEffect } from "../core/effect.ts";
 import type { WordTarget } from "./expansion/holes.ts";
 import { Files } from "./files.ts";
 import type { Arguments } from "./grammar/arguments.ts";
+import { LIMITS } from "./limits.ts";
 import type { Line } from "./line.ts";
 import { endProcess } from "./merging.ts";
 import type { Output, Scope } from "./scope.ts";
@@ -111,7 +112,7 @@ export class Call {
 
   /** The files' content is part of the command's text, as a commit message or SQL may be. */
   feed(words: string[]): void {
-    const readers = words.map((word) => this.files.reader(word));
+    const readers = words.map((word) => this.files.reader(word, LIMITS.input));
     if (readers.length > 0)
       this.effect.input = () => this.line.holes.show(readers.map((read) => read() ?? "").join("\n"));
   }

@@ -1,8 +1,8 @@
-import { type FileEffect, isFileEffect, type Loss, type RunEffect, type TextChange } from "../core/effect.ts";
+import { type FileEffect, isFileEffect, type Loss, type RunEffect, type TextChange, UNREAD } from "../core/effect.ts";
 import { isSelected } from "../core/match/file-match.ts";
 import type { TextSearch } from "../core/match/text-search.ts";
 import { basename, dirname, isWithin, join } from "../core/paths.ts";
-import { ANY_FILE, isKnown, type WordTarget } from "./expansion/holes.ts";
+import { ANY_FILE, isKnown, type WordTarget, withoutForgedHoles } from "./expansion/holes.ts";
 import { LIMITS } from "./limits.ts";
 import type { Line } from "./line.ts";
 import type { Scope } from "./scope.ts";
@@ -68,8 +68,8 @@ export class Files {
     return path === undefined ? undefined : this.line.disk.kind(path);
   }
 
-  /** The file's content as it is at this point of the line, read on demand. */
-  reader(word: string): () => string | undefined {
+  /** The file's content as it is at this point of the line, read on demand. Of a larger file, just its first lines. */
+  reader(word: string, most: number = LIMITS.length): () => string | undefined {
     const { stdin, channels } = this.scope;
     const descriptor = word === "-" ? 0 : descriptorOf(word);
     if (descriptor !== undefined) {
@@ -78,7 +78,16 @@ export class Files {
     }
     const path = this.path(word);
     if (path === undefined) return () => undefined;
-    return path === "/dev/null" ? () => "" : this.line.disk.reader(path, LIMITS.length);
+    if (path === "/dev/null") return () => "";
+    const { disk, facts, holes } = this.line;
+    const read = disk.reader(path, most);
+    if (disk.entry(path)) return read;
+    return () => {
+      const text = read();
+      const start = text === undefined ? facts.start?.(path) : undefined;
+      if (start === undefined || start.includes("\0")) return text;
+      return withoutForgedHoles(start.slice(0, start.lastIndexOf("\n") + 1)) + holes.make(UNREAD);
+    };
   }
 
   read(word: string): void {

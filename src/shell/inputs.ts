@@ -5,6 +5,8 @@ import type { Output } from "./scope.ts";
 export class Inputs {
   /** The input that was last taken from, and whether that was a whole line. */
   last?: { input: Output; isWhole: boolean };
+  /** For an input that is a file: all of its text, which only the rules look at. */
+  readonly whole = new Map<Output, () => string | undefined>();
   private left = new Map<Output, string>();
   private readonly line: LineState;
 

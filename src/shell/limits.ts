@@ -3,6 +3,8 @@ export const LIMITS = {
   length: 1_000_000,
   /** Bytes in a script that is run by its path, or in a task file. */
   script: 4_000_000,
+  /** Bytes in a file that a program is given as its input, such as SQL. */
+  input: 32_000_000,
   /** Bytes in a program that is read whole before it is known to be a script that matters. */
   smallScript: 256_000,
   /** Commands and file effects in one line, with loops unrolled. */

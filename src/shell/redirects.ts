@@ -2,6 +2,7 @@ import type { Redirect, Redirection } from "unbash";
 import { sendOutput } from "../core/output.ts";
 import type { Expander } from "./expansion/expand.ts";
 import { descriptorOf, Files, type PathContext } from "./files.ts";
+import { LIMITS } from "./limits.ts";
 import type { Line } from "./line.ts";
 import { type Channel, joined, type Output, type Scope, SILENT } from "./scope.ts";
 import { isZsh } from "./zsh/settings.ts";
@@ -145,6 +146,7 @@ export class Redirects {
       this.reads.push(word);
       const read = files.reader(word);
       input = () => read() ?? line.holes.make(`$(< ${word})`);
+      line.inputs.whole.set(input, files.reader(word, LIMITS.input));
     }
     if (!operator.includes(">") || word === "/dev/null") return { input, end: "discarded" };
     const opened: Opened = {

@@ -65,6 +65,31 @@ test("a committed script's loop over its arguments is skipped when it has none",
   expect(await project.violated("bash run.sh -v -f")).toEqual(["git-force-push"]);
 });
 
+test("a large file that is given as input is checked, or asks", async () => {
+  const project = scratch();
+  const inserts = lines(40_000, (at) => `INSERT INTO users VALUES (${at});`);
+  project.write({
+    "seed.sql": inserts,
+    "late.sql": `${inserts}DROP TABLE users;\n`,
+    "big.sh": COMMENTS.repeat(3) + PUSH,
+    "wipe.py": `${COMMENTS}cursor.execute("DROP TABLE users")\n`,
+  });
+  const expected = {
+    "psql -f seed.sql": "",
+    "psql < seed.sql": "",
+    "psql -f late.sql": "databases-drop",
+    "mysql shop < late.sql": "databases-drop",
+    "cat late.sql | psql": "databases-drop",
+    "cat late.sql | wc -l; x=$(cat late.sql)": "",
+    "cat seed.sql | psql -c 'COPY users FROM STDIN'": "",
+    "cat big.sh | bash": "past-limits",
+    "python wipe.py": "databases-drop",
+  };
+  const found = {};
+  for (const command of Object.keys(expected)) found[command] = (await project.violated(command)).join();
+  expect(found).toEqual(expected);
+});
+
 describe("a large task file", () => {
   const objects = (count) => lines(count, (at) => `${at}.o`).replaceAll("\n", " ");
   const release = (count) => `all: ${objects(count)}\nrelease: all\n\t${PUSH}`;

@@ -3,7 +3,7 @@ import { isNamed } from "../effect.ts";
 import type { Facts } from "../facts.ts";
 import { textsOf } from "../match/text-match.ts";
 
-const MOST_SCRIPT_TEXT = 200_000;
+const SMALL_SCRIPT = 200_000;
 const TEST_FILE = /(^|[/._-])(tests?|specs?)[/._-]/;
 const STRING_OR_COMMENT =
   /("""|''')([\s\S]*?)\1|(?<!\\)(["'])((?:\\.|(?!\3)[^\\\n])*)\3|`([^`]*)`|(?<![^\s;])(?:#|\/\/)[^\n]*/g;
@@ -40,7 +40,13 @@ export function runsCode(run: RunEffect, facts: Facts, test: (code: string) => b
     return textsOf(run).some(test);
   const { path } = script;
   if (TEST_FILE.test(path.slice(run.cwd?.length)) || /\/(node_modules|vendor|\.?venv)\//.test(path)) return false;
-  return test(facts.text(path, MOST_SCRIPT_TEXT) ?? "") && !facts.committed(path);
+  const small = facts.text(path, SMALL_SCRIPT);
+  if (small !== undefined) return test(small) && !facts.committed(path);
+  // A large file that git ignores is a build's output, such as a bundle.
+  const root = facts.checkout(path);
+  if (!facts.kind(path) || facts.committed(path) || (root && facts.repository?.ignored(root, [path]).has(path)))
+    return false;
+  return test(facts.text(path) ?? "");
 }
 
 /** The words of a name, whether it is written `deleteProject`, `delete_project` or `delete-project`. */

@@ -1,5 +1,6 @@
 import type { CallEffect, RunEffect } from "../effect.ts";
-import { isNamed } from "../effect.ts";
+import { hasOption, isNamed, UNREAD } from "../effect.ts";
+import { Unreadable } from "../evidence/history.ts";
 import type { Facts } from "../facts.ts";
 import { textsOf } from "../match/text-match.ts";
 import { fieldsOf, isInterpreter, runsCode, snippetOf, stringsAt, toolWords } from "./snippets.ts";
@@ -50,5 +51,11 @@ export function erasesStoredData(effect: RunEffect | CallEffect, facts: Facts): 
       !toolWords(effect).some((word) => ONLY_READS_TEXT.test(word)) && fieldsOf(effect.input, CODE_FIELD).some(erases)
     );
   if (isInterpreter(effect)) return runsCode(effect, facts, codeErasesData);
-  return textsOf(effect).some(isNamed(effect, CONSOLES) ? erases : erasesData);
+  if (textsOf(effect).some(isNamed(effect, CONSOLES) ? erases : erasesData)) return true;
+  // A client that is given its statement takes its input as data.
+  const runsInput =
+    effect.inner.length === 0 && !hasOption(effect, "-c", "-e", "-q", "--command", "--execute", "--query");
+  if (runsInput && effect.input?.()?.includes(UNREAD))
+    throw new Unreadable("its input is too large to read. Up to 32 MB is read from a file given with `<`");
+  return false;
 }

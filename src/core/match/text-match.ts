@@ -133,10 +133,13 @@ function surplus(
   return oldLine === undefined ? undefined : (newLine ?? oldLine);
 }
 
-/** The write replaces or deletes a file of text that is too large to compare. */
-function isTooLarge({ kind, path, change, moved, from }: FileEffect, facts: Facts): boolean {
-  const replaces = kind === "delete" ? !moved : kind === "edit" && (change?.kind === "replace" || from !== undefined);
-  return replaces && facts.text(path) === undefined && facts.start?.(path)?.includes("\0") === false;
+/** The file holds text, but too much of it to read. */
+export function isTooLarge(path: string, facts: Facts): boolean {
+  return facts.start?.(path)?.includes("\0") === false && facts.text(path) === undefined;
+}
+
+function replacesText({ kind, change, moved, from }: FileEffect): boolean {
+  return kind === "delete" ? !moved : kind === "edit" && (change?.kind === "replace" || from !== undefined);
 }
 
 /** A line with a match that the write adds or removes, leaving out the matches that are excused. */
@@ -150,7 +153,7 @@ export function changedLine(
   const needsSyntax = scope.unless.some(({ code }) => code);
   const { before, after } = needsSyntax ? wholeVersions(effect, context.facts) : versionsIn(context.facts)(effect);
   const [text, other] = direction === "text" ? [after, before] : [before, after];
-  if (direction === "removes" && text === "" && isTooLarge(effect, context.facts))
+  if (direction === "removes" && text === "" && replacesText(effect) && isTooLarge(effect.path, context.facts))
     throw new Unreadable(`${basename(effect.path)} is too large to read`);
   if (text === "") return undefined;
   const excuserFor = (version: string) => excuser(direction, scope, effect.path, version, context);

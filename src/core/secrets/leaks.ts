@@ -5,7 +5,7 @@ import { filesUnder } from "../find-files.ts";
 import { basesOf, type MatchContext } from "../match/context.ts";
 import { matchesGlobs } from "../match/glob.ts";
 import { escapeRegex } from "../match/regex.ts";
-import { versionsIn } from "../match/text-match.ts";
+import { isTooLarge, versionsIn } from "../match/text-match.ts";
 import { ancestors, basename, dirname, isWithin, join, within } from "../paths.ts";
 import { isRegenerable } from "../regenerable.ts";
 import { type StagedFile, stagedBy } from "../staging.ts";
@@ -100,12 +100,6 @@ function writtenLeak(globs: readonly string[], effect: FileEffect, context: Matc
   return isSecretFile || facts.repository?.ignored(root, [path]).has(path) ? undefined : leak;
 }
 
-/** The text of a file that is too large for the other rules about a commit. Undefined if it is too large here too. */
-function largeText(path: string, facts: Facts): string | undefined {
-  const start = facts.start?.(path);
-  return start === undefined || start.includes("\0") ? "" : facts.text(path);
-}
-
 /** The leaks in files that git is about to take in, one for each file at most. It returns why some weren't read. */
 export function* leaksAmong(
   globs: readonly string[],
@@ -128,8 +122,8 @@ export function* leaksAmong(
   for (const [index, file] of files.entries()) {
     if (isSecretFile(file)) continue;
     if (index >= MOST_FILES_READ || room < 0) return "there is too much to look through for secrets";
-    const text = file.text() ?? largeText(file.path, facts);
-    if (text === undefined) unread = file.path;
+    const text = file.text();
+    if (text === undefined && isTooLarge(file.path, facts)) unread = file.path;
     room -= text?.length ?? 0;
     const leak = leakIn(file.path, text ?? "", secrets, root, facts);
     if (leak) yield leak;

@@ -1,7 +1,8 @@
 import { resolvePath, within } from "../../core/paths.ts";
 import type { FileQuery, FileStatus, FoundFiles, Repository, Stored, StoredFile } from "../../core/repository.ts";
+import { decodeText } from "../../files/encoding.ts";
 import { findListedFiles } from "./find-files.ts";
-import { type GitFacts, runGit } from "./git.ts";
+import { type GitFacts, runGit, runGitForBytes } from "./git.ts";
 import { readStoredFiles } from "./stored-files.ts";
 
 const records = (output: string) => output.split("\0").filter(Boolean);
@@ -68,11 +69,8 @@ export class LiveRepository implements Repository {
   }
 
   text(root: string, path: string, from: "index" | "commit"): string | undefined {
-    return this.git.ask(
-      root,
-      ["cat-file", "blob", `${from === "index" ? ":0" : "HEAD"}:${within(root, path)}`],
-      String,
-    );
+    const args = ["cat-file", "blob", `${from === "index" ? ":0" : "HEAD"}:${within(root, path)}`];
+    return this.git.work(`${root}\0${args}`, async ({ home }) => decodeText(await runGitForBytes(root, args, home)));
   }
 
   findFiles(root: string, folder: string, query: FileQuery): FoundFiles | undefined {

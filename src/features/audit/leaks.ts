@@ -32,7 +32,13 @@ export async function auditLeaks(runner: RuleRunner, rules: ScopedRule[], base?:
     if (!globs || constraint.require) continue;
     const context = { area, facts: factsAtBase(runner, base) };
     const own = files.filter(({ path }) => area.rootOf(path) !== undefined);
-    const leaks = await runStep(() => [...leaksAmong(globs, own, project.root, context)], SEARCH_MS);
+    const { leaks, unread } = await runStep(() => {
+      let unread: string | undefined;
+      const all = function* () {
+        unread = yield* leaksAmong(globs, own, project.root, context);
+      };
+      return { leaks: [...all()], unread };
+    }, SEARCH_MS);
     const anyWrite = { area, constraint: { ...constraint, when: [{ write: ["**"] }] } };
     const findings: Spot[] = [];
     for (const leak of leaks) {
@@ -41,8 +47,11 @@ export async function auditLeaks(runner: RuleRunner, rules: ScopedRule[], base?:
       if (!isExcused) findings.push({ file: shortPath(project, leak.path), text });
     }
     const blocking = findings.length > 0 && stops(violationOf(constraint, { observed: "", expected: "" }).response);
-    const status = blocking ? "fail" : findings.length > 0 ? "warn" : "pass";
-    audited.push({ rule, result: { ...resultOf(project, constraint), status, blocking, findings } });
+    const status = blocking ? "fail" : findings.length > 0 ? "warn" : unread ? "unchecked" : "pass";
+    audited.push({
+      rule,
+      result: { ...resultOf(project, constraint), status, blocking, findings, ...(unread && { reason: unread }) },
+    });
   }
   return audited;
 }

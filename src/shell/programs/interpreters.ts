@@ -1,4 +1,4 @@
-import { hasOption } from "../../core/effect.ts";
+import { hasOption, UNREAD } from "../../core/effect.ts";
 import { basename } from "../../core/paths.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { applyCode, stepsOf } from "../code/code.ts";
@@ -88,10 +88,11 @@ const shell: Behaviour = (call) => {
   if (call.has("-n")) return undefined;
   if (call.has("-c")) return call.shell(first ?? "", { settings, parameters: rest.length > 0 ? rest : [call.name] });
   if (first !== undefined && !call.has("-s") && first !== "-" && first !== "/dev/stdin") return runOperand(call);
-  return (
-    call.scope.stdin &&
-    call.shell(call.stdin(), { settings, stdin: undefined, parameters: [call.name, ...call.operands] })
-  );
+  if (!call.scope.stdin) return undefined;
+  const text = call.stdin();
+  if (call.line.holes.sources(text).includes(UNREAD))
+    call.line.giveUp("limit", call.effect.source, "the shell's input is too large. Run the script by its path");
+  return call.shell(text, { settings, stdin: undefined, parameters: [call.name, ...call.operands] });
 };
 
 const interpreter =
