@@ -2,10 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { Store } from "../../src/store/store.ts";
 import { scratch } from "../support/scratch.ts";
-import { installed, rules, stateOf } from "./support.ts";
-
-/** For a long run: KILLS=200 npx vitest run test/faults/kills */
-const KILLS = Number(process.env.KILLS ?? 4);
+import { installed, KILLS, killDaemon, rules, stateOf } from "./support.ts";
 
 test(
   "killing the daemon under load changes no verdict, and loses nothing that was acknowledged",
@@ -36,17 +33,7 @@ test(
       }
     }
     const agents = [agent(), agent(), agent(), agent()];
-    for (let killed = 0; killed < KILLS; ) {
-      const { pid } = await json("daemon", "status");
-      if (!pid) continue;
-      await setTimeout((killed * 37) % 100);
-      try {
-        process.kill(pid, "SIGKILL");
-        killed++;
-      } catch {
-        // A newer daemon took its place.
-      }
-    }
+    for (let killed = 0; killed < KILLS; ) if (await killDaemon(json, () => setTimeout((killed * 37) % 100))) killed++;
     killing = false;
     await Promise.all(agents);
     await json("daemon", "start");

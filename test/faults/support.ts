@@ -53,6 +53,17 @@ export function installed(project, { dist = DIST, cwd = project.root, prefix = [
   return { run, cli, json, send, attempt, perform };
 }
 
+/** For a long run: KILLS=200 npx vitest run test/faults/kills */
+export const KILLS = Number(process.env.KILLS ?? 4);
+
+/** False if no daemon was running, or a newer one took its place during `wait`. */
+export async function killDaemon(json, wait) {
+  const { pid } = await json("daemon", "status");
+  if (!pid) return false;
+  await wait();
+  return spawnSync("kill", ["-KILL", String(pid)]).status === 0;
+}
+
 const NAMESPACE = ["--map-root-user", "--mount"];
 
 /** Skips the test where mounts can't be made, except in CI. */

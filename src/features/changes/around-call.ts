@@ -10,7 +10,7 @@ import { listOf, WIDE_FOLDER_GAP } from "./gaps.ts";
 import { noteOwnEdits } from "./judging/own-edits.ts";
 import { destroyedBy, uncopiedTargets } from "./losses.ts";
 import { abandonCalls } from "./open-calls.ts";
-import { keepBefore, recordCall } from "./recorder.ts";
+import { type After, keepBefore, recordCall } from "./recorder.ts";
 import type { CallRecord } from "./records.ts";
 import { isTooWide, type WriteScope } from "./scope.ts";
 import { ChangeStore } from "./store.ts";
@@ -42,14 +42,15 @@ export async function beforeCall(
 }
 
 /** Records the call, and says what it destroyed and which rules its changes break. */
-export async function afterCall(
-  project: Project,
-  event: Extract<HookEvent, { kind: "after" }>,
-): Promise<Addition | undefined> {
+export function afterCall(project: Project, event: After): Promise<Addition | undefined> {
   const store = new ChangeStore(project);
-  const call = await recordCall(store, event);
+  return recordCall(store, event, (call) => respondTo(store, event, call));
+}
+
+async function respondTo(store: ChangeStore, event: After, call: CallRecord): Promise<Addition | undefined> {
+  const { project } = store;
   // An edit quotes the text that it replaces, so nothing is lost unseen.
-  if (!call || event.action.kind === "edit") return undefined;
+  if (event.action.kind === "edit") return undefined;
   const lost = await lossNotice(store, call);
   if (event.action.kind !== "shell") return lost;
   const { judgeCall } = await import("./judging/after-call.ts");

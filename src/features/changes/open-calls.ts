@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, renameSync, statSync, unlinkSync } from "node:fs";
+import { existsSync, statSync, unlinkSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Caller } from "../../core/action.ts";
 import { isWithin } from "../../core/paths.ts";
@@ -54,22 +54,9 @@ export async function beginCall(
   return { snapshot, gaps };
 }
 
-/**
- * Closes a call, and stores its record if it has one. Two hooks may deliver one event, and only the first gets true.
- * If the record can't be stored, as on a full disk, the call stays open, so that its copies can still be found.
- */
-function close(store: ChangeStore, name: string, record: CallRecord | undefined): boolean {
-  const file = `${store.folder}/open/${name}`;
-  if (!record) return attempt(() => unlinkSync(file) ?? true) ?? false;
-  if (!attempt(() => renameSync(file, `${file}.closing`) ?? true)) return false;
-  try {
-    store.append(record);
-  } catch (error) {
-    renameSync(`${file}.closing`, file);
-    throw error;
-  }
-  unlinkSync(`${file}.closing`);
-  return true;
+/** Two hooks may deliver one event, and only the first gets true. */
+function close(store: ChangeStore, name: string): boolean {
+  return attempt(() => unlinkSync(`${store.folder}/open/${name}`) ?? true) ?? false;
 }
 
 function isOverlapped(store: ChangeStore, { start }: OpenCall, files: ChangedFile[], meanwhile: CallRecord[]): boolean {
@@ -99,14 +86,14 @@ function withoutChangesOf(others: CallRecord[], files: ChangedFile[]): ChangedFi
   });
 }
 
-/** Records what a call changed. `durationMs` is how long it ran, if the host says. */
-export async function endCall(store: ChangeStore, name: string, durationMs?: number): Promise<CallRecord | undefined> {
-  const open = store.readJson<OpenCall>(`open/${name}`);
-  if (!open) return undefined;
+/** Stores what a call changed, if anything, unless an earlier run of the hook has. */
+async function storeRecord(store: ChangeStore, open: OpenCall, durationMs?: number): Promise<CallRecord | undefined> {
   const { start, snapshot } = open;
   const began = durationMs === undefined ? 0 : Date.now() - durationMs - HOST_DELAY_MS;
   const changes = await changesSince(store, snapshot);
   const meanwhile = changes.files.length > 0 ? store.callsAfter(open.position) : [];
+  const stored = meanwhile.find(({ id }) => id === start.id);
+  if (stored) return stored;
   const exact = snapshot.scope.roots.length === 0;
   const files = exact
     ? changes.files
@@ -114,10 +101,7 @@ export async function endCall(store: ChangeStore, name: string, durationMs?: num
         meanwhile.filter((call) => call.exact),
         changes.files,
       );
-  if (files.length === 0) {
-    close(store, name, undefined);
-    return undefined;
-  }
+  if (files.length === 0) return undefined;
   const disk = new DiskFacts();
   for (const file of began > snapshot.taken ? files : [])
     if (file.after && (disk.stat(file.path)?.ctimeMs ?? began) < began) file.early = true;
@@ -137,7 +121,26 @@ export async function endCall(store: ChangeStore, name: string, durationMs?: num
         )) ||
       undefined,
   };
-  return close(store, name, record) ? record : undefined;
+  store.append(record);
+  return record;
+}
+
+/**
+ * Records what a call changed, and gives the record to `respond`. The call stays open until both are done, so after a
+ * crash the hook's next run does them, and on a full disk its copies can still be found. `durationMs` is how long it
+ * ran, if the host says.
+ */
+export async function endCall<Response>(
+  store: ChangeStore,
+  name: string,
+  respond: (record: CallRecord) => Response | Promise<Response>,
+  durationMs?: number,
+): Promise<Response | undefined> {
+  const open = store.readJson<OpenCall>(`open/${name}`);
+  if (!open) return undefined;
+  const record = await storeRecord(store, open, durationMs);
+  const response = record && (await respond(record));
+  return close(store, name) ? response : undefined;
 }
 
 /**
@@ -148,7 +151,10 @@ export async function unfinishedCall(store: ChangeStore, name: string): Promise<
   const open = store.readJson<OpenCall>(`open/${name}`);
   if (!open) return undefined;
   const { start, snapshot } = open;
-  const changed = withoutChangesOf(store.callsAfter(open.position), (await changesSince(store, snapshot)).files);
+  const changes = await changesSince(store, snapshot);
+  const meanwhile = store.callsAfter(open.position);
+  if (meanwhile.some(({ id }) => id === start.id)) return undefined;
+  const changed = withoutChangesOf(meanwhile, changes.files);
   const isLost = ({ before, after }: ChangedFile) =>
     before?.source === "store" && (after?.size ?? 0) <= (before.size ?? 0) / 2;
   const files = start.undoes ? changed : changed.filter(isLost);
@@ -156,7 +162,10 @@ export async function unfinishedCall(store: ChangeStore, name: string): Promise<
 }
 
 async function abandonCall(store: ChangeStore, name: string): Promise<void> {
-  if (existsSync(`${store.folder}/open/${name}`)) close(store, name, await unfinishedCall(store, name));
+  if (!existsSync(`${store.folder}/open/${name}`)) return;
+  const record = await unfinishedCall(store, name);
+  if (record) store.append(record);
+  close(store, name);
 }
 
 /** Closes the calls that this agent left open, and those of sessions that ended without a word. */

@@ -8,7 +8,7 @@ import type { WriteScope } from "./scope.ts";
 import type { ChangeStore } from "./store.ts";
 
 type Before = Extract<HookEvent, { kind: "before" }>;
-type After = Extract<HookEvent, { kind: "after" }>;
+export type After = Extract<HookEvent, { kind: "after" }>;
 
 /** These write content that was there before. */
 const RESTORES = /\bgit\b[^\n;&|]*\s(stash|checkout|restore|switch|reset|merge|rebase|pull|cherry-pick|revert)(\s|$)/;
@@ -27,9 +27,13 @@ export async function keepBefore(store: ChangeStore, event: Before, scope: Write
   );
 }
 
-/** Stores what a call changed, if anything. */
-export async function recordCall(store: ChangeStore, event: After): Promise<CallRecord | undefined> {
+/** Stores what a call changed and, if that is anything, responds to it. */
+export async function recordCall<Response>(
+  store: ChangeStore,
+  event: After,
+  respond: (record: CallRecord) => Promise<Response>,
+): Promise<Response | undefined> {
   // A file tool that has succeeded wrote its file, however late a busy host reports it.
   const durationMs = event.action.kind === "shell" || event.action.kind === "call" ? event.durationMs : undefined;
-  return endCall(store, await nameOf(event), durationMs);
+  return endCall(store, await nameOf(event), respond, durationMs);
 }

@@ -84,7 +84,8 @@ export class ChangeStore {
     const records = lines.reverse().flatMap((line): CallRecord[] => (line && attempt(() => [JSON.parse(line)])) || []);
     for (const { files } of records)
       for (const file of files) if (!isAbsolute(file.path)) file.path = `${this.base}/${file.path}`;
-    return records;
+    // Two hooks that deliver one event may both have stored its record.
+    return [...new Map(records.map((record) => [record.id, record])).values()];
   }
 
   /** Undefined if the content wasn't kept, or is no longer. */

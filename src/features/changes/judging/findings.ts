@@ -46,7 +46,7 @@ function factsBefore(facts: Facts, edits: MadeEdit[]): Facts {
   return Object.assign(Object.create(facts), earlier);
 }
 
-/** The daemon can't hand a slow decision to another process here, because a call's end is recorded only once. */
+/** The daemon finishes a slow decision itself here, because another process would have to do the whole call's end again. */
 export function contextAfterCall(project: Project, { session, host }: Caller): CallContext {
   return { ...callContext(project, { session, host }), scheduler: singleCallerScheduler(), timeLimit: JUDGING_MS };
 }

@@ -155,7 +155,7 @@ export async function undoCall(
   if (options.dryRun) undo.assumeCopies();
   const isOpen = !options.dryRun && undo.pending.length > 0 && (await undo.open(name, agent?.session));
   const restored = await undo.apply(options.dryRun === true);
-  const record = isOpen ? await endCall(store, name).catch(() => undefined) : undefined;
+  const ownId = isOpen ? await endCall(store, name, (record) => record.id).catch(() => undefined) : undefined;
   if (!options.dryRun && !agent && restored.length > 0 && !call.undoes && !call.unfinished) {
     const { noteUndone } = await import("../../learning/undone.ts");
     await project.history.tolerate(
@@ -169,7 +169,7 @@ export async function undoCall(
   return {
     undone: call.id,
     action: call.action,
-    id: record?.id,
+    id: ownId,
     dry_run: options.dryRun === true,
     files: restored.map((file) => ({ path: shortPath(project, file.path), change: REVERSED[kindOf(file)] })),
     skipped: [...undo.left].map(([path, reason]) => ({ path: shortPath(project, path), reason })),
