@@ -51,7 +51,22 @@ test("a foreign Host or Origin is refused on every route", async () => {
   expect(await statusOf(`${origin}/health`, { headers: { host: `localhost:${port}`, origin } })).toBe(200);
 });
 
-test.each([[{}], [withToken]])("with %j, only /health is open", async (env) => {
+test("by default, the person's own programs need no token", async () => {
+  const { origin } = await httpServer(scratch());
+  for (const transport of [
+    new StreamableHTTPClientTransport(new URL(`${origin}/mcp`)),
+    new SSEClientTransport(new URL(`${origin}/sse`)),
+  ])
+    expect(await (await connected(transport)).call("get_constraint_status")).toMatchObject({ status: "operational" });
+});
+
+const pretendsOtherUser = { NODE_OPTIONS: "--import=data:text/javascript,process.getuid=()=>54321" };
+
+test.each([
+  ["with a chosen token", withToken],
+  ["to another user", pretendsOtherUser],
+  ...(process.platform === "linux" ? [["where the caller can't be identified", { PATH: "" }]] : []),
+])("%s, only /health is open", async (_, env) => {
   const { origin } = await httpServer(scratch(), { env });
   for (const headers of [{}, { authorization: "Bearer another" }]) {
     expect(await statusOf(`${origin}/mcp`, { method: "POST", headers })).toBe(401);

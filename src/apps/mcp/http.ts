@@ -9,10 +9,11 @@ import type { Engine } from "../../api/engine.ts";
 import { InputError } from "../../core/errors.ts";
 import { isLoopback } from "../../core/loopback.ts";
 import { debug } from "../../project/debug.ts";
-import { type Access, refusalOf } from "../http/access.ts";
+import { type Access, refusalOf, tokenOf } from "../http/access.ts";
 import { listen } from "../http/listen.ts";
 import { addressOf, Rate, TooMany } from "../http/rates.ts";
 import { IDENTITY, MOST_BYTES } from "./identity.ts";
+import { isOwnConnection } from "./own-connection.ts";
 import { ownToken } from "./token.ts";
 import { serverFor } from "./tools.ts";
 
@@ -35,18 +36,21 @@ const SHORTEST_TOKEN = 16;
 const refuse = (c: Context, status: 400 | 401 | 403 | 404 | 405 | 413 | 500 | 503, error: string) =>
   c.json({ error }, status);
 
-function appFor(engine: Engine, access: Access): Hono<Env> {
+function appFor(engine: Engine, access: Access, admitsOwner: boolean): Hono<Env> {
   const sessions = new Map<string, SSEServerTransport>();
   const [requests, failures] = [new Rate("requests"), new Rate("failures")];
   const app = new Hono<Env>();
 
   app.use(async (c, next) => {
     // A container's health check has no token, and learns nothing about the project.
-    const refusal = refusalOf(c.env.incoming, c.req.path === "/health" ? { host: access.host } : access);
+    const { incoming } = c.env;
+    const isOpen =
+      c.req.path === "/health" || (admitsOwner && !tokenOf(incoming) && (await isOwnConnection(incoming.socket)));
+    const refusal = refusalOf(incoming, isOpen ? { host: access.host } : access);
     debug("mcp request", { method: c.req.method, path: c.req.path, refused: refusal?.status });
-    if (refusal?.status === 401) await failures.spend(addressOf(c.env.incoming));
+    if (refusal?.status === 401) await failures.spend(addressOf(incoming));
     if (refusal) return refuse(c, refusal.status, refusal.message);
-    if (c.req.path !== "/health") await requests.spend(addressOf(c.env.incoming));
+    if (c.req.path !== "/health") await requests.spend(addressOf(incoming));
     return next();
   });
   app.onError((error, c) =>
@@ -114,7 +118,7 @@ export async function serveHttp(engine: Engine, { port, host, token }: HttpOptio
   if (token !== undefined && (token.length < SHORTEST_TOKEN || /[^!-~]/.test(token)))
     throw new InputError(`The token is too short, or can't go in a header. ${advice}`);
   const access = { host, token: token ?? ownToken() };
-  const server = createServer(getRequestListener(appFor(engine, access).fetch));
+  const server = createServer(getRequestListener(appFor(engine, access, token === undefined).fetch));
   const { url } = await listen(server, { port, host, setting: "--port or CONSTRAINT_MONITOR_SSE_PORT" });
   // A container's first process has no default handlers.
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(0));
