@@ -19,7 +19,7 @@ import { RuleIndex } from "../core/match/rule-index.ts";
 import { memo, memoList, memoText } from "../core/memo.ts";
 import { atLeast, type Constraint, inForce, type Severity } from "../core/rule/constraint.ts";
 import { doubtAbout, engineFailure, unevaluated } from "../core/verdict/doubts.ts";
-import { effectsInTasks, unknownDeletesInTasks } from "../core/verdict/in-tasks.ts";
+import { doubtsInTasks, effectsInTasks } from "../core/verdict/in-tasks.ts";
 import { type Finding, judge } from "../core/verdict/judge.ts";
 import type { Violation } from "../core/verdict/violation.ts";
 import { attempt } from "../facts/disk.ts";
@@ -34,8 +34,10 @@ const LIMITS = {
   step: 4,
   /** For one rule, before its regexes are tried with the linear engine. */
   rule: 150,
-  /** For that second try, and for understanding a command. */
+  /** For that second try. */
   slow: 1_000,
+  /** A large Makefile takes half a second, and several times that on a busy machine. */
+  analysis: 5_000,
 };
 
 export interface EvaluationInputs {
@@ -200,7 +202,7 @@ function planOf(analysis: Analysis, caller: Caller, inputs: EvaluationInputs): E
     }
   }
   if (testsContext) requiring.push({ when: [], require: TEST_RUNS, context: testsContext, quiet: true });
-  const unresolved = [...analysis.unresolved, ...unknownDeletesInTasks(analysis)];
+  const unresolved = [...analysis.unresolved, ...doubtsInTasks(analysis)];
   return { analysis, unresolved, checked, batches: apartFromModels(cases), requiring };
 }
 
@@ -226,7 +228,7 @@ async function makePlan(
     const plan = planOf(analysis, caller, inputs);
     if (elapsed() < end) workAhead(plan, action, end);
     return plan;
-  }, LIMITS.slow);
+  }, LIMITS.analysis);
   if (result.kind === "failed") throw result.error;
   return result.kind === "done" ? result.value : planOf(TOO_SLOW, caller, inputs);
 }

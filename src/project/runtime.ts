@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { DeferredWork } from "../core/deferred-work.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Variables } from "../core/variables.ts";
 import { RuleLoader } from "../rules/load/loader.ts";
 import type { Store } from "../store/store.ts";
-import { DeferredWork } from "./deferred-work.ts";
 import { JUDGING } from "./environment.ts";
 
 /** What outlives one call: the rule cache and the open store. */

@@ -219,3 +219,16 @@ test("an override through the daemon is logged under the caller's name", async (
     expect(JSON.parse(project.read("output/hooks/blocked.log"))).toMatchObject({ event: "override", by: "ada" }),
   );
 });
+
+test("without the daemon, a harmless command that only reads loads none of Node's slow modules", async () => {
+  const { project, hook } = hooked();
+  project.write({
+    "../list.cjs": 'process.on("exit", () => require("fs").writeSync(2, `${process.moduleLoadList}`));',
+  });
+  const env = { CONSTRAINT_ENGINE_DAEMON: "off", NODE_OPTIONS: `--require ${project.top}/list.cjs` };
+  await hook(bash("ls"), env);
+  const { stderr } = await hook(bash("grep -n total README.md | head"), env);
+
+  expect(stderr).toContain("NativeModule fs");
+  expect(stderr.match(/NativeModule (crypto|child_process|stream|net)\b/g)).toBeNull();
+});

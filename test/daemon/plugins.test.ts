@@ -17,6 +17,8 @@ function plugin(variables = {}) {
     vi.stubEnv(name, value);
   onTestFinished(() => {
     vi.unstubAllEnvs();
+    // A call that was handed back starts a daemon, which must not be starting while its folder is removed.
+    project.cli(["daemon", "start"]);
     project.cli(["daemon", "stop"]);
   });
   const call = async (command) => {

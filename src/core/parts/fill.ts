@@ -5,7 +5,7 @@ import { fillText, namesIn, PART, type Parts } from "./names.ts";
 export const CAPTURING = [...FILE_TRIGGERS, "in", "changed"] as const;
 
 /** No shell or pattern gives these characters a meaning. */
-const PLAIN = /^[\p{L}\p{M}\p{N}_@%+:,./=-]*$/u;
+const isPlain = (text: string) => /^[\p{L}\p{M}\p{N}_@%+:,./=-]*$/u.test(text);
 
 const quoted = (text: string) => `'${text.replaceAll("'", `'"'"'`)}'`;
 
@@ -22,7 +22,7 @@ function fillGlob(glob: string, parts: Parts): string {
 export function fillPattern(pattern: string, parts: Parts): string {
   return pattern.replace(/"[^"]*"|'[^']*'|[^"']+/g, (text) => {
     const quote = /^["']/.exec(text)?.[0] ?? "";
-    return fillText(text, parts, (value) => (PLAIN.test(value) ? value : quote + quoted(value) + quote));
+    return fillText(text, parts, (value) => (isPlain(value) ? value : quote + quoted(value) + quote));
   });
 }
 
@@ -38,8 +38,8 @@ export function fillShell(command: string, parts: Parts): string | undefined {
     if (names.length === 0) return word;
     const bare = word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2");
     if (bare.startsWith("<") && fillText(bare, parts).startsWith("-")) isSafe = false;
-    if (names.every((name) => PLAIN.test(parts[name] ?? ""))) return fillText(word, parts);
-    if (hasOwnQuoting || !PLAIN.test(bare.replace(PART, ""))) isSafe = false;
+    if (names.every((name) => isPlain(parts[name] ?? ""))) return fillText(word, parts);
+    if (hasOwnQuoting || !isPlain(bare.replace(PART, ""))) isSafe = false;
     return quoted(fillText(bare, parts));
   });
   return isSafe ? filled : undefined;

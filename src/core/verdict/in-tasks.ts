@@ -11,7 +11,7 @@ export function effectsInTasks({ withTasks }: Analysis): Effect[] {
  * The unresolved parts of tasks that ask, as they do on the command line: what is past a limit and, in a new or changed
  * task, a recursive delete of an unknown folder.
  */
-export function unknownDeletesInTasks({ withTasks, unresolved }: Analysis): Unresolved[] {
+export function doubtsInTasks({ withTasks, unresolved }: Analysis): Unresolved[] {
   const parts = withTasks?.unresolved ?? [];
   const limit = [...unresolved, ...parts].find(({ kind }) => kind === "limit");
   return parts.filter(
