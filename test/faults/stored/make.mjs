@@ -1,12 +1,23 @@
-// Freezes what one build stores, for stored.test.ts. Run it after each new migration, and never change an old fixture:
-//   node test/faults/stored/make.mjs DIST NAME
+// Freezes what one build stores, so that later builds can be tested on it. Never change an old fixture.
+//   node test/faults/stored/make.mjs DIST schema-N        the history, after each new migration
+//   node test/faults/stored/make.mjs DIST undo-VERSION    the undo store, for each release that changes its format
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import Database from "libsql";
-import { checkOut } from "./checkout.mjs";
+import { checkOut, hashedPaths } from "./checkout.mjs";
 
 const [dist, name] = process.argv.slice(2);
 const top = realpathSync(mkdtempSync(join(tmpdir(), "constraints-")));
@@ -50,52 +61,94 @@ function dump(file) {
   return [`PRAGMA user_version = ${column("PRAGMA user_version")[0]};`, ...schema, ...rows, ""].join("\n");
 }
 
+const portable = (text) => text.replaceAll(top, "@TOP@");
+const target = fileURLToPath(new URL(name, import.meta.url));
+
+/** Saves the project's and the home's files, by their paths from the project, except `.git/` and those that match. */
+function saveFiles(except) {
+  const files = readdirSync(top, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => relative(cwd, join(entry.parentPath, entry.name)))
+    .filter((file) => !file.startsWith(".git/") && !except.test(file))
+    .sort()
+    .map((file) => [
+      hashedPaths(cwd).reduce((path, [placeholder, hash]) => path.replaceAll(hash, placeholder), file),
+      portable(readFileSync(join(cwd, file), "utf8")),
+    ]);
+  writeFileSync(
+    `${target}.json`,
+    `${JSON.stringify({ made: Date.now(), files: Object.fromEntries(files) }, null, 2)}\n`,
+  );
+}
+
+function freezeHistory() {
+  rule("pip", "severity: critical\nwhen: { run: pip }");
+  rule("curl", "when: { run: curl }");
+  rule("wget", "when: { run: wget }");
+  rule("old", "when: { run: svn }");
+  rule("lint", "when: { run: make }\nrequire: { passes: 'false' }");
+  rule("tested", "when: { run: git commit }\nrequire: { ran: 'true', approval: review }");
+  rule("guide", "when: { run: gh pr create }\nrequire: { did: { read: README } }");
+  rule("idea", "when: { run: yarn }", "output/constraints/draft");
+  rule("mine", "when: { run: telnet }", "../home/.config/constraint-engine/constraints/active");
+  cli(["threshold", "--R", "4"]);
+  for (const n of [1, 2, 3]) cli(["check", `pip install café${n}`]);
+  cli(["override", "curl", "the mirror's down", "--duration", "2h"]);
+  cli(["check", "curl example.com"]);
+  cli(["lifecycle", "old", "retiring"]);
+  cli(["lifecycle", "old", "retired"]);
+  cli(["version", "wget"]);
+  cli(["trust", "--yes"]);
+  const read = { tool_name: "Read", tool_input: { file_path: "README" }, tool_use_id: "1" };
+  hook("PreToolUse", read);
+  hook("PostToolUse", { ...read, tool_response: {} });
+  hook("PreToolUse", { tool_name: "Bash", tool_input: { command: "wget x" }, tool_use_id: "2" });
+  hook("UserPromptSubmit", { prompt: "ce override wget for this session" });
+  if (cli(["--help"]).includes("Remember:")) {
+    cli(["save", "--scope", "global", "--key", "style", "--value", "Be long"]);
+    cli(["save", "--scope", "global", "--key", "style", "--value", "Réponds brièvement"]);
+    cli(["save", "--scope", "project", "--key", "releases", "--value", "Releases go out on Tuesdays"]);
+    cli(["save", "--scope", "global", "--key", "gone", "--value", "Use tabs"]);
+    cli(["delete", "--scope", "global", "--key", "gone"]);
+    cli(["worker", "create", "--name", "reviewer", "--description", "Reviews", "--constraints", "Never run git push."]);
+    for (const source of ["review", "retro"])
+      cli(["observations", "record", "Pushed without lint", "--source", source]);
+    cli(["observations", "confirm", /OBS-[\w-]+/.exec(cli(["observations", "list"]))[0]]);
+  }
+  cli(["run", "--", "true"]);
+  cli(["approve", "review"]);
+  cli(["status"]);
+
+  saveFiles(/\.local\/state/);
+  writeFileSync(`${target}.sql`, portable(dump(join(env.HOME, ".local/state/constraint-engine/history.db"))));
+}
+
+function freezeUndo() {
+  const call = (tool_use_id, tool_name, tool_input, change) => {
+    hook("PreToolUse", { tool_use_id, tool_name, tool_input });
+    change();
+    hook("PostToolUse", { tool_use_id, tool_name, tool_input, tool_response: {} });
+  };
+  write(".git/info/exclude", ".env\n");
+  write(".env", "PORT=3000\n");
+  write("notes/café.md", "Ship on Friday.\r\nAsk about VAT.\r\n");
+  write("run.sh", "echo hello\n");
+  chmodSync(join(cwd, "run.sh"), 0o750);
+  write("todo.txt", "one\ntwo\n");
+  symlinkSync("todo.txt", join(cwd, "link"));
+  call("1", "Bash", { command: "cargo xtask tidy" }, () => {
+    for (const file of [".env", "notes", "run.sh", "link"]) rmSync(join(cwd, file), { recursive: true });
+    write("README", "Tidied\n");
+    write("todo.txt", "one\nthree\n");
+    write("report.txt", "Done\n");
+  });
+  call("2", "Write", { file_path: join(cwd, "draft.md"), content: "A draft\n" }, () => write("draft.md", "A draft\n"));
+  cli(["undo"]);
+  saveFiles(/\.local\/state\/constraint-engine\/(?!undo\/)/);
+}
+
 mkdirSync(cwd);
 checkOut(cwd, env);
-rule("pip", "severity: critical\nwhen: { run: pip }");
-rule("curl", "when: { run: curl }");
-rule("wget", "when: { run: wget }");
-rule("old", "when: { run: svn }");
-rule("lint", "when: { run: make }\nrequire: { passes: 'false' }");
-rule("tested", "when: { run: git commit }\nrequire: { ran: 'true', approval: review }");
-rule("guide", "when: { run: gh pr create }\nrequire: { did: { read: README } }");
-rule("idea", "when: { run: yarn }", "output/constraints/draft");
-rule("mine", "when: { run: telnet }", "../home/.config/constraint-engine/constraints/active");
-cli(["threshold", "--R", "4"]);
-for (const n of [1, 2, 3]) cli(["check", `pip install café${n}`]);
-cli(["override", "curl", "the mirror's down", "--duration", "2h"]);
-cli(["check", "curl example.com"]);
-cli(["lifecycle", "old", "retiring"]);
-cli(["lifecycle", "old", "retired"]);
-cli(["version", "wget"]);
-cli(["trust", "--yes"]);
-const read = { tool_name: "Read", tool_input: { file_path: "README" }, tool_use_id: "1" };
-hook("PreToolUse", read);
-hook("PostToolUse", { ...read, tool_response: {} });
-hook("PreToolUse", { tool_name: "Bash", tool_input: { command: "wget x" }, tool_use_id: "2" });
-hook("UserPromptSubmit", { prompt: "ce override wget for this session" });
-if (cli(["--help"]).includes("Remember:")) {
-  cli(["save", "--scope", "global", "--key", "style", "--value", "Be long"]);
-  cli(["save", "--scope", "global", "--key", "style", "--value", "Réponds brièvement"]);
-  cli(["save", "--scope", "project", "--key", "releases", "--value", "Releases go out on Tuesdays"]);
-  cli(["save", "--scope", "global", "--key", "gone", "--value", "Use tabs"]);
-  cli(["delete", "--scope", "global", "--key", "gone"]);
-  cli(["worker", "create", "--name", "reviewer", "--description", "Reviews", "--constraints", "Never run git push."]);
-  for (const source of ["review", "retro"]) cli(["observations", "record", "Pushed without lint", "--source", source]);
-  cli(["observations", "confirm", /OBS-[\w-]+/.exec(cli(["observations", "list"]))[0]]);
-}
-cli(["run", "--", "true"]);
-cli(["approve", "review"]);
-cli(["status"]);
-
-const portable = (text) => text.replaceAll(top, "@TOP@");
-const files = readdirSync(top, { recursive: true, withFileTypes: true })
-  .filter((entry) => entry.isFile())
-  .map((entry) => relative(cwd, join(entry.parentPath, entry.name)))
-  .filter((file) => !/^\.git\/|\.local\/state/.test(file))
-  .sort()
-  .map((file) => [file, portable(readFileSync(join(cwd, file), "utf8"))]);
-const target = fileURLToPath(new URL(name, import.meta.url));
-writeFileSync(`${target}.json`, `${JSON.stringify({ made: Date.now(), files: Object.fromEntries(files) }, null, 2)}\n`);
-writeFileSync(`${target}.sql`, portable(dump(join(env.HOME, ".local/state/constraint-engine/history.db"))));
+if (name.startsWith("undo-")) freezeUndo();
+else freezeHistory();
 rmSync(top, { recursive: true });
