@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join, within } from "../../core/paths.ts";
 import { attempt } from "../../facts/disk.ts";
+import type { Checkout } from "../../facts/git/checkouts.ts";
 import { runGit } from "../../facts/git/git.ts";
 import { nameFor, writeAtomically } from "../../files/text.ts";
-import { defaultRefs } from "../../rules/load/committed-rules.ts";
+import { defaultRefs, stampOfRefs } from "../../rules/load/committed-rules.ts";
 import { hasRuleFiles, type ProjectLocation } from "../location.ts";
 
 /** A path in a rules folder, or a config file. The group is the folder that those rules are for. */
@@ -66,15 +67,29 @@ export class FolderList {
 
   /** Those of the checkout, and those that only HEAD or the default branch has. */
   private async ruleFiles(): Promise<string[]> {
-    const { checkout, world } = this.project;
+    const { checkout } = this.project;
     if (!checkout) return [];
-    const list = (...args: string[]) =>
-      runGit(this.top, ["--no-literal-pathspecs", ...args, "--", ...PATHSPECS], world.home).catch(() => "");
-    const present = list("ls-files", "-zco", "--exclude-standard");
+    const present = this.listFiles(["--others", "--exclude-standard"]).catch(() => []);
+    return [...(await this.committedFiles(checkout).catch(() => [])), ...(await present)];
+  }
+
+  /** The answer is kept, so git runs only after a ref has moved. */
+  private async committedFiles(checkout: Checkout): Promise<string[]> {
+    const refs = defaultRefs(checkout);
+    const [file, stamp] = [`${this.file}.committed`, stampOfRefs(checkout, refs.flat())];
+    const kept: { stamp: string; files: string[] } | undefined = attempt(() => JSON.parse(readFileSync(file, "utf8")));
+    if (kept?.stamp === stamp) return kept.files;
     const { revisionsOf } = await import("../../rules/load/committed-copy.ts");
-    const revisions = await revisionsOf({ top: this.top, home: world.home }, defaultRefs(checkout)).catch(() => []);
-    const missing = revisions.map(({ commit }) => list("diff-index", "--cached", "-z", "--name-only", commit));
-    return (await Promise.all([present, ...missing])).join("").split("\0");
+    const revisions = await revisionsOf({ top: this.top, home: this.project.world.home }, refs);
+    const lists = revisions.map(({ commit }) => this.listFiles([`--with-tree=${commit}`], { withoutIndex: true }));
+    const files = (await Promise.all(lists)).flat();
+    attempt(() => writeAtomically(file, JSON.stringify({ stamp, files }), 0o600));
+    return files;
+  }
+
+  private async listFiles(options: string[], { withoutIndex = false } = {}): Promise<string[]> {
+    const args = ["--no-literal-pathspecs", "ls-files", "-z", "--cached", ...options, "--", ...PATHSPECS];
+    return (await runGit(this.top, args, this.project.world.home, undefined, { withoutIndex })).split("\0");
   }
 
   private get file(): string {

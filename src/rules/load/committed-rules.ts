@@ -31,7 +31,7 @@ export function defaultRefs({ repository }: Checkout): string[][] {
 }
 
 /** Changes whenever HEAD or one of the refs moves. It reads git's files, because running git takes far longer. */
-function stampOfRefs({ gitDir, repository }: Checkout, refs: string[]): string {
+export function stampOfRefs({ gitDir, repository }: Checkout, refs: string[]): string {
   const head = textOf(`${gitDir}/HEAD`);
   const loose = [...(/^ref: (.+)/.exec(head)?.slice(1) ?? []), ...refs].map((ref) => textOf(`${repository}/${ref}`));
   const tables = [`${repository}/packed-refs`, `${repository}/reftable/tables.list`, `${gitDir}/reftable/tables.list`];
