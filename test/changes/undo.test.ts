@@ -185,10 +185,10 @@ test("an undo that was killed halfway loses nothing, and finishes when it is run
 
 test("a call that was interrupted can be undone at once, without the person's later edits", async () => {
   const { project, agent, changes } = withUnsavedWork();
-  await agent.attempt("./tool");
+  await agent.attempt("git add src && ./tool swordfish | head");
   rmSync(project.path("notes.md"));
   project.write({ "src/a.js": "the person's edit\n" });
-  const listed = [{ unfinished: true, files: [{ path: "notes.md", change: "deleted" }] }];
+  const listed = [{ unfinished: true, action: "git add …, tool …", files: [{ path: "notes.md", change: "deleted" }] }];
   expect(await changes.list()).toMatchObject(listed);
   await agent.prompt("what happened?");
   expect(await changes.list()).toMatchObject(listed);

@@ -23,7 +23,8 @@ export async function beforeCall(
   analysis: Analysis | undefined,
 ): Promise<Addition> {
   const store = new ChangeStore(project);
-  const { snapshot, gaps } = await keepBefore(store, event, scope);
+  const effects = analysis?.effects ?? [];
+  const { snapshot, gaps } = await keepBefore(store, event, scope, effects);
   if (event.action.kind === "shell" && isTooWide(project, project.checkout?.root ?? project.root))
     gaps.push(WIDE_FOLDER_GAP);
   if (event.action.kind === "shell" && analysis) await project.history.tolerate(noteOwnEdits(project, event, analysis));
@@ -32,7 +33,7 @@ export async function beforeCall(
     notices.push(
       ...(await notYetTold(project, lasting ? { ...event.caller, session: "every" } : event.caller, [message])),
     );
-  const targets = uncopiedTargets(analysis?.effects ?? [], snapshot);
+  const targets = uncopiedTargets(effects, snapshot);
   if (targets.length === 0) return { notices };
   const facts = project.facts();
   const unsaved = await runStep(() => targets.filter((path) => !facts.committed(path)), 1_000);

@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, statSync, unlinkSync } from "node:fs";
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Caller } from "../../core/action.ts";
 import { isWithin } from "../../core/paths.ts";
 import { attempt, DiskFacts } from "../../facts/disk.ts";
@@ -14,6 +13,13 @@ import type { ChangeStore, LogPosition } from "./store.ts";
 
 /** What is known of a call before it runs. */
 export type CallStart = Pick<CallRecord, "session" | "action" | "restores" | "undoes">;
+
+interface CallEnd {
+  /** How long it ran, if the host says. */
+  durationMs?: number;
+  /** The action in full. Removing its secrets is slow, so that waits until it is known to have changed a file. */
+  describe?(): string;
+}
 
 /** A call that has begun. It is kept in a file, since the process that sees its end may be another one. */
 interface OpenCall {
@@ -41,15 +47,14 @@ export function openNames(store: ChangeStore): string[] {
 export async function beginCall(
   store: ChangeStore,
   name: string,
-  start: () => CallStart,
+  start: CallStart,
   scope: WriteScope,
 ): Promise<{ snapshot: FilesSnapshot; gaps: Gap[] }> {
   store.create();
   await abandonCall(store, name);
   const [time, position] = [store.project.runtime.now(), store.position()];
-  // Removing secrets from the call's text takes about as long as git's status does, so it is done meanwhile.
-  const [{ snapshot, gaps }, known] = await Promise.all([takeSnapshot(store, scope), nextTurn().then(start)]);
-  const open: OpenCall = { start: { id: randomUUID().slice(0, 8), time, ...known }, snapshot, position };
+  const { snapshot, gaps } = await takeSnapshot(store, scope);
+  const open: OpenCall = { start: { id: randomUUID().slice(0, 8), time, ...start }, snapshot, position };
   store.writeJson(`open/${name}`, open);
   return { snapshot, gaps };
 }
@@ -87,7 +92,11 @@ function withoutChangesOf(others: CallRecord[], files: ChangedFile[]): ChangedFi
 }
 
 /** Stores what a call changed, if anything, unless an earlier run of the hook has. */
-async function storeRecord(store: ChangeStore, open: OpenCall, durationMs?: number): Promise<CallRecord | undefined> {
+async function storeRecord(
+  store: ChangeStore,
+  open: OpenCall,
+  { durationMs, describe }: CallEnd,
+): Promise<CallRecord | undefined> {
   const { start, snapshot } = open;
   const began = durationMs === undefined ? 0 : Date.now() - durationMs - HOST_DELAY_MS;
   const changes = await changesSince(store, snapshot);
@@ -107,6 +116,7 @@ async function storeRecord(store: ChangeStore, open: OpenCall, durationMs?: numb
     if (file.after && (disk.stat(file.path)?.ctimeMs ?? began) < began) file.early = true;
   const record: CallRecord = {
     ...start,
+    action: describe?.() ?? start.action,
     ended: store.project.runtime.now(),
     files,
     omitted: changes.omitted || undefined,
@@ -127,18 +137,17 @@ async function storeRecord(store: ChangeStore, open: OpenCall, durationMs?: numb
 
 /**
  * Records what a call changed, and gives the record to `respond`. The call stays open until both are done, so after a
- * crash the hook's next run does them, and on a full disk its copies can still be found. `durationMs` is how long it
- * ran, if the host says.
+ * crash the hook's next run does them, and on a full disk its copies can still be found.
  */
 export async function endCall<Response>(
   store: ChangeStore,
   name: string,
   respond: (record: CallRecord) => Response | Promise<Response>,
-  durationMs?: number,
+  end: CallEnd = {},
 ): Promise<Response | undefined> {
   const open = store.readJson<OpenCall>(`open/${name}`);
   if (!open) return undefined;
-  const record = await storeRecord(store, open, durationMs);
+  const record = await storeRecord(store, open, end);
   const response = record && (await respond(record));
   return close(store, name) ? response : undefined;
 }

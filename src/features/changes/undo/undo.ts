@@ -74,7 +74,7 @@ class Undo {
     const { store, call } = this;
     for (const { before } of this.pending) if (before) store.copies.markUsed(before.id, Date.now());
     const start = { session, action: `undo ${call.id}`, undoes: call.id, restores: true as const };
-    const opened = await beginCall(store, name, () => start, {
+    const opened = await beginCall(store, name, start, {
       roots: [],
       named: this.pending.map(({ path }) => path),
     }).catch(() => undefined);
