@@ -45,7 +45,7 @@ export function crowd(data: Data): Promise<Row[]> {
         `The same with ${AGENTS} agents at once: our p99, against the peer's median for one`,
         at(0.99),
         peer.median,
-        1,
+        2,
       );
       return [
         alone,

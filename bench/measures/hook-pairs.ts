@@ -4,18 +4,12 @@ import type { Data } from "../setup/data.ts";
 import { payload, requireDenial } from "../setup/payload.ts";
 import { PEER_HOOK } from "../setup/peer.ts";
 import { type Argv, inSandbox, run, type Sandbox } from "../setup/sandbox.ts";
-import { summarise } from "../setup/timing.ts";
+import { summarise, timeRounds } from "../setup/timing.ts";
 import { prepare } from "./hook.ts";
 
 const [CALLS, WARM_UP] = [230, 30];
 const MOST_GROWTH = 1.25;
 const RESULT = { hook_event_name: "PostToolUse", duration_ms: 20, tool_response: { stdout: "", stderr: "" } };
-
-function timeOf(sandbox: Sandbox, argv: Argv, input: string): number {
-  const started = performance.now();
-  run(sandbox, argv, input);
-  return performance.now() - started;
-}
 
 const median = (times: number[]) => summarise(times.slice(WARM_UP)).median;
 
@@ -39,12 +33,10 @@ function withHook<T>(
 /** Users pay for both of our hooks, and the peer has only one. */
 export function beforeAndAfter(data: Data): Promise<Row[]> {
   return withHook(data, 100, (sandbox, hook, inputs) => {
-    const rounds = inputs.map((input) => {
-      const after = JSON.stringify({ ...JSON.parse(input), ...RESULT });
-      const ours = timeOf(sandbox, hook, input) + timeOf(sandbox, hook, after);
-      return { ours, peer: timeOf(sandbox, ["sh", "-c", PEER_HOOK], input) };
-    });
-    const [ours, peer] = [median(rounds.map((each) => each.ours)), median(rounds.map((each) => each.peer))];
+    const after = inputs.map((input) => JSON.stringify({ ...JSON.parse(input), ...RESULT }));
+    const subjects = { before: hook, after: hook, peer: ["sh", "-c", PEER_HOOK] as Argv };
+    const times = timeRounds(sandbox, { subjects, inOrder: true }, inputs, { after });
+    const [ours, peer] = [median(times.before.map((time, at) => time + (times.after[at] ?? 0))), median(times.peer)];
     return [speedRow("The hooks before and after a call, daemon up, packs + 100 rules", ours, peer, 6)];
   });
 }
@@ -53,11 +45,9 @@ export function beforeAndAfter(data: Data): Promise<Row[]> {
 export function ruleGrowth(data: Data): Promise<Row[]> {
   return withHook(data, 10, (small, hook, smallInputs) =>
     withHook(data, 1000, (large, _, largeInputs) => {
-      const rounds = smallInputs.map((input, at) => ({
-        few: timeOf(small, hook, input),
-        many: timeOf(large, hook, largeInputs[at] ?? ""),
-      }));
-      const [few, many] = [median(rounds.map((each) => each.few)), median(rounds.map((each) => each.many))];
+      const job = { subjects: { few: hook, many: hook }, places: { many: { cwd: large.project, env: large.env } } };
+      const times = timeRounds(small, job, smallInputs, { many: largeInputs });
+      const [few, many] = [median(times.few), median(times.many)];
       return [
         {
           measure: "Whole hook, daemon up, 1,000 rules against 10",

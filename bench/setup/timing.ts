@@ -8,19 +8,31 @@ export interface Timing {
   p95: number;
 }
 
-/** Gives each input to every subject in turn, or its own from `ownInputs`. The first `warmUp` rounds aren't counted. */
+type OwnInputs = Partial<Record<string, string[]>>;
+
+/** Gives each input to every subject in turn, or its own from `ownInputs`, and returns the time of each round. */
+export function timeRounds<Name extends string>(
+  sandbox: Sandbox,
+  job: Omit<TimerJob, "inputFiles"> & { subjects: Record<Name, Argv> },
+  inputs: string[],
+  ownInputs: OwnInputs = {},
+): Record<Name, number[]> {
+  const inputFiles = inputs.map((input, round) => put(join(sandbox.root, "inputs", String(round)), input));
+  for (const [name, texts = []] of Object.entries(ownInputs))
+    for (const [round, text] of texts.entries()) put(`${inputFiles[round]}.${name}`, text);
+  return runWorker<TimerJob, TimerResult>(sandbox, "timer", { ...job, inputFiles });
+}
+
+/** The first `warmUp` rounds aren't counted. */
 export function timeInterleaved<Name extends string>(
   sandbox: Sandbox,
   subjects: Record<Name, Argv>,
   inputs: string[],
   warmUp: number,
-  ownInputs: Partial<Record<string, string[]>> = {},
+  ownInputs: OwnInputs = {},
 ): Record<Name, Timing> {
-  const inputFiles = inputs.map((input, round) => put(join(sandbox.root, "inputs", String(round)), input));
-  for (const [name, texts = []] of Object.entries(ownInputs))
-    for (const [round, text] of texts.entries()) put(`${inputFiles[round]}.${name}`, text);
-  const result = runWorker<TimerJob, TimerResult>(sandbox, "timer", { subjects, inputFiles });
-  const timings = Object.entries(result).map(([name, times]) => [name, summarise(times.slice(warmUp))]);
+  const rounds = Object.entries<number[]>(timeRounds(sandbox, { subjects }, inputs, ownInputs));
+  const timings = rounds.map(([name, times]) => [name, summarise(times.slice(warmUp))]);
   return Object.fromEntries(timings);
 }
 
