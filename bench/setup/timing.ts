@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { TimerJob, TimerResult } from "../workers/timer.ts";
+import type { TimerJob } from "../workers/timer.ts";
 import { type Argv, put, type Sandbox } from "./sandbox.ts";
 import { runWorker } from "./worker.ts";
 
@@ -20,7 +20,7 @@ export function timeRounds<Name extends string>(
   const inputFiles = inputs.map((input, round) => put(join(sandbox.root, "inputs", String(round)), input));
   for (const [name, texts = []] of Object.entries(ownInputs))
     for (const [round, text] of texts.entries()) put(`${inputFiles[round]}.${name}`, text);
-  return runWorker<TimerJob, TimerResult>(sandbox, "timer", { ...job, inputFiles });
+  return runWorker<TimerJob, Record<Name, number[]>>(sandbox, "timer", { ...job, inputFiles });
 }
 
 /** The first `warmUp` rounds aren't counted. */

@@ -13,7 +13,7 @@ export interface TimerJob {
 }
 
 /** Each subject's time in every round, in milliseconds. */
-export type TimerResult = Record<string, number[]>;
+type TimerResult = Record<string, number[]>;
 
 const job: TimerJob = JSON.parse(readFileSync(process.argv[2] ?? "", "utf8"));
 const subjects = Object.entries(job.subjects).map(([name, argv]) => ({ name, argv, times: [] as number[] }));

@@ -24,13 +24,13 @@ export function pluginCommand(route: string): string {
 }
 
 /** Rejects if the command fails. */
-function runCommand(route: string, payload: Payload, folder: string, signal: AbortSignal): Promise<string> {
+function runCommand(route: string, payload: Payload, folder: string, deadline: number): Promise<string> {
   return new Promise((resolve, reject) => {
     const options = {
       cwd: existsSync(payload.cwd) ? payload.cwd : undefined,
       windowsHide: true,
       maxBuffer: 1e8,
-      signal,
+      timeout: Math.max(deadline - Date.now(), 1),
     };
     const command = pluginCommand(route);
     const done = (error: Error | null, output: string) => (error ? reject(error) : resolve(output));
@@ -46,10 +46,13 @@ function runCommand(route: string, payload: Payload, folder: string, signal: Abo
 const clients = new Map<string, Promise<{ askDaemon: AskDaemon } | undefined>>();
 
 /** The hook's command finds the package and starts the daemon. Later calls go to the daemon without a process. */
-async function answerTo(route: string, payload: Payload, folder: string, signal: AbortSignal): Promise<PluginReply> {
+async function answerTo(route: string, payload: Payload, folder: string): Promise<PluginReply> {
   const { cwd } = payload;
+  const deadline = Date.now() + PATIENCE_MS;
   const direct = await (await clients.get(cwd))?.askDaemon(route, cwd, JSON.stringify(payload));
-  const reply: PluginReply = JSON.parse((direct ?? (await runCommand(route, payload, folder, signal))).trim() || "{}");
+  const reply: PluginReply = JSON.parse(
+    (direct ?? (await runCommand(route, payload, folder, deadline))).trim() || "{}",
+  );
   if (reply.client)
     clients.set(
       cwd,
@@ -60,10 +63,7 @@ async function answerTo(route: string, payload: Payload, folder: string, signal:
 
 /** Never rejects: an exception in a plugin would block the call. */
 export function callHook(route: string, payload: Payload, folder = "/"): Promise<PluginReply> {
-  const signal = AbortSignal.timeout(PATIENCE_MS);
-  return answerTo(route, payload, folder, signal).catch(() =>
-    signal.aborted ? UNCHECKED : { systemMessage: MISSING },
-  );
+  return answerTo(route, payload, folder).catch((error) => (error.killed ? UNCHECKED : { systemMessage: MISSING }));
 }
 
 /** A map that drops its oldest entries. It holds sessions and calls whose end a long-running host may never report. */

@@ -79,3 +79,12 @@ test("with the daemon switched off, a plugin leaves a running one alone", async 
 
   expect([await call("pip list"), await call("ls"), runs()]).toEqual(["deny", "pass", 2]);
 });
+
+test("a call that isn't answered in time is refused", async () => {
+  const { project, call } = plugin();
+  project.write({ "../wrapper/constraints-hook": "#!/bin/sh\nexec sleep 5\n" });
+  const now = vi.spyOn(Date, "now").mockReturnValueOnce(Date.now() - 13_900);
+  onTestFinished(() => now.mockRestore());
+
+  expect(await call("ls")).toBe("deny");
+});

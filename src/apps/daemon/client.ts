@@ -1,5 +1,6 @@
 import { connect, type Socket } from "node:net";
 import type { Variables } from "../../core/variables.ts";
+import { PACKED_GIT_CONFIG, packGitConfig } from "../../facts/git/environment.ts";
 import { CALLER_VARIABLES } from "../../project/environment.ts";
 import type { Address } from "./address.ts";
 
@@ -35,7 +36,9 @@ export class DaemonClient {
 
   /** The hook's output. Undefined if the daemon hands the call back, or dies. */
   async call(route: string, cwd = "", payload = "", variables: Variables = {}): Promise<string | undefined> {
-    const values = CALLER_VARIABLES.map((name) => variables[name] ?? "");
+    const values = CALLER_VARIABLES.map((name) =>
+      name === PACKED_GIT_CONFIG ? packGitConfig(variables) : (variables[name] ?? ""),
+    );
     return (await this.exchange([route, cwd, payload, ...values], WAIT.answer))?.replace(/^ *\d+=/, "");
   }
 

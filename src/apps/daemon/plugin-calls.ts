@@ -1,4 +1,3 @@
-import { PACKED_GIT_CONFIG, packGitConfig } from "../../facts/git/environment.ts";
 import type { AskDaemon } from "../../hosts/plugin-protocol.ts";
 import { stateFolderOf } from "../../project/own-folders.ts";
 import { readAddress } from "./address.ts";
@@ -18,9 +17,8 @@ async function clientFor(stateFolder: string): Promise<DaemonClient | undefined>
 }
 
 export const askDaemon: AskDaemon = async (route, cwd, payload) => {
-  const variables = { ...process.env };
+  const variables = process.env;
   if (variables.CONSTRAINT_ENGINE_DAEMON === "off") return undefined;
-  variables[PACKED_GIT_CONFIG] = packGitConfig(variables);
   const stateFolder = stateFolderOf(variables);
   const client = await clientFor(stateFolder);
   if (!client) return undefined;
