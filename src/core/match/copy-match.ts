@@ -1,5 +1,6 @@
 import type { FileEffect } from "../effect.ts";
 import type { Facts } from "../facts.ts";
+import { memo } from "../memo.ts";
 import { dirname, isWithin } from "../paths.ts";
 import { basesOf, type MatchContext } from "./context.ts";
 import { matchesGlobs } from "./glob.ts";
@@ -28,16 +29,22 @@ function staysProtected(globs: readonly string[], file: string, copy: string, co
   return facts.committed(file) || facts.repository?.ignored(root, [copy]).has(copy) === true;
 }
 
+/** A rule starts again each time that it has waited for a folder's files, so the copies that it has passed are noted. */
+const harmlessUnder = memo((_: FileEffect) => new Set<readonly string[]>());
+
 /** The files that match the globs, and that a copy of their folder takes out of the rule's reach. */
 export function* copiedFiles(
   globs: readonly string[],
   effect: FileEffect,
   context: MatchContext,
 ): Generator<FileEffect> {
-  if (context.facts.kind(effect.path) === "file") return;
+  if (context.facts.kind(effect.path) !== "folder" || harmlessUnder(effect).has(globs)) return;
   const to = effect.copy?.to;
+  let isHarmless = true;
   for (const file of protectedFiles(globs, effect, {}, context)) {
-    if (to === undefined || !staysProtected(globs, file, to + file.slice(effect.path.length), context))
-      yield { ...effect, path: file, tree: false, only: undefined };
+    if (to !== undefined && staysProtected(globs, file, to + file.slice(effect.path.length), context)) continue;
+    isHarmless = false;
+    yield { ...effect, path: file, tree: false, only: undefined };
   }
+  if (isHarmless) harmlessUnder(effect).add(globs);
 }
