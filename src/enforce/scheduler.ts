@@ -25,8 +25,8 @@ const DECISION_MS = 25_000;
 const RESERVE_MS = 1_000;
 
 const DAEMON = {
-  /** The longest that one caller may hold up the others. */
-  stepMs: 30,
+  /** The longest that one caller may hold up the others. A new process needs several times as long for such a step. */
+  stepMs: 150,
   /** The hook waits 12 seconds for the daemon. */
   decisionMs: 11_000,
   /** Each time limit starts a thread, which costs more than most decisions do. */
