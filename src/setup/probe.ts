@@ -4,6 +4,7 @@ import { delimiter, join } from "node:path";
 import { excerpt } from "../core/secrets/redact.ts";
 import { silenceOf } from "../hosts/reply.ts";
 import { type HookShell, onWindows } from "../hosts/shells.ts";
+import { parseJson } from "../model/json.ts";
 import { PROBE_SESSION } from "../project/state/hook-calls.ts";
 import type { HostInstall } from "./host-install.ts";
 import { hookPath } from "./host-install.ts";
@@ -43,7 +44,8 @@ export function probe({ setup, place, target }: HostInstall): string | undefined
     windowsVerbatimArguments: shell === "cmd",
   });
   if (status === 0 && stdout.includes(RULE) && /"(deny|ask)"/.test(stdout)) return undefined;
-  const said = `${stderr ?? ""} ${stdout?.trim() === silenceOf(setup.host) ? "" : (stdout ?? "")}`.trim();
+  const reply = stdout?.trim() === silenceOf(setup.host) ? "" : (stdout ?? "");
+  const said = `${stderr ?? ""} ${parseJson<{ systemMessage?: string }>(reply)?.systemMessage ?? reply}`.trim();
   const silent = `under ${shell} it said nothing, so the package is not installed or cannot start`;
   return excerpt(said || (status === null && error?.message) || silent, 400);
 }

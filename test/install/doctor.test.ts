@@ -31,10 +31,9 @@ describe.each(HOSTS)("%s", (host) => {
 
   test("the probe fails when the package is gone", async () => {
     const { examine } = await installed(host, { without: ["constraints", "constraints-hook"] });
-    expect(await examine()).toMatchObject({
-      probe: "failed",
-      findings: expect.arrayContaining([finding("not installed")]),
-    });
+    const report = await examine();
+    expect(report).toMatchObject({ probe: "failed", findings: expect.arrayContaining([finding("not installed")]) });
+    expect(report.findings.filter(({ message }) => message.includes('{"'))).toEqual([]);
   });
 });
 
