@@ -135,10 +135,24 @@ test("the diff leaves out what a rule forbids reading, under a new name too", as
     { path: ".env", change: "deleted", note: "not shown, because of the rule secrets-read" },
     { path: "hr/pay.csv", change: "created", note: "not shown, because of the rule private" },
     { path: "moved.txt", change: "created", note: "not shown, because of the rule secrets-read" },
-    { path: "src/a.js", change: "edited", diff: "@@ -1,1 +1,1 @@\n-export const a = 1;\n+export const a = 2;" },
+    { path: "src/a.js", change: "edited", diff: "@@ -1 +1 @@\n-export const a = 1;\n+export const a = 2;" },
   ]);
   expect(project.cli(["changes", id]).stdout).toMatch(/edited src\/a.js\n@@.*\n-export/);
   expect(JSON.parse(project.cli(["changes", "--json"]).stdout)).toEqual(await changes.list());
+});
+
+test("a created and a deleted file have git's ranges, and a write is listed by its path in the project", async () => {
+  const { project, agent, opaque, changes } = withUnsavedWork();
+  await opaque(() => renameSync(project.path("notes.md"), project.path("plan.md")));
+  const [{ id }] = await changes.list();
+  expect(project.cli(["changes", id]).stdout.match(/^@@.*/gm)).toEqual(["@@ -1,3 +0,0 @@", "@@ -0,0 +1,3 @@"]);
+  const call = { tool_name: "Write", tool_input: { file_path: project.path("src/b.js"), content: "b" } };
+  await agent.send("PreToolUse", call);
+  project.write({ "src/b.js": "b" });
+  await agent.send("PostToolUse", { ...call, tool_response: {} });
+  expect(project.cli(["changes"]).stdout).toContain("Z  write src/b.js\n");
+  expect(project.cli(["undo", "--dry-run"]).stdout).toContain(": write src/b.js\n");
+  expect((await changes.list())[0].action).toBe(`write ${project.path("src/b.js")}`);
 });
 
 describe("bad input", () => {

@@ -35,11 +35,17 @@ export async function listCalls(project: Project): Promise<CallSummary[]> {
   return (await allCalls(new ChangeStore(project))).map((call) => summaryOf(project, call));
 }
 
+/** As git writes it: an empty range starts at the line before it, and a count of one is left out. */
+const range = (start: number, lines: number) => (lines === 1 ? start : `${lines === 0 ? start - 1 : start},${lines}`);
+
 function unified(before: string, after: string): string {
   const hunks = structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength: MOST_EDITS })?.hunks;
   if (hunks)
     return hunks
-      .flatMap((hunk) => [`@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`, ...hunk.lines])
+      .flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+        `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`,
+        ...lines,
+      ])
       .join("\n");
   const marked = (text: string, mark: string) =>
     text === ""
@@ -49,7 +55,7 @@ function unified(before: string, after: string): string {
           .split("\n")
           .map((line) => mark + line);
   const [removed, added] = [marked(before, "-"), marked(after, "+")];
-  return [`@@ -1,${removed.length} +1,${added.length} @@`, ...removed, ...added].join("\n");
+  return [`@@ -${range(1, removed.length)} +${range(1, added.length)} @@`, ...removed, ...added].join("\n");
 }
 
 async function diffOf(

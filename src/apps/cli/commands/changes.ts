@@ -1,3 +1,4 @@
+import { shortAction } from "../../../core/short-action.ts";
 import type { CallDiff, CallSummary } from "../../../features/changes/index.ts";
 import { undoLines } from "../../../features/changes/undo/text.ts";
 import { type Common, define, positive, print, type Register } from "../command.ts";
@@ -5,8 +6,8 @@ import { type Common, define, positive, print, type Register } from "../command.
 const MOST_CALLS = 20;
 const MOST_FILES = 8;
 
-function heading({ id, time, action, unfinished }: CallSummary): string {
-  return `${id}  ${time.slice(0, 19)}Z  ${action}${unfinished ? "  (unfinished)" : ""}`;
+function heading({ id, time, action, files, unfinished }: CallSummary): string {
+  return `${id}  ${time.slice(0, 19)}Z  ${shortAction(action, files)}${unfinished ? "  (unfinished)" : ""}`;
 }
 
 function callLines(call: CallSummary): string[] {

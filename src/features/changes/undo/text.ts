@@ -1,10 +1,12 @@
+import { shortAction } from "../../../core/short-action.ts";
 import type { Undone } from "../types.ts";
 
 /** What an undo did, for the terminal and for the answer to `ce undo`. */
 export function undoLines(
-  { undone, action, id, dry_run, files, skipped, omitted }: Undone,
+  { undone, action: stored, id, dry_run, files, skipped, omitted }: Undone,
   most = Number.POSITIVE_INFINITY,
 ): string[] {
+  const action = shortAction(stored, [...files, ...skipped]);
   const verbs = dry_run ? ["Would undo", "would restore", "would remove"] : ["Undid", "restored", "removed"];
   const [undid, restored, removed] = verbs;
   const heading =

@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { CallDiff, CallSummary, ChangedFileDiff, FileSummary } from "../../../../api/index.ts";
+import { shortAction } from "../../../../core/short-action.ts";
 import { request, SETTLED, useScope } from "../api.ts";
 import { capital, count, sessionLabel } from "../format.ts";
 import { linkTo, useLocation } from "../location.ts";
@@ -60,7 +61,8 @@ function Diffs({ id }: { id: string }) {
   );
 }
 
-function Call({ id, time, action, files, omitted = 0, unfinished }: CallSummary) {
+function Call({ id, time, action: stored, files, omitted = 0, unfinished }: CallSummary) {
+  const action = shortAction(stored, files);
   const [isOpen, setOpen] = useState(false);
   const more = (isOpen ? 0 : Math.max(files.length - MOST_FILES, 0)) + omitted;
   return (

@@ -1,4 +1,5 @@
 import { memo } from "react";
+import { shortAction } from "../../../../core/short-action.ts";
 import type { Violation } from "../../../../core/verdict/violation.ts";
 import { marked } from "../../../../features/insights/marks.ts";
 import type { NextAction, Stop } from "../../../../features/insights/types.ts";
@@ -45,7 +46,8 @@ function Next({ outcome, action, reason }: NextAction) {
 }
 
 export const StopCard = memo(({ stop, project }: { stop: Stop; project?: string }) => {
-  const { constraint_id: id, statement, severity, response, action, offence, session, next } = stop;
+  const { constraint_id: id, statement, severity, response, offence, session, next } = stop;
+  const action = stop.action && shortAction(stop.action, [{ path: offence?.target }]);
   const isRule = !stop.doubt;
   return (
     <article className={`card stop ${toneOf(response)}`} aria-label={statement} tabIndex={-1} data-item>
