@@ -136,6 +136,8 @@ export interface FileEffect extends BaseEffect {
   change?: TextChange;
   /** The path that the content is copied or moved from. */
   from?: string;
+  /** The command names a folder, and this is one of the things in it. */
+  inFolder?: boolean;
   /** This is one end of a move. */
   moved?: boolean;
   /** The file is emptied before its command reads anything, as by `>`. */

@@ -109,3 +109,51 @@ test("once the new line is gone from a file that a script renamed, its old lines
   await agent.write("src/b.ts", `${LOG}done();\n`);
   expect((await agent.attempt("git commit -am x")).verdict).toBe("pass");
 });
+
+test("with_folder tells a file that goes along with its folder from one that is changed", async () => {
+  const project = scratch({
+    files: { ".gitignore": "node_modules\n", "a/env.d.ts": "1", "b/env.d.ts": "2", "c/x.ts": "" },
+    rules: { keep: { when: { write: ["env.d.ts", "node_modules/"] }, unless: { with_folder: true } } },
+  });
+  project.write({ "a/node_modules/x/index.js": "", "c/env.d.ts": "3", "../outside/env.d.ts": "4" });
+  const stops = async (command) => (await project.violated(command)).includes("keep");
+  for (const command of ["cp -r a d", "mv a d", "git mv a d", "git rm -r b", "rm -rf a"])
+    expect(await stops(command), command).toBe(false);
+  for (const command of [
+    "rm a/env.d.ts",
+    "mv a/env.d.ts a/old.ts",
+    "cp a/env.d.ts b/",
+    "cp -r a/. b/",
+    "cp -r c d",
+    "rm -r c",
+    "cp -r ../outside d",
+    "find b -name '*.ts' -delete",
+    "find b -type f | xargs sed -i s/2/3/",
+    "cp -r a d && echo 5 >> d/env.d.ts",
+  ])
+    expect(await stops(command), command).toBe(true);
+});
+
+test("the built-in text rules read a copied folder only where it brings new text into the project", async () => {
+  const text = `const id = "${"AKIA"}Q7MZ3KD5WT2HB6VN"; // constraint-${"allow"}: no-log it is the output\n`;
+  const project = scratch({ files: { "old/a.ts": text } });
+  project.write({ "new/a.ts": text, "../outside/a.ts": text });
+  for (const command of ["cp -r old copy", "cp -r . /tmp/backup", "rsync -a new/ ../backup/"])
+    expect(await project.violated(command), command).toEqual([]);
+  for (const command of ["cp -r new copy", "cp -r ../outside copy", "cp old/a.ts b.ts"])
+    expect((await project.violated(command)).sort(), command).toEqual(["guard-waivers", "secrets-write"]);
+});
+
+test("a file that a rule's globs leave out is left out when its folder is copied or deleted", async () => {
+  const project = scratch({
+    files: { "docs/a.md": LOG, "src/notes/a.md": LOG, "src/code/a.ts": LOG },
+    rules: {
+      adds: { when: { write: ["**", "!*.md"], text: "console" } },
+      removes: { when: { write: ["src/", "!*.md"], removes: "console" } },
+    },
+  });
+  expect(await project.violated("cp -r docs old")).toEqual([]);
+  expect(await project.violated("rm -r src/notes")).toEqual([]);
+  expect(await project.violated("cp -r src old")).toEqual(["adds"]);
+  expect(await project.violated("rm -r src/code")).toEqual(["removes"]);
+});

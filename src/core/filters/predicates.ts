@@ -14,6 +14,16 @@ export function isAgent(names: string[], { agent, worker }: Pick<MatchContext, "
   return [agent, worker].some((name) => name !== undefined && namesOf(names)(name.toLowerCase()));
 }
 
+/** Whether a folder takes the file along, with no content entering a project or being lost that git doesn't hold. */
+export function goesWithFolder(effect: Effect, { facts, area }: MatchContext): boolean {
+  if (!isFileEffect(effect) || !effect.inFolder) return false;
+  const { kind, path, from, tree } = effect;
+  if (from === undefined) return kind === "delete" && (tree || facts.committed(path));
+  const checkout = facts.checkout(path);
+  if (checkout === undefined) return (area.rootOf(path) ?? "/") === "/";
+  return checkout === facts.checkout(from) && !facts.kind(path) && (tree || facts.committed(from));
+}
+
 export function isIn(globs: string[], effect: Effect, context: MatchContext): boolean | undefined {
   const place = placeOf(effect);
   if (place === undefined) return undefined;

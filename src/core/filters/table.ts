@@ -14,7 +14,7 @@ import { isExposed } from "../secrets/exposure.ts";
 import { describeLeak, leakOf } from "../secrets/leaks.ts";
 import { filesContaining } from "./content.ts";
 import { overwrittenFile } from "./overwrites.ts";
-import { branchMatches, isAgent, isIn, lostWork, pipeReader, type Side } from "./predicates.ts";
+import { branchMatches, goesWithFolder, isAgent, isIn, lostWork, pipeReader, type Side } from "./predicates.ts";
 
 interface CommonFilter<Value> extends KeyDefinition<Value> {
   /** The only triggers with which it can hold. Any other is refused when the rule is read. */
@@ -254,6 +254,16 @@ export const FILTERS: { [Key in keyof Filters]: Filter<Filters[Key]> } = {
     needsSession: true,
     holds: (wanted, effect, { analysis, facts }) =>
       (effect.kind === "run" && usesLocalCluster(effect, analysis, facts)) === wanted,
+  },
+  with_folder: {
+    value: "boolean",
+    description:
+      "The file is only copied, moved or deleted with its folder, and is committed, is build output, or lands outside any project.",
+    triggers: ["write", "create", "edit", "delete"],
+    needsSession: false,
+    // It asks git only about a folder's files, and saves reading each of them.
+    cheap: true,
+    holds: (wanted, effect, context) => goesWithFolder(effect, context) === wanted,
   },
 };
 

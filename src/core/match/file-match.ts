@@ -26,7 +26,7 @@ export function matchesPath(globs: readonly string[], effect: FileEffect, contex
 function partOf(whole: FileEffect, { path, closed }: FolderEntry): FileEffect {
   const from = whole.from && whole.from + path.slice(whole.path.length);
   const losses = whole.losses?.length ? [{ kind: "path" as const, path, tree: closed }] : undefined;
-  return { ...whole, path, tree: closed, only: undefined, from, losses };
+  return { ...whole, path, tree: closed, only: undefined, from, losses, inFolder: !whole.only };
 }
 
 const partsOf = memo((entries: FolderEntry[]) =>
@@ -140,5 +140,10 @@ export function* matchingContent(
   effect: FileEffect,
   context: MatchContext,
 ): Generator<FileEffect> {
-  for (const file of matchingFiles(globs, effect, context)) yield* file.tree ? (parts(file, context) ?? []) : [file];
+  // A glob that matches a folder covers all that it holds, unless a later one leaves some of that out.
+  const leavesOut = globs.some((glob) => glob.startsWith("!"));
+  for (const file of matchingFiles(globs, effect, context)) {
+    if (!file.tree) yield file;
+    else for (const part of parts(file, context) ?? []) if (!leavesOut || matchesPath(globs, part, context)) yield part;
+  }
 }

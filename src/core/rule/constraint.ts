@@ -69,6 +69,7 @@ export interface Filters {
   bypasses: boolean;
   contains: string[];
   pipes_to: string[];
+  with_folder: boolean;
 }
 
 /** At most one trigger, and filters that must all hold for the same effect. A list matches if any of its items does. */
