@@ -17,6 +17,12 @@ const loaded = (proposal) =>
 
 /** Each row: the instruction, what its drafts stop, and what they pass. */
 const FORMS = [
+  [
+    "Never use `any`",
+    [write("a.ts", "const a = b as any as C;"), write("a.ts", "let a: any\nlet b = 1")],
+    [write("a.ts", 'say("Once deployed, any MCP client works");')],
+  ],
+  ["Never use CommonJS", [write("a.js", "require('a')")], [write("a.js", "this.#require(id)")]],
   ["Commit with `git commit -s`", ["git commit -m x"], ["git commit --signoff -m x"]],
   ["Never start a branch name with `agent/`", ["git switch -c agent/x"], ["git switch -c fix/agent"]],
   [
@@ -229,6 +235,8 @@ describe("the built-in proposer", () => {
 
   test.each([
     "Don't use `sed` to edit files.",
+    "`cross-domain/` has a `vite.config.ts` but does not use `@cloudflare/vite-plugin`",
+    "`core/` is pure and doesn't import `lodash`.",
     "Never use `useEffect` for data fetching.",
     "Do not use `git commit --amend` on pushed commits.",
     "In an `except` block, log with `log.exception()`, not `log.error()`",
@@ -346,6 +354,20 @@ describe("the built-in proposer", () => {
     ["Never run `make clean`", ["When releasing"], undefined],
   ])("reads %s under %j", (text, leads, proposals) => {
     expect({ proposals: read(text, { leads }).proposals }).toMatchObject({ proposals });
+  });
+
+  test("quotes a lead-in without its emphasis", () => {
+    expect(read("Force push to main", { leads: ["**Never:**"] }).quote).toBe("Never: Force push to main");
+  });
+
+  test.each([
+    ["Never edit `env.d.ts`", true],
+    ["Never modify `node_modules/` or `dist/`", true],
+    ["Never edit or delete `env.d.ts`", false],
+    ["Never edit `src/env.d.ts`", false],
+    ["Never edit `generated/`", false],
+  ])("%s lets a folder take the files along: %s", (text, spares) => {
+    expect(read(text).proposals[0].unless.some(({ with_folder }) => with_folder)).toBe(spares);
   });
 
   test("names the job that the project has no command for", () => {

@@ -1,3 +1,4 @@
+import { isRegenerable } from "../../../core/regenerable.ts";
 import type { Condition, Example } from "../../../core/rule/constraint.ts";
 import { quoted } from "../../../shell/quote.ts";
 import { type FileSelection, fileIn, placesOf } from "./places.ts";
@@ -60,6 +61,14 @@ function accessing(access: Access, { globs, name }: FileSelection, folder: strin
   return { when: triggers.map((trigger) => ({ [trigger]: globs })), unless, stop, pass, doing, title };
 }
 
+/** A file name or a build folder, which any package may hold. */
+const isAnywhere = (glob: string) => /^[^/]*\.[^/]+$/.test(glob) || isRegenerable(glob.replace(/\/$/, ""));
+
+/** Renaming, copying or removing a package isn't editing the `env.d.ts` or the `dist/` in it. */
+function sparingFolders(target: PhraseTarget): PhraseTarget {
+  return { ...target, unless: [...(target.unless ?? []), { with_folder: true }] };
+}
+
 /** The files that an earlier clause named, for "it" and "them". */
 function antecedent(instruction: Instruction): FileSelection | undefined {
   const first = instruction.earlier.find((clause) => clause.includes("<p")) ?? "";
@@ -105,5 +114,11 @@ export function fileTarget(phrase: string, instruction: Instruction): PhraseTarg
   );
   if (distinct.has("write")) for (const part of ["create", "delete"] as const) distinct.delete(part);
   if (distinct.has("edit")) distinct.delete("delete");
-  return merged([...distinct].map((access) => accessing(access, { ...place, globs }, instruction.here.folder)));
+  const sparesFolders = !accesses.includes("delete") && place.globs.every(isAnywhere);
+  return merged(
+    [...distinct].map((access) => {
+      const target = accessing(access, { ...place, globs }, instruction.here.folder);
+      return access === "write" && sparesFolders ? sparingFolders(target) : target;
+    }),
+  );
 }

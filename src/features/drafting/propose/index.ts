@@ -151,7 +151,7 @@ export function readInstruction(text: string, here: ProjectOutline): Interpretat
       unread.some((clause) => /^(never|do not|no(?! exception)|avoid)\b|\bmust\b/.test(clause));
     // "Push to main" would mislead without the "Never" above it.
     const lead = here.leads?.findLast((_, index) => underLabel(leads[index] ?? "", own[0] ?? "") !== own[0]);
-    const quote = lead ? `${lead.replace(/[\s*_:]+$/, "")}: ${text}` : text;
+    const quote = lead ? `${lead.replace(/^[*_]+|[\s*_:]+$/g, "")}: ${text}` : text;
     return { kind: "checkable", partly, quote, proposals: rules.map((rule) => proposalOf(rule, quote, here)) };
   }
   const { missing } = instruction;

@@ -24,7 +24,12 @@ const IDIOMS: [RegExp, Needle][] = [
   ],
   [
     /^(: ?)?any( type)?$/,
-    { name: "`any`", regex: raw`(:|\bas|[<,|&]|=>?)\s*any\b(?![\w(-]|\s+[a-z])`, sample: "let value: any;", files: TS },
+    {
+      name: "`any`",
+      regex: raw`(:|\bas|[<,|&]|=>?)\s*any\b(?![\w(-]| +(?!as\b)[A-Za-z])`,
+      sample: "let value: any;",
+      files: TS,
+    },
   ],
   [/^var$/, { name: "`var`", regex: raw`(^|[;({])\s*(export\s+)?var\s+[\w$[{]`, sample: "var total = 0;", files: JS }],
   [/^(typescript )?enum$/, { name: "`enum`", regex: raw`\benum\s+\w+\s*\{`, sample: "enum Colour { Red }", files: TS }],
@@ -36,7 +41,7 @@ const IDIOMS: [RegExp, Needle][] = [
     /^(require(\(\))?|commonjs)$/,
     {
       name: "`require`",
-      regex: raw`(?<![\w.])require\(|\bmodule\.exports\b`,
+      regex: raw`(?<![\w.#$])require\(|\bmodule\.exports\b`,
       sample: 'const fs = require("fs");',
       files: JS,
     },

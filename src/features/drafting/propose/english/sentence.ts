@@ -61,6 +61,8 @@ const ABBREVIATION = /^(e\.g|i\.e|etc|vs)$/i;
 const LINT_RULE = /\(`(@?[\w-]+\/)?(no|prefer|enforce|consistent|require)-[a-z-]+`\)/g;
 /** Quotation marks hold prose more often than code, so only one word that has a sign of code counts. */
 const QUOTED_CODE = /^(any|(?=\S*(\w[._(/]|--|@))\S+)$/;
+/** "`api/` has a config but does not use X" describes `api/`. Once stemmed, its second half would read as an order. */
+const DESCRIPTION = /((?:^|\| |[.;] )\0\d+\0 [^.;|]*?(?:,| and| but)) does(?= not\b|n'?t\b)/g;
 const MARK = /<([cotpw])(\d+)>/g;
 const HIDDEN = /\0(\d+)\0/g;
 
@@ -99,6 +101,7 @@ export class Sentence {
     const text = marked
       .toLowerCase()
       .replace(/\b(e\.g|i\.e|etc|vs)\./g, (_, word) => word.replace(".", ""))
+      .replace(DESCRIPTION, "$1 that does")
       .replace(/\bcan'?t\b|\bcannot\b/g, "can not")
       .replace(/\b(do|does|should|must|is|are)n'?t\b/g, "$1 not")
       .replace(/'(re|ve|s)\b/g, (_, end) => ({ re: " is", ve: " have" })[end as string] ?? "")
