@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { DIFF_FORM, parseDiff } from "../../src/features/audit/diff-format.ts";
+import { DIFF_FORM, parseDiff } from "../../src/facts/git/diff-format.ts";
 import { scratch } from "../support/scratch.ts";
 
 const line = fc.constantFrom("a", "b", "", "+c", "-d", "++ e", "@@ -1 +1 @@", "diff --git f f", "\\ g", "é\r");

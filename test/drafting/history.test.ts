@@ -61,6 +61,22 @@ describe("merged commits", () => {
     });
   });
 
+  test("show text that .gitattributes hides from diffs, even in a file that is gone", async () => {
+    const project = withHistory(
+      [
+        ["Add", { "src/a.js": "debugger\n" }],
+        ["Add an image", { "src/a.dat": "\0debugger\n" }],
+        ["Add another", { "src/gone.js": "one\n" }],
+        ["Edit", { "src/gone.js": "one\ndebugger\n" }],
+      ],
+      { ".gitattributes": "*.js -diff\n*.dat binary\n" },
+    );
+    project.git("rm", "src/gone.js");
+    project.commit();
+    const { history } = await recordOf(project, { when: { write: "src/", text: "debugger" } });
+    expect(history.hits.map(({ subject }) => subject)).toEqual(["Edit", "Add"]);
+  });
+
   test("don't hold a message that git wrote against a rule", async () => {
     const project = withHistory([COMMITS[0], ['Revert "feat: log"', { "src/a.ts": "" }]]);
     const front = { when: { run: "git commit -m" }, unless: { text: "^feat: " } };

@@ -119,3 +119,21 @@ test("an audit of an empty change passes unasked, and one of no known change is 
   expect((await project.check({ kind: "audit", scope: "pr" })).verdict).toBe("warn");
   expect(api.requests).toEqual([]);
 });
+
+test("text that .gitattributes hides from diffs is sent, and a binary file isn't", async () => {
+  const files = { ".gitattributes": "*.js -diff\n*.dat binary\n", "src/é a.js": "old\n", "gone.js": "dropped\n" };
+  const when = { run: "git commit|push" };
+  const { project, sent } = await judged({ rules: { small: { ...JUDGED, when } }, files });
+  const diffAt = async (command) => (await project.check(command)) && sent().action.diff;
+  project.git("update-ref", "refs/remotes/origin/feature", "HEAD");
+  project.write({ "src/é a.js": "fresh\n", "image.dat": "\0pixels\n" });
+  project.git("rm", "gone.js");
+  project.git("add", "image.dat");
+  const diffs = [await diffAt("git commit -am one")];
+  project.git("add", "--all");
+  diffs.push(await diffAt("git commit -m two"));
+  project.commit();
+  diffs.push(await diffAt("git push origin feature"));
+  const shown = diffs.map((diff) => ["+fresh", "-dropped", "pixels"].filter((text) => diff.includes(text)));
+  expect(shown).toEqual(Array(3).fill(["+fresh", "-dropped"]));
+});

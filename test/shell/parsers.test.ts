@@ -8,7 +8,7 @@ import { wildcard } from "../../src/core/match/wildcard.ts";
 import { changesIn } from "../../src/core/patch.ts";
 import { redact } from "../../src/core/secrets/redact.ts";
 import { parseDuration } from "../../src/core/verdict/prompt-commands.ts";
-import { parseDiff } from "../../src/features/audit/diff-format.ts";
+import { parseDiff } from "../../src/facts/git/diff-format.ts";
 import { parseHookify } from "../../src/features/drafting/import/hookify.ts";
 import { parseLearnings } from "../../src/features/learning/learnings-format.ts";
 import { parseObservation } from "../../src/features/learning/observation-format.ts";

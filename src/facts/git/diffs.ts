@@ -2,30 +2,37 @@ import { diffOf } from "../../core/diff.ts";
 import { isWithin, within } from "../../core/paths.ts";
 import type { World } from "../live-facts.ts";
 import { runGit } from "./git.ts";
+import { withHiddenText } from "./hidden-text.ts";
 
 /** A repository's config can name programs that make its diffs. */
 export const PLAIN_DIFF = ["--no-color", "--no-ext-diff", "--no-textconv"];
 const PATHS_AT_ONCE = 500;
 const MOST_BYTES = 1_000_000;
 
-export function stagedDiff({ home }: World, root: string): Promise<string> {
-  return runGit(root, ["diff", ...PLAIN_DIFF, "--cached"], home);
+/** `options` go before the revisions, and `paths` after them. */
+async function diffFrom(
+  { home, checkouts }: World,
+  root: string,
+  [command = "", ...options]: string[],
+  revisions: string[],
+  paths: string[] = [],
+): Promise<string> {
+  const start = ["-c", "core.quotePath=false", command, ...PLAIN_DIFF, "--no-relative", ...options];
+  const run = (some: string[], ...more: string[]) =>
+    runGit(root, [...start, ...more, "--end-of-options", ...revisions, "--", ...some], home);
+  const top = checkouts.of(root)?.root ?? root;
+  return withHiddenText(await run(paths), { top, home }, (some) => run(some, "--text", "--format="));
+}
+
+export function stagedDiff(world: World, root: string): Promise<string> {
+  return diffFrom(world, root, ["diff", "--cached"], []);
 }
 
 /** The commits that no remote has, with their messages. */
-export function outgoingDiff({ home }: World, root: string, sources: string[]): Promise<string> {
+export function outgoingDiff(world: World, root: string, sources: string[]): Promise<string> {
   if (sources.length === 0) return Promise.resolve("");
-  const args = [
-    "log",
-    ...PLAIN_DIFF,
-    "--patch",
-    "--max-count=200",
-    "--format=commit %h%n%B",
-    "--not",
-    "--remotes",
-    "--not",
-  ];
-  return runGit(root, [...args, "--end-of-options", ...sources, "--"], home);
+  const log = ["log", "--patch", "--max-count=200", "--format=commit %h%n%B", "--not", "--remotes", "--not"];
+  return diffFrom(world, root, log, sources);
 }
 
 function newFile({ disk }: World, root: string, path: string): string {
@@ -45,7 +52,7 @@ export async function workingDiff(world: World, root: string, paths: string[], c
   for (let at = 0; at < paths.length; at += PATHS_AT_ONCE) {
     const some = paths.slice(at, at + PATHS_AT_ONCE);
     const [changes, untracked] = await Promise.all([
-      git("diff", ...PLAIN_DIFF, base.trim(), "--", ...some),
+      diffFrom(world, top, ["diff"], [base.trim()], some),
       git("ls-files", "-z", "--others", "--exclude-standard", "--", ...some),
     ]);
     diff += changes;

@@ -95,6 +95,6 @@ export class LiveRepository implements Repository {
 
   hasCommitted(root: string, text: string, revision = "HEAD"): boolean {
     // The text may be a secret, so it stays off the command line, which other users can see.
-    return this.git.ask(root, ["grep", "-qIF", "-f", "-", revision, "--"], () => true, text) ?? false;
+    return this.git.ask(root, ["grep", "-qaF", "-f", "-", revision, "--"], () => true, text) ?? false;
   }
 }

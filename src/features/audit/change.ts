@@ -8,7 +8,6 @@ import {
   mkdtempSync,
   openSync,
   readFileSync,
-  readSync,
   rmSync,
   unlinkSync,
 } from "node:fs";
@@ -18,11 +17,12 @@ import { text } from "node:stream/consumers";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { isWithin, join } from "../../core/paths.ts";
 import { LOG_FOLDER } from "../../core/rule/config.ts";
-import { attempt, readWithoutWaiting } from "../../facts/disk.ts";
+import { attempt } from "../../facts/disk.ts";
+import { DIFF_FORM, type FileDiff, parseDiff } from "../../facts/git/diff-format.ts";
 import { PLAIN_DIFF } from "../../facts/git/diffs.ts";
+import { withHiddenText } from "../../facts/git/hidden-text.ts";
 import { firstLine, git, gitWith, MOST_BYTES, placeOf, SETTINGS } from "../../project/caller-git.ts";
 import type { Project } from "../../project/project.ts";
-import { DIFF_FORM, type FileDiff, parseDiff } from "./diff-format.ts";
 
 export interface Range {
   /** What the next commit would hold. */
@@ -32,15 +32,6 @@ export interface Range {
 }
 
 const PLAIN = [...PLAIN_DIFF, "--no-relative", "--ignore-submodules"];
-
-/** Few enough to fit on a command line on any system. */
-const PATHS_AT_ONCE = 100;
-
-/** Git's own test of a file's content: no NUL in the first 8,000 bytes. */
-function holdsText(descriptor: number): boolean {
-  const start = Buffer.alloc(8000);
-  return !start.subarray(0, readSync(descriptor, start)).includes(0);
-}
 
 const emptyId = async (project: Project, type: "blob" | "tree") =>
   (await git(project, "hash-object", "-t", type, "--stdin")).trim();
@@ -115,7 +106,7 @@ export class AuditedChange {
 
   static async read(project: Project, range: Range): Promise<AuditedChange> {
     const change = new AuditedChange(project, range);
-    change.files = await change.withHiddenText(parseDiff(await change.diff(DIFF_FORM)));
+    change.files = parseDiff(await change.diff(DIFF_FORM));
     return change;
   }
 
@@ -128,7 +119,7 @@ export class AuditedChange {
     const { staged, since } = this.range;
     if (staged || since !== undefined) return this.diff([]);
     const week = isWeekly && this.project.checkout && (await this.weekAgo());
-    return (await this.diff([], { since: week || undefined })) || undefined;
+    return (await this.diff([], week || undefined)) || undefined;
   }
 
   async before({ kind, blobs }: FileDiff): Promise<string> {
@@ -142,18 +133,6 @@ export class AuditedChange {
       : (attempt(() => readFileSync(this.pathOf(file), "utf8")) ?? "");
   }
 
-  /** Git shows no lines of a text file that `.gitattributes` marks `-diff` or `binary`, so those are read again as text. */
-  private async withHiddenText(files: FileDiff[]): Promise<FileDiff[]> {
-    const hidden = files.filter((file) => file.isBinary && readWithoutWaiting(this.pathOf(file), holdsText));
-    const shown = new Map<string, FileDiff>();
-    for (let at = 0; at < hidden.length; at += PATHS_AT_ONCE) {
-      const names = hidden.slice(at, at + PATHS_AT_ONCE).flatMap(({ path, from }) => (from ? [from, path] : [path]));
-      const paths = names.map((path) => this.pathOf({ path }));
-      for (const file of parseDiff(await this.diff([...DIFF_FORM, "--text"], { paths }))) shown.set(file.path, file);
-    }
-    return files.map((file) => shown.get(file.path) ?? file);
-  }
-
   /** The last commit that is a week old or, in a younger repository, its first. */
   private async weekAgo(): Promise<string> {
     const find = (filter: string) =>
@@ -161,7 +140,15 @@ export class AuditedChange {
     return ((await find("--before=1.week")) || (await find("--max-parents=0"))).trim();
   }
 
-  private async diff(form: string[], { since = this.range.since, paths = [this.project.root] } = {}): Promise<string> {
+  private async diff(form: string[], since = this.range.since): Promise<string> {
+    const { root, checkout, world } = this.project;
+    const place = { top: checkout?.root ?? root, home: world.home };
+    return withHiddenText(await this.diffOf([root], form, since), place, (paths) =>
+      this.diffOf(paths, [...form, "--text"], since),
+    );
+  }
+
+  private async diffOf(paths: string[], form: string[], since: string | undefined): Promise<string> {
     const { project } = this;
     const { staged } = this.range;
     const { checkout, root } = project;

@@ -1,5 +1,5 @@
 import { type Found, lineRegexes, type Search } from "../../core/match/regex.ts";
-import type { Hunk } from "./diff-format.ts";
+import type { Hunk } from "../../facts/git/diff-format.ts";
 
 let last: { hunks: Hunk[]; text: string } | undefined;
 

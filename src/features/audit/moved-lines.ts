@@ -1,9 +1,9 @@
 import { governsFile, LinePool } from "../../core/exempt/carried-lines.ts";
 import { cached } from "../../core/memo.ts";
 import type { Constraint } from "../../core/rule/constraint.ts";
+import type { FileDiff, Hunk } from "../../facts/git/diff-format.ts";
 import { shortPath } from "../../project/problems.ts";
 import { contentForms } from "./content-rules.ts";
-import type { FileDiff, Hunk } from "./diff-format.ts";
 import { joined } from "./lines.ts";
 import { withFindings } from "./report.ts";
 import type { AuditedRule, RuleRunner } from "./rule-runner.ts";

@@ -9,10 +9,10 @@ import {
 } from "../../core/exempt/waivers.ts";
 import { cached } from "../../core/memo.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
+import type { FileDiff } from "../../facts/git/diff-format.ts";
 import { git } from "../../project/caller-git.ts";
 import { shortPath } from "../../project/problems.ts";
 import type { Project } from "../../project/project.ts";
-import type { FileDiff } from "./diff-format.ts";
 import { lastLineOf } from "./lines.ts";
 import { findsAddedLines } from "./moved-lines.ts";
 import { type AuditWaiver, type Spot, withFindings } from "./report.ts";

@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { messageOf } from "../../../core/errors.ts";
 import { memo } from "../../../core/memo.ts";
+import { DIFF_FORM, type FileDiff, parseDiff } from "../../../facts/git/diff-format.ts";
 import { PLAIN_DIFF } from "../../../facts/git/diffs.ts";
 import { runGitForBytes } from "../../../facts/git/git.ts";
+import { withHiddenText } from "../../../facts/git/hidden-text.ts";
 import { git } from "../../../project/caller-git.ts";
 import type { Project } from "../../../project/project.ts";
-import { DIFF_FORM, type FileDiff, parseDiff } from "../../audit/diff-format.ts";
 
 export interface MergedCommit {
   id: string;
@@ -27,18 +28,23 @@ const MAIN_BRANCHES = ["refs/remotes/upstream", "refs/remotes/origin", "refs/hea
 );
 /** In a partial clone, git would otherwise download every file that it lacks. */
 const NO_NETWORK = ["-c", "protocol.allow=never"];
+const PATCH = ["--patch", ...PLAIN_DIFF, ...DIFF_FORM, "--no-relative", "--ignore-submodules"];
 /** The hosting service adds this to the subject of a squashed pull request. */
 const PULL_REQUEST_NUMBER = /^([^\n]*) \(#\d+\)(?=\n|$)/;
 
 async function readLog(project: Project, tip: string): Promise<MergedCommit[]> {
   const mark = randomUUID();
-  const log = await git(
-    project,
-    ...[...NO_NETWORK, "log", `-${COMMITS.most}`, "--no-show-signature", "--patch", ...PLAIN_DIFF, ...DIFF_FORM],
+  const patches = (...args: string[]) => git(project, ...NO_NETWORK, "log", "--no-show-signature", ...PATCH, ...args);
+  const plain = await patches(
     // A commit with no parent, such as a shallow clone's oldest, would seem to add every file.
-    ...["--min-parents=1", "--no-merges", "--no-relative", "--ignore-submodules"],
+    ...[`-${COMMITS.most}`, "--min-parents=1", "--no-merges"],
     ...[`--format=${mark}%h %aI %an%n%B${mark}`, tip, "--"],
     ...(project.root === project.checkout?.root ? [] : [project.root]),
+  );
+  const ids = plain.split(mark).flatMap((part, at) => (at % 2 ? part.split(" ", 1) : []));
+  const place = { top: project.checkout?.root ?? project.root, home: project.world.home };
+  const log = await withHiddenText(plain, place, (paths) =>
+    patches("--text", "--format=", "--no-walk", ...ids, "--", ...paths),
   );
   const parts = log.split(mark);
   const commits: MergedCommit[] = [];

@@ -11,10 +11,10 @@ import { mayMatch } from "../../../core/syntax/rule.ts";
 import { type Finding, judge } from "../../../core/verdict/judge.ts";
 import { effectsOf } from "../../../enforce/effects.ts";
 import { ExampleChecks } from "../../../facts/example/checks.ts";
+import type { FileDiff } from "../../../facts/git/diff-format.ts";
 import type { Project } from "../../../project/project.ts";
 import { belongsToRules } from "../../../rules/load/folder.ts";
 import { quoted } from "../../../shell/quote.ts";
-import type { FileDiff } from "../../audit/diff-format.ts";
 import { ReplayedSession } from "../testing/replayed-session.ts";
 import type { MergedCommit } from "./merged-commits.ts";
 

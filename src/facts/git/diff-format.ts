@@ -14,8 +14,6 @@ export interface FileDiff {
   blobs: { before?: string; after?: string };
   /** Its part of the diff. */
   source: string;
-  /** Git showed none of its lines. */
-  isBinary: boolean;
   added: Hunk[];
   removed: Hunk[];
 }
@@ -59,6 +57,12 @@ class SignedHunk implements Hunk {
   }
 }
 
+/** Without a rename, the first line has the same name twice. If the two differ, they start with `a/` and `b/`. */
+function pathIn(names: string): string {
+  const first = names.slice(0, (names.length - 1) / 2);
+  return names.endsWith(` ${first}`) ? unquote(first) : unquote(first).replace(/^[^/]*\//, "");
+}
+
 function fileOf(section: string): FileDiff {
   const [header = "", ...hunks] = section.split("\n@@ ");
   const [names = ""] = header.split("\n", 1);
@@ -66,12 +70,10 @@ function fileOf(section: string): FileDiff {
   const [, before, after] = /\nindex (\w+)\.\.(\w+)/.exec(header) ?? [];
   const file: FileDiff = {
     kind: header.includes("\nnew file") ? "create" : header.includes("\ndeleted file") ? "delete" : "edit",
-    // Without a rename, the first line has the same name twice.
-    path: unquote(to ?? names.slice(0, (names.length - 1) / 2)),
+    path: to === undefined ? pathIn(names) : unquote(to),
     from: from && unquote(from),
     blobs: { before, after },
     source: section,
-    isBinary: header.includes("\nBinary files "),
     added: [],
     removed: [],
   };
