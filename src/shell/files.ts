@@ -1,4 +1,4 @@
-import { type FileEffect, isFileEffect, type Loss, type RunEffect, type TextChange, UNREAD } from "../core/effect.ts";
+import { type FileEffect, type Loss, type RunEffect, type TextChange, UNREAD } from "../core/effect.ts";
 import { isSelected } from "../core/match/file-match.ts";
 import type { TextSearch } from "../core/match/text-search.ts";
 import { basename, dirname, isWithin, join } from "../core/paths.ts";
@@ -107,7 +107,7 @@ export class Files {
       const copy = !found || entersGit || isGlob ? {} : undefined;
       this.add({ kind: "read", path, tree: true, only, search: listedBy, skips, copy });
       // A folder that the line has just copied here isn't on the disk yet.
-      for (const earlier of this.line.effects.filter(isFileEffect)) {
+      for (const earlier of this.line.folderCopies) {
         const to = earlier.copy?.to;
         if (to === undefined || !isWithin(path, to)) continue;
         const isSkipped = (file: string) =>

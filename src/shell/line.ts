@@ -1,4 +1,4 @@
-import type { Analysis, Effect, RunEffect, Unresolved } from "../core/effect.ts";
+import type { Analysis, Effect, FileEffect, RunEffect, Unresolved } from "../core/effect.ts";
 import { placeOf } from "../core/effect.ts";
 import type { Facts } from "../core/facts.ts";
 import { isAbsolute, resolvePath } from "../core/paths.ts";
@@ -39,6 +39,8 @@ export class Line implements Analysis {
   /** The line may run a task or a committed script. */
   hasTasks = false;
   /** The task whose commands are being followed. */
+  /** The effects that copy a folder to a known place. */
+  readonly folderCopies: FileEffect[] = [];
   task?: RunningTask;
   steps = 0;
   depth = 0;
@@ -109,6 +111,7 @@ export class Line implements Analysis {
     this.step();
     if (this.task) effect.task = this.task;
     this.effects.push(effect);
+    if (effect.kind === "read" && effect.copy?.to !== undefined) this.folderCopies.push(effect);
     this.placeOnBranch(effect);
   }
 

@@ -81,7 +81,7 @@ export class SimpleCommands {
     const { parameters, source, returns, shadowed, departures, loops, calls } = scope;
     if (
       calls.filter((each) => each === defined).length > LIMITS.recursion ||
-      this.line.skim?.isRepeat(defined, args, this.line.steps)
+      this.line.skim?.isRepeat(defined, args, scope, this.line.steps, this.line.task !== undefined)
     ) {
       this.line.giveUp("program", name);
       scope.status = knowing(regardless(scope.status));

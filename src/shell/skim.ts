@@ -29,13 +29,16 @@ export class Skim {
   }
 
   /**
-   * Whether a call is left out. A function is followed once more. One that runs its arguments is followed for each list
-   * of them, and so is a small one while there are steps to spare.
+   * Whether a call is left out. While there are steps to spare, that is only one that is the same as an earlier call,
+   * or a further call of a task's long function. After that, a function is followed once more, or once for each list
+   * of arguments if it runs them.
    */
-  isRepeat(defined: FunctionDefinition, args: string[], steps: number): boolean {
+  isRepeat(defined: FunctionDefinition, args: string[], scope: Scope, steps: number, isTask: boolean): boolean {
     const seen = cached(this.calls, defined, () => new Set<string>());
     const body = defined.source.slice(defined.body.pos, defined.body.end);
-    const isSmall = body.length <= SMALL_FUNCTION && steps <= LIMITS.fullSteps;
-    return seen.size === seen.add(isSmall || RUNS_ARGUMENTS.test(body) ? args.join("\0") : "").size;
+    const isCompared = steps <= LIMITS.fullSteps && (!isTask || body.length <= SMALL_FUNCTION);
+    const values = () => body.match(/\w+/g)?.map((name) => scope.variable(name)?.values);
+    const call = isCompared ? [args, scope.cwd, values()] : RUNS_ARGUMENTS.test(body) && args;
+    return seen.size === seen.add(JSON.stringify(call)).size;
   }
 }

@@ -179,3 +179,15 @@ test("`removes` is unchecked for a text that is too large to read", async () => 
     ["ask", "this rule couldn't be checked: dump.sql is too large to read"],
   ]);
 });
+
+test.each([
+  ["another variable", 'wipe() { rm -rf "$DIR"; }\nDIR=build; wipe\nDIR=~; wipe'],
+  ["another folder", "wipe() { rm -rf ./*; }\ncd /tmp/out; wipe\ncd ~; wipe"],
+  ["another argument", `wipe() { ${"ls src; ".repeat(30)}rm -rf "$1"; }\nwipe build\nwipe ~`],
+])("late in a new script, a function is followed again for %s", async (_, end) => {
+  const project = scratch();
+  project.write({ "../home/notes.txt": "x", "short.sh": end, "long.sh": lines(1_100, (at) => `ls ${at}`) + end });
+  const expected = await project.violated("bash short.sh");
+  expect(expected).not.toEqual([]);
+  expect(await project.violated("bash long.sh")).toEqual(expected);
+});

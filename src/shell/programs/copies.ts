@@ -28,9 +28,9 @@ function isInGitignore({ line: { facts } }: Call, top: string, file: string): bo
 
 /** Tar tries each pattern on every run of a name's parts, and `*` matches a slash. It must come before the operand. */
 export function tarSkips(call: Call, word: string): Skips {
-  const later = call.args.slice(call.args.lastIndexOf(word) + 1);
+  const isLater = (arg: string) => call.args.includes(arg, call.args.lastIndexOf(word) + 1);
   const before = (option: string) =>
-    call.values(option).filter((value) => !later.includes(value) && !later.includes(`${option}=${value}`));
+    call.values(option).filter((value) => !isLater(value) && !isLater(`${option}=${value}`));
   const patterns = [...before("--exclude"), ...linesIn(call, before("--exclude-from"))];
   const tests = patterns.flatMap((glob) => [glob, `${glob}/*`, `*/${glob}`, `*/${glob}/*`]).map(wildcard);
   return (file) =>
