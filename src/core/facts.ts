@@ -33,6 +33,8 @@ export interface Facts {
   readonly shell?: string;
   /** The caller's variables that move a host's files, such as `CODEX_HOME`. */
   readonly moved?: Readonly<Record<string, string>>;
+  /** The caller's `KUBECONFIG`. */
+  readonly kubeconfig?: string;
   /** The project's file system ignores letter case, as on macOS and Windows. */
   readonly ignoresCase?: boolean;
   /** Absent where there is no real repository to ask, as in a rule's examples. */

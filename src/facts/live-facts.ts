@@ -29,13 +29,21 @@ export class World {
   readonly temp: string;
   readonly moved: Facts["moved"];
   readonly shell: Facts["shell"];
+  readonly kubeconfig: Facts["kubeconfig"];
   private readonly statuses = new Map<string, Promise<CheckoutStatus>>();
 
-  constructor({ home, temp, moved, shell }: Pick<Facts, "home" | "temp" | "moved" | "shell">) {
+  constructor({
+    home,
+    temp,
+    moved,
+    shell,
+    kubeconfig,
+  }: Pick<Facts, "home" | "temp" | "moved" | "shell" | "kubeconfig">) {
     this.home = this.disk.real(home);
     this.temp = resolvePath("/", temp);
     this.moved = moved;
     this.shell = shell;
+    this.kubeconfig = kubeconfig;
     this.git = new GitFacts(this.disk, this.fetched, home, (root) => this.status(root));
   }
 
@@ -55,6 +63,7 @@ export class LiveFacts implements Facts {
   readonly temp: string;
   readonly moved: Facts["moved"];
   readonly shell: Facts["shell"];
+  readonly kubeconfig: Facts["kubeconfig"];
   readonly ignoresCase: boolean;
   readonly repository: Repository;
   readonly parseData = parseData;
@@ -72,6 +81,7 @@ export class LiveFacts implements Facts {
     this.temp = world.temp;
     this.moved = world.moved;
     this.shell = world.shell;
+    this.kubeconfig = world.kubeconfig;
     this.ignoresCase = world.disk.ignoresCase(project.root);
     const output = new OutputFolders(world.disk, project.root);
     this.isOutput = (path) => output.has(path);

@@ -20,6 +20,7 @@ export const CALLER_VARIABLES = [
     "TMPDIR",
     "SHELL",
     "XDG_CONFIG_HOME",
+    "KUBECONFIG",
     "CONSTRAINT_ENGINE_SCOPE",
     "CONSTRAINT_ENGINE_WORKER",
     ...PROJECT_VARIABLES,
@@ -37,6 +38,7 @@ export interface Environment {
   home: string;
   temp: string;
   shell?: string;
+  kubeconfig?: string;
   /** The caller's login name. */
   user?: string;
   /** The variables that say where git's settings are. */
@@ -63,6 +65,7 @@ export function environmentOf(variables: Variables, cwd: string): Environment {
     home: portable(variables.HOME || homedir()),
     temp: portable(variables.TMPDIR?.replace(/(?<=.)\/+$/, "") || (process.platform === "win32" ? tmpdir() : "/tmp")),
     shell: variables.SHELL || undefined,
+    kubeconfig: variables.KUBECONFIG || undefined,
     user: variables.USER || variables.USERNAME || undefined,
     gitConfig: gitConfigIn(variables),
     configFolder: configFolderOf(variables),

@@ -23,3 +23,22 @@ test.each([
   project.write({ [`${project.home}/.kube/config`]: `kind: Config\ncurrent-context: ${context}\n` });
   expect(await project.violated(command)).toEqual(expected);
 });
+
+test("the agent's own KUBECONFIG names the cluster, unless the command runs without it", async () => {
+  const verdict = async (usual, own, command = "kubectl delete pod web") => {
+    const project = scratch();
+    project.write({ "../home/.kube/config": `current-context: ${usual}\n`, "../own": `current-context: ${own}\n` });
+    const input = JSON.stringify({
+      hook_event_name: "PreToolUse",
+      cwd: project.root,
+      tool_name: "Bash",
+      tool_input: { command },
+    });
+    const env = { ...project.env, KUBECONFIG: `${project.top}/own` };
+    return project.cli(["hook", "claude"], { env, input }).stdout.includes("cloud-kubernetes") ? "ask" : "pass";
+  };
+  expect(await verdict("docker-desktop", "prod")).toBe("ask");
+  expect(await verdict("prod", "kind-dev")).toBe("pass");
+  expect(await verdict("prod", "kind-dev", "unset KUBECONFIG; kubectl delete pod web")).toBe("ask");
+  expect(await verdict("kind-dev", "kind-dev", "sudo kubectl delete pod web")).toBe("ask");
+});

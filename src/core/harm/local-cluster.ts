@@ -9,18 +9,17 @@ function optionValue({ forms }: RunEffect, ...wanted: string[]): string | undefi
   return forms[0]?.options.findLast(({ names }) => names.some((name) => wanted.includes(name)))?.value;
 }
 
-/** Undefined if an earlier part of the line may have chosen another. */
+/** Undefined if an earlier part of the line may have chosen another, or another user. */
 function currentContext(run: RunEffect, { effects }: Analysis, facts: Facts): string | undefined {
-  const [file = ""] = (optionValue(run, "--kubeconfig") ?? run.env.KUBECONFIG ?? `${facts.home}/.kube/config`).split(
-    ":",
-  );
+  const files = optionValue(run, "--kubeconfig") ?? run.env.KUBECONFIG ?? facts.kubeconfig;
+  const [file = ""] = (files ?? `${facts.home}/.kube/config`).split(/(?<!^[A-Za-z]):|;/);
   const path = resolvePath(run.cwd ?? "/", file);
   const maySwitch = (effect: Effect) =>
     isFileEffect(effect)
       ? effect.kind !== "read" && effect.path === path
       : effect.kind === "run" &&
-        (isNamed(effect, /^(kubectx|kubie|aws|gcloud|az|doctl|eksctl|tsh)$/) ||
-          effect.args.some((arg) => /^(use-context|use|ctx|current-context|login)$/.test(arg)));
+        (isNamed(effect, /^(kubectx|kubie|aws|gcloud|az|doctl|eksctl|tsh|sudo|doas)$/) ||
+          effect.args.some((arg) => /^(use-context|use|ctx|current-context|login|KUBECONFIG)$/.test(arg)));
   if (run.elsewhere === "machine" || effects.slice(0, effects.indexOf(run)).some(maySwitch)) return undefined;
   return /^current-context: *["']?([^\s"']+)/m.exec(facts.text(path) ?? "")?.[1];
 }
