@@ -8,15 +8,17 @@ export class DeferredWork {
   private readonly waiting: Work[] = [];
   private running?: Promise<void>;
   private isDeferring: boolean;
+  private readonly failures: unknown[] = [];
 
   constructor(isDeferring: boolean) {
     this.isDeferring = isDeferring;
   }
 
-  /** Outside the daemon this does the work at once. So it does after a failure, which a reply can then report. */
+  /** Outside the daemon this does the work at once. So it does after a failure, which it then throws for a reply to report. */
   async add(work: Work): Promise<void> {
     if (this.isDeferring) this.waiting.push(work);
     else await work();
+    if (this.failures.length > 0) throw this.failures.splice(0)[0];
   }
 
   /** Resolves once all that was added has been done, in order. */
@@ -27,7 +29,8 @@ export class DeferredWork {
 
   private async runAll(): Promise<void> {
     for (let work = this.waiting.shift(); work; work = this.waiting.shift())
-      await work().catch(() => {
+      await work().catch((error) => {
+        this.failures.push(error);
         this.isDeferring = false;
       });
     this.running = undefined;

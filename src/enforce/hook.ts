@@ -81,7 +81,7 @@ async function answerTo(project: Project, host: Host, event: Event, moment: Mome
     const decision = await check(project, event.action, event.caller, { record: false });
     return { verdict: decision.verdict, reason: explain(decision) };
   }
-  await project.runtime.deferred.add(async () => noteCall(project, host.name));
+  await project.history.later(async () => noteCall(project, host.name));
   if (event.kind === "start" && event.occasion === "start") {
     const { session, route } = event.caller;
     if (session !== undefined) noteStart(project, host.name, session);
