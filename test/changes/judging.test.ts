@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { agentIn } from "../support/agent.ts";
 import { scratch } from "../support/scratch.ts";
@@ -62,6 +63,16 @@ describe("the agent's own edit that breaks a rule", () => {
     const { project, told } = start();
     project.write({ "fix.js": GENERATE });
     expect(await told("node fix.js")).toContain("rule generated");
+  });
+
+  test.each(["scripts/fix.js", ".git/fix.js"])("is judged when a new script at %s makes it", async (script) => {
+    const { project, told } = start();
+    symlinkSync("tools", project.path("scripts"));
+    project.commit();
+    project.write({ [script]: GENERATE });
+    expect(await told(`node ${script}`)).toContain("rule generated");
+    project.git("restore", "src");
+    expect(await told("node scripts/gen.js")).toBe("");
   });
 
   test("is judged when it deletes a file", async () => {

@@ -32,7 +32,9 @@ function hasInlineCode(run: RunEffect): boolean {
 }
 
 /** The copying of unsaved work has taken the status already, so this starts no git. */
-async function isInLastCommit({ world }: Project, root: string, path: string): Promise<boolean> {
+async function isInLastCommit({ world }: Project, root: string, typed: string): Promise<boolean> {
+  const path = world.disk.real(typed);
+  if (isWithin(`${root}/.git`, path)) return false;
   const { entries } = await world.status(root).catch(() => ({ entries: [] }));
   const entry = entries.find((each) => isWithin(`${root}/${each.path}`, path));
   return entry ? entry.committed !== "" : world.disk.stat(path) !== undefined;
