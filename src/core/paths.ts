@@ -53,7 +53,7 @@ export function resolvePath(cwd: string, path: string): string {
   if (hasDrive(cwd) && /^\/[A-Za-z](\/|$)/.test(path)) return onDrive(`${path[1]}:${path.slice(2)}`);
   const whole = path[0] === "/" ? path : `${cwd}/${path}`;
   // Not `resolve`, which may consult this process's own directory.
-  return IRREGULAR.test(whole) ? posix.normalize(whole).replace(/(?<=.)\/$/, "") : whole;
+  return IRREGULAR.test(whole) ? posix.normalize(whole).replace(/(?<=.)\/$/s, "") : whole;
 }
 
 /** A path from the system or from `node:path`, in our spelling. */
