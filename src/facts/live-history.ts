@@ -20,6 +20,7 @@ import type { Fingerprints, WorkingState } from "./git/fingerprint.ts";
 import { runGit } from "./git/git.ts";
 import { TOO_MANY_FILES } from "./git/status-entry.ts";
 import type { World } from "./live-facts.ts";
+import type { AgentEdits } from "./session-files.ts";
 
 /** More runs than this ago, evidence is no longer looked for. */
 const MOST_RECORDS = 30;
@@ -30,6 +31,7 @@ export interface HistorySources {
   root: string;
   session: string | undefined;
   events<Kind extends EventKind>(query: NamedQuery<Kind>): Promise<NamedEvent<Kind>[]>;
+  edits(): Promise<AgentEdits | undefined>;
   /** Paths, from a checkout's root, that belong to us and not to the project's work. */
   isOurs(path: string): boolean;
 }
@@ -185,6 +187,21 @@ export class LiveHistory implements SessionHistory {
     const { session } = this.from;
     const [baseline] = session === undefined ? [] : this.events({ kind: "baseline", session, limit: 1 });
     if (!baseline) return this.uncommitted(root)?.map(({ path }) => path);
+    const changed = this.changedHere(baseline, root);
+    if (changed.length === 0) return changed;
+    const others = this.from.world.fetched.get(`others\0${session}\0${root}`, async () =>
+      (await import("./other-sessions.ts")).changedByOtherSessions(changed, {
+        ...this.from,
+        baseline,
+        top: this.topOf(root),
+        fingerprints: await this.fingerprints(),
+      }),
+    );
+    return changed.filter((path) => !others?.has(path));
+  }
+
+  /** The files that differ from the session's start, except those that git brought in. */
+  private changedHere(baseline: NamedEvent<"baseline">, root: string): string[] {
     const changed = this.changedSince(baseline.data, root);
     const checkout = this.from.world.checkouts.of(root);
     if (!checkout || changed.length === 0) return changed;

@@ -19,6 +19,15 @@ export interface AgentEdits {
   isCarriedOver(path: string): boolean;
   /** The lines that no agent wrote. Undefined if no agent has changed the file. */
   personsLines(path: string): Promise<string[] | undefined>;
+  /** Undefined unless each recorded change since that time was made by a call that named the file, one after another. */
+  editsSince(path: string, time: number): EditSeries | undefined;
+}
+
+/** The ids of a file's content before and after some edits, or "" where there was no file. */
+export interface EditSeries {
+  before: string;
+  after: string;
+  sessions: (string | undefined)[];
 }
 
 /** Tells the files that an agent's session made from those that were there before, or that a person made meanwhile. */

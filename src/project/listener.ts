@@ -62,7 +62,7 @@ export interface Listener<Project> {
   checkInvariants?(project: Project, request: InvariantRequest): Promise<CheckAnswer & { problems: string[] }>;
   /** The rules that the session's earlier edits still break. It is asked before a commit, a push and a finish. */
   unrepaired?(project: Project, caller: Caller): Promise<Finding[]>;
-  /** It is asked only when an action would destroy something that git doesn't hold. */
+  /** It is asked only when an action would destroy something that git doesn't hold, and at a finish. */
   agentEdits?(project: Project): Promise<AgentEdits | undefined>;
   diagnose?(project: Project): Promise<DoctorFinding[]>;
 }

@@ -34,11 +34,12 @@ const sessionsOf = memo((_: Project) => new Map<string | undefined, SessionFacts
 /** Each answer is worked out once for an open project. */
 export function sessionFacts(project: Project, session: string | undefined): SessionFacts {
   const { world, history, root } = project;
+  const edits = async () => project.listeners.find(({ agentEdits }) => agentEdits)?.agentEdits?.(project);
   const loadFiles = async () =>
     new SessionFiles(
       await history.events({ kind: "files", session }),
       await history.events({ kind: "command", session }),
-      await project.listeners.find(({ agentEdits }) => agentEdits)?.agentEdits?.(project),
+      await edits(),
     );
   return cached(sessionsOf(project), session, () => ({
     facts: project.facts(() =>
@@ -49,6 +50,7 @@ export function sessionFacts(project: Project, session: string | undefined): Ses
       root,
       session,
       events: (query) => history.events(query).catch((error) => Promise.reject(history.report(error))),
+      edits,
       isOurs: isOurs(project),
     }),
   }));

@@ -91,6 +91,35 @@ test.each([
   expect((await agent.stop()).verdict).toBe(verdict);
 });
 
+describe("at a finish, with another session in the checkout", () => {
+  const theirs = ({ other }) => other.write("src/b.ts", "theirs\n");
+  const theirCommand = ({ other }) => other.run("echo x >> src/b.ts; echo y > src/new.ts");
+  const theirCommit = ({ other }) => other.run("git commit -qam x");
+  const own = ({ agent }) => agent.run("echo own >> src/b.ts");
+  const ownOtherFile = ({ agent }) => agent.write("src/a.ts", "own\n");
+  const unrecorded = ({ project }) => project.write({ "src/b.ts": "by a command in the background\n" });
+  const subAgent = ({ project }) => agentIn(project).write("src/b.ts", "delegated\n");
+
+  test.each([
+    ["its edit", "pass", [theirs]],
+    ["its edits and its commit", "pass", [theirs, theirCommand, theirCommit]],
+    ["its edit and our own of another file", "block", [theirs, ownOtherFile]],
+    ["its edit and then our own", "block", [theirs, own]],
+    ["our own edit and then its", "block", [own, theirs]],
+    ["an unrecorded change before its edit", "block", [unrecorded, theirs]],
+    ["an unrecorded change after its edit", "block", [theirs, unrecorded]],
+    ["an unrecorded change between its edits", "block", [theirs, unrecorded, theirCommand]],
+    ["the edit of a session that never started", "block", [subAgent]],
+  ])("after %s: %s", async (_, verdict, steps) => {
+    const project = behindMain({ finish: true });
+    const [agent, other] = [agentIn(project), agentIn(project)];
+    await agent.start();
+    await other.start();
+    for (const step of steps) await step({ project, agent, other });
+    expect((await agent.stop()).verdict).toBe(verdict);
+  });
+});
+
 describe("a new file that the commit leaves out", () => {
   async function commitWith(user, line, path, text = "x\n", command = "git commit -am x") {
     const { project, agent } = tested({ files: { [user]: "\n" } });

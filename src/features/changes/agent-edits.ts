@@ -1,5 +1,5 @@
 import { cached } from "../../core/memo.ts";
-import type { AgentEdits } from "../../facts/session-files.ts";
+import type { AgentEdits, EditSeries } from "../../facts/session-files.ts";
 import type { Project } from "../../project/project.ts";
 import { personsLines } from "./authors.ts";
 import type { CallRecord, ChangedFile } from "./records.ts";
@@ -60,6 +60,16 @@ export class RecordedEdits implements AgentEdits {
 
   async personsLines(path: string): Promise<string[] | undefined> {
     return this.steps.has(path) ? personsLines(this.project, path, undefined, this.calls) : undefined;
+  }
+
+  editsSince(path: string, time: number): EditSeries | undefined {
+    const steps = (this.steps.get(path) ?? []).filter(({ call }) => call.ended >= time);
+    const [last, first] = [steps[0], steps.at(-1)];
+    const isKnown = ({ call, file }: Step, at: number) =>
+      call.exact && !file.early && (at === 0 || file.after?.id === steps[at - 1]?.file.before?.id);
+    if (!first || !last || !steps.every(isKnown)) return undefined;
+    const sessions = steps.map(({ call }) => call.session);
+    return { before: first.file.before?.id ?? "", after: last.file.after?.id ?? "", sessions };
   }
 
   private versionsBefore(path: string, id: string, time: number): (string | null)[] {
