@@ -1,6 +1,7 @@
 /** Each row may import the rows above it. */
 const LAYERS = [
   ["core"],
+  ["network"],
   ["shell", "files", "store", "model"],
   ["hosts", "facts"],
   ["rules"],

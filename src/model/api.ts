@@ -1,4 +1,5 @@
 import type { Variables } from "../core/variables.ts";
+import { fetchFor, proxyIn } from "../network/proxy.ts";
 import { type Model, ModelError, TimedOut } from "./model.ts";
 import type { Endpoint } from "./sdk.ts";
 
@@ -51,7 +52,8 @@ export function apiModel(provider: Provider, settings: ApiSettings, variables: V
     async complete(prompt, milliseconds) {
       const signal = AbortSignal.timeout(Math.ceil(milliseconds));
       const { generate } = await import("./sdk.ts");
-      return generate({ protocol: provider.protocol, url, name, key }, prompt, signal).catch(({ message }: Error) => {
+      const endpoint = { protocol: provider.protocol, url, name, key, fetch: await fetchFor(url, proxyIn(variables)) };
+      return generate(endpoint, prompt, signal).catch(({ message }: Error) => {
         throw signal.aborted ? new TimedOut() : new Error(key ? message.replaceAll(key, "[redacted]") : message);
       });
     },

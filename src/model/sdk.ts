@@ -11,6 +11,7 @@ export interface Endpoint {
   url: string;
   name: string;
   key?: string;
+  fetch: typeof fetch;
 }
 
 /** A model that reasons spends most of these before it answers. */
@@ -19,8 +20,8 @@ const MOST_TOKENS = { quick: 4096, thorough: 32_000 };
 // Its warnings go to standard output, where a host expects the hook's reply.
 globalThis.AI_SDK_LOG_WARNINGS ??= false;
 
-function languageModel({ protocol, url, name, key }: Endpoint): LanguageModel {
-  const options = { baseURL: url, apiKey: key };
+function languageModel({ protocol, url, name, key, fetch }: Endpoint): LanguageModel {
+  const options = { baseURL: url, apiKey: key, fetch };
   if (protocol === "anthropic") return createAnthropic(options)(name);
   if (protocol === "google") return createGoogleGenerativeAI(options)(name);
   if (protocol === "groq") return createGroq(options)(name);

@@ -2,6 +2,8 @@ import { BUILD } from "../../core/build.ts";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { isLoopback } from "../../core/loopback.ts";
 import { excerpt } from "../../core/secrets/redact.ts";
+import type { Variables } from "../../core/variables.ts";
+import { fetchFor, type ProxySettings, proxyIn } from "../../network/proxy.ts";
 import { LIMITS } from "./protocol.ts";
 
 const TIMEOUT_MS = 20_000;
@@ -42,9 +44,12 @@ export function safeAddress(typed: string): string {
 
 export class HubClient {
   readonly url: string;
+  readonly proxy?: ProxySettings;
   private readonly token: string;
 
-  constructor({ url, token }: { url: string; token: string }) {
+  /** A proxy that the variables name is used in place of the one that joining remembered. */
+  constructor({ url, token, proxy }: { url: string; token: string; proxy?: ProxySettings }, variables: Variables = {}) {
+    this.proxy = proxyIn(variables) ?? proxy;
     this.url = safeAddress(url);
     this.token = token.trim();
     if (!/^[!-~]+$/.test(this.token))
@@ -100,6 +105,7 @@ export class HubClient {
     path: string,
     body?: string,
   ): Promise<{ status: number; text: string; pause?: number }> {
+    const fetch = await fetchFor(this.url, this.proxy);
     const response = await fetch(`${this.url}/api/${path}`, {
       method,
       headers: {

@@ -44,7 +44,7 @@ function certificatesOf({ runtime, environment }: Project): string | undefined {
 }
 
 async function prepare(project: Project, url: string, { token, repository }: JoinOptions) {
-  const hub = new HubClient({ url, token });
+  const hub = new HubClient({ url, token }, project.runtime.variables);
   const old = membershipOf(project);
   if (old?.hub && old.hub.url !== hub.url)
     throw new InputError(`This repository has joined ${old.hub.url}. First run: constraints team leave`);
@@ -77,7 +77,8 @@ export async function join(project: Project, url: string, options: JoinOptions):
     if (!old?.hub || options.history) rmSync(progressFile(project, "hub"), { force: true });
     const since = options.history ? new Date(0).toISOString() : (old?.hub?.since ?? nowOf(project));
     const certificates = certificatesOf(project) ?? old?.certificates;
-    return { ...old, name: repository, hub: { url: hub.url, since, token: options.token.trim() }, certificates };
+    const joined = { url: hub.url, since, token: options.token.trim(), proxy: hub.proxy };
+    return { ...old, name: repository, hub: joined, certificates };
   });
 }
 
@@ -88,7 +89,10 @@ export async function leave(project: Project): Promise<{ url: string; unsent: nu
   const folder = teamFolder(project.runtime.stateFolder, project.repository);
   for (const path of [`${folder}/rules`, progressFile(project, "hub")]) rmSync(path, { force: true, recursive: true });
   const tell = async () =>
-    new HubClient(hub).ask("POST", "team/leave", { repository: name, machine: machineOf(project).id });
+    new HubClient(hub, project.runtime.variables).ask("POST", "team/leave", {
+      repository: name,
+      machine: machineOf(project).id,
+    });
   return { url: hub.url, unsent: waiting, told: await tell().then(Boolean, () => false) };
 }
 

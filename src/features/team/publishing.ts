@@ -18,10 +18,10 @@ export interface HubAccess {
 function clientOf(project: Project, { hub, token }: HubAccess): HubClient {
   if (hub !== undefined) {
     if (!token) throw new InputError("Give a token for that hub, with --token or CONSTRAINT_TEAM_TOKEN.");
-    return new HubClient({ url: hub, token });
+    return new HubClient({ url: hub, token }, project.runtime.variables);
   }
   const joined = joinedHub(project).hub;
-  return new HubClient({ url: joined.url, token: token || joined.token });
+  return new HubClient({ ...joined, token: token || joined.token }, project.runtime.variables);
 }
 
 /** Each answer lists all the rules, so they are in force here at once. */

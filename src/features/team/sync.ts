@@ -34,7 +34,7 @@ type Exchange = (
 
 const EXCHANGES: Record<SyncChannel, Exchange> = {
   async hub(project, { name: repository, hub }, outbox, { brief, onProgress }) {
-    const client = new HubClient(hub);
+    const client = new HubClient(hub, project.runtime.variables);
     const checkIn: CheckIn = {
       repository,
       machine: machineOf(project),

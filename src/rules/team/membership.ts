@@ -1,3 +1,5 @@
+import type { ProxySettings } from "../../network/proxy.ts";
+
 /** In the person's config folder. A project can't choose where anything is sent. */
 export const TEAM_FILE = "team.yaml";
 
@@ -11,7 +13,7 @@ export interface Destination {
 export interface Membership {
   /** The repository's name, the same for all teammates. */
   name: string;
-  hub?: Destination & { token: string };
+  hub?: Destination & { token: string; proxy?: ProxySettings };
   /** An OpenTelemetry collector. */
   export?: Destination & { headers?: Record<string, string> };
   /** A file of extra certificate authorities. */

@@ -9,11 +9,13 @@ const destination = {
   since: filled.refine((text) => !Number.isNaN(Date.parse(text)), "isn't a date"),
 };
 
+const proxy = mapping({ http: filled.optional(), https: filled.optional(), except: filled.optional() }).optional();
+
 const schema = z.record(
   z.string(),
   mapping({
     name: filled,
-    hub: mapping({ ...destination, token: filled }).optional(),
+    hub: mapping({ ...destination, token: filled, proxy }).optional(),
     export: mapping({ ...destination, headers: z.record(z.string(), filled).optional() }).optional(),
     certificates: filled.optional(),
   }),
