@@ -4,7 +4,7 @@ import { memo } from "../memo.ts";
 import { dirname, isWithin } from "../paths.ts";
 import { basesOf, type MatchContext } from "./context.ts";
 import { matchesGlobs } from "./glob.ts";
-import { protectedFiles } from "./search-match.ts";
+import { protectedFiles } from "./protected-files.ts";
 
 /** In a temporary folder. Where the checkout is in one too, its neighbours don't count. */
 function isScratch(copy: string, checkout: string | undefined, facts: Facts): boolean {

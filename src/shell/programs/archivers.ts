@@ -4,7 +4,7 @@ import { join } from "../../core/paths.ts";
 import type { Behaviour, Call, Programs } from "../call.ts";
 import { isKnown } from "../expansion/holes.ts";
 import { LIMITS } from "../limits.ts";
-import { tarSkips, zipSkips } from "./copies.ts";
+import { atAnyDepth, tarSkips, zipSkips } from "./copies.ts";
 
 interface Extraction {
   archive: string;
@@ -124,7 +124,7 @@ export const archivers: Programs = {
       const [command, archive = "", ...words] = call.args.filter((arg) => arg[0] !== "-");
       if (command !== "a" && command !== "u") return;
       const excluded = call.args.flatMap((arg) => /^-xr?0?!(.+)/.exec(arg)?.[1] ?? []);
-      const globs = excluded.flatMap((glob) => [glob, `${glob}/*`, `*/${glob}`, `*/${glob}/*`]);
+      const globs = excluded.flatMap(atAnyDepth);
       call.files.write(archive, { append: true });
       for (const word of words.length > 0 ? words : ["."]) call.files.send(word, zipSkips(call, word, globs, []));
     },

@@ -8,6 +8,9 @@ import { regexOf } from "./text/sed-script.ts";
 /** Tells the files of a folder that a copy leaves out. */
 type Skips = (file: string) => boolean;
 
+/** Wildcards that match a name anywhere in a path, and all that lies under it. */
+export const atAnyDepth = (glob: string): string[] => [glob, `${glob}/*`, `*/${glob}`, `*/${glob}/*`];
+
 const linesIn = (call: Call, files: string[]) =>
   files.flatMap((file) => ignorePatterns(call.files.reader(file)() ?? ""));
 
@@ -32,7 +35,7 @@ export function tarSkips(call: Call, word: string): Skips {
   const before = (option: string) =>
     call.values(option).filter((value) => !isLater(value) && !isLater(`${option}=${value}`));
   const patterns = [...before("--exclude"), ...linesIn(call, before("--exclude-from"))];
-  const tests = patterns.flatMap((glob) => [glob, `${glob}/*`, `*/${glob}`, `*/${glob}/*`]).map(wildcard);
+  const tests = patterns.flatMap(atAnyDepth).map(wildcard);
   return (file) =>
     tests.some((test) => test(nameOf(call, word, file))) ||
     (call.has("--exclude-vcs-ignores") && isInGitignore(call, call.files.path(word) ?? "/", file));
