@@ -8,15 +8,25 @@ const SMALL_FUNCTION = 200;
 const PRINTS = /^(echo|printf|:|true)$/;
 /** A command that is one of the function's arguments, as in `run() { "$@"; }`. */
 const RUNS_ARGUMENTS = /(^|[;&|({]|\b(eval|then|else|do|if|sudo|exec|command|time))[ \t]*"?\$\{?[@*1]/m;
+/** The same in PowerShell, as in `& $command` and `git @args`. */
+const RUNS_VARIABLE =
+  /(^|[\s;|({=])[&.][ \t]*"?\$|[@$]args\b|\b(iex|invoke-expression|invoke-command|start-process)\b/im;
 
 /** Shortens the rest of a long script, by leaving out what can't add a new effect. */
 export class Skim {
   private readonly calls = new Map<FunctionDefinition, Set<string>>();
   private readonly scripts = new Set<string>();
+  private readonly blocks = new Set<string>();
 
   /** Once there are no steps to spare, a task's script isn't followed again for another folder or target. */
   isRepeatedStep(script: string, steps: number): boolean {
     return this.scripts.size === this.scripts.add(script).size && steps > LIMITS.fullSteps;
+  }
+
+  /** Once there are no steps to spare, a PowerShell function is followed once more, as `isRepeat` has it for bash. */
+  isRepeatedBlock(body: string, args: string[], steps: number): boolean {
+    if (steps <= LIMITS.fullSteps) return false;
+    return this.blocks.size === this.blocks.add(JSON.stringify([body, RUNS_VARIABLE.test(body) && args])).size;
   }
 
   /** The statement only prints fixed text. */

@@ -13,9 +13,9 @@ describe.each([
   ["new", false],
   ["committed", true],
 ])("a %s script", (_, isCommitted) => {
-  const judged = async (text, command = "bash run.sh") => {
+  const judged = async (text, command = "bash run.sh", name = "run.sh") => {
     const project = scratch();
-    project.write({ "run.sh": text });
+    project.write({ [name]: text });
     if (isCommitted) project.commit();
     return project.violated(command);
   };
@@ -29,6 +29,18 @@ describe.each([
     expect(await judged(padding + end)).toEqual(["git-force-push"]);
     expect(await judged(`${padding}git push\n`)).toEqual([]);
   });
+
+  test.each([PUSH, `Run { ${PUSH} }`, "Vcs push --force"])(
+    "of PowerShell with many calls is read to its end: %s",
+    async (end) => {
+      const functions =
+        "function Log($text) { date; id; uname; pwd }\nfunction Run($block) { & $block }\nfunction Vcs { git @args }\n";
+      const padding = `${functions}${lines(4_000, (at) => `Log ${at}`)}Run { date }\nVcs status\n`;
+      const judgedAs = (text) => judged(text, "pwsh -File run.ps1", "run.ps1");
+      expect(await judgedAs(padding + end)).toEqual(["git-force-push"]);
+      expect(await judgedAs(padding)).toEqual([]);
+    },
+  );
 
   test.each([
     ["4 MB", COMMENTS.repeat(11)],

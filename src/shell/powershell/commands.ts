@@ -133,6 +133,10 @@ function dispatch(shell: Interpreter, invocation: Invocation, scope: Scope): Str
   if (["alias", "function"].some((drive) => scope.variables.get(keyOf(`${drive}:${typed}`))?.unsure))
     line.giveUp("program", invocation.source);
   const { block } = objects.of(isKnown(name) ? stored(`function:${name}`, scope) : name);
+  if (block && line.skim?.isRepeatedBlock(block.source, wordsOf(invocation.args), line.steps)) {
+    line.giveUp("program", invocation.source);
+    return () => [line.holes.make(`$(${name})`)];
+  }
   if (block) return shell.call(block, scope, invocation);
   if (invocation.dotted && key.endsWith(".ps1")) return dotSource(shell, invocation, scope);
   if (/^cd(\.\.|\\)$/.test(key))
