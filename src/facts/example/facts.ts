@@ -21,9 +21,7 @@ export class ExampleFacts implements Facts {
 
   kind(path: string): "file" | "folder" | undefined {
     if (this.files.has(path)) return "file";
-    return path === `${EXAMPLE_ROOT}/.git` || (path !== EXAMPLE_ROOT && this.contents(path).length > 0)
-      ? "folder"
-      : undefined;
+    return path === `${EXAMPLE_ROOT}/.git` || this.contents(path).length > 0 ? "folder" : undefined;
   }
 
   text(path: string): string | undefined {
