@@ -225,7 +225,7 @@ describe.each(Object.keys(HOSTS))("%s", { timeout: 240_000 }, (host) => {
       await constraints("worker", "create", "--name", "w", "--constraints", "Be kind. ".repeat(666));
       const { opening } = await run({}, { env: { CONSTRAINT_ENGINE_WORKER: "w" } });
       expect(opening.split("Be kind.")).toHaveLength(667);
-      expect(opening).toContain("which come with the prompts");
+      expect(opening).toContain("which are shown when a prompt is about them");
     });
 
   if (host === "codex")

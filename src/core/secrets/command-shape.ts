@@ -78,7 +78,7 @@ function optionShape(word: string, { program = "", kinds }: Position, { ruleWord
   return isOption && isName(word) ? word : `${/^-[A-Za-z]/.exec(word)?.[0] ?? ""}${MARK}`;
 }
 
-function programShape(word: string, at: Position): string {
+function programShape(word: string, at: Position, { ruleWords }: Context): string {
   const program = basename(unquoted(word));
   if (!WRAPPER.test(word)) {
     const kinds = argumentKindsOf(program);
@@ -86,7 +86,7 @@ function programShape(word: string, at: Position): string {
     const subcommands = kinds?.subcommands ?? 0;
     Object.assign(at, { program, kinds, subcommands, isPassedOn, takesNames: kinds?.names === true });
   }
-  return valueShape(word, true);
+  return ruleWords ? word : valueShape(word, true);
 }
 
 /** Moves past an operand, and says whether its place shows that it is a sub-command or a name. */
@@ -117,7 +117,7 @@ function operandShape(word: string, at: Position, context: Context): string {
     (kinds?.runsScripts && (SCRIPT.test(word) || previous === "--")) ||
     (/^python/.test(program) && previous === "-m")
   )
-    return programShape(word, at);
+    return programShape(word, at, context);
   const mayBeName = isInNamesPlace(word, at);
   const mayBeSecret = (at.isSensitive || /^-p$/i.test(previous)) && !at.takesNames && !at.takesNoValue;
   if (ruleWords) {
@@ -152,7 +152,7 @@ function wordShape(word: string, at: Position, context: Context): string {
   }
   if (word.startsWith("-")) return isShown && word.startsWith("--") ? word : optionShape(word, at, context);
   const isProgram = at.program === undefined && !(isHarmless(word) && /^\d/.test(word));
-  return isProgram ? programShape(word, at) : operandShape(word, at, context);
+  return isProgram ? programShape(word, at, context) : operandShape(word, at, context);
 }
 
 function shapeIn(line: string, context: Context): string {
@@ -202,6 +202,6 @@ export function shapeOf(command: string, error = ""): string {
  */
 export function shapeOfStop(command: string, rule = ""): string {
   const ruleWords = new Set(rule.split(/[\s`"',;]+/).flatMap((word) => [word, word.replace(/[.:]$/, "")]));
-  if (isLoneWord(command) && !ruleWords.has(command)) return MARK;
+  if (isName(command) && isLoneWord(command) && !ruleWords.has(command)) return MARK;
   return shapeIn(concealed(command), { ruleWords });
 }

@@ -64,7 +64,7 @@ export function isName(word: string): boolean {
 export function isHarmless(value: string): boolean {
   if (value.length > LONGEST_PATH) return false;
   if (
-    /^(\w{0,2}|\d{1,5}[a-z]{0,2}|[v^~]?\d{1,3}(\.\d{1,3}){1,3}|\d{1,5}:\d{1,5}|(?!\d+$)[ -@[-`{-~]{1,6}|HEAD[~^\d]*)$/.test(
+    /^(\W{0,2}\w{0,2}\W{0,2}|\d{1,5}[a-z]{0,2}|[v^~]?\d{1,3}(\.\d{1,3}){1,3}|\d{1,5}:\d{1,5}|(?!\d+$)[ -@[-`{-~]{1,6}|HEAD[~^\d]*)$/.test(
       value,
     )
   )
