@@ -38,7 +38,7 @@ export function* copiedFiles(
   effect: FileEffect,
   context: MatchContext,
 ): Generator<FileEffect> {
-  if (context.facts.names(effect.path).length === 0 || harmlessUnder(effect).has(globs)) return;
+  if (context.facts.kind(effect.path) !== "folder" || harmlessUnder(effect).has(globs)) return;
   const to = effect.copy?.to;
   let isHarmless = true;
   for (const file of protectedFiles(globs, effect, {}, context)) {
