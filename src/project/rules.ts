@@ -75,8 +75,9 @@ export class ProjectRules {
     const team = await runtime.loader.team(environment.configFolder, location.repository, states);
     const folders = new OtherFolders(location, runtime, environment.home, states);
     const configsAbove = (await folders.loadAbove()).map(({ rules }) => rules.config);
-    // Only listing and editing rules need the drafts, and they need every folder's rules too.
-    if (states.includes("draft")) await folders.loadAll({ search: true });
+    // Only listing and editing rules need the drafts, and they need every folder's rules too. The daemon serves only
+    // hooks, and a session searches for those folders when it starts.
+    if (states.includes("draft")) await folders.loadAll({ search: !runtime.shared });
     return new ProjectRules({ runtime, environment, location, folders, configsAbove }, own, personal, team);
   }
 
