@@ -102,7 +102,7 @@ type Unfinished = Exclude<StepResult<unknown>, { kind: "done" }>;
 function causeOf(result: Unfinished): string {
   if (result.kind === "failed") return messageOf(result.error);
   return result.limit === "step"
-    ? "it took too long; a regex in it may need simplifying"
+    ? "it took too long; the action is very large, or a regex in the rule needs simplifying"
     : "the time for the whole decision ran out";
 }
 
