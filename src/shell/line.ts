@@ -38,9 +38,9 @@ export class Line implements Analysis {
   readonly entersTasks: boolean;
   /** The line may run a task or a committed script. */
   hasTasks = false;
-  /** The task whose commands are being followed. */
   /** The effects that copy a folder to a known place. */
   readonly folderCopies: FileEffect[] = [];
+  /** The task whose commands are being followed. */
   task?: RunningTask;
   steps = 0;
   depth = 0;
@@ -65,7 +65,7 @@ export class Line implements Analysis {
   /** Present once a script or a task has taken many steps. */
   get skim(): Skim | undefined {
     if (this.steps <= LIMITS.skimSteps || !(this.task || this.scripts > 0)) return undefined;
-    this.skimmed ??= new Skim();
+    this.skimmed ??= new Skim(this.effects);
     return this.skimmed;
   }
 

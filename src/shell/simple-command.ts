@@ -105,7 +105,8 @@ export class SimpleCommands {
       calls: [...calls, defined],
       shadowed: new Map(),
     });
-    const output = this.line.nested(() => this.walker.node(defined.body, scope));
+    const walk = () => this.line.nested(() => this.walker.node(defined.body, scope));
+    const output = this.line.skim ? this.line.skim.follow(defined, args, walk) : walk();
     const early = scope.departures ?? [];
     for (const each of early) each.parameters = scope.parameters;
     mayHaveLeftAt(scope, early);

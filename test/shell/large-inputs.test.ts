@@ -30,11 +30,26 @@ describe.each([
     expect(await judged(`${padding}git push\n`)).toEqual([]);
   });
 
-  test.each([PUSH, `Run { ${PUSH} }`, "Vcs push --force"])(
+  test.each([
+    ["a command", 'send() { git push "$1"; }', "send origin", "send --force"],
+    [
+      "a command of a long function",
+      `send() { local to=$1; ${"ls src; ".repeat(30)}git push "$to"; }`,
+      "send a",
+      "send -f",
+    ],
+    ["another function", 'push() { git push "$1"; }\nsend() { push "$1"; }', "send origin", "send --force"],
+  ])("with many calls has each argument followed that a function hands to %s", async (_, defined, first, last) => {
+    const text = `${defined}\n${CALLS}${first}\n`;
+    expect(await judged(`${text}${last}\n`)).toEqual(["git-force-push"]);
+    expect(await judged(text)).toEqual([]);
+  });
+
+  test.each([PUSH, "Send origin\nSend '--force'", `Run { ${PUSH} }`, "Vcs push --force"])(
     "of PowerShell with many calls is read to its end: %s",
     async (end) => {
       const functions =
-        "function Log($text) { date; id; uname; pwd }\nfunction Run($block) { & $block }\nfunction Vcs { git @args }\n";
+        "function Log($text) { date; id; uname; pwd }\nfunction Run($block) { & $block }\nfunction Vcs { git @args }\nfunction Send($to) { git push $to }\n";
       const padding = `${functions}${lines(4_000, (at) => `Log ${at}`)}Run { date }\nVcs status\n`;
       const judgedAs = (text) => judged(text, "pwsh -File run.ps1", "run.ps1");
       expect(await judgedAs(padding + end)).toEqual(["git-force-push"]);

@@ -137,7 +137,10 @@ function dispatch(shell: Interpreter, invocation: Invocation, scope: Scope): Str
     line.giveUp("program", invocation.source);
     return () => [line.holes.make(`$(${name})`)];
   }
-  if (block) return shell.call(block, scope, invocation);
+  if (block) {
+    const call = () => shell.call(block, scope, invocation);
+    return line.skim ? line.skim.follow(block.source, wordsOf(invocation.args), call) : call();
+  }
   if (invocation.dotted && key.endsWith(".ps1")) return dotSource(shell, invocation, scope);
   if (/^cd(\.\.|\\)$/.test(key))
     return dispatch(shell, { ...invocation, name: "cd", args: [{ value: key.slice(2) }] }, scope);
