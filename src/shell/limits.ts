@@ -23,13 +23,17 @@ export const LIMITS = {
   extracted: 300,
   /** Rounds of a loop that are followed one by one. */
   rounds: 200,
-  /** Calls of a function inside itself that are followed. */
+  /** Calls of a running function that are followed inside one another, for all functions together. */
   recursion: 4,
   /** Numbers from `seq` that are followed one by one. */
   counted: 10,
 } as const;
 
 export class PastLimit extends Error {}
+
+/** Whether a call of `next`, inside the running `calls`, would only run the same commands yet again. */
+export const isTooRecursive = <Callable>(calls: readonly Callable[], next: Callable): boolean =>
+  calls.includes(next) && calls.length - new Set(calls).size >= LIMITS.recursion;
 
 export const tooLarge = (file: string): string => `${file} is larger than ${LIMITS.script / 1_000_000} MB`;
 

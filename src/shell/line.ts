@@ -44,7 +44,8 @@ export class Line implements Analysis {
   task?: RunningTask;
   steps = 0;
   depth = 0;
-  private scripts = 0;
+  /** The scripts that are running, each inside the one before. */
+  readonly scripts: { path: string | undefined; args: string }[] = [];
   private skimmed?: Skim;
   /** The values that were marked unresolved, once each. */
   private readonly doubtful = new Set<string>();
@@ -64,16 +65,9 @@ export class Line implements Analysis {
 
   /** Present once a script or a task has taken many steps. */
   get skim(): Skim | undefined {
-    if (this.steps <= LIMITS.skimSteps || !(this.task || this.scripts > 0)) return undefined;
-    this.skimmed ??= new Skim(this.effects);
+    if (this.steps <= LIMITS.skimSteps || !(this.task || this.scripts.length > 0)) return undefined;
+    this.skimmed ??= new Skim(this.effects, this.holes);
     return this.skimmed;
-  }
-
-  inScript<Result>(run: () => Result): Result {
-    this.scripts++;
-    const result = run();
-    this.scripts--;
-    return result;
   }
 
   nested<Result>(run: () => Result): Result {

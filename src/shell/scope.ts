@@ -89,7 +89,7 @@ export class Scope {
   loops: Record<"break" | "continue", Scope[]>[];
   /** The same for `exit`, once a trap is set. */
   endings: Scope[];
-  /** The functions that are running in this process. */
+  /** The functions that are running in this process, or in one that waits for it. */
   calls: readonly FunctionDefinition[];
   /** The handlers that run when the process ends. Branches share the list. */
   traps: ((last: Scope) => void)[];
@@ -137,7 +137,7 @@ export class Scope {
   subshell(changes?: Partial<Scope>): Scope {
     // Inside a function, `return` ends a subshell as `exit` does.
     const own = new Scope(this.cwd, this);
-    [own.exits, own.traps, own.loops, own.endings, own.calls] = [[], [], [], [], []];
+    [own.exits, own.traps, own.loops, own.endings] = [[], [], [], []];
     own.returns &&= own.exits;
     own.shadowed &&= new Map();
     own.departures = undefined;

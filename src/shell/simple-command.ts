@@ -2,7 +2,7 @@ import type { Assignment, Command } from "unbash";
 import { assign } from "./assignments.ts";
 import type { Expander } from "./expansion/expand.ts";
 import { invoke } from "./invoke.ts";
-import { LIMITS } from "./limits.ts";
+import { isTooRecursive } from "./limits.ts";
 import type { Line } from "./line.ts";
 import { join, mayHaveLeftAt } from "./merging.ts";
 import { declareName } from "./programs/variables.ts";
@@ -80,7 +80,7 @@ export class SimpleCommands {
   private callFunction(defined: FunctionDefinition, [name = "", ...args]: string[], scope: Scope): Output {
     const { parameters, source, returns, shadowed, departures, loops, calls } = scope;
     if (
-      calls.filter((each) => each === defined).length > LIMITS.recursion ||
+      isTooRecursive(calls, defined) ||
       this.line.skim?.isRepeat(defined, args, scope, this.line.steps, this.line.task !== undefined)
     ) {
       this.line.giveUp("program", name);

@@ -3,6 +3,7 @@ import type { Effect } from "../core/effect.ts";
 import { cached } from "../core/memo.ts";
 import { onlyReads } from "../core/only-reads.ts";
 import { basename } from "../core/paths.ts";
+import type { Holes } from "./expansion/holes.ts";
 import { LIMITS } from "./limits.ts";
 import type { FunctionDefinition, Scope } from "./scope.ts";
 
@@ -32,10 +33,12 @@ export class Skim {
   /** The bodies of the functions that were seen to act on an argument, as `wipe() { rm -r "$1"; }` does. */
   private readonly acting = new Set<string>();
   private readonly effects: readonly Effect[];
+  private readonly holes: Holes;
 
   /** `effects` is the line's own list, which grows. */
-  constructor(effects: readonly Effect[]) {
+  constructor(effects: readonly Effect[], holes: Holes) {
     this.effects = effects;
+    this.holes = holes;
   }
 
   /** Follows a call of a function, and notes whether it acts on an argument. */
@@ -58,7 +61,7 @@ export class Skim {
   isRepeatedBlock(body: string, args: string[], steps: number): boolean {
     if (steps <= LIMITS.fullSteps) return false;
     const usesArguments = this.acting.has(body) || RUNS_VARIABLE.test(body);
-    return this.blocks.size === this.blocks.add(JSON.stringify([body, usesArguments && args])).size;
+    return this.blocks.size === this.blocks.add(JSON.stringify([body, usesArguments && this.known(args)])).size;
   }
 
   /** The statement only prints fixed text. */
@@ -82,7 +85,12 @@ export class Skim {
     const values = () => body.match(/\w+/g)?.map((name) => scope.variable(name)?.values);
     const call = isCompared
       ? [args, scope.cwd, values()]
-      : (this.acting.has(body) || RUNS_ARGUMENTS.test(body)) && args;
+      : (this.acting.has(body) || RUNS_ARGUMENTS.test(body)) && this.known(args);
     return seen.size === seen.add(JSON.stringify(call)).size;
+  }
+
+  /** Calls that differ only in values that aren't known have the same effects. */
+  private known(args: string[]): string[] {
+    return args.map((arg) => this.holes.strip(arg));
   }
 }

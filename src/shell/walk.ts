@@ -119,7 +119,8 @@ export class ScriptWalker implements Walker {
   private statement(statement: Statement, scope: Scope): Output {
     if (this.line.skim?.isIdle(statement, scope)) return () => this.line.holes.make("");
     const { command, background } = statement;
-    const own = background ? scope.subshell() : scope;
+    // A function that starts itself in the background, as a fork bomb does, is followed until the line is past a limit.
+    const own = background ? scope.subshell({ calls: [] }) : scope;
     const run = () => (command.type === "AndOr" ? this.list(command, own) : this.node(command, own));
     const { pipes } = this.line;
     const waiting = pipes.size;

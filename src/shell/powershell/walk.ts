@@ -1,5 +1,5 @@
 import { isKnown } from "../expansion/holes.ts";
-import { checkLength, LIMITS } from "../limits.ts";
+import { checkLength, isTooRecursive, LIMITS } from "../limits.ts";
 import type { Line } from "../line.ts";
 import { join, mayHaveLeftAt } from "../merging.ts";
 import type { Output, Scope } from "../scope.ts";
@@ -137,7 +137,7 @@ class PowerShellWalker implements Interpreter {
   }
 
   private enter(block: ScriptBlock, scope: Scope, { args = [], input, dotted }: Partial<Invocation>): Stream {
-    if (this.calls.filter((each) => each === block).length > LIMITS.recursion) {
+    if (isTooRecursive(this.calls, block)) {
       this.line.giveUp("program", block.source);
       return () => [this.line.holes.make("$(…)")];
     }

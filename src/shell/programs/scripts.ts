@@ -1,4 +1,4 @@
-import { within } from "../../core/paths.ts";
+import { isWithin, within } from "../../core/paths.ts";
 import type { Call } from "../call.ts";
 import { descriptorOf } from "../files.ts";
 import { LIMITS, tooLarge } from "../limits.ts";
@@ -10,12 +10,21 @@ export const INSTALLED =
 /** The header of `configure`, `config.status` and `libtool`. They probe the machine, in thousands of steps. */
 const BY_AUTOTOOLS = /^# Generated (automatically )?by (GNU Autoconf|Autoconf|configure|config\.status)\b/im;
 
-export function originOf({ line: { disk, facts } }: Call, path: string | undefined): "installed" | "committed" | "new" {
+/** Tools such as nvm, pyenv and Homebrew are installed by cloning them. To a command that runs in one, it is a project. */
+function isClonedTool(root: string, { line, scope }: Call): boolean {
+  const isInHome = /^\.(config\/|local\/share\/)?[^/]+$/.test(within(line.facts.home, root) ?? "");
+  return (isInHome || /\/homebrew$/i.test(root)) && scope.cwd !== undefined && !isWithin(root, scope.cwd);
+}
+
+export function originOf(call: Call, path: string | undefined): "installed" | "committed" | "new" {
+  const { disk, facts } = call.line;
   if (path === undefined || disk.entry(path)) return "new";
-  const inCheckout = within(facts.checkout(path) ?? "/nowhere", path);
-  if (inCheckout === undefined)
+  const root = facts.checkout(path);
+  const inCheckout = root && within(root, path);
+  if (root === undefined || inCheckout === undefined)
     return INSTALLED.test(path) || within(facts.home, path)?.[0] === "." ? "installed" : "new";
-  return INSTALLED.test(`./${inCheckout}`) ? "installed" : facts.committed(path) ? "committed" : "new";
+  if (INSTALLED.test(`./${inCheckout}`) || isClonedTool(root, call)) return "installed";
+  return facts.committed(path) ? "committed" : "new";
 }
 
 /** A program's text. A large one may be compiled or installed, so only its start is read until more is needed. */
@@ -52,6 +61,18 @@ export function scriptAt(call: Call, word: string): Script | undefined {
   );
 }
 
+/** A script that starts itself again, as with `exec sudo "$0" "$@"`, is followed only if its arguments are new. */
+function inScript<Result>({ line, effect }: Call, path: string | undefined, run: () => Result): Result | undefined {
+  const args = JSON.stringify(effect.args);
+  const own = path === undefined ? [] : line.scripts.filter((each) => each.path === path);
+  if (own.length > LIMITS.recursion || own.some((each) => each.args === args))
+    return void line.giveUp("program", effect.source, "the script calls itself");
+  line.scripts.push({ path, args });
+  const result = run();
+  line.scripts.pop();
+  return result;
+}
+
 /** Hands a shell script's text to `run`. A committed script is a task. One that is installed or generated isn't read. */
 export function followScript<Result>(call: Call, word: string, run: (text: string) => Result): Result | undefined {
   const { line } = call;
@@ -62,7 +83,7 @@ export function followScript<Result>(call: Call, word: string, run: (text: strin
   if (!isWritten && BY_AUTOTOOLS.test(script.start.slice(0, 500))) return undefined;
   const follow = () => {
     const text = script.whole();
-    return text === undefined ? undefined : line.inScript(() => run(text));
+    return text === undefined ? undefined : inScript(call, path, () => run(text));
   };
   const origin = originOf(call, path);
   if (path === undefined || (origin === "new" && !line.task)) return follow();
