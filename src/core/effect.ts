@@ -75,6 +75,8 @@ export interface RunEffect extends BaseEffect {
   env: Readonly<Record<string, string>>;
   /** Undefined when it can't be worked out. */
   cwd: string | undefined;
+  /** The word that led there, with a star for each part that isn't known. */
+  cwdGlob?: string;
   /** Text fed to the program, by standard input or a file that stands for an argument. */
   input?: () => string | undefined;
   /** It is a cmdlet that changes no file beyond the effects that were recorded for it. */

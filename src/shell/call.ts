@@ -103,8 +103,12 @@ export class Call {
   /** The program works in another directory, as with `git -C`. */
   moveTo(word: string | undefined): void {
     if (word === undefined || word === "" || this.scope.remote) return;
-    this.scope = this.scope.fork({ cwd: this.line.path(word, this.scope.cwd) });
+    this.scope = this.scope.fork({
+      cwd: this.line.path(word, this.scope.cwd),
+      cwdGlob: this.line.holes.strip(word, "*"),
+    });
     this.effect.cwd = this.scope.cwd;
+    this.effect.cwdGlob = this.scope.cwdGlob;
     this.effect.branches = undefined;
     this.effect.elsewhere = this.line.elsewhere(this.scope);
     this.line.placeOnBranch(this.effect);

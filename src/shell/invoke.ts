@@ -71,6 +71,7 @@ export function invoke(
     args: args.map((arg) => holes.show(arg)),
     env: shownValues(scope.env, line),
     cwd,
+    cwdGlob: scope.cwdGlob,
     input: stdin && (() => holes.show(line.inputs.whole.get(stdin)?.() ?? stdin())),
     unknowns: () => [...args, stdin?.() ?? ""].flatMap((text) => holes.sources(text)),
     lineEdit: () => lineEditOf(call),

@@ -5,6 +5,7 @@ import { eitherStatus, regardless } from "./success.ts";
 
 const CARRIED = [
   "cwd",
+  "cwdGlob",
   "alternates",
   "previous",
   "pushed",
@@ -57,6 +58,7 @@ function eitherFunctions(one: Scope["functions"], other: Scope["functions"]): Sc
 function merge(scope: Scope, other: Scope, differing: (mine: Variable) => Variable): void {
   const { variables, functions, settings } = scope;
   if (other.cwd !== scope.cwd || other.alternates.length > 0) scope.mayAlsoBeIn([other.cwd, ...other.alternates]);
+  if (other.cwdGlob !== scope.cwdGlob) scope.cwdGlob = undefined;
   if (other.previous !== scope.previous) scope.previous = undefined;
   if (!sameList(other.pushed, scope.pushed)) scope.pushed = [];
   if (other.env !== scope.env) scope.env = { ...other.env, ...scope.env };

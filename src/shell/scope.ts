@@ -49,6 +49,8 @@ const NO_CHANNELS: ReadonlyMap<number, Channel> = new Map();
 /** The state of one shell process. */
 export class Scope {
   cwd: Directory;
+  /** The word that led to `cwd`, with a star for each part that isn't known. */
+  cwdGlob?: string;
   /** Other directories that the shell may be in, after a `cd` that may not have happened. */
   alternates: Directory[];
   /** Where the shell still is if its last `cd` failed. */
@@ -101,6 +103,7 @@ export class Scope {
   /** Fields are copied by name: a line forks many times, and a generic copy is several times slower. */
   constructor(cwd: Directory, from?: Scope) {
     this.cwd = cwd;
+    this.cwdGlob = from?.cwdGlob;
     this.alternates = from?.alternates ?? [];
     this.fallback = from?.fallback;
     this.previous = from?.previous;

@@ -251,6 +251,25 @@ drafts:
   return expectStops(project, { stop: ["make reset", "make data", "make drafts"], pass: ["make clean", "make test"] });
 });
 
+test("a committed task may reset a clone of its own, but no folder that may be the project", () => {
+  const pass = { a: 'git -C "$CACHE/go" reset --hard', b: 'cd "$CACHE/go$VERSION" && git clean -dfx' };
+  const stop = {
+    c: 'git -C "$DIR" reset --hard',
+    d: 'git -C "$ROOT/src" reset --hard',
+    e: 'git -C "$CODE/pro$NAME" reset --hard',
+    f: 'git -C "$DIR/.." reset --hard',
+    g: 'cd "$ROOT"; (cd "$CACHE/go"); git reset --hard',
+    h: 'cd "$CACHE/go"; git -C "$ROOT" reset --hard',
+    i: 'cd "$ROOT"; if [ -n "$GO" ]; then cd "$CACHE/go"; fi; git reset --hard',
+    j: 'cd "$ROOT"; pushd "$CACHE/go"; popd; git reset --hard',
+    k: 'cd "$ROOT"; [ -n "$GO" ] && cd "$CACHE/go"; git reset --hard',
+  };
+  const project = scratch({ files: { "package.json": manifest({ ...pass, ...stop }), "src/a.ts": "" } });
+  project.write({ "package.json": manifest({ ...pass, ...stop, added: pass.a }) });
+  const commands = (scripts) => Object.keys(scripts).map((name) => `npm run ${name}`);
+  return expectStops(project, { stop: [...commands(stop), "npm run added", pass.a], pass: commands(pass) });
+});
+
 test("a task may rewrite what it generates, and set up what is missing", () => {
   const scripts = {
     generate: "codegen > src/api.ts && cp src/api.ts lib/api.ts",

@@ -1,7 +1,8 @@
 import { type FileEffect, isFileEffect, type RunEffect, withWrappers } from "../effect.ts";
 import { lostWork } from "../filters/predicates.ts";
 import type { Match, MatchContext } from "../match/context.ts";
-import { resolvePath, within } from "../paths.ts";
+import { wildcard } from "../match/wildcard.ts";
+import { basename, resolvePath, within } from "../paths.ts";
 import type { Constraint } from "../rule/constraint.ts";
 
 const TEST_NAME = /(?<![a-z])(tests?|e2e)(?![a-z])/i;
@@ -38,8 +39,18 @@ function losesOnlyOutput(effect: FileEffect, context: MatchContext): boolean {
   return lost.every((each) => ignored?.has(each));
 }
 
-/** Whether a pack's match is only a task cleaning or rewriting its own build, or removing its own test containers. */
+/** As in `git -C "$CACHE/go" reset --hard`: the folder's place isn't known, but its name isn't one of the project's. */
+function isInOwnClone({ cwd, cwdGlob = "", task }: RunEffect, { facts }: MatchContext): boolean {
+  const name = /\*\/(\w[^/]*)\/?$/.exec(cwdGlob)?.[1];
+  const root = task && facts.checkout(task.file);
+  if (cwd !== undefined || name === undefined || root === undefined) return false;
+  return ![basename(root), ...facts.names(root)].some(wildcard(name));
+}
+
+/** Whether a pack's match is only a task cleaning or rewriting its own build or clone, or removing its test containers. */
 export function isOwnCleaning({ id }: Constraint, { effect }: Match, context: MatchContext): boolean {
   if (isFileEffect(effect)) return /^files-(delete|overwrite)-unsaved$/.test(id) && losesOnlyOutput(effect, context);
-  return id === "cloud-container-data" && effect.kind === "run" && namesTestStack(effect);
+  if (effect.kind !== "run") return false;
+  if (id === "git-discard-changes") return isInOwnClone(effect, context);
+  return id === "cloud-container-data" && namesTestStack(effect);
 }

@@ -76,9 +76,9 @@ export class Holes {
     return [...text.matchAll(HOLE)].map(([hole]) => this.show(hole));
   }
 
-  /** The text without its holes. */
-  strip(text: string): string {
-    return isKnown(text) ? text : text.replace(HOLE, "");
+  /** The text without its holes, or with `mark` for each. */
+  strip(text: string, mark = ""): string {
+    return isKnown(text) ? text : text.replace(HOLE, mark);
   }
 
   /** The files that the text stands for, if it is the result of a search, or a path below each result. */

@@ -5,6 +5,7 @@ function enter({ scope, line, effect }: Call, folder: string | undefined, mayFai
   const from = scope.cwd;
   scope.previous = from;
   scope.cwd = folder;
+  scope.cwdGlob = undefined;
   scope.variables.delete("PWD");
   scope.variables.delete("OLDPWD");
   if (folder === undefined) return;
@@ -26,6 +27,7 @@ function changeDirectory(call: Call, word: string): string {
   if (scope.remote || word === "") return "";
   // With a second operand, as in `cd My Files`, most shells refuse.
   enter(call, destination(call, word), call.operands.length > 1);
+  scope.cwdGlob = call.line.holes.strip(word, "*");
   return word === "-" ? `${scope.cwd ?? call.unknownOutput()}\n` : "";
 }
 
