@@ -3,9 +3,9 @@ import { join } from "node:path";
 import fc from "fast-check";
 import Database from "libsql";
 import { describe, expect, test, vi } from "vitest";
-import { HubRefusal, safeAddress } from "../../src/features/team/hub-client.ts";
 import { deliver } from "../../src/features/team/outbox.ts";
 import { nameOfRemote } from "../../src/features/team/repository-name.ts";
+import { ServerRefusal, safeAddress } from "../../src/features/team/request.ts";
 import { agentIn } from "../support/agent.ts";
 import { collect, DIST, ruleText } from "../support/scratch.ts";
 import { clone, joinedToMock, mockHub, mockServer } from "./support.ts";
@@ -81,8 +81,8 @@ describe("the outbox", () => {
         const events = bad.map((isBad, id) => ({ id, isBad }));
         const taken = [];
         const refusals = await deliver(events, async (batch) => {
-          if (batch.length > most) throw new HubRefusal(413, "large");
-          if (batch.some(({ isBad }) => isBad)) throw new HubRefusal(400, "malformed");
+          if (batch.length > most) throw new ServerRefusal(413, "large");
+          if (batch.some(({ isBad }) => isBad)) throw new ServerRefusal(400, "malformed");
           taken.push(...batch);
         });
         expect(taken).toEqual(events.filter(({ isBad }) => !isBad));
@@ -281,7 +281,7 @@ describe("OpenTelemetry", () => {
   });
 
   test("keeps the SDK and the database driver out of what the hook loads", async () => {
-    const { stdout } = await collect(["grep", "-lE", "OTEL_EXPORTER|PGSSLMODE", "main.cjs", "telemetry.cjs"], {
+    const { stdout } = await collect(["grep", "-lE", "resourceLogs|PGSSLMODE", "main.cjs", "telemetry.cjs"], {
       cwd: DIST,
     });
     expect(stdout).toBe("telemetry.cjs\n");

@@ -33,8 +33,9 @@ async function proxyTo(port) {
   return { tunnels, address: `127.0.0.1:${await listening(server)}` };
 }
 
-test("a hub is reached through HTTPS_PROXY, which joining remembers for sending in the background", async () => {
-  const [hub, project] = [await mockHub(), clone()];
+/** A project that reaches a mock server as `https://hub.invalid`, through a proxy that needs a login. */
+async function behindProxy() {
+  const [hub, project] = [await mockHub(), clone({ rules: { one: { when: { run: "one" } } } })];
   const certificate = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key -out crt";
   const name = "-subj /CN=hub -addext subjectAltName=DNS:hub.invalid";
   execFileSync("openssl", `${certificate} ${name}`.split(" "), { cwd: project.top, stdio: "pipe" });
@@ -43,7 +44,11 @@ test("a hub is reached through HTTPS_PROXY, which joining remembers for sending 
   const tunnel = { to: "hub.invalid:443", login: `Basic ${btoa("ada:made-up")}` };
   project.env.NODE_EXTRA_CA_CERTS = project.path("../crt");
   project.env.HTTPS_PROXY = `http://ada:made-up@${proxy.address}`;
+  return { hub, project, proxy, tunnel };
+}
 
+test("a hub is reached through HTTPS_PROXY, which joining remembers for sending in the background", async () => {
+  const { hub, project, proxy, tunnel } = await behindProxy();
   const joined = await project.spawn(["team", "join", "https://hub.invalid", "--yes", "--token", "ceh_test"]);
   expect(joined).toMatchObject({ status: 0, stderr: "" });
   expect(proxy.tunnels.splice(0)).toContainEqual(tunnel);
@@ -52,6 +57,18 @@ test("a hub is reached through HTTPS_PROXY, which joining remembers for sending 
   expect(await project.spawn(["team", "sync"])).toMatchObject({ status: 0 });
   expect(proxy.tunnels).toContainEqual(tunnel);
   expect(hub.requests.map(({ path }) => path)).toContain("/api/team/check-in");
+  expect((await project.spawn(["team", "status", "--json"])).stdout).not.toContain("made-up");
+});
+
+test("a collector is reached through the HTTPS_PROXY that `export` remembered", async () => {
+  const { hub, project, proxy, tunnel } = await behindProxy();
+  await project.spawn(["team", "export", "https://hub.invalid"]);
+  project.env.HTTPS_PROXY = undefined;
+  await project.check("one", { record: true });
+
+  expect(await project.spawn(["team", "sync"])).toMatchObject({ status: 0 });
+  expect(proxy.tunnels).toContainEqual(tunnel);
+  expect(hub.requests.map(({ path }) => path)).toEqual(["/v1/logs"]);
   expect((await project.spawn(["team", "status", "--json"])).stdout).not.toContain("made-up");
 });
 

@@ -1,16 +1,18 @@
 import { rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError } from "../../core/errors.ts";
+import { proxyIn } from "../../network/proxy.ts";
 import type { Project } from "../../project/project.ts";
 import { teamFolder } from "../../rules/team/load.ts";
 import type { Membership } from "../../rules/team/membership.ts";
-import { HubClient, safeAddress } from "./hub-client.ts";
+import { HubClient } from "./hub-client.ts";
 import { machineName, machineOf } from "./machine.ts";
 import { changeMembership, joinedHub, membershipOf } from "./memberships.ts";
 import { Outbox } from "./outbox.ts";
 import { progressFile } from "./progress.ts";
 import { SHARED_KINDS, type SharedEvent, type TokenOwner } from "./protocol.ts";
 import { type RepositoryName, repositoryName } from "./repository-name.ts";
+import { safeAddress } from "./request.ts";
 import { Sharing } from "./shareable.ts";
 
 export interface JoinOptions {
@@ -103,7 +105,8 @@ export async function setExport(project: Project, typed: string | undefined, { h
   await changeMembership(project, url ? `exports to ${url}` : "stopped exporting", (old): Membership => {
     const same = url && old?.export?.url === url ? old.export : undefined;
     if (!same) rmSync(progressFile(project, "export"), { force: true });
-    const destination = url ? { url, since: same?.since ?? nowOf(project), headers } : undefined;
+    const proxy = proxyIn(project.runtime.variables);
+    const destination = url ? { url, since: same?.since ?? nowOf(project), headers, proxy } : undefined;
     return { ...old, name, export: destination, certificates: certificatesOf(project) ?? old?.certificates };
   });
 }

@@ -4,9 +4,9 @@ import { writeAtomically } from "../../files/text.ts";
 import type { Project } from "../../project/project.ts";
 import type { Destination } from "../../rules/team/membership.ts";
 import type { AuditProgress as Going } from "../audit/audit.ts";
-import { HubRefusal } from "./hub-client.ts";
 import { progressFile, progressOf, type SyncChannel, type SyncProgress } from "./progress.ts";
 import { LIMITS, SHARED_KINDS, type SharedEvent } from "./protocol.ts";
+import { ServerRefusal } from "./request.ts";
 import { Sharing } from "./shareable.ts";
 import { countUnsent, type Unsent, unsentEvents } from "./store/outbox.ts";
 
@@ -64,9 +64,9 @@ export class Outbox {
       this.save({ error: undefined, failing_since: undefined, stalled: undefined, last_sync: now() });
     } catch (error) {
       const { failing_since = now() } = this.progress;
-      const isShutOut = error instanceof HubRefusal && error.status === 401;
+      const isShutOut = error instanceof ServerRefusal && error.status === 401;
       const stalled = isShutOut || Date.parse(now()) - Date.parse(failing_since) >= STALLED_MS || undefined;
-      const pause = error instanceof HubRefusal ? error.pause : undefined;
+      const pause = error instanceof ServerRefusal ? error.pause : undefined;
       const paused_until = pause ? now(Math.min(pause, LONGEST_PAUSE_MS)) : undefined;
       this.save({ error: messageOf(error), failing_since, stalled, paused_until });
     }
@@ -144,7 +144,7 @@ export async function deliver<Item>(events: Item[], send: Send<Item>): Promise<s
     await send(events);
     return [];
   } catch (error) {
-    if (!(error instanceof HubRefusal && NEVER_ACCEPTED.includes(error.status))) throw error;
+    if (!(error instanceof ServerRefusal && NEVER_ACCEPTED.includes(error.status))) throw error;
     if (events.length === 1) {
       // If even an empty batch is refused, the event isn't at fault, and it waits.
       await send([]);

@@ -1,16 +1,18 @@
 import { InputError } from "../../core/errors.ts";
+import { proxyIn } from "../../network/proxy.ts";
 import { digestOf } from "../../project/history.ts";
 import type { Project } from "../../project/project.ts";
 import { teamFolder } from "../../rules/team/load.ts";
 import type { Membership } from "../../rules/team/membership.ts";
 import type { AuditProgress } from "../audit/audit.ts";
-import { HubClient, HubRefusal, safeAddress } from "./hub-client.ts";
+import { HubClient } from "./hub-client.ts";
 import { lastHook, machineOf } from "./machine.ts";
 import { membershipOf } from "./memberships.ts";
 import { exchangeObservations, ownObservations } from "./observations.ts";
 import type { Outbox } from "./outbox.ts";
 import type { SyncChannel } from "./progress.ts";
 import { type CheckedIn, type CheckIn, canonicalRules, type SharedEvent } from "./protocol.ts";
+import { request, ServerRefusal, safeAddress } from "./request.ts";
 import { cachedRules, cacheRules } from "./rule-cache.ts";
 import { outboxes, status, type TeamStatus } from "./status.ts";
 import { inTurn } from "./store/lock.ts";
@@ -50,12 +52,13 @@ const EXCHANGES: Record<SyncChannel, Exchange> = {
     await exchangeObservations(project, { client, repository, outbox }, !brief);
   },
 
-  export: (_, { name: repository, export: { url, headers } }, outbox) =>
+  export: ({ runtime }, { name: repository, export: { url, headers, proxy } }, outbox) =>
     outbox.drain(async (events) => {
-      const { exportEvents } = await import("./telemetry.bundle.ts");
-      const failure = await exportEvents({ url: safeAddress(url), headers, repository }, events);
-      if (typeof failure?.code === "number") throw new HubRefusal(failure.code, `${url} answered ${failure.code}.`);
-      if (failure) throw new Error(`${url} can't be reached: ${failure.message || failure.code}`);
+      const { logsRequest } = await import("./telemetry.bundle.ts");
+      const collector = { url: safeAddress(url), proxy: proxyIn(runtime.variables) ?? proxy };
+      const json = logsRequest(repository, events);
+      const { status, pause } = await request(collector, { method: "POST", headers, json });
+      if (status >= 300) throw new ServerRefusal(status, `${url} answered ${status}.`, pause);
     }),
 };
 

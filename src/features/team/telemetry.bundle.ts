@@ -1,24 +1,15 @@
 import { SeverityNumber } from "@opentelemetry/api-logs";
-import { OTLPLogExporter } from "@opentelemetry/exporter-logs-otlp-http";
+import { JsonLogsSerializer } from "@opentelemetry/otlp-transformer";
 import { resourceFromAttributes } from "@opentelemetry/resources";
 import { LoggerProvider, type ReadableLogRecord } from "@opentelemetry/sdk-logs";
 import { BUILD } from "../../core/build.ts";
 import type { SharedEvent } from "./protocol.ts";
 
-export interface Collector {
-  url: string;
-  headers?: Record<string, string>;
-  repository: string;
-}
-
 const SEVERITY = { deny: "ERROR", ask: "WARN", warn: "WARN", log: "INFO" } as const;
 
-/** Sends events as OTLP log records. Resolves with the failure, if there was one: an HTTP status is its `code`. */
-export async function exportEvents(
-  { url, headers, repository }: Collector,
-  events: SharedEvent[],
-): Promise<(Error & { code?: unknown }) | undefined> {
-  // The SDK's processors drop what they fail to send, and the outbox must hear of it.
+/** The JSON body of an OTLP request that holds the events as log records. */
+export function logsRequest(repository: string, events: SharedEvent[]): string {
+  // The SDK only builds the records: its exporters drop what they fail to send, and use no proxy.
   const records: ReadableLogRecord[] = [];
   const logger = new LoggerProvider({
     resource: resourceFromAttributes({
@@ -43,12 +34,5 @@ export async function exportEvents(
       ),
     });
   }
-  const exporter = new OTLPLogExporter({ url, headers });
-  try {
-    return await new Promise((resolve) =>
-      exporter.export(records, ({ code, error }) => resolve(code ? (error ?? new Error("it failed")) : undefined)),
-    );
-  } finally {
-    await exporter.shutdown();
-  }
+  return new TextDecoder().decode(JsonLogsSerializer.serializeRequest(records));
 }

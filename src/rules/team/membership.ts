@@ -7,13 +7,14 @@ export interface Destination {
   url: string;
   /** Nothing that was recorded before this time is sent. */
   since: string;
+  proxy?: ProxySettings;
 }
 
 /** What a person has chosen to share from one repository. */
 export interface Membership {
   /** The repository's name, the same for all teammates. */
   name: string;
-  hub?: Destination & { token: string; proxy?: ProxySettings };
+  hub?: Destination & { token: string };
   /** An OpenTelemetry collector. */
   export?: Destination & { headers?: Record<string, string> };
   /** A file of extra certificate authorities. */

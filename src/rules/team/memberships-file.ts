@@ -7,15 +7,14 @@ import type { Memberships } from "./membership.ts";
 const destination = {
   url: filled,
   since: filled.refine((text) => !Number.isNaN(Date.parse(text)), "isn't a date"),
+  proxy: mapping({ http: filled.optional(), https: filled.optional(), except: filled.optional() }).optional(),
 };
-
-const proxy = mapping({ http: filled.optional(), https: filled.optional(), except: filled.optional() }).optional();
 
 const schema = z.record(
   z.string(),
   mapping({
     name: filled,
-    hub: mapping({ ...destination, token: filled, proxy }).optional(),
+    hub: mapping({ ...destination, token: filled }).optional(),
     export: mapping({ ...destination, headers: z.record(z.string(), filled).optional() }).optional(),
     certificates: filled.optional(),
   }),
