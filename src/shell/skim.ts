@@ -1,10 +1,10 @@
 import type { Command, Statement } from "unbash";
 import type { Effect } from "../core/effect.ts";
 import { cached } from "../core/memo.ts";
-import { onlyReads } from "../core/only-reads.ts";
 import { basename } from "../core/paths.ts";
 import type { Holes } from "./expansion/holes.ts";
 import { LIMITS } from "./limits.ts";
+import { onlyReads } from "./only-reads.ts";
 import type { FunctionDefinition, Scope } from "./scope.ts";
 
 /** Characters. */

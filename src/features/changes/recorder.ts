@@ -1,10 +1,10 @@
 import type { Action } from "../../core/action.ts";
 import type { Effect } from "../../core/effect.ts";
 import { shapeOfAction } from "../../core/events/stored-text.ts";
-import { onlyReads } from "../../core/only-reads.ts";
 import { describeAction } from "../../enforce/describe.ts";
 import { identityOf } from "../../enforce/identity.ts";
 import type { HookEvent } from "../../hosts/host.ts";
+import { onlyReads } from "../../shell/only-reads.ts";
 import { beginCall, endCall, openName } from "./open-calls.ts";
 import type { CallRecord } from "./records.ts";
 import type { WriteScope } from "./scope.ts";

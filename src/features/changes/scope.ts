@@ -1,9 +1,9 @@
 import type { Action } from "../../core/action.ts";
 import { type Analysis, type FileEffect, isFileEffect, type RunEffect } from "../../core/effect.ts";
-import { onlyReads } from "../../core/only-reads.ts";
 import { isWithin, within } from "../../core/paths.ts";
 import { isRegenerable } from "../../core/regenerable.ts";
 import type { Project } from "../../project/project.ts";
+import { onlyReads } from "../../shell/only-reads.ts";
 
 /** Where a call may write. */
 export interface WriteScope {

@@ -1,12 +1,12 @@
 import { type Analysis, type FileEffect, hasOption, isFileEffect, type RunEffect } from "../../../core/effect.ts";
 import type { EventData } from "../../../core/events/events.ts";
-import { onlyReads } from "../../../core/only-reads.ts";
 import { isWithin, within } from "../../../core/paths.ts";
 import { isRegenerable } from "../../../core/regenerable.ts";
 import { redact } from "../../../core/secrets/redact.ts";
 import { identityOf } from "../../../enforce/identity.ts";
 import type { HookEvent } from "../../../hosts/host.ts";
 import type { Project } from "../../../project/project.ts";
+import { onlyReads } from "../../../shell/only-reads.ts";
 
 /** Who decides what a command writes: the agent's code, the agent's arguments, nobody, or some other program. */
 type Author = "code" | "file tool" | "none" | "other";

@@ -1,4 +1,4 @@
-import { hasOption, type RunEffect } from "./effect.ts";
+import { hasOption, type RunEffect } from "../core/effect.ts";
 
 const words = (text: string) => new Set(text.split(/\s+/));
 
