@@ -45,7 +45,8 @@ export class Skim {
   follow<Result>(defined: FunctionDefinition | string, args: string[], call: () => Result): Result {
     const start = this.effects.length;
     const result = call();
-    const names = args.map((arg) => basename(arg)).filter(Boolean);
+    const words = args.flatMap((arg) => this.holes.targets(arg)?.map(({ path }) => path) ?? this.holes.show(arg));
+    const names = words.map((word) => basename(word)).filter(Boolean);
     const hasArgument = (word: string) => names.some((name) => word.includes(name));
     if (this.effects.slice(start).some((effect) => objectsOf(effect).some(hasArgument)))
       this.acting.add(typeof defined === "string" ? defined : bodyOf(defined));
@@ -91,6 +92,6 @@ export class Skim {
 
   /** Calls that differ only in values that aren't known have the same effects. */
   private known(args: string[]): string[] {
-    return args.map((arg) => this.holes.strip(arg));
+    return args.map((arg) => this.holes.comparable(arg));
   }
 }

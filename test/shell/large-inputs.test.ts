@@ -39,10 +39,22 @@ describe.each([
       "send -f",
     ],
     ["another function", 'push() { git push "$1"; }\nsend() { push "$1"; }', "send origin", "send --force"],
+    ["a command, after an unknown value", 'send() { git push "$1"; }', 'send "$REMOTE"', "send --force"],
+    ["a command, after a partly known value", 'send() { git push "$1"; }', 'send "$REMOTE"-f', "send -f"],
   ])("with many calls has each argument followed that a function hands to %s", async (_, defined, first, last) => {
     const text = `${defined}\n${CALLS}${first}\n`;
     expect(await judged(`${text}${last}\n`)).toEqual(["git-force-push"]);
     expect(await judged(text)).toEqual([]);
+  });
+
+  test("with many calls has each search followed whose files a function reads", async () => {
+    const text = `show() { cat $1; }\n${CALLS}show "$(find . -name '*.md')"\n`;
+    const project = scratch();
+    project.write({ "a.sh": text, "b.sh": `${text}show "$(find . -name .env)"\n`, "notes.md": "" });
+    if (isCommitted) project.commit();
+    project.write({ ".env": "KEY=1\n" });
+    expect(await project.violated("bash a.sh")).toEqual([]);
+    expect(await project.violated("bash b.sh")).toEqual(["secrets-read"]);
   });
 
   test.each([PUSH, "Send origin\nSend '--force'", `Run { ${PUSH} }`, "Vcs push --force"])(

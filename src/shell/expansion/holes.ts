@@ -26,6 +26,8 @@ interface Hole {
   source: string;
   targets?: WordTarget[];
   values?: () => string[];
+  /** It is a PowerShell object, such as a script block, whose details are kept elsewhere. */
+  isObject?: boolean;
 }
 
 // Unicode noncharacters: no text holds them, and the shell's parser takes them for letters.
@@ -57,6 +59,19 @@ export class Holes {
   /** `values` are what it stands for, where they are known but too many to follow one by one. */
   make(source: string, targets?: WordTarget[], values?: Hole["values"]): string {
     return `${OPEN}${this.all.push({ source: this.show(source), targets, values }) - 1}${CLOSE}`;
+  }
+
+  markAsObject(hole: string): void {
+    const found = this.all[Number(hole.slice(OPEN.length, -CLOSE.length))];
+    if (found) found.isObject = true;
+  }
+
+  /** The text with one mark for all the holes of which nothing is known, so that those compare as equal. */
+  comparable(text: string): string {
+    return text.replace(HOLE, (hole, index) => {
+      const { targets, values, isObject } = this.all[index] ?? {};
+      return targets || values || isObject ? hole : OPEN;
+    });
   }
 
   /** Lists the words that the text stands for, if it has one hole and that hole's values are known. */

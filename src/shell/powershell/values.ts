@@ -49,6 +49,7 @@ export class Objects {
   }
 
   make(source: string, details: Details, hole = this.line.holes.make(source)): string {
+    this.line.holes.markAsObject(hole);
     this.all.set(hole, details);
     return hole;
   }
