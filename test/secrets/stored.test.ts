@@ -17,13 +17,17 @@ const [{ command: SEED, secret: KEY }] = PLANTED;
 const ALL = [...PLANTED, ...PLAIN_WORDS];
 const historyOf = (project) => `${project.home}/.local/state/constraint-engine/history.db`;
 
+/** A short number also turns up by chance, inside a time or a random id. */
+const holds = (text, secret) =>
+  /^\d{1,8}$/.test(secret) ? new RegExp(`(?<![\\da-f])${secret}(?![\\da-f])`).test(text) : text.includes(secret);
+
 /** The planted secrets that any file under these folders holds. */
 function leaked(...folders) {
   const files = folders.flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }));
   const bytes = files.flatMap((file) =>
     file.isFile() ? readFileSync(join(file.parentPath, file.name), "latin1") : [],
   );
-  return ALL.map(({ secret }) => secret).filter((secret) => bytes.some((each) => each.includes(secret)));
+  return ALL.map(({ secret }) => secret).filter((secret) => bytes.some((each) => holds(each, secret)));
 }
 
 test("no secret is stored of commands that ran, failed, were stopped or came after a stop", async () => {
